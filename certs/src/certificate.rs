@@ -1,0 +1,127 @@
+//! Claims, and the evidence that both logics share.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{AxiomId, Digest, GoalId, Lists, StepId, Text, datalog, el};
+
+/// Claims about one theory, with the evidence that they share.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Certificate {
+    /// The theory that the claims are about.
+    pub theory: Digest,
+    /// The goals in canonical text. A checker reads them against the theory for itself.
+    pub goals: Vec<Text>,
+    /// What is claimed.
+    pub claims: Vec<Claim>,
+    /// Derivations and models that the claims cite.
+    pub evidence: Evidence,
+}
+
+/// The evidence of one logic.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Evidence {
+    /// For a program.
+    Datalog(datalog::Evidence),
+    /// For an ontology.
+    El(el::Evidence),
+}
+
+/// One statement about the theory.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Claim {
+    /// The goal follows from the theory.
+    Entailed {
+        /// Must have no variables.
+        goal: GoalId,
+        /// The step that concludes a Datalog goal, or one step per inclusion of an OWL goal.
+        steps: Vec<StepId>,
+    },
+    /// The goal does not follow. In Datalog: it is false in the well-founded model.
+    NotEntailed {
+        /// Must have no variables.
+        goal: GoalId,
+        /// The counter-model's position. A Datalog certificate has one model, so 0.
+        model: u32,
+    },
+    /// The Datalog goal is neither true nor false in the well-founded model.
+    Undefined {
+        /// Must have no variables.
+        goal: GoalId,
+    },
+    /// The model holds every instance of the Datalog goal that is true or undefined.
+    Answers {
+        /// May have variables.
+        goal: GoalId,
+    },
+    /// The model is the whole well-founded model of the program: without negation, the least one.
+    LeastModel,
+    /// The derivation holds every subsumption between names.
+    Classification {
+        /// One for each of [`el::Ontology::subjects`], in that order.
+        witnesses: Vec<el::Witness>,
+    },
+    /// Each set, with the kept axioms, entails one of the goals, and no smaller part of it does.
+    Justifications(Explanation),
+    /// Without any one set the theory entails none of the goals, and no smaller part achieves that.
+    Repairs(Explanation),
+}
+
+/// A list of justifications or of repairs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Explanation {
+    /// At least one, none with variables.
+    pub goals: Vec<GoalId>,
+    /// Axioms that are always present and appear in no set, ascending.
+    pub keep: Vec<AxiomId>,
+    /// Distinct sets of axioms, each ascending.
+    pub sets: Lists<AxiomId>,
+    /// What is claimed about the sets that are not listed.
+    pub coverage: Coverage,
+}
+
+/// How much of the whole answer a list is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Coverage {
+    /// There may be others. The list must not be empty.
+    Some,
+    /// None is smaller than the first.
+    Smallest(Tree),
+    /// There are no others.
+    All(Tree),
+    /// There are no others, which the kernel finds by computing the minimal sets at every fact
+    /// that bears on the goals. For short lists whose tree would be huge.
+    AllBySweep,
+}
+
+/// A hitting-set tree: a case split over every way to choose a set of axioms.
+///
+/// A set *works* if it contains a justification or, in a list of repairs, a repair. Each leaf
+/// shows that a choice which agrees with its path contains a listed set, or does not work.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tree {
+    /// Ascending sets such that no choice that avoids one works: repairs in a list of
+    /// justifications, and the other way round. They need not be minimal.
+    pub blockers: Lists<AxiomId>,
+    /// The nodes in preorder.
+    pub nodes: Vec<Node>,
+}
+
+/// One node of a [`Tree`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Node {
+    /// Two subtrees follow: the axiom is chosen, then it is avoided. Once at most on a path.
+    Split(AxiomId),
+    /// The path chooses all of this listed set.
+    Listed(u32),
+    /// The path avoids all of this blocker.
+    Blocked(u32),
+    /// The path chooses as many axioms as the first listed set has. For `Smallest` alone.
+    Large,
+}

@@ -1,0 +1,88 @@
+//! The two encodings of a certificate. The only module that knows of bincode.
+
+use std::io::{self, Write};
+
+use bincode::config::standard;
+use serde::{Deserialize, Serialize};
+
+use crate::Certificate;
+
+/// The version of the certificate format that this release writes.
+pub const FORMAT_VERSION: u8 = 1;
+
+const MAGIC: &[u8] = b"\x89WHYCRT";
+
+/// Why some bytes are not a certificate.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum DecodeError {
+    /// The format version is not one that this release reads.
+    #[error("certificate format version {0} is unknown; this release reads {FORMAT_VERSION}")]
+    UnknownVersion(u8),
+    /// The bytes do not follow the format.
+    #[error("not a well-formed certificate: {0}")]
+    Malformed(String),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Envelope<C> {
+    whycert: u8,
+    certificate: C,
+}
+
+impl Certificate {
+    /// Writes the binary encoding. Give it a buffered writer.
+    pub fn write_binary(&self, mut out: impl Write) -> io::Result<()> {
+        out.write_all(MAGIC)?;
+        out.write_all(&[FORMAT_VERSION])?;
+        write_binary(self, &mut out)
+    }
+
+    /// Writes the JSON encoding. Give it a buffered writer.
+    pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
+        serde_json::to_writer(&mut out, &Envelope { whycert: FORMAT_VERSION, certificate: self })?;
+        out.write_all(b"\n")?;
+        out.flush()
+    }
+
+    /// Reads either encoding. Says nothing of whether the claims are true.
+    pub fn decode(bytes: &[u8]) -> Result<Certificate, DecodeError> {
+        match bytes.strip_prefix(MAGIC) {
+            Some(&[FORMAT_VERSION, ref body @ ..]) => decode_binary(body),
+            Some(&[version, ..]) => Err(DecodeError::UnknownVersion(version)),
+            Some([]) => Err(malformed("it ends before the version")),
+            None => decode_json(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)),
+        }
+    }
+}
+
+pub(crate) fn write_binary(value: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
+    match bincode::serde::encode_into_std_write(value, out, standard()) {
+        Ok(_) => out.flush(),
+        Err(bincode::error::EncodeError::Io { inner, .. }) => Err(inner),
+        Err(other) => Err(io::Error::other(other)),
+    }
+}
+
+fn decode_binary(body: &[u8]) -> Result<Certificate, DecodeError> {
+    match bincode::serde::borrow_decode_from_slice(body, standard()) {
+        Ok((certificate, length)) if length == body.len() => Ok(certificate),
+        Ok(_) => Err(malformed("bytes follow its end")),
+        Err(bincode::error::DecodeError::UnexpectedEnd { .. }) => Err(malformed("it is cut short")),
+        Err(other) => Err(malformed(other)),
+    }
+}
+
+fn decode_json(bytes: &[u8]) -> Result<Certificate, DecodeError> {
+    // Another version's body need not parse, so the version is read on its own.
+    let header: Envelope<serde::de::IgnoredAny> =
+        serde_json::from_slice(bytes).map_err(malformed)?;
+    if header.whycert != FORMAT_VERSION {
+        return Err(DecodeError::UnknownVersion(header.whycert));
+    }
+    serde_json::from_slice(bytes).map(|whole: Envelope<_>| whole.certificate).map_err(malformed)
+}
+
+fn malformed(cause: impl ToString) -> DecodeError {
+    DecodeError::Malformed(cause.to_string())
+}

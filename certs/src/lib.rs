@@ -1,0 +1,70 @@
+//! The data that whycert's parts exchange: theories, goals and certificates.
+//!
+//! A [`Theory`] and its [`Questions`] are the statement, read from the user's own files. A
+//! [`Certificate`] is the proof, and may come from anywhere. Nothing in this crate reasons.
+
+mod certificate;
+pub mod datalog;
+mod digest;
+pub mod el;
+mod encoding;
+mod lists;
+mod text;
+
+pub use certificate::{Certificate, Claim, Coverage, Evidence, Explanation, Node, Tree};
+pub use digest::Digest;
+pub use encoding::{DecodeError, FORMAT_VERSION};
+pub use lists::Lists;
+pub use text::Text;
+
+use serde::Serialize;
+
+/// An axiom's position in its theory: what justifications and repairs are made of.
+pub type AxiomId = u32;
+/// A goal's position in [`Certificate::goals`].
+pub type GoalId = u32;
+/// A step's position in its derivation.
+pub type StepId = u32;
+
+/// The logical content of a user's files.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub enum Theory {
+    /// A Datalog program with its input facts.
+    Datalog(datalog::Program),
+    /// An ontology with its imports.
+    El(el::Ontology),
+}
+
+impl Theory {
+    /// The name by which certificates refer to this theory.
+    pub fn digest(&self) -> Digest {
+        Digest::of(self)
+    }
+
+    /// Axioms are numbered from 0 up to this.
+    pub fn axiom_count(&self) -> usize {
+        match self {
+            Theory::Datalog(program) => program.axiom_count(),
+            Theory::El(ontology) => ontology.axioms.len(),
+        }
+    }
+}
+
+/// The goals of one certificate, read against one theory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Questions {
+    /// Goals about a program.
+    Datalog(datalog::Questions),
+    /// Goals about an ontology.
+    El(el::Questions),
+}
+
+impl Questions {
+    /// The canonical text of each goal, as [`Certificate::goals`] must list it.
+    pub fn texts(&self) -> Vec<Text> {
+        match self {
+            Questions::Datalog(it) => it.goals.iter().map(|goal| goal.text.clone()).collect(),
+            Questions::El(it) => it.goals.iter().map(|goal| goal.text.clone()).collect(),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Checks a whycert certificate against its theory, with no prover.

@@ -1,0 +1,1 @@
+//! Certified answers for Datalog programs and OWL 2 EL ontologies.

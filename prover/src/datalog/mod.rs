@@ -1,0 +1,1 @@
+//! Forward chaining over Datalog programs.

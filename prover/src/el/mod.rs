@@ -1,0 +1,1 @@
+//! Consequence-based completion for OWL 2 EL.

@@ -1,0 +1,1 @@
+//! Justifications and repairs, for both logics.

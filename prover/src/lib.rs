@@ -1,0 +1,35 @@
+//! The untrusted prover: it finds answers and writes the evidence for them.
+//!
+//! Nothing here is believed. Hand each certificate to the kernel, and read the answer from there.
+
+mod budget;
+pub mod datalog;
+pub mod el;
+pub mod explain;
+mod inferences;
+
+pub use budget::{Budget, Error};
+pub use inferences::{Inference, Inferences};
+
+use whycert_certs::{Certificate, Claim, Digest, Evidence, Questions};
+
+/// Claims with their evidence.
+#[derive(Clone, Debug)]
+pub struct Proof {
+    /// In the order of the goals. A goal that the prover could not settle has no claim.
+    pub claims: Vec<Claim>,
+    /// What the claims cite.
+    pub evidence: Evidence,
+}
+
+impl Proof {
+    /// The certificate about the theory with this digest and the questions that were asked of it.
+    pub fn into_certificate(self, theory: Digest, questions: &Questions) -> Certificate {
+        Certificate {
+            theory,
+            goals: questions.texts(),
+            claims: self.claims,
+            evidence: self.evidence,
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Datalog programs in three dialects, their fact files and their goals.

@@ -1,0 +1,70 @@
+//! The one place where files are read.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use flate2::bufread::MultiGzDecoder;
+
+use crate::{Error, Place};
+
+/// The largest file that is read.
+pub const MAX_INPUT_BYTES: u64 = (1 << 32) - 1;
+
+/// A gzipped file may grow to this many times its size, or to [`ALWAYS_INFLATED`] if that is more.
+const MAX_INFLATION: u64 = 200;
+const ALWAYS_INFLATED: u64 = 256 << 20;
+
+/// The bytes of a file, gzipped or not.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    read_within_limit(path).map_err(|cause| Place::file(path).error(cause.to_string()))
+}
+
+/// The text of a file, gzipped or not: UTF-8, or UTF-16 if a byte-order mark says so. Every line
+/// end becomes `\n`.
+pub fn read_text(path: &Path) -> Result<String, Error> {
+    let bytes = read_bytes(path)?;
+    let (encoding, mark) =
+        encoding_rs::Encoding::for_bom(&bytes).unwrap_or((encoding_rs::UTF_8, 0));
+    let text = if mark == 0 {
+        String::from_utf8(bytes).map_err(|fault| {
+            let valid =
+                String::from_utf8_lossy(&fault.as_bytes()[..fault.utf8_error().valid_up_to()]);
+            Place::at(path, &valid, valid.len()).error("this is not UTF-8; save the file as UTF-8")
+        })?
+    } else {
+        encoding
+            .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
+            .map(Cow::into_owned)
+            .ok_or_else(|| {
+                Place::file(path).error(format!("this is not valid {}", encoding.name()))
+            })?
+    };
+    if memchr::memchr(b'\r', text.as_bytes()).is_none() {
+        return Ok(text);
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
+    let too_large = |limit: u64| {
+        io::Error::other(format!("its content is larger than the limit of {limit} bytes"))
+    };
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    if size > MAX_INPUT_BYTES {
+        return Err(too_large(MAX_INPUT_BYTES));
+    }
+    let mut file = BufReader::new(file);
+    let (source, limit): (Box<dyn Read>, u64) = if file.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
+        let limit = (size * MAX_INFLATION).clamp(ALWAYS_INFLATED, MAX_INPUT_BYTES);
+        (Box::new(MultiGzDecoder::new(file)), limit)
+    } else {
+        (Box::new(file), MAX_INPUT_BYTES)
+    };
+    let mut bytes = Vec::new();
+    bytes.try_reserve(size as usize + 1)?;
+    source.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit { Err(too_large(limit)) } else { Ok(bytes) }
+}

@@ -1,0 +1,1 @@
+//! OWL 2 ontologies in every common format, their core form and their goals.

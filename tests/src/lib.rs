@@ -1,0 +1,1 @@
+//! Tests across the whycert crates, and the conformance runner.
