@@ -1,0 +1,98 @@
+//! What every reader fills: the terms, axioms, names and labels of an ontology and its imports.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
+use super::{Op, TermId, Terms};
+
+/// A file's position among those read. The ontology's own is 0.
+pub type FileId = u32;
+
+/// Where an axiom or an import is written.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Source {
+    /// The file.
+    pub file: FileId,
+    /// From 1; 0 if it is not known.
+    pub line: usize,
+    /// The bytes to cut from what [`crate::read_text`] gives, to remove this axiom and no other.
+    /// Empty if there are none such.
+    pub span: Range<usize>,
+}
+
+/// An ontology as it is being read.
+#[derive(Clone, Debug, Default)]
+pub struct Builder {
+    /// The terms. Those that no axiom uses and that are not declared count for nothing.
+    pub terms: Terms,
+    /// Every file begun so far.
+    pub files: Vec<Arc<Path>>,
+    /// The IRIs and version IRIs of the ontologies read so far.
+    pub ontology_iris: Vec<(String, FileId)>,
+    /// The imports met so far, for the loader to take and follow.
+    pub imports: Vec<(String, Source)>,
+    pub(super) axioms: Vec<(TermId, Source)>,
+    pub(super) declared: Vec<TermId>,
+    /// By IRI, with a rank: the lower, the more it is preferred.
+    pub(super) labels: HashMap<Box<str>, (u8, Box<str>)>,
+    pub(super) prefixes: Vec<(String, String)>,
+    anonymous: HashMap<(FileId, String), TermId>,
+}
+
+impl Builder {
+    /// Begins a file.
+    pub fn file(&mut self, path: &Path) -> FileId {
+        self.files.push(path.into());
+        self.files.len() as FileId - 1
+    }
+
+    /// The anonymous individual that has this label in this file. The label itself is not kept.
+    pub fn anonymous(&mut self, file: FileId, label: &str) -> TermId {
+        let next = self.anonymous.len();
+        *self
+            .anonymous
+            .entry((file, label.to_owned()))
+            .or_insert_with(|| self.terms.leaf(Op::AnonymousIndividual, &format!("{next:010}")))
+    }
+
+    /// Makes a class, datatype, object or data property or named individual a name of the
+    /// ontology, even if no axiom uses it.
+    pub fn declare(&mut self, entity: TermId) {
+        self.declared.push(entity);
+    }
+
+    /// Offers an `rdfs:label`. The first English one is kept, else the first with no language.
+    pub fn label(&mut self, iri: &str, text: &str, language: &str) {
+        let english = language.split('-').next().is_some_and(|it| it.eq_ignore_ascii_case("en"));
+        let rank = if english { 0 } else { 1 + u8::from(!language.is_empty()) };
+        if self.labels.get(iri).is_none_or(|(kept, _)| rank < *kept) {
+            self.labels.insert(iri.into(), (rank, text.into()));
+        }
+    }
+
+    /// Offers a prefix, without its colon, for goals and output. The first of a name is kept.
+    pub fn prefix(&mut self, name: &str, iri: &str) {
+        self.prefixes.push((name.to_owned(), iri.to_owned()));
+    }
+
+    /// Notes an import.
+    pub fn import(&mut self, iri: &str, source: Source) {
+        self.imports.push((iri.to_owned(), source));
+    }
+
+    /// Adds a logical axiom. The order of the calls is the order in which axioms are numbered for
+    /// display.
+    pub fn axiom(&mut self, axiom: TermId, source: Source) {
+        self.axioms.push((axiom, source));
+    }
+
+    /// Adds a `DLSafeRule` or an `Unmapped` statement. Its text enters the digest, so it must not
+    /// depend on layout, prefixes or the labels of blank nodes.
+    pub fn left_out(&mut self, op: Op, text: &str, source: Source) {
+        let axiom = self.terms.leaf(op, text);
+        self.axiom(axiom, source);
+    }
+}

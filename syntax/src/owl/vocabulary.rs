@@ -1,0 +1,35 @@
+//! The IRIs that have a fixed meaning.
+
+/// The namespace of OWL.
+pub const OWL: &str = "http://www.w3.org/2002/07/owl#";
+/// The namespace of RDF.
+pub const RDF: &str = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
+/// The namespace of RDF Schema.
+pub const RDFS: &str = "http://www.w3.org/2000/01/rdf-schema#";
+/// The namespace of XML Schema's datatypes.
+pub const XSD: &str = "http://www.w3.org/2001/XMLSchema#";
+/// What the IRI of an OBO id starts with.
+pub const OBO: &str = "http://purl.obolibrary.org/obo/";
+
+/// The prefixes that need no declaration.
+pub const STANDARD_PREFIXES: [(&str, &str); 4] =
+    [("owl", OWL), ("rdf", RDF), ("rdfs", RDFS), ("xsd", XSD)];
+
+/// `owl:Thing`
+pub const THING: &str = "http://www.w3.org/2002/07/owl#Thing";
+/// `owl:Nothing`
+pub const NOTHING: &str = "http://www.w3.org/2002/07/owl#Nothing";
+/// `owl:topObjectProperty`
+pub const TOP_OBJECT_PROPERTY: &str = "http://www.w3.org/2002/07/owl#topObjectProperty";
+/// `owl:bottomObjectProperty`
+pub const BOTTOM_OBJECT_PROPERTY: &str = "http://www.w3.org/2002/07/owl#bottomObjectProperty";
+/// `owl:topDataProperty`
+pub const TOP_DATA_PROPERTY: &str = "http://www.w3.org/2002/07/owl#topDataProperty";
+/// `owl:bottomDataProperty`
+pub const BOTTOM_DATA_PROPERTY: &str = "http://www.w3.org/2002/07/owl#bottomDataProperty";
+/// `rdfs:Literal`
+pub const LITERAL: &str = "http://www.w3.org/2000/01/rdf-schema#Literal";
+/// `rdfs:label`
+pub const LABEL: &str = "http://www.w3.org/2000/01/rdf-schema#label";
+/// `xsd:string`
+pub const STRING: &str = "http://www.w3.org/2001/XMLSchema#string";
