@@ -1,0 +1,128 @@
+//! The facts of a model and what it covers, known to be well formed but not yet to be true.
+
+use whycert_certs::datalog::{Demand, FALSE, Facts, Model, RelationId, TRUE};
+
+use super::constants::Constants;
+use super::program::{Theory, Use};
+use super::table::{Table, check_rows};
+use crate::failure::{Cause, Culprit, Result, at, id, require, require_ascending};
+use crate::oracle::FactId;
+use crate::work::Work;
+
+pub(super) struct Database<'a> {
+    pub theory: &'a Theory<'a>,
+    pub constants: &'a Constants<'a>,
+    pub work: &'a Work<'a>,
+    pub relations: Vec<Relation<'a>>,
+}
+
+pub(super) struct Relation<'a> {
+    pub table: Table<'a>,
+    pub stratum: u32,
+    /// Whether the rows come from the model. If not, they are the given ones.
+    pub is_listed: bool,
+    /// One per row, if they come from the model.
+    pub waves: &'a [u32],
+    /// One per row, or none.
+    pub truths: &'a [i32],
+    /// The demands on it, each with its keys.
+    pub demands: Vec<(&'a Demand, Table<'a>)>,
+    /// Whether the model covers all of it.
+    pub is_whole: bool,
+    /// The facts of all relations are numbered in turn; this is the number of its row 0.
+    pub first_fact: FactId,
+}
+
+impl<'a> Database<'a> {
+    pub fn new(
+        theory: &'a Theory,
+        constants: &'a Constants,
+        model: Option<&'a Model>,
+        work: &'a Work,
+    ) -> Result<Database<'a>> {
+        let mut database = Database { theory, constants, work, relations: Vec::new() };
+        for (relation, own) in (0..).zip(&theory.program.relations) {
+            database.relations.push(Relation {
+                table: Table::new(&own.given, own.arity as usize),
+                stratum: 0,
+                is_listed: false,
+                waves: &[],
+                truths: &[],
+                demands: Vec::new(),
+                is_whole: theory.rules.of(relation).is_empty(),
+                first_fact: 0,
+            });
+        }
+        if let Some(model) = model {
+            database.add_model(model)?;
+        }
+        let mut facts = 0;
+        for relation in &mut database.relations {
+            relation.first_fact = facts;
+            facts = id(facts as usize + relation.table.len() as usize)?;
+        }
+        Ok(database)
+    }
+
+    pub fn relation(&self, relation: RelationId) -> &Relation<'a> {
+        &self.relations[relation as usize]
+    }
+
+    fn add_model(&mut self, model: &'a Model) -> Result<()> {
+        require(model.relations.len() == self.relations.len(), Cause::WrongLength)?;
+        for (relation, facts) in (0..).zip(&model.relations) {
+            self.add_facts(relation, facts)
+                .map_err(|it| it.blaming(Culprit::Relation(relation)))?;
+        }
+        for &(head, used, how) in &self.theory.uses {
+            let (own, other) = (self.relation(head).stratum, self.relation(used).stratum);
+            if other > own || (other == own && how == Use::Aggregated) {
+                return Err(Cause::BadStrata.blaming(Culprit::Relation(head)));
+            }
+        }
+        model.demands.iter().try_for_each(|demand| self.add_demand(demand))
+    }
+
+    fn add_facts(&mut self, id: RelationId, facts: &'a Facts) -> Result<()> {
+        let arity = self.theory.program.relations[id as usize].arity as usize;
+        let count = facts.rows.count as usize;
+        require(facts.waves.len() == count, Cause::WrongLength)?;
+        require(facts.truths.is_empty() || facts.truths.len() == count, Cause::WrongLength)?;
+        check_rows(&facts.rows, arity, self.constants)?;
+        // The negation of 1 or -1 would be `UNDEFINED`.
+        require(facts.truths.iter().all(|&it| it > FALSE && it.abs() != 1), Cause::BadTruth)?;
+        let relation = &mut self.relations[id as usize];
+        relation.stratum = facts.stratum;
+        if self.theory.rules.of(id).is_empty() {
+            return require(count == 0, Cause::WrongLength);
+        }
+        relation.table = Table::new(&facts.rows, arity);
+        (relation.is_listed, relation.waves, relation.truths) = (true, &facts.waves, &facts.truths);
+        Ok(())
+    }
+
+    fn add_demand(&mut self, demand: &'a Demand) -> Result<()> {
+        let arity = at(&self.theory.program.relations, demand.relation)?.arity;
+        require_ascending(&demand.columns)?;
+        require(demand.columns.iter().all(|&column| column < arity), Cause::NoSuchItem)?;
+        check_rows(&demand.keys, demand.columns.len(), self.constants)?;
+        let rules = self.theory.rules.of(demand.relation);
+        require(demand.plans.len() == rules.len(), Cause::WrongLength)?;
+        let relation = &mut self.relations[demand.relation as usize];
+        relation.is_whole |= demand.columns.is_empty() && demand.keys.count == 1;
+        relation.demands.push((demand, Table::new(&demand.keys, demand.columns.len())));
+        Ok(())
+    }
+}
+
+impl Relation<'_> {
+    #[inline]
+    pub fn wave(&self, row: u32) -> u32 {
+        self.waves.get(row as usize).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn truth(&self, row: u32) -> i32 {
+        self.truths.get(row as usize).copied().unwrap_or(TRUE)
+    }
+}

@@ -1,0 +1,118 @@
+//! The steps of a derivation.
+
+use hashbrown::HashMap;
+use whycert_certs::datalog::{
+    Atom, Evidence, Literal, RelationId, Rule, RuleId, Step, TRUE, Term, Value,
+};
+use whycert_certs::{AxiomId, Lists};
+
+use super::database::Database;
+use super::join::{Join, WHOLE};
+use super::plan::Plan;
+use crate::failure::{Cause, Culprit, Result, at, earlier, id, require};
+
+/// The fact that each step concludes.
+#[derive(Default)]
+pub(super) struct Derived {
+    pub relations: Vec<RelationId>,
+    pub rows: Lists<Value>,
+}
+
+/// The model in `database` has been checked.
+pub(super) fn replay(database: &Database, evidence: &Evidence) -> Result<Derived> {
+    id(evidence.steps.len())?;
+    require(evidence.bindings.iter().all(|&it| database.constants.has(it)), Cause::NoSuchItem)?;
+    let program = database.theory.program;
+    let mut is_used = vec![false; program.rules.len()];
+    let mut plans = HashMap::new();
+    for step in &evidence.steps {
+        if let Step::Rule(rule) = *step
+            && is_used.get_mut(rule as usize).is_some_and(|used| !std::mem::replace(used, true))
+        {
+            plans.insert(rule, database.plan_conditions(&program.rules[rule as usize])?);
+        }
+    }
+    let mut replay = Replay {
+        database,
+        first_axioms: program.first_axioms(),
+        conditions: plans
+            .iter()
+            .map(|(&rule, plan)| (rule, (plan, Join::new(database, plan))))
+            .collect(),
+        premises: &evidence.premises,
+        bindings: &evidence.bindings,
+        derived: Derived::default(),
+    };
+    for (position, &step) in (0..).zip(&evidence.steps) {
+        let result = match step {
+            Step::Given(axiom) => replay.given(axiom),
+            Step::Rule(rule) => replay.rule(rule),
+        };
+        result.map_err(|failure| failure.blaming(Culprit::Step(position)))?;
+    }
+    require(replay.premises.is_empty() && replay.bindings.is_empty(), Cause::WrongLength)?;
+    Ok(replay.derived)
+}
+
+struct Replay<'a> {
+    database: &'a Database<'a>,
+    first_axioms: Vec<AxiomId>,
+    /// For each rule that is cited: its literals other than positive atoms.
+    conditions: HashMap<RuleId, (&'a Plan<'a>, Join<'a>)>,
+    /// Those that no step has used yet.
+    premises: &'a [u32],
+    bindings: &'a [Value],
+    derived: Derived,
+}
+
+impl Replay<'_> {
+    /// The fact is looked up in the program.
+    fn given(&mut self, axiom: AxiomId) -> Result<()> {
+        let starts_before = self.first_axioms.partition_point(|&first| first <= axiom);
+        let position = starts_before.checked_sub(1).ok_or(Cause::NoSuchItem)?;
+        let relation = &self.database.theory.program.relations[position];
+        let row = axiom - self.first_axioms[position];
+        require(row < relation.given.count, Cause::NoSuchItem)?;
+        self.derived.relations.push(id(position)?);
+        self.derived.rows.push(relation.given.row(row, relation.arity as usize).iter().copied());
+        Ok(())
+    }
+
+    /// Under the bindings, each positive atom is an earlier fact and each other literal is true.
+    fn rule(&mut self, id: RuleId) -> Result<()> {
+        let Rule { head, body, variables, .. } = at(&self.database.theory.program.rules, id)?;
+        let values = self.bindings.split_off(..*variables as usize).ok_or(Cause::WrongLength)?;
+        for literal in body {
+            let Literal::Holds(atom) = literal else { continue };
+            let back = self.premises.split_off_first().ok_or(Cause::WrongLength)?;
+            let premise = earlier(self.derived.relations.len(), *back)?;
+            let row = self.derived.rows.get(premise).unwrap_or_default();
+            let is_same = ground(atom, values).eq(row.iter().copied().map(Some));
+            require(
+                self.derived.relations[premise] == atom.relation && is_same,
+                Cause::WrongPremise,
+            )?;
+        }
+        let (plan, join) = self.conditions.get_mut(&id).ok_or(Cause::NoSuchItem)?;
+        join.builtins.meter.spend(body.len() + 4 * head.terms.len())?;
+        join.slots[..values.len()].copy_from_slice(values);
+        let mut holds = false;
+        join.run(&plan.steps, WHOLE, |_, _, support| {
+            holds = support.truth == TRUE;
+            Ok(())
+        })?;
+        require(holds, Cause::ConditionFails)?;
+        self.derived.relations.push(head.relation);
+        self.derived.rows.push(ground(head, values).flatten());
+        Ok(())
+    }
+}
+
+/// A head's terms all have a value, since the program is well formed.
+fn ground(atom: &Atom, values: &[Value]) -> impl Iterator<Item = Option<Value>> {
+    atom.terms.iter().map(|term| match *term {
+        Term::Variable(variable) => values.get(variable as usize).copied(),
+        Term::Value(value) => Some(value),
+        Term::Any => None,
+    })
+}

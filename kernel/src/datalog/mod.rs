@@ -1,0 +1,163 @@
+//! Claims about a Datalog program.
+
+mod builtins;
+mod constants;
+mod database;
+mod derivation;
+mod join;
+mod model;
+mod plan;
+mod program;
+mod table;
+
+pub(crate) use program::Theory;
+
+use std::sync::OnceLock;
+
+use whycert_certs::datalog::{Atom, Evidence, FALSE, Goal, Questions, Term, UNDEFINED, Value};
+use whycert_certs::{Claim, Explanation, GoalId, Lists, StepId};
+
+use crate::checker::judge_each;
+use crate::failure::{Cause, Culprit, Result, at, require};
+use crate::oracle::{self, Cone, Graph, Kind};
+use crate::verified::{Conclusions, Finding, Outcome, Statement};
+use crate::work::Work;
+use constants::Constants;
+use database::Database;
+use derivation::Derived;
+
+/// A program with its goals.
+pub(crate) struct Problem<'a> {
+    theory: &'a Theory<'a>,
+    constants: Constants<'a>,
+    goals: &'a [Goal],
+}
+
+impl<'a> Problem<'a> {
+    pub fn new(theory: &'a Theory, questions: &'a Questions) -> Result<Problem<'a>> {
+        let constants = Constants::new(Some(&theory.constants), &questions.constants)?;
+        for goal in &questions.goals {
+            theory.check_goal(&goal.atom, &constants)?;
+        }
+        Ok(Problem { theory, constants, goals: &questions.goals })
+    }
+
+    pub fn check(
+        &self,
+        evidence: &Evidence,
+        claims: &[Claim],
+        work: &Work,
+    ) -> Result<(Vec<Outcome>, Conclusions)> {
+        let constants = Constants::new(Some(&self.constants), &evidence.constants)?;
+        let database = Database::new(self.theory, &constants, evidence.model.as_ref(), work)?;
+        model::check(&database)?;
+        let derived = derivation::replay(&database, evidence)?;
+        let judge =
+            Judge { goals: self.goals, database, derived: &derived, graph: OnceLock::new() };
+        let outcomes = judge_each(claims, work, |claim| {
+            Ok(Finding { statement: judge.claim(claim)?, supported_part_only: false })
+        })?;
+        Ok((outcomes, Conclusions::Datalog(derived.relations, derived.rows)))
+    }
+}
+
+/// Evidence that has been checked.
+struct Judge<'a> {
+    goals: &'a [Goal],
+    database: Database<'a>,
+    derived: &'a Derived,
+    graph: OnceLock<Result<Graph>>,
+}
+
+impl Judge<'_> {
+    fn claim(&self, claim: &Claim) -> Result<Statement> {
+        match *claim {
+            Claim::Entailed { goal, ref steps } => self.entailed(goal, steps),
+            Claim::NotEntailed { goal, model } => {
+                require(model == 0, Cause::NoSuchItem)?;
+                require(self.truth(goal)? < UNDEFINED, Cause::GoalNotRefuted)?;
+                Ok(Statement::NotEntailed(goal))
+            }
+            Claim::Undefined { goal } => {
+                require(self.truth(goal)? == UNDEFINED, Cause::GoalNotRefuted)?;
+                Ok(Statement::Undefined(goal))
+            }
+            Claim::Answers { goal } => self.answers(goal),
+            Claim::LeastModel => {
+                let whole = self.database.relations.iter().all(|it| it.is_whole);
+                require(whole, Cause::NotCovered).map(|()| Statement::LeastModel)
+            }
+            Claim::Justifications(ref list) => self.list(Kind::Justifications, list),
+            Claim::Repairs(ref list) => self.list(Kind::Repairs, list),
+            Claim::Classification { .. } => Err(Cause::WrongLogic.into()),
+        }
+    }
+
+    fn ground(&self, goal: GoalId) -> Result<(&Atom, Vec<Value>)> {
+        let atom = &at(self.goals, goal)?.atom;
+        let value = |term: &Term| if let Term::Value(value) = *term { Some(value) } else { None };
+        Ok((
+            atom,
+            atom.terms.iter().map(value).collect::<Option<_>>().ok_or(Cause::GoalHasVariables)?,
+        ))
+    }
+
+    fn entailed(&self, goal: GoalId, steps: &[StepId]) -> Result<Statement> {
+        let (atom, row) = self.ground(goal)?;
+        let &[step] = steps else { return Err(Cause::WrongLength.into()) };
+        if (*at(&self.derived.relations, step)?, self.derived.rows.of(step))
+            != (atom.relation, &row[..])
+        {
+            return Err(Cause::GoalNotReached.blaming(Culprit::Step(step)));
+        }
+        Ok(Statement::Entailed(goal))
+    }
+
+    /// The row and the truth of each fact that matches the goal, which the model must cover.
+    fn matches(&self, atom: &Atom) -> Result<Vec<(u32, i32)>> {
+        let mut found = Vec::new();
+        let plan = self.database.plan_goal(atom)?;
+        join::Join::new(&self.database, &plan).run(
+            &plan.steps,
+            join::WHOLE,
+            |_, frames, support| {
+                found.extend(frames.last().map(|frame| (frame.row, support.truth)));
+                Ok(())
+            },
+        )?;
+        Ok(found)
+    }
+
+    fn truth(&self, goal: GoalId) -> Result<i32> {
+        Ok(self.matches(self.ground(goal)?.0)?.first().map_or(FALSE, |found| found.1))
+    }
+
+    fn answers(&self, goal: GoalId) -> Result<Statement> {
+        let atom = &at(self.goals, goal)?.atom;
+        let table = &self.database.relation(atom.relation).table;
+        let (mut certain, mut undefined) = (Lists::default(), Lists::default());
+        for (row, truth) in self.matches(atom)? {
+            let answers = if truth == UNDEFINED { &mut undefined } else { &mut certain };
+            answers.push(table.row(row).iter().copied());
+        }
+        self.database.work.spend(4 * (certain.items().len() + undefined.items().len()))?;
+        Ok(Statement::Answers { goal, certain, undefined })
+    }
+
+    fn list(&self, kind: Kind, list: &Explanation) -> Result<Statement> {
+        let Database { theory, work, .. } = self.database;
+        let graph = self.graph.get_or_init(|| model::record(&self.database));
+        let graph = graph.as_ref().map_err(Clone::clone)?;
+        let mut cone = Cone::default();
+        for &goal in &list.goals {
+            let (atom, _) = self.ground(goal)?;
+            require(!theory.nonmonotone[atom.relation as usize], Cause::NotMonotone)?;
+            // A goal that the whole program does not entail adds no way to the cone's goal.
+            for (row, _) in self.matches(atom)? {
+                let fact = self.database.relation(atom.relation).first_fact + row;
+                cone.add_goal(graph, [(fact, None)].into_iter(), &mut work.meter())?;
+            }
+        }
+        oracle::check(kind, list, cone, theory.program.axiom_count(), work)
+    }
+}

@@ -1,0 +1,124 @@
+//! Claims about an ontology.
+
+mod calculus;
+mod classification;
+mod derivation;
+mod equality;
+mod index;
+mod model;
+mod saturation;
+mod tables;
+
+pub use derivation::Conclusion;
+
+use std::sync::OnceLock;
+
+use whycert_certs::el::{Axiom, Evidence, Goal, Ontology, Questions};
+use whycert_certs::{AxiomId, Claim, Explanation, GoalId, StepId};
+
+use crate::checker::judge_each;
+use crate::failure::{Cause, Culprit, Limit, Result, at, require};
+use crate::oracle::{self, Cone, Kind};
+use crate::verified::{Conclusions, Extent, Finding, Outcome, Statement};
+use crate::work::Work;
+use derivation::Derived;
+use saturation::Saturated;
+use tables::Tables;
+
+/// An ontology with its goals.
+pub(crate) struct Problem<'a> {
+    ontology: &'a Ontology,
+    goals: &'a [Goal],
+    tables: Tables<'a>,
+    /// Whether some axiom says more than its parts.
+    partial: bool,
+    saturated: OnceLock<Result<Saturated>>,
+}
+
+impl<'a> Problem<'a> {
+    pub fn new(ontology: &'a Ontology, questions: &'a Questions) -> Result<Problem<'a>> {
+        let tables = Tables::new(ontology, questions)?;
+        let partial = ontology.axioms.contains(&Axiom::Partial);
+        Ok(Problem {
+            ontology,
+            goals: &questions.goals,
+            tables,
+            partial,
+            saturated: OnceLock::new(),
+        })
+    }
+
+    pub fn saturation(&self, work: &Work) -> Result<&Saturated> {
+        let saturate = || saturation::saturate(&self.tables, self.goals, work);
+        self.saturated.get_or_init(saturate).as_ref().map_err(Clone::clone)
+    }
+
+    pub fn check(
+        &self,
+        evidence: &Evidence,
+        claims: &[Claim],
+        work: &Work,
+    ) -> Result<(Vec<Outcome>, Conclusions)> {
+        let (derived, refuted) = work.both(
+            || derivation::replay(&self.tables, evidence, work),
+            || model::check_all(&self.tables, &evidence.models, self.goals, work),
+        );
+        let (derived, refuted) = (derived?, refuted?);
+        let negative = |statement| Finding { statement, supported_part_only: self.partial };
+        let outcomes = judge_each(claims, work, |claim| match claim {
+            Claim::Entailed { goal, steps } => self.entailed(*goal, steps, &derived),
+            Claim::NotEntailed { goal, model } => {
+                require(*at(at(&refuted, *model)?, *goal)?, Cause::GoalNotRefuted)?;
+                self.exact_goal(*goal).map(|_| negative(Statement::NotEntailed(*goal)))
+            }
+            Claim::Classification { witnesses } => {
+                classification::check(self.ontology, witnesses, &evidence.models, &derived, work)
+                    .map(|classification| negative(Statement::Classification(classification)))
+            }
+            Claim::Justifications(list) => self.list(Kind::Justifications, list, work),
+            Claim::Repairs(list) => self.list(Kind::Repairs, list, work),
+            Claim::Undefined { .. } | Claim::Answers { .. } | Claim::LeastModel => {
+                Err(Cause::WrongLogic.into())
+            }
+        })?;
+        Ok((outcomes, Conclusions::El(derived)))
+    }
+
+    fn exact_goal(&self, goal: GoalId) -> Result<&Goal> {
+        Some(at(self.goals, goal)?).filter(|goal| goal.exact).ok_or(Limit::InexactGoal.into())
+    }
+
+    fn entailed(&self, goal: GoalId, steps: &[StepId], derived: &[Derived]) -> Result<Finding> {
+        let inclusions = &at(self.goals, goal)?.inclusions;
+        require(steps.len() == inclusions.len(), Cause::WrongLength)?;
+        for (&step, &inclusion) in steps.iter().zip(inclusions) {
+            if derivation::inclusion(at(derived, step)?) != Some(inclusion) {
+                return Err(Cause::GoalNotReached.blaming(Culprit::Step(step)));
+            }
+        }
+        Ok(Finding { statement: Statement::Entailed(goal), supported_part_only: false })
+    }
+
+    fn list(&self, kind: Kind, list: &Explanation, work: &Work) -> Result<Finding> {
+        let mut cone = Cone::default();
+        for &goal in &list.goals {
+            let inclusions = &self.exact_goal(goal)?.inclusions;
+            let saturated = self.saturation(work)?;
+            let facts = saturated.goals.of(goal).iter().zip(inclusions);
+            let facts = facts.map(|(&fact, &(sub, _))| (fact, Some(sub)));
+            cone.add_goal(&saturated.graph, facts, &mut work.meter())?;
+        }
+        let statement = oracle::check(kind, list, cone, self.ontology.axioms.len(), work)?;
+        let is_partial = |&axiom: &AxiomId| self.ontology.axioms[axiom as usize] == Axiom::Partial;
+        let supported_part_only = match &statement {
+            // That some sets are justifications is a matter of their own axioms alone.
+            Statement::Justifications(list)
+                if matches!(list.extent, Extent::Some | Extent::Undecided(_)) =>
+            {
+                list.sets.items().iter().chain(&list.keep).any(is_partial)
+            }
+            _ => self.partial,
+        };
+        Ok(Finding { statement, supported_part_only })
+    }
+}

@@ -1,0 +1,208 @@
+//! The oracle: the inferences that can reach a goal, and propagation through them.
+
+use std::collections::VecDeque;
+
+use hashbrown::HashMap;
+use whycert_certs::el::ConceptId;
+use whycert_certs::{AxiomId, Lists};
+
+use super::graph::{Condition, FactId, Graph, Recording};
+use crate::failure::{Result, id};
+use crate::work::{Meter, STORING};
+
+/// The fact of a cone that says that one of its goals is entailed.
+pub(super) const GOAL: FactId = 0;
+
+/// One bit for each subset of the axioms that is being asked about.
+type Lanes = u128;
+pub(super) const LANES: usize = Lanes::BITS as usize;
+
+/// The part of a graph that bears on some goals, with its facts numbered afresh.
+#[derive(Default)]
+pub(crate) struct Cone {
+    inferences: Recording,
+    last_fact: FactId,
+    copies: HashMap<FactId, FactId>,
+    /// Whether any of `copies` may rest on a supposition.
+    supposed: bool,
+}
+
+impl Cone {
+    /// Adds a goal: all the `facts`, each on its supposition.
+    pub fn add_goal(
+        &mut self,
+        graph: &Graph,
+        facts: impl Iterator<Item = (FactId, Option<ConceptId>)>,
+        meter: &mut Meter,
+    ) -> Result<()> {
+        let copy = |(fact, supposition)| self.copy(graph, fact, supposition, meter);
+        let premises: Vec<FactId> = facts.map(copy).collect::<Result<_>>()?;
+        self.inferences.push(GOAL, Condition::Always, &premises);
+        Ok(())
+    }
+
+    fn copy(
+        &mut self,
+        graph: &Graph,
+        root: FactId,
+        supposition: Option<ConceptId>,
+        meter: &mut Meter,
+    ) -> Result<FactId> {
+        if std::mem::take(&mut self.supposed) {
+            self.copies.clear();
+        }
+        let mut pending = Vec::new();
+        let copy_of_root = self.number(root, &mut pending)?;
+        while let Some((fact, copy)) = pending.pop() {
+            // Other ways to a fact that holds outright change nothing.
+            if graph.concluding(fact).any(|it| it == (Condition::Always, &[])) {
+                self.inferences.push(copy, Condition::Always, &[]);
+                continue;
+            }
+            for (mut condition, premises) in graph.concluding(fact) {
+                meter.spend(STORING + premises.len())?;
+                if let Condition::Supposing(concept) = condition {
+                    self.supposed = true;
+                    if supposition != Some(concept) {
+                        continue;
+                    }
+                    condition = Condition::Always;
+                }
+                let premises = premises.iter().map(|&premise| self.number(premise, &mut pending));
+                let premises: Vec<FactId> = premises.collect::<Result<_>>()?;
+                self.inferences.push(copy, condition, &premises);
+            }
+        }
+        Ok(copy_of_root)
+    }
+
+    fn number(&mut self, fact: FactId, pending: &mut Vec<(FactId, FactId)>) -> Result<FactId> {
+        let fresh = id(self.last_fact as usize + 1)?;
+        let copy = *self.copies.entry(fact).or_insert(fresh);
+        if copy == fresh {
+            self.last_fact = fresh;
+            pending.push((fact, copy));
+        }
+        Ok(copy)
+    }
+
+    /// The oracle for the subsets that hold all of `keep`, which is ascending.
+    pub(super) fn finish(mut self, keep: &[AxiomId]) -> Result<Oracle> {
+        let mut axioms = HashMap::new();
+        let mut switches = Vec::new();
+        for condition in &mut self.inferences.conditions {
+            if matches!(condition, Condition::Axiom(axiom) if keep.binary_search(axiom).is_ok()) {
+                *condition = Condition::Always;
+            }
+            let fresh = FIRST_AXIOM + axioms.len();
+            switches.push(match *condition {
+                Condition::Always => ALWAYS,
+                Condition::Doubtful | Condition::Supposing(_) => DOUBTFUL,
+                Condition::Axiom(axiom) => *axioms.entry(axiom).or_insert(fresh),
+            });
+        }
+        let graph = self.inferences.finish()?;
+        let numbered = graph.inferences.premises.iter().zip(0..);
+        let uses = numbered.clone().flat_map(|(all, it)| all.iter().map(move |&fact| (fact, it)));
+        let users = Lists::grouped(uses);
+        let leaves = numbered.filter(|(all, _)| all.is_empty()).map(|(_, it)| it).collect();
+        Ok(Oracle { graph, facts: self.last_fact as usize + 1, users, leaves, switches, axioms })
+    }
+}
+
+/// Switches turn inferences on, lane by lane. There are these two, and one for each axiom.
+const ALWAYS: usize = 0;
+const DOUBTFUL: usize = 1;
+const FIRST_AXIOM: usize = 2;
+
+/// Which inferences count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Bound {
+    /// What follows is entailed.
+    Sound,
+    /// What is entailed follows.
+    Complete,
+}
+
+/// The axioms of `set` but `except`. Its `position` is for the rejection.
+#[derive(Clone, Copy)]
+pub(super) struct Query<'a> {
+    pub position: usize,
+    pub set: &'a [AxiomId],
+    pub except: Option<AxiomId>,
+}
+
+impl<'a> Query<'a> {
+    pub fn whole((position, set): (usize, &'a [AxiomId])) -> Query<'a> {
+        Query { position, set, except: None }
+    }
+}
+
+pub(super) struct Oracle {
+    pub graph: Graph,
+    pub facts: usize,
+    /// For each fact, the inferences that have it as a premise.
+    pub users: Lists<u32>,
+    /// The inferences without premises.
+    leaves: Vec<u32>,
+    /// For each inference, its switch.
+    switches: Vec<usize>,
+    axioms: HashMap<AxiomId, usize>,
+}
+
+impl Oracle {
+    /// Whether the goal follows from the axioms of each query if `present`, or else from all the
+    /// others. Takes at most [`LANES`] queries.
+    pub fn ask(
+        &self,
+        queries: &[Query],
+        present: bool,
+        bound: Bound,
+        meter: &mut Meter,
+    ) -> Result<Vec<bool>> {
+        let lanes_if = |on: bool| if on { Lanes::MAX } else { 0 };
+        let mut switches = vec![lanes_if(!present); FIRST_AXIOM + self.axioms.len()];
+        switches[ALWAYS] = Lanes::MAX;
+        switches[DOUBTFUL] = lanes_if(bound == Bound::Complete);
+        for (lane, query) in queries.iter().enumerate() {
+            meter.spend(query.set.len())?;
+            let named = query.set.iter().filter(|&&axiom| Some(axiom) != query.except);
+            named
+                .filter_map(|axiom| self.axioms.get(axiom))
+                .for_each(|&it| switches[it] ^= 1 << lane);
+        }
+        let entailed = self.propagate(&switches, meter)?;
+        Ok((0..queries.len()).map(|lane| entailed >> lane & 1 == 1).collect())
+    }
+
+    /// The lanes in which the goal follows.
+    fn propagate(&self, switches: &[Lanes], meter: &mut Meter) -> Result<Lanes> {
+        meter.spend(self.facts)?;
+        let Recording { conclusions, premises, .. } = &self.graph.inferences;
+        let mut holds: Vec<Lanes> = vec![0; self.facts];
+        let mut queued = vec![false; self.facts];
+        let mut changed = VecDeque::new();
+        let mut inferences = &self.leaves[..];
+        loop {
+            meter.spend(inferences.len())?;
+            for &inference in inferences {
+                let on = switches[self.switches[inference as usize]];
+                if on == 0 {
+                    continue;
+                }
+                let lanes =
+                    premises.of(inference).iter().fold(on, |all, &it| all & holds[it as usize]);
+                let fact = conclusions[inference as usize];
+                if lanes & !holds[fact as usize] != 0 {
+                    holds[fact as usize] |= lanes;
+                    if !std::mem::replace(&mut queued[fact as usize], true) {
+                        changed.push_back(fact);
+                    }
+                }
+            }
+            let Some(fact) = changed.pop_front() else { return Ok(holds[GOAL as usize]) };
+            queued[fact as usize] = false;
+            inferences = self.users.of(fact);
+        }
+    }
+}

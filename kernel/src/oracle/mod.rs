@@ -1,0 +1,148 @@
+//! Justifications and repairs of both logics, checked against the kernel's own oracle.
+
+mod cone;
+mod graph;
+mod sweep;
+mod tree;
+
+pub(crate) use cone::Cone;
+pub(crate) use graph::{Condition, FactId, Graph, Recording, reachable};
+
+use hashbrown::HashSet;
+use whycert_certs::{AxiomId, Coverage, Explanation, Lists, Tree};
+
+use crate::failure::{Cause, Culprit, Failure, Limit, Result, require, require_ascending};
+use crate::verified::{Extent, List, Statement};
+use crate::work::Work;
+use cone::{Bound, LANES, Oracle, Query};
+
+/// What choosing an axiom means. A choice *works* if the goal follows from the axioms chosen, or
+/// if it does not follow from the axioms left; in both cases every larger choice works too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Justifications,
+    Repairs,
+}
+
+/// Checks a list against the cone of its goals, in a theory with so many `axioms`.
+pub(crate) fn check(
+    kind: Kind,
+    list: &Explanation,
+    cone: Cone,
+    axioms: usize,
+    work: &Work,
+) -> Result<Statement> {
+    require(!list.goals.is_empty(), Cause::NothingClaimed)?;
+    require_sets(std::iter::once(&list.keep[..]).chain(list.sets.iter()), axioms)?;
+    let mut seen = HashSet::new();
+    require(list.sets.iter().all(|set| seen.insert(set)), Cause::RepeatedSet)?;
+    let judge = Judge { kind, oracle: cone.finish(&list.keep)?, axioms, work };
+    judge.each_works(&list.sets)?;
+    judge.each_is_minimal(&list.sets)?;
+    let extent = match judge.extent(list) {
+        Err(Failure::Undecided(limit)) => Extent::Undecided(limit),
+        decided => decided?,
+    };
+    let (goals, keep, sets) = (list.goals.clone(), list.keep.clone(), list.sets.clone());
+    Ok(match kind {
+        Kind::Justifications => Statement::Justifications(List { goals, keep, sets, extent }),
+        Kind::Repairs => Statement::Repairs(List { goals, keep, sets, extent }),
+    })
+}
+
+fn require_sets<'a>(mut sets: impl Iterator<Item = &'a [AxiomId]>, axioms: usize) -> Result<()> {
+    sets.try_for_each(|set| {
+        require_ascending(set)?;
+        require(set.iter().all(|&axiom| (axiom as usize) < axioms), Cause::NoSuchItem)
+    })
+}
+
+struct Judge<'a> {
+    kind: Kind,
+    oracle: Oracle,
+    axioms: usize,
+    work: &'a Work<'a>,
+}
+
+impl Judge<'_> {
+    fn each_works(&self, sets: &Lists<AxiomId>) -> Result<()> {
+        let queries = sets.iter().enumerate().map(Query::whole);
+        match self.kind {
+            Kind::Justifications => self.expect(queries, true, true, Cause::NotSufficient),
+            Kind::Repairs => self.expect(queries, false, false, Cause::NotARepair),
+        }
+    }
+
+    fn each_is_minimal(&self, sets: &Lists<AxiomId>) -> Result<()> {
+        let queries = sets.iter().enumerate().flat_map(|(position, set)| {
+            set.iter().map(move |&axiom| Query { position, set, except: Some(axiom) })
+        });
+        let present = self.kind == Kind::Justifications;
+        self.expect(queries, present, !present, Cause::SpareAxiom)
+    }
+
+    fn extent(&self, list: &Explanation) -> Result<Extent> {
+        let first = list.sets.get(0).ok_or(Cause::NothingClaimed);
+        match &list.coverage {
+            Coverage::Some => first.map(|_| Extent::Some).map_err(Failure::from),
+            Coverage::Smallest(tree) => {
+                self.tree(tree, &list.sets, Some(first?.len())).map(|()| Extent::Smallest)
+            }
+            Coverage::All(tree) => self.tree(tree, &list.sets, None).map(|()| Extent::All),
+            Coverage::AllBySweep => self.sweep(&list.sets).map(|()| Extent::All),
+        }
+    }
+
+    fn tree(&self, tree: &Tree, sets: &Lists<AxiomId>, large: Option<usize>) -> Result<()> {
+        require_sets(tree.blockers.iter(), self.axioms)?;
+        tree::check(tree, sets, large, self.work)?;
+        // The largest choice that avoids a blocker does not work, so none does.
+        let present = self.kind == Kind::Repairs;
+        let queries = tree.blockers.iter().enumerate().map(Query::whole);
+        self.expect(queries, present, present, Cause::BadBlocker)
+    }
+
+    /// The sweep runs on the bound by which the most choices work.
+    fn sweep(&self, sets: &Lists<AxiomId>) -> Result<()> {
+        let present = self.kind == Kind::Justifications;
+        let found = sweep::minimal_sets(&self.oracle, self.kind, self.work)?;
+        let listed: HashSet<&[AxiomId]> = sets.iter().collect();
+        let Some(set) = found.iter().find(|set| !listed.contains(&set[..])) else { return Ok(()) };
+        self.expect(
+            [Query::whole((0, &set[..]))].into_iter(),
+            present,
+            !present,
+            Cause::Incomplete,
+        )?;
+        Err(Limit::BoundsDiffer.into())
+    }
+
+    /// Requires the oracle to answer `entailed` to each query. If `present`, a query names the
+    /// axioms that are there; otherwise it names those that are not.
+    fn expect<'q>(
+        &self,
+        mut queries: impl Iterator<Item = Query<'q>>,
+        present: bool,
+        entailed: bool,
+        otherwise: Cause,
+    ) -> Result<()> {
+        // A yes counts by the sound inferences, and a no by the complete ones.
+        let bound_for = |answer| if answer { Bound::Sound } else { Bound::Complete };
+        let mut meter = self.work.meter();
+        loop {
+            let batch: Vec<Query> = queries.by_ref().take(LANES).collect();
+            if batch.is_empty() {
+                return Ok(());
+            }
+            let answers = self.oracle.ask(&batch, present, bound_for(entailed), &mut meter)?;
+            let Some(wrong) = answers.iter().position(|&answer| answer != entailed) else {
+                continue;
+            };
+            let query = batch[wrong];
+            if self.oracle.ask(&[query], present, bound_for(!entailed), &mut meter)? == [entailed] {
+                return Err(Limit::BoundsDiffer.into());
+            }
+            return Err(otherwise.blaming(Culprit::Set(query.position, query.except)));
+        }
+    }
+}
