@@ -2,12 +2,14 @@
 //!
 //! Nothing here is believed. Hand each certificate to the kernel, and read the answer from there.
 
+mod batch;
 mod budget;
 pub mod datalog;
 pub mod el;
 pub mod explain;
 mod inferences;
 
+pub use batch::{Explained, justify, prove, repair};
 pub use budget::{Budget, Error};
 pub use inferences::{Inference, Inferences};
 

@@ -1,0 +1,193 @@
+//! Finds justifications and repairs together, each family from the other.
+//!
+//! Take a minimal hitting set of the repairs found so far. If it entails the goal it is a
+//! justification, at the cost of one lane of one pass. If not, some new repair avoids it. When
+//! every such set entails the goal, both families are complete. The same holds with the two swapped,
+//! so only the smaller family is ever found the dear way.
+
+use std::collections::BinaryHeap;
+
+use whycert_certs::Lists;
+
+use super::circuit::{Circuit, Lanes};
+use super::family::{Family, meets};
+use super::walk::{Move, Walk};
+use super::{Kind, Var, witness};
+use crate::{Budget, Error};
+
+/// Tells a search when to give up.
+pub(super) type Enough<'a> = &'a dyn Fn(&Dualiser) -> bool;
+
+pub(super) struct Dualiser<'a> {
+    lanes: Lanes<'a>,
+    budget: &'a Budget,
+    /// By [`Kind`].
+    found: [Family; 2],
+}
+
+/// How one pass over the hitting sets of a family ended.
+#[derive(PartialEq, Eq)]
+enum Round {
+    /// Every one of them worked.
+    Finished,
+    /// The family grew.
+    Learned,
+    GaveUp,
+}
+
+/// The sizes of the smallest sets found, up to some number of them.
+struct Leaders {
+    count: usize,
+    sizes: BinaryHeap<usize>,
+}
+
+impl Leaders {
+    fn add(&mut self, size: usize) {
+        self.sizes.push(size);
+        if self.sizes.len() > self.count {
+            self.sizes.pop();
+        }
+    }
+
+    /// A set must be smaller than this to join them.
+    fn to_beat(&self) -> usize {
+        self.sizes.peek().copied().filter(|_| self.sizes.len() == self.count).unwrap_or(usize::MAX)
+    }
+}
+
+impl<'a> Dualiser<'a> {
+    pub fn new(circuit: &'a Circuit, budget: &'a Budget) -> Dualiser<'a> {
+        Dualiser { lanes: Lanes::new(circuit), budget, found: Default::default() }
+    }
+
+    pub fn found(&self, kind: Kind) -> &Family {
+        &self.found[kind as usize]
+    }
+
+    /// A measure of the time spent that is the same on every run: roughly, nanoseconds.
+    pub fn work(&self) -> u64 {
+        self.lanes.work
+    }
+
+    /// Finds a set of `kind` that holds none of `avoided`, if there is one.
+    pub fn discover(&mut self, kind: Kind, avoided: &[Var]) -> Result<Option<Vec<Var>>, Error> {
+        let set = witness::find(&mut self.lanes, kind, avoided, self.budget)?;
+        if let Some(set) = &set {
+            self.found[kind as usize].insert(set);
+        }
+        Ok(set)
+    }
+
+    /// Tries to complete both families, and says whether it did.
+    pub fn find_all(&mut self, enough: Enough) -> bool {
+        loop {
+            let [justifications, repairs] = &self.found;
+            let larger = match justifications.len() < repairs.len() {
+                true => Kind::Repairs,
+                false => Kind::Justifications,
+            };
+            match self.round(larger, None, enough) {
+                Ok(Round::Learned) => {}
+                end => return end == Ok(Round::Finished),
+            }
+        }
+    }
+
+    /// Tries to find the `count` smallest sets of `kind` by branch and bound.
+    pub fn find_smallest(&mut self, kind: Kind, count: usize, enough: Enough) {
+        let mut leaders = Leaders { count, sizes: BinaryHeap::new() };
+        self.found(kind).sets().iter().for_each(|set| leaders.add(set.len()));
+        while self.round(kind, Some(&mut leaders), enough) == Ok(Round::Learned) {}
+    }
+
+    /// Tests the minimal hitting sets of the dual family: with `leaders`, those that could join them.
+    fn round(
+        &mut self,
+        kind: Kind,
+        mut leaders: Option<&mut Leaders>,
+        enough: Enough,
+    ) -> Result<Round, Error> {
+        let guide = self.found(kind.dual()).smallest(usize::MAX).into_sets();
+        let Some(mut walk) = Walk::new(&guide) else { return Ok(Round::GaveUp) };
+        let patience = 4096 + 16 * self.lanes.circuit.size() as u64;
+        let (mut batch, mut set) = (Lists::default(), Vec::new());
+        let mut stale_after = u64::MAX;
+        let start = self.work();
+        loop {
+            let step = walk.advance();
+            if matches!(step, Some(Move::Start | Move::Hit(_))) && walk.is_irredundant() {
+                let to_beat = leaders.as_ref().map(|leaders| leaders.to_beat());
+                if to_beat.is_some_and(|size| walk.path().len() + walk.lower_bound() >= size) {
+                    // No set below this node is small enough.
+                } else if walk.hits_all() {
+                    walk.path().clone_into(&mut set);
+                    set.sort_unstable();
+                    if !self.found(kind).contains(&set) {
+                        batch.push(set.iter().copied());
+                    }
+                } else {
+                    walk.expand();
+                }
+            }
+            if batch.len() < 64 && walk.work < patience && step.is_some() {
+                continue;
+            }
+
+            self.lanes.work += std::mem::take(&mut walk.work);
+            self.test(kind, &std::mem::take(&mut batch), guide.len(), &mut leaders, enough)?;
+            let learned = self.found(kind.dual()).len() - guide.len();
+            if step.is_none() && learned == 0 {
+                return Ok(Round::Finished);
+            } else if enough(self) || self.found.iter().any(Family::is_full) {
+                return Ok(Round::GaveUp);
+            } else if learned > 0 && stale_after == u64::MAX {
+                stale_after = self.work() + 2 * (self.work() - start);
+            }
+            if step.is_none() || learned > guide.len() / 2 || self.work() > stale_after {
+                return Ok(Round::Learned);
+            }
+            self.budget.allows(0)?;
+        }
+    }
+
+    /// Keeps each candidate that works, and finds a dual set against each other one. The candidates
+    /// are minimal hitting sets of the first `known` dual sets.
+    fn test(
+        &mut self,
+        kind: Kind,
+        candidates: &Lists<Var>,
+        known: usize,
+        leaders: &mut Option<&mut Leaders>,
+        enough: Enough,
+    ) -> Result<(), Error> {
+        if candidates.is_empty() {
+            return Ok(());
+        }
+        self.lanes.clear();
+        candidates.iter().enumerate().for_each(|(lane, set)| self.lanes.add(set, 1 << lane));
+        let works = self.lanes.works(kind);
+        for (lane, set) in candidates.iter().enumerate() {
+            if works >> lane & 1 == 1 {
+                self.found[kind as usize].insert(set);
+                leaders.iter_mut().for_each(|leaders| leaders.add(set.len()));
+                continue;
+            }
+            let learned = self.found(kind.dual()).sets();
+            let mut fresh = (known..learned.len()).rev().map(|id| learned.of(id as u32));
+            if !fresh.all(|dual| meets(dual, set)) {
+                continue;
+            }
+            // Disjoint dual sets are what raises the lower bound of a search for the smallest.
+            let mut avoided = set.to_vec();
+            while let Some(dual) = self.discover(kind.dual(), &avoided)? {
+                if enough(self) {
+                    return Ok(());
+                } else if leaders.is_none() || dual.is_empty() {
+                    break;
+                }
+                avoided.extend(dual);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! Goals with exponentially many justifications or repairs, and very deep ones.
+
+use whycert_certs::Coverage;
+
+use super::audit::audit;
+use super::*;
+
+/// `stages` in a row, each passed by any of `width` axioms.
+fn ladder(stages: u32, width: u32) -> Inferences {
+    let mut graph = Inferences::default();
+    add(&mut graph, stages, None, &[]);
+    for axiom in (0..stages * width).rev() {
+        add(&mut graph, axiom / width, Some(axiom), &[axiom / width + 1]);
+    }
+    graph
+}
+
+/// `count` paths to the goal that share none of their `length` axioms.
+fn paths(count: u32, length: u32) -> Inferences {
+    let mut graph = Inferences::default();
+    for axiom in 0..count * length {
+        let premise = (axiom % length > 0).then_some(axiom);
+        let conclusion = if (axiom + 1) % length == 0 { Inferences::GOAL } else { axiom + 1 };
+        add(&mut graph, conclusion, Some(axiom), premise.as_slice());
+    }
+    graph
+}
+
+/// Each graph with the kind of which it has `2^n` sets, and only `n` of the other.
+fn doubling(n: u32) -> [(Inferences, Kind); 2] {
+    [(ladder(n, 2), Kind::Justifications), (paths(n, 2), Kind::Repairs)]
+}
+
+#[test]
+fn both_lists_are_complete_while_a_tree_is_affordable() {
+    for (graph, many) in doubling(8) {
+        for method in METHODS {
+            for (kind, count) in [(many, 256), (many.dual(), 8)] {
+                let answer = ask(kind, &graph, method, Wanted::All);
+                audit(kind, &graph, &[], &answer);
+                assert_eq!(answer.sets.len(), count);
+                assert!(matches!(answer.coverage, Coverage::All(_)));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_limit_ends_an_endless_list() {
+    for (graph, many) in doubling(40) {
+        let answer = ask(many, &graph, Method::Trace, Wanted::UpTo(20));
+        audit(many, &graph, &[], &answer);
+        assert_eq!((answer.sets.len(), answer.coverage), (20, Coverage::Some));
+    }
+}
+
+#[test]
+fn a_short_list_with_endless_blockers_is_swept() {
+    for (graph, many) in doubling(18) {
+        let answer = ask(many.dual(), &graph, Method::Trace, Wanted::All);
+        audit(many.dual(), &graph, &[], &answer);
+        assert_eq!((answer.sets.len(), answer.coverage), (18, Coverage::AllBySweep));
+    }
+}
+
+#[test]
+fn a_small_set_is_found_among_endless_large_ones() {
+    let mut graph = paths(30, 2);
+    for step in &mut graph.steps {
+        step.conclusion = if step.conclusion == Inferences::GOAL { 100 } else { step.conclusion };
+    }
+    add(&mut graph, 101, Some(100), &[100]);
+    add(&mut graph, 101, Some(101), &[100]);
+    add(&mut graph, Inferences::GOAL, None, &[101]);
+    let answer = ask(Kind::Repairs, &graph, Method::Trace, Wanted::One);
+    audit(Kind::Repairs, &graph, &[], &answer);
+    assert_eq!(sets(&answer), [[100, 101]]);
+}
+
+#[test]
+fn a_long_chain_needs_no_stack() {
+    let graph = ladder(5_000, 1);
+    for (kind, count) in [(Kind::Justifications, 1), (Kind::Repairs, 5_000)] {
+        let answer = ask(kind, &graph, Method::Trace, Wanted::All);
+        assert_eq!((answer.sets.len(), answer.sets.items().len()), (count, 5_000));
+        assert!(matches!(answer.coverage, Coverage::All(_)));
+    }
+}
