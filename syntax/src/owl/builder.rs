@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::{Op, TermId, Terms};
 
@@ -34,6 +34,8 @@ pub struct Builder {
     pub ontology_iris: Vec<(String, FileId)>,
     /// The imports met so far, for the loader to take and follow.
     pub imports: Vec<(String, Source)>,
+    /// The IRIs declared as annotation properties, which RDF readers must know.
+    pub annotation_properties: HashSet<String>,
     pub(super) axioms: Vec<(TermId, Source)>,
     pub(super) declared: Vec<TermId>,
     /// By IRI, with a rank: the lower, the more it is preferred.
@@ -55,7 +57,7 @@ impl Builder {
         *self
             .anonymous
             .entry((file, label.to_owned()))
-            .or_insert_with(|| self.terms.leaf(Op::AnonymousIndividual, &format!("{next:010}")))
+            .or_insert_with(|| self.terms.leaf(Op::AnonymousIndividual, &format!("{next}")))
     }
 
     /// Makes a class, datatype, object or data property or named individual a name of the

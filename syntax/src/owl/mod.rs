@@ -1,10 +1,27 @@
 //! OWL 2 ontologies in every common format, their core form and their goals.
+//!
+//! Readers fill a [`Builder`] with terms. A [`Document`] puts those in canonical form and reduces
+//! them to the kernel's core form, and goals take the same way.
 
+mod anonymous;
+mod asked;
 mod builder;
+mod canonical;
+mod document;
+pub mod functional;
+mod literal;
+mod names;
 mod op;
+mod print;
+mod reduce;
+mod rollup;
 mod terms;
 pub mod vocabulary;
+mod weaken;
 
+pub use asked::Asked;
 pub use builder::{Builder, FileId, Source};
+pub use document::Document;
 pub use op::{Kind, Op, Rest};
+pub use print::Notation;
 pub use terms::{MAX_AXIOM_TERMS, MAX_NESTING, TermId, Terms};

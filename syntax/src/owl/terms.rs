@@ -11,7 +11,7 @@ use super::vocabulary::{LITERAL, STRING, THING};
 /// A term's position in its table. Arguments come before the terms that have them.
 pub type TermId = u32;
 
-/// How deep expressions may be nested.
+/// How deep expressions may be nested, and how long a property chain may be.
 pub const MAX_NESTING: usize = 400;
 /// How many terms one axiom may have when written out. RDF can share exponentially many.
 pub const MAX_AXIOM_TERMS: u32 = 1 << 24;
@@ -143,6 +143,9 @@ impl Terms {
         if args.len() < fixed.len() + usize::from(rest != Rest::Nil) || op.is_leaf() {
             return Err(format!("{name} has too few arguments"));
         }
+        if op == Op::ObjectPropertyChain && args.len() > MAX_NESTING {
+            return Err(format!("this chain is longer than the limit of {MAX_NESTING}"));
+        }
         let term = self.intern(op, args);
         if self.level(term) > MAX_NESTING {
             return Err(format!("expressions are nested deeper than the limit of {MAX_NESTING}"));
@@ -168,6 +171,50 @@ impl Terms {
                 self.push(hash, node)
             },
         )
+    }
+
+    /// The counterpart in this table of a term of another.
+    pub(super) fn copy(&mut self, from: &Terms, term: TermId) -> TermId {
+        let op = from.op(term);
+        if op.is_leaf() {
+            return self.leaf(op, from.text(term));
+        }
+        let args: Vec<TermId> = from.args(term).iter().map(|&arg| self.copy(from, arg)).collect();
+        self.intern(op, &args)
+    }
+
+    /// The counterpart of a term of another table, if this one has it.
+    pub(super) fn find_copy(&self, from: &Terms, term: TermId) -> Option<TermId> {
+        let op = from.op(term);
+        if op.is_leaf() {
+            return self.find_leaf(op, from.text(term));
+        }
+        let args = from.args(term).iter().map(|&arg| self.find_copy(from, arg));
+        let args: &[TermId] = &args.collect::<Option<Vec<_>>>()?;
+        let hash = self.hasher.hash_one((op, args)) as u32;
+        self.find(hash, |term| self.op(term) == op && self.args(term) == args)
+    }
+
+    /// Whether the term is the entity with this IRI.
+    pub(super) fn is(&self, term: TermId, iri: &str) -> bool {
+        self.op(term).is_entity() && self.text(term) == iri
+    }
+
+    /// Calls `visit` on each leaf of the term as it is written out.
+    pub(super) fn for_each_leaf(&self, term: TermId, visit: &mut impl FnMut(TermId)) {
+        if self.op(term).is_leaf() {
+            visit(term);
+        }
+        self.args(term).iter().for_each(|&arg| self.for_each_leaf(arg, visit));
+    }
+
+    /// The anonymous individuals in a term, once for each mention.
+    pub(super) fn anonymous_in(&self, term: TermId) -> Vec<TermId> {
+        let mut found = Vec::new();
+        self.for_each_leaf(term, &mut |leaf| {
+            found.extend((self.op(leaf) == Op::AnonymousIndividual).then_some(leaf));
+        });
+        found
     }
 
     fn find(&self, hash: u32, same: impl Fn(TermId) -> bool) -> Option<TermId> {

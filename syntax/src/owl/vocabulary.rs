@@ -1,5 +1,7 @@
 //! The IRIs that have a fixed meaning.
 
+use super::Op;
+
 /// The namespace of OWL.
 pub const OWL: &str = "http://www.w3.org/2002/07/owl#";
 /// The namespace of RDF.
@@ -33,3 +35,19 @@ pub const LITERAL: &str = "http://www.w3.org/2000/01/rdf-schema#Literal";
 pub const LABEL: &str = "http://www.w3.org/2000/01/rdf-schema#label";
 /// `xsd:string`
 pub const STRING: &str = "http://www.w3.org/2001/XMLSchema#string";
+
+/// The short name, such as `("xsd", "string")`, of an IRI in one of the standard namespaces.
+pub(super) fn standard_name(iri: &str) -> Option<(&'static str, &str)> {
+    STANDARD_PREFIXES.iter().find_map(|&(prefix, start)| Some((prefix, iri.strip_prefix(start)?)))
+}
+
+/// Whether every ontology has this entity, declared or not.
+pub(super) fn is_built_in(op: Op, iri: &str) -> bool {
+    match op {
+        Op::Class => matches!(iri, THING | NOTHING),
+        Op::ObjectProperty => matches!(iri, TOP_OBJECT_PROPERTY | BOTTOM_OBJECT_PROPERTY),
+        Op::DataProperty => matches!(iri, TOP_DATA_PROPERTY | BOTTOM_DATA_PROPERTY),
+        Op::Datatype => standard_name(iri).is_some(),
+        _ => false,
+    }
+}

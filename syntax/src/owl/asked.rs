@@ -1,0 +1,134 @@
+//! Goals, from the command line, a certificate or another ontology.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use whycert_certs::el::{self, Concept, ConceptId, Part, PartId, RoleId};
+use whycert_certs::{AxiomId, GoalId, Questions, Text};
+
+use super::canonical::canonicalise;
+use super::names::resolve_any_iri;
+use super::print::{self, Expressions, Notation};
+use super::reduce::Tables;
+use super::{Builder, Document, Kind, Op, TermId, Terms, functional, rollup};
+use crate::{Error, Place};
+
+/// Goals read against a document, and the text of whatever speaks of them.
+#[derive(Clone, Debug)]
+pub struct Asked<'a> {
+    document: &'a Document,
+    tables: Cow<'a, Tables>,
+    goals: Vec<TermId>,
+    questions: Questions,
+}
+
+impl Document {
+    /// Reads goals as people type them, in functional or Manchester syntax. Every name must be
+    /// one of the ontology's.
+    pub fn ask(&self, goals: &[&str]) -> Result<Asked<'_>, Error> {
+        let mut builder = Builder::default();
+        let goals = goals.iter().map(|goal| self.typed(goal, &mut builder));
+        let goals = goals.collect::<Result<Vec<_>, _>>()?;
+        Ok(self.pose(builder.terms, &goals))
+    }
+
+    /// Reads goals in canonical text, as a certificate lists them. Names may be new.
+    pub fn reread(&self, goals: &[Text]) -> Result<Asked<'_>, Error> {
+        let (terms, goals) = read_canonical(goals.iter())?;
+        Ok(self.pose(terms, &goals))
+    }
+
+    /// Takes the logical axioms of another ontology as goals, in source order. Names may be new.
+    /// Assertions that join anonymous individuals in a tree become one goal.
+    pub fn ask_ontology(&self, goals: &Document) -> Asked<'_> {
+        let mut terms = goals.terms().clone();
+        let axioms = goals.source_order().into_iter().map(|it| goals.axioms[it as usize]);
+        let goals = rollup::roll_up(&mut terms, &axioms.collect::<Vec<_>>());
+        self.pose(terms, &goals)
+    }
+
+    /// The axiom of the ontology that this text, typed as a goal would be, stands for.
+    pub fn find_axiom(&self, text: &str) -> Result<AxiomId, Error> {
+        let mut builder = Builder::default();
+        let axiom = self.typed(text, &mut builder)?;
+        let (terms, roots) = canonicalise(builder.terms, &[axiom]);
+        let term = self.terms().find_copy(&terms, roots[0]);
+        let position = term.and_then(|term| self.axioms.binary_search(&term).ok());
+        position.map(|it| it as AxiomId).ok_or_else(|| {
+            let text = print::text(&terms, &self.names, roots[0], Notation::Manchester);
+            Place::file(Path::new("goal")).error(format!("the ontology has no axiom {text}"))
+        })
+    }
+
+    fn typed(&self, text: &str, builder: &mut Builder) -> Result<TermId, Error> {
+        let resolve = |name: &str, kinds: &[Op]| self.names.resolve(name, kinds);
+        let keyword = text.split_once('(').and_then(|(word, _)| Op::named(word.trim()));
+        let _manchester = !keyword.is_some_and(|op| op.kind() == Kind::Axiom);
+        functional::read_goal(text, builder, &resolve)
+    }
+
+    fn pose(&self, terms: Terms, goals: &[TermId]) -> Asked<'_> {
+        let mut tables = Cow::Borrowed(&*self.tables);
+        let (terms, goals) = canonicalise(terms, goals);
+        let goals: Vec<_> =
+            goals.iter().map(|&it| tables.to_mut().terms.copy(&terms, it)).collect();
+        let questions = match goals[..] {
+            [] => el::Questions::default(),
+            _ => tables.to_mut().reduce_goals(&goals),
+        };
+        Asked { document: self, tables, goals, questions: Questions::El(questions) }
+    }
+}
+
+/// The terms of axioms in canonical text.
+pub(super) fn read_canonical<'a>(
+    texts: impl Iterator<Item = &'a Text>,
+) -> Result<(Terms, Vec<TermId>), Error> {
+    let mut builder = Builder::default();
+    let axioms = texts.map(|text| functional::read_goal(text, &mut builder, &resolve_any_iri));
+    let axioms = axioms.collect::<Result<_, _>>()?;
+    Ok((builder.terms, axioms))
+}
+
+impl Asked<'_> {
+    /// The goals in core form.
+    pub fn questions(&self) -> &Questions {
+        &self.questions
+    }
+
+    /// The goal in Manchester syntax, with labels.
+    pub fn goal_text(&self, goal: GoalId) -> String {
+        self.goal_in(goal, Notation::Manchester)
+    }
+
+    /// The goal in any notation.
+    pub fn goal_in(&self, goal: GoalId, notation: Notation) -> String {
+        print::text(&self.tables.terms, &self.document.names, self.goals[goal as usize], notation)
+    }
+
+    /// A concept of the ontology, of the goals or of the evidence, whose own concepts are `extra`.
+    /// A stand-in prints as what it stands for, and a fresh name begins with `?`.
+    pub fn concept_text(&self, concept: ConceptId, extra: &[Concept]) -> String {
+        self.text(extra, |it| it.concept(concept))
+    }
+
+    /// A role of the ontology or of the goals.
+    pub fn role_text(&self, role: RoleId) -> String {
+        self.text(&[], |it| it.role(role))
+    }
+
+    /// A part of the ontology or of the goals, with its axiom unless it is background.
+    pub fn part(&self, part: PartId) -> Option<&(Part, Option<AxiomId>)> {
+        let Questions::El(questions) = &self.questions else { return None };
+        self.document.ontology().core.parts.iter().chain(&questions.core.parts).nth(part as usize)
+    }
+
+    /// A part, written as an axiom.
+    pub fn part_text(&self, part: &Part) -> String {
+        self.text(&[], |it| it.part(part))
+    }
+
+    fn text(&self, extra: &[Concept], make: impl FnOnce(&mut Expressions) -> TermId) -> String {
+        Expressions::new(&self.tables, extra).text(&self.document.names, Notation::Manchester, make)
+    }
+}

@@ -1,0 +1,10 @@
+//! OWL 2 functional syntax.
+
+mod lexer;
+mod reader;
+mod writer;
+
+pub(super) use lexer::unescape;
+pub use reader::read;
+pub(super) use reader::read_goal;
+pub(super) use writer::{Writer, push_escaped, push_iri, write};

@@ -1,0 +1,225 @@
+//! The names that people type and read. Each one printed resolves to its own IRI again.
+
+use std::sync::{Arc, OnceLock};
+
+use hashbrown::{HashMap, HashSet};
+
+use super::functional::{push_escaped, push_iri, unescape};
+use super::reduce::Tables;
+use super::vocabulary::{OBO, OWL, STANDARD_PREFIXES, XSD, is_built_in};
+use super::{Op, TermId};
+
+/// Gives the kind and IRI of a name as typed, which must be of one of these kinds.
+pub type Resolver<'a> = &'a dyn Fn(&str, &[Op]) -> Result<(Op, String), String>;
+
+/// How many names an error offers.
+const CANDIDATES: usize = 5;
+
+/// The entities of an ontology, by label, local name and prefix.
+#[derive(Debug)]
+pub struct Names {
+    tables: Arc<Tables>,
+    labels: HashMap<Box<str>, (u8, Box<str>)>,
+    prefixes: Vec<(String, String)>,
+    /// The entities sorted by each [`Key`], once they are wanted.
+    sorted: [OnceLock<Vec<TermId>>; 2],
+}
+
+#[derive(Clone, Copy)]
+enum Key {
+    Label,
+    LocalName,
+}
+
+impl Names {
+    pub fn new(
+        tables: Arc<Tables>,
+        labels: HashMap<Box<str>, (u8, Box<str>)>,
+        mut prefixes: Vec<(String, String)>,
+    ) -> Names {
+        prefixes.extend(STANDARD_PREFIXES.map(|(name, iri)| (name.to_owned(), iri.to_owned())));
+        let mut seen = HashSet::new();
+        prefixes
+            .retain(|(name, _)| (name.is_empty() || is_word(name)) && seen.insert(name.clone()));
+        Names { tables, labels, prefixes, sorted: Default::default() }
+    }
+
+    /// The IRI's label, else its local name, else its prefixed name: the first that is its alone.
+    pub fn push_short(&self, out: &mut String, iri: &str) {
+        let own = |key| {
+            let name = self.key(key, iri)?;
+            let holders = self.holders(key, name);
+            let alone = holders.iter().all(|&it| self.tables.terms.text(it) == iri);
+            (alone && !holders.is_empty()).then_some(name)
+        };
+        if let Some(label) = own(Key::Label) {
+            push_escaped(out, label, '\'');
+        } else if let Some(name) = own(Key::LocalName).filter(|it| is_word(it) && !is_keyword(it)) {
+            out.push_str(name);
+        } else if let Some((prefix, local)) = self.prefixed(iri) {
+            out.extend([prefix, ":", local]);
+        } else {
+            push_iri(out, iri);
+        }
+    }
+
+    /// The prefix that covers most of the IRI, and the rest.
+    pub fn prefixed<'a>(&'a self, iri: &'a str) -> Option<(&'a str, &'a str)> {
+        let splits = self.prefixes.iter().filter_map(|(prefix, namespace)| {
+            Some((prefix.as_str(), iri.strip_prefix(namespace).filter(|it| is_local(it))?))
+        });
+        splits.min_by_key(|(_, local)| local.len())
+    }
+
+    /// The one entity of these kinds that has this name, or a message that offers candidates.
+    pub fn resolve(&self, name: &str, kinds: &[Op]) -> Result<(Op, String), String> {
+        let mut found = self.meanings(name, kinds);
+        found.sort_by_key(|(op, _)| kinds.iter().position(|kind| kind == op));
+        match &found[..] {
+            [] => Err(self.unknown(name, kinds)),
+            [first, rest @ ..] if rest.iter().all(|it| it.1 == first.1) => Ok(first.clone()),
+            _ => {
+                let all = list(found.iter().map(|(_, iri)| iri.as_str()), push_iri);
+                Err(format!("{} is ambiguous: it may be {all}", visible(name)))
+            }
+        }
+    }
+
+    fn meanings(&self, name: &str, kinds: &[Op]) -> Vec<(Op, String)> {
+        let terms = &self.tables.terms;
+        let by_iri = |iri: &str| -> Vec<(Op, String)> {
+            let known = |&&op: &&Op| is_built_in(op, iri) || terms.find_leaf(op, iri).is_some();
+            kinds.iter().filter(known).map(|&op| (op, iri.to_owned())).collect()
+        };
+        let by_key = |key, name: &str| -> Vec<(Op, String)> {
+            let fitting =
+                self.holders(key, name).iter().filter(|&&it| kinds.contains(&terms.op(it)));
+            fitting.map(|&it| (terms.op(it), terms.text(it).to_owned())).collect()
+        };
+        let or = |first: Vec<_>, second: &dyn Fn() -> Vec<_>| {
+            if first.is_empty() { second() } else { first }
+        };
+        if let Some(iri) = between(name, '<', '>') {
+            by_iri(&unescape(iri))
+        } else if let Some(label) = between(name, '\'', '\'').map(unescape) {
+            or(by_key(Key::Label, &label), &|| by_key(Key::LocalName, &label))
+        } else if let Some((prefix, local)) = name.split_once(':') {
+            let namespace = self.prefixes.iter().find(|(it, _)| it == prefix);
+            let expanded = namespace.map(|(_, start)| by_iri(&format!("{start}{local}")));
+            or(expanded.unwrap_or_default(), &|| match prefix {
+                // Formats such as N-Triples declare no prefixes.
+                "" if namespace.is_none() => by_key(Key::LocalName, local),
+                _ => by_iri(&format!("{OBO}{prefix}_{local}")),
+            })
+        } else {
+            let own = or(by_key(Key::LocalName, name), &|| by_key(Key::Label, name));
+            or(own, &|| match name {
+                "Thing" | "Nothing" => by_iri(&format!("{OWL}{name}")),
+                "integer" | "decimal" | "float" | "string" => by_iri(&format!("{XSD}{name}")),
+                _ => Vec::new(),
+            })
+        }
+    }
+
+    fn unknown(&self, name: &str, kinds: &[Op]) -> String {
+        use Op::{Class, DataProperty, Datatype, NamedIndividual, ObjectProperty};
+        let wanted = kinds.iter().map(|op| op.kind().noun()).collect::<Vec<_>>().join(" or ");
+        let any = [Class, Datatype, ObjectProperty, DataProperty, NamedIndividual];
+        if let Some((op, _)) = self.meanings(name, &any).first() {
+            return format!("{} is {}, not {wanted}", visible(name), op.kind().noun());
+        }
+        let typed = between(name, '\'', '\'').unwrap_or(local_name(name.trim_end_matches('>')));
+        let typed: String = typed.to_lowercase().chars().take(100).collect();
+        let terms = &self.tables.terms;
+        let mut near: Vec<(f64, &str)> = Vec::new();
+        for entity in self.entities().filter(|&it| kinds.contains(&terms.op(it))) {
+            let iri = terms.text(entity);
+            let names = [Key::Label, Key::LocalName].into_iter().filter_map(|it| self.key(it, iri));
+            let scores = names.map(|it| strsim::jaro_winkler(&typed, &it.to_lowercase()));
+            near.extend(scores.reduce(f64::max).filter(|&it| it > 0.8).map(|it| (it, iri)));
+        }
+        near.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let unknown = format!("{} is not {wanted} of this ontology", visible(name));
+        if near.is_empty() {
+            return unknown;
+        }
+        let near = near.iter().map(|it| it.1).take(CANDIDATES);
+        format!("{unknown}; did you mean {}?", list(near, |out, iri| self.push_short(out, iri)))
+    }
+
+    fn entities(&self) -> impl Iterator<Item = TermId> {
+        let terms = &self.tables.terms;
+        terms
+            .ids()
+            .filter(|&it| terms.op(it).is_entity() && !is_built_in(terms.op(it), terms.text(it)))
+    }
+
+    fn key<'a>(&'a self, key: Key, iri: &'a str) -> Option<&'a str> {
+        let name = match key {
+            Key::Label => &self.labels.get(iri)?.1,
+            Key::LocalName => local_name(iri),
+        };
+        Some(name).filter(|it| !it.is_empty())
+    }
+
+    /// The entities with this label or local name.
+    fn holders(&self, key: Key, name: &str) -> &[TermId] {
+        let name_of = |entity: &TermId| self.key(key, self.tables.terms.text(*entity));
+        let sorted = self.sorted[key as usize].get_or_init(|| {
+            let mut all: Vec<_> =
+                self.entities().filter_map(|it| Some((name_of(&it)?, it))).collect();
+            all.sort();
+            all.into_iter().map(|(_, entity)| entity).collect()
+        });
+        let from = &sorted[sorted.partition_point(|it| name_of(it) < Some(name))..];
+        &from[..from.partition_point(|it| name_of(it) == Some(name))]
+    }
+}
+
+/// Takes a full IRI for a name of the first kind, whether the ontology knows it or not.
+pub fn resolve_any_iri(name: &str, kinds: &[Op]) -> Result<(Op, String), String> {
+    let iri = between(name, '<', '>').ok_or("canonical text has full IRIs only")?;
+    Ok((kinds[0], unescape(iri).into_owned()))
+}
+
+fn is_keyword(word: &str) -> bool {
+    matches!(word, "and" | "or" | "not" | "some" | "only" | "value" | "o")
+}
+
+fn local_name(iri: &str) -> &str {
+    iri.rsplit(['#', '/', ':']).next().unwrap_or(iri)
+}
+
+fn between(text: &str, open: char, close: char) -> Option<&str> {
+    text.strip_prefix(open)?.strip_suffix(close)
+}
+
+/// Whether the text can follow a prefix.
+fn is_local(text: &str) -> bool {
+    text.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '-' | '.'))
+        && text.starts_with(|it| it != '-' && it != '.')
+        && !text.ends_with('.')
+}
+
+/// Whether the text can stand alone as a name.
+fn is_word(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic) && is_local(text)
+}
+
+fn visible(name: &str) -> String {
+    let mut out = String::new();
+    push_escaped(&mut out, name, '`');
+    out
+}
+
+fn list<'a>(iris: impl Iterator<Item = &'a str>, push: impl Fn(&mut String, &str)) -> String {
+    let mut out = String::new();
+    for (position, iri) in iris.enumerate() {
+        out.push_str(if position > 0 { ", " } else { "" });
+        if position == CANDIDATES {
+            return out + "…";
+        }
+        push(&mut out, iri);
+    }
+    out
+}

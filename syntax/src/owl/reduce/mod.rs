@@ -1,0 +1,168 @@
+//! The reduction of canonical axioms and goals to core form, as `docs/reductions.md` states it.
+
+mod axiom;
+mod data;
+mod expression;
+mod goal;
+mod statement;
+
+use hashbrown::HashMap;
+use whycert_certs::AxiomId;
+use whycert_certs::el::{self, Concept, ConceptId, Core, Part, RoleId, Sort};
+
+use super::vocabulary::{self, is_built_in};
+use super::{Op, TermId, Terms};
+
+/// The concept or role that a term has become, and how faithful it is.
+///
+/// A real model is made a model of the parts by giving each stand-in its meaning, so every part is
+/// sound. The other way round, a model of the parts gives meanings to the names, and so to the term.
+#[derive(Clone, Copy, Debug)]
+struct Reduced {
+    id: u32,
+    /// In every model of the background, the concept lies within the term.
+    within: bool,
+    /// In every model of the background, the concept covers the term.
+    covers: bool,
+}
+
+impl Reduced {
+    fn exact(id: u32) -> Reduced {
+        Reduced { id, within: true, covers: true }
+    }
+
+    fn opaque(id: u32) -> Reduced {
+        Reduced { id, within: false, covers: false }
+    }
+
+    /// The concept `id`, which grows with this one and with `other`.
+    fn with(self, other: Reduced, id: u32) -> Reduced {
+        Reduced { id, within: self.within && other.within, covers: self.covers && other.covers }
+    }
+}
+
+/// The tables of an ontology, which its goals extend.
+#[derive(Clone, Debug, Default)]
+pub struct Tables {
+    /// The canonical terms, then those that the reduction makes.
+    pub terms: Terms,
+    /// Each concept, with its term if it is a name or a stand-in.
+    pub concepts: Vec<(Concept, Option<TermId>)>,
+    /// Each role, with its term.
+    pub roles: Vec<(Sort, TermId)>,
+    /// By term.
+    reduced: Vec<Option<Reduced>>,
+    complex: HashMap<Concept, ConceptId>,
+    /// The parts that are not yet in a `Core`.
+    parts: Vec<(Part, Option<AxiomId>)>,
+}
+
+impl Tables {
+    /// Gives ids to the names of a canonical table.
+    pub fn new(terms: Terms) -> Tables {
+        let leaves = terms.ids().take_while(|&term| terms.level(term) == 0).count() as TermId;
+        let mut tables = Tables { terms, ..Tables::default() };
+        for (concept, op, iri) in [
+            (Concept::Thing, Op::Class, vocabulary::THING),
+            (Concept::Nothing, Op::Class, vocabulary::NOTHING),
+            (Concept::Literal, Op::Datatype, vocabulary::LITERAL),
+        ] {
+            let term = tables.terms.leaf(op, iri);
+            let id = tables.name(concept, term);
+            tables.remember(term, Reduced::exact(id));
+        }
+        for term in 0..leaves {
+            match tables.terms.op(term) {
+                op if is_built_in(op, tables.terms.text(term)) => {}
+                Op::Class | Op::NamedIndividual | Op::AnonymousIndividual => {
+                    tables.concept(term);
+                }
+                Op::ObjectProperty | Op::DataProperty => {
+                    tables.role(term);
+                }
+                _ => {}
+            }
+        }
+        tables
+    }
+
+    /// The concept of a class or individual.
+    pub fn concept_of(&self, term: TermId) -> Option<ConceptId> {
+        self.recall(term).map(|reduced| reduced.id)
+    }
+
+    /// What has been added since there were so many concepts and roles.
+    fn take_core(&mut self, concepts: usize, roles: usize) -> Core {
+        self.relate_data(concepts);
+        Core {
+            concepts: self.concepts[concepts..].iter().map(|it| it.0).collect(),
+            roles: self.roles[roles..].iter().map(|it| it.0).collect(),
+            parts: std::mem::take(&mut self.parts),
+        }
+    }
+
+    fn recall(&self, term: TermId) -> Option<Reduced> {
+        *self.reduced.get(term as usize)?
+    }
+
+    fn remember(&mut self, term: TermId, reduced: Reduced) -> Reduced {
+        self.reduced.resize(self.terms.ids().len(), None);
+        self.reduced[term as usize] = Some(reduced);
+        reduced
+    }
+
+    /// A new concept with no structure.
+    fn name(&mut self, concept: Concept, term: TermId) -> ConceptId {
+        self.concepts.push((concept, Some(term)));
+        self.concepts.len() as ConceptId - 1
+    }
+
+    fn new_role(&mut self, sort: Sort, term: TermId) -> RoleId {
+        self.roles.push((sort, term));
+        self.roles.len() as RoleId - 1
+    }
+
+    fn complex(&mut self, concept: Concept) -> ConceptId {
+        *self.complex.entry(concept).or_insert_with(|| {
+            self.concepts.push((concept, None));
+            self.concepts.len() as ConceptId - 1
+        })
+    }
+
+    fn and(&mut self, left: ConceptId, right: ConceptId) -> ConceptId {
+        match (left, right) {
+            (el::NOTHING, _) | (_, el::NOTHING) => el::NOTHING,
+            _ if left == right => left,
+            _ => self.complex(Concept::And(left, right)),
+        }
+    }
+
+    fn some(&mut self, role: RoleId, filler: ConceptId) -> ConceptId {
+        self.complex(Concept::Some(role, filler))
+    }
+
+    fn both(&mut self, one: Reduced, other: Reduced) -> Reduced {
+        one.with(other, self.and(one.id, other.id))
+    }
+
+    fn reaching(&mut self, role: Reduced, filler: Reduced) -> Reduced {
+        role.with(filler, self.some(role.id, filler.id))
+    }
+
+    fn background(&mut self, part: Part) {
+        self.parts.push((part, None));
+    }
+
+    /// Says that no two of the concepts share an element, so that one listed twice is empty.
+    fn disjoint(&mut self, mut concepts: Vec<ConceptId>, axiom: Option<AxiomId>) {
+        concepts.retain(|&it| it != el::NOTHING);
+        concepts.sort_unstable();
+        for twice in concepts.chunk_by(|a, b| a == b).filter(|copies| copies.len() > 1) {
+            self.parts.push((Part::Sub(twice[0], el::NOTHING), axiom));
+        }
+        concepts.dedup();
+        if concepts.len() > 1 {
+            self.parts.push((Part::Disjoint(concepts), axiom));
+        }
+    }
+}
