@@ -7,6 +7,7 @@ use whycert_certs::el::{self, Concept, ConceptId, Part, PartId, RoleId};
 use whycert_certs::{AxiomId, GoalId, Questions, Text};
 
 use super::canonical::canonicalise;
+use super::formats::manchester;
 use super::names::resolve_any_iri;
 use super::print::{self, Expressions, Notation};
 use super::reduce::Tables;
@@ -63,8 +64,11 @@ impl Document {
     fn typed(&self, text: &str, builder: &mut Builder) -> Result<TermId, Error> {
         let resolve = |name: &str, kinds: &[Op]| self.names.resolve(name, kinds);
         let keyword = text.split_once('(').and_then(|(word, _)| Op::named(word.trim()));
-        let _manchester = !keyword.is_some_and(|op| op.kind() == Kind::Axiom);
-        functional::read_goal(text, builder, &resolve)
+        if keyword.is_some_and(|op| op.kind() == Kind::Axiom) {
+            functional::read_goal(text, builder, &resolve)
+        } else {
+            manchester::axiom(text, &mut builder.terms, &resolve)
+        }
     }
 
     fn pose(&self, terms: Terms, goals: &[TermId]) -> Asked<'_> {

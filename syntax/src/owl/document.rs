@@ -41,11 +41,6 @@ pub(super) struct Mention {
 }
 
 impl Document {
-    /// Reads a file in functional syntax.
-    pub fn load(path: &Path) -> Result<Document, Error> {
-        Document::parse_functional(&crate::read_text(path)?, path)
-    }
-
     /// Reads text in functional syntax. Its imports are not followed.
     pub fn parse_functional(text: &str, name: &Path) -> Result<Document, Error> {
         let mut builder = Builder::default();

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use hashbrown::{HashMap, HashSet};
 
+use super::formats::manchester::is_keyword;
 use super::functional::{push_escaped, push_iri, unescape};
 use super::reduce::Tables;
 use super::vocabulary::{OBO, OWL, STANDARD_PREFIXES, XSD, is_built_in};
@@ -180,10 +181,6 @@ impl Names {
 pub fn resolve_any_iri(name: &str, kinds: &[Op]) -> Result<(Op, String), String> {
     let iri = between(name, '<', '>').ok_or("canonical text has full IRIs only")?;
     Ok((kinds[0], unescape(iri).into_owned()))
-}
-
-fn is_keyword(word: &str) -> bool {
-    matches!(word, "and" | "or" | "not" | "some" | "only" | "value" | "o")
 }
 
 fn local_name(iri: &str) -> &str {

@@ -1,0 +1,47 @@
+//! A file as the readers see it.
+
+use std::cell::Cell;
+use std::ops::Range;
+use std::path::Path;
+
+use crate::owl::{FileId, Source};
+use crate::{Error, Place};
+
+/// What relative IRIs are resolved against if a file has no base. It is not the file's location,
+/// so that moving a file does not change its digest.
+pub const DEFAULT_BASE: &str = "file:///";
+
+/// The text of one file.
+pub struct Input<'a> {
+    pub text: &'a str,
+    pub path: &'a Path,
+    pub file: FileId,
+    /// The last offset asked about, and its line.
+    counted: Cell<(usize, usize)>,
+}
+
+impl<'a> Input<'a> {
+    pub fn new(text: &'a str, path: &'a Path, file: FileId) -> Input<'a> {
+        Input { text, path, file, counted: Cell::new((0, 1)) }
+    }
+
+    /// The line of a byte. Takes time in proportion to its distance from the last one asked about.
+    pub fn line(&self, offset: usize) -> usize {
+        let (known, line) = self.counted.get();
+        let between = &self.text.as_bytes()[known.min(offset)..known.max(offset)];
+        let lines = memchr::memchr_iter(b'\n', between).count();
+        let line = if offset < known { line - lines } else { line + lines };
+        self.counted.set((offset, line));
+        line
+    }
+
+    /// The source of what is written in these bytes.
+    pub fn source(&self, span: Range<usize>) -> Source {
+        Source { file: self.file, line: self.line(span.start), span }
+    }
+
+    /// An error at a byte.
+    pub fn error(&self, offset: usize, message: impl Into<String>) -> Error {
+        Place::at(self.path, self.text, offset).error(message)
+    }
+}

@@ -1,0 +1,186 @@
+//! The frames of a Manchester file.
+
+use super::expressions::{Parser, Scope, properties};
+use super::file_names::{FileScope, Header};
+use super::lexer::{is_verb, starts_frame};
+use crate::Error;
+use crate::owl::formats::input::Input;
+use crate::owl::formats::rule;
+use crate::owl::functional::write;
+use crate::owl::vocabulary::LABEL;
+use crate::owl::{Builder, Kind, Op, TermId};
+
+/// Reads the axioms and labels of a Manchester file.
+pub fn read(input: &Input, header: &Header, builder: &mut Builder) -> Result<(), Error> {
+    let scope = FileScope { header, builder, file: input.file };
+    let mut parser = Parser::new(input.text, input.path, scope);
+    while !parser.lexer.token.is_empty() {
+        parser.frame(input)?;
+    }
+    Ok(())
+}
+
+impl<'a> Parser<'a, FileScope<'a>> {
+    fn frame(&mut self, input: &Input) -> Result<(), Error> {
+        let keyword = self.lexer;
+        if !starts_frame(keyword.token) && keyword.token != "Annotations:" {
+            return Err(self.expected("a keyword such as Class: or SubClassOf:"));
+        }
+        let kind = match self.lexer.advance() {
+            "Class:" => Kind::Class,
+            "Datatype:" => Kind::Range,
+            "ObjectProperty:" => Kind::Role,
+            "DataProperty:" => Kind::DataRole,
+            "Individual:" => Kind::Individual,
+            "Annotations:" => return self.annotations(&mut |_, _, _, _| ()),
+            "Prefix:" | "Import:" => {
+                self.lexer.advance();
+                if keyword.token == "Prefix:" {
+                    self.lexer.advance();
+                }
+                return Ok(());
+            }
+            "Ontology:" => {
+                while self.lexer.at_name() {
+                    self.lexer.advance();
+                }
+                return Ok(());
+            }
+            "AnnotationProperty:" => {
+                while !self.lexer.token.is_empty() && !starts_frame(self.lexer.token) {
+                    match self.lexer.token {
+                        string if string.starts_with('"') => drop(self.string()?),
+                        _ => drop(self.lexer.advance()),
+                    }
+                }
+                return Ok(());
+            }
+            other => {
+                let axiom = if other == "Rule:" {
+                    self.rule()?
+                } else {
+                    self.lexer = keyword;
+                    self.group()?
+                };
+                let source = input.source(keyword.start..self.lexer.previous_end);
+                self.scope.builder.axiom(axiom, source);
+                return Ok(());
+            }
+        };
+        self.skip_annotations()?;
+        let subject = self.term(kind)?;
+        loop {
+            if self.lexer.eat("Annotations:") {
+                let iri = self.scope.terms().text(subject).to_owned();
+                self.annotations(&mut |scope, property, text, language| {
+                    if scope.header.iri(property).is_ok_and(|it| it == LABEL) {
+                        scope.builder.label(&iri, text, language);
+                    }
+                })?;
+            } else if is_verb(self.lexer.token) {
+                self.section(subject, input)?;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    /// A verb with its list. An item's span has a comma next to it, or else the verb. So cutting
+    /// several items can leave a comma or a verb with nothing after it, which is let pass.
+    fn section(&mut self, subject: TermId, input: &Input) -> Result<(), Error> {
+        let verb = self.lexer;
+        self.lexer.advance();
+        let mut last_from = verb.start;
+        loop {
+            let token = self.lexer.token;
+            if token.is_empty() || starts_frame(token) || (is_verb(token) && token.ends_with(':')) {
+                return Ok(());
+            }
+            let start = self.lexer.start;
+            self.skip_annotations()?;
+            let line = input.line(self.lexer.start);
+            let axiom = self.predicate(subject, verb)?;
+            let end = self.lexer.previous_end;
+            let more = self.lexer.eat(",");
+            let span = if more { start..self.lexer.start } else { last_from..end };
+            let source = crate::owl::Source { file: input.file, line, span };
+            self.scope.builder.axiom(axiom, source);
+            if !more {
+                return Ok(());
+            }
+            last_from = end;
+        }
+    }
+
+    fn rule(&mut self) -> Result<TermId, Error> {
+        self.skip_annotations()?;
+        let body = self.atoms()?;
+        self.expect("->")?;
+        let text = rule::rule(&body, &self.atoms()?);
+        Ok(self.scope.terms().leaf(Op::DLSafeRule, &text))
+    }
+
+    fn atoms(&mut self) -> Result<Vec<String>, Error> {
+        let mut atoms = Vec::new();
+        if self.lexer.at_name() || self.lexer.is("(") {
+            while atoms.is_empty() || self.lexer.eat(",") || self.lexer.eat("^") {
+                atoms.push(self.atom()?);
+            }
+        }
+        Ok(atoms)
+    }
+
+    fn atom(&mut self) -> Result<String, Error> {
+        let token = self.lexer.token;
+        let iri = self.scope.header.iri(token).unwrap_or_default();
+        let known = |op| self.scope.knows(op, &iri);
+        let mut args = Vec::new();
+        let keyword = if self.lexer.eat("SameAs") {
+            "SameIndividualAtom"
+        } else if self.lexer.eat("DifferentFrom") {
+            "DifferentIndividualsAtom"
+        } else if token.starts_with("swrlb:") || iri.contains("/2003/11/swrlb#") {
+            args.push(rule::iri(if iri.is_empty() { token } else { &iri }));
+            self.lexer.advance();
+            "BuiltInAtom"
+        } else {
+            let data = known(Op::DataProperty);
+            let predicate = if data || known(Op::ObjectProperty) || self.lexer.is("inverse") {
+                self.property(&properties(data))?
+            } else {
+                let datatype = self.scope.is_datatype(if token == "(" {
+                    self.lexer.after().token
+                } else {
+                    token
+                });
+                self.term(if datatype { Kind::Range } else { Kind::Class })?
+            };
+            args.push(write(self.scope.terms(), predicate));
+            match self.kind(predicate) {
+                Kind::Class => "ClassAtom",
+                Kind::Range => "DataRangeAtom",
+                Kind::Role => "ObjectPropertyAtom",
+                _ => "DataPropertyAtom",
+            }
+        };
+        self.expect("(")?;
+        loop {
+            args.push(self.argument()?);
+            if !self.lexer.eat(",") {
+                return self.expect(")").map(|()| rule::call(keyword, &args));
+            }
+        }
+    }
+
+    fn argument(&mut self) -> Result<String, Error> {
+        let Some(mut name) = self.lexer.token.strip_prefix('?') else {
+            let kind = if self.lexer.at_literal() { Kind::Literal } else { Kind::Individual };
+            return self.term(kind).map(|term| write(self.scope.terms(), term));
+        };
+        self.lexer.advance();
+        if name.is_empty() {
+            name = self.lexer.advance();
+        }
+        Ok(rule::variable(self.scope.header.iri(name).as_deref().unwrap_or(name)))
+    }
+}

@@ -1,0 +1,120 @@
+//! The lines of an OBO file: stanzas of `tag: values {qualifiers} ! comment`.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// A line with a tag. Its value is taken apart only on request, so sloppy annotations do no harm.
+#[derive(Clone)]
+pub struct Clause<'a> {
+    pub tag: &'a str,
+    pub value: &'a str,
+    /// With its line end.
+    pub span: Range<usize>,
+}
+
+/// The tag under which the head of a stanza, such as `[Term]`, is passed on.
+pub const STANZA: &str = "[";
+
+/// The clauses of a text from byte `start` on.
+pub fn clauses(text: &str, mut start: usize) -> impl Iterator<Item = Clause<'_>> {
+    std::iter::from_fn(move || {
+        while start < text.len() {
+            let rest = &text[start..];
+            let length = memchr::memchr(b'\n', rest.as_bytes()).map_or(rest.len(), |end| end + 1);
+            let span = start..start + length;
+            start = span.end;
+            let line = rest[..length].trim_ascii();
+            let (tag, value) = match line.as_bytes().first() {
+                None | Some(b'!') => continue,
+                Some(b'[') => (STANZA, &line[1..]),
+                _ => {
+                    let end = line.bytes().position(|it| matches!(it, b':' | b' ' | b'\t'));
+                    let (tag, value) = line.split_at(end.unwrap_or(line.len()));
+                    let value = value.trim_ascii_start();
+                    (tag, value.strip_prefix(':').unwrap_or(value).trim_ascii_start())
+                }
+            };
+            return Some(Clause { tag, value, span });
+        }
+        None
+    })
+}
+
+impl<'a> Clause<'a> {
+    /// The type of the stanza that this line begins, if it begins one.
+    pub fn stanza(&self) -> Option<&'a str> {
+        let (name, rest) = self.value.split_once(']').filter(|_| self.tag == STANZA)?;
+        let alone = matches!(rest.trim_ascii_start().as_bytes(), [] | [b'!', ..]);
+        Some(name.trim_ascii()).filter(|it| alone && it.bytes().all(|it| it.is_ascii_alphabetic()))
+    }
+
+    /// The words before the qualifiers and the comment.
+    pub fn words(&self) -> std::str::SplitAsciiWhitespace<'a> {
+        self.value[..find_unescaped(self.value, b"{!")].split_ascii_whitespace()
+    }
+
+    /// The qualifiers, or none if they are malformed.
+    pub fn qualifiers(&self) -> Option<Vec<(&'a str, &'a str)>> {
+        let mut pairs = Vec::new();
+        let Some(mut rest) = self.value[find_unescaped(self.value, b"{!")..].strip_prefix('{')
+        else {
+            return Some(pairs);
+        };
+        loop {
+            rest = rest.trim_start_matches([' ', '\t', ',']);
+            if rest.starts_with('}') {
+                return Some(pairs);
+            }
+            let (key, after) = rest.split_once('=')?;
+            let after = after.trim_ascii_start();
+            let value;
+            (value, rest) = match after.strip_prefix('"') {
+                Some(quoted) => {
+                    let (value, rest) = quoted.split_at(find_unescaped(quoted, b"\""));
+                    (value, rest.strip_prefix('"')?)
+                }
+                None => after.split_at(find_unescaped(after, b",}")),
+            };
+            pairs.push((key.trim_ascii(), value.trim_ascii()));
+        }
+    }
+
+    /// The value as free text. Chemical names hold braces that are no qualifiers.
+    pub fn text(&self) -> Cow<'a, str> {
+        let mut text = self.value;
+        if memchr::memchr2(b'!', b'{', text.as_bytes()).is_some() {
+            text = text.split_once(" !").map_or(text, |it| it.0).trim_ascii_end();
+            let qualified = |(_, rest): &(&str, &str)| rest.contains("=\"") && rest.ends_with('}');
+            text = text.split_once(" {").filter(qualified).map_or(text, |it| it.0);
+        }
+        unescape(text)
+    }
+}
+
+/// The position of the first of these bytes that no backslash escapes, or else the end.
+fn find_unescaped(text: &str, stops: &[u8]) -> usize {
+    let mut escaped = false;
+    let stop = text.bytes().position(|byte| {
+        let stop = !escaped && stops.contains(&byte);
+        escaped = !escaped && byte == b'\\';
+        stop
+    });
+    stop.unwrap_or(text.len())
+}
+
+pub fn unescape(text: &str) -> Cow<'_, str> {
+    if !text.contains('\\') {
+        return text.into();
+    }
+    let mut chars = text.chars();
+    let unescaped = std::iter::from_fn(|| match chars.next()? {
+        '\\' => chars.next().map(|escaped| match escaped {
+            'n' => '\n',
+            't' => '\t',
+            'W' => ' ',
+            other => other,
+        }),
+        other => Some(other),
+    });
+    Cow::Owned(unescaped.collect())
+}

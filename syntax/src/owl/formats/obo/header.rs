@@ -1,0 +1,122 @@
+//! What must be known of an OBO file before its stanzas are read: its header and its relations.
+
+use hashbrown::{HashMap, HashSet};
+
+use super::clause::{Clause, STANZA, clauses, unescape};
+use crate::owl::Builder;
+use crate::owl::formats::input::Input;
+use crate::owl::vocabulary::{OBO, STANDARD_PREFIXES};
+
+/// How the ids of one file become IRIs, and which of its relations are special.
+#[derive(Default)]
+pub struct Header {
+    idspaces: HashMap<String, String>,
+    /// What the IRI of an id without a prefix starts with.
+    local: String,
+    /// The IRIs of relations whose ids have no prefix.
+    shorthands: HashMap<String, String>,
+    /// The IRIs of the relations that are not annotation properties.
+    pub relations: HashSet<String>,
+    /// The IRIs of the relations that hold between classes.
+    pub class_level: HashSet<String>,
+}
+
+impl Header {
+    /// Reads the header, and hands on the imports and the declarations of relations.
+    pub fn read(input: &Input, builder: &mut Builder) -> Header {
+        let mut header = Header { local: format!("{OBO}TEMP#"), ..Header::default() };
+        header.idspaces.extend(STANDARD_PREFIXES.map(|(name, iri)| (name.into(), iri.into())));
+        let lines: Vec<Clause> =
+            clauses(input.text, 0).take_while(|it| it.stanza().is_none()).collect();
+        let version = lines.iter().find(|it| it.tag == "data-version").map(Clause::text);
+        for clause in &lines {
+            let mut words = clause.words().map(unescape);
+            let mut named = |iri: String| builder.ontology_iris.push((iri, input.file));
+            match (clause.tag, words.next(), words.next()) {
+                ("ontology", Some(iri), _) if is_iri(&iri) => {
+                    header.local = format!("{}#", iri.trim_end_matches('#'));
+                    named(iri.into());
+                }
+                ("ontology", Some(id), _) => {
+                    header.local = format!("{OBO}{id}#");
+                    for ending in ["owl", "obo"] {
+                        named(format!("{OBO}{id}.{ending}"));
+                        version
+                            .iter()
+                            .for_each(|it| named(format!("{OBO}{id}/{it}/{id}.{ending}")));
+                    }
+                }
+                ("idspace", Some(name), Some(iri)) => {
+                    builder.prefix(&name, &iri);
+                    header.idspaces.insert(name.into(), iri.into());
+                }
+                ("import", Some(_), _) => {
+                    builder.import(&clause.text(), input.source(clause.span.clone()));
+                }
+                _ => {}
+            }
+        }
+        for found in memchr::memmem::find_iter(input.text.as_bytes(), "Typedef") {
+            let Some(before) = input.text[..found].trim_end_matches(' ').strip_suffix('[') else {
+                continue;
+            };
+            if before.trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|it| it == '\n')
+            {
+                let stanza = clauses(input.text, before.len()).skip(1);
+                header.typedef(
+                    &stanza.take_while(|it| it.tag != STANZA).collect::<Vec<_>>(),
+                    builder,
+                );
+            }
+        }
+        header
+    }
+
+    fn typedef(&mut self, stanza: &[Clause], builder: &mut Builder) {
+        let values =
+            |tag| stanza.iter().filter(move |it| it.tag == tag).flat_map(|it| it.words().next());
+        let Some(id) = values("id").next() else { return };
+        if !id.contains(':') {
+            // Such a relation is the one that it cross-references, in RO or BFO if possible.
+            let xrefs = || values("xref").filter(|it| it.contains(':'));
+            let xref = xrefs().rfind(|it| it.starts_with("RO:") || it.starts_with("BFO:"));
+            let iri = self.iri(xref.or_else(|| xrefs().next()).unwrap_or(id));
+            self.shorthands.insert(id.into(), iri);
+        }
+        let iri = self.iri(id);
+        if values("is_class_level").any(|it| it == "true") {
+            self.class_level.insert(iri.clone());
+        }
+        if values("is_metadata_tag").any(|it| it == "true") {
+            builder.annotation_properties.insert(iri);
+        } else {
+            builder.terms.leaf(crate::owl::Op::ObjectProperty, &iri);
+            self.relations.insert(iri);
+        }
+    }
+
+    /// Takes over the relations of another file of the closure that this one does not define.
+    pub fn inherit(&mut self, other: &Header) {
+        for (id, iri) in &other.shorthands {
+            self.shorthands.entry_ref(id).or_insert_with(|| iri.clone());
+        }
+        self.class_level.extend(other.class_level.iter().cloned());
+    }
+
+    /// The IRI of an id.
+    pub fn iri(&self, id: &str) -> String {
+        let id = &*unescape(id);
+        match id.split_once(':') {
+            _ if is_iri(id) => id.into(),
+            Some((space, local)) => match self.idspaces.get(space) {
+                Some(iri) => [iri, local].concat(),
+                None => [OBO, space, if local.contains('_') { "#_" } else { "_" }, local].concat(),
+            },
+            None => self.shorthands.get(id).cloned().unwrap_or_else(|| [&self.local, id].concat()),
+        }
+    }
+}
+
+fn is_iri(id: &str) -> bool {
+    ["http:", "https:", "ftp:", "urn:", "file:"].iter().any(|scheme| id.starts_with(scheme))
+}

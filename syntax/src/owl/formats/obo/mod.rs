@@ -1,0 +1,336 @@
+//! OBO files, by the mapping to OWL of "OBO Flat File Format 1.4 Syntax and Semantics".
+
+mod clause;
+mod header;
+
+use hashbrown::HashMap;
+
+use super::input::Input;
+use crate::Error;
+use crate::owl::{Builder, Op, Source, TermId, functional};
+use clause::{Clause, clauses, unescape};
+pub use header::Header;
+
+/// The classes that the `intersection_of` or `union_of` lines of one term combine.
+struct Definition {
+    class: TermId,
+    op: Op,
+    operands: Vec<TermId>,
+    source: Source,
+}
+
+struct Reader<'a> {
+    input: &'a Input<'a>,
+    header: &'a Header,
+    builder: &'a mut Builder,
+    /// A term can have several stanzas, so its definition is complete only at the end of the file.
+    definitions: Vec<Definition>,
+    defined: HashMap<(TermId, Op), usize>,
+}
+
+/// Reads the axioms, names and labels of an OBO file.
+pub fn read(input: &Input, header: &Header, builder: &mut Builder) -> Result<(), Error> {
+    let mut reader =
+        Reader { input, header, builder, definitions: Vec::new(), defined: HashMap::new() };
+    let mut stanza = Vec::new();
+    for clause in clauses(input.text, 0) {
+        if clause.stanza().is_some() {
+            reader.stanza(&stanza)?;
+            stanza.clear();
+        }
+        stanza.push(clause);
+    }
+    reader.stanza(&stanza)?;
+    for Definition { class, op, operands, source } in reader.definitions {
+        let terms = &mut builder.terms;
+        let axiom = terms
+            .make(op, &operands)
+            .and_then(|it| terms.make(Op::EquivalentClasses, &[class, it]));
+        builder.axiom(axiom.map_err(|cause| input.error(source.span.start, cause))?, source);
+    }
+    Ok(())
+}
+
+impl Reader<'_> {
+    fn stanza(&mut self, stanza: &[Clause]) -> Result<(), Error> {
+        let input = self.input;
+        let at = |clause: &Clause, cause: String| input.error(clause.span.start, cause);
+        let Some((kind, head)) = stanza.first().and_then(|it| Some((it.stanza()?, it))) else {
+            return stanza.iter().try_for_each(|it| self.header_clause(it).map_err(|e| at(it, e)));
+        };
+        let mut ids = stanza.iter().filter(|it| it.tag == "id");
+        let id = ids.next().ok_or_else(|| at(head, "this stanza has no id".into()))?;
+        if let Some(second) = ids.next() {
+            return Err(at(
+                second,
+                "this is a second id; is a line such as [Term] missing?".into(),
+            ));
+        }
+        let [word] = exactly(id).map_err(|cause| at(id, cause))?;
+        let iri = self.header.iri(word);
+        let op = match kind {
+            "Term" => Op::Class,
+            "Instance" => Op::NamedIndividual,
+            "Typedef" if self.header.relations.contains(&iri) => Op::ObjectProperty,
+            "Typedef" => return Ok(()),
+            _ => {
+                let text = format!("[{kind}] <{iri}>");
+                self.builder.left_out(
+                    Op::Unmapped,
+                    &text,
+                    input.source(head.span.start..head.span.start),
+                );
+                return Ok(());
+            }
+        };
+        let entity = self.builder.terms.leaf(op, &iri);
+        self.builder.declare(entity);
+        for clause in &stanza[1..] {
+            match (clause.tag, op) {
+                ("name", _) => {
+                    self.builder.label(&iri, &clause.text(), "");
+                    Ok(())
+                }
+                // An id that was merged into this one remains as an obsolete entity.
+                ("alt_id", Op::Class | Op::ObjectProperty) => {
+                    if let Some(Ok(merged)) = clause.words().next().map(|id| self.entity(op, id)) {
+                        self.builder.declare(merged);
+                    }
+                    Ok(())
+                }
+                (_, Op::Class) => self.term_clause(entity, clause),
+                (_, Op::ObjectProperty) => self.typedef_clause(entity, clause),
+                _ => self.instance_clause(entity, clause),
+            }
+            .map_err(|cause| at(clause, cause))?;
+        }
+        Ok(())
+    }
+
+    fn header_clause(&mut self, clause: &Clause) -> Result<(), String> {
+        let source = self.input.source(clause.span.clone());
+        if clause.tag == "owl-axioms" {
+            let before = self.builder.axioms.len();
+            functional::read(&unescape(clause.value), source.file, self.builder)
+                .map_err(|it| format!("in line {} of owl-axioms: {}", it.place.line, it.message))?;
+            let source = Source { span: 0..0, ..source };
+            self.builder.axioms[before..].iter_mut().for_each(|it| it.1 = source.clone());
+        } else if clause.tag.starts_with("treat-xrefs-as-") {
+            // The specification expands these macros and the tools that make releases do not.
+            let text = [clause.tag].into_iter().chain(clause.words()).collect::<Vec<_>>().join(" ");
+            self.builder.left_out(Op::Unmapped, &text, source);
+        } else if matches!(clause.tag, "id" | "is_a" | "relationship") {
+            return Err(format!("{} belongs in a stanza such as [Term]", clause.tag));
+        }
+        Ok(())
+    }
+
+    fn term_clause(&mut self, class: TermId, clause: &Clause) -> Result<(), String> {
+        let (op, other) = match clause.tag {
+            "is_a" => (Op::SubClassOf, self.only(Op::Class, clause)?),
+            "equivalent_to" => (Op::EquivalentClasses, self.only(Op::Class, clause)?),
+            "disjoint_from" => (Op::DisjointClasses, self.only(Op::Class, clause)?),
+            "relationship" if self.annotates(clause) => return Ok(()),
+            "relationship" => {
+                (Op::SubClassOf, self.restriction(exactly(clause)?, &qualifiers(clause)?)?)
+            }
+            "intersection_of" => return self.define(class, Op::ObjectIntersectionOf, clause),
+            "union_of" => return self.define(class, Op::ObjectUnionOf, clause),
+            _ => return Ok(()),
+        };
+        let qualifiers = qualifiers(clause)?;
+        let subject = match ["gci_relation", "gci_filler"].map(|key| get(&qualifiers, key)) {
+            [None, None] => class,
+            [Some(relation), Some(filler)] => {
+                let context = self.restriction([relation, filler], &[])?;
+                self.builder.terms.make(Op::ObjectIntersectionOf, &[class, context])?
+            }
+            _ => return Err("gci_relation and gci_filler go together".into()),
+        };
+        self.axiom(op, &[subject, other], clause)
+    }
+
+    fn define(&mut self, class: TermId, op: Op, clause: &Clause) -> Result<(), String> {
+        let operand = match clause.words().count() {
+            1 => self.only(Op::Class, clause)?,
+            _ => self.restriction(exactly(clause)?, &qualifiers(clause)?)?,
+        };
+        let position = *self.defined.entry((class, op)).or_insert_with(|| {
+            let source = self.input.source(clause.span.start..clause.span.start);
+            self.definitions.push(Definition { class, op, operands: Vec::new(), source });
+            self.definitions.len() - 1
+        });
+        let Definition { operands, source: Source { span, .. }, .. } =
+            &mut self.definitions[position];
+        operands.push(operand);
+        // Only adjacent lines can be cut out as one.
+        span.end = if span.end == clause.span.start { clause.span.end } else { span.start };
+        Ok(())
+    }
+
+    fn restriction(
+        &mut self,
+        ids: [&str; 2],
+        qualifiers: &[(&str, &str)],
+    ) -> Result<TermId, String> {
+        let role = self.entity(Op::ObjectProperty, ids[0])?;
+        let class = self.entity(Op::Class, ids[1])?;
+        let terms = &mut self.builder.terms;
+        let is_zero = |key| get(qualifiers, key).is_some_and(|it| it.parse() == Ok(0));
+        let is_true = |key| get(qualifiers, key) == Some("true");
+        if is_zero("cardinality") || is_zero("maxCardinality") {
+            let complement = terms.make(Op::ObjectComplementOf, &[class])?;
+            return terms.make(Op::ObjectAllValuesFrom, &[role, complement]);
+        }
+        let mut parts = Vec::new();
+        for (key, op) in [
+            ("cardinality", Op::ObjectExactCardinality),
+            ("minCardinality", Op::ObjectMinCardinality),
+            ("maxCardinality", Op::ObjectMaxCardinality),
+        ] {
+            if let Some(digits) = get(qualifiers, key) {
+                let number = terms.number(digits)?;
+                parts.push(terms.make(op, &[number, role, class])?);
+            }
+        }
+        if parts.is_empty() && is_true("all_only") {
+            parts.push(terms.make(Op::ObjectAllValuesFrom, &[role, class])?);
+            if is_true("all_some") {
+                parts.push(terms.make(Op::ObjectSomeValuesFrom, &[role, class])?);
+            }
+        }
+        match parts[..] {
+            [] if self.header.class_level.contains(terms.text(role)) => {
+                let individual = terms.leaf(Op::NamedIndividual, &self.header.iri(ids[1]));
+                terms.make(Op::ObjectHasValue, &[role, individual])
+            }
+            [] => terms.make(Op::ObjectSomeValuesFrom, &[role, class]),
+            [only] => Ok(only),
+            _ => terms.make(Op::ObjectIntersectionOf, &parts),
+        }
+    }
+
+    fn typedef_clause(&mut self, role: TermId, clause: &Clause) -> Result<(), String> {
+        let op = match clause.tag {
+            "is_a" | "intersection_of" | "union_of" => Op::SubObjectPropertyOf,
+            "equivalent_to" => Op::EquivalentObjectProperties,
+            "disjoint_from" => Op::DisjointObjectProperties,
+            "inverse_of" => Op::InverseObjectProperties,
+            "domain" => Op::ObjectPropertyDomain,
+            "range" => Op::ObjectPropertyRange,
+            "is_transitive" => Op::TransitiveObjectProperty,
+            "is_reflexive" => Op::ReflexiveObjectProperty,
+            "is_symmetric" => Op::SymmetricObjectProperty,
+            "is_asymmetric" => Op::AsymmetricObjectProperty,
+            "is_functional" => Op::FunctionalObjectProperty,
+            "is_inverse_functional" => Op::InverseFunctionalObjectProperty,
+            "transitive_over" | "holds_over_chain" | "equivalent_to_chain" => {
+                let mut links = Vec::from_iter((clause.tag == "transitive_over").then_some(role));
+                for id in clause.words() {
+                    links.push(self.entity(Op::ObjectProperty, id)?);
+                }
+                if links.len() < 2 {
+                    return Err(format!("{} names too few relations", clause.tag));
+                }
+                let chain = self.builder.terms.make(Op::ObjectPropertyChain, &links)?;
+                return self.axiom(Op::SubObjectPropertyOf, &[chain, role], clause);
+            }
+            "relationship" if !self.annotates(clause) => return self.leave_out(role, clause),
+            _ => return Ok(()),
+        };
+        let Some(entity) = op.wants(1).and_then(|it| it.entity()) else {
+            return match exactly(clause)? {
+                ["true"] => self.axiom(op, &[role], clause),
+                ["false"] => Ok(()),
+                _ => Err(format!("{} is true or false", clause.tag)),
+            };
+        };
+        let other = self.only(entity, clause)?;
+        // OWL can say only one direction of an intersection or a union of relations.
+        if matches!(clause.tag, "intersection_of" | "union_of") {
+            self.leave_out(role, clause)?;
+        }
+        self.axiom(
+            op,
+            &if clause.tag == "union_of" { [other, role] } else { [role, other] },
+            clause,
+        )
+    }
+
+    fn instance_clause(&mut self, individual: TermId, clause: &Clause) -> Result<(), String> {
+        let relation = |id| self.header.relations.contains(&self.header.iri(id));
+        match clause.tag {
+            "instance_of" => {
+                let class = self.only(Op::Class, clause)?;
+                self.axiom(Op::ClassAssertion, &[class, individual], clause)
+            }
+            "relationship" if self.annotates(clause) => Ok(()),
+            "property_value" if !clause.words().next().is_some_and(relation) => Ok(()),
+            "relationship" | "property_value" => match exactly(clause) {
+                Ok([relation, target]) if !target.starts_with('"') => {
+                    let role = self.entity(Op::ObjectProperty, relation)?;
+                    let target = self.entity(Op::NamedIndividual, target)?;
+                    self.axiom(Op::ObjectPropertyAssertion, &[role, individual, target], clause)
+                }
+                _ => self.leave_out(individual, clause),
+            },
+            "is_a" | "equivalent_to" | "disjoint_from" => self.leave_out(individual, clause),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether a `relationship` is by an annotation property.
+    fn annotates(&self, clause: &Clause) -> bool {
+        let annotations = &self.builder.annotation_properties;
+        !annotations.is_empty()
+            && clause.words().next().map(|id| self.header.iri(id)).is_some_and(|iri| {
+                annotations.contains(&iri) && !self.header.relations.contains(&iri)
+            })
+    }
+
+    fn entity(&mut self, op: Op, id: &str) -> Result<TermId, String> {
+        if id.contains(char::REPLACEMENT_CHARACTER) {
+            return Err("this id is not UTF-8; save the file as UTF-8".into());
+        }
+        Ok(self.builder.terms.leaf(op, &self.header.iri(id)))
+    }
+
+    /// The entity that is the whole value of a clause.
+    fn only(&mut self, op: Op, clause: &Clause) -> Result<TermId, String> {
+        exactly(clause).and_then(|[id]| self.entity(op, id))
+    }
+
+    fn axiom(&mut self, op: Op, args: &[TermId], clause: &Clause) -> Result<(), String> {
+        let axiom = self.builder.terms.make(op, args)?;
+        self.builder.axiom(axiom, self.input.source(clause.span.clone()));
+        Ok(())
+    }
+
+    fn leave_out(&mut self, subject: TermId, clause: &Clause) -> Result<(), String> {
+        let value = clause.words().collect::<Vec<_>>().join(" ");
+        let text = format!("<{}> {}: {value}", self.builder.terms.text(subject), clause.tag);
+        self.builder.left_out(Op::Unmapped, &text, self.input.source(clause.span.clone()));
+        Ok(())
+    }
+}
+
+fn exactly<'a, const N: usize>(clause: &Clause<'a>) -> Result<[&'a str; N], String> {
+    let mut words = clause.words();
+    let first: [&str; N] = std::array::from_fn(|_| words.next().unwrap_or(""));
+    if first.contains(&"") || words.next().is_some() {
+        let wanted = if N == 1 { "one value" } else { "a relation and an id" };
+        return Err(format!("{} takes {wanted}, and a comment starts with !", clause.tag));
+    }
+    Ok(first)
+}
+
+/// Malformed qualifiers are passed over unless they might change what the clause means.
+fn qualifiers<'a>(clause: &Clause<'a>) -> Result<Vec<(&'a str, &'a str)>, String> {
+    let logical = || ["ardinality", "all_only", "gci_"].iter().any(|it| clause.value.contains(it));
+    let qualifiers = clause.qualifiers().or_else(|| (!logical()).then(Vec::new));
+    qualifiers.ok_or_else(|| r#"qualifiers are written {key="value", key="value"}"#.into())
+}
+
+fn get<'a>(qualifiers: &[(&str, &'a str)], key: &str) -> Option<&'a str> {
+    qualifiers.iter().find(|it| it.0 == key).map(|it| it.1)
+}

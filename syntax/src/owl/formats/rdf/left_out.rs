@@ -1,0 +1,101 @@
+//! The text of what is left out: rules, and triples that map to nothing.
+
+use oxrdf::Term;
+
+use super::expressions::{Mapper, first_fit};
+use super::graph::{Fault, NodeId, Triple};
+use super::sorts;
+use super::words::Word;
+use crate::owl::formats::rule;
+use crate::owl::functional::write;
+use crate::owl::{Kind, Op, TermId};
+
+/// A blank node is described by what is said of it, if that takes no more nodes than this.
+const MAX_DESCRIBED_NODES: usize = 100;
+/// Rules can share their atoms, and each rule is written out.
+const MAX_RULE_BYTES: usize = 1 << 16;
+
+impl Mapper<'_> {
+    /// A triple in the style of Turtle, without the labels of blank nodes.
+    pub fn describe(&self, triple @ [subject, ..]: Triple) -> String {
+        let whole = |node| self.describe_node(node, &mut { MAX_DESCRIBED_NODES });
+        match whole(subject) {
+            Some(text)
+                if self.graph.term(subject).is_blank_node() && self.index.contains(triple) =>
+            {
+                text
+            }
+            _ => triple.map(|node| whole(node).unwrap_or_else(|| "[...]".into())).join(" "),
+        }
+    }
+
+    fn describe_node(&self, node: NodeId, nodes_left: &mut usize) -> Option<String> {
+        *nodes_left = nodes_left.checked_sub(1)?;
+        if !self.graph.term(node).is_blank_node() {
+            return Some(self.graph.term(node).to_string());
+        }
+        let mut pairs = Vec::new();
+        for &[_, predicate, object] in self.index.about(node) {
+            let object = self.describe_node(object, nodes_left)?;
+            pairs.push(format!("{} {object}", self.graph.term(predicate)));
+        }
+        pairs.sort_unstable();
+        Some(format!("[{}]", pairs.join("; ")))
+    }
+
+    /// The rule that a `swrl:Imp` is.
+    pub fn rule(&mut self, node: NodeId) -> Result<TermId, Fault> {
+        let (mut sides, mut bytes) = ([Vec::new(), Vec::new()], 0);
+        for (side, word) in sides.iter_mut().zip([Word::Body, Word::Head]) {
+            for atom in self.index.list(self.index.one(node, &[word])?)? {
+                let atom = self.atom(atom)?;
+                bytes += atom.len();
+                if bytes > MAX_RULE_BYTES {
+                    return Err(Fault::Malformed);
+                }
+                side.push(atom);
+            }
+        }
+        Ok(self.builder.terms.leaf(Op::DLSafeRule, &rule::rule(&sides[0], &sides[1])))
+    }
+
+    fn atom(&mut self, atom: NodeId) -> Result<String, Fault> {
+        use Word::*;
+        let (graph, index) = (self.graph, self.index);
+        let one = |word| index.one(atom, &[word]);
+        let class = graph.iri(one(Type)?).and_then(|it| it.rsplit('#').next());
+        let (keyword, predicate) = match class.ok_or(Fault::Malformed)? {
+            "ClassAtom" => ("ClassAtom", Some((ClassPredicate, Kind::Class))),
+            "DataRangeAtom" => ("DataRangeAtom", Some((DataRangePredicate, Kind::Range))),
+            "IndividualPropertyAtom" => {
+                ("ObjectPropertyAtom", Some((PropertyPredicate, Kind::Role)))
+            }
+            "DatavaluedPropertyAtom" => {
+                ("DataPropertyAtom", Some((PropertyPredicate, Kind::DataRole)))
+            }
+            "BuiltinAtom" => ("BuiltInAtom", Some((BuiltinPredicate, Kind::Text))),
+            other => (other, None),
+        };
+        let mut args = Vec::new();
+        if let Some((word, kind)) = predicate {
+            args.push(self.in_rule(one(word)?, &[kind])?);
+        }
+        let mut nodes: Vec<NodeId> = [Argument1, Argument2].into_iter().flat_map(one).collect();
+        if let Ok(list) = one(Arguments) {
+            nodes.extend(index.list(list)?);
+        }
+        for node in nodes {
+            args.push(self.in_rule(node, &[Kind::Literal, Kind::Individual])?);
+        }
+        Ok(rule::call(keyword, &args))
+    }
+
+    fn in_rule(&mut self, node: NodeId, kinds: &[Kind]) -> Result<String, Fault> {
+        let Term::NamedNode(name) = self.graph.term(node) else {
+            let term = first_fit(kinds, |kind| self.term(node, kind))?;
+            return Ok(write(&self.builder.terms, term));
+        };
+        let variable = self.is(node, sorts::DESCRIBED);
+        Ok(if variable { rule::variable(name.as_str()) } else { rule::iri(name.as_str()) })
+    }
+}

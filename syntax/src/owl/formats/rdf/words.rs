@@ -1,0 +1,117 @@
+//! The vocabulary in which RDF writes OWL.
+
+use super::graph::NodeId;
+use crate::owl::vocabulary::{OWL, RDF, RDFS, XSD};
+
+pub const SWRL: &str = "http://www.w3.org/2003/11/swrl#";
+
+macro_rules! words {
+    ($($namespace:ident { $($word:ident $local:literal)* })*) => {
+        /// An IRI of the vocabulary. Its position is its node in every graph.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Word { $($($word,)*)* }
+
+        pub const WORDS: &[(Word, &str, &str)] = &[$($((Word::$word, $namespace, $local),)*)*];
+    };
+}
+
+words! {
+    // The predicates that define a blank expression come first, in the order they are matched in.
+    OWL {
+        OnProperty "onProperty" OnDatatype "onDatatype"
+        SomeValuesFrom "someValuesFrom" AllValuesFrom "allValuesFrom"
+        HasValue "hasValue" HasSelf "hasSelf" WithRestrictions "withRestrictions"
+        Min "minCardinality" Max "maxCardinality" Exactly "cardinality"
+        MinQualified "minQualifiedCardinality" MaxQualified "maxQualifiedCardinality"
+        ExactlyQualified "qualifiedCardinality" OnClass "onClass" OnDataRange "onDataRange"
+        IntersectionOf "intersectionOf" UnionOf "unionOf" OneOf "oneOf"
+        ComplementOf "complementOf" DatatypeComplementOf "datatypeComplementOf"
+        InverseOf "inverseOf"
+    }
+    RDF { First "first" Rest "rest" Nil "nil" Type "type" List "List" Property "Property" }
+    RDFS {
+        SubClassOf "subClassOf" SubPropertyOf "subPropertyOf" Domain "domain" Range "range"
+        RdfsClass "Class" Datatype "Datatype"
+        Label "label" Comment "comment" SeeAlso "seeAlso" IsDefinedBy "isDefinedBy"
+    }
+    OWL {
+        VersionInfo "versionInfo" Deprecated "deprecated" PriorVersion "priorVersion"
+        BackwardCompatibleWith "backwardCompatibleWith" IncompatibleWith "incompatibleWith"
+        Ontology "Ontology" VersionIri "versionIRI" Imports "imports"
+        EquivalentClass "equivalentClass" DisjointWith "disjointWith"
+        DisjointUnionOf "disjointUnionOf" HasKey "hasKey"
+        EquivalentProperty "equivalentProperty" PropertyDisjointWith "propertyDisjointWith"
+        PropertyChainAxiom "propertyChainAxiom" SameAs "sameAs" DifferentFrom "differentFrom"
+        AllDisjointClasses "AllDisjointClasses" AllDisjointProperties "AllDisjointProperties"
+        AllDifferent "AllDifferent" Members "members" DistinctMembers "distinctMembers"
+        NegativePropertyAssertion "NegativePropertyAssertion" AssertionProperty "assertionProperty"
+        SourceIndividual "sourceIndividual" TargetIndividual "targetIndividual"
+        TargetValue "targetValue"
+        Axiom "Axiom" Annotation "Annotation" AnnotatedSource "annotatedSource"
+        AnnotatedProperty "annotatedProperty" AnnotatedTarget "annotatedTarget"
+        Class "Class" Restriction "Restriction" DataRange "DataRange"
+        ObjectProperty "ObjectProperty" DatatypeProperty "DatatypeProperty"
+        AnnotationProperty "AnnotationProperty" OntologyProperty "OntologyProperty"
+        NamedIndividual "NamedIndividual"
+        DeprecatedClass "DeprecatedClass" DeprecatedProperty "DeprecatedProperty"
+        Functional "FunctionalProperty" InverseFunctional "InverseFunctionalProperty"
+        Reflexive "ReflexiveProperty" Irreflexive "IrreflexiveProperty"
+        Symmetric "SymmetricProperty" Asymmetric "AsymmetricProperty"
+        Transitive "TransitiveProperty"
+        Thing "Thing" Nothing "Nothing"
+        TopObjectProperty "topObjectProperty" BottomObjectProperty "bottomObjectProperty"
+        TopDataProperty "topDataProperty" BottomDataProperty "bottomDataProperty"
+    }
+    SWRL {
+        Imp "Imp" Body "body" Head "head"
+        ClassPredicate "classPredicate" PropertyPredicate "propertyPredicate"
+        DataRangePredicate "dataRange" BuiltinPredicate "builtin"
+        Argument1 "argument1" Argument2 "argument2" Arguments "arguments"
+    }
+}
+
+impl Word {
+    pub fn of(node: NodeId) -> Option<Word> {
+        WORDS.get(node as usize).map(|it| it.0)
+    }
+
+    pub fn node(self) -> NodeId {
+        self as NodeId
+    }
+
+    /// Whether it is a predicate that defines a blank expression.
+    pub fn defines(self) -> bool {
+        self <= Word::InverseOf
+    }
+
+    /// Whether it is a built-in annotation property.
+    pub fn annotates(self) -> bool {
+        (Word::Label..=Word::IncompatibleWith).contains(&self)
+    }
+}
+
+/// Whether an IRI is a datatype without being declared.
+pub fn is_datatype(iri: &str) -> bool {
+    iri.starts_with(XSD)
+        || matches!(iri.strip_prefix(RDFS), Some("Literal"))
+        || matches!(iri.strip_prefix(OWL), Some("real" | "rational"))
+        || matches!(
+            iri.strip_prefix(RDF),
+            Some("PlainLiteral" | "langString" | "XMLLiteral" | "HTML" | "JSON")
+        )
+}
+
+/// Whether an IRI is in a namespace whose names users cannot define. Drafts and misspellings of
+/// these count too, or a `subClassOf` from one would pass for an annotation.
+pub fn is_reserved(iri: &str) -> bool {
+    const PATHS: [&str; 6] = [
+        "2002/07/owl",
+        "2006/12/owl",
+        "1999/02/22-rdf-syntax-ns",
+        "2000/01/rdf-schema",
+        "2001/XMLSchema",
+        "2003/11/swrl#",
+    ];
+    let path = iri.strip_prefix("http://www.w3.org/").or(iri.strip_prefix("https://www.w3.org/"));
+    path.is_some_and(|path| PATHS.iter().any(|it| path.starts_with(it)))
+}
