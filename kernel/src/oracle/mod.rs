@@ -86,7 +86,9 @@ impl Judge<'_> {
         match &list.coverage {
             Coverage::Some => first.map(|_| Extent::Some).map_err(Failure::from),
             Coverage::Smallest(tree) => {
-                self.tree(tree, &list.sets, Some(first?.len())).map(|()| Extent::Smallest)
+                let size = first?.len();
+                require(list.sets.iter().all(|set| set.len() >= size), Cause::Incomplete)?;
+                self.tree(tree, &list.sets, Some(size)).map(|()| Extent::Smallest)
             }
             Coverage::All(tree) => self.tree(tree, &list.sets, None).map(|()| Extent::All),
             Coverage::AllBySweep => self.sweep(&list.sets).map(|()| Extent::All),
