@@ -1,0 +1,43 @@
+//! A limit that is hit gives "undecided", never "verified".
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use whycert_certs::Claim;
+use whycert_certs::datalog::MAX_STRING;
+use whycert_kernel::{Limit, Options};
+
+use crate::support::datalog::Program;
+use crate::support::undecided;
+
+/// An empty model is right for this, but only a long computation shows it.
+fn costly() -> Program {
+    let facts: String = (0..100).map(|n| format!("n {n}.")).collect();
+    let text = "x".repeat(500_000);
+    Program::new(&format!("p :- n A, n B, n C, n D, n E, Contains 'y '{text}. {facts}"))
+        .with_model("")
+}
+
+#[test]
+fn a_small_certificate_cannot_cost_hours() {
+    assert_eq!(undecided(costly().check_model()), Limit::Work);
+}
+
+#[test]
+fn the_caller_can_stop_a_check() {
+    let options = Options { stop: Arc::new(AtomicBool::new(true)), ..Options::default() };
+    assert_eq!(
+        undecided(costly().case(vec![Claim::LeastModel]).check_with(options)),
+        Limit::Stopped
+    );
+}
+
+#[test]
+fn a_computed_string_has_a_limit() {
+    let concat = |tail: &str| {
+        let text = "x".repeat(MAX_STRING - 1);
+        Program::new(&format!("p :- Concat '{text} '{tail} X.")).with_model("p @1").check_model()
+    };
+    assert!(concat("y").is_ok());
+    assert_eq!(undecided(concat("yz")), Limit::Size);
+}

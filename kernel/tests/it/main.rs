@@ -1,0 +1,13 @@
+//! The kernel's own tests. Theories and certificates are written out by hand; no prover takes part.
+
+mod builtins;
+mod classification;
+mod datalog_derivations;
+mod datalog_models;
+mod el_models;
+mod el_oracle;
+mod el_rules;
+mod limits;
+mod lists;
+mod statements;
+mod support;
