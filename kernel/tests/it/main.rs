@@ -9,5 +9,6 @@ mod el_oracle;
 mod el_rules;
 mod limits;
 mod lists;
+mod specification;
 mod statements;
 mod support;
