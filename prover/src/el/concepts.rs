@@ -1,0 +1,101 @@
+//! The table of concepts, which grows as the reasoning names new ones.
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+use whycert_certs::el::{Concept, ConceptId};
+
+/// The concepts of an ontology and its questions, then any further ones. Clones share the former.
+#[derive(Clone)]
+pub struct Concepts {
+    stated: Arc<Stated>,
+    further: Vec<Concept>,
+    further_ids: FxHashMap<Concept, ConceptId>,
+}
+
+struct Stated {
+    concepts: Vec<Concept>,
+    is_data: Vec<bool>,
+    /// Built on first use, as most ontologies need no further concept.
+    ids: OnceLock<FxHashMap<Concept, ConceptId>>,
+}
+
+impl Concepts {
+    pub fn new(concepts: Vec<Concept>) -> Concepts {
+        let mut is_data = Vec::with_capacity(concepts.len());
+        for concept in &concepts {
+            is_data.push(match *concept {
+                Concept::Literal | Concept::Datatype | Concept::Value => true,
+                Concept::And(first, _) => is_data[first as usize],
+                _ => false,
+            });
+        }
+        let stated = Arc::new(Stated { concepts, is_data, ids: OnceLock::new() });
+        Concepts { stated, further: Vec::new(), further_ids: FxHashMap::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.stated.concepts.len() + self.further.len()
+    }
+
+    #[inline]
+    pub fn get(&self, id: ConceptId) -> Concept {
+        match self.stated.concepts.get(id as usize) {
+            Some(&concept) => concept,
+            None => self.further[id as usize - self.stated.concepts.len()],
+        }
+    }
+
+    /// Each concept with its id, ascending.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (ConceptId, Concept)> {
+        (0..self.len() as u32).map(|id| (id, self.get(id)))
+    }
+
+    pub fn is_stated(&self, id: ConceptId) -> bool {
+        (id as usize) < self.stated.concepts.len()
+    }
+
+    /// Whether this is a stated set of data values.
+    pub fn is_data(&self, id: ConceptId) -> bool {
+        self.stated.is_data.get(id as usize) == Some(&true)
+    }
+
+    /// The id of a complex concept, which is added if it is new.
+    pub fn intern(&mut self, concept: Concept) -> ConceptId {
+        let stated = self.stated.ids.get_or_init(|| {
+            let concepts = self.stated.concepts.iter().copied();
+            concepts.zip(0..).filter(|&(concept, _)| is_complex(concept)).collect()
+        });
+        if let Some(&id) = stated.get(&concept) {
+            return id;
+        }
+        let next = self.len() as u32;
+        *self.further_ids.entry(concept).or_insert_with(|| {
+            self.further.push(concept);
+            next
+        })
+    }
+
+    /// A table of the stated concepts alone.
+    pub fn stated(&self) -> Concepts {
+        let stated = Arc::clone(&self.stated);
+        Concepts { stated, further: Vec::new(), further_ids: FxHashMap::default() }
+    }
+
+    pub fn into_further(self) -> Vec<Concept> {
+        self.further
+    }
+}
+
+/// Whether the concept is made of roles or other concepts.
+pub fn is_complex(concept: Concept) -> bool {
+    matches!(
+        concept,
+        Concept::And(..) | Concept::Some(..) | Concept::HasSelf(_) | Concept::Only(..)
+    )
+}
+
+/// Whether the concept has exactly one element.
+pub fn is_nominal(concept: Concept) -> bool {
+    matches!(concept, Concept::Individual | Concept::Anonymous | Concept::Value)
+}

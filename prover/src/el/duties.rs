@@ -1,0 +1,298 @@
+//! What a link obliges its target to be.
+//!
+//! A range `∀t.C` passes `C` along `t` and its sub-roles. With a chain `r ∘ s ⊑ t` it also passes
+//! `∀s.C` along `r`, and the target then has that duty towards its own successors.
+//!
+//! When tracing, each duty has a guard: what must be present for it to hold. Two links share a
+//! target only if their duties have the same guards, so the target is right for every subset.
+
+use std::collections::VecDeque;
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+use whycert_certs::AxiomId;
+use whycert_certs::el::{Concept, ConceptId, PartId, RoleId};
+
+use super::concepts::Concepts;
+use super::facts::FactId;
+use super::index::Index;
+
+/// The id of a set of [`Condition`]s.
+pub type GuardId = u32;
+/// The id of a set of [`Duty`]s.
+pub type DutySet = u32;
+/// The id of the empty set, of conditions or of duties.
+pub const EMPTY: u32 = 0;
+
+/// Past this many passages of one source, only those that the hierarchy needs are added.
+const MAX_PASSAGES: usize = 50_000;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Condition {
+    Axiom(AxiomId),
+    Fact(FactId),
+}
+
+/// A concept that holds under a guard.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Duty {
+    pub concept: ConceptId,
+    pub guard: GuardId,
+}
+
+/// `∀role.inner`, as a consequence of a range or of another `Only`.
+#[derive(Clone)]
+pub struct Passage {
+    pub role: RoleId,
+    pub inner: ConceptId,
+    /// The parts that it follows by, in order.
+    pub parts: Vec<PartId>,
+    guard: GuardId,
+}
+
+/// Interned ascending sets. The first is the empty one.
+struct Sets<T> {
+    sets: Vec<Vec<T>>,
+    ids: FxHashMap<Vec<T>, u32>,
+}
+
+impl<T: Copy + Ord + Hash> Sets<T> {
+    fn new() -> Sets<T> {
+        Sets { sets: vec![Vec::new()], ids: FxHashMap::default() }
+    }
+
+    fn get(&self, id: u32) -> &[T] {
+        &self.sets[id as usize]
+    }
+
+    fn intern(&mut self, mut set: Vec<T>) -> u32 {
+        if set.is_empty() {
+            return EMPTY;
+        }
+        set.sort_unstable();
+        set.dedup();
+        *self.ids.entry(set).or_insert_with_key(|set| {
+            self.sets.push(set.clone());
+            self.sets.len() as u32 - 1
+        })
+    }
+
+    fn union(&mut self, one: u32, other: u32) -> u32 {
+        self.intern([self.get(one), self.get(other)].concat())
+    }
+
+    fn is_subset(&self, small: u32, large: u32) -> bool {
+        self.get(small).iter().all(|it| self.get(large).binary_search(it).is_ok())
+    }
+}
+
+/// The guards under which each `∀role.inner` is known.
+type Known = FxHashMap<(RoleId, ConceptId), Vec<GuardId>>;
+
+pub struct Duties {
+    /// The most `Only`s that a duty may nest. Chains like `t ∘ s ⊑ t` would go on for ever.
+    depth: usize,
+    guards: Sets<Condition>,
+    sets: Sets<Duty>,
+    /// What the ranges imply, ascending by role.
+    global: Vec<Passage>,
+    globally_known: Known,
+    /// What each `Only` implies, ascending by role.
+    local: FxHashMap<ConceptId, Vec<Passage>>,
+    passed: FxHashMap<(DutySet, RoleId), DutySet>,
+}
+
+impl Duties {
+    /// Duties that ignore the ranges.
+    pub fn none() -> Duties {
+        Duties {
+            depth: 0,
+            guards: Sets::new(),
+            sets: Sets::new(),
+            global: Vec::new(),
+            globally_known: Known::default(),
+            local: FxHashMap::default(),
+            passed: FxHashMap::default(),
+        }
+    }
+
+    pub fn new(index: &Index, concepts: &mut Concepts, depth: usize) -> Duties {
+        let mut duties = Duties { depth, ..Duties::none() };
+        let mut ranges = VecDeque::new();
+        for (role, own) in (0..).zip(index.ranges.iter()) {
+            for &(inner, part) in own {
+                let range = Passage { role, inner, parts: Vec::new(), guard: EMPTY };
+                ranges.push_back(duties.through(index, range, part));
+            }
+        }
+        (duties.global, duties.globally_known) = duties.expand(index, concepts, ranges, true);
+        duties
+    }
+
+    pub fn members(&self, set: DutySet) -> &[Duty] {
+        self.sets.get(set)
+    }
+
+    pub fn conditions(&self, guard: GuardId) -> &[Condition] {
+        self.guards.get(guard)
+    }
+
+    /// Whether a guard in the set names a fact.
+    pub fn rests_on_fact(&self, set: DutySet) -> bool {
+        let mut conditions = self.members(set).iter().flat_map(|it| self.conditions(it.guard));
+        conditions.any(|condition| matches!(condition, Condition::Fact(_)))
+    }
+
+    /// The members of the set that bind successors.
+    pub fn onward(&mut self, concepts: &Concepts, set: DutySet) -> DutySet {
+        let binds = |duty: &Duty| matches!(concepts.get(duty.concept), Concept::Only(..));
+        self.sets.intern(self.members(set).iter().copied().filter(binds).collect())
+    }
+
+    /// The set with one more `Only`, which holds if `fact` does, or for certain.
+    pub fn with(&mut self, set: DutySet, concept: ConceptId, fact: Option<FactId>) -> DutySet {
+        let guard = self.guards.intern(fact.map(Condition::Fact).into_iter().collect());
+        self.sets.intern([self.members(set), &[Duty { concept, guard }]].concat())
+    }
+
+    /// What an element with these duties passes along a link by `role`.
+    pub fn pass(
+        &mut self,
+        index: &Index,
+        concepts: &mut Concepts,
+        own: DutySet,
+        role: RoleId,
+    ) -> DutySet {
+        if let Some(&passed) = self.passed.get(&(own, role)) {
+            return passed;
+        }
+        let global = along(&self.global, role).iter();
+        let mut all: Vec<Duty> =
+            global.map(|it| Duty { concept: it.inner, guard: it.guard }).collect();
+        for duty in self.members(own).to_vec() {
+            self.expand_local(index, concepts, duty.concept);
+            for passage in along(&self.local[&duty.concept], role) {
+                let guard = self.guards.union(duty.guard, passage.guard);
+                all.push(Duty { concept: passage.inner, guard });
+            }
+        }
+        let is_needed = |duty: &Duty| {
+            let is_weaker = |other: &Duty| {
+                other.concept == duty.concept
+                    && other.guard != duty.guard
+                    && self.guards.is_subset(other.guard, duty.guard)
+            };
+            let is_global = match concepts.get(duty.concept) {
+                Concept::Only(role, inner) => {
+                    self.knows(&self.globally_known, role, inner, duty.guard)
+                }
+                _ => false,
+            };
+            !is_global && !all.iter().any(is_weaker)
+        };
+        let needed = all.iter().copied().filter(is_needed).collect();
+        let passed = self.sets.intern(needed);
+        self.passed.insert((own, role), passed);
+        passed
+    }
+
+    /// How `∀role.inner` follows from the `Only` concept `source`, or else from a range.
+    pub fn passage(
+        &self,
+        source: Option<ConceptId>,
+        role: RoleId,
+        inner: ConceptId,
+    ) -> Option<&Passage> {
+        let passages = source.map_or(Some(&self.global), |only| self.local.get(&only))?;
+        along(passages, role).iter().find(|passage| passage.inner == inner)
+    }
+
+    fn expand_local(&mut self, index: &Index, concepts: &mut Concepts, only: ConceptId) {
+        if let Concept::Only(role, inner) = concepts.get(only)
+            && !self.local.contains_key(&only)
+        {
+            let start = Passage { role, inner, parts: Vec::new(), guard: EMPTY };
+            let (passages, _) = self.expand(index, concepts, [start].into(), false);
+            self.local.insert(only, passages);
+        }
+    }
+
+    /// All that follows from the passages in `queue`, and is not implied by something simpler.
+    fn expand(
+        &mut self,
+        index: &Index,
+        concepts: &mut Concepts,
+        mut queue: VecDeque<Passage>,
+        is_global: bool,
+    ) -> (Vec<Passage>, Known) {
+        let (mut found, mut known) = (Vec::<Passage>::new(), Known::default());
+        let mut unchained = 0;
+        loop {
+            while let Some(passage) = queue.pop_front() {
+                let Passage { role, inner, guard, .. } = passage;
+                let is_spare = found.len() > MAX_PASSAGES && known.contains_key(&(role, inner));
+                if !index.live[role as usize] || is_spare || self.knows(&known, role, inner, guard)
+                {
+                    continue;
+                }
+                known.entry((role, inner)).or_default().push(guard);
+                for &(role, part) in index.roles.down.of(role) {
+                    queue.push_back(self.through(index, Passage { role, ..passage.clone() }, part));
+                }
+                found.push(passage);
+            }
+            if unchained == found.len() || found.len() > MAX_PASSAGES {
+                found.sort_by_key(|passage| passage.role);
+                return (found, known);
+            }
+            for passage in &found[unchained..] {
+                let Passage { role, inner, .. } = *passage;
+                if nesting(concepts, inner) >= self.depth {
+                    continue;
+                }
+                for chain in index.roles.chains_to.of(role) {
+                    // `∀t.C` renews itself at each `t`-successor, if `t` is transitive.
+                    let is_renewed = chain.is_transitivity()
+                        && matches!(concepts.get(inner), Concept::Only(next, _) if next == role);
+                    let mut next = self.through(index, passage.clone(), chain.part);
+                    let global = if is_global { &known } else { &self.globally_known };
+                    let is_implied = self.knows(global, chain.second, inner, next.guard);
+                    if index.live[chain.second as usize] && !is_renewed && !is_implied {
+                        next.role = chain.first;
+                        next.inner = concepts.intern(Concept::Only(chain.second, inner));
+                        queue.push_back(next);
+                    }
+                }
+            }
+            unchained = found.len();
+        }
+    }
+
+    /// The passage, resting on one more part.
+    fn through(&mut self, index: &Index, mut passage: Passage, part: PartId) -> Passage {
+        passage.parts.push(part);
+        if let Some(axiom) = index.axiom(part).filter(|_| index.tracing) {
+            let conditions = [self.conditions(passage.guard), &[Condition::Axiom(axiom)]].concat();
+            passage.guard = self.guards.intern(conditions);
+        }
+        passage
+    }
+
+    fn knows(&self, known: &Known, role: RoleId, inner: ConceptId, guard: GuardId) -> bool {
+        let mut guards = known.get(&(role, inner)).into_iter().flatten();
+        guards.any(|&enough| self.guards.is_subset(enough, guard))
+    }
+}
+
+fn along(passages: &[Passage], role: RoleId) -> &[Passage] {
+    let rest = &passages[passages.partition_point(|passage| passage.role < role)..];
+    &rest[..rest.partition_point(|passage| passage.role == role)]
+}
+
+fn nesting(concepts: &Concepts, mut concept: ConceptId) -> usize {
+    let mut depth = 0;
+    while let Concept::Only(_, inner) = concepts.get(concept) {
+        (concept, depth) = (inner, depth + 1);
+    }
+    depth
+}

@@ -1,0 +1,298 @@
+//! The parts of an ontology, arranged by what sets them off.
+
+use whycert_certs::el::{Concept, ConceptId, Core, Goal, Ontology, Part, PartId, RoleId};
+use whycert_certs::{AxiomId, Lists};
+
+use super::concepts::{Concepts, is_nominal};
+use super::facts::Rule;
+use super::roles::Roles;
+
+/// A concept in more conjunctions than this is a hub: its partners look for it, not it for them.
+const HUB_SIZE: u32 = 6;
+
+/// What to do when a context gains a concept.
+#[derive(Clone, Copy)]
+pub enum Trigger {
+    /// This concept follows by this part.
+    Told(ConceptId, PartId),
+    /// This `HasSelf` follows by this rule, with this part if the rule has one.
+    Loop(ConceptId, Rule, PartId),
+    /// With this partner, which has the same trigger, it makes this conjunction.
+    Pair(ConceptId, ConceptId),
+    /// With this hub it makes this conjunction.
+    Await(ConceptId, ConceptId),
+    /// Others may be waiting for it.
+    Hub,
+    /// It is a member of this `Disjoint` part.
+    Disjoint(PartId),
+}
+
+/// What a saturation reads and never changes.
+pub struct Index<'a> {
+    cores: [&'a Core; 2],
+    /// Whether to find every inference, in a way that is right for every subset of the axioms.
+    pub tracing: bool,
+    pub concepts: Concepts,
+    pub roles: Roles,
+    pub triggers: Lists<Trigger>,
+    /// For each filler, the existentials that are worth composing, with their roles.
+    pub existentials: Lists<(RoleId, ConceptId)>,
+    /// Whether a link by each role can arise at all.
+    pub live: Vec<bool>,
+    /// Whether a link by each role can lead to a composed existential.
+    pub observed: Vec<bool>,
+    /// For each role, its `HasSelf` if a part or a goal tests for it.
+    pub tested_loops: Lists<ConceptId>,
+    pub ranges: Lists<(ConceptId, PartId)>,
+    pub functional: Lists<PartId>,
+    pub universal: Vec<(RoleId, PartId)>,
+    pub keys: Vec<PartId>,
+    /// The individuals and values.
+    pub nominals: Vec<ConceptId>,
+    /// Whether any `HasSelf` occurs.
+    pub has_loops: bool,
+}
+
+/// Where each concept occurs: positive ones are decomposed, negative ones composed.
+struct Polarity {
+    positive: Vec<bool>,
+    negative: Vec<bool>,
+}
+
+impl<'a> Index<'a> {
+    pub fn new(
+        ontology: &'a Ontology,
+        asked: &'a Core,
+        goals: &[Goal],
+        tracing: bool,
+    ) -> Index<'a> {
+        let cores = [&ontology.core, asked];
+        let concepts = Concepts::new([&cores[0].concepts[..], &cores[1].concepts].concat());
+        let role_count = cores[0].roles.len() + cores[1].roles.len();
+        let nominals = concepts.iter().filter(|it| is_nominal(it.1)).map(|it| it.0).collect();
+        let has_loops = concepts.iter().any(|it| matches!(it.1, Concept::HasSelf(_)));
+        let mut index = Index {
+            cores,
+            tracing,
+            nominals,
+            has_loops,
+            concepts,
+            roles: Roles::new(role_count, parts(cores)),
+            triggers: Lists::default(),
+            existentials: Lists::default(),
+            live: Vec::new(),
+            observed: Vec::new(),
+            tested_loops: Lists::default(),
+            ranges: Lists::default(),
+            functional: Lists::default(),
+            universal: Vec::new(),
+            keys: Vec::new(),
+        };
+        let mut triggers = Vec::new();
+        let Polarity { positive, mut negative } = index.read_parts(goals, &mut triggers);
+        index.find_live_roles(&positive);
+        index.add_loop_rules(&negative, &mut triggers);
+        index.add_key_existentials(&mut negative);
+        index.add_compositions(negative, triggers);
+        index
+    }
+
+    pub fn part(&self, part: PartId) -> &'a Part {
+        &self.entry(part).0
+    }
+
+    pub fn axiom(&self, part: PartId) -> Option<AxiomId> {
+        self.entry(part).1
+    }
+
+    fn entry(&self, part: PartId) -> &'a (Part, Option<AxiomId>) {
+        let [own, asked] = self.cores.map(|core| &core.parts);
+        own.get(part as usize).unwrap_or_else(|| &asked[part as usize - own.len()])
+    }
+
+    /// The members of a `Disjoint` part.
+    pub fn members(&self, part: PartId) -> &'a [ConceptId] {
+        match self.part(part) {
+            Part::Disjoint(members) => members,
+            _ => &[],
+        }
+    }
+
+    /// The parts that make these two concepts disjoint.
+    pub fn separating(&self, one: ConceptId, other: ConceptId) -> impl Iterator<Item = PartId> {
+        self.triggers.of(one).iter().filter_map(move |trigger| match *trigger {
+            Trigger::Disjoint(part) => self.members(part).contains(&other).then_some(part),
+            _ => None,
+        })
+    }
+
+    /// Whether the existence of one element can affect another.
+    pub fn existence_matters(&self) -> bool {
+        !self.nominals.is_empty() || !self.universal.is_empty()
+    }
+
+    fn read_parts(&mut self, goals: &[Goal], triggers: &mut Vec<(ConceptId, Trigger)>) -> Polarity {
+        let mut positive = vec![false; self.concepts.len()];
+        let mut negative = positive.clone();
+        let (mut ranges, mut functional) = (Vec::new(), Vec::new());
+        for (part, content) in parts(self.cores) {
+            match *content {
+                Part::Sub(sub, sup) => {
+                    negative[sub as usize] = true;
+                    positive[sup as usize] = true;
+                    triggers.push((sub, Trigger::Told(sup, part)));
+                }
+                Part::Disjoint(ref members) => {
+                    for &member in members {
+                        negative[member as usize] = true;
+                        triggers.push((member, Trigger::Disjoint(part)));
+                    }
+                }
+                Part::Range(role, range) => {
+                    positive[range as usize] = true;
+                    ranges.push((role, (range, part)));
+                }
+                Part::Key(class, _) => {
+                    negative[class as usize] = true;
+                    self.keys.push(part);
+                }
+                Part::Universal(role) => self.universal.push((role, part)),
+                Part::Functional(role) => functional.push((role, part)),
+                Part::SubRole(..) | Part::Chain(..) => {}
+            }
+        }
+        self.ranges = Lists::grouped(ranges.into_iter());
+        self.functional = Lists::grouped(functional.into_iter());
+        for &(sub, sup) in goals.iter().flat_map(|goal| &goal.inclusions) {
+            positive[sub as usize] = true;
+            negative[sup as usize] = true;
+        }
+        self.mark_inside(&mut positive);
+        self.mark_inside(&mut negative);
+        Polarity { positive, negative }
+    }
+
+    fn mark_inside(&self, marked: &mut [bool]) {
+        for (id, concept) in self.concepts.iter().rev() {
+            match concept {
+                _ if !marked[id as usize] => {}
+                Concept::And(left, right) => {
+                    marked[left as usize] = true;
+                    marked[right as usize] = true;
+                }
+                Concept::Some(_, filler) => marked[filler as usize] = true,
+                _ => {}
+            }
+        }
+    }
+
+    fn find_live_roles(&mut self, positive: &[bool]) {
+        let linking = self.concepts.iter().filter_map(|(id, concept)| match concept {
+            Concept::Some(role, _) | Concept::HasSelf(role) if positive[id as usize] => Some(role),
+            _ => None,
+        });
+        let universal = self.universal.iter().map(|&(role, _)| role);
+        self.live = self.roles.fed_by(linking.chain(universal).collect());
+    }
+
+    /// Adds the ways in which a tested `HasSelf` can follow.
+    fn add_loop_rules(&mut self, negative: &[bool], triggers: &mut Vec<(ConceptId, Trigger)>) {
+        if !self.has_loops {
+            return;
+        }
+        let tested: Vec<(RoleId, ConceptId)> = (self.concepts.iter())
+            .filter_map(|(id, concept)| match concept {
+                Concept::HasSelf(role) if negative[id as usize] => Some((role, id)),
+                _ => None,
+            })
+            .filter(|&(role, _)| self.live[role as usize])
+            .collect();
+        let watched = self.roles.feeding(tested.iter().map(|&(role, _)| role).collect());
+        let concepts = &mut self.concepts;
+        for role in (0..watched.len() as u32).filter(|&role| watched[role as usize]) {
+            let own = concepts.intern(Concept::HasSelf(role));
+            for &(sub, part) in self.roles.down.of(role) {
+                let premise = concepts.intern(Concept::HasSelf(sub));
+                triggers.push((premise, Trigger::Loop(own, Rule::SelfSubRole, part)));
+            }
+            for chain in self.roles.chains_to.of(role) {
+                let [first, second] =
+                    [chain.first, chain.second].map(|it| concepts.intern(Concept::HasSelf(it)));
+                let both = concepts.intern(Concept::And(first, second));
+                triggers.push((both, Trigger::Loop(own, Rule::SelfChain, chain.part)));
+            }
+        }
+        for &(role, own) in &tested {
+            for &individual in &self.nominals {
+                if !concepts.is_data(individual) {
+                    let back = concepts.intern(Concept::Some(role, individual));
+                    let both = concepts.intern(Concept::And(individual, back));
+                    triggers.push((both, Trigger::Loop(own, Rule::SelfIntro, 0)));
+                }
+            }
+        }
+        self.tested_loops = Lists::grouped(tested.into_iter());
+    }
+
+    /// Makes `∃r.{v}` negative for each role of a key and each named `v`.
+    fn add_key_existentials(&mut self, negative: &mut Vec<bool>) {
+        let mut added = Vec::new();
+        for &key in &self.keys {
+            let Part::Key(_, roles) = self.part(key) else { continue };
+            for &role in roles {
+                for &value in &self.nominals {
+                    if self.concepts.get(value) != Concept::Anonymous {
+                        added.push(self.concepts.intern(Concept::Some(role, value)));
+                    }
+                }
+            }
+        }
+        negative.resize(self.concepts.len(), false);
+        added.into_iter().for_each(|concept| negative[concept as usize] = true);
+    }
+
+    fn add_compositions(
+        &mut self,
+        mut negative: Vec<bool>,
+        mut triggers: Vec<(ConceptId, Trigger)>,
+    ) {
+        if self.has_loops {
+            triggers.iter().for_each(|&(premise, _)| negative[premise as usize] = true);
+            self.mark_inside(&mut negative);
+        }
+        let (mut conjunctions, mut existentials) = (Vec::new(), Vec::new());
+        let mut uses = vec![0_u32; self.concepts.len()];
+        for (id, concept) in self.concepts.iter().filter(|&(id, _)| negative[id as usize]) {
+            match concept {
+                Concept::And(left, right) => {
+                    uses[left as usize] += 1;
+                    uses[right as usize] += 1;
+                    conjunctions.push((left, right, id));
+                }
+                Concept::Some(role, filler) => existentials.push((filler, (role, id))),
+                _ => {}
+            }
+        }
+        for (left, right, both) in conjunctions {
+            let (rare, common) = match uses[left as usize] <= uses[right as usize] {
+                true => (left, right),
+                false => (right, left),
+            };
+            if uses[common as usize] > HUB_SIZE {
+                triggers.push((rare, Trigger::Await(common, both)));
+            } else {
+                triggers.push((rare, Trigger::Pair(common, both)));
+                triggers.push((common, Trigger::Pair(rare, both)));
+            }
+        }
+        let hubs = (0..).zip(uses).filter(|&(_, uses)| uses > HUB_SIZE);
+        triggers.extend(hubs.map(|(hub, _)| (hub, Trigger::Hub)));
+        self.triggers = Lists::grouped(triggers.iter().copied());
+        self.observed = self.roles.feeding(existentials.iter().map(|it| it.1.0).collect());
+        self.existentials = Lists::grouped(existentials.iter().copied());
+    }
+}
+
+fn parts(cores: [&Core; 2]) -> impl Iterator<Item = (PartId, &Part)> {
+    (0..).zip(cores.into_iter().flat_map(|core| &core.parts).map(|(part, _)| part))
+}

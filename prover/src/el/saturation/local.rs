@@ -1,0 +1,206 @@
+//! The rules whose premises lie in the active context.
+
+use whycert_certs::el::{Concept, ConceptId, LITERAL, NOTHING, PartId, THING};
+
+use super::Saturation;
+use crate::el::concepts::{is_complex, is_nominal};
+use crate::el::duties::{Duty, EMPTY};
+use crate::el::facts::{FactId, Item, Kind, NONE, Reason, Rule};
+use crate::el::index::Trigger;
+use crate::el::store::{Context, Relation};
+
+/// When tracing, a derived duty gives its context successors of their own. They may derive more
+/// duties, without end; those of this generation are ignored.
+const LAST_GENERATION: u8 = 2;
+
+impl Saturation<'_> {
+    fn current(&mut self) -> &mut Context {
+        &mut self.store.contexts[self.active.context as usize]
+    }
+
+    pub(super) fn start(&mut self) {
+        let Context { filler, seeds, .. } = *self.current();
+        self.derive(Item::new(Kind::Seed, filler), Reason::new(Rule::Seed, 0, EMPTY));
+        for position in 0..self.store.duties.members(seeds).len() {
+            let Duty { concept, guard } = self.store.duties.members(seeds)[position];
+            self.derive(Item::new(Kind::Seed, concept), Reason::new(Rule::Seed, 0, guard));
+        }
+        let is_data = self.store.concepts.is_data(filler);
+        self.derive(
+            Item::holds(if is_data { LITERAL } else { THING }),
+            Reason::new(Rule::Top, 0, 0),
+        );
+        let is_inhabited = filler == THING || is_nominal(self.store.concepts.get(filler));
+        let is_root = self.store.root(filler) == self.active.context;
+        if self.index.existence_matters() && is_inhabited && is_root {
+            self.current().exists = true;
+            self.derive(Item::EXISTS, Reason::new(Rule::Inhabited, 0, 0));
+        }
+        if !self.index.universal.is_empty() && !is_data {
+            let everywhere = self.everywhere();
+            self.derive(everywhere, Reason::new(Rule::Top, 0, 0));
+        }
+    }
+
+    /// Draws the consequences of a fact, together with those before it.
+    #[inline]
+    pub(super) fn process(&mut self, fact: FactId) {
+        let item = self.store.facts.item(fact);
+        let id = item.id();
+        match item.kind() {
+            Kind::Holds => {
+                self.decompose(fact, id);
+                self.fire(fact, id);
+            }
+            Kind::Link => self.follow(fact, id),
+            Kind::Given => {
+                // A trace is smaller if it composes again what it can.
+                let is_loop = matches!(self.store.concepts.get(id), Concept::HasSelf(_));
+                if !self.index.tracing || is_loop {
+                    self.derive(Item::holds(id), Reason::new(Rule::Same, fact, 0));
+                }
+                self.decompose(fact, id);
+            }
+            // A trace keeps such a seed among the context's duties, with its guard.
+            Kind::Seed
+                if self.index.tracing
+                    && matches!(self.store.concepts.get(id), Concept::Only(..)) => {}
+            Kind::Seed | Kind::Inherited => self.tell(id, Reason::new(Rule::Same, fact, 0)),
+            Kind::Exists => self.spread_existence(fact),
+        }
+    }
+
+    /// Derives a concept that is to be decomposed.
+    #[inline]
+    fn tell(&mut self, concept: ConceptId, reason: Reason) {
+        let is_given = self.active.is_thorough && {
+            let concept = self.store.concepts.get(concept);
+            is_complex(concept) && !matches!(concept, Concept::Only(..))
+        };
+        self.derive(Item::new(if is_given { Kind::Given } else { Kind::Holds }, concept), reason);
+    }
+
+    #[inline]
+    fn decompose(&mut self, fact: FactId, id: ConceptId) {
+        match self.store.concepts.get(id) {
+            Concept::And(left, right) if self.store.is_decomposed(fact) => {
+                self.tell(left, Reason::new(Rule::AndLeft, fact, 0));
+                self.tell(right, Reason::new(Rule::AndRight, fact, 0));
+            }
+            Concept::Some(..) | Concept::HasSelf(_) if self.store.is_decomposed(fact) => {
+                self.make_link(fact, id);
+            }
+            Concept::Only(..) => self.gain_duty(fact, id),
+            Concept::Nothing => {
+                self.current().empty = fact;
+                self.active.is_finished = !self.index.tracing;
+            }
+            concept if is_nominal(concept) => {
+                self.current().nominal = self.current().nominal.min(id);
+                let nominal = self.root(id);
+                if nominal != self.active.context {
+                    let below = self.link(Relation::Below, nominal);
+                    self.derive(below, Reason::new(Rule::Same, fact, 0));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// ```text
+    /// X ⊑ ∃r.C               X ⊑ Self(r)    X ⊑ Self(r)   X ⊑ ∀r.D
+    /// ────────────────────   ───────────    ──────────────────────
+    /// X →r C ⊓ D1 ⊓ … ⊓ Dn   X →r X         X ⊑ D                   for all X ⊑ ∀r.Di
+    /// ```
+    fn make_link(&mut self, fact: FactId, id: ConceptId) {
+        match self.store.concepts.get(id) {
+            Concept::Some(role, filler) => {
+                let link = self.link_for(id, role, filler);
+                self.derive(link, Reason::new(Rule::Link, fact, 0));
+            }
+            Concept::HasSelf(role) => {
+                let link = self.link(Relation::Role(role), self.active.context);
+                self.derive(link, Reason::new(Rule::SelfLink, fact, 0));
+                let own = self.current().duties;
+                let passed =
+                    self.store.duties.pass(self.index, &mut self.store.concepts, own, role);
+                for Duty { concept, guard } in self.store.duties.members(passed).to_vec() {
+                    self.tell(concept, Reason::new(Rule::SelfOnly, fact, guard));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn gain_duty(&mut self, fact: FactId, only: ConceptId) {
+        let Context { duties, generation, .. } = *self.current();
+        let is_functional = self.store.facts.reason(fact).rule() == Rule::Functional;
+        if generation < LAST_GENERATION || is_functional {
+            let more = self.store.duties.with(duties, only, self.index.tracing.then_some(fact));
+            self.current().duties = more;
+            self.active.has_new_duty |= more != duties;
+        }
+    }
+
+    /// Makes the links again, to targets that meet the new duties. The old ones stay true.
+    pub(super) fn relink(&mut self) {
+        let facts = self.facts_before(self.store.facts.len());
+        let told: Vec<_> = facts.filter(|&(fact, _)| self.store.is_decomposed(fact)).collect();
+        told.into_iter().for_each(|(fact, item)| self.make_link(fact, item.id()));
+    }
+
+    #[inline]
+    fn fire(&mut self, fact: FactId, concept: ConceptId) {
+        for &trigger in self.index.triggers.of(concept) {
+            match trigger {
+                Trigger::Told(sup, part) => self.tell(sup, Reason::new(Rule::Told, fact, part)),
+                Trigger::Pair(partner, both) => {
+                    let other = self.slots.get(Item::holds(partner));
+                    if other <= fact {
+                        self.derive(Item::holds(both), Reason::new(Rule::AndIntro, fact, other));
+                    }
+                }
+                Trigger::Await(hub, both) => match self.slots.get(Item::holds(hub)) {
+                    NONE => self.current().waiting.push((hub, both, fact)),
+                    other => {
+                        self.derive(Item::holds(both), Reason::new(Rule::AndIntro, fact, other))
+                    }
+                },
+                Trigger::Hub => self.active.has_new_hub = true,
+                Trigger::Loop(own, rule, part) => {
+                    self.derive(Item::holds(own), Reason::new(rule, fact, part));
+                }
+                Trigger::Disjoint(part) => self.find_clashes(fact, part),
+            }
+        }
+    }
+
+    pub(super) fn resume_waiting(&mut self) {
+        let mut waiting = std::mem::take(&mut self.current().waiting);
+        waiting.retain(|&(hub, both, fact)| {
+            let other = self.slots.get(Item::holds(hub));
+            if other != NONE {
+                self.derive(Item::holds(both), Reason::new(Rule::AndIntro, fact, other));
+            }
+            other == NONE
+        });
+        self.current().waiting = waiting;
+    }
+
+    /// Derives `⊥` from the fact and each earlier one that the `Disjoint` part lists.
+    fn find_clashes(&mut self, fact: FactId, part: PartId) {
+        let members = self.index.members(part);
+        let others: Vec<FactId> = if members.len() < 256 {
+            let present = members.iter().map(|&member| self.slots.get(Item::holds(member)));
+            present.filter(|&other| other < fact).collect()
+        } else {
+            let is_member = |item: Item| {
+                item.kind() == Kind::Holds && members.binary_search(&item.id()).is_ok()
+            };
+            self.facts_before(fact).filter(|&(_, item)| is_member(item)).map(|it| it.0).collect()
+        };
+        for other in others {
+            self.derive(Item::holds(NOTHING), Reason::new(Rule::Disjoint, other, fact));
+        }
+    }
+}

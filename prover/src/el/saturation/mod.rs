@@ -1,0 +1,311 @@
+//! The saturation: which context runs when.
+//!
+//! One context is active at a time. Its facts are spread out in [`Slots`], so a rule tests for one
+//! by indexing an array, and its new facts are consecutive, so they are their own breadth-first
+//! queue. It then publishes them as offers on the labels that lead to it, which wakes the sources.
+
+mod keys;
+mod links;
+mod local;
+
+use std::collections::VecDeque;
+use std::mem::take;
+
+use rustc_hash::FxHashMap;
+use whycert_certs::Lists;
+use whycert_certs::el::{ConceptId, NOTHING, RoleId, THING};
+
+use super::concepts::is_nominal;
+use super::duties::{Duties, DutySet, EMPTY};
+use super::facts::{FactId, Facts, ID_LIMIT, Item, Kind, NONE, Reason, Rule, Slots};
+use super::index::Index;
+use super::store::{Context, ContextId, Message, Relation, Store};
+use crate::{Budget, Error};
+
+/// A context with more facts than this is costly to wake, so it lets its messages gather.
+const LARGE_CONTEXT: u32 = 4096;
+
+/// How finely successors are told apart. Only ranges of chained roles call for more than the least.
+#[derive(Clone, Copy)]
+pub struct Precision {
+    /// The most `Only`s that a duty may nest.
+    pub depth: usize,
+    /// Whether links by different roles never share a target.
+    pub by_role: bool,
+}
+
+pub struct Saturation<'a> {
+    pub index: &'a Index<'a>,
+    pub store: Store,
+    budget: &'a Budget,
+    by_role: bool,
+    /// The contexts that are not roots, by filler, seeds and, if that matters, role.
+    successors: FxHashMap<(ConceptId, DutySet, RoleId), ContextId>,
+    /// The contexts with messages: the small ones, then the large ones.
+    queues: [VecDeque<ContextId>; 2],
+    slots: Slots,
+    active: Active,
+    links: links::Tables,
+    keys: keys::Fired,
+}
+
+/// The state of the context that is running.
+#[derive(Default)]
+struct Active {
+    context: ContextId,
+    /// The first fact of this activation.
+    start: FactId,
+    /// Whether it decomposes what it is told even after composing it.
+    is_thorough: bool,
+    /// Whether it has `⊥`, and nothing more need be known.
+    is_finished: bool,
+    has_new_hub: bool,
+    /// Whether it has gained a duty since its links were made.
+    has_new_duty: bool,
+}
+
+impl<'a> Saturation<'a> {
+    pub fn new(index: &'a Index<'a>, precision: Precision, budget: &'a Budget) -> Saturation<'a> {
+        let mut saturation = Saturation::blank(index, budget);
+        saturation.by_role = precision.by_role;
+        saturation.store.roots = vec![NONE; index.concepts.len()];
+        saturation.store.duties =
+            Duties::new(index, &mut saturation.store.concepts, precision.depth);
+        saturation
+    }
+
+    fn blank(index: &'a Index<'a>, budget: &'a Budget) -> Saturation<'a> {
+        let store = Store {
+            concepts: index.concepts.clone(),
+            duties: Duties::none(),
+            facts: Facts::default(),
+            contexts: Vec::new(),
+            labels: Vec::new(),
+            roots: Vec::new(),
+            owners: Vec::new(),
+        };
+        Saturation {
+            index,
+            store,
+            budget,
+            by_role: false,
+            successors: FxHashMap::default(),
+            queues: Default::default(),
+            slots: Slots::default(),
+            active: Active::default(),
+            links: links::Tables::new(index),
+            keys: keys::Fired::default(),
+        }
+    }
+
+    /// A saturation whose contexts are the nodes of a graph, linked as its edges and the chains say.
+    pub fn of_graph(&self, edges: &Lists<(RoleId, u32)>, nodes: usize) -> Result<Store, Error> {
+        let mut graph = Saturation::blank(self.index, self.budget);
+        (0..nodes).for_each(|_| _ = graph.add_context(THING, EMPTY));
+        for (source, edges) in edges.iter().enumerate().rev() {
+            for &(role, target) in edges {
+                let link = graph.link(Relation::Role(role), target);
+                graph.send(source as u32, Message::Fact(link, Reason::new(Rule::Assumed, 0, 0)));
+            }
+            graph.drain(NONE, &[])?;
+        }
+        Ok(graph.store)
+    }
+
+    /// Saturates the context of `subject`, but stops as soon as it has all of `wanted`, if any.
+    pub fn explore(&mut self, subject: ConceptId, wanted: &[ConceptId]) -> Result<(), Error> {
+        let root = self.root(subject);
+        let is_empty = self.store.context(root).empty != NONE;
+        if wanted.is_empty() {
+            self.drain(NONE, &[])
+        } else if is_empty || wanted.iter().all(|&it| self.store.find(root, it).is_some()) {
+            Ok(())
+        } else {
+            self.drain(root, wanted)
+        }
+    }
+
+    /// Adds what exists in every model, and applies all rules until nothing new follows.
+    pub fn complete(&mut self) -> Result<(), Error> {
+        for &subject in [THING].iter().chain(&self.index.nominals) {
+            self.explore(subject, &[])?;
+        }
+        while self.apply_keys()? {
+            self.drain(NONE, &[])?;
+        }
+        Ok(())
+    }
+
+    /// Supposes that the context has an element. Takes effect at the next [`Self::complete`].
+    pub fn suppose(&mut self, context: ContextId) {
+        self.send_existence(context, Reason::new(Rule::Suppose, 0, 0));
+    }
+
+    /// Adds a concept with no proof. Takes effect at the next [`Self::complete`].
+    pub fn assume(&mut self, context: ContextId, concept: ConceptId) {
+        let reason = Reason::new(Rule::Assumed, 0, 0);
+        self.send(context, Message::Fact(Item::new(Kind::Seed, concept), reason));
+    }
+
+    /// The contexts of `Thing` and the nominals that have `⊥`, with that fact.
+    pub fn contradictions(&self) -> impl Iterator<Item = FactId> {
+        let roots = [THING].iter().chain(&self.index.nominals).map(|&it| self.store.root(it));
+        let contexts = roots.filter_map(|root| self.store.contexts.get(root as usize));
+        contexts.map(|context| context.empty).filter(|&fact| fact != NONE)
+    }
+
+    fn root(&mut self, concept: ConceptId) -> ContextId {
+        if self.store.root(concept) == NONE {
+            let root = self.add_context(concept, EMPTY);
+            self.store.roots[concept as usize] = root;
+            self.send(root, Message::Start);
+        }
+        self.store.root(concept)
+    }
+
+    /// The context that `∃role.filler` leads to from `source`.
+    pub fn successor(&mut self, source: ContextId, role: RoleId, filler: ConceptId) -> ContextId {
+        let Store { concepts, duties, contexts, .. } = &mut self.store;
+        let source = &contexts[source as usize];
+        let seeds = duties.pass(self.index, concepts, source.duties, role);
+        let is_plain = duties.members(seeds).iter().all(|seed| seed.concept == filler);
+        if is_plain && (!self.by_role || is_nominal(concepts.get(filler))) {
+            return self.root(filler);
+        }
+        let key = (filler, seeds, if self.by_role { role } else { NONE });
+        if let Some(&known) = self.successors.get(&key) {
+            return known;
+        }
+        let has_own_duty = source.duties != duties.onward(concepts, source.seeds);
+        let generation = source.generation.saturating_add(u8::from(has_own_duty));
+        let is_guarded_by_fact = duties.rests_on_fact(seeds);
+        let context = self.add_context(filler, seeds);
+        if is_guarded_by_fact {
+            self.store.contexts[context as usize].generation = generation;
+        }
+        self.successors.insert(key, context);
+        self.send(context, Message::Start);
+        context
+    }
+
+    fn add_context(&mut self, filler: ConceptId, seeds: DutySet) -> ContextId {
+        let duties = self.store.duties.onward(&self.store.concepts, seeds);
+        self.store.contexts.push(Context {
+            filler,
+            seeds,
+            duties,
+            spans: Vec::new(),
+            incoming: Vec::new(),
+            inbox: Vec::new(),
+            waiting: Vec::new(),
+            nominal: NONE,
+            empty: NONE,
+            exists: false,
+            is_queued: false,
+            generation: 0,
+        });
+        self.store.contexts.len() as u32 - 1
+    }
+
+    fn send(&mut self, to: ContextId, message: Message) {
+        let context = &mut self.store.contexts[to as usize];
+        if context.empty != NONE && !self.index.tracing {
+            return;
+        }
+        context.inbox.push(message);
+        if !std::mem::replace(&mut context.is_queued, true) {
+            let size: u32 = context.spans.iter().map(|span| span.end - span.start).sum();
+            self.queues[usize::from(size > LARGE_CONTEXT)].push_back(to);
+        }
+    }
+
+    fn send_existence(&mut self, to: ContextId, reason: Reason) {
+        let was_told = std::mem::replace(&mut self.store.contexts[to as usize].exists, true);
+        if !was_told || self.index.tracing {
+            self.send(to, Message::Fact(Item::EXISTS, reason));
+        }
+    }
+
+    /// Runs contexts until none has work, or `watched` has all of `wanted`.
+    fn drain(&mut self, watched: ContextId, wanted: &[ConceptId]) -> Result<(), Error> {
+        while let Some(context) = self.queues.iter_mut().find_map(VecDeque::pop_front) {
+            self.check_budget()?;
+            self.activate(context);
+            let has = |concept| self.slots.get(Item::holds(concept)) != NONE;
+            let is_done = context == watched && (has(NOTHING) || wanted.iter().copied().all(has));
+            self.deactivate();
+            if is_done {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_budget(&self) -> Result<(), Error> {
+        const MOST: usize = ID_LIMIT as usize / 2;
+        self.budget.allows(self.store.facts.size())?;
+        if self.store.facts.size() > MOST { Err(Error::TooManyFacts(MOST)) } else { Ok(()) }
+    }
+
+    fn activate(&mut self, id: ContextId) {
+        self.store.facts_of(id).for_each(|(fact, item)| self.slots.set(item, fact));
+        let context = &mut self.store.contexts[id as usize];
+        context.is_queued = false;
+        // Another context may be merged into a nominal, so a link of it cannot stand in for one
+        // of the nominal's own.
+        let is_thorough = self.index.tracing
+            || (context.seeds == EMPTY && is_nominal(self.store.concepts.get(context.filler)));
+        let mut next = self.store.facts.len();
+        self.active = Active { context: id, start: next, is_thorough, ..Active::default() };
+        for message in take(&mut context.inbox) {
+            match message {
+                Message::Start => self.start(),
+                Message::Offers(link, offers) => self.accept(link, offers),
+                Message::Fact(item, reason) => self.derive(item, reason),
+            }
+        }
+        loop {
+            while next < self.store.facts.len() && !self.active.is_finished {
+                self.process(next);
+                next += 1;
+            }
+            if self.active.is_finished {
+                return;
+            } else if take(&mut self.active.has_new_hub) {
+                self.resume_waiting();
+            } else if take(&mut self.active.has_new_duty) {
+                self.relink();
+            } else {
+                return;
+            }
+        }
+    }
+
+    fn deactivate(&mut self) {
+        let (id, span) = (self.active.context, self.active.start..self.store.facts.len());
+        if !span.is_empty() {
+            self.store.owners.push((span.start, id));
+            self.store.contexts[id as usize].spans.push(span.clone());
+            self.publish(span);
+        }
+        self.store.facts_of(id).for_each(|(_, item)| self.slots.set(item, NONE));
+    }
+
+    /// The facts of the active context that come before `end`.
+    fn facts_before(&self, end: FactId) -> impl Iterator<Item = (FactId, Item)> {
+        let running = self.store.facts.span(self.active.start..end.max(self.active.start));
+        self.store.facts_of(self.active.context).chain(running)
+    }
+
+    /// Adds a fact to the active context.
+    #[inline]
+    fn derive(&mut self, item: Item, reason: Reason) {
+        let known = self.slots.get(item);
+        if known == NONE {
+            let fact = self.store.facts.push(item, reason);
+            self.slots.set(item, fact);
+        } else if self.index.tracing {
+            self.store.facts.note(known, reason);
+        }
+    }
+}

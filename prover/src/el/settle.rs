@@ -1,0 +1,222 @@
+//! Answers a batch of tasks with as few trials as it can, and gathers the evidence.
+
+use rustc_hash::FxHashSet;
+use whycert_certs::el::{ConceptId, Element, Evidence, Model, NOTHING};
+use whycert_certs::{GoalId, Lists, StepId};
+
+use super::facts::{FactId, NONE};
+use super::index::Index;
+use super::model::Draft;
+use super::saturation::{Precision, Saturation};
+use super::steps::{Derivation, Seeds, Writer};
+use super::trial::{Standing, Trial, names};
+use crate::{Budget, Error};
+
+/// Tasks that an assumption spoiled are tried again at the next of these.
+const PRECISIONS: [Precision; 3] = [
+    Precision { depth: 1, by_role: false },
+    Precision { depth: 3, by_role: true },
+    Precision { depth: 6, by_role: true },
+];
+/// When the trials have cost this many facts, the remaining tasks get one last trial together.
+const MAX_EFFORT: usize = 100_000_000;
+/// Below this many facts, a second thread costs more than it saves.
+const PARALLEL_FACTS: u32 = 50_000;
+
+#[derive(Clone, Copy)]
+pub struct Task {
+    pub subject: ConceptId,
+    /// The superclass in question and the goal that asks; or none, to find all named ones.
+    pub wanted: Option<(ConceptId, GoalId)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Outcome {
+    /// This step puts the subject below what is wanted; or below `⊥`, if all names are.
+    Derived(StepId),
+    /// In this model, this element of the subject is in nothing that is wanted and not derived.
+    Element(u32, Element),
+    Open,
+}
+
+/// The positions of some tasks, in order of their subjects, and the position of a precision.
+type Group = (Vec<usize>, usize);
+
+/// An outcome for each task, and the evidence that they cite.
+pub fn settle(
+    index: &Index,
+    tasks: &[Task],
+    budget: &Budget,
+) -> Result<(Vec<Outcome>, Evidence), Error> {
+    let mut batch = Batch {
+        outcomes: vec![Outcome::Open; tasks.len()],
+        derivation: Derivation { steps: Vec::new(), concepts: index.concepts.stated() },
+        models: Vec::new(),
+        refuted: FxHashSet::default(),
+    };
+    let mut pending: Vec<Group> = vec![((0..tasks.len()).collect(), 0)];
+    let mut effort = 0;
+    while let Some((mut group, precision)) = pending.pop() {
+        let is_last = effort > MAX_EFFORT;
+        if is_last {
+            group.extend(pending.drain(..).flat_map(|(group, _)| group));
+        }
+        group.retain(|&task| !batch.is_moot(tasks[task]));
+        group.sort_by_key(|&task| tasks[task].subject);
+        let own: Vec<Task> = group.iter().map(|&task| tasks[task]).collect();
+        let trial = Trial::run(Saturation::new(index, PRECISIONS[precision], budget), &own)?;
+        effort += trial.saturation.store.facts.size() + index.concepts.len() / 4;
+        let retries = if is_last { Vec::new() } else { retries(&trial, &group, precision) };
+        batch.record(trial, &group, retries.is_empty());
+        pending.extend(retries.into_iter().rev());
+    }
+    let Batch { outcomes, derivation: Derivation { steps, concepts }, models, .. } = batch;
+    Ok((outcomes, Evidence { concepts: concepts.into_further(), steps, models }))
+}
+
+/// Groups in which the unsettled tasks of a trial have a better chance; none if there is no hope.
+fn retries(trial: &Trial, group: &[usize], precision: usize) -> Vec<Group> {
+    let standings = group.iter().zip(&trial.tasks);
+    let unsettled = standings.filter(|(_, it)| it.1 == Standing::Unsettled);
+    let unsettled: Vec<(usize, ConceptId)> =
+        unsettled.map(|(&task, it)| (task, it.0.subject)).collect();
+    let (Some(&(_, first)), Some(&(_, last))) = (unsettled.first(), unsettled.last()) else {
+        return Vec::new();
+    };
+    let split = |is_left: &dyn Fn(ConceptId) -> bool, precision| -> Vec<Group> {
+        let side = |left| unsettled.iter().filter(move |it| is_left(it.1) == left).map(|it| it.0);
+        let sides = [true, false].map(|left| (side(left).collect::<Vec<_>>(), precision));
+        sides.into_iter().filter(|(tasks, _)| !tasks.is_empty()).collect()
+    };
+    if trial.has_assumed && precision + 1 < PRECISIONS.len() {
+        return split(&|_| true, precision + 1);
+    }
+    let root = |subject| trial.saturation.store.root(subject);
+    let by_supposition = split(&|it| trial.supposed.binary_search(&root(it)).is_err(), precision);
+    if by_supposition.len() > 1 || unsettled.len() < group.len() {
+        by_supposition
+    } else if first != last {
+        let middle = unsettled[unsettled.len() / 2].1;
+        split(&|subject| subject == first || subject < middle, precision)
+    } else {
+        Vec::new()
+    }
+}
+
+struct Batch {
+    outcomes: Vec<Outcome>,
+    derivation: Derivation,
+    models: Vec<Model>,
+    refuted: FxHashSet<GoalId>,
+}
+
+impl Batch {
+    /// Whether another inclusion has refuted the task's goal.
+    fn is_moot(&self, task: Task) -> bool {
+        task.wanted.is_some_and(|(_, goal)| self.refuted.contains(&goal))
+    }
+
+    /// Takes the trial's evidence. If it is the last for its unsettled tasks, they get theirs too.
+    fn record(&mut self, mut trial: Trial, group: &[usize], is_last: bool) {
+        let modelled = trial.tasks.iter().filter(|it| it.1 == Standing::Modelled);
+        self.refuted.extend(modelled.filter_map(|it| Some(it.0.wanted?.1)));
+        let (draft, roots) = (trial.draft.take(), trial.roots());
+        let (store, number) = (&trial.saturation.store, self.models.len() as u32);
+        let model = || {
+            let draft =
+                draft.or_else(|| (!roots.is_empty()).then(|| Draft::plain(store, &roots)))?;
+            let standings = group.iter().zip(&trial.tasks);
+            let modelled = standings.filter(|(_, it)| it.1 == Standing::Modelled);
+            let element = |task: &Task| draft.element(store, store.root(task.subject));
+            let elements: Vec<_> = modelled.map(|(&task, it)| (task, element(&it.0))).collect();
+            Some((draft.finish(store), elements))
+        };
+        let mut steps = || self.write(&trial, group, is_last);
+        let (model, ()) = match store.facts.len() > PARALLEL_FACTS {
+            true => rayon::join(model, steps),
+            false => (model(), steps()),
+        };
+        if let Some((model, elements)) = model {
+            self.models.push(model);
+            for (task, element) in elements {
+                self.outcomes[task] = Outcome::Element(number, element);
+            }
+        }
+    }
+
+    fn write(&mut self, trial: &Trial, group: &[usize], is_last: bool) {
+        let is_classification = trial.tasks.iter().all(|it| it.0.wanted.is_none());
+        let tasks = group.iter().zip(&trial.tasks).filter(|(_, it)| !self.is_moot(it.0));
+        let tasks: Vec<_> = tasks.collect();
+        // People read the proof of a goal, so it starts with no seeds and gains those that it needs.
+        let mut seeds =
+            if is_classification { Seeds::All } else { Seeds::Only(FxHashSet::default()) };
+        let (length, concepts) = (self.derivation.steps.len(), self.derivation.concepts.clone());
+        loop {
+            let Saturation { index, store, .. } = &trial.saturation;
+            let mut writer = Writer::new(index, store, &seeds, &mut self.derivation);
+            let mut placed = Vec::new();
+            for &(&position, &(task, standing)) in &tasks {
+                let wanted = task.wanted.map_or(NOTHING, |(sup, _)| sup);
+                let (step, concept) = match standing {
+                    Standing::Derived(fact) => (writer.fact(fact), store.facts.item(fact).id()),
+                    Standing::Contradicted(fact) => {
+                        (writer.contradiction(fact, task.subject), NOTHING)
+                    }
+                    Standing::Unsettled if !is_last => continue,
+                    _ => {
+                        placed.extend(is_classification.then_some(task.subject));
+                        continue;
+                    }
+                };
+                let step = if concept == wanted { step } else { writer.anything(step, wanted) };
+                self.outcomes[position] = Outcome::Derived(step);
+            }
+            write_names(&mut writer, &placed, trial.proved);
+            let missing = writer.missing;
+            match &mut seeds {
+                Seeds::Only(used) if !missing.is_empty() => used.extend(missing),
+                _ => return,
+            }
+            self.derivation.steps.truncate(length);
+            self.derivation.concepts = concepts.clone();
+        }
+    }
+}
+
+/// Puts each subject below each name that is proved of it. General subjects go first, so that most
+/// subsumptions take one step: through a superclass that is placed already.
+fn write_names(writer: &mut Writer, subjects: &[ConceptId], proved: FactId) {
+    if subjects.is_empty() {
+        return;
+    }
+    let store = writer.store;
+    let proved_names = |&subject: &ConceptId| {
+        names(store, store.root(subject))
+            .filter(move |&(fact, name)| fact < proved && name != subject)
+    };
+    let above: Lists<(FactId, ConceptId)> = subjects.iter().map(proved_names).collect();
+    let mut order: Vec<u32> = (0..subjects.len() as u32).collect();
+    order.sort_by_key(|&position| above.of(position).len());
+    let mut placed = vec![NONE; store.roots.len()];
+    // The current subject's fact for each name that it has yet to be put below.
+    let mut fact_of = vec![NONE; store.roots.len()];
+    for position in order {
+        let (subject, own) = (subjects[position as usize], above.of(position));
+        own.iter().for_each(|&(fact, name)| fact_of[name as usize] = fact);
+        for &(fact, name) in own {
+            if fact_of[name as usize] == NONE {
+                continue;
+            }
+            let lower = writer.fact(fact);
+            for &(upper, higher) in above.of(placed[name as usize]) {
+                match std::mem::replace(&mut fact_of[higher as usize], NONE) {
+                    NONE => {}
+                    fact => writer.shortcut(fact, lower, upper),
+                }
+            }
+            fact_of[name as usize] = NONE;
+        }
+        placed[subject as usize] = position;
+    }
+}

@@ -1,0 +1,225 @@
+//! What a saturation has found: contexts, their facts, and the labels of the links between them.
+
+use std::ops::Range;
+
+use whycert_certs::el::{Concept, ConceptId, NOTHING, RoleId};
+
+use super::concepts::Concepts;
+use super::duties::{Duties, DutySet};
+use super::facts::{FactId, Facts, Item, Kind, NONE, Reason, Rule};
+use super::roles::{Chain, Roles};
+
+pub type ContextId = u32;
+pub type LabelId = u32;
+
+/// The facts about one subject: a filler, in conjunction with the seeds that its links pass on.
+pub struct Context {
+    pub filler: ConceptId,
+    pub seeds: DutySet,
+    /// The `Only` concepts that hold here.
+    pub duties: DutySet,
+    /// Its facts. Each activation adds one span.
+    pub spans: Vec<Range<FactId>>,
+    /// The labels that lead here and are in use.
+    pub incoming: Vec<LabelId>,
+    pub inbox: Vec<Message>,
+    /// Conjunctions that lack their hub: the hub, the conjunction, and the fact of the other half.
+    pub waiting: Vec<(ConceptId, ConceptId, FactId)>,
+    /// The least nominal that holds here, or [`NONE`].
+    pub nominal: ConceptId,
+    /// The fact `X ⊑ ⊥`, or [`NONE`].
+    pub empty: FactId,
+    /// Whether it exists, or has been sent word that it does.
+    pub exists: bool,
+    pub is_queued: bool,
+    /// How many duties that were derived, and not passed on, lie on the way here.
+    pub generation: u8,
+}
+
+/// Work for a context's next activation.
+pub enum Message {
+    /// Derive the seeds.
+    Start,
+    /// The label of this link has these new offers.
+    Offers(FactId, Range<u32>),
+    /// Derive this.
+    Fact(Item, Reason),
+}
+
+/// How a link relates its source `X` to its target `Y`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Relation {
+    /// `X →r Y`.
+    Role(RoleId),
+    /// `X →r Y`, as `r` is transitive. Such a link need not begin a chain `_ ∘ t ⊑ t`: its two
+    /// halves reach the same places.
+    Closed(RoleId),
+    /// `X ⊑ Y`, where `Y` is a nominal.
+    Below,
+    /// `X ⊑ Y`, where `X` is a nominal and `Y ⊑ X` exists.
+    Merged,
+    /// `X` is an object, and so has a link by each universal role to each object that exists.
+    Everywhere,
+}
+
+impl Relation {
+    #[inline]
+    pub fn role(self) -> Option<RoleId> {
+        match self {
+            Relation::Role(role) | Relation::Closed(role) => Some(role),
+            _ => None,
+        }
+    }
+
+    /// The chains that join a link of this relation to a link by `second`, and what each gives.
+    pub fn joined(self, roles: &Roles, second: RoleId) -> impl Iterator<Item = (Chain, Relation)> {
+        let is_closed = matches!(self, Relation::Closed(_));
+        let chains = self.role().into_iter().flat_map(move |first| roles.joining(first, second));
+        chains.filter(move |chain| !is_closed || chain.second != chain.result).map(|chain| {
+            let relation = if chain.is_transitivity() { Relation::Closed } else { Relation::Role };
+            (chain, relation(chain.result))
+        })
+    }
+}
+
+/// A link less its source. What follows from it is worked out once for all sources.
+pub struct Label {
+    pub relation: Relation,
+    pub target: ContextId,
+    pub offers: Vec<Offer>,
+    /// The contexts that have the link, with that fact.
+    pub sources: Vec<(ContextId, FactId)>,
+}
+
+/// What follows for a link's source, by a rule from the link and a fact of its target.
+#[derive(Clone, Copy)]
+pub struct Offer {
+    pub item: Item,
+    pub rule: Rule,
+    pub premise: FactId,
+}
+
+pub struct Store {
+    pub concepts: Concepts,
+    pub duties: Duties,
+    pub facts: Facts,
+    pub contexts: Vec<Context>,
+    pub labels: Vec<Label>,
+    /// For each concept, its context without seeds, or [`NONE`].
+    pub roots: Vec<ContextId>,
+    /// The first fact of each span, ascending, and its context.
+    pub owners: Vec<(FactId, ContextId)>,
+}
+
+impl Store {
+    pub fn context(&self, context: ContextId) -> &Context {
+        &self.contexts[context as usize]
+    }
+
+    pub fn root(&self, concept: ConceptId) -> ContextId {
+        self.roots[concept as usize]
+    }
+
+    /// The label of a link.
+    #[inline]
+    pub fn label_of(&self, link: FactId) -> &Label {
+        &self.labels[self.facts.item(link).id() as usize]
+    }
+
+    /// The role of a link `X →r Y`.
+    pub fn role_of(&self, link: FactId) -> RoleId {
+        self.label_of(link).relation.role().expect("the rule takes a link by a role")
+    }
+
+    /// The concept of a fact `X ⊑ C`.
+    pub fn concept_of(&self, fact: FactId) -> Concept {
+        self.concepts.get(self.facts.item(fact).id())
+    }
+
+    /// The role of a fact's `Some`, `Only` or `HasSelf`.
+    pub fn role_in(&self, fact: FactId) -> RoleId {
+        match self.concept_of(fact) {
+            Concept::Some(role, _) | Concept::Only(role, _) | Concept::HasSelf(role) => role,
+            _ => unreachable!("the rule takes a concept with a role"),
+        }
+    }
+
+    /// The chains by which the two links give the third.
+    pub fn chains<'a>(
+        &'a self,
+        roles: &'a Roles,
+        [first, second, result]: [FactId; 3],
+    ) -> impl Iterator<Item = Chain> {
+        let joined = self.label_of(first).relation.joined(roles, self.role_of(second));
+        joined.filter(move |it| it.1 == self.label_of(result).relation).map(|it| it.0)
+    }
+
+    pub fn owner(&self, fact: FactId) -> ContextId {
+        self.owners[self.owners.partition_point(|&(start, _)| start <= fact) - 1].1
+    }
+
+    /// The facts of a context, in the order of derivation.
+    #[inline]
+    pub fn facts_of(&self, context: ContextId) -> impl Iterator<Item = (FactId, Item)> {
+        self.context(context).spans.iter().flat_map(|span| self.facts.span(span.clone()))
+    }
+
+    /// The facts of a context that have this kind, with their concepts or labels.
+    #[inline]
+    pub fn all(&self, context: ContextId, kind: Kind) -> impl Iterator<Item = (FactId, u32)> {
+        let facts = self.facts_of(context).filter(move |(_, item)| item.kind() == kind);
+        facts.map(|(fact, item)| (fact, item.id()))
+    }
+
+    /// The fact that this context is below this concept.
+    pub fn find(&self, context: ContextId, concept: ConceptId) -> Option<FactId> {
+        if concept == NOTHING {
+            return Some(self.context(context).empty).filter(|&fact| fact != NONE);
+        }
+        self.facts_of(context).find(|&(_, item)| item == Item::holds(concept)).map(|it| it.0)
+    }
+
+    /// Whether the context was told or has composed this concept.
+    pub fn has(&self, context: ContextId, concept: ConceptId) -> bool {
+        let is_it =
+            |item: Item| item.id() == concept && matches!(item.kind(), Kind::Holds | Kind::Given);
+        self.facts_of(context).any(|(_, item)| is_it(item))
+    }
+
+    /// Whether the fact's concept was taken apart, and not put together.
+    pub fn is_decomposed(&self, fact: FactId) -> bool {
+        match self.facts.item(fact).kind() {
+            Kind::Given => true,
+            Kind::Holds => {
+                let reason = self.facts.reason(fact);
+                match reason.rule() {
+                    Rule::Same => self.facts.item(reason.first()).kind() != Kind::Given,
+                    Rule::AndIntro | Rule::SomeIntro => false,
+                    Rule::SelfSubRole | Rule::SelfChain | Rule::SelfIntro => false,
+                    _ => true,
+                }
+            }
+            _ => false,
+        }
+    }
+
+    /// For each context, whether links lead from it to one that passes the test.
+    pub fn reaching(&self, test: impl Fn(ContextId) -> bool) -> Vec<bool> {
+        let mut reaches: Vec<bool> = (0..self.contexts.len() as u32).map(test).collect();
+        let mut todo: Vec<ContextId> =
+            (0..).zip(&reaches).filter(|it| *it.1).map(|it| it.0).collect();
+        while let Some(context) = todo.pop() {
+            for &label in &self.context(context).incoming {
+                let label = &self.labels[label as usize];
+                if let Relation::Role(_) = label.relation {
+                    for &(source, _) in &label.sources {
+                        if !std::mem::replace(&mut reaches[source as usize], true) {
+                            todo.push(source);
+                        }
+                    }
+                }
+            }
+        }
+        reaches
+    }
+}

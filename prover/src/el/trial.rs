@@ -1,0 +1,155 @@
+//! One attempt to answer a group of tasks from one saturation and one model.
+//!
+//! First come the facts that hold outright. To get a model, the trial may then have to suppose that
+//! subjects have elements, and to assume what the edges demand. Later facts prove nothing, save
+//! under a single supposition; but a task that they leave untouched is refuted by the model.
+
+use whycert_certs::el::{Concept, ConceptId, NOTHING};
+
+use super::facts::{FactId, Kind, NONE};
+use super::model::{self, Draft, MAX_UNIVERSE};
+use super::saturation::Saturation;
+use super::settle::Task;
+use super::store::{ContextId, Store};
+use crate::Error;
+
+/// How a task stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    /// This fact puts the subject below what is wanted, or below `⊥`.
+    Derived(FactId),
+    /// This fact puts `Thing` or a nominal below `⊥`.
+    Contradicted(FactId),
+    /// In the model, the subject's element has all that is proved and no more.
+    Modelled,
+    /// Neither.
+    Unsettled,
+}
+
+pub struct Trial<'a> {
+    pub saturation: Saturation<'a>,
+    pub tasks: Vec<(Task, Standing)>,
+    /// The facts below this are proved.
+    pub proved: FactId,
+    /// The contexts that were supposed to have an element.
+    pub supposed: Vec<ContextId>,
+    pub has_assumed: bool,
+    /// The model, if the trial had to draft one to test it.
+    pub draft: Option<Draft>,
+}
+
+impl<'a> Trial<'a> {
+    /// The tasks must be in order of their subjects.
+    pub fn run(saturation: Saturation<'a>, tasks: &[Task]) -> Result<Trial<'a>, Error> {
+        let mut trial = Trial {
+            saturation,
+            tasks: tasks.iter().map(|&task| (task, Standing::Modelled)).collect(),
+            proved: 0,
+            supposed: Vec::new(),
+            has_assumed: false,
+            draft: None,
+        };
+        for same in tasks.chunk_by(|one, other| one.subject == other.subject) {
+            let wanted: Vec<ConceptId> = same.iter().filter_map(|it| Some(it.wanted?.0)).collect();
+            trial.saturation.explore(same[0].subject, &wanted)?;
+        }
+        trial.review(true);
+        if !trial.roots().is_empty() {
+            trial.complete(true)?;
+        }
+        if !model::is_plain(trial.saturation.index) {
+            trial.find_model()?;
+        }
+        trial.supposed.sort_unstable();
+        Ok(trial)
+    }
+
+    /// The contexts of the subjects that the model is for.
+    pub fn roots(&self) -> Vec<ContextId> {
+        let modelled = self.tasks.iter().filter(|it| it.1 == Standing::Modelled);
+        let mut roots: Vec<_> =
+            modelled.map(|it| self.saturation.store.root(it.0.subject)).collect();
+        roots.dedup();
+        roots
+    }
+
+    fn find_model(&mut self) -> Result<(), Error> {
+        let index = self.saturation.index;
+        loop {
+            let roots = self.roots();
+            let store = &self.saturation.store;
+            if roots.is_empty()
+                || (!index.universal.is_empty() && store.contexts.len() > MAX_UNIVERSE)
+            {
+                break;
+            }
+            let disturbs = store.reaching(|context| {
+                !store.context(context).exists
+                    && (!index.universal.is_empty() || knows_more_than_nominal(store, context))
+            });
+            let is_doubtful =
+                |&root: &ContextId| disturbs[root as usize] && !store.context(root).exists;
+            let doubtful: Vec<ContextId> = roots.iter().copied().filter(is_doubtful).collect();
+            if !doubtful.is_empty() {
+                doubtful.iter().for_each(|&root| self.saturation.suppose(root));
+                self.supposed.extend(doubtful);
+                self.complete(roots.len() == 1 && self.supposed.len() == 1 && !self.has_assumed)?;
+                continue;
+            }
+            let Some(draft) = Draft::new(&mut self.saturation, &roots)? else { break };
+            let faults = draft.faults(index, &self.saturation.store);
+            if faults.is_empty() {
+                self.draft = Some(draft);
+                return Ok(());
+            }
+            faults
+                .into_iter()
+                .for_each(|(context, concept)| self.saturation.assume(context, concept));
+            self.has_assumed = true;
+            self.complete(false)?;
+        }
+        let modelled = self.tasks.iter_mut().filter(|it| it.1 == Standing::Modelled);
+        modelled.for_each(|it| it.1 = Standing::Unsettled);
+        Ok(())
+    }
+
+    fn complete(&mut self, is_proof: bool) -> Result<(), Error> {
+        self.saturation.complete()?;
+        self.review(is_proof);
+        Ok(())
+    }
+
+    /// Takes in the new facts, which are proved or else merely tried.
+    fn review(&mut self, is_proof: bool) {
+        let store = &self.saturation.store;
+        if is_proof {
+            self.proved = store.facts.len();
+        }
+        let contradiction = self.saturation.contradictions().min().map(Standing::Contradicted);
+        for (task, standing) in self.tasks.iter_mut().filter(|it| it.1 == Standing::Modelled) {
+            let root = store.root(task.subject);
+            let wanted = task.wanted.and_then(|(sup, _)| store.find(root, sup));
+            let derived = wanted.or_else(|| store.find(root, NOTHING)).map(Standing::Derived);
+            let gained_name = || names(store, root).any(|(fact, _)| fact >= self.proved);
+            match derived.or(contradiction) {
+                Some(proof) if is_proof => *standing = proof,
+                None if is_proof || task.wanted.is_some() || !gained_name() => {}
+                _ => *standing = Standing::Unsettled,
+            }
+        }
+    }
+}
+
+/// The facts that put a context below a named class or individual.
+pub fn names(store: &Store, context: ContextId) -> impl Iterator<Item = (FactId, ConceptId)> {
+    let is_name =
+        |concept| matches!(store.concepts.get(concept), Concept::Class | Concept::Individual);
+    store.all(context, Kind::Holds).filter(move |&(_, concept)| is_name(concept))
+}
+
+/// Whether an element of the context would tell its nominal something new.
+fn knows_more_than_nominal(store: &Store, context: ContextId) -> bool {
+    let nominal = store.context(context).nominal;
+    nominal != NONE
+        && store.all(context, Kind::Seed).any(|(_, seed)| !store.has(store.root(nominal), seed))
+}
