@@ -13,8 +13,8 @@ use super::names::Names;
 use super::print::{self, Expressions, Notation};
 use super::reduce::Tables;
 use super::vocabulary::is_built_in;
-use super::{Builder, Kind, Op, Source, TermId, Terms, anonymous, functional};
-use crate::{Error, Place};
+use super::{Builder, Kind, Op, Source, TermId, Terms, anonymous};
+use crate::Place;
 
 /// An ontology with its imports.
 #[derive(Clone, Debug)]
@@ -41,13 +41,6 @@ pub(super) struct Mention {
 }
 
 impl Document {
-    /// Reads text in functional syntax. Its imports are not followed.
-    pub fn parse_functional(text: &str, name: &Path) -> Result<Document, Error> {
-        let mut builder = Builder::default();
-        functional::read(text, builder.file(name), &mut builder)?;
-        Ok(Document::new(builder))
-    }
-
     /// Puts what the readers have found into canonical form, and reduces it.
     pub fn new(builder: Builder) -> Document {
         let Builder { terms, axioms, declared, files, labels, prefixes, .. } = builder;

@@ -18,6 +18,8 @@ mod print;
 mod reduce;
 mod rollup;
 mod terms;
+#[cfg(test)]
+mod tests;
 pub mod vocabulary;
 mod weaken;
 

@@ -7,7 +7,7 @@ use hashbrown::{HashMap, HashSet};
 use super::formats::manchester::is_keyword;
 use super::functional::{push_escaped, push_iri, unescape};
 use super::reduce::Tables;
-use super::vocabulary::{OBO, OWL, STANDARD_PREFIXES, XSD, is_built_in};
+use super::vocabulary::{OBO, OWL, STANDARD_PREFIXES, is_built_in};
 use super::{Op, TermId};
 
 /// Gives the kind and IRI of a name as typed, which must be of one of these kinds.
@@ -64,6 +64,12 @@ impl Names {
         }
     }
 
+    /// Whether the IRI names several kinds of entity that Manchester syntax cannot tell apart.
+    pub fn is_punned(&self, iri: &str) -> bool {
+        let kinds = [Op::Class, Op::Datatype, Op::ObjectProperty, Op::DataProperty];
+        kinds.iter().filter_map(|&op| self.tables.terms.find_leaf(op, iri)).count() > 1
+    }
+
     /// The prefix that covers most of the IRI, and the rest.
     pub fn prefixed<'a>(&'a self, iri: &'a str) -> Option<(&'a str, &'a str)> {
         let splits = self.prefixes.iter().filter_map(|(prefix, namespace)| {
@@ -116,7 +122,6 @@ impl Names {
             let own = or(by_key(Key::LocalName, name), &|| by_key(Key::Label, name));
             or(own, &|| match name {
                 "Thing" | "Nothing" => by_iri(&format!("{OWL}{name}")),
-                "integer" | "decimal" | "float" | "string" => by_iri(&format!("{XSD}{name}")),
                 _ => Vec::new(),
             })
         }

@@ -105,7 +105,8 @@ pub fn push_escaped(out: &mut String, text: &str, quote: char) {
 }
 
 fn push_word(out: &mut String, text: &str) {
-    text.chars().for_each(|it| push_char(out, it, !it.is_ascii_alphanumeric() && it != '-'));
+    text.chars()
+        .for_each(|it| push_char(out, it, !it.is_ascii_alphanumeric() && !matches!(it, '-' | '_')));
 }
 
 /// What cannot be seen, or would steer a terminal or the direction of the text, is escaped.

@@ -1,6 +1,7 @@
 //! Writes terms in Manchester syntax, an axiom to a line.
 
 use crate::owl::functional::{Writer, push_iri};
+use crate::owl::literal::Value;
 use crate::owl::names::Names;
 use crate::owl::vocabulary::{LITERAL, THING, standard_name};
 use crate::owl::{Op, TermId, Terms};
@@ -28,6 +29,14 @@ impl Printer<'_> {
         let args = terms.args(term);
         match terms.op(term) {
             op if op.is_entity() => self.names.push_short(&mut self.out, terms.text(term)),
+            TypedLiteral
+                if matches!(
+                    Value::of(terms, term),
+                    Some(Value::Typed(_, "integer" | "decimal"))
+                ) =>
+            {
+                self.out += terms.text(args[0]);
+            }
             Facet => self.facet(args[0], args[1]),
             ObjectInverseOf => self.prefix("inverse ", args[0]),
             ObjectPropertyChain => self.joined(args, " o ", Self::term),

@@ -63,6 +63,9 @@ impl Tables {
                 let twice = self.terms.intern(Op::ObjectPropertyChain, &[role, role]);
                 out.extend(self.role_inclusion(twice, role));
             }
+            // Always true, and not worth the cost of a role that joins every pair.
+            (Op::ObjectPropertyDomain | Op::ObjectPropertyRange, &[role, class])
+                if self.terms.is(role, TOP_OBJECT_PROPERTY) && self.terms.is(class, THING) => {}
             (Op::ObjectPropertyDomain | Op::DataPropertyDomain, &[role, class]) => {
                 out.push(self.domain(role, class));
             }
