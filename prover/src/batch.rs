@@ -1,10 +1,13 @@
 //! The entry points that serve both logics.
 
 use rayon::prelude::*;
-use whycert_certs::{Claim, Evidence, Explanation, GoalId, Questions, Theory};
+use whycert_certs::el::Axiom;
+use whycert_certs::{Claim, Coverage, Evidence, Explanation, GoalId, Questions, Theory};
 
-use crate::explain::{Explainer, Kind, Request, Stats};
-use crate::{Budget, Error, Inferences, Proof};
+use crate::explain::{Explainer, Kind, Request, Stats, Wanted};
+use crate::{Budget, Error, Inferences, Proof, el};
+
+const MIXED_LOGICS: &str = "the questions were not read against this theory";
 
 /// Explanations with what they cost.
 #[derive(Clone, Debug)]
@@ -21,8 +24,12 @@ pub struct Explained {
 /// # Panics
 ///
 /// If the theory and the questions are of different logics.
-pub fn prove(_theory: &Theory, _questions: &Questions, _budget: &Budget) -> Result<Proof, Error> {
-    Err(Error::Stopped)
+pub fn prove(theory: &Theory, questions: &Questions, budget: &Budget) -> Result<Proof, Error> {
+    match (theory, questions) {
+        (Theory::Datalog(_), Questions::Datalog(_)) => Err(Error::Stopped),
+        (Theory::El(ontology), Questions::El(questions)) => el::prove(ontology, questions, budget),
+        _ => panic!("{MIXED_LOGICS}"),
+    }
 }
 
 /// For each group of goals, the minimal sets of axioms that entail one of them.
@@ -39,7 +46,7 @@ pub fn justify(
     request: &Request,
     budget: &Budget,
 ) -> Result<Explained, Error> {
-    explain(Kind::Justifications, Tracer::new(theory, questions, budget)?, groups, request, budget)
+    explain(Kind::Justifications, theory, questions, groups, request, budget)
 }
 
 /// For each group of goals, the minimal sets of axioms without which none of them is entailed.
@@ -57,20 +64,28 @@ pub fn repair(
     request: &Request,
     budget: &Budget,
 ) -> Result<Explained, Error> {
-    explain(Kind::Repairs, Tracer::new(theory, questions, budget)?, groups, request, budget)
+    explain(Kind::Repairs, theory, questions, groups, request, budget)
 }
 
 fn explain(
     kind: Kind,
-    tracer: Tracer,
+    theory: &Theory,
+    questions: &Questions,
     groups: &[Vec<GoalId>],
     request: &Request,
     budget: &Budget,
 ) -> Result<Explained, Error> {
+    let tracer = Tracer::new(theory, questions, budget)?;
+    // A justification stands whatever the unsupported axioms say, but that it is smallest does not.
+    let sets_alone = request.wanted == Wanted::One
+        && matches!(theory, Theory::El(ontology) if ontology.axioms.contains(&Axiom::Partial));
     let explainer = Explainer::new(kind, request, budget);
     let answer = |goals: &Vec<GoalId>| {
         budget.allows(0).ok()?;
-        let answer = explainer.explain(&tracer.inferences(goals)).ok()?;
+        let mut answer = explainer.explain(&tracer.inferences(goals)).ok()?;
+        if sets_alone && !answer.sets.is_empty() {
+            answer.coverage = Coverage::Some;
+        }
         let (goals, keep) = (goals.clone(), explainer.keep().to_vec());
         let list = Explanation { goals, keep, sets: answer.sets, coverage: answer.coverage };
         let claim = match kind {
@@ -90,18 +105,31 @@ fn explain(
     Ok(Explained { proof: Proof { claims, evidence: tracer.into_evidence() }, stats })
 }
 
-struct Tracer;
+/// The source of inferences in either logic.
+enum Tracer<'a> {
+    El(Box<el::Tracer<'a>>),
+}
 
-impl Tracer {
-    fn new(_: &Theory, _: &Questions, _: &Budget) -> Result<Tracer, Error> {
-        Err(Error::Stopped)
+impl<'a> Tracer<'a> {
+    fn new(theory: &'a Theory, questions: &'a Questions, budget: &Budget) -> Result<Self, Error> {
+        Ok(match (theory, questions) {
+            (Theory::Datalog(_), Questions::Datalog(_)) => return Err(Error::Stopped),
+            (Theory::El(ontology), Questions::El(questions)) => {
+                Tracer::El(Box::new(el::Tracer::new(ontology, questions, budget)?))
+            }
+            _ => panic!("{MIXED_LOGICS}"),
+        })
     }
 
-    fn inferences(&self, _: &[GoalId]) -> Inferences {
-        Inferences::default()
+    fn inferences(&self, goals: &[GoalId]) -> Inferences {
+        match self {
+            Tracer::El(tracer) => tracer.inferences(goals),
+        }
     }
 
     fn into_evidence(self) -> Evidence {
-        Evidence::El(Default::default())
+        match self {
+            Tracer::El(tracer) => tracer.into_evidence(),
+        }
     }
 }
