@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use hashbrown::{HashMap, HashSet};
 
-use super::Builder;
-use super::formats::detect::{EXTENSIONS, by_extension};
+use super::formats::detect::EXTENSIONS;
 use super::formats::loader::{self, Loader};
 use super::formats::xml::{Element, Xml};
+use super::{Builder, Format};
 use crate::{Error, Place, read_text};
 
 const CATALOG: &str = "catalog-v001.xml";
@@ -161,7 +161,7 @@ fn named_like(iri: &str, folder: &Path) -> Vec<PathBuf> {
 fn ontology_files(folder: &Path) -> Vec<PathBuf> {
     let entries = folder.join(".").read_dir().into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = entries.map(|it| folder.join(it.file_name())).collect();
-    paths.retain(|it| by_extension(it).is_some() && it.is_file());
+    paths.retain(|it| Format::is_ontology_name(it) && it.is_file());
     paths.sort();
     paths
 }

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::manchester::starts_frame;
 use super::xml::Xml;
 use crate::owl::vocabulary::RDF;
 
@@ -45,6 +44,11 @@ pub fn by_extension(path: &Path) -> Option<Option<Format>> {
 }
 
 impl Format {
+    /// Whether a file's name ends as those of ontologies do, gzipped or not.
+    pub fn is_ontology_name(path: &Path) -> bool {
+        by_extension(path).is_some()
+    }
+
     /// The format of the ontology that a text begins like, if it begins like one.
     pub fn detect(text: &str) -> Option<Format> {
         let text = text.trim_start_matches('\u{feff}');
@@ -81,10 +85,8 @@ impl Format {
             {
                 Format::Turtle
             }
-            // A list of goals can begin with the keyword of an axiom, and an ontology cannot.
-            _ if starts_frame(word) && !word.ends_with("s:") && word != "SameIndividual:" => {
-                Format::Manchester
-            }
+            "Prefix:" | "Ontology:" | "Class:" | "Individual:" | "Datatype:" => Format::Manchester,
+            "ObjectProperty:" | "DataProperty:" | "AnnotationProperty:" => Format::Manchester,
             "[Term]" | "[Typedef]" | "[Instance]" => Format::Obo,
             _ if word.starts_with("format-version:") => Format::Obo,
             _ if word.strip_suffix(':').is_some_and(is_tag) && !next.starts_with('-') => {

@@ -8,6 +8,8 @@ mod obo;
 mod owl_xml;
 mod rdf;
 mod rule;
+#[cfg(test)]
+mod tests;
 pub(super) mod xml;
 
 use std::path::Path;

@@ -66,7 +66,7 @@ impl<'a, S: Scope> Parser<'a, S> {
             "Type" | "Types" | "Facts" | "SameAs" | "DifferentFrom" => {
                 self.term(Kind::Individual)?
             }
-            "SubClassOf" | "SuperClassOf" | "DisjointUnionOf" | "HasKey" => {
+            "SubClassOf" | "SuperClassOf" | "DisjointUnionOf" | "HasKey" | "Individuals" => {
                 self.term(Kind::Class)?
             }
             _ => match self.list(Kind::AnyRole, "o")?[..] {
@@ -160,6 +160,7 @@ impl<'a, S: Scope> Parser<'a, S> {
             ("DisjointWith", K::Class) => DisjointClasses,
             ("DisjointUnionOf", K::Class) => DisjointUnion,
             ("HasKey", K::Class) => HasKey,
+            ("Individuals", K::Class) => ClassAssertion,
             ("EquivalentTo", K::Range) => DatatypeDefinition,
             ("SubPropertyOf", K::Chain) => SubObjectPropertyOf,
             ("SubPropertyOf" | "SuperPropertyOf" | "SubPropertyChain", K::Role) => {

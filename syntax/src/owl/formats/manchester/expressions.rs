@@ -149,20 +149,18 @@ impl<'a, S: Scope> Parser<'a, S> {
         if let [only] = *operands { Ok(only) } else { self.make(op, operands) }
     }
 
-    /// An expression that binds more tightly than `and`.
+    /// An expression that binds more tightly than `and`. The functions on the way of the
+    /// recursion are kept small, for the sake of the stack.
     fn primary(&mut self, kind: Kind) -> Result<TermId, Error> {
-        let class = kind == Kind::Class;
-        if self.lexer.eat("not") {
-            let operand = self.operand(kind)?;
-            self.make(if class { Op::ObjectComplementOf } else { Op::DataComplementOf }, &[operand])
-        } else if self.lexer.eat("(") {
-            let inner = self.term(kind)?;
-            self.expect(")").and(Ok(inner))
+        if self.lexer.eat("(") {
+            self.term(kind).and_then(|inner| self.expect(")").and(Ok(inner)))
+        } else if self.lexer.eat("not") {
+            let op =
+                if kind == Kind::Class { Op::ObjectComplementOf } else { Op::DataComplementOf };
+            self.operand(kind).and_then(|operand| self.make(op, &[operand]))
         } else if self.lexer.eat("{") {
-            let members = self.list(if class { Kind::Individual } else { Kind::Literal }, ",")?;
-            self.expect("}")?;
-            self.make(if class { Op::ObjectOneOf } else { Op::DataOneOf }, &members)
-        } else if !class {
+            self.enumeration(kind)
+        } else if kind == Kind::Range {
             self.restricted_datatype()
         } else if self.lexer.is("inverse") || is_quantifier(self.lexer.after()) {
             self.restriction()
@@ -171,12 +169,34 @@ impl<'a, S: Scope> Parser<'a, S> {
         }
     }
 
+    fn enumeration(&mut self, kind: Kind) -> Result<TermId, Error> {
+        let (op, member) = match kind {
+            Kind::Class => (Op::ObjectOneOf, Kind::Individual),
+            _ => (Op::DataOneOf, Kind::Literal),
+        };
+        let members = self.list(member, ",")?;
+        self.expect("}")?;
+        self.make(op, &members)
+    }
+
     /// What `not` or a restriction applies to. Its parentheses are no further level of nesting.
     fn operand(&mut self, kind: Kind) -> Result<TermId, Error> {
         if self.lexer.is("(") { self.primary(kind) } else { self.nested(|it| it.primary(kind)) }
     }
 
     fn restriction(&mut self) -> Result<TermId, Error> {
+        let (op, mut args, filler) = self.restriction_start()?;
+        let filler = match filler {
+            Some(kind @ (Kind::Class | Kind::Range)) => self.operand(kind),
+            Some(kind) => self.term(kind),
+            None => return self.make(op, &args),
+        };
+        args.push(filler?);
+        self.make(op, &args)
+    }
+
+    /// The constructor of a restriction, its arguments before the filler, and the filler's kind.
+    fn restriction_start(&mut self) -> Result<(Op, Vec<TermId>, Option<Kind>), Error> {
         use Op::*;
         let property = self.property(&properties(self.data_ahead()))?;
         if !is_quantifier(self.lexer) {
@@ -201,15 +221,11 @@ impl<'a, S: Scope> Parser<'a, S> {
             let next = self.lexer;
             let ends = is_verb(next.token) || ["and", "or", "that"].iter().any(|it| next.is(it));
             if ends || !(next.at_name() || next.is("(") || next.is("{")) {
-                return self.make(op, &args);
+                return Ok((op, args, None));
             }
         }
-        match op.wants(args.len()) {
-            Some(kind @ (Kind::Class | Kind::Range)) => args.push(self.operand(kind)?),
-            Some(kind) => args.push(self.term(kind)?),
-            None => {}
-        }
-        self.make(op, &args)
+        let filler = op.wants(args.len());
+        Ok((op, args, filler))
     }
 
     /// Whether the restriction that begins here seems to be on a data property.

@@ -8,7 +8,11 @@ use crate::owl::formats::input::Input;
 use crate::owl::formats::rule;
 use crate::owl::functional::write;
 use crate::owl::vocabulary::LABEL;
-use crate::owl::{Builder, Kind, Op, TermId};
+use crate::owl::{Builder, Kind, Op, Source, TermId};
+
+/// The namespaces of a rule's built-ins, and of its variables unless they have their own.
+const BUILT_INS: &str = "http://www.w3.org/2003/11/swrlb#";
+const VARIABLES: &str = "urn:swrl:var#";
 
 /// Reads the axioms and labels of a Manchester file.
 pub fn read(input: &Input, header: &Header, builder: &mut Builder) -> Result<(), Error> {
@@ -103,7 +107,7 @@ impl<'a> Parser<'a, FileScope<'a>> {
             let end = self.lexer.previous_end;
             let more = self.lexer.eat(",");
             let span = if more { start..self.lexer.start } else { last_from..end };
-            let source = crate::owl::Source { file: input.file, line, span };
+            let source = Source { file: input.file, line, span };
             self.scope.builder.axiom(axiom, source);
             if !more {
                 return Ok(());
@@ -139,8 +143,8 @@ impl<'a> Parser<'a, FileScope<'a>> {
             "SameIndividualAtom"
         } else if self.lexer.eat("DifferentFrom") {
             "DifferentIndividualsAtom"
-        } else if token.starts_with("swrlb:") || iri.contains("/2003/11/swrlb#") {
-            args.push(rule::iri(if iri.is_empty() { token } else { &iri }));
+        } else if let Some(local) = token.strip_prefix("swrlb:").or(iri.strip_prefix(BUILT_INS)) {
+            args.push(rule::iri(&[BUILT_INS, local].concat()));
             self.lexer.advance();
             "BuiltInAtom"
         } else {
@@ -181,6 +185,7 @@ impl<'a> Parser<'a, FileScope<'a>> {
         if name.is_empty() {
             name = self.lexer.advance();
         }
-        Ok(rule::variable(self.scope.header.iri(name).as_deref().unwrap_or(name)))
+        let iri = self.scope.header.iri(name).ok().filter(|_| name.contains([':', '<']));
+        Ok(rule::variable(&iri.unwrap_or_else(|| [VARIABLES, name].concat())))
     }
 }

@@ -46,6 +46,7 @@ pub fn is_verb(word: &str) -> bool {
             | "Facts"
             | "SameAs"
             | "DifferentFrom"
+            | "Individuals"
     )
 }
 

@@ -10,4 +10,3 @@ pub use axioms::axiom;
 pub(in crate::owl) use file_names::Header;
 pub(in crate::owl) use frames::read;
 pub use lexer::is_keyword;
-pub(super) use lexer::starts_frame;

@@ -13,7 +13,15 @@ pub struct Clause<'a> {
 }
 
 /// The tag under which the head of a stanza, such as `[Term]`, is passed on.
-pub const STANZA: &str = "[";
+const STANZA: &str = "[";
+
+/// The commonest lines, none of which matters here.
+fn is_annotation(line: &[u8]) -> bool {
+    matches!(
+        line.first_chunk(),
+        Some(b"syno" | b"def:" | b"crea" | b"subs" | b"comm" | b"cons" | b"repl")
+    ) || line.starts_with(b"namespace")
+}
 
 /// The clauses of a text from byte `start` on.
 pub fn clauses(text: &str, mut start: usize) -> impl Iterator<Item = Clause<'_>> {
@@ -26,6 +34,7 @@ pub fn clauses(text: &str, mut start: usize) -> impl Iterator<Item = Clause<'_>>
             let line = rest[..length].trim_ascii();
             let (tag, value) = match line.as_bytes().first() {
                 None | Some(b'!') => continue,
+                _ if is_annotation(line.as_bytes()) => continue,
                 Some(b'[') => (STANZA, &line[1..]),
                 _ => {
                     let end = line.bytes().position(|it| matches!(it, b':' | b' ' | b'\t'));
@@ -43,7 +52,7 @@ pub fn clauses(text: &str, mut start: usize) -> impl Iterator<Item = Clause<'_>>
 impl<'a> Clause<'a> {
     /// The type of the stanza that this line begins, if it begins one.
     pub fn stanza(&self) -> Option<&'a str> {
-        let (name, rest) = self.value.split_once(']').filter(|_| self.tag == STANZA)?;
+        let (name, rest) = (self.tag == STANZA).then_some(self.value)?.split_once(']')?;
         let alone = matches!(rest.trim_ascii_start().as_bytes(), [] | [b'!', ..]);
         Some(name.trim_ascii()).filter(|it| alone && it.bytes().all(|it| it.is_ascii_alphabetic()))
     }
@@ -70,7 +79,7 @@ impl<'a> Clause<'a> {
             let value;
             (value, rest) = match after.strip_prefix('"') {
                 Some(quoted) => {
-                    let (value, rest) = quoted.split_at(find_unescaped(quoted, b"\""));
+                    let (value, rest) = quoted.split_at(find_unescaped(quoted, &[b'"'; 2]));
                     (value, rest.strip_prefix('"')?)
                 }
                 None => after.split_at(find_unescaped(after, b",}")),
@@ -92,18 +101,18 @@ impl<'a> Clause<'a> {
 }
 
 /// The position of the first of these bytes that no backslash escapes, or else the end.
-fn find_unescaped(text: &str, stops: &[u8]) -> usize {
-    let mut escaped = false;
-    let stop = text.bytes().position(|byte| {
-        let stop = !escaped && stops.contains(&byte);
-        escaped = !escaped && byte == b'\\';
-        stop
+fn find_unescaped(text: &str, &[one, other]: &[u8; 2]) -> usize {
+    let mut escaped = None;
+    let stop = memchr::memchr3_iter(one, other, b'\\', text.as_bytes()).find(|&at| {
+        let (active, backslash) = (escaped != Some(at), text.as_bytes()[at] == b'\\');
+        escaped = (active && backslash).then_some(at + 1);
+        active && !backslash
     });
     stop.unwrap_or(text.len())
 }
 
 pub fn unescape(text: &str) -> Cow<'_, str> {
-    if !text.contains('\\') {
+    if memchr::memchr(b'\\', text.as_bytes()).is_none() {
         return text.into();
     }
     let mut chars = text.chars();

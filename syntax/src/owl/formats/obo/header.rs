@@ -2,10 +2,10 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::clause::{Clause, STANZA, clauses, unescape};
-use crate::owl::Builder;
+use super::clause::{Clause, clauses, unescape};
 use crate::owl::formats::input::Input;
 use crate::owl::vocabulary::{OBO, STANDARD_PREFIXES};
+use crate::owl::{Builder, Op};
 
 /// How the ids of one file become IRIs, and which of its relations are special.
 #[derive(Default)]
@@ -56,15 +56,16 @@ impl Header {
                 _ => {}
             }
         }
+        let mut line = 0;
         for found in memchr::memmem::find_iter(input.text.as_bytes(), "Typedef") {
-            let Some(before) = input.text[..found].trim_end_matches(' ').strip_suffix('[') else {
-                continue;
-            };
-            if before.trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|it| it == '\n')
-            {
-                let stanza = clauses(input.text, before.len()).skip(1);
+            let Some(since) = input.text.as_bytes().get(line..found) else { continue };
+            let start = line + memchr::memrchr(b'\n', since).map_or(0, |newline| newline + 1);
+            let mut stanza = clauses(input.text, start);
+            let Some(head) = stanza.next() else { break };
+            line = head.span.end;
+            if head.stanza() == Some("Typedef") {
                 header.typedef(
-                    &stanza.take_while(|it| it.tag != STANZA).collect::<Vec<_>>(),
+                    &stanza.take_while(|it| it.stanza().is_none()).collect::<Vec<_>>(),
                     builder,
                 );
             }
@@ -90,7 +91,7 @@ impl Header {
         if values("is_metadata_tag").any(|it| it == "true") {
             builder.annotation_properties.insert(iri);
         } else {
-            builder.terms.leaf(crate::owl::Op::ObjectProperty, &iri);
+            builder.terms.leaf(Op::ObjectProperty, &iri);
             self.relations.insert(iri);
         }
     }

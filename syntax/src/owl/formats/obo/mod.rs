@@ -11,6 +11,11 @@ use crate::owl::{Builder, Op, Source, TermId, functional};
 use clause::{Clause, clauses, unescape};
 pub use header::Header;
 
+/// By their letters alone.
+const LOGICAL_TAGS: &str = "isa relationship intersectionof unionof equivalentto disjointfrom \
+    instanceof inverseof domain range transitiveover holdsoverchain equivalenttochain istransitive \
+    isreflexive issymmetric isasymmetric isfunctional isinversefunctional";
+
 /// The classes that the `intersection_of` or `union_of` lines of one term combine.
 struct Definition {
     class: TermId,
@@ -83,7 +88,7 @@ impl Reader<'_> {
                 return Ok(());
             }
         };
-        let entity = self.builder.terms.leaf(op, &iri);
+        let entity = self.entity(op, word).map_err(|cause| at(id, cause))?;
         self.builder.declare(entity);
         for clause in &stanza[1..] {
             match (clause.tag, op) {
@@ -136,7 +141,7 @@ impl Reader<'_> {
             }
             "intersection_of" => return self.define(class, Op::ObjectIntersectionOf, clause),
             "union_of" => return self.define(class, Op::ObjectUnionOf, clause),
-            _ => return Ok(()),
+            _ => return self.other_clause(class, clause),
         };
         let qualifiers = qualifiers(clause)?;
         let subject = match ["gci_relation", "gci_filler"].map(|key| get(&qualifiers, key)) {
@@ -235,8 +240,8 @@ impl Reader<'_> {
                 let chain = self.builder.terms.make(Op::ObjectPropertyChain, &links)?;
                 return self.axiom(Op::SubObjectPropertyOf, &[chain, role], clause);
             }
-            "relationship" if !self.annotates(clause) => return self.leave_out(role, clause),
-            _ => return Ok(()),
+            "relationship" if self.annotates(clause) => return Ok(()),
+            _ => return self.other_clause(role, clause),
         };
         let Some(entity) = op.wants(1).and_then(|it| it.entity()) else {
             return match exactly(clause)? {
@@ -274,8 +279,21 @@ impl Reader<'_> {
                 }
                 _ => self.leave_out(individual, clause),
             },
-            "is_a" | "equivalent_to" | "disjoint_from" => self.leave_out(individual, clause),
-            _ => Ok(()),
+            _ => self.other_clause(individual, clause),
+        }
+    }
+
+    /// Any other tag is an annotation, unless it is a logical one, misplaced or misspelt.
+    fn other_clause(&mut self, subject: TermId, clause: &Clause) -> Result<(), String> {
+        if matches!(clause.tag, "xref" | "id" | "property_value") {
+            return Ok(());
+        }
+        let letters = clause.tag.chars().filter(char::is_ascii_alphabetic);
+        let letters = letters.collect::<String>().to_ascii_lowercase();
+        if LOGICAL_TAGS.split(' ').any(|it| it == letters) {
+            self.leave_out(subject, clause)
+        } else {
+            Ok(())
         }
     }
 
@@ -289,7 +307,7 @@ impl Reader<'_> {
     }
 
     fn entity(&mut self, op: Op, id: &str) -> Result<TermId, String> {
-        if id.contains(char::REPLACEMENT_CHARACTER) {
+        if !id.is_ascii() && id.contains(char::REPLACEMENT_CHARACTER) {
             return Err("this id is not UTF-8; save the file as UTF-8".into());
         }
         Ok(self.builder.terms.leaf(op, &self.header.iri(id)))

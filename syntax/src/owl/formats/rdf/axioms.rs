@@ -51,7 +51,12 @@ impl Graph {
                 Err(fault) => mapper.fail(fault, *triple, source)?,
             }
         }
-        mapper.check_reifications(reifications)
+        mapper.check_reifications(reifications)?;
+        // A file of goals must read these as this one does.
+        let annotations = (0..self.node_count()).filter(|&it| mapper.is(it, ANNOTATION));
+        let iris: Vec<String> = annotations.filter_map(|it| self.iri(it)).map(Into::into).collect();
+        builder.annotation_properties.extend(iris);
+        Ok(())
     }
 }
 
@@ -215,34 +220,21 @@ impl Mapper<'_> {
 
     /// A triple whose predicate is a property: an assertion, or an annotation.
     fn assertion(&mut self, [subject, predicate, object]: Triple) -> Stated {
-        let literal = self.graph.term(object).is_literal();
-        let (op, entity, kind, sort) = match literal {
-            true => (Op::DataPropertyAssertion, Op::DataProperty, Kind::Literal, DATA),
-            false => (Op::ObjectPropertyAssertion, Op::ObjectProperty, Kind::Individual, OBJECT),
+        let (op, sort) = match self.graph.term(object).is_literal() {
+            true => (Op::DataPropertyAssertion, DATA),
+            false => (Op::ObjectPropertyAssertion, OBJECT),
         };
         let iri = self.graph.iri(predicate).ok_or(Fault::Malformed)?;
         if self.is(predicate, sorts::RESERVED) && !self.is(predicate, OBJECT | DATA | ANNOTATION) {
             // A facet counts with the data range that has it.
             return nothing_if(is_facet(iri) && self.is(subject, sorts::REFERRED_TO));
         }
-        let schema = sorts::CLASS | sorts::DATATYPE | sorts::SCHEMA | sorts::RESERVED;
-        let about_schema = self.is(subject, schema | OBJECT | DATA | ANNOTATION)
-            && !self.is(subject, sorts::INDIVIDUAL);
-        let logical = match (self.is(predicate, ANNOTATION), self.is(predicate, OBJECT | DATA)) {
-            _ if self.is(subject, sorts::DESCRIBED | sorts::AXIOM) => {
-                self.is(predicate, sort) && self.is(subject, sorts::INDIVIDUAL)
-            }
-            (true, _) => self.is(predicate, sort) && !about_schema,
-            (false, true) if self.is(predicate, sort) => true,
-            (false, true) => return Err(Fault::Malformed),
-            // No axiom is about this undeclared property, so nothing else follows either way.
-            (false, false) => !about_schema,
+        let annotation = if self.is(predicate, ANNOTATION) {
+            !self.is(predicate, sort) || sorts::is_no_individual(self.sorts[subject as usize])
+        } else {
+            self.is(subject, sorts::DESCRIBED | sorts::AXIOM)
+                && !self.is(subject, sorts::INDIVIDUAL)
         };
-        if !logical {
-            return NOTHING;
-        }
-        let values = [self.term(subject, Kind::Individual)?, self.term(object, kind)?];
-        let property = self.builder.terms.leaf(entity, iri);
-        just(self.make(op, &[property, values[0], values[1]]))
+        if annotation { NOTHING } else { just(self.apply(&[op], &[predicate, subject, object])) }
     }
 }

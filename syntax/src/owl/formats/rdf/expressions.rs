@@ -14,7 +14,7 @@ pub struct Mapper<'a> {
     pub graph: &'a Graph,
     pub index: &'a Index,
     pub builder: &'a mut Builder,
-    sorts: Vec<Sort>,
+    pub sorts: Vec<Sort>,
     /// What a node is as a term of some kind. While that is worked out, it is a cycle.
     mapped: HashMap<(NodeId, u8), Option<Result<TermId, Fault>>>,
     depth: usize,

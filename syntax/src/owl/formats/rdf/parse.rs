@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use memchr::memchr2;
 use memchr::memmem::Finder;
-use oxrdf::Term;
+use oxrdf::{Term, TermRef};
 use oxrdfxml::RdfXmlParser;
 use oxttl::{TurtleParser, TurtleSyntaxError};
 use quick_xml::escape::escape;
@@ -39,6 +40,7 @@ impl Graph {
         base: &str,
         builder: &mut Builder,
     ) -> Result<(), Error> {
+        // Lenient, because IRIs in annotations are often not quite IRIs.
         let parser = TurtleParser::new().lenient().with_base_iri(base);
         let mut parser = parser.map_err(|cause| input.error(0, cause.to_string()))?.low_level();
         let syntax_error = |cause: TurtleSyntaxError| {
@@ -61,7 +63,14 @@ impl Graph {
             }
             let mut count = 0;
             while let Some(triple) = parser.parse_next() {
-                sink.add(triple.map_err(syntax_error)?, input.source(fed..fed + portion.len()))?;
+                let triple = triple.map_err(syntax_error)?;
+                if let Some(iri) =
+                    iris(&triple).find(|it| memchr2(b'<', b'\n', it.as_bytes()).is_some())
+                {
+                    let start: String = iri.chars().take(60).collect();
+                    return Err(input.error(fed, format!("the IRI {start:?} lacks its closing >")));
+                }
+                sink.add(triple, input.source(fed..fed + portion.len()))?;
                 count += 1;
             }
             triple_a_line &= match portion.trim_ascii().as_bytes() {
@@ -158,20 +167,14 @@ fn simplified<'a>(mut xml: Xml<'a>, text: &'a str) -> Result<Cow<'a, str>, Error
 
 impl Sink<'_> {
     fn add(&mut self, triple: oxrdf::Triple, source: Source) -> Result<(), Error> {
-        let terms: [Term; 3] = [triple.subject.into(), triple.predicate.into(), triple.object];
-        for term in &terms {
-            self.iri_bytes += match term {
-                Term::NamedNode(name) => name.as_str().len(),
-                Term::Literal(literal) => literal.datatype().as_str().len(),
-                Term::BlankNode(_) => 0,
-            };
-        }
+        self.iri_bytes += iris(&triple).map(str::len).sum::<usize>();
         let limit = self.input.text.len().saturating_mul(MAX_GROWTH).max(ALWAYS_WRITTEN_OUT);
         if self.iri_bytes > limit {
             let message = format!("the IRIs, written out, pass the limit of {limit} bytes");
             return Err(Place::line(self.input.path, source.line).error(message));
         }
-        let [subject, predicate, object] = terms;
+        let [subject, predicate, object]: [Term; 3] =
+            [triple.subject.into(), triple.predicate.into(), triple.object];
         let (graph, builder, file) = (&mut *self.graph, &mut *self.builder, source.file);
         let predicate = graph.node(predicate, file);
         match (Word::of(predicate), &subject, &object) {
@@ -199,6 +202,16 @@ impl Sink<'_> {
         }
         Ok(())
     }
+}
+
+fn iris(triple: &oxrdf::Triple) -> impl Iterator<Item = &str> {
+    let terms =
+        [triple.subject.as_ref().into(), triple.predicate.as_ref().into(), triple.object.as_ref()];
+    terms.into_iter().filter_map(|term| match term {
+        TermRef::NamedNode(name) => Some(name.as_str()),
+        TermRef::Literal(literal) => Some(literal.datatype().as_str()),
+        TermRef::BlankNode(_) => None,
+    })
 }
 
 /// Declares what a name's `rdf:type` says it is, unless it is reserved for something else.

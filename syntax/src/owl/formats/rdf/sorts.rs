@@ -5,7 +5,7 @@ use super::words::{SWRL, Word, is_datatype, is_reserved};
 use crate::owl::{Builder, Op};
 
 /// A set of the flags below.
-pub type Sort = u16;
+pub type Sort = u32;
 
 pub const CLASS: Sort = 1;
 pub const DATATYPE: Sort = 1 << 1;
@@ -27,13 +27,20 @@ pub const REFERRED_TO: Sort = 1 << 10;
 pub const SCHEMA: Sort = 1 << 11;
 
 // Further evidence about an undeclared property: it is in a logical axiom, it is related to
-// another property, it has a literal value, it has some other value.
+// another property, it has a literal value, it has some other value, an individual has it.
 const LOGICAL: Sort = 1 << 12;
 const RELATED: Sort = 1 << 13;
 const HAS_LITERAL: Sort = 1 << 14;
 const HAS_RESOURCE: Sort = 1 << 15;
+const ASSERTED: Sort = 1 << 16;
 
 const PROPERTY: Sort = OBJECT | DATA | ANNOTATION;
+
+/// Whether a node of this sort is known to be something other than an individual.
+pub fn is_no_individual(sort: Sort) -> bool {
+    sort & (CLASS | DATATYPE | PROPERTY | RESERVED | DESCRIBED | AXIOM | SCHEMA) != 0
+        && sort & INDIVIDUAL == 0
+}
 
 /// The sort of a reserved name; 0 for any other.
 pub fn built_in(node: NodeId, iri: &str) -> Sort {
@@ -98,10 +105,12 @@ fn implied(graph: &Graph, predicate: NodeId, object: NodeId) -> (Sort, Sort) {
         (Type, Some(NegativePropertyAssertion)) => (AXIOM, 0),
         (Type, Some(Datatype | DataRange)) => (DATATYPE, 0),
         (Type, Some(Class | RdfsClass | Restriction)) => (SCHEMA | STRUCTURE, 0),
-        (Type, Some(Property | DeprecatedProperty)) => (SCHEMA, 0),
+        (Type, Some(Property | DeprecatedProperty)) | (Domain | Range, _) => (SCHEMA, 0),
+        (Type, Some(it)) if (Functional..=Transitive).contains(&it) => (SCHEMA, 0),
         (Type, _) if graph.iri(object).is_some_and(|it| it.starts_with(SWRL)) => (DESCRIBED, 0),
         (Type, None | Some(Thing)) => (INDIVIDUAL, SCHEMA),
-        (SubClassOf | EquivalentClass | DisjointWith, _) => (SCHEMA, SCHEMA),
+        (SubClassOf | EquivalentClass | DisjointWith | SubPropertyOf, _) => (SCHEMA, SCHEMA),
+        (SameAs | DifferentFrom, _) => (INDIVIDUAL, INDIVIDUAL),
         (OnDatatype | DatatypeComplementOf, _) => (STRUCTURE | DATATYPE, 0),
         (First | Rest, _) => (STRUCTURE, 0),
         _ if word.defines() => (STRUCTURE | SCHEMA, 0),
@@ -109,8 +118,8 @@ fn implied(graph: &Graph, predicate: NodeId, object: NodeId) -> (Sort, Sort) {
     }
 }
 
-/// Gives a sort to each undeclared property that some axiom is about. Related properties share
-/// their evidence. One is an annotation property only if all that is known of it says so.
+/// Gives a sort to each undeclared property. Related properties share their evidence. One is an
+/// annotation property only if nothing is known of it that an annotation property could not be.
 fn infer_properties(graph: &Graph, index: &Index, sorts: &mut [Sort]) {
     use Word::*;
     let undeclared = |node: NodeId| sorts[node as usize] & (PROPERTY | RESERVED) == 0;
@@ -128,7 +137,8 @@ fn infer_properties(graph: &Graph, index: &Index, sorts: &mut [Sort]) {
     for &([subject, predicate, object], _) in &graph.triples {
         let mut note = |node: NodeId, sort: Sort| evidence[node as usize] |= sort;
         let Some(word) = Word::of(predicate) else {
-            note(predicate, value(object));
+            let asserted = !is_no_individual(sorts[subject as usize]);
+            note(predicate, value(object) | if asserted { ASSERTED } else { 0 });
             continue;
         };
         match (word, Word::of(object)) {
@@ -200,8 +210,8 @@ fn verdict(evidence: Sort) -> Sort {
         evidence & (OBJECT | DATA)
     } else if has(ANNOTATION) && !has(LOGICAL) {
         ANNOTATION
-    } else if !has(LOGICAL | RELATED) {
-        0
+    } else if !has(LOGICAL | RELATED | ASSERTED) {
+        if has(HAS_LITERAL | HAS_RESOURCE) { ANNOTATION } else { 0 }
     } else if !has(HAS_LITERAL) {
         OBJECT
     } else if has(HAS_RESOURCE) {

@@ -14,6 +14,8 @@ pub use entities::Entities;
 
 /// RDF/XML takes two elements for each level of an expression.
 const MAX_DEPTH: usize = 2 * MAX_NESTING + 10;
+/// Attributes are compared pairwise.
+const MAX_ATTRIBUTES: usize = 2000;
 
 /// An element. Names have lost their prefixes.
 #[derive(Debug, Default)]
@@ -76,6 +78,13 @@ impl<'a> Xml<'a> {
         match event.map_err(|cause| self.error(cause.to_string()))? {
             Event::Start(_) if self.depth == MAX_DEPTH => {
                 Err(self.error(format!("elements are nested deeper than the limit of {MAX_DEPTH}")))
+            }
+            Event::Start(tag)
+                if tag.len() > MAX_ATTRIBUTES
+                    && tag.attributes().with_checks(false).count() > MAX_ATTRIBUTES =>
+            {
+                Err(self
+                    .error(format!("this has more attributes than the limit of {MAX_ATTRIBUTES}")))
             }
             Event::Start(_) if self.depth == 0 && !self.root.name.is_empty() => {
                 Err(self.error("an XML file has one root element; this is a second"))

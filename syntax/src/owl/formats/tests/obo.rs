@@ -1,0 +1,120 @@
+use super::{assert_can_cut, assert_means, assert_refused, lines, parse};
+
+const HEADER: &str = "format-version: 1.2\nontology: test\nidspace: X urn:x#\n";
+
+fn stanza(kind: &str, clauses: &str) -> String {
+    format!("{HEADER}[{kind}]\nid: X:A\n{clauses}\n")
+}
+
+#[test]
+fn terms_map_to_class_axioms() {
+    let some = "ObjectSomeValuesFrom(:r :B)";
+    for (clauses, expected) in [
+        ("is_a: GO:1 {source=\"a } b\"} ! one", "SubClassOf(:A obo:GO_1)".into()),
+        ("is_a: B", "SubClassOf(:A <http://purl.obolibrary.org/obo/test#B>)".into()),
+        ("equivalent_to: urn:x#B", "EquivalentClasses(:A :B)".into()),
+        ("disjoint_from: owl:Thing", "DisjointClasses(:A owl:Thing)".into()),
+        ("union_of: X:B\nunion_of: X:C", "EquivalentClasses(:A ObjectUnionOf(:B :C))".into()),
+        ("relationship: X:r X:B {sloppy}", format!("SubClassOf(:A {some})")),
+        (
+            "intersection_of: X:C\n[Term]\nid: X:A\nintersection_of: X:r X:B",
+            format!("EquivalentClasses(:A ObjectIntersectionOf(:C {some}))"),
+        ),
+        (
+            "is_a: X:C {gci_relation=\"X:r\", gci_filler=\"X:B\"}",
+            format!("SubClassOf(ObjectIntersectionOf(:A {some}) :C)"),
+        ),
+        (
+            "relationship: r X:B\n[Typedef]\nid: r\nxref: OLD:r\nxref: RO:1 \"why\"",
+            "SubClassOf(:A ObjectSomeValuesFrom(obo:RO_1 :B))".into(),
+        ),
+        (
+            "relationship: X:r X:B\n[Typedef]\nid: X:r\nis_class_level: true",
+            "SubClassOf(:A ObjectHasValue(:r :B))".into(),
+        ),
+        ("relationship: X:r X:B\n[Typedef]\nid: X:r\nis_metadata_tag: true", String::new()),
+    ] {
+        assert_means(&parse(&stanza("Term", clauses)).unwrap(), &expected);
+    }
+}
+
+#[test]
+fn qualifiers_change_the_restriction() {
+    for (qualifiers, expected) in [
+        ("cardinality=\"2\"", "ObjectExactCardinality(2 :r :B)"),
+        ("cardinality=0", "ObjectAllValuesFrom(:r ObjectComplementOf(:B))"),
+        ("all_only=\"true\"", "ObjectAllValuesFrom(:r :B)"),
+        (
+            "minCardinality=1, maxCardinality=2",
+            "ObjectIntersectionOf(ObjectMinCardinality(1 :r :B) ObjectMaxCardinality(2 :r :B))",
+        ),
+    ] {
+        let text = stanza("Term", &format!("relationship: X:r X:B {{{qualifiers}}}"));
+        assert_means(&parse(&text).unwrap(), &format!("SubClassOf(:A {expected})"));
+    }
+}
+
+#[test]
+fn typedefs_and_instances_map_to_axioms() {
+    let typedef = "is_a: X:s\ndomain: X:C\nrange: X:D\ninverse_of: X:s\nis_transitive: true
+        is_symmetric: false\ntransitive_over: X:s\nholds_over_chain: X:s X:t
+        [Instance]\nid: X:a\ninstance_of: X:C\nproperty_value: X:A X:b\nproperty_value: X:n X:b";
+    assert_means(
+        &parse(&stanza("Typedef", typedef)).unwrap(),
+        "SubObjectPropertyOf(:A :s) ObjectPropertyDomain(:A :C) ObjectPropertyRange(:A :D)
+        InverseObjectProperties(:A :s) TransitiveObjectProperty(:A)
+        SubObjectPropertyOf(ObjectPropertyChain(:A :s) :A)
+        SubObjectPropertyOf(ObjectPropertyChain(:s :t) :A)
+        ClassAssertion(:C :a) ObjectPropertyAssertion(:A :a :b)",
+    );
+}
+
+#[test]
+fn the_header_can_hold_owl() {
+    let document =
+        parse(&format!(r"{HEADER}owl-axioms: Prefix(:=<urn:x#>)\nOntology(\nSubClassOf(:A :B)\n)"));
+    assert_means(document.as_ref().unwrap(), "SubClassOf(:A :B)");
+    assert_eq!(lines(&document.unwrap()), [4]);
+}
+
+#[test]
+fn sloppy_annotations_do_no_harm() {
+    let clauses = "name: N-{2-[a]} b\\! {source=\"x\"} ! comment\nxref: KEGG COMPOUND:C 1 \"open
+        def: \"no end\n[PMID:1] and more\nis_a:X:B";
+    let document = parse(&stanza("Term", clauses)).unwrap();
+    assert_eq!(document.axiom_text(0), "'N-{2-[a]} b!' SubClassOf B");
+}
+
+#[test]
+fn what_may_bear_on_logic_is_left_out_or_refused() {
+    for text in [
+        stanza("Term", "is-a: X:B"),
+        stanza("Term", "domain: X:B"),
+        stanza("Typedef", "relationship: X:r X:B"),
+        stanza("Typedef", "intersection_of: X:r"),
+        stanza("term", "is_a: X:B"),
+        format!("{HEADER}treat-xrefs-as-equivalent: CL"),
+    ] {
+        assert_eq!(parse(&text).unwrap().left_out_by_kind(), [("Unmapped", 1)], "{text}");
+    }
+    for (text, words) in [
+        (stanza("Term", "is_a: X:B X:C"), "test:6:1: is_a takes one value"),
+        (stanza("Term", "relationship: X:B"), "takes a relation and an id"),
+        (stanza("Term", "relationship: X:r X:B {all_only}"), "qualifiers"),
+        (stanza("Term", "is_a: X:B {gci_relation=X:r}"), "go together"),
+        (stanza("Term", "[Term\nid: X:B"), "second id"),
+        (stanza("Typedef", "is_transitive: yes"), "true or false"),
+        (format!("{HEADER}[Term]\nis_a: X:B"), "no id"),
+        (format!("{HEADER}is_a: X:B"), "belongs in a stanza"),
+    ] {
+        assert_refused(parse(&text), words);
+    }
+}
+
+#[test]
+fn clauses_can_be_cut_out() {
+    let clauses = "is_a: X:B\nintersection_of: X:B\nintersection_of: X:r X:C\ndisjoint_from: X:C";
+    assert_can_cut(&stanza("Term", clauses));
+    let apart = stanza("Term", "intersection_of: X:B\nname: A\nintersection_of: X:C");
+    assert!(parse(&apart).unwrap().axiom_sources(0).all(|it| it.span.is_empty()));
+}
