@@ -1,1 +1,29 @@
 //! Datalog programs in three dialects, their fact files and their goals.
+//!
+//! Text goes through `lexer` and `parser` to the clauses of `ast`. `lower` turns those into rules,
+//! and `assemble` joins them with the rows of fact files into a [`Document`].
+
+mod assemble;
+mod ast;
+mod constants;
+mod dialect;
+mod document;
+mod facts;
+mod fault;
+mod goals;
+mod lexer;
+mod lower;
+mod output;
+mod parser;
+mod print;
+mod quoting;
+mod records;
+mod signature;
+mod strata;
+
+pub use dialect::Dialect;
+pub use document::{Document, Extent};
+pub use goals::Asked;
+pub use output::Output;
+pub use parser::{MAX_ALTERNATIVES, MAX_NESTING};
+pub use print::Printer;

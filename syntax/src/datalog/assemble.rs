@@ -1,0 +1,339 @@
+//! Joins a program's clauses and the rows of its fact files into one theory.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use whycert_certs::datalog::{Program, Relation, RelationId, Rows, Value};
+use whycert_certs::{AxiomId, Theory};
+
+use super::ast::Clause;
+use super::constants::{Constants, Key};
+use super::document::{Document, Origin, Source};
+use super::facts::FactFile;
+use super::fault::{Allowance, Fault, counted, fault};
+use super::lower::{Names, lower};
+use super::parser::{Parser, Transfer};
+use super::records::{Format, Layout, Records};
+use super::signature::{Kind, Signature};
+use super::{Dialect, output, strata};
+use crate::{Error, Place, read_text};
+
+/// Where fact files are.
+#[derive(Clone, Copy)]
+pub(super) enum Files<'a> {
+    /// The program may name none.
+    Forbidden,
+    BesideProgram,
+    In(&'a Path),
+}
+
+/// The facts of one relation as they come, repeats and all.
+#[derive(Clone, Default)]
+struct Given {
+    cells: Vec<Value>,
+    statements: Vec<u32>,
+}
+
+/// A statement is a clause or a row. They are counted from 0.
+struct Assembly<'a> {
+    name: &'a Path,
+    text: &'a str,
+    constants: Constants<'static>,
+    program: Program,
+    names: Vec<Names>,
+    given: Vec<Given>,
+    origins: Vec<Origin>,
+    files: Vec<(u32, Arc<Path>)>,
+    statements: Vec<u32>,
+    repeats: Vec<(AxiomId, u32)>,
+    warnings: Vec<Error>,
+}
+
+pub(super) fn assemble(
+    text: String,
+    dialect: Dialect,
+    name: &Path,
+    files: Files,
+) -> Result<Document, Error> {
+    let mut it = Assembly {
+        name,
+        text: &text,
+        constants: Constants::default(),
+        program: Program { arithmetic: dialect.arithmetic(), ..Program::default() },
+        names: Vec::new(),
+        given: Vec::new(),
+        origins: Vec::new(),
+        files: vec![(0, name.into())],
+        statements: Vec::new(),
+        repeats: Vec::new(),
+        warnings: Vec::new(),
+    };
+    let placed = |fault: Fault| fault.place(name, &text);
+    let mut parser = Parser::for_program(&text, dialect).map_err(placed)?;
+    let rules = it.read_clauses(&mut parser).map_err(placed)?;
+    let (mut signature, directives) = parser.finish().map_err(placed)?;
+    it.check_facts(&signature).map_err(placed)?;
+    it.add_rules(&rules, &signature).map_err(placed)?;
+    drop(rules);
+    for input in &directives.inputs {
+        it.import(input, files, &mut signature)?;
+    }
+    if let (Dialect::Classic, Files::In(folder)) = (dialect, files) {
+        it.import_by_name(folder, &signature)?;
+    }
+    it.add_relations(&signature);
+    it.check_strata(dialect).map_err(placed)?;
+    let outputs = output::outputs(directives.outputs, &signature, &it.program).map_err(placed)?;
+    let printed_sizes =
+        directives.printed_sizes.iter().map(|(at, name)| signature.known(name, *at));
+    let printed_sizes = printed_sizes.collect::<Result<_, _>>().map_err(placed)?;
+
+    let Assembly {
+        constants,
+        mut program,
+        names,
+        origins,
+        files,
+        statements,
+        repeats,
+        warnings,
+        ..
+    } = it;
+    program.constants = constants.added;
+    let index = constants.index;
+    let source =
+        Source { text, signature, index, origins, files, outputs, printed_sizes, warnings };
+    let first_axioms = program.first_axioms();
+    let (theory, source) = (Theory::Datalog(program), Arc::new(source));
+    Ok(Document { theory, source, names, statements, repeats, first_axioms })
+}
+
+fn add_origin(origins: &mut Vec<Origin>, line: usize, bytes: Range<usize>) -> Result<u32, String> {
+    let narrow = |number| u32::try_from(number).map_err(|_| "the input is too large".to_string());
+    origins.push(Origin { line: narrow(line)?, bytes: narrow(bytes.start)?..narrow(bytes.end)? });
+    Ok(narrow(origins.len())? - 1)
+}
+
+fn given_of(given: &mut Vec<Given>, relation: RelationId) -> &mut Given {
+    given.resize_with(given.len().max(relation as usize + 1), Given::default);
+    &mut given[relation as usize]
+}
+
+impl<'a> Assembly<'a> {
+    /// Stores the facts and returns the other clauses, which must wait for the declarations.
+    fn read_clauses(&mut self, parser: &mut Parser<'a>) -> Result<Vec<(u32, Clause<'a>)>, Fault> {
+        let (mut rules, mut line, mut counted_to) = (Vec::new(), 1, 0);
+        while let Some(clause) = parser.next_clause()? {
+            let at = clause.span.start;
+            let here = |message| Fault { at, message };
+            line += memchr::memchr_iter(b'\n', &self.text.as_bytes()[counted_to..at]).count();
+            counted_to = at;
+            let statement =
+                add_origin(&mut self.origins, line, clause.span.clone()).map_err(here)?;
+            let Some(fact) = clause.fact() else {
+                rules.push((statement, clause));
+                continue;
+            };
+            let given = given_of(&mut self.given, fact.relation);
+            given.statements.push(statement);
+            for constant in fact.constants() {
+                given.cells.push(self.constants.value(Key::from(constant)).map_err(here)?);
+            }
+        }
+        Ok(rules)
+    }
+
+    fn start_of(&self, statement: u32) -> usize {
+        self.origins[statement as usize].bytes.start as usize
+    }
+
+    fn check_facts(&self, signature: &Signature) -> Result<(), Fault> {
+        for (given, shape) in
+            self.given.iter().zip(&signature.shapes).filter(|it| it.1.columns.is_some())
+        {
+            for (cell, key) in
+                given.cells.iter().filter_map(|&it| self.constants.key(it)).enumerate()
+            {
+                if let Err(message) = shape.admit(cell % shape.arity, "this fact's", Kind::of(key))
+                {
+                    return fault(self.start_of(given.statements[cell / shape.arity]), message);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_rules(&mut self, clauses: &[(u32, Clause)], signature: &Signature) -> Result<(), Fault> {
+        let mut allowance = Allowance::for_text(self.text);
+        let mut axioms = HashMap::new();
+        for (statement, clause) in clauses {
+            let rules = lower(clause, signature, &mut self.constants, &mut allowance)?;
+            let content: Vec<_> =
+                rules.iter().map(|(it, _)| (it.head.clone(), it.body.clone())).collect();
+            let axiom = *axioms.entry(content).or_insert(self.program.clauses);
+            if axiom < self.program.clauses {
+                self.repeats.push((axiom, *statement));
+                continue;
+            }
+            self.program.clauses += 1;
+            self.statements.push(*statement);
+            for (mut rule, names) in rules {
+                rule.clause = axiom;
+                self.program.rules.push(rule);
+                self.names.push(names);
+            }
+        }
+        Ok(())
+    }
+
+    fn import(
+        &mut self,
+        input: &Transfer,
+        files: Files,
+        signature: &mut Signature,
+    ) -> Result<(), Error> {
+        let placed = |fault: Fault| fault.place(self.name, self.text);
+        let refuse = |message: String| placed(Fault { at: input.at, message });
+        let named = Path::new(&input.file);
+        let mut places = match files {
+            Files::Forbidden => {
+                return Err(refuse("a program given as text cannot read files".into()));
+            }
+            Files::BesideProgram => vec![self.name.with_file_name(named)],
+            Files::In(folder) => vec![folder.join(named)],
+        };
+        // Nemo's programs name the folder themselves; `-F` replaces it.
+        if let (Files::In(folder), Dialect::Nemo) = (files, signature.dialect) {
+            places.extend(named.file_name().map(|name| folder.join(name)));
+        }
+        let Some(path) = places.iter().find_map(|place| existing(place)) else {
+            let path = places[0].display();
+            return Err(refuse(format!(
+                "the file `{path}` is missing; `-F` names the folder of fact files"
+            )));
+        };
+        let text = read_text(&path)?;
+        let relation = imported_relation(input, &text, signature).map_err(placed)?;
+        self.add_rows(&path, &text, &input.layout, relation, signature)
+    }
+
+    /// Reads `NAME.facts` for each relation that has such a file.
+    fn import_by_name(&mut self, folder: &Path, signature: &Signature) -> Result<(), Error> {
+        if !folder.is_dir() {
+            return Err(Place::file(folder).error("the folder of fact files is missing"));
+        }
+        let layout = Layout::usual(Dialect::Classic);
+        for (relation, shape) in (0..).zip(&signature.shapes) {
+            if let Some(path) = existing(&folder.join(format!("{}.facts", shape.name))) {
+                self.add_rows(&path, &read_text(&path)?, &layout, relation, signature)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_rows(
+        &mut self,
+        path: &Path,
+        text: &str,
+        layout: &Layout,
+        relation: RelationId,
+        signature: &Signature,
+    ) -> Result<(), Error> {
+        self.files.push((self.origins.len() as u32, path.into()));
+        let given = given_of(&mut self.given, relation);
+        let (dialect, shape) = (signature.dialect, signature.shape(relation));
+        let file = FactFile { path, text, layout, dialect, shape };
+        let warning = file.read(&mut self.constants, |row, line, bytes| {
+            given.statements.push(add_origin(&mut self.origins, line, bytes)?);
+            given.cells.extend(row.iter().copied());
+            Ok(())
+        })?;
+        self.warnings.extend(warning);
+        Ok(())
+    }
+
+    /// Sorts each relation's rows. The first copy of a row is the axiom, and the others repeat it.
+    fn add_relations(&mut self, signature: &Signature) {
+        let mut all = std::mem::take(&mut self.given).into_iter();
+        for shape in &signature.shapes {
+            let Given { cells, statements } = all.next().unwrap_or_default();
+            let arity = shape.arity;
+            let row = |index: u32| &cells[index as usize * arity..][..arity];
+            let rest = |index: u32| row(index).get(2..).unwrap_or_default();
+            let bits =
+                |index, column| row(index).get(column).map_or(0, |it: &Value| u64::from(it.0));
+            // Most rows are told apart by their first two columns, which sort fastest as one number.
+            let keyed = |index| (bits(index, 0) << 32 | bits(index, 1), index);
+            let mut order: Vec<(u64, u32)> = (0..statements.len() as u32).map(keyed).collect();
+            order.sort_unstable_by_key(|it| it.0);
+            let mut given = Rows { count: 0, cells: Vec::with_capacity(cells.len()) };
+            for run in order.chunk_by_mut(|a, b| a.0 == b.0) {
+                run.sort_unstable_by_key(|it| (rest(it.1), it.1));
+                for copies in run.chunk_by(|a, b| rest(a.1) == rest(b.1)) {
+                    let axiom = self.statements.len() as AxiomId;
+                    given.count += 1;
+                    given.cells.extend(row(copies[0].1));
+                    self.statements.push(statements[copies[0].1 as usize]);
+                    self.repeats
+                        .extend(copies[1..].iter().map(|it| (axiom, statements[it.1 as usize])));
+                }
+            }
+            self.program.relations.push(Relation {
+                name: shape.name.as_str().into(),
+                arity: arity as u32,
+                given,
+            });
+        }
+        self.repeats.sort_unstable();
+    }
+
+    fn check_strata(&self, dialect: Dialect) -> Result<(), Fault> {
+        if dialect == Dialect::Classic {
+            return Ok(());
+        }
+        let Some(cycle) = strata::unstratified(&self.program) else { return Ok(()) };
+        let names: Vec<_> =
+            cycle.relations.iter().map(|&it| &*self.program.relations[it].name).collect();
+        let statement = self.statements[self.program.rules[cycle.rule].clause as usize];
+        let cause = format!("`{}` depends on itself through {}", names[0], cycle.through);
+        fault(self.start_of(statement), format!("not stratified: {cause}: {}", names.join(" -> ")))
+    }
+}
+
+/// The file, or else its gzipped form.
+fn existing(path: &Path) -> Option<PathBuf> {
+    let mut gzipped = path.as_os_str().to_owned();
+    gzipped.push(".gz");
+    [path.into(), PathBuf::from(gzipped)].into_iter().find(|path| path.exists())
+}
+
+/// Nemo declares nothing, so an import may be the first to tell a relation's arity.
+fn imported_relation(
+    input: &Transfer,
+    text: &str,
+    signature: &mut Signature,
+) -> Result<RelationId, Fault> {
+    let Transfer { at, relation: name, layout, .. } = input;
+    if let Some(formats) = &layout.formats {
+        return signature.mention(
+            name,
+            formats.iter().filter(|it| **it != Format::Skip).count(),
+            *at,
+        );
+    }
+    if signature.dialect == Dialect::Nemo && signature.find(name).is_none() {
+        let mut records = Records::new(text.trim_start_matches('\n'), layout);
+        records
+            .advance()
+            .or_else(|cause| fault(*at, format!("in the file's first row, {cause}")))?;
+        return signature.mention(name, records.fields.len(), *at);
+    }
+    let relation = signature.known(name, *at)?;
+    let arity = signature.shape(relation).arity;
+    if layout.fields.as_ref().is_some_and(|fields| fields.len() != arity) {
+        return fault(*at, format!("`columns` must name {}", counted(arity, "column")));
+    }
+    Ok(relation)
+}

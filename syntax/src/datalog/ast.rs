@@ -1,0 +1,130 @@
+//! Clauses as they are written, in any dialect.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use whycert_certs::datalog::{Constant, Fold, Function, RelationId, Test};
+
+/// A fact or a rule. Each head holds if all the conditions of one of the bodies do.
+pub(super) struct Clause<'a> {
+    pub span: Range<usize>,
+    pub heads: Vec<Atom<'a>>,
+    pub bodies: Vec<Conjunction<'a>>,
+}
+
+/// Conditions are shared between the alternatives of a body with disjunction.
+pub(super) type Conjunction<'a> = Vec<Rc<Condition<'a>>>;
+
+#[derive(Clone)]
+pub(super) enum Condition<'a> {
+    Holds(Atom<'a>),
+    Lacks(Atom<'a>),
+    Equal([Expression<'a>; 2]),
+    Test(Test, [Expression<'a>; 2]),
+}
+
+#[derive(Clone)]
+pub(super) struct Atom<'a> {
+    pub relation: RelationId,
+    pub arguments: Vec<Expression<'a>>,
+}
+
+#[derive(Clone)]
+pub(super) struct Expression<'a> {
+    pub at: usize,
+    pub form: Form<'a>,
+}
+
+#[derive(Clone)]
+pub(super) enum Form<'a> {
+    Variable(&'a str),
+    Wildcard,
+    Constant(Constant),
+    Apply(Function, Vec<Expression<'a>>),
+    Absolute(Box<Expression<'a>>),
+    /// Soufflé's `as(value, type)`.
+    Cast(Box<Expression<'a>>, &'a str),
+    /// Soufflé's `sum x : { body }`.
+    Aggregate(Box<Aggregate<'a>>),
+    /// Nemo's `#sum(value, distinct...)` in a head. A count has the value 1.
+    Grouped(Fold, Vec<Expression<'a>>),
+}
+
+#[derive(Clone)]
+pub(super) struct Aggregate<'a> {
+    pub fold: Fold,
+    pub value: Expression<'a>,
+    pub body: Conjunction<'a>,
+}
+
+impl<'a> Clause<'a> {
+    /// The atom, if the clause is no more than an atom of constants.
+    pub fn fact(&self) -> Option<&Atom<'a>> {
+        let ([head], [body]) = (&self.heads[..], &self.bodies[..]) else { return None };
+        (body.is_empty() && head.constants().count() == head.arguments.len()).then_some(head)
+    }
+}
+
+impl Atom<'_> {
+    /// The arguments that are constants.
+    pub fn constants(&self) -> impl Iterator<Item = &Constant> {
+        self.arguments.iter().filter_map(|argument| match &argument.form {
+            Form::Constant(constant) => Some(constant),
+            _ => None,
+        })
+    }
+}
+
+impl<'a> Condition<'a> {
+    pub fn arguments(&self) -> &[Expression<'a>] {
+        match self {
+            Condition::Holds(atom) | Condition::Lacks(atom) => &atom.arguments,
+            Condition::Equal(sides) | Condition::Test(_, sides) => sides,
+        }
+    }
+}
+
+impl<'a> Expression<'a> {
+    pub fn number(at: usize, number: i64) -> Expression<'a> {
+        Expression { at, form: Form::Constant(Constant::Number(number)) }
+    }
+
+    pub fn apply(function: Function, left: Self, right: Self) -> Expression<'a> {
+        Expression { at: left.at, form: Form::Apply(function, vec![left, right]) }
+    }
+
+    pub fn variable(&self) -> Option<&'a str> {
+        match self.form {
+            Form::Variable(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The direct parts. What is inside an aggregate is in a scope of its own, and no part.
+    pub fn parts(&self) -> &[Expression<'a>] {
+        match &self.form {
+            Form::Apply(_, parts) => parts,
+            Form::Absolute(part) | Form::Cast(part, _) => std::slice::from_ref(part),
+            _ => &[],
+        }
+    }
+}
+
+/// The variables, constants and aggregates of some expressions, from left to right.
+pub(super) fn leaves<'e, 'a>(
+    expressions: impl IntoIterator<Item = &'e Expression<'a>>,
+) -> Vec<&'e Expression<'a>> {
+    let mut found = Vec::new();
+    for expression in expressions {
+        match expression.parts() {
+            [] => found.push(expression),
+            parts => found.extend(leaves(parts)),
+        }
+    }
+    found
+}
+
+/// The [`leaves`] of all the conditions.
+pub(super) fn leaves_of<'e, 'a>(conditions: &'e Conjunction<'a>) -> Vec<&'e Expression<'a>> {
+    leaves(conditions.iter().flat_map(|condition| condition.arguments()))
+}

@@ -1,0 +1,50 @@
+//! The three input languages, and which of them a file is in.
+
+use std::path::Path;
+
+use whycert_certs::datalog::Arithmetic;
+
+use super::lexer::{Lexer, Token};
+
+/// A language of Datalog programs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// The textbook notation: `path(X, Y) :- edge(X, Y), not blocked(Y).`
+    Classic,
+    /// Soufflé's language, with declarations.
+    Souffle,
+    /// Nemo's language.
+    Nemo,
+}
+
+impl Dialect {
+    /// Nemo if the name ends in `.rls` or `.rls.gz`; else Soufflé if the text has one of its
+    /// directives outside comments and strings; else classic.
+    pub fn of(name: &Path, text: &str) -> Dialect {
+        let name = name.to_string_lossy().to_lowercase();
+        if name.trim_end_matches(".gz").ends_with(".rls") {
+            return Dialect::Nemo;
+        }
+        let mut lexer = Lexer::new(text, Dialect::Souffle);
+        loop {
+            match lexer.advance() {
+                Ok(Token::Directive(_)) => return Dialect::Souffle,
+                Ok(Token::End) => return Dialect::Classic,
+                Ok(Token::Sign("%")) | Err(_) => lexer.skip_line(),
+                Ok(_) => {}
+            }
+        }
+    }
+
+    pub(super) fn arithmetic(self) -> Arithmetic {
+        if self == Dialect::Souffle { Arithmetic::Wrapping32 } else { Arithmetic::Checked64 }
+    }
+
+    /// Passes the dialect's integers.
+    pub(super) fn integer(self, number: i128) -> Result<i64, String> {
+        let bits = if self == Dialect::Souffle { 32 } else { 64 };
+        let fits = |&number: &i64| bits == 64 || i32::try_from(number).is_ok();
+        let number = i64::try_from(number).ok().filter(fits);
+        number.ok_or_else(|| format!("this number does not fit in {bits} bits"))
+    }
+}

@@ -1,0 +1,273 @@
+//! A program that has been read: its theory, and where each axiom came from.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use whycert_certs::datalog::{Program, Relation, RelationId, Rows, Rule, RuleId, Value, Variable};
+use whycert_certs::{AxiomId, Theory};
+
+use super::assemble::{Files, assemble};
+use super::constants::{Constants, Index, Key};
+use super::fault::{Allowance, Fault, fault};
+use super::lower::{Names, lower};
+use super::parser::Parser;
+use super::signature::Signature;
+use super::{Dialect, Output, Printer};
+use crate::{Error, Place, read_text};
+
+/// A Datalog program with its fact files.
+///
+/// Methods that take an axiom, rule or relation panic if the program has no such thing.
+#[derive(Clone, Debug)]
+pub struct Document {
+    pub(super) theory: Theory,
+    pub(super) source: Arc<Source>,
+    /// By rule.
+    pub(super) names: Vec<Names>,
+    /// By axiom: the first statement that says it. Statements are clauses, then rows, from 0.
+    pub(super) statements: Vec<u32>,
+    /// Each later statement of an axiom, ascending.
+    pub(super) repeats: Vec<(AxiomId, u32)>,
+    pub(super) first_axioms: Vec<AxiomId>,
+}
+
+/// What stays the same when axioms are removed.
+#[derive(Debug)]
+pub(super) struct Source {
+    pub text: String,
+    pub signature: Signature,
+    pub index: Index,
+    /// By statement.
+    pub origins: Vec<Origin>,
+    /// The program and then each fact file, with its first statement.
+    pub files: Vec<(u32, Arc<Path>)>,
+    pub outputs: Vec<Output>,
+    pub printed_sizes: Vec<RelationId>,
+    pub warnings: Vec<Error>,
+}
+
+#[derive(Debug)]
+pub(super) struct Origin {
+    pub line: u32,
+    pub bytes: Range<u32>,
+}
+
+/// One statement of an axiom: a clause with its full stop, or a row with its line end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Extent {
+    /// The file, and the line on which the statement starts.
+    pub place: Place,
+    /// Where it is in the text that [`read_text`] gives for the file.
+    pub bytes: Range<usize>,
+}
+
+impl Document {
+    /// Reads a program and its fact files, which are in the folder `facts` or else beside it.
+    pub fn load(path: &Path, facts: Option<&Path>) -> Result<Document, Error> {
+        Document::load_text(read_text(path)?, path, facts)
+    }
+
+    /// As [`load`](Self::load), for a caller that has already read the program's text.
+    pub fn load_text(text: String, path: &Path, facts: Option<&Path>) -> Result<Document, Error> {
+        let dialect = Dialect::of(path, &text);
+        assemble(text, dialect, path, facts.map_or(Files::BesideProgram, Files::In))
+    }
+
+    /// Reads a program that names no fact files. Errors cite `name`.
+    pub fn parse(text: &str, dialect: Dialect, name: impl AsRef<Path>) -> Result<Document, Error> {
+        assemble(text.into(), dialect, name.as_ref(), Files::Forbidden)
+    }
+
+    /// The logical content.
+    pub fn theory(&self) -> &Theory {
+        &self.theory
+    }
+
+    /// The program inside [`theory`](Self::theory).
+    pub fn program(&self) -> &Program {
+        match &self.theory {
+            Theory::Datalog(program) => program,
+            Theory::El(_) => unreachable!("a document is only ever made from a program"),
+        }
+    }
+
+    /// The language of the program, and so of its goals.
+    pub fn dialect(&self) -> Dialect {
+        self.source.signature.dialect
+    }
+
+    /// Every file that was read, the program first.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.source.files.iter().map(|file| &*file.1)
+    }
+
+    /// Places where a fact file could be meant otherwise than it was read. Show them to the user.
+    pub fn warnings(&self) -> &[Error] {
+        &self.source.warnings
+    }
+
+    /// The files that the program asks for. A classic program, or a Nemo program that asks for
+    /// none, has one for each derived relation.
+    pub fn outputs(&self) -> &[Output] {
+        &self.source.outputs
+    }
+
+    /// The relations under Soufflé's `.printsize`.
+    pub fn printed_sizes(&self) -> &[RelationId] {
+        &self.source.printed_sizes
+    }
+
+    /// The relation of this name.
+    pub fn relation(&self, name: &str) -> Option<RelationId> {
+        self.source.signature.find(name)
+    }
+
+    /// Prints what uses the program's own constants only.
+    pub fn printer(&self) -> Printer<'_> {
+        Printer::new(self, &[], &[])
+    }
+
+    /// The position from 1 among the clauses of the text and then the rows of the fact files.
+    pub fn axiom_number(&self, axiom: AxiomId) -> u32 {
+        self.statements[axiom as usize] + 1
+    }
+
+    /// All axioms, by their numbers.
+    pub fn source_order(&self) -> Vec<AxiomId> {
+        let mut axioms: Vec<_> = (0..self.statements.len() as AxiomId).collect();
+        axioms.sort_unstable_by_key(|&axiom| self.axiom_number(axiom));
+        axioms
+    }
+
+    /// A fact in canonical form, or a rule as written but on one line. Both end in a full stop.
+    pub fn axiom_text(&self, axiom: AxiomId) -> String {
+        match self.given_fact(axiom) {
+            Some((relation, row)) => self.printer().fact(relation, row) + ".",
+            None => {
+                let bytes = self.extent(self.statements[axiom as usize]).bytes;
+                self.printer().clause(&self.source.text[bytes], self.rules_of(axiom))
+            }
+        }
+    }
+
+    /// The file and line of the axiom's first statement.
+    pub fn axiom_place(&self, axiom: AxiomId) -> Place {
+        self.extent(self.statements[axiom as usize]).place
+    }
+
+    /// Every statement of the axiom. Cutting them all from their files removes it.
+    pub fn axiom_extents(&self, axiom: AxiomId) -> Vec<Extent> {
+        let later = &self.repeats[self.repeats.partition_point(|it| it.0 < axiom)..];
+        let later = later.iter().take_while(|it| it.0 == axiom).map(|it| it.1);
+        [self.statements[axiom as usize]]
+            .into_iter()
+            .chain(later)
+            .map(|it| self.extent(it))
+            .collect()
+    }
+
+    fn extent(&self, statement: u32) -> Extent {
+        let Source { files, origins, .. } = &*self.source;
+        let file = files[files.partition_point(|file| file.0 <= statement) - 1].1.clone();
+        let Origin { line, bytes } = &origins[statement as usize];
+        let place = Place { file, line: *line as usize, column: 0 };
+        Extent { place, bytes: bytes.start as usize..bytes.end as usize }
+    }
+
+    /// The relation and row of an axiom, unless it is a rule.
+    pub fn given_fact(&self, axiom: AxiomId) -> Option<(RelationId, &[Value])> {
+        let relation = self.first_axioms.partition_point(|&first| first <= axiom).checked_sub(1)?;
+        let Relation { given, arity, .. } = &self.program().relations[relation];
+        Some((
+            relation as RelationId,
+            given.row(axiom - self.first_axioms[relation], *arity as usize),
+        ))
+    }
+
+    fn rules_of(&self, axiom: AxiomId) -> &[Rule] {
+        let rules = &self.program().rules;
+        let start = |axiom| rules.partition_point(|rule| rule.clause < axiom);
+        &rules[start(axiom)..start(axiom + 1)]
+    }
+
+    /// What the source calls a variable; nothing for `_` or the value of a subexpression.
+    pub fn variable_name(&self, rule: RuleId, variable: Variable) -> Option<&str> {
+        Some(&*self.names[rule as usize][variable as usize])
+            .filter(|name| !matches!(*name, "" | "_"))
+    }
+
+    /// The axiom that says the same as this clause, whatever its spacing and variable names.
+    pub fn find_axiom(&self, text: &str) -> Result<AxiomId, Error> {
+        self.find_clause(text).map_err(|fault| fault.place(Path::new("axiom"), text))
+    }
+
+    fn find_clause(&self, text: &str) -> Result<AxiomId, Fault> {
+        let signature = &self.source.signature;
+        let clause = Parser::about(text, signature)?.only_clause()?;
+        let mut constants = self.constants();
+        let found = if let Some(fact) = clause.fact() {
+            let row = fact.constants().map(|constant| constants.value(Key::from(constant)));
+            let row = row.collect::<Result<Vec<_>, _>>().or_else(|message| fault(0, message))?;
+            let given = &self.program().relations[fact.relation as usize].given;
+            position_of(&row, given).map(|index| self.first_axioms[fact.relation as usize] + index)
+        } else {
+            let rules = lower(&clause, signature, &mut constants, &mut Allowance::for_text(text))?;
+            (0..self.program().clauses).find(|&axiom| {
+                let own = self.rules_of(axiom).iter().map(|rule| (&rule.head, &rule.body));
+                own.eq(rules.iter().map(|(rule, _)| (&rule.head, &rule.body)))
+            })
+        };
+        found.map_or_else(|| fault(0, format!("the program has no clause `{}`", text.trim())), Ok)
+    }
+
+    pub(super) fn constants(&self) -> Constants<'_> {
+        Constants::after(&self.program().constants, &self.source.index)
+    }
+
+    /// The program less some axioms. The others keep their numbers and places, but not their ids.
+    pub fn without(&self, removed: &[AxiomId]) -> Document {
+        let mut kept = vec![true; self.statements.len()];
+        removed.iter().for_each(|&axiom| kept[axiom as usize] = false);
+        let remaining: Vec<AxiomId> = (0..).zip(&kept).filter(|it| *it.1).map(|it| it.0).collect();
+        let new_id = |old: AxiomId| remaining.partition_point(|&it| it < old) as AxiomId;
+
+        let old = self.program();
+        let mut program =
+            Program { clauses: new_id(old.clauses), rules: Vec::new(), ..old.clone() };
+        let mut names = Vec::new();
+        for (rule, own) in old.rules.iter().zip(&self.names).filter(|it| kept[it.0.clause as usize])
+        {
+            program.rules.push(Rule { clause: new_id(rule.clause), ..rule.clone() });
+            names.push(own.clone());
+        }
+        program.relations.iter_mut().for_each(|relation| relation.given = Rows::default());
+        for (relation, row) in remaining.iter().filter_map(|&axiom| self.given_fact(axiom)) {
+            let given = &mut program.relations[relation as usize].given;
+            given.count += 1;
+            given.cells.extend(row);
+        }
+        let repeats = self.repeats.iter().filter(|it| kept[it.0 as usize]);
+        Document {
+            source: self.source.clone(),
+            names,
+            statements: remaining.iter().map(|&axiom| self.statements[axiom as usize]).collect(),
+            repeats: repeats.map(|&(axiom, statement)| (new_id(axiom), statement)).collect(),
+            first_axioms: program.first_axioms(),
+            theory: Theory::Datalog(program),
+        }
+    }
+}
+
+fn position_of(row: &[Value], rows: &Rows) -> Option<u32> {
+    let (mut low, mut high) = (0, rows.count);
+    while low < high {
+        let middle = low.midpoint(high);
+        match rows.row(middle, row.len()).cmp(row) {
+            std::cmp::Ordering::Less => low = middle + 1,
+            std::cmp::Ordering::Equal => return Some(middle),
+            std::cmp::Ordering::Greater => high = middle,
+        }
+    }
+    None
+}

@@ -1,0 +1,111 @@
+//! Goals: atoms whose arguments are constants, variables or `_`.
+
+use std::path::Path;
+
+use whycert_certs::datalog::{self, Atom, Constant, Goal, Term, Variable};
+use whycert_certs::{GoalId, Questions};
+
+use super::ast::Form;
+use super::constants::{Constants, Key};
+use super::fault::{Fault, fault};
+use super::lower::Names;
+use super::parser::Parser;
+use super::signature::Kind;
+use super::{Document, Printer};
+use crate::Error;
+
+/// Goals that have been read against a document.
+#[derive(Clone, Debug)]
+pub struct Asked<'a> {
+    document: &'a Document,
+    questions: Questions,
+    /// By goal.
+    names: Vec<Names>,
+}
+
+impl Document {
+    /// Reads goals. Their constants may be new to the program, but not their relations.
+    pub fn ask(&self, goals: &[&str]) -> Result<Asked<'_>, Error> {
+        let mut constants = self.constants();
+        let mut questions = datalog::Questions::default();
+        let mut all_names = Vec::new();
+        for text in goals {
+            let goal = self.goal(text, &mut constants);
+            let (atom, names) = goal.map_err(|fault| fault.place(Path::new("goal"), text))?;
+            let text = Printer::new(self, &constants.added, &[]).named_atom(&atom, &names).into();
+            questions.goals.push(Goal { text, atom });
+            all_names.push(names);
+        }
+        questions.constants = constants.added;
+        Ok(Asked { document: self, questions: Questions::Datalog(questions), names: all_names })
+    }
+
+    fn goal(&self, text: &str, constants: &mut Constants) -> Result<(Atom, Names), Fault> {
+        let signature = &self.source.signature;
+        let atom = Parser::about(text, signature)?.only_atom()?;
+        let (mut terms, mut names) = (Vec::new(), Names::new());
+        for (column, argument) in atom.arguments.iter().enumerate() {
+            let here = |message| Fault { at: argument.at, message };
+            terms.push(match &argument.form {
+                Form::Constant(constant) => {
+                    let key = Key::from(constant);
+                    signature
+                        .shape(atom.relation)
+                        .admit(column, "this", Kind::of(key))
+                        .map_err(here)?;
+                    Term::Value(constants.value(key).map_err(here)?)
+                }
+                Form::Variable(_) | Form::Wildcard => {
+                    let name = argument.variable();
+                    let earlier = names.iter().position(|it| Some(&**it) == name);
+                    Term::Variable(earlier.unwrap_or_else(|| {
+                        names.push(name.unwrap_or("_").into());
+                        names.len() - 1
+                    }) as Variable)
+                }
+                _ => {
+                    return fault(
+                        argument.at,
+                        "a goal's arguments are constants, variables or `_`",
+                    );
+                }
+            });
+        }
+        Ok((Atom { relation: atom.relation, terms }, names))
+    }
+}
+
+impl<'a> Asked<'a> {
+    /// The document that the goals are about.
+    pub fn document(&self) -> &'a Document {
+        self.document
+    }
+
+    /// The goals, for the prover and the kernel.
+    pub fn questions(&self) -> &Questions {
+        &self.questions
+    }
+
+    /// What is inside [`questions`](Self::questions).
+    pub fn datalog(&self) -> &datalog::Questions {
+        match &self.questions {
+            Questions::Datalog(questions) => questions,
+            Questions::El(_) => unreachable!("these goals were read against a program"),
+        }
+    }
+
+    /// The canonical text of a goal.
+    pub fn goal_text(&self, goal: GoalId) -> &str {
+        &self.datalog().goals[goal as usize].text
+    }
+
+    /// What the goal calls each of its variables; `_` if nothing.
+    pub fn variable_names(&self, goal: GoalId) -> &[Box<str>] {
+        &self.names[goal as usize]
+    }
+
+    /// Prints what uses the constants of the program, of these goals and of some evidence.
+    pub fn printer<'p>(&'p self, evidence: &'p [Constant]) -> Printer<'p> {
+        Printer::new(self.document, &self.datalog().constants, evidence)
+    }
+}

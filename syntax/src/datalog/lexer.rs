@@ -1,0 +1,216 @@
+//! The tokens of all three dialects.
+
+use std::ops::Range;
+
+use super::Dialect::{self, Classic, Nemo, Souffle};
+use super::fault::{Fault, fault, unsupported};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Token<'a> {
+    /// An identifier; in Nemo, with its prefix.
+    Word(&'a str),
+    /// A word that is a variable by its first character. Soufflé has none.
+    Variable(&'a str),
+    Number(u64),
+    /// The inside of a string, escapes and all.
+    String(&'a str),
+    /// The inside of `'a name'` or `<an-iri>`, escapes and all.
+    Name(&'a str),
+    /// Soufflé's `.decl` or Nemo's `@import`, without the mark.
+    Directive(&'a str),
+    Sign(&'static str),
+    End,
+}
+
+/// A sign comes before any that it starts with.
+const SIGNS: &[&str] = &[
+    "(", ")", ",", ".", ":-", ";", "!=", "<=", ">=", "<:", "<>", "=<", "==", "=:=", "=\\=", "\\==",
+    "\\=", "\\+", "?-", "^^", "<", ">", "=", "!", "~", "+", "-", "*", "/", "%", "^", ":", "{", "}",
+    "[", "]", "|", "#", "@", "$", "?",
+];
+
+const SOUFFLE_DIRECTIVES: &[&str] = &[
+    "comp",
+    "decl",
+    "functor",
+    "include",
+    "init",
+    "input",
+    "lattice",
+    "limitsize",
+    "number_type",
+    "once",
+    "output",
+    "override",
+    "plan",
+    "pragma",
+    "printsize",
+    "symbol_type",
+    "type",
+];
+
+#[derive(Clone)]
+pub(super) struct Lexer<'a> {
+    pub text: &'a str,
+    /// The last token read, and where it is.
+    pub token: Token<'a>,
+    pub span: Range<usize>,
+    /// Whether a backslash escapes. In Nemo's programs it does not.
+    pub escapes: bool,
+    dialect: Dialect,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a str, dialect: Dialect) -> Lexer<'a> {
+        Lexer { text, token: Token::End, span: 0..0, escapes: dialect != Nemo, dialect }
+    }
+
+    /// Reads the next token.
+    pub fn advance(&mut self) -> Result<Token<'a>, Fault> {
+        self.skip_blanks()?;
+        let (token, length) = self.scan(self.rest())?;
+        self.span.end += length;
+        self.token = token;
+        Ok(token)
+    }
+
+    pub fn skip_line(&mut self) {
+        self.span.end += self.rest().find('\n').unwrap_or(self.rest().len());
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.text[self.span.end..]
+    }
+
+    fn skip_blanks(&mut self) -> Result<(), Fault> {
+        let line_comment = if self.dialect == Souffle { "//" } else { "%" };
+        loop {
+            let rest = self.rest().trim_start();
+            let at = self.text.len() - rest.len();
+            self.span = at..at;
+            if rest.starts_with(line_comment) {
+                self.skip_line();
+            } else if let Some(comment) = rest.strip_prefix("/*") {
+                let Some(length) = comment.find("*/") else {
+                    self.span.end = self.text.len();
+                    return fault(at, "this comment is never closed");
+                };
+                self.span.end += length + 4;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    /// The token that `rest` starts with, and its length.
+    fn scan(&self, rest: &'a str) -> Result<(Token<'a>, usize), Fault> {
+        let Some(first) = rest.chars().next() else { return Ok((Token::End, 0)) };
+        let after = &rest[first.len_utf8()..];
+        // In Nemo, `<` compares if it follows an operand and otherwise opens an IRI.
+        let compares = matches!(
+            self.token,
+            Token::Variable(_) | Token::Number(_) | Token::String(_) | Token::Sign(")")
+        );
+        match (first, self.dialect) {
+            ('0'..='9', _) => self.number(rest),
+            ('"', Nemo) if rest.starts_with("\"\"\"") => match rest[3..].split_once("\"\"\"") {
+                Some((inside, _)) => Ok((Token::String(inside), inside.len() + 6)),
+                None => fault(self.span.start, "this string is never closed"),
+            },
+            ('"', _) => self.quotation(after, b'"', Token::String),
+            ('\'', Classic) => self.quotation(after, b'\'', Token::Name),
+            ('<', Nemo) if !compares => self.quotation(after, b'>', Token::Name),
+            ('.', Souffle) if self.is_directive(after) => Ok(self.marked(rest, Token::Directive)),
+            ('@', Nemo) => Ok(self.marked(rest, Token::Directive)),
+            ('?', Nemo) if !self.word(after).is_empty() => {
+                let length = 1 + self.word(after).len();
+                Ok((Token::Variable(&rest[..length]), length))
+            }
+            (':', Nemo) if !after.starts_with('-') => Ok(self.identifier(rest)),
+            ('?', Souffle) | ('_', _) => Ok(self.identifier(rest)),
+            _ if first.is_alphabetic() => Ok(self.identifier(rest)),
+            _ => match SIGNS.iter().find(|sign| rest.starts_with(**sign)) {
+                Some(sign) => Ok((Token::Sign(sign), sign.len())),
+                None => fault(self.span.start, format!("unexpected character `{first}`")),
+            },
+        }
+    }
+
+    fn word(&self, rest: &'a str) -> &'a str {
+        let continues = |c: char| {
+            c.is_alphanumeric()
+                || matches!((c, self.dialect), ('_', _) | ('?', Souffle) | ('%', Nemo))
+        };
+        &rest[..rest.find(|c| !continues(c)).unwrap_or(rest.len())]
+    }
+
+    fn marked(&self, rest: &'a str, token: fn(&'a str) -> Token<'a>) -> (Token<'a>, usize) {
+        let word = self.word(&rest[1..]);
+        (token(word), word.len() + 1)
+    }
+
+    /// `a(1).input(2).` is two facts.
+    fn is_directive(&self, after_dot: &'a str) -> bool {
+        let word = self.word(after_dot);
+        SOUFFLE_DIRECTIVES.contains(&word) && !after_dot[word.len()..].trim_start().starts_with('(')
+    }
+
+    fn identifier(&self, rest: &'a str) -> (Token<'a>, usize) {
+        let mut length = self.word(rest).len();
+        if self.dialect == Nemo
+            && let Some(local) = rest[length..].strip_prefix(':')
+            && !local.starts_with('-')
+        {
+            length += 1 + self.word(local).len();
+        }
+        let word = &rest[..length];
+        let token = if word == "_" {
+            Token::Sign("_")
+        } else if self.dialect == Classic
+            && word.starts_with(|c: char| c.is_uppercase() || c == '_')
+        {
+            Token::Variable(word)
+        } else {
+            Token::Word(word)
+        };
+        (token, length)
+    }
+
+    fn number(&self, rest: &'a str) -> Result<(Token<'a>, usize), Fault> {
+        let at = self.span.start;
+        let (radix, start) = match rest.as_bytes() {
+            [b'0', b'x', ..] => (16, 2),
+            [b'0', b'o', ..] => (8, 2),
+            [b'0', b'b', ..] => (2, 2),
+            _ => (10, 0),
+        };
+        let end =
+            rest[start..].find(|c: char| !c.is_digit(radix)).map_or(rest.len(), |n| n + start);
+        match rest.as_bytes()[end..] {
+            [b'.', b'0'..=b'9', ..] | [b'e' | b'E', b'0'..=b'9' | b'-' | b'+', ..] => {
+                unsupported(at, "floats")
+            }
+            [b'u', ..] if self.dialect == Souffle => unsupported(at, "unsigned numbers"),
+            _ => match u64::from_str_radix(&rest[start..end], radix) {
+                Ok(number) => Ok((Token::Number(number), end)),
+                Err(cause) => fault(at, format!("bad number: {cause}")),
+            },
+        }
+    }
+
+    fn quotation(
+        &self,
+        inside: &'a str,
+        close: u8,
+        token: fn(&'a str) -> Token<'a>,
+    ) -> Result<(Token<'a>, usize), Fault> {
+        let mut length = 0;
+        while let Some(&byte) = inside.as_bytes().get(length).filter(|&&byte| byte != b'\n') {
+            if byte == close {
+                return Ok((token(&inside[..length]), length + 2));
+            }
+            length += if byte == b'\\' && self.escapes { 2 } else { 1 };
+        }
+        fault(self.span.start, format!("the closing `{}` is missing on this line", close as char))
+    }
+}

@@ -1,0 +1,122 @@
+//! Puts a body in an order in which every literal finds its inputs bound.
+
+use std::collections::VecDeque;
+
+use whycert_certs::datalog::{Literal, MAX_BODY, Term, Variable};
+
+use super::Lowering;
+use crate::datalog::fault::{Fault, fault};
+
+impl Lowering<'_, '_, '_> {
+    /// Always takes the first literal that is ready. `results` must end up bound.
+    pub(super) fn order(
+        &mut self,
+        literals: Vec<Literal>,
+        inputs: &[Variable],
+        results: &[Term],
+    ) -> Result<Vec<Literal>, Fault> {
+        if literals.len() > MAX_BODY {
+            return fault(
+                self.at,
+                format!("a body has at most {MAX_BODY} conditions and operations"),
+            );
+        }
+        let mut bound = vec![false; self.slots.len()];
+        inputs.iter().for_each(|&input| bound[input as usize] = true);
+        let mut ordered = Vec::with_capacity(literals.len());
+        let mut waiting = VecDeque::from(literals);
+        while let Some(position) = waiting.iter().position(|it| missing(it, &bound).is_none()) {
+            self.allowance.spend(position / 8, self.at)?;
+            let Some(literal) = waiting.remove(position) else { break };
+            outputs(&literal).for_each(|output| bound[output as usize] = true);
+            ordered.push(literal);
+        }
+        // The cause is best shown by a variable that nothing even tries to bind.
+        let mut promised = vec![false; bound.len()];
+        waiting.iter().flat_map(outputs).for_each(|output| promised[output as usize] = true);
+        let stuck = waiting.iter().filter_map(|literal| missing(literal, &bound));
+        let cause = stuck.chain(first_unbound(results, &bound)).min_by_key(|&variable| {
+            (self.slots[variable as usize].name.is_empty(), promised[variable as usize])
+        });
+        match cause.map(|variable| &self.slots[variable as usize]) {
+            Some(slot) => unbound(slot.name, slot.at),
+            None => Ok(ordered),
+        }
+    }
+}
+
+pub(super) fn unbound<T>(name: &str, at: usize) -> Result<T, Fault> {
+    fault(
+        at,
+        format!(
+            "unsafe rule: nothing binds `{name}`; it must be an argument of a positive atom of the body, or equal to something bound"
+        ),
+    )
+}
+
+fn variables(terms: &[Term]) -> impl Iterator<Item = Variable> {
+    terms.iter().filter_map(|term| match term {
+        Term::Variable(variable) => Some(*variable),
+        _ => None,
+    })
+}
+
+fn first_unbound(terms: &[Term], bound: &[bool]) -> Option<Variable> {
+    variables(terms).find(|&variable| !bound[variable as usize])
+}
+
+/// A variable that keeps the literal from being evaluated.
+fn missing(literal: &Literal, bound: &[bool]) -> Option<Variable> {
+    match literal {
+        Literal::Holds(_) => None,
+        Literal::Lacks(atom) => first_unbound(&atom.terms, bound),
+        Literal::Equal(left, right) => {
+            first_unbound(&[*left], bound).and(first_unbound(&[*right], bound))
+        }
+        Literal::Test(_, left, right) => first_unbound(&[*left, *right], bound),
+        Literal::Compute { arguments, .. } => first_unbound(arguments, bound),
+        Literal::Aggregate(it) => it.inputs.iter().copied().find(|&input| !bound[input as usize]),
+    }
+}
+
+/// The variables that the literal can bind.
+fn outputs(literal: &Literal) -> impl Iterator<Item = Variable> {
+    use std::slice::from_ref;
+    let (first, second): (&[Term], &[Term]) = match literal {
+        Literal::Holds(atom) => (&atom.terms, &[]),
+        Literal::Equal(left, right) => (from_ref(left), from_ref(right)),
+        Literal::Compute { result, .. } => (from_ref(result), &[]),
+        Literal::Aggregate(aggregate) => (from_ref(&aggregate.result), &[]),
+        Literal::Lacks(_) | Literal::Test(..) => (&[], &[]),
+    };
+    variables(first).chain(variables(second))
+}
+
+pub(super) fn each_in_terms<'t>(
+    terms: impl IntoIterator<Item = &'t mut Term>,
+    visit: &mut dyn FnMut(&mut Variable),
+) {
+    for term in terms {
+        if let Term::Variable(variable) = term {
+            visit(variable);
+        }
+    }
+}
+
+/// Visits every occurrence of a variable, inside aggregates too.
+pub(super) fn each_variable(literals: &mut [Literal], visit: &mut dyn FnMut(&mut Variable)) {
+    for literal in literals {
+        match literal {
+            Literal::Holds(atom) | Literal::Lacks(atom) => each_in_terms(&mut atom.terms, visit),
+            Literal::Equal(a, b) | Literal::Test(_, a, b) => each_in_terms([a, b], visit),
+            Literal::Compute { arguments, result, .. } => {
+                each_in_terms(arguments.iter_mut().chain([result]), visit);
+            }
+            Literal::Aggregate(it) => {
+                it.inputs.iter_mut().chain(&mut it.distinct).for_each(&mut *visit);
+                each_in_terms([&mut it.value, &mut it.result], visit);
+                each_variable(&mut it.body, visit);
+            }
+        }
+    }
+}

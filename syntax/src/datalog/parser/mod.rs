@@ -1,0 +1,308 @@
+//! Reads clauses one at a time, and collects the directives between them.
+
+mod body;
+mod expression;
+mod nemo;
+mod souffle;
+
+use std::borrow::Cow;
+
+use super::Dialect::{self, Classic, Nemo, Souffle};
+use super::ast::{Atom, Clause};
+use super::fault::{Allowance, Fault, fault, unsupported};
+use super::lexer::{Lexer, Token};
+use super::quoting::unescape;
+use super::records::Layout;
+use super::signature::Signature;
+
+/// The deepest that expressions, parentheses and types nest.
+pub const MAX_NESTING: usize = 200;
+/// The most alternatives that the disjunctions of one body multiply out to.
+pub const MAX_ALTERNATIVES: usize = 4096;
+
+/// A directive that names a relation's file.
+pub(super) struct Transfer {
+    pub at: usize,
+    pub relation: String,
+    pub file: String,
+    pub layout: Layout,
+}
+
+#[derive(Default)]
+pub(super) struct Directives {
+    pub inputs: Vec<Transfer>,
+    pub outputs: Vec<Transfer>,
+    pub printed_sizes: Vec<(usize, String)>,
+}
+
+pub(super) struct Parser<'a> {
+    lexer: Lexer<'a>,
+    dialect: Dialect,
+    /// Borrowed if the text is about a program that has been read, and so adds no names.
+    signature: Cow<'a, Signature>,
+    /// Where the token before the current one ends.
+    end: usize,
+    depth: usize,
+    allowance: Allowance,
+    directives: Directives,
+    declarations: souffle::Declarations<'a>,
+    /// Clauses that a directive stands for, last first.
+    implied: Vec<Clause<'a>>,
+}
+
+impl<'a> Parser<'a> {
+    pub fn for_program(text: &'a str, dialect: Dialect) -> Result<Parser<'a>, Fault> {
+        Parser::new(Lexer::new(text, dialect), Cow::Owned(Signature::new(dialect)))
+    }
+
+    /// For goals and the like. These always have escapes, so that any constant can be written.
+    pub fn about(text: &'a str, signature: &'a Signature) -> Result<Parser<'a>, Fault> {
+        let mut lexer = Lexer::new(text, signature.dialect);
+        lexer.escapes = true;
+        Parser::new(lexer, Cow::Borrowed(signature))
+    }
+
+    fn new(mut lexer: Lexer<'a>, signature: Cow<'a, Signature>) -> Result<Parser<'a>, Fault> {
+        lexer.advance()?;
+        Ok(Parser {
+            allowance: Allowance::for_text(lexer.text),
+            lexer,
+            dialect: signature.dialect,
+            signature,
+            end: 0,
+            depth: 0,
+            directives: Directives::default(),
+            declarations: souffle::Declarations::default(),
+            implied: Vec::new(),
+        })
+    }
+
+    pub fn next_clause(&mut self) -> Result<Option<Clause<'a>>, Fault> {
+        while self.implied.is_empty() {
+            let at = self.at();
+            match (self.token(), self.dialect) {
+                (Token::End, _) => return Ok(None),
+                (Token::Directive(name), Souffle) => self.souffle_directive(name)?,
+                (Token::Directive(name), _) => self.nemo_directive(name)?,
+                (Token::Sign("#"), Nemo) | (Token::Sign("@"), Souffle) => self.attribute()?,
+                (Token::Sign("#"), _) => {
+                    return unsupported(at, "the preprocessor and other lines that start with `#`");
+                }
+                (Token::Sign(":-"), _) => return unsupported(at, "rules without a head"),
+                (Token::Sign("?-"), _) => {
+                    return unsupported(at, "queries in the program; give the goal to the command");
+                }
+                (Token::Sign("."), Souffle) => return fault(at, "unknown directive"),
+                _ => {
+                    let mut clause = self.clause()?;
+                    self.expect(".")?;
+                    clause.span.end = self.end;
+                    return Ok(Some(clause));
+                }
+            }
+        }
+        Ok(self.implied.pop())
+    }
+
+    /// What the text said besides its clauses. Call this after the last clause.
+    pub fn finish(mut self) -> Result<(Signature, Directives), Fault> {
+        if self.dialect == Souffle {
+            self.declarations.apply(self.signature.to_mut())?;
+        }
+        Ok((self.signature.into_owned(), self.directives))
+    }
+
+    /// The whole text as one clause, whose full stop may be left out.
+    pub fn only_clause(mut self) -> Result<Clause<'a>, Fault> {
+        let clause = self.clause()?;
+        self.eat(".")?;
+        self.expect_end().map(|()| clause)
+    }
+
+    /// The whole text as one atom, which may be written as a fact or a query.
+    pub fn only_atom(mut self) -> Result<Atom<'a>, Fault> {
+        self.eat("?-")?;
+        let atom = self.atom()?;
+        if matches!(self.token(), Token::Sign("." | "?") | Token::Word("?")) {
+            self.advance()?;
+        }
+        self.expect_end().map(|()| atom)
+    }
+
+    fn clause(&mut self) -> Result<Clause<'a>, Fault> {
+        let start = self.at();
+        let heads = self.separated(",", Self::atom)?;
+        match self.token() {
+            Token::Sign("<=") if self.dialect == Souffle => {
+                return unsupported(self.at(), "subsumption");
+            }
+            Token::Sign(";" | "|") => return unsupported(self.at(), "disjunction in a head"),
+            _ => {}
+        }
+        let bodies = if self.eat(":-")? { self.disjunction(false)? } else { vec![Vec::new()] };
+        let mut clause = Clause { span: start..self.end, heads, bodies };
+        if self.dialect == Nemo {
+            nemo::loosen_negations(&mut clause);
+        }
+        Ok(clause)
+    }
+
+    fn atom(&mut self) -> Result<Atom<'a>, Fault> {
+        let at = self.at();
+        let name = match (self.token(), self.dialect) {
+            (Token::Word("neq" | "not"), Classic) => {
+                return fault(at, "`neq` and `not` are built in, and belong in the body of a rule");
+            }
+            (Token::Word(word), _) => self.expand(word)?,
+            (Token::Variable(word), Classic) if self.peek() == Token::Sign("(") => word.into(),
+            (Token::Name(inside), Nemo) => self.unquote(inside)?,
+            _ => return self.expected("the name of a relation"),
+        };
+        self.advance()?;
+        let bare = self.dialect == Classic && self.token() != Token::Sign("(");
+        let arguments = if bare { Vec::new() } else { self.arguments()? };
+        let relation = match &mut self.signature {
+            Cow::Owned(it) => it.mention(&name, arguments.len(), at)?,
+            Cow::Borrowed(it) => it.with_arity(it.known(&name, at)?, arguments.len(), at)?,
+        };
+        Ok(Atom { relation, arguments })
+    }
+
+    /// Skips `#[...]` or `@[...]`, which annotate what follows.
+    fn attribute(&mut self) -> Result<(), Fault> {
+        self.advance()?;
+        self.expect("[")?;
+        if self.token() == Token::Word("external") {
+            return unsupported(self.at(), "external variables");
+        }
+        while !self.eat("]")? {
+            if self.advance()? == Token::End {
+                return self.expected("`]`");
+            }
+        }
+        Ok(())
+    }
+
+    /// A word with Nemo's prefix or base written out.
+    fn expand(&self, word: &'a str) -> Result<Cow<'a, str>, Fault> {
+        match word.split_once(':') {
+            None if self.signature.base.is_empty() => Ok(word.into()),
+            None => Ok(format!("{}{word}", self.signature.base).into()),
+            Some(("_", _)) => unsupported(self.at(), "blank nodes"),
+            Some((prefix, local)) => match self.signature.prefixes.get(prefix) {
+                Some(iri) => Ok(format!("{iri}{local}").into()),
+                None => fault(self.at(), format!("no `@prefix {prefix}:` comes before this")),
+            },
+        }
+    }
+
+    fn unquote(&self, inside: &'a str) -> Result<Cow<'a, str>, Fault> {
+        if !self.lexer.escapes || !inside.contains('\\') {
+            return Ok(inside.into());
+        }
+        unescape(inside).map(Cow::Owned).or_else(|message| fault(self.at(), message))
+    }
+
+    fn token(&self) -> Token<'a> {
+        self.lexer.token
+    }
+
+    fn at(&self) -> usize {
+        self.lexer.span.start
+    }
+
+    /// The token after the current one. A bad one is reported once it is reached.
+    fn peek(&self) -> Token<'a> {
+        self.lexer.clone().advance().unwrap_or(Token::End)
+    }
+
+    /// Takes the current token.
+    fn advance(&mut self) -> Result<Token<'a>, Fault> {
+        let token = self.token();
+        self.end = self.lexer.span.end;
+        self.lexer.advance().map(|_| token)
+    }
+
+    fn eat(&mut self, sign: &'static str) -> Result<bool, Fault> {
+        let found = self.token() == Token::Sign(sign);
+        if found {
+            self.advance()?;
+        }
+        Ok(found)
+    }
+
+    fn expect(&mut self, sign: &'static str) -> Result<(), Fault> {
+        if self.eat(sign)? { Ok(()) } else { self.expected(&format!("`{sign}`")) }
+    }
+
+    fn expect_end(&self) -> Result<(), Fault> {
+        if self.token() == Token::End { Ok(()) } else { self.expected("nothing more") }
+    }
+
+    fn expected<T>(&self, what: &str) -> Result<T, Fault> {
+        let found: String = self.lexer.text[self.lexer.span.clone()].chars().take(40).collect();
+        let hint = match (self.token(), self.dialect) {
+            (Token::End, _) => {
+                return fault(self.end, format!("expected {what}, but the text ends"));
+            }
+            (Token::Sign("?" | "@" | "~"), Classic) => "; a Nemo program's name must end in `.rls`",
+            (Token::Sign("/" | "!"), Classic) => {
+                "; a program with no `.decl` has `%` for comments and `not` for negation"
+            }
+            _ => "",
+        };
+        fault(self.at(), format!("expected {what}, but found `{found}`{hint}"))
+    }
+
+    fn word(&mut self) -> Result<&'a str, Fault> {
+        let Token::Word(word) = self.token() else { return self.expected("a name") };
+        self.advance().map(|_| word)
+    }
+
+    /// One item or more.
+    fn separated<T>(
+        &mut self,
+        separator: &'static str,
+        mut item: impl FnMut(&mut Self) -> Result<T, Fault>,
+    ) -> Result<Vec<T>, Fault> {
+        let mut items = vec![item(self)?];
+        while self.eat(separator)? {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    /// Any number of items between brackets, with commas. Nemo allows a last comma.
+    fn enclosed<T>(
+        &mut self,
+        [open, close]: [&'static str; 2],
+        mut item: impl FnMut(&mut Self) -> Result<T, Fault>,
+    ) -> Result<Vec<T>, Fault> {
+        self.expect(open)?;
+        let mut items = Vec::new();
+        while !self.eat(close)? {
+            if !items.is_empty() && !self.eat(",")? {
+                return self.expected(&format!("`,` or `{close}`"));
+            }
+            if self.dialect != Nemo || self.token() != Token::Sign(close) {
+                items.push(item(self)?);
+            }
+        }
+        Ok(items)
+    }
+
+    /// Runs `inner` a level deeper.
+    fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
+        if self.depth == MAX_NESTING {
+            return too_deep(self.at());
+        }
+        self.depth += 1;
+        let result = inner(self);
+        self.depth -= 1;
+        result
+    }
+}
+
+fn too_deep<T>(at: usize) -> Result<T, Fault> {
+    fault(at, format!("this nests deeper than the limit of {MAX_NESTING}"))
+}

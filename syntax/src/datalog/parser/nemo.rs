@@ -1,0 +1,222 @@
+//! Nemo's directives, and the places where its rules mean something else than they would elsewhere.
+
+use std::rc::Rc;
+
+use hashbrown::HashMap;
+use whycert_certs::datalog::{Constant, Function};
+
+use super::{Parser, Transfer};
+use crate::datalog::ast::{Clause, Condition, Expression, Form, leaves, leaves_of};
+use crate::datalog::fault::{Fault, fault, unsupported};
+use crate::datalog::lexer::Token;
+use crate::datalog::output::file_name;
+use crate::datalog::records::{Format, Layout, Quoting};
+
+/// The built-in functions that can stand where an atom does.
+const TESTS: &[&str] = &[
+    "and",
+    "contains",
+    "equality",
+    "isdouble",
+    "isfloat",
+    "isinteger",
+    "isiri",
+    "isnull",
+    "isnumeric",
+    "isstring",
+    "not",
+    "numgreater",
+    "numgreatereq",
+    "numless",
+    "numlesseq",
+    "or",
+    "regex",
+    "strends",
+    "strstarts",
+    "unequality",
+];
+
+impl<'a> Parser<'a> {
+    pub(super) fn nemo_directive(&mut self, name: &'a str) -> Result<(), Fault> {
+        let at = self.at();
+        self.advance()?;
+        match name {
+            "prefix" => self.prefix()?,
+            "base" if self.signature.shapes.is_empty() => {
+                self.signature.to_mut().base = self.iri()?.into();
+            }
+            "base" => return fault(at, "`@base` must come before all facts and rules"),
+            "parameter" => self.parameter()?,
+            "import" => {
+                let import = self.file_directive()?;
+                self.directives.inputs.push(import);
+            }
+            "export" => {
+                let export = self.file_directive()?;
+                self.directives.outputs.push(export);
+            }
+            "output" => {
+                for (at, relation) in self.separated(",", Self::relation_name)? {
+                    let (file, layout) = (file_name(&relation, "csv"), Layout::nemo(","));
+                    self.directives.outputs.push(Transfer { at, relation, file, layout });
+                }
+            }
+            _ => return unsupported(at, &format!("`@{name}`")),
+        }
+        self.expect(".")
+    }
+
+    fn iri(&mut self) -> Result<&'a str, Fault> {
+        let Token::Name(iri) = self.token() else { return self.expected("an IRI") };
+        self.advance().map(|_| iri)
+    }
+
+    fn prefix(&mut self) -> Result<(), Fault> {
+        let at = self.at();
+        let Some(prefix) = self.word()?.strip_suffix(':') else {
+            return fault(at, "expected a prefix and a colon");
+        };
+        let iri = self.iri()?;
+        match self.signature.to_mut().prefixes.insert(prefix.into(), iri.into()) {
+            Some(earlier) if earlier != iri => fault(at, format!("`{prefix}:` is defined twice")),
+            _ => Ok(()),
+        }
+    }
+
+    fn parameter(&mut self) -> Result<(), Fault> {
+        self.expect("$")?;
+        let (at, name) = (self.at(), self.word()?);
+        self.expect("=")?;
+        let Form::Constant(constant) = self.expression()?.form else {
+            return unsupported(at, "a parameter that is not a constant");
+        };
+        match self.signature.to_mut().parameters.insert(name.into(), constant) {
+            Some(_) => fault(at, format!("`${name}` is defined twice")),
+            None => Ok(()),
+        }
+    }
+
+    fn relation_name(&mut self) -> Result<(usize, String), Fault> {
+        let named = match self.token() {
+            Token::Word(word) => (self.at(), self.expand(word)?.into()),
+            Token::Name(iri) => (self.at(), iri.into()),
+            _ => return self.expected("the name of a relation"),
+        };
+        self.advance().map(|_| named)
+    }
+
+    /// `edge :- csv { resource = "edge.csv" }`
+    fn file_directive(&mut self) -> Result<Transfer, Fault> {
+        let (at, relation) = self.relation_name()?;
+        self.expect(":-")?;
+        let (kind_at, kind) = (self.at(), self.word()?.to_lowercase());
+        let mut layout = Layout::nemo(match &*kind {
+            "csv" => ",",
+            "tsv" => "\t",
+            "dsv" => "",
+            _ => return unsupported(kind_at, &format!("the file format `{kind}`")),
+        });
+        let mut file = None;
+        self.enclosed(["{", "}"], |it| it.file_option(&mut file, &mut layout))?;
+        if layout.delimiter.is_empty() {
+            return fault(kind_at, "`dsv` needs a `delimiter`");
+        }
+        let ending = if layout.gzip { kind + ".gz" } else { kind };
+        let file =
+            file.filter(|it| !it.is_empty()).unwrap_or_else(|| file_name(&relation, &ending));
+        layout.gzip |= file.ends_with(".gz");
+        Ok(Transfer { at, relation, file, layout })
+    }
+
+    fn file_option(&mut self, file: &mut Option<String>, layout: &mut Layout) -> Result<(), Fault> {
+        let (at, key) = (self.at(), self.word()?);
+        self.expect("=")?;
+        if key == "format" {
+            layout.formats = Some(if self.token() == Token::Sign("(") {
+                self.enclosed(["(", ")"], Self::format)?
+            } else {
+                vec![self.format()?]
+            });
+            return Ok(());
+        }
+        let value = match self.token() {
+            Token::Word(flag @ ("true" | "false")) => self.advance().map(|_| flag.to_string())?,
+            _ => match self.expression()?.form {
+                Form::Constant(Constant::String(text) | Constant::Name(text)) => text.to_string(),
+                _ => return unsupported(at, &format!("this use of the option `{key}`")),
+            },
+        };
+        match (key, &*value) {
+            ("resource", _) if value.contains("://") => {
+                return unsupported(at, "remote resources; download the file and name the copy");
+            }
+            ("resource", _) => *file = Some(value),
+            ("delimiter", _) => layout.delimiter = value,
+            ("compression", "gzip" | "none") => layout.gzip = value == "gzip",
+            ("ignore_headers", "true" | "false") => layout.header = value == "true",
+            ("quoting", "true") => layout.quoting = Quoting::Backslashed,
+            ("quoting", "false") => layout.quoting = Quoting::Off,
+            _ => return unsupported(at, &format!("the option `{key}={value}`")),
+        }
+        Ok(())
+    }
+
+    fn format(&mut self) -> Result<Format, Fault> {
+        match (self.at(), self.word()?) {
+            (_, "any") => Ok(Format::Any),
+            (_, "string") => Ok(Format::String),
+            (_, "int") => Ok(Format::Number),
+            (_, "skip") => Ok(Format::Skip),
+            (at, other) => unsupported(at, &format!("the column format `{other}`")),
+        }
+    }
+}
+
+pub(super) fn is_test(word: &str) -> bool {
+    TESTS.iter().any(|test| word.eq_ignore_ascii_case(test))
+}
+
+fn is_numeric(expression: &Expression) -> bool {
+    match expression.form {
+        Form::Apply(function, _) => function != Function::Concat,
+        Form::Constant(Constant::Number(_)) | Form::Absolute(_) => true,
+        _ => false,
+    }
+}
+
+/// The same value if it is a number, and otherwise none.
+pub(super) fn as_number(expression: Expression) -> Expression {
+    let zero = Expression::number(expression.at, 0);
+    if is_numeric(&expression) {
+        expression
+    } else {
+        Expression::apply(Function::Add, expression, zero)
+    }
+}
+
+/// Nemo orders numbers only, so an ordering of two unknown values needs one to be a number.
+pub(super) fn numeric_guard<'a>(sides: &[Expression<'a>; 2]) -> Option<Condition<'a>> {
+    let needed = !sides.iter().any(is_numeric);
+    needed.then(|| Condition::Equal([sides[0].clone(), as_number(sides[0].clone())]))
+}
+
+/// A variable that occurs only once, in a negated atom, stands for any value.
+pub(super) fn loosen_negations(clause: &mut Clause) {
+    let [body] = &mut clause.bodies[..] else { return };
+    if !body.iter().any(|condition| matches!(**condition, Condition::Lacks(_))) {
+        return;
+    }
+    let mut uses = HashMap::new();
+    let in_heads = leaves(clause.heads.iter().flat_map(|head| &head.arguments));
+    for name in leaves_of(body).into_iter().chain(in_heads).filter_map(Expression::variable) {
+        *uses.entry(name).or_insert(0) += 1;
+    }
+    for condition in body {
+        let Condition::Lacks(atom) = Rc::make_mut(condition) else { continue };
+        for argument in &mut atom.arguments {
+            if argument.variable().is_some_and(|name| uses[name] == 1) {
+                argument.form = Form::Wildcard;
+            }
+        }
+    }
+}

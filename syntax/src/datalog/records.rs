@@ -1,0 +1,146 @@
+//! Splits delimited text into rows and fields.
+//!
+//! CSV libraries let an unclosed quote swallow the rest of the file, and know no delimiter longer
+//! than a byte. Neither will do for fact files.
+
+use std::borrow::Cow;
+
+use super::Dialect;
+
+/// How a relation is laid out in a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Layout {
+    /// Not empty.
+    pub delimiter: String,
+    pub quoting: Quoting,
+    pub header: bool,
+    /// Matters for writing only.
+    pub gzip: bool,
+    /// Soufflé's `columns`: the field that each column is in. Others are ignored.
+    pub fields: Option<Vec<usize>>,
+    /// Nemo's `format`: one for each field.
+    pub formats: Option<Vec<Format>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Quoting {
+    /// Quotation marks are characters like any other.
+    Off,
+    /// As in RFC 4180.
+    Doubled,
+    /// The same, and between quotation marks a backslash escapes the next character.
+    Backslashed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Format {
+    Number,
+    String,
+    /// Whatever the field looks like.
+    Any,
+    Skip,
+}
+
+impl Layout {
+    pub fn new(delimiter: &str, quoting: Quoting) -> Layout {
+        let delimiter = delimiter.into();
+        Layout { delimiter, quoting, header: false, gzip: false, fields: None, formats: None }
+    }
+
+    pub fn nemo(delimiter: &str) -> Layout {
+        Layout::new(delimiter, Quoting::Backslashed)
+    }
+
+    /// For a relation that no directive speaks of.
+    pub fn usual(dialect: Dialect) -> Layout {
+        if dialect == Dialect::Nemo { Layout::nemo(",") } else { Layout::new("\t", Quoting::Off) }
+    }
+}
+
+pub(super) struct Records<'a> {
+    text: &'a str,
+    layout: &'a Layout,
+    /// The bytes of the current row, with its line end.
+    pub span: std::ops::Range<usize>,
+    /// The line on which it starts.
+    pub line: usize,
+    next_line: usize,
+    pub fields: Vec<Cow<'a, str>>,
+}
+
+impl<'a> Records<'a> {
+    pub fn new(text: &'a str, layout: &'a Layout) -> Records<'a> {
+        Records { text, layout, span: 0..0, line: 0, next_line: 1, fields: Vec::new() }
+    }
+
+    /// The current row as it is written.
+    pub fn row(&self) -> &'a str {
+        let row = &self.text[self.span.clone()];
+        row.strip_suffix('\n').unwrap_or(row)
+    }
+
+    /// Moves to the next row, if there is one.
+    pub fn advance(&mut self) -> Result<bool, &'static str> {
+        let mut rest = &self.text[self.span.end..];
+        if rest.is_empty() {
+            return Ok(false);
+        }
+        self.span.start = self.span.end;
+        self.line = self.next_line;
+        self.next_line += 1;
+        self.fields.clear();
+        loop {
+            let field = match rest.strip_prefix('"') {
+                Some(inside) if self.layout.quoting != Quoting::Off => {
+                    rest = inside;
+                    self.quoted(&mut rest)?
+                }
+                _ => self.plain(&mut rest).into(),
+            };
+            self.fields.push(field);
+            if rest.is_empty() || rest.starts_with('\n') {
+                self.span.end = self.text.len() - rest.len().saturating_sub(1);
+                return Ok(true);
+            }
+            if !self.at_delimiter(rest.as_bytes()) {
+                return Err("text follows a closing quotation mark");
+            }
+            rest = &rest[self.layout.delimiter.len()..];
+        }
+    }
+
+    fn at_delimiter(&self, rest: &[u8]) -> bool {
+        match self.layout.delimiter.as_bytes() {
+            [byte] => rest.first() == Some(byte),
+            bytes => rest.starts_with(bytes),
+        }
+    }
+
+    fn plain(&self, rest: &mut &'a str) -> &'a str {
+        let bytes = rest.as_bytes();
+        let end = memchr::memchr2_iter(b'\n', self.layout.delimiter.as_bytes()[0], bytes)
+            .find(|&at| bytes[at] == b'\n' || self.at_delimiter(&bytes[at..]));
+        let (field, after) = rest.split_at(end.unwrap_or(bytes.len()));
+        *rest = after;
+        field
+    }
+
+    /// Takes a field up to and including its closing quotation mark.
+    fn quoted(&mut self, rest: &mut &'a str) -> Result<Cow<'a, str>, &'static str> {
+        let escape = if self.layout.quoting == Quoting::Backslashed { b'\\' } else { b'"' };
+        let mut field = Cow::Borrowed("");
+        loop {
+            let unclosed = "a quotation mark in this row is never closed";
+            let mark = memchr::memchr2(b'"', escape, rest.as_bytes()).ok_or(unclosed)?;
+            field += &rest[..mark];
+            let mut after = rest[mark + 1..].chars();
+            if rest[mark..].starts_with('"') && !after.as_str().starts_with('"') {
+                *rest = after.as_str();
+                self.next_line += memchr::memchr_iter(b'\n', field.as_bytes()).count();
+                return Ok(field);
+            }
+            field.to_mut().push(after.next().ok_or(unclosed)?);
+            *rest = after.as_str();
+        }
+    }
+}

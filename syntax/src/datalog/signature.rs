@@ -1,0 +1,157 @@
+//! The names that a program gives: of relations, types, prefixes and parameters.
+
+use hashbrown::HashMap;
+use whycert_certs::datalog::{Constant, MAX_ARITY, RelationId};
+
+use super::Dialect;
+use super::constants::Key;
+use super::fault::{Fault, counted, fault};
+
+/// What a value is, as far as types tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Number,
+    Symbol,
+    Name,
+}
+
+impl Kind {
+    pub fn of(key: Key) -> Kind {
+        match key {
+            Key::Number(_) => Kind::Number,
+            Key::String(_) => Kind::Symbol,
+            Key::Name(_) => Kind::Name,
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Kind::Number => "a number",
+            Kind::Symbol => "a symbol",
+            Kind::Name => "a name",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Shape {
+    pub name: String,
+    pub arity: usize,
+    /// Where the relation is first named.
+    pub at: usize,
+    /// The name and kind of each column, if the relation is declared.
+    pub columns: Option<Vec<(String, Kind)>>,
+}
+
+impl Shape {
+    /// Checks that a column may hold `what`, which is of the kind `found`.
+    pub fn admit(&self, column: usize, what: &str, found: Kind) -> Result<(), String> {
+        match self.columns.as_ref().map(|columns| &columns[column]) {
+            Some((name, kind)) if *kind != found => Err(format!(
+                "column `{name}` of `{}` holds {}, but {what} is {}",
+                self.name,
+                kind.noun(),
+                found.noun()
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Signature {
+    pub dialect: Dialect,
+    /// By [`RelationId`]: in the order of first mention.
+    pub shapes: Vec<Shape>,
+    ids: HashMap<String, RelationId>,
+    pub types: HashMap<String, Kind>,
+    pub prefixes: HashMap<String, String>,
+    pub base: String,
+    pub parameters: HashMap<String, Constant>,
+}
+
+impl Signature {
+    pub fn new(dialect: Dialect) -> Signature {
+        Signature {
+            dialect,
+            shapes: Vec::new(),
+            ids: HashMap::new(),
+            types: HashMap::new(),
+            prefixes: HashMap::new(),
+            base: String::new(),
+            parameters: HashMap::new(),
+        }
+    }
+
+    pub fn shape(&self, relation: RelationId) -> &Shape {
+        &self.shapes[relation as usize]
+    }
+
+    pub fn find(&self, name: &str) -> Option<RelationId> {
+        self.ids.get(name).copied()
+    }
+
+    /// The relation of this name, which is added if it is new.
+    pub fn mention(&mut self, name: &str, arity: usize, at: usize) -> Result<RelationId, Fault> {
+        if let Some(relation) = self.find(name) {
+            return self.with_arity(relation, arity, at);
+        }
+        if arity > MAX_ARITY {
+            return fault(at, format!("`{name}` has more than the limit of {MAX_ARITY} columns"));
+        }
+        let relation = self.shapes.len() as RelationId;
+        self.ids.insert(name.into(), relation);
+        self.shapes.push(Shape { name: name.into(), arity, at, columns: None });
+        Ok(relation)
+    }
+
+    /// The relation of this name, which must be known.
+    pub fn known(&self, name: &str, at: usize) -> Result<RelationId, Fault> {
+        match self.find(name) {
+            Some(relation) => Ok(relation),
+            None => fault(at, format!("unknown relation `{name}`{}", self.suggestion(name))),
+        }
+    }
+
+    pub fn with_arity(&self, id: RelationId, arity: usize, at: usize) -> Result<RelationId, Fault> {
+        let Shape { name, arity: expected, .. } = self.shape(id);
+        if arity == *expected {
+            return Ok(id);
+        }
+        let expected = counted(*expected, "argument");
+        fault(
+            at,
+            format!("`{name}` has {expected} where the program first names it, but {arity} here"),
+        )
+    }
+
+    /// The kind of the values of a type.
+    pub fn kind(&self, name: &str, at: usize) -> Result<Kind, Fault> {
+        match self.types.get(name) {
+            Some(kind) => Ok(*kind),
+            None => {
+                let hint = suggestion(name, self.types.keys().map(String::as_str));
+                fault(at, format!("unknown or unsupported type `{name}`{hint}"))
+            }
+        }
+    }
+
+    /// The end of a message that names a relation like `name`, if there is one.
+    pub fn suggestion(&self, name: &str) -> String {
+        let usable = |shape: &&Shape| shape.columns.is_some() || self.dialect != Dialect::Souffle;
+        suggestion(name, self.shapes.iter().filter(usable).map(|shape| &*shape.name))
+    }
+}
+
+/// The end of a message that gives the nearest of the names, if one is near.
+pub(super) fn suggestion<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> String {
+    // The distance takes quadratic time, and nobody mistypes a name that long.
+    let short = names.filter(|other| other.len().max(name.len()) <= 200);
+    let distance = |other: &str| strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase());
+    match short.map(|other| (distance(other), other)).min() {
+        Some((distance, other)) if distance <= name.len().div_ceil(4) => {
+            format!("; did you mean `{other}`?")
+        }
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,91 @@
+//! Finds recursion through negation or aggregation, which Soufflé and Nemo do not allow.
+
+use std::collections::VecDeque;
+
+use whycert_certs::datalog::{Literal, Program, RelationId};
+
+/// A rule whose head its own negated or aggregated atom depends on.
+pub(super) struct Cycle {
+    pub rule: usize,
+    pub through: &'static str,
+    /// From the head round to the head; each relation depends on the next.
+    pub relations: Vec<usize>,
+}
+
+pub(super) fn unstratified(program: &Program) -> Option<Cycle> {
+    let mut needs = vec![Vec::new(); program.relations.len()];
+    let mut strict = Vec::new();
+    for (position, rule) in program.rules.iter().enumerate() {
+        let head = rule.head.relation as usize;
+        each_atom(&rule.body, None, &mut |relation, through| {
+            needs[head].push(relation as usize);
+            strict.extend(through.map(|through| (position, head, relation as usize, through)));
+        });
+    }
+    let component = components(&needs);
+    let (rule, head, needed, through) =
+        strict.into_iter().find(|it| component[it.1] == component[it.2])?;
+    let relations = [head].into_iter().chain(shortest_path(&needs, needed, head)).collect();
+    Some(Cycle { rule, through, relations })
+}
+
+fn each_atom(
+    body: &[Literal],
+    through: Option<&'static str>,
+    visit: &mut dyn FnMut(RelationId, Option<&'static str>),
+) {
+    for literal in body {
+        match literal {
+            Literal::Holds(atom) => visit(atom.relation, through),
+            Literal::Lacks(atom) => visit(atom.relation, through.or(Some("negation"))),
+            Literal::Aggregate(aggregate) => {
+                each_atom(&aggregate.body, Some("an aggregate"), visit)
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Kosaraju's algorithm: for each node, one node of its strongly connected component.
+fn components(edges: &[Vec<usize>]) -> Vec<Option<usize>> {
+    let mut reversed = vec![Vec::new(); edges.len()];
+    let mut seen = vec![false; edges.len()];
+    let mut finished = Vec::new();
+    let mut stack: Vec<_> = (0..edges.len()).map(|node| (node, false)).collect();
+    while let Some((node, leaving)) = stack.pop() {
+        if leaving {
+            finished.push(node);
+        } else if !std::mem::replace(&mut seen[node], true) {
+            stack.push((node, true));
+            for &next in &edges[node] {
+                reversed[next].push(node);
+                stack.push((next, false));
+            }
+        }
+    }
+    let mut component = vec![None; edges.len()];
+    let mut stack: Vec<_> = finished.into_iter().map(|node| (node, node)).collect();
+    while let Some((node, root)) = stack.pop() {
+        if component[node].is_none() {
+            component[node] = Some(root);
+            stack.extend(reversed[node].iter().map(|&next| (next, root)));
+        }
+    }
+    component
+}
+
+fn shortest_path(edges: &[Vec<usize>], from: usize, to: usize) -> Vec<usize> {
+    let mut previous = vec![None; edges.len()];
+    let mut queue = VecDeque::from([from]);
+    while let Some(node) = queue.pop_front() {
+        for &next in &edges[node] {
+            if next != from && previous[next].is_none() {
+                previous[next] = Some(node);
+                queue.push_back(next);
+            }
+        }
+    }
+    let mut path: Vec<_> = std::iter::successors(Some(to), |&node| previous[node]).collect();
+    path.reverse();
+    path
+}
