@@ -45,3 +45,9 @@ impl<'a> Input<'a> {
         Place::at(self.path, self.text, offset).error(message)
     }
 }
+
+/// A parser library's message, which may quote any amount of the input, as one short line.
+pub fn one_line(cause: impl ToString) -> String {
+    let words = cause.to_string().split_whitespace().take(40).collect::<Vec<_>>().join(" ");
+    words.chars().take(300).map(|it| if it.is_control() { '?' } else { it }).collect()
+}

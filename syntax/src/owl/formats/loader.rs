@@ -22,6 +22,9 @@ pub struct Loader<'a> {
 /// The text of an ontology file, and its format.
 pub fn read(path: &Path) -> Result<(String, Format), Error> {
     let text = read_text(path).or_else(|fault| legacy_text(path).ok_or(fault))?;
+    if text.trim().is_empty() {
+        return Err(Place::file(path).error("this file is empty"));
+    }
     let format = Format::detect(&text).or(by_extension(path).flatten()).ok_or_else(|| {
         Place::file(path).error(
             "this is not an ontology in functional syntax, RDF/XML, Turtle, N-Triples, OWL/XML, \

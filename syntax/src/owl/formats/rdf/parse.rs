@@ -14,7 +14,7 @@ use quick_xml::events::Event;
 use super::graph::Graph;
 use super::sorts::{self, Sort};
 use super::words::Word;
-use crate::owl::formats::input::Input;
+use crate::owl::formats::input::{Input, one_line};
 use crate::owl::formats::xml::Xml;
 use crate::owl::{Builder, Op, Source};
 use crate::{Error, Place};
@@ -42,11 +42,11 @@ impl Graph {
     ) -> Result<(), Error> {
         // Lenient, because IRIs in annotations are often not quite IRIs.
         let parser = TurtleParser::new().lenient().with_base_iri(base);
-        let mut parser = parser.map_err(|cause| input.error(0, cause.to_string()))?.low_level();
+        let mut parser = parser.map_err(|cause| input.error(0, one_line(cause)))?.low_level();
         let syntax_error = |cause: TurtleSyntaxError| {
             let start = cause.location().start;
             let (line, column) = (start.line as usize + 1, start.column as usize + 1);
-            Place { file: input.path.into(), line, column }.error(cause.message())
+            Place { file: input.path.into(), line, column }.error(one_line(cause.message()))
         };
         let first = self.triples.len();
         let mut sink = Sink { graph: self, builder, input, iri_bytes: 0 };
@@ -106,11 +106,11 @@ impl Graph {
         let input = &Input::new(&text, input.path, input.file);
         let parser = RdfXmlParser::new().lenient().with_base_iri(base);
         let mut parser =
-            parser.map_err(|cause| input.error(0, cause.to_string()))?.for_slice(text.as_bytes());
+            parser.map_err(|cause| input.error(0, one_line(cause)))?.for_slice(text.as_bytes());
         let mut sink = Sink { graph: self, builder, input, iri_bytes: 0 };
         while let Some(triple) = parser.next() {
             let at = parser.buffer_position() as usize;
-            let triple = triple.map_err(|cause| input.error(at, cause.to_string()))?;
+            let triple = triple.map_err(|cause| input.error(at, one_line(cause)))?;
             sink.add(triple, input.source(at..at))?;
         }
         Ok(())

@@ -93,6 +93,12 @@ fn obo_files_share_their_relations() {
 }
 
 #[test]
+fn a_file_must_hold_an_ontology() {
+    assert_refused(load(&[("a.ttl", " \n")]), "empty");
+    assert_refused(load(&[("a.owl", "<!DOCTYPE html><html/>")]), "not an ontology");
+}
+
+#[test]
 fn old_files_need_not_be_utf_8() {
     let obo = b"[Term]\r\nid: X:1\r\ncomment: \xd4x\xd5\r\nis_a: X:2\r\n";
     assert_means(&load(&[("a.obo", obo)]).unwrap(), "SubClassOf(obo:X_1 obo:X_2)");

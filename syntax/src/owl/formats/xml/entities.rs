@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use hashbrown::HashMap;
 use quick_xml::escape::{resolve_xml_entity, unescape_with};
 
+use crate::owl::formats::input::one_line;
+
 /// Entities may add this many times the file's size, or [`ALWAYS_EXPANDED`] bytes if that is more.
 const MAX_EXPANSION: usize = 10;
 const ALWAYS_EXPANDED: usize = 16 << 20;
@@ -41,7 +43,7 @@ impl Entities {
     /// Text or an attribute's value with its references replaced.
     pub fn unescape<'a>(&self, raw: &'a str) -> Result<Cow<'a, str>, String> {
         let value = |name: &str| resolve_xml_entity(name).or(self.values.get(name).map(|it| &**it));
-        unescape_with(raw, value).map_err(|cause| cause.to_string())
+        unescape_with(raw, value).map_err(one_line)
     }
 }
 

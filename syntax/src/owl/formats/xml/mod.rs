@@ -8,6 +8,7 @@ use std::path::Path;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
+use super::input::one_line;
 use crate::owl::MAX_NESTING;
 use crate::{Error, Place};
 pub use entities::Entities;
@@ -75,7 +76,7 @@ impl<'a> Xml<'a> {
     pub fn next(&mut self) -> Result<Event<'a>, Error> {
         let event = self.reader.read_event();
         self.span = self.span.end..self.reader.buffer_position() as usize;
-        match event.map_err(|cause| self.error(cause.to_string()))? {
+        match event.map_err(|cause| self.error(one_line(cause)))? {
             Event::Start(_) if self.depth == MAX_DEPTH => {
                 Err(self.error(format!("elements are nested deeper than the limit of {MAX_DEPTH}")))
             }
@@ -131,7 +132,7 @@ impl<'a> Xml<'a> {
         let name = name.split_once(':').map_or(name, |(_, local)| local);
         let mut element = Element { name, span: self.span.clone(), ..Element::default() };
         for attribute in tag.attributes() {
-            let attribute = attribute.map_err(|cause| self.error(cause.to_string()))?;
+            let attribute = attribute.map_err(|cause| self.error(one_line(cause)))?;
             let value = self.unescape(&String::from_utf8_lossy(&attribute.value))?;
             element.attributes.push((String::from_utf8_lossy(attribute.key.0).into(), value));
         }
