@@ -3,9 +3,11 @@
 //! This crate is trusted for meaning: the kernel checks claims against the theory made here.
 
 pub mod datalog;
+mod document;
 mod error;
 mod input;
 pub mod owl;
 
+pub use document::{Asked, Document};
 pub use error::{Error, Place};
 pub use input::{MAX_INPUT_BYTES, read_bytes, read_text};

@@ -1,0 +1,108 @@
+//! From a theory and a certificate to the kernel's verdict.
+
+use std::path::Path;
+use std::time::Instant;
+
+use serde::Serialize;
+use whycert_certs::{Certificate, Evidence, Text};
+use whycert_kernel::{Cause, Checker, Failure, Finding, Session, Verified};
+use whycert_syntax::{Asked, Document};
+
+use crate::wording::{Blame, limit_text, reason, rejected};
+use crate::{Error, Rejected, Result};
+
+/// What the kernel verified, with the names to read it by.
+pub struct Checked<'a> {
+    /// The theory and the goals that the certificate was checked against.
+    pub asked: Asked<'a>,
+    /// The one source of every answer.
+    pub verified: Verified,
+    /// What it took.
+    pub seconds: Seconds,
+}
+
+/// Wall-clock time, by phase.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Seconds {
+    /// Reading the files.
+    pub read: f64,
+    /// Finding the answer.
+    pub prove: f64,
+    /// The kernel's work, less what ran beside the prover.
+    pub check: f64,
+}
+
+/// Reads a certificate in either encoding, gzipped or not.
+pub fn read_certificate(path: &Path) -> Result<Certificate> {
+    Ok(Certificate::decode(&whycert_syntax::read_bytes(path)?)?)
+}
+
+/// Checks a certificate from anywhere. `checker` is that of the document's theory.
+pub fn check<'a>(
+    document: &'a Document,
+    checker: &Checker,
+    certificate: Certificate,
+) -> Result<Checked<'a>> {
+    let start = Instant::now();
+    let refuse = |cause, message| Err(Error::Rejected(Rejected::new(reason(cause), message)));
+    // This comes first, since goals seldom read against another theory.
+    if certificate.theory != checker.digest() {
+        let message = format!(
+            "the certificate is about another theory, or this one has changed: it names {}, and \
+             this one is {}",
+            certificate.theory,
+            checker.digest()
+        );
+        return refuse(Cause::WrongTheory, message);
+    }
+    let asked = match document.reread(&certificate.goals) {
+        Ok(asked) => asked,
+        Err(error) => return refuse(Cause::WrongGoals, format!("a goal cannot be read: {error}")),
+    };
+    let texts = asked.questions().texts();
+    let differs = |(written, read): &(&Text, &Text)| written != read;
+    if let Some((written, read)) = certificate.goals.iter().zip(&texts).find(differs) {
+        return refuse(Cause::WrongGoals, format!("the goal {written} reads back as {read}"));
+    }
+    let session = checker.pose(asked.questions()).map_err(Error::from)?;
+    let verified = Checked::verify(&asked, &session, certificate)?;
+    drop(session);
+    let seconds = Seconds { check: start.elapsed().as_secs_f64(), ..Seconds::default() };
+    Ok(Checked { asked, verified, seconds })
+}
+
+impl<'a> Checked<'a> {
+    /// Runs the kernel on the goals of `asked`, and words a failure in their notation.
+    pub fn verify(asked: &Asked, session: &Session, certificate: Certificate) -> Result<Verified> {
+        let blame = Blame::before_check(&certificate);
+        session.check(certificate).map_err(|failure| match failure {
+            Failure::Rejected(rejection) => Error::Rejected(blame.word(asked, &rejection)),
+            undecided => undecided.into(),
+        })
+    }
+
+    /// The theory.
+    pub fn document(&self) -> &'a Document {
+        self.asked.document()
+    }
+
+    /// The checked derivation and models.
+    pub fn evidence(&self) -> &Evidence {
+        &self.verified.certificate().evidence
+    }
+
+    /// The claims that were verified, without those that are undecided.
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.verified.outcomes().iter().flatten()
+    }
+}
+
+/// For a failure that comes before any certificate is looked at.
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Error {
+        match failure {
+            Failure::Rejected(rejection) => Error::Rejected(rejected(rejection.cause)),
+            Failure::Undecided(limit) => Error::Undecided(limit_text(limit).into()),
+        }
+    }
+}

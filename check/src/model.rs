@@ -1,0 +1,137 @@
+//! The facts of a verified Datalog model.
+
+use std::borrow::Cow;
+
+use whycert_certs::datalog::{Facts, Relation, RelationId, Rows, TRUE, UNDEFINED, Value};
+use whycert_certs::{Evidence, Theory};
+use whycert_kernel::Statement;
+
+use crate::Checked;
+
+/// A whole well-founded model.
+pub struct Tables<'a> {
+    tables: Vec<Table<'a>>,
+}
+
+/// The facts of one relation that are not false.
+#[derive(Clone, Copy)]
+pub struct Table<'a> {
+    /// The relation's position in the program.
+    pub id: RelationId,
+    /// The relation.
+    pub relation: &'a Relation,
+    /// None if the given rows stand for it.
+    listed: Option<&'a Facts>,
+}
+
+impl Checked<'_> {
+    /// The model, if it was verified to be the whole model of the program.
+    pub fn model(&self) -> Option<Tables<'_>> {
+        self.findings().find(|finding| finding.statement == Statement::LeastModel)?;
+        let (Theory::Datalog(program), Evidence::Datalog(evidence)) =
+            (self.document().theory(), self.evidence())
+        else {
+            return None;
+        };
+        // A relation that rules conclude lists its given rows too, and any other lists nothing.
+        let table = |(id, relation): (RelationId, _)| {
+            let facts = evidence.model.as_ref().and_then(|model| model.relations.get(id as usize));
+            Table { id, relation, listed: facts.filter(|facts| facts.rows.count > 0) }
+        };
+        Some(Tables { tables: (0..).zip(&program.relations).map(table).collect() })
+    }
+}
+
+impl<'a> Tables<'a> {
+    /// One for each relation, in the program's order.
+    pub fn tables(&self) -> &[Table<'a>] {
+        &self.tables
+    }
+
+    /// The number of true facts.
+    pub fn facts(&self) -> usize {
+        self.tables.iter().map(Table::size).sum()
+    }
+
+    /// The number of facts that are neither true nor false.
+    pub fn undefined(&self) -> usize {
+        self.tables.iter().map(|table| table.count(|truth| truth == UNDEFINED)).sum()
+    }
+
+    /// Whether the kernel saw that no fact has an earlier wave. It does not where a relation
+    /// depends on its own negation.
+    pub fn waves_are_least(&self) -> bool {
+        self.tables.iter().all(|table| table.truths().is_empty())
+    }
+
+    /// The number of true facts at the start and after each sweep, the confirming one included.
+    pub fn waves(&self) -> Vec<usize> {
+        let facts = self.facts();
+        let mut sizes = vec![0];
+        for table in &self.tables {
+            let Some(listed) = table.listed else {
+                sizes[0] += table.size();
+                continue;
+            };
+            for (_, &wave) in (0..).zip(&listed.waves).filter(|it| table.truth(it.0) > UNDEFINED) {
+                // Waves that are not least can be any numbers.
+                let wave = (wave as usize).min(facts);
+                sizes.resize(sizes.len().max(wave + 1), 0);
+                sizes[wave] += 1;
+            }
+        }
+        sizes.push(0);
+        (1..sizes.len()).for_each(|wave| sizes[wave] += sizes[wave - 1]);
+        sizes
+    }
+}
+
+impl<'a> Table<'a> {
+    /// The number of true facts.
+    pub fn size(&self) -> usize {
+        self.count(|truth| truth > UNDEFINED)
+    }
+
+    /// The true facts, in one array.
+    pub fn true_facts(self) -> Cow<'a, Rows> {
+        if self.truths().is_empty() {
+            return Cow::Borrowed(self.stored());
+        }
+        let cells = self.true_rows().flatten().copied().collect();
+        Cow::Owned(Rows { count: self.size() as u32, cells })
+    }
+
+    /// The true facts.
+    pub fn true_rows(self) -> impl Iterator<Item = &'a [Value]> {
+        self.rows().filter(|it| it.1 > UNDEFINED).map(|it| it.0)
+    }
+
+    /// The facts that are neither true nor false.
+    pub fn undefined_rows(self) -> impl Iterator<Item = &'a [Value]> {
+        self.rows().filter(|it| it.1 == UNDEFINED).map(|it| it.0)
+    }
+
+    fn rows(self) -> impl ExactSizeIterator<Item = (&'a [Value], i32)> {
+        let (rows, arity) = (self.stored(), self.relation.arity as usize);
+        (0..rows.count).map(move |row| (rows.row(row, arity), self.truth(row)))
+    }
+
+    fn stored(&self) -> &'a Rows {
+        self.listed.map_or(&self.relation.given, |facts| &facts.rows)
+    }
+
+    fn count(&self, is_wanted: impl Fn(i32) -> bool) -> usize {
+        match self.truths() {
+            [] if is_wanted(TRUE) => self.rows().len(),
+            truths => truths.iter().filter(|&&truth| is_wanted(truth)).count(),
+        }
+    }
+
+    fn truths(&self) -> &'a [i32] {
+        self.listed.map_or(&[], |facts| &facts.truths)
+    }
+
+    fn truth(&self, row: u32) -> i32 {
+        self.truths().get(row as usize).copied().unwrap_or(TRUE)
+    }
+}

@@ -1,0 +1,77 @@
+//! The options of every command, in both programs.
+
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::Duration;
+
+/// The most threads that `--threads` can ask for.
+const MAX_THREADS: u64 = 1024;
+
+/// How to read a theory, how hard to work, and how to answer.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Shared options", about = None, long_about = None)]
+#[group(id = "shared")]
+pub struct Options {
+    /// The folder of a program's fact files
+    #[arg(short = 'F', long, value_name = "DIR", global = true)]
+    pub facts: Option<PathBuf>,
+    /// Answer in JSON, one object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// The threads to use [default: one per core]
+    #[arg(long, value_name = "N", global = true)]
+    #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=MAX_THREADS))]
+    pub threads: Option<usize>,
+    /// Stop after this long, with what was found
+    #[arg(long, value_name = "SECONDS", global = true, value_parser = seconds)]
+    pub timeout: Option<Duration>,
+    /// List no more than this many items
+    #[arg(long, value_name = "N", global = true)]
+    pub limit: Option<NonZeroUsize>,
+    /// Ask about the supported axioms alone
+    #[arg(long, global = true)]
+    pub ignore_unsupported: bool,
+    /// List the axioms that are left out of the reasoning, wholly or in part
+    #[arg(long, global = true)]
+    pub list_unsupported: bool,
+    /// Multiply the work that the kernel may do [default: 1, or no bound for our own prover]
+    #[arg(long, value_name = "N", global = true)]
+    pub effort: Option<NonZeroU64>,
+}
+
+impl Options {
+    /// The threads asked for, or one per core.
+    pub fn threads(&self) -> usize {
+        self.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZeroUsize::get))
+    }
+
+    /// The kernel's options for a certificate from elsewhere. Starts the clock of `--timeout`.
+    pub fn kernel(&self) -> whycert_kernel::Options {
+        whycert_kernel::Options {
+            threads: self.threads(),
+            effort: self.effort.map_or(1, NonZeroU64::get),
+            stop: stop_after(self.timeout),
+        }
+    }
+}
+
+/// A flag that is set once the time is up.
+pub fn stop_after(time: Option<Duration>) -> Arc<AtomicBool> {
+    let stop = Arc::new(AtomicBool::new(time == Some(Duration::ZERO)));
+    if let Some(time) = time {
+        let stop = Arc::clone(&stop);
+        thread::spawn(move || {
+            thread::sleep(time);
+            stop.store(true, Ordering::Relaxed);
+        });
+    }
+    stop
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("expected a number of seconds, such as 30 or 0.5")
+}

@@ -1,0 +1,214 @@
+//! The answers of one run: lines of text or of JSON, and the exit status.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use serde::Serialize;
+use serde_json::json;
+use whycert_certs::Digest;
+use whycert_syntax::Document;
+
+use crate::{Checked, Citation, Error, Lines, Options, Result, Seconds, counted, note, say};
+
+/// The answer to one goal or claim. The greatest of a run gives its exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// Verified, and the answer is yes.
+    Verified,
+    /// A limit was hit, or the answer depends on something unsupported.
+    Undecided,
+    /// Verified, and the answer is no.
+    Refuted,
+    /// The evidence does not prove the claim.
+    Rejected,
+}
+
+impl Verdict {
+    /// The exit status.
+    pub fn status(self) -> u8 {
+        match self {
+            Verdict::Verified => 0,
+            Verdict::Refuted | Verdict::Rejected => 1,
+            Verdict::Undecided => 3,
+        }
+    }
+
+    /// The word that starts an answer in text, and is its `verdict` in JSON.
+    pub fn word(self) -> &'static str {
+        match self {
+            Verdict::Verified => "verified",
+            Verdict::Undecided => "undecided",
+            Verdict::Refuted => "refuted",
+            Verdict::Rejected => "rejected",
+        }
+    }
+}
+
+/// The exit status for wrong usage, or an input that cannot be read.
+const UNUSABLE: u8 = 2;
+
+/// Collects the answers of one run on standard output.
+pub struct Report {
+    /// The options of the run.
+    pub options: Options,
+    /// What is undecided or rejected if the run ends in an error before any answer.
+    pub pending: Vec<String>,
+    /// The `seconds` of the next answer.
+    pub seconds: Seconds,
+    out: Lines<'static>,
+    document: Option<&'static Document>,
+    digest: Option<Digest>,
+    worst: Verdict,
+    rests_on_unsupported: bool,
+}
+
+#[derive(Serialize)]
+struct Answer<'a, F> {
+    verdict: Verdict,
+    claim: &'a str,
+    theory: Option<Digest>,
+    seconds: Seconds,
+    #[serde(flatten)]
+    fields: F,
+}
+
+impl Report {
+    /// A report with no answer yet.
+    pub fn new(options: Options) -> Report {
+        Report {
+            options,
+            pending: Vec::new(),
+            seconds: Seconds::default(),
+            out: Lines::new(io::stdout()),
+            document: None,
+            digest: None,
+            worst: Verdict::Verified,
+            rests_on_unsupported: false,
+        }
+    }
+
+    /// Reads the theory that the next answers are about. It is never freed: the process is about
+    /// to end, and freeing a large theory takes time.
+    pub fn load(&mut self, path: &Path) -> Result<&'static Document> {
+        let start = Instant::now();
+        let document = &*Box::leak(Box::new(Document::load(path, self.options.facts.as_deref())?));
+        if let Document::Datalog(program) = document {
+            program.warnings().iter().for_each(|it| note(format_args!("warning: {it}")));
+        }
+        (self.document, self.digest) = (Some(document), None);
+        self.seconds.read += start.elapsed().as_secs_f64();
+        Ok(document)
+    }
+
+    /// Takes the theory's digest and the time spent from a result, before it is reported.
+    pub fn account(&mut self, checked: &Checked) {
+        self.digest = Some(checked.verified.certificate().theory);
+        self.seconds.prove += checked.seconds.prove;
+        self.seconds.check += checked.seconds.check;
+    }
+
+    /// Whether a "no" stands. If it is about the supported part only and the user did not ask for
+    /// that, it does not, and the report will end with the reason and the way out.
+    pub fn accepts(&mut self, supported_part_only: bool) -> bool {
+        let stands = !supported_part_only || self.options.ignore_unsupported;
+        self.rests_on_unsupported |= !stands;
+        stands
+    }
+
+    /// Records an answer. With `--json` it writes the object, with the further `fields`; otherwise
+    /// it writes nothing, and the caller writes to [`Report::text`].
+    pub fn answer(&mut self, verdict: Verdict, claim: &str, fields: impl Serialize) {
+        self.worst = self.worst.max(verdict);
+        if self.options.json {
+            self.digest = self.digest.or_else(|| Some(self.document?.theory().digest()));
+            self.out.json(&Answer {
+                verdict,
+                claim,
+                theory: self.digest,
+                seconds: self.seconds,
+                fields,
+            });
+        }
+    }
+
+    /// Standard output, unless it is for JSON.
+    pub fn text(&mut self) -> Option<&mut Lines<'static>> {
+        (!self.options.json).then_some(&mut self.out)
+    }
+
+    /// Records that there is no verified answer about a claim, in either form.
+    pub fn unanswered(&mut self, claim: &str, why: &str) {
+        self.answer(Verdict::Undecided, claim, json!({ "message": why }));
+        if let Some(out) = self.text() {
+            say!(out, "undecided: {claim}: {why}");
+        }
+    }
+
+    /// Ends the run with what its command returned.
+    pub fn finish(mut self, result: Result<()>) -> ExitCode {
+        let is_usable = result.or_else(|error| self.fail(&error).ok_or(error));
+        let written = self.out.flush();
+        self.note_unsupported();
+        match (is_usable, written) {
+            (Ok(()), Ok(())) => return self.worst.status().into(),
+            (Err(error), _) => error.to_string().lines().enumerate().for_each(|(number, line)| {
+                note(format_args!("{}{line}", if number == 0 { "error: " } else { "  " }));
+            }),
+            (_, Err(error)) => note(format_args!("error: standard output: {error}")),
+        }
+        UNUSABLE.into()
+    }
+
+    /// Reports an error that is itself an answer.
+    fn fail(&mut self, error: &Error) -> Option<()> {
+        let (verdict, fields) = match error {
+            Error::Input(_) | Error::Usage(_) => return None,
+            Error::Rejected(rejected) => (Verdict::Rejected, json!(rejected)),
+            Error::Undecided(_) | Error::Fault(_) => {
+                (Verdict::Undecided, json!({ "message": error.to_string() }))
+            }
+        };
+        self.worst = self.worst.max(verdict);
+        for claim in std::mem::take(&mut self.pending) {
+            self.answer(verdict, &claim, &fields);
+        }
+        let line = format!("{}: {error}", verdict.word());
+        match self.text() {
+            Some(out) if !matches!(error, Error::Fault(_)) => out.line(line),
+            _ => note(line),
+        }
+        Some(())
+    }
+
+    fn note_unsupported(&self) {
+        let Some(document @ Document::Owl(ontology)) = self.document else { return };
+        let Options { list_unsupported, .. } = self.options;
+        if !self.rests_on_unsupported && !list_unsupported {
+            return;
+        }
+        let mut err = Lines::new(io::stderr());
+        let left_out = ontology.left_out();
+        say!(
+            err,
+            "Left out of the reasoning, wholly or in part: {}",
+            counted(left_out.len(), "axiom")
+        );
+        for (kind, count) in ontology.left_out_by_kind() {
+            say!(err, "  {count:>6}  {kind}");
+        }
+        if list_unsupported {
+            let cited = left_out.iter().map(|&axiom| Citation::of(document, axiom));
+            cited.collect::<BTreeSet<_>>().iter().for_each(|axiom| say!(err, "  {axiom}"));
+        }
+        if self.rests_on_unsupported {
+            err.line(
+                "They might overturn a \"no\". Pass --ignore-unsupported to ask about the \
+                 supported axioms alone, or --list-unsupported to see them.",
+            );
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Exactly what was verified.
+
+use whycert_certs::el::{Concept, ConceptId, THING};
+use whycert_certs::{Claim, GoalId, Theory};
+use whycert_kernel::{Classification, Extent, Finding, List, Statement};
+
+use super::{counted, limit_text};
+use crate::Checked;
+
+/// What starts a claim that an unsupported axiom might overturn.
+pub(crate) const SUPPORTED_PART: &str = "in the supported part of the ontology, ";
+
+/// A sentence names this many goals or kept axioms, and counts the rest.
+const NAMED: usize = 10;
+
+impl Checked<'_> {
+    /// What was verified of the claim at this position, or why it is undecided.
+    pub fn outcome_text(&self, position: usize) -> String {
+        match &self.verified.outcomes()[position] {
+            Ok(finding) => self.finding_text(finding),
+            Err(limit) => {
+                let claim = &self.verified.certificate().claims[position];
+                format!("{}: {}", self.question_text(claim), limit_text(*limit))
+            }
+        }
+    }
+
+    /// One of [`Checked::findings`], as a sentence with no full stop.
+    pub fn finding_text(&self, finding: &Finding) -> String {
+        let goal = |goal: &GoalId| self.asked.goal_text(*goal);
+        let text = match &finding.statement {
+            Statement::Entailed(id) if self.is_inconsistency(*id) => {
+                format!("{} is entailed: the ontology is inconsistent", goal(id))
+            }
+            Statement::NotEntailed(id) if self.is_inconsistency(*id) => {
+                format!("{} is not entailed: the axioms are consistent", goal(id))
+            }
+            Statement::Entailed(id) => format!("{} is entailed", goal(id)),
+            Statement::NotEntailed(id) => format!("{} is not entailed", goal(id)),
+            Statement::Undefined(id) => {
+                format!(
+                    "{} is undefined: neither true nor false in the well-founded model",
+                    goal(id)
+                )
+            }
+            Statement::Answers { goal: id, certain, undefined } => format!(
+                "{} has exactly {}{}",
+                goal(id),
+                counted(certain.len(), "answer"),
+                and_undefined(undefined.len())
+            ),
+            Statement::LeastModel => self.model_text(),
+            Statement::Classification(it) if it.unsatisfiable.contains(&THING) => {
+                // That is a "yes", which no further axiom overturns.
+                return "the ontology is inconsistent".into();
+            }
+            Statement::Classification(classification) => self.classification_text(classification),
+            Statement::Justifications(list) => self.list_text(list, false),
+            Statement::Repairs(list) => self.list_text(list, true),
+        };
+        if finding.supported_part_only { format!("{SUPPORTED_PART}{text}") } else { text }
+    }
+
+    /// Whether the concept is a named class other than `owl:Thing` and `owl:Nothing`.
+    pub fn is_class(&self, concept: ConceptId) -> bool {
+        let Theory::El(ontology) = self.document().theory() else { return false };
+        ontology.core.concepts.get(concept as usize) == Some(&Concept::Class)
+    }
+
+    fn model_text(&self) -> String {
+        let (facts, undefined) = self.model().map_or((0, 0), |it| (it.facts(), it.undefined()));
+        let is_monotone = |rule: &whycert_certs::datalog::Rule| {
+            use whycert_certs::datalog::Literal::{Aggregate, Lacks};
+            !rule.body.iter().any(|literal| matches!(literal, Lacks(_) | Aggregate(_)))
+        };
+        let kind = match self.document().theory() {
+            Theory::Datalog(program) if program.rules.iter().all(is_monotone) => "least",
+            _ => "well-founded",
+        };
+        format!(
+            "the {kind} model has exactly {}{}",
+            counted(facts, "fact"),
+            and_undefined(undefined)
+        )
+    }
+
+    fn classification_text(&self, classification: &Classification) -> String {
+        let classes = |all: &[ConceptId]| all.iter().filter(|&&it| self.is_class(it)).count();
+        let above = (0..).zip(classification.above.iter()).filter(|it| self.is_class(it.0));
+        let pairs = counted(above.map(|it| classes(it.1)).sum(), "subsumption");
+        let empty = counted(classes(&classification.unsatisfiable), "unsatisfiable class");
+        match classification.open.len() {
+            0 => {
+                format!("there are exactly {pairs} between satisfiable named classes, and {empty}")
+            }
+            open => format!(
+                "there are at least {pairs} between named classes, and at least {empty}; {} may \
+                 have further superclasses",
+                counted(open, "name")
+            ),
+        }
+    }
+
+    fn list_text(&self, list: &List, repairs: bool) -> String {
+        let noun = if repairs { "minimal repair" } else { "justification" };
+        let subject = self.goals_text(&list.goals, if repairs { " and " } else { " or " });
+        let (has, is) = if repairs && list.goals.len() > 1 {
+            ("together have", "are each")
+        } else {
+            ("has", "is")
+        };
+        let first = list.sets.get(0).map(<[_]>::len);
+        match (repairs, first, list.extent) {
+            (true, Some(0), _) => {
+                return format!("{subject} {is} not entailed, so there is nothing to repair");
+            }
+            (false, None, Extent::All) => {
+                return format!("{subject} is not entailed, so it has no justification");
+            }
+            _ => {}
+        }
+        let sets = counted(list.sets.len(), noun);
+        let extent = match (list.extent, first) {
+            (Extent::All, None) => format!("no {noun}"),
+            (Extent::All, _) => format!("exactly {sets}"),
+            (Extent::Smallest, Some(size)) => {
+                format!("at least {sets}, and none with fewer than {}", counted(size, "axiom"))
+            }
+            (Extent::Undecided(limit), _) => {
+                format!(
+                    "at least {sets}; the claim about others is undecided: {}",
+                    limit_text(limit)
+                )
+            }
+            _ => format!("at least {sets}"),
+        };
+        if list.keep.is_empty() {
+            return format!("{subject} {has} {extent}");
+        }
+        let mut kept: Vec<_> =
+            list.keep.iter().map(|&it| self.document().axiom_number(it)).collect();
+        kept.sort_unstable();
+        let numbers = abridged(kept.iter().map(u32::to_string), ", ");
+        format!("with {} kept ({numbers}), {subject} {has} {extent}", counted(kept.len(), "axiom"))
+    }
+
+    /// An undecided claim may cite a goal that the kernel never looked up.
+    fn goals_text(&self, goals: &[GoalId], separator: &str) -> String {
+        let known = self.verified.certificate().goals.len();
+        let text = |&goal: &GoalId| {
+            if (goal as usize) < known {
+                self.asked.goal_text(goal)
+            } else {
+                format!("goal {goal}")
+            }
+        };
+        abridged(goals.iter().map(text), separator)
+    }
+
+    fn question_text(&self, claim: &Claim) -> String {
+        match claim {
+            Claim::Entailed { goal, .. }
+            | Claim::NotEntailed { goal, .. }
+            | Claim::Undefined { goal } => {
+                format!("whether {} is entailed", self.goals_text(&[*goal], ""))
+            }
+            Claim::Answers { goal } => format!("the answers to {}", self.goals_text(&[*goal], "")),
+            Claim::LeastModel => "the model".into(),
+            Claim::Classification { .. } => "the classification".into(),
+            Claim::Justifications(list) => {
+                format!("the justifications of {}", self.goals_text(&list.goals, " or "))
+            }
+            Claim::Repairs(list) => {
+                format!("the repairs of {}", self.goals_text(&list.goals, " and "))
+            }
+        }
+    }
+}
+
+fn and_undefined(count: usize) -> String {
+    if count == 0 { String::new() } else { format!(", besides {count} undefined") }
+}
+
+fn abridged(items: impl ExactSizeIterator<Item = String>, separator: &str) -> String {
+    let rest = items.len().checked_sub(NAMED).filter(|&rest| rest > 0);
+    let items = items.take(NAMED).chain(rest.map(|rest| format!("{rest} more")));
+    items.collect::<Vec<_>>().join(separator)
+}

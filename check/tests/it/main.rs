@@ -1,0 +1,72 @@
+//! `whycert-check` on a certificate that no prover made.
+
+use std::fs;
+
+use assert_cmd::cargo::cargo_bin_cmd;
+use serde_json::{Value, json};
+use whycert_syntax::Document;
+
+const PROGRAM: &str = "p(a).\np(b).\nq(X) :- p(X).\n";
+
+/// Checks a proof of `q(a)` after `alter` has had it, and returns the status and the answer.
+fn check(alter: impl FnOnce(&mut Value), options: &[&str]) -> (i32, Value) {
+    let folder = tempfile::tempdir().unwrap();
+    let (program, file) = (folder.path().join("p.dl"), folder.path().join("q.json"));
+    fs::write(&program, PROGRAM).unwrap();
+    let document = Document::load(&program, None).unwrap();
+    let steps = json!([{ "given": document.find_axiom("p(a).").unwrap() }, { "rule": 0 }]);
+    let mut certificate = json!({
+        "theory": document.theory().digest(),
+        "goals": ["q(a)"],
+        "claims": [{ "entailed": { "goal": 0, "steps": [1] } }],
+        "evidence": { "datalog": {
+            "constants": [], "model": null, "steps": steps, "premises": [1], "bindings": [1],
+        } },
+    });
+    alter(&mut certificate);
+    fs::write(&file, json!({ "whycert": 1, "certificate": certificate }).to_string()).unwrap();
+    let mut command = cargo_bin_cmd!("whycert-check");
+    let output = command.arg(program).arg(file).arg("--json").args(options).output().unwrap();
+    (output.status.code().unwrap(), serde_json::from_slice(&output.stdout).unwrap_or_default())
+}
+
+#[test]
+fn a_valid_certificate_is_verified() {
+    let (status, answer) = check(|_| (), &[]);
+    assert_eq!((status, &answer["claim"]), (0, &json!("q(a) is entailed")));
+}
+
+#[test]
+fn it_must_prove_what_is_required() {
+    assert_eq!(check(|_| (), &["--entails", "q( a )."]).0, 0);
+    assert_eq!(check(|_| (), &["--entails", "q(b)"]).1["reason"], "goal-not-proved");
+    assert_eq!(check(|_| (), &["--not-entails", "q(a)"]).0, 1);
+    assert_eq!(check(|_| (), &["--entails", "r(a)"]).0, 2);
+}
+
+#[test]
+fn a_goal_must_read_back_to_itself() {
+    for text in ["q( a )", "q(a) % b", "r(a)", ""] {
+        let (status, answer) = check(|it| it["goals"][0] = json!(text), &[]);
+        assert_eq!((status, &answer["reason"]), (1, &json!("wrong-goals")), "{text}");
+    }
+}
+
+#[test]
+fn a_wrong_step_is_named_with_its_rule() {
+    let (status, answer) = check(|it| it["evidence"]["datalog"]["bindings"][0] = json!(3), &[]);
+    assert_eq!(
+        (status, &answer["reason"], &answer["step"]),
+        (1, &json!("wrong-premise"), &json!(1))
+    );
+    let message = answer["message"].as_str().unwrap();
+    assert!(message.contains("q(X) :- p(X).") && message.contains("p.dl:3"), "{message}");
+}
+
+#[test]
+fn an_index_that_points_at_nothing_is_worded_without_a_panic() {
+    for step in [json!({ "given": 99 }), json!({ "rule": 99 })] {
+        let (status, answer) = check(|it| it["evidence"]["datalog"]["steps"][0] = step, &[]);
+        assert_eq!((status, &answer["reason"]), (1, &json!("no-such-item")));
+    }
+}

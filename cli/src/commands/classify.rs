@@ -1,0 +1,83 @@
+//! `classify`
+
+use std::path::PathBuf;
+
+use serde_json::{Map, Value, json};
+use whycert_check::{Result, Verdict, say};
+
+use super::Run;
+use crate::files::{failure, has_extension};
+use crate::text::{self, DEFAULT_LIMIT};
+use crate::view::Taxonomy;
+
+/// Find all subsumptions of an ontology, and the types of its individuals
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  whycert classify examples/academic.ofn -o pairs.tsv")]
+pub(super) struct Classify {
+    /// The ontology
+    ontology: PathBuf,
+    /// Write every pair to a .tsv file, or the direct taxonomy to an .ofn file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Classify {
+    pub fn run(self, run: &mut Run) -> Result<()> {
+        if let Some(path) = &self.output
+            && !["tsv", "ofn"].iter().any(|it| has_extension(path, it))
+        {
+            return Err(failure(
+                path,
+                "the name must end in .tsv, for pairs, or .ofn, for the taxonomy",
+            ));
+        }
+        let document = run.load(&self.ontology)?;
+        self.output.iter().try_for_each(|path| run.files.reserve(path))?;
+        run.report.pending = vec!["the classification".into()];
+        let checked = run.reasoner(document)?.classify()?;
+        run.conclude(&checked)?;
+        let Some(taxonomy) = Taxonomy::of(&checked) else {
+            return Err(whycert_check::Error::Undecided(checked.outcome_text(0)));
+        };
+        match &self.output {
+            Some(path) if has_extension(path, "tsv") => {
+                run.files.write(path, |out| taxonomy.write_pairs(out))?
+            }
+            Some(path) => run.files.write(path, |out| taxonomy.write_ontology(out))?,
+            None => {}
+        }
+
+        let verdict = if taxonomy.is_inconsistent() {
+            Verdict::Refuted
+        } else if run.report.accepts(taxonomy.supported_part_only) && taxonomy.open().is_empty() {
+            Verdict::Verified
+        } else {
+            Verdict::Undecided
+        };
+        let (claim, limit) = (checked.outcome_text(0), run.limit_or(DEFAULT_LIMIT));
+        let fields = run.report.options.json.then(|| fields(&taxonomy));
+        run.report.answer(verdict, &claim, fields);
+        if let Some(out) = run.report.text() {
+            say!(out, "{}: {claim}", verdict.word());
+            text::unsatisfiable(out, &taxonomy, limit);
+            if self.output.is_none() {
+                text::taxonomy(out, &taxonomy, limit);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn fields(taxonomy: &Taxonomy) -> Value {
+    let iri = |concept| taxonomy.iri(concept);
+    let types = |it| (iri(it).to_owned(), taxonomy.superclasses(it).map(iri).collect());
+    json!({
+        "subsumptions": taxonomy.pairs().count(),
+        "unsatisfiable": taxonomy.unsatisfiable().map(iri).collect::<Vec<_>>(),
+        "unsupported": taxonomy.ontology.left_out().len(),
+        "consistent": !taxonomy.is_inconsistent(),
+        "supported_part_only": taxonomy.supported_part_only,
+        "open": taxonomy.open().iter().copied().map(iri).collect::<Vec<_>>(),
+        "types": taxonomy.individuals().map(types).collect::<Map<_, _>>(),
+    })
+}

@@ -1,0 +1,28 @@
+//! `convert`
+
+use std::path::PathBuf;
+
+use whycert_check::{Result, read_certificate};
+
+use super::Run;
+
+/// Convert a certificate from binary to JSON, or back; this checks no claim
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  whycert convert erin.cert erin.json")]
+pub(super) struct Convert {
+    /// The certificate, in either encoding
+    #[arg(value_name = "CERT")]
+    certificate: PathBuf,
+    /// The file to write: JSON if the name ends in .json, and binary otherwise
+    #[arg(value_name = "OUT")]
+    output: PathBuf,
+}
+
+impl Convert {
+    pub fn run(self, run: &mut Run) -> Result<()> {
+        run.refuse_cert()?;
+        run.files.protect(&self.certificate);
+        run.report.pending = vec![format!("{} is a certificate", self.certificate.display())];
+        run.files.write_certificate(&self.output, &read_certificate(&self.certificate)?)
+    }
+}

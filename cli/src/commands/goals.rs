@@ -1,0 +1,42 @@
+//! Goals from the command line or from a file.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use whycert_check::{Result, note};
+use whycert_syntax::{Asked, Document};
+
+use super::Run;
+
+#[derive(Debug, clap::Args)]
+#[group(id = "asked", required = true, multiple = false)]
+pub(super) struct Goals {
+    /// An atom such as 'person(erin)', or an axiom such as 'Dean SubClassOf Researcher'
+    #[arg(value_name = "GOAL")]
+    typed: Vec<String>,
+    /// Read the goals from a file: one a line, or the logical axioms of an ontology
+    #[arg(long, value_name = "FILE")]
+    goals: Option<PathBuf>,
+}
+
+impl Goals {
+    /// Reads the goals, and makes them the report's pending claims. None if the file has no goal.
+    pub fn ask<'a>(&self, run: &mut Run, document: &'a Document) -> Result<Option<Asked<'a>>> {
+        let start = Instant::now();
+        let asked = match &self.goals {
+            Some(file) => {
+                let (asked, files) = document.ask_file(file)?;
+                files.iter().for_each(|file| run.files.protect(file));
+                asked
+            }
+            None => document.ask(&self.typed.iter().map(String::as_str).collect::<Vec<_>>())?,
+        };
+        run.report.seconds.read += start.elapsed().as_secs_f64();
+        run.report.pending = asked.goals().map(|goal| asked.goal_text(goal)).collect();
+        if asked.goal_count() == 0 {
+            note("The file has no goal, so there is nothing to answer.");
+            return Ok(None);
+        }
+        Ok(Some(asked))
+    }
+}

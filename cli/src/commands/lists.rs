@@ -1,0 +1,161 @@
+//! What `justify` and `repair` share: the options of the search, and the report of its lists.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use whycert_certs::{Claim, GoalId};
+use whycert_check::{Citation, Verdict, limit_text, say};
+use whycert_kernel::{Extent, Finding, List, Statement};
+use whycert_prover::explain::{Method, Request, Stats, Wanted};
+
+use super::Run;
+use crate::view::Sets;
+use crate::{Explained, text};
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Search {
+    /// List them all, and certify that there is no other
+    #[arg(long)]
+    all: bool,
+    /// Certify that none is smaller; with --all, list every smallest one
+    #[arg(long)]
+    smallest: bool,
+    /// How to search
+    #[arg(long, value_enum, default_value_t = MethodName::Trace)]
+    method: MethodName,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum MethodName {
+    /// From the recorded inferences
+    Trace,
+    /// By expand-contract and Reiter's hitting-set tree
+    Hst,
+}
+
+impl Search {
+    pub fn request(&self, run: &Run) -> Request {
+        let wanted = match run.report.options.limit {
+            _ if self.smallest && !self.all => Wanted::Smallest,
+            Some(limit) => Wanted::UpTo(limit.into()),
+            None if self.all => Wanted::All,
+            None => Wanted::One,
+        };
+        let method = if self.method == MethodName::Hst { Method::Hst } else { Method::Trace };
+        Request { method, wanted, ..Request::default() }
+    }
+}
+
+#[derive(Serialize)]
+struct Fields<'a> {
+    #[serde(flatten)]
+    sets: HashMap<&'static str, Vec<Vec<&'a Citation>>>,
+    complete: bool,
+    smallest: bool,
+    supported_part_only: bool,
+    finding: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stats: Option<serde_json::Value>,
+}
+
+/// Gives an answer for each group of goals. The report's pending claims are those of the groups.
+pub(super) fn report(
+    run: &mut Run,
+    search: &Search,
+    groups: &[Vec<GoalId>],
+    explained: &Explained,
+    why_unsettled: &str,
+) {
+    let Explained { checked, stats } = explained;
+    let claims = checked.verified.certificate().claims.iter().enumerate();
+    let positions: HashMap<&[GoalId], usize> = claims
+        .filter_map(|(position, claim)| match claim {
+            Claim::Justifications(list) | Claim::Repairs(list) => Some((&list.goals[..], position)),
+            _ => None,
+        })
+        .collect();
+    let pending = std::mem::take(&mut run.report.pending);
+    for (number, (group, claim)) in groups.iter().zip(&pending).enumerate() {
+        if let Some(out) = run.report.text().filter(|_| number > 0) {
+            out.line("");
+        }
+        match positions.get(&group[..]).map(|&it| (it, &checked.verified.outcomes()[it])) {
+            Some((position, Ok(finding))) => {
+                let stats = (search.method == MethodName::Hst).then(|| stats[position]);
+                report_list(run, search, explained, claim, finding, stats);
+            }
+            Some((_, Err(limit))) => run.report.unanswered(claim, limit_text(*limit)),
+            None => run.report.unanswered(claim, why_unsettled),
+        }
+    }
+}
+
+fn report_list(
+    run: &mut Run,
+    search: &Search,
+    explained: &Explained,
+    claim: &str,
+    finding: &Finding,
+    stats: Option<Stats>,
+) {
+    let (field, noun, list) = match &finding.statement {
+        Statement::Justifications(list) => ("justifications", "Justification", list),
+        Statement::Repairs(list) => ("repairs", "Repair", list),
+        _ => unreachable!("the kernel finds a list in a claim of a list"),
+    };
+    let mut sets = Sets::new(explained.checked.document(), &list.sets);
+    if search.smallest {
+        sets.retain_smallest();
+    }
+    let stands = run.report.accepts(finding.supported_part_only);
+    let complete = stands && list.extent == Extent::All;
+    let smallest = complete || (stands && list.extent == Extent::Smallest);
+    let is_answered = match search.request(run).wanted {
+        Wanted::One => stands && (complete || !list.sets.is_empty()),
+        Wanted::Smallest => smallest,
+        Wanted::All | Wanted::UpTo(_) => complete,
+    };
+    let verdict = match is_answered {
+        false => Verdict::Undecided,
+        true if is_no(&finding.statement, list) => Verdict::Refuted,
+        true => Verdict::Verified,
+    };
+    let found = explained.checked.finding_text(finding);
+    let Some(out) = run.report.text() else {
+        let fields = Fields {
+            sets: HashMap::from([(field, sets.iter().map(Iterator::collect).collect())]),
+            complete,
+            smallest,
+            supported_part_only: finding.supported_part_only,
+            finding: &found,
+            stats: stats.map(|Stats { nodes, oracle_calls, saturations }| {
+                serde_json::json!({ "nodes": nodes, "oracle_calls": oracle_calls, "saturations": saturations })
+            }),
+        };
+        return run.report.answer(verdict, claim, fields);
+    };
+    say!(out, "{}: {found}", verdict.word());
+    if stands && !is_answered {
+        let unknown =
+            if search.all || !search.smallest { "there are others" } else { "one is smaller" };
+        say!(out, "Each set below is verified. Whether {unknown} is not.");
+    }
+    if sets.len() < list.sets.len() {
+        say!(out, "Of these, {} of the least size:", sets.len());
+    }
+    text::sets(out, noun, &sets, usize::MAX);
+    if let Some(Stats { nodes, oracle_calls, saturations }) = stats {
+        out.line("");
+        say!(
+            out,
+            "By the prover's count: {nodes} nodes, {oracle_calls} oracle calls, {saturations} saturations."
+        );
+    }
+    run.report.answer(verdict, claim, ());
+}
+
+/// The goal is not entailed, or cannot be repaired.
+fn is_no(statement: &Statement, list: &List) -> bool {
+    list.sets.is_empty()
+        || (matches!(statement, Statement::Repairs(_)) && list.sets.items().is_empty())
+}

@@ -1,0 +1,74 @@
+//! The command line. A command is one file: its arguments, and a `run` that reports to a [`Run`].
+
+mod classify;
+mod convert;
+mod goals;
+mod justify;
+mod lists;
+mod model;
+mod prove;
+mod repair;
+mod run;
+mod show;
+
+pub use run::Run;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use whycert_check::Options;
+use whycert_check::command::{ABOUT, Check};
+
+const STATUSES: &str = "\
+Example:
+  whycert prove examples/academic.dl 'person(erin)'
+
+Exit status:
+  0  verified, and the answer is yes
+  1  verified, and the answer is no; or a certificate is rejected
+  2  wrong usage, or an input that cannot be read
+  3  undecided: a limit was hit, or the answer depends on something unsupported";
+
+#[derive(Parser)]
+#[command(name = "whycert", version, about, after_help = STATUSES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    options: Options,
+    #[command(flatten)]
+    proving: run::Proving,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Model(model::Model),
+    Classify(classify::Classify),
+    Prove(prove::Prove),
+    Justify(justify::Justify),
+    Repair(repair::Repair),
+    #[command(about = ABOUT)]
+    #[command(after_help = "Example:\n  whycert check rules.dl erin.cert --entails 'person(erin)'")]
+    Check(Check),
+    Show(show::Show),
+    Convert(convert::Convert),
+}
+
+/// Runs the program, whose own name is the first argument. Call it once in a process: it takes
+/// over Ctrl-C and rayon's global pool, and frees no theory.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let Arguments { command, options, proving } = Arguments::parse_from(arguments);
+    let mut run = Run::new(options, proving);
+    let result = match command {
+        Command::Model(it) => it.run(&mut run),
+        Command::Classify(it) => it.run(&mut run),
+        Command::Prove(it) => it.run(&mut run),
+        Command::Justify(it) => it.run(&mut run),
+        Command::Repair(it) => it.run(&mut run),
+        Command::Check(it) => run.refuse_cert().and_then(|()| it.run(&mut run.report)),
+        Command::Show(it) => it.run(&mut run),
+        Command::Convert(it) => it.run(&mut run),
+    };
+    run.report.finish(result)
+}

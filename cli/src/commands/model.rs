@@ -1,0 +1,90 @@
+//! `model`
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde_json::{Map, json};
+use whycert_check::{Error, Result, Tables, Verdict, say};
+use whycert_syntax::Document;
+use whycert_syntax::datalog::Output;
+
+use super::Run;
+use crate::Files;
+use crate::files::failure;
+use crate::text::{self, DEFAULT_LIMIT};
+use crate::view::Facts;
+
+/// With fewer facts than this, threads cost more than they save in writing them.
+const FACTS_FOR_THREADS: usize = 100_000;
+
+/// Compute the least model of a program, and its waves
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  whycert model reach.dl -F facts -D results --cert model.cert")]
+pub(super) struct Model {
+    /// The program, in the classic dialect, Soufflé's or Nemo's
+    program: PathBuf,
+    /// Write NAME.csv in this folder for each output relation
+    #[arg(short = 'D', long, value_name = "DIR")]
+    output_dir: Option<PathBuf>,
+}
+
+impl Model {
+    pub fn run(self, run: &mut Run) -> Result<()> {
+        let document = run.load(&self.program)?;
+        // As in Soufflé, `-D -` means standard output.
+        let folder = self.output_dir.as_deref().filter(|&it| it != Path::new("-"));
+        if let (Some(folder), Document::Datalog(program)) = (folder, document) {
+            for path in program.outputs().iter().map(|output| folder.join(&output.file)) {
+                let parent = path.parent().unwrap_or(folder);
+                fs::create_dir_all(parent).map_err(|error| failure(parent, error))?;
+                run.files.reserve(&path)?;
+            }
+        }
+        run.report.pending = vec!["the model".into()];
+        let checked = run.reasoner(document)?.model()?;
+        run.conclude(&checked)?;
+        let claim = checked.outcome_text(0);
+        let (Some(model), Some(facts)) = (checked.model(), Facts::of(&checked)) else {
+            return Err(Error::Undecided(claim));
+        };
+        folder.map(|folder| write(&run.files, folder, &model, facts)).transpose()?;
+
+        let verdict = if model.undefined() == 0 { Verdict::Verified } else { Verdict::Undecided };
+        let fields = run.report.options.json.then(|| {
+            let sizes =
+                model.tables().iter().map(|it| (it.relation.name.to_string(), it.size().into()));
+            json!({
+                "facts": model.facts(),
+                "waves": model.waves(),
+                "waves_are_least": model.waves_are_least(),
+                "relations": sizes.collect::<Map<_, _>>(),
+                "undefined": model.undefined(),
+            })
+        });
+        run.report.answer(verdict, &claim, fields);
+        let limit = run.limit_or(if self.output_dir.as_deref() == folder {
+            DEFAULT_LIMIT
+        } else {
+            usize::MAX
+        });
+        if let Some(out) = run.report.text() {
+            say!(out, "{}: {claim}", verdict.word());
+            text::model(out, &checked);
+            let list = if folder.is_some() { text::undefined } else { text::facts };
+            list(out, &checked, limit);
+        }
+        Ok(())
+    }
+}
+
+fn write(files: &Files, folder: &Path, model: &Tables, facts: Facts) -> Result<()> {
+    let write_one = |output: &Output| {
+        let rows = model.tables()[output.relation as usize].true_facts();
+        files.write(&folder.join(&output.file), |out| facts.printer.write(output, &rows, out))
+    };
+    match facts.document.outputs() {
+        outputs if model.facts() < FACTS_FOR_THREADS => outputs.iter().try_for_each(write_one),
+        outputs => outputs.par_iter().try_for_each(write_one),
+    }
+}

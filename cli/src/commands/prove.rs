@@ -1,0 +1,133 @@
+//! `prove`
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+use whycert_certs::el::{NOTHING, THING};
+use whycert_certs::{Claim, Lists, datalog};
+use whycert_check::{Checked, Error, Result, Verdict, limit_text, say};
+use whycert_kernel::{Finding, Statement};
+use whycert_syntax::{Asked, Document};
+
+use super::Run;
+use super::goals::Goals;
+use crate::text::Details;
+use crate::view::Facts;
+
+/// Decide whether a goal is entailed: with a proof, or with a counter-model and the reason
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  whycert prove examples/academic.dl 'person(erin)' --cert erin.cert
+  whycert prove examples/academic.dl 'grandAdvisor(alice, X)'
+  whycert prove examples/academic.ofn 'Dean SubClassOf advises some Researcher'
+  whycert prove examples/academic.ofn --consistent")]
+pub(super) struct Prove {
+    /// The program or ontology
+    theory: PathBuf,
+    #[command(flatten)]
+    goals: Goals,
+    /// In place of a goal: ask whether the ontology is consistent
+    #[arg(long, group = "asked")]
+    consistent: bool,
+}
+
+impl Prove {
+    pub fn run(self, run: &mut Run) -> Result<()> {
+        let document = run.load(&self.theory)?;
+        let asked = if self.consistent {
+            run.report.pending = vec!["the ontology is consistent".into()];
+            inconsistency(document)?
+        } else {
+            let Some(asked) = self.goals.ask(run, document)? else { return Ok(()) };
+            asked
+        };
+        let reasoner = run.reasoner(document)?;
+        let checked = reasoner.prove(asked)?;
+        run.conclude(&checked)?;
+
+        let details = Details::new(&checked, run.limit_or(usize::MAX));
+        let pending = std::mem::take(&mut run.report.pending);
+        for (goal, (claim, position)) in
+            pending.iter().zip(claim_of_each_goal(&checked)).enumerate()
+        {
+            if let Some(out) = run.report.text().filter(|_| goal > 0) {
+                out.line("");
+            }
+            match position.map(|position| &checked.verified.outcomes()[position]) {
+                Some(Ok(finding)) => self.report(run, &details, claim, finding),
+                Some(Err(limit)) => run.report.unanswered(claim, limit_text(*limit)),
+                None => run.report.unanswered(claim, &reasoner.why_unsettled()),
+            }
+        }
+        Ok(())
+    }
+
+    fn report(&self, run: &mut Run, details: &Details, claim: &str, finding: &Finding) {
+        let (yes, no) = (Verdict::Verified, Verdict::Refuted);
+        let (yes, no) = if self.consistent { (no, yes) } else { (yes, no) };
+        let verdict = match &finding.statement {
+            _ if !run.report.accepts(finding.supported_part_only) => Verdict::Undecided,
+            Statement::Entailed(_) => yes,
+            Statement::NotEntailed(_) => no,
+            Statement::Answers { certain, undefined, .. } if undefined.is_empty() => {
+                if certain.is_empty() { no } else { yes }
+            }
+            _ => Verdict::Undecided,
+        };
+        let fields = run.report.options.json.then(|| fields(details, finding));
+        run.report.answer(verdict, claim, fields);
+        if let Some(out) = run.report.text() {
+            say!(out, "{}: {}", verdict.word(), details.checked.finding_text(finding));
+            details.write(out, &finding.statement);
+        }
+    }
+}
+
+fn inconsistency(document: &Document) -> Result<Asked<'_>> {
+    let Document::Owl(ontology) = document else {
+        return Err(Error::Usage(
+            "--consistent is for ontologies; every program has a model".into(),
+        ));
+    };
+    Ok(document.reread(&[ontology.subsumption_goal(THING, NOTHING)])?)
+}
+
+/// The position of each goal's claim, if it has one.
+fn claim_of_each_goal(checked: &Checked) -> Vec<Option<usize>> {
+    let mut positions = vec![None; checked.asked.goal_count()];
+    for (position, claim) in checked.verified.certificate().claims.iter().enumerate() {
+        if let Claim::Entailed { goal, .. }
+        | Claim::NotEntailed { goal, .. }
+        | Claim::Undefined { goal }
+        | Claim::Answers { goal } = *claim
+        {
+            positions[goal as usize] = Some(position);
+        }
+    }
+    positions
+}
+
+fn fields(details: &Details, finding: &Finding) -> Value {
+    let checked = details.checked;
+    let mut fields = json!({
+        "finding": checked.finding_text(finding),
+        "supported_part_only": finding.supported_part_only,
+    });
+    match &finding.statement {
+        Statement::Entailed(goal) => {
+            let size = details.derivation().size(*goal);
+            (fields["depth"], fields["steps"]) = (size.depth.into(), size.steps.into());
+        }
+        Statement::Answers { goal, certain, undefined } => {
+            let facts = Facts::of(checked).expect("only a Datalog goal has answers");
+            let texts = |rows: &Lists<datalog::Value>| {
+                rows.iter().take(details.limit).map(|row| facts.answer(*goal, row)).collect()
+            };
+            (fields["answers"], fields["undefined"]) = (texts(certain), texts(undefined));
+            fields["count"] = certain.len().into();
+            fields["complete"] = (certain.len().max(undefined.len()) <= details.limit).into();
+        }
+        _ => {}
+    }
+    fields
+}

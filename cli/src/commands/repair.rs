@@ -1,0 +1,69 @@
+//! `repair`
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use whycert_certs::AxiomId;
+use whycert_check::Result;
+use whycert_prover::explain::{Kind, Request};
+use whycert_syntax::Document;
+
+use super::Run;
+use super::goals::Goals;
+use super::lists::{self, Search};
+
+/// Find minimal sets of axioms whose removal ends every goal
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Example:\n  whycert repair examples/academic.ofn 'Dean SubClassOf Researcher' --all"
+)]
+pub(super) struct Repair {
+    /// The program or ontology
+    theory: PathBuf,
+    #[command(flatten)]
+    goals: Goals,
+    #[command(flatten)]
+    search: Search,
+    /// Never remove these axioms: one of the theory's own files, an ontology, or one axiom a line
+    #[arg(long, value_name = "FILE")]
+    keep: Vec<PathBuf>,
+    /// Repair each goal on its own, not all at once
+    #[arg(long)]
+    each: bool,
+}
+
+impl Repair {
+    pub fn run(self, run: &mut Run) -> Result<()> {
+        let document = run.load(&self.theory)?;
+        let mut keep = Vec::new();
+        for file in &self.keep {
+            run.files.protect(file);
+            keep.extend(axioms_of(document, file)?);
+        }
+        keep.sort_unstable();
+        keep.dedup();
+        let Some(asked) = self.goals.ask(run, document)? else { return Ok(()) };
+        let groups: Vec<Vec<_>> = if self.each {
+            asked.goals().map(|goal| vec![goal]).collect()
+        } else {
+            run.report.pending = vec![run.report.pending.join(" and ")];
+            vec![asked.goals().collect()]
+        };
+        let request = Request { keep, ..self.search.request(run) };
+        let reasoner = run.reasoner(document)?;
+        let explained = reasoner.explain(Kind::Repairs, asked, &groups, request)?;
+        run.conclude(&explained.checked)?;
+        lists::report(run, &self.search, &groups, &explained, &reasoner.why_unsettled());
+        Ok(())
+    }
+}
+
+/// The axioms that are written in one of the theory's own files, or that another file lists.
+fn axioms_of(document: &Document, file: &Path) -> Result<Vec<AxiomId>> {
+    let real = fs::canonicalize(file).ok();
+    let is_same = |own: &&Path| real.is_some() && fs::canonicalize(own).ok() == real;
+    match document.files().into_iter().find(is_same) {
+        Some(own) => Ok(document.axioms_in(own)),
+        None => Ok(document.find_axioms(file)?),
+    }
+}

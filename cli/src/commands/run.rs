@@ -1,0 +1,111 @@
+//! What every command works with: the report, the files and the limits.
+
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use whycert_check::{Checked, Error, Options, Report, Result, Verdict, note, stop_after};
+use whycert_prover::Budget;
+use whycert_syntax::Document;
+
+use crate::{Files, Reasoner, Settings};
+
+/// After a timeout the kernel gets as long again, and this much more, to check what was found.
+const GRACE: Duration = Duration::from_secs(5);
+
+/// The shared options that `whycert-check` lacks.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Shared options", about = None, long_about = None)]
+pub(super) struct Proving {
+    /// Write the certificate; in JSON if the name ends in .json
+    #[arg(long, value_name = "FILE", global = true)]
+    cert: Option<PathBuf>,
+    /// Give up after deriving this many facts
+    #[arg(long, value_name = "N", global = true, default_value_t = Budget::default().max_facts)]
+    max_facts: usize,
+}
+
+/// One run of one command.
+pub struct Run {
+    /// Where the answers go. It holds the shared options too.
+    pub report: Report,
+    /// The files read and written.
+    pub files: Files,
+    proving: Proving,
+    start: Instant,
+    settings: OnceLock<Settings>,
+}
+
+impl Run {
+    pub(super) fn new(options: Options, proving: Proving) -> Run {
+        let (report, start) = (Report::new(options), Instant::now());
+        Run { report, files: Files::default(), proving, start, settings: OnceLock::new() }
+    }
+
+    /// Reads a theory, none of whose files will be overwritten.
+    pub fn load(&mut self, path: &Path) -> Result<&'static Document> {
+        if let Some(threads) = self.report.options.threads {
+            // This fails only if the pool is there already, from the theory before this one.
+            _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+        }
+        let document = self.report.load(path)?;
+        document.files().iter().for_each(|file| self.files.protect(file));
+        Ok(document)
+    }
+
+    /// A reasoner that stops at `--timeout` or Ctrl-C. Ask for it once all inputs are read.
+    pub fn reasoner<'a>(&mut self, document: &'a Document) -> Result<Reasoner<'a>> {
+        if let (Some(path), None) = (&self.proving.cert, self.settings.get()) {
+            self.files.reserve(path)?;
+        }
+        Ok(Reasoner::new(document, self.settings.get_or_init(|| self.start_limits()).clone()))
+    }
+
+    /// Takes the result that the run is about: counts its time, and writes `--cert`.
+    pub fn conclude(&mut self, checked: &Checked) -> Result<()> {
+        self.report.account(checked);
+        let Some(path) = &self.proving.cert else { return Ok(()) };
+        self.files.write_certificate(path, checked.verified.certificate())
+    }
+
+    /// For a command that makes no certificate.
+    pub fn refuse_cert(&self) -> Result<()> {
+        match self.proving.cert {
+            Some(_) => Err(Error::Usage("this command makes no certificate for --cert".into())),
+            None => Ok(()),
+        }
+    }
+
+    /// How many items of a list to print: `--limit`, or else `default`.
+    pub fn limit_or(&self, default: usize) -> usize {
+        self.report.options.limit.map_or(default, Into::into)
+    }
+
+    fn start_limits(&self) -> Settings {
+        let options = &self.report.options;
+        let left = |time: Duration| time.saturating_sub(self.start.elapsed());
+        let stop = stop_after(options.timeout.map(left));
+        stop_on_ctrl_c(Arc::clone(&stop));
+        let with_grace = |time: Duration| left(time.saturating_mul(2)).saturating_add(GRACE);
+        let kernel = whycert_kernel::Options {
+            threads: options.threads(),
+            effort: options.effort.map_or(u64::MAX, NonZeroU64::get),
+            stop: stop_after(options.timeout.map(with_grace)),
+        };
+        Settings { budget: Budget { stop, max_facts: self.proving.max_facts }, kernel }
+    }
+}
+
+fn stop_on_ctrl_c(stop: Arc<AtomicBool>) {
+    let mut is_second = false;
+    // Without a handler Ctrl-C ends the process, which leaves no file half written either.
+    _ = ctrlc::set_handler(move || {
+        if std::mem::replace(&mut is_second, true) {
+            std::process::exit(Verdict::Undecided.status().into());
+        }
+        stop.store(true, Ordering::Relaxed);
+        note("Stopping, and checking what was found. Press Ctrl-C again to quit.");
+    });
+}

@@ -1,0 +1,153 @@
+//! The element of a checked counter-model that shows why an OWL goal does not follow.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use whycert_certs::el::{Concept, ConceptId, Element, Model, Part, RoleId};
+use whycert_certs::{Claim, GoalId};
+use whycert_check::Checked;
+
+use super::Concepts;
+
+/// Something that is in one class and not in another, in a model of all the axioms.
+///
+/// The kernel has seen that there is such an element. Which one is shown is worked out here.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CounterExample {
+    /// The size of the model.
+    pub elements: usize,
+    /// The class expression that it is in.
+    pub is: String,
+    /// The class expression that it is not in: the smallest part of the goal that fails.
+    pub is_not: String,
+    /// All the named classes and individuals that it is in.
+    pub names: Vec<String>,
+    /// What it is related to.
+    pub successors: Vec<Successor>,
+}
+
+/// An edge from a [`CounterExample`].
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Successor {
+    /// The property.
+    pub property: String,
+    /// The named classes, individuals and values that the other end is in.
+    pub names: Vec<String>,
+}
+
+impl CounterExample {
+    /// For an OWL goal that was verified not to be entailed.
+    pub fn of(checked: &Checked, goal: GoalId) -> Option<CounterExample> {
+        let concepts = Concepts::of(checked)?;
+        let Concepts { asked, ontology, questions, evidence } = concepts;
+        let mut claims =
+            checked.verified.certificate().claims.iter().zip(checked.verified.outcomes());
+        let model = claims.find_map(|(claim, outcome)| match *claim {
+            Claim::NotEntailed { goal: own, model } if own == goal && outcome.is_ok() => {
+                evidence.models.get(model as usize)
+            }
+            _ => None,
+        })?;
+        let cores = [&ontology.core, &questions.core];
+        let sub_roles = cores.iter().flat_map(|core| &core.parts).filter_map(|it| match it.0 {
+            Part::SubRole(sub, sup) => Some((sup, sub)),
+            _ => None,
+        });
+        let mut reading = Reading {
+            model,
+            concepts,
+            sub_roles: sub_roles.collect(),
+            extensions: BTreeMap::new(),
+        };
+        let (sub, mut sup, element) =
+            questions.goals[goal as usize].inclusions.iter().find_map(|&(sub, sup)| {
+                reading.evaluate([sub, sup]);
+                let outside = reading
+                    .elements()
+                    .filter(|&it| reading.holds(sub, it) && !reading.holds(sup, it));
+                Some((sub, sup, outside.min_by_key(|&it| model.names.of(it).len())?))
+            })?;
+        while let Concept::And(left, right) = concepts.get(sup) {
+            sup = if reading.holds(left, element) { right } else { left };
+        }
+
+        let text = |concept| concepts.text(concept);
+        let names = |element| {
+            let is_named = |&&it: &&ConceptId| {
+                !matches!(concepts.get(it), Concept::StandIn | Concept::Datatype)
+            };
+            model.names.of(element).iter().filter(is_named).map(|&it| text(it)).collect()
+        };
+        let successor =
+            |&(role, to)| Successor { property: asked.role_text(role), names: names(to) };
+        let successors: BTreeSet<_> = model.edges.of(element).iter().map(successor).collect();
+        Some(CounterExample {
+            elements: model.names.len(),
+            is: text(sub),
+            is_not: text(sup),
+            names: names(element),
+            successors: successors.into_iter().collect(),
+        })
+    }
+}
+
+struct Reading<'a> {
+    model: &'a Model,
+    concepts: Concepts<'a>,
+    /// Each role with a role directly below it.
+    sub_roles: BTreeSet<(RoleId, RoleId)>,
+    extensions: BTreeMap<ConceptId, Vec<bool>>,
+}
+
+impl Reading<'_> {
+    /// Works out the extensions of the concepts and of their parts, which have lower ids.
+    fn evaluate(&mut self, concepts: [ConceptId; 2]) {
+        let (mut needed, mut waiting) = (BTreeSet::new(), concepts.to_vec());
+        while let Some(concept) = waiting.pop() {
+            if !self.extensions.contains_key(&concept) && needed.insert(concept) {
+                match self.concepts.get(concept) {
+                    Concept::And(left, right) => waiting.extend([left, right]),
+                    Concept::Some(_, filler) => waiting.push(filler),
+                    _ => {}
+                }
+            }
+        }
+        for id in needed {
+            let concept = self.concepts.get(id);
+            let roles = match concept {
+                Concept::Some(role, _) | Concept::HasSelf(role) => self.roles_below(role),
+                _ => BTreeSet::new(),
+            };
+            let successors =
+                |it| self.model.edges.of(it).iter().filter(|edge| roles.contains(&edge.0));
+            let holds = |it: Element| match concept {
+                Concept::Thing => it < self.model.objects,
+                Concept::Literal => it >= self.model.objects,
+                Concept::And(left, right) => self.holds(left, it) && self.holds(right, it),
+                Concept::Some(_, filler) => successors(it).any(|edge| self.holds(filler, edge.1)),
+                Concept::HasSelf(_) => successors(it).any(|edge| edge.1 == it),
+                _ => self.model.names.of(it).binary_search(&id).is_ok(),
+            };
+            let extension = self.elements().map(holds).collect();
+            self.extensions.insert(id, extension);
+        }
+    }
+
+    fn roles_below(&self, role: RoleId) -> BTreeSet<RoleId> {
+        let (mut below, mut waiting) = (BTreeSet::new(), vec![role]);
+        while let Some(role) = waiting.pop() {
+            if below.insert(role) {
+                waiting
+                    .extend(self.sub_roles.range((role, 0)..=(role, RoleId::MAX)).map(|it| it.1));
+            }
+        }
+        below
+    }
+
+    fn holds(&self, concept: ConceptId, element: Element) -> bool {
+        self.extensions[&concept][element as usize]
+    }
+
+    fn elements(&self) -> std::ops::Range<Element> {
+        0..self.model.names.len() as Element
+    }
+}

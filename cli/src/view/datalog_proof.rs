@@ -1,0 +1,81 @@
+//! A Datalog derivation: a node for each step.
+
+use whycert_certs::datalog::{Literal, Step};
+use whycert_certs::{Evidence, Lists, StepId};
+use whycert_check::Checked;
+
+use super::Facts;
+use super::proof::{Builder, Derivation, Node, NodeId, Reason, position};
+
+/// The premises of each step, and where its bindings start.
+pub(super) fn index(checked: &Checked) -> (Lists<StepId>, Vec<usize>) {
+    let (mut premises, mut starts, mut start) = (Lists::default(), Vec::new(), 0);
+    let Some(Facts { document, evidence, .. }) = Facts::of(checked) else {
+        return (premises, starts);
+    };
+    let mut backs = evidence.premises.iter();
+    for (id, step) in (0..).zip(&evidence.steps) {
+        starts.push(start);
+        let mut count = 0;
+        if let Step::Rule(rule) = *step {
+            let rule = &document.program().rules[rule as usize];
+            count = rule.body.iter().filter(|literal| is_premise(literal)).count();
+            start += rule.variables as usize;
+        }
+        premises.push(backs.by_ref().take(count).map(|back| id - back));
+    }
+    (premises, starts)
+}
+
+/// Whether the step applies a Datalog rule.
+pub(super) fn is_rule(checked: &Checked, step: StepId) -> bool {
+    matches!(checked.evidence(), Evidence::Datalog(it) if matches!(it.steps[step as usize], Step::Rule(_)))
+}
+
+/// Adds the nodes for `steps`, and returns those of the `roots`.
+pub(super) fn build(
+    derivation: &Derivation,
+    steps: &[StepId],
+    roots: &[StepId],
+    builder: &mut Builder,
+) -> Vec<NodeId> {
+    let checked = derivation.checked;
+    let Some(Facts { document, printer, evidence, .. }) = Facts::of(checked) else {
+        return Vec::new();
+    };
+    let node_of = |&step: &StepId| position(steps, step) as NodeId;
+    for &step in steps {
+        let (relation, row) = checked.verified.fact(step).expect("the step was replayed");
+        let conclusion = printer.fact(relation, row);
+        let id = match evidence.steps[step as usize] {
+            Step::Rule(id) => id,
+            Step::Given(axiom) => {
+                let reason = Reason::Stated(builder.cite(axiom));
+                builder.push(Node { conclusion, reason, substitution: String::new() }, [], []);
+                continue;
+            }
+        };
+        let rule = &document.program().rules[id as usize];
+        let values =
+            &evidence.bindings[derivation.bindings[step as usize]..][..rule.variables as usize];
+        let named = (0..).zip(values).filter_map(|(variable, &value)| {
+            Some(format!("{} = {}", document.variable_name(id, variable)?, printer.value(value)))
+        });
+        let substitution = named.collect::<Vec<_>>().join(", ");
+        let bindings: Vec<_> = values.iter().copied().map(Some).collect();
+        // An equality reads `a = a` under the substitution, which tells nothing.
+        let conditions =
+            rule.body.iter().filter(|it| !is_premise(it) && !matches!(it, Literal::Equal(..)));
+        let reason = Reason::Axiom(builder.cite(rule.clause));
+        builder.push(
+            Node { conclusion, reason, substitution },
+            derivation.premises.of(step).iter().map(node_of),
+            conditions.map(|literal| printer.literal(id, literal, &bindings)),
+        );
+    }
+    roots.iter().map(node_of).collect()
+}
+
+fn is_premise(literal: &Literal) -> bool {
+    matches!(literal, Literal::Holds(_))
+}

@@ -1,0 +1,164 @@
+//! A checked derivation as people read it, whatever the logic.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use whycert_certs::{AxiomId, Claim, Evidence, GoalId, Lists, StepId};
+use whycert_check::{Checked, Citation, el_citations};
+use whycert_syntax::Document;
+
+use super::{datalog_proof, el_proof};
+
+/// A position in [`Proof::nodes`].
+pub type NodeId = u32;
+
+/// The proof of one goal: a graph with no cycle, in flat arrays.
+#[derive(Clone, Debug, Default)]
+pub struct Proof {
+    /// Each comes after its premises.
+    pub nodes: Vec<Node>,
+    /// The premises of each node. Several nodes may share one.
+    pub premises: Lists<NodeId>,
+    /// For each node, what else it rests on: negations, comparisons, aggregates, a supposition.
+    pub conditions: Lists<String>,
+    /// The nodes that conclude the goal: one, or one for each inclusion that an OWL goal holds.
+    pub roots: Vec<NodeId>,
+    /// The axioms that the nodes cite, each once.
+    pub axioms: Vec<Citation>,
+}
+
+/// One inference.
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// What it concludes, in the user's notation.
+    pub conclusion: String,
+    /// Why that follows from the premises.
+    pub reason: Reason,
+    /// The values of a rule's variables, such as `X = erin, Y = bob`; or empty.
+    pub substitution: String,
+}
+
+/// Why a conclusion holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// It is the axiom at this position in [`Proof::axioms`].
+    Stated(u32),
+    /// It follows by the rule or axiom at this position in [`Proof::axioms`].
+    Axiom(u32),
+    /// It follows by logic alone, as this phrase says.
+    Logic(&'static str),
+}
+
+/// The size of a goal's derivation as the kernel replayed it, with no step folded away.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    /// The most inferences on a path. A given fact has depth 0.
+    pub depth: u32,
+    /// The distinct steps.
+    pub steps: usize,
+}
+
+/// The derivation of a certificate, which its goals share.
+pub struct Derivation<'a> {
+    pub(super) checked: &'a Checked<'a>,
+    pub(super) premises: Lists<StepId>,
+    /// Where the bindings of each Datalog step start.
+    pub(super) bindings: Vec<usize>,
+    depths: Vec<u32>,
+    roots: FxHashMap<GoalId, &'a [StepId]>,
+}
+
+impl<'a> Derivation<'a> {
+    /// Takes time in proportion to the whole derivation.
+    pub fn of(checked: &'a Checked<'a>) -> Derivation<'a> {
+        let (premises, bindings): (Lists<StepId>, _) = match checked.evidence() {
+            Evidence::Datalog(_) => datalog_proof::index(checked),
+            Evidence::El(evidence) => {
+                let cited = |(id, &step): (StepId, _)| {
+                    el_citations(step).0.into_iter().flatten().map(move |back| id - back)
+                };
+                ((0..).zip(&evidence.steps).map(cited).collect(), Vec::new())
+            }
+        };
+        let mut depths: Vec<u32> = Vec::with_capacity(premises.len());
+        for (step, premises) in (0..).zip(premises.iter()) {
+            let below = premises.iter().map(|&it| depths[it as usize] + 1).max();
+            depths.push(below.unwrap_or(u32::from(datalog_proof::is_rule(checked, step))));
+        }
+        let claims = checked.verified.certificate().claims.iter().zip(checked.verified.outcomes());
+        let roots = claims.filter_map(|(claim, outcome)| match (claim, outcome) {
+            (Claim::Entailed { goal, steps }, Ok(_)) => Some((*goal, &steps[..])),
+            _ => None,
+        });
+        Derivation { checked, premises, bindings, depths, roots: roots.collect() }
+    }
+
+    /// The size of a goal's proof; 0 unless the goal was verified to be entailed.
+    pub fn size(&self, goal: GoalId) -> Size {
+        let depth = self.roots(goal).iter().map(|&root| self.depths[root as usize]).max();
+        Size { depth: depth.unwrap_or(0), steps: self.steps(goal).len() }
+    }
+
+    /// The proof of a goal; empty unless the goal was verified to be entailed.
+    pub fn proof(&self, goal: GoalId) -> Proof {
+        let (steps, roots) = (self.steps(goal), self.roots(goal));
+        let mut builder = Builder {
+            document: self.checked.document(),
+            proof: Proof::default(),
+            cited: FxHashMap::default(),
+        };
+        builder.proof.roots = match self.checked.evidence() {
+            Evidence::Datalog(_) => datalog_proof::build(self, &steps, roots, &mut builder),
+            Evidence::El(evidence) => el_proof::build(self, evidence, &steps, roots, &mut builder),
+        };
+        builder.proof
+    }
+
+    fn roots(&self, goal: GoalId) -> &'a [StepId] {
+        self.roots.get(&goal).copied().unwrap_or_default()
+    }
+
+    /// The steps that the goal rests on, ascending.
+    fn steps(&self, goal: GoalId) -> Vec<StepId> {
+        let (mut seen, mut waiting) = (FxHashSet::default(), self.roots(goal).to_vec());
+        while let Some(step) = waiting.pop() {
+            if seen.insert(step) {
+                waiting.extend(self.premises.of(step));
+            }
+        }
+        let mut steps = Vec::from_iter(seen);
+        steps.sort_unstable();
+        steps
+    }
+}
+
+pub(super) struct Builder<'a> {
+    document: &'a Document,
+    pub proof: Proof,
+    cited: FxHashMap<AxiomId, u32>,
+}
+
+impl Builder<'_> {
+    /// The axiom's position in [`Proof::axioms`].
+    pub fn cite(&mut self, axiom: AxiomId) -> u32 {
+        *self.cited.entry(axiom).or_insert_with(|| {
+            self.proof.axioms.push(Citation::of(self.document, axiom));
+            self.proof.axioms.len() as u32 - 1
+        })
+    }
+
+    pub fn push(
+        &mut self,
+        node: Node,
+        premises: impl IntoIterator<Item = NodeId>,
+        conditions: impl IntoIterator<Item = String>,
+    ) -> NodeId {
+        self.proof.nodes.push(node);
+        self.proof.premises.push(premises);
+        self.proof.conditions.push(conditions);
+        self.proof.nodes.len() as NodeId - 1
+    }
+}
+
+/// The position of a step among the ascending steps of one goal.
+pub(super) fn position(steps: &[StepId], step: StepId) -> usize {
+    steps.partition_point(|&it| it < step)
+}

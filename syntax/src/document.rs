@@ -1,0 +1,232 @@
+//! A theory of either logic, and goals about it.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use whycert_certs::datalog::Term;
+use whycert_certs::{AxiomId, GoalId, Questions, Text, Theory};
+
+use crate::owl::{Format, Notation};
+use crate::{Error, Place, datalog, owl, read_text};
+
+/// The endings of programs. Some begin as ontologies do: Nemo's, with `@prefix`.
+const PROGRAM_ENDINGS: [&str; 5] = [".dl", ".rls", ".datalog", ".pl", ".lp"];
+
+/// A program or an ontology, as read from the user's files.
+#[derive(Clone, Debug)]
+pub enum Document {
+    /// A program with its fact files.
+    Datalog(datalog::Document),
+    /// An ontology with its imports.
+    Owl(owl::Document),
+}
+
+/// Goals, with the document that they were read against.
+#[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a run has one or two of these")]
+pub enum Asked<'a> {
+    /// Atoms.
+    Datalog(&'a Document, datalog::Asked<'a>),
+    /// Axioms.
+    Owl(&'a Document, owl::Asked<'a>),
+}
+
+/// The same expression for a document of either logic.
+macro_rules! either {
+    ($document:expr, $it:ident => $result:expr) => {
+        match $document {
+            Document::Datalog($it) => $result,
+            Document::Owl($it) => $result,
+        }
+    };
+}
+
+impl Document {
+    /// Reads a program or an ontology, going by the file's name and failing that by its content.
+    /// `facts` is the folder of a program's fact files.
+    pub fn load(path: &Path, facts: Option<&Path>) -> Result<Document, Error> {
+        let name = path.to_string_lossy().to_ascii_lowercase();
+        let is_program =
+            PROGRAM_ENDINGS.iter().any(|it| name.trim_end_matches(".gz").ends_with(it));
+        let ontology = if Format::is_ontology_name(path) {
+            owl::Document::load(path)?
+        } else {
+            let text = read_text(path)?;
+            match (!is_program).then(|| Format::detect(&text)).flatten() {
+                Some(format) => owl::Document::parse(&text, format, path)?,
+                None => {
+                    return datalog::Document::load_text(text, path, facts).map(Document::Datalog);
+                }
+            }
+        };
+        match facts {
+            Some(_) => Err(Place::file(path).error("this is an ontology, so it has no fact files")),
+            None => Ok(Document::Owl(ontology)),
+        }
+    }
+
+    /// The logical content.
+    pub fn theory(&self) -> &Theory {
+        either!(self, it => it.theory())
+    }
+
+    /// Every file that was read, the theory's own first.
+    pub fn files(&self) -> Vec<&Path> {
+        match self {
+            Document::Datalog(it) => it.files().collect(),
+            Document::Owl(it) => it.files().iter().map(|file| &**file).collect(),
+        }
+    }
+
+    /// The axiom's position from 1 in source order.
+    pub fn axiom_number(&self, axiom: AxiomId) -> u32 {
+        either!(self, it => it.axiom_number(axiom))
+    }
+
+    /// The axiom in the user's notation.
+    pub fn axiom_text(&self, axiom: AxiomId) -> String {
+        either!(self, it => it.axiom_text(axiom))
+    }
+
+    /// Where the axiom is first written.
+    pub fn axiom_place(&self, axiom: AxiomId) -> Place {
+        either!(self, it => it.axiom_place(axiom))
+    }
+
+    /// All axioms, by their numbers.
+    pub fn source_order(&self) -> Vec<AxiomId> {
+        either!(self, it => it.source_order())
+    }
+
+    /// The axiom that this text stands for.
+    pub fn find_axiom(&self, text: &str) -> Result<AxiomId, Error> {
+        either!(self, it => it.find_axiom(text))
+    }
+
+    /// The theory less some axioms. The others keep their numbers and places, but not their ids.
+    pub fn without(&self, axioms: &[AxiomId]) -> Document {
+        match self {
+            Document::Datalog(it) => Document::Datalog(it.without(axioms)),
+            Document::Owl(it) => Document::Owl(it.without(axioms)),
+        }
+    }
+
+    /// The axioms that have a copy in one of [`Document::files`].
+    pub fn axioms_in(&self, file: &Path) -> Vec<AxiomId> {
+        let has_copy = |&axiom: &AxiomId| match self {
+            Document::Datalog(it) => {
+                it.axiom_extents(axiom).iter().any(|it| *it.place.file == *file)
+            }
+            Document::Owl(it) => {
+                it.axiom_sources(axiom).any(|at| *it.files()[at.file as usize] == *file)
+            }
+        };
+        (0..self.theory().axiom_count() as AxiomId).filter(has_copy).collect()
+    }
+
+    /// The axioms that a file lists one a line, or those that an ontology shares with this one.
+    pub fn find_axioms(&self, file: &Path) -> Result<Vec<AxiomId>, Error> {
+        let text = read_text(file)?;
+        if let (Document::Owl(own), Some(format)) = (self, self.list_format(&text)) {
+            let other = own.parse_goals(&text, format, file)?;
+            let find = |axiom| own.find_axiom(&other.axiom_in(axiom, Notation::Canonical)).ok();
+            return Ok(other.source_order().into_iter().filter_map(find).collect());
+        }
+        let find = |(line, text)| self.find_axiom(text).map_err(|it| moved(it, file, line));
+        entries(&text).into_iter().map(find).collect()
+    }
+
+    /// Reads goals as people type them.
+    pub fn ask(&self, goals: &[&str]) -> Result<Asked<'_>, Error> {
+        match self {
+            Document::Datalog(it) => Ok(Asked::Datalog(self, it.ask(goals)?)),
+            Document::Owl(it) => Ok(Asked::Owl(self, it.ask(goals)?)),
+        }
+    }
+
+    /// Reads goals in canonical text, as a certificate lists them.
+    pub fn reread(&self, goals: &[Text]) -> Result<Asked<'_>, Error> {
+        match self {
+            Document::Datalog(_) => self.ask(&goals.iter().map(|it| &**it).collect::<Vec<_>>()),
+            Document::Owl(it) => Ok(Asked::Owl(self, it.reread(goals)?)),
+        }
+    }
+
+    /// Reads one goal a line, or an ontology whose logical axioms are the goals. Also returns the
+    /// files that this read.
+    pub fn ask_file(&self, file: &Path) -> Result<(Asked<'_>, Vec<PathBuf>), Error> {
+        let text = read_text(file)?;
+        if let (Document::Owl(own), Some(format)) = (self, self.list_format(&text)) {
+            let goals = own.parse_goals(&text, format, file)?;
+            let files = goals.files().iter().map(|it| it.to_path_buf()).collect();
+            return Ok((Asked::Owl(self, own.ask_ontology(&goals)), files));
+        }
+        let (lines, goals): (Vec<_>, Vec<_>) = entries(&text).into_iter().unzip();
+        let asked = self.ask(&goals).map_err(|error| {
+            // The error does not say which goal it is about.
+            let lengths: Vec<_> = (1..=goals.len()).collect();
+            let readable = lengths.partition_point(|&length| self.ask(&goals[..length]).is_ok());
+            moved(error, file, lines[readable])
+        })?;
+        Ok((asked, vec![file.to_owned()]))
+    }
+
+    fn list_format(&self, text: &str) -> Option<Format> {
+        matches!(self, Document::Owl(_)).then(|| Format::detect(text)).flatten()
+    }
+}
+
+/// The lines that are neither blank nor comments, with their numbers.
+fn entries(text: &str) -> Vec<(usize, &str)> {
+    let is_entry =
+        |line: &str| !line.is_empty() && !["#", "%", "//"].iter().any(|it| line.starts_with(it));
+    (1..).zip(text.lines()).filter(|it| is_entry(it.1.trim())).collect()
+}
+
+/// An error in the text of one line, at its place in the file.
+fn moved(error: Error, file: &Path, line: usize) -> Error {
+    Place { column: error.place.column, ..Place::line(file, line) }.error(error.message)
+}
+
+impl<'a> Asked<'a> {
+    /// The theory that the goals are about.
+    pub fn document(&self) -> &'a Document {
+        let (Asked::Datalog(document, _) | Asked::Owl(document, _)) = self;
+        document
+    }
+
+    /// The goals, for the prover and the kernel.
+    pub fn questions(&self) -> &Questions {
+        match self {
+            Asked::Datalog(_, it) => it.questions(),
+            Asked::Owl(_, it) => it.questions(),
+        }
+    }
+
+    /// The number of goals.
+    pub fn goal_count(&self) -> usize {
+        match self.questions() {
+            Questions::Datalog(it) => it.goals.len(),
+            Questions::El(it) => it.goals.len(),
+        }
+    }
+
+    /// Each goal.
+    pub fn goals(&self) -> Range<GoalId> {
+        0..self.goal_count() as GoalId
+    }
+
+    /// The goal in the user's notation.
+    pub fn goal_text(&self, goal: GoalId) -> String {
+        match self {
+            Asked::Datalog(_, it) => it.goal_text(goal).into(),
+            Asked::Owl(_, it) => it.goal_text(goal),
+        }
+    }
+
+    /// Whether the goal is an atom with variables.
+    pub fn has_variables(&self, goal: GoalId) -> bool {
+        let Questions::Datalog(questions) = self.questions() else { return false };
+        questions.goals[goal as usize].atom.terms.iter().any(|it| matches!(it, Term::Variable(_)))
+    }
+}
