@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 use std::process::ExitCode;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde_json::json;
@@ -59,6 +59,7 @@ pub struct Report {
     pub pending: Vec<String>,
     /// The `seconds` of the next answer.
     pub seconds: Seconds,
+    start: Instant,
     out: Lines<'static>,
     document: Option<&'static Document>,
     digest: Option<Digest>,
@@ -83,6 +84,7 @@ impl Report {
             options,
             pending: Vec::new(),
             seconds: Seconds::default(),
+            start: Instant::now(),
             out: Lines::new(io::stdout()),
             document: None,
             digest: None,
@@ -102,6 +104,11 @@ impl Report {
         (self.document, self.digest) = (Some(document), None);
         self.seconds.read += start.elapsed().as_secs_f64();
         Ok(document)
+    }
+
+    /// The time since the run began.
+    pub fn elapsed(&self) -> Duration {
+        self.start.elapsed()
     }
 
     /// Takes the theory's digest and the time spent from a result, before it is reported.
@@ -173,6 +180,10 @@ impl Report {
             }
         };
         self.worst = self.worst.max(verdict);
+        // The phase that failed has not counted its own time.
+        let Seconds { read, prove, check } = &mut self.seconds;
+        let uncounted = (self.start.elapsed().as_secs_f64() - *read - *prove - *check).max(0.0);
+        *(if *check > 0.0 || verdict == Verdict::Rejected { check } else { prove }) += uncounted;
         for claim in std::mem::take(&mut self.pending) {
             self.answer(verdict, &claim, &fields);
         }

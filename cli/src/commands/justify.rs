@@ -11,6 +11,7 @@ use super::lists::{self, Search};
 
 /// Find minimal sets of axioms that entail a goal
 #[derive(Debug, clap::Args)]
+#[command(override_usage = "whycert justify [OPTIONS] <THEORY> <GOAL>...")]
 #[command(
     after_help = "Example:\n  whycert justify examples/academic.ofn 'Dean SubClassOf Researcher' --all"
 )]

@@ -20,16 +20,14 @@ pub(super) struct Search {
     /// Certify that none is smaller; with --all, list every smallest one
     #[arg(long)]
     smallest: bool,
-    /// How to search
+    /// Search the recorded inferences, or Reiter's hitting-set tree
     #[arg(long, value_enum, default_value_t = MethodName::Trace)]
     method: MethodName,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 enum MethodName {
-    /// From the recorded inferences
     Trace,
-    /// By expand-contract and Reiter's hitting-set tree
     Hst,
 }
 

@@ -16,6 +16,7 @@ use crate::view::Facts;
 
 /// Decide whether a goal is entailed: with a proof, or with a counter-model and the reason
 #[derive(Debug, clap::Args)]
+#[command(override_usage = "whycert prove [OPTIONS] <THEORY> <GOAL>...")]
 #[command(after_help = "Examples:
   whycert prove examples/academic.dl 'person(erin)' --cert erin.cert
   whycert prove examples/academic.dl 'grandAdvisor(alice, X)'

@@ -14,6 +14,7 @@ use super::lists::{self, Search};
 
 /// Find minimal sets of axioms whose removal ends every goal
 #[derive(Debug, clap::Args)]
+#[command(override_usage = "whycert repair [OPTIONS] <THEORY> <GOAL>...")]
 #[command(
     after_help = "Example:\n  whycert repair examples/academic.ofn 'Dean SubClassOf Researcher' --all"
 )]

@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use whycert_check::{Checked, Error, Options, Report, Result, Verdict, note, stop_after};
 use whycert_prover::Budget;
@@ -34,14 +34,13 @@ pub struct Run {
     /// The files read and written.
     pub files: Files,
     proving: Proving,
-    start: Instant,
     settings: OnceLock<Settings>,
 }
 
 impl Run {
     pub(super) fn new(options: Options, proving: Proving) -> Run {
-        let (report, start) = (Report::new(options), Instant::now());
-        Run { report, files: Files::default(), proving, start, settings: OnceLock::new() }
+        let report = Report::new(options);
+        Run { report, files: Files::default(), proving, settings: OnceLock::new() }
     }
 
     /// Reads a theory, none of whose files will be overwritten.
@@ -85,7 +84,7 @@ impl Run {
 
     fn start_limits(&self) -> Settings {
         let options = &self.report.options;
-        let left = |time: Duration| time.saturating_sub(self.start.elapsed());
+        let left = |time: Duration| time.saturating_sub(self.report.elapsed());
         let stop = stop_after(options.timeout.map(left));
         stop_on_ctrl_c(Arc::clone(&stop));
         let with_grace = |time: Duration| left(time.saturating_mul(2)).saturating_add(GRACE);

@@ -10,7 +10,7 @@ use crate::view::{CounterExample, Successor, Taxonomy};
 pub fn unsatisfiable(out: &mut Lines, taxonomy: &Taxonomy, limit: usize) {
     if taxonomy.is_inconsistent() {
         return out.line(
-            "Every class is unsatisfiable. For the cause, justify 'Thing SubClassOf Nothing'.",
+            "Every class is unsatisfiable. For the cause, justify 'owl:Thing SubClassOf owl:Nothing'.",
         );
     }
     let name = |name| taxonomy.name(name);

@@ -116,7 +116,7 @@ impl<'a> Writer<'a, '_> {
             say!(self.out, "{margin}{stem}with {}", node.substitution);
         }
         for condition in self.proof.conditions.of(id) {
-            say!(self.out, "{margin}{stem}and {condition}");
+            say!(self.out, "{margin}{stem}where {condition}");
         }
         premises.iter()
     }

@@ -1,6 +1,6 @@
 //! An EL derivation, with its bookkeeping folded away so that the user's own axioms stand out.
 
-use whycert_certs::el::{ConceptId, Evidence, LITERAL, Step, THING};
+use whycert_certs::el::{Concept, ConceptId, Evidence, LITERAL, Step, THING};
 use whycert_certs::{Lists, StepId};
 use whycert_check::el_citations;
 use whycert_kernel::Conclusion;
@@ -42,7 +42,7 @@ pub(super) fn build(
         if is_trivial {
             premises.clear();
         }
-        if !is_root && (is_trivial || (is_bookkeeping(step) && premises.len() <= MOST_FOLDED)) {
+        if !is_root && (is_trivial || (is_bookkeeping(step, &premises))) {
             support.push(premises);
             continue;
         }
@@ -69,7 +69,7 @@ pub(super) fn build(
         // If the supposed class is empty it lies within everything, so that needs no supposition.
         let needs = |&class: &ConceptId| !matches!(conclusion, Conclusion::Sub(sub, _) | Conclusion::Link(sub, ..) | Conclusion::Exists(sub) if sub == class);
         if let Some(class) = supposed.filter(needs) {
-            conditions.push(format!("supposing that {} has an instance", names.text(class)));
+            conditions.push(format!("{} is supposed to have an instance", names.text(class)));
         }
         let node = Node { conclusion: text, reason, substitution: String::new() };
         support.push([builder.push(node, premises, conditions)]);
@@ -77,30 +77,35 @@ pub(super) fn build(
     roots.iter().map(|&root| support.of(position(steps, root) as u32)[0]).collect()
 }
 
+/// As the axiom that says the same would print.
 fn conclusion_text(names: &Concepts, conclusion: Conclusion) -> String {
-    let (sub, sup) = match conclusion {
+    let (sub, link, sup) = match conclusion {
         Conclusion::Exists(class) => return format!("{} has an instance", names.text(class)),
-        Conclusion::Sub(sub, sup) => (sub, names.text(sup)),
-        Conclusion::Link(sub, role, filler) => (sub, names.restriction(role, filler)),
+        Conclusion::Link(sub, role, filler) => (sub, Some(role), filler),
+        Conclusion::Sub(sub, sup) => match names.get(sup) {
+            Concept::Some(role, filler) => (sub, Some(role), filler),
+            _ => (sub, None, sup),
+        },
     };
-    match names.nominal(sub) {
-        Some(individual) => format!("{individual} Type {sup}"),
-        None => format!("{} SubClassOf {sup}", names.text(sub)),
+    let class = || link.map_or_else(|| names.text(sup), |role| names.restriction(role, sup));
+    match (names.nominal(sub), link, names.nominal(sup)) {
+        (Some(one), Some(role), Some(other)) => {
+            format!("{one} {} {other}", names.asked.role_text(role))
+        }
+        (Some(one), None, Some(other)) => format!("{one} SameAs {other}"),
+        (Some(one), ..) => format!("{one} Type {}", class()),
+        (None, ..) => format!("{} SubClassOf {}", names.text(sub), class()),
     }
 }
 
-fn is_bookkeeping(step: Step) -> bool {
+fn is_bookkeeping(step: Step, premises: &[NodeId]) -> bool {
     use Step::*;
-    matches!(
-        step,
-        Transitivity(..)
-            | AndLeft(_)
-            | AndRight(_)
-            | AndIntro(..)
-            | SomeIntro(..)
-            | Widen(..)
-            | SelfLink(_)
-    )
+    match step {
+        Transitivity(..) | AndLeft(_) | AndRight(_) | AndIntro(..) | SomeIntro(..) | Widen(..)
+        | SelfLink(_) => premises.len() <= MOST_FOLDED,
+        Suppose(_) => false,
+        _ => premises.is_empty() && el_citations(step).1.is_none(),
+    }
 }
 
 /// The reason for a step that cites no axiom.

@@ -75,7 +75,7 @@ impl<'a> Taxonomy<'a> {
     pub fn direct_superclasses(&self, subject: ConceptId) -> Vec<ConceptId> {
         let is_class = self.kind(subject) == Concept::Class;
         let is_strict = |&sup: &ConceptId| {
-            !self.is_below(THING, sup) && !(is_class && self.is_below(sup, subject))
+            !(self.is_below(THING, sup) || (is_class && self.is_below(sup, subject)))
         };
         let mut candidates: Vec<_> = self.superclasses(subject).filter(is_strict).collect();
         // A class has more above it than any class that is strictly above it.
