@@ -11,6 +11,19 @@ use crate::{Error, Place};
 /// so that moving a file does not change its digest.
 pub const DEFAULT_BASE: &str = "file:///";
 
+/// A prefix or a base is copied into each name that uses it.
+const MAX_NAMESPACE_BYTES: usize = 1000;
+
+/// Refuses a prefix or a base that is past the limit.
+pub fn check_namespace(iri: &str) -> Result<(), String> {
+    if iri.len() > MAX_NAMESPACE_BYTES {
+        return Err(format!(
+            "this IRI is longer than the limit of {MAX_NAMESPACE_BYTES} bytes for a prefix or a base"
+        ));
+    }
+    Ok(())
+}
+
 /// The text of one file.
 pub struct Input<'a> {
     pub text: &'a str,

@@ -82,7 +82,7 @@ impl<'a> Loader<'a> {
                 self.manchester.push((file, text, header));
             }
             Format::Obo => {
-                let header = obo::Header::read(input, builder);
+                let header = obo::Header::read(input, builder)?;
                 self.obo.push((file, text, header));
             }
         }

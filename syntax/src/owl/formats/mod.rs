@@ -1,7 +1,7 @@
 //! Every format that ontologies come in, told apart by content.
 
 pub(super) mod detect;
-mod input;
+pub(super) mod input;
 pub(super) mod loader;
 pub mod manchester;
 mod obo;

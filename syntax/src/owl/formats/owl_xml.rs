@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::input::Input;
+use super::input::{Input, check_namespace};
 use super::rule;
 use super::xml::{Element, Xml};
 use crate::Error;
@@ -23,7 +23,8 @@ pub fn read(input: &Input, base: &str, builder: &mut Builder) -> Result<(), Erro
     for iri in ["ontologyIRI", "versionIRI"].into_iter().filter_map(|it| xml.root.get(it)) {
         builder.ontology_iris.push((iri.into(), input.file));
     }
-    let base = xml.root.get("xml:base").or(xml.root.get("ontologyIRI")).unwrap_or(base).into();
+    let base = xml.root.get("xml:base").or(xml.root.get("ontologyIRI")).unwrap_or(base).to_owned();
+    check_namespace(&base).map_err(|cause| xml.error(cause))?;
     let prefixes = STANDARD_PREFIXES.map(|(name, iri)| (name.into(), iri.into())).into();
     let mut reader = Reader { input, builder, base, prefixes };
     while let Some(element) = xml.child()? {
@@ -44,6 +45,7 @@ impl Reader<'_> {
             "Prefix" => {
                 let (name, iri) =
                     (element.get("name").unwrap_or(""), self.attribute(element, "IRI")?);
+                check_namespace(iri).map_err(|cause| self.error(element, cause))?;
                 self.builder.prefix(name, iri);
                 self.prefixes.insert(name.into(), iri.into());
             }

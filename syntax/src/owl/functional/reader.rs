@@ -8,6 +8,7 @@ use hashbrown::HashMap;
 use super::lexer::{Lexer, Token, unescape};
 use super::writer::{push_iri, write};
 use crate::Error;
+use crate::owl::formats::input::check_namespace;
 use crate::owl::names::Resolver;
 use crate::owl::vocabulary::{LABEL, STANDARD_PREFIXES};
 use crate::owl::{Builder, FileId, Kind, MAX_NESTING, Op, Source, TermId};
@@ -72,6 +73,7 @@ impl<'a> Reader<'a> {
             Token::Word(word) if word.starts_with('<') => unescape(&word[1..word.len() - 1]),
             _ => return Err(self.lexer.expected("an IRI in angle brackets")),
         };
+        check_namespace(&iri).map_err(|fault| self.lexer.error(fault))?;
         self.builder.prefix(name, &iri);
         self.prefixes.insert(name, iri);
         self.close()

@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use super::expressions::Scope;
 use super::lexer::Lexer;
 use crate::Error;
-use crate::owl::formats::input::Input;
+use crate::owl::formats::input::{Input, check_namespace};
 use crate::owl::formats::rdf::is_datatype;
 use crate::owl::functional::unescape;
 use crate::owl::vocabulary::{BOTTOM_DATA_PROPERTY, STANDARD_PREFIXES, TOP_DATA_PROPERTY};
@@ -36,6 +36,7 @@ impl Header {
                     };
                     lexer.advance();
                     let iri = iri(lexer)?;
+                    check_namespace(&iri).map_err(|cause| input.error(lexer.start, cause))?;
                     builder.prefix(name, &iri);
                     header.prefixes.insert(name.into(), iri);
                     continue;
@@ -49,6 +50,7 @@ impl Header {
                     }
                     let default =
                         format!("{}#", own.as_deref().unwrap_or(base).trim_end_matches('#'));
+                    check_namespace(&default).map_err(|cause| input.error(lexer.start, cause))?;
                     header.prefixes.entry(String::new()).or_insert(default);
                     continue;
                 }

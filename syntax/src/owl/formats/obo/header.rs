@@ -3,7 +3,8 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::clause::{Clause, clauses, unescape};
-use crate::owl::formats::input::Input;
+use crate::Error;
+use crate::owl::formats::input::{Input, check_namespace};
 use crate::owl::vocabulary::{OBO, STANDARD_PREFIXES};
 use crate::owl::{Builder, Op};
 
@@ -23,13 +24,17 @@ pub struct Header {
 
 impl Header {
     /// Reads the header, and hands on the imports and the declarations of relations.
-    pub fn read(input: &Input, builder: &mut Builder) -> Header {
+    pub fn read(input: &Input, builder: &mut Builder) -> Result<Header, Error> {
         let mut header = Header { local: format!("{OBO}TEMP#"), ..Header::default() };
         header.idspaces.extend(STANDARD_PREFIXES.map(|(name, iri)| (name.into(), iri.into())));
         let lines: Vec<Clause> =
             clauses(input.text, 0).take_while(|it| it.stanza().is_none()).collect();
         let version = lines.iter().find(|it| it.tag == "data-version").map(Clause::text);
         for clause in &lines {
+            if matches!(clause.tag, "idspace" | "ontology") {
+                let checked = clause.words().take(2).try_for_each(check_namespace);
+                checked.map_err(|cause| input.error(clause.span.start, cause))?;
+            }
             let mut words = clause.words().map(unescape);
             let mut named = |iri: String| builder.ontology_iris.push((iri, input.file));
             match (clause.tag, words.next(), words.next()) {
@@ -70,7 +75,7 @@ impl Header {
                 );
             }
         }
-        header
+        Ok(header)
     }
 
     fn typedef(&mut self, stanza: &[Clause], builder: &mut Builder) {

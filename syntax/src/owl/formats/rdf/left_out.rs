@@ -10,15 +10,18 @@ use crate::owl::formats::rule;
 use crate::owl::functional::write;
 use crate::owl::{Kind, Op, TermId};
 
-/// A blank node is described by what is said of it, if that takes no more nodes than this.
-const MAX_DESCRIBED_NODES: usize = 100;
+/// A blank node is described by what is said of it, if that takes no more bytes than this.
+const MAX_DESCRIPTION_BYTES: usize = 2048;
 /// Rules can share their atoms, and each rule is written out.
 const MAX_RULE_BYTES: usize = 1 << 16;
 
 impl Mapper<'_> {
     /// A triple in the style of Turtle, without the labels of blank nodes.
     pub fn describe(&self, triple @ [subject, ..]: Triple) -> String {
-        let whole = |node| self.describe_node(node, &mut { MAX_DESCRIBED_NODES });
+        let whole = |node| match self.graph.term(node) {
+            Term::BlankNode(_) => self.describe_node(node, &mut { MAX_DESCRIPTION_BYTES }),
+            other => Some(other.to_string()),
+        };
         match whole(subject) {
             Some(text)
                 if self.graph.term(subject).is_blank_node() && self.index.contains(triple) =>
@@ -29,15 +32,20 @@ impl Mapper<'_> {
         }
     }
 
-    fn describe_node(&self, node: NodeId, nodes_left: &mut usize) -> Option<String> {
-        *nodes_left = nodes_left.checked_sub(1)?;
-        if !self.graph.term(node).is_blank_node() {
-            return Some(self.graph.term(node).to_string());
+    fn describe_node(&self, node: NodeId, bytes_left: &mut usize) -> Option<String> {
+        let (term, about) = (self.graph.term(node), self.index.about(node));
+        *bytes_left = bytes_left.checked_sub(match term {
+            Term::NamedNode(name) => name.as_str().len(),
+            Term::Literal(it) => it.value().len() + it.datatype().as_str().len(),
+            Term::BlankNode(_) => 16 * about.len(),
+        })?;
+        if !term.is_blank_node() {
+            return Some(term.to_string());
         }
         let mut pairs = Vec::new();
-        for &[_, predicate, object] in self.index.about(node) {
-            let object = self.describe_node(object, nodes_left)?;
-            pairs.push(format!("{} {object}", self.graph.term(predicate)));
+        for &[_, predicate, object] in about {
+            let predicate = self.describe_node(predicate, bytes_left)?;
+            pairs.push(format!("{predicate} {}", self.describe_node(object, bytes_left)?));
         }
         pairs.sort_unstable();
         Some(format!("[{}]", pairs.join("; ")))

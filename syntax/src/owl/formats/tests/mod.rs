@@ -96,3 +96,19 @@ fn formats_are_told_by_content() {
         assert_eq!(Format::detect(text), format, "{text}");
     }
 }
+
+#[test]
+fn prefixes_cannot_multiply_a_file() {
+    let iri = format!("urn:{}", "x".repeat(100_000));
+    for text in [
+        format!("Prefix(:=<{iri}>) Ontology()"),
+        format!("Prefix: : <{iri}>"),
+        format!("Ontology: <{iri}>"),
+        format!("<Ontology xml:base='{iri}'/>"),
+        format!("<Ontology><Prefix name='' IRI='{iri}'/></Ontology>"),
+        format!("idspace: X {iri}"),
+        format!("@prefix : <{iri}> . {}", ":a :p :b . ".repeat(1000)),
+    ] {
+        assert_refused(parse(&text), "the limit of");
+    }
+}
