@@ -77,12 +77,14 @@ impl<'a> Reasoner<'a> {
 
     /// The whole model of a program. Read it with [`Checked::model`].
     pub fn model(&self) -> Result<Checked<'a>> {
-        let Theory::Datalog(_) = self.document.theory() else {
+        let Theory::Datalog(program) = self.document.theory() else {
             return Err(Error::Usage(
                 "`model` is for programs; use `classify` on an ontology".into(),
             ));
         };
-        self.certify(self.document.ask(&[])?, false, |_, _| Err(prover::Error::Stopped))
+        self.certify(self.document.ask(&[])?, false, |_, budget| {
+            prover::datalog::model(program, budget)
+        })
     }
 
     /// All subsumptions of an ontology. Read them with [`crate::view::Taxonomy`].

@@ -5,7 +5,7 @@ use whycert_certs::el::Axiom;
 use whycert_certs::{Claim, Coverage, Evidence, Explanation, GoalId, Questions, Theory};
 
 use crate::explain::{Explainer, Kind, Request, Stats, Wanted};
-use crate::{Budget, Error, Inferences, Proof, el};
+use crate::{Budget, Error, Inferences, Proof, datalog, el};
 
 const MIXED_LOGICS: &str = "the questions were not read against this theory";
 
@@ -26,7 +26,9 @@ pub struct Explained {
 /// If the theory and the questions are of different logics.
 pub fn prove(theory: &Theory, questions: &Questions, budget: &Budget) -> Result<Proof, Error> {
     match (theory, questions) {
-        (Theory::Datalog(_), Questions::Datalog(_)) => Err(Error::Stopped),
+        (Theory::Datalog(program), Questions::Datalog(questions)) => {
+            datalog::prove(program, questions, budget)
+        }
         (Theory::El(ontology), Questions::El(questions)) => el::prove(ontology, questions, budget),
         _ => panic!("{MIXED_LOGICS}"),
     }
@@ -82,7 +84,7 @@ fn explain(
     let explainer = Explainer::new(kind, request, budget);
     let answer = |goals: &Vec<GoalId>| {
         budget.allows(0).ok()?;
-        let mut answer = explainer.explain(&tracer.inferences(goals)).ok()?;
+        let mut answer = explainer.explain(&tracer.inferences(goals).ok()?).ok()?;
         if sets_alone && !answer.sets.is_empty() {
             answer.coverage = Coverage::Some;
         }
@@ -107,13 +109,16 @@ fn explain(
 
 /// The source of inferences in either logic.
 enum Tracer<'a> {
+    Datalog(Box<datalog::Tracer<'a>>),
     El(Box<el::Tracer<'a>>),
 }
 
 impl<'a> Tracer<'a> {
     fn new(theory: &'a Theory, questions: &'a Questions, budget: &Budget) -> Result<Self, Error> {
         Ok(match (theory, questions) {
-            (Theory::Datalog(_), Questions::Datalog(_)) => return Err(Error::Stopped),
+            (Theory::Datalog(program), Questions::Datalog(questions)) => {
+                Tracer::Datalog(Box::new(datalog::Tracer::new(program, questions, budget)?))
+            }
             (Theory::El(ontology), Questions::El(questions)) => {
                 Tracer::El(Box::new(el::Tracer::new(ontology, questions, budget)?))
             }
@@ -121,14 +126,16 @@ impl<'a> Tracer<'a> {
         })
     }
 
-    fn inferences(&self, goals: &[GoalId]) -> Inferences {
+    fn inferences(&self, goals: &[GoalId]) -> Result<Inferences, Error> {
         match self {
-            Tracer::El(tracer) => tracer.inferences(goals),
+            Tracer::Datalog(tracer) => tracer.inferences(goals),
+            Tracer::El(tracer) => Ok(tracer.inferences(goals)),
         }
     }
 
     fn into_evidence(self) -> Evidence {
         match self {
+            Tracer::Datalog(tracer) => tracer.into_evidence(),
             Tracer::El(tracer) => tracer.into_evidence(),
         }
     }

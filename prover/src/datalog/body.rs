@@ -1,0 +1,157 @@
+//! What the literals of a body need, bind and read.
+
+use whycert_certs::datalog::{Atom, Function, Literal, Rule, Term, Value, Variable};
+
+/// How a body reads a relation.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reading {
+    Positive,
+    Negated,
+    Aggregated,
+}
+
+/// Visits every atom, those inside aggregates too.
+pub(super) fn each_atom(body: &[Literal], visit: &mut dyn FnMut(&Atom, Reading)) {
+    for literal in body {
+        match literal {
+            Literal::Holds(atom) => visit(atom, Reading::Positive),
+            Literal::Lacks(atom) => visit(atom, Reading::Negated),
+            Literal::Aggregate(it) => {
+                each_atom(&it.body, &mut |atom, _| visit(atom, Reading::Aggregated));
+            }
+            Literal::Equal(..) | Literal::Test(..) | Literal::Compute { .. } => {}
+        }
+    }
+}
+
+/// The atoms that must hold, with their positions.
+pub(super) fn positive(body: &[Literal]) -> impl Iterator<Item = (u32, &Atom)> + Clone {
+    (0..).zip(body).filter_map(|(position, literal)| match literal {
+        Literal::Holds(atom) => Some((position, atom)),
+        _ => None,
+    })
+}
+
+pub(super) fn variables(terms: &[Term]) -> impl Iterator<Item = Variable> {
+    terms.iter().filter_map(|term| match term {
+        Term::Variable(variable) => Some(*variable),
+        _ => None,
+    })
+}
+
+/// Visits the variables that a literal shares with its body.
+pub(super) fn each_variable(literal: &Literal, visit: impl FnMut(Variable)) {
+    match literal {
+        Literal::Holds(atom) | Literal::Lacks(atom) => variables(&atom.terms).for_each(visit),
+        Literal::Equal(a, b) | Literal::Test(_, a, b) => variables(&[*a, *b]).for_each(visit),
+        Literal::Compute { arguments, result, .. } => {
+            variables(arguments).chain(variables(&[*result])).for_each(visit);
+        }
+        Literal::Aggregate(it) => {
+            it.inputs.iter().copied().chain(variables(&[it.result])).for_each(visit);
+        }
+    }
+}
+
+/// How many variables a rule has, the local ones included.
+pub(super) fn width(rule: &Rule) -> usize {
+    (rule.variables + rule.locals) as usize
+}
+
+/// The terms for all the variables that a rule's body binds.
+pub(super) fn all_variables(rule: &Rule) -> Vec<Term> {
+    (0..rule.variables).map(Term::Variable).collect()
+}
+
+/// The value of a term once its variable, if it has one, is bound.
+pub(super) fn value(term: Term, bindings: &[Value]) -> Option<Value> {
+    match term {
+        Term::Variable(variable) => Some(bindings[variable as usize]),
+        Term::Value(value) => Some(value),
+        Term::Any => None,
+    }
+}
+
+/// Which variables have a value.
+#[derive(Clone)]
+pub(super) struct Bound(Vec<bool>);
+
+impl Bound {
+    pub fn new(width: usize, inputs: &[Variable]) -> Bound {
+        let mut bound = Bound(vec![false; width]);
+        inputs.iter().for_each(|&input| bound.add(input));
+        bound
+    }
+
+    pub fn add(&mut self, variable: Variable) {
+        self.0[variable as usize] = true;
+    }
+
+    /// Records that the literal has been evaluated.
+    pub fn pass(&mut self, literal: &Literal) {
+        each_variable(literal, |variable| self.add(variable));
+    }
+
+    pub fn has(&self, term: Term) -> bool {
+        match term {
+            Term::Variable(variable) => self.0[variable as usize],
+            Term::Value(_) => true,
+            Term::Any => false,
+        }
+    }
+
+    /// The atom's columns that have a value.
+    pub fn columns(&self, atom: &Atom) -> impl Iterator<Item = u32> {
+        (0..).zip(&atom.terms).filter(|(_, term)| self.has(**term)).map(|(column, _)| column)
+    }
+
+    /// Whether the literal has its inputs.
+    pub fn suffices_for(&self, literal: &Literal) -> bool {
+        match literal {
+            Literal::Holds(_) => true,
+            Literal::Lacks(atom) => variables(&atom.terms).all(|it| self.0[it as usize]),
+            Literal::Equal(a, b) => self.has(*a) || self.has(*b),
+            Literal::Test(_, a, b) => self.has(*a) && self.has(*b),
+            Literal::Compute { arguments, .. } => arguments.iter().all(|&it| self.has(it)),
+            Literal::Aggregate(it) => it.inputs.iter().all(|&input| self.0[input as usize]),
+        }
+    }
+
+    /// Solves a sum or a difference for its one unbound operand: a function, its arguments, and
+    /// that operand. Without this, `Y = X + 1` with `Y` known would scan for `X`.
+    pub fn inverse(&self, literal: &Literal) -> Option<(Function, [Term; 2], Term)> {
+        let Literal::Compute { function, arguments, result } = literal else { return None };
+        let (&[a, b], true) = (&arguments[..], self.has(*result)) else { return None };
+        match (function, self.has(a), self.has(b)) {
+            (Function::Add, true, false) => Some((Function::Subtract, [*result, a], b)),
+            (Function::Add, false, true) => Some((Function::Subtract, [*result, b], a)),
+            (Function::Subtract, true, false) => Some((Function::Subtract, [a, *result], b)),
+            (Function::Subtract, false, true) => Some((Function::Add, [*result, b], a)),
+            _ => None,
+        }
+    }
+}
+
+/// Matches terms against values, of which some may be unknown. Returns the variables that this
+/// binds, in the order in which they first occur, with their values.
+pub(super) fn unify(
+    terms: &[Term],
+    values: impl Iterator<Item = Option<Value>>,
+) -> Option<(Vec<Variable>, Vec<Value>)> {
+    let (mut bound, mut bindings) = (Vec::new(), Vec::new());
+    for (&term, value) in terms.iter().zip(values) {
+        match (term, value) {
+            (Term::Value(own), Some(value)) if own != value => return None,
+            (Term::Variable(variable), Some(value)) => {
+                if let Some(at) = bound.iter().position(|&it| it == variable) {
+                    (bindings[at] == value).then_some(())?;
+                } else {
+                    bound.push(variable);
+                    bindings.push(value);
+                }
+            }
+            _ => {}
+        }
+    }
+    Some((bound, bindings))
+}

@@ -1,0 +1,251 @@
+//! A program's model, or the part of it that some goals need, and the evidence made from it.
+
+use whycert_certs::datalog::{
+    self, Atom, Constant, Evidence, Facts, Model, Program, Questions, RelationId, Rows, RuleId,
+    Step, Value,
+};
+use whycert_certs::{AxiomId, Claim, GoalId, StepId};
+
+use super::backward::Fact;
+use super::body::{self, Reading};
+use super::demand::{self, Demand, Demands, Outline};
+use super::derivation::Derivation;
+use super::join::{Query, Scope, Seed};
+use super::storage::Store;
+use super::{fixpoint, parallel};
+use crate::{Budget, Error, Proof};
+
+/// A model with this many facts has its plans chosen on several threads.
+const LEAST_PARALLEL_FACTS: usize = 1 << 16;
+
+/// The status of a fact in the well-founded model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Truth {
+    /// It has a derivation.
+    True,
+    /// It is neither true nor false.
+    Undefined,
+    /// It is false.
+    False,
+}
+
+/// An evaluated program, which answers for single facts and gathers their derivations into one
+/// [`Evidence`].
+pub struct Evaluation<'a> {
+    pub(super) store: Store<'a>,
+    pub(super) outline: Outline,
+    pub(super) demands: Demands,
+    pub(super) questions: &'a Questions,
+    pub(super) first_axioms: Vec<AxiomId>,
+    derivation: Derivation,
+}
+
+impl<'a> Evaluation<'a> {
+    /// Evaluates the whole program, so that any fact can be asked about.
+    pub fn whole(
+        program: &'a Program,
+        questions: &'a Questions,
+        budget: &Budget,
+    ) -> Result<Evaluation<'a>, Error> {
+        let (store, outline) =
+            (Store::new(program, &questions.constants, budget), Outline::new(program));
+        let (demands, tasks) = Demands::whole(program, &outline);
+        fixpoint::evaluate(&store, &tasks)?;
+        Ok(Evaluation::new(store, outline, demands, questions))
+    }
+
+    /// Evaluates what the goals need. Only their instances can be asked about.
+    pub fn for_goals(
+        program: &'a Program,
+        questions: &'a Questions,
+        budget: &Budget,
+    ) -> Result<Evaluation<'a>, Error> {
+        let mut store = Store::new(program, &questions.constants, budget);
+        let outline = Outline::new(program);
+        let goals: Vec<&Atom> = questions.goals.iter().map(|goal| &goal.atom).collect();
+        let (demands, tasks) = Demands::of_goals(&mut store, &outline, &goals);
+        let derives_keys = tasks.iter().any(|task| store.is_auxiliary(task.rule.head.relation));
+        match fixpoint::evaluate(&store, &tasks) {
+            Ok(()) => Ok(Evaluation::new(store, outline, demands, questions)),
+            // The keys can outnumber the facts of the whole model.
+            Err(Error::TooManyFacts(_)) if derives_keys => {
+                drop(store);
+                Evaluation::whole(program, questions, budget)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn new(
+        mut store: Store<'a>,
+        outline: Outline,
+        demands: Demands,
+        questions: &'a Questions,
+    ) -> Self {
+        if store.constants.has_computed() {
+            let keys = demands.all.values().filter_map(|demand| demand.keys);
+            let mut relations: Vec<_> = demands.all.keys().map(|it| it.0).chain(keys).collect();
+            relations.dedup();
+            store.renumber_constants(&relations);
+        }
+        let first_axioms = store.program.first_axioms();
+        Evaluation {
+            store,
+            outline,
+            demands,
+            questions,
+            first_axioms,
+            derivation: Derivation::default(),
+        }
+    }
+
+    /// The value of a constant. One that is new joins the evidence's constants.
+    pub fn value(&mut self, constant: Constant) -> Result<Value, Error> {
+        self.store.constants.intern(constant, &self.store.meter)
+    }
+
+    /// The constant that a value stands for, unless it is a small integer.
+    pub fn constant(&self, value: Value) -> Option<&Constant> {
+        self.store.constants.get(value)
+    }
+
+    /// The truth of the fact with this row, which must have the relation's arity.
+    pub fn truth(&self, relation: RelationId, row: &[Value]) -> Truth {
+        let table = self.store.table(relation);
+        match (table.rows.find(row), &table.certain) {
+            (None, _) => Truth::False,
+            (Some(_), Some(certain)) if certain.rows.find(row).is_none() => Truth::Undefined,
+            (Some(_), _) => Truth::True,
+        }
+    }
+
+    pub(super) fn fact(&self, relation: RelationId, row: &[Value]) -> Option<Fact> {
+        Some((relation, self.store.table(relation).rows.find(row)?))
+    }
+
+    /// Appends a derivation of least depth, if the fact is true, and returns its last step.
+    /// Derivations share their steps.
+    pub fn derive(&mut self, relation: RelationId, row: &[Value]) -> Result<Option<StepId>, Error> {
+        let is_true = self.truth(relation, row) == Truth::True;
+        let Some(fact) = self.fact(relation, row).filter(|_| is_true) else { return Ok(None) };
+        let source = (&self.outline.rules, &self.first_axioms[..]);
+        self.derivation.derive(&mut self.store, source, fact).map(Some)
+    }
+
+    /// Appends a step of the caller's own, unchecked. It has an earlier step for each positive atom
+    /// of the rule, and a value for each of its variables.
+    pub fn apply(&mut self, rule: RuleId, premises: &[StepId], bindings: &[Value]) -> StepId {
+        self.derivation.push(Step::Rule(rule), premises.iter().copied(), bindings)
+    }
+
+    /// The row of a goal, unless it has variables.
+    pub(super) fn ground(&self, goal: GoalId) -> Option<(RelationId, Vec<Value>)> {
+        let atom = &self.questions.goals[goal as usize].atom;
+        let is_ground = body::variables(&atom.terms).next().is_none();
+        let row = atom.terms.iter().filter_map(|&term| body::value(term, &[]));
+        is_ground.then(|| (atom.relation, row.collect()))
+    }
+
+    /// The claim that answers a goal.
+    pub fn claim(&mut self, goal: GoalId) -> Result<Claim, Error> {
+        let Some((relation, row)) = self.ground(goal) else { return Ok(Claim::Answers { goal }) };
+        Ok(match self.derive(relation, &row)? {
+            Some(step) => Claim::Entailed { goal, steps: vec![step] },
+            None if self.truth(relation, &row) == Truth::Undefined => Claim::Undefined { goal },
+            None => Claim::NotEntailed { goal, model: 0 },
+        })
+    }
+
+    /// The claims with their evidence, which has no more of the model than they need.
+    pub fn into_proof(self, claims: Vec<Claim>) -> Proof {
+        let needs_model = claims.iter().any(|claim| match *claim {
+            Claim::Entailed { .. } => false,
+            Claim::NotEntailed { goal, .. } | Claim::Answers { goal } => {
+                self.outline.is_derived(self.questions.goals[goal as usize].atom.relation)
+            }
+            _ => true,
+        });
+        let evidence = if needs_model { self.into_evidence() } else { self.into_derivation() };
+        Proof { claims, evidence: whycert_certs::Evidence::Datalog(evidence) }
+    }
+
+    /// The steps so far, with all that was evaluated as the model.
+    pub fn into_evidence(mut self) -> Evidence {
+        let model = Some(self.model());
+        let constants = self.store.constants.computed().cloned().collect();
+        Evidence { constants, model, ..self.derivation.evidence }
+    }
+
+    /// The steps so far, with a model of just the relations that they negate or aggregate.
+    fn into_derivation(mut self) -> Evidence {
+        let (program, mut roots) = (self.store.program, Vec::new());
+        let mut is_used = vec![false; program.rules.len()];
+        for step in &self.derivation.evidence.steps {
+            if let Step::Rule(rule) = *step
+                && !std::mem::replace(&mut is_used[rule as usize], true)
+            {
+                body::each_atom(&program.rules[rule as usize].body, &mut |atom, reading| {
+                    if reading != Reading::Positive && self.outline.is_derived(atom.relation) {
+                        roots.push(atom.relation);
+                    }
+                });
+            }
+        }
+        if roots.is_empty() {
+            let mut evidence = self.derivation.evidence;
+            let renaming = self.store.constants.retain(evidence.bindings.iter().copied());
+            evidence.bindings.iter_mut().for_each(|value| *value = renaming.of(*value));
+            return Evidence {
+                constants: self.store.constants.computed().cloned().collect(),
+                ..evidence
+            };
+        }
+        let is_needed = self.outline.components.reach(roots);
+        self.demands.all.retain(|(relation, _), _| is_needed[*relation as usize]);
+        for relation in (0..).take(is_needed.len()).filter(|&it| !is_needed[it as usize]) {
+            self.store.take(relation);
+        }
+        self.into_evidence()
+    }
+
+    fn model(&mut self) -> Model {
+        // Its plans share the tables, which are about to be moved.
+        self.derivation.forget_plans();
+        let demands: Vec<_> = self.demands.all.iter().collect();
+        let facts: usize = demands.iter().map(|((it, _), _)| self.store.table(*it).count()).sum();
+        let demands = parallel::map(facts >= LEAST_PARALLEL_FACTS, demands, |(pattern, demand)| {
+            self.certify(pattern.0, &pattern.1, demand)
+        });
+        let strata = self.outline.components.of.iter().take(self.store.program.relations.len());
+        let relations = (0..).zip(strata).map(|(relation, &stratum)| {
+            if self.outline.is_derived(relation) {
+                self.store.take(relation).into_facts(stratum)
+            } else {
+                Facts { stratum, ..Facts::default() }
+            }
+        });
+        Model { relations: relations.collect(), demands }
+    }
+
+    /// A demand with its keys, and the plans that suit the final sizes.
+    fn certify(&self, relation: RelationId, columns: &[u32], demand: &Demand) -> datalog::Demand {
+        let table = demand.keys.map(|keys| self.store.table(keys));
+        let keys = table.as_ref().map(|table| table.rows.pile.slice());
+        let rules = self.outline.rules.of(relation).iter().zip(&demand.orders);
+        let plans = rules.map(|(&rule, order)| {
+            let rule = &self.store.program.rules[rule as usize];
+            order.clone().unwrap_or_else(|| {
+                let atom = demand::guard(&rule.head, columns, relation);
+                let inputs: Vec<_> = body::variables(&atom.terms).collect();
+                let query = Query::new(&rule.body, body::width(rule), &rule.head.terms);
+                let seed = keys.map(|rows| Seed { atom: &atom, rows, calls: rows.count });
+                Scope::of(&self.store).checker_order(&Query { inputs: &inputs, ..query }, seed)
+            })
+        });
+        let keys = keys.map_or(Rows { count: 1, cells: Vec::new() }, |keys| Rows {
+            count: keys.count as u32,
+            cells: keys.cells.to_vec(),
+        });
+        datalog::Demand { relation, columns: columns.to_vec(), keys, plans: plans.collect() }
+    }
+}

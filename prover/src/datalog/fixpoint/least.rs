@@ -1,0 +1,90 @@
+//! The least fixpoint of one component, whose negated and aggregated relations are complete.
+
+use whycert_certs::datalog::Rule;
+
+use super::waves::Recursion;
+use super::{Component, Suspects};
+use crate::Error;
+use crate::datalog::join::{Call, Purpose, Query, Runner, Scope, Waves};
+use crate::datalog::storage::{Collector, Pile};
+use crate::datalog::{body, parallel};
+
+/// The most parts of a join for each thread. Several even out the skew.
+const PARTS_PER_THREAD: usize = 16;
+/// A join that reads fewer rows than this is not worth a second thread.
+const LEAST_PARALLEL_ROWS: usize = 1 << 12;
+
+/// The sorted facts of each member, starting from the tables that the store has for them.
+pub(super) fn solve(
+    component: Component,
+    rules: &[&Rule],
+    runner: &mut Runner,
+) -> Result<(Vec<Pile>, Suspects), Error> {
+    let Component { store, members } = component;
+    let given: Vec<_> = members.iter().map(|&member| store.table(member)).collect();
+    let mut collectors: Vec<_> =
+        given.iter().map(|it| Collector::new(it.rows.pile.arity)).collect();
+    let (mut suspects, mut recursive) = (Suspects::new(), Vec::new());
+    for (number, &rule) in rules.iter().enumerate() {
+        if body::positive(&rule.body).any(|(_, atom)| component.slot(atom.relation).is_some()) {
+            recursive.push((number, rule));
+            continue;
+        }
+        let collector = &collectors[component.head_slot(rule)];
+        let faulted = apply(Scope::of(store), rule, collector, runner)?;
+        suspects.extend(faulted.into_iter().map(|position| (number, position)));
+    }
+    let mut piles: Vec<Pile> = collectors.iter_mut().map(Collector::take).collect();
+    for (pile, given) in piles.iter_mut().zip(&given) {
+        pile.append(&given.rows.pile);
+        pile.sort();
+    }
+    if recursive.is_empty() {
+        for (pile, given) in piles.iter().zip(&given) {
+            store.meter.add_rows(pile.count() - given.count(), pile.arity)?;
+        }
+        return Ok((piles, suspects));
+    }
+    let piles = Recursion::new(component, &recursive, piles).run(runner, &mut suspects)?;
+    Ok((piles, suspects))
+}
+
+/// Applies a rule that reads complete relations alone. One join does for all waves, since the wave
+/// of a solution follows from those of its facts. Returns the literals that faulted.
+fn apply(
+    scope: Scope,
+    rule: &Rule,
+    collector: &Collector,
+    runner: &mut Runner,
+) -> Result<Vec<u32>, Error> {
+    let sizes = body::positive(&rule.body).map(|(_, it)| scope.store.table(it.relation).count());
+    if sizes.clone().any(|size| size == 0) {
+        return Ok(Vec::new());
+    }
+    let query = Query::new(&rule.body, body::width(rule), &rule.head.terms);
+    let plan = scope.plan(&Query { waves: Waves::Report(0), ..query }, Purpose::Bulk);
+    let run = |part: (usize, usize), runner: &mut Runner| {
+        runner.run(scope, &plan, Call { part, ..Call::WHOLE }, |rows, waves| {
+            let meter = &scope.store.meter;
+            match waves {
+                [] => collector.add(rows, std::iter::repeat_n(1, rows.count), meter)?,
+                _ => collector.add(rows, waves.iter().map(|latest| latest.0 + 1), meter)?,
+            }
+            Ok(true)
+        })?;
+        Ok(std::mem::take(&mut runner.suspects))
+    };
+    let rows: usize = sizes.sum();
+    if rows < LEAST_PARALLEL_ROWS {
+        return run((0, 1), runner);
+    }
+    let parts = parts(rows / (LEAST_PARALLEL_ROWS / 4), plan.outer_rows(scope));
+    let run_part = |part| run((part, parts), &mut Runner::default());
+    let faulted = parallel::map(true, (0..parts).collect(), run_part);
+    Ok(faulted.into_iter().collect::<Result<Vec<_>, Error>>()?.concat())
+}
+
+/// Into how many parts to split a join, if it has work for `wanted`.
+pub(super) fn parts(wanted: usize, outer_rows: usize) -> usize {
+    wanted.min(outer_rows).clamp(1, PARTS_PER_THREAD * rayon::current_num_threads())
+}

@@ -1,0 +1,99 @@
+//! A recursive rule with one atom reading the delta, and its plans, which follow the sizes.
+
+use whycert_certs::datalog::Rule;
+
+use crate::datalog::body;
+use crate::datalog::join::{Plan, Purpose, Query, Scope, Waves};
+
+/// A delta of this many rows gets a plan that need not start with it.
+const LEAST_BULK: usize = 256;
+/// A plan is reconsidered after this much work, and then each time that the total has grown by
+/// `GROWTH`. So planning stays a small share of the work.
+const FIRST_REVIEW: usize = 1 << 16;
+const GROWTH: usize = 4;
+
+pub(super) struct Variant<'a> {
+    pub rule: &'a Rule,
+    /// The rule's place among those of its component.
+    pub number: usize,
+    /// The slot of the head's relation.
+    pub head: usize,
+    /// The atom that reads the delta. With none, every atom reads everything.
+    delta: Option<u32>,
+    has_rows: bool,
+    /// For small deltas, and for large ones.
+    plans: [Option<Planned>; 2],
+    /// Which of them is in use, and on how many rows.
+    current: usize,
+    rows: usize,
+    /// Partial solutions for each row of the last delta.
+    ratio: usize,
+}
+
+struct Planned {
+    plan: Plan,
+    /// The size of the delta that it was made for.
+    rows: usize,
+    work: usize,
+    review_at: usize,
+}
+
+impl<'a> Variant<'a> {
+    pub fn new(rule: &'a Rule, number: usize, head: usize, delta: Option<u32>) -> Variant<'a> {
+        Variant {
+            rule,
+            number,
+            head,
+            delta,
+            has_rows: false,
+            plans: [None, None],
+            current: 0,
+            rows: 0,
+            ratio: 4,
+        }
+    }
+
+    fn query(&self) -> Query<'a> {
+        let query = Query::new(&self.rule.body, body::width(self.rule), &self.rule.head.terms);
+        Query { delta: self.delta, ..query }
+    }
+
+    /// Whether every atom has rows to read. Until then, no plan or index is made.
+    pub fn can_match(&mut self, scope: Scope) -> bool {
+        self.has_rows = self.has_rows || scope.has_rows_for(&self.query());
+        self.has_rows
+    }
+
+    /// Gets a plan ready for a delta of so many rows. Returns the work to expect.
+    pub fn prepare(&mut self, scope: Scope, wave: u32, rows: usize) -> usize {
+        let is_bulk = rows >= LEAST_BULK;
+        (self.current, self.rows) = (usize::from(is_bulk), rows);
+        let query = Query { waves: Waves::Report(wave - 1), ..self.query() };
+        let slot = &mut self.plans[self.current];
+        let is_stale = slot.as_ref().is_none_or(|it| {
+            it.work >= it.review_at
+                || is_bulk && (rows > 8 * it.rows || 8 * rows < it.rows) && it.work > FIRST_REVIEW
+        });
+        if is_stale {
+            let purpose = match slot {
+                _ if is_bulk => Purpose::Bulk,
+                Some(_) => Purpose::Trickle,
+                None => Purpose::Quick,
+            };
+            let review_at =
+                slot.as_ref().map_or(FIRST_REVIEW, |it| (GROWTH * it.work).max(it.review_at));
+            *slot = Some(Planned { plan: scope.plan(&query, purpose), rows, work: 0, review_at });
+        }
+        rows * self.ratio
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.plans[self.current].as_ref().expect("a variant is prepared before it runs").plan
+    }
+
+    /// Notes the work of a wave.
+    pub fn record(&mut self, work: usize) {
+        self.ratio = if work < 8 * self.rows { 8 } else { work / self.rows };
+        self.plans[self.current].iter_mut().for_each(|planned| planned.work += work);
+    }
+}

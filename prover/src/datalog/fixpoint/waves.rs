@@ -1,0 +1,249 @@
+//! Semi-naive evaluation of a component's recursive rules, one wave at a time.
+//!
+//! A wave costs time only for the relations that the one before has changed.
+
+use whycert_certs::Lists;
+use whycert_certs::datalog::{Rule, Value};
+
+use super::agenda::Agenda;
+use super::variant::Variant;
+use super::{Component, Suspects, least};
+use crate::Error;
+use crate::datalog::join::{Call, Runner, Scope};
+use crate::datalog::storage::{Collector, Growing, Outbox, Pile, Slice, Store, View};
+use crate::datalog::{body, parallel};
+
+/// A rule with more recursive atoms than this is run whole in each wave, since a plan for each atom
+/// would cost more than it saves.
+const MOST_VARIANTS: usize = 64;
+/// Partial solutions that are worth a task of their own, and a wave that is worth threads.
+const PART_WORK: usize = 1 << 13;
+const LEAST_PARALLEL_WORK: usize = 4 * PART_WORK;
+
+pub(super) struct Recursion<'a> {
+    store: &'a Store<'a>,
+    wave: u32,
+    /// By slot: the relation, and what the current wave has found for later ones.
+    growing: Vec<Growing>,
+    later: Vec<Collector>,
+    agenda: Agenda,
+    variants: Vec<Variant<'a>>,
+    /// By slot, the variants that its delta sets off.
+    triggers: Lists<usize>,
+    /// The slots whose delta is not empty.
+    changed: Vec<usize>,
+}
+
+/// The buffers of one task.
+#[derive(Default)]
+struct Buffers {
+    outbox: Outbox,
+    now: Pile,
+    later: Pile,
+}
+
+/// A variant that runs in this wave, and the work to expect of it.
+type Firing = (usize, usize);
+
+impl<'a> Recursion<'a> {
+    /// `piles` has, for each member, its given facts and those of the other rules.
+    pub fn new(component: Component<'a>, rules: &[(usize, &'a Rule)], piles: Vec<Pile>) -> Self {
+        let (mut variants, mut triggers) = (Vec::new(), Vec::new());
+        for &(number, rule) in rules {
+            let own = body::positive(&rule.body)
+                .filter_map(|(at, atom)| Some((at, component.slot(atom.relation)?)));
+            let is_whole = own.clone().count() > MOST_VARIANTS;
+            for (index, (position, slot)) in own.enumerate() {
+                if index == 0 || !is_whole {
+                    let delta = (!is_whole).then_some(position);
+                    variants.push(Variant::new(rule, number, component.head_slot(rule), delta));
+                }
+                triggers.push((slot as u32, variants.len() - 1));
+            }
+        }
+        let (mut agenda, mut growing) = (Agenda::default(), Vec::new());
+        let later = piles.iter().map(|pile| Collector::new(pile.arity)).collect();
+        for ((slot, &member), pile) in component.members.iter().enumerate().zip(piles) {
+            let (mut given, mut derived) = (Pile::new(pile.arity), Pile::new(pile.arity));
+            for (row, wave) in pile.iter() {
+                (if wave == 0 { &mut given } else { &mut derived }).push(row.iter().copied(), wave);
+            }
+            agenda.add(slot, &derived);
+            growing.push(Growing::new(member, given));
+        }
+        let changed =
+            (0..growing.len()).filter(|&it| growing[it].rows(View::New).count > 0).collect();
+        let triggers = Lists::grouped(triggers.iter().copied());
+        Recursion {
+            store: component.store,
+            wave: 0,
+            growing,
+            later,
+            agenda,
+            variants,
+            triggers,
+            changed,
+        }
+    }
+
+    /// Returns the sorted facts of each member.
+    pub fn run(mut self, runner: &mut Runner, suspects: &mut Suspects) -> Result<Vec<Pile>, Error> {
+        let (mut buffers, mut firings) = (Buffers::default(), Vec::new());
+        loop {
+            self.wave = match self.agenda.next_wave() {
+                _ if !self.changed.is_empty() => self.wave + 1,
+                Some(wave) => wave,
+                None => break,
+            };
+            let is_large = self.prepare(&mut firings);
+            if is_large {
+                self.fire_in_parallel(&firings, suspects)?;
+            } else {
+                for &(variant, _) in &firings {
+                    let work = self.fire(variant, (0, 1), runner, &mut buffers)?;
+                    self.record(variant, work, runner.suspects.drain(..), suspects);
+                }
+            }
+            self.commit(&firings, &mut buffers.outbox)?;
+        }
+        drop(self.variants);
+        let facts: usize = self.growing.iter().map(|it| it.rows(View::All).count).sum();
+        Ok(parallel::map(facts > LEAST_PARALLEL_WORK, self.growing, Growing::finish))
+    }
+
+    fn scope(&self) -> Scope<'_> {
+        Scope { store: self.store, growing: &self.growing }
+    }
+
+    /// Lists the variants that the deltas set off, and readies their plans and indexes. Returns
+    /// whether the wave is worth threads.
+    fn prepare(&mut self, firings: &mut Vec<Firing>) -> bool {
+        firings.clear();
+        for &slot in &self.changed {
+            let rows = self.growing[slot].rows(View::New).count;
+            firings.extend(self.triggers.of(slot as u32).iter().map(|&variant| (variant, rows)));
+        }
+        firings.sort_unstable();
+        firings.dedup_by_key(|(variant, _)| *variant);
+        let scope = Scope { store: self.store, growing: &self.growing };
+        firings.retain_mut(|(variant, rows)| {
+            let variant = &mut self.variants[*variant];
+            let can_match = variant.can_match(scope);
+            if can_match {
+                *rows = variant.prepare(scope, self.wave, *rows);
+            }
+            can_match
+        });
+        let is_large = firings.iter().map(|(_, work)| work).sum::<usize>() >= LEAST_PARALLEL_WORK
+            && rayon::current_num_threads() > 1;
+        for &(variant, work) in firings.iter() {
+            let variant = &self.variants[variant];
+            variant.plan().request_indexes(&mut self.growing, is_large);
+            if is_large && work >= 2 * PART_WORK {
+                self.growing[variant.head].spread();
+            }
+        }
+        if is_large {
+            parallel::map(true, self.growing.iter_mut().collect(), |it| it.catch_up(true));
+        }
+        is_large
+    }
+
+    fn fire_in_parallel(
+        &mut self,
+        firings: &[Firing],
+        suspects: &mut Suspects,
+    ) -> Result<(), Error> {
+        let mut tasks = Vec::new();
+        for &(variant, work) in firings {
+            let outer_rows = self.variants[variant].plan().outer_rows(self.scope());
+            let parts = least::parts(work / PART_WORK, outer_rows);
+            tasks.extend((0..parts).map(|part| (variant, (part, parts))));
+        }
+        let start = <(Runner, Buffers)>::default;
+        let results = parallel::map_with(&tasks, start, |(runner, buffers), &(variant, part)| {
+            let work = self.fire(variant, part, runner, buffers)?;
+            Ok((variant, work, std::mem::take(&mut runner.suspects)))
+        });
+        let results = results.into_iter().collect::<Result<Vec<_>, Error>>()?;
+        for parts in results.chunk_by(|a, b| a.0 == b.0) {
+            let faulted = parts.iter().flat_map(|part| &part.2).copied();
+            self.record(parts[0].0, parts.iter().map(|part| part.1).sum(), faulted, suspects);
+        }
+        Ok(())
+    }
+
+    fn record(
+        &mut self,
+        variant: usize,
+        work: usize,
+        faulted: impl Iterator<Item = u32>,
+        suspects: &mut Suspects,
+    ) {
+        let variant = &mut self.variants[variant];
+        variant.record(work);
+        suspects.extend(faulted.map(|position| (variant.number, position)));
+    }
+
+    /// Runs a part of a variant. Returns the work that it took.
+    fn fire(
+        &self,
+        variant: usize,
+        part: (usize, usize),
+        runner: &mut Runner,
+        buffers: &mut Buffers,
+    ) -> Result<usize, Error> {
+        let variant = &self.variants[variant];
+        let (head, meter) = (&self.growing[variant.head], &self.store.meter);
+        runner.work = 0;
+        runner.run(self.scope(), variant.plan(), Call { part, ..Call::WHOLE }, |rows, waves| {
+            if waves.iter().all(|latest| latest.0 < self.wave) {
+                head.offer(rows, &mut buffers.outbox, meter)?;
+            } else {
+                buffers.split(rows, waves, self.wave);
+                head.offer(buffers.now.slice(), &mut buffers.outbox, meter)?;
+                let waves = buffers.later.waves.iter().copied();
+                self.later[variant.head].add(buffers.later.slice(), waves, meter)?;
+            }
+            Ok(true)
+        })?;
+        head.flush(&mut buffers.outbox, meter)?;
+        Ok(runner.work)
+    }
+
+    /// Adds the facts that were waiting for this wave, and makes its facts the deltas.
+    fn commit(&mut self, firings: &[Firing], outbox: &mut Outbox) -> Result<(), Error> {
+        let meter = &self.store.meter;
+        for &(variant, _) in firings {
+            let head = self.variants[variant].head;
+            self.changed.push(head);
+            if !self.later[head].is_empty() {
+                self.agenda.add(head, &self.later[head].take());
+                self.agenda.squeeze(meter)?;
+            }
+        }
+        while let Some((slot, pile)) = self.agenda.take(self.wave) {
+            self.changed.push(slot);
+            self.growing[slot].offer(pile.slice(), outbox, meter)?;
+            self.growing[slot].flush(outbox, meter)?;
+        }
+        self.changed.sort_unstable();
+        self.changed.dedup();
+        self.changed.retain(|&slot| self.growing[slot].commit(self.wave));
+        Ok(())
+    }
+}
+
+impl Buffers {
+    /// Separates the solutions of this wave from those with a fact that is not earlier.
+    fn split(&mut self, rows: Slice, latest: &[Value], wave: u32) {
+        for pile in [&mut self.now, &mut self.later] {
+            pile.clear();
+            pile.arity = rows.arity;
+        }
+        for (row, latest) in rows.rows().zip(latest) {
+            let pile = if latest.0 < wave { &mut self.now } else { &mut self.later };
+            pile.push(row.iter().copied(), latest.0 + 1);
+        }
+    }
+}

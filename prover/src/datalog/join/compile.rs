@@ -1,0 +1,296 @@
+//! Turns an order into steps that each map a batch of partial solutions to the next.
+//!
+//! A batch has a column for each variable that a later step needs, and no other.
+
+use whycert_certs::datalog::{Atom, Function, Literal, Term, Test, Value, Variable};
+
+use super::aggregate::Folding;
+use super::lookup::{Access, Lookup, RowWaves};
+use super::{Extent, Query, Scope, Waves};
+use crate::datalog::body::{self, Bound};
+use crate::datalog::storage::{EXACT_KEY, Growing, Table, View};
+
+/// A body, ready to run.
+pub struct Plan {
+    pub(super) steps: Vec<Step>,
+    pub(super) outputs: Vec<Operand>,
+    /// The last batch's column of waves, if they are reported and some may matter.
+    pub(super) waves: Option<u32>,
+    /// The most solutions in a batch.
+    pub(super) capacity: usize,
+    /// The first step that may multiply solutions. Threads share out its rows.
+    pub(super) first_loop: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Operand {
+    Column(u32),
+    Value(Value),
+}
+
+pub(super) struct Step {
+    pub action: Action,
+    /// The columns of the batch that come first in the next. The action adds its own after them.
+    pub kept: Vec<u32>,
+}
+
+pub(super) enum Action {
+    Holds(Lookup),
+    Lacks(Lookup),
+    Test(Test, Operand, Operand),
+    Evaluate { position: u32, expression: Expression, arguments: Vec<Operand>, target: Target },
+}
+
+pub(super) enum Expression {
+    /// Its one argument.
+    Same,
+    Function(Function),
+    /// A function that finds an operand of the literal, so its faults are not the rule's.
+    Inverse(Function),
+    Aggregate(Box<Folding>),
+}
+
+/// What becomes of an expression's outcome.
+#[derive(Clone, Copy)]
+pub(super) enum Target {
+    Bind,
+    Compare(Operand),
+    /// There must be a value, but nothing uses it.
+    Discard,
+    /// There must be a fault. The new column says which.
+    Fault,
+}
+
+struct Compiler<'a> {
+    scope: Scope<'a>,
+    query: &'a Query<'a>,
+    bound: Bound,
+    /// The variable in each column of the current batch, and the other way round.
+    columns: Vec<Variable>,
+    column_of: Vec<u32>,
+    /// For each variable, how many literals that are yet to come use it.
+    uses: Vec<u32>,
+}
+
+impl Plan {
+    /// If any literal is faulty, the only output is the number of the last fault.
+    pub fn new(scope: Scope, query: &Query, order: &[u32]) -> Plan {
+        let mut compiler = Compiler {
+            scope,
+            query,
+            bound: Bound::new(query.width + 2, query.inputs),
+            columns: query.inputs.to_vec(),
+            column_of: vec![0; query.width + 2],
+            uses: vec![0; query.width + 2],
+        };
+        let mut count_use = |variable: Variable| compiler.uses[variable as usize] += 1;
+        order.iter().for_each(|&at| body::each_variable(&query.body[at as usize], &mut count_use));
+        body::variables(query.outputs).for_each(count_use);
+        compiler.number_columns();
+        let (mut steps, mut widest) = (Vec::with_capacity(order.len()), 1);
+        for &position in order {
+            steps.push(compiler.step(position));
+            widest = widest.max(compiler.columns.len());
+        }
+        let fault = (!query.faulty.is_empty()).then_some(Term::Variable(compiler.fault_variable()));
+        let outputs = query.outputs.iter().chain(&fault).map(|&it| compiler.operand(it)).collect();
+        let first_loop = steps.iter().position(|it| matches!(it.action, Action::Holds(_)));
+        Plan {
+            first_loop: first_loop.unwrap_or(0),
+            capacity: ((1 << 20) / (widest * steps.len().max(1))).clamp(1, 1024),
+            waves: compiler.wave_column(),
+            steps,
+            outputs,
+        }
+    }
+
+    /// Asks the growing relations for the indexes that the plan reads. Unless `deferred`,
+    /// they are brought up to date at once.
+    pub fn request_indexes(&self, growing: &mut [Growing], deferred: bool) {
+        for step in &self.steps {
+            let (slot, key) = match &step.action {
+                Action::Holds(Lookup { access: Access::Members(slot), .. }) => (*slot, None),
+                Action::Holds(Lookup { access: Access::Hashed(slot, _, key), .. }) => {
+                    (*slot, Some(&key[..]))
+                }
+                _ => continue,
+            };
+            growing[slot].want(key);
+            if !deferred {
+                growing[slot].catch_up(false);
+            }
+        }
+    }
+
+    /// How many rows the outermost loop has at most, which limits the parts of a run.
+    pub fn outer_rows(&self, scope: Scope) -> usize {
+        let Some(Step { action: Action::Holds(lookup), .. }) = self.steps.get(self.first_loop)
+        else {
+            return 1;
+        };
+        match &lookup.access {
+            _ if lookup.once => 1,
+            Access::Sorted(sorted) => sorted.pile.count(),
+            Access::Log(slot, view) | Access::Hashed(slot, view, _) => {
+                scope.growing[*slot].rows(*view).count
+            }
+            Access::Members(_) => 1,
+        }
+    }
+}
+
+impl Compiler<'_> {
+    /// Two variables of the plan's own: the latest wave so far, and the number of a fault.
+    fn wave_variable(&self) -> Variable {
+        self.query.width as Variable
+    }
+
+    fn fault_variable(&self) -> Variable {
+        self.query.width as Variable + 1
+    }
+
+    fn wave_column(&self) -> Option<u32> {
+        let variable = self.wave_variable();
+        self.bound.has(Term::Variable(variable)).then(|| self.column_of[variable as usize])
+    }
+
+    fn number_columns(&mut self) {
+        for (column, &variable) in (0..).zip(&self.columns) {
+            self.column_of[variable as usize] = column;
+        }
+    }
+
+    fn operand(&self, term: Term) -> Operand {
+        match term {
+            Term::Variable(variable) => Operand::Column(self.column_of[variable as usize]),
+            Term::Value(value) => Operand::Value(value),
+            Term::Any => unreachable!("only bound terms are operands"),
+        }
+    }
+
+    fn is_needed(&self, variable: Variable) -> bool {
+        variable >= self.wave_variable() || self.uses[variable as usize] > 0
+    }
+
+    fn step(&mut self, position: u32) -> Step {
+        let literal = &self.query.body[position as usize];
+        body::each_variable(literal, |variable| self.uses[variable as usize] -= 1);
+        let mut new = Vec::new();
+        let action = match literal {
+            _ if !self.bound.suffices_for(literal) => {
+                let (function, arguments, result) =
+                    self.bound.inverse(literal).expect("the order gives each literal its inputs");
+                self.evaluate(position, Expression::Inverse(function), &arguments, result, &mut new)
+            }
+            Literal::Holds(atom) => Action::Holds(self.lookup(position, atom, &mut new)),
+            Literal::Lacks(atom) => Action::Lacks(self.lookup(position, atom, &mut new)),
+            &Literal::Test(test, a, b) => Action::Test(test, self.operand(a), self.operand(b)),
+            &Literal::Equal(a, b) => {
+                let (source, result) = if self.bound.has(a) { (a, b) } else { (b, a) };
+                self.evaluate(position, Expression::Same, &[source], result, &mut new)
+            }
+            Literal::Compute { function, arguments, result } => {
+                let expression = Expression::Function(*function);
+                self.evaluate(position, expression, arguments, *result, &mut new)
+            }
+            Literal::Aggregate(it) => {
+                let folding = Box::new(Folding::new(self.scope, self.query.width, it));
+                let inputs: Vec<Term> = it.inputs.iter().copied().map(Term::Variable).collect();
+                self.evaluate(
+                    position,
+                    Expression::Aggregate(folding),
+                    &inputs,
+                    it.result,
+                    &mut new,
+                )
+            }
+        };
+        if !self.query.faulty.contains(&position) {
+            self.bound.pass(literal);
+        }
+        // The plan's own variables can be bound anew, and then the old column goes.
+        let stays = |variable: Variable| self.is_needed(variable) && !new.contains(&variable);
+        let (kept, mut columns): (Vec<u32>, Vec<Variable>) =
+            (0..).zip(self.columns.iter().copied()).filter(|&(_, it)| stays(it)).unzip();
+        new.iter().for_each(|&variable| self.bound.add(variable));
+        columns.extend(new);
+        self.columns = columns;
+        self.number_columns();
+        Step { action, kept }
+    }
+
+    fn evaluate(
+        &self,
+        position: u32,
+        expression: Expression,
+        arguments: &[Term],
+        result: Term,
+        new: &mut Vec<Variable>,
+    ) -> Action {
+        let target = match result {
+            _ if self.query.faulty.contains(&position) => {
+                new.push(self.fault_variable());
+                Target::Fault
+            }
+            Term::Variable(variable) if !self.bound.has(result) && self.is_needed(variable) => {
+                new.push(variable);
+                Target::Bind
+            }
+            _ if self.bound.has(result) => Target::Compare(self.operand(result)),
+            _ => Target::Discard,
+        };
+        let arguments = arguments.iter().map(|&term| self.operand(term)).collect();
+        Action::Evaluate { position, expression, arguments, target }
+    }
+
+    fn lookup(&self, position: u32, atom: &Atom, new: &mut Vec<Variable>) -> Lookup {
+        let arity = atom.terms.len();
+        let key_columns: Vec<u32> = self.bound.columns(atom).collect();
+        let key: Vec<_> =
+            key_columns.iter().map(|&it| self.operand(atom.terms[it as usize])).collect();
+        let is_positive = matches!(self.query.body[position as usize], Literal::Holds(_));
+        let (mut waves, mut checks) = (RowWaves::Ignore, Vec::new());
+        let (access, layout) = match self.scope.extent(self.query, position, atom) {
+            Extent::Complete(table) => {
+                match self.query.waves {
+                    _ if !is_positive || table.last_wave == 0 => {}
+                    Waves::Report(after) if table.last_wave > after => {
+                        waves = RowWaves::Merge(self.wave_column());
+                    }
+                    Waves::Limit => waves = RowWaves::Limit,
+                    _ => {}
+                }
+                (Access::Sorted(table.index(&key_columns)), Table::layout(arity, &key_columns))
+            }
+            Extent::Growing(slot, view) => {
+                let access = if key.is_empty() {
+                    Access::Log(slot, view)
+                } else if key.len() == arity && view != View::New {
+                    Access::Members(slot)
+                } else {
+                    if key.len() > EXACT_KEY {
+                        checks = key_columns.iter().copied().zip(key.iter().copied()).collect();
+                    }
+                    Access::Hashed(slot, view, key_columns)
+                };
+                (access, Table::layout(arity, &[]))
+            }
+        };
+        let term_at = |place: u32| atom.terms[layout[place as usize] as usize];
+        let (mut binds, mut repeats) = (Vec::new(), Vec::new());
+        for place in (0..arity as u32).filter(|&place| !self.bound.has(term_at(place))) {
+            let Term::Variable(variable) = term_at(place) else { continue };
+            if let Some(earlier) = (0..place).find(|&it| term_at(it) == term_at(place)) {
+                repeats.push((earlier, place));
+            } else if self.is_needed(variable) {
+                binds.push(place);
+                new.push(variable);
+            }
+        }
+        if matches!(waves, RowWaves::Merge(_)) {
+            new.push(self.wave_variable());
+        }
+        let once = binds.is_empty();
+        Lookup { access, arity, key, checks, repeats, binds, waves, once }
+    }
+}

@@ -1,0 +1,238 @@
+//! A relation while its recursive rules run.
+
+use std::sync::Mutex;
+
+use whycert_certs::datalog::{RelationId, Value};
+
+use super::index::Index;
+use super::{Pile, RowSet, Slice, Span};
+use crate::Error;
+use crate::datalog::meter::Meter;
+use crate::datalog::parallel::{self, lock};
+
+/// A thread takes a shard's lock once it has this many cells for it.
+const PARCEL: usize = 2048;
+
+/// Which of the rows of earlier waves a join reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View {
+    All,
+    /// Those before the delta.
+    Old,
+    /// The delta: the rows of the wave just before.
+    New,
+}
+
+impl View {
+    #[inline]
+    pub fn span(self, start: u32, delta: u32, end: u32) -> Span {
+        match self {
+            View::All => (start, end),
+            View::Old => (start, delta),
+            View::New => (delta, end),
+        }
+    }
+}
+
+/// Joins read the rows of earlier waves, while threads insert those of the current one.
+pub struct Growing {
+    pub relation: RelationId,
+    /// The rows of earlier waves, in wave order.
+    log: Pile,
+    /// Where the delta starts in the log. Also its stamp in the indexes.
+    delta: usize,
+    /// A power of two of them.
+    shards: Vec<Mutex<Shard>>,
+    lookups: Vec<Lookup>,
+}
+
+/// Rows with some values in the first column.
+struct Shard {
+    seen: RowSet,
+    /// Those of the current wave.
+    fresh: Pile,
+}
+
+/// A way to find rows of the log, which is brought up to date only when a join needs it.
+struct Lookup {
+    /// None for a test of membership.
+    key: Option<Vec<u32>>,
+    index: Index,
+    members: RowSet,
+    /// How many rows of the log it has.
+    count: usize,
+    wanted: bool,
+}
+
+/// One thread's rows on their way to each shard.
+#[derive(Default)]
+pub struct Outbox(Vec<Vec<Value>>);
+
+/// Runs of 32 values stay together, as they do in a [`RowSet`].
+#[inline]
+fn shard_of(first: Value, shards: usize) -> usize {
+    (first.0 >> 6) as usize & (shards - 1)
+}
+
+#[inline(always)]
+fn deal(arity: usize, rows: Slice, parcels: &mut [Vec<Value>]) {
+    for row in rows.cells.chunks_exact(arity) {
+        parcels[shard_of(row[0], parcels.len())].extend_from_slice(row);
+    }
+}
+
+impl Shard {
+    fn new(arity: usize) -> Mutex<Shard> {
+        Mutex::new(Shard { seen: RowSet::new(arity), fresh: Pile::new(arity) })
+    }
+}
+
+impl Growing {
+    /// A relation whose delta is these distinct rows.
+    pub fn new(relation: RelationId, log: Pile) -> Growing {
+        let shard = Shard::new(log.arity);
+        lock(&shard).seen.extend(log.slice());
+        Growing { relation, log, delta: 0, shards: vec![shard], lookups: Vec::new() }
+    }
+
+    pub fn arity(&self) -> usize {
+        self.log.arity
+    }
+
+    pub fn span(&self, view: View) -> Span {
+        view.span(0, self.delta as u32, self.log.count() as u32)
+    }
+
+    pub fn rows(&self, view: View) -> Slice<'_> {
+        let (start, end) = self.span(view);
+        self.log.slice().between(start as usize, end as usize)
+    }
+
+    /// Lets several threads insert at once. Call it between waves.
+    pub fn spread(&mut self) {
+        let (arity, count) = (self.arity(), (8 * rayon::current_num_threads()).next_power_of_two());
+        if self.shards.len() > 1 || arity == 0 {
+            return;
+        }
+        self.shards = (0..count).map(|_| Shard::new(arity)).collect();
+        let mut parcels = vec![Vec::new(); count];
+        with_arity!(deal(arity, self.log.slice(), &mut parcels));
+        parallel::map(true, self.shards.iter().zip(parcels).collect(), |(shard, cells)| {
+            lock(shard).seen.extend(Slice { arity, count: cells.len() / arity, cells: &cells });
+        });
+    }
+
+    /// Adds rows to the current wave, if they are new. Some may wait for [`Growing::flush`].
+    pub fn offer(&self, rows: Slice, outbox: &mut Outbox, meter: &Meter) -> Result<(), Error> {
+        let shards = self.shards.len();
+        if shards == 1 || rows.count == 0 {
+            return self.insert(0, rows, meter);
+        }
+        let shard = shard_of(rows.cells[0], shards);
+        if rows.cells.iter().step_by(rows.arity).all(|&first| shard_of(first, shards) == shard) {
+            return self.insert(shard, rows, meter);
+        }
+        outbox.0.resize(shards, Vec::new());
+        with_arity!(deal(rows.arity, rows, &mut outbox.0));
+        self.deliver(outbox, PARCEL, meter)
+    }
+
+    /// Inserts whatever the outbox holds.
+    pub fn flush(&self, outbox: &mut Outbox, meter: &Meter) -> Result<(), Error> {
+        self.deliver(outbox, 1, meter)
+    }
+
+    fn deliver(&self, outbox: &mut Outbox, least: usize, meter: &Meter) -> Result<(), Error> {
+        let arity = self.arity();
+        for (shard, cells) in outbox.0.iter_mut().enumerate().filter(|(_, it)| it.len() >= least) {
+            self.insert(shard, Slice { arity, count: cells.len() / arity, cells }, meter)?;
+            cells.clear();
+        }
+        Ok(())
+    }
+
+    fn insert(&self, shard: usize, rows: Slice, meter: &Meter) -> Result<(), Error> {
+        let Shard { seen, fresh } = &mut *lock(&self.shards[shard]);
+        let before = fresh.count();
+        seen.insert(rows, fresh, 0);
+        meter.add_rows(fresh.count() - before, rows.arity)
+    }
+
+    /// Ends a wave: its rows become the delta. Returns whether there are any.
+    pub fn commit(&mut self, wave: u32) -> bool {
+        self.delta = self.log.count();
+        for shard in &mut self.shards {
+            let fresh = &mut shard.get_mut().expect("no thread has panicked").fresh;
+            if fresh.count() > 0 {
+                self.log.extend(fresh.slice(), wave);
+                fresh.clear();
+            }
+        }
+        self.delta < self.log.count()
+    }
+
+    /// Asks the next [`Growing::catch_up`] for the index on `key`, or with none for the members.
+    pub fn want(&mut self, key: Option<&[u32]>) {
+        match self.lookups.iter_mut().find(|lookup| lookup.key.as_deref() == key) {
+            Some(lookup) => lookup.wanted = true,
+            None => self.lookups.push(Lookup {
+                key: key.map(<[u32]>::to_vec),
+                index: Index::default(),
+                members: RowSet::new(self.log.arity),
+                count: 0,
+                wanted: true,
+            }),
+        }
+    }
+
+    /// Brings the wanted look-ups up to date.
+    pub fn catch_up(&mut self, large: bool) {
+        let (log, delta) = (self.log.slice(), self.delta);
+        let update = |lookup: &mut Lookup| {
+            let (start, middle) = (lookup.count, lookup.count.max(delta));
+            if let Some(key) = &lookup.key {
+                lookup.index.add(key, log.between(start, middle), u32::MAX);
+                lookup.index.add(key, log.between(middle, log.count), delta as u32);
+            } else {
+                lookup.members.extend(log.between(start, log.count));
+            }
+            (lookup.count, lookup.wanted) = (log.count, false);
+        };
+        let wanted = self.lookups.iter_mut().filter(|lookup| lookup.wanted);
+        if large {
+            parallel::map(true, wanted.collect(), update);
+        } else {
+            wanted.for_each(update);
+        }
+    }
+
+    /// How many rows the look-up lacks.
+    pub fn lag(&self, key: Option<&[u32]>) -> usize {
+        self.log.count() - self.lookup(key).map_or(0, |lookup| lookup.count)
+    }
+
+    fn lookup(&self, key: Option<&[u32]>) -> Option<&Lookup> {
+        self.lookups.iter().find(|lookup| lookup.key.as_deref() == key)
+    }
+
+    pub fn index(&self, key: &[u32]) -> &Index {
+        &self.lookup(Some(key)).expect("a plan's indexes are wanted before it runs").index
+    }
+
+    pub fn members(&self) -> &RowSet {
+        &self.lookup(None).expect("a plan's indexes are wanted before it runs").members
+    }
+
+    /// What [`Index::span`] knows the delta by.
+    pub fn stamp(&self) -> u32 {
+        self.delta as u32
+    }
+
+    /// All rows, sorted.
+    pub fn finish(self) -> Pile {
+        let Growing { mut log, shards, lookups, .. } = self;
+        drop((shards, lookups));
+        log.sort();
+        log
+    }
+}

@@ -1,0 +1,168 @@
+//! A hash set of rows that packs neighbours into bitmaps.
+//!
+//! Rows that differ only in the low five bits of their last column share one entry. A dense
+//! relation thus shrinks until it fits the cache, and a sparse one pays one word a row.
+
+use std::hint::black_box;
+
+use whycert_certs::datalog::Value;
+
+use super::{Pile, Slice};
+
+/// Rows are probed this many at a time, so that their cache misses overlap.
+const GROUP: usize = 64;
+/// A table of no more words than this stays in the cache, where collisions are the main cost.
+const CACHED_WORDS: usize = 1 << 17;
+
+/// Open addressing with linear probing. An entry is a key of `arity` words and then its bitmap,
+/// which is 0 if the entry is free.
+pub struct RowSet {
+    arity: usize,
+    words: Vec<u32>,
+    /// There are two to this power of entries.
+    bits: u32,
+    used: usize,
+}
+
+/// The last column with its kind bit moved to the top, so that values of one kind are adjacent.
+#[inline(always)]
+fn position(row: &[Value]) -> u32 {
+    row.last().map_or(0, |last| last.0.rotate_right(1))
+}
+
+#[inline(always)]
+fn key_word(row: &[Value], column: usize) -> u32 {
+    if column + 1 == row.len() { position(row) >> 5 } else { row[column].0 }
+}
+
+#[inline(always)]
+fn home(arity: usize, bits: u32, word: impl Fn(usize) -> u32) -> usize {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mix =
+        |hash: u64, column| (hash.rotate_left(32) ^ u64::from(word(column))).wrapping_mul(ODD);
+    ((0..arity).fold(0, mix) >> (u64::BITS - bits)) as usize
+}
+
+/// The entry from `slot` on that has the row's key or is free.
+#[inline(always)]
+fn seek(words: &[u32], bits: u32, mut slot: usize, row: &[Value]) -> usize {
+    let arity = row.len();
+    loop {
+        let entry = &words[slot * (arity + 1)..][..arity + 1];
+        let differences = (0..arity).fold(0, |all, at| all | (entry[at] ^ key_word(row, at)));
+        if differences.min(entry[arity]) == 0 {
+            return slot;
+        }
+        slot = (slot + 1) & ((1 << bits) - 1);
+    }
+}
+
+/// The home slots of a group of rows, fetched into the cache.
+#[inline(always)]
+fn homes(arity: usize, set: &RowSet, rows: Slice, slots: &mut [usize; GROUP]) {
+    let slots = &mut slots[..rows.count];
+    for (index, slot) in slots.iter_mut().enumerate() {
+        let row = &rows.cells[index * arity..][..arity];
+        *slot = home(arity, set.bits, |column| key_word(row, column));
+    }
+    if set.words.len() > CACHED_WORDS {
+        black_box(slots.iter().fold(0, |all, slot| all | set.words[slot * (arity + 1) + arity]));
+    }
+}
+
+#[inline(always)]
+fn insert(arity: usize, set: &mut RowSet, rows: Slice, mut report: impl FnMut(Slice)) {
+    let (mut slots, mut new) = ([0; GROUP], [0u8; GROUP]);
+    for start in (0..rows.count).step_by(GROUP) {
+        let group = rows.between(start, rows.count.min(start + GROUP));
+        set.reserve(group.count);
+        homes(arity, set, group, &mut slots);
+        let (words, bits) = (&mut set.words[..], set.bits);
+        let (mut count, mut opened) = (0, 0);
+        for (index, &slot) in slots[..group.count].iter().enumerate() {
+            let row = &group.cells[index * arity..][..arity];
+            let slot = seek(words, bits, slot, row);
+            let entry = &mut words[slot * (arity + 1)..][..arity + 1];
+            let (bitmap, bit) = (entry[arity], 1 << (position(row) & 31));
+            (0..arity).for_each(|at| entry[at] = key_word(row, at));
+            entry[arity] = bitmap | bit;
+            opened += usize::from(bitmap == 0);
+            new[count % GROUP] = index as u8;
+            count += usize::from(bitmap & bit == 0);
+        }
+        set.used += opened;
+        if count == group.count {
+            report(group);
+            continue;
+        }
+        for &index in &new[..count] {
+            report(Slice::of_row(&group.cells[index as usize * arity..][..arity]));
+        }
+    }
+}
+
+#[inline(always)]
+fn probe(arity: usize, set: &RowSet, rows: Slice, mut report: impl FnMut(usize, bool)) {
+    let mut slots = [0; GROUP];
+    for start in (0..rows.count).step_by(GROUP) {
+        let group = rows.between(start, rows.count.min(start + GROUP));
+        homes(arity, set, group, &mut slots);
+        for (index, &slot) in slots[..group.count].iter().enumerate() {
+            let row = &group.cells[index * arity..][..arity];
+            let bitmap = set.words[seek(&set.words, set.bits, slot, row) * (arity + 1) + arity];
+            report(start + index, bitmap >> (position(row) & 31) & 1 == 1);
+        }
+    }
+}
+
+#[inline(always)]
+fn rehash(arity: usize, old: &[u32], new: &mut [u32], bits: u32) {
+    for entry in old.chunks_exact(arity + 1).filter(|entry| entry[arity] != 0) {
+        let mut slot = home(arity, bits, |column| entry[column]);
+        while new[slot * (arity + 1) + arity] != 0 {
+            slot = (slot + 1) & ((1 << bits) - 1);
+        }
+        new[slot * (arity + 1)..][..arity + 1].copy_from_slice(entry);
+    }
+}
+
+impl RowSet {
+    pub fn new(arity: usize) -> RowSet {
+        RowSet { arity, words: vec![0; 16 * (arity + 1)], bits: 4, used: 0 }
+    }
+
+    /// Adds the rows, and puts those that were not here on `fresh`, in `wave`.
+    pub fn insert(&mut self, rows: Slice, fresh: &mut Pile, wave: u32) {
+        let mut count = fresh.count();
+        with_arity!(insert(self.arity, self, rows, |new: Slice| {
+            fresh.cells.extend_from_slice(new.cells);
+            count += new.count;
+        }));
+        fresh.waves.resize(count, wave);
+    }
+
+    pub fn extend(&mut self, rows: Slice) {
+        with_arity!(insert(self.arity, self, rows, |_: Slice| ()));
+    }
+
+    /// Reports the number of each row, and whether it is here.
+    pub fn probe(&self, rows: Slice, report: impl FnMut(usize, bool)) {
+        with_arity!(probe(self.arity, self, rows, report));
+    }
+
+    #[inline]
+    fn reserve(&mut self, more: usize) {
+        while self.used + more
+            > (if self.words.len() > CACHED_WORDS { 5 } else { 2 }) << (self.bits - 3)
+        {
+            self.double();
+        }
+    }
+
+    fn double(&mut self) {
+        let mut words = vec![0; 2 * self.words.len()];
+        self.bits += 1;
+        with_arity!(rehash(self.arity, &self.words, &mut words, self.bits));
+        self.words = words;
+    }
+}

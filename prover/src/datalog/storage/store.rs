@@ -1,0 +1,77 @@
+//! Everything that a join may read.
+
+use std::sync::{Arc, Mutex};
+
+use whycert_certs::datalog::{Constant, Program, RelationId};
+
+use super::{Pile, Table};
+use crate::Budget;
+use crate::datalog::constants::Constants;
+use crate::datalog::meter::Meter;
+use crate::datalog::parallel::lock;
+
+/// The table of each relation: its given rows, until it has been evaluated.
+pub struct Store<'a> {
+    pub program: &'a Program,
+    pub constants: Constants<'a>,
+    pub meter: Meter,
+    /// The program's relations, filled when first read, and then the prover's own.
+    tables: Vec<Mutex<Option<Arc<Table>>>>,
+}
+
+impl<'a> Store<'a> {
+    pub fn new(program: &'a Program, asked: &'a [Constant], budget: &Budget) -> Store<'a> {
+        Store {
+            program,
+            constants: Constants::new(&program.constants, asked),
+            meter: Meter::new(budget),
+            tables: program.relations.iter().map(|_| Mutex::default()).collect(),
+        }
+    }
+
+    pub fn relation_count(&self) -> usize {
+        self.tables.len()
+    }
+
+    /// Whether the relation is the prover's own, and not the program's.
+    pub fn is_auxiliary(&self, relation: RelationId) -> bool {
+        relation as usize >= self.program.relations.len()
+    }
+
+    pub fn table(&self, relation: RelationId) -> Arc<Table> {
+        let mut slot = lock(&self.tables[relation as usize]);
+        slot.get_or_insert_with(|| Arc::new(self.given(relation))).clone()
+    }
+
+    fn given(&self, relation: RelationId) -> Table {
+        let relation = &self.program.relations[relation as usize];
+        Table::new(Pile::given(relation.arity as usize, &relation.given))
+    }
+
+    pub fn put(&self, relation: RelationId, table: Table) {
+        *lock(&self.tables[relation as usize]) = Some(Arc::new(table));
+    }
+
+    /// Adds an auxiliary relation.
+    pub fn add(&mut self, table: Table) -> RelationId {
+        self.tables.push(Mutex::new(Some(Arc::new(table))));
+        self.tables.len() as RelationId - 1
+    }
+
+    /// Drops the computed constants that are in none of these relations, which must be all that were
+    /// evaluated, and numbers the others in an order that does not depend on the threads.
+    pub fn renumber_constants(&mut self, relations: &[RelationId]) {
+        let tables: Vec<Table> = relations.iter().map(|&relation| self.take(relation)).collect();
+        let renaming = self.constants.retain(tables.iter().flat_map(Table::values));
+        for (&relation, table) in relations.iter().zip(tables) {
+            let is_same = table.values().all(|value| renaming.of(value) == value);
+            self.put(relation, if is_same { table } else { table.renamed(|it| renaming.of(it)) });
+        }
+    }
+
+    /// Takes a table out. What is left of one of the program's relations is its given rows.
+    pub fn take(&mut self, relation: RelationId) -> Table {
+        let table = lock(&self.tables[relation as usize]).take();
+        table.and_then(Arc::into_inner).unwrap_or_else(|| self.given(relation))
+    }
+}

@@ -1,0 +1,149 @@
+//! A complete relation, with the indexes that have been asked of it.
+
+use std::sync::{Arc, Mutex};
+
+use whycert_certs::datalog::{Facts, UNDEFINED, Value};
+
+use super::{Pile, Sorted};
+use crate::datalog::parallel::lock;
+
+/// The facts of a relation that are true or undefined.
+pub struct Table {
+    pub rows: Arc<Sorted>,
+    /// The latest wave of any row.
+    pub last_wave: u32,
+    /// The true facts, if some are undefined.
+    pub certain: Option<Arc<Table>>,
+    /// Unless all truths are `TRUE`: every fact above `FALSE`, with its truth as a last column.
+    graded: Option<Pile>,
+    /// Copies of the rows with these columns moved to the front.
+    indexes: Mutex<Vec<(Vec<u32>, Arc<Sorted>)>>,
+}
+
+impl Table {
+    /// A table of true facts, which must be sorted.
+    pub fn new(pile: Pile) -> Table {
+        Table {
+            last_wave: pile.waves.iter().copied().fold(0, u32::max),
+            rows: Arc::new(Sorted::new(pile)),
+            certain: None,
+            graded: None,
+            indexes: Mutex::default(),
+        }
+    }
+
+    /// A table of sorted facts that each have their truth as a last column.
+    pub fn graded(graded: Pile) -> Table {
+        let arity = graded.arity - 1;
+        let at_least = |least: i32| {
+            let mut pile = Pile::new(arity);
+            let rows = graded.iter().filter(|(row, _)| row[arity].0.cast_signed() >= least);
+            rows.for_each(|(row, wave)| pile.push(row[..arity].iter().copied(), wave));
+            Table::new(pile)
+        };
+        let (possible, certain) = (at_least(UNDEFINED), at_least(UNDEFINED + 1));
+        let certain = (certain.count() < possible.count()).then(|| Arc::new(certain));
+        Table { certain, graded: Some(graded), ..possible }
+    }
+
+    pub fn count(&self) -> usize {
+        self.rows.pile.count()
+    }
+
+    /// The table of the true facts.
+    pub fn certain(self: Arc<Self>) -> Arc<Table> {
+        self.certain.clone().unwrap_or(self)
+    }
+
+    /// The order of the columns in the index on the ascending `key`.
+    pub fn layout(arity: usize, key: &[u32]) -> Vec<u32> {
+        let rest = (0..arity as u32).filter(|column| key.binary_search(column).is_err());
+        key.iter().copied().chain(rest).collect()
+    }
+
+    /// Whether the rows themselves are the index on the ascending `key`.
+    pub fn is_prefix(key: &[u32]) -> bool {
+        key.last().is_none_or(|&last| last as usize + 1 == key.len())
+    }
+
+    /// Whether [`Table::index`] would cost nothing.
+    pub fn has_index(&self, key: &[u32]) -> bool {
+        self.existing_index(key).is_some()
+    }
+
+    fn existing_index(&self, key: &[u32]) -> Option<Arc<Sorted>> {
+        if Table::is_prefix(key) {
+            return Some(self.rows.clone());
+        }
+        lock(&self.indexes).iter().find(|(it, _)| it == key).map(|(_, index)| index.clone())
+    }
+
+    /// The rows with their columns in the [`Table::layout`] for `key`.
+    pub fn index(&self, key: &[u32]) -> Arc<Sorted> {
+        self.existing_index(key).unwrap_or_else(|| {
+            let mut pile = self.rows.pile.select(&Table::layout(self.rows.pile.arity, key));
+            pile.sort();
+            let index = Arc::new(Sorted::new(pile));
+            lock(&self.indexes).push((key.to_vec(), index.clone()));
+            index
+        })
+    }
+
+    /// The numbers of the rows that have the pattern's values.
+    pub fn matching(&self, pattern: &[Option<Value>]) -> impl Iterator<Item = u32> {
+        let key: Vec<u32> = (0..).zip(pattern).filter_map(|(at, it)| it.map(|_| at)).collect();
+        let index = self.index(&key);
+        let mut row: Vec<Value> = pattern.iter().flatten().copied().collect();
+        let (start, end) = index.span(&row);
+        let layout = (!Table::is_prefix(&key)).then(|| Table::layout(pattern.len(), &key));
+        row.resize(pattern.len(), Value(0));
+        (start..end).filter_map(move |at| {
+            let Some(layout) = &layout else { return Some(at) };
+            for (&column, &value) in layout.iter().zip(index.pile.row(at as usize)) {
+                row[column as usize] = value;
+            }
+            self.rows.find(&row)
+        })
+    }
+
+    /// A table whose rows each have their wave as a further, last column.
+    pub fn dated(&self) -> Table {
+        let mut pile = Pile::new(self.rows.pile.arity + 1);
+        for (row, wave) in self.rows.pile.iter() {
+            pile.push(row.iter().copied().chain([Value(wave)]), wave);
+        }
+        Table::new(pile)
+    }
+
+    /// The values in every row that [`Table::into_facts`] lists.
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        let rows = self.graded.as_ref().unwrap_or(&self.rows.pile).slice().rows();
+        rows.flat_map(|row| &row[..self.rows.pile.arity]).copied()
+    }
+
+    /// The same facts with every value replaced.
+    pub fn renamed(mut self, rename: impl Fn(Value) -> Value) -> Table {
+        let (arity, graded) = (self.rows.pile.arity, self.graded.take());
+        let rebuild = if graded.is_some() { Table::graded } else { Table::new };
+        let mut pile = graded.unwrap_or_else(|| Arc::unwrap_or_clone(self.rows).pile);
+        for row in pile.cells.chunks_exact_mut(pile.arity.max(1)) {
+            row[..arity].iter_mut().for_each(|value| *value = rename(*value));
+        }
+        pile.sort();
+        rebuild(pile)
+    }
+
+    /// The relation as a model lists it.
+    pub fn into_facts(self, stratum: u32) -> Facts {
+        let arity = self.rows.pile.arity;
+        let (pile, truths) = match self.graded {
+            None => (Arc::unwrap_or_clone(self.rows).pile, Vec::new()),
+            Some(graded) => (
+                graded.select(&Table::layout(arity, &[])),
+                graded.iter().map(|(row, _)| row[arity].0.cast_signed()).collect(),
+            ),
+        };
+        let (rows, waves) = pile.into_rows();
+        Facts { stratum, rows, waves, truths }
+    }
+}
