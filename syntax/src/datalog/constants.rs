@@ -23,6 +23,16 @@ impl<'a> From<&'a Constant> for Key<'a> {
     }
 }
 
+impl<'a> Key<'a> {
+    /// Empty for a number.
+    pub fn text(self) -> &'a str {
+        match self {
+            Key::Number(_) => "",
+            Key::String(text) | Key::Name(text) => text,
+        }
+    }
+}
+
 /// Finds constants in a list. Each entry keeps half its hash, so that growing reads no text.
 #[derive(Debug, Default)]
 pub(super) struct Index {

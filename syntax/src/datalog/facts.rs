@@ -10,7 +10,7 @@ use super::constants::{Constants, Key};
 use super::fault::counted;
 use super::lexer::{Lexer, Token};
 use super::quoting::{harmless, unescape};
-use super::records::{Format, Layout, Quoting, Records};
+use super::records::{Format, Layout, Records};
 use super::signature::{Kind, Shape};
 use crate::{Error, Place};
 
@@ -41,24 +41,20 @@ impl FactFile<'_> {
             let mut warn = |message| {
                 warning.get_or_insert_with(|| at(records.line, message));
             };
-            if fields.iter().all(|field| field.trim_ascii_start().is_empty()) {
-                if records.row().is_empty() {
-                    if self.dialect == Souffle && width <= 1 && all_text {
-                        warn("blank lines are skipped, where Soufflé would read a row");
-                    }
-                    continue;
-                } else if !all_text || fields.len() != width {
-                    continue;
+            if fields.iter().all(|field| field.trim_ascii_start().is_empty())
+                && !records.row().contains('"')
+            {
+                if all_text && fields.len() == width.max(1) {
+                    warn(
+                        "blank rows are skipped; to give empty strings, quote them or state the fact in the program",
+                    );
                 }
-                warn("this row looks blank, and is read as a row of blank strings");
+                continue;
             }
             if std::mem::take(&mut header) {
                 continue;
             }
-            if self.layout.quoting == Quoting::Off
-                && self.layout.delimiter == ","
-                && fields[0].starts_with('"')
-            {
+            if !self.layout.quoting && self.layout.delimiter == "," && fields[0].starts_with('"') {
                 warn("quotation marks are read as text, because quoting is off for this file");
             }
             self.check_width(&records, width).map_err(|cause| at(records.line, &cause))?;
@@ -111,10 +107,7 @@ impl FactFile<'_> {
             Some((_, used)) if found < width => {
                 format!("; separate columns by {wanted}, not {used}")
             }
-            _ if row.contains('"')
-                && self.layout.quoting == Quoting::Off
-                && self.dialect == Souffle =>
-            {
+            _ if row.contains('"') && !self.layout.quoting && self.dialect == Souffle => {
                 "; quoted fields need `rfc4180=true`".into()
             }
             _ => String::new(),

@@ -37,12 +37,19 @@ pub(super) struct Allowance(usize);
 
 impl Allowance {
     pub fn for_text(text: &str) -> Allowance {
-        Allowance(text.len().saturating_mul(16).saturating_add(1 << 22))
+        Allowance(text.len().saturating_mul(4).saturating_add(1 << 21))
+    }
+
+    pub fn spend_on_text(&mut self, copied: &str, at: usize) -> Result<(), Fault> {
+        self.spend(copied.len() / 32, at)
     }
 
     pub fn spend(&mut self, work: usize, at: usize) -> Result<(), Fault> {
         let Some(left) = self.0.checked_sub(work) else {
-            return fault(at, "the rules expand past the limit here; split this clause up");
+            return fault(
+                at,
+                "the program expands past the limit here; give repeated parts a relation of their own",
+            );
         };
         self.0 = left;
         Ok(())

@@ -83,12 +83,16 @@ impl<'a> Lexer<'a> {
     }
 
     fn skip_blanks(&mut self) -> Result<(), Fault> {
-        let line_comment = if self.dialect == Souffle { "//" } else { "%" };
+        // After an operand, `//` would be Prolog's division.
+        let slashes = self.dialect == Souffle
+            || matches!(self.token, Token::End | Token::Sign("." | "," | ";" | ":-"));
         loop {
             let rest = self.rest().trim_start();
             let at = self.text.len() - rest.len();
             self.span = at..at;
-            if rest.starts_with(line_comment) {
+            if (slashes && rest.starts_with("//"))
+                || (self.dialect != Souffle && rest.starts_with('%'))
+            {
                 self.skip_line();
             } else if let Some(comment) = rest.strip_prefix("/*") {
                 let Some(length) = comment.find("*/") else {

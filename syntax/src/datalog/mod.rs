@@ -20,6 +20,8 @@ mod quoting;
 mod records;
 mod signature;
 mod strata;
+#[cfg(test)]
+mod tests;
 
 pub use dialect::Dialect;
 pub use document::{Document, Extent};

@@ -16,7 +16,7 @@ use super::facts::is_integer;
 use super::fault::{Fault, fault};
 use super::parser::Transfer;
 use super::quoting::is_hidden;
-use super::records::{Format, Layout, Quoting};
+use super::records::{Format, Layout};
 use super::signature::Signature;
 
 /// A file to write a relation to.
@@ -125,7 +125,7 @@ impl<'a> Printer<'a> {
         let special = || {
             text.is_empty() || text.contains(['"', '\n', '\r']) || text.contains(&layout.delimiter)
         };
-        if layout.quoting != Quoting::Off && (dialect == Souffle || special()) {
+        if layout.quoting && (dialect == Souffle || special()) {
             format!("\"{}\"", text.replace('"', "\"\"")).into()
         } else {
             text

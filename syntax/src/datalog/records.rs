@@ -12,7 +12,8 @@ use super::Dialect;
 pub(super) struct Layout {
     /// Not empty.
     pub delimiter: String,
-    pub quoting: Quoting,
+    /// Whether fields may be quoted as in RFC 4180. If not, `"` is a character like any other.
+    pub quoting: bool,
     pub header: bool,
     /// Matters for writing only.
     pub gzip: bool,
@@ -20,16 +21,6 @@ pub(super) struct Layout {
     pub fields: Option<Vec<usize>>,
     /// Nemo's `format`: one for each field.
     pub formats: Option<Vec<Format>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Quoting {
-    /// Quotation marks are characters like any other.
-    Off,
-    /// As in RFC 4180.
-    Doubled,
-    /// The same, and between quotation marks a backslash escapes the next character.
-    Backslashed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,18 +33,18 @@ pub(super) enum Format {
 }
 
 impl Layout {
-    pub fn new(delimiter: &str, quoting: Quoting) -> Layout {
-        let delimiter = delimiter.into();
-        Layout { delimiter, quoting, header: false, gzip: false, fields: None, formats: None }
+    pub fn plain(delimiter: &str) -> Layout {
+        Layout { quoting: false, ..Layout::quoted(delimiter) }
     }
 
-    pub fn nemo(delimiter: &str) -> Layout {
-        Layout::new(delimiter, Quoting::Backslashed)
+    pub fn quoted(delimiter: &str) -> Layout {
+        let delimiter = delimiter.into();
+        Layout { delimiter, quoting: true, header: false, gzip: false, fields: None, formats: None }
     }
 
     /// For a relation that no directive speaks of.
     pub fn usual(dialect: Dialect) -> Layout {
-        if dialect == Dialect::Nemo { Layout::nemo(",") } else { Layout::new("\t", Quoting::Off) }
+        if dialect == Dialect::Nemo { Layout::quoted(",") } else { Layout::plain("\t") }
     }
 }
 
@@ -91,7 +82,7 @@ impl<'a> Records<'a> {
         self.fields.clear();
         loop {
             let field = match rest.strip_prefix('"') {
-                Some(inside) if self.layout.quoting != Quoting::Off => {
+                Some(inside) if self.layout.quoting => {
                     rest = inside;
                     self.quoted(&mut rest)?
                 }
@@ -127,20 +118,18 @@ impl<'a> Records<'a> {
 
     /// Takes a field up to and including its closing quotation mark.
     fn quoted(&mut self, rest: &mut &'a str) -> Result<Cow<'a, str>, &'static str> {
-        let escape = if self.layout.quoting == Quoting::Backslashed { b'\\' } else { b'"' };
         let mut field = Cow::Borrowed("");
         loop {
-            let unclosed = "a quotation mark in this row is never closed";
-            let mark = memchr::memchr2(b'"', escape, rest.as_bytes()).ok_or(unclosed)?;
-            field += &rest[..mark];
-            let mut after = rest[mark + 1..].chars();
-            if rest[mark..].starts_with('"') && !after.as_str().starts_with('"') {
-                *rest = after.as_str();
-                self.next_line += memchr::memchr_iter(b'\n', field.as_bytes()).count();
+            let (part, after) =
+                rest.split_once('"').ok_or("a quotation mark in this row is never closed")?;
+            field += part;
+            self.next_line += memchr::memchr_iter(b'\n', part.as_bytes()).count();
+            let Some(after) = after.strip_prefix('"') else {
+                *rest = after;
                 return Ok(field);
-            }
-            field.to_mut().push(after.next().ok_or(unclosed)?);
-            *rest = after.as_str();
+            };
+            field.to_mut().push('"');
+            *rest = after;
         }
     }
 }

@@ -151,8 +151,9 @@ impl<'a> Lowering<'a, '_, '_> {
             },
             Form::Wildcard => self.fresh("_", at).map(Term::Variable),
             Form::Constant(constant) => {
-                let value = self.constants.value(Key::from(constant));
-                value.map(Term::Value).or_else(|message| fault(at, message))
+                let key = Key::from(constant);
+                self.allowance.spend_on_text(key.text(), at)?;
+                self.constants.value(key).map(Term::Value).or_else(|message| fault(at, message))
             }
             Form::Cast(value, name) => {
                 let term = self.term(body, value)?;
@@ -208,6 +209,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 format!("a rule has at most {MAX_VARIABLES} variables and operations"),
             );
         }
+        self.allowance.spend_on_text(name, at)?;
         self.slots.push(Slot { name, at, in_aggregate: self.depth > 0 });
         Ok(self.slots.len() as Variable - 1)
     }

@@ -46,12 +46,8 @@ impl Lowering<'_, '_, '_> {
 }
 
 pub(super) fn unbound<T>(name: &str, at: usize) -> Result<T, Fault> {
-    fault(
-        at,
-        format!(
-            "unsafe rule: nothing binds `{name}`; it must be an argument of a positive atom of the body, or equal to something bound"
-        ),
-    )
+    let remedy = "it must be an argument of a positive atom, or equal to something bound";
+    fault(at, format!("unsafe rule: nothing binds `{name}`; {remedy}"))
 }
 
 fn variables(terms: &[Term]) -> impl Iterator<Item = Variable> {

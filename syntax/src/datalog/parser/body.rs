@@ -26,7 +26,7 @@ impl<'a> Parser<'a> {
     /// Under a negation, De Morgan's laws swap the meanings of `;` and `,`.
     pub(super) fn disjunction(&mut self, negated: bool) -> Result<Alternatives<'a>, Fault> {
         let mut so_far = self.conjunction(negated)?;
-        while self.eat(";")? {
+        while self.dialect != Nemo && self.eat(";")? {
             let next = self.conjunction(negated)?;
             so_far = self.combine(so_far, next, negated)?;
         }
@@ -87,7 +87,7 @@ impl<'a> Parser<'a> {
                 return self.nested(|it| it.condition(!negated));
             }
             _ if self.starts_comparison() => self.comparison(negated)?,
-            (Token::Sign("("), _) => {
+            (Token::Sign("("), Classic | Souffle) => {
                 self.advance()?;
                 let inside = self.nested(|it| it.disjunction(negated))?;
                 return self.expect(")").map(|()| inside);

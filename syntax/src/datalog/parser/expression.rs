@@ -7,6 +7,7 @@ use whycert_certs::datalog::{Constant, Fold, Function};
 use super::{MAX_NESTING, Parser, nemo, too_deep};
 use crate::datalog::Dialect::{Classic, Nemo, Souffle};
 use crate::datalog::ast::{Aggregate, Condition, Expression, Form};
+use crate::datalog::constants::Key;
 use crate::datalog::fault::{Fault, counted, fault, unsupported};
 use crate::datalog::lexer::Token;
 
@@ -98,6 +99,7 @@ impl<'a> Parser<'a> {
                 let Some(constant) = self.signature.parameters.get(name) else {
                     return fault(at, format!("no `@parameter ${name}` comes before this"));
                 };
+                self.allowance.spend_on_text(Key::from(constant).text(), at)?;
                 return Ok(Expression { at, form: Form::Constant(constant.clone()) });
             }
             _ => self.single_token()?,
@@ -109,8 +111,9 @@ impl<'a> Parser<'a> {
         Ok(Expression { at, form })
     }
 
-    fn single_token(&self) -> Result<Form<'a>, Fault> {
-        let refuse = |construct| unsupported(self.at(), construct);
+    fn single_token(&mut self) -> Result<Form<'a>, Fault> {
+        let at = self.at();
+        let refuse = |construct| unsupported(at, construct);
         Ok(Form::Constant(match (self.token(), self.dialect) {
             (Token::Sign("[") | Token::Word("nil"), Souffle) => return refuse("records"),
             (Token::Sign("["), _) => return refuse("lists"),

@@ -6,6 +6,7 @@ mod nemo;
 mod souffle;
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 
 use super::Dialect::{self, Classic, Nemo, Souffle};
 use super::ast::{Atom, Clause};
@@ -46,8 +47,8 @@ pub(super) struct Parser<'a> {
     allowance: Allowance,
     directives: Directives,
     declarations: souffle::Declarations<'a>,
-    /// Clauses that a directive stands for, last first.
-    implied: Vec<Clause<'a>>,
+    /// Clauses that a directive stands for.
+    implied: VecDeque<Clause<'a>>,
 }
 
 impl<'a> Parser<'a> {
@@ -73,7 +74,7 @@ impl<'a> Parser<'a> {
             depth: 0,
             directives: Directives::default(),
             declarations: souffle::Declarations::default(),
-            implied: Vec::new(),
+            implied: VecDeque::new(),
         })
     }
 
@@ -101,7 +102,7 @@ impl<'a> Parser<'a> {
                 }
             }
         }
-        Ok(self.implied.pop())
+        Ok(self.implied.pop_front())
     }
 
     /// What the text said besides its clauses. Call this after the last clause.
@@ -139,9 +140,10 @@ impl<'a> Parser<'a> {
             Token::Sign(";" | "|") => return unsupported(self.at(), "disjunction in a head"),
             _ => {}
         }
-        let bodies = if self.eat(":-")? { self.disjunction(false)? } else { vec![Vec::new()] };
+        let is_rule = self.eat(":-")?;
+        let bodies = if is_rule { self.disjunction(false)? } else { vec![Vec::new()] };
         let mut clause = Clause { span: start..self.end, heads, bodies };
-        if self.dialect == Nemo {
+        if is_rule && self.dialect == Nemo {
             nemo::loosen_negations(&mut clause);
         }
         Ok(clause)
@@ -184,16 +186,19 @@ impl<'a> Parser<'a> {
     }
 
     /// A word with Nemo's prefix or base written out.
-    fn expand(&self, word: &'a str) -> Result<Cow<'a, str>, Fault> {
-        match word.split_once(':') {
-            None if self.signature.base.is_empty() => Ok(word.into()),
-            None => Ok(format!("{}{word}", self.signature.base).into()),
-            Some(("_", _)) => unsupported(self.at(), "blank nodes"),
+    fn expand(&mut self, word: &'a str) -> Result<Cow<'a, str>, Fault> {
+        let at = self.at();
+        let (start, local) = match word.split_once(':') {
+            None if self.signature.base.is_empty() => return Ok(word.into()),
+            None => (&self.signature.base, word),
+            Some(("_", _)) => return unsupported(at, "blank nodes"),
             Some((prefix, local)) => match self.signature.prefixes.get(prefix) {
-                Some(iri) => Ok(format!("{iri}{local}").into()),
-                None => fault(self.at(), format!("no `@prefix {prefix}:` comes before this")),
+                Some(iri) => (iri, local),
+                None => return fault(at, format!("no `@prefix {prefix}:` comes before this")),
             },
-        }
+        };
+        self.allowance.spend_on_text(start, at)?;
+        Ok(format!("{start}{local}").into())
     }
 
     fn unquote(&self, inside: &'a str) -> Result<Cow<'a, str>, Fault> {
@@ -246,9 +251,7 @@ impl<'a> Parser<'a> {
                 return fault(self.end, format!("expected {what}, but the text ends"));
             }
             (Token::Sign("?" | "@" | "~"), Classic) => "; a Nemo program's name must end in `.rls`",
-            (Token::Sign("/" | "!"), Classic) => {
-                "; a program with no `.decl` has `%` for comments and `not` for negation"
-            }
+            (Token::Sign("!"), Classic) => "; a program with no `.decl` negates with `not`",
             _ => "",
         };
         fault(self.at(), format!("expected {what}, but found `{found}`{hint}"))

@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use hashbrown::HashMap;
-use whycert_certs::datalog::{Constant, Function};
+use whycert_certs::datalog::{Constant, Fold, Function};
 
 use super::{Parser, Transfer};
-use crate::datalog::ast::{Clause, Condition, Expression, Form, leaves, leaves_of};
+use crate::datalog::ast::{Aggregate, Clause, Condition, Expression, Form, leaves, leaves_of};
 use crate::datalog::fault::{Fault, fault, unsupported};
 use crate::datalog::lexer::Token;
 use crate::datalog::output::file_name;
-use crate::datalog::records::{Format, Layout, Quoting};
+use crate::datalog::records::{Format, Layout};
 
 /// The built-in functions that can stand where an atom does.
 const TESTS: &[&str] = &[
@@ -57,7 +57,7 @@ impl<'a> Parser<'a> {
             }
             "output" => {
                 for (at, relation) in self.separated(",", Self::relation_name)? {
-                    let (file, layout) = (file_name(&relation, "csv"), Layout::nemo(","));
+                    let (file, layout) = (file_name(&relation, "csv"), Layout::quoted(","));
                     self.directives.outputs.push(Transfer { at, relation, file, layout });
                 }
             }
@@ -110,7 +110,7 @@ impl<'a> Parser<'a> {
         let (at, relation) = self.relation_name()?;
         self.expect(":-")?;
         let (kind_at, kind) = (self.at(), self.word()?.to_lowercase());
-        let mut layout = Layout::nemo(match &*kind {
+        let mut layout = Layout::quoted(match &*kind {
             "csv" => ",",
             "tsv" => "\t",
             "dsv" => "",
@@ -154,8 +154,7 @@ impl<'a> Parser<'a> {
             ("delimiter", _) => layout.delimiter = value,
             ("compression", "gzip" | "none") => layout.gzip = value == "gzip",
             ("ignore_headers", "true" | "false") => layout.header = value == "true",
-            ("quoting", "true") => layout.quoting = Quoting::Backslashed,
-            ("quoting", "false") => layout.quoting = Quoting::Off,
+            ("quoting", "true" | "false") => layout.quoting = value == "true",
             _ => return unsupported(at, &format!("the option `{key}={value}`")),
         }
         Ok(())
@@ -200,23 +199,35 @@ pub(super) fn numeric_guard<'a>(sides: &[Expression<'a>; 2]) -> Option<Condition
     needed.then(|| Condition::Equal([sides[0].clone(), as_number(sides[0].clone())]))
 }
 
-/// A variable that occurs only once, in a negated atom, stands for any value.
+/// A variable that occurs in nothing but one negated atom stands for any value there.
 pub(super) fn loosen_negations(clause: &mut Clause) {
-    let [body] = &mut clause.bodies[..] else { return };
-    if !body.iter().any(|condition| matches!(**condition, Condition::Lacks(_))) {
-        return;
-    }
-    let mut uses = HashMap::new();
     let in_heads = leaves(clause.heads.iter().flat_map(|head| &head.arguments));
-    for name in leaves_of(body).into_iter().chain(in_heads).filter_map(Expression::variable) {
-        *uses.entry(name).or_insert(0) += 1;
-    }
-    for condition in body {
-        let Condition::Lacks(atom) = Rc::make_mut(condition) else { continue };
-        for argument in &mut atom.arguments {
-            if argument.variable().is_some_and(|name| uses[name] == 1) {
-                argument.form = Form::Wildcard;
+    for body in &mut clause.bodies {
+        let everywhere = uses(leaves_of(body).iter().chain(&in_heads).copied());
+        for condition in body.iter_mut().map(Rc::make_mut) {
+            let Condition::Lacks(atom) = condition else { continue };
+            let here = uses(&atom.arguments);
+            for argument in &mut atom.arguments {
+                if argument.variable().is_some_and(|name| everywhere[name] == 1) {
+                    argument.form = Form::Wildcard;
+                }
+            }
+            // Wildcards cannot say that two columns agree, but "the count is 0" can.
+            if here.iter().any(|(name, &count)| count > 1 && everywhere[name] == count) {
+                let at = atom.arguments[0].at;
+                let body = vec![Rc::new(Condition::Holds(atom.clone()))];
+                let count = Aggregate { fold: Fold::Sum, value: Expression::number(at, 1), body };
+                let count = Expression { at, form: Form::Aggregate(Box::new(count)) };
+                *condition = Condition::Equal([Expression::number(at, 0), count]);
             }
         }
     }
+}
+
+fn uses<'e, 'a: 'e>(all: impl IntoIterator<Item = &'e Expression<'a>>) -> HashMap<&'a str, usize> {
+    let mut counts = HashMap::new();
+    all.into_iter()
+        .filter_map(Expression::variable)
+        .for_each(|name| *counts.entry(name).or_default() += 1);
+    counts
 }

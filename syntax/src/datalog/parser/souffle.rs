@@ -9,7 +9,7 @@ use super::{MAX_NESTING, Parser, Transfer};
 use crate::datalog::ast::{Atom, Clause, Condition, Expression, Form};
 use crate::datalog::fault::{Fault, fault, unsupported};
 use crate::datalog::lexer::Token;
-use crate::datalog::records::{Layout, Quoting};
+use crate::datalog::records::Layout;
 use crate::datalog::signature::{Kind, Signature, suggestion};
 
 /// Qualifiers that only say how to store or evaluate a relation.
@@ -111,6 +111,7 @@ impl<'a> Parser<'a> {
         let mut relations = Vec::new();
         for &(at, name) in &names {
             let relation = self.signature.to_mut().mention(name, columns.len(), at)?;
+            self.allowance.spend(columns.len(), at)?;
             self.declarations.relations.push((at, relation, columns.clone()));
             relations.push(relation);
         }
@@ -126,7 +127,7 @@ impl<'a> Parser<'a> {
                 }
                 "eqrel" if columns.len() == 2 => {
                     let clause = |&relation| equivalence(relation, span.clone());
-                    self.implied.extend(relations.iter().rev().map(clause));
+                    self.implied.extend(relations.iter().map(clause));
                 }
                 "eqrel" => return fault(span.start, "an `eqrel` must have two columns"),
                 _ if HINTS.contains(&qualifier) => {}
@@ -160,7 +161,7 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         let input = directive == "input";
-        let (mut file, mut delimiter, mut layout) = (None, None, Layout::new("\t", Quoting::Off));
+        let (mut file, mut delimiter, mut layout) = (None, None, Layout::plain("\t"));
         for &((at, key), ref value) in options {
             let flag = || value.parse().or_else(|_| fault(at, "write `true` or `false` here"));
             match key {
@@ -169,7 +170,7 @@ impl<'a> Parser<'a> {
                 "delimiter" if !value.is_empty() => delimiter = Some(value.replace("\\t", "\t")),
                 "headers" => layout.header = flag()?,
                 "compress" => layout.gzip = flag()?,
-                "rfc4180" => layout.quoting = if flag()? { Quoting::Doubled } else { Quoting::Off },
+                "rfc4180" => layout.quoting = flag()?,
                 "columns" if input => {
                     let fields = value.split(':').map(str::parse).collect::<Result<_, _>>();
                     layout.fields = Some(fields.or_else(|_| fault(at, "write columns as `2:0`"))?);
@@ -177,7 +178,7 @@ impl<'a> Parser<'a> {
                 _ => return unsupported(at, &format!("the option `{key}={value}`")),
             }
         }
-        let usual = if layout.quoting == Quoting::Off { "\t" } else { "," };
+        let usual = if layout.quoting { "," } else { "\t" };
         layout.delimiter = delimiter.unwrap_or(usual.into());
         let (ending, list) = match (input, layout.gzip) {
             (true, _) => ("facts", &mut self.directives.inputs),

@@ -1,0 +1,172 @@
+//! What is refused, where, and in which words.
+
+use std::path::Path;
+
+use crate::datalog::Dialect::{self, Classic, Nemo, Souffle};
+use crate::datalog::{Document, MAX_NESTING};
+
+#[track_caller]
+fn refused(dialect: Dialect, text: &str, expected: &str) {
+    let declarations = ".decl p, q(x: number) .decl s(x: symbol)";
+    let whole = format!("{}\n{text}", if dialect == Souffle { declarations } else { "" });
+    let error = Document::parse(&whole, dialect, "p").expect_err(text);
+    assert_eq!(error.place.line, 2, "{error}");
+    assert!(error.to_string().contains(expected), "{error}");
+}
+
+#[test]
+fn the_dialect_follows_from_name_and_directives() {
+    let of = |name, text| Dialect::of(Path::new(name), text);
+    assert_eq!(of("a.RLS.gz", ""), Nemo);
+    assert_eq!(of("a.dl", "// it's\na(1). .decl a(x: number)"), Souffle);
+    assert_eq!(of("a.dl", "% .decl a\n/* .decl */ a(\".decl b\").input(b)."), Classic);
+}
+
+#[test]
+fn unsupported_souffle_is_named() {
+    for (text, construct) in [
+        (".type T = [a: number]", "records"),
+        ("p(x) :- x = [1].", "records"),
+        (".type T = A {} | B {}", "algebraic data types"),
+        (".comp C { }", "components"),
+        (".decl f(x: float)", "floats"),
+        ("p(1.5).", "floats"),
+        (".type U <: unsigned", "unsigned"),
+        ("p(1u).", "unsigned"),
+        ("#define N 1", "the preprocessor"),
+        (".include \"a.dl\"", "the preprocessor"),
+        ("p(ord(x)) :- s(x).", "the function `ord`"),
+        ("p(range(1, 3)).", "the function `range`"),
+        ("p(autoinc()).", "the function `autoinc`"),
+        ("p(mean x : q(x)).", "`mean`"),
+        ("p(mean (x) : q(x)).", "the function `mean`"),
+        (".decl c(x: number) choice-domain x", "`choice-domain`"),
+        ("p(x) <= p(y) :- x < y.", "subsumption"),
+        (".limitsize p(n=1)", "`.limitsize`"),
+        ("p(@f(1)).", "user-defined functors"),
+        (".input p(IO=sqlite)", "the option `IO=sqlite`"),
+        (".pragma \"fact-dir\" \"x\"", "the pragma `fact-dir`"),
+    ] {
+        refused(Souffle, text, &format!("not supported: {construct}"));
+    }
+}
+
+#[test]
+fn unsupported_nemo_and_classic_are_named() {
+    for (dialect, text, construct) in [
+        (Nemo, "p(!Y) :- q(?X).", "existential variables"),
+        (Nemo, "p(\"a\"@en).", "literals with"),
+        (Nemo, "p(?X) :- q(?X), isIri(?X).", "this use of the function `isIri`"),
+        (Nemo, "p(STRLEN(?X)) :- q(?X).", "the function `STRLEN`"),
+        (Nemo, "@import p :- turtle{}.", "the file format `turtle`"),
+        (Nemo, "@import p :- csv{limit=3}.", "this use of the option `limit`"),
+        (Nemo, "@import p :- csv{resource=\"https://example.org/p\"}.", "remote"),
+        (Classic, "p(f(a)).", "compound terms"),
+        (Classic, ":- p.", "rules without a head"),
+        (Classic, "p ; q.", "disjunction in a head"),
+        (Classic, "p :- not not p.", "double negation"),
+        (Classic, "p :- q(X), not X < 1.", "a negated ordering"),
+    ] {
+        refused(dialect, text, &format!("not supported: {construct}"));
+    }
+}
+
+#[test]
+fn an_unsafe_rule_names_its_variable() {
+    refused(Classic, "p(X, Y) :- q(X).", "2:6: unsafe rule: nothing binds `Y`");
+    refused(Classic, "p(X) :- q(X), not r(Z).", "nothing binds `Z`");
+    refused(Classic, "p(X) :- X < 3, X = Y + 1.", "nothing binds `Y`");
+    refused(Classic, "p(_).", "nothing binds `_`");
+    refused(Souffle, "p(x) :- q(x + 1).", "nothing binds `x`");
+    refused(Souffle, "p(x) :- q(x); q(1).", "nothing binds `x`");
+    refused(Souffle, "p(x) :- 1 = count : q(x).", "`x` is bound only inside");
+    refused(Nemo, "p(#sum(?Y)) :- q(?X).", "nothing binds `?Y`");
+    refused(Nemo, "p(#sum(?X), #min(?X)) :- q(?X).", "the only one");
+}
+
+#[test]
+fn names_arities_and_types_are_checked() {
+    refused(Classic, "p(a). p(a, b).", "2:7: `p` has 1 argument where");
+    refused(Classic, "p(well-founded).", "needs a number, but `well` is a name");
+    refused(Classic, "p(9223372036854775808).", "64 bits");
+    refused(Souffle, "p(2147483648).", "32 bits");
+    refused(Souffle, ".decl edge() egde().", "`egde` has no `.decl`; did you mean `edge`?");
+    refused(Souffle, ".decl edge() .output Edge", "did you mean `edge`?");
+    refused(Souffle, ".decl p(x: number)", "declared twice");
+    refused(Souffle, ".decl r(x: nubmer)", "did you mean `number`?");
+    refused(Souffle, ".type A <: B .type B <: A", "does not lead to");
+    refused(Souffle, ".type A = number | symbol", "mixes");
+    refused(Souffle, "p(1). s(1).", "2:7: column `x` of `s` holds a symbol");
+    refused(Souffle, "p(x) :- s(x).", "but `x` is a symbol");
+    refused(Souffle, "p(x) :- p(x), x < \"a\".", "needs a number");
+    refused(Souffle, "p(1) :- s(x), s(y), as(x, number) < as(y, number).", "`as` needs a number");
+    refused(Souffle, ".input p", "cannot read files");
+    refused(Souffle, ".output p, q(filename=a)", "something else to this file");
+}
+
+#[test]
+fn a_cycle_through_negation_or_an_aggregate_is_named() {
+    refused(Souffle, "p(1) :- !q(1). q(x) :- p(x).", "through negation: p -> q -> p");
+    refused(Souffle, "p(count : p(_)).", "through an aggregate: p -> p");
+    refused(Nemo, "a(1) :- b(1). c(1) :- a(1). b(1) :- ~c(1).", "b -> c -> a -> b");
+}
+
+#[test]
+fn deep_or_explosive_text_is_refused() {
+    let deep = |open: &str, core: &str, close: &str| {
+        format!("{}{core}{}", open.repeat(5000), close.repeat(5000))
+    };
+    for expression in [
+        deep("(", "1", ")"),
+        deep("1+", "1", ""),
+        deep("2^", "1", ""),
+        deep("-", "x", ""),
+        deep("count:q(", "1", ")"),
+    ] {
+        refused(Souffle, &format!("p({expression})."), "nests deeper");
+    }
+    refused(Souffle, &format!("p(1) :- {}.", deep("!", "q(1)", "")), "nests deeper");
+    refused(Classic, &format!("p :- {}.", deep("(", "q", ")")), "nests deeper");
+    refused(Classic, &format!("p :- {}.", deep("q,", "q", "")), "at most 4096");
+    refused(Classic, &format!("p :- {}q.", "(a;b),".repeat(13)), "4096 alternatives");
+    refused(
+        Classic,
+        &format!("p :- {}{}q.", "(a;b),".repeat(12), "c,".repeat(999)),
+        "expands past",
+    );
+    refused(Classic, &format!("p({}1).", "1,".repeat(256)), "256 columns");
+    let nested =
+        format!("p({}1{}).", "max(1,".repeat(MAX_NESTING - 2), ")".repeat(MAX_NESTING - 2));
+    assert_eq!(super::parse(Classic, &nested).program().rules[0].body.len(), MAX_NESTING - 2);
+}
+
+#[test]
+fn damaged_programs_are_read_or_refused_at_a_place() {
+    let programs = [
+        (Classic, r#"p('é', "b\n"). q(X) :- p(X, _), not r(X), (X > -1 ; neq(X, abs(2)))."#),
+        (
+            Souffle,
+            r#".type T <: number .decl a, b(x: T, y: T) eqrel a(x, y) :- y = min z : { b(x, z), z < count : b(_, x) }, !match("é", cat("a", "b")). .output a(headers=true)"#,
+        ),
+        (
+            Nemo,
+            r#"@prefix e: <é> . p(?X + 1, #sum(?Y, ?X)) :- e:q(?X, ?Y), ~r(?Z, ?Z), ?X < ?Y . @export p :- csv{format=(any, skip)} ."#,
+        ),
+    ];
+    let mut random = fastrand::Rng::with_seed(3);
+    for (dialect, program) in programs {
+        super::parse(dialect, program);
+        for _ in 0..1500 {
+            let mut chars: Vec<char> = program.chars().collect();
+            let (from, to) = (random.usize(..chars.len()), random.usize(..chars.len()));
+            let piece: Vec<_> = chars[from..].iter().copied().take(random.usize(..6)).collect();
+            chars.splice(to..chars.len().min(to + random.usize(..6)), piece);
+            match Document::parse(&String::from_iter(chars), dialect, "p") {
+                Ok(document) => {
+                    assert_eq!(super::axioms(&document).len(), document.theory().axiom_count())
+                }
+                Err(error) => assert_eq!(error.place.line, 1),
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Reading fact files and writing output files.
+
+use std::fs;
+use std::io::Write;
+
+use super::{axioms, parse};
+use crate::Error;
+use crate::datalog::Dialect::{self, Classic, Nemo, Souffle};
+use crate::datalog::Document;
+
+const EDGES: &str = ".decl e(from: symbol, to: number) .input e";
+
+/// Loads a program beside one fact file.
+fn load(program: (&str, &str), file: &str, content: impl AsRef<[u8]>) -> Result<Document, Error> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join(program.0), program.1).unwrap();
+    fs::write(folder.path().join(file), content).unwrap();
+    Document::load(&folder.path().join(program.0), Some(folder.path()))
+}
+
+fn souffle(program: &str, content: impl AsRef<[u8]>) -> Result<Document, Error> {
+    load(("p.dl", program), "e.facts", content)
+}
+
+#[test]
+fn files_as_people_save_them_give_the_same_theory() {
+    let clean = "é x\t1\nb\t-2\n";
+    let expected = souffle(EDGES, clean).unwrap();
+    assert_eq!(axioms(&expected), ["e(\"é x\", 1).", "e(\"b\", -2)."]);
+    for saved in
+        ["\u{feff}é x\t1\r\nb\t-2\r\n", "\né x\t1\n \n\t\nb\t-2", "é x\t +1 \t\nb\t-2\né x\t01\n"]
+    {
+        assert_eq!(souffle(EDGES, saved).unwrap().theory(), expected.theory(), "{saved:?}");
+    }
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(clean.as_bytes()).unwrap();
+    let gzipped = load(("p.dl", EDGES), "e.facts.gz", gzip.finish().unwrap());
+    assert_eq!(gzipped.unwrap().theory(), expected.theory());
+    for (options, saved) in [
+        ("rfc4180=true, headers=true", "from,to\n\"é x\",\"1\"\nb,-2\n"),
+        ("delimiter=\"::\", columns=\"2:0\"", "1::a:b::é x\n-2::::b::c\n"),
+    ] {
+        assert_eq!(
+            souffle(&format!("{EDGES}({options})"), saved).unwrap().theory(),
+            expected.theory()
+        );
+    }
+}
+
+#[test]
+fn a_bad_row_gives_file_line_and_cause() {
+    for (options, row, cause) in [
+        ("", "a", "this row has 1 column, but `e` needs 2"),
+        ("", "a\t1\tb", "this row has 3 columns"),
+        ("", "a 1", "separate columns by tabs, not spaces"),
+        ("", "a\t1.5", "column 2, `1.5`: this is not an integer"),
+        ("", "a\t", "this is not an integer"),
+        ("", "a\t2147483648", "32 bits"),
+        ("rfc4180=true", "\"a,1\nb,2", "never closed"),
+        ("rfc4180=true", "\"a\"b,1", "text follows"),
+        ("delimiter=\",\"", "\"a,b\",1", "rfc4180=true"),
+    ] {
+        let error = souffle(&format!("{EDGES}({options})"), format!("\n{row}\n")).unwrap_err();
+        assert!(error.place.file.ends_with("e.facts") && error.place.line == 2, "{error}");
+        assert!(error.message.contains(cause), "{error}");
+    }
+    let missing = load(("p.dl", EDGES), "other.facts", "").unwrap_err();
+    assert!(
+        missing.place.line == 1 && missing.message.contains("e.facts` is missing"),
+        "{missing}"
+    );
+}
+
+#[test]
+fn a_blank_line_is_no_row_and_says_so_where_it_could_be_one() {
+    let document = souffle(".decl e(x: symbol) .input e", "a\n\nb\n").unwrap();
+    assert_eq!(axioms(&document), ["e(\"a\").", "e(\"b\")."]);
+    assert_eq!(document.warnings()[0].place.line, 2);
+    let pairs = souffle(".decl e(x: symbol, y: symbol) .input e", "\t\na\t\n").unwrap();
+    assert_eq!((axioms(&pairs), pairs.warnings().len()), (vec!["e(\"a\", \"\").".into()], 1));
+    let quoted = souffle(".decl e(x: symbol) .input e(rfc4180=true)", "\"\"\n").unwrap();
+    assert_eq!(axioms(&quoted), ["e(\"\")."]);
+    assert_eq!(axioms(&souffle(".decl e() .input e", "()\n").unwrap()), ["e()."]);
+}
+
+#[test]
+fn rows_are_numbered_after_the_text_and_know_their_bytes() {
+    let rows = "\"a\nb\",1\nc,2\n\"a\nb\",1\n";
+    let document = souffle(&format!("{EDGES}(rfc4180=true) e(\"z\", 9)."), rows).unwrap();
+    let order = document.source_order();
+    assert_eq!((document.axiom_number(order[2]), document.axiom_place(order[2]).line), (3, 3));
+    let copies =
+        document.axiom_extents(order[1]).into_iter().map(|it| (it.place.line, &rows[it.bytes]));
+    assert_eq!(copies.collect::<Vec<_>>(), [(1, "\"a\nb\",1\n"), (4, "\"a\nb\",1\n")]);
+    assert_eq!(document.files().count(), 2);
+}
+
+#[test]
+fn nemo_fields_are_read_by_format() {
+    let nemo = |options: &str, rows: &str| {
+        let program = format!("@import e :- csv {{ resource = \"data/e.csv\", {options} }} .");
+        load(("p.rls", &program), "e.csv", rows).map(|document| axioms(&document))
+    };
+    let row = "a, 7 ,<x:y>,\"\"\"s\"\"\",two words\n";
+    assert_eq!(nemo("", row).unwrap(), [r#"e(a, 7, <x:y>, "s", "two words")."#]);
+    assert_eq!(nemo("format = (string, int, skip, skip, skip)", row).unwrap(), [r#"e("a", 7)."#]);
+    assert!(nemo("", "1.5\n").unwrap_err().message.contains("decimal numbers"));
+}
+
+#[test]
+fn a_classic_program_reads_what_it_writes() {
+    let facts = r#"e(a, 1). e('1', "1"). e('two words', 'tab\t'). e('', '"'). e(X, Y) :- e(Y, X)."#;
+    let (name, text) = written(Classic, facts);
+    assert_eq!(name, "e.csv");
+    let again = load(("p.dl", "e(X, Y) :- e(Y, X)."), "e.facts", text).unwrap();
+    assert_eq!(again.theory(), parse(Classic, facts).theory());
+}
+
+/// The name of the first output file, and its content if it held the given rows.
+fn written(dialect: Dialect, program: &str) -> (String, String) {
+    let document = parse(dialect, program);
+    let output = &document.outputs()[0];
+    let rows = &document.program().relations[output.relation as usize].given;
+    let mut bytes = Vec::new();
+    document.printer().write(output, rows, &mut bytes).unwrap();
+    (output.file.display().to_string(), String::from_utf8(bytes).unwrap())
+}
+
+#[test]
+fn outputs_follow_their_options_and_stay_in_their_folder() {
+    let edges = r#".decl e(from: symbol, to: number) e("a\"", 1). .output e"#;
+    for (dialect, program, name, text) in [
+        (Souffle, edges.to_string(), "e.csv", "a\"\t1\n"),
+        (
+            Souffle,
+            format!("{edges}(rfc4180=true, headers=true, filename=\"../x\")"),
+            "x",
+            "from,to\n\"a\"\"\",1\n",
+        ),
+        (Souffle, ".decl e() e(). .output e".into(), "e.csv", "()\n"),
+        (Nemo, "e(a, \"b\", 1). @export e :- tsv{}.".into(), "e.tsv", "a\t\"\"\"b\"\"\"\t1\n"),
+        (
+            Nemo,
+            "<a/b>(a, \"b\"). @export <a/b> :- csv{format=(skip, string)}.".into(),
+            "a%2Fb.csv",
+            "b\n",
+        ),
+    ] {
+        assert_eq!(written(dialect, &program), (name.into(), text.into()));
+    }
+}
