@@ -38,7 +38,8 @@ impl Names {
         labels: HashMap<Box<str>, (u8, Box<str>)>,
         mut prefixes: Vec<(String, String)>,
     ) -> Names {
-        prefixes.extend(STANDARD_PREFIXES.map(|(name, iri)| (name.to_owned(), iri.to_owned())));
+        // A file may bind these otherwise, but `owl:Thing` in a goal or a report means one thing.
+        prefixes.splice(..0, STANDARD_PREFIXES.map(|(name, iri)| (name.into(), iri.into())));
         let mut seen = HashSet::new();
         prefixes
             .retain(|(name, _)| (name.is_empty() || is_word(name)) && seen.insert(name.clone()));

@@ -15,6 +15,10 @@ impl Tables {
         if let Some(known) = self.recall(term) {
             return known;
         }
+        if let Some(inner) = self.complemented(term) {
+            let reduced = self.complement(term, inner);
+            return self.remember(term, reduced);
+        }
         let args = self.terms.args(term).to_vec();
         let reduced = match (self.terms.op(term), &args[..]) {
             (Op::Class, _) => Reduced::exact(self.name(Concept::Class, term)),
@@ -30,14 +34,6 @@ impl Tables {
             (Op::ObjectUnionOf | Op::DataUnionOf | Op::ObjectOneOf | Op::DataOneOf, _) => {
                 self.union(term, &args)
             }
-            (Op::ObjectComplementOf | Op::DataComplementOf, &[inner]) => {
-                if self.terms.op(inner) == self.terms.op(term) {
-                    self.concept(self.terms.args(inner)[0])
-                } else {
-                    let inner = self.concept(inner);
-                    self.complement(term, inner)
-                }
-            }
             (
                 Op::ObjectSomeValuesFrom
                 | Op::DataSomeValuesFrom
@@ -45,13 +41,6 @@ impl Tables {
                 | Op::DataHasValue,
                 &[role, filler],
             ) => self.existential(role, filler),
-            (op @ (Op::ObjectAllValuesFrom | Op::DataAllValuesFrom), &[role, filler]) => {
-                let data = op == Op::DataAllValuesFrom;
-                let not = if data { Op::DataComplementOf } else { Op::ObjectComplementOf };
-                let outside = self.terms.intern(not, &[filler]);
-                let inner = self.existential(role, outside);
-                self.complement(term, inner)
-            }
             (Op::ObjectHasSelf, &[role]) => {
                 let role = self.role(self.without_inverse(role));
                 Reduced { id: self.complex(Concept::HasSelf(role.id)), ..role }
@@ -146,8 +135,39 @@ impl Tables {
         Reduced { id, within: false, covers: members.iter().all(|member| member.covers) }
     }
 
-    /// The concept of `term`, which means the complement of what `inner` was made from.
-    fn complement(&mut self, term: TermId, inner: Reduced) -> Reduced {
+    /// What the term is the complement of, if it is written as one, with "only" or with "at most 0".
+    pub(super) fn complemented(&mut self, term: TermId) -> Option<TermId> {
+        use Op::*;
+        match (self.terms.op(term), self.terms.args(term)) {
+            (ObjectComplementOf | DataComplementOf, &[inner]) => Some(inner),
+            (op @ (ObjectAllValuesFrom | DataAllValuesFrom), &[role, filler]) => {
+                let not =
+                    if op == DataAllValuesFrom { DataComplementOf } else { ObjectComplementOf };
+                let outside = self.terms.intern(not, &[filler]);
+                Some(self.successor(role, outside))
+            }
+            (
+                ObjectMaxCardinality
+                | ObjectExactCardinality
+                | DataMaxCardinality
+                | DataExactCardinality,
+                &[number, role, filler],
+            ) if self.terms.text(number) == "0" => Some(self.successor(role, filler)),
+            _ => None,
+        }
+    }
+
+    /// `∃role.filler`, of either sort. It is reduced, but never printed.
+    pub(super) fn successor(&mut self, role: TermId, filler: TermId) -> TermId {
+        self.terms.intern(Op::ObjectSomeValuesFrom, &[role, filler])
+    }
+
+    /// The concept of `term`, which means the complement of `inner`.
+    fn complement(&mut self, term: TermId, inner: TermId) -> Reduced {
+        if matches!(self.terms.op(inner), Op::ObjectComplementOf | Op::DataComplementOf) {
+            return self.concept(self.terms.args(inner)[0]);
+        }
+        let inner = self.concept(inner);
         let top = if self.terms.op(term).kind() == Kind::Range { LITERAL } else { THING };
         let (id, covers) = match inner.id {
             NOTHING => (top, true),
@@ -169,10 +189,6 @@ impl Tables {
         };
         match self.terms.text(number) {
             "0" if op == min => Reduced::exact(THING),
-            "0" => {
-                let inner = self.existential(role, filler);
-                self.complement(term, inner)
-            }
             "1" if op == min => self.existential(role, filler),
             _ if op == min => {
                 let one = self.existential(role, filler);

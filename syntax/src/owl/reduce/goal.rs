@@ -96,9 +96,13 @@ impl Tables {
             }
             Statement::Range(role, filler) => {
                 let target = self.fresh_set(role, "?X");
-                let (role, filler) = (self.role(role), self.concept(filler));
-                let (sub, narrowed) = (self.reaching(role, target), self.both(target, filler));
-                out.push(sub, self.reaching(role, narrowed));
+                let (role, mut demands) = (self.role(role), Vec::new());
+                self.demands(filler, &mut demands);
+                for (also, demand) in demands {
+                    let target = also.map_or(target, |also| self.both(target, also));
+                    let (sub, narrowed) = (self.reaching(role, target), self.both(target, demand));
+                    out.push(sub, self.reaching(role, narrowed));
+                }
             }
             Statement::Functional(role) => {
                 let [one, other] = ["?X", "?Y"].map(|name| self.fresh_set(role, name));
@@ -132,7 +136,7 @@ impl Tables {
     /// Concepts whose union is the left side.
     fn cases(&mut self, sub: TermId, out: &mut Vec<Reduced>) {
         match self.terms.op(sub) {
-            Op::ObjectUnionOf | Op::ObjectOneOf => {
+            Op::ObjectUnionOf | Op::ObjectOneOf | Op::DataUnionOf | Op::DataOneOf => {
                 self.terms.args(sub).to_vec().into_iter().for_each(|it| self.cases(it, out));
             }
             _ => out.push(self.concept(sub)),
@@ -142,15 +146,16 @@ impl Tables {
     /// What the right side asks for: pairs of a concept to add to the left, and one to derive.
     fn demands(&mut self, sup: TermId, out: &mut Vec<(Option<Reduced>, Reduced)>) {
         let whole = self.concept(sup);
-        match (self.terms.op(sup), &self.terms.args(sup).to_vec()[..]) {
-            _ if whole.covers => out.push((None, whole)),
-            (Op::ObjectIntersectionOf, all) => all.iter().for_each(|&it| self.demands(it, out)),
-            (Op::ObjectComplementOf, &[inner]) => {
-                let mut cases = Vec::new();
-                self.cases(inner, &mut cases);
-                out.extend(cases.into_iter().map(|it| (Some(it), Reduced::exact(NOTHING))));
-            }
-            _ => out.push((None, whole)),
+        if whole.covers {
+            out.push((None, whole));
+        } else if let Some(inner) = self.complemented(sup) {
+            let mut cases = Vec::new();
+            self.cases(inner, &mut cases);
+            out.extend(cases.into_iter().map(|it| (Some(it), Reduced::exact(NOTHING))));
+        } else if matches!(self.terms.op(sup), Op::ObjectIntersectionOf | Op::DataIntersectionOf) {
+            self.terms.args(sup).to_vec().into_iter().for_each(|it| self.demands(it, out));
+        } else {
+            out.push((None, whole));
         }
     }
 

@@ -179,11 +179,6 @@ impl Tables {
     fn has_self(&mut self, role: TermId) -> TermId {
         self.terms.intern(Op::ObjectHasSelf, &[role])
     }
-
-    /// `∃role.filler`, of either sort. It is never printed or compared.
-    fn successor(&mut self, role: TermId, filler: TermId) -> TermId {
-        self.terms.intern(Op::ObjectSomeValuesFrom, &[role, filler])
-    }
 }
 
 /// The first member paired with each other one, and each other with the first.

@@ -38,7 +38,17 @@ fn goals_become_inclusions() {
             true,
         ),
         ("SubClassOf(:A ObjectUnionOf(:B :C))", &["A < B or C"], true),
-        ("SubClassOf(:A ObjectAllValuesFrom(:r :C))", &["A < r only C"], false),
+        (
+            "SubClassOf(:A ObjectAllValuesFrom(:r :C))",
+            &["A and (r some (not C)) < owl:Nothing"],
+            true,
+        ),
+        (
+            "ObjectPropertyRange(:r ObjectComplementOf(:C))",
+            &["r some (?X and C) < r some owl:Nothing"],
+            true,
+        ),
+        ("SubClassOf(:A ObjectMaxCardinality(1 :r))", &["A < r max 1"], false),
         ("DisjointDataProperties(:d :e)", &["owl:Thing < owl:Nothing"], false),
         ("ClassAssertion(:A _:b1)", &["owl:Thing < owl:Nothing"], false),
         (
