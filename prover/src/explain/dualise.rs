@@ -11,9 +11,17 @@ use whycert_certs::Lists;
 
 use super::circuit::{Circuit, Lanes};
 use super::family::{Family, meets};
-use super::walk::{Move, Walk};
+use super::walk::Walk;
+use super::candidates::{Candidates, Members};
+use super::diagram::{Diagram, first_appearances};
 use super::{Kind, Var, witness};
 use crate::{Budget, Error};
+
+/// The steps that a diagram may always take, and those that it may never exceed.
+const MIN_STEPS: u64 = 1 << 14;
+const MAX_STEPS: u64 = 1 << 21;
+/// The work of one of them.
+const STEP_WORK: u64 = 100;
 
 /// Tells a search when to give up.
 pub(super) type Enough<'a> = &'a dyn Fn(&Dualiser) -> bool;
@@ -23,6 +31,8 @@ pub(super) struct Dualiser<'a> {
     budget: &'a Budget,
     /// By [`Kind`].
     found: [Family; 2],
+    /// After a diagram was too large, the work at which to try another.
+    next_diagram: u64,
 }
 
 /// How one pass over the hitting sets of a family ended.
@@ -57,7 +67,7 @@ impl Leaders {
 
 impl<'a> Dualiser<'a> {
     pub fn new(circuit: &'a Circuit, budget: &'a Budget) -> Dualiser<'a> {
-        Dualiser { lanes: Lanes::new(circuit), budget, found: Default::default() }
+        Dualiser { lanes: Lanes::new(circuit), budget, found: Default::default(), next_diagram: 0 }
     }
 
     pub fn found(&self, kind: Kind) -> &Family {
@@ -107,33 +117,28 @@ impl<'a> Dualiser<'a> {
         mut leaders: Option<&mut Leaders>,
         enough: Enough,
     ) -> Result<Round, Error> {
+        let start = self.work();
         let guide = self.found(kind.dual()).smallest(usize::MAX).into_sets();
-        let Some(mut walk) = Walk::new(&guide) else { return Ok(Round::GaveUp) };
-        let patience = 4096 + 16 * self.lanes.circuit.size() as u64;
+        let Some(mut candidates) = self.candidates(&guide, leaders.is_some()) else {
+            return Ok(Round::GaveUp);
+        };
+        let patience = (1 << 15) + 16 * self.lanes.circuit.size() as u64;
         let (mut batch, mut set) = (Lists::default(), Vec::new());
         let mut stale_after = u64::MAX;
-        let start = self.work();
         loop {
-            let step = walk.advance();
-            if matches!(step, Some(Move::Start | Move::Hit(_))) && walk.is_irredundant() {
-                let to_beat = leaders.as_ref().map(|leaders| leaders.to_beat());
-                if to_beat.is_some_and(|size| walk.path().len() + walk.lower_bound() >= size) {
-                    // No set below this node is small enough.
-                } else if walk.hits_all() {
-                    walk.path().clone_into(&mut set);
-                    set.sort_unstable();
-                    if !self.found(kind).contains(&set) {
-                        batch.push(set.iter().copied());
-                    }
-                } else {
-                    walk.expand();
+            let below = leaders.as_ref().map_or(usize::MAX, |leaders| leaders.to_beat());
+            let step = candidates.step(below, &mut set);
+            if step == Some(true) {
+                set.sort_unstable();
+                if !self.found(kind).contains(&set) {
+                    batch.push(set.iter().copied());
                 }
             }
-            if batch.len() < 64 && walk.work < patience && step.is_some() {
+            if batch.len() < 64 && *candidates.work() < patience && step.is_some() {
                 continue;
             }
 
-            self.lanes.work += std::mem::take(&mut walk.work);
+            self.lanes.work += std::mem::take(candidates.work());
             self.test(kind, &std::mem::take(&mut batch), guide.len(), &mut leaders, enough)?;
             let learned = self.found(kind.dual()).len() - guide.len();
             if step.is_none() && learned == 0 {
@@ -148,6 +153,26 @@ impl<'a> Dualiser<'a> {
             }
             self.budget.allows(0)?;
         }
+    }
+
+    /// The minimal hitting sets of `guide`: from a diagram, unless that would cost far more than
+    /// the search has so far.
+    fn candidates<'g>(
+        &mut self,
+        guide: &'g Lists<Var>,
+        smallest_first: bool,
+    ) -> Option<Box<dyn Candidates + 'g>> {
+        self.lanes.work += 16 * guide.items().len() as u64;
+        if self.work() >= self.next_diagram {
+            let max_steps = (MIN_STEPS + self.work() / STEP_WORK).min(MAX_STEPS);
+            let diagram = Diagram::hitting(guide, first_appearances(guide), max_steps as usize);
+            self.lanes.work += STEP_WORK * diagram.as_ref().map_or(max_steps, |it| it.steps as u64);
+            if let Some(diagram) = diagram {
+                return Some(Box::new(Members::new(diagram, smallest_first)));
+            }
+            self.next_diagram = 2 * self.work();
+        }
+        Some(Box::new(Walk::new(guide)?))
     }
 
     /// Keeps each candidate that works, and finds a dual set against each other one. The candidates

@@ -84,3 +84,14 @@ pub(super) fn is_subset(small: &[Var], large: &[Var]) -> bool {
 pub(super) fn meets(set: &[Var], ascending: &[Var]) -> bool {
     set.iter().any(|member| ascending.binary_search(member).is_ok())
 }
+
+/// Each set with its members replaced by their `names`, ascending.
+pub(super) fn renamed(sets: &Lists<Var>, names: &[u32]) -> Lists<u32> {
+    let (mut renamed, mut buffer) = (Lists::default(), Vec::new());
+    for set in sets.iter() {
+        buffer.extend(set.iter().map(|&var| names[var as usize]));
+        buffer.sort_unstable();
+        renamed.push(buffer.drain(..));
+    }
+    renamed
+}

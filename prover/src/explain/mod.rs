@@ -6,8 +6,10 @@
 //! [`justify`] and [`repair`] treat a reasoner as a black box. [`trace`] reads its inferences, and
 //! is far faster.
 
+mod candidates;
 mod circuit;
 mod contract;
+mod diagram;
 mod dualise;
 mod family;
 mod oracle;
@@ -122,24 +124,15 @@ pub struct Answer {
 impl Answer {
     /// Replaces each [`Var`] by its axiom.
     fn renamed(self, axioms: &[AxiomId]) -> Answer {
-        let rename = |sets: &Lists<Var>| {
-            let (mut renamed, mut buffer) = (Lists::default(), Vec::new());
-            for set in sets.iter() {
-                buffer.extend(set.iter().map(|&var| axioms[var as usize]));
-                buffer.sort_unstable();
-                renamed.push(buffer.drain(..));
-            }
-            renamed
-        };
         let mut coverage = self.coverage;
         if let Coverage::All(tree) | Coverage::Smallest(tree) = &mut coverage {
-            tree.blockers = rename(&tree.blockers);
+            tree.blockers = family::renamed(&tree.blockers, axioms);
             for node in &mut tree.nodes {
                 if let Node::Split(var) = node {
                     *var = axioms[*var as usize];
                 }
             }
         }
-        Answer { sets: rename(&self.sets), coverage, stats: self.stats }
+        Answer { sets: family::renamed(&self.sets, axioms), coverage, stats: self.stats }
     }
 }
