@@ -89,39 +89,24 @@ pub struct Explanation {
 pub enum Coverage {
     /// There may be others. The list must not be empty.
     Some,
-    /// None is smaller than the first.
-    Smallest(Tree),
-    /// There are no others.
-    All(Tree),
+    /// None is smaller than the first: no smaller set meets every blocker.
+    Smallest(Blockers),
+    /// There are no others: each minimal set that meets every blocker is listed.
+    All(Blockers),
     /// There are no others, which the kernel finds by computing the minimal sets at every fact
-    /// that bears on the goals. For short lists whose tree would be huge.
+    /// that bears on the goals. For short lists that would need too many blockers.
     AllBySweep,
 }
 
-/// A hitting-set tree: a case split over every way to choose a set of axioms.
+/// Sets of axioms that every justification must meet, or every repair.
 ///
-/// A set *works* if it contains a justification or, in a list of repairs, a repair. Each leaf
-/// shows that a choice which agrees with its path contains a listed set, or does not work.
+/// They are repairs in a list of justifications, and the other way round: the closed leaves of a
+/// hitting-set tree. They need not be minimal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Tree {
-    /// Ascending sets such that no choice that avoids one works: repairs in a list of
-    /// justifications, and the other way round. They need not be minimal.
-    pub blockers: Lists<AxiomId>,
-    /// The nodes in preorder.
-    pub nodes: Vec<Node>,
-}
-
-/// One node of a [`Tree`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Node {
-    /// Two subtrees follow: the axiom is chosen, then it is avoided. Once at most on a path.
-    Split(AxiomId),
-    /// The path chooses all of this listed set.
-    Listed(u32),
-    /// The path avoids all of this blocker.
-    Blocked(u32),
-    /// The path chooses as many axioms as the first listed set has. For `Smallest` alone.
-    Large,
+pub struct Blockers {
+    /// The order in which the kernel is to split on their axioms, each once. It affects speed alone.
+    pub order: Vec<AxiomId>,
+    /// Each ascending.
+    pub sets: Lists<AxiomId>,
 }

@@ -11,7 +11,7 @@ mod encoding;
 mod lists;
 mod text;
 
-pub use certificate::{Certificate, Claim, Coverage, Evidence, Explanation, Node, Tree};
+pub use certificate::{Blockers, Certificate, Claim, Coverage, Evidence, Explanation};
 pub use digest::Digest;
 pub use encoding::{DecodeError, FORMAT_VERSION};
 pub use lists::Lists;

@@ -99,8 +99,8 @@ pub enum Cause {
     SpareAxiom,
     /// A choice that avoids a blocker works.
     BadBlocker,
-    /// The nodes are not one binary tree with distinct axioms on each path.
-    BadTree,
+    /// The order repeats an axiom, or lacks one of a blocker.
+    BadOrder,
     /// Some set that works is not accounted for.
     Incomplete,
 }
@@ -122,8 +122,8 @@ pub enum Culprit {
     Subsumption(ConceptId, ConceptId),
     /// The set or blocker at this position, and the spare axiom if there is one.
     Set(usize, Option<AxiomId>),
-    /// A node of a tree.
-    Node(usize),
+    /// A set that is not listed, and that the evidence does not rule out.
+    Missing(Vec<AxiomId>),
 }
 
 /// Why a claim is neither verified nor rejected.

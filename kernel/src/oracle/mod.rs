@@ -2,19 +2,20 @@
 
 mod cone;
 mod graph;
+mod hitting;
 mod sweep;
-mod tree;
 
 pub(crate) use cone::Cone;
 pub(crate) use graph::{Condition, FactId, Graph, Recording, reachable};
 
 use hashbrown::HashSet;
-use whycert_certs::{AxiomId, Coverage, Explanation, Lists, Tree};
+use whycert_certs::{AxiomId, Blockers, Coverage, Explanation, Lists};
 
 use crate::failure::{Cause, Culprit, Failure, Limit, Result, require, require_ascending};
 use crate::verified::{Extent, List, Statement};
 use crate::work::Work;
 use cone::{Bound, LANES, Oracle, Query};
+use hitting::HittingSets;
 
 /// What choosing an axiom means. A choice *works* if the goal follows from the axioms chosen, or
 /// if it does not follow from the axioms left; in both cases every larger choice works too.
@@ -34,12 +35,12 @@ pub(crate) fn check(
 ) -> Result<Statement> {
     require(!list.goals.is_empty(), Cause::NothingClaimed)?;
     require_sets(std::iter::once(&list.keep[..]).chain(list.sets.iter()), axioms)?;
-    let mut seen = HashSet::new();
-    require(list.sets.iter().all(|set| seen.insert(set)), Cause::RepeatedSet)?;
+    let listed: HashSet<&[AxiomId]> = list.sets.iter().collect();
+    require(listed.len() == list.sets.len(), Cause::RepeatedSet)?;
     let judge = Judge { kind, oracle: cone.finish(&list.keep)?, axioms, work };
     judge.each_works(&list.sets)?;
     judge.each_is_minimal(&list.sets)?;
-    let extent = match judge.extent(list) {
+    let extent = match judge.extent(list, &listed) {
         Err(Failure::Undecided(limit)) => Extent::Undecided(limit),
         decided => decided?,
     };
@@ -81,42 +82,47 @@ impl Judge<'_> {
         self.expect(queries, present, !present, Cause::SpareAxiom)
     }
 
-    fn extent(&self, list: &Explanation) -> Result<Extent> {
+    fn extent(&self, list: &Explanation, listed: &HashSet<&[AxiomId]>) -> Result<Extent> {
         let first = list.sets.get(0).ok_or(Cause::NothingClaimed);
+        let is_missing = |set: &Vec<AxiomId>| !listed.contains(&set[..]);
         match &list.coverage {
             Coverage::Some => first.map(|_| Extent::Some).map_err(Failure::from),
-            Coverage::Smallest(tree) => {
-                let size = first?.len();
-                require(list.sets.iter().all(|set| set.len() >= size), Cause::Incomplete)?;
-                self.tree(tree, &list.sets, Some(size)).map(|()| Extent::Smallest)
+            Coverage::Smallest(blockers) => {
+                let is_least = first?.len() <= self.hitting_sets(blockers)?.least_size();
+                require(is_least, Cause::Incomplete).map(|()| Extent::Smallest)
             }
-            Coverage::All(tree) => self.tree(tree, &list.sets, None).map(|()| Extent::All),
-            Coverage::AllBySweep => self.sweep(&list.sets).map(|()| Extent::All),
+            Coverage::All(blockers) => match self.hitting_sets(blockers)?.iter().find(is_missing) {
+                Some(set) => Err(Cause::Incomplete.blaming(Culprit::Missing(set))),
+                None => Ok(Extent::All),
+            },
+            Coverage::AllBySweep => {
+                let found = sweep::minimal_sets(&self.oracle, self.kind, self.work)?;
+                found
+                    .into_iter()
+                    .find(is_missing)
+                    .map_or(Ok(Extent::All), |set| Err(self.blame(set)))
+            }
         }
     }
 
-    fn tree(&self, tree: &Tree, sets: &Lists<AxiomId>, large: Option<usize>) -> Result<()> {
-        require_sets(tree.blockers.iter(), self.axioms)?;
-        tree::check(tree, sets, large, self.work)?;
+    /// Every choice that works contains one of these.
+    fn hitting_sets<'b>(&'b self, blockers: &'b Blockers) -> Result<HittingSets<'b>> {
+        require_sets(blockers.sets.iter(), self.axioms)?;
         // The largest choice that avoids a blocker does not work, so none does.
         let present = self.kind == Kind::Repairs;
-        let queries = tree.blockers.iter().enumerate().map(Query::whole);
-        self.expect(queries, present, present, Cause::BadBlocker)
+        let queries = blockers.sets.iter().enumerate().map(Query::whole);
+        self.expect(queries, present, present, Cause::BadBlocker)?;
+        HittingSets::of(blockers, self.work.meter())
     }
 
-    /// The sweep runs on the bound by which the most choices work.
-    fn sweep(&self, sets: &Lists<AxiomId>) -> Result<()> {
+    /// A set that the sweep found works by one bound. It is missing if it works by both.
+    fn blame(&self, set: Vec<AxiomId>) -> Failure {
         let present = self.kind == Kind::Justifications;
-        let found = sweep::minimal_sets(&self.oracle, self.kind, self.work)?;
-        let listed: HashSet<&[AxiomId]> = sets.iter().collect();
-        let Some(set) = found.iter().find(|set| !listed.contains(&set[..])) else { return Ok(()) };
-        self.expect(
-            [Query::whole((0, &set[..]))].into_iter(),
-            present,
-            !present,
-            Cause::Incomplete,
-        )?;
-        Err(Limit::BoundsDiffer.into())
+        let query = [Query::whole((0, &set[..]))].into_iter();
+        match self.expect(query, present, present, Cause::Incomplete) {
+            Ok(()) => Cause::Incomplete.blaming(Culprit::Missing(set)),
+            Err(failure) => failure,
+        }
     }
 
     /// Requires the oracle to answer `entailed` to each query. If `present`, a query names the

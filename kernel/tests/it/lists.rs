@@ -1,7 +1,6 @@
 //! Justifications, repairs, and the evidence that a list is complete.
 
-use whycert_certs::Node::{Blocked, Large, Listed, Split};
-use whycert_certs::{Claim, Coverage, Explanation, Node, Tree};
+use whycert_certs::{Blockers, Claim, Coverage, Explanation};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Culprit, Extent, List, Statement};
 
@@ -13,10 +12,6 @@ type Sets<'a> = &'a [&'a [u32]];
 
 const JUSTIFICATIONS: Sets = &[&[0], &[1, 2]];
 const REPAIRS: Sets = &[&[0, 1], &[0, 2]];
-const ALL_JUSTIFICATIONS: &[Node] =
-    &[Split(0), Listed(0), Split(1), Split(2), Listed(1), Blocked(1), Blocked(0)];
-const ALL_REPAIRS: &[Node] =
-    &[Split(0), Split(1), Listed(0), Split(2), Listed(1), Blocked(1), Blocked(0)];
 
 fn ontology() -> Ontology {
     Ontology::new("A < C; A < B; B < C; A < D").asking("A < C").asking("A < D")
@@ -30,8 +25,8 @@ fn repairs(sets: Sets, coverage: Coverage) -> Verdict {
     ontology().check(Claim::Repairs(list(sets, coverage)))
 }
 
-fn tree(blockers: Sets, nodes: &[Node]) -> Tree {
-    Tree { blockers: blockers.iter().map(|it| it.to_vec()).collect(), nodes: nodes.to_vec() }
+fn blockers(sets: Sets) -> Blockers {
+    Blockers { order: vec![2, 0, 3, 1], sets: sets.iter().map(|it| it.to_vec()).collect() }
 }
 
 #[track_caller]
@@ -73,7 +68,7 @@ fn sets_are_well_formed() {
     rejected(justifications(&[&[0, 4]], Coverage::Some), NoSuchItem);
     rejected(justifications(&[&[0], &[0]], Coverage::Some), RepeatedSet);
     rejected(justifications(&[], Coverage::Some), NothingClaimed);
-    rejected(justifications(&[], Coverage::Smallest(tree(&[], &[Large]))), NothingClaimed);
+    rejected(justifications(&[], Coverage::Smallest(blockers(REPAIRS))), NothingClaimed);
     let altered = |goals: &[u32], keep: &[u32]| {
         let (goals, keep) = (goals.to_vec(), keep.to_vec());
         ontology().check(Claim::Repairs(Explanation {
@@ -107,67 +102,101 @@ fn a_repair_ends_every_goal_and_spares_what_is_kept() {
 }
 
 #[test]
-fn a_tree_shows_a_list_complete() {
+fn blockers_show_a_list_complete() {
     assert_eq!(
-        extent(justifications(JUSTIFICATIONS, Coverage::All(tree(REPAIRS, ALL_JUSTIFICATIONS)))),
+        extent(justifications(JUSTIFICATIONS, Coverage::All(blockers(REPAIRS)))),
         Extent::All
     );
-    assert_eq!(
-        extent(repairs(REPAIRS, Coverage::All(tree(JUSTIFICATIONS, ALL_REPAIRS)))),
-        Extent::All
-    );
+    assert_eq!(extent(repairs(REPAIRS, Coverage::All(blockers(JUSTIFICATIONS)))), Extent::All);
+    let padded = blockers(&[&[0, 1, 3], &[0, 1], &[0, 2], &[0, 1], &[0, 1, 2]]);
+    assert_eq!(extent(justifications(JUSTIFICATIONS, Coverage::All(padded))), Extent::All);
 }
 
 #[test]
-fn no_tree_hides_a_missing_item() {
-    let all = |blockers, nodes| justifications(&[&[0]], Coverage::All(tree(blockers, nodes)));
-    rejected(all(REPAIRS, ALL_JUSTIFICATIONS), NoSuchItem);
-    assert_eq!(
-        rejected(all(&[&[0]], &[Split(0), Listed(0), Blocked(0)]), BadBlocker),
-        Some(Culprit::Set(0, None))
-    );
-    assert_eq!(
-        rejected(all(REPAIRS, &[Split(0), Listed(0), Blocked(0)]), Incomplete),
-        Some(Culprit::Node(2))
-    );
-    rejected(all(REPAIRS, &[Split(0), Listed(0), Listed(0)]), Incomplete);
-    rejected(all(REPAIRS, &[Split(0), Listed(0), Blocked(2)]), NoSuchItem);
-    rejected(all(REPAIRS, &[Split(0), Listed(0), Split(1), Blocked(0), Blocked(0)]), Incomplete);
-    rejected(all(REPAIRS, &[Split(0), Listed(0), Split(1), Large, Blocked(0)]), Incomplete);
-    rejected(all(&[&[1, 0]], &[Listed(0)]), NotAscending);
-    let nodes = [Split(0), Split(1), Listed(0), Blocked(1), Blocked(0)];
-    rejected(repairs(&[&[0, 1]], Coverage::All(tree(&[&[0], &[1]], &nodes))), BadBlocker);
+fn no_blockers_hide_a_missing_item() {
+    let all = |sets| justifications(&[&[0]], Coverage::All(blockers(sets)));
+    assert_eq!(rejected(all(REPAIRS), Incomplete), Some(Culprit::Missing(vec![1, 2])));
+    assert_eq!(rejected(all(&[&[0, 1], &[0]]), BadBlocker), Some(Culprit::Set(1, None)));
+    rejected(all(&[&[]]), BadBlocker);
+    rejected(all(&[]), Incomplete);
+    rejected(all(&[&[1, 0]]), NotAscending);
+    rejected(all(&[&[0, 1, 4]]), NoSuchItem);
+    rejected(repairs(&[&[0, 1]], Coverage::All(blockers(&[&[0], &[1]]))), BadBlocker);
 }
 
 #[test]
-fn the_nodes_form_exactly_one_tree() {
-    let all = |nodes: &[Node]| justifications(JUSTIFICATIONS, Coverage::All(tree(REPAIRS, nodes)));
-    for length in 0..ALL_JUSTIFICATIONS.len() {
-        rejected(all(&ALL_JUSTIFICATIONS[..length]), BadTree);
+fn no_needed_blocker_can_be_dropped() {
+    for kept in [0..1, 1..2] {
+        rejected(
+            justifications(JUSTIFICATIONS, Coverage::All(blockers(&REPAIRS[kept.clone()]))),
+            Incomplete,
+        );
+        rejected(repairs(REPAIRS, Coverage::All(blockers(&JUSTIFICATIONS[kept]))), Incomplete);
     }
-    rejected(all(&[ALL_JUSTIFICATIONS, &[Listed(0)]].concat()), BadTree);
-    rejected(all(&[Split(0), Listed(0), Split(0), Listed(0), Listed(0)]), BadTree);
 }
 
 #[test]
-fn a_tree_shows_a_set_smallest() {
-    let smallest = |blockers, nodes| Coverage::Smallest(tree(blockers, nodes));
-    let nodes = [Split(0), Large, Split(1), Large, Blocked(0)];
-    assert_eq!(extent(justifications(&[&[0]], smallest(REPAIRS, &nodes))), Extent::Smallest);
-    rejected(justifications(&[&[1, 2]], smallest(REPAIRS, &nodes)), Incomplete);
-    let nodes = [Split(0), Split(1), Large, Split(2), Large, Blocked(1), Blocked(0)];
-    assert_eq!(extent(repairs(&[&[0, 2]], smallest(JUSTIFICATIONS, &nodes))), Extent::Smallest);
-    let nodes = [Split(0), Split(1), Large, Large, Blocked(0)];
-    rejected(repairs(&[&[0, 2]], smallest(JUSTIFICATIONS, &nodes)), Incomplete);
+fn the_order_holds_each_axiom_of_the_blockers_once() {
+    for order in [vec![0, 1], vec![0, 1, 2, 1]] {
+        rejected(
+            justifications(JUSTIFICATIONS, Coverage::All(Blockers { order, ..blockers(REPAIRS) })),
+            BadOrder,
+        );
+    }
 }
 
 #[test]
-fn a_smaller_set_later_in_the_list_refutes_smallest() {
-    let nodes = [Split(0), Listed(1), Split(1), Split(2), Large, Blocked(1), Blocked(0)];
-    rejected(
-        justifications(&[&[1, 2], &[0]], Coverage::Smallest(tree(REPAIRS, &nodes))),
-        Incomplete,
-    );
+fn blockers_show_a_set_smallest() {
+    let smallest = |sets| Coverage::Smallest(blockers(sets));
+    assert_eq!(extent(justifications(&[&[0]], smallest(&[&[0, 1]]))), Extent::Smallest);
+    rejected(justifications(&[&[0]], smallest(&[])), Incomplete);
+    rejected(justifications(&[&[1, 2]], smallest(REPAIRS)), Incomplete);
+    rejected(justifications(&[&[1, 2], &[0]], smallest(REPAIRS)), Incomplete);
+    assert_eq!(extent(repairs(&[&[0, 2]], smallest(JUSTIFICATIONS))), Extent::Smallest);
+    rejected(repairs(&[&[0, 2]], smallest(&[&[1, 2]])), Incomplete);
+}
+
+/// Every monotone family over four axioms, as the justifications of some ontology.
+#[test]
+fn hitting_sets_agree_with_brute_force() {
+    let members = |set: u32| (0..4).filter(move |bit| set >> bit & 1 == 1);
+    let minimal = |works: &dyn Fn(u32) -> bool| -> Vec<Vec<u32>> {
+        let is_minimal = |&set: &u32| works(set) && members(set).all(|bit| !works(set ^ 1 << bit));
+        (0..16).filter(is_minimal).map(|set| members(set).collect()).collect()
+    };
+    for table in 0..1u32 << 16 {
+        let entails = |set: u32| table >> set & 1 == 1;
+        if (0..16).any(|set| members(set).any(|bit| entails(set ^ 1 << bit) && !entails(set))) {
+            continue;
+        }
+        let (sets, cuts) = (minimal(&entails), minimal(&|set| !entails(!set & 15)));
+        let conjunction =
+            |set: &Vec<u32>| set.iter().map(|it| format!("and P{it} ")).collect::<String>();
+        let background: String =
+            sets.iter().map(|set| format!("({} top < G);", conjunction(set))).collect();
+        let ontology =
+            Ontology::new(&format!("A < P0; A < P1; A < P2; A < P3;{background}")).asking("A < G");
+        let (sets, cuts): (Vec<&[u32]>, Vec<&[u32]>) =
+            (sets.iter().map(|it| &it[..]).collect(), cuts.iter().map(|it| &it[..]).collect());
+        let kinds =
+            [(Claim::Justifications as fn(_) -> _, &sets, &cuts), (Claim::Repairs, &cuts, &sets)];
+        for (claim, all, duals) in kinds {
+            for coverage in [Coverage::All(blockers(duals)), Coverage::AllBySweep] {
+                assert_eq!(extent(ontology.check(claim(list(all, coverage.clone())))), Extent::All);
+                for dropped in 0..all.len() {
+                    let rest = [&all[..dropped], &all[dropped + 1..]].concat();
+                    let culprit =
+                        rejected(ontology.check(claim(list(&rest, coverage.clone()))), Incomplete);
+                    assert_eq!(culprit, Some(Culprit::Missing(all[dropped].to_vec())));
+                }
+            }
+            for &set in all {
+                let verdict =
+                    ontology.check(claim(list(&[set], Coverage::Smallest(blockers(duals)))));
+                assert_eq!(verdict.is_ok(), all.iter().all(|other| other.len() >= set.len()));
+            }
+        }
+    }
 }
 
 #[test]

@@ -48,7 +48,6 @@ fn every_variant_has_its_row_and_its_test() {
         ("src/failure.rs", "Limit", "| Limit |"),
         ("../certs/src/certificate.rs", "Claim", "| Claim |"),
         ("../certs/src/certificate.rs", "Coverage", "| Coverage |"),
-        ("../certs/src/certificate.rs", "Node", "| Node |"),
         ("../certs/src/datalog/evidence.rs", "Step", "| Step |"),
         ("../certs/src/el/evidence.rs", "Witness", "| Witness |"),
     ] {
