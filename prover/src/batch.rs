@@ -12,7 +12,7 @@ const MIXED_LOGICS: &str = "the questions were not read against this theory";
 /// Explanations with what they cost.
 #[derive(Clone, Debug)]
 pub struct Explained {
-    /// A claim for each group of goals, in order. A group has none if the run was stopped before
+    /// A claim for each group of goals, in order. A group has none if the budget ran out before
     /// anything was found for it.
     pub proof: Proof,
     /// One for each claim.
@@ -83,8 +83,8 @@ fn explain(
         && matches!(theory, Theory::El(ontology) if ontology.axioms.contains(&Axiom::Partial));
     let explainer = Explainer::new(kind, request, budget);
     let answer = |goals: &Vec<GoalId>| {
-        budget.allows(0).ok()?;
-        let mut answer = explainer.explain(&tracer.inferences(goals).ok()?).ok()?;
+        budget.allows(0)?;
+        let mut answer = explainer.explain(&tracer.inferences(goals)?)?;
         if sets_alone && !answer.sets.is_empty() {
             answer.coverage = Coverage::Some;
         }
@@ -94,16 +94,19 @@ fn explain(
             Kind::Justifications => Claim::Justifications(list),
             Kind::Repairs => Claim::Repairs(list),
         };
-        Some((claim, answer.stats))
+        Ok((claim, answer.stats))
     };
     // One goal can take a thousand times as long as the next, so each is a job of its own.
-    let (claims, stats): (Vec<_>, Vec<_>) = match groups {
-        [goals] => answer(goals).into_iter().unzip(),
-        _ => groups.par_iter().with_max_len(1).filter_map(answer).unzip(),
+    let answers: Vec<Result<_, Error>> = match groups {
+        [goals] => vec![answer(goals)],
+        _ => groups.par_iter().with_max_len(1).map(answer).collect(),
     };
-    if claims.is_empty() {
-        budget.allows(0)?;
+    if let [Err(error), ..] = &answers[..]
+        && answers.iter().all(Result::is_err)
+    {
+        return Err(error.clone());
     }
+    let (claims, stats) = answers.into_iter().flatten().unzip();
     Ok(Explained { proof: Proof { claims, evidence: tracer.into_evidence() }, stats })
 }
 

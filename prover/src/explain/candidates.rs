@@ -2,7 +2,7 @@
 
 use super::Var;
 use super::diagram::{Diagram, NONE, NodeId, UNIT};
-use super::walk::{Move, Walk};
+use super::walk::Walk;
 
 /// A cursor over minimal hitting sets that works in short steps.
 pub(super) trait Candidates {
@@ -16,8 +16,8 @@ pub(super) trait Candidates {
 
 impl Candidates for Walk<'_> {
     fn step(&mut self, below: usize, set: &mut Vec<Var>) -> Option<bool> {
-        if matches!(self.advance()?, Move::Missed(_))
-            || !self.is_irredundant()
+        self.advance()?;
+        if !self.is_irredundant()
             || (below < usize::MAX && self.path().len() + self.lower_bound() >= below)
         {
             return Some(false);

@@ -60,6 +60,21 @@ impl Diagram {
         }
         Some(Diagram { order, nodes: builder.nodes, root, least, steps: builder.results.len() })
     }
+
+    /// A set of the least size, if there is any set.
+    pub fn smallest_set(&self) -> Option<Vec<Var>> {
+        let (mut id, mut set) = (self.root, Vec::new());
+        while id > UNIT {
+            let node = self.nodes[id as usize];
+            if self.least[node.without as usize] == self.least[id as usize] {
+                id = node.without;
+            } else {
+                set.push(self.order[node.level as usize]);
+                id = node.with;
+            }
+        }
+        (id == UNIT).then_some(set)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

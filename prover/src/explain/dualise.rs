@@ -9,11 +9,11 @@ use std::collections::BinaryHeap;
 
 use whycert_certs::Lists;
 
+use super::candidates::{Candidates, Members};
 use super::circuit::{Circuit, Lanes};
+use super::diagram::{Diagram, first_appearances};
 use super::family::{Family, meets};
 use super::walk::Walk;
-use super::candidates::{Candidates, Members};
-use super::diagram::{Diagram, first_appearances};
 use super::{Kind, Var, witness};
 use crate::{Budget, Error};
 
@@ -118,7 +118,7 @@ impl<'a> Dualiser<'a> {
         enough: Enough,
     ) -> Result<Round, Error> {
         let start = self.work();
-        let guide = self.found(kind.dual()).smallest(usize::MAX).into_sets();
+        let guide = self.found(kind.dual()).smallest(usize::MAX);
         let Some(mut candidates) = self.candidates(&guide, leaders.is_some()) else {
             return Ok(Round::GaveUp);
         };

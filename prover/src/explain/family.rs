@@ -29,10 +29,6 @@ impl Family {
         &self.sets
     }
 
-    pub fn into_sets(self) -> Lists<Var> {
-        self.sets
-    }
-
     /// Whether a search must stop adding to this, for memory to stay bounded.
     pub fn is_full(&self) -> bool {
         self.len() >= MAX_SETS || self.sets.items().len() >= MAX_MEMBERS
@@ -55,10 +51,10 @@ impl Family {
     }
 
     /// The `limit` smallest sets, by size and then in source order.
-    pub fn smallest(&self, limit: usize) -> Family {
+    pub fn smallest(&self, limit: usize) -> Lists<Var> {
         let mut sets: Vec<&[Var]> = self.sets.iter().collect();
         sets.sort_unstable_by_key(|set| (set.len(), *set));
-        sets.into_iter().take(limit).collect()
+        sets.into_iter().take(limit).map(|set| set.iter().copied()).collect()
     }
 }
 

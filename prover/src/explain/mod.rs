@@ -11,6 +11,7 @@ mod circuit;
 mod contract;
 mod diagram;
 mod dualise;
+mod evidence;
 mod family;
 mod oracle;
 mod reiter;
@@ -19,7 +20,6 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 mod traced;
-mod tree;
 mod walk;
 mod witness;
 
@@ -28,7 +28,7 @@ pub use reiter::{justify, repair};
 pub(crate) use traced::Explainer;
 pub use traced::trace;
 
-use whycert_certs::{AxiomId, Coverage, Lists, Node};
+use whycert_certs::{AxiomId, Coverage, Lists};
 
 /// An axiom's position among those that one search may use, which are in source order.
 type Var = u32;
@@ -125,13 +125,9 @@ impl Answer {
     /// Replaces each [`Var`] by its axiom.
     fn renamed(self, axioms: &[AxiomId]) -> Answer {
         let mut coverage = self.coverage;
-        if let Coverage::All(tree) | Coverage::Smallest(tree) = &mut coverage {
-            tree.blockers = family::renamed(&tree.blockers, axioms);
-            for node in &mut tree.nodes {
-                if let Node::Split(var) = node {
-                    *var = axioms[*var as usize];
-                }
-            }
+        if let Coverage::All(blockers) | Coverage::Smallest(blockers) = &mut coverage {
+            blockers.sets = family::renamed(&blockers.sets, axioms);
+            blockers.order.iter_mut().for_each(|var| *var = axioms[*var as usize]);
         }
         Answer { sets: family::renamed(&self.sets, axioms), coverage, stats: self.stats }
     }

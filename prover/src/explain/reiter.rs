@@ -5,7 +5,7 @@ use whycert_certs::{AxiomId, Coverage};
 use super::contract::expand_contract;
 use super::family::{Family, is_subset, meets};
 use super::oracle::{Cached, Oracle};
-use super::{Answer, Kind, Var, Wanted, tree};
+use super::{Answer, Kind, Var, Wanted, evidence};
 use crate::{Budget, Error};
 
 /// Justifications among `axioms`, which are distinct and are tried in their order.
@@ -69,16 +69,16 @@ pub(super) fn explain(
         }
     }
 
-    let mut shown = listed.smallest(wanted.limit());
+    let shown = listed.smallest(wanted.limit());
     let coverage = if complete && shown.len() == listed.len() {
-        tree::all(&mut shown, &blockers, budget).map(Coverage::All)
+        evidence::all(&shown, &blockers)
     } else if wanted == Wanted::Smallest {
-        tree::smallest(shown.sets().of(0).len(), &blockers, wanted, budget).map(Coverage::Smallest)
+        evidence::smallest(shown.of(0).len(), &blockers, wanted)
     } else {
         None
     };
     let coverage = coverage.unwrap_or(Coverage::Some);
-    Ok(Answer { sets: shown.into_sets(), coverage, stats: search.oracle.stats }.renamed(axioms))
+    Ok(Answer { sets: shown, coverage, stats: search.oracle.stats }.renamed(axioms))
 }
 
 /// The tree so far. A node is the set of axioms deleted on the way to it.

@@ -1,12 +1,11 @@
 //! Explanations from recorded inferences: which search to run, and which evidence to give.
 
-use whycert_certs::{AxiomId, Coverage};
+use whycert_certs::{AxiomId, Coverage, Lists};
 
 use super::circuit::{Circuit, Lanes};
 use super::dualise::Dualiser;
-use super::family::Family;
 use super::simplify::{self, Ranks};
-use super::{Answer, Kind, Method, Request, Stats, Var, Wanted, reiter, sweep, tree};
+use super::{Answer, Kind, Method, Request, Stats, Var, Wanted, evidence, reiter, sweep};
 use crate::{Budget, Error, Inferences};
 
 /// With this many blockers, and many more of them than listed sets, a sweep is worth a try.
@@ -60,8 +59,8 @@ impl<'a> Explainer<'a> {
         let mut search = Dualiser::new(circuit, self.budget);
         if search.discover(kind, &[])?.is_none() {
             search.discover(kind.dual(), &[])?;
-            let tree = tree::all(&mut Family::default(), search.found(kind.dual()), self.budget);
-            return Ok(answer(Family::default(), tree.map(Coverage::All), circuit));
+            let coverage = evidence::all(&Lists::default(), search.found(kind.dual()));
+            return Ok(answer(Lists::default(), coverage, circuit));
         }
 
         // Once the limit is met, further work only serves to make the sets smaller.
@@ -88,16 +87,16 @@ impl<'a> Explainer<'a> {
         }
 
         let (listed, blockers) = (search.found(kind), search.found(kind.dual()));
-        let mut shown = listed.smallest(limit);
+        let shown = listed.smallest(limit);
         if complete && listed.len() <= limit {
-            if let Some(tree) = tree::all(&mut shown, blockers, self.budget) {
-                return Ok(answer(shown, Some(Coverage::All(tree)), circuit));
+            if let Some(coverage) = evidence::all(&shown, blockers) {
+                return Ok(answer(shown, Some(coverage), circuit));
             } else if !flooded && let Some(answer) = self.sweep(raw) {
                 return Ok(answer);
             }
         }
-        let tree = tree::smallest(shown.sets().of(0).len(), blockers, wanted, self.budget);
-        Ok(answer(shown, tree.map(Coverage::Smallest), circuit))
+        let coverage = evidence::smallest(shown.of(0).len(), blockers, wanted);
+        Ok(answer(shown, coverage, circuit))
     }
 
     /// The kernel sweeps a graph that is not simplified, so that is the one to try.
@@ -109,7 +108,7 @@ impl<'a> Explainer<'a> {
     }
 }
 
-fn answer(sets: Family, coverage: Option<Coverage>, circuit: &Circuit) -> Answer {
+fn answer(sets: Lists<Var>, coverage: Option<Coverage>, circuit: &Circuit) -> Answer {
     let coverage = coverage.unwrap_or(Coverage::Some);
-    Answer { sets: sets.into_sets(), coverage, stats: Stats::default() }.renamed(&circuit.axioms)
+    Answer { sets, coverage, stats: Stats::default() }.renamed(&circuit.axioms)
 }

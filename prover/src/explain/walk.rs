@@ -2,7 +2,7 @@
 //!
 //! Each node takes the shortest set that its path has not hit, and has a child per member: the
 //! child hits that member and misses the earlier ones. With pruning of redundant paths this is the
-//! MMCS algorithm of Murakami and Uno; without, it is a decision tree.
+//! MMCS algorithm of Murakami and Uno. It is slower than a diagram, but needs no structure.
 
 use std::cmp::Reverse;
 
@@ -22,21 +22,9 @@ pub(super) fn ones(words: &[u64]) -> impl Iterator<Item = usize> + '_ {
     })
 }
 
-/// One move of a [`Walk`].
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Move {
-    /// To the root.
-    Start,
-    /// To a child, whose path hits this axiom too.
-    Hit(Var),
-    /// Past the last child, to the case that misses all of this set.
-    Missed(u32),
-}
-
 /// An expanded node.
 struct Frame {
-    set: u32,
-    /// Its members are in [`Walk::members`] from here on, and `next` is the first not yet tried.
+    /// The members of its set are in [`Walk::members`] from here on, and `next` is the first not yet tried.
     start: usize,
     next: usize,
 }
@@ -123,36 +111,6 @@ impl<'a> Walk<'a> {
         self.path.iter().rev().all(|&var| self.is_needed(var))
     }
 
-    /// Writes, ascending, a minimal part of the path that hits every set, as the path must.
-    pub fn minimal_part(&mut self, part: &mut Vec<Var>) {
-        part.clear();
-        part.extend(self.path.iter().filter(|&&var| self.is_needed(var)));
-        if part.len() < self.path.len() {
-            let mut covered = std::mem::take(&mut self.covered);
-            covered.clear();
-            covered.extend(self.unhit[..self.words].iter().map(|all| !all));
-            let needed = part.len();
-            for &var in part.iter() {
-                covered.iter_mut().zip(self.holders(var)).for_each(|(word, more)| *word |= more);
-            }
-            part.extend(self.path.iter().filter(|&&var| !self.is_needed(var)));
-            for index in (needed..part.len()).rev() {
-                let var = part.swap_remove(index);
-                let others = &part[needed..];
-                let is_covered = |(word, &bits): (usize, &u64)| {
-                    let left = |bits, &other: &Var| bits & !self.holders(other)[word];
-                    let open = bits & !covered[word];
-                    open == 0 || others.iter().fold(open, left) == 0
-                };
-                if !self.holders(var).iter().enumerate().all(is_covered) {
-                    part.push(var);
-                }
-            }
-            self.covered = covered;
-        }
-        part.sort_unstable();
-    }
-
     /// Hitting every set takes at least this many more axioms: one for each of some disjoint sets.
     pub fn lower_bound(&mut self) -> usize {
         let mut left = std::mem::take(&mut self.covered);
@@ -204,23 +162,21 @@ impl<'a> Walk<'a> {
                 sets.of(id).iter().for_each(|&var| self.weight[var as usize] = 0);
             }
         }
-        self.frames.push(Frame { set, start, next: start });
+        self.frames.push(Frame { start, next: start });
     }
 
-    /// Moves to the next node in preorder.
-    pub fn advance(&mut self) -> Option<Move> {
+    /// Moves to the next node in preorder, if there is one.
+    pub fn advance(&mut self) -> Option<()> {
         if !std::mem::replace(&mut self.started, true) {
-            return Some(Move::Start);
+            return Some(());
+        }
+        while let Some(done) = self.frames.pop_if(|frame| frame.next == self.members.len()) {
+            self.members.drain(done.start..).for_each(|var| self.missed[var as usize] = false);
         }
         let depth = self.frames.len().checked_sub(1)?;
         let frame = &mut self.frames[depth];
+        let var = self.members[frame.next];
         self.path.truncate(depth);
-        let Some(&var) = self.members.get(frame.next) else {
-            let (set, start) = (frame.set, frame.start);
-            self.members.drain(start..).for_each(|var| self.missed[var as usize] = false);
-            self.frames.pop();
-            return Some(Move::Missed(set));
-        };
         frame.next += 1;
         // Marked now for the later children. Below this one, no unhit set holds it.
         self.missed[var as usize] = true;
@@ -239,7 +195,7 @@ impl<'a> Walk<'a> {
             now_once[word] = once[word] & !holders[word] | unhit[word] & holders[word];
         }
         self.work += (8 + words + depth) as u64;
-        Some(Move::Hit(var))
+        Some(())
     }
 
     fn is_needed(&self, var: Var) -> bool {

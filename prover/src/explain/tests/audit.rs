@@ -1,8 +1,11 @@
-//! Checks an answer and its tree by their definitions.
+//! Checks an answer and its blockers by their definitions.
 
-use whycert_certs::{AxiomId, Coverage, Node};
+use whycert_certs::{AxiomId, Coverage};
 
 use super::{Answer, Inferences, Kind, entails};
+
+/// The most axioms of which all subsets are tried.
+const MAX_BRUTE_FORCE: usize = 12;
 
 /// Whether the axioms for which `chosen` holds contain a set of `kind`.
 pub fn works(
@@ -23,35 +26,28 @@ pub fn audit(kind: Kind, graph: &Inferences, keep: &[AxiomId], answer: &Answer) 
             assert!(!works(kind, graph, keep, |it| it != spare && set.contains(&it)));
         }
     }
-    let (Coverage::All(tree) | Coverage::Smallest(tree)) = &answer.coverage else {
+    let (Coverage::All(blockers) | Coverage::Smallest(blockers)) = &answer.coverage else {
         assert!(answer.coverage == Coverage::AllBySweep || !answer.sets.is_empty());
         return;
     };
-    for blocker in tree.blockers.iter() {
+    for blocker in blockers.sets.iter() {
         assert!(blocker.is_sorted() && !works(kind, graph, keep, |it| !blocker.contains(&it)));
     }
-    // Each split above the node, and whether the path chooses it.
-    let mut path: Vec<(AxiomId, bool)> = Vec::new();
-    for (index, &node) in tree.nodes.iter().enumerate() {
-        let all = |set: Option<&[AxiomId]>, chosen| {
-            set.unwrap().iter().all(|&axiom| path.contains(&(axiom, chosen)))
-        };
-        match node {
-            Node::Split(axiom) => {
-                assert!(path.iter().all(|&(other, _)| other != axiom));
-                path.push((axiom, true));
-                continue;
-            }
-            Node::Listed(id) => assert!(all(answer.sets.get(id as usize), true)),
-            Node::Blocked(id) => assert!(all(tree.blockers.get(id as usize), false)),
-            Node::Large => {
-                assert!(matches!(answer.coverage, Coverage::Smallest(_)));
-                assert!(path.iter().filter(|split| split.1).count() >= answer.sets.of(0).len());
-            }
-        }
-        while path.pop_if(|split| !split.1).is_some() {}
-        assert_eq!(path.is_empty(), index + 1 == tree.nodes.len());
-        path.last_mut().into_iter().for_each(|split| split.1 = false);
+    let order = &blockers.order;
+    assert!(blockers.sets.items().iter().all(|axiom| order.contains(axiom)));
+    if order.len() > MAX_BRUTE_FORCE {
+        return;
     }
-    assert!(path.is_empty() && !tree.nodes.is_empty());
+    let mask = |set: &[AxiomId]| {
+        (0..order.len()).filter(|&bit| set.contains(&order[bit])).map(|bit| 1 << bit).sum::<u32>()
+    };
+    let must_meet: Vec<u32> = blockers.sets.iter().map(mask).collect();
+    let listed: Vec<u32> = answer.sets.iter().map(mask).collect();
+    for choice in (0..1 << order.len()).filter(|choice| must_meet.iter().all(|it| it & choice != 0))
+    {
+        match answer.coverage {
+            Coverage::All(_) => assert!(listed.iter().any(|set| set & !choice == 0)),
+            _ => assert!(u32::count_ones(choice) as usize >= answer.sets.of(0).len()),
+        }
+    }
 }

@@ -32,7 +32,7 @@ fn doubling(n: u32) -> [(Inferences, Kind); 2] {
 }
 
 #[test]
-fn both_lists_are_complete_while_a_tree_is_affordable() {
+fn both_lists_are_complete_while_the_blockers_are_affordable() {
     for (graph, many) in doubling(8) {
         for method in METHODS {
             for (kind, count) in [(many, 256), (many.dual(), 8)] {
@@ -50,7 +50,8 @@ fn a_limit_ends_an_endless_list() {
     for (graph, many) in doubling(40) {
         let answer = ask(many, &graph, Method::Trace, Wanted::UpTo(20));
         audit(many, &graph, &[], &answer);
-        assert_eq!((answer.sets.len(), answer.coverage), (20, Coverage::Some));
+        assert_eq!(answer.sets.len(), 20);
+        assert!(matches!(answer.coverage, Coverage::Smallest(_)));
     }
 }
 

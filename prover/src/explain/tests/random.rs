@@ -53,7 +53,7 @@ fn every_search_agrees_with_brute_force() {
         for kind in KINDS {
             let expected = brute_force(kind, &graph, &keep);
             let raw = circuit(&graph, &Ranks::new(&request));
-            let swept = sweep::all(&raw, kind, &budget).unwrap().into_sets();
+            let swept = sweep::all(&raw, kind, &budget).unwrap().smallest(usize::MAX);
             let swept = Answer { sets: swept, coverage: Coverage::Some, stats: Stats::default() };
             assert_eq!(sorted(sets(&swept.renamed(&raw.axioms))), expected, "seed {seed}");
 

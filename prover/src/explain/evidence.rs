@@ -1,0 +1,61 @@
+//! The blockers which show that a list is complete, or that its first set is a smallest one.
+//!
+//! The kernel builds the diagram of their hitting sets, so each choice is tried here first.
+
+use whycert_certs::{Blockers, Coverage, Lists};
+
+use super::diagram::{Diagram, first_appearances};
+use super::family::{Family, meets};
+use super::{Var, Wanted};
+
+/// The most steps of a diagram that the kernel is left to build.
+const MAX_STEPS: usize = 1 << 21;
+/// The same for a claim that nobody asked for.
+const MAX_UNASKED_STEPS: usize = 1 << 15;
+
+/// The evidence for `listed`, if it is affordable. Both families must be complete.
+pub(super) fn all(listed: &Lists<Var>, blockers: &Family) -> Option<Coverage> {
+    let blockers = blockers.smallest(usize::MAX);
+    let mut guides = [&blockers, listed];
+    guides.sort_by_key(|sets| sets.len());
+    let diagram = [MAX_STEPS / 16, MAX_STEPS].into_iter().find_map(|max_steps| {
+        guides.iter().find_map(|it| Diagram::hitting(&blockers, first_appearances(it), max_steps))
+    })?;
+    Some(Coverage::All(Blockers { order: diagram.order, sets: blockers }))
+}
+
+/// The evidence that fewer than `size` axioms cannot hit all of `blockers`, if that is so and it is
+/// affordable.
+pub(super) fn smallest(size: usize, blockers: &Family, wanted: Wanted) -> Option<Coverage> {
+    let max_steps = if wanted == Wanted::Smallest { MAX_STEPS } else { MAX_UNASKED_STEPS };
+    let blockers = blockers.smallest(usize::MAX);
+    // Few blockers are usually enough: start with disjoint ones, and add those that small sets miss.
+    let (mut cited, mut steps) = (disjoint(&blockers, size), 0);
+    loop {
+        let allowed = max_steps + cited.items().len();
+        let diagram = Diagram::hitting(&cited, first_appearances(&cited), allowed)?;
+        let mut small = diagram.smallest_set()?;
+        if small.len() >= size {
+            return Some(Coverage::Smallest(Blockers { order: diagram.order, sets: cited }));
+        }
+        small.sort_unstable();
+        let missed = blockers.iter().filter(|blocker| !meets(blocker, &small));
+        let before = cited.len();
+        missed.take(1 + before / 4).for_each(|blocker| cited.push(blocker.iter().copied()));
+        steps += diagram.steps;
+        if cited.len() == before || steps > 8 * allowed {
+            return None;
+        }
+    }
+}
+
+/// Up to `count` of `sets` that share no axiom, taken greedily.
+fn disjoint(sets: &Lists<Var>, count: usize) -> Lists<Var> {
+    let mut used = rustc_hash::FxHashSet::default();
+    let is_free = |set: &&[Var]| {
+        let is_free = set.iter().all(|var| !used.contains(var));
+        used.extend(set.iter().copied().filter(|_| is_free));
+        is_free
+    };
+    sets.iter().filter(is_free).take(count).map(|set| set.iter().copied()).collect()
+}
