@@ -94,6 +94,11 @@ impl Blame {
 
     fn item(&self, asked: &Asked, culprit: &Culprit, list: Option<&Explanation>) -> Option<String> {
         let document = asked.document();
+        let numbered = |set: &[u32]| {
+            let mut numbers: Vec<_> = set.iter().map(|&it| document.axiom_number(it)).collect();
+            numbers.sort_unstable();
+            format!("{{{}}}", numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(", "))
+        };
         Some(match (culprit, asked) {
             (&Culprit::Step(step), _) => match self.cited_by(asked, step) {
                 Some(cited) => format!("step {step}, which cites {cited}"),
@@ -112,16 +117,12 @@ impl Blame {
                 it.part_text(&el::Part::Sub(sub, sup))
             }
             (&Culprit::Set(position, spare), _) => {
-                let set = list?.sets.get(position)?;
-                let mut numbers: Vec<_> =
-                    set.iter().map(|&axiom| document.axiom_number(axiom)).collect();
-                numbers.sort_unstable();
-                let numbers: Vec<_> = numbers.iter().map(u32::to_string).collect();
+                let set = numbered(list?.sets.get(position)?);
                 let spare = spare.and_then(|axiom| axiom_text(asked, axiom));
                 let spare = spare.map_or(String::new(), |axiom| format!(" does not need {axiom}"));
-                format!("{{{}}}{spare}", numbers.join(", "))
+                format!("{set}{spare}")
             }
-            (Culprit::Node(node), _) => format!("node {node} of the tree"),
+            (Culprit::Missing(set), _) => format!("{} is not ruled out", numbered(set)),
             _ => return None,
         })
     }
@@ -203,8 +204,8 @@ fn sentence(cause: Cause) -> &'static str {
         Cause::BadBlocker => {
             "the list is not shown to be complete: a case that the tree rules out is possible"
         }
-        Cause::BadTree => "the tree is not one binary tree with distinct axioms on each path",
-        Cause::Incomplete => "the list omits a set, or its tree does not show that it omits none",
+        Cause::BadOrder => "the order repeats an axiom, or lacks one that a blocker has",
+        Cause::Incomplete => "the list omits a set, or its blockers do not show that it omits none",
     }
 }
 
