@@ -5,12 +5,14 @@ use std::thread;
 use std::time::Instant;
 
 use whycert_certs::el::Axiom;
-use whycert_certs::{Certificate, Claim, Coverage, GoalId, Theory};
+use whycert_certs::{Certificate, Claim, Coverage, GoalId, Questions, Theory};
 use whycert_check::{Checked, Citation, Error, Result, Seconds};
 use whycert_kernel::{Checker, Failure, Session};
 use whycert_prover::explain::{Kind, Request, Stats, Wanted};
 use whycert_prover::{self as prover, Budget, Proof};
 use whycert_syntax::{Asked, Document};
+
+use crate::view::WhyNot;
 
 /// With fewer axioms than this, a second thread costs more than it saves.
 const AXIOMS_FOR_THREAD: usize = 2_000;
@@ -104,6 +106,26 @@ impl<'a> Reasoner<'a> {
         self.certify(goals.ask(self.document)?, false, |asked, budget| {
             prover::prove(self.document.theory(), asked.questions(), budget)
         })
+    }
+
+    /// As [`Reasoner::prove`], with the prover's own account of each false Datalog goal.
+    pub fn prove_with_reasons(
+        &self,
+        goals: impl Goals<'a>,
+    ) -> Result<(Checked<'a>, Vec<Option<WhyNot>>)> {
+        let mut reasons = Vec::new();
+        let checked = self.certify(goals.ask(self.document)?, false, |asked, budget| {
+            let (theory, questions) = (self.document.theory(), asked.questions());
+            let (Theory::Datalog(program), Questions::Datalog(goals)) = (theory, questions) else {
+                return prover::prove(theory, questions, budget);
+            };
+            let proof;
+            (proof, reasons) = prover::datalog::prove_with_reasons(program, goals, budget)?;
+            Ok(proof)
+        })?;
+        let worded = |goal: GoalId| WhyNot::of(&checked, reasons.get(goal as usize)?.as_ref()?);
+        let reasons = checked.asked.goals().map(worded).collect();
+        Ok((checked, reasons))
     }
 
     /// Justifications of each goal.

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 use whycert_certs::el::{NOTHING, THING};
 use whycert_certs::{Claim, Lists, datalog};
-use whycert_check::{Checked, Error, Result, Verdict, limit_text, say};
+use whycert_check::{Checked, Error, Lines, Result, Verdict, limit_text, say};
 use whycert_kernel::{Finding, Statement};
 use whycert_syntax::{Asked, Document};
 
 use super::Run;
 use super::goals::Goals;
-use crate::text::Details;
-use crate::view::Facts;
+use crate::text::{self, Details};
+use crate::view::{Facts, WhyNot};
 
 /// Decide whether a goal is entailed: with a proof, or with a counter-model and the reason
 #[derive(Debug, clap::Args)]
@@ -43,7 +43,10 @@ impl Prove {
             asked
         };
         let reasoner = run.reasoner(document)?;
-        let checked = reasoner.prove(asked)?;
+        let (checked, reasons) = match run.report.text() {
+            Some(_) => reasoner.prove_with_reasons(asked)?,
+            None => (reasoner.prove(asked)?, Vec::new()),
+        };
         run.conclude(&checked)?;
 
         let details = Details::new(&checked, run.limit_or(usize::MAX));
@@ -55,7 +58,12 @@ impl Prove {
                 out.line("");
             }
             match position.map(|position| &checked.verified.outcomes()[position]) {
-                Some(Ok(finding)) => self.report(run, &details, claim, finding),
+                Some(Ok(finding)) => {
+                    self.report(run, &details, claim, finding);
+                    if let Some(out) = run.report.text() {
+                        provers_word(out, &checked, finding, reasons[goal].as_ref());
+                    }
+                }
                 Some(Err(limit)) => run.report.unanswered(claim, limit_text(*limit)),
                 None => run.report.unanswered(claim, &reasoner.why_unsettled()),
             }
@@ -81,6 +89,20 @@ impl Prove {
             say!(out, "{}: {}", verdict.word(), details.checked.finding_text(finding));
             details.write(out, &finding.statement);
         }
+    }
+}
+
+/// What the prover adds about a Datalog goal, and the kernel has not checked.
+fn provers_word(out: &mut Lines, checked: &Checked, finding: &Finding, reason: Option<&WhyNot>) {
+    let Some(Facts { evidence, .. }) = Facts::of(checked) else { return };
+    let mut relations = evidence.model.iter().flat_map(|model| &model.relations);
+    match (&finding.statement, reason) {
+        (Statement::NotEntailed(_), Some(reason)) => text::why_not(out, reason),
+        // With recursion through negation the prover does not look for the least depth.
+        (Statement::Entailed(_), _) if relations.all(|facts| facts.truths.is_empty()) => {
+            out.line("On the prover's word, no proof is less deep.");
+        }
+        _ => {}
     }
 }
 

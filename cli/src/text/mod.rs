@@ -3,10 +3,12 @@
 mod model;
 mod owl;
 mod proof;
+mod why_not;
 
 pub use model::{facts, model, undefined};
 pub use owl::{counter_example, taxonomy, unsatisfiable};
 pub use proof::proof;
+pub use why_not::why_not;
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;

@@ -8,6 +8,7 @@ mod facts;
 mod proof;
 mod sets;
 mod taxonomy;
+mod why_not;
 
 pub use concepts::Concepts;
 pub use counter_model::{CounterExample, Successor};
@@ -15,3 +16,4 @@ pub use facts::Facts;
 pub use proof::{Derivation, Node, NodeId, Proof, Reason, Size};
 pub use sets::Sets;
 pub use taxonomy::Taxonomy;
+pub use why_not::{Attempt, WhyNot};

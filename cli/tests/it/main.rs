@@ -1,0 +1,143 @@
+//! The commands, through the binary.
+
+mod classify;
+mod explain;
+mod files;
+mod model;
+mod prove;
+mod rejection;
+
+use std::fs;
+use std::path::PathBuf;
+
+use assert_cmd::cargo::cargo_bin_cmd;
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// An ontology with one axiom beyond OWL 2 EL.
+const PARTIAL: &str = "SubClassOf(:A :B) SubClassOf(:B ObjectUnionOf(:C :D))";
+
+/// A working folder that holds the two examples.
+struct Folder(TempDir);
+
+struct Output {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Folder {
+    fn new() -> Folder {
+        let folder = Folder(TempDir::new().unwrap());
+        folder.write("academic.dl", include_str!("../../../examples/academic.dl"));
+        folder.write("academic.ofn", include_str!("../../../examples/academic.ofn"));
+        folder
+    }
+
+    fn with(name: &str, text: &str) -> Folder {
+        let folder = Folder::new();
+        folder.write(name, text);
+        folder
+    }
+
+    /// With `o.ofn`, which holds these axioms.
+    fn with_axioms(axioms: &str) -> Folder {
+        Folder::with("o.ofn", &ontology(axioms))
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Runs a command line, in which double quotes hold an argument together.
+    fn run(&self, line: &str) -> Output {
+        let pieces = line.split('"').enumerate().flat_map(|(position, piece)| match position % 2 {
+            0 => piece.split_whitespace().collect(),
+            _ => vec![piece],
+        });
+        let output = cargo_bin_cmd!("whycert").current_dir(&self.0).args(pieces).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Output {
+            status: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
+    }
+
+    #[track_caller]
+    fn expect(&self, status: i32, line: &str) -> Output {
+        let output = self.run(line);
+        assert_eq!(output.status, status, "{line}\n{}{}", output.out, output.err);
+        output
+    }
+
+    /// Every object that the command gives with `--json`.
+    #[track_caller]
+    fn answers(&self, status: i32, line: &str) -> Vec<Value> {
+        let out = self.expect(status, &format!("{line} --json")).out;
+        let answers: Vec<Value> = out.lines().map(|it| serde_json::from_str(it).unwrap()).collect();
+        for answer in &answers {
+            assert!(answer["verdict"].is_string() && answer["claim"].is_string(), "{answer}");
+            assert_eq!(answer["theory"].as_str().unwrap().len(), 64);
+            assert!(["read", "prove", "check"].iter().all(|it| answer["seconds"][it].is_number()));
+        }
+        answers
+    }
+
+    /// The only such object.
+    #[track_caller]
+    fn answer(&self, status: i32, line: &str) -> Value {
+        let [answer] = self.answers(status, line).try_into().unwrap();
+        answer
+    }
+}
+
+fn ontology(axioms: &str) -> String {
+    format!("Prefix(:=<http://e/>)\nOntology(\n{axioms}\n)\n")
+}
+
+#[track_caller]
+fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "no {part:?} in:\n{text}");
+}
+
+#[test]
+fn the_help_of_each_command_has_an_example() {
+    let folder = Folder::new();
+    let help = folder.expect(0, "--help").out;
+    let listed = help.split_once("Commands:\n").unwrap().1.split_once("\n\n").unwrap().0;
+    for command in
+        listed.lines().filter_map(|it| it.split_whitespace().next()).filter(|&it| it != "help")
+    {
+        assert_has(
+            &folder.expect(0, &format!("{command} --help")).out,
+            &format!("\n  whycert {command} "),
+        );
+    }
+}
+
+#[test]
+fn wrong_usage_and_unreadable_input_give_status_2() {
+    let folder = Folder::with("bad.dl", "p(a).\nq(X) :- p(X) r(X).\n");
+    assert_has(&folder.expect(2, "model bad.dl").err, "bad.dl:2:");
+    assert_has(&folder.expect(2, "model absent.dl").err, "absent.dl");
+    assert_has(&folder.expect(2, "model academic.ofn").err, "classify");
+    assert_has(&folder.expect(2, "classify academic.dl").err, "model");
+    assert_has(&folder.expect(2, "prove academic.ofn \"SubClassOf(:Deen :Person)\"").err, "Dean");
+    for line in [
+        "prove academic.dl",
+        "model academic.dl --threads 0",
+        "model academic.dl --timeout soon",
+        "justify academic.dl person(X)",
+    ] {
+        assert_eq!(folder.expect(2, line).out, "");
+    }
+}

@@ -1,0 +1,134 @@
+use serde_json::json;
+
+use crate::{Folder, PARTIAL, assert_has, ontology};
+
+#[test]
+fn a_datalog_proof_is_a_tree_with_rules_and_lines() {
+    let folder = Folder::new();
+    let expected = "\
+verified: person(erin) is entailed
+
+person(erin)
+│  by [26] person(X) :- researcher(X).  (academic.dl:13)
+│  with X = erin
+└─ researcher(erin)
+   │  by [25] researcher(X) :- student(X).  (academic.dl:12)
+   │  with X = erin
+   └─ student(erin)  given [5]  (academic.dl:3)
+
+The proof has depth 2 and 3 steps.
+";
+    let out = folder.expect(0, "prove academic.dl person(erin) --cert c.cert").out;
+    assert_eq!(out, format!("{expected}On the prover's word, no proof is less deep.\n"));
+    assert_eq!(folder.expect(0, "show academic.dl c.cert").out, expected);
+    folder.expect(0, "show academic.dl c.cert -o proof.txt");
+    assert_eq!(folder.read("proof.txt"), expected);
+    let answer = folder.answer(0, "prove academic.dl person(erin)");
+    assert_eq!((&answer["depth"], &answer["steps"]), (&json!(2), &json!(3)));
+}
+
+#[test]
+fn an_owl_proof_shows_the_axioms_and_no_bookkeeping() {
+    let folder = Folder::with_axioms(
+        "SubClassOf(:A ObjectIntersectionOf(:X ObjectSomeValuesFrom(:r :B)))
+         SubClassOf(:B :C)
+         SubClassOf(ObjectSomeValuesFrom(:r :C) :D)",
+    );
+    let expected = "\
+verified: A SubClassOf D is entailed
+
+A SubClassOf D
+│  by [3] r some C SubClassOf D  (o.ofn:5)
+├─ A SubClassOf X and (r some B)  given [1]  (o.ofn:3)
+└─ B SubClassOf C  given [2]  (o.ofn:4)
+";
+    assert_eq!(folder.expect(0, "prove o.ofn \"A SubClassOf D\"").out, expected);
+}
+
+#[test]
+fn conditions_are_shown_with_their_values() {
+    let folder = Folder::with("p.dl", "n(1). n(2). odd(1).\nbig(X) :- n(X), not odd(X), X > 1.\n");
+    let out = folder.expect(0, "prove p.dl big(2)").out;
+    assert_has(&out, "where not odd(2)");
+    assert_has(&out, "where 1 < 2");
+}
+
+#[test]
+fn a_deep_proof_with_shared_parts_prints_each_step_once() {
+    let rules = "p(0). q(0).
+        p(Y) :- p(X), q(X), Y = X + 1, X < 3000.
+        q(Y) :- p(X), q(X), Y = X + 1, X < 3000.";
+    let out = Folder::with("p.dl", rules).expect(0, "prove p.dl p(3000)").out;
+    assert_eq!(out.matches("by [").count(), 2 * 3000 - 1);
+    assert!(out.lines().all(|line| line.chars().count() < 130));
+    assert_has(&out, "depth 3000");
+}
+
+#[test]
+fn a_false_goal_is_refuted_with_the_reason() {
+    let folder = Folder::new();
+    let out = folder.expect(1, "prove academic.dl person(mit)").out;
+    for part in ["person(mit) is not entailed", "researcher(mit)", "student(mit)", "prover's word"]
+    {
+        assert_has(&out, part);
+    }
+    let out =
+        folder.expect(1, "prove academic.ofn \"Student SubClassOf Person and Professor\"").out;
+    assert_has(&out, "is:      Student\n  is not:  Professor\n");
+    assert_has(&out, "authored something in Paper");
+}
+
+#[test]
+fn a_goal_with_variables_lists_its_answers() {
+    let folder = Folder::new();
+    let answer = folder.answer(0, "prove academic.dl grandAdvisor(alice,X)");
+    assert_eq!(
+        answer["answers"],
+        json!(["grandAdvisor(alice, carol)", "grandAdvisor(alice, dave)"])
+    );
+    folder.expect(1, "prove academic.dl grandAdvisor(erin,X)");
+}
+
+#[test]
+fn consistency_is_a_question_too() {
+    let folder = Folder::with_axioms("ClassAssertion(:A :i) SubClassOf(:A owl:Nothing)");
+    assert_has(&folder.expect(0, "prove academic.ofn --consistent").out, "are consistent");
+    assert_has(&folder.expect(1, "prove o.ofn --consistent").out, "is inconsistent");
+}
+
+#[test]
+fn a_no_about_the_supported_part_counts_only_when_asked_for() {
+    let folder = Folder::with_axioms(PARTIAL);
+    folder.expect(0, "prove o.ofn \"A SubClassOf B\"");
+    assert_has(
+        &folder.expect(3, "prove o.ofn \"B SubClassOf A\" --cert c.cert").err,
+        "--ignore-unsupported",
+    );
+    folder.expect(1, "prove o.ofn \"B SubClassOf A\" --ignore-unsupported");
+    folder.expect(3, "prove o.ofn --consistent");
+    assert_has(&folder.expect(0, "check o.ofn c.cert").out, "supported part");
+    folder.expect(3, "check o.ofn c.cert --not-entails \"B SubClassOf A\"");
+    folder.expect(0, "check o.ofn c.cert --not-entails \"B SubClassOf A\" --ignore-unsupported");
+}
+
+#[test]
+fn several_goals_give_a_line_each_and_the_worst_status() {
+    let folder = Folder::with("goals.txt", "\u{feff}person(erin)\r\n\r\n% no\r\nperson(mit)");
+    let answers = folder.answers(1, "prove academic.dl --goals goals.txt");
+    assert_eq!(
+        answers.iter().map(|it| &it["verdict"]).collect::<Vec<_>>(),
+        ["verified", "refuted"]
+    );
+    folder.write("goals.txt", "person(erin)\n\npersn(bob)\nperson(bob)\n");
+    assert_has(&folder.expect(2, "prove academic.dl --goals goals.txt").err, "goals.txt:3");
+}
+
+#[test]
+fn an_ontology_of_goals_may_have_new_names_or_no_axiom() {
+    let folder = Folder::with_axioms("SubClassOf(:A :B)");
+    folder.write("g.ofn", &ontology("SubClassOf(ObjectIntersectionOf(:A :New) :B)"));
+    folder.expect(0, "prove o.ofn --goals g.ofn --cert c.cert");
+    folder.expect(0, "check o.ofn c.cert");
+    folder.write("g.ofn", &ontology(""));
+    assert!(folder.answers(0, "prove o.ofn --goals g.ofn").is_empty());
+}
