@@ -2,6 +2,7 @@
 //!
 //! Nothing here is believed. Hand each certificate to the kernel, and read the answer from there.
 
+pub mod audit;
 mod batch;
 mod budget;
 pub mod datalog;
