@@ -16,8 +16,21 @@ pub struct Concepts {
 struct Stated {
     concepts: Vec<Concept>,
     is_data: Vec<bool>,
+    /// A compact copy of what the concepts are, for scans over many facts.
+    shapes: Vec<Shape>,
     /// Built on first use, as most ontologies need no further concept.
     ids: OnceLock<FxHashMap<Concept, ConceptId>>,
+}
+
+/// What a concept is to a classification and to a model.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// Complex or built in: a model does not list it.
+    Unlisted,
+    /// A name that only models list.
+    Listed,
+    /// A named class or individual.
+    Classified,
 }
 
 impl Concepts {
@@ -30,7 +43,15 @@ impl Concepts {
                 _ => false,
             });
         }
-        let stated = Arc::new(Stated { concepts, is_data, ids: OnceLock::new() });
+        let shape = |concept: &Concept| match concept {
+            Concept::Class | Concept::Individual => Shape::Classified,
+            Concept::StandIn | Concept::Anonymous | Concept::Datatype | Concept::Value => {
+                Shape::Listed
+            }
+            _ => Shape::Unlisted,
+        };
+        let shapes = concepts.iter().map(shape).collect();
+        let stated = Arc::new(Stated { concepts, is_data, shapes, ids: OnceLock::new() });
         Concepts { stated, further: Vec::new(), further_ids: FxHashMap::default() }
     }
 
@@ -58,6 +79,11 @@ impl Concepts {
     /// Whether this is a stated set of data values.
     pub fn is_data(&self, id: ConceptId) -> bool {
         self.stated.is_data.get(id as usize) == Some(&true)
+    }
+
+    #[inline]
+    pub fn shape(&self, id: ConceptId) -> Shape {
+        self.stated.shapes.get(id as usize).copied().unwrap_or(Shape::Unlisted)
     }
 
     /// The id of a complex concept, which is added if it is new.

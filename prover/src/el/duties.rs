@@ -24,8 +24,11 @@ pub type DutySet = u32;
 /// The id of the empty set, of conditions or of duties.
 pub const EMPTY: u32 = 0;
 
-/// Past this many passages of one source, only those that the hierarchy needs are added.
-const MAX_PASSAGES: usize = 50_000;
+/// Chains are no longer expanded when there are this many passages for each role that is in use,
+/// and range or `Only` that they start from. Only tangled hierarchies come near it.
+const PASSAGES_PER_ROLE: usize = 8;
+/// The most guards under which one `∀role.inner` is kept.
+const MAX_GUARDS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Condition {
@@ -92,6 +95,8 @@ type Known = FxHashMap<(RoleId, ConceptId), Vec<GuardId>>;
 pub struct Duties {
     /// The most `Only`s that a duty may nest. Chains like `t ∘ s ⊑ t` would go on for ever.
     depth: usize,
+    /// The work done here, in the measure of facts derived, as it counts against the budget.
+    pub effort: usize,
     guards: Sets<Condition>,
     sets: Sets<Duty>,
     /// What the ranges imply, ascending by role.
@@ -107,6 +112,7 @@ impl Duties {
     pub fn none() -> Duties {
         Duties {
             depth: 0,
+            effort: 0,
             guards: Sets::new(),
             sets: Sets::new(),
             global: Vec::new(),
@@ -176,21 +182,18 @@ impl Duties {
                 all.push(Duty { concept: passage.inner, guard });
             }
         }
-        let is_needed = |duty: &Duty| {
-            let is_weaker = |other: &Duty| {
-                other.concept == duty.concept
-                    && other.guard != duty.guard
-                    && self.guards.is_subset(other.guard, duty.guard)
-            };
-            let is_global = match concepts.get(duty.concept) {
-                Concept::Only(role, inner) => {
-                    self.knows(&self.globally_known, role, inner, duty.guard)
-                }
-                _ => false,
-            };
-            !is_global && !all.iter().any(is_weaker)
-        };
-        let needed = all.iter().copied().filter(is_needed).collect();
+        self.effort += 4 * all.len();
+        all.sort_unstable_by_key(|it| (it.concept, self.conditions(it.guard).len(), it.guard));
+        let mut needed: Vec<Duty> = Vec::new();
+        for duty in all {
+            let mut rivals = needed.iter().rev().take_while(|it| it.concept == duty.concept);
+            let is_implied = rivals.any(|rival| self.guards.is_subset(rival.guard, duty.guard))
+                || matches!(concepts.get(duty.concept), Concept::Only(role, inner)
+                    if self.knows(&self.globally_known, role, inner, duty.guard));
+            if !is_implied {
+                needed.push(duty);
+            }
+        }
         let passed = self.sets.intern(needed);
         self.passed.insert((own, role), passed);
         passed
@@ -213,6 +216,7 @@ impl Duties {
         {
             let start = Passage { role, inner, parts: Vec::new(), guard: EMPTY };
             let (passages, _) = self.expand(index, concepts, [start].into(), false);
+            self.effort += 16 * passages.len();
             self.local.insert(only, passages);
         }
     }
@@ -226,11 +230,12 @@ impl Duties {
         is_global: bool,
     ) -> (Vec<Passage>, Known) {
         let (mut found, mut known) = (Vec::<Passage>::new(), Known::default());
+        let limit = PASSAGES_PER_ROLE * (queue.len() + index.live.iter().filter(|&&it| it).count());
         let mut unchained = 0;
         loop {
             while let Some(passage) = queue.pop_front() {
                 let Passage { role, inner, guard, .. } = passage;
-                let is_spare = found.len() > MAX_PASSAGES && known.contains_key(&(role, inner));
+                let is_spare = known.get(&(role, inner)).is_some_and(|it| it.len() >= MAX_GUARDS);
                 if !index.live[role as usize] || is_spare || self.knows(&known, role, inner, guard)
                 {
                     continue;
@@ -241,7 +246,7 @@ impl Duties {
                 }
                 found.push(passage);
             }
-            if unchained == found.len() || found.len() > MAX_PASSAGES {
+            if unchained == found.len() || (unchained > 0 && found.len() > limit) {
                 found.sort_by_key(|passage| passage.role);
                 return (found, known);
             }

@@ -131,6 +131,13 @@ impl<'a> Index<'a> {
         !self.nominals.is_empty() || !self.universal.is_empty()
     }
 
+    /// Whether a chain may lead to a role with a range.
+    pub fn has_chained_ranges(&self) -> bool {
+        let ranged = (0..).zip(self.ranges.iter()).filter(|(_, own)| !own.is_empty());
+        let feeds_range = self.roles.feeding(ranged.map(|(role, _)| role).collect());
+        self.roles.chains_to.items().iter().any(|chain| feeds_range[chain.result as usize])
+    }
+
     fn read_parts(&mut self, goals: &[Goal], triggers: &mut Vec<(ConceptId, Trigger)>) -> Polarity {
         let mut positive = vec![false; self.concepts.len()];
         let mut negative = positive.clone();

@@ -9,11 +9,14 @@ mod duties;
 mod facts;
 mod index;
 mod model;
+mod order;
 mod roles;
 mod saturation;
 mod settle;
 mod steps;
 mod store;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod trial;
 
@@ -30,9 +33,11 @@ use settle::{Outcome, Task, settle};
 pub fn classify(ontology: &Ontology, budget: &Budget) -> Result<Proof, Error> {
     let nothing_asked = Core::default();
     let index = Index::new(ontology, &nothing_asked, &[], false);
-    let tasks: Vec<Task> =
-        ontology.subjects().map(|subject| Task { subject, wanted: None }).collect();
-    let (outcomes, evidence) = settle(&index, &tasks, budget)?;
+    let tasks: Vec<Task> = ontology
+        .subjects()
+        .map(|subject| Task { subject, wanted: None, proved_names: None })
+        .collect();
+    let (outcomes, evidence) = settle(&index, tasks, budget)?;
     let witness = |outcome| match outcome {
         Outcome::Derived(_) => Witness::Unsatisfiable,
         Outcome::Element(model, element) => Witness::Element(model, element),
@@ -50,10 +55,10 @@ pub fn prove(ontology: &Ontology, questions: &Questions, budget: &Budget) -> Res
     let index = Index::new(ontology, &questions.core, &questions.goals, false);
     let mut tasks = Vec::new();
     for (id, goal) in (0..).zip(&questions.goals) {
-        let task = |&(subject, sup)| Task { subject, wanted: Some((sup, id)) };
+        let task = |&(subject, sup)| Task { subject, wanted: Some((sup, id)), proved_names: None };
         tasks.extend(goal.inclusions.iter().map(task));
     }
-    let (outcomes, evidence) = settle(&index, &tasks, budget)?;
+    let (outcomes, evidence) = settle(&index, tasks, budget)?;
     let (mut claims, mut outcomes) = (Vec::new(), outcomes.into_iter());
     for (goal, asked) in (0..).zip(&questions.goals) {
         let (mut steps, mut refutation) = (Vec::new(), None);

@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::Lists;
-use whycert_certs::el::{Concept, ConceptId, Element, LITERAL, Model, RoleId, THING};
+use whycert_certs::el::{Concept, ConceptId, Element, Model, RoleId, THING};
 
-use super::concepts::is_complex;
+use super::concepts::Shape;
 use super::facts::{Kind, NONE};
 use super::index::Index;
 use super::saturation::Saturation;
@@ -31,7 +31,7 @@ pub fn is_plain(index: &Index) -> bool {
     !index.existence_matters()
         && !index.has_loops
         && index.functional.is_empty()
-        && (index.ranges.is_empty() || index.roles.chains_to.is_empty())
+        && !index.has_chained_ranges()
 }
 
 impl Draft {
@@ -103,8 +103,7 @@ impl Draft {
     }
 
     pub fn finish(self, store: &Store) -> Model {
-        let is_name =
-            |&concept: &ConceptId| concept > LITERAL && !is_complex(store.concepts.get(concept));
+        let is_name = |&concept: &ConceptId| store.concepts.shape(concept) != Shape::Unlisted;
         let (mut names, mut own) = (Lists::default(), Vec::new());
         for &context in &self.contexts {
             own.extend(store.all(context, Kind::Holds).map(|it| it.1).filter(is_name));

@@ -1,5 +1,7 @@
 //! Answers a batch of tasks with as few trials as it can, and gathers the evidence.
 
+use std::mem::take;
+
 use rustc_hash::FxHashSet;
 use whycert_certs::el::{ConceptId, Element, Evidence, Model, NOTHING};
 use whycert_certs::{GoalId, Lists, StepId};
@@ -7,6 +9,7 @@ use whycert_certs::{GoalId, Lists, StepId};
 use super::facts::{FactId, NONE};
 use super::index::Index;
 use super::model::Draft;
+use super::order::ranks;
 use super::saturation::{Precision, Saturation};
 use super::steps::{Derivation, Seeds, Writer};
 use super::trial::{Standing, Trial, names};
@@ -28,6 +31,8 @@ pub struct Task {
     pub subject: ConceptId,
     /// The superclass in question and the goal that asks; or none, to find all named ones.
     pub wanted: Option<(ConceptId, GoalId)>,
+    /// How many names an earlier trial has put the subject below, if it lacks only a model.
+    pub proved_names: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,13 +44,13 @@ pub enum Outcome {
     Open,
 }
 
-/// The positions of some tasks, in order of their subjects, and the position of a precision.
+/// The positions of some tasks, those of one subject together, and the position of a precision.
 type Group = (Vec<usize>, usize);
 
 /// An outcome for each task, and the evidence that they cite.
 pub fn settle(
     index: &Index,
-    tasks: &[Task],
+    mut tasks: Vec<Task>,
     budget: &Budget,
 ) -> Result<(Vec<Outcome>, Evidence), Error> {
     let mut batch = Batch {
@@ -55,19 +60,35 @@ pub fn settle(
         refuted: FxHashSet::default(),
     };
     let mut pending: Vec<Group> = vec![((0..tasks.len()).collect(), 0)];
+    // Subjects that needed a supposition for their proofs. They may yet share a model.
+    let mut deferred = Vec::new();
+    let ranks = ranks(index);
     let mut effort = 0;
-    while let Some((mut group, precision)) = pending.pop() {
+    while let Some((mut group, precision)) =
+        pending.pop().or_else(|| (!deferred.is_empty()).then(|| (take(&mut deferred), 0)))
+    {
         let is_last = effort > MAX_EFFORT;
         if is_last {
             group.extend(pending.drain(..).flat_map(|(group, _)| group));
         }
         group.retain(|&task| !batch.is_moot(tasks[task]));
-        group.sort_by_key(|&task| tasks[task].subject);
+        group.sort_by_cached_key(|&task| ranks[tasks[task].subject as usize]);
         let own: Vec<Task> = group.iter().map(|&task| tasks[task]).collect();
         let trial = Trial::run(Saturation::new(index, PRECISIONS[precision], budget), &own)?;
         effort += trial.saturation.store.facts.size() + index.concepts.len() / 4;
         let retries = if is_last { Vec::new() } else { retries(&trial, &group, precision) };
-        batch.record(trial, &group, retries.is_empty());
+        if let [(Task { subject, wanted: None, proved_names: None }, Standing::Modelled)] =
+            trial.tasks[..]
+            && !trial.supposed.is_empty()
+            && effort < MAX_EFFORT / 4
+        {
+            batch.write(&trial, &group, true);
+            let store = &trial.saturation.store;
+            tasks[group[0]].proved_names = Some(names(store, store.root(subject)).count());
+            deferred.push(group[0]);
+        } else {
+            batch.record(trial, &group, retries.is_empty());
+        }
         pending.extend(retries.into_iter().rev());
     }
     let Batch { outcomes, derivation: Derivation { steps, concepts }, models, .. } = batch;
@@ -78,26 +99,26 @@ pub fn settle(
 fn retries(trial: &Trial, group: &[usize], precision: usize) -> Vec<Group> {
     let standings = group.iter().zip(&trial.tasks);
     let unsettled = standings.filter(|(_, it)| it.1 == Standing::Unsettled);
-    let unsettled: Vec<(usize, ConceptId)> =
-        unsettled.map(|(&task, it)| (task, it.0.subject)).collect();
-    let (Some(&(_, first)), Some(&(_, last))) = (unsettled.first(), unsettled.last()) else {
+    let unsettled: Vec<_> = unsettled.map(|(&task, it)| (task, it.0.subject)).collect();
+    let regroup = |tasks: &[(usize, ConceptId)], precision| -> Group {
+        (tasks.iter().map(|&(task, _)| task).collect(), precision)
+    };
+    if unsettled.is_empty() {
         return Vec::new();
-    };
-    let split = |is_left: &dyn Fn(ConceptId) -> bool, precision| -> Vec<Group> {
-        let side = |left| unsettled.iter().filter(move |it| is_left(it.1) == left).map(|it| it.0);
-        let sides = [true, false].map(|left| (side(left).collect::<Vec<_>>(), precision));
-        sides.into_iter().filter(|(tasks, _)| !tasks.is_empty()).collect()
-    };
-    if trial.has_assumed && precision + 1 < PRECISIONS.len() {
-        return split(&|_| true, precision + 1);
+    } else if trial.has_assumed && precision + 1 < PRECISIONS.len() {
+        return vec![regroup(&unsettled, precision + 1)];
     }
     let root = |subject| trial.saturation.store.root(subject);
-    let by_supposition = split(&|it| trial.supposed.binary_search(&root(it)).is_err(), precision);
-    if by_supposition.len() > 1 || unsettled.len() < group.len() {
-        by_supposition
-    } else if first != last {
-        let middle = unsettled[unsettled.len() / 2].1;
-        split(&|subject| subject == first || subject < middle, precision)
+    let (bystanders, supposed): (Vec<_>, Vec<_>) =
+        unsettled.iter().partition(|it| trial.supposed.binary_search(&root(it.1)).is_err());
+    let subjects: Vec<_> = unsettled.chunk_by(|one, other| one.1 == other.1).collect();
+    if !bystanders.is_empty() && !supposed.is_empty() {
+        vec![regroup(&bystanders, precision), regroup(&supposed, precision)]
+    } else if unsettled.len() < group.len() {
+        vec![regroup(&unsettled, precision)]
+    } else if subjects.len() > 1 {
+        let halves = subjects.chunks(subjects.len().div_ceil(2));
+        halves.map(|half| regroup(&half.concat(), precision)).collect()
     } else {
         Vec::new()
     }
@@ -165,7 +186,8 @@ impl Batch {
                     }
                     Standing::Unsettled if !is_last => continue,
                     _ => {
-                        placed.extend(is_classification.then_some(task.subject));
+                        let is_new = is_classification && task.proved_names.is_none();
+                        placed.extend(is_new.then_some(task.subject));
                         continue;
                     }
                 };
@@ -184,7 +206,7 @@ impl Batch {
     }
 }
 
-/// Puts each subject below each name that is proved of it. General subjects go first, so that most
+/// Puts each subject below each name that is proved of it. As general subjects come first, most
 /// subsumptions take one step: through a superclass that is placed already.
 fn write_names(writer: &mut Writer, subjects: &[ConceptId], proved: FactId) {
     if subjects.is_empty() {
@@ -196,13 +218,10 @@ fn write_names(writer: &mut Writer, subjects: &[ConceptId], proved: FactId) {
             .filter(move |&(fact, name)| fact < proved && name != subject)
     };
     let above: Lists<(FactId, ConceptId)> = subjects.iter().map(proved_names).collect();
-    let mut order: Vec<u32> = (0..subjects.len() as u32).collect();
-    order.sort_by_key(|&position| above.of(position).len());
     let mut placed = vec![NONE; store.roots.len()];
     // The current subject's fact for each name that it has yet to be put below.
     let mut fact_of = vec![NONE; store.roots.len()];
-    for position in order {
-        let (subject, own) = (subjects[position as usize], above.of(position));
+    for (position, (&subject, own)) in (0..).zip(subjects.iter().zip(above.iter())) {
         own.iter().for_each(|&(fact, name)| fact_of[name as usize] = fact);
         for &(fact, name) in own {
             if fact_of[name as usize] == NONE {

@@ -250,6 +250,10 @@ impl<'a> Writer<'a> {
     /// Picks one conjunct out of the context's subject.
     fn seed(&mut self, context: ContextId, seed: ConceptId) -> StepId {
         let subject = self.subject(context);
+        let filler = self.store.context(context).filler;
+        if subject == filler && seed == filler {
+            return self.push(Step::Reflexivity(subject));
+        }
         let mut step = self.share(NONE, |_| Step::Reflexivity(subject));
         for conjunct in self.conjuncts(context).collect::<Vec<_>>().into_iter().rev() {
             if conjunct == seed {
@@ -257,7 +261,7 @@ impl<'a> Writer<'a> {
             }
             step = self.share(step, Step::AndLeft);
         }
-        if seed != self.store.context(context).filler {
+        if seed != filler {
             self.missing.push((context, seed));
         }
         step

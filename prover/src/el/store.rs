@@ -36,6 +36,13 @@ pub struct Context {
     pub generation: u8,
 }
 
+impl Context {
+    /// The number of its facts.
+    pub fn size(&self) -> u32 {
+        self.spans.iter().map(|span| span.end - span.start).sum()
+    }
+}
+
 /// Work for a context's next activation.
 pub enum Message {
     /// Derive the seeds.

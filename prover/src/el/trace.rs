@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use whycert_certs::el::{self, ConceptId, Goal, NOTHING, Ontology, PartId, Questions, RoleId};
-use whycert_certs::{AxiomId, Evidence, GoalId};
+use whycert_certs::{AxiomId, Evidence, GoalId, Lists};
 
 use super::duties::{Condition, EMPTY, GuardId};
 use super::facts::{FactId, NONE, Reason, Rule};
@@ -11,10 +11,18 @@ use super::saturation::{Precision, Saturation};
 use super::store::{ContextId, Store};
 use crate::{Budget, Error, Inference, Inferences};
 
+/// How far to follow the ranges of chained roles: the first of these that is affordable. A tangled
+/// role hierarchy may thus cost inferences, and the kernel will then not certify a list as complete.
+const DEPTHS: [usize; 3] = [6, 3, 1];
+
 /// A saturation with all its inferences, shared by a batch of goals.
 pub struct Tracer<'a> {
     index: Index<'a>,
     goals: &'a [Goal],
+    traced: Traced,
+}
+
+struct Traced {
     store: Store,
     /// The facts that put `Thing` or a nominal below `⊥`.
     contradictions: Vec<FactId>,
@@ -32,37 +40,20 @@ impl<'a> Tracer<'a> {
         budget: &Budget,
     ) -> Result<Tracer<'a>, Error> {
         let index = Index::new(ontology, &questions.core, &questions.goals, true);
-        let mut saturation =
-            Saturation::new(&index, Precision { depth: 3, by_role: false }, budget);
         let inclusions = questions.goals.iter().flat_map(|goal| &goal.inclusions);
         let mut subjects: Vec<ConceptId> = inclusions.map(|&(sub, _)| sub).collect();
         subjects.sort_unstable();
         subjects.dedup();
-        subjects.iter().try_for_each(|&subject| saturation.explore(subject, &[]))?;
-        // All subjects are supposed at once. Each goal's graph keeps its own supposition alone.
-        let mut has_supposed = false;
-        let is_influential = loop {
-            saturation.complete()?;
-            let store = &saturation.store;
-            let is_influential = store.reaching(|id| {
-                let context = store.context(id);
-                let is_merged = context.nominal != NONE && store.root(context.nominal) != id;
-                is_merged || !index.universal.is_empty()
-            });
-            let supposed: Vec<_> = subjects
-                .extract_if(.., |&mut it| is_influential[store.root(it) as usize])
-                .collect();
-            if supposed.is_empty() {
-                break is_influential;
+        let mut best = Traced::new(&index, &subjects, 0, budget)?;
+        if index.has_chained_ranges() {
+            let max_facts = budget.max_facts.min(200_000 + 50 * best.store.facts.size());
+            let budget = Budget { max_facts, ..budget.clone() };
+            let mut attempts = DEPTHS.iter().map(|&it| Traced::new(&index, &subjects, it, &budget));
+            if let Some(finer) = attempts.find(|it| !matches!(it, Err(Error::TooManyFacts(_)))) {
+                best = finer?;
             }
-            supposed.into_iter().for_each(|it| saturation.suppose(saturation.store.root(it)));
-            has_supposed = true;
-        };
-        let contradictions = saturation.contradictions().collect();
-        let store = saturation.store;
-        let is_conditional = if has_supposed { conditional_facts(&store) } else { Vec::new() };
-        let goals = &questions.goals[..];
-        Ok(Tracer { index, goals, store, contradictions, is_influential, is_conditional })
+        }
+        Ok(Tracer { index, goals: &questions.goals, traced: best })
     }
 
     /// The inferences that lead to "one of these goals is entailed".
@@ -92,6 +83,39 @@ impl<'a> Tracer<'a> {
     /// The evidence for lists of justifications and repairs: none, as the kernel has its own graph.
     pub fn into_evidence(self) -> Evidence {
         Evidence::El(el::Evidence::default())
+    }
+}
+
+impl Traced {
+    fn new(
+        index: &Index,
+        subjects: &[ConceptId],
+        depth: usize,
+        budget: &Budget,
+    ) -> Result<Traced, Error> {
+        let mut saturation = Saturation::new(index, Precision { depth, by_role: false }, budget);
+        subjects.iter().try_for_each(|&subject| saturation.explore(subject, &[]))?;
+        // All subjects are supposed at once. Each goal's graph keeps its own supposition alone.
+        let mut unsupposed: Vec<_> = subjects.iter().map(|&it| saturation.store.root(it)).collect();
+        let is_influential = loop {
+            saturation.complete()?;
+            let store = &saturation.store;
+            let is_influential = store.reaching(|id| {
+                let nominal = store.context(id).nominal;
+                (nominal != NONE && store.root(nominal) != id) || !index.universal.is_empty()
+            });
+            let before = unsupposed.len();
+            let influential = unsupposed.extract_if(.., |root| is_influential[*root as usize]);
+            influential.for_each(|root| saturation.suppose(root));
+            if unsupposed.len() == before {
+                break is_influential;
+            }
+        };
+        let contradictions = saturation.contradictions().collect();
+        let store = saturation.store;
+        let has_supposed = unsupposed.len() < subjects.len();
+        let is_conditional = if has_supposed { conditional_facts(&store) } else { Vec::new() };
+        Ok(Traced { store, contradictions, is_influential, is_conditional })
     }
 
     /// Whether the fact holds by the definition of its context, with no axiom.
@@ -135,7 +159,7 @@ fn conditional_facts(store: &Store) -> Vec<bool> {
             );
         }
     }
-    let users = whycert_certs::Lists::grouped(uses.iter().copied());
+    let users = Lists::grouped(uses.iter().copied());
     let mut is_conditional = vec![false; store.facts.len() as usize];
     while let Some(fact) = todo.pop() {
         if !std::mem::replace(&mut is_conditional[fact as usize], true) {
@@ -174,7 +198,7 @@ impl Cone<'_> {
         let tracer = self.tracer;
         premises.retain(|&premise| match premise {
             Node::SubRole(sub, sup) => sub != sup,
-            Node::Fact(fact, _) => !tracer.is_free(fact),
+            Node::Fact(fact, _) => !tracer.traced.is_free(fact),
             _ => true,
         });
         premises.sort_unstable();
@@ -201,12 +225,13 @@ impl Cone<'_> {
     }
 
     fn fact(&self, fact: FactId, supposed: ContextId) -> Node {
-        let is_conditional = self.tracer.is_conditional.get(fact as usize) == Some(&true);
+        let is_conditional = self.tracer.traced.is_conditional.get(fact as usize) == Some(&true);
         Node::Fact(fact, if is_conditional { supposed } else { NONE })
     }
 
     fn explain(&mut self, node: Node) {
-        let Tracer { index, store, contradictions, is_influential, .. } = self.tracer;
+        let Tracer { index, traced, .. } = self.tracer;
+        let Traced { store, contradictions, is_influential, .. } = traced;
         match node {
             Node::Goal => {}
             Node::Inclusion(sub, sup) => {
@@ -240,7 +265,7 @@ impl Cone<'_> {
 
     /// Finds the inferences that one reason for a fact stands for.
     fn apply(&mut self, fact: FactId, reason: Reason, supposed: ContextId) {
-        let Tracer { index, store, .. } = self.tracer;
+        let Tracer { index, traced: Traced { store, .. }, .. } = self.tracer;
         let (first, second) = (reason.first(), reason.second());
         let mut premises: Vec<Node> = reason.premises().map(|it| self.fact(it, supposed)).collect();
         premises.extend(store.duties.conditions(guard(reason)).iter().map(|it| match *it {

@@ -4,8 +4,9 @@
 //! subjects have elements, and to assume what the edges demand. Later facts prove nothing, save
 //! under a single supposition; but a task that they leave untouched is refuted by the model.
 
-use whycert_certs::el::{Concept, ConceptId, NOTHING};
+use whycert_certs::el::{ConceptId, NOTHING};
 
+use super::concepts::Shape;
 use super::facts::{FactId, Kind, NONE};
 use super::model::{self, Draft, MAX_UNIVERSE};
 use super::saturation::Saturation;
@@ -39,7 +40,7 @@ pub struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    /// The tasks must be in order of their subjects.
+    /// The tasks of one subject must be together.
     pub fn run(saturation: Saturation<'a>, tasks: &[Task]) -> Result<Trial<'a>, Error> {
         let mut trial = Trial {
             saturation,
@@ -130,7 +131,10 @@ impl<'a> Trial<'a> {
             let root = store.root(task.subject);
             let wanted = task.wanted.and_then(|(sup, _)| store.find(root, sup));
             let derived = wanted.or_else(|| store.find(root, NOTHING)).map(Standing::Derived);
-            let gained_name = || names(store, root).any(|(fact, _)| fact >= self.proved);
+            let gained_name = || {
+                names(store, root).any(|(fact, _)| fact >= self.proved)
+                    && task.proved_names != Some(names(store, root).count())
+            };
             match derived.or(contradiction) {
                 Some(proof) if is_proof => *standing = proof,
                 None if is_proof || task.wanted.is_some() || !gained_name() => {}
@@ -142,8 +146,7 @@ impl<'a> Trial<'a> {
 
 /// The facts that put a context below a named class or individual.
 pub fn names(store: &Store, context: ContextId) -> impl Iterator<Item = (FactId, ConceptId)> {
-    let is_name =
-        |concept| matches!(store.concepts.get(concept), Concept::Class | Concept::Individual);
+    let is_name = |concept| store.concepts.shape(concept) == Shape::Classified;
     store.all(context, Kind::Holds).filter(move |&(_, concept)| is_name(concept))
 }
 

@@ -71,8 +71,11 @@ impl Saturation<'_> {
     pub(super) fn follow(&mut self, link: FactId, id: LabelId) {
         let label = &mut self.store.labels[id as usize];
         label.sources.push((self.active.context, link));
+        let target = label.target as usize;
+        if self.store.contexts[target].spans.is_empty() {
+            self.stack.push(label.target);
+        }
         if label.sources.len() == 1 {
-            let target = label.target as usize;
             self.store.contexts[target].incoming.push(id);
             for position in 0..self.store.contexts[target].spans.len() {
                 self.offer(id, self.store.contexts[target].spans[position].clone());

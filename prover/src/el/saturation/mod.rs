@@ -24,6 +24,8 @@ use crate::{Budget, Error};
 
 /// A context with more facts than this is costly to wake, so it lets its messages gather.
 const LARGE_CONTEXT: u32 = 4096;
+/// The search for a goal is breadth-first, for a shallow proof, until it has handled this many facts.
+const BREADTH_FIRST_EFFORT: usize = 1_000_000;
 
 /// How finely successors are told apart. Only ranges of chained roles call for more than the least.
 #[derive(Clone, Copy)]
@@ -41,8 +43,14 @@ pub struct Saturation<'a> {
     by_role: bool,
     /// The contexts that are not roots, by filler, seeds and, if that matters, role.
     successors: FxHashMap<(ConceptId, DutySet, RoleId), ContextId>,
+    /// How many more contexts may be made for duties other than ranges, whose combinations can be
+    /// exponentially many. After that, links pass on the ranges alone.
+    refinements: usize,
     /// The contexts with messages: the small ones, then the large ones.
     queues: [VecDeque<ContextId>; 2],
+    /// The contexts that run before the queues: a new one goes before those that link to it, so
+    /// that outside cycles each gets all its offers at once.
+    stack: Vec<ContextId>,
     slots: Slots,
     active: Active,
     links: links::Tables,
@@ -90,7 +98,9 @@ impl<'a> Saturation<'a> {
             budget,
             by_role: false,
             successors: FxHashMap::default(),
+            refinements: 32 + 2 * index.concepts.len(),
             queues: Default::default(),
+            stack: Vec::new(),
             slots: Slots::default(),
             active: Active::default(),
             links: links::Tables::new(index),
@@ -102,19 +112,21 @@ impl<'a> Saturation<'a> {
     pub fn of_graph(&self, edges: &Lists<(RoleId, u32)>, nodes: usize) -> Result<Store, Error> {
         let mut graph = Saturation::blank(self.index, self.budget);
         (0..nodes).for_each(|_| _ = graph.add_context(THING, EMPTY));
-        for (source, edges) in edges.iter().enumerate().rev() {
+        for (source, edges) in (0..).zip(edges.iter()) {
             for &(role, target) in edges {
                 let link = graph.link(Relation::Role(role), target);
-                graph.send(source as u32, Message::Fact(link, Reason::new(Rule::Assumed, 0, 0)));
+                graph.send(source, Message::Fact(link, Reason::new(Rule::Assumed, 0, 0)));
             }
-            graph.drain(NONE, &[])?;
         }
+        graph.drain(NONE, &[])?;
         Ok(graph.store)
     }
 
     /// Saturates the context of `subject`, but stops as soon as it has all of `wanted`, if any.
     pub fn explore(&mut self, subject: ConceptId, wanted: &[ConceptId]) -> Result<(), Error> {
         let root = self.root(subject);
+        self.stack.clear();
+        self.stack.push(root);
         let is_empty = self.store.context(root).empty != NONE;
         if wanted.is_empty() {
             self.drain(NONE, &[])
@@ -144,7 +156,10 @@ impl<'a> Saturation<'a> {
     /// Adds a concept with no proof. Takes effect at the next [`Self::complete`].
     pub fn assume(&mut self, context: ContextId, concept: ConceptId) {
         let reason = Reason::new(Rule::Assumed, 0, 0);
-        self.send(context, Message::Fact(Item::new(Kind::Seed, concept), reason));
+        // The first reaches a nominal above the context, the second the contexts below it.
+        for kind in [Kind::Seed, Kind::Inherited] {
+            self.send(context, Message::Fact(Item::new(kind, concept), reason));
+        }
     }
 
     /// The contexts of `Thing` and the nominals that have `⊥`, with that fact.
@@ -167,23 +182,31 @@ impl<'a> Saturation<'a> {
     pub fn successor(&mut self, source: ContextId, role: RoleId, filler: ConceptId) -> ContextId {
         let Store { concepts, duties, contexts, .. } = &mut self.store;
         let source = &contexts[source as usize];
-        let seeds = duties.pass(self.index, concepts, source.duties, role);
+        let ranges = duties.pass(self.index, concepts, EMPTY, role);
+        let mut seeds = duties.pass(self.index, concepts, source.duties, role);
+        let tag = if self.by_role { role } else { NONE };
+        let is_refined = seeds != ranges && !concepts.is_data(filler);
+        if is_refined && !self.successors.contains_key(&(filler, seeds, tag)) {
+            match self.refinements.checked_sub(1) {
+                Some(left) => self.refinements = left,
+                None => seeds = ranges,
+            }
+        }
         let is_plain = duties.members(seeds).iter().all(|seed| seed.concept == filler);
         if is_plain && (!self.by_role || is_nominal(concepts.get(filler))) {
             return self.root(filler);
         }
-        let key = (filler, seeds, if self.by_role { role } else { NONE });
-        if let Some(&known) = self.successors.get(&key) {
+        if let Some(&known) = self.successors.get(&(filler, seeds, tag)) {
             return known;
         }
         let has_own_duty = source.duties != duties.onward(concepts, source.seeds);
-        let generation = source.generation.saturating_add(u8::from(has_own_duty));
-        let is_guarded_by_fact = duties.rests_on_fact(seeds);
+        let generation = match duties.rests_on_fact(seeds) {
+            true => source.generation.saturating_add(u8::from(has_own_duty)),
+            false => 0,
+        };
         let context = self.add_context(filler, seeds);
-        if is_guarded_by_fact {
-            self.store.contexts[context as usize].generation = generation;
-        }
-        self.successors.insert(key, context);
+        self.store.contexts[context as usize].generation = generation;
+        self.successors.insert((filler, seeds, tag), context);
         self.send(context, Message::Start);
         context
     }
@@ -214,8 +237,7 @@ impl<'a> Saturation<'a> {
         }
         context.inbox.push(message);
         if !std::mem::replace(&mut context.is_queued, true) {
-            let size: u32 = context.spans.iter().map(|span| span.end - span.start).sum();
-            self.queues[usize::from(size > LARGE_CONTEXT)].push_back(to);
+            self.queues[usize::from(context.size() > LARGE_CONTEXT)].push_back(to);
         }
     }
 
@@ -228,12 +250,17 @@ impl<'a> Saturation<'a> {
 
     /// Runs contexts until none has work, or `watched` has all of `wanted`.
     fn drain(&mut self, watched: ContextId, wanted: &[ConceptId]) -> Result<(), Error> {
-        while let Some(context) = self.queues.iter_mut().find_map(VecDeque::pop_front) {
+        let mut effort = 0;
+        while let Some(context) = self.next_context() {
             self.check_budget()?;
             self.activate(context);
             let has = |concept| self.slots.get(Item::holds(concept)) != NONE;
             let is_done = context == watched && (has(NOTHING) || wanted.iter().copied().all(has));
             self.deactivate();
+            effort += self.store.context(context).size() as usize;
+            if watched != NONE && effort < BREADTH_FIRST_EFFORT {
+                self.stack.clear();
+            }
             if is_done {
                 break;
             }
@@ -241,19 +268,33 @@ impl<'a> Saturation<'a> {
         Ok(())
     }
 
+    fn next_context(&mut self) -> Option<ContextId> {
+        loop {
+            while let Some(&top) = self.stack.last() {
+                if !self.store.context(top).inbox.is_empty() {
+                    return Some(top);
+                }
+                self.stack.pop();
+            }
+            let next = self.queues.iter_mut().find_map(VecDeque::pop_front)?;
+            self.store.contexts[next as usize].is_queued = false;
+            self.stack.push(next);
+        }
+    }
+
     fn check_budget(&self) -> Result<(), Error> {
         const MOST: usize = ID_LIMIT as usize / 2;
-        self.budget.allows(self.store.facts.size())?;
+        self.budget.allows(self.store.facts.size() + self.store.duties.effort)?;
         if self.store.facts.size() > MOST { Err(Error::TooManyFacts(MOST)) } else { Ok(()) }
     }
 
     fn activate(&mut self, id: ContextId) {
         self.store.facts_of(id).for_each(|(fact, item)| self.slots.set(item, fact));
         let context = &mut self.store.contexts[id as usize];
-        context.is_queued = false;
-        // Another context may be merged into a nominal, so a link of it cannot stand in for one
-        // of the nominal's own.
+        // A link can stand in for a told existential only if the model is sure to have it. That
+        // fails if it passes through a context merged into this nominal, or by a universal role.
         let is_thorough = self.index.tracing
+            || !self.index.universal.is_empty()
             || (context.seeds == EMPTY && is_nominal(self.store.concepts.get(context.filler)));
         let mut next = self.store.facts.len();
         self.active = Active { context: id, start: next, is_thorough, ..Active::default() };

@@ -1,0 +1,187 @@
+//! What the prover decides, and how much evidence it spends. The kernel's opinion of that evidence
+//! is tested across crates.
+
+use std::path::Path;
+use std::sync::atomic::Ordering;
+
+use whycert_certs::el::{self, Step, Witness};
+use whycert_certs::{Claim, Evidence, Questions};
+use whycert_syntax::owl::{Document, Format};
+
+use super::{Tracer, classify, prove};
+use crate::{Budget, Error, Inferences, Proof};
+
+/// Reads functional syntax in which a few long names are cut short.
+fn expand(text: &str) -> String {
+    [
+        ("Sub(", "SubClassOf("),
+        ("Some(", "ObjectSomeValuesFrom("),
+        ("And(", "ObjectIntersectionOf("),
+        ("Has(", "ObjectHasValue("),
+        ("Loop(", "ObjectHasSelf("),
+        ("Range(", "ObjectPropertyRange("),
+        ("Chain(", "SubObjectPropertyOf(ObjectPropertyChain("),
+    ]
+    .iter()
+    .fold(text.to_owned(), |text, (short, long)| text.replace(short, long))
+}
+
+fn read(axioms: &str) -> Document {
+    let text = format!("Prefix(:=<http://example.org/>) Ontology({})", expand(axioms));
+    Document::parse(&text, Format::Functional, Path::new("test.ofn")).unwrap()
+}
+
+fn ask(document: &Document, goals: &[&str]) -> el::Questions {
+    let goals: Vec<String> = goals.iter().map(|goal| expand(goal)).collect();
+    let asked = document.ask(&goals.iter().map(String::as_str).collect::<Vec<_>>()).unwrap();
+    let Questions::El(questions) = asked.questions() else { panic!("an OWL goal") };
+    questions.clone()
+}
+
+fn evidence(proof: &Proof) -> &el::Evidence {
+    let Evidence::El(evidence) = &proof.evidence else { panic!("evidence about an ontology") };
+    evidence
+}
+
+fn witnesses(proof: &Proof) -> &[Witness] {
+    let [Claim::Classification { witnesses }] = &proof.claims[..] else { panic!("one claim") };
+    witnesses
+}
+
+fn proof_of(axioms: &str, goals: &[&str]) -> Proof {
+    let document = read(axioms);
+    prove(document.ontology(), &ask(&document, goals), &Budget::default()).unwrap()
+}
+
+/// For each goal that gets a claim, whether it is entailed.
+fn answers(axioms: &str, goals: &[&str]) -> Vec<bool> {
+    let claims = proof_of(axioms, goals).claims;
+    claims.iter().map(|claim| matches!(claim, Claim::Entailed { .. })).collect()
+}
+
+fn follows(graph: &Inferences, is_present: impl Fn(u32) -> bool) -> bool {
+    let mut known = vec![false; graph.facts as usize];
+    for _ in 0..graph.facts {
+        for (step, premises) in graph.steps.iter().zip(graph.premises.iter()) {
+            known[step.conclusion as usize] |= step.axiom.is_none_or(&is_present)
+                && premises.iter().all(|&premise| known[premise as usize]);
+        }
+    }
+    known[Inferences::GOAL as usize]
+}
+
+/// The minimal sets of axioms that entail one of the goals by the trace, in source numbers.
+fn justifications(axioms: &str, goals: &[&str]) -> Vec<Vec<u32>> {
+    let document = read(axioms);
+    let (ontology, questions) = (document.ontology(), ask(&document, goals));
+    let tracer = Tracer::new(ontology, &questions, &Budget::default()).unwrap();
+    let graph = tracer.inferences(&Vec::from_iter(0..goals.len() as u32));
+    let count = ontology.axioms.len() as u32;
+    let mut minimal: Vec<u32> = Vec::new();
+    for set in 0..1 << count {
+        let is_new = minimal.iter().all(|smaller| smaller & !set != 0);
+        if is_new && follows(&graph, |axiom| set >> (document.axiom_number(axiom) - 1) & 1 == 1) {
+            minimal.push(set);
+        }
+    }
+    minimal.iter().map(|set| (1..=count).filter(|it| set >> (it - 1) & 1 == 1).collect()).collect()
+}
+
+#[test]
+fn a_chained_range_reaches_the_middle_of_the_path_and_no_other_path() {
+    let axioms = "Sub(:A Some(:r :M)) Sub(:M Some(:s :C)) Chain(:r :s) :t) Range(:t :D)
+        Sub(Some(:s :D) :E) Sub(Some(:r :E) :B)";
+    assert_eq!(answers(axioms, &["Sub(:A :B)", "Sub(:M :E)", "Sub(:C :D)"]), [true, false, false]);
+}
+
+#[test]
+fn a_range_that_recurs_round_a_cycle_is_decided() {
+    let axioms = "Sub(:A Some(:t :Y)) Sub(:Y Some(:s :Y)) Chain(:t :s) :t) Range(:t :D)
+        Sub(Some(:s Some(:s :D)) :E) Sub(Some(:t :E) :B)";
+    assert_eq!(answers(axioms, &["Sub(:A :B)", "Sub(:A :D)", "Sub(:Y :E)"]), [true, false, false]);
+}
+
+#[test]
+fn what_an_individual_is_depends_on_the_class_supposed() {
+    let axioms = "Sub(:A And(Has(:r :a) :C)) Sub(:C Has(:s :a)) Range(:r :D) Sub(Some(:s :D) :B)";
+    let goals = ["Sub(:A :B)", "Sub(:C :B)", "ClassAssertion(:D :a)"];
+    assert_eq!(answers(axioms, &goals), [true, false, false]);
+}
+
+#[test]
+fn classes_that_do_not_disturb_each_other_share_a_model() {
+    let class = |n| format!("Sub(:A{n} And(Has(:r :a{n}) Has(:s :a{n}))) Sub(:C{n} Has(:r :a{n}))");
+    let classes: String = (0..40).map(class).collect();
+    let document = read(&format!("Range(:r :D) Sub(Some(:s :D) :B) {classes}"));
+    let proof = classify(document.ontology(), &Budget::default()).unwrap();
+    let suppositions = evidence(&proof).steps.iter().filter(|it| matches!(it, Step::Suppose(_)));
+    assert_eq!(suppositions.count(), 40);
+    assert!(evidence(&proof).models.len() <= 3);
+    assert!(!witnesses(&proof).contains(&Witness::Open));
+}
+
+#[test]
+fn an_inconsistent_ontology_entails_everything() {
+    let axioms = "ClassAssertion(:A :a) Sub(:A Some(:r owl:Nothing)) Sub(:B :C)";
+    assert_eq!(answers(axioms, &["Sub(:C :B)"]), [true]);
+    let proof = classify(read(axioms).ontology(), &Budget::default()).unwrap();
+    assert_eq!(witnesses(&proof), [Witness::Unsatisfiable; 5]);
+}
+
+#[test]
+fn a_cycle_is_not_a_loop() {
+    assert_eq!(answers("Sub(:A Some(:r :A)) Sub(Loop(:r) :B)", &["Sub(:A :B)"]), [false]);
+}
+
+#[test]
+fn a_proof_cites_only_the_ranges_that_it_needs() {
+    let axioms =
+        "Sub(:A Some(:r :C)) Range(:r :D) Range(:r :E) Sub(Some(:r :C) :B) Sub(Some(:r :E) :F)";
+    let ranges = |goal| {
+        let proof = proof_of(axioms, &[goal]);
+        evidence(&proof).steps.iter().filter(|step| matches!(step, Step::Range(..))).count()
+    };
+    assert_eq!([ranges("Sub(:A :B)"), ranges("Sub(:A :F)")], [0, 1]);
+}
+
+#[test]
+fn a_counter_model_holds_only_what_the_goal_reaches() {
+    let proof = proof_of("Sub(:A Some(:r :C)) Sub(:B Some(:r :D))", &["Sub(:A :B)", "Sub(:C :B)"]);
+    let sizes: Vec<u32> = evidence(&proof).models.iter().map(|model| model.objects).collect();
+    assert_eq!(sizes, [2]);
+}
+
+#[test]
+fn a_long_path_needs_no_deep_stack() {
+    let path: String = (0..10_000).map(|n| format!("Sub(:A{n} Some(:r :A{}))", n + 1)).collect();
+    let axioms = format!("{path} Sub(:A10000 :B) Sub(Some(:r :B) :B)");
+    assert_eq!(answers(&axioms, &["Sub(:A0 :B)", "Sub(:A0 :A1)"]), [true, false]);
+}
+
+#[test]
+fn the_budget_ends_a_run() {
+    let document = read("Sub(:A Some(:r :B)) Sub(:B :C)");
+    let budget = Budget { max_facts: 3, ..Budget::default() };
+    assert_eq!(classify(document.ontology(), &budget).err(), Some(Error::TooManyFacts(3)));
+    budget.stop.store(true, Ordering::Relaxed);
+    assert_eq!(classify(document.ontology(), &budget).err(), Some(Error::Stopped));
+}
+
+#[test]
+fn a_trace_has_a_way_through_each_range() {
+    let axioms = "Sub(:A Some(:r Some(:s :C))) Chain(:r :s) :t) Range(:t :D) Range(:s :D) Sub(Some(:t :D) :B)";
+    assert_eq!(justifications(axioms, &["Sub(:A :B)"]), [[1, 2, 3, 5], [1, 2, 4, 5]]);
+}
+
+#[test]
+fn a_trace_has_the_ways_through_an_empty_class_and_an_empty_world() {
+    let axioms = "Sub(:A :B) Sub(:A :C) Sub(:C owl:Nothing) ClassAssertion(:C :a)";
+    assert_eq!(justifications(axioms, &["Sub(:A :B)"]), [vec![1], vec![2, 3], vec![3, 4]]);
+}
+
+#[test]
+fn a_trace_keeps_each_supposition_to_its_own_goal() {
+    let axioms =
+        "Sub(:A Has(:r :a)) Range(:r :D) Sub(:C Has(:s :a)) Sub(Some(:s :D) :B) Sub(:A :C)";
+    assert_eq!(justifications(axioms, &["Sub(:A :B)", "Sub(:C :B)"]), [[1, 2, 3, 4, 5]]);
+}
