@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use whycert_certs::Digest;
 use whycert_syntax::Document;
 
@@ -57,6 +57,8 @@ pub struct Report {
     pub options: Options,
     /// What is undecided or rejected if the run ends in an error before any answer.
     pub pending: Vec<String>,
+    /// The command's own fields in an answer for which nothing was found.
+    pub empty_fields: Value,
     /// The `seconds` of the next answer.
     pub seconds: Seconds,
     start: Instant,
@@ -83,6 +85,7 @@ impl Report {
         Report {
             options,
             pending: Vec::new(),
+            empty_fields: Value::Null,
             seconds: Seconds::default(),
             start: Instant::now(),
             out: Lines::new(io::stdout()),
@@ -149,7 +152,7 @@ impl Report {
 
     /// Records that there is no verified answer about a claim, in either form.
     pub fn unanswered(&mut self, claim: &str, why: &str) {
-        self.answer(Verdict::Undecided, claim, json!({ "message": why }));
+        self.answer(Verdict::Undecided, claim, self.undecided_fields(why));
         if let Some(out) = self.text() {
             say!(out, "undecided: {claim}: {why}");
         }
@@ -176,7 +179,7 @@ impl Report {
             Error::Input(_) | Error::Usage(_) => return None,
             Error::Rejected(rejected) => (Verdict::Rejected, json!(rejected)),
             Error::Undecided(_) | Error::Fault(_) => {
-                (Verdict::Undecided, json!({ "message": error.to_string() }))
+                (Verdict::Undecided, self.undecided_fields(&error.to_string()))
             }
         };
         self.worst = self.worst.max(verdict);
@@ -193,6 +196,12 @@ impl Report {
             _ => note(line),
         }
         Some(())
+    }
+
+    fn undecided_fields(&self, message: &str) -> Value {
+        let mut fields = self.empty_fields.clone();
+        fields["message"] = message.into();
+        fields
     }
 
     fn note_unsupported(&self) {

@@ -5,7 +5,7 @@ use std::thread;
 use std::time::Instant;
 
 use whycert_certs::el::Axiom;
-use whycert_certs::{Certificate, Claim, Coverage, GoalId, Questions, Theory};
+use whycert_certs::{Certificate, Claim, Coverage, GoalId, Lists, Questions, Theory};
 use whycert_check::{Checked, Citation, Error, Result, Seconds};
 use whycert_kernel::{Checker, Failure, Session};
 use whycert_prover::explain::{Kind, Request, Stats, Wanted};
@@ -16,6 +16,10 @@ use crate::view::WhyNot;
 
 /// With fewer axioms than this, a second thread costs more than it saves.
 const AXIOMS_FOR_THREAD: usize = 2_000;
+
+/// The prover can find sets far faster than the kernel checks them. So that a run ends soon after
+/// a stop, an unfinished list then keeps its first sets, up to this many axioms in all.
+const MEMBERS_AFTER_STOP: usize = 1 << 19;
 
 /// The limits of a [`Reasoner`]. The prover's threads are those of rayon's current pool.
 #[derive(Clone, Debug)]
@@ -165,6 +169,9 @@ impl<'a> Reasoner<'a> {
             if request.wanted == Wanted::One {
                 claim_only_the_sets(theory, &mut found.proof.claims);
             }
+            if budget.allows(0).is_err() {
+                shorten(&mut found.proof.claims, MEMBERS_AFTER_STOP);
+            }
             stats = found.stats;
             Ok(found.proof)
         })?;
@@ -266,5 +273,40 @@ fn claim_only_the_sets(theory: &Theory, claims: &mut [Claim]) {
         {
             list.coverage = Coverage::Some;
         }
+    }
+}
+
+/// Cuts each list that is not complete after the set which brings it to so many `members`.
+fn shorten(claims: &mut [Claim], members: usize) {
+    for claim in claims {
+        if let Claim::Justifications(list) | Claim::Repairs(list) = claim
+            && matches!(list.coverage, Coverage::Some | Coverage::Smallest(_))
+            && list.sets.items().len() > members
+        {
+            let mut sets = Lists::default();
+            for set in list.sets.iter() {
+                if sets.items().len() < members {
+                    sets.push(set.iter().copied());
+                }
+            }
+            (list.sets, list.coverage) = (sets, Coverage::Some);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use whycert_certs::{Claim, Coverage, Explanation};
+
+    #[test]
+    fn only_an_unfinished_list_is_shortened() {
+        let claim = |sets: &[[u32; 2]], coverage| {
+            let sets = sets.iter().copied().collect();
+            Claim::Repairs(Explanation { goals: vec![0], keep: Vec::new(), sets, coverage })
+        };
+        let sets = [[0, 1], [0, 2], [1, 2]];
+        let mut claims = [claim(&sets, Coverage::Some), claim(&sets, Coverage::AllBySweep)];
+        super::shorten(&mut claims, 3);
+        assert_eq!(claims, [claim(&sets[..2], Coverage::Some), claim(&sets, Coverage::AllBySweep)]);
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use whycert_check::Result;
-use whycert_prover::explain::{Kind, Request};
+use whycert_prover::explain::Kind;
 
 use super::Run;
 use super::goals::Goals;
@@ -29,11 +29,6 @@ impl Justify {
         let document = run.load(&self.theory)?;
         let Some(asked) = self.goals.ask(run, document)? else { return Ok(()) };
         let groups: Vec<_> = asked.goals().map(|goal| vec![goal]).collect();
-        let request: Request = self.search.request(run);
-        let reasoner = run.reasoner(document)?;
-        let explained = reasoner.explain(Kind::Justifications, asked, &groups, request)?;
-        run.conclude(&explained.checked)?;
-        lists::report(run, &self.search, &groups, &explained, &reasoner.why_unsettled());
-        Ok(())
+        lists::explain(run, &self.search, Kind::Justifications, asked, &groups, Vec::new())
     }
 }

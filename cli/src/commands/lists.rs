@@ -3,10 +3,13 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use whycert_certs::{Claim, GoalId};
-use whycert_check::{Citation, Verdict, limit_text, say};
+use serde_json::json;
+use serde_json::value::{RawValue, to_raw_value};
+use whycert_certs::{AxiomId, Claim, GoalId};
+use whycert_check::{Checked, Result, Verdict, limit_text, say};
 use whycert_kernel::{Extent, Finding, List, Statement};
-use whycert_prover::explain::{Method, Request, Stats, Wanted};
+use whycert_prover::explain::{Kind, Method, Request, Stats, Wanted};
+use whycert_syntax::Asked;
 
 use super::Run;
 use crate::view::Sets;
@@ -32,7 +35,7 @@ enum MethodName {
 }
 
 impl Search {
-    pub fn request(&self, run: &Run) -> Request {
+    fn request(&self, run: &Run) -> Request {
         let wanted = match run.report.options.limit {
             _ if self.smallest && !self.all => Wanted::Smallest,
             Some(limit) => Wanted::UpTo(limit.into()),
@@ -47,7 +50,7 @@ impl Search {
 #[derive(Serialize)]
 struct Fields<'a> {
     #[serde(flatten)]
-    sets: HashMap<&'static str, Vec<Vec<&'a Citation>>>,
+    sets: HashMap<&'static str, Vec<Vec<&'a RawValue>>>,
     complete: bool,
     smallest: bool,
     supported_part_only: bool,
@@ -56,15 +59,21 @@ struct Fields<'a> {
     stats: Option<serde_json::Value>,
 }
 
-/// Gives an answer for each group of goals. The report's pending claims are those of the groups.
-pub(super) fn report(
+/// Searches, and gives an answer for each group of goals. The report's pending claims are those of
+/// the groups.
+pub(super) fn explain(
     run: &mut Run,
     search: &Search,
+    kind: Kind,
+    asked: Asked,
     groups: &[Vec<GoalId>],
-    explained: &Explained,
-    why_unsettled: &str,
-) {
-    let Explained { checked, stats } = explained;
+    keep: Vec<AxiomId>,
+) -> Result<()> {
+    run.report.empty_fields = json!({ names(kind).0: [], "complete": false });
+    let reasoner = run.reasoner(asked.document())?;
+    let request = Request { keep, ..search.request(run) };
+    let Explained { checked, stats } = reasoner.explain(kind, asked, groups, request)?;
+    run.conclude(&checked)?;
     let claims = checked.verified.certificate().claims.iter().enumerate();
     let positions: HashMap<&[GoalId], usize> = claims
         .filter_map(|(position, claim)| match claim {
@@ -80,28 +89,29 @@ pub(super) fn report(
         match positions.get(&group[..]).map(|&it| (it, &checked.verified.outcomes()[it])) {
             Some((position, Ok(finding))) => {
                 let stats = (search.method == MethodName::Hst).then(|| stats[position]);
-                report_list(run, search, explained, claim, finding, stats);
+                report_list(run, search, &checked, claim, finding, stats);
             }
             Some((_, Err(limit))) => run.report.unanswered(claim, limit_text(*limit)),
-            None => run.report.unanswered(claim, why_unsettled),
+            None => run.report.unanswered(claim, &reasoner.why_unsettled()),
         }
     }
+    Ok(())
 }
 
 fn report_list(
     run: &mut Run,
     search: &Search,
-    explained: &Explained,
+    checked: &Checked,
     claim: &str,
     finding: &Finding,
     stats: Option<Stats>,
 ) {
-    let (field, noun, list) = match &finding.statement {
-        Statement::Justifications(list) => ("justifications", "Justification", list),
-        Statement::Repairs(list) => ("repairs", "Repair", list),
+    let ((field, noun), list) = match &finding.statement {
+        Statement::Justifications(list) => (names(Kind::Justifications), list),
+        Statement::Repairs(list) => (names(Kind::Repairs), list),
         _ => unreachable!("the kernel finds a list in a claim of a list"),
     };
-    let mut sets = Sets::new(explained.checked.document(), &list.sets);
+    let mut sets = Sets::new(checked.document(), &list.sets);
     if search.smallest {
         sets.retain_smallest();
     }
@@ -118,16 +128,20 @@ fn report_list(
         true if is_no(&finding.statement, list) => Verdict::Refuted,
         true => Verdict::Verified,
     };
-    let found = explained.checked.finding_text(finding);
+    let found = checked.finding_text(finding);
     let Some(out) = run.report.text() else {
+        // An axiom may be in tens of thousands of sets, so it is encoded once.
+        let encode = |axiom| to_raw_value(axiom).expect("a citation is plain data");
+        let axioms: Vec<_> = sets.axioms.iter().map(encode).collect();
+        let encoded = |set: &[u32]| set.iter().map(|&member| &*axioms[member as usize]).collect();
         let fields = Fields {
-            sets: HashMap::from([(field, sets.iter().map(Iterator::collect).collect())]),
+            sets: HashMap::from([(field, sets.members.iter().map(encoded).collect())]),
             complete,
             smallest,
             supported_part_only: finding.supported_part_only,
             finding: &found,
             stats: stats.map(|Stats { nodes, oracle_calls, saturations }| {
-                serde_json::json!({ "nodes": nodes, "oracle_calls": oracle_calls, "saturations": saturations })
+                json!({ "nodes": nodes, "oracle_calls": oracle_calls, "saturations": saturations })
             }),
         };
         return run.report.answer(verdict, claim, fields);
@@ -150,6 +164,14 @@ fn report_list(
         );
     }
     run.report.answer(verdict, claim, ());
+}
+
+/// The JSON field of a list, and the heading of each of its sets.
+fn names(kind: Kind) -> (&'static str, &'static str) {
+    match kind {
+        Kind::Justifications => ("justifications", "Justification"),
+        Kind::Repairs => ("repairs", "Repair"),
+    }
 }
 
 /// The goal is not entailed, or cannot be repaired.

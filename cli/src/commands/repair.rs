@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use whycert_certs::AxiomId;
 use whycert_check::Result;
-use whycert_prover::explain::{Kind, Request};
+use whycert_prover::explain::Kind;
 use whycert_syntax::Document;
 
 use super::Run;
@@ -50,12 +50,7 @@ impl Repair {
             run.report.pending = vec![run.report.pending.join(" and ")];
             vec![asked.goals().collect()]
         };
-        let request = Request { keep, ..self.search.request(run) };
-        let reasoner = run.reasoner(document)?;
-        let explained = reasoner.explain(Kind::Repairs, asked, &groups, request)?;
-        run.conclude(&explained.checked)?;
-        lists::report(run, &self.search, &groups, &explained, &reasoner.why_unsettled());
-        Ok(())
+        lists::explain(run, &self.search, Kind::Repairs, asked, &groups, keep)
     }
 }
 

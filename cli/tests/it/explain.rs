@@ -101,6 +101,12 @@ fn a_limit_ends_with_what_was_found() {
 }
 
 #[test]
+fn with_no_time_the_list_is_empty_and_not_complete() {
+    let answer = Folder::new().answer(3, &format!("justify {DEAN} --all --timeout 0"));
+    assert_eq!((&answer["justifications"], &answer["complete"]), (&json!([]), &json!(false)));
+}
+
+#[test]
 fn one_justification_stands_whatever_is_left_out_but_a_list_does_not() {
     let folder = Folder::with_axioms(PARTIAL);
     folder.expect(0, "justify o.ofn \"A SubClassOf B\"");
