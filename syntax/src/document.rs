@@ -162,6 +162,10 @@ impl Document {
             return Ok((Asked::Owl(self, own.ask_ontology(&goals)), files));
         }
         let (lines, goals): (Vec<_>, Vec<_>) = entries(&text).into_iter().unzip();
+        // A failed export leaves an empty file, which must not pass for "all goals hold".
+        if goals.is_empty() && !Format::is_ontology_name(file) {
+            return Err(Place::file(file).error("this file has no goal"));
+        }
         let asked = self.ask(&goals).map_err(|error| {
             // The error does not say which goal it is about.
             let lengths: Vec<_> = (1..=goals.len()).collect();

@@ -20,7 +20,7 @@ pub(super) struct Goals {
 }
 
 impl Goals {
-    /// Reads the goals, and makes them the report's pending claims. None if the file has no goal.
+    /// Reads the goals, and makes them the report's pending claims. None for an empty ontology.
     pub fn ask<'a>(&self, run: &mut Run, document: &'a Document) -> Result<Option<Asked<'a>>> {
         let start = Instant::now();
         let asked = match &self.goals {
@@ -34,7 +34,7 @@ impl Goals {
         run.report.seconds.read += start.elapsed().as_secs_f64();
         run.report.pending = asked.goals().map(|goal| asked.goal_text(goal)).collect();
         if asked.goal_count() == 0 {
-            note("The file has no goal, so there is nothing to answer.");
+            note("The ontology of goals has no logical axiom, so there is nothing to answer.");
             return Ok(None);
         }
         Ok(Some(asked))

@@ -121,6 +121,8 @@ fn several_goals_give_a_line_each_and_the_worst_status() {
     );
     folder.write("goals.txt", "person(erin)\n\npersn(bob)\nperson(bob)\n");
     assert_has(&folder.expect(2, "prove academic.dl --goals goals.txt").err, "goals.txt:3");
+    folder.write("goals.txt", "\n");
+    assert_has(&folder.expect(2, "prove academic.dl --goals goals.txt").err, "no goal");
 }
 
 #[test]
