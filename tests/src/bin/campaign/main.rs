@@ -1,0 +1,106 @@
+//! Long seeded runs: forgery at scale, and comparisons with the references, HermiT and clingo.
+
+mod clingo;
+mod hermit;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+use whycert_tests::forgery::{ATTEMPTS, attack};
+use whycert_tests::{Family, Fault, Tally};
+
+/// Long seeded runs. Each prints a tally, and fails if whycert is ever wrong.
+#[derive(Parser)]
+enum Command {
+    /// Compares whycert with the references, and shrinks each case on which it fails.
+    Agree {
+        family: Family,
+        /// How many cases.
+        count: u64,
+    },
+    /// Tries altered certificates on the kernel.
+    Forge {
+        /// How many.
+        count: u64,
+    },
+    /// Prints the questions for a peer's driver.
+    Ask {
+        batch: Batch,
+        /// How many theories.
+        count: u64,
+    },
+    /// Reads the driver's answers from standard input, and compares whycert's with them.
+    Compare {
+        batch: Batch,
+        /// How many theories were asked about.
+        count: u64,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Batch {
+    /// Ontologies with every feature, for HermiT.
+    Ontologies,
+    /// Every subset of small ontologies with nominals or with ranges of chains, for HermiT.
+    Traps,
+    /// Programs with negation, for clingo.
+    Programs,
+}
+
+/// The lines that a peer's driver wrote.
+type Answers<'a> = &'a mut dyn Iterator<Item = String>;
+
+fn main() -> ExitCode {
+    let mut answers = std::io::stdin().lines().map_while(Result::ok);
+    match Command::parse() {
+        Command::Agree { family, count } => run(count, |seed, tally| agree(family, seed, tally)),
+        Command::Forge { count } => run(count.div_ceil(ATTEMPTS), attack),
+        Command::Ask { batch, count } => {
+            let questions = match batch {
+                Batch::Ontologies => hermit::ask_ontology,
+                Batch::Traps => hermit::ask_trap,
+                Batch::Programs => clingo::ask,
+            };
+            (0..count).for_each(|seed| print!("{}", questions(seed)));
+            ExitCode::SUCCESS
+        }
+        Command::Compare { batch, count } => {
+            let compare = match batch {
+                Batch::Ontologies => hermit::compare_ontology,
+                Batch::Traps => hermit::compare_trap,
+                Batch::Programs => clingo::compare,
+            };
+            run(count, |seed, tally| compare(seed, &mut answers, tally))
+        }
+    }
+}
+
+fn run(seeds: u64, mut test: impl FnMut(u64, &mut Tally) -> Result<(), Fault>) -> ExitCode {
+    let mut tally = Tally::default();
+    for seed in 0..seeds {
+        let result = catch_unwind(AssertUnwindSafe(|| test(seed, &mut tally)));
+        if let Err(fault) = result.unwrap_or(Err("a panic".into())) {
+            eprintln!("seed {seed}: {fault}");
+            tally.count("FAULT");
+        }
+    }
+    print!("{tally}");
+    if tally.total("FAULT") == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn agree(family: Family, seed: u64, tally: &mut Tally) -> Result<(), Fault> {
+    let mut case = family.case(seed);
+    if let Ok(outcome) = family.agrees(&case) {
+        tally.count(outcome);
+        return Ok(());
+    }
+    while let Some(smaller) = case.smaller().into_iter().find(|it| family.agrees(it).is_err()) {
+        case = smaller;
+    }
+    family.agrees(&case).map(drop).map_err(|fault| format!("{fault}{case:?}"))
+}
+
+fn next(answers: Answers) -> Result<String, Fault> {
+    answers.next().ok_or("the peer's answers end early".into())
+}

@@ -1,0 +1,88 @@
+//! A theory of either logic with its goals.
+
+use std::fmt;
+
+use fastrand::Rng;
+
+use crate::{datalog, owl};
+
+/// A theory and goals about it. It prints as their source text.
+#[derive(Clone)]
+pub enum Case {
+    /// A program.
+    Datalog(datalog::Case),
+    /// An ontology.
+    Owl(owl::Case),
+}
+
+impl Case {
+    /// The theory as a file would hold it.
+    pub fn source(&self) -> String {
+        match self {
+            Case::Datalog(case) => case.program.dialect.program(&case.program),
+            Case::Owl(case) => owl::document(&case.ontology),
+        }
+    }
+
+    /// The goals as a user would type them.
+    pub fn goals(&self) -> Vec<String> {
+        match self {
+            Case::Datalog(it) => {
+                it.goals.iter().map(|goal| it.program.dialect.atom(goal)).collect()
+            }
+            Case::Owl(it) => it.goals.iter().map(ToString::to_string).collect(),
+        }
+    }
+
+    /// The number of axioms as written.
+    pub fn size(&self) -> usize {
+        match self {
+            Case::Datalog(case) => case.program.clauses.len(),
+            Case::Owl(case) => case.ontology.axioms.len(),
+        }
+    }
+
+    /// The cases with one axiom or one goal fewer.
+    pub fn smaller(&self) -> Vec<Case> {
+        let fewer_goals = (0..self.goals().len()).map(|goal| {
+            let mut case = self.clone();
+            match &mut case {
+                Case::Datalog(case) => drop(case.goals.remove(goal)),
+                Case::Owl(case) => drop(case.goals.remove(goal)),
+            }
+            case
+        });
+        let all = fewer_goals.chain((0..self.size()).map(|axiom| self.without(axiom)));
+        all.filter(|case| !case.goals().is_empty()).collect()
+    }
+
+    /// A case with the same names that differs in one axiom.
+    pub fn neighbour(&self, rng: &mut Rng) -> Case {
+        let mut case = self.clone();
+        match &mut case {
+            _ if rng.bool() => return self.without(rng.usize(..self.size())),
+            Case::Datalog(case) => case.alter(rng),
+            Case::Owl(case) => case.ontology.axioms.extend(rng.choice(&case.goals).cloned()),
+        }
+        case
+    }
+
+    fn without(&self, axiom: usize) -> Case {
+        match self.clone() {
+            Case::Datalog(mut case) => {
+                case.program.clauses.remove(axiom);
+                Case::Datalog(case.without_unknown_goals())
+            }
+            Case::Owl(mut case) => {
+                case.ontology.axioms.remove(axiom);
+                Case::Owl(case)
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{}goals: {}\n", self.source(), self.goals().join("; "))
+    }
+}

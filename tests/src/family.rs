@@ -1,0 +1,71 @@
+//! The kinds of random case, and what must hold of each.
+
+use fastrand::Rng;
+
+use crate::datalog::{self, Negation};
+use crate::{Case, Fault, Subject, Tally, agreement, owl};
+
+/// A way to make cases from seeds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Family {
+    /// Programs of every dialect.
+    Programs,
+    /// Ontologies with any features.
+    Ontologies,
+    /// Ontologies with chains, ranges and one feature more.
+    TangledOntologies,
+    /// Programs without negation, small enough for brute force.
+    ProgramsToExplain,
+    /// Ontologies small enough for brute force.
+    OntologiesToExplain,
+    /// The same, with nominals or with ranges of chains.
+    TrapsToExplain,
+}
+
+use Family::*;
+
+impl Family {
+    /// Every family.
+    pub const ALL: [Family; 6] = [
+        Programs,
+        Ontologies,
+        TangledOntologies,
+        ProgramsToExplain,
+        OntologiesToExplain,
+        TrapsToExplain,
+    ];
+
+    /// The case of this seed.
+    pub fn case(self, seed: u64) -> Case {
+        match self {
+            Programs => Case::Datalog(datalog::Case::random(seed)),
+            Ontologies => Case::Owl(owl::Case::random(seed)),
+            TangledOntologies => Case::Owl(owl::Case::tangled(seed)),
+            ProgramsToExplain => Case::Datalog(datalog::Case::to_explain(seed, Negation::None)),
+            OntologiesToExplain => {
+                let mut rng = Rng::with_seed(seed);
+                let attempt =
+                    || owl::Case::to_explain(owl::Generator::new(rng.u64(..)), rng.usize(5..=8));
+                Case::Owl(
+                    std::iter::repeat_with(attempt).flatten().next().expect("the seeds never end"),
+                )
+            }
+            TrapsToExplain => Case::Owl(owl::Case::trap(seed)),
+        }
+    }
+
+    /// Runs whycert on a case of the family. It must say nothing false, and leave nothing undecided
+    /// without an excuse. Gives a label for how it went.
+    pub fn agrees(self, case: &Case) -> Result<String, Fault> {
+        let lists = matches!(self, ProgramsToExplain | OntologiesToExplain | TrapsToExplain);
+        let (subject, mut tally) = (Subject::new(case)?, Tally::default());
+        (if lists { agreement::explanations } else { agreement::answers })(&subject, &mut tally)?;
+        let excuse = if let Case::Owl(case) = case { case.excuse() } else { None };
+        match (tally.total("undecided"), tally.total("unknown"), excuse) {
+            (0, 0, _) => Ok("agree".into()),
+            (0, _, _) => Ok("agree where the reference knows".into()),
+            (_, _, Some(excuse)) => Ok(format!("undecided in part, {excuse}")),
+            _ => Err(format!("undecided without an excuse:\n{tally}")),
+        }
+    }
+}

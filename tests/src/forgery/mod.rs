@@ -1,0 +1,171 @@
+//! Altered certificates. Whatever the kernel accepts of them must be true, and it must not panic.
+
+mod blind;
+mod informed;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use fastrand::Rng;
+use whycert_certs::{Certificate, Text};
+use whycert_kernel::Failure;
+use whycert_prover as prover;
+use whycert_prover::explain::{Kind, Method, Request, Wanted};
+
+use crate::agreement::encodings;
+use crate::datalog::Negation;
+use crate::{Case, Family, Fault, Subject, Tally, datalog};
+use blind::Outline;
+
+pub use informed::{all_but, explanation, hide_set};
+
+/// How many altered certificates [`attack`] tries for one seed.
+pub const ATTEMPTS: u64 = 250;
+
+/// Makes a case from the seed, and tries [`ATTEMPTS`] altered certificates on it.
+///
+/// Each is counted under `made by` its way of altering, and under `accepted`, `rejected` or
+/// `undecided`. None equals an honest certificate of the case.
+pub fn attack(seed: u64, tally: &mut Tally) -> Result<(), Fault> {
+    let mut rng = Rng::with_seed(seed);
+    let (own, explains) = (rng.u64(..), seed % 4 >= 2);
+    let negation = if rng.u8(..3) == 0 { Negation::Stratified } else { Negation::None };
+    let case = match seed % 4 {
+        0 => Family::Programs.case(own),
+        1 if seed % 16 == 1 => Family::TangledOntologies.case(own),
+        1 => Family::Ontologies.case(own),
+        2 => Case::Datalog(datalog::Case::to_explain(own, negation)),
+        _ if seed % 16 == 3 => Family::TrapsToExplain.case(own),
+        _ => Family::OntologiesToExplain.case(own),
+    };
+    let run = AssertUnwindSafe(|| Forger::new(&Subject::new(&case)?, explains, rng)?.run(tally));
+    let result = catch_unwind(run).unwrap_or(Err("a panic".into()));
+    result.map_err(|fault| format!("{fault}{case:?}"))
+}
+
+struct Forger<'a> {
+    subject: &'a Subject,
+    honest: Vec<(Certificate, Outline)>,
+    /// Honest certificates of slightly different theories, under this theory's digest.
+    foreign: Vec<(Certificate, Outline)>,
+    rng: Rng,
+}
+
+impl<'a> Forger<'a> {
+    fn new(subject: &'a Subject, explains: bool, mut rng: Rng) -> Result<Forger<'a>, Fault> {
+        let mut honest = vec![subject.whole()?];
+        let mut foreign = Vec::new();
+        for _ in 0..12 {
+            // The prover refuses to explain a goal that depends on negation.
+            honest.extend(certify(subject, explains, &mut rng));
+            let neighbour = Subject::new(&subject.case.neighbour(&mut rng));
+            foreign.extend(neighbour.and_then(|it| certify(&it, explains, &mut rng)));
+            if let Some(theory) = informed::misread(subject.theory(), &mut rng) {
+                foreign.extend(certify(
+                    &Subject::new(&subject.case)?.with_theory(theory),
+                    explains,
+                    &mut rng,
+                ));
+            }
+        }
+        let digest = subject.theory().digest();
+        let [honest, foreign] = [honest, foreign].map(|certificates| {
+            let renamed = certificates.into_iter().map(|it| Certificate { theory: digest, ..it });
+            renamed.map(|it| (it.clone(), Outline::new(&it))).collect()
+        });
+        Ok(Forger { subject, honest, foreign, rng })
+    }
+
+    fn run(mut self, tally: &mut Tally) -> Result<(), Fault> {
+        let mut unaltered: Vec<Certificate> = self.foreign.iter().map(|it| it.0.clone()).collect();
+        let mut tried = 0;
+        while tried < ATTEMPTS {
+            let transplant = unaltered.pop().map(|it| ("another theory", Some(it)));
+            let Some((way, forged)) = transplant.or_else(|| self.forge()) else { continue };
+            if self.honest.iter().all(|(honest, _)| Some(honest) != forged.as_ref()) {
+                tried += 1;
+                tally.count(format!("made by: {way}"));
+                tally.count(forged.map_or(Ok("rejected: Malformed".into()), |it| self.submit(it))?);
+            }
+        }
+        Ok(())
+    }
+
+    /// The way of altering, and the result unless it cannot be decoded.
+    fn forge(&mut self) -> Option<(&'static str, Option<Certificate>)> {
+        let Forger { subject, honest, foreign, rng } = self;
+        let [(original, outline), (donor, material)] = [(); 2].map(|()| {
+            let pool = if foreign.is_empty() || rng.u8(..3) != 0 { &*honest } else { &*foreign };
+            &pool[rng.usize(..pool.len())]
+        });
+        let mut forged = original.clone();
+        let way = match rng.u8(..20) {
+            0..7 => {
+                forged = outline.alter(material, rng)?;
+                "one node"
+            }
+            7..9 => {
+                forged = Outline::new(&outline.alter(material, rng)?).alter(material, rng)?;
+                "two nodes"
+            }
+            9 => {
+                forged.evidence = donor.evidence.clone();
+                "another's evidence"
+            }
+            10 => {
+                *rng.choice(&mut forged.goals)? = rng.choice(&subject.goals)?.clone();
+                "another goal"
+            }
+            11..13 => informed::claim_otherwise(&mut forged, rng).map(|()| "another claim")?,
+            13..17 => {
+                informed::edit(&mut forged, subject.theory(), rng)?;
+                if rng.bool() {
+                    informed::claim_otherwise(&mut forged, rng)?;
+                }
+                "a well-formed edit"
+            }
+            _ => {
+                let mut bytes =
+                    encodings(original).into_iter().nth(usize::from(rng.u8(..4) == 0))?;
+                blind::corrupt(&mut bytes, rng);
+                return Some(("bytes", Certificate::decode(&bytes).ok()));
+            }
+        };
+        Some((way, Some(forged)))
+    }
+
+    /// How the certificate fares, as a label.
+    fn submit(&self, forged: Certificate) -> Result<String, Fault> {
+        Ok(match self.subject.check(forged) {
+            Err(_) => "rejected: UnreadableGoals".into(),
+            Ok(Err(Failure::Rejected(rejection))) => format!("rejected: {:?}", rejection.cause),
+            Ok(Err(Failure::Undecided(limit))) => format!("undecided: {limit:?}"),
+            Ok(Ok(verified)) => {
+                let json =
+                    || String::from_utf8_lossy(&encodings(verified.certificate())[1]).into_owned();
+                let judged =
+                    self.subject.judge(&verified).map_err(|it| format!("{it}\n{}", json()))?;
+                match judged.iter().max_by_key(|(_, outcome)| *outcome != "true") {
+                    Some((_, "undecided")) | None => "undecided: a claim".into(),
+                    Some((kind, outcome)) => format!("accepted, {outcome}: {kind}"),
+                }
+            }
+        })
+    }
+}
+
+/// The answer to a random question of the subject's.
+fn certify(subject: &Subject, explains: bool, rng: &mut Rng) -> Result<Certificate, Fault> {
+    let count = 1 + usize::from(rng.u8(..4) == 0);
+    let goals: Vec<Text> = rng.choose_multiple(subject.goals.iter().cloned(), count);
+    let method = if rng.bool() { Method::Trace } else { Method::Hst };
+    let wanted = [Wanted::All, Wanted::All, Wanted::Smallest, Wanted::One][rng.usize(..4)];
+    let keep = rng.choice(0..subject.theory().axiom_count() as u32).filter(|_| rng.u8(..4) == 0);
+    let request = Request { method, wanted, keep: keep.into_iter().collect(), order: Vec::new() };
+    match rng.u8(..5) {
+        _ if goals.is_empty() => subject.whole(),
+        0 | 1 if explains => subject.explain(&goals, Kind::Justifications, &request),
+        2 | 3 if explains => subject.explain(&goals, Kind::Repairs, &request),
+        0 => subject.whole(),
+        _ => subject.certify(&goals, prover::prove),
+    }
+}

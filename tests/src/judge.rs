@@ -1,0 +1,187 @@
+//! Whether what the kernel has verified is true, by the reference.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Debug;
+
+use whycert_certs::datalog::{self as core, Constant, Meaning, UNDEFINED};
+use whycert_certs::el::THING;
+use whycert_certs::{Certificate, Evidence, GoalId, Lists, Questions};
+use whycert_kernel::{Classification, Extent, List, Statement, Verified};
+
+use crate::datalog::{Fact, Value, matches};
+use crate::owl::{self, Axiom, Expr};
+use crate::subject::Read;
+use crate::subsets::{Subset, Table, subset};
+use crate::{Fault, Subject, Truth};
+
+/// `None` where the reference cannot tell.
+type Judgement = Option<Result<(), Fault>>;
+
+impl Subject {
+    /// For each claim, the name of its kind and a word for how it came out: `true`, `undecided` by
+    /// whycert, or `unknown` to the reference. A false claim is a fault.
+    pub fn judge(&self, verified: &Verified) -> Result<Vec<(String, &'static str)>, Fault> {
+        let certificate = verified.certificate();
+        let each = certificate.claims.iter().zip(verified.outcomes()).map(|(claim, outcome)| {
+            let kind = format!("{claim:?}").chars().take_while(char::is_ascii_alphabetic).collect();
+            let statement = match outcome {
+                Ok(finding) if !finding.supported_part_only => &finding.statement,
+                _ => return Ok((kind, "undecided")),
+            };
+            let judged = self.statement(statement, certificate).transpose();
+            let judged =
+                judged.map_err(|it| format!("FALSE {kind} of {:?}: {it}", certificate.goals))?;
+            let open = match statement {
+                Statement::Classification(it) => !it.open.is_empty(),
+                Statement::Justifications(it) | Statement::Repairs(it) => {
+                    matches!(it.extent, Extent::Undecided(_))
+                }
+                _ => false,
+            };
+            Ok((kind, if open { "undecided" } else { judged.map_or("unknown", |()| "true") }))
+        });
+        each.collect()
+    }
+
+    fn statement(&self, statement: &Statement, certificate: &Certificate) -> Judgement {
+        let goal = |goal: &GoalId| &certificate.goals[*goal as usize];
+        let has = |it, truth| Some(same(goal(it), truth, self.truth(goal(it))?));
+        let list = |list: &List, all: fn(&Table, Subset) -> Vec<Subset>| {
+            let goals: Vec<_> = list.goals.iter().map(goal).cloned().collect();
+            Some(judge_list(list, &all(&*self.table(&goals)?, subset(&list.keep))))
+        };
+        match statement {
+            Statement::Entailed(it) => has(it, Truth::Entailed),
+            Statement::NotEntailed(it) => has(it, Truth::NotEntailed),
+            Statement::Undefined(it) => has(it, Truth::Undefined),
+            Statement::Answers { goal: it, certain, undefined } => {
+                let (Read::Datalog(_, _, model), atom) = (&self.read, self.atom(goal(it))?) else {
+                    return None;
+                };
+                let constants = self.constants(certificate)?;
+                let found = |rows: &Lists<core::Value>| -> Vec<Fact> {
+                    let mut facts: Vec<_> =
+                        rows.iter().map(|it| (atom.relation, row(it, &constants))).collect();
+                    facts.sort();
+                    facts
+                };
+                let instances = |facts: Vec<&Fact>| {
+                    facts.into_iter().filter(|it| matches(&atom, it)).cloned().collect()
+                };
+                let expected = [model.depths.keys().collect(), model.undefined.iter().collect()];
+                Some(same(goal(it), [certain, undefined].map(found), expected.map(instances)))
+            }
+            Statement::LeastModel => self.least_model(certificate),
+            Statement::Classification(it) => self.classification(it),
+            Statement::Justifications(it) => list(it, Table::justifications),
+            Statement::Repairs(it) => list(it, Table::repairs),
+        }
+    }
+
+    fn constants(&self, certificate: &Certificate) -> Option<Vec<Constant>> {
+        match (&self.read, self.ask(&certificate.goals).ok()?, &certificate.evidence) {
+            (Read::Datalog(_, document, _), Questions::Datalog(asked), Evidence::Datalog(it)) => {
+                Some([&document.program().constants[..], &asked.constants, &it.constants].concat())
+            }
+            _ => None,
+        }
+    }
+
+    fn least_model(&self, certificate: &Certificate) -> Judgement {
+        let (Read::Datalog(source, document, expected), Evidence::Datalog(evidence)) =
+            (&self.read, &certificate.evidence)
+        else {
+            return None;
+        };
+        let constants = self.constants(certificate)?;
+        let listed = evidence.model.as_ref().map_or(&[][..], |model| &model.relations);
+        let (mut depths, mut undefined) = (BTreeMap::new(), BTreeSet::new());
+        for (id, relation) in document.program().relations.iter().enumerate() {
+            let (number, arity) = (relation.name[1..].parse().ok()?, relation.arity as usize);
+            let fact = |rows: &core::Rows, index| (number, row(rows.row(index, arity), &constants));
+            depths.extend((0..relation.given.count).map(|it| (fact(&relation.given, it), 0)));
+            let Some(facts) = listed.get(id) else { continue };
+            for (index, wave) in (0..).zip(&facts.waves) {
+                match facts.truths.get(index as usize) {
+                    Some(&UNDEFINED) => drop(undefined.insert(fact(&facts.rows, index))),
+                    Some(..UNDEFINED) => {}
+                    _ => drop(depths.insert(fact(&facts.rows, index), *wave)),
+                }
+            }
+        }
+        let waves_are_depths =
+            listed.iter().all(|it| it.truths.is_empty()) && !source.folds_in_heads();
+        let shown = |depths: &BTreeMap<Fact, u32>| -> Vec<_> {
+            depths
+                .iter()
+                .map(|(fact, it)| (fact.clone(), waves_are_depths.then_some(*it)))
+                .collect()
+        };
+        Some(same(
+            "the model",
+            (shown(&depths), &undefined),
+            (shown(&expected.depths), &expected.undefined),
+        ))
+    }
+
+    fn classification(&self, found: &Classification) -> Judgement {
+        let Read::Owl(ontology, document) = &self.read else { return None };
+        let axioms: Vec<&Axiom> = ontology.axioms.iter().collect();
+        let id = |name: &Expr| {
+            let iri = format!("{}{}", owl::NAMESPACE, name.to_string().split([':', ')']).nth(1)?);
+            document.class(&iri).or(document.individual(&iri))
+        };
+        let subjects = ontology.subjects();
+        let mut judgement = Some(Ok(()));
+        for sub in &subjects {
+            let own = id(sub).unwrap_or(THING);
+            for sup in subjects[1..].iter().chain([&Expr::Nothing]).filter(|sup| *sup != sub) {
+                let claimed = found.unsatisfiable.contains(&own)
+                    || id(sup).is_some_and(|sup| found.above.of(own).contains(&sup));
+                let goal = Axiom::Sub(sub.clone(), sup.clone());
+                match owl::entails(&axioms, &goal) {
+                    Some(truth) if claimed != truth && (claimed || !found.open.contains(&own)) => {
+                        return Some(same(&goal.to_string(), claimed, truth));
+                    }
+                    Some(_) => {}
+                    None => judgement = None,
+                }
+            }
+        }
+        judgement
+    }
+}
+
+fn judge_list(list: &List, all: &[Subset]) -> Result<(), Fault> {
+    let sets: Vec<Subset> = list.sets.iter().map(subset).collect();
+    let distinct: BTreeSet<&Subset> = sets.iter().collect();
+    let size = |set: &Subset| set.count_ones();
+    let covered = match list.extent {
+        Extent::All => sets.len() == all.len(),
+        Extent::Smallest => sets.first().map(size) == all.iter().map(size).min(),
+        Extent::Some | Extent::Undecided(_) => true,
+    };
+    if covered && distinct.len() == sets.len() && sets.iter().all(|set| all.contains(set)) {
+        Ok(())
+    } else {
+        Err(format!("{list:?}, but the sets of axiom ids are, as bits, {all:?}"))
+    }
+}
+
+fn row(values: &[core::Value], constants: &[Constant]) -> Vec<Value> {
+    let value = |value: &core::Value| match value.meaning() {
+        Meaning::Small(number) => Value::Number(number),
+        Meaning::Constant(index) => match constants.get(index) {
+            Some(Constant::Number(number)) => Value::Number(*number),
+            Some(Constant::String(text) | Constant::Name(text)) => {
+                Value::Symbol(text.parse().unwrap_or('?'))
+            }
+            None => Value::Symbol('?'),
+        },
+    };
+    values.iter().map(value).collect()
+}
+
+fn same<T: PartialEq + Debug>(what: &str, found: T, expected: T) -> Result<(), Fault> {
+    if found == expected { Ok(()) } else { Err(format!("{what}: {found:?}, not {expected:?}")) }
+}

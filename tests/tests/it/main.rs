@@ -1,0 +1,15 @@
+//! Tests across the crates. `WHYCERT_TEST_SCALE=100` runs a hundred times as many random cases.
+
+mod academic;
+mod dependencies;
+mod determinism;
+mod forgery;
+mod properties;
+mod reference;
+mod regressions;
+
+/// How many random cases to try where `usual` are enough for a quick run.
+fn scaled(usual: u64) -> u64 {
+    let scale = std::env::var("WHYCERT_TEST_SCALE").unwrap_or("1".into());
+    usual * scale.parse::<u64>().expect("WHYCERT_TEST_SCALE is a whole number")
+}
