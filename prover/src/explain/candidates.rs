@@ -1,10 +1,10 @@
-//! Two ways to list the minimal hitting sets of a family.
+//! Two ways to list sets that may be justifications or repairs.
 
 use super::Var;
 use super::diagram::{Diagram, NONE, NodeId, UNIT};
 use super::walk::Walk;
 
-/// A cursor over minimal hitting sets that works in short steps.
+/// A cursor over sets that works in short steps.
 pub(super) trait Candidates {
     /// Takes a step, skipping sets that are not smaller than `below`, and says whether it wrote a
     /// set. Gives nothing at the end.
@@ -36,9 +36,11 @@ impl Candidates for Walk<'_> {
     }
 }
 
-/// The sets of a diagram, smallest first.
-pub(super) struct Members {
-    diagram: Diagram,
+/// The sets of one family of a diagram.
+pub(super) struct Members<'a> {
+    diagram: &'a Diagram,
+    root: NodeId,
+    least: Vec<u32>,
     /// The size that this pass over the diagram lists, if it does not list all; and the next one.
     size: Option<u32>,
     next_size: u32,
@@ -48,20 +50,34 @@ pub(super) struct Members {
     work: u64,
 }
 
-impl Members {
-    pub fn new(diagram: Diagram, smallest_first: bool) -> Members {
-        let size = smallest_first.then_some(diagram.least[diagram.root as usize]);
-        let branches = Vec::from_iter((diagram.root != NONE).then_some((diagram.root, 0)));
-        Members { diagram, size, next_size: u32::MAX, branches, path: Vec::new(), work: 0 }
+impl<'a> Members<'a> {
+    pub fn new(diagram: &'a Diagram, root: NodeId, smallest_first: bool) -> Members<'a> {
+        let least = diagram.least_sizes();
+        let size = smallest_first.then_some(least[root as usize]);
+        let branches = Vec::from_iter((root != NONE).then_some((root, 0)));
+        let (next_size, path) = (u32::MAX, Vec::new());
+        Members { diagram, root, least, size, next_size, branches, path, work: 0 }
     }
 }
 
-impl Candidates for Members {
+/// Each set, ascending.
+impl Iterator for Members<'_> {
+    type Item = Vec<Var>;
+
+    fn next(&mut self) -> Option<Vec<Var>> {
+        let mut set = Vec::new();
+        while !self.step(usize::MAX, &mut set)? {}
+        set.sort_unstable();
+        Some(set)
+    }
+}
+
+impl Candidates for Members<'_> {
     fn step(&mut self, below: usize, set: &mut Vec<Var>) -> Option<bool> {
-        let Diagram { order, nodes, root, least, .. } = &self.diagram;
+        let least = &self.least;
         if self.branches.is_empty() && self.next_size < u32::MAX {
             self.size = Some(std::mem::replace(&mut self.next_size, u32::MAX));
-            self.branches.push((*root, 0));
+            self.branches.push((self.root, 0));
         }
         if self.size.is_some_and(|size| size as usize >= below) {
             return None;
@@ -79,9 +95,9 @@ impl Candidates for Members {
                 self.work += 8 * u64::from(length);
                 return Some(self.size.is_none_or(|size| size == length));
             }
-            let node = nodes[id as usize];
+            let node = self.diagram.nodes[id as usize];
             self.branches.extend((node.without != NONE).then_some((node.without, length)));
-            self.path.push(order[node.level as usize]);
+            self.path.push(self.diagram.var(node.level));
             id = node.with;
         }
     }

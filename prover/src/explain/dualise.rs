@@ -11,15 +11,16 @@ use whycert_certs::Lists;
 
 use super::candidates::{Candidates, Members};
 use super::circuit::{Circuit, Lanes};
-use super::diagram::{Diagram, first_appearances};
-use super::family::{Family, meets};
+use super::diagram::{Diagram, NodeId, first_appearances};
+use super::family::Family;
+use super::simplify::restricted;
 use super::walk::Walk;
-use super::{Kind, Var, witness};
+use super::{Kind, Var, sweep, witness};
 use crate::{Budget, Error};
 
 /// The steps that a diagram may always take, and those that it may never exceed.
-const MIN_STEPS: u64 = 1 << 14;
-const MAX_STEPS: u64 = 1 << 21;
+const MIN_STEPS: usize = 1 << 14;
+const MAX_STEPS: usize = 1 << 21;
 /// The work of one of them.
 const STEP_WORK: u64 = 100;
 
@@ -33,6 +34,8 @@ pub(super) struct Dualiser<'a> {
     found: [Family; 2],
     /// After a diagram was too large, the work at which to try another.
     next_diagram: u64,
+    /// Which of the two orders for a sweep to try first.
+    favourite_order: usize,
 }
 
 /// How one pass over the hitting sets of a family ended.
@@ -52,6 +55,12 @@ struct Leaders {
 }
 
 impl Leaders {
+    fn of(found: &Family, count: usize) -> Leaders {
+        let mut leaders = Leaders { count, sizes: BinaryHeap::new() };
+        found.sets().iter().for_each(|set| leaders.add(set.len()));
+        leaders
+    }
+
     fn add(&mut self, size: usize) {
         self.sizes.push(size);
         if self.sizes.len() > self.count {
@@ -67,7 +76,7 @@ impl Leaders {
 
 impl<'a> Dualiser<'a> {
     pub fn new(circuit: &'a Circuit, budget: &'a Budget) -> Dualiser<'a> {
-        Dualiser { lanes: Lanes::new(circuit), budget, found: Default::default(), next_diagram: 0 }
+        Dualiser { lanes: Lanes::new(circuit), budget, found: Default::default(), next_diagram: 0, favourite_order: 0 }
     }
 
     pub fn found(&self, kind: Kind) -> &Family {
@@ -77,6 +86,11 @@ impl<'a> Dualiser<'a> {
     /// A measure of the time spent that is the same on every run: roughly, nanoseconds.
     pub fn work(&self) -> u64 {
         self.lanes.work
+    }
+
+    /// Whether the run was stopped, or memory is used up.
+    pub fn is_spent(&self) -> bool {
+        self.budget.allows(0).is_err() || self.found.iter().any(Family::is_full)
     }
 
     /// Finds a set of `kind` that holds none of `avoided`, if there is one.
@@ -105,23 +119,88 @@ impl<'a> Dualiser<'a> {
 
     /// Tries to find the `count` smallest sets of `kind` by branch and bound.
     pub fn find_smallest(&mut self, kind: Kind, count: usize, enough: Enough) {
-        let mut leaders = Leaders { count, sizes: BinaryHeap::new() };
-        self.found(kind).sets().iter().for_each(|set| leaders.add(set.len()));
+        let mut leaders = Leaders::of(self.found(kind), count);
         while self.round(kind, Some(&mut leaders), enough) == Ok(Round::Learned) {}
     }
 
-    /// Tests the minimal hitting sets of the dual family: with `leaders`, those that could join them.
+    /// Tries to find all sets of `kind` by a sweep, or else the `count` smallest, with diagrams of
+    /// `max_steps`. Gives the diagram of all of them.
+    ///
+    /// Most axioms of a circuit are in no minimal set, yet they would swell the diagram. So only
+    /// those seen in one are variables, and the rest count as chosen. If that makes a set seem to
+    /// work when it does not, the dual set against it shows an axiom that was missing.
+    pub fn sweep(&mut self, kind: Kind, count: usize, max_steps: usize) -> Option<(Diagram, NodeId)> {
+        loop {
+            let (diagram, family) = self.swept(kind, max_steps)?;
+            let mut leaders = (diagram.count(family) > count).then(|| Leaders::of(self.found(kind), count));
+            let members = &mut Members::new(&diagram, family, leaders.is_some());
+            match self.test_all(kind, members, self.work(), leaders.as_mut(), &|_| false).ok()? {
+                Round::Learned => {}
+                Round::Finished => return Some((diagram, family)),
+                Round::GaveUp => return None,
+            }
+        }
+    }
+
+    fn swept(&mut self, kind: Kind, max_steps: usize) -> Option<(Diagram, NodeId)> {
+        let [justifications, repairs] = self.found.each_ref().map(|it| it.smallest(usize::MAX));
+        let by_sets = first_appearances(justifications.items().iter().chain(repairs.items()));
+        let circuit = restricted(self.lanes.circuit, &by_sets, kind == Kind::Justifications);
+        let by_graph = first_appearances(sweep::depth_first(&circuit).iter().chain(&by_sets));
+        let mut orders = [by_sets, by_graph];
+        orders.rotate_left(self.favourite_order);
+        orders.into_iter().find_map(|order| {
+            self.budget.allows(0).ok()?;
+            let mut diagram = Diagram::new(order, max_steps);
+            let family = sweep::justifications(&circuit, &mut diagram);
+            let family = family.and_then(|it| if kind == Kind::Repairs { diagram.dual(it) } else { Some(it) });
+            self.lanes.work += STEP_WORK * diagram.steps as u64;
+            self.favourite_order ^= usize::from(family.is_none());
+            if std::env::var("LOG").is_ok() { eprintln!("sweep vars {} size {} fav {} steps {} count {:?} work {}", diagram.order.len(), circuit.size(), self.favourite_order, diagram.steps, family.map(|f| diagram.count(f)), self.work()); } //TMP
+            Some((diagram, family?))
+        })
+    }
+
+    /// Tests the minimal hitting sets of the dual family: from a diagram, unless that would cost far
+    /// more than the search has so far.
     fn round(
         &mut self,
         kind: Kind,
-        mut leaders: Option<&mut Leaders>,
+        leaders: Option<&mut Leaders>,
         enough: Enough,
     ) -> Result<Round, Error> {
         let start = self.work();
         let guide = self.found(kind.dual()).smallest(usize::MAX);
-        let Some(mut candidates) = self.candidates(&guide, leaders.is_some()) else {
-            return Ok(Round::GaveUp);
-        };
+        self.lanes.work += 16 * guide.items().len() as u64;
+        if self.work() >= self.next_diagram {
+            let max_steps = (MIN_STEPS + (self.work() / STEP_WORK) as usize).min(MAX_STEPS);
+            let mut diagram = Diagram::new(first_appearances(guide.items()), max_steps);
+            let family = diagram.family(&guide);
+            let hitting = diagram.dual(family);
+            self.lanes.work += STEP_WORK * diagram.steps as u64;
+            if let Some(hitting) = hitting {
+                let members = &mut Members::new(&diagram, hitting, leaders.is_some());
+                return self.test_all(kind, members, start, leaders, enough);
+            }
+            self.next_diagram = 2 * self.work();
+        }
+        match &mut Walk::new(&guide) {
+            Some(walk) => self.test_all(kind, walk, start, leaders, enough),
+            None => Ok(Round::GaveUp),
+        }
+    }
+
+    /// Tests candidates, no part of which works: with `leaders`, those that could join them. Ends
+    /// early once it has learned enough to make better ones, given the work since `start`.
+    fn test_all(
+        &mut self,
+        kind: Kind,
+        candidates: &mut dyn Candidates,
+        start: u64,
+        mut leaders: Option<&mut Leaders>,
+        enough: Enough,
+    ) -> Result<Round, Error> {
+        let known = self.found(kind.dual()).len();
         let patience = (1 << 15) + 16 * self.lanes.circuit.size() as u64;
         let (mut batch, mut set) = (Lists::default(), Vec::new());
         let mut stale_after = u64::MAX;
@@ -139,8 +218,8 @@ impl<'a> Dualiser<'a> {
             }
 
             self.lanes.work += std::mem::take(candidates.work());
-            self.test(kind, &std::mem::take(&mut batch), guide.len(), &mut leaders, enough)?;
-            let learned = self.found(kind.dual()).len() - guide.len();
+            self.test(kind, &std::mem::take(&mut batch), known, &mut leaders, enough)?;
+            let learned = self.found(kind.dual()).len() - known;
             if step.is_none() && learned == 0 {
                 return Ok(Round::Finished);
             } else if enough(self) || self.found.iter().any(Family::is_full) {
@@ -148,35 +227,15 @@ impl<'a> Dualiser<'a> {
             } else if learned > 0 && stale_after == u64::MAX {
                 stale_after = self.work() + 2 * (self.work() - start);
             }
-            if step.is_none() || learned > guide.len() / 2 || self.work() > stale_after {
+            if step.is_none() || learned > known / 2 || self.work() > stale_after {
                 return Ok(Round::Learned);
             }
             self.budget.allows(0)?;
         }
     }
 
-    /// The minimal hitting sets of `guide`: from a diagram, unless that would cost far more than
-    /// the search has so far.
-    fn candidates<'g>(
-        &mut self,
-        guide: &'g Lists<Var>,
-        smallest_first: bool,
-    ) -> Option<Box<dyn Candidates + 'g>> {
-        self.lanes.work += 16 * guide.items().len() as u64;
-        if self.work() >= self.next_diagram {
-            let max_steps = (MIN_STEPS + self.work() / STEP_WORK).min(MAX_STEPS);
-            let diagram = Diagram::hitting(guide, first_appearances(guide), max_steps as usize);
-            self.lanes.work += STEP_WORK * diagram.as_ref().map_or(max_steps, |it| it.steps as u64);
-            if let Some(diagram) = diagram {
-                return Some(Box::new(Members::new(diagram, smallest_first)));
-            }
-            self.next_diagram = 2 * self.work();
-        }
-        Some(Box::new(Walk::new(guide)?))
-    }
-
     /// Keeps each candidate that works, and finds a dual set against each other one. The candidates
-    /// are minimal hitting sets of the first `known` dual sets.
+    /// meet the first `known` dual sets.
     fn test(
         &mut self,
         kind: Kind,
@@ -190,27 +249,28 @@ impl<'a> Dualiser<'a> {
         }
         self.lanes.clear();
         candidates.iter().enumerate().for_each(|(lane, set)| self.lanes.add(set, 1 << lane));
+        let holders = self.lanes.values[..self.lanes.circuit.vars()].to_vec();
+        let meeting = |set: &[Var]| set.iter().fold(0, |all, &var| all | holders[var as usize]);
+        let learned = self.found(kind.dual()).sets();
+        let fresh = (known..learned.len()).map(|id| learned.of(id as u32));
+        let mut unrefuted = fresh.fold(!0, |lanes, dual| lanes & meeting(dual));
         let works = self.lanes.works(kind);
         for (lane, set) in candidates.iter().enumerate() {
             if works >> lane & 1 == 1 {
                 self.found[kind as usize].insert(set);
                 leaders.iter_mut().for_each(|leaders| leaders.add(set.len()));
-                continue;
-            }
-            let learned = self.found(kind.dual()).sets();
-            let mut fresh = (known..learned.len()).rev().map(|id| learned.of(id as u32));
-            if !fresh.all(|dual| meets(dual, set)) {
-                continue;
-            }
-            // Disjoint dual sets are what raises the lower bound of a search for the smallest.
-            let mut avoided = set.to_vec();
-            while let Some(dual) = self.discover(kind.dual(), &avoided)? {
-                if enough(self) {
-                    return Ok(());
-                } else if leaders.is_none() || dual.is_empty() {
-                    break;
+            } else if unrefuted >> lane & 1 == 1 {
+                // Disjoint dual sets are what raises the lower bound of a search for the smallest.
+                let mut avoided = set.to_vec();
+                while let Some(dual) = self.discover(kind.dual(), &avoided)? {
+                    unrefuted &= meeting(&dual);
+                    if enough(self) {
+                        return Ok(());
+                    } else if leaders.is_none() || dual.is_empty() {
+                        break;
+                    }
+                    avoided.extend(dual);
                 }
-                avoided.extend(dual);
             }
         }
         Ok(())

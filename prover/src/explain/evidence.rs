@@ -4,7 +4,8 @@
 
 use whycert_certs::{Blockers, Coverage, Lists};
 
-use super::diagram::{Diagram, first_appearances};
+use super::candidates::Members;
+use super::diagram::{Diagram, NodeId, first_appearances};
 use super::family::{Family, meets};
 use super::{Var, Wanted};
 
@@ -12,16 +13,35 @@ use super::{Var, Wanted};
 const MAX_STEPS: usize = 1 << 21;
 /// The same for a claim that nobody asked for.
 const MAX_UNASKED_STEPS: usize = 1 << 15;
+/// With more blockers than this, a sweep is less work for the kernel.
+const FEW_BLOCKERS: usize = 1 << 11;
 
 /// The evidence for `listed`, if it is affordable. Both families must be complete.
 pub(super) fn all(listed: &Lists<Var>, blockers: &Family) -> Option<Coverage> {
     let blockers = blockers.smallest(usize::MAX);
     let mut guides = [&blockers, listed];
     guides.sort_by_key(|sets| sets.len());
-    let diagram = [MAX_STEPS / 16, MAX_STEPS].into_iter().find_map(|max_steps| {
-        guides.iter().find_map(|it| Diagram::hitting(&blockers, first_appearances(it), max_steps))
-    })?;
-    Some(Coverage::All(Blockers { order: diagram.order, sets: blockers }))
+    let order = |guide: &Lists<Var>, max_steps| {
+        let mut diagram = Diagram::new(first_appearances(guide.items()), max_steps);
+        let family = diagram.family(&blockers);
+        diagram.dual(family).map(|_| diagram.order)
+    };
+    let mut allowances = [MAX_STEPS / 16, MAX_STEPS].into_iter();
+    let order = allowances.find_map(|steps| guides.iter().find_map(|guide| order(guide, steps)))?;
+    Some(Coverage::All(Blockers { order, sets: blockers }))
+}
+
+/// The evidence for the complete list that a sweep has found.
+pub(super) fn swept(mut diagram: Diagram, listed: NodeId) -> Coverage {
+    diagram.max_steps = diagram.steps + MAX_STEPS / 16;
+    let few = diagram.dual(listed).filter(|&it| diagram.count(it) <= FEW_BLOCKERS);
+    match few.filter(|&blockers| diagram.dual(blockers).is_some()) {
+        Some(blockers) => {
+            let sets = Members::new(&diagram, blockers, false).collect();
+            Coverage::All(Blockers { order: diagram.order, sets })
+        }
+        None => Coverage::AllBySweep,
+    }
 }
 
 /// The evidence that fewer than `size` axioms cannot hit all of `blockers`, if that is so and it is
@@ -33,12 +53,13 @@ pub(super) fn smallest(size: usize, blockers: &Family, wanted: Wanted) -> Option
     let (mut cited, mut steps) = (disjoint(&blockers, size), 0);
     loop {
         let allowed = max_steps + cited.items().len();
-        let diagram = Diagram::hitting(&cited, first_appearances(&cited), allowed)?;
-        let mut small = diagram.smallest_set()?;
+        let mut diagram = Diagram::new(first_appearances(cited.items()), allowed);
+        let family = diagram.family(&cited);
+        let hitting = diagram.dual(family)?;
+        let small = Members::new(&diagram, hitting, true).next()?;
         if small.len() >= size {
             return Some(Coverage::Smallest(Blockers { order: diagram.order, sets: cited }));
         }
-        small.sort_unstable();
         let missed = blockers.iter().filter(|blocker| !meets(blocker, &small));
         let before = cited.len();
         missed.take(1 + before / 4).for_each(|blocker| cited.push(blocker.iter().copied()));

@@ -4,7 +4,7 @@ use whycert_certs::{AxiomId, Lists};
 
 use super::circuit::{Atom, Circuit, Lanes};
 use super::family::is_subset;
-use super::{Kind, Request};
+use super::{Kind, Request, Var};
 use crate::Inferences;
 
 /// A rule is tested for subsumption by this many shorter rules of its head.
@@ -66,6 +66,22 @@ pub(super) fn simplified(raw: &Circuit) -> Circuit {
         (before, circuit) = (circuit.size(), step(&circuit));
     }
     circuit
+}
+
+/// The simplified circuit over `vars` alone, whose axioms are these [`Var`]s. Every other axiom is
+/// always `present`, or never.
+pub(super) fn restricted(circuit: &Circuit, vars: &[Var], present: bool) -> Circuit {
+    let mut fixed: Vec<bool> = (0..circuit.atoms).map(|atom| atom < circuit.vars()).collect();
+    vars.iter().for_each(|&var| fixed[var as usize] = false);
+    let mut rules = Rules::default();
+    for (&head, body) in circuit.heads.iter().zip(circuit.bodies.iter()) {
+        let open = body.iter().copied().filter(|&atom| !fixed[atom as usize]);
+        if present || open.clone().count() == body.len() {
+            rules.push(head, open);
+        }
+    }
+    let axioms = (0..circuit.vars() as Var).collect();
+    simplified(&Circuit { axioms, ..rules.in_place_of(circuit) })
 }
 
 /// Rules on their way into a circuit.

@@ -1,96 +1,94 @@
-//! The minimal sets at every fact, iterated to a fixpoint.
+//! All justifications as one diagram, by eliminating the facts of a circuit one at a time.
 //!
-//! This is what the kernel does for [`Coverage::AllBySweep`](whycert_certs::Coverage::AllBySweep).
-//! It needs no dual family, but is affordable only if every fact has few sets.
+//! Each fact is defined by the family of its bodies. As in Gaussian elimination, a definition is put
+//! in the place of its fact wherever that is used, until the goal's holds axioms alone. This needs
+//! no dual family and no fixpoint. The kernel does the like for
+//! [`Coverage::AllBySweep`](whycert_certs::Coverage::AllBySweep).
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
 
+use super::Var;
 use super::circuit::{Atom, Circuit};
-use super::family::{Family, is_subset};
-use super::{Kind, Var};
-use crate::Budget;
+use super::diagram::{Diagram, NONE, NodeId};
 
-/// The most work of one sweep, in members of sets that are built or compared.
-const MAX_WORK: usize = 1 << 28;
-/// The most members of all the sets that are built.
-const MAX_BUILT: usize = 1 << 25;
-
-/// Ascending sets, none within another, by size and then by their members.
-type Antichain = Vec<Vec<Var>>;
-
-/// All the sets of `kind`, if that is affordable.
-pub(super) fn all(circuit: &Circuit, kind: Kind, budget: &Budget) -> Option<Family> {
-    let mut sweep = Sweep { work: 0, built: 0 };
-    let between_rules = kind == Kind::Repairs;
-    let mut sets: Vec<Antichain> = vec![neutral(between_rules); circuit.atoms];
-    (0..circuit.vars()).for_each(|var| sets[var] = vec![vec![var as Var]]);
-    let mut stale: BTreeSet<Atom> = circuit.heads.iter().copied().collect();
-    while let Some(fact) = stale.pop_first() {
-        budget.allows(0).ok()?;
-        let mut of_rules = Vec::new();
-        for &rule in circuit.rules_of.of(fact) {
-            let premises = circuit.bodies.of(rule).iter().map(|&atom| &sets[atom as usize]);
-            of_rules.push(sweep.combine(!between_rules, premises)?);
-        }
-        let of_fact = sweep.combine(between_rules, of_rules.iter())?;
-        if of_fact != sets[fact as usize] {
-            sets[fact as usize] = of_fact;
-            stale.extend(circuit.uses.of(fact).iter().map(|&rule| circuit.heads[rule as usize]));
-        }
-    }
-    Some(sets[circuit.goal as usize].iter().collect())
-}
-
-/// What [`Sweep::combine`] makes of no families.
-fn neutral(from_each: bool) -> Antichain {
-    if from_each { vec![Vec::new()] } else { Vec::new() }
-}
-
-struct Sweep {
-    work: usize,
-    built: usize,
-}
-
-impl Sweep {
-    /// The minimal sets that hold a set from each family, or from any.
-    fn combine<'a>(
-        &mut self,
-        from_each: bool,
-        mut families: impl Iterator<Item = &'a Antichain>,
-    ) -> Option<Antichain> {
-        if !from_each {
-            return self.minimal(families.flatten().cloned());
-        }
-        families.try_fold(neutral(true), |so_far, family| {
-            let unions = so_far.iter().flat_map(|left| {
-                family.iter().map(move |right| {
-                    let mut union = [&left[..], right].concat();
-                    union.sort();
-                    union.dedup();
-                    union
-                })
-            });
-            self.minimal(unions)
-        })
+/// The justifications of a simplified circuit, whose axioms are among those of the diagram.
+pub(super) fn justifications(circuit: &Circuit, diagram: &mut Diagram) -> Option<NodeId> {
+    let plan = plan(circuit, diagram)?;
+    // Each fact comes above all that outlast it, so that it is at the top when its turn comes.
+    let mut level = vec![0; circuit.atoms];
+    plan.iter().zip(0..).for_each(|((fact, _), turn)| level[*fact as usize] = turn);
+    for (var, &axiom) in circuit.axioms.iter().enumerate() {
+        level[var] = diagram.level(axiom as Var);
     }
 
-    fn minimal(&mut self, sets: impl Iterator<Item = Vec<Var>>) -> Option<Antichain> {
-        let mut all = Vec::new();
-        for set in sets {
-            self.built += 4 + set.len();
-            (self.built <= MAX_BUILT).then(|| all.push(set))?;
+    let mut definition = vec![NONE; circuit.atoms];
+    for (&head, body) in circuit.heads.iter().zip(circuit.bodies.iter()) {
+        let body = diagram.single(body.iter().map(|&atom| level[atom as usize]).collect());
+        definition[head as usize] = diagram.or(definition[head as usize], body)?;
+    }
+    for (fact, users) in plan {
+        // A body that needs the fact itself never derives it.
+        let (bodies, _) = diagram.children(definition[fact as usize], level[fact as usize]);
+        for user in users {
+            let (without, with) = diagram.children(definition[user as usize], level[fact as usize]);
+            let replaced = diagram.and(with, bodies)?;
+            definition[user as usize] = diagram.or(without, replaced)?;
         }
-        all.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
-        all.dedup();
-        let mut minimal: Antichain = Vec::new();
-        for set in all {
-            self.work += minimal.len() * set.len();
-            if self.work > MAX_WORK {
-                return None;
-            } else if !minimal.iter().any(|smaller| is_subset(smaller, &set)) {
-                minimal.push(set);
+    }
+    Some(definition[circuit.goal as usize])
+}
+
+/// Each fact but the goal, with those that use it at its turn. The next is always the one that adds
+/// fewest dependencies.
+fn plan(circuit: &Circuit, diagram: &mut Diagram) -> Option<Vec<(Atom, BTreeSet<Atom>)>> {
+    diagram.spend(circuit.size() / 4)?;
+    let mut premises = vec![BTreeSet::new(); circuit.atoms];
+    let mut users = premises.clone();
+    for (&head, body) in circuit.heads.iter().zip(circuit.bodies.iter()) {
+        for &fact in body.iter().filter(|&&atom| !circuit.is_axiom(atom) && atom != head) {
+            premises[head as usize].insert(fact);
+            users[fact as usize].insert(head);
+        }
+    }
+    let entry = |fact: Atom, premises: &[BTreeSet<Atom>], users: &[BTreeSet<Atom>]| {
+        Reverse(((premises[fact as usize].len() + 1) * users[fact as usize].len(), fact))
+    };
+    let facts = circuit.vars() as Atom..circuit.atoms as Atom;
+    let mut queue: BinaryHeap<_> = facts.map(|fact| entry(fact, &premises, &users)).collect();
+    let mut done = vec![false; circuit.atoms];
+    done[circuit.goal as usize] = true;
+    let mut plan = Vec::new();
+    while let Some(queued @ Reverse((cost, fact))) = queue.pop() {
+        if queued != entry(fact, &premises, &users) || done[fact as usize] {
+            continue;
+        }
+        done[fact as usize] = true;
+        diagram.spend(cost)?;
+        let below = std::mem::take(&mut premises[fact as usize]);
+        let above = std::mem::take(&mut users[fact as usize]);
+        for (these, links, those) in [(&below, &mut users, &above), (&above, &mut premises, &below)] {
+            for &this in these {
+                links[this as usize].remove(&fact);
+                links[this as usize].extend(those.iter().filter(|&&that| that != this));
             }
         }
-        Some(minimal)
+        queue.extend(below.union(&above).map(|&other| entry(other, &premises, &users)));
+        plan.push((fact, above));
     }
+    Some(plan)
+}
+
+/// The axioms as a depth-first search from the goal meets them.
+pub(super) fn depth_first(circuit: &Circuit) -> Vec<Var> {
+    let (mut order, mut seen) = (Vec::new(), vec![false; circuit.atoms]);
+    let mut stack = vec![circuit.goal];
+    while let Some(atom) = stack.pop() {
+        if !std::mem::replace(&mut seen[atom as usize], true) {
+            order.extend(circuit.axioms.get(atom as usize));
+            let rules = circuit.rules_of.of(atom).iter();
+            stack.extend(rules.flat_map(|&rule| circuit.bodies.of(rule)).rev());
+        }
+    }
+    order
 }

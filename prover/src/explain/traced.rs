@@ -5,11 +5,14 @@ use whycert_certs::{AxiomId, Coverage, Lists};
 use super::circuit::{Circuit, Lanes};
 use super::dualise::Dualiser;
 use super::simplify::{self, Ranks};
-use super::{Answer, Kind, Method, Request, Stats, Var, Wanted, evidence, reiter, sweep};
+use super::{Answer, Kind, Method, Request, Stats, Var, Wanted, evidence, reiter};
 use crate::{Budget, Error, Inferences};
 
-/// With this many blockers, and many more of them than listed sets, a sweep is worth a try.
-const FLOOD: usize = 1 << 16;
+/// The work of the first attempt to dualise, and the steps of the first sweep.
+const FIRST_WORK: u64 = 1 << 21;
+const FIRST_STEPS: usize = 1 << 16;
+/// The steps of the last sweep, which bound its memory.
+const LAST_STEPS: usize = 1 << 22;
 
 /// The justifications or repairs of [`Inferences::GOAL`].
 ///
@@ -42,10 +45,11 @@ impl<'a> Explainer<'a> {
     }
 
     pub fn explain(&self, inferences: &Inferences) -> Result<Answer, Error> {
-        let raw = simplify::circuit(inferences, &self.ranks);
-        let circuit = simplify::simplified(&raw);
+        let circuit = simplify::simplified(&simplify::circuit(inferences, &self.ranks));
         if self.request.method == Method::Trace {
-            return self.dualise(&raw, &circuit);
+            let (sets, coverage) = self.trace(&circuit)?;
+            let coverage = coverage.unwrap_or(Coverage::Some);
+            return Ok(Answer { sets, coverage, stats: Stats::default() }.renamed(&circuit.axioms));
         }
         // The circuit's axioms are a module: every justification lies within them.
         let vars: Vec<Var> = (0..circuit.vars() as Var).collect();
@@ -54,61 +58,59 @@ impl<'a> Explainer<'a> {
         Ok(answer.renamed(&circuit.axioms))
     }
 
-    fn dualise(&self, raw: &Circuit, circuit: &Circuit) -> Result<Answer, Error> {
+    fn trace(&self, circuit: &Circuit) -> Result<(Lists<Var>, Option<Coverage>), Error> {
         let (kind, wanted, limit) = (self.kind, self.request.wanted, self.request.wanted.limit());
         let mut search = Dualiser::new(circuit, self.budget);
         if search.discover(kind, &[])?.is_none() {
             search.discover(kind.dual(), &[])?;
-            let coverage = evidence::all(&Lists::default(), search.found(kind.dual()));
-            return Ok(answer(Lists::default(), coverage, circuit));
+            let none = Lists::default();
+            return Ok((Lists::default(), evidence::all(&none, search.found(kind.dual()))));
         }
 
         // Once the limit is met, further work only serves to make the sets smaller.
         let (for_all, for_smallest) = match wanted {
-            Wanted::One => (1 << 20, 1 << 22),
-            Wanted::Smallest => (1 << 25, 1 << 34),
-            Wanted::All | Wanted::UpTo(_) => (1 << 24, 1 << 28),
+            Wanted::One => (0, 1 << 22),
+            Wanted::Smallest => (1 << 26, 1 << 34),
+            Wanted::All | Wanted::UpTo(_) => (1 << 26, 1 << 28),
         };
-        let deadline = search.work() + for_all;
-        let enough = |it: &Dualiser| it.found(kind).len() >= limit && it.work() > deadline;
-        let floods =
-            |it: &Dualiser| it.found(kind.dual()).len() > FLOOD + 16 * it.found(kind).len();
-        let mut complete = search.find_all(&|it| enough(it) || floods(it));
-        let flooded = !complete && floods(&search) && limit > 1;
-        if flooded {
-            if let Some(answer) = self.sweep(raw) {
-                return Ok(answer);
+        // Neither search is always the quicker, so they take turns, each four times the last.
+        let (mut work, mut steps) = (FIRST_WORK, FIRST_STEPS);
+        let mut holds_smallest = false;
+        while !holds_smallest {
+            let deadline = search.work() + work;
+            if search.find_all(&|it| it.work() > deadline) {
+                let shown = search.found(kind).smallest(limit);
+                holds_smallest = true;
+                if shown.len() == search.found(kind).len()
+                    && let Some(coverage) = evidence::all(&shown, search.found(kind.dual()))
+                {
+                    return Ok((shown, Some(coverage)));
+                }
             }
-            complete = search.find_all(&enough);
-        }
-        if !complete && search.found(kind).len() >= limit {
-            let deadline = search.work() + for_smallest;
-            search.find_smallest(kind, limit, &|it| it.work() > deadline);
-        }
-
-        let (listed, blockers) = (search.found(kind), search.found(kind.dual()));
-        let shown = listed.smallest(limit);
-        if complete && listed.len() <= limit {
-            if let Some(coverage) = evidence::all(&shown, blockers) {
-                return Ok(answer(shown, Some(coverage), circuit));
-            } else if !flooded && let Some(answer) = self.sweep(raw) {
-                return Ok(answer);
+            if !holds_smallest && steps <= LAST_STEPS && let Some((diagram, all)) = search.sweep(kind, limit, steps) {
+                if diagram.count(all) <= limit {
+                    let coverage = evidence::swept(diagram, all);
+                    return Ok((search.found(kind).smallest(limit), Some(coverage)));
+                }
+                holds_smallest = true;
             }
+            if search.is_spent() || (search.found(kind).len() >= limit && search.work() > for_all) {
+                break;
+            }
+            (work, steps) = (work.saturating_mul(4), steps.saturating_mul(4));
         }
-        let coverage = evidence::smallest(shown.of(0).len(), blockers, wanted);
-        Ok(answer(shown, coverage, circuit))
-    }
 
-    /// The kernel sweeps a graph that is not simplified, so that is the one to try.
-    fn sweep(&self, raw: &Circuit) -> Option<Answer> {
-        let all = sweep::all(raw, self.kind, self.budget)?;
-        let shown = all.smallest(self.request.wanted.limit());
-        let coverage = (shown.len() == all.len()).then_some(Coverage::AllBySweep);
-        Some(answer(shown, coverage, raw))
+        // If the smallest sets are known, this only gathers the blockers that show it.
+        let (count, work) = match holds_smallest && wanted != Wanted::Smallest {
+            true => (1, FIRST_WORK),
+            false => (limit, for_smallest),
+        };
+        if search.found(kind).len() >= count {
+            let deadline = search.work() + work;
+            search.find_smallest(kind, count, &|it| it.work() > deadline);
+        }
+        let shown = search.found(kind).smallest(limit);
+        let coverage = evidence::smallest(shown.of(0).len(), search.found(kind.dual()), wanted);
+        Ok((shown, coverage))
     }
-}
-
-fn answer(sets: Lists<Var>, coverage: Option<Coverage>, circuit: &Circuit) -> Answer {
-    let coverage = coverage.unwrap_or(Coverage::Some);
-    Answer { sets, coverage, stats: Stats::default() }.renamed(&circuit.axioms)
 }
