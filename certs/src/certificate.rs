@@ -93,9 +93,10 @@ pub enum Coverage {
     Smallest(Blockers),
     /// There are no others: each minimal set that meets every blocker is listed.
     All(Blockers),
-    /// There are no others, which the kernel finds by computing the minimal sets at every fact
-    /// that bears on the goals. For short lists that would need too many blockers.
-    AllBySweep,
+    /// There are no others, which the kernel finds by solving its oracle's graph. For lists that
+    /// would need too many blockers. Holds the axioms of the sets, each once, in the order in which
+    /// the kernel is to split on them.
+    AllBySweep(Vec<AxiomId>),
 }
 
 /// Sets of axioms that every justification must meet, or every repair.

@@ -160,6 +160,18 @@ impl Oracle {
         bound: Bound,
         meter: &mut Meter,
     ) -> Result<Vec<bool>> {
+        let entailed = self.derive(queries, present, bound, meter)?[GOAL as usize];
+        Ok((0..queries.len()).map(|lane| entailed >> lane & 1 == 1).collect())
+    }
+
+    /// The same for every fact, with a lane for each query.
+    pub fn derive(
+        &self,
+        queries: &[Query],
+        present: bool,
+        bound: Bound,
+        meter: &mut Meter,
+    ) -> Result<Vec<Lanes>> {
         let lanes_if = |on: bool| if on { Lanes::MAX } else { 0 };
         let mut switches = vec![lanes_if(!present); FIRST_AXIOM + self.axioms.len()];
         switches[ALWAYS] = Lanes::MAX;
@@ -171,12 +183,10 @@ impl Oracle {
                 .filter_map(|axiom| self.axioms.get(axiom))
                 .for_each(|&it| switches[it] ^= 1 << lane);
         }
-        let entailed = self.propagate(&switches, meter)?;
-        Ok((0..queries.len()).map(|lane| entailed >> lane & 1 == 1).collect())
+        self.propagate(&switches, meter)
     }
 
-    /// The lanes in which the goal follows.
-    fn propagate(&self, switches: &[Lanes], meter: &mut Meter) -> Result<Lanes> {
+    fn propagate(&self, switches: &[Lanes], meter: &mut Meter) -> Result<Vec<Lanes>> {
         meter.spend(self.facts)?;
         let Recording { conclusions, premises, .. } = &self.graph.inferences;
         let mut holds: Vec<Lanes> = vec![0; self.facts];
@@ -200,7 +210,7 @@ impl Oracle {
                     }
                 }
             }
-            let Some(fact) = changed.pop_front() else { return Ok(holds[GOAL as usize]) };
+            let Some(fact) = changed.pop_front() else { return Ok(holds) };
             queued[fact as usize] = false;
             inferences = self.users.of(fact);
         }

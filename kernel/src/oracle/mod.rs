@@ -1,21 +1,21 @@
 //! Justifications and repairs of both logics, checked against the kernel's own oracle.
 
 mod cone;
+mod coverage;
+mod diagram;
 mod graph;
-mod hitting;
 mod sweep;
 
 pub(crate) use cone::Cone;
 pub(crate) use graph::{Condition, FactId, Graph, Recording, reachable};
 
 use hashbrown::HashSet;
-use whycert_certs::{AxiomId, Blockers, Coverage, Explanation, Lists};
+use whycert_certs::{AxiomId, Explanation, Lists};
 
 use crate::failure::{Cause, Culprit, Failure, Limit, Result, require, require_ascending};
 use crate::verified::{Extent, List, Statement};
 use crate::work::Work;
 use cone::{Bound, LANES, Oracle, Query};
-use hitting::HittingSets;
 
 /// What choosing an axiom means. A choice *works* if the goal follows from the axioms chosen, or
 /// if it does not follow from the axioms left; in both cases every larger choice works too.
@@ -80,49 +80,6 @@ impl Judge<'_> {
         });
         let present = self.kind == Kind::Justifications;
         self.expect(queries, present, !present, Cause::SpareAxiom)
-    }
-
-    fn extent(&self, list: &Explanation, listed: &HashSet<&[AxiomId]>) -> Result<Extent> {
-        let first = list.sets.get(0).ok_or(Cause::NothingClaimed);
-        let is_missing = |set: &Vec<AxiomId>| !listed.contains(&set[..]);
-        match &list.coverage {
-            Coverage::Some => first.map(|_| Extent::Some).map_err(Failure::from),
-            Coverage::Smallest(blockers) => {
-                let is_least = first?.len() <= self.hitting_sets(blockers)?.least_size();
-                require(is_least, Cause::Incomplete).map(|()| Extent::Smallest)
-            }
-            Coverage::All(blockers) => match self.hitting_sets(blockers)?.iter().find(is_missing) {
-                Some(set) => Err(Cause::Incomplete.blaming(Culprit::Missing(set))),
-                None => Ok(Extent::All),
-            },
-            Coverage::AllBySweep => {
-                let found = sweep::minimal_sets(&self.oracle, self.kind, self.work)?;
-                found
-                    .into_iter()
-                    .find(is_missing)
-                    .map_or(Ok(Extent::All), |set| Err(self.blame(set)))
-            }
-        }
-    }
-
-    /// Every choice that works contains one of these.
-    fn hitting_sets<'b>(&'b self, blockers: &'b Blockers) -> Result<HittingSets<'b>> {
-        require_sets(blockers.sets.iter(), self.axioms)?;
-        // The largest choice that avoids a blocker does not work, so none does.
-        let present = self.kind == Kind::Repairs;
-        let queries = blockers.sets.iter().enumerate().map(Query::whole);
-        self.expect(queries, present, present, Cause::BadBlocker)?;
-        HittingSets::of(blockers, self.work.meter())
-    }
-
-    /// A set that the sweep found works by one bound. It is missing if it works by both.
-    fn blame(&self, set: Vec<AxiomId>) -> Failure {
-        let present = self.kind == Kind::Justifications;
-        let query = [Query::whole((0, &set[..]))].into_iter();
-        match self.expect(query, present, present, Cause::Incomplete) {
-            Ok(()) => Cause::Incomplete.blaming(Culprit::Missing(set)),
-            Err(failure) => failure,
-        }
     }
 
     /// Requires the oracle to answer `entailed` to each query. If `present`, a query names the

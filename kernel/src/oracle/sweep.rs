@@ -1,92 +1,138 @@
-//! All minimal sets that work, as a fixpoint over the oracle's graph.
+//! The minimal sets that derive the goal, found by eliminating the oracle's facts one by one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use hashbrown::HashMap;
 use whycert_certs::AxiomId;
 
 use super::Kind;
-use super::cone::{GOAL, Oracle};
+use super::cone::{Bound, GOAL, Oracle, Query};
+use super::diagram::Operation::{And, Or};
+use super::diagram::{Diagram, Family, NEVER};
 use super::graph::{Condition, FactId};
-use crate::failure::{Result, id};
-use crate::work::{Meter, STORING, Work};
+use crate::failure::Result;
+use crate::work::{Meter, STORING};
 
-/// Ascending sets of axioms, none inside another, by size and then in order.
-type Family = Vec<Vec<AxiomId>>;
+/// For each fact that bears on the goal, its inferences: their premises, and their axiom's rank.
+type Definitions = BTreeMap<FactId, Vec<(Vec<FactId>, Option<usize>)>>;
 
-/// The minimal sets that derive the goal by all the inferences or, for repairs, whose removal
-/// leaves it underivable by the sound ones.
-pub(super) fn minimal_sets(oracle: &Oracle, kind: Kind, work: &Work) -> Result<Family> {
-    let mut algebra = Algebra { kind, meter: work.meter() };
-    let mut families = vec![algebra.constant(false); oracle.facts];
-    // Facts were numbered from the goal down, so the last come first.
-    let mut stale: BTreeSet<FactId> = (0..id(oracle.facts)?).collect();
-    while let Some(fact) = stale.pop_last() {
-        let mut family = algebra.constant(false);
-        for (condition, premises) in oracle.graph.concluding(fact) {
-            let mut inference = match condition {
-                Condition::Always => algebra.constant(true),
-                Condition::Axiom(axiom) => vec![vec![axiom]],
-                _ => algebra.constant(kind == Kind::Justifications),
-            };
-            for &premise in premises {
-                inference = algebra.and(&inference, &families[premise as usize])?;
-            }
-            family = algebra.or(&family, &inference)?;
-        }
-        if family != families[fact as usize] {
-            families[fact as usize] = family;
-            let conclusions = &oracle.graph.inferences.conclusions;
-            stale.extend(oracle.users.of(fact).iter().map(|&user| conclusions[user as usize]));
-        }
-    }
-    Ok(families.swap_remove(GOAL as usize))
-}
-
-/// Monotone formulas over axioms, each held as its minimal models or as its minimal cuts.
-struct Algebra<'a> {
+/// Axioms have the ranks from `oracle.facts`. All that have no rank count as chosen, and the bound
+/// is that by which the most choices work.
+pub(super) fn sufficient_sets(
+    oracle: &Oracle,
     kind: Kind,
-    meter: Meter<'a>,
+    ranks: &HashMap<AxiomId, usize>,
+    diagram: &mut Diagram,
+    meter: &mut Meter,
+) -> Result<Family> {
+    let definitions = definitions(oracle, kind, ranks, meter)?;
+    let schedule = schedule(&definitions, meter)?;
+    let mut rank_of = vec![0; oracle.facts];
+    schedule.iter().enumerate().for_each(|(rank, (fact, _))| rank_of[*fact as usize] = rank);
+    let mut families = vec![NEVER; oracle.facts];
+    for (&fact, inferences) in &definitions {
+        families[fact as usize] = diagram.family(inferences.iter().map(|(premises, axiom)| {
+            premises.iter().map(|&it| rank_of[it as usize]).chain(*axiom).collect()
+        }))?;
+    }
+    for (rank, (fact, users)) in schedule.into_iter().enumerate() {
+        // A way to a fact that needs the fact itself is no way.
+        let definition = diagram.split(families[fact as usize], rank).without;
+        for user in users {
+            let old = diagram.split(families[user as usize], rank);
+            let replaced = diagram.evaluate(And(old.with, definition))?;
+            families[user as usize] = diagram.evaluate(Or(old.without, replaced))?;
+        }
+    }
+    Ok(families[GOAL as usize])
 }
 
-impl Algebra<'_> {
-    fn constant(&self, value: bool) -> Family {
-        if value == (self.kind == Kind::Justifications) { vec![vec![]] } else { vec![] }
-    }
-
-    fn and(&mut self, a: &Family, b: &Family) -> Result<Family> {
-        if self.kind == Kind::Justifications { self.product(a, b) } else { self.union(a, b) }
-    }
-
-    fn or(&mut self, a: &Family, b: &Family) -> Result<Family> {
-        if self.kind == Kind::Justifications { self.union(a, b) } else { self.product(a, b) }
-    }
-
-    fn union(&mut self, a: &Family, b: &Family) -> Result<Family> {
-        self.minimal([&a[..], &b[..]].concat())
-    }
-
-    fn product(&mut self, a: &Family, b: &Family) -> Result<Family> {
-        let mut sets = Vec::new();
-        for (left, right) in a.iter().flat_map(|left| b.iter().map(move |right| (left, right))) {
-            self.meter.spend(STORING + 4 * (left.len() + right.len()))?;
-            let mut set = [&left[..], &right[..]].concat();
-            set.sort();
-            set.dedup();
-            sets.push(set);
+/// Leaves out the premises that hold whatever is chosen, and the inferences that never fire.
+fn definitions(
+    oracle: &Oracle,
+    kind: Kind,
+    ranks: &HashMap<AxiomId, usize>,
+    meter: &mut Meter,
+) -> Result<Definitions> {
+    let others_present = kind == Kind::Justifications;
+    let bound = if others_present { Bound::Complete } else { Bound::Sound };
+    let ranked: Vec<AxiomId> = ranks.keys().copied().collect();
+    let extremes = [Query::whole((0, &ranked[..])), Query::whole((0, &[][..]))];
+    let holds = oracle.derive(&extremes, !others_present, bound, meter)?;
+    let is_certain = |fact: FactId| holds[fact as usize] & 0b11 == 0b11;
+    let is_possible = |&fact: &FactId| holds[fact as usize] & 0b11 != 0;
+    let mut definitions = Definitions::new();
+    let mut pending = vec![GOAL];
+    while let Some(fact) = pending.pop() {
+        if definitions.contains_key(&fact) {
+            continue;
         }
-        self.minimal(sets)
-    }
-
-    fn minimal(&mut self, mut sets: Family) -> Result<Family> {
-        sets.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
-        let mut kept = Family::new();
-        for set in sets {
-            self.meter.spend(STORING + (kept.len() + 4) * (set.len() + 1))?;
-            let within = |other: &Vec<_>| other.iter().all(|it| set.binary_search(it).is_ok());
-            if !kept.iter().any(within) {
-                kept.push(set);
+        let inferences = definitions.entry(fact).or_default();
+        for (condition, premises) in oracle.graph.concluding(fact) {
+            let rank =
+                if let Condition::Axiom(axiom) = condition { ranks.get(&axiom) } else { None };
+            let is_on = rank.is_some() || others_present || condition == Condition::Always;
+            if is_on && premises.iter().all(is_possible) {
+                let open: Vec<FactId> =
+                    premises.iter().copied().filter(|&it| !is_certain(it)).collect();
+                pending.extend(&open);
+                inferences.push((open, rank.copied()));
             }
         }
-        Ok(kept)
+    }
+    Ok(definitions)
+}
+
+/// Every fact but the goal, cheapest first, with the facts whose definitions may use it by then.
+fn schedule(
+    definitions: &Definitions,
+    meter: &mut Meter,
+) -> Result<Vec<(FactId, BTreeSet<FactId>)>> {
+    let mut links: HashMap<FactId, Links> =
+        definitions.keys().map(|&it| (it, Links::default())).collect();
+    for (&fact, inferences) in definitions {
+        inferences.iter().flat_map(|it| &it.0).for_each(|&premise| link(&mut links, premise, fact));
+    }
+    let mut queue: BTreeSet<(usize, FactId)> =
+        links.iter().map(|(&fact, it)| (it.cost(), fact)).collect();
+    let mut schedule = Vec::new();
+    while let Some((cost, fact)) = queue.pop_first() {
+        // An entry with another cost is out of date, and there is a newer one.
+        if fact == GOAL || links.get(&fact).is_none_or(|it| it.cost() != cost) {
+            continue;
+        }
+        let Links { premises, users } = links.remove(&fact).unwrap_or_default();
+        meter.spend(STORING.saturating_mul(cost + premises.len()))?;
+        for &premise in &premises {
+            users.iter().for_each(|&user| link(&mut links, premise, user));
+        }
+        for &neighbour in premises.union(&users) {
+            let links = links.entry(neighbour).or_default();
+            links.premises.remove(&fact);
+            links.users.remove(&fact);
+            queue.insert((links.cost(), neighbour));
+        }
+        schedule.push((fact, users));
+    }
+    Ok(schedule)
+}
+
+/// The other facts that a fact's definition may use, and those whose definitions may use it.
+#[derive(Default)]
+struct Links {
+    premises: BTreeSet<FactId>,
+    users: BTreeSet<FactId>,
+}
+
+impl Links {
+    fn cost(&self) -> usize {
+        (self.premises.len() + 1).saturating_mul(self.users.len())
+    }
+}
+
+fn link(links: &mut HashMap<FactId, Links>, premise: FactId, user: FactId) {
+    if premise != user {
+        links.entry(premise).or_default().users.insert(user);
+        links.entry(user).or_default().premises.insert(premise);
     }
 }

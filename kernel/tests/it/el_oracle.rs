@@ -4,7 +4,7 @@ use whycert_certs::{Claim, Coverage};
 use whycert_kernel::{Cause, Extent, Limit, Statement};
 
 use crate::support::el::Ontology;
-use crate::support::{list, rejected, undecided, verified};
+use crate::support::{list, rejected, sweep, undecided, verified};
 
 /// These are all the justifications of the goal.
 #[track_caller]
@@ -12,7 +12,7 @@ fn justifies(axioms: &str, goal: &str, sets: &[&[u32]]) {
     // The order of the axioms decides which premise of a rule comes last.
     let mut ontology = Ontology::new(axioms).asking(goal);
     for _ in 0..2 * ontology.parts.len().max(1) {
-        let verdict = ontology.check(Claim::Justifications(list(sets, Coverage::AllBySweep)));
+        let verdict = ontology.check(Claim::Justifications(list(sets, sweep())));
         assert!(
             matches!(verified(verdict), Statement::Justifications(it) if it.extent == Extent::All)
         );
@@ -103,9 +103,9 @@ fn a_range_that_flows_back_along_a_chain_is_undecided_and_never_denied() {
     let repaired = ontology.check(Claim::Repairs(list(&[&[]], Coverage::Some)));
     assert_eq!(undecided(repaired), Limit::BoundsDiffer);
     let open = Extent::Undecided(Limit::BoundsDiffer);
-    let none = ontology.check(Claim::Justifications(list(&[], Coverage::AllBySweep)));
+    let none = ontology.check(Claim::Justifications(list(&[], sweep())));
     assert!(matches!(verified(none), Statement::Justifications(it) if it.extent == open));
-    let none = ontology.check(Claim::Repairs(list(&[], Coverage::AllBySweep)));
+    let none = ontology.check(Claim::Repairs(list(&[], sweep())));
     assert!(matches!(verified(none), Statement::Repairs(it) if it.extent == open));
 }
 
@@ -147,7 +147,7 @@ fn one_goal_does_not_suppose_the_class_of_another() {
         .asking("B < bot")
         .asking("and A some s B < some r B");
     let claim = |goals: &[u32], sets: &[&[u32]]| {
-        let mut list = list(sets, Coverage::AllBySweep);
+        let mut list = list(sets, sweep());
         list.goals = goals.to_vec();
         ontology.check(Claim::Justifications(list))
     };

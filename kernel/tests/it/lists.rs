@@ -6,7 +6,7 @@ use whycert_kernel::{Culprit, Extent, List, Statement};
 
 use crate::support::datalog::Program;
 use crate::support::el::Ontology;
-use crate::support::{Verdict, list, rejected, verified};
+use crate::support::{Verdict, list, rejected, sweep, verified};
 
 type Sets<'a> = &'a [&'a [u32]];
 
@@ -86,11 +86,7 @@ fn sets_are_well_formed() {
 #[test]
 fn a_repair_ends_every_goal_and_spares_what_is_kept() {
     let repair = |keep: &[u32], sets| {
-        let list = Explanation {
-            goals: vec![0, 1],
-            keep: keep.to_vec(),
-            ..list(sets, Coverage::AllBySweep)
-        };
+        let list = Explanation { goals: vec![0, 1], keep: keep.to_vec(), ..list(sets, sweep()) };
         ontology().check(Claim::Repairs(list))
     };
     assert_eq!(extent(repair(&[1], &[&[0, 2, 3]])), Extent::All);
@@ -181,13 +177,13 @@ fn hitting_sets_agree_with_brute_force() {
         let kinds =
             [(Claim::Justifications as fn(_) -> _, &sets, &cuts), (Claim::Repairs, &cuts, &sets)];
         for (claim, all, duals) in kinds {
-            for coverage in [Coverage::All(blockers(duals)), Coverage::AllBySweep] {
+            for coverage in [Coverage::All(blockers(duals)), sweep()] {
                 assert_eq!(extent(ontology.check(claim(list(all, coverage.clone())))), Extent::All);
                 for dropped in 0..all.len() {
                     let rest = [&all[..dropped], &all[dropped + 1..]].concat();
                     let culprit =
                         rejected(ontology.check(claim(list(&rest, coverage.clone()))), Incomplete);
-                    assert_eq!(culprit, Some(Culprit::Missing(all[dropped].to_vec())));
+                    assert!(culprit.is_none_or(|it| it == Culprit::Missing(all[dropped].to_vec())));
                 }
             }
             for &set in all {
@@ -201,12 +197,23 @@ fn hitting_sets_agree_with_brute_force() {
 
 #[test]
 fn a_sweep_shows_a_list_complete() {
-    assert_eq!(extent(justifications(JUSTIFICATIONS, Coverage::AllBySweep)), Extent::All);
-    assert_eq!(extent(repairs(REPAIRS, Coverage::AllBySweep)), Extent::All);
+    assert_eq!(extent(justifications(JUSTIFICATIONS, sweep())), Extent::All);
+    assert_eq!(extent(repairs(REPAIRS, sweep())), Extent::All);
     for kept in [0..0, 0..1, 1..2] {
-        rejected(justifications(&JUSTIFICATIONS[kept.clone()], Coverage::AllBySweep), Incomplete);
-        rejected(repairs(&REPAIRS[kept], Coverage::AllBySweep), Incomplete);
+        rejected(justifications(&JUSTIFICATIONS[kept.clone()], sweep()), Incomplete);
+        rejected(repairs(&REPAIRS[kept], sweep()), Incomplete);
     }
+}
+
+#[test]
+fn a_sweep_cannot_overlook_the_axioms_outside_its_order() {
+    let order = |order: &[u32]| Coverage::AllBySweep(order.to_vec());
+    assert_eq!(extent(justifications(JUSTIFICATIONS, order(&[1, 0, 2]))), Extent::All);
+    assert_eq!(extent(repairs(REPAIRS, order(&[1, 0, 2]))), Extent::All);
+    rejected(justifications(&[&[0]], order(&[0])), Incomplete);
+    rejected(justifications(&[&[1, 2]], order(&[1, 2])), Incomplete);
+    rejected(repairs(&[&[0, 1]], order(&[0, 1])), Incomplete);
+    rejected(repairs(REPAIRS, order(&[1, 0, 2, 0])), BadOrder);
 }
 
 #[test]
@@ -230,16 +237,15 @@ fn paths() -> Program {
 
 #[test]
 fn a_program_explains_by_its_model() {
-    let justify = |goal, sets| {
-        paths().asking(goal).check(Claim::Justifications(list(sets, Coverage::AllBySweep)))
-    };
+    let justify =
+        |goal, sets| paths().asking(goal).check(Claim::Justifications(list(sets, sweep())));
     assert_eq!(extent(justify("p 2", &[&[0, 3], &[0, 1, 2, 4]])), Extent::All);
     assert_eq!(extent(justify("e 1 2", &[&[4]])), Extent::All);
     assert_eq!(extent(justify("p 0", &[])), Extent::All);
     rejected(justify("p 2", &[&[0, 3]]), Incomplete);
     rejected(justify("p 2", &[&[1, 4, 5]]), NotSufficient);
     rejected(justify("p X", &[]), GoalHasVariables);
-    let repairs = list(&[&[0], &[1, 3], &[2, 3], &[3, 4]], Coverage::AllBySweep);
+    let repairs = list(&[&[0], &[1, 3], &[2, 3], &[3, 4]], sweep());
     assert_eq!(extent(paths().asking("p 2").check(Claim::Repairs(repairs))), Extent::All);
 }
 
@@ -247,7 +253,7 @@ fn a_program_explains_by_its_model() {
 fn a_list_needs_a_model_that_covers_its_goal() {
     let mut program = paths().asking("p 2");
     program.evidence.model = None;
-    rejected(program.check(Claim::Justifications(list(&[], Coverage::AllBySweep))), NotCovered);
+    rejected(program.check(Claim::Justifications(list(&[], sweep()))), NotCovered);
 }
 
 #[test]

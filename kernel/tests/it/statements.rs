@@ -8,7 +8,7 @@ use whycert_kernel::{Failure, Limit};
 
 use crate::support::datalog::Program;
 use crate::support::el::Ontology;
-use crate::support::{Case, list, rejected, undecided};
+use crate::support::{Case, list, rejected, sweep, undecided};
 
 const NOT_ENTAILED: Claim = Claim::NotEntailed { goal: 1, model: 0 };
 
@@ -64,7 +64,7 @@ fn a_no_is_about_the_supported_part_if_an_axiom_is_partial() {
         entailed(),
         Claim::Justifications(list(&[&[0]], Coverage::Some)),
         Claim::Justifications(kept),
-        Claim::Justifications(list(&[&[0]], Coverage::AllBySweep)),
+        Claim::Justifications(list(&[&[0]], sweep())),
         Claim::Repairs(list(&[&[0]], Coverage::Some)),
         Claim::Classification { witnesses: [0, 2, 1].map(|it| Witness::Element(0, it)).to_vec() },
         NOT_ENTAILED,

@@ -69,6 +69,11 @@ pub fn list(sets: &[&[u32]], coverage: Coverage) -> Explanation {
     Explanation { goals: vec![0], keep: vec![], sets, coverage }
 }
 
+/// A sweep that has every axiom of a small theory in its order.
+pub fn sweep() -> Coverage {
+    Coverage::AllBySweep((0..8).rev().collect())
+}
+
 /// The position of `item`, which is added if it is new.
 pub fn intern<T: PartialEq>(items: &mut Vec<T>, item: T) -> u32 {
     let position = items.iter().position(|it| *it == item).unwrap_or(items.len());
