@@ -76,7 +76,13 @@ impl Leaders {
 
 impl<'a> Dualiser<'a> {
     pub fn new(circuit: &'a Circuit, budget: &'a Budget) -> Dualiser<'a> {
-        Dualiser { lanes: Lanes::new(circuit), budget, found: Default::default(), next_diagram: 0, favourite_order: 0 }
+        Dualiser {
+            lanes: Lanes::new(circuit),
+            budget,
+            found: Default::default(),
+            next_diagram: 0,
+            favourite_order: 0,
+        }
     }
 
     pub fn found(&self, kind: Kind) -> &Family {
@@ -129,10 +135,16 @@ impl<'a> Dualiser<'a> {
     /// Most axioms of a circuit are in no minimal set, yet they would swell the diagram. So only
     /// those seen in one are variables, and the rest count as chosen. If that makes a set seem to
     /// work when it does not, the dual set against it shows an axiom that was missing.
-    pub fn sweep(&mut self, kind: Kind, count: usize, max_steps: usize) -> Option<(Diagram, NodeId)> {
+    pub fn sweep(
+        &mut self,
+        kind: Kind,
+        count: usize,
+        max_steps: usize,
+    ) -> Option<(Diagram, NodeId)> {
         loop {
             let (diagram, family) = self.swept(kind, max_steps)?;
-            let mut leaders = (diagram.count(family) > count).then(|| Leaders::of(self.found(kind), count));
+            let mut leaders =
+                (diagram.count(family) > count).then(|| Leaders::of(self.found(kind), count));
             let members = &mut Members::new(&diagram, family, leaders.is_some());
             match self.test_all(kind, members, self.work(), leaders.as_mut(), &|_| false).ok()? {
                 Round::Learned => {}
@@ -153,10 +165,10 @@ impl<'a> Dualiser<'a> {
             self.budget.allows(0).ok()?;
             let mut diagram = Diagram::new(order, max_steps);
             let family = sweep::justifications(&circuit, &mut diagram);
-            let family = family.and_then(|it| if kind == Kind::Repairs { diagram.dual(it) } else { Some(it) });
+            let family = family
+                .and_then(|it| if kind == Kind::Repairs { diagram.dual(it) } else { Some(it) });
             self.lanes.work += STEP_WORK * diagram.steps as u64;
             self.favourite_order ^= usize::from(family.is_none());
-            if std::env::var("LOG").is_ok() { eprintln!("sweep vars {} size {} fav {} steps {} count {:?} work {}", diagram.order.len(), circuit.size(), self.favourite_order, diagram.steps, family.map(|f| diagram.count(f)), self.work()); } //TMP
             Some((diagram, family?))
         })
     }

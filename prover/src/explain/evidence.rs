@@ -40,7 +40,7 @@ pub(super) fn swept(mut diagram: Diagram, listed: NodeId) -> Coverage {
             let sets = Members::new(&diagram, blockers, false).collect();
             Coverage::All(Blockers { order: diagram.order, sets })
         }
-        None => Coverage::AllBySweep,
+        None => Coverage::AllBySweep(diagram.order),
     }
 }
 

@@ -125,9 +125,14 @@ impl Answer {
     /// Replaces each [`Var`] by its axiom.
     fn renamed(self, axioms: &[AxiomId]) -> Answer {
         let mut coverage = self.coverage;
-        if let Coverage::All(blockers) | Coverage::Smallest(blockers) = &mut coverage {
-            blockers.sets = family::renamed(&blockers.sets, axioms);
-            blockers.order.iter_mut().for_each(|var| *var = axioms[*var as usize]);
+        let rename = |order: &mut [Var]| order.iter_mut().for_each(|it| *it = axioms[*it as usize]);
+        match &mut coverage {
+            Coverage::Some => {}
+            Coverage::AllBySweep(order) => rename(order),
+            Coverage::All(blockers) | Coverage::Smallest(blockers) => {
+                rename(&mut blockers.order);
+                blockers.sets = family::renamed(&blockers.sets, axioms);
+            }
         }
         Answer { sets: family::renamed(&self.sets, axioms), coverage, stats: self.stats }
     }

@@ -11,6 +11,7 @@ use std::collections::{BTreeSet, BinaryHeap};
 use super::Var;
 use super::circuit::{Atom, Circuit};
 use super::diagram::{Diagram, NONE, NodeId};
+use super::family::renamed;
 
 /// The justifications of a simplified circuit, whose axioms are among those of the diagram.
 pub(super) fn justifications(circuit: &Circuit, diagram: &mut Diagram) -> Option<NodeId> {
@@ -23,8 +24,12 @@ pub(super) fn justifications(circuit: &Circuit, diagram: &mut Diagram) -> Option
     }
 
     let mut definition = vec![NONE; circuit.atoms];
-    for (&head, body) in circuit.heads.iter().zip(circuit.bodies.iter()) {
-        let body = diagram.single(body.iter().map(|&atom| level[atom as usize]).collect());
+    let bodies = renamed(&circuit.bodies, &level);
+    let mut rules: Vec<_> = bodies.iter().zip(&circuit.heads).collect();
+    // From the bottom up, each body goes on top of the others at little cost.
+    rules.sort_unstable_by(|a, b| b.cmp(a));
+    for (body, &head) in rules {
+        let body = diagram.single(body);
         definition[head as usize] = diagram.or(definition[head as usize], body)?;
     }
     for (fact, users) in plan {
@@ -67,7 +72,8 @@ fn plan(circuit: &Circuit, diagram: &mut Diagram) -> Option<Vec<(Atom, BTreeSet<
         diagram.spend(cost)?;
         let below = std::mem::take(&mut premises[fact as usize]);
         let above = std::mem::take(&mut users[fact as usize]);
-        for (these, links, those) in [(&below, &mut users, &above), (&above, &mut premises, &below)] {
+        for (these, links, those) in [(&below, &mut users, &above), (&above, &mut premises, &below)]
+        {
             for &this in these {
                 links[this as usize].remove(&fact);
                 links[this as usize].extend(those.iter().filter(|&&that| that != this));

@@ -87,7 +87,10 @@ impl<'a> Explainer<'a> {
                     return Ok((shown, Some(coverage)));
                 }
             }
-            if !holds_smallest && steps <= LAST_STEPS && let Some((diagram, all)) = search.sweep(kind, limit, steps) {
+            if !holds_smallest
+                && steps <= LAST_STEPS
+                && let Some((diagram, all)) = search.sweep(kind, limit, steps)
+            {
                 if diagram.count(all) <= limit {
                     let coverage = evidence::swept(diagram, all);
                     return Ok((search.found(kind).smallest(limit), Some(coverage)));

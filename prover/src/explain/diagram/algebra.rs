@@ -1,6 +1,6 @@
 //! Monotone formulas, each held as the family of its minimal models.
 
-use super::Operation::{self, And, Or, Strip};
+use super::Operation::{self, And, Dual, Or, Strip};
 use super::{Diagram, NONE, NodeId, UNIT};
 
 /// The deepest recursion. A formula that needs more counts as too dear.
@@ -15,6 +15,32 @@ impl Diagram {
     /// The minimal unions of a set from each family.
     pub fn and(&mut self, a: NodeId, b: NodeId) -> Option<NodeId> {
         self.apply(And, a, b, 0)
+    }
+
+    /// The minimal hitting sets of `family`.
+    ///
+    /// One without the top axiom must hit what is left of every set. One with it must hit the sets
+    /// without it. This goes as deep as a set is long, so it keeps a stack of its own.
+    pub fn dual(&mut self, family: NodeId) -> Option<NodeId> {
+        self.results.extend([((Dual, NONE, NONE), UNIT), ((Dual, UNIT, NONE), NONE)]);
+        let known = |this: &Diagram, id| this.results.get(&(Dual, id, NONE)).copied().ok_or(id);
+        let mut pending = vec![family];
+        while known(self, family).is_err() {
+            self.spend(1)?;
+            let &id = pending.last()?;
+            let node = self.nodes[id as usize];
+            let rests = self.or(node.without, node.with)?;
+            match (known(self, rests), known(self, node.without)) {
+                (Err(needed), _) | (_, Err(needed)) => pending.push(needed),
+                (Ok(without), Ok(with)) => {
+                    let with = self.apply(Strip, with, without, 0)?;
+                    let dual = self.node(node.level, without, with);
+                    self.results.insert((Dual, id, NONE), dual);
+                    pending.pop();
+                }
+            }
+        }
+        known(self, family).ok()
     }
 
     fn apply(&mut self, operation: Operation, a: NodeId, b: NodeId, depth: u32) -> Option<NodeId> {

@@ -5,7 +5,6 @@
 //! has an allowance of steps, and an operation gives nothing once that is spent.
 
 mod algebra;
-mod hitting;
 
 use rustc_hash::FxHashMap;
 use whycert_certs::Lists;
@@ -34,9 +33,6 @@ pub(super) struct Node {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Operation {
-    /// A family with the same hitting sets as the union.
-    Union,
-    Difference,
     /// The minimal hitting sets of the first operand.
     Dual,
     Or,
@@ -108,9 +104,8 @@ impl Diagram {
         })
     }
 
-    /// The family of one set, given by its distinct levels.
-    pub fn single(&mut self, mut levels: Vec<u32>) -> NodeId {
-        levels.sort_unstable();
+    /// The family of one set, given by its ascending levels.
+    pub fn single(&mut self, levels: &[u32]) -> NodeId {
         levels.iter().rfold(UNIT, |rest, &level| self.node(level, NONE, rest))
     }
 

@@ -27,7 +27,7 @@ pub fn audit(kind: Kind, graph: &Inferences, keep: &[AxiomId], answer: &Answer) 
         }
     }
     let (Coverage::All(blockers) | Coverage::Smallest(blockers)) = &answer.coverage else {
-        assert!(answer.coverage == Coverage::AllBySweep || !answer.sets.is_empty());
+        assert!(answer.coverage != Coverage::Some || !answer.sets.is_empty());
         return;
     };
     for blocker in blockers.sets.iter() {

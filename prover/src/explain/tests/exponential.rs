@@ -57,10 +57,11 @@ fn a_limit_ends_an_endless_list() {
 
 #[test]
 fn a_short_list_with_endless_blockers_is_swept() {
-    for (graph, many) in doubling(18) {
+    for (graph, many) in doubling(40) {
         let answer = ask(many.dual(), &graph, Method::Trace, Wanted::All);
         audit(many.dual(), &graph, &[], &answer);
-        assert_eq!((answer.sets.len(), answer.coverage), (18, Coverage::AllBySweep));
+        assert_eq!(answer.sets.len(), 40);
+        assert!(matches!(answer.coverage, Coverage::AllBySweep(_)));
     }
 }
 

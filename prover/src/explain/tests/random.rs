@@ -1,13 +1,17 @@
 use std::sync::atomic::Ordering;
 
 use fastrand::Rng;
-use whycert_certs::Coverage;
+use whycert_certs::{Coverage, Lists};
 
 use super::audit::{audit, works};
 use super::*;
 use crate::Error;
-use crate::explain::simplify::{Ranks, circuit};
-use crate::explain::{Stats, justify, sweep};
+use crate::explain::candidates::{Candidates, Members};
+use crate::explain::diagram::Diagram;
+use crate::explain::dualise::Dualiser;
+use crate::explain::simplify::{Ranks, circuit, simplified};
+use crate::explain::walk::Walk;
+use crate::explain::{Stats, evidence, justify};
 
 const AXIOMS: u32 = 9;
 
@@ -52,10 +56,18 @@ fn every_search_agrees_with_brute_force() {
         let mut request = Request { keep: keep.clone(), order, ..Request::default() };
         for kind in KINDS {
             let expected = brute_force(kind, &graph, &keep);
-            let raw = circuit(&graph, &Ranks::new(&request));
-            let swept = sweep::all(&raw, kind, &budget).unwrap().smallest(usize::MAX);
-            let swept = Answer { sets: swept, coverage: Coverage::Some, stats: Stats::default() };
-            assert_eq!(sorted(sets(&swept.renamed(&raw.axioms))), expected, "seed {seed}");
+            let simple = simplified(&circuit(&graph, &Ranks::new(&request)));
+            let mut search = Dualiser::new(&simple, &budget);
+            let (diagram, all) = search.sweep(kind, usize::MAX, 1 << 20).unwrap();
+            assert_eq!(diagram.count(all), expected.len(), "seed {seed}");
+            let swept = Answer {
+                sets: search.found(kind).smallest(usize::MAX),
+                coverage: evidence::swept(diagram, all),
+                stats: Stats::default(),
+            };
+            let swept = swept.renamed(&simple.axioms);
+            audit(kind, &graph, &keep, &swept);
+            assert_eq!(sorted(sets(&swept)), expected, "seed {seed}");
 
             for method in METHODS {
                 for wanted in [Wanted::All, Wanted::One, Wanted::Smallest, Wanted::UpTo(3)] {
@@ -93,4 +105,29 @@ fn a_stop_keeps_what_was_found() {
     assert!(answer.sets.len() > 10 && answer.sets.iter().all(|set| set.len() == 10));
     assert_eq!(answer.coverage, Coverage::Some);
     assert_eq!(justify(&mut any_ten, &axioms, Wanted::All, &budget), Err(Error::Stopped));
+}
+
+#[test]
+fn a_walk_and_a_diagram_give_the_same_hitting_sets() {
+    for seed in 0..200 {
+        let graph = random_graph(&mut Rng::with_seed(seed));
+        let [justifications, repairs] = KINDS.map(|kind| brute_force(kind, &graph, &[]));
+        let guide: Lists<AxiomId> = justifications.into_iter().collect();
+        let mut diagram = Diagram::new((0..AXIOMS).collect(), 1 << 20);
+        let family = diagram.family(&guide);
+        let hitting = diagram.dual(family).unwrap();
+        for below in [usize::MAX, 2, 3] {
+            let walk = &mut Walk::new(&guide).unwrap();
+            let members = &mut Members::new(&diagram, hitting, true);
+            for candidates in [walk as &mut dyn Candidates, members] {
+                let (mut found, mut set) = (Vec::new(), Vec::new());
+                while let Some(written) = candidates.step(below, &mut set) {
+                    set.sort_unstable();
+                    found.extend(written.then(|| set.clone()));
+                }
+                let expected = repairs.iter().filter(|set| set.len() < below);
+                assert!(sorted(found).iter().eq(expected), "seed {seed}, below {below}");
+            }
+        }
+    }
 }
