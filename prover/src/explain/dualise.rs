@@ -142,11 +142,12 @@ impl<'a> Dualiser<'a> {
         max_steps: usize,
     ) -> Option<(Diagram, NodeId)> {
         loop {
+            let start = self.work();
             let (diagram, family) = self.swept(kind, max_steps)?;
             let mut leaders =
                 (diagram.count(family) > count).then(|| Leaders::of(self.found(kind), count));
             let members = &mut Members::new(&diagram, family, leaders.is_some());
-            match self.test_all(kind, members, self.work(), leaders.as_mut(), &|_| false).ok()? {
+            match self.test_all(kind, members, start, leaders.as_mut(), &|_| false).ok()? {
                 Round::Learned => {}
                 Round::Finished => return Some((diagram, family)),
                 Round::GaveUp => return None,
@@ -156,10 +157,9 @@ impl<'a> Dualiser<'a> {
 
     fn swept(&mut self, kind: Kind, max_steps: usize) -> Option<(Diagram, NodeId)> {
         let [justifications, repairs] = self.found.each_ref().map(|it| it.smallest(usize::MAX));
-        let by_sets = first_appearances(justifications.items().iter().chain(repairs.items()));
-        let circuit = restricted(self.lanes.circuit, &by_sets, kind == Kind::Justifications);
-        let by_graph = first_appearances(sweep::depth_first(&circuit).iter().chain(&by_sets));
-        let mut orders = [by_sets, by_graph];
+        let mut orders = [(&repairs, &justifications), (&justifications, &repairs)]
+            .map(|(first, then)| first_appearances(first.items().iter().chain(then.items())));
+        let circuit = restricted(self.lanes.circuit, &orders[0], kind == Kind::Justifications);
         orders.rotate_left(self.favourite_order);
         orders.into_iter().find_map(|order| {
             self.budget.allows(0).ok()?;

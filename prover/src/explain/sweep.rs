@@ -84,17 +84,3 @@ fn plan(circuit: &Circuit, diagram: &mut Diagram) -> Option<Vec<(Atom, BTreeSet<
     }
     Some(plan)
 }
-
-/// The axioms as a depth-first search from the goal meets them.
-pub(super) fn depth_first(circuit: &Circuit) -> Vec<Var> {
-    let (mut order, mut seen) = (Vec::new(), vec![false; circuit.atoms]);
-    let mut stack = vec![circuit.goal];
-    while let Some(atom) = stack.pop() {
-        if !std::mem::replace(&mut seen[atom as usize], true) {
-            order.extend(circuit.axioms.get(atom as usize));
-            let rules = circuit.rules_of.of(atom).iter();
-            stack.extend(rules.flat_map(|&rule| circuit.bodies.of(rule)).rev());
-        }
-    }
-    order
-}

@@ -10,7 +10,7 @@ use crate::{Budget, Error, Inferences};
 
 /// The work of the first attempt to dualise, and the steps of the first sweep.
 const FIRST_WORK: u64 = 1 << 21;
-const FIRST_STEPS: usize = 1 << 16;
+const FIRST_STEPS: usize = 1 << 18;
 /// The steps of the last sweep, which bound its memory.
 const LAST_STEPS: usize = 1 << 22;
 

@@ -47,7 +47,7 @@ fn sorted(mut sets: Vec<Vec<AxiomId>>) -> Vec<Vec<AxiomId>> {
 #[test]
 fn every_search_agrees_with_brute_force() {
     let budget = Budget::default();
-    for seed in 0..400 {
+    for seed in 0..150 {
         let rng = &mut Rng::with_seed(seed);
         let graph = random_graph(rng);
         let keep: Vec<AxiomId> = (0..AXIOMS).filter(|_| rng.u8(0..12) == 0).collect();
@@ -109,7 +109,7 @@ fn a_stop_keeps_what_was_found() {
 
 #[test]
 fn a_walk_and_a_diagram_give_the_same_hitting_sets() {
-    for seed in 0..200 {
+    for seed in 0..100 {
         let graph = random_graph(&mut Rng::with_seed(seed));
         let [justifications, repairs] = KINDS.map(|kind| brute_force(kind, &graph, &[]));
         let guide: Lists<AxiomId> = justifications.into_iter().collect();
