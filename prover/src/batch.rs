@@ -111,13 +111,17 @@ fn explain(
 }
 
 /// The source of inferences in either logic.
-enum Tracer<'a> {
+pub(crate) enum Tracer<'a> {
     Datalog(Box<datalog::Tracer<'a>>),
     El(Box<el::Tracer<'a>>),
 }
 
 impl<'a> Tracer<'a> {
-    fn new(theory: &'a Theory, questions: &'a Questions, budget: &Budget) -> Result<Self, Error> {
+    pub fn new(
+        theory: &'a Theory,
+        questions: &'a Questions,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
         Ok(match (theory, questions) {
             (Theory::Datalog(program), Questions::Datalog(questions)) => {
                 Tracer::Datalog(Box::new(datalog::Tracer::new(program, questions, budget)?))
@@ -129,14 +133,14 @@ impl<'a> Tracer<'a> {
         })
     }
 
-    fn inferences(&self, goals: &[GoalId]) -> Result<Inferences, Error> {
+    pub fn inferences(&self, goals: &[GoalId]) -> Result<Inferences, Error> {
         match self {
             Tracer::Datalog(tracer) => tracer.inferences(goals),
             Tracer::El(tracer) => Ok(tracer.inferences(goals)),
         }
     }
 
-    fn into_evidence(self) -> Evidence {
+    pub fn into_evidence(self) -> Evidence {
         match self {
             Tracer::Datalog(tracer) => tracer.into_evidence(),
             Tracer::El(tracer) => tracer.into_evidence(),

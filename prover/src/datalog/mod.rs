@@ -13,6 +13,7 @@ mod derivation;
 mod evaluation;
 mod fixpoint;
 mod functions;
+mod instances;
 mod join;
 mod meter;
 mod parallel;
@@ -21,6 +22,7 @@ mod tracer;
 mod why_not;
 
 pub use evaluation::{Evaluation, Truth};
+pub(crate) use instances::Instances;
 pub use tracer::Tracer;
 pub use why_not::{Attempt, Missing};
 

@@ -17,6 +17,7 @@ mod output;
 mod parser;
 mod print;
 mod quoting;
+mod read_back;
 mod records;
 mod signature;
 mod strata;

@@ -26,7 +26,7 @@ pub struct Output {
     pub relation: RelationId,
     /// Relative to the output folder, and inside it. No two outputs have the same.
     pub file: PathBuf,
-    layout: Layout,
+    pub(super) layout: Layout,
 }
 
 /// The name of a relation's file. Nemo's relations may be IRIs, which are percent-encoded.

@@ -48,6 +48,15 @@ impl Document {
         self.pose(terms, &goals)
     }
 
+    /// The canonical text of a goal as people type it. Unlike [`Document::ask`], this takes no time
+    /// in proportion to the ontology.
+    pub fn canonical_goal(&self, text: &str) -> Result<Text, Error> {
+        let mut builder = Builder::default();
+        let goal = self.typed(text, &mut builder)?;
+        let (terms, roots) = canonicalise(builder.terms, &[goal]);
+        Ok(print::text(&terms, &self.names, roots[0], Notation::Canonical).into())
+    }
+
     /// The axiom of the ontology that this text, typed as a goal would be, stands for.
     pub fn find_axiom(&self, text: &str) -> Result<AxiomId, Error> {
         let mut builder = Builder::default();

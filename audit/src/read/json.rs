@@ -1,0 +1,203 @@
+//! JSON in one flat array.
+//!
+//! `serde_json` will not do: a proof tree nests as deep as the proof, and Soufflé writes `\;`,
+//! raw control characters, and one document after another.
+
+use std::borrow::Cow;
+
+use logos::Logos;
+
+#[derive(Clone, Copy, PartialEq, Eq, Logos)]
+#[logos(skip r"[ \t\r\n]+")]
+enum Token {
+    #[token("{")]
+    Object,
+    #[token("[")]
+    Array,
+    #[token("}")]
+    EndObject,
+    #[token("]")]
+    EndArray,
+    #[token(",")]
+    Comma,
+    #[token(":")]
+    Colon,
+    #[token("\"", end_string)]
+    String,
+    #[regex(r"-?[0-9][0-9.eE+-]*|true|false|null")]
+    Scalar,
+}
+
+/// By hand, since a generated automaton may take a stack frame for each escape.
+fn end_string(lexer: &mut logos::Lexer<Token>) -> bool {
+    let mut is_escaped = false;
+    let end = lexer.remainder().bytes().position(|byte| {
+        let is_end = byte == b'"' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        is_end
+    });
+    end.inspect(|end| lexer.bump(end + 1)).is_some()
+}
+
+/// What is wrong with a file.
+pub(super) struct Flaw {
+    pub line: usize,
+    pub message: String,
+}
+
+struct Node<'a> {
+    token: Token,
+    text: &'a str,
+    line: usize,
+    /// The position after its last descendant.
+    end: usize,
+}
+
+/// Values in the order of the text. An object's children are its keys and values in turn.
+pub(super) struct Json<'a>(Vec<Node<'a>>);
+
+#[derive(Clone, Copy)]
+pub(super) struct Value<'a> {
+    json: &'a Json<'a>,
+    position: usize,
+}
+
+impl<'a> Json<'a> {
+    pub fn parse(text: &'a str) -> Result<Json<'a>, Flaw> {
+        let mut nodes: Vec<Node> = Vec::new();
+        // Each open object or array, with how many children and separators it has had.
+        let mut open: Vec<(usize, usize)> = Vec::new();
+        let (mut line, mut counted) = (1, 0);
+        for (token, span) in Token::lexer(text).spanned() {
+            line += text.as_bytes()[counted..span.start].iter().filter(|&&it| it == b'\n').count();
+            counted = span.start;
+            let flaw = || {
+                let shown: String =
+                    text[span.start..].chars().take(30).take_while(|&it| it != '\n').collect();
+                Flaw { line, message: format!("this is not JSON, at `{shown}`") }
+            };
+            let token = token.map_err(|()| flaw())?;
+            let (parent, count) =
+                open.last().map_or((None, 0), |it| (Some(nodes[it.0].token), it.1));
+            let in_object = parent == Some(Token::Object);
+            let fits = match token {
+                Token::EndObject => in_object && (count == 0 || count % 4 == 3),
+                Token::EndArray => parent == Some(Token::Array) && (count == 0 || count % 2 == 1),
+                Token::Colon => in_object && count % 4 == 1,
+                Token::Comma => count % 2 == 1 && !(in_object && count % 4 == 1),
+                _ if in_object && count % 4 == 0 => token == Token::String,
+                _ => count % 2 == 0,
+            };
+            fits.then_some(()).ok_or_else(flaw)?;
+            open.last_mut().into_iter().for_each(|it| it.1 += 1);
+            match token {
+                Token::Comma | Token::Colon => {}
+                Token::EndObject | Token::EndArray => {
+                    let end = nodes.len();
+                    open.pop().inspect(|it| nodes[it.0].end = end);
+                }
+                _ => {
+                    open.extend(
+                        matches!(token, Token::Object | Token::Array).then_some((nodes.len(), 0)),
+                    );
+                    nodes.push(Node { token, text: &text[span], line, end: nodes.len() + 1 });
+                }
+            }
+        }
+        if !open.is_empty() || nodes.is_empty() {
+            return Err(Flaw { line, message: "the JSON ends too soon".into() });
+        }
+        Ok(Json(nodes))
+    }
+
+    pub fn roots(&'a self) -> impl Iterator<Item = Value<'a>> {
+        self.siblings(0, self.0.len())
+    }
+
+    fn siblings(&'a self, start: usize, end: usize) -> impl Iterator<Item = Value<'a>> {
+        let within = move |position| Some(position).filter(|&it| it < end);
+        std::iter::successors(within(start), move |&it| within(self.0[it].end))
+            .map(|position| Value { json: self, position })
+    }
+}
+
+impl<'a> Value<'a> {
+    fn node(self) -> &'a Node<'a> {
+        &self.json.0[self.position]
+    }
+
+    pub fn line(self) -> usize {
+        self.node().line
+    }
+
+    pub fn flaw(self, message: impl Into<String>) -> Flaw {
+        Flaw { line: self.line(), message: message.into() }
+    }
+
+    fn children(
+        self,
+        token: Token,
+        noun: &str,
+    ) -> Result<impl Iterator<Item = Value<'a>> + use<'a>, Flaw> {
+        if self.node().token != token {
+            return Err(self.flaw(format!("expected {noun}")));
+        }
+        Ok(self.json.siblings(self.position + 1, self.node().end))
+    }
+
+    pub fn items(self) -> Result<impl Iterator<Item = Value<'a>>, Flaw> {
+        self.children(Token::Array, "a list")
+    }
+
+    /// Fails if the key is there twice, since readers differ in which they take.
+    pub fn optional(self, key: &str) -> Result<Option<Value<'a>>, Flaw> {
+        let (mut children, mut found) = (self.children(Token::Object, "an object")?, None);
+        while let (Some(name), Some(value)) = (children.next(), children.next()) {
+            if name.string()? == key && found.replace(value).is_some() {
+                return Err(name.flaw(format!("the key \"{key}\" is repeated")));
+            }
+        }
+        Ok(found)
+    }
+
+    pub fn get(self, key: &str) -> Result<Value<'a>, Flaw> {
+        self.optional(key)?.ok_or_else(|| self.flaw(format!("expected the key \"{key}\"")))
+    }
+
+    pub fn index(self) -> Result<usize, Flaw> {
+        self.node().text.parse().map_err(|_| self.flaw("expected a position from 0"))
+    }
+
+    pub fn string(self) -> Result<Cow<'a, str>, Flaw> {
+        let Node { token: Token::String, text, .. } = self.node() else {
+            return Err(self.flaw("expected a string"));
+        };
+        let inside = &text[1..text.len() - 1];
+        if !inside.contains('\\') {
+            return Ok(inside.into());
+        }
+        unescape(inside).map(Cow::Owned).ok_or_else(|| self.flaw("this string has a bad escape"))
+    }
+}
+
+fn unescape(mut rest: &str) -> Option<String> {
+    let mut units = Vec::new();
+    while let Some((before, after)) = rest.split_once('\\') {
+        units.extend(before.encode_utf16());
+        let (letter, after) = after.split_at_checked(1)?;
+        let (digits, after) = after.split_at_checked(if letter == "u" { 4 } else { 0 })?;
+        units.push(match letter.as_bytes()[0] {
+            b'u' => u16::from_str_radix(digits, 16).ok()?,
+            b'b' => 8,
+            b'f' => 12,
+            b'n' => 10,
+            b'r' => 13,
+            b't' => 9,
+            byte @ (b'"' | b'\\' | b'/' | b';') => byte.into(),
+            _ => return None,
+        });
+        rest = after;
+    }
+    units.extend(rest.encode_utf16());
+    String::from_utf16(&units).ok()
+}

@@ -1,0 +1,74 @@
+//! Readers of derivations. They are not trusted: a step that is misread is another claim, and the
+//! report shows it as it was read.
+
+mod certifying;
+mod json;
+mod nemo;
+mod plain;
+mod souffle;
+
+pub use plain::read_steps;
+pub(crate) use plain::{axioms_in_line, is_comment};
+
+use std::path::Path;
+
+use whycert_syntax::{Document, Error, Place};
+
+use crate::Written;
+use json::{Flaw, Json};
+
+/// The JSON that an engine writes about a derivation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trace {
+    /// Soufflé's `explain`, after `format json`.
+    Souffle,
+    /// Nemo's `--trace-output`.
+    Nemo,
+    /// CertifyingDatalog's trees, graphs and ordered graphs.
+    CertifyingDatalog,
+}
+
+impl Trace {
+    /// The format, by the keys in the text.
+    pub fn detect(text: &str) -> Option<Trace> {
+        let keys = [
+            ("\"proof\"", Trace::Souffle),
+            ("\"inferences\"", Trace::Nemo),
+            ("\"trees\"", Trace::CertifyingDatalog),
+            ("\"graph\"", Trace::CertifyingDatalog),
+        ];
+        let is_key = |key: &str, at: usize| text[at + key.len()..].trim_start().starts_with(':');
+        let first = |(key, trace): (&str, _)| {
+            Some((text.match_indices(key).find(|it| is_key(key, it.0))?.0, trace))
+        };
+        keys.into_iter().filter_map(first).min_by_key(|it| it.0).map(|it| it.1)
+    }
+
+    /// Reads a trace against a program. Errors cite `file`.
+    pub fn read<'a>(
+        self,
+        document: &'a Document,
+        text: &str,
+        file: &Path,
+    ) -> Result<Written<'a>, Error> {
+        if let Document::Owl(_) = document {
+            return Err(Place::file(file).error("this format is for programs, not ontologies"));
+        }
+        let mut written = Written::new(document);
+        let read = Json::parse(text).and_then(|json| {
+            json.roots().try_for_each(|root| match self {
+                Trace::Souffle => souffle::read(root, &mut written),
+                Trace::Nemo => nemo::read(root, &mut written),
+                Trace::CertifyingDatalog => certifying::read(root, &mut written),
+            })
+        });
+        read.map_err(|Flaw { line, message }| Place::line(file, line).error(message))?;
+        Ok(written)
+    }
+}
+
+/// A string as every dialect writes it.
+fn quoted(text: &str) -> String {
+    let escaped = text.replace('\\', "\\\\").replace('"', "\\\"");
+    format!("\"{}\"", escaped.replace('\n', "\\n").replace('\r', "\\r"))
+}

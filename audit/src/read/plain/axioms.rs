@@ -1,0 +1,200 @@
+//! Finds OWL axioms in a line: in functional syntax, in Manchester style, or with logical signs.
+
+use std::ops::Range;
+
+use whycert_syntax::Document;
+use whycert_syntax::owl::{Kind, Op};
+
+use super::atoms::application;
+use super::text::{Line, is_word};
+use super::{Mention, Said, prose};
+use crate::written::Statement;
+
+const VERBS: [&str; 13] = [
+    "⊑",
+    "≡",
+    "SubClassOf",
+    "subClassOf",
+    "EquivalentTo",
+    "DisjointWith",
+    "SubPropertyOf",
+    "Type",
+    "SameAs",
+    "DifferentFrom",
+    "Domain",
+    "Range",
+    "rdfs:subClassOf",
+];
+/// What stands between two operands.
+const INFIXES: [&str; 10] = ["and", "⊓", "or", "⊔", "some", "only", "value", "that", "o", "∘"];
+
+struct Scan<'a> {
+    document: &'a Document,
+    line: &'a Line,
+    tokens: Vec<Range<usize>>,
+}
+
+pub(super) fn mentions(document: &Document, line: &Line) -> Vec<Mention> {
+    let scan = Scan { document, line, tokens: line.tokens(0..line.mask.len()) };
+    let (mut found, mut floor, mut at) = (Vec::new(), 0, 0);
+    while at < scan.tokens.len() {
+        if let Some((span, said)) = scan.functional(at).or_else(|| scan.infix(floor, at)) {
+            floor = scan.tokens.partition_point(|token| token.start < span.end);
+            found.push(Mention { span, said });
+        }
+        at = floor.max(at + 1);
+    }
+    if found.is_empty() { scan.bare().into_iter().collect() } else { found }
+}
+
+impl Scan<'_> {
+    fn word(&self, at: usize) -> &str {
+        self.tokens.get(at).map_or("", |token| &self.line.mask[token.clone()])
+    }
+
+    fn text(&self, at: usize) -> &str {
+        &self.line.text[self.tokens[at].clone()]
+    }
+
+    fn read(&self, text: &str) -> Said {
+        Statement::ground(self.document, text).map_or_else(Said::Unreadable, Said::Statement)
+    }
+
+    /// `SubClassOf(A B)`, or an assertion written as an atom: `Dean(alice)`, `advises(a, b)`.
+    fn functional(&self, at: usize) -> Option<(Range<usize>, Said)> {
+        let span = application(self.line, &self.tokens, at)?;
+        let (name, text) = (self.text(at), &self.line.text[span.clone()]);
+        let is_infix = at > 0 && self.is_name(at - 1) && VERBS.contains(&name);
+        let said =
+            match (Op::from_keyword(name).map(Op::kind), self.word(at + 3), self.word(at + 5)) {
+                (Some(Kind::Axiom), ..) => Some(self.read(text))
+                    .filter(|it| !is_infix || matches!(it, Said::Statement(_)))?,
+                _ if INFIXES.contains(&name)
+                    || VERBS.contains(&name)
+                    || !self.is_name(at)
+                    || !self.is_name(at + 2) =>
+                {
+                    return None;
+                }
+                (_, ")", _) => self.read(&format!("{} Type {name}", self.text(at + 2))),
+                (_, ",", ")") => {
+                    self.read(&format!("{} {name} {}", self.text(at + 2), self.text(at + 4)))
+                }
+                _ => return None,
+            };
+        Some((span, said))
+    }
+
+    /// The axiom around a verb. Its extent goes by the form of the words alone, so that a name
+    /// which the ontology lacks is not mistaken for prose.
+    fn infix(&self, floor: usize, verb: usize) -> Option<(Range<usize>, Said)> {
+        VERBS.contains(&self.word(verb)).then_some(())?;
+        let reaches = |&start: &usize| self.operands(start).last() == Some(&verb);
+        let start = (floor..verb).find(reaches);
+        let after = verb + 1 + usize::from(self.word(verb + 1) == ":");
+        let ends = self.operands(after);
+        // In `A ⊑ B and B ⊑ C` the first `and` is English.
+        let end = match ends.last() {
+            Some(&last) if VERBS.contains(&self.word(last)) => {
+                ends.iter().find(|&&it| self.word(it) == "and")
+            }
+            last => last,
+        };
+        let is_sign = !self.word(verb).starts_with(is_word);
+        let (Some(start), Some(&end)) =
+            (start, end.filter(|&&it| !["⊓", "⊔", "some"].contains(&self.word(it))))
+        else {
+            let cause =
+                format!("expected one class expression on each side of {}", self.word(verb));
+            let is_meant = is_sign || self.word(verb).ends_with("ClassOf");
+            return is_meant.then(|| (self.tokens[verb].clone(), Said::Unreadable(cause)));
+        };
+        let (left, right) = (self.manchester(start..verb), self.manchester(after..end));
+        let with = |verb| self.read(&format!("{left} {verb} {right}"));
+        let said = match self.word(verb) {
+            "⊑" => match (with("SubClassOf"), with("SubPropertyOf")) {
+                (Said::Unreadable(_), said @ Said::Statement(_)) | (said, _) => said,
+            },
+            "≡" => with("EquivalentTo"),
+            "subClassOf" | "rdfs:subClassOf" => with("SubClassOf"),
+            other => with(other),
+        };
+        Some((self.tokens[start].start..self.tokens[end - 1].end, said))
+    }
+
+    /// The token after each operand of the expression that starts at a token.
+    fn operands(&self, mut at: usize) -> Vec<usize> {
+        let mut ends = Vec::new();
+        while let Some(end) = self.operand(at) {
+            let end = end + usize::from(self.word(end) == "Self");
+            ends.push(end);
+            at = match self.word(end) {
+                "min" | "max" | "exactly" => end + 2,
+                word if INFIXES.contains(&word) => end + 1,
+                _ => break,
+            };
+        }
+        ends
+    }
+
+    fn operand(&self, mut at: usize) -> Option<usize> {
+        loop {
+            match self.word(at) {
+                "∃" | "∀" if self.word(at + 2) == "." => at += 3,
+                "not" | "¬" | "inverse" => at += 1,
+                "(" | "{" => {
+                    let end = self.line.closing(self.tokens[at].start)?;
+                    return Some(self.tokens.partition_point(|token| token.start < end));
+                }
+                _ if at > 0 && self.word(at - 1) == "value" => {
+                    return self.tokens.get(at).map(|_| at + 1);
+                }
+                _ => return self.is_name(at).then_some(at + 1),
+            }
+        }
+    }
+
+    fn is_name(&self, at: usize) -> bool {
+        let word = self.word(at);
+        word.starts_with(|it: char| it.is_alphabetic() || "_:<'⊤⊥".contains(it))
+            && !(VERBS.contains(&word) || INFIXES.contains(&word))
+            && (!prose::is_connective(&word.to_lowercase()) || self.is_class(at))
+    }
+
+    fn is_class(&self, at: usize) -> bool {
+        let is_capital = self.word(at).starts_with(char::is_uppercase);
+        is_capital
+            && Statement::read(self.document, &format!("{} SubClassOf Thing", self.text(at)))
+                .is_ok()
+    }
+
+    fn manchester(&self, range: Range<usize>) -> String {
+        let word = |at: usize| match self.word(at) {
+            "∃" | "∀" => "",
+            "." if self.word(at.wrapping_sub(2)) == "∀" => "only",
+            "." if self.word(at + 1) == "Self" => "",
+            "." => "some",
+            "⊓" => "and",
+            "⊔" => "or",
+            "¬" => "not",
+            "∘" => "o",
+            "⊤" => "owl:Thing",
+            "⊥" => "owl:Nothing",
+            _ => self.text(at),
+        };
+        range.map(word).collect::<Vec<_>>().join(" ")
+    }
+
+    /// An axiom with no verb, such as `alice advises bob`, at the start of the line.
+    fn bare(&self) -> Option<Mention> {
+        let is_prose = |at: usize| prose::is_connective(&self.word(at).to_lowercase());
+        let start = (0..self.tokens.len())
+            .find(|&at| !is_prose(at) && ![",", ":"].contains(&self.word(at)))?;
+        let is_end = |&at: &usize| is_prose(at) || ["(", "[", ".", "#"].contains(&self.word(at));
+        let end = (start + 1..self.tokens.len()).find(is_end).unwrap_or(self.tokens.len());
+        let text = self.line.text[self.tokens[start].start..self.tokens[end - 1].end]
+            .trim_end_matches(',');
+        let span = self.tokens[start].start..self.tokens[start].start + text.len();
+        Some(Mention { span, said: Said::Statement(Statement::read(self.document, text).ok()?) })
+    }
+}

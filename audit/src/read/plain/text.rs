@@ -1,0 +1,175 @@
+//! One line, with its decoration removed and its quotations hidden.
+
+use std::ops::Range;
+
+/// Markdown, LaTeX and logical signs, with what is read in their place.
+const SPELLINGS: [(&str, &str); 30] = [
+    ("**", ""),
+    ("`", ""),
+    ("$", ""),
+    ("\\(", ""),
+    ("\\)", ""),
+    ("\\[", ""),
+    ("\\]", ""),
+    ("\\,", " "),
+    ("\\sqsubseteq", "⊑"),
+    ("\\subseteq", "⊑"),
+    ("⊆", "⊑"),
+    ("\\sqcap", "⊓"),
+    ("\\equiv", "≡"),
+    ("\\exists", "∃"),
+    ("\\top", "⊤"),
+    ("\\bot", "⊥"),
+    ("\\circ", "∘"),
+    ("\\neg", "¬"),
+    ("\\land", ","),
+    ("∧", ","),
+    ("\\leftarrow", "←"),
+    ("<-", "←"),
+    ("\\rightarrow", "→"),
+    ("\\Rightarrow", "→"),
+    ("\\implies", "→"),
+    ("\\vdash", "→"),
+    ("|-", "→"),
+    ("=>", "→"),
+    ("->", "→"),
+    ("\u{a0}", " "),
+];
+const WRAPPERS: [&str; 5] = ["\\text{", "\\mathsf{", "\\mathit{", "\\mathrm{", "\\texttt{"];
+
+/// What stands in `mask` for each byte of a quotation.
+const HIDDEN: char = '\u{1}';
+
+pub(super) struct Line {
+    pub text: String,
+    /// The same, with the insides of strings, quoted names and IRIs hidden.
+    pub mask: String,
+}
+
+impl Line {
+    pub fn new(mut rest: &str) -> Line {
+        let (mut text, mut mask, mut wrappers) = (String::new(), String::new(), 0);
+        while let Some(next) = rest.chars().next() {
+            let follows_word = text.ends_with(is_word);
+            let (length, shown) = if let Some(length) = quotation(rest, follows_word) {
+                text += &rest[..length];
+                mask.push(next);
+                mask.extend(std::iter::repeat_n(HIDDEN, length - 2));
+                mask += &rest[length - 1..length];
+                (length, "")
+            } else if next.is_ascii_alphanumeric() {
+                (1, &rest[..1])
+            } else if let Some((from, to)) = SPELLINGS.iter().find(|it| rest.starts_with(it.0)) {
+                (from.len(), *to)
+            } else if let Some(wrapper) = WRAPPERS.iter().find(|it| rest.starts_with(*it)) {
+                wrappers += 1;
+                (wrapper.len(), "")
+            } else if next == '}' && wrappers > 0 {
+                wrappers -= 1;
+                (1, "")
+            } else {
+                (next.len_utf8(), &rest[..next.len_utf8()])
+            };
+            text += shown;
+            mask += shown;
+            rest = &rest[length..];
+        }
+        Line { text, mask }
+    }
+
+    /// Takes off a bullet and a label, such as `Step 3:`, `3.`, `(3)` or `F2:`. Returns the label.
+    pub fn take_label(&mut self) -> Option<String> {
+        let rest =
+            self.mask.trim_start_matches(|it: char| it.is_whitespace() || "-*•>|".contains(it));
+        let (label, rest) = label(rest).map_or((None, rest), |(label, rest)| (Some(label), rest));
+        let start = self.mask.len() - rest.len();
+        self.text.drain(..start);
+        self.mask.drain(..start);
+        label
+    }
+
+    /// The position after the bracket that closes the one at `open`.
+    pub fn closing(&self, open: usize) -> Option<usize> {
+        let mut depth = 0usize;
+        let end = self.mask[open..].bytes().position(|byte| {
+            depth += usize::from(matches!(byte, b'(' | b'{'));
+            depth -= usize::from(matches!(byte, b')' | b'}'));
+            depth == 0
+        });
+        Some(open + end? + 1)
+    }
+
+    /// The words and signs of a stretch. A word holds its quotations, prefixes and inner hyphens.
+    pub fn tokens(&self, range: Range<usize>) -> Vec<Range<usize>> {
+        let (mut tokens, mut start) = (Vec::new(), range.start);
+        while let Some(first) = self.mask[start..range.end].chars().next() {
+            let length = word_length(&self.mask[start..range.end]).max(first.len_utf8());
+            tokens.extend((!first.is_whitespace()).then_some(start..start + length));
+            start += length;
+        }
+        tokens
+    }
+}
+
+pub(super) fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+fn word_length(mask: &str) -> usize {
+    let mut chars = mask.char_indices().peekable();
+    let mut previous = ' ';
+    while let Some((at, c)) = chars.next() {
+        let next = chars.peek().map_or(' ', |it| it.1);
+        let is_quoted = [previous, c, next].contains(&HIDDEN);
+        let joins = match c {
+            ':' => is_word(next),
+            '-' => at > 0 && is_word(next) && !(previous.is_numeric() && next.is_numeric()),
+            '^' => previous == '"' || previous == '^',
+            '@' => previous == '"',
+            _ => is_word(c),
+        };
+        if !is_quoted && !joins {
+            return at;
+        }
+        previous = c;
+    }
+    mask.len()
+}
+
+/// The length of the string, quoted name or IRI that the text starts with.
+fn quotation(text: &str, follows_word: bool) -> Option<usize> {
+    let close = match text.as_bytes()[0] {
+        b'"' => b'"',
+        b'\'' if !follows_word => b'\'',
+        b'<' => {
+            let end = text[1..].find(|it: char| it.is_whitespace() || "<>".contains(it))? + 1;
+            return (end > 1 && text[end..].starts_with('>')).then_some(end + 1);
+        }
+        _ => return None,
+    };
+    let mut is_escaped = false;
+    let end = text.bytes().skip(1).position(|byte| {
+        let is_end = byte == close && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        is_end
+    });
+    Some(end? + 2)
+}
+
+/// A label in lower case, and the text after it.
+fn label(text: &str) -> Option<(String, &str)> {
+    let inside = text.strip_prefix(['(', '[', '#']).unwrap_or(text);
+    let (word, rest) = inside.split_at(inside.find(|it: char| !it.is_ascii_alphabetic())?);
+    let (word, rest) = (word.to_ascii_lowercase(), rest.trim_start());
+    let (digits, rest) =
+        rest.split_at(rest.find(|it: char| !it.is_ascii_digit()).unwrap_or(rest.len()));
+    let is_plain = ["", "step", "line"].contains(&&*word);
+    let is_named = word.len() <= 2 || ["fact", "rule", "premise", "axiom"].contains(&&*word);
+    let after = rest.trim_start_matches([')', ']', '.', ':']);
+    let has_mark =
+        after.len() < rest.len() && !after.starts_with(|it: char| it.is_ascii_digit() || it == '-');
+    let is_label = has_mark && (is_plain || is_named) || is_plain && rest.starts_with([' ', '\t']);
+    let label = if is_plain { digits.to_owned() } else { word + digits };
+    (is_label && !digits.is_empty() && (is_plain || !after.trim().is_empty()))
+        .then_some((label, after))
+}

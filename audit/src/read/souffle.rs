@@ -1,0 +1,162 @@
+//! Soufflé's proof trees.
+//!
+//! Its rules and their numbers are those left after rewriting, and its comparisons show internal
+//! ids, so neither is read. The kernel evaluates the comparisons of the user's own rule.
+
+use rustc_hash::FxHashMap;
+use whycert_certs::GoalId;
+use whycert_prover::audit::{Grounds, Premise, Step};
+use whycert_syntax::Document;
+
+use super::json::{Flaw, Value};
+use super::quoted;
+use crate::written::Statement;
+use crate::{Origin, Written};
+
+/// What Soufflé prints in place of a proof.
+const NO_PROOF: [&str; 3] = ["Relation not found", "Tuple not found", "Subproof not found"];
+/// Tests that are printed like atoms.
+const TESTS: [&str; 6] = ["match(", "not_match(", "contains(", "not_contains(", "=(", "!=("];
+/// The most ways of splitting one atom's arguments that are tried.
+const MOST_SPLITS: usize = 256;
+
+/// What the children of a node come to.
+#[derive(Default)]
+struct Support {
+    premises: Vec<Premise>,
+    /// Why the premises are not all there.
+    gap: Option<&'static str>,
+}
+
+struct Reader<'a, 'b> {
+    written: &'a mut Written<'b>,
+    /// A tree repeats a subproof wherever it is used.
+    seen: FxHashMap<(GoalId, Vec<Premise>, bool), usize>,
+}
+
+pub(super) fn read(answer: Value, written: &mut Written) -> Result<(), Flaw> {
+    let root = answer.get("proof")?;
+    if NO_PROOF.contains(&&*label(root)?) {
+        written.skipped.push(root.line());
+        return Ok(());
+    }
+    let mut reader = Reader { written, seen: FxHashMap::default() };
+    let (mut path, mut top) =
+        (vec![(root, children(root)?, Support::default())], Support::default());
+    while let Some((node, mut rest, own)) = path.pop() {
+        match rest.next() {
+            Some(child) => {
+                path.extend([(node, rest, own), (child, children(child)?, Support::default())])
+            }
+            None => reader.close(node, own, path.last_mut().map_or(&mut top, |it| &mut it.2))?,
+        }
+    }
+    match top.premises[..] {
+        [Premise::Step(step)] => written.goals.extend(written.steps[step].conclusion),
+        _ => written.skipped.push(root.line()),
+    }
+    Ok(())
+}
+
+fn label(node: Value) -> Result<String, Flaw> {
+    let label = node.optional("axiom")?.map_or_else(|| node.get("premises"), Ok)?;
+    Ok(label.string()?.into_owned())
+}
+
+fn children(node: Value<'_>) -> Result<impl Iterator<Item = Value<'_>>, Flaw> {
+    Ok(node.optional("children")?.map(Value::items).transpose()?.into_iter().flatten())
+}
+
+impl Reader<'_, '_> {
+    /// Adds what a node stands for to its parent's support.
+    fn close(&mut self, node: Value, own: Support, parent: &mut Support) -> Result<(), Flaw> {
+        let (text, document) = (label(node)?, self.written.document);
+        let is_leaf = node.optional("children")?.is_none();
+        let negated = text.strip_prefix('!').filter(|_| is_leaf);
+        if is_leaf && is_test(&text) {
+            return Ok(());
+        } else if is_leaf && text.starts_with("subproof ") {
+            parent.gap = Some("Soufflé cut the proof off here; `setdepth` shows more");
+        } else if is_auxiliary(negated.unwrap_or(&text)) {
+            // Its premises are those that the rewriting took out of the parent's rule.
+            parent.premises.extend(own.premises);
+            parent.gap = parent.gap.or(own.gap);
+        } else if let Some(negated) = negated {
+            let absent = fact(document, negated).map(|it| self.written.goal(it));
+            parent.premises.push(absent.map_or(Premise::Unknown, Premise::Absent));
+        } else {
+            let conclusion = fact(document, &text).map(|it| self.written.goal(it));
+            let key =
+                conclusion.as_ref().ok().map(|&it| (it, own.premises.clone(), own.gap.is_some()));
+            let step =
+                key.as_ref().and_then(|key| self.seen.get(key)).copied().unwrap_or_else(|| {
+                    let grounds =
+                        if own.gap.is_some() { Grounds::Partial } else { Grounds::Stated };
+                    let step = Step { grounds, premises: own.premises, ..Step::default() };
+                    let origin = Origin {
+                        number: 0,
+                        line: node.line(),
+                        text,
+                        remark: own.gap.map(Into::into),
+                    };
+                    self.written.push(conclusion, step, origin)
+                });
+            self.seen.extend(key.map(|key| (key, step)));
+            parent.premises.push(Premise::Step(step));
+        }
+        Ok(())
+    }
+}
+
+fn is_test(text: &str) -> bool {
+    let words: Vec<_> = text.splitn(4, ' ').collect();
+    matches!(words[..], [a, _, b] if a.parse::<i64>().is_ok() && b.parse::<i64>().is_ok())
+        || TESTS.iter().any(|test| text.starts_with(test))
+}
+
+/// Whether the relation is one that Soufflé made up.
+fn is_auxiliary(text: &str) -> bool {
+    text.starts_with(['+', '@']) || text.starts_with("__agg_")
+}
+
+/// Symbols are printed between quotes with nothing escaped, so `a", "b` looks like two. Of the
+/// readings with the right arity, one whose symbols the program knows is preferred.
+fn fact(document: &Document, text: &str) -> Result<Statement, String> {
+    let parts = text.split_once('(').and_then(|(name, rest)| Some((name, rest.strip_suffix(')')?)));
+    let (Some((name, inside)), Document::Datalog(program)) = (parts, document) else {
+        return Statement::ground(document, text);
+    };
+    let arity = program.relation(name).map(|it| program.program().relations[it as usize].arity);
+    let mut first = None;
+    for fields in splits(inside, arity.unwrap_or(0) as usize) {
+        match Statement::ground(document, &format!("{name}({})", fields.join(", "))) {
+            Ok(statement) if !statement.has_new_constants => return Ok(statement),
+            other => first = first.or(other.ok()),
+        }
+    }
+    first.map_or_else(|| Statement::ground(document, text), Ok)
+}
+
+/// Ways to cut the text into so many numbers and symbols, each written as in a program.
+fn splits(text: &str, arity: usize) -> Vec<Vec<String>> {
+    let field = |text: &str| match text.strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
+        Some(symbol) => Some(quoted(symbol)),
+        None => text.parse::<i64>().is_ok().then(|| text.to_owned()),
+    };
+    let (mut open, mut found) = (vec![(Vec::new(), text)], Vec::new());
+    for _ in 0..MOST_SPLITS + arity {
+        let Some((fields, rest)) = open.pop() else { break };
+        let longer = |text| Some([&fields[..], &[field(text)?]].concat());
+        if fields.len() + 1 >= arity {
+            found.extend(longer(rest));
+            continue;
+        }
+        let cuts = rest
+            .match_indices(", ")
+            .filter_map(|(at, _)| Some((longer(&rest[..at])?, &rest[at + 2..])));
+        let start = open.len();
+        open.extend(cuts.take(MOST_SPLITS));
+        open[start..].reverse();
+    }
+    found
+}

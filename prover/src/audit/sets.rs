@@ -1,0 +1,60 @@
+//! Evidence for or against a claimed justification or repair.
+
+use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, Lists, Questions, Theory};
+
+use super::horn::{Horn, sorted};
+use crate::batch::Tracer;
+use crate::explain::Kind;
+use crate::{Budget, Error, Proof};
+
+/// One claim of one set, which shows what the claimed `set` is worth:
+///
+/// - a minimal part of it, if it suffices;
+/// - what a justification lacks, with the claimed axioms kept;
+/// - a justification that survives a repair;
+/// - the empty repair, if the theory entails none of the goals.
+///
+/// # Panics
+///
+/// If the theory and the questions are of different logics, or the goals are not theirs.
+pub fn examine(
+    kind: Kind,
+    theory: &Theory,
+    questions: &Questions,
+    goals: &[GoalId],
+    set: &[AxiomId],
+    budget: &Budget,
+) -> Result<Proof, Error> {
+    let tracer = Tracer::new(theory, questions, budget)?;
+    let (horn, set) = (Horn::new(tracer.inferences(goals)?), sorted(set.to_vec()));
+    let is_in = |axiom| set.binary_search(&axiom).is_ok();
+    let list = |keep: &[AxiomId], found: Vec<AxiomId>| {
+        let (goals, keep, mut sets) = (goals.to_vec(), keep.to_vec(), Lists::default());
+        sets.push(found);
+        Explanation { goals, keep, sets, coverage: Coverage::Some }
+    };
+    let usable = horn.support(|axiom| is_in(axiom) == (kind == Kind::Justifications));
+    let claim = match (usable, kind) {
+        (Some(support), _) => {
+            Claim::Justifications(list(&[], horn.contract(&support, |_| false, budget)?))
+        }
+        (None, Kind::Justifications) => match horn.support(|_| true) {
+            Some(mut lacking) => {
+                lacking.retain(|&axiom| !is_in(axiom));
+                Claim::Justifications(list(&set, horn.contract(&lacking, is_in, budget)?))
+            }
+            None => Claim::Repairs(list(&[], Vec::new())),
+        },
+        (None, Kind::Repairs) => {
+            let mut needed = set.clone();
+            for &axiom in set.iter().rev() {
+                budget.allows(0)?;
+                if horn.support(|it| it == axiom || needed.binary_search(&it).is_err()).is_none() {
+                    needed.retain(|&it| it != axiom);
+                }
+            }
+            Claim::Repairs(list(&[], needed))
+        }
+    };
+    Ok(Proof { claims: vec![claim], evidence: tracer.into_evidence() })
+}

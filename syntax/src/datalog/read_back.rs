@@ -1,0 +1,59 @@
+//! Reads output files as fact files are read. No theory is made from them.
+
+use std::path::Path;
+
+use whycert_certs::datalog::{Constant, RelationId, Value};
+
+use super::constants::Key;
+use super::facts::FactFile;
+use super::output::file_name;
+use super::records::Layout;
+use super::{Document, Output};
+use crate::{Error, Place, read_text};
+
+impl Document {
+    /// The program's first output of a relation, or else the usual one.
+    pub fn output_of(&self, relation: RelationId) -> Output {
+        let declared = self.outputs().iter().find(|it| it.relation == relation);
+        declared.cloned().unwrap_or_else(|| Output {
+            relation,
+            file: file_name(&self.source.signature.shape(relation).name, "csv").into(),
+            layout: Layout::usual(self.dialect()),
+        })
+    }
+
+    /// Visits each row of a file with its line. A blank line is visited once, with no line, as the
+    /// row of empty strings that it may be. Returns `computed`, which continue the program's
+    /// constants, and then those that are new in the file.
+    pub fn read_output(
+        &self,
+        output: &Output,
+        path: &Path,
+        computed: &[Constant],
+        mut visit: impl FnMut(&[Value], Option<usize>),
+    ) -> Result<Vec<Constant>, Error> {
+        let (text, shape) = (read_text(path)?, self.source.signature.shape(output.relation));
+        let mut constants = self.constants();
+        let mut value = |key| constants.value(key).map_err(|it| Place::file(path).error(it));
+        computed.iter().try_for_each(|constant| value(Key::from(constant)).map(drop))?;
+        let blank = vec![value(Key::String(""))?; shape.arity];
+
+        // Engines differ in what they mean by `.csv`.
+        let first = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+        let others = [Layout::plain("\t"), Layout::quoted(",")];
+        let mut layouts = [&output.layout].into_iter().chain(&others);
+        let layout = layouts.find(|it| shape.arity > 1 && first.contains(&it.delimiter));
+        let layout = layout.unwrap_or(&output.layout);
+
+        let blank_line = layout.delimiter.repeat(shape.arity.saturating_sub(1));
+        if shape.arity > 0 && text.lines().any(|line| line == blank_line) {
+            visit(&blank, None);
+        }
+        let file = FactFile { path, text: &text, layout, dialect: self.dialect(), shape };
+        file.read(&mut constants, |row, line, _| {
+            visit(row, Some(line));
+            Ok(())
+        })?;
+        Ok(constants.added)
+    }
+}
