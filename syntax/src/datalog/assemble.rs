@@ -16,7 +16,7 @@ use super::fault::{Allowance, Fault, counted, fault};
 use super::lower::{Names, lower};
 use super::parser::{Parser, Transfer};
 use super::records::{Format, Layout, Records};
-use super::signature::{Kind, Signature};
+use super::signature::{Kind, Shape, Signature};
 use super::{Dialect, output, strata};
 use crate::{Error, Place, read_text};
 
@@ -254,39 +254,51 @@ impl<'a> Assembly<'a> {
         Ok(())
     }
 
-    /// Sorts each relation's rows. The first copy of a row is the axiom, and the others repeat it.
     fn add_relations(&mut self, signature: &Signature) {
         let mut all = std::mem::take(&mut self.given).into_iter();
-        for shape in &signature.shapes {
-            let Given { cells, statements } = all.next().unwrap_or_default();
-            let arity = shape.arity;
-            let row = |index: u32| &cells[index as usize * arity..][..arity];
-            let rest = |index: u32| row(index).get(2..).unwrap_or_default();
-            let bits =
-                |index, column| row(index).get(column).map_or(0, |it: &Value| u64::from(it.0));
-            // Most rows are told apart by their first two columns, which sort fastest as one number.
-            let keyed = |index| (bits(index, 0) << 32 | bits(index, 1), index);
-            let mut order: Vec<(u64, u32)> = (0..statements.len() as u32).map(keyed).collect();
-            order.sort_unstable_by_key(|it| it.0);
-            let mut given = Rows { count: 0, cells: Vec::with_capacity(cells.len()) };
-            for run in order.chunk_by_mut(|a, b| a.0 == b.0) {
-                run.sort_unstable_by_key(|it| (rest(it.1), it.1));
-                for copies in run.chunk_by(|a, b| rest(a.1) == rest(b.1)) {
-                    let axiom = self.statements.len() as AxiomId;
-                    given.count += 1;
-                    given.cells.extend(row(copies[0].1));
-                    self.statements.push(statements[copies[0].1 as usize]);
-                    self.repeats
-                        .extend(copies[1..].iter().map(|it| (axiom, statements[it.1 as usize])));
-                }
-            }
+        for Shape { name, arity, .. } in &signature.shapes {
+            let given = self.distinct_rows(&all.next().unwrap_or_default(), *arity);
             self.program.relations.push(Relation {
-                name: shape.name.as_str().into(),
-                arity: arity as u32,
+                name: name.as_str().into(),
+                arity: *arity as u32,
                 given,
             });
         }
         self.repeats.sort_unstable();
+    }
+
+    /// Sorts the rows. The first copy of each becomes the next axiom, and the others its repeats.
+    fn distinct_rows(&mut self, given: &Given, arity: usize) -> Rows {
+        /// Most rows are told apart by their first two columns, which sort fastest as one number.
+        struct Entry {
+            start: u64,
+            index: u32,
+            statement: u32,
+        }
+        let row = |index: u32| &given.cells[index as usize * arity..][..arity];
+        let rest = |entry: &Entry| row(entry.index).get(2..).unwrap_or_default();
+        let bits = |index, column| row(index).get(column).map_or(0, |it: &Value| u64::from(it.0));
+        let entry = |(index, &statement)| Entry {
+            start: bits(index, 0) << 32 | bits(index, 1),
+            index,
+            statement,
+        };
+        let mut entries: Vec<_> = (0..).zip(&given.statements).map(entry).collect();
+        entries.sort_unstable_by_key(|entry| entry.start);
+
+        let mut rows = Rows { count: 0, cells: Vec::with_capacity(given.cells.len()) };
+        for run in entries.chunk_by_mut(|a, b| a.start == b.start) {
+            run.sort_unstable_by_key(|entry| (rest(entry), entry.index));
+            for copies in run.chunk_by(|a, b| rest(a) == rest(b)) {
+                let (first, axiom) = (&copies[0], self.statements.len() as AxiomId);
+                let start = [first.start >> 32, first.start].map(|bits| Value(bits as u32));
+                rows.count += 1;
+                rows.cells.extend(start.iter().take(arity).chain(rest(first)));
+                self.statements.push(first.statement);
+                self.repeats.extend(copies[1..].iter().map(|copy| (axiom, copy.statement)));
+            }
+        }
+        rows
     }
 
     fn check_strata(&self, dialect: Dialect) -> Result<(), Fault> {

@@ -17,7 +17,7 @@ use super::fault::{Fault, fault};
 use super::parser::Transfer;
 use super::quoting::is_hidden;
 use super::records::{Format, Layout};
-use super::signature::Signature;
+use super::signature::{Shape, Signature};
 
 /// A file to write a relation to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,29 +29,23 @@ pub struct Output {
     pub(super) layout: Layout,
 }
 
-/// The name of a relation's file. Nemo's relations may be IRIs, which are percent-encoded.
+/// The name of a relation's file. Of an IRI, Nemo keeps only what is safe in a name.
 pub(super) fn file_name(relation: &str, ending: &str) -> String {
-    let encode = |c: char| match c {
-        _ if c.is_alphanumeric() || c == '_' => c.to_string(),
-        _ => c.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect(),
-    };
-    format!("{}.{ending}", relation.chars().map(encode).collect::<String>())
+    let is_safe = |c: char| c.is_alphanumeric() || "-.~".contains(c);
+    format!("{}.{ending}", relation.replace(|c| !is_safe(c), "_"))
 }
 
 pub(super) fn outputs(
-    named: Vec<Transfer>,
+    mut named: Vec<Transfer>,
     signature: &Signature,
     program: &Program,
 ) -> Result<Vec<Output>, Fault> {
     if named.is_empty() && signature.dialect != Souffle {
-        let mut derived: Vec<_> = program.rules.iter().map(|rule| rule.head.relation).collect();
-        derived.sort_unstable();
-        derived.dedup();
-        let output = |relation| {
-            let file = file_name(&signature.shape(relation).name, "csv").into();
-            Output { relation, file, layout: Layout::usual(signature.dialect) }
-        };
-        return Ok(derived.into_iter().map(output).collect());
+        named.extend(program.rules.iter().map(|rule| {
+            let Shape { name, at, .. } = signature.shape(rule.head.relation);
+            let layout = Layout::usual(signature.dialect);
+            Transfer { at: *at, relation: name.clone(), file: file_name(name, "csv"), layout }
+        }));
     }
     let (mut outputs, mut positions) = (Vec::new(), HashMap::new());
     for Transfer { at, relation, file, layout } in named {
@@ -65,7 +59,12 @@ pub(super) fn outputs(
         match outputs.get(position) {
             None => outputs.push(output),
             Some(earlier) if *earlier == output => {}
-            Some(_) => return fault(at, "an earlier directive writes something else to this file"),
+            Some(_) => {
+                return fault(
+                    at,
+                    format!("two outputs would be written to `{}`", output.file.display()),
+                );
+            }
         }
     }
     Ok(outputs)

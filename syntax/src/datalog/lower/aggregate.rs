@@ -1,5 +1,7 @@
 //! Aggregates: which of their variables come from outside, and which solutions count as one.
 
+use std::rc::Rc;
+
 use hashbrown::HashSet;
 use whycert_certs::datalog::{
     Aggregate, Atom, Fold, Literal, MAX_AGGREGATE_NESTING, Term, Variable,
@@ -122,6 +124,14 @@ impl<'a> Lowering<'a, '_, '_> {
                 let cause = "is bound only inside a `count` or `sum`; bind it outside as well";
                 return fault(slot.at, format!("unsafe rule: `{}` {cause}", slot.name));
             }
+            if let Some(name) = it.value.variable().filter(|name| witnesses.contains_key(name)) {
+                // Soufflé accepts this, and lets the variable range over all solutions.
+                let remedy = "use the aggregate's result outside it";
+                return fault(
+                    it.value.at,
+                    format!("`{name}` is both the value and a witness; {remedy}"),
+                );
+            }
             // A witness comes from a solution whose value is the least or greatest.
             visible.extend(witnesses);
             let mut copy = self.body(&it.body, visible, value)?;
@@ -237,13 +247,17 @@ fn bindable<'a>(expression: &Expression<'a>) -> Option<&'a str> {
 
 /// Whether solutions that differ only in a `_` count separately.
 ///
-/// They do where Soufflé scans one relation. For any other body it first collects the values of the
-/// named variables, as a set.
+/// They do where Soufflé scans one relation and need not compare its columns. For any other body it
+/// first collects the values of the named variables, as a set.
 fn counts_rows(conditions: &Conjunction) -> bool {
     let mut atoms = conditions.iter().filter(|it| matches!(***it, Condition::Holds(_)));
     let (Some(atom), None) = (atoms.next(), atoms.next()) else { return false };
     let mut seen = HashSet::new();
     let mut names = leaves(atom.arguments()).into_iter().filter_map(Expression::variable);
-    names.all(|name| seen.insert(name))
-        && !leaves_of(conditions).iter().any(|leaf| matches!(leaf.form, Form::Aggregate(_)))
+    let repeats = !names.all(|name| seen.insert(name));
+    let in_atom = |side: &Expression| side.variable().is_some_and(|name| seen.contains(name));
+    let equates =
+        |it: &Rc<Condition>| matches!(&**it, Condition::Equal(sides) if sides.iter().all(in_atom));
+    let nests = leaves_of(conditions).iter().any(|leaf| matches!(leaf.form, Form::Aggregate(_)));
+    !(repeats || conditions.iter().any(equates) || nests)
 }

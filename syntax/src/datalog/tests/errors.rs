@@ -80,6 +80,7 @@ fn an_unsafe_rule_names_its_variable() {
     refused(Souffle, "p(x) :- q(x + 1).", "nothing binds `x`");
     refused(Souffle, "p(x) :- q(x); q(1).", "nothing binds `x`");
     refused(Souffle, "p(x) :- 1 = count : q(x).", "`x` is bound only inside");
+    refused(Souffle, "p(x) :- _ = max x : q(x).", "both the value and a witness");
     refused(Nemo, "p(#sum(?Y)) :- q(?X).", "nothing binds `?Y`");
     refused(Nemo, "p(#sum(?X), #min(?X)) :- q(?X).", "the only one");
 }
@@ -101,7 +102,7 @@ fn names_arities_and_types_are_checked() {
     refused(Souffle, "p(x) :- p(x), x < \"a\".", "needs a number");
     refused(Souffle, "p(1) :- s(x), s(y), as(x, number) < as(y, number).", "`as` needs a number");
     refused(Souffle, ".input p", "cannot read files");
-    refused(Souffle, ".output p, q(filename=a)", "something else to this file");
+    refused(Souffle, ".output p, q(filename=a)", "two outputs would be written to `a`");
 }
 
 #[test]

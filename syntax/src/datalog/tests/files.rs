@@ -142,7 +142,7 @@ fn outputs_follow_their_options_and_stay_in_their_folder() {
         (
             Nemo,
             "<a/b>(a, \"b\"). @export <a/b> :- csv{format=(skip, string)}.".into(),
-            "a%2Fb.csv",
+            "a_b.csv",
             "b\n",
         ),
     ] {

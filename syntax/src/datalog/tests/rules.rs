@@ -140,6 +140,10 @@ fn souffle_aggregates_take_bound_variables_from_outside() {
     assert_eq!(scopes("p(n) :- n = count : e(x, _), q(x)."), ["x", "_"]);
     assert_eq!(scopes("p(n) :- q(x), n = sum x : e(x, y)."), ["", "xy"]);
     assert_eq!(scopes("p(n) :- n = count : e(n, y)."), ["", "ny"]);
+    assert_eq!(
+        scopes(".decl t(a: number, b: number, c: number) p(count : { t(x, y, _), x = y })."),
+        ["", "xy"]
+    );
     assert_eq!(scopes("p(n) :- n = count : { e(x, _), q(x) }."), ["", "x"]);
     assert_eq!(scopes("p(n) :- q(y), n = count : { q(x), x < count : e(y, x) }."), ["y", "x"]);
 }
