@@ -54,8 +54,16 @@ impl FactFile<'_> {
             if std::mem::take(&mut header) {
                 continue;
             }
-            if !self.layout.quoting && self.layout.delimiter == "," && fields[0].starts_with('"') {
-                warn("quotation marks are read as text, because quoting is off for this file");
+            if self.layout.delimiter == "," {
+                for (field, _) in columns.iter().filter(|column| column.1 == Format::String) {
+                    match fields.get(*field).and_then(|text| text.bytes().next()) {
+                        Some(b' ') => warn("a space after a comma is read as part of the string"),
+                        Some(b'"') if !self.layout.quoting => warn(
+                            "quoting is off for this file, so quotation marks are read as text",
+                        ),
+                        _ => {}
+                    }
+                }
             }
             self.check_width(&records, width).map_err(|cause| at(records.line, &cause))?;
             row.clear();
@@ -136,6 +144,9 @@ impl FactFile<'_> {
         match text.parse::<i64>() {
             Ok(number) => self.dialect.integer(number.into()),
             Err(_) if is_integer(text) => self.dialect.integer(i128::MAX),
+            Err(_) if text.starts_with('"') && self.dialect == Souffle => {
+                Err("quoted fields need `rfc4180=true`".into())
+            }
             Err(_) => Err("this is not an integer".into()),
         }
     }

@@ -56,6 +56,7 @@ fn a_bad_row_gives_file_line_and_cause() {
         ("", "a\t1.5", "column 2, `1.5`: this is not an integer"),
         ("", "a\t", "this is not an integer"),
         ("", "a\t2147483648", "32 bits"),
+        ("", "\"a\"\t\"1\"", "rfc4180=true"),
         ("rfc4180=true", "\"a,1\nb,2", "never closed"),
         ("rfc4180=true", "\"a\"b,1", "text follows"),
         ("delimiter=\",\"", "\"a,b\",1", "rfc4180=true"),
@@ -81,6 +82,15 @@ fn a_blank_line_is_no_row_and_says_so_where_it_could_be_one() {
     let quoted = souffle(".decl e(x: symbol) .input e(rfc4180=true)", "\"\"\n").unwrap();
     assert_eq!(axioms(&quoted), ["e(\"\")."]);
     assert_eq!(axioms(&souffle(".decl e() .input e", "()\n").unwrap()), ["e()."]);
+}
+
+#[test]
+fn a_doubtful_field_of_a_comma_separated_file_is_kept_with_a_warning() {
+    for (row, fact) in [("a, b", r#"e("a", " b")."#), ("a,\"b\"", r#"e("a", "\"b\"")."#)] {
+        let document =
+            souffle(r#".decl e(x: symbol, y: symbol) .input e(delimiter=",")"#, row).unwrap();
+        assert_eq!((axioms(&document), document.warnings().len()), (vec![fact.into()], 1));
+    }
 }
 
 #[test]
