@@ -8,6 +8,7 @@ use whycert_certs::datalog::{FALSE, Fold, Function, TRUE, Value};
 use super::builtins::Builtins;
 use super::database::Database;
 use super::plan::{Folding, Lookup, Plan, Slot, Step, Target};
+use super::table::Table;
 use crate::failure::{Cause, Result, require};
 use crate::work::STORING;
 
@@ -33,7 +34,7 @@ pub(super) const WHOLE: Share = Share { step: 0, part: 0, parts: 1 };
 pub(super) struct Frame<'a> {
     candidates: Candidates<'a>,
     pub row: u32,
-    outer: Support,
+    pub outer: Support,
 }
 
 /// Row positions, or positions in a list of them.
@@ -53,6 +54,8 @@ impl Iterator for Candidates<'_> {
 pub(super) struct Join<'a> {
     pub slots: Vec<Value>,
     pub builtins: Builtins<'a>,
+    /// Kept so that calling a function allocates nothing.
+    arguments: Vec<Value>,
     /// The value of each aggregate, known by its address, at the inputs seen so far.
     folded: HashMap<(usize, Vec<Value>), Option<Value>>,
 }
@@ -61,7 +64,7 @@ impl<'a> Join<'a> {
     pub fn new(database: &'a Database, plan: &Plan) -> Join<'a> {
         let arithmetic = database.theory.program.arithmetic;
         let builtins = Builtins::new(arithmetic, database.constants, database.work.meter());
-        Join { slots: plan.slots.clone(), builtins, folded: HashMap::new() }
+        Join { slots: plan.slots.clone(), builtins, arguments: Vec::new(), folded: HashMap::new() }
     }
 
     #[inline]
@@ -69,18 +72,25 @@ impl<'a> Join<'a> {
         slots.iter().map(|&slot| self.slots[slot])
     }
 
-    /// Calls `found` for each way through all the steps whose truth is above `FALSE`.
+    /// The position in the table of the row in these slots.
+    #[inline(always)]
+    pub fn find(&self, table: &Table, slots: &[Slot]) -> Option<u32> {
+        table.find(|column| self.slots[slots[column]])
+    }
+
+    /// Calls `found` for each way through all the steps whose truth is above `FALSE`. It may end
+    /// inner loops early by dropping their frames.
     pub fn run(
         &mut self,
         steps: &'a [Step],
         share: Share,
-        mut found: impl FnMut(&mut Self, &[Frame], Support) -> Result<()>,
+        mut found: impl FnMut(&mut Self, &mut Vec<Frame>, Support) -> Result<()>,
     ) -> Result<()> {
         let mut frames: Vec<Frame> = Vec::with_capacity(steps.len());
         let mut support = Support { truth: TRUE, wave: 0 };
         loop {
             match steps.get(frames.len()) {
-                None => found(self, &frames, support)?,
+                None => found(self, &mut frames, support)?,
                 Some(step) => {
                     let mut candidates = self.open(step)?;
                     if frames.len() == share.step {
@@ -91,25 +101,36 @@ impl<'a> Join<'a> {
                 }
             }
             support = loop {
-                let step = frames.len().checked_sub(1).and_then(|last| steps.get(last));
-                let Some((step, frame)) = step.zip(frames.last_mut()) else { return Ok(()) };
-                let Some(row) = frame.candidates.next() else {
-                    frames.pop();
-                    continue;
-                };
-                frame.row = row;
-                let own = self.attempt(step, row)?;
-                if own.truth > FALSE {
-                    break Support {
-                        truth: own.truth.min(frame.outer.truth),
-                        wave: own.wave.max(frame.outer.wave),
-                    };
+                let Some(last) = frames.len().checked_sub(1) else { return Ok(()) };
+                match self.advance(&steps[last], &mut frames[last])? {
+                    Some(support) => break support,
+                    None => frames.truncate(last),
                 }
             };
         }
     }
 
-    #[inline]
+    /// Moves a loop on to its next candidate that is not false.
+    #[inline(always)]
+    fn advance(&mut self, step: &'a Step, frame: &mut Frame) -> Result<Option<Support>> {
+        for row in &mut frame.candidates {
+            let (truth, wave) = match step {
+                Step::Holds(lookup) => (self.truth(lookup, row), lookup.relation.wave(row)),
+                _ => (self.attempt(step, row)?, 0),
+            };
+            if truth > FALSE {
+                frame.row = row;
+                let outer = frame.outer;
+                return Ok(Some(Support {
+                    truth: truth.min(outer.truth),
+                    wave: wave.max(outer.wave),
+                }));
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline(always)]
     fn open(&mut self, step: &'a Step) -> Result<Candidates<'a>> {
         match step {
             Step::Keys(keys, _) => Ok(Candidates(0..keys.len(), None)),
@@ -119,54 +140,49 @@ impl<'a> Join<'a> {
     }
 
     /// Every fact that matches the bound columns is among the candidates, or this fails.
-    #[inline]
+    #[inline(always)]
     fn look_up(&mut self, lookup: &'a Lookup) -> Result<Candidates<'a>> {
         if !lookup.relation.is_whole {
             self.builtins.meter.spend(lookup.covers.len())?;
             let covered =
-                lookup.covers.iter().any(|(keys, slots)| keys.find(self.values(slots)).is_some());
+                lookup.covers.iter().any(|(keys, slots)| self.find(keys, slots).is_some());
             require(covered, Cause::NotCovered)?;
         }
-        let (table, key) = (&lookup.relation.table, self.values(&lookup.key));
+        let table = &lookup.relation.table;
         Ok(if let Some(index) = &lookup.index {
-            let rows = index.candidates(key);
+            let rows = index.candidates(self.values(&lookup.key));
             Candidates(0..u32::try_from(rows.len()).unwrap_or(u32::MAX), Some(rows))
         } else if lookup.key.is_empty() {
             Candidates(0..table.len(), None)
         } else {
-            Candidates(table.find(key).map_or(0..0, |row| row..row + 1), None)
+            Candidates(self.find(table, &lookup.key).map_or(0..0, |row| row..row + 1), None)
         })
     }
 
-    /// The support of one step at one of its candidates.
-    #[inline]
-    fn attempt(&mut self, step: &'a Step, row: u32) -> Result<Support> {
+    /// The truth of one step at one of its candidates.
+    fn attempt(&mut self, step: &'a Step, row: u32) -> Result<i32> {
         let holds = match step {
-            Step::Holds(lookup) => {
-                return Ok(Support {
-                    truth: self.truth(lookup, row),
-                    wave: lookup.relation.wave(row),
-                });
-            }
-            Step::Lacks(lookup) => return Ok(Support { truth: self.negation(lookup)?, wave: 0 }),
+            Step::Holds(lookup) => return Ok(self.truth(lookup, row)),
+            Step::Lacks(lookup) => return self.negation(lookup),
             Step::Keys(keys, targets) => self.assign_row(targets, keys.row(row)),
             Step::Equal(source, target) => self.assign(*target, self.slots[*source]),
             Step::Test(test, a, b) => self.builtins.test(*test, self.slots[*a], self.slots[*b])?,
             Step::Compute(function, arguments, target) => {
-                let arguments: Vec<Value> = self.values(arguments).collect();
+                self.arguments.clear();
+                self.arguments.extend(arguments.iter().map(|&slot| self.slots[slot]));
                 self.builtins
-                    .compute(*function, &arguments)?
+                    .compute(*function, &self.arguments)?
                     .is_some_and(|it| self.assign(*target, it))
             }
             Step::Aggregate(folding, target) => {
                 self.aggregate(folding)?.is_some_and(|it| self.assign(*target, it))
             }
         };
-        Ok(Support { truth: if holds { TRUE } else { FALSE }, wave: 0 })
+        Ok(if holds { TRUE } else { FALSE })
     }
 
     /// The truth of the atom if the row matches it, and else `FALSE`.
-    #[inline]
+    #[inline(always)]
     fn truth(&mut self, lookup: &Lookup, row: u32) -> i32 {
         if !self.assign_row(&lookup.targets, lookup.relation.table.row(row)) {
             return FALSE;

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use whycert_certs::datalog::{RelationId, RuleId, TRUE, Value};
 
 use super::database::Database;
-use super::join::{Join, Share, Support, WHOLE};
+use super::join::{Frame, Join, Share, Support, WHOLE};
 use super::plan::{Plan, Step};
 use crate::failure::{Cause, Culprit, Failure, Result};
 use crate::oracle::{Condition, FactId, Graph, Recording};
@@ -86,11 +86,15 @@ impl Pass<'_> {
         let (own, relation) =
             (&self.database.theory.program.relations[id as usize], self.database.relation(id));
         for given in 0..own.given.count {
-            let values = own.given.row(given, own.arity as usize).iter().copied();
-            match relation.table.find(values.clone()).filter(|&row| relation.truth(row) == TRUE) {
-                None => return Err(blame(Cause::MissingFact, id, values)),
+            let values = own.given.row(given, own.arity as usize);
+            match relation
+                .table
+                .find(|column| values[column])
+                .filter(|&row| relation.truth(row) == TRUE)
+            {
+                None => return Err(blame(Cause::MissingFact, id, values.iter().copied())),
                 Some(row) if relation.wave(row) != 0 => {
-                    return Err(blame(Cause::LateWave, id, values));
+                    return Err(blame(Cause::LateWave, id, values.iter().copied()));
                 }
                 Some(row) => self.supported[id as usize][row as usize].store(true, Relaxed),
             }
@@ -102,26 +106,37 @@ impl Pass<'_> {
     fn check_instances(&self, rule: RuleId, plan: &Plan, share: Share) -> Result<()> {
         let id = self.database.theory.program.rules[rule as usize].head.relation;
         let (relation, supported) = (self.database.relation(id), &self.supported[id as usize]);
-        Join::new(self.database, plan).run(
-            &plan.steps,
-            share,
-            |join, _, Support { truth, wave }| {
-                let head = join.values(&plan.head);
-                let Some(row) =
-                    relation.table.find(head.clone()).filter(|&row| relation.truth(row) >= truth)
-                else {
-                    return Err(blame(Cause::MissingFact, id, head));
-                };
-                let waves_between = relation.wave(row).saturating_sub(wave);
-                if waves_between > 1 && self.waves_are_least {
-                    return Err(blame(Cause::LateWave, id, head));
-                }
-                if waves_between > 0 && relation.truth(row) == truth {
-                    supported[row as usize].store(true, Relaxed);
-                }
-                Ok(())
-            },
-        )
+        Join::new(self.database, plan).run(&plan.steps, share, |join, frames, body| {
+            let fault = |cause| Err(blame(cause, id, join.values(&plan.head)));
+            let Some(row) = join.find(&relation.table, &plan.head) else {
+                return fault(Cause::MissingFact);
+            };
+            let head = Support { truth: relation.truth(row), wave: relation.wave(row) };
+            if let Some(cause) = self.objection(head, body) {
+                return fault(cause);
+            }
+            let supports = head.wave > body.wave && head.truth == body.truth;
+            if supports {
+                supported[row as usize].store(true, Relaxed);
+            }
+            // More literals only make a body less true and later. So the inner loops may be unable
+            // to object to this head, and unable or not needed to support it.
+            if let Some(Frame { outer, .. }) = frames.get(plan.head_known_at)
+                && self.objection(head, *outer).is_none()
+                && (supports || head.wave <= outer.wave)
+            {
+                frames.truncate(plan.head_known_at);
+            }
+            Ok(())
+        })
+    }
+
+    #[inline]
+    fn objection(&self, head: Support, body: Support) -> Option<Cause> {
+        if head.truth < body.truth {
+            return Some(Cause::MissingFact);
+        }
+        (self.waves_are_least && head.wave.saturating_sub(body.wave) > 1).then_some(Cause::LateWave)
     }
 }
 
@@ -135,7 +150,7 @@ pub(super) fn record(database: &Database) -> Result<Graph> {
     let fact = |id: RelationId, row: &[Value]| -> Result<FactId> {
         let relation = database.relation(id);
         Ok(relation.first_fact
-            + relation.table.find(row.iter().copied()).ok_or(Cause::MissingFact)?)
+            + relation.table.find(|column| row[column]).ok_or(Cause::MissingFact)?)
     };
     let mut recording = Recording::default();
     for ((id, own), first_axiom) in (0..).zip(&program.relations).zip(program.first_axioms()) {
@@ -147,10 +162,11 @@ pub(super) fn record(database: &Database) -> Result<Graph> {
     for (rule, plan) in &plans(database)? {
         let rule = &program.rules[*rule as usize];
         Join::new(database, plan).run(&plan.steps, WHOLE, |join, frames, _| {
-            let premises = plan.steps.iter().zip(frames).filter_map(|(step, frame)| match step {
-                Step::Holds(lookup) => Some(lookup.relation.first_fact + frame.row),
-                _ => None,
-            });
+            let premises =
+                plan.steps.iter().zip(frames.iter()).filter_map(|(step, frame)| match step {
+                    Step::Holds(lookup) => Some(lookup.relation.first_fact + frame.row),
+                    _ => None,
+                });
             let head = fact(rule.head.relation, &join.values(&plan.head).collect::<Vec<_>>())?;
             recording.push(head, Condition::Axiom(rule.clause), &premises.collect::<Vec<_>>());
             join.builtins.meter.spend(STORING + 4 * frames.len())

@@ -20,6 +20,8 @@ pub(super) struct Plan<'a> {
     pub slots: Vec<Value>,
     /// The head's arguments.
     pub head: Vec<Slot>,
+    /// The steps from this one on do not change the head.
+    pub head_known_at: usize,
 }
 
 pub(super) enum Step<'a> {
@@ -80,11 +82,13 @@ impl<'a> Database<'a> {
         let demanded =
             demand.columns.iter().map(|&column| planner.target(rule.head.terms[column as usize]));
         let mut steps = vec![Step::Keys(keys, demanded.collect())];
+        let mut head_known_at = steps.len();
         for &position in order {
+            head_known_at += usize::from(!rule.head.terms.iter().all(|&it| planner.is_bound(it)));
             steps.push(planner.step(at(&rule.body, position)?)?);
         }
         let head = planner.sources(&rule.head.terms)?;
-        Ok(Plan { steps, head, slots: planner.slots })
+        Ok(Plan { steps, head, head_known_at, slots: planner.slots })
     }
 
     /// All but the positive atoms of a rule, once its variables have values.
@@ -93,14 +97,14 @@ impl<'a> Database<'a> {
         planner.bound[..rule.variables as usize].fill(true);
         let conditions = rule.body.iter().filter(|literal| !matches!(literal, Literal::Holds(_)));
         let steps = conditions.map(|literal| planner.step(literal)).collect::<Result<_>>()?;
-        Ok(Plan { steps, head: Vec::new(), slots: planner.slots })
+        Ok(Plan { steps, head: Vec::new(), head_known_at: 0, slots: planner.slots })
     }
 
     /// The facts that match a goal.
     pub fn plan_goal(&'a self, atom: &Atom) -> Result<Plan<'a>> {
         let mut planner = Planner::new(self, atom.terms.len())?;
         let steps = vec![Step::Holds(planner.lookup(atom)?)];
-        Ok(Plan { steps, head: Vec::new(), slots: planner.slots })
+        Ok(Plan { steps, head: Vec::new(), head_known_at: 0, slots: planner.slots })
     }
 }
 

@@ -24,16 +24,17 @@ pub(super) fn check_rows(rows: &Rows, arity: usize, constants: &Constants) -> Re
 pub(super) struct Table<'a> {
     rows: &'a Rows,
     arity: usize,
-    directory: OnceLock<Directory>,
+    /// By first value.
+    groups: OnceLock<HashMap<Value, Group>>,
     indexes: Mutex<HashMap<Vec<usize>, Arc<Index>>>,
 }
 
-/// The rows with one first value are adjacent, and have a hash table of their own in the slots at
-/// twice their positions. Joins tend to stay with one first value, so this stays in the cache.
-struct Directory {
-    groups: HashMap<Value, Range<u32>>,
-    /// 0 if empty, or else a row's position plus one. Probing is linear.
-    slots: Vec<u32>,
+/// The rows with one first value, which are adjacent. They have a hash table of their own: joins
+/// tend to stay with one first value, so it stays in the cache.
+struct Group {
+    rows: Range<u32>,
+    /// Twice as many as the rows: 0 if empty, or else a row's position plus one.
+    slots: OnceLock<Box<[u32]>>,
 }
 
 /// Row positions by a hash of some columns.
@@ -44,7 +45,7 @@ pub(super) struct Index {
 
 impl<'a> Table<'a> {
     pub fn new(rows: &'a Rows, arity: usize) -> Table<'a> {
-        Table { rows, arity, directory: OnceLock::new(), indexes: Mutex::default() }
+        Table { rows, arity, groups: OnceLock::new(), indexes: Mutex::default() }
     }
 
     pub fn len(&self) -> u32 {
@@ -56,58 +57,73 @@ impl<'a> Table<'a> {
         self.rows.row(position, self.arity)
     }
 
-    /// The position of the row that `values` spell, one per column.
-    #[inline]
-    pub fn find(&self, values: impl Iterator<Item = Value> + Clone) -> Option<u32> {
-        let mut rest = values;
-        let Some(first) = rest.next() else { return (self.len() > 0).then_some(0) };
-        let directory = self.directory.get_or_init(|| self.directory());
-        let group = directory.groups.get(&first)?.clone();
-        let is_it = |&position: &u32| {
-            self.row(position)[1..].iter().zip(rest.clone()).all(|(a, b)| *a == b)
-        };
-        if group.len() <= FEW {
-            return group.into_iter().find(is_it);
+    /// The position of the row that has `value(c)` in each column `c`.
+    #[inline(always)]
+    pub fn find(&self, value: impl Fn(usize) -> Value) -> Option<u32> {
+        // The common arities are spelled out so that their loops are unrolled.
+        match self.arity {
+            0 => (self.len() > 0).then_some(0),
+            2 => self.find_with_arity(2, value),
+            3 => self.find_with_arity(3, value),
+            arity => self.find_with_arity(arity, value),
         }
-        let slots = &directory.slots[slots_of(&group)];
-        for slot in probes(hash(rest.clone()), slots.len()) {
+    }
+
+    #[inline(always)]
+    fn find_with_arity(&self, arity: usize, value: impl Fn(usize) -> Value) -> Option<u32> {
+        let group = self.groups.get_or_init(|| self.groups()).get(&value(0))?;
+        let is_it = |&position: &u32| {
+            let row = self.rows.row(position, arity);
+            (1..arity).all(|column| row[column] == value(column))
+        };
+        if group.rows.len() <= FEW {
+            return group.rows.clone().find(is_it);
+        }
+        let slots = group.slots.get_or_init(|| self.slots(group.rows.clone()));
+        for slot in probes(hash((1..arity).map(&value)), slots.len()) {
             let position = slots[slot].checked_sub(1)?;
             if is_it(&position) {
                 return Some(position);
             }
         }
         // The hash is no secret, so rows can be chosen to crowd it. Those are found by their order.
-        let (mut low, mut high) = (group.start, group.end);
-        while low < high {
-            let middle = low.midpoint(high);
-            if self.row(middle)[1..].iter().copied().lt(rest.clone()) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        (low..group.end).take(1).find(is_it)
+        let is_before = |row: &[Value]| row.iter().copied().lt((0..arity).map(&value));
+        (self.first_not(group.rows.clone(), is_before)..group.rows.end).take(1).find(is_it)
     }
 
-    fn directory(&self) -> Directory {
-        let mut directory =
-            Directory { groups: HashMap::new(), slots: vec![0; 2 * self.len() as usize] };
+    /// Where, among these rows, those that `is_before` end.
+    #[cold]
+    fn first_not(&self, mut rows: Range<u32>, is_before: impl Fn(&[Value]) -> bool) -> u32 {
+        while !rows.is_empty() {
+            let middle = rows.start.midpoint(rows.end);
+            rows =
+                if is_before(self.row(middle)) { middle + 1..rows.end } else { rows.start..middle };
+        }
+        rows.start
+    }
+
+    fn groups(&self) -> HashMap<Value, Group> {
+        let mut groups = HashMap::new();
         let mut start = 0;
         while start < self.len() {
             let first = self.row(start)[0];
             let end =
                 (start..self.len()).find(|&it| self.row(it)[0] != first).unwrap_or(self.len());
-            let slots = &mut directory.slots[slots_of(&(start..end))];
-            for position in (start..end).filter(|_| (start..end).len() > FEW) {
-                let mut probes = probes(hash(self.row(position)[1..].iter().copied()), slots.len());
-                if let Some(slot) = probes.find(|&slot| slots[slot] == 0) {
-                    slots[slot] = position + 1;
-                }
-            }
-            directory.groups.insert(first, start..end);
+            groups.insert(first, Group { rows: start..end, slots: OnceLock::new() });
             start = end;
         }
-        directory
+        groups
+    }
+
+    fn slots(&self, rows: Range<u32>) -> Box<[u32]> {
+        let mut slots = vec![0; 2 * rows.len()];
+        for position in rows {
+            let mut probes = probes(hash(self.row(position)[1..].iter().copied()), slots.len());
+            if let Some(slot) = probes.find(|&slot| slots[slot] == 0) {
+                slots[slot] = position + 1;
+            }
+        }
+        slots.into()
     }
 
     pub fn index(&self, columns: &[usize], work: &Work) -> Result<Arc<Index>> {
@@ -136,15 +152,11 @@ impl Index {
     }
 }
 
-fn slots_of(group: &Range<u32>) -> Range<usize> {
-    2 * group.start as usize..2 * group.end as usize
-}
-
 /// The few slots, among so many, where a row with this hash may be.
 #[inline]
-fn probes(hash: u32, slots: usize) -> impl Iterator<Item = usize> {
-    let first = 2 * high_half(u64::from(hash) * (slots / 2) as u64) as usize;
-    (first..slots).take(16)
+fn probes(hash: u32, slots: usize) -> Range<usize> {
+    let first = high_half(u64::from(hash).saturating_mul(slots as u64)) as usize;
+    first..slots.min(first + 16)
 }
 
 #[inline]

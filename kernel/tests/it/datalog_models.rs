@@ -62,6 +62,25 @@ fn waves_are_least_depths() {
 }
 
 #[test]
+fn literals_that_do_not_change_the_head_are_searched_for_the_earliest_wave() {
+    // The first instance of the last rule is late, and the second early.
+    let program = Program::new("b 1 :- b 2. b 2 :- b 3. p X :- a X, b Y, NotEqual Y 3. a 1. b 3.");
+    let check =
+        |p: &str| program.clone().with_model(&format!("b 3 @0, b 2 @1, b 1 @2, {p}")).check_model();
+    assert!(check("p 1 @2").is_ok());
+    rejected(check("p 1 @3"), LateWave);
+    rejected(check("p 1 @1"), UnsupportedFact);
+}
+
+#[test]
+fn one_instance_is_enough_for_a_head_that_no_other_can_affect() {
+    let facts: String = (0..100).map(|n| format!("n {n}.")).collect();
+    let rules = "p A :- n A, n B, n C, n D, n E, n F. p A :- p A, n B, n C, n D, n E, n F.";
+    let model: String = (0..100).map(|n| format!("p {n} @1,")).collect();
+    assert!(Program::new(&format!("{rules} {facts}")).with_model(&model).check_model().is_ok());
+}
+
+#[test]
 fn constants_and_repeated_variables_are_matched() {
     let program = Program::new(
         "loop X :- e X X. from X :- e 1 X. to X a :- e X 2, e X 1. e 1 1. e 1 2. e 3 2.",
