@@ -305,8 +305,9 @@ mod tests {
             Claim::Repairs(Explanation { goals: vec![0], keep: Vec::new(), sets, coverage })
         };
         let sets = [[0, 1], [0, 2], [1, 2]];
-        let mut claims = [claim(&sets, Coverage::Some), claim(&sets, Coverage::AllBySweep)];
+        let complete = claim(&sets, Coverage::AllBySweep(vec![0, 1, 2]));
+        let mut claims = [claim(&sets, Coverage::Some), complete.clone()];
         super::shorten(&mut claims, 3);
-        assert_eq!(claims, [claim(&sets[..2], Coverage::Some), claim(&sets, Coverage::AllBySweep)]);
+        assert_eq!(claims, [claim(&sets[..2], Coverage::Some), complete]);
     }
 }

@@ -24,7 +24,7 @@ pub fn claim_otherwise(certificate: &mut Certificate, rng: &mut Rng) -> Option<(
                     list.sets = list.sets.iter().rev().map(<[_]>::to_vec).collect();
                     list.coverage = Coverage::Smallest(blockers);
                 }
-                _ => list.coverage = Coverage::AllBySweep,
+                _ => list.coverage = swept(list),
             }
             claim
         }
@@ -154,4 +154,10 @@ pub fn misread(theory: &Theory, rng: &mut Rng) -> Option<Theory> {
         _ => Part::Sub(NOTHING, THING),
     };
     Some(Theory::El(ontology))
+}
+
+/// The claim that a sweep over the axioms of the list finds no other set.
+pub fn swept(list: &Explanation) -> Coverage {
+    let axioms: BTreeSet<_> = list.sets.items().iter().copied().collect();
+    Coverage::AllBySweep(axioms.into_iter().collect())
 }

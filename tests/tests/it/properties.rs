@@ -113,7 +113,7 @@ fn with_a_piece_dropped(honest: &Certificate, axioms: usize) -> Vec<Certificate>
         let shorter = Explanation { sets: all_but(&list.sets, set), ..list.clone() };
         let mut covered = list.clone();
         hide_set(&mut covered, set);
-        damaged.push(Explanation { coverage: Coverage::AllBySweep, ..shorter.clone() });
+        damaged.push(Explanation { coverage: swept(&list), ..shorter.clone() });
         damaged.extend([shorter, covered]);
     }
     if let Coverage::All(Blockers { order, sets: blockers }) = &list.coverage {
