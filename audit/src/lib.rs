@@ -23,12 +23,14 @@
 //! ```
 
 mod derivation;
+mod hierarchy;
 mod read;
 mod relations;
 mod sets;
 mod written;
 
 pub use derivation::{Audit, Draft, JudgedGoal, JudgedStep, Rules};
+pub use hierarchy::{Hierarchy, Subsumption};
 pub use read::{Trace, read_steps};
 pub use relations::{Comparison, Folder, Row};
 pub use sets::{ClaimedSet, SetVerdict};

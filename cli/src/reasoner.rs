@@ -81,6 +81,11 @@ impl<'a> Reasoner<'a> {
         self.document
     }
 
+    /// The limits.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
     /// The whole model of a program. Read it with [`Checked::model`].
     pub fn model(&self) -> Result<Checked<'a>> {
         let Theory::Datalog(program) = self.document.theory() else {

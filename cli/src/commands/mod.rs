@@ -1,5 +1,6 @@
 //! The command line. A command is one file: its arguments, and a `run` that reports to a [`Run`].
 
+mod audit;
 mod classify;
 mod convert;
 mod goals;
@@ -53,6 +54,7 @@ enum Command {
     Check(Check),
     Show(show::Show),
     Convert(convert::Convert),
+    Audit(audit::Audit),
 }
 
 /// Runs the program, whose own name is the first argument. Call it once in a process: it takes
@@ -69,6 +71,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Check(it) => run.refuse_cert().and_then(|()| it.run(&mut run.report)),
         Command::Show(it) => it.run(&mut run),
         Command::Convert(it) => it.run(&mut run),
+        Command::Audit(it) => it.run(&mut run),
     };
     run.report.finish(result)
 }

@@ -1,0 +1,136 @@
+//! `audit`
+
+mod derivation;
+mod evidence;
+mod relations;
+mod results;
+mod set;
+mod taxonomy;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use whycert_audit::{Hierarchy, Trace, read_steps};
+use whycert_check::{Error, Result};
+use whycert_prover::explain::Kind;
+use whycert_syntax::{Document, Place, owl, read_text};
+
+use super::Run;
+
+/// How many faults of each sort are listed without `--limit`.
+const DEFAULT_LIMIT: usize = 10;
+
+/// Check what someone else claims, and say where it first goes wrong
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  whycert audit examples/academic.dl examples/audit/steps.txt --goal 'person(erin)'
+  whycert audit rules.dl explain.json --allow-gaps
+  whycert audit rules.dl -F facts output/
+  whycert audit examples/academic.ofn examples/audit/taxonomy.ofn
+  whycert audit examples/academic.ofn examples/audit/justification.txt --from justification --goal 'Dean SubClassOf Researcher'")]
+pub(super) struct Audit {
+    /// The program or ontology that the claim is about
+    theory: PathBuf,
+    /// A derivation, a folder of relations, a taxonomy, or a list of axioms
+    file: PathBuf,
+    /// What the file holds [default: by its content]
+    #[arg(long, value_name = "FORMAT")]
+    from: Option<Source>,
+    /// What the derivation must reach, or the axioms justify or repair; may be repeated
+    #[arg(long, value_name = "GOAL")]
+    goal: Vec<String>,
+    /// Pass a derivation whose only faults are true steps that skip others
+    #[arg(long)]
+    allow_gaps: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Source {
+    /// One fact or subsumption a line
+    Steps,
+    /// The JSON of Soufflé's `explain`
+    Souffle,
+    /// Nemo's --trace-output
+    Nemo,
+    /// A tree, graph or ordered graph of CertifyingDatalog
+    CertifyingDatalog,
+    /// A folder with a file for each relation, or one such file
+    Relations,
+    /// A class hierarchy as an ontology, or the pairs that `classify` writes
+    Taxonomy,
+    /// Axioms that are claimed to be a minimal reason for the goal
+    Justification,
+    /// Axioms that are claimed to be a minimal repair of the goals
+    Repair,
+}
+
+impl Audit {
+    pub fn run(self, run: &mut Run) -> Result<()> {
+        let document = run.load(&self.theory)?;
+        run.files.protect(&self.file);
+        let (start, file) = (Instant::now(), &*self.file);
+        let is_table = |ending| file.to_string_lossy().trim_end_matches(".gz").ends_with(ending);
+        let is_tables = file.is_dir()
+            || matches!(document, Document::Datalog(_))
+                && [".csv", ".tsv", ".facts"].into_iter().any(is_table);
+        let from = self.from.or(is_tables.then_some(Source::Relations));
+        let text = if from == Some(Source::Relations) { String::new() } else { read_text(file)? };
+        let from = from.unwrap_or_else(|| detect(document, &text));
+        self.check_options(from)?;
+        let goals: Vec<&str> = self.goal.iter().map(String::as_str).collect();
+        let written = match from {
+            Source::Steps => read_steps(document, &text),
+            Source::Souffle => Trace::Souffle.read(document, &text, file)?,
+            Source::Nemo => Trace::Nemo.read(document, &text, file)?,
+            Source::CertifyingDatalog => Trace::CertifyingDatalog.read(document, &text, file)?,
+            Source::Relations => return relations::audit(run, document, file),
+            Source::Taxonomy => return taxonomy::audit(run, document, &text, file),
+            Source::Justification => {
+                return set::audit(run, Kind::Justifications, document.ask(&goals)?, &text, file);
+            }
+            Source::Repair => {
+                return set::audit(run, Kind::Repairs, document.ask(&goals)?, &text, file);
+            }
+        };
+        if from == Source::Steps && written.steps.iter().all(|step| step.conclusion.is_none()) {
+            return Err(no_steps(&written.origins, file));
+        }
+        let posed = written.pose(&goals)?;
+        run.report.seconds.read += start.elapsed().as_secs_f64();
+        derivation::audit(run, &posed, file, self.allow_gaps)
+    }
+
+    fn check_options(&self, from: Source) -> Result<()> {
+        let is_result = matches!(from, Source::Relations | Source::Taxonomy);
+        let is_set = matches!(from, Source::Justification | Source::Repair);
+        let message = if is_result && !self.goal.is_empty() {
+            "--goal does not apply to relations or a taxonomy; for a set of axioms, pass --from justification or --from repair"
+        } else if is_set && self.goal.is_empty() {
+            "a justification or repair needs --goal"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Usage(message.into()))
+    }
+}
+
+fn detect(document: &Document, text: &str) -> Source {
+    match (Trace::detect(text), document) {
+        (Some(Trace::Souffle), _) => Source::Souffle,
+        (Some(Trace::Nemo), _) => Source::Nemo,
+        (Some(Trace::CertifyingDatalog), _) => Source::CertifyingDatalog,
+        (None, Document::Owl(_))
+            if Hierarchy::is_pairs(text) || owl::Format::detect(text).is_some() =>
+        {
+            Source::Taxonomy
+        }
+        (None, _) => Source::Steps,
+    }
+}
+
+fn no_steps(origins: &[whycert_audit::Origin], file: &Path) -> Error {
+    let first =
+        origins.iter().find_map(|it| Some(Place::line(file, it.line).error(it.remark.clone()?)));
+    let message = "no step was found here; `whycert audit --help` lists the formats";
+    first.unwrap_or_else(|| Place::file(file).error(message)).into()
+}

@@ -1,0 +1,124 @@
+//! The report on a claimed model or taxonomy: what is wrong in it, and what it lacks.
+
+use serde::Serialize;
+use serde_json::json;
+use whycert_certs::Text;
+use whycert_check::{Lines, Result, Verdict, counted, say};
+use whycert_syntax::Place;
+
+use super::{Run, evidence};
+use crate::Reasoner;
+
+/// Statements that the kernel has shown to be false, or true and not listed.
+#[derive(Default)]
+pub struct Faults {
+    pub count: usize,
+    /// The first of them as goals, each with where it is listed.
+    pub first: Vec<(Text, Option<Place>)>,
+}
+
+#[derive(Default)]
+pub struct Results {
+    /// `row` or `subsumption`.
+    pub noun: &'static str,
+    pub right: usize,
+    pub wrong: Faults,
+    pub missing: Faults,
+    /// Why finding no fault does not settle the claim.
+    pub doubt: Option<String>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Item {
+    text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<String>,
+    explanation: String,
+}
+
+impl Faults {
+    pub fn add(&mut self, limit: usize, fault: impl FnOnce() -> (Text, Option<Place>)) {
+        self.count += 1;
+        self.first.extend((self.first.len() < limit).then(fault));
+    }
+}
+
+impl Results {
+    pub fn report(self, run: &mut Run, reasoner: &Reasoner, claim: &str) -> Result<()> {
+        let Results { noun, right, wrong, missing, doubt, notes } = self;
+        let mut items = explain(run, reasoner, wrong.first.iter().chain(&missing.first))?;
+        let missing_items = items.split_off(wrong.first.len());
+        let reason =
+            [(wrong.count, "wrong"), (missing.count, "missing")].into_iter().find(|it| it.0 > 0);
+        let reason = reason.map(|it| format!("{}-{noun}", it.1));
+        let tally = format!(
+            "{} right, {} wrong, {} missing",
+            counted(right, noun),
+            wrong.count,
+            missing.count
+        );
+        let (verdict, message) = match (&reason, doubt) {
+            (Some(reason), _) => (Verdict::Rejected, format!("{tally} [{reason}]")),
+            (None, Some(doubt)) => {
+                (Verdict::Undecided, format!("{tally} as far as is known; {doubt}"))
+            }
+            (None, None) => (Verdict::Verified, format!("{claim}: {tally}")),
+        };
+        let mut fields = json!({
+            "message": message,
+            "bridged": 0,
+            "right_count": right,
+            "wrong_count": wrong.count,
+            "missing_count": missing.count,
+            "wrong": items,
+            "missing": missing_items,
+            "notes": notes,
+        });
+        reason.into_iter().for_each(|reason| fields["reason"] = reason.into());
+        run.report.answer(verdict, claim, fields);
+        if let Some(out) = run.report.text() {
+            say!(out, "{}: {message}", verdict.word());
+            notes.iter().for_each(|note| out.line(note));
+            list(out, "Wrong", wrong.count, &items);
+            list(out, "Missing", missing.count, &missing_items);
+        }
+        Ok(())
+    }
+}
+
+fn explain<'a>(
+    run: &mut Run,
+    reasoner: &Reasoner,
+    faults: impl Iterator<Item = &'a (Text, Option<Place>)>,
+) -> Result<Vec<Item>> {
+    let (goals, places): (Vec<_>, Vec<_>) = faults.cloned().unzip();
+    let asked = reasoner.document().reread(&goals)?;
+    let item = |(goal, place): (_, Option<Place>)| Item {
+        text: asked.goal_text(goal),
+        source: place.map(|it| it.to_string()),
+        explanation: String::new(),
+    };
+    let mut items: Vec<_> = asked.goals().zip(places).map(item).collect();
+    let start = std::time::Instant::now();
+    // The verdict stands even if there is no time left to explain it.
+    let explained = evidence::explain(reasoner, asked).unwrap_or_default();
+    items.iter_mut().zip(explained).for_each(|(item, text)| item.explanation = text);
+    run.report.seconds.prove += start.elapsed().as_secs_f64();
+    Ok(items)
+}
+
+fn list(out: &mut Lines, heading: &str, count: usize, items: &[Item]) {
+    for Item { text, source, explanation } in items {
+        out.line("");
+        say!(
+            out,
+            "{heading}: {text}{}",
+            source.as_ref().map_or(String::new(), |it| format!("  ({it})"))
+        );
+        evidence::write(out, explanation);
+    }
+    if count > items.len() {
+        say!(out, "... and {} more; --limit N lists N", count - items.len());
+    }
+}

@@ -1,0 +1,113 @@
+//! The audit of a claimed justification or repair.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde_json::json;
+use whycert_audit::{ClaimedSet, Fault, SetVerdict};
+use whycert_certs::AxiomId;
+use whycert_check::{Citation, Error, Rejected, Result, Verdict, limit_text, say};
+use whycert_prover::audit::examine;
+use whycert_prover::explain::Kind;
+use whycert_syntax::Asked;
+
+use super::Run;
+use crate::text::{DEFAULT_LIMIT, listed};
+
+pub fn audit(run: &mut Run, kind: Kind, asked: Asked, text: &str, file: &Path) -> Result<()> {
+    let document = asked.document();
+    let is_repair = kind == Kind::Repairs;
+    if asked.goals().any(|goal| asked.has_variables(goal)) || (!is_repair && asked.goal_count() > 1)
+    {
+        return Err(Error::Usage(
+            "a justification has one goal, and no goal may have variables".into(),
+        ));
+    }
+    let goals: Vec<_> = asked.goals().map(|goal| asked.goal_text(goal)).collect();
+    let noun = if is_repair { "minimal repair" } else { "justification" };
+    let claim = format!("{} is a {noun} of {}", file.display(), goals.join("; "));
+    run.report.pending = vec![claim.clone()];
+    let set = ClaimedSet::read(document, text, file)?;
+    if let Some(invention) = set.inventions.first() {
+        return Err(Error::Rejected(Rejected::new(
+            Fault::InventedPremise.code(),
+            invention.to_string(),
+        )));
+    }
+
+    let checked = run.reasoner(document)?.certify(asked, true, |asked, budget| {
+        let goals: Vec<_> = asked.goals().collect();
+        examine(kind, document.theory(), asked.questions(), &goals, &set.axioms, budget)
+    })?;
+    run.conclude(&checked)?;
+    let finding = checked.verified.outcomes()[0]
+        .as_ref()
+        .map_err(|it| Error::Undecided(limit_text(*it).into()))?;
+    let judged = SetVerdict::of(kind, &set.axioms, &checked.verified);
+    let judged =
+        judged.ok_or(Error::Undecided("the prover's evidence is beside the point".into()))?;
+    // That a set entails the goal is a "yes", which no unsupported axiom can overturn.
+    let rests_on_no = !matches!(
+        (&judged, is_repair),
+        (SetVerdict::Spare(_), false) | (SetVerdict::Insufficient(_), true)
+    );
+    if rests_on_no && !run.report.accepts(finding.supported_part_only) {
+        return Err(Error::Undecided("the answer may depend on unsupported axioms".into()));
+    }
+
+    let (reason, message, key, axioms) = describe(&judged, is_repair, &set.axioms);
+    let cite = |axioms: &[AxiomId]| {
+        axioms.iter().map(|&it| Citation::of(document, it)).collect::<BTreeSet<_>>()
+    };
+    let message = reason.map_or(claim.clone(), |reason| format!("{message} [{reason}]"));
+    let mut fields = json!({
+        "message": message,
+        "bridged": 0,
+        "axioms": cite(&set.axioms),
+        "sufficient": matches!(judged, SetVerdict::Minimal | SetVerdict::Spare(_)),
+        "minimal": judged == SetVerdict::Minimal,
+        "supported_part_only": rests_on_no && finding.supported_part_only,
+    });
+    fields[key] = json!(cite(axioms));
+    reason.into_iter().for_each(|reason| fields["reason"] = reason.into());
+    let (verdict, limit) =
+        (reason.map_or(Verdict::Verified, |_| Verdict::Rejected), run.limit_or(DEFAULT_LIMIT));
+    run.report.answer(verdict, &claim, fields);
+    if let Some(out) = run.report.text() {
+        say!(out, "{}: {message}", verdict.word());
+        listed(out, axioms.len(), cite(axioms).iter().map(Citation::to_string), limit);
+    }
+    Ok(())
+}
+
+/// The reason, its wording, and the axioms that show it with their key in JSON.
+fn describe<'a>(
+    judged: &'a SetVerdict,
+    is_repair: bool,
+    set: &'a [AxiomId],
+) -> (Option<&'static str>, &'static str, &'static str, &'a [AxiomId]) {
+    match judged {
+        SetVerdict::Minimal => (None, "", "axioms", set),
+        SetVerdict::Spare(spare) => (
+            Some("not-minimal"),
+            "the set is sufficient but not minimal: it does without these",
+            "spare",
+            spare,
+        ),
+        SetVerdict::Insufficient(rest) if is_repair => (
+            Some("not-sufficient"),
+            "the repair is not sufficient: these axioms still entail a goal",
+            "surviving",
+            rest,
+        ),
+        SetVerdict::Insufficient(rest) => (
+            Some("not-sufficient"),
+            "the axioms do not entail the goal; with these added they would",
+            "lacking",
+            rest,
+        ),
+        SetVerdict::NotEntailed => {
+            (Some("not-sufficient"), "not even the whole theory entails the goal", "lacking", &[])
+        }
+    }
+}
