@@ -18,6 +18,8 @@ mod join;
 mod meter;
 mod parallel;
 mod storage;
+#[cfg(test)]
+mod tests;
 mod tracer;
 mod why_not;
 

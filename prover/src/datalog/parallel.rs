@@ -10,8 +10,8 @@ pub(super) fn map<T: Send, R: Send>(
     items: Vec<T>,
     function: impl Fn(T) -> R + Sync + Send,
 ) -> Vec<R> {
-    if parallel {
-        items.into_par_iter().map(function).collect()
+    if parallel && items.len() > 1 {
+        items.into_par_iter().with_max_len(1).map(function).collect()
     } else {
         items.into_iter().map(function).collect()
     }

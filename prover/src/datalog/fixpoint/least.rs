@@ -2,8 +2,7 @@
 
 use whycert_certs::datalog::Rule;
 
-use super::waves::Recursion;
-use super::{Component, Suspects};
+use super::{Component, Suspects, detached, pivot};
 use crate::Error;
 use crate::datalog::join::{Call, Purpose, Query, Runner, Scope, Waves};
 use crate::datalog::storage::{Collector, Pile};
@@ -25,7 +24,10 @@ pub(super) fn solve(
     let mut collectors: Vec<_> =
         given.iter().map(|it| Collector::new(it.rows.pile.arity)).collect();
     let (mut suspects, mut recursive) = (Suspects::new(), Vec::new());
-    for (number, &rule) in rules.iter().enumerate() {
+    let settled = rules.iter().map(|rule| detached::settle(component, rule, runner));
+    let settled = settled.collect::<Result<Vec<_>, Error>>()?;
+    for (number, rule) in settled.iter().enumerate() {
+        let Some(rule) = rule.as_deref() else { continue };
         if body::positive(&rule.body).any(|(_, atom)| component.slot(atom.relation).is_some()) {
             recursive.push((number, rule));
             continue;
@@ -45,7 +47,7 @@ pub(super) fn solve(
         }
         return Ok((piles, suspects));
     }
-    let piles = Recursion::new(component, &recursive, piles).run(runner, &mut suspects)?;
+    let piles = pivot::recurse(component, &recursive, piles, runner, &mut suspects)?;
     Ok((piles, suspects))
 }
 

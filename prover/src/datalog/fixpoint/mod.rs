@@ -2,8 +2,10 @@
 
 mod agenda;
 mod alternation;
+mod detached;
 mod ground;
 mod least;
+mod pivot;
 mod variant;
 mod waves;
 

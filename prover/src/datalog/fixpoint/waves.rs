@@ -2,6 +2,8 @@
 //!
 //! A wave costs time only for the relations that the one before has changed.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use whycert_certs::Lists;
 use whycert_certs::datalog::{Rule, Value};
 
@@ -22,6 +24,8 @@ const LEAST_PARALLEL_WORK: usize = 4 * PART_WORK;
 
 pub(super) struct Recursion<'a> {
     store: &'a Store<'a>,
+    /// How many recursions, this one included, want a thread.
+    rivals: &'a AtomicUsize,
     wave: u32,
     /// By slot: the relation, and what the current wave has found for later ones.
     growing: Vec<Growing>,
@@ -47,7 +51,12 @@ type Firing = (usize, usize);
 
 impl<'a> Recursion<'a> {
     /// `piles` has, for each member, its given facts and those of the other rules.
-    pub fn new(component: Component<'a>, rules: &[(usize, &'a Rule)], piles: Vec<Pile>) -> Self {
+    pub fn new(
+        component: Component<'a>,
+        rules: &[(usize, &'a Rule)],
+        piles: Vec<Pile>,
+        rivals: &'a AtomicUsize,
+    ) -> Self {
         let (mut variants, mut triggers) = (Vec::new(), Vec::new());
         for &(number, rule) in rules {
             let own = body::positive(&rule.body)
@@ -76,6 +85,7 @@ impl<'a> Recursion<'a> {
         let triggers = Lists::grouped(triggers.iter().copied());
         Recursion {
             store: component.store,
+            rivals,
             wave: 0,
             growing,
             later,
@@ -135,7 +145,7 @@ impl<'a> Recursion<'a> {
             can_match
         });
         let is_large = firings.iter().map(|(_, work)| work).sum::<usize>() >= LEAST_PARALLEL_WORK
-            && rayon::current_num_threads() > 1;
+            && rayon::current_num_threads() > self.rivals.load(Ordering::Relaxed);
         for &(variant, work) in firings.iter() {
             let variant = &self.variants[variant];
             variant.plan().request_indexes(&mut self.growing, is_large);

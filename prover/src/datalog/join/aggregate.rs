@@ -66,7 +66,7 @@ impl Folding {
         runner.run(scope, &self.plan, Call { inputs, ..Call::WHOLE }, |rows, _| {
             if let Some(seen) = &mut seen {
                 fresh.clear();
-                seen.insert(rows, &mut fresh, 0);
+                seen.insert(rows, &mut fresh);
                 stored += fresh.count();
                 store.meter.check_with(stored, arity)?;
                 fresh.slice().rows().for_each(|row| folded.add(store, row[0]));

@@ -8,7 +8,7 @@ use super::aggregate::Folding;
 use super::lookup::{Access, Lookup, RowWaves};
 use super::{Extent, Query, Scope, Waves};
 use crate::datalog::body::{self, Bound};
-use crate::datalog::storage::{EXACT_KEY, Growing, Table, View};
+use crate::datalog::storage::{EXACT_KEY, Growing, Index, Table, View};
 
 /// A body, ready to run.
 pub struct Plan {
@@ -262,23 +262,23 @@ impl Compiler<'_> {
                 }
                 (Access::Sorted(table.index(&key_columns)), Table::layout(arity, &key_columns))
             }
+            Extent::Growing(slot, view) if key.is_empty() => {
+                (Access::Log(slot, view), Table::layout(arity, &[]))
+            }
+            Extent::Growing(slot, view) if key.len() == arity && view != View::New => {
+                (Access::Members(slot), Table::layout(arity, &[]))
+            }
             Extent::Growing(slot, view) => {
-                let access = if key.is_empty() {
-                    Access::Log(slot, view)
-                } else if key.len() == arity && view != View::New {
-                    Access::Members(slot)
-                } else {
-                    if key.len() > EXACT_KEY {
-                        checks = key_columns.iter().copied().zip(key.iter().copied()).collect();
-                    }
-                    Access::Hashed(slot, view, key_columns)
-                };
-                (access, Table::layout(arity, &[]))
+                if key.len() > EXACT_KEY {
+                    checks = (0..).zip(key.iter().copied()).collect();
+                }
+                let layout = Index::layout(arity, &key_columns);
+                (Access::Hashed(slot, view, key_columns), layout)
             }
         };
         let term_at = |place: u32| atom.terms[layout[place as usize] as usize];
         let (mut binds, mut repeats) = (Vec::new(), Vec::new());
-        for place in (0..arity as u32).filter(|&place| !self.bound.has(term_at(place))) {
+        for place in (0..layout.len() as u32).filter(|&place| !self.bound.has(term_at(place))) {
             let Term::Variable(variable) = term_at(place) else { continue };
             if let Some(earlier) = (0..place).find(|&it| term_at(it) == term_at(place)) {
                 repeats.push((earlier, place));
@@ -291,6 +291,6 @@ impl Compiler<'_> {
             new.push(self.wave_variable());
         }
         let once = binds.is_empty();
-        Lookup { access, arity, key, checks, repeats, binds, waves, once }
+        Lookup { access, arity: layout.len(), key, checks, repeats, binds, waves, once }
     }
 }

@@ -14,6 +14,7 @@ pub(super) const BURST: usize = 8;
 
 pub(super) struct Lookup {
     pub access: Access,
+    /// How many cells the access has for a row.
     pub arity: usize,
     pub key: Vec<Operand>,
     /// Places of a row that must have these values, where the access does not see to it.

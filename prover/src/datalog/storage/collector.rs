@@ -35,21 +35,14 @@ impl Collector {
         waves: impl Iterator<Item = u32>,
         meter: &Meter,
     ) -> Result<(), Error> {
-        let mut gathered = lock(&self.0);
-        gathered.pile.cells.extend_from_slice(rows.cells);
-        gathered.pile.waves.extend(waves);
-        if !Collector::is_due(gathered.pile.count(), gathered.kept, rows.arity, meter) {
-            return Ok(());
+        let Gathered { pile, kept } = &mut *lock(&self.0);
+        pile.extend_with(rows, waves);
+        if Collector::is_due(pile.count(), *kept, rows.arity, meter) {
+            // The other threads wait, or they would go on filling memory.
+            pile.sort_on(1);
+            *kept = pile.count();
         }
-        let mut pile = gathered.pile.take();
-        drop(gathered);
-        pile.sort();
-        meter.check_with(pile.count(), pile.arity)?;
-        let mut gathered = lock(&self.0);
-        gathered.kept = pile.count();
-        pile.append(&gathered.pile);
-        gathered.pile = pile;
-        Ok(())
+        meter.check_with(*kept, rows.arity)
     }
 
     pub fn is_empty(&self) -> bool {

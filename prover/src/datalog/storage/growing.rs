@@ -55,13 +55,25 @@ struct Shard {
 
 /// A way to find rows of the log, which is brought up to date only when a join needs it.
 struct Lookup {
-    /// None for a test of membership.
-    key: Option<Vec<u32>>,
-    index: Index,
-    members: RowSet,
+    finder: Finder,
     /// How many rows of the log it has.
     count: usize,
     wanted: bool,
+}
+
+enum Finder {
+    Index(Index),
+    Members(RowSet),
+}
+
+impl Lookup {
+    /// None for a test of membership.
+    fn key(&self) -> Option<&[u32]> {
+        match &self.finder {
+            Finder::Index(index) => Some(&index.key),
+            Finder::Members(_) => None,
+        }
+    }
 }
 
 /// One thread's rows on their way to each shard.
@@ -154,7 +166,7 @@ impl Growing {
     fn insert(&self, shard: usize, rows: Slice, meter: &Meter) -> Result<(), Error> {
         let Shard { seen, fresh } = &mut *lock(&self.shards[shard]);
         let before = fresh.count();
-        seen.insert(rows, fresh, 0);
+        seen.insert(rows, fresh);
         meter.add_rows(fresh.count() - before, rows.arity)
     }
 
@@ -173,12 +185,13 @@ impl Growing {
 
     /// Asks the next [`Growing::catch_up`] for the index on `key`, or with none for the members.
     pub fn want(&mut self, key: Option<&[u32]>) {
-        match self.lookups.iter_mut().find(|lookup| lookup.key.as_deref() == key) {
+        match self.lookups.iter_mut().find(|lookup| lookup.key() == key) {
             Some(lookup) => lookup.wanted = true,
             None => self.lookups.push(Lookup {
-                key: key.map(<[u32]>::to_vec),
-                index: Index::default(),
-                members: RowSet::new(self.log.arity),
+                finder: match key {
+                    Some(key) => Finder::Index(Index::new(self.log.arity, key)),
+                    None => Finder::Members(RowSet::new(self.log.arity)),
+                },
                 count: 0,
                 wanted: true,
             }),
@@ -190,11 +203,12 @@ impl Growing {
         let (log, delta) = (self.log.slice(), self.delta);
         let update = |lookup: &mut Lookup| {
             let (start, middle) = (lookup.count, lookup.count.max(delta));
-            if let Some(key) = &lookup.key {
-                lookup.index.add(key, log.between(start, middle), u32::MAX);
-                lookup.index.add(key, log.between(middle, log.count), delta as u32);
-            } else {
-                lookup.members.extend(log.between(start, log.count));
+            match &mut lookup.finder {
+                Finder::Index(index) => {
+                    index.add(log.between(start, middle), u32::MAX);
+                    index.add(log.between(middle, log.count), delta as u32);
+                }
+                Finder::Members(members) => members.extend(log.between(start, log.count)),
             }
             (lookup.count, lookup.wanted) = (log.count, false);
         };
@@ -212,15 +226,21 @@ impl Growing {
     }
 
     fn lookup(&self, key: Option<&[u32]>) -> Option<&Lookup> {
-        self.lookups.iter().find(|lookup| lookup.key.as_deref() == key)
+        self.lookups.iter().find(|lookup| lookup.key() == key)
     }
 
     pub fn index(&self, key: &[u32]) -> &Index {
-        &self.lookup(Some(key)).expect("a plan's indexes are wanted before it runs").index
+        match self.lookup(Some(key)) {
+            Some(Lookup { finder: Finder::Index(index), .. }) => index,
+            _ => unreachable!("a plan's indexes are wanted before it runs"),
+        }
     }
 
     pub fn members(&self) -> &RowSet {
-        &self.lookup(None).expect("a plan's indexes are wanted before it runs").members
+        match self.lookup(None) {
+            Some(Lookup { finder: Finder::Members(members), .. }) => members,
+            _ => unreachable!("a plan's indexes are wanted before it runs"),
+        }
     }
 
     /// What [`Index::span`] knows the delta by.

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 use whycert_certs::datalog::Value;
 
-use super::{Slice, Span, View};
+use super::pile::reserve_ahead;
+use super::{Slice, Span, Table, View};
 
 /// Keys of up to this many columns have distinct fingerprints.
 pub const EXACT_KEY: usize = 2;
@@ -16,11 +17,14 @@ pub fn fingerprint(print: u64, taken: usize, value: Value) -> u64 {
 }
 
 /// Copies of the rows, side by side where their keys have the same fingerprint.
-#[derive(Default)]
 pub struct Index {
-    buckets: FxHashMap<u64, Bucket>,
-    /// A bucket has room for a power of two of rows, and moves to the end when that is full.
+    pub key: Vec<u32>,
+    layout: Vec<u32>,
+    buckets: Buckets,
+    /// A bucket has room for a power of two of rows, and moves when that is full.
     pub cells: Vec<Value>,
+    /// By the logarithm of their room, the places that buckets have left.
+    vacated: Vec<Vec<u32>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -32,37 +36,120 @@ struct Bucket {
     stamp: u32,
 }
 
+/// Buckets by fingerprint. Small ones, which a single column mostly has, go in a plain array.
+#[derive(Default)]
+struct Buckets {
+    /// The lowest bit of those in the array.
+    parity: u64,
+    dense: Vec<Bucket>,
+    sparse: FxHashMap<u64, Bucket>,
+    /// How many have been moved to the array, and how many the last review left in the map.
+    moved: usize,
+    left: usize,
+}
+
+/// The place in the array. The rotation sends a fingerprint of the wrong parity out of range.
+#[inline]
+fn place(print: u64, parity: u64) -> usize {
+    usize::try_from((print ^ parity).rotate_right(1)).unwrap_or(usize::MAX)
+}
+
+impl Buckets {
+    #[inline]
+    fn get(&self, print: u64) -> Bucket {
+        let dense = self.dense.get(place(print, self.parity));
+        dense.or_else(|| self.sparse.get(&print)).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    fn entry(&mut self, print: u64) -> &mut Bucket {
+        if self.sparse.len() > 2 * self.left + 256 {
+            self.review(print & 1);
+        }
+        match self.dense.get_mut(place(print, self.parity)) {
+            Some(bucket) => bucket,
+            None => self.sparse.entry(print).or_default(),
+        }
+    }
+
+    /// Extends the array as far as it would be well used.
+    fn review(&mut self, parity: u64) {
+        if self.dense.is_empty() {
+            self.parity = parity;
+        }
+        let limit = 16 * (self.moved + self.sparse.len());
+        for (print, bucket) in self.sparse.extract_if(|&it, _| place(it, self.parity) < limit) {
+            let place = place(print, self.parity);
+            self.dense.resize(self.dense.len().max(place + 1), Bucket::default());
+            self.dense[place] = bucket;
+            self.moved += 1;
+        }
+        self.left = self.sparse.len();
+    }
+}
+
+impl Index {
+    pub fn new(arity: usize, key: &[u32]) -> Index {
+        let (layout, buckets) = (Index::layout(arity, key), Buckets::default());
+        Index { key: key.to_vec(), layout, buckets, cells: Vec::new(), vacated: Vec::new() }
+    }
+
+    /// The columns that the copies have. A key that its fingerprint stands for is left out, unless
+    /// nothing else would remain.
+    pub fn layout(arity: usize, key: &[u32]) -> Vec<u32> {
+        let mut layout = Table::layout(arity, key);
+        if key.len() <= EXACT_KEY && key.len() < arity {
+            layout.drain(..key.len());
+        }
+        layout
+    }
+
+    /// Adds rows of the delta named `stamp`.
+    pub fn add(&mut self, rows: Slice, stamp: u32) {
+        with_arity!(add(self.layout.len(), self, rows, stamp));
+    }
+
+    /// The rows of a bucket that are in view while the newest delta is that named `stamp`.
+    #[inline]
+    pub fn span(&self, print: u64, view: View, stamp: u32) -> Span {
+        let bucket = self.buckets.get(print);
+        let end = bucket.start + bucket.count;
+        view.span(bucket.start, if bucket.stamp == stamp { end - bucket.recent } else { end }, end)
+    }
+}
+
 #[inline(always)]
-fn add(arity: usize, index: &mut Index, key: &[u32], rows: Slice, stamp: u32) {
-    for row in rows.cells.chunks_exact(arity) {
+fn add(width: usize, index: &mut Index, rows: Slice, stamp: u32) {
+    let Index { key, layout, buckets, cells, vacated } = index;
+    for row in rows.cells.chunks_exact(rows.arity) {
         let values = key.iter().map(|&column| row[column as usize]).enumerate();
         let print = values.fold(0, |print, (taken, value)| fingerprint(print, taken, value));
-        let bucket = index.buckets.entry(print).or_default();
-        let (start, count) = (bucket.start as usize * arity, bucket.count as usize * arity);
-        if bucket.count == 0 || bucket.count.is_power_of_two() {
-            let end = index.cells.len();
-            index.cells.extend_from_within(start..start + count);
-            index.cells.resize(end + arity.max(2 * count), Value(0));
-            bucket.start = (end / arity) as u32;
+        let bucket = buckets.entry(print);
+        if bucket.count == 0 || bucket.count > 1 && bucket.count.is_power_of_two() {
+            enlarge(bucket, width, cells, vacated);
         }
-        index.cells[bucket.start as usize * arity + count..][..arity].copy_from_slice(row);
+        let copy = &mut cells[(bucket.start + bucket.count) as usize * width..][..width];
+        copy.iter_mut().zip(&layout[..width]).for_each(|(to, &from)| *to = row[from as usize]);
         bucket.count += 1;
         bucket.recent = if bucket.stamp == stamp { bucket.recent + 1 } else { 1 };
         bucket.stamp = stamp;
     }
 }
 
-impl Index {
-    /// Adds rows of the delta named `stamp`.
-    pub fn add(&mut self, key: &[u32], rows: Slice, stamp: u32) {
-        with_arity!(add(rows.arity, self, key, rows, stamp));
+/// Moves a full bucket to a place with twice the room.
+fn enlarge(bucket: &mut Bucket, width: usize, cells: &mut Vec<Value>, vacated: &mut Vec<Vec<u32>>) {
+    let (count, class) = (bucket.count as usize, bucket.count.max(1).ilog2() as usize + 1);
+    vacated.resize(vacated.len().max(class + 1), Vec::new());
+    let start = vacated[class].pop().unwrap_or_else(|| {
+        let end = cells.len();
+        reserve_ahead(cells, width << class);
+        cells.resize(end + (width << class), Value(0));
+        (end / width) as u32
+    });
+    if count > 0 {
+        let old = bucket.start as usize * width;
+        cells.copy_within(old..old + count * width, start as usize * width);
+        vacated[class - 1].push(bucket.start);
     }
-
-    /// The rows of a bucket that are in view while the newest delta is that named `stamp`.
-    #[inline]
-    pub fn span(&self, print: u64, view: View, stamp: u32) -> Span {
-        let bucket = self.buckets.get(&print).copied().unwrap_or_default();
-        let end = bucket.start + bucket.count;
-        view.span(bucket.start, if bucket.stamp == stamp { end - bucket.recent } else { end }, end)
-    }
+    bucket.start = start;
 }

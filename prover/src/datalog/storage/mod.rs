@@ -25,7 +25,7 @@ mod table;
 
 pub(super) use collector::Collector;
 pub(super) use growing::{Growing, Outbox, View};
-pub(super) use index::{EXACT_KEY, fingerprint};
+pub(super) use index::{EXACT_KEY, Index, fingerprint};
 pub(super) use pile::{Pile, Slice};
 pub(super) use row_set::RowSet;
 pub(super) use sorted::{Sorted, Span};

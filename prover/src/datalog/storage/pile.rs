@@ -2,6 +2,14 @@
 
 use whycert_certs::datalog::{Rows, Value};
 
+/// Makes room for `more` items. Each move leaves its old pages with the allocator, whereas room
+/// that is never written costs no memory, so a large list grows by more than the usual doubling.
+pub(super) fn reserve_ahead<T>(list: &mut Vec<T>, more: usize) {
+    if list.capacity() - list.len() < more && (1 << 14..1 << 26).contains(&list.len()) {
+        list.reserve(more + 3 * list.len());
+    }
+}
+
 /// Borrowed rows, one after another.
 #[derive(Clone, Copy)]
 pub struct Slice<'a> {
@@ -12,11 +20,6 @@ pub struct Slice<'a> {
 }
 
 impl<'a> Slice<'a> {
-    /// A single row.
-    pub fn of_row(row: &'a [Value]) -> Slice<'a> {
-        Slice { arity: row.len(), count: 1, cells: row }
-    }
-
     #[inline]
     pub fn row(self, index: usize) -> &'a [Value] {
         &self.cells[index * self.arity..][..self.arity]
@@ -79,8 +82,19 @@ impl Pile {
     }
 
     pub fn extend(&mut self, rows: Slice, wave: u32) {
+        self.extend_with(rows, std::iter::repeat_n(wave, rows.count));
+    }
+
+    pub fn extend_with(&mut self, rows: Slice, waves: impl Iterator<Item = u32>) {
+        reserve_ahead(&mut self.cells, rows.cells.len());
+        reserve_ahead(&mut self.waves, rows.count);
         self.cells.extend_from_slice(rows.cells);
-        self.waves.resize(self.count() + rows.count, wave);
+        self.waves.extend(waves);
+    }
+
+    pub fn reserve(&mut self, rows: usize) {
+        self.cells.reserve(rows * self.arity);
+        self.waves.reserve(rows);
     }
 
     pub fn append(&mut self, other: &Pile) {

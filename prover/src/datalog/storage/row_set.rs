@@ -11,8 +11,10 @@ use super::{Pile, Slice};
 
 /// Rows are probed this many at a time, so that their cache misses overlap.
 const GROUP: usize = 64;
-/// A table of no more words than this stays in the cache, where collisions are the main cost.
+/// A table of no more words than this stays in the cache.
 const CACHED_WORDS: usize = 1 << 17;
+/// A table of no more words than this is kept emptier, since collisions are its main cost.
+const SMALL_WORDS: usize = 1 << 15;
 
 /// Open addressing with linear probing. An entry is a key of `arity` words and then its bitmap,
 /// which is 0 if the entry is free.
@@ -37,10 +39,14 @@ fn key_word(row: &[Value], column: usize) -> u32 {
 
 #[inline(always)]
 fn home(arity: usize, bits: u32, word: impl Fn(usize) -> u32) -> usize {
-    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mix =
-        |hash: u64, column| (hash.rotate_left(32) ^ u64::from(word(column))).wrapping_mul(ODD);
-    ((0..arity).fold(0, mix) >> (u64::BITS - bits)) as usize
+    let mix = |hash: u64, column: usize| {
+        let second = if column + 1 < arity { word(column + 1) } else { 0 };
+        let pair = u64::from(word(column)) << 32 | u64::from(second);
+        let product = u128::from(hash ^ pair) * 0x9e37_79b9_7f4a_7c15;
+        (product >> 64) as u64 ^ product as u64
+    };
+    let hash = (0..arity.div_ceil(2)).fold(0x243f_6a88_85a3_08d3, |hash, it| mix(hash, 2 * it));
+    (hash >> (u64::BITS - bits)) as usize
 }
 
 /// The entry from `slot` on that has the row's key or is free.
@@ -66,38 +72,35 @@ fn homes(arity: usize, set: &RowSet, rows: Slice, slots: &mut [usize; GROUP]) {
         *slot = home(arity, set.bits, |column| key_word(row, column));
     }
     if set.words.len() > CACHED_WORDS {
-        black_box(slots.iter().fold(0, |all, slot| all | set.words[slot * (arity + 1) + arity]));
+        // A probe often runs on into the next cache line, so that is fetched as well.
+        let word = |at: usize| set.words[at.min(set.words.len() - 1)];
+        let starts = slots.iter().map(|slot| slot * (arity + 1));
+        black_box(starts.fold(0, |all, start| all | word(start) | word(start + 12)));
     }
 }
 
+/// Reports each row that is new.
 #[inline(always)]
-fn insert(arity: usize, set: &mut RowSet, rows: Slice, mut report: impl FnMut(Slice)) {
-    let (mut slots, mut new) = ([0; GROUP], [0u8; GROUP]);
+fn insert(arity: usize, set: &mut RowSet, rows: Slice, mut report: impl FnMut(&[Value])) {
+    let mut slots = [0; GROUP];
     for start in (0..rows.count).step_by(GROUP) {
         let group = rows.between(start, rows.count.min(start + GROUP));
         set.reserve(group.count);
         homes(arity, set, group, &mut slots);
-        let (words, bits) = (&mut set.words[..], set.bits);
-        let (mut count, mut opened) = (0, 0);
+        let (words, bits, mut opened) = (&mut set.words[..], set.bits, 0);
         for (index, &slot) in slots[..group.count].iter().enumerate() {
             let row = &group.cells[index * arity..][..arity];
             let slot = seek(words, bits, slot, row);
             let entry = &mut words[slot * (arity + 1)..][..arity + 1];
             let (bitmap, bit) = (entry[arity], 1 << (position(row) & 31));
-            (0..arity).for_each(|at| entry[at] = key_word(row, at));
-            entry[arity] = bitmap | bit;
-            opened += usize::from(bitmap == 0);
-            new[count % GROUP] = index as u8;
-            count += usize::from(bitmap & bit == 0);
+            if bitmap & bit == 0 {
+                (0..arity).for_each(|at| entry[at] = key_word(row, at));
+                entry[arity] = bitmap | bit;
+                opened += usize::from(bitmap == 0);
+                report(row);
+            }
         }
         set.used += opened;
-        if count == group.count {
-            report(group);
-            continue;
-        }
-        for &index in &new[..count] {
-            report(Slice::of_row(&group.cells[index as usize * arity..][..arity]));
-        }
     }
 }
 
@@ -131,18 +134,21 @@ impl RowSet {
         RowSet { arity, words: vec![0; 16 * (arity + 1)], bits: 4, used: 0 }
     }
 
-    /// Adds the rows, and puts those that were not here on `fresh`, in `wave`.
-    pub fn insert(&mut self, rows: Slice, fresh: &mut Pile, wave: u32) {
-        let mut count = fresh.count();
-        with_arity!(insert(self.arity, self, rows, |new: Slice| {
-            fresh.cells.extend_from_slice(new.cells);
-            count += new.count;
+    /// Adds the rows, and puts those that were not here on `fresh`, in wave 0.
+    pub fn insert(&mut self, rows: Slice, fresh: &mut Pile) {
+        let (start, mut new) = (fresh.cells.len(), 0);
+        fresh.cells.resize(start + rows.cells.len(), Value(0));
+        let room = &mut fresh.cells[start..];
+        with_arity!(insert(self.arity, self, rows, |row: &[Value]| {
+            room[new * row.len()..][..row.len()].copy_from_slice(row);
+            new += 1;
         }));
-        fresh.waves.resize(count, wave);
+        fresh.cells.truncate(start + new * self.arity);
+        fresh.waves.resize(fresh.count() + new, 0);
     }
 
     pub fn extend(&mut self, rows: Slice) {
-        with_arity!(insert(self.arity, self, rows, |_: Slice| ()));
+        with_arity!(insert(self.arity, self, rows, |_: &[Value]| ()));
     }
 
     /// Reports the number of each row, and whether it is here.
@@ -152,9 +158,8 @@ impl RowSet {
 
     #[inline]
     fn reserve(&mut self, more: usize) {
-        while self.used + more
-            > (if self.words.len() > CACHED_WORDS { 5 } else { 2 }) << (self.bits - 3)
-        {
+        let eighths = |set: &RowSet| if set.words.len() > SMALL_WORDS { 5 } else { 3 };
+        while self.used + more > eighths(self) << (self.bits - 3) {
             self.double();
         }
     }

@@ -12,18 +12,24 @@ use crate::datalog::parallel;
 
 const LEAST_PACKED: usize = 48;
 const LEAST_PARALLEL: usize = 1 << 15;
-const DIGIT_BITS: u32 = 11;
+const BUCKET_BITS: u32 = 11;
+const DIGIT_BITS: u32 = 13;
 
 impl Pile {
     /// Sorts the rows and keeps each once, with its least wave.
     pub fn sort(&mut self) {
+        self.sort_on(if self.count() < LEAST_PARALLEL { 1 } else { rayon::current_num_threads() });
+    }
+
+    /// As [`Pile::sort`]. With one thread it keeps clear of rayon, so it may run under a lock.
+    pub fn sort_on(&mut self, threads: usize) {
         if self.count() < LEAST_PACKED || self.arity == 0 {
             return self.sort_by_comparing();
         }
-        let layout = Layout::of(self);
+        let layout = Layout::of(self, threads);
         match layout.key_bits + layout.wave_bits {
-            0..64 => sort_packed::<u64>(self, &layout),
-            64..128 => sort_packed::<u128>(self, &layout),
+            0..64 => sort_packed::<u64>(self, &layout, threads),
+            64..128 => sort_packed::<u128>(self, &layout, threads),
             _ => self.sort_by_comparing(),
         }
     }
@@ -40,9 +46,8 @@ impl Pile {
     }
 
     /// The cells and waves of one stretch of rows for each thread.
-    fn stretches(&self) -> Vec<(&[Value], &[u32])> {
-        let parts = if self.count() < LEAST_PARALLEL { 1 } else { rayon::current_num_threads() };
-        let rows = self.count().div_ceil(parts);
+    fn stretches(&self, threads: usize) -> Vec<(&[Value], &[u32])> {
+        let rows = self.count().div_ceil(threads);
         self.cells.chunks(rows * self.arity).zip(self.waves.chunks(rows)).collect()
     }
 }
@@ -96,9 +101,9 @@ struct Layout {
 }
 
 impl Layout {
-    fn of(pile: &Pile) -> Layout {
+    fn of(pile: &Pile, threads: usize) -> Layout {
         let (arity, first) = (pile.arity, pile.row(0));
-        let stretches = pile.stretches();
+        let stretches = pile.stretches(threads);
         let surveys = parallel::map(stretches.len() > 1, stretches, |(cells, waves)| {
             (survey(arity, cells, first), waves.iter().fold(0, |all, wave| all | wave))
         });
@@ -185,12 +190,12 @@ fn carve<'a, T>(rest: &mut &'a mut [T], length: usize) -> &'a mut [T] {
     rest.split_off_mut(..length).expect("the lengths add up to no more than the whole")
 }
 
-fn sort_packed<W: Word>(pile: &mut Pile, layout: &Layout) {
-    let (arity, large) = (pile.arity, pile.count() >= LEAST_PARALLEL);
-    let top_bits = pile.count().ilog2().saturating_sub(10).min(DIGIT_BITS).min(layout.key_bits);
+fn sort_packed<W: Word>(pile: &mut Pile, layout: &Layout, threads: usize) {
+    let (arity, large) = (pile.arity, threads > 1);
+    let top_bits = pile.count().ilog2().saturating_sub(11).min(BUCKET_BITS).min(layout.key_bits);
     let low_bits = layout.key_bits - top_bits;
     let mut words = vec![W::from(0); pile.count()];
-    let sizes = scatter(pile, layout, low_bits, &mut words);
+    let sizes = scatter(pile, layout, low_bits, &mut words, threads);
 
     let mut rest = &mut words[..];
     let buckets = sizes.iter().map(|&size| carve(&mut rest, size)).collect();
@@ -212,8 +217,14 @@ fn sort_packed<W: Word>(pile: &mut Pile, layout: &Layout) {
 }
 
 /// Fills `words`, ordered by the bits of their keys above `low_bits`. Returns the buckets' sizes.
-fn scatter<W: Word>(pile: &Pile, layout: &Layout, low_bits: u32, words: &mut [W]) -> Vec<usize> {
-    let (arity, stretches) = (pile.arity, pile.stretches());
+fn scatter<W: Word>(
+    pile: &Pile,
+    layout: &Layout,
+    low_bits: u32,
+    words: &mut [W],
+    threads: usize,
+) -> Vec<usize> {
+    let (arity, stretches) = (pile.arity, pile.stretches(threads));
     let (large, buckets) = (stretches.len() > 1, 1usize << (layout.key_bits - low_bits));
     let counts = parallel::map(large, stretches.clone(), |(cells, _)| {
         let mut counts = vec![0; buckets];
@@ -241,7 +252,7 @@ fn scatter<W: Word>(pile: &Pile, layout: &Layout, low_bits: u32, words: &mut [W]
 
 /// Sorts by the `bits` bits above the lowest `skipped`.
 fn sort_bucket<W: Word>(words: &mut [W], skipped: u32, bits: u32) {
-    let passes = bits.div_ceil(DIGIT_BITS);
+    let passes = bits.div_ceil(((words.len() + 1).ilog2() + 2).min(DIGIT_BITS));
     if passes == 0 || words.is_sorted() {
         return;
     }

@@ -1,0 +1,115 @@
+//! Splits a recursion whose rules all hand one column on unchanged, as `X` in
+//! `path(X, Z) :- path(X, Y), edge(Y, Z)`.
+//!
+//! Facts that differ in that column never meet. So each range of its values is a recursion of its
+//! own, which needs no locks, waits for no other, and has tables that suit the cache.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::iter::{ParallelBridge, ParallelIterator};
+use whycert_certs::datalog::{Rule, Term, Value};
+
+use super::waves::Recursion;
+use super::{Component, Suspects};
+use crate::Error;
+use crate::datalog::body;
+use crate::datalog::join::Runner;
+use crate::datalog::meter::Meter;
+use crate::datalog::parallel::lock;
+use crate::datalog::storage::Pile;
+
+/// A recursion that starts from fewer rows than this, for each relation, is not split.
+const LEAST_ROWS: usize = 512;
+const ROWS_PER_PART: usize = 2048;
+
+/// Runs the recursive rules on the piles, one for each member. Returns the members' sorted facts.
+pub(super) fn recurse(
+    component: Component,
+    rules: &[(usize, &Rule)],
+    piles: Vec<Pile>,
+    runner: &mut Runner,
+    suspects: &mut Suspects,
+) -> Result<Vec<Pile>, Error> {
+    let rows: usize = piles.iter().map(Pile::count).sum();
+    let columns = piles.iter().map(|pile| pile.arity).min().unwrap_or(0);
+    let pivot = (0..columns).filter(|_| rows >= LEAST_ROWS * piles.len()).find_map(|column| {
+        let is_pivot = rules.iter().all(|(_, rule)| hands_on(component, rule, column));
+        let bounds = is_pivot.then(|| bounds(&piles, column, rows))?;
+        (!bounds.is_empty()).then_some((column, bounds))
+    });
+    let Some((column, bounds)) = pivot else {
+        return Recursion::new(component, rules, piles, &AtomicUsize::new(1)).run(runner, suspects);
+    };
+
+    let empty: Vec<Pile> = piles.iter().map(|pile| Pile::new(pile.arity)).collect();
+    let mut parts = vec![empty.clone(); bounds.len() + 1];
+    for (slot, pile) in piles.into_iter().enumerate() {
+        for (row, wave) in pile.iter() {
+            let part = bounds.partition_point(|&bound| bound <= row[column]);
+            parts[part][slot].push(row.iter().copied(), wave);
+        }
+    }
+    let unfinished = AtomicUsize::new(parts.len());
+    let joined = Mutex::new(Joined { piles: empty, waiting: vec![None; parts.len()], done: 0 });
+    let suspects = Mutex::new(suspects);
+    // The bridge starts the parts in order, so few wait to be joined and their memory is reused.
+    parts.into_iter().enumerate().par_bridge().try_for_each(|(part, piles)| {
+        let mut faulted = Suspects::new();
+        let recursion = Recursion::new(component, rules, piles, &unfinished);
+        let piles = recursion.run(&mut Runner::default(), &mut faulted)?;
+        unfinished.fetch_sub(1, Ordering::Relaxed);
+        lock(&suspects).append(&mut faulted);
+        lock(&joined).add(part, piles, &component.store.meter);
+        Ok::<(), Error>(())
+    })?;
+    let mut piles = std::mem::take(&mut lock(&joined).piles);
+    if column > 0 {
+        piles.iter_mut().for_each(Pile::sort);
+    }
+    Ok(piles)
+}
+
+/// The facts of the parts, one part after another.
+struct Joined {
+    piles: Vec<Pile>,
+    /// By part, the facts that are waiting for those of an earlier one.
+    waiting: Vec<Option<Vec<Pile>>>,
+    done: usize,
+}
+
+impl Joined {
+    fn add(&mut self, part: usize, piles: Vec<Pile>, meter: &Meter) {
+        self.waiting[part] = Some(piles);
+        while let Some(piles) = self.waiting.get_mut(self.done).and_then(Option::take) {
+            self.done += 1;
+            for (whole, pile) in self.piles.iter_mut().zip(piles) {
+                let count = whole.count() + pile.count();
+                if count > whole.waves.capacity() {
+                    // Room that is never written costs no memory, so the guess is generous.
+                    let to_come = 4 * count / self.done * (self.waiting.len() - self.done);
+                    whole.reserve(pile.count() + to_come.min(meter.room(pile.arity)));
+                }
+                whole.append(&pile);
+            }
+        }
+    }
+}
+
+fn hands_on(component: Component, rule: &Rule, column: usize) -> bool {
+    let term = rule.head.terms[column];
+    let mut own = body::positive(&rule.body).filter(|it| component.slot(it.1.relation).is_some());
+    matches!(term, Term::Variable(_)) && own.all(|(_, atom)| atom.terms[column] == term)
+}
+
+/// Ascending values that split the rows into parts of like size. None if all rows agree.
+fn bounds(piles: &[Pile], column: usize, rows: usize) -> Vec<Value> {
+    let threads = rayon::current_num_threads();
+    let parts = (rows / ROWS_PER_PART).clamp(8 * threads, 64 * threads);
+    let values = piles.iter().flat_map(|pile| pile.slice().rows()).map(|row| row[column]);
+    let mut sample: Vec<Value> = values.step_by(rows.div_ceil(16 * parts)).collect();
+    sample.sort_unstable();
+    let mut bounds: Vec<Value> = (0..parts).map(|it| sample[it * sample.len() / parts]).collect();
+    bounds.dedup();
+    bounds.split_off(1)
+}

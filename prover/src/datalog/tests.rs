@@ -1,0 +1,278 @@
+//! Tests of the prover alone. The `tests` crate has the kernel check it on random programs.
+
+use std::collections::VecDeque;
+use std::fmt::Write;
+use std::sync::atomic::Ordering;
+
+use whycert_certs::datalog::{Evidence, FALSE, Facts, Step, TRUE, Term, UNDEFINED, Value};
+use whycert_syntax::datalog::{Dialect, Document};
+
+use super::*;
+use crate::Inferences;
+
+fn classic(text: &str) -> Document {
+    Document::parse(text, Dialect::Classic, "test.dl").unwrap()
+}
+
+fn number(number: usize) -> Value {
+    Value::small(number as i64).unwrap()
+}
+
+fn evidence(proof: &Proof) -> &Evidence {
+    let whycert_certs::Evidence::Datalog(evidence) = &proof.evidence else { unreachable!() };
+    evidence
+}
+
+fn facts_in(document: &Document, proof: &Proof, relation: &str) -> Facts {
+    let model = evidence(proof).model.as_ref().unwrap();
+    model.relations[document.relation(relation).unwrap() as usize].clone()
+}
+
+fn facts(text: &str, relation: &str) -> Facts {
+    let document = classic(text);
+    facts_in(&document, &model(document.program(), &Budget::default()).unwrap(), relation)
+}
+
+fn limited(max_facts: usize) -> Budget {
+    Budget { max_facts, ..Budget::default() }
+}
+
+fn ask(document: &Document, goals: &[&str], budget: &Budget) -> Result<Proof, Error> {
+    prove(document.program(), document.ask(goals).unwrap().datalog(), budget)
+}
+
+fn edges(pairs: impl IntoIterator<Item = (usize, usize)>) -> String {
+    pairs.into_iter().fold(String::new(), |mut text, (from, to)| {
+        writeln!(text, "edge({from}, {to}).").unwrap();
+        text
+    })
+}
+
+fn chain(length: usize) -> String {
+    edges((0..length).map(|node| (node, node + 1)))
+}
+
+const LEFT: &str = "path(X, Y) :- edge(X, Y). path(X, Z) :- path(X, Y), edge(Y, Z).";
+const RIGHT: &str = "path(X, Y) :- edge(X, Y). path(X, Z) :- edge(X, Y), path(Y, Z).";
+const DOUBLING: &str = "path(X, Y) :- edge(X, Y). path(X, Z) :- path(X, Y), path(Y, Z).";
+
+/// Each connected pair in order, with the length of its shortest path.
+fn distances(nodes: usize, pairs: &[(usize, usize)]) -> Vec<([Value; 2], u32)> {
+    let successors = whycert_certs::Lists::grouped(pairs.iter().map(|&(a, b)| (a as u32, b)));
+    let mut all = Vec::new();
+    for source in 0..nodes {
+        let (mut lengths, mut queue) = (vec![0; nodes], VecDeque::from([(source, 0)]));
+        while let Some((node, length)) = queue.pop_front() {
+            for &next in successors.of(node as u32) {
+                if lengths[next] == 0 {
+                    lengths[next] = length + 1;
+                    queue.push_back((next, length + 1));
+                }
+            }
+        }
+        let reached = lengths.into_iter().enumerate().filter(|(_, length)| *length > 0);
+        all.extend(reached.map(|(target, length)| ([number(source), number(target)], length)));
+    }
+    all
+}
+
+#[test]
+fn waves_are_shortest_paths_on_any_number_of_threads() {
+    // Large enough to be split by a column, or where the rule has none, into parts of a wave.
+    let (mut random, nodes) = (fastrand::Rng::with_seed(7), 1200);
+    let near = |node: usize| (node, node / 30 * 30 + random.usize(..30));
+    let pairs: Vec<_> = (0..2 * nodes).map(|it| it / 2).map(near).collect();
+    let expected = distances(nodes, &pairs);
+    let doubled: fn(u32) -> u32 = |length| length.next_power_of_two().ilog2() + 1;
+    for (rules, depth) in
+        [(LEFT, (|it| it) as fn(u32) -> u32), (RIGHT, |it| it), (DOUBLING, doubled)]
+    {
+        let document = classic(&(edges(pairs.iter().copied()) + rules));
+        let [one, three] = [1, 3].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| model(document.program(), &Budget::default())).unwrap()
+        });
+        assert!(one.evidence == three.evidence);
+        let path = facts_in(&document, &one, "path");
+        assert!(path.rows.cells.iter().eq(expected.iter().flat_map(|(row, _)| row)));
+        assert!(path.waves.into_iter().eq(expected.iter().map(|(_, length)| depth(*length))));
+    }
+}
+
+#[test]
+fn waves_count_depth_across_components() {
+    let text = chain(4)
+        + "far(0). far(Y) :- far(X), edge(X, Y).
+           step(X, X) :- far(X).
+           back(4). back(X) :- back(Y), edge(X, Y), step(X, _).";
+    assert_eq!(facts(&text, "step").waves, [1, 2, 3, 4, 5]);
+    assert_eq!(facts(&text, "back").waves, [8, 7, 6, 5, 0]);
+}
+
+#[test]
+fn a_part_of_a_body_apart_from_the_head_counts_with_its_earliest_solution() {
+    let text = chain(9)
+        + "far(0). far(Y) :- far(X), edge(X, Y). mark(7). mark(3). mark(5).
+           found(X) :- mark(X), far(Y), mark(Y).
+           none(X) :- mark(X), mark(Y), edge(Y, Y).";
+    assert_eq!(facts(&text, "found").waves, [4, 4, 4]);
+    assert_eq!(facts(&text, "none").rows.count, 0);
+}
+
+#[test]
+fn truths_record_the_round_of_alternation() {
+    let text = chain(4) + "edge(8, 9). edge(9, 8). win(X) :- edge(X, Y), not win(Y).";
+    let win = facts(&text, "win");
+    assert_eq!(win.rows.cells, [0, 1, 2, 3, 8, 9].map(number));
+    assert_eq!(win.truths, [FALSE + 4, TRUE - 3, FALSE + 2, TRUE - 1, UNDEFINED, UNDEFINED]);
+    let above = facts(&(text + "lose(X) :- edge(X, _), not win(X)."), "lose");
+    assert_eq!(above.rows.cells, [0, 2, 8, 9].map(number));
+    assert_eq!(above.truths, [TRUE, TRUE, UNDEFINED, UNDEFINED]);
+}
+
+#[test]
+fn a_loop_that_loses_its_outside_support_is_false() {
+    let text = "a :- b. b :- a. a :- not c. c :- not d. d :- d, a.";
+    assert_eq!(facts(text, "c").truths, [TRUE - 1]);
+    assert_eq!(facts(text, "b").truths, [FALSE + 2]);
+}
+
+fn fault(text: &str) -> Option<String> {
+    match model(classic(text).program(), &Budget::default()) {
+        Ok(_) => None,
+        Err(Error::Evaluation { cause, .. }) => Some(cause),
+        Err(other) => panic!("{other}"),
+    }
+}
+
+#[test]
+fn a_fault_is_an_error_unless_a_guard_excludes_it() {
+    let divides = Some("6 / 0 divides by zero".to_owned());
+    let with = |rule: &str| fault(&format!("n(0). n(2). n(a). ok(2). ok(3). {rule}"));
+    assert_eq!(with("p(Y) :- n(X), Y = 6 / X."), divides);
+    assert_eq!(with("p(Y) :- n(X), Y = 6 / X, Y > 100."), divides);
+    assert_eq!(with("p(X) :- n(X), 6 / X > 1, 6 / X < 9."), divides);
+    assert_eq!(with("p(Y) :- n(X), Y = 6 / X, X != 0."), None);
+    assert_eq!(with("p(Y) :- n(X), Y = 6 / X, ok(X)."), None);
+    assert_eq!(with("p(Y) :- n(X), Y = 6 / X, Z = X + 1, ok(Z)."), None);
+    assert!(fault("n(2). n(Y) :- n(X), Y = X * X.").unwrap().ends_with("does not fit in 64 bits"));
+}
+
+#[test]
+fn the_budget_ends_endless_and_huge_programs() {
+    let endless = classic("n(0). n(Y) :- n(X), Y = X + 1.");
+    let product = classic(&(chain(1000) + "p(X, Y, Z) :- edge(X, _), edge(Y, _), edge(Z, _)."));
+    for document in [&endless, &product] {
+        assert_eq!(model(document.program(), &limited(500)).err(), Some(Error::TooManyFacts(500)));
+        let stopped = Budget::default();
+        stopped.stop.store(true, Ordering::Relaxed);
+        assert_eq!(model(document.program(), &stopped).err(), Some(Error::Stopped));
+    }
+}
+
+#[test]
+fn long_strings_count_against_the_budget() {
+    let text =
+        format!(".decl s(x: symbol) s(\"{}\"). s(cat(x, \"a\")) :- s(x).", "a".repeat(1 << 19));
+    let document = Document::parse(&text, Dialect::Souffle, "test.dl").unwrap();
+    assert_eq!(model(document.program(), &limited(1000)).err(), Some(Error::TooManyFacts(1000)));
+}
+
+#[test]
+fn a_goal_needs_a_linear_part_of_the_closure() {
+    for rules in [LEFT, RIGHT] {
+        let document = classic(&(chain(20_000) + rules));
+        let yes = ask(&document, &["path(0, 20000)"], &limited(50_000)).unwrap();
+        assert_eq!(yes.claims, [Claim::Entailed { goal: 0, steps: vec![39_999] }]);
+        assert_eq!(evidence(&yes).model, None);
+        let no = ask(&document, &["path(9000, 8000)"], &limited(50_000)).unwrap();
+        assert_eq!(no.claims, [Claim::NotEntailed { goal: 0, model: 0 }]);
+    }
+}
+
+#[test]
+fn keys_that_come_late_leave_the_depths_least() {
+    let document = classic(&(chain(8) + DOUBLING));
+    let proof = ask(&document, &["path(0, X)"], &Budget::default()).unwrap();
+    assert_eq!(proof.claims, [Claim::Answers { goal: 0 }]);
+    assert_eq!(facts_in(&document, &proof, "path").waves[..8], [1, 2, 3, 3, 4, 4, 4, 4]);
+}
+
+#[test]
+fn demand_does_not_chase_computed_arguments() {
+    let document =
+        classic("n(9). n(X) :- m(X), Y = X + 1, n(Y). m(8). m(7). p(X) :- Y = X + 1, n(X), p(Y).");
+    let proof = ask(&document, &["n(7)", "p(7)"], &limited(100)).unwrap();
+    assert!(matches!(proof.claims[..], [Claim::Entailed { .. }, Claim::NotEntailed { .. }]));
+}
+
+#[test]
+fn a_premise_that_the_head_does_not_determine_is_found_by_its_wave() {
+    // 2 generates the units modulo 1019, and its 1017th power is 510.
+    let document = classic("n(1). n(Y) :- n(X), Z = X * 2, Y = Z - Z / 1019 * 1019.");
+    let proof = ask(&document, &["n(510)"], &Budget::default()).unwrap();
+    assert_eq!(evidence(&proof).steps.len(), 1018);
+    assert_eq!(evidence(&proof).premises, [1; 1017]);
+}
+
+#[test]
+fn a_derivation_carries_only_the_model_that_it_negates() {
+    let document = classic("a(1). a(2). b(1). c(X) :- b(X). d(X) :- a(X), not c(X). e(X) :- d(X).");
+    let proof = ask(&document, &["e(2)"], &Budget::default()).unwrap();
+    assert_eq!(facts_in(&document, &proof, "c").rows.count, 1);
+    assert_eq!(facts_in(&document, &proof, "e").rows.count, 0);
+}
+
+#[test]
+fn derivations_share_steps_and_take_those_of_the_caller() {
+    let (document, questions) = (classic(&(chain(2) + LEFT)), Questions::default());
+    let mut evaluation = Evaluation::whole(document.program(), &questions, &limited(9)).unwrap();
+    let path = document.relation("path").unwrap();
+    assert_eq!(evaluation.derive(path, &[0, 2].map(number)), Ok(Some(3)));
+    assert_eq!(evaluation.derive(path, &[0, 1].map(number)), Ok(Some(1)));
+    assert_eq!(evaluation.derive(path, &[2, 0].map(number)), Ok(None));
+    assert_eq!(evaluation.truth(path, &[2, 0].map(number)), Truth::False);
+    assert_eq!(evaluation.apply(0, &[2], &[1, 2].map(number)), 4);
+    let evidence = evaluation.into_evidence();
+    assert_eq!((evidence.steps[4], evidence.premises.last()), (Step::Rule(0), Some(&2)));
+}
+
+#[test]
+fn the_tracer_lists_every_way_to_a_goal_and_no_other() {
+    let document = classic(&(edges([(0, 1), (1, 2), (0, 2), (0, 3), (4, 2)]) + LEFT));
+    let asked = document.ask(&["path(0, 2)", "path(2, 0)"]).unwrap();
+    let tracer = Tracer::new(document.program(), asked.datalog(), &Budget::default()).unwrap();
+    let graph = tracer.inferences(&[0]).unwrap();
+    let mut used: Vec<_> =
+        graph.steps.iter().filter_map(|it| it.axiom).map(|it| document.axiom_number(it)).collect();
+    used.sort_unstable();
+    assert_eq!(used, [1, 2, 3, 6, 6, 7]);
+    assert_eq!(graph.steps[0].conclusion, Inferences::GOAL);
+    assert_eq!(tracer.inferences(&[1]).unwrap().steps, []);
+}
+
+#[test]
+fn the_tracer_refuses_only_goals_that_depend_on_negation() {
+    let document = classic("a(1). b(X) :- a(X). c(X) :- a(X), not b(X). d(X) :- c(X).");
+    let refusal = |goal| {
+        let asked = document.ask(&[goal]).unwrap();
+        Tracer::new(document.program(), asked.datalog(), &Budget::default()).err()
+    };
+    assert_eq!(refusal("b(1)"), None);
+    assert_eq!(refusal("d(1)"), Some(Error::NotMonotone(1)));
+}
+
+#[test]
+fn why_not_follows_the_missing_premise() {
+    let document = classic("a(1, 2). b(3). c(X) :- b(X). d(X) :- a(X, Y), c(Y). d(5) :- b(3).");
+    let asked = document.ask(&["d(1)", "d(5)"]).unwrap();
+    let (_, reasons) =
+        prove_with_reasons(document.program(), asked.datalog(), &limited(9)).unwrap();
+    let [Some(missing), None] = &reasons[..] else { panic!("{reasons:?}") };
+    let [attempt] = &missing.attempts[..] else { panic!("{missing:?}") };
+    assert_eq!((&attempt.satisfied[..], attempt.failed), (&[0][..], 1));
+    assert_eq!(attempt.bindings, [Some(number(1)), Some(number(2))]);
+    let cause = attempt.cause.as_ref().unwrap();
+    assert_eq!(cause.atom.terms, [Term::Value(number(2))]);
+    assert_eq!((cause.attempts[0].failed, &cause.attempts[0].cause), (0, &None));
+}
