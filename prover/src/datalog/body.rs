@@ -132,6 +132,55 @@ impl Bound {
     }
 }
 
+/// Literals that share variables with each other, and none with the rest of their rule.
+pub(super) struct Detached {
+    pub positions: Vec<u32>,
+    pub variables: Vec<Term>,
+}
+
+/// The parts of a body that have variables but no link to the head.
+pub(super) fn detached(rule: &Rule) -> Vec<Detached> {
+    let mut parts = Vec::new();
+    if rule.body.len() < 2 {
+        return parts;
+    }
+    let mut rest: Vec<u32> = (0..rule.body.len() as u32).collect();
+    let mut reached = Bound::new(width(rule), &[]);
+    variables(&rule.head.terms).for_each(|variable| reached.add(variable));
+    take_linked(&rule.body, &mut rest, &mut reached);
+    while let Some(first) = rest.pop() {
+        let mut reached = Bound::new(width(rule), &[]);
+        reached.pass(&rule.body[first as usize]);
+        let mut positions = take_linked(&rule.body, &mut rest, &mut reached);
+        positions.push(first);
+        let mut variables = all_variables(rule);
+        variables.retain(|&variable| reached.has(variable));
+        if !variables.is_empty() {
+            parts.push(Detached { positions, variables });
+        }
+    }
+    parts
+}
+
+/// Takes the positions of the literals that are linked to the `reached` variables, and adds theirs.
+fn take_linked(body: &[Literal], rest: &mut Vec<u32>, reached: &mut Bound) -> Vec<u32> {
+    let mut taken = Vec::new();
+    loop {
+        let before = taken.len();
+        taken.extend(rest.extract_if(.., |position| {
+            let (literal, mut is_linked) = (&body[*position as usize], false);
+            each_variable(literal, |it| is_linked |= reached.has(Term::Variable(it)));
+            if is_linked {
+                reached.pass(literal);
+            }
+            is_linked
+        }));
+        if taken.len() == before {
+            return taken;
+        }
+    }
+}
+
 /// Matches terms against values, of which some may be unknown. Returns the variables that this
 /// binds, in the order in which they first occur, with their values.
 pub(super) fn unify(

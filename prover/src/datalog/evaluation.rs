@@ -10,7 +10,7 @@ use super::backward::Fact;
 use super::body::{self, Reading};
 use super::demand::{self, Demand, Demands, Outline};
 use super::derivation::Derivation;
-use super::join::{Query, Scope, Seed};
+use super::join::{Scope, Seed, checker_order};
 use super::storage::Store;
 use super::{fixpoint, parallel};
 use crate::{Budget, Error, Proof};
@@ -236,10 +236,8 @@ impl<'a> Evaluation<'a> {
             let rule = &self.store.program.rules[rule as usize];
             order.clone().unwrap_or_else(|| {
                 let atom = demand::guard(&rule.head, columns, relation);
-                let inputs: Vec<_> = body::variables(&atom.terms).collect();
-                let query = Query::new(&rule.body, body::width(rule), &rule.head.terms);
                 let seed = keys.map(|rows| Seed { atom: &atom, rows, calls: rows.count });
-                Scope::of(&self.store).checker_order(&Query { inputs: &inputs, ..query }, seed)
+                checker_order(Scope::of(&self.store), rule, seed)
             })
         });
         let keys = keys.map_or(Rows { count: 1, cells: Vec::new() }, |keys| Rows {

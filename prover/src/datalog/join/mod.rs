@@ -1,6 +1,7 @@
 //! Finds the solutions of a body: chooses an order, compiles it, and runs it on batches.
 
 mod aggregate;
+mod checker;
 mod compile;
 mod cost;
 mod faults;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 use whycert_certs::datalog::{Atom, Literal, RelationId, Term, Variable};
 
+pub(super) use checker::checker_order;
 pub(super) use compile::Plan;
 pub(super) use cost::{Purpose, Seed};
 pub(super) use faults::find_fault;
@@ -126,10 +128,5 @@ impl<'a> Scope<'a> {
     /// Chooses an order and compiles it.
     pub fn plan(self, query: &Query, purpose: Purpose) -> Plan {
         Plan::new(self, query, &cost::best_order(self, query, purpose))
-    }
-
-    /// The order in which the kernel should evaluate a body.
-    pub fn checker_order(self, query: &Query, seed: Option<Seed>) -> Vec<u32> {
-        cost::best_order(self, query, Purpose::Check(seed))
     }
 }
