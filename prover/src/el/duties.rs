@@ -95,6 +95,7 @@ type Known = FxHashMap<(RoleId, ConceptId), Vec<GuardId>>;
 pub struct Duties {
     /// The most `Only`s that a duty may nest. Chains like `t ∘ s ⊑ t` would go on for ever.
     depth: usize,
+    live_roles: usize,
     /// The work done here, in the measure of facts derived, as it counts against the budget.
     pub effort: usize,
     guards: Sets<Condition>,
@@ -112,6 +113,7 @@ impl Duties {
     pub fn none() -> Duties {
         Duties {
             depth: 0,
+            live_roles: 0,
             effort: 0,
             guards: Sets::new(),
             sets: Sets::new(),
@@ -123,7 +125,8 @@ impl Duties {
     }
 
     pub fn new(index: &Index, concepts: &mut Concepts, depth: usize) -> Duties {
-        let mut duties = Duties { depth, ..Duties::none() };
+        let live_roles = index.live.iter().filter(|&&is_live| is_live).count();
+        let mut duties = Duties { depth, live_roles, ..Duties::none() };
         let mut ranges = VecDeque::new();
         for (role, own) in (0..).zip(index.ranges.iter()) {
             for &(inner, part) in own {
@@ -230,7 +233,7 @@ impl Duties {
         is_global: bool,
     ) -> (Vec<Passage>, Known) {
         let (mut found, mut known) = (Vec::<Passage>::new(), Known::default());
-        let limit = PASSAGES_PER_ROLE * (queue.len() + index.live.iter().filter(|&&it| it).count());
+        let limit = PASSAGES_PER_ROLE * (queue.len() + self.live_roles);
         let mut unchained = 0;
         loop {
             while let Some(passage) = queue.pop_front() {

@@ -17,9 +17,9 @@ use crate::{Budget, Error};
 
 /// Tasks that an assumption spoiled are tried again at the next of these.
 const PRECISIONS: [Precision; 3] = [
-    Precision { depth: 1, by_role: false },
-    Precision { depth: 3, by_role: true },
-    Precision { depth: 6, by_role: true },
+    Precision::new(1),
+    Precision { by_path: true, ..Precision::new(3) },
+    Precision { by_path: true, ..Precision::new(6) },
 ];
 /// When the trials have cost this many facts, the remaining tasks get one last trial together.
 const MAX_EFFORT: usize = 100_000_000;

@@ -18,6 +18,8 @@ pub struct Context {
     pub seeds: DutySet,
     /// The `Only` concepts that hold here.
     pub duties: DutySet,
+    /// The last duties on the way here, where paths are told apart.
+    pub history: DutySet,
     /// Its facts. Each activation adds one span.
     pub spans: Vec<Range<FactId>>,
     /// The labels that lead here and are in use.

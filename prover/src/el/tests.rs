@@ -102,6 +102,12 @@ fn a_range_that_recurs_round_a_cycle_is_decided() {
 }
 
 #[test]
+fn a_path_without_the_range_is_kept_apart_from_an_endless_one_with_it() {
+    let axioms = "Chain(:r :s) :r) Range(:r Some(:s :C)) Sub(:C Some(:s Some(:r Some(:s :A))))";
+    assert_eq!(answers(axioms, &["Sub(:C Some(:s Some(:s :C)))"]), [false]);
+}
+
+#[test]
 fn what_an_individual_is_depends_on_the_class_supposed() {
     let axioms = "Sub(:A And(Has(:r :a) :C)) Sub(:C Has(:s :a)) Range(:r :D) Sub(Some(:s :D) :B)";
     let goals = ["Sub(:A :B)", "Sub(:C :B)", "ClassAssertion(:D :a)"];

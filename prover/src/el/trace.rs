@@ -13,7 +13,13 @@ use crate::{Budget, Error, Inference, Inferences};
 
 /// How far to follow the ranges of chained roles: the first of these that is affordable. A tangled
 /// role hierarchy may thus cost inferences, and the kernel will then not certify a list as complete.
-const DEPTHS: [usize; 3] = [6, 3, 1];
+const PRECISIONS: [Precision; 5] = [
+    Precision::new(6),
+    Precision::new(3),
+    Precision::new(1),
+    Precision { refinements: 12, ..Precision::new(1) },
+    Precision { refinements: 0, ..Precision::new(1) },
+];
 
 /// A saturation with all its inferences, shared by a batch of goals.
 pub struct Tracer<'a> {
@@ -44,11 +50,12 @@ impl<'a> Tracer<'a> {
         let mut subjects: Vec<ConceptId> = inclusions.map(|&(sub, _)| sub).collect();
         subjects.sort_unstable();
         subjects.dedup();
-        let mut best = Traced::new(&index, &subjects, 0, budget)?;
+        let mut best = Traced::new(&index, &subjects, Precision::new(0), budget)?;
         if index.has_chained_ranges() {
             let max_facts = budget.max_facts.min(200_000 + 50 * best.store.facts.size());
             let budget = Budget { max_facts, ..budget.clone() };
-            let mut attempts = DEPTHS.iter().map(|&it| Traced::new(&index, &subjects, it, &budget));
+            let mut attempts =
+                PRECISIONS.iter().map(|&it| Traced::new(&index, &subjects, it, &budget));
             if let Some(finer) = attempts.find(|it| !matches!(it, Err(Error::TooManyFacts(_)))) {
                 best = finer?;
             }
@@ -90,10 +97,10 @@ impl Traced {
     fn new(
         index: &Index,
         subjects: &[ConceptId],
-        depth: usize,
+        precision: Precision,
         budget: &Budget,
     ) -> Result<Traced, Error> {
-        let mut saturation = Saturation::new(index, Precision { depth, by_role: false }, budget);
+        let mut saturation = Saturation::new(index, precision, budget);
         subjects.iter().try_for_each(|&subject| saturation.explore(subject, &[]))?;
         // All subjects are supposed at once. Each goal's graph keeps its own supposition alone.
         let mut unsupposed: Vec<_> = subjects.iter().map(|&it| saturation.store.root(it)).collect();

@@ -4,6 +4,7 @@
 //! subjects have elements, and to assume what the edges demand. Later facts prove nothing, save
 //! under a single supposition; but a task that they leave untouched is refuted by the model.
 
+use rustc_hash::FxHashMap;
 use whycert_certs::el::{ConceptId, NOTHING};
 
 use super::concepts::Shape;
@@ -127,18 +128,30 @@ impl<'a> Trial<'a> {
             self.proved = store.facts.len();
         }
         let contradiction = self.saturation.contradictions().min().map(Standing::Contradicted);
-        for (task, standing) in self.tasks.iter_mut().filter(|it| it.1 == Standing::Modelled) {
-            let root = store.root(task.subject);
-            let wanted = task.wanted.and_then(|(sup, _)| store.find(root, sup));
-            let derived = wanted.or_else(|| store.find(root, NOTHING)).map(Standing::Derived);
-            let gained_name = || {
-                names(store, root).any(|(fact, _)| fact >= self.proved)
-                    && task.proved_names != Some(names(store, root).count())
-            };
-            match derived.or(contradiction) {
-                Some(proof) if is_proof => *standing = proof,
-                None if is_proof || task.wanted.is_some() || !gained_name() => {}
-                _ => *standing = Standing::Unsettled,
+        for same in self.tasks.chunk_by_mut(|one, other| one.0.subject == other.0.subject) {
+            let root = store.root(same[0].0.subject);
+            // One pass over the subject's facts serves all its goals.
+            let mut found: FxHashMap<ConceptId, Option<FactId>> =
+                same.iter().filter_map(|it| Some((it.0.wanted?.0, None))).collect();
+            if !found.is_empty() {
+                for (fact, concept) in store.all(root, Kind::Holds) {
+                    if let Some(slot) = found.get_mut(&concept) {
+                        *slot = Some(fact);
+                    }
+                }
+            }
+            for (task, standing) in same.iter_mut().filter(|it| it.1 == Standing::Modelled) {
+                let wanted = task.wanted.and_then(|(sup, _)| found[&sup]);
+                let derived = wanted.or_else(|| store.find(root, NOTHING)).map(Standing::Derived);
+                let gained_name = || {
+                    names(store, root).any(|(fact, _)| fact >= self.proved)
+                        && task.proved_names != Some(names(store, root).count())
+                };
+                match derived.or(contradiction) {
+                    Some(proof) if is_proof => *standing = proof,
+                    None if is_proof || task.wanted.is_some() || !gained_name() => {}
+                    _ => *standing = Standing::Unsettled,
+                }
             }
         }
     }

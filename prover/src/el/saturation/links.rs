@@ -50,7 +50,8 @@ impl Saturation<'_> {
 
     /// The link that the existential `∃role.filler` gives the active context.
     pub(super) fn link_for(&mut self, some: ConceptId, role: RoleId, filler: ConceptId) -> Item {
-        let is_plain = self.store.context(self.active.context).duties == EMPTY;
+        let source = self.store.context(self.active.context);
+        let is_plain = source.duties == EMPTY && source.history == EMPTY;
         if let Some(link) = self.links.plain_links[some as usize].filter(|_| is_plain) {
             return link;
         }

@@ -7,6 +7,7 @@
 mod keys;
 mod links;
 mod local;
+mod targets;
 
 use std::collections::VecDeque;
 use std::mem::take;
@@ -32,17 +33,26 @@ const BREADTH_FIRST_EFFORT: usize = 1_000_000;
 pub struct Precision {
     /// The most `Only`s that a duty may nest.
     pub depth: usize,
-    /// Whether links by different roles never share a target.
-    pub by_role: bool,
+    /// Whether a target is shared only by links that agree in their role, and in the last duties
+    /// on the way there. What has to be assumed of it then disturbs fewer others.
+    pub by_path: bool,
+    /// The most contexts to make for duties other than ranges. The size of the ontology limits
+    /// them too.
+    pub refinements: usize,
+}
+
+impl Precision {
+    pub const fn new(depth: usize) -> Precision {
+        Precision { depth, by_path: false, refinements: usize::MAX }
+    }
 }
 
 pub struct Saturation<'a> {
     pub index: &'a Index<'a>,
     pub store: Store,
     budget: &'a Budget,
-    by_role: bool,
-    /// The contexts that are not roots, by filler, seeds and, if that matters, role.
-    successors: FxHashMap<(ConceptId, DutySet, RoleId), ContextId>,
+    by_path: bool,
+    successors: FxHashMap<targets::Key, ContextId>,
     /// How many more contexts may be made for duties other than ranges, whose combinations can be
     /// exponentially many. After that, links pass on the ranges alone.
     refinements: usize,
@@ -75,7 +85,8 @@ struct Active {
 impl<'a> Saturation<'a> {
     pub fn new(index: &'a Index<'a>, precision: Precision, budget: &'a Budget) -> Saturation<'a> {
         let mut saturation = Saturation::blank(index, budget);
-        saturation.by_role = precision.by_role;
+        saturation.by_path = precision.by_path;
+        saturation.refinements = precision.refinements.min(32 + 2 * index.concepts.len());
         saturation.store.roots = vec![NONE; index.concepts.len()];
         saturation.store.duties =
             Duties::new(index, &mut saturation.store.concepts, precision.depth);
@@ -96,9 +107,9 @@ impl<'a> Saturation<'a> {
             index,
             store,
             budget,
-            by_role: false,
+            by_path: false,
             successors: FxHashMap::default(),
-            refinements: 32 + 2 * index.concepts.len(),
+            refinements: 0,
             queues: Default::default(),
             stack: Vec::new(),
             slots: Slots::default(),
@@ -127,14 +138,13 @@ impl<'a> Saturation<'a> {
         let root = self.root(subject);
         self.stack.clear();
         self.stack.push(root);
-        let is_empty = self.store.context(root).empty != NONE;
         if wanted.is_empty() {
-            self.drain(NONE, &[])
-        } else if is_empty || wanted.iter().all(|&it| self.store.find(root, it).is_some()) {
-            Ok(())
-        } else {
-            self.drain(root, wanted)
+            return self.drain(NONE, &[]);
         }
+        self.load(root);
+        let is_done = self.has_all(wanted);
+        self.unload(root);
+        if is_done { Ok(()) } else { self.drain(root, wanted) }
     }
 
     /// Adds what exists in every model, and applies all rules until nothing new follows.
@@ -178,45 +188,13 @@ impl<'a> Saturation<'a> {
         self.store.root(concept)
     }
 
-    /// The context that `∃role.filler` leads to from `source`.
-    pub fn successor(&mut self, source: ContextId, role: RoleId, filler: ConceptId) -> ContextId {
-        let Store { concepts, duties, contexts, .. } = &mut self.store;
-        let source = &contexts[source as usize];
-        let ranges = duties.pass(self.index, concepts, EMPTY, role);
-        let mut seeds = duties.pass(self.index, concepts, source.duties, role);
-        let tag = if self.by_role { role } else { NONE };
-        let is_refined = seeds != ranges && !concepts.is_data(filler);
-        if is_refined && !self.successors.contains_key(&(filler, seeds, tag)) {
-            match self.refinements.checked_sub(1) {
-                Some(left) => self.refinements = left,
-                None => seeds = ranges,
-            }
-        }
-        let is_plain = duties.members(seeds).iter().all(|seed| seed.concept == filler);
-        if is_plain && (!self.by_role || is_nominal(concepts.get(filler))) {
-            return self.root(filler);
-        }
-        if let Some(&known) = self.successors.get(&(filler, seeds, tag)) {
-            return known;
-        }
-        let has_own_duty = source.duties != duties.onward(concepts, source.seeds);
-        let generation = match duties.rests_on_fact(seeds) {
-            true => source.generation.saturating_add(u8::from(has_own_duty)),
-            false => 0,
-        };
-        let context = self.add_context(filler, seeds);
-        self.store.contexts[context as usize].generation = generation;
-        self.successors.insert((filler, seeds, tag), context);
-        self.send(context, Message::Start);
-        context
-    }
-
     fn add_context(&mut self, filler: ConceptId, seeds: DutySet) -> ContextId {
         let duties = self.store.duties.onward(&self.store.concepts, seeds);
         self.store.contexts.push(Context {
             filler,
             seeds,
             duties,
+            history: EMPTY,
             spans: Vec::new(),
             incoming: Vec::new(),
             inbox: Vec::new(),
@@ -254,8 +232,7 @@ impl<'a> Saturation<'a> {
         while let Some(context) = self.next_context() {
             self.check_budget()?;
             self.activate(context);
-            let has = |concept| self.slots.get(Item::holds(concept)) != NONE;
-            let is_done = context == watched && (has(NOTHING) || wanted.iter().copied().all(has));
+            let is_done = context == watched && self.has_all(wanted);
             self.deactivate();
             effort += self.store.context(context).size() as usize;
             if watched != NONE && effort < BREADTH_FIRST_EFFORT {
@@ -288,8 +265,22 @@ impl<'a> Saturation<'a> {
         if self.store.facts.size() > MOST { Err(Error::TooManyFacts(MOST)) } else { Ok(()) }
     }
 
-    fn activate(&mut self, id: ContextId) {
+    fn load(&mut self, id: ContextId) {
         self.store.facts_of(id).for_each(|(fact, item)| self.slots.set(item, fact));
+    }
+
+    fn unload(&mut self, id: ContextId) {
+        self.store.facts_of(id).for_each(|(_, item)| self.slots.set(item, NONE));
+    }
+
+    /// Whether the loaded context is below all these concepts, or empty.
+    fn has_all(&self, wanted: &[ConceptId]) -> bool {
+        let has = |concept| self.slots.get(Item::holds(concept)) != NONE;
+        has(NOTHING) || wanted.iter().copied().all(has)
+    }
+
+    fn activate(&mut self, id: ContextId) {
+        self.load(id);
         let context = &mut self.store.contexts[id as usize];
         // A link can stand in for a told existential only if the model is sure to have it. That
         // fails if it passes through a context merged into this nominal, or by a universal role.
@@ -329,7 +320,7 @@ impl<'a> Saturation<'a> {
             self.store.contexts[id as usize].spans.push(span.clone());
             self.publish(span);
         }
-        self.store.facts_of(id).for_each(|(_, item)| self.slots.set(item, NONE));
+        self.unload(id);
     }
 
     /// The facts of the active context that come before `end`.

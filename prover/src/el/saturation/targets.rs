@@ -1,0 +1,71 @@
+//! Which context an existential leads to.
+
+use whycert_certs::el::{ConceptId, RoleId};
+
+use super::Saturation;
+use crate::el::concepts::is_nominal;
+use crate::el::duties::{DutySet, EMPTY};
+use crate::el::facts::NONE;
+use crate::el::store::{ContextId, Message, Store};
+
+/// What decides the target of a link. The last two are blank unless paths are told apart.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Key {
+    filler: ConceptId,
+    seeds: DutySet,
+    role: RoleId,
+    history: DutySet,
+}
+
+impl Saturation<'_> {
+    /// The context that `∃role.filler` leads to from `source`.
+    pub fn successor(&mut self, source: ContextId, role: RoleId, filler: ConceptId) -> ContextId {
+        let Store { concepts, duties, contexts, .. } = &mut self.store;
+        let source = &contexts[source as usize];
+        let mut key = Key {
+            filler,
+            seeds: duties.pass(self.index, concepts, EMPTY, role),
+            role: NONE,
+            history: EMPTY,
+        };
+        if self.by_path {
+            key.role = role;
+        }
+        if !self.by_path && key.seeds == EMPTY && source.duties == EMPTY {
+            return self.root(filler);
+        }
+        let refined = Key {
+            seeds: duties.pass(self.index, concepts, source.duties, role),
+            history: if self.by_path && source.duties != EMPTY {
+                source.duties
+            } else {
+                source.history
+            },
+            ..key
+        };
+        if refined == key || concepts.is_data(filler) || self.successors.contains_key(&refined) {
+            key = refined;
+        } else if self.refinements > 0 {
+            (key, self.refinements) = (refined, self.refinements - 1);
+        }
+        if let Some(&known) = self.successors.get(&key) {
+            return known;
+        }
+        let is_plain = duties.members(key.seeds).iter().all(|seed| seed.concept == filler);
+        let has_own_duty = source.duties != duties.onward(concepts, source.seeds);
+        let generation = source.generation.saturating_add(u8::from(has_own_duty));
+        let target = if is_plain && (!self.by_path || is_nominal(concepts.get(filler))) {
+            self.root(filler)
+        } else {
+            let target = self.add_context(filler, key.seeds);
+            let context = &mut self.store.contexts[target as usize];
+            context.history = key.history;
+            context.generation =
+                if self.store.duties.rests_on_fact(key.seeds) { generation } else { 0 };
+            self.send(target, Message::Start);
+            target
+        };
+        self.successors.insert(key, target);
+        target
+    }
+}
