@@ -136,7 +136,8 @@ impl Pass<'_> {
         if head.truth < body.truth {
             return Some(Cause::MissingFact);
         }
-        (self.waves_are_least && head.wave.saturating_sub(body.wave) > 1).then_some(Cause::LateWave)
+        let is_late = head.truth == body.truth && head.wave.saturating_sub(body.wave) > 1;
+        (self.waves_are_least && is_late).then_some(Cause::LateWave)
     }
 }
 

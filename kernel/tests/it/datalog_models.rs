@@ -283,6 +283,12 @@ fn alternation_settles_a_game() {
 }
 
 #[test]
+fn a_false_body_does_not_make_its_head_late() {
+    let program = Program::new("p :- not q. p :- q. q :- a. a.");
+    assert!(program.with_model("q @1, p @2").check_model().is_ok());
+}
+
+#[test]
 fn an_unfounded_loop_is_false_and_not_undefined() {
     let program = Program::new("p :- p, not q. q :- not q.");
     assert!(program.clone().with_model("q @1 0").check_model().is_ok());
