@@ -106,6 +106,12 @@ impl<'a> Table<'a> {
         self.rows().filter(|it| it.1 > UNDEFINED).map(|it| it.0)
     }
 
+    /// The wave of each true fact; 0 for one that is given.
+    pub fn true_waves(self) -> impl Iterator<Item = u32> {
+        let wave = move |row: u32| self.listed.map_or(0, |facts| facts.waves[row as usize]);
+        (0..self.stored().count).filter(move |&row| self.truth(row) > UNDEFINED).map(wave)
+    }
+
     /// The facts that are neither true nor false.
     pub fn undefined_rows(self) -> impl Iterator<Item = &'a [Value]> {
         self.rows().filter(|it| it.1 == UNDEFINED).map(|it| it.0)

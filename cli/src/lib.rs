@@ -14,12 +14,18 @@
 //! # Ok::<(), whycert::Error>(())
 //! ```
 
+pub mod apply;
 pub mod commands;
+mod compare;
+mod debug;
 mod files;
+mod laconic;
 mod reasoner;
 pub mod text;
 pub mod view;
 
+pub use compare::Detail;
+pub use debug::Diagnosis;
 pub use files::Files;
 pub use reasoner::{Explained, Goals, Reasoner, Settings};
 pub use whycert_check::{Checked, Citation, Error, Result};

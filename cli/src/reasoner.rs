@@ -1,8 +1,9 @@
 //! The prover, then the kernel.
 
-use std::sync::OnceLock;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, OnceLock};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use whycert_certs::el::Axiom;
 use whycert_certs::{Certificate, Claim, Coverage, GoalId, Lists, Questions, Theory};
@@ -74,6 +75,33 @@ impl<'a> Reasoner<'a> {
     /// Costs nothing until the first question.
     pub fn new(document: &'a Document, settings: Settings) -> Reasoner<'a> {
         Reasoner { document, settings, checker: OnceLock::new() }
+    }
+
+    /// A reasoner about another theory, with the same limits.
+    pub fn about<'b>(&self, document: &'b Document) -> Reasoner<'b> {
+        Reasoner::new(document, self.settings.clone())
+    }
+
+    /// This reasoner for side work, which also stops after so much time or so many facts.
+    pub fn within(&self, time: Duration, facts: usize) -> Reasoner<'a> {
+        let (start, outer) = (Instant::now(), Arc::clone(&self.settings.budget.stop));
+        let mut settings = self.settings.clone();
+        let max_facts = facts.min(settings.budget.max_facts);
+        settings.budget = Budget { max_facts, ..Budget::default() };
+        let stop = Arc::clone(&settings.budget.stop);
+        settings.kernel.stop = Arc::clone(&stop);
+        thread::spawn(move || {
+            while start.elapsed() < time && !outer.load(Ordering::Relaxed) {
+                thread::sleep(Duration::from_millis(20));
+            }
+            stop.store(true, Ordering::Relaxed);
+        });
+        Reasoner::new(self.document, settings)
+    }
+
+    /// Whether a timeout or Ctrl-C has stopped the prover.
+    pub fn is_stopped(&self) -> bool {
+        self.settings.budget.allows(0).is_err()
     }
 
     /// The theory.

@@ -2,12 +2,15 @@
 
 use std::path::PathBuf;
 
-use whycert_check::Result;
+use whycert_check::{Error, Result};
 use whycert_prover::explain::Kind;
+use whycert_syntax::Document;
 
 use super::Run;
 use super::goals::Goals;
-use super::lists::{self, Search};
+use super::lists::{self, Found, Search, Sequel};
+use crate::laconic::NOT_FOR_PROGRAMS;
+use crate::text::DEFAULT_LIMIT;
 
 /// Find minimal sets of axioms that entail a goal
 #[derive(Debug, clap::Args)]
@@ -22,13 +25,28 @@ pub(super) struct Justify {
     goals: Goals,
     #[command(flatten)]
     search: Search,
+    /// Strike out the parts of each axiom that play no role (ontologies only)
+    #[arg(long)]
+    laconic: bool,
 }
 
 impl Justify {
     pub fn run(self, run: &mut Run) -> Result<()> {
         let document = run.load(&self.theory)?;
+        if let (true, Document::Datalog(_)) = (self.laconic, document) {
+            return Err(Error::Usage(NOT_FOR_PROGRAMS.into()));
+        }
         let Some(asked) = self.goals.ask(run, document)? else { return Ok(()) };
         let groups: Vec<_> = asked.goals().map(|goal| vec![goal]).collect();
-        lists::explain(run, &self.search, Kind::Justifications, asked, &groups, Vec::new())
+        let sequel = |run: &mut Run, found: &Found, sequel: &mut Sequel| {
+            if self.laconic {
+                let stories = sequel.laconic.insert(Vec::new());
+                for set in found.sets.iter().take(run.limit_or(DEFAULT_LIMIT)) {
+                    stories.push(found.reasoner.laconic(&found.goals[0], set)?);
+                }
+            }
+            Ok(())
+        };
+        lists::explain(run, &self.search, Kind::Justifications, asked, &groups, Vec::new(), sequel)
     }
 }

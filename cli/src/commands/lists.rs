@@ -5,15 +5,16 @@ use std::collections::HashMap;
 use serde::Serialize;
 use serde_json::json;
 use serde_json::value::{RawValue, to_raw_value};
-use whycert_certs::{AxiomId, Claim, GoalId};
-use whycert_check::{Checked, Result, Verdict, limit_text, say};
+use whycert_certs::{AxiomId, Claim, GoalId, Text};
+use whycert_check::{Checked, Error, Lines, Result, Verdict, limit_text, say};
 use whycert_kernel::{Extent, Finding, List, Statement};
 use whycert_prover::explain::{Kind, Method, Request, Stats, Wanted};
 use whycert_syntax::Asked;
 
 use super::Run;
-use crate::view::Sets;
-use crate::{Explained, text};
+use crate::apply::Applied;
+use crate::view::{Loss, Sets, Story};
+use crate::{Explained, Reasoner, text};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Search {
@@ -47,6 +48,29 @@ impl Search {
     }
 }
 
+/// One verified list, for a command to go on with.
+pub(super) struct Found<'a> {
+    pub reasoner: &'a Reasoner<'a>,
+    /// In canonical text.
+    pub goals: Vec<Text>,
+    /// Those that are reported, in that order.
+    pub sets: Vec<&'a [AxiomId]>,
+}
+
+/// What a command adds to a list. Stories and losses are those of its first sets.
+#[derive(Default, Serialize)]
+pub(super) struct Sequel {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub laconic: Option<Vec<Story>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub losses: Option<Vec<Loss>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub applied: Option<Applied>,
+    /// Why the rest of it is missing, which leaves the answer undecided.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+}
+
 #[derive(Serialize)]
 struct Fields<'a> {
     #[serde(flatten)]
@@ -57,6 +81,8 @@ struct Fields<'a> {
     finding: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     stats: Option<serde_json::Value>,
+    #[serde(flatten)]
+    sequel: &'a Sequel,
 }
 
 /// Searches, and gives an answer for each group of goals. The report's pending claims are those of
@@ -68,6 +94,7 @@ pub(super) fn explain(
     asked: Asked,
     groups: &[Vec<GoalId>],
     keep: Vec<AxiomId>,
+    go_on: impl Fn(&mut Run, &Found, &mut Sequel) -> Result<()>,
 ) -> Result<()> {
     run.report.empty_fields = json!({ names(kind).0: [], "complete": false });
     let reasoner = run.reasoner(asked.document())?;
@@ -89,13 +116,33 @@ pub(super) fn explain(
         match positions.get(&group[..]).map(|&it| (it, &checked.verified.outcomes()[it])) {
             Some((position, Ok(finding))) => {
                 let stats = (search.method == MethodName::Hst).then(|| stats[position]);
-                report_list(run, search, &checked, claim, finding, stats);
+                let texts = &checked.verified.certificate().goals;
+                let goals = group.iter().map(|&goal| texts[goal as usize].clone()).collect();
+                let found = Found { reasoner: &reasoner, goals, sets: reported(search, finding) };
+                let mut sequel = Sequel::default();
+                let result = go_on(run, &found, &mut sequel).or_else(|error| match error {
+                    Error::Undecided(why) => {
+                        sequel.message = Some(why);
+                        Ok(())
+                    }
+                    other => Err(other),
+                });
+                report_list(run, search, &checked, claim, finding, stats, &sequel);
+                result?;
             }
             Some((_, Err(limit))) => run.report.unanswered(claim, limit_text(*limit)),
             None => run.report.unanswered(claim, &reasoner.why_unsettled()),
         }
     }
     Ok(())
+}
+
+fn reported<'a>(search: &Search, finding: &'a Finding) -> Vec<&'a [AxiomId]> {
+    let (Statement::Justifications(list) | Statement::Repairs(list)) = &finding.statement else {
+        return Vec::new();
+    };
+    let least = list.sets.iter().map(<[_]>::len).min();
+    list.sets.iter().filter(|set| !search.smallest || Some(set.len()) == least).collect()
 }
 
 fn report_list(
@@ -105,6 +152,7 @@ fn report_list(
     claim: &str,
     finding: &Finding,
     stats: Option<Stats>,
+    sequel: &Sequel,
 ) {
     let ((field, noun), list) = match &finding.statement {
         Statement::Justifications(list) => (names(Kind::Justifications), list),
@@ -125,6 +173,7 @@ fn report_list(
     };
     let verdict = match is_answered {
         false => Verdict::Undecided,
+        true if sequel.message.is_some() => Verdict::Undecided,
         true if is_no(&finding.statement, list) => Verdict::Refuted,
         true => Verdict::Verified,
     };
@@ -140,6 +189,7 @@ fn report_list(
             smallest,
             supported_part_only: finding.supported_part_only,
             finding: &found,
+            sequel,
             stats: stats.map(|Stats { nodes, oracle_calls, saturations }| {
                 json!({ "nodes": nodes, "oracle_calls": oracle_calls, "saturations": saturations })
             }),
@@ -155,7 +205,12 @@ fn report_list(
     if sets.len() < list.sets.len() {
         say!(out, "Of these, {} of the least size:", sets.len());
     }
-    text::sets(out, noun, &sets, usize::MAX);
+    if sequel.laconic.as_ref().is_none_or(|stories| stories.len() < sets.len()) {
+        text::sets(out, noun, &sets, usize::MAX);
+    }
+    if !sets.members.items().is_empty() {
+        write_sequel(out, sequel, sets.len());
+    }
     if let Some(Stats { nodes, oracle_calls, saturations }) = stats {
         out.line("");
         say!(
@@ -164,6 +219,25 @@ fn report_list(
         );
     }
     run.report.answer(verdict, claim, ());
+}
+
+fn write_sequel(out: &mut Lines, sequel: &Sequel, sets: usize) {
+    for (number, story) in (1..).zip(sequel.laconic.iter().flatten()) {
+        out.line("");
+        say!(out, "Justification {number}, laconic:");
+        text::story(out, story);
+    }
+    if let Some(losses) = &sequel.losses {
+        out.line("");
+        for (number, loss) in (1..).zip(losses) {
+            text::loss(out, &format!("Repair {number}"), loss, usize::MAX);
+        }
+        if losses.len() < sets {
+            out.line("--losses N shows what else the first N repairs would lose.");
+        }
+    }
+    sequel.applied.iter().for_each(|applied| text::applied(out, applied));
+    sequel.message.iter().for_each(|why| say!(out, "The rest is undecided: {why}"));
 }
 
 /// The JSON field of a list, and the heading of each of its sets.

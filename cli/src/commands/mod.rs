@@ -3,9 +3,12 @@
 mod audit;
 mod classify;
 mod convert;
+mod debug;
+mod diff;
 mod goals;
 mod justify;
 mod lists;
+mod mending;
 mod model;
 mod prove;
 mod repair;
@@ -49,6 +52,8 @@ enum Command {
     Prove(prove::Prove),
     Justify(justify::Justify),
     Repair(repair::Repair),
+    Debug(debug::Debug),
+    Diff(diff::Diff),
     #[command(about = ABOUT)]
     #[command(after_help = "Example:\n  whycert check rules.dl erin.cert --entails 'person(erin)'")]
     Check(Check),
@@ -68,6 +73,8 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Prove(it) => it.run(&mut run),
         Command::Justify(it) => it.run(&mut run),
         Command::Repair(it) => it.run(&mut run),
+        Command::Debug(it) => it.run(&mut run),
+        Command::Diff(it) => it.run(&mut run),
         Command::Check(it) => run.refuse_cert().and_then(|()| it.run(&mut run.report)),
         Command::Show(it) => it.run(&mut run),
         Command::Convert(it) => it.run(&mut run),

@@ -1,23 +1,29 @@
 //! `repair`
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::time::Duration;
 
-use whycert_certs::AxiomId;
-use whycert_check::Result;
+use whycert_check::{Error, Result};
 use whycert_prover::explain::Kind;
-use whycert_syntax::Document;
 
 use super::Run;
 use super::goals::Goals;
-use super::lists::{self, Search};
+use super::lists::{self, Found, Search, Sequel};
+use super::mending::Mending;
+use crate::Reasoner;
+use crate::view::Loss;
+
+/// What text shows without `--losses`: so many repairs, within this time and these facts.
+const COMPARED: usize = 3;
+const TIME_TO_COMPARE: Duration = Duration::from_secs(5);
+const FACTS_TO_COMPARE: usize = 3_000_000;
 
 /// Find minimal sets of axioms whose removal ends every goal
 #[derive(Debug, clap::Args)]
 #[command(override_usage = "whycert repair [OPTIONS] <THEORY> <GOAL>...")]
-#[command(
-    after_help = "Example:\n  whycert repair examples/academic.ofn 'Dean SubClassOf Researcher' --all"
-)]
+#[command(after_help = "Examples:
+  whycert repair examples/academic.ofn 'Dean SubClassOf Researcher' --all
+  whycert repair examples/academic.dl 'person(erin)' --apply repaired.dl")]
 pub(super) struct Repair {
     /// The program or ontology
     theory: PathBuf,
@@ -25,41 +31,51 @@ pub(super) struct Repair {
     goals: Goals,
     #[command(flatten)]
     search: Search,
-    /// Never remove these axioms: one of the theory's own files, an ontology, or one axiom a line
-    #[arg(long, value_name = "FILE")]
-    keep: Vec<PathBuf>,
+    #[command(flatten)]
+    mending: Mending,
     /// Repair each goal on its own, not all at once
-    #[arg(long)]
+    #[arg(long, conflicts_with = "apply")]
     each: bool,
+    /// Show what else the first N repairs would lose [default: 3 in text, if that is quick]
+    #[arg(long, value_name = "N")]
+    losses: Option<usize>,
 }
 
 impl Repair {
     pub fn run(self, run: &mut Run) -> Result<()> {
         let document = run.load(&self.theory)?;
-        let mut keep = Vec::new();
-        for file in &self.keep {
-            run.files.protect(file);
-            keep.extend(axioms_of(document, file)?);
-        }
-        keep.sort_unstable();
-        keep.dedup();
         let Some(asked) = self.goals.ask(run, document)? else { return Ok(()) };
+        let keep = self.mending.prepare(run, document)?;
         let groups: Vec<Vec<_>> = if self.each {
             asked.goals().map(|goal| vec![goal]).collect()
         } else {
             run.report.pending = vec![run.report.pending.join(" and ")];
             vec![asked.goals().collect()]
         };
-        lists::explain(run, &self.search, Kind::Repairs, asked, &groups, keep)
+        let sequel = |run: &mut Run, found: &Found, sequel: &mut Sequel| {
+            sequel.applied = self.mending.apply(run, found.reasoner, &found.goals, &found.sets)?;
+            if self.losses.map_or(run.report.options.json || groups.len() > 1, |it| it == 0) {
+                return Ok(());
+            } else if let Some(count) = self.losses {
+                return losses(found.reasoner, found, count, sequel.losses.insert(Vec::new()));
+            }
+            // Nobody asked, so a model that is huge or cannot be computed is no reason to fail.
+            let hurried = found.reasoner.within(TIME_TO_COMPARE, FACTS_TO_COMPARE);
+            match losses(&hurried, found, COMPARED, sequel.losses.insert(Vec::new())) {
+                Err(Error::Undecided(_) | Error::Input(_)) => Ok(()),
+                other => other,
+            }
+        };
+        lists::explain(run, &self.search, Kind::Repairs, asked, &groups, keep, sequel)
     }
 }
 
-/// The axioms that are written in one of the theory's own files, or that another file lists.
-fn axioms_of(document: &Document, file: &Path) -> Result<Vec<AxiomId>> {
-    let real = fs::canonicalize(file).ok();
-    let is_same = |own: &&Path| real.is_some() && fs::canonicalize(own).ok() == real;
-    match document.files().into_iter().find(is_same) {
-        Some(own) => Ok(document.axioms_in(own)),
-        None => Ok(document.find_axioms(file)?),
+fn losses(reasoner: &Reasoner, found: &Found, count: usize, losses: &mut Vec<Loss>) -> Result<()> {
+    if found.sets.iter().any(|repair| !repair.is_empty()) {
+        let (before, goals) = (reasoner.consequences()?, reasoner.document().reread(&found.goals)?);
+        for repair in found.sets.iter().take(count) {
+            losses.push(reasoner.loss(&before, &goals, repair)?);
+        }
     }
+    Ok(())
 }

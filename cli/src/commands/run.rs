@@ -69,6 +69,11 @@ impl Run {
         self.files.write_certificate(path, checked.verified.certificate())
     }
 
+    /// Whether `--cert` was passed.
+    pub fn wants_cert(&self) -> bool {
+        self.proving.cert.is_some()
+    }
+
     /// For a command that makes no certificate.
     pub fn refuse_cert(&self) -> Result<()> {
         match self.proving.cert {

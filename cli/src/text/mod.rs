@@ -1,10 +1,16 @@
 //! Checked results as text for a terminal.
 
+mod applied;
+mod changes;
+mod faults;
 mod model;
 mod owl;
 mod proof;
 mod why_not;
 
+pub use applied::applied;
+pub use changes::{diff, loss};
+pub use faults::{faults, story};
 pub use model::{facts, model, undefined};
 pub use owl::{counter_example, taxonomy, unsatisfiable};
 pub use proof::proof;

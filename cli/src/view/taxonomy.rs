@@ -167,16 +167,16 @@ impl<'a> Taxonomy<'a> {
         writeln!(out, ")")
     }
 
-    fn is_unsatisfiable(&self, class: ConceptId) -> bool {
+    pub(super) fn is_unsatisfiable(&self, class: ConceptId) -> bool {
         self.is_inconsistent() || self.classification.unsatisfiable.binary_search(&class).is_ok()
     }
 
     /// For two different names, the first of them satisfiable.
-    fn is_below(&self, sub: ConceptId, sup: ConceptId) -> bool {
+    pub(super) fn is_below(&self, sub: ConceptId, sup: ConceptId) -> bool {
         sup == THING || self.classification.above.of(sub).binary_search(&sup).is_ok()
     }
 
-    fn kind(&self, concept: ConceptId) -> Concept {
+    pub(super) fn kind(&self, concept: ConceptId) -> Concept {
         self.ontology.ontology().core.concepts[concept as usize]
     }
 

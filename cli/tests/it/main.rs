@@ -1,8 +1,12 @@
 //! The commands, through the binary.
 
+mod apply;
 mod classify;
+mod debug;
+mod diff;
 mod explain;
 mod files;
+mod laconic;
 mod model;
 mod prove;
 mod rejection;

@@ -99,6 +99,12 @@ impl Document {
         self.derive(self.terms().clone(), kept.cloned().collect(), self.declared.clone())
     }
 
+    /// The axiom of this ontology that says the same as an axiom of another, if it has one.
+    pub fn counterpart(&self, other: &Document, axiom: AxiomId) -> Option<AxiomId> {
+        let term = self.terms().find_copy(other.terms(), other.axioms[axiom as usize])?;
+        self.axioms.binary_search(&term).ok().map(|it| it as AxiomId)
+    }
+
     /// The theory that certificates are checked against.
     pub fn theory(&self) -> &Theory {
         &self.theory

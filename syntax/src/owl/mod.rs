@@ -26,7 +26,7 @@ mod weaken;
 pub use asked::Asked;
 pub use builder::{Builder, FileId, Source};
 pub use document::Document;
-pub use formats::Format;
+pub use formats::{DEFAULT_BASE, Format, manchester_tokens, plain_rdf_xml, read_source};
 pub use op::{Kind, Op, Rest};
 pub use print::Notation;
 pub use terms::{MAX_AXIOM_TERMS, MAX_NESTING, TermId, Terms};

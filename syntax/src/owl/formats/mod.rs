@@ -17,7 +17,11 @@ use std::path::Path;
 use super::{Builder, Document, imports};
 use crate::Error;
 pub use detect::Format;
+pub use input::DEFAULT_BASE;
 use loader::Loader;
+pub use loader::read as read_source;
+pub use manchester::tokens as manchester_tokens;
+pub use rdf::plain_rdf_xml;
 
 impl Document {
     /// Reads an ontology in any format, gzipped or not, with its imports.

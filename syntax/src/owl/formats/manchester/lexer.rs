@@ -139,6 +139,12 @@ impl<'a> Lexer<'a> {
     }
 }
 
+/// The bytes of each token of a text in Manchester syntax.
+pub fn tokens(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let all = std::iter::successors(Some(Lexer::new(text)), |it| Some(it.after()));
+    all.take_while(|it| !it.token.is_empty()).map(|it| it.start..it.start + it.token.len())
+}
+
 fn is_mark(character: char) -> bool {
     matches!(character, '(' | ')' | '[' | ']' | '{' | '}' | ',' | '"' | '<' | '>' | '^')
 }

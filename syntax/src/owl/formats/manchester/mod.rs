@@ -9,4 +9,4 @@ mod lexer;
 pub use axioms::axiom;
 pub(in crate::owl) use file_names::Header;
 pub(in crate::owl) use frames::read;
-pub use lexer::is_keyword;
+pub use lexer::{is_keyword, tokens};

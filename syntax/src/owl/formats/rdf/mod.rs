@@ -12,4 +12,5 @@ mod sorts;
 mod words;
 
 pub use graph::Graph;
+pub use parse::plain_rdf_xml;
 pub use words::is_datatype;

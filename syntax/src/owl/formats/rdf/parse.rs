@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::path::Path;
 
 use memchr::memchr2;
 use memchr::memmem::Finder;
@@ -115,6 +116,11 @@ impl Graph {
         }
         Ok(())
     }
+}
+
+/// The text that the RDF/XML parser is given for a file.
+pub fn plain_rdf_xml<'a>(text: &'a str, path: &'a Path) -> Result<Cow<'a, str>, Error> {
+    simplified(Xml::open(text, path)?, text)
 }
 
 /// The same XML on the same lines, once it is known to be whole and within the limits, none of

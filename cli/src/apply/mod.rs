@@ -1,0 +1,271 @@
+//! Writes a repaired theory to new files. None of this is trusted: what it writes is read back.
+
+mod encoding;
+mod obo;
+mod rdf;
+mod spans;
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde::Serialize;
+use whycert_certs::{AxiomId, Digest, Text};
+use whycert_check::{Citation, Error, Result};
+use whycert_kernel::Statement;
+use whycert_syntax::owl::{self, Format};
+use whycert_syntax::{Document, read_bytes, read_text};
+
+use crate::files::{failure, has_extension};
+use crate::view::edits;
+use crate::{Files, Reasoner};
+
+/// Where a repaired theory goes.
+pub struct Destination<'a> {
+    /// The new main file. Imports and fact files go beside it.
+    pub path: &'a Path,
+    /// The folder that the program's fact files were read from, if it was named.
+    pub facts: Option<&'a Path>,
+    /// The files that must not be replaced.
+    pub files: &'a Files,
+}
+
+/// A repaired theory that was written, read back and checked.
+#[derive(Debug, Serialize)]
+pub struct Applied {
+    /// The main file first.
+    pub files: Vec<Written>,
+    /// The folder to pass to `-F`, if it needs one.
+    pub facts: Option<String>,
+    /// The axioms that it lacks, in source order.
+    pub removed: Vec<Citation>,
+    /// Its digest.
+    pub theory: Digest,
+    /// Whether an unsupported axiom might entail a goal all the same.
+    pub supported_part_only: bool,
+}
+
+/// One file of a repaired theory.
+#[derive(Debug, Serialize)]
+pub struct Written {
+    /// The new file.
+    pub path: String,
+    /// The file that it was made from.
+    pub from: String,
+    /// How.
+    pub change: Rewrite,
+}
+
+/// How a file differs from the one that it was made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Rewrite {
+    /// Not at all.
+    Copied,
+    /// The axioms are cut out, and all other text is kept.
+    Cut,
+    /// The other triples are written anew, without the comments and layout of the file.
+    Reserialised,
+}
+
+struct NewFile {
+    from: PathBuf,
+    path: PathBuf,
+    change: Rewrite,
+    bytes: Vec<u8>,
+}
+
+impl Reasoner<'_> {
+    /// Writes the theory without a repair of the goals, which are in canonical text. Unless the
+    /// result reads back as just that, and no goal follows from it, no file is left behind.
+    pub fn apply(&self, repair: &[AxiomId], goals: &[Text], to: &Destination) -> Result<Applied> {
+        let (new, facts) = plan(self.document(), repair, to)?;
+        let mut made = Vec::new();
+        let checked = write_companions(&new[1..], to.files, &mut made).and_then(|()| {
+            let checked = self.confirm(&read_back(&new[0], facts.as_deref())?, repair, goals)?;
+            to.files.write(to.path, |out| out.write_all(&new[0].bytes))?;
+            Ok(checked)
+        });
+        let (theory, supported_part_only) =
+            checked.inspect_err(|_| made.iter().for_each(|path| _ = fs::remove_file(path)))?;
+        let name = |path: &Path| path.display().to_string();
+        let written = |it: &NewFile| Written {
+            path: name(&it.path),
+            from: name(&it.from),
+            change: it.change,
+        };
+        let mut removed: Vec<_> =
+            repair.iter().map(|&it| Citation::of(self.document(), it)).collect();
+        removed.sort_unstable();
+        let (files, facts) = (new.iter().map(written).collect(), facts.as_deref().map(name));
+        Ok(Applied { files, facts, removed, theory, supported_part_only })
+    }
+
+    /// The digest of what was read back, and whether the "no" is about its supported part alone.
+    fn confirm(
+        &self,
+        read: &Document,
+        repair: &[AxiomId],
+        goals: &[Text],
+    ) -> Result<(Digest, bool)> {
+        let expected = self.document().without(repair);
+        let differs = |document: &Document, axiom, how| {
+            let axiom = document.axiom_text(axiom);
+            Err(Error::Usage(format!("nothing is written: the edited files would {how} {axiom}")))
+        };
+        if let Some(&axiom) = edits(read, &expected).first() {
+            return differs(read, axiom, "still state");
+        }
+        if let Some(&axiom) = edits(&expected, read).first() {
+            return differs(&expected, axiom, "also lose");
+        }
+        // A goal's relation may have gone with the repair, and only `expected` still knows its name.
+        let asked = read.reread(goals).or_else(|_| expected.reread(goals))?;
+        let checked = self.about(asked.document()).prove(asked)?;
+        let refuted =
+            checked.findings().filter(|it| matches!(it.statement, Statement::NotEntailed(_)));
+        if refuted.count() < goals.len() {
+            let why = "nothing is written: no counter-model was found for the repaired theory";
+            return Err(Error::Undecided(why.into()));
+        }
+        Ok((read.theory().digest(), checked.findings().any(|it| it.supported_part_only)))
+    }
+}
+
+/// The files to write, the main one first, and the folder in which the fact files then are.
+fn plan(
+    document: &Document,
+    repair: &[AxiomId],
+    to: &Destination,
+) -> Result<(Vec<NewFile>, Option<PathBuf>)> {
+    let mut sources: Vec<PathBuf> = Vec::new();
+    for file in document.files() {
+        sources.extend((!sources.iter().any(|it| it == file)).then(|| file.to_owned()));
+    }
+    let (main, home) = (sources[0].clone(), folder(to.path));
+    let catalog = main.with_file_name("catalog-v001.xml");
+    if matches!(document, Document::Owl(_)) && sources.len() > 1 && catalog.is_file() {
+        sources.push(catalog);
+    }
+    let edited: Vec<_> =
+        sources.iter().map(|it| edit(document, it, repair)).collect::<Result<_>>()?;
+    let facts_stay = to.facts.is_some() && edited[1..].iter().all(Option::is_none);
+    let base = to.facts.or(main.parent()).unwrap_or(Path::new(""));
+    let mut new = Vec::new();
+    for (position, (from, edited)) in sources.into_iter().zip(edited).enumerate() {
+        let inside = from.strip_prefix(base).ok().filter(|it| it.iter().all(|part| part != ".."));
+        let path = match position {
+            0 => Some(to.path.to_owned()),
+            _ => inside.filter(|it| it.is_relative() && !facts_stay).map(|it| home.join(it)),
+        };
+        let is_itself =
+            |path: &PathBuf| fs::canonicalize(path).ok() == fs::canonicalize(&from).ok();
+        let (path, (change, bytes)) =
+            match (path.filter(|it| position == 0 || !is_itself(it)), edited) {
+                (None, None) => continue,
+                (None, Some(_)) => {
+                    let way_out = match inside {
+                        Some(_) => "give --apply a file in a new folder",
+                        None => "it is outside the theory's folder, so move it there",
+                    };
+                    let cause = "the repair edits this file, and whycert never overwrites an input";
+                    return Err(failure(
+                        &from,
+                        format!("{cause}; {way_out}, or pass it to --keep"),
+                    ));
+                }
+                (Some(path), Some(edited)) => (path, edited),
+                (Some(path), None) => (path, (Rewrite::Copied, read_bytes(&from)?)),
+            };
+        let bytes = if has_extension(&path, "gz") { gzipped(&bytes) } else { bytes };
+        new.push(NewFile { from, path, change, bytes });
+    }
+    Ok((new, to.facts.map(|facts| if facts_stay { facts } else { home }.to_owned())))
+}
+
+/// The content of one of the theory's files without the axioms, unless it states none of them.
+fn edit(
+    document: &Document,
+    file: &Path,
+    repair: &[AxiomId],
+) -> Result<Option<(Rewrite, Vec<u8>)>> {
+    let (text, cuts) = match document {
+        Document::Datalog(program) => {
+            let extents = repair.iter().flat_map(|&axiom| program.axiom_extents(axiom));
+            let cuts: Vec<_> =
+                extents.filter(|it| *it.place.file == *file).map(|it| it.bytes).collect();
+            if cuts.is_empty() {
+                return Ok(None);
+            }
+            (read_text(file)?, cuts)
+        }
+        Document::Owl(ontology) => {
+            let sources = repair.iter().flat_map(|&axiom| ontology.axiom_sources(axiom));
+            let sources: Vec<_> =
+                sources.filter(|it| *ontology.files()[it.file as usize] == *file).collect();
+            if sources.is_empty() {
+                return Ok(None);
+            }
+            let (text, format) = owl::read_source(file)?;
+            let cuts: Vec<_> = sources.iter().map(|it| it.span.clone()).collect();
+            let cuts = match format {
+                Format::Functional | Format::OwlXml => cuts,
+                Format::Manchester => spans::without_loose_ends(&text, cuts),
+                Format::Obo => obo::cuts(ontology, repair, &text, file, &sources)?,
+                Format::Turtle if cuts.iter().all(|it| rdf::stands_alone(&text[it.clone()])) => {
+                    cuts
+                }
+                Format::Turtle | Format::RdfXml => {
+                    let bytes = rdf::without(ontology, repair, &text, format, file)?;
+                    return Ok(Some((Rewrite::Reserialised, bytes)));
+                }
+            };
+            (text, cuts)
+        }
+    };
+    let bytes = encoding::cut(&read_bytes(file)?, &text, &spans::tidied(&text, cuts));
+    let bytes = bytes.ok_or_else(|| failure(file, "only UTF-8 and UTF-16 files can be edited"))?;
+    Ok(Some((Rewrite::Cut, bytes)))
+}
+
+/// The user did not name these files, so none replaces another.
+fn write_companions(new: &[NewFile], files: &Files, made: &mut Vec<PathBuf>) -> Result<()> {
+    for NewFile { path, bytes, .. } in new {
+        if !path.exists() {
+            fs::create_dir_all(folder(path)).map_err(|error| failure(folder(path), error))?;
+            files.write(path, |out| out.write_all(bytes))?;
+            made.push(path.clone());
+        } else if fs::read(path).ok().as_ref() != Some(bytes) {
+            let cause =
+                "the repaired theory needs a file here; give --apply a file in a new folder";
+            return Err(failure(path, cause));
+        }
+    }
+    Ok(())
+}
+
+/// Reads the main file under a passing name, in the folder and with the ending that it will have.
+fn read_back(main: &NewFile, facts: Option<&Path>) -> Result<Document> {
+    let mut builder = tempfile::Builder::new();
+    let name = main.path.file_name().unwrap_or_default();
+    let staged = builder.prefix(".whycert").suffix(name).tempfile_in(folder(&main.path));
+    let staged = staged.and_then(|mut it| it.write_all(&main.bytes).map(|()| it));
+    let staged = staged.map_err(|error| failure(&main.path, error))?;
+    Document::load(staged.path(), facts).map_err(|error| {
+        failure(
+            &main.path,
+            format!("nothing is written, as it would not read back: {}", error.message),
+        )
+    })
+}
+
+fn folder(file: &Path) -> &Path {
+    file.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("memory takes any write")
+}

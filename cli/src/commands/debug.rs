@@ -1,0 +1,111 @@
+//! `debug`
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use serde::Serialize;
+use whycert_check::{Error, Result, Verdict, counted, say};
+use whycert_syntax::Document;
+
+use super::Run;
+use super::mending::Mending;
+use crate::apply::Applied;
+use crate::text;
+use crate::view::{Faults, Taxonomy};
+
+/// Without `--limit`: how many roots are explained in text and in JSON, and how long a list is.
+const TOLD: usize = 3;
+const TOLD_IN_JSON: usize = 50;
+const LISTED: usize = 8;
+
+/// Explain the unsatisfiable classes of an ontology, root causes first, and find a smallest repair
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  whycert debug examples/academic.ofn --apply coherent.ofn")]
+pub(super) struct Debug {
+    /// The ontology
+    ontology: PathBuf,
+    #[command(flatten)]
+    mending: Mending,
+}
+
+#[derive(Serialize)]
+struct Fields<'a> {
+    unsatisfiable: Vec<&'a str>,
+    unsupported: usize,
+    #[serde(flatten)]
+    faults: &'a Faults,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    applied: Option<&'a Applied>,
+}
+
+impl Debug {
+    pub fn run(self, run: &mut Run) -> Result<()> {
+        let document = run.load(&self.ontology)?;
+        if let Document::Datalog(_) = document {
+            let usage = "`debug` is for ontologies; use `justify` or `repair` on a program";
+            return Err(Error::Usage(usage.into()));
+        }
+        let keep = self.mending.prepare(run, document)?;
+        run.report.pending = vec!["the ontology is coherent".into()];
+        let reasoner = run.reasoner(document)?;
+        let classified = reasoner.classify()?;
+        run.conclude(&classified)?;
+        let start = Instant::now();
+        let told = run.limit_or(if run.report.options.json { TOLD_IN_JSON } else { TOLD });
+        let mut found = reasoner.debug(&classified, &keep, told)?;
+        run.report.seconds.prove += start.elapsed().as_secs_f64();
+        if run.wants_cert() && !found.goals.is_empty() {
+            run.conclude(&reasoner.check(found.certificate(&classified))?)?;
+        }
+        let repairs: Vec<&[_]> = found.repairs.iter().map(Vec::as_slice).collect();
+        let applied = self.mending.apply(run, &reasoner, &found.goals, &repairs);
+
+        let taxonomy = Taxonomy::of(&classified).expect("its faults were read");
+        let (verdict, claim) = verdict(run, &taxonomy, &found.faults);
+        let faults = &mut found.faults;
+        faults.remedies.supported_part_only = taxonomy.supported_part_only;
+        let written = applied.as_ref().ok().and_then(Option::as_ref);
+        let fields = Fields {
+            unsatisfiable: taxonomy.unsatisfiable().map(|it| taxonomy.iri(it)).collect(),
+            unsupported: taxonomy.ontology.left_out().len(),
+            faults,
+            applied: written,
+        };
+        run.report.answer(verdict, &claim, fields);
+        let limit = run.limit_or(LISTED);
+        if let Some(out) = run.report.text() {
+            say!(out, "{}: {claim}", verdict.word());
+            if verdict == Verdict::Refuted {
+                text::faults(out, faults, limit);
+            }
+            written.inspect(|it| text::applied(out, it));
+        }
+        applied.map(drop)
+    }
+}
+
+/// A fault stands whatever was left out of the reasoning. That there is no other does not.
+fn verdict(run: &mut Run, taxonomy: &Taxonomy, faults: &Faults) -> (Verdict, String) {
+    let stands = run.report.accepts(taxonomy.supported_part_only);
+    let is_exact = !taxonomy.supported_part_only && taxonomy.open().is_empty();
+    let scope = if is_exact { "" } else { "in the supported part of the ontology, " };
+    match taxonomy.unsatisfiable().count() {
+        _ if taxonomy.is_inconsistent() => {
+            (Verdict::Refuted, "the ontology is inconsistent".into())
+        }
+        0 if !taxonomy.open().is_empty() => {
+            let open = counted(taxonomy.open().len(), "name");
+            (Verdict::Undecided, format!("no fault was found, but {open} could not be classified"))
+        }
+        0 => (
+            if stands { Verdict::Verified } else { Verdict::Undecided },
+            format!("{scope}the axioms are consistent and every class is satisfiable"),
+        ),
+        count => {
+            let least = if is_exact { "" } else { "at least " };
+            let classes = counted(count, "unsatisfiable class");
+            let roots = counted(faults.roots.len(), "root cause");
+            (Verdict::Refuted, format!("the ontology has {least}{classes}, from {roots}"))
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! `diff`
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use serde::Serialize;
+use whycert_certs::Digest;
+use whycert_check::{Error, Result, Verdict, counted, note, say};
+use whycert_syntax::Document;
+
+use super::Run;
+use crate::text::{self, DEFAULT_LIMIT};
+use crate::{Detail, view};
+
+/// Without `--limit`, JSON lists every change and traces so many in each direction.
+const TRACED_IN_JSON: usize = 1_000;
+
+/// List the subsumptions or facts that an edit gains and loses, each traced to the edited axioms
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  whycert diff released.ofn edited.ofn")]
+pub(super) struct Diff {
+    /// The program or ontology before the edit
+    old: PathBuf,
+    /// The same after it
+    new: PathBuf,
+    /// The folder of the old program's fact files, if that is not the one of -F
+    #[arg(long, value_name = "DIR")]
+    old_facts: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Fields<'a> {
+    old_theory: Digest,
+    #[serde(flatten)]
+    diff: &'a view::Diff,
+}
+
+impl Diff {
+    pub fn run(self, run: &mut Run) -> Result<()> {
+        run.refuse_cert()?;
+        let facts = run.report.options.facts.clone();
+        run.report.options.facts = self.old_facts.or(facts.clone());
+        let old = run.load(&self.old)?;
+        run.report.options.facts = facts;
+        let new = run.load(&self.new)?;
+        if std::mem::discriminant(old) != std::mem::discriminant(new) {
+            return Err(Error::Usage("a program cannot be compared with an ontology".into()));
+        }
+        run.report.pending = vec!["the two theories have the same consequences".into()];
+        let reasoner = run.reasoner(new)?;
+        let (before, after) = (reasoner.about(old).consequences()?, reasoner.consequences()?);
+        run.report.account(&before);
+        run.report.account(&after);
+        let (listed, traced) = match run.report.options.json {
+            true => (usize::MAX, TRACED_IN_JSON),
+            false => (DEFAULT_LIMIT, DEFAULT_LIMIT),
+        };
+        let detail = Detail { listed: run.limit_or(listed), traced: run.limit_or(traced) };
+        let start = Instant::now();
+        let diff = reasoner.diff(&before, &after, detail)?;
+        run.report.seconds.prove += start.elapsed().as_secs_f64();
+
+        let stands = run.report.accepts(diff.supported_part_only);
+        if let (Document::Owl(old), false) = (old, stands) {
+            let left_out = counted(old.left_out().len(), "axiom");
+            note(format_args!("The old ontology has {left_out} left out. As for the new one:"));
+        }
+        let verdict = match diff.gained.count + diff.lost.count {
+            0 if stands && diff.complete => Verdict::Verified,
+            1.. if stands => Verdict::Refuted,
+            _ => Verdict::Undecided,
+        };
+        let claim = claim(&diff);
+        let old_theory = before.verified.certificate().theory;
+        run.report.answer(verdict, &claim, Fields { old_theory, diff: &diff });
+        if let Some(out) = run.report.text() {
+            say!(out, "{}: {claim}", verdict.word());
+            let (added, removed) = (counted(diff.gained.edited, "axiom"), diff.lost.edited);
+            say!(out, "The edit adds {added} and removes {removed}.");
+            text::diff(out, &diff);
+        }
+        Ok(())
+    }
+}
+
+fn claim(diff: &view::Diff) -> String {
+    let scope = if diff.supported_part_only { "in their supported parts, " } else { "" };
+    let extent = if diff.complete { "exactly" } else { "at least" };
+    match (diff.gained.count, diff.lost.count) {
+        (0, 0) if diff.complete => {
+            format!("{scope}the two theories entail the same {}s", diff.noun)
+        }
+        (gained, lost) => format!(
+            "{scope}the two theories differ by {extent} {} gained and {lost} lost",
+            counted(gained, diff.noun)
+        ),
+    }
+}

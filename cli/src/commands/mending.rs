@@ -1,0 +1,84 @@
+//! What `repair` and `debug` share: the axioms to keep, and writing a repaired theory.
+
+use std::fs;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use whycert_certs::{AxiomId, Text};
+use whycert_check::{Error, Result, counted, note};
+use whycert_syntax::Document;
+
+use super::Run;
+use crate::Reasoner;
+use crate::apply::{Applied, Destination};
+use crate::files::failure;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Mending {
+    /// Never remove these axioms: one of the theory's own files, an ontology, or one axiom a line
+    #[arg(long, value_name = "FILE")]
+    keep: Vec<PathBuf>,
+    /// Write the theory without the first repair to this file, then read it back and check it
+    #[arg(long, value_name = "FILE")]
+    apply: Option<PathBuf>,
+    /// Apply the repair with this number instead
+    #[arg(long, value_name = "N", requires = "apply")]
+    pick: Option<NonZeroUsize>,
+}
+
+impl Mending {
+    /// Takes the path to write to, and returns the axioms to keep, ascending.
+    pub fn prepare(&self, run: &mut Run, document: &Document) -> Result<Vec<AxiomId>> {
+        let mut keep = Vec::new();
+        for file in &self.keep {
+            run.files.protect(file);
+            keep.extend(axioms_of(document, file)?);
+        }
+        keep.sort_unstable();
+        keep.dedup();
+        if let Some(path) = &self.apply {
+            let folder = path.parent().unwrap_or(path);
+            fs::create_dir_all(folder).map_err(|error| failure(folder, error))?;
+            run.files.reserve(path)?;
+        }
+        Ok(keep)
+    }
+
+    /// Writes the theory without one of the verified `repairs` of the goals, if that was asked for.
+    pub fn apply(
+        &self,
+        run: &mut Run,
+        reasoner: &Reasoner,
+        goals: &[Text],
+        repairs: &[&[AxiomId]],
+    ) -> Result<Option<Applied>> {
+        let Some(path) = &self.apply else { return Ok(None) };
+        if repairs.iter().all(|it| it.is_empty()) {
+            note(format_args!(
+                "There is no repair to apply, so {} is not written.",
+                path.display()
+            ));
+            return Ok(None);
+        }
+        let number = self.pick.map_or(1, NonZeroUsize::get);
+        let repair = repairs.get(number - 1).ok_or_else(|| {
+            Error::Usage(format!(
+                "--pick {number} is past the {} found",
+                counted(repairs.len(), "repair")
+            ))
+        })?;
+        let destination =
+            Destination { path, facts: run.report.options.facts.as_deref(), files: &run.files };
+        reasoner.apply(repair, goals, &destination).map(Some)
+    }
+}
+
+/// The axioms that are written in one of the theory's own files, or that another file lists.
+fn axioms_of(document: &Document, file: &Path) -> Result<Vec<AxiomId>> {
+    let real = fs::canonicalize(file).ok();
+    let is_same = |own: &&Path| real.is_some() && fs::canonicalize(own).ok() == real;
+    match document.files().into_iter().find(is_same) {
+        Some(own) => Ok(document.axioms_in(own)),
+        None => Ok(document.find_axioms(file)?),
+    }
+}

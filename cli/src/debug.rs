@@ -1,0 +1,242 @@
+//! From a classification to the root causes of its faults, and to repairs.
+//!
+//! The work grows with the roots, not with their heirs: repairs are sought for the roots alone, and
+//! the repaired ontology is classified. If a class is still unsatisfiable it joins the goals.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use whycert_certs::el::{ConceptId, NOTHING, THING};
+use whycert_certs::{AxiomId, Certificate, Claim, Text};
+use whycert_check::{Checked, Citation, Error, Result};
+use whycert_kernel::{Extent, Statement};
+use whycert_prover::explain::{Request, Wanted};
+
+use crate::Reasoner;
+use crate::compare::loss;
+use crate::view::{Clashes, Class, Faults, Remedies, Root, Sets, Suspect, Taxonomy};
+
+/// So many roots get a justification, and are the first goals to repair. The others have a proof.
+const MOST_JUSTIFIED: usize = 200;
+/// So many smallest repairs are offered.
+const MOST_REPAIRS: usize = 3;
+
+/// What [`Reasoner::debug`] found.
+#[derive(Default)]
+pub struct Diagnosis {
+    /// For people.
+    pub faults: Faults,
+    /// The axioms of each of [`Remedies::repairs`].
+    pub repairs: Vec<Vec<AxiomId>>,
+    /// That each of the classes which were justified or repaired is unsatisfiable.
+    pub goals: Vec<Text>,
+    /// The verified lists about those goals.
+    lists: Vec<Claim>,
+}
+
+impl Diagnosis {
+    /// The certificate of the classification, with the justifications and repairs added.
+    pub fn certificate(&self, classified: &Checked) -> Certificate {
+        // A goal about a class of the ontology adds no concept, so the evidence keeps its ids.
+        let mut certificate = classified.verified.certificate().clone();
+        certificate.goals.clone_from(&self.goals);
+        certificate.claims.extend(self.lists.iter().cloned());
+        certificate
+    }
+}
+
+impl Reasoner<'_> {
+    /// Explains the faults in the ontology's classification, and tells the story of so many roots.
+    /// No repair removes an axiom to `keep`. What a limit cuts short is left out.
+    pub fn debug(&self, classified: &Checked, keep: &[AxiomId], told: usize) -> Result<Diagnosis> {
+        let taxonomy = taxonomy(classified)?;
+        let mut found = self.roots(classified, told)?;
+        found.faults.consistent = !taxonomy.is_inconsistent();
+        if !found.goals.is_empty() {
+            found.faults.remedies = match self.remedies(classified, keep, told, &mut found) {
+                Err(Error::Undecided(why)) => {
+                    Remedies { message: Some(why), ..Remedies::default() }
+                }
+                other => other?,
+            };
+            found.faults.ranking = self.ranking(&found.faults);
+        }
+        Ok(found)
+    }
+
+    fn roots(&self, classified: &Checked, told: usize) -> Result<Diagnosis> {
+        let (document, taxonomy) = (self.document(), taxonomy(classified)?);
+        let clashes = Clashes::of(classified, &taxonomy);
+        let mut families = families(&taxonomy, &clashes);
+        let first = families.iter().take(MOST_JUSTIFIED.max(told));
+        let goals: Vec<Text> =
+            first.map(|it| taxonomy.ontology.subsumption_goal(it.class, NOTHING)).collect();
+        let mut lists = Vec::new();
+        let justified = (!goals.is_empty())
+            .then(|| self.justify(document.reread(&goals)?, Request::default()))
+            .map_or(Ok(None), unless_undecided)?;
+        if let Some(checked) = justified.map(|it| it.checked) {
+            for finding in checked.findings() {
+                if let Statement::Justifications(list) = &finding.statement {
+                    let set = list.sets.get(0).map(<[_]>::to_vec);
+                    families[list.goals[0] as usize].justification = set;
+                }
+            }
+            lists.clone_from(&checked.verified.certificate().claims);
+        }
+        merge_nested(&mut families);
+
+        let class = |it| Class { name: taxonomy.name(it), iri: taxonomy.iri(it).into() };
+        let mut roots = Vec::new();
+        for Family { class: root, heirs, justification } in families {
+            let story = justification.as_ref().filter(|_| roots.len() < told).map(|set| {
+                unless_undecided(
+                    self.laconic(&taxonomy.ontology.subsumption_goal(root, NOTHING), set),
+                )
+            });
+            let axioms = justification.unwrap_or_else(|| clashes.axioms(root));
+            let mut axioms: Vec<_> = axioms.iter().map(|&it| document.axiom_number(it)).collect();
+            axioms.sort_unstable();
+            let heirs = heirs.into_iter().map(class).collect();
+            let justification = story.transpose()?.flatten();
+            roots.push(Root { class: class(root), heirs, axioms, justification });
+        }
+        let faults = Faults { roots, ..Faults::default() };
+        Ok(Diagnosis { faults, repairs: Vec::new(), goals, lists })
+    }
+
+    /// A repair of some of the faults that ends them all is a minimal repair of all; and if none
+    /// is smaller for some, none is for all.
+    fn remedies(
+        &self,
+        classified: &Checked,
+        keep: &[AxiomId],
+        told: usize,
+        found: &mut Diagnosis,
+    ) -> Result<Remedies> {
+        let (document, wanted) = (self.document(), Wanted::UpTo(MOST_REPAIRS));
+        loop {
+            let request = Request { wanted, keep: keep.to_vec(), ..Request::default() };
+            let checked = self.repair(document.reread(&found.goals)?, request)?.checked;
+            let Some(Statement::Repairs(list)) = checked.findings().next().map(|it| &it.statement)
+            else {
+                return Err(Error::Undecided(checked.outcome_text(0)));
+            };
+            let mut remedies = Remedies {
+                smallest: matches!(list.extent, Extent::Smallest | Extent::All),
+                supported_part_only: checked.findings().any(|it| it.supported_part_only),
+                message: list.sets.is_empty().then(|| checked.outcome_text(0)),
+                ..Remedies::default()
+            };
+            let mut remaining = Vec::new();
+            for repair in list.sets.iter().filter(|it| it.len() == list.sets.of(0).len()) {
+                let repaired = document.without(repair);
+                let reasoner = self.about(&repaired);
+                let after = reasoner.classify()?;
+                let left = taxonomy(&after)?;
+                let unsatisfiable = left.unsatisfiable();
+                let left_over: Vec<Text> =
+                    unsatisfiable.map(|it| left.ontology.subsumption_goal(it, NOTHING)).collect();
+                if left_over.is_empty() && left.open().is_empty() {
+                    let sets = Sets::new(document, &[repair.iter().copied()].into_iter().collect());
+                    remedies.repairs.push(sets.axioms);
+                    found.repairs.push(repair.to_vec());
+                    if found.faults.consistent {
+                        remedies.losses.push(loss(classified, &after, None, repair)?);
+                    }
+                } else if remaining.is_empty() && found.repairs.is_empty() {
+                    add_hidden(&mut found.faults, reasoner.roots(&after, told)?.faults.roots);
+                    remaining = left_over;
+                }
+            }
+            if list.sets.is_empty() || !remedies.repairs.is_empty() {
+                found.lists.extend(checked.verified.certificate().claims.iter().cloned());
+                return Ok(remedies);
+            } else if remaining.is_empty() {
+                let why = "the repaired ontology was not shown to be coherent";
+                return Err(Error::Undecided(why.into()));
+            }
+            found.goals.extend(remaining);
+        }
+    }
+
+    /// Among axioms that are in as many faults, those of a repair come first.
+    fn ranking(&self, faults: &Faults) -> Vec<Suspect> {
+        let mut counts: FxHashMap<u32, usize> = FxHashMap::default();
+        for &number in faults.roots.iter().chain(&faults.hidden).flat_map(|root| &root.axioms) {
+            *counts.entry(number).or_default() += 1;
+        }
+        let document = self.document();
+        let suspect = |axiom| {
+            let faults = *counts.get(&document.axiom_number(axiom))?;
+            Some(Suspect { axiom: Citation::of(document, axiom), faults })
+        };
+        let mut ranking: Vec<_> = document.source_order().into_iter().filter_map(suspect).collect();
+        let repairing: FxHashSet<u32> =
+            faults.remedies.repairs.iter().flatten().map(|it| it.number).collect();
+        ranking.sort_by_key(|it| Reverse((it.faults, repairing.contains(&it.axiom.number))));
+        ranking
+    }
+}
+
+/// A root with its heirs.
+struct Family {
+    class: ConceptId,
+    heirs: Vec<ConceptId>,
+    justification: Option<Vec<AxiomId>>,
+}
+
+/// The roots as far as the classification's proofs show, those with the most heirs first.
+fn families(taxonomy: &Taxonomy, clashes: &Clashes) -> Vec<Family> {
+    let mut heirs: BTreeMap<ConceptId, Vec<ConceptId>> = BTreeMap::new();
+    if taxonomy.is_inconsistent() {
+        heirs.insert(THING, Vec::new());
+    } else {
+        for class in taxonomy.unsatisfiable() {
+            let origin = clashes.origin(class);
+            heirs.entry(origin).or_default().extend((origin != class).then_some(class));
+        }
+    }
+    let family = |(class, heirs)| Family { class, heirs, justification: None };
+    let mut families: Vec<Family> = heirs.into_iter().map(family).collect();
+    families.sort_by_key(|it| Reverse(it.heirs.len()));
+    families
+}
+
+/// A class whose justification holds that of another has the same fault.
+fn merge_nested(families: &mut Vec<Family>) {
+    let (mut justified, others): (Vec<_>, Vec<_>) =
+        families.drain(..).partition(|it| it.justification.is_some());
+    justified.sort_by_key(|it| it.justification.as_ref().map(Vec::len));
+    for family in justified {
+        let holder = family.justification.as_deref().unwrap_or_default();
+        let is_held = |it: &&mut Family| {
+            it.justification.iter().flatten().all(|axiom| holder.binary_search(axiom).is_ok())
+        };
+        match families.iter_mut().find(is_held) {
+            Some(root) => root.heirs.extend([family.class].into_iter().chain(family.heirs)),
+            None => families.push(family),
+        }
+    }
+    families.extend(others);
+    families.sort_by_key(|it| Reverse(it.heirs.len()));
+}
+
+fn add_hidden(faults: &mut Faults, mut roots: Vec<Root>) {
+    let known: FxHashSet<&str> =
+        faults.roots.iter().chain(&faults.hidden).map(|it| &*it.class.iri).collect();
+    roots.retain(|root| !known.contains(&*root.class.iri));
+    faults.hidden.extend(roots);
+}
+
+fn taxonomy<'a>(classified: &'a Checked) -> Result<Taxonomy<'a>> {
+    Taxonomy::of(classified).ok_or_else(|| Error::Undecided(classified.outcome_text(0)))
+}
+
+fn unless_undecided<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Error::Undecided(_)) => Ok(None),
+        other => other.map(Some),
+    }
+}

@@ -1,0 +1,97 @@
+//! How an edit or a repair changes what a theory entails.
+
+use serde::Serialize;
+use whycert_check::Citation;
+
+use super::{Entailment, Surplus};
+
+/// How many of the entailments that a repair would lose are named.
+const EXAMPLES: usize = 5;
+
+/// Two versions of a theory, compared.
+#[derive(Debug, Serialize)]
+pub struct Diff {
+    /// What is compared: `subsumption` or `fact`.
+    #[serde(skip)]
+    pub noun: &'static str,
+    /// What the new version alone states and entails.
+    pub gained: Changes,
+    /// What the old version alone states and entails.
+    pub lost: Changes,
+    /// Whether there is no other change, as far as the supported axioms go.
+    pub complete: bool,
+    /// Whether an unsupported axiom might add to either side.
+    pub supported_part_only: bool,
+}
+
+/// What one version has over the other.
+#[derive(Debug, Serialize)]
+pub struct Changes {
+    /// The number of its axioms that the other does not state.
+    pub edited: usize,
+    /// The number of its entailments that the other does not have.
+    pub count: usize,
+    /// The first of those, the direct ones first.
+    pub changes: Vec<Change>,
+}
+
+/// One entailment that one version has over the other.
+#[derive(Debug, Serialize)]
+pub struct Change {
+    /// In the user's notation.
+    pub text: String,
+    /// As [`Surplus::iter`] says; or, for a fact, whether an edit is in the last step of its proof.
+    pub direct: bool,
+    /// Only the first changes have one.
+    #[serde(flatten)]
+    pub trace: Option<Trace>,
+}
+
+/// What the verified proof of a [`Change`] rests on.
+#[derive(Debug, Serialize)]
+pub struct Trace {
+    /// The axioms that the other version does not state, in source order.
+    pub edits: Vec<Citation>,
+    /// The other axioms, in the order in which the proof uses them.
+    pub unchanged: Vec<Citation>,
+    /// If there is no edit: the negations and aggregates, one of which an edit has changed.
+    pub conditions: Vec<String>,
+}
+
+/// What else a repair would lose.
+#[derive(Clone, Debug, Serialize)]
+pub struct Loss {
+    /// What is compared: `subsumption` or `fact`.
+    #[serde(skip)]
+    pub noun: &'static str,
+    /// The number of entailments lost, apart from the goals and the axioms removed.
+    pub count: usize,
+    /// The first few, the direct ones first.
+    pub examples: Vec<String>,
+    /// The number of facts gained, through negation or an aggregate.
+    pub gained: usize,
+    /// Whether nothing else is lost, as far as the supported axioms go.
+    pub complete: bool,
+    /// Whether an unsupported axiom might add to either side.
+    pub supported_part_only: bool,
+}
+
+impl Loss {
+    /// The `lost` entailments that are not `meant` to go.
+    pub fn new(
+        noun: &'static str,
+        lost: &Surplus,
+        gained: &Surplus,
+        meant: impl Fn(&Entailment) -> bool,
+    ) -> Loss {
+        let others = || lost.iter().map(|it| it.0).filter(|it| !meant(it));
+        Loss {
+            noun,
+            count: others().count(),
+            examples: others().take(EXAMPLES).map(|it| lost.text(it)).collect(),
+            gained: gained.len(),
+            complete: lost.is_exact,
+            supported_part_only: lost.supported_part_only,
+        }
+    }
+}

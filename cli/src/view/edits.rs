@@ -1,0 +1,73 @@
+//! The axioms that one theory has and another does not.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use whycert_certs::AxiomId;
+use whycert_certs::datalog::{Constant, Meaning, Rows, Value};
+use whycert_syntax::{Document, datalog};
+
+/// The axioms of `has` that `lacks` does not state, ascending.
+pub fn edits(has: &Document, lacks: &Document) -> Vec<AxiomId> {
+    let all = 0..has.theory().axiom_count() as AxiomId;
+    match (has, lacks) {
+        (Document::Owl(has), Document::Owl(lacks)) => {
+            all.filter(|&axiom| lacks.counterpart(has, axiom).is_none()).collect()
+        }
+        (Document::Datalog(has), Document::Datalog(lacks)) => clauses_and_facts(has, lacks),
+        _ => all.collect(),
+    }
+}
+
+fn clauses_and_facts(has: &datalog::Document, lacks: &datalog::Document) -> Vec<AxiomId> {
+    let (own, other) = (has.program(), lacks.program());
+    let texts: FxHashSet<String> = (0..other.clauses).map(|it| lacks.axiom_text(it)).collect();
+    let is_edited = |&clause: &AxiomId| {
+        let text = has.axiom_text(clause);
+        !texts.contains(&text) && lacks.find_axiom(&text).is_err()
+    };
+    let mut edited: Vec<AxiomId> = (0..own.clauses).filter(is_edited).collect();
+    let (translation, none) = (Translation::new(&own.constants, &other.constants), Rows::default());
+    for (relation, first) in own.relations.iter().zip(own.first_axioms()) {
+        let there = lacks.relation(&relation.name).map(|it| &other.relations[it as usize]);
+        let there = there.filter(|it| it.arity == relation.arity).map_or(&none, |it| &it.given);
+        let missing = translation.missing(&relation.given, there, relation.arity);
+        edited.extend(missing.into_iter().map(|row| first + row));
+    }
+    edited
+}
+
+/// From the values of one table of constants to those of another.
+pub(super) struct Translation(Vec<Option<Value>>);
+
+impl Translation {
+    pub fn new(from: &[Constant], to: &[Constant]) -> Translation {
+        let positions: FxHashMap<&Constant, usize> = to.iter().zip(0..).collect();
+        Translation(from.iter().map(|it| Value::constant(*positions.get(it)?)).collect())
+    }
+
+    /// The positions of the `rows` that are not among the `others`.
+    pub fn missing(&self, rows: &Rows, others: &Rows, arity: u32) -> Vec<u32> {
+        let other = |position| others.row(position, arity as usize);
+        let (mut row, mut next) = (Vec::new(), 0);
+        let is_missing = |&position: &u32| {
+            row.clear();
+            let values = rows.row(position, arity as usize).iter();
+            row.extend(values.map_while(|&value| match value.meaning() {
+                Meaning::Small(_) => Some(value),
+                Meaning::Constant(position) => self.0[position],
+            }));
+            // Two versions of a theory mostly have their rows in the same order.
+            if next >= others.count || other(next) != row {
+                let mut high = others.count;
+                next = 0;
+                while next < high {
+                    let middle = next.midpoint(high);
+                    if other(middle) < &row[..] { next = middle + 1 } else { high = middle }
+                }
+            }
+            let is_found = next < others.count && other(next) == row;
+            next += u32::from(is_found);
+            !is_found
+        };
+        (0..rows.count).filter(is_missing).collect()
+    }
+}

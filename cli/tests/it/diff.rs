@@ -1,0 +1,98 @@
+//! `diff`, and what else a repair would lose.
+
+use std::fs;
+
+use serde_json::json;
+
+use super::debug::each;
+use super::{Folder, PARTIAL, assert_has, ontology};
+
+fn versions(old: &str, new: &str) -> Folder {
+    let folder = Folder::with_axioms(old);
+    folder.write("new.ofn", &ontology(new));
+    folder
+}
+
+#[test]
+fn direct_changes_come_first_and_each_names_its_edit() {
+    let shared = "SubClassOf(:A :B) SubClassOf(:C :D) ClassAssertion(:C :c)";
+    let folder =
+        versions(&format!("{shared} SubClassOf(:D :Old)"), &format!("{shared} SubClassOf(:B :C)"));
+    let answer = folder.answer(1, "diff o.ofn new.ofn");
+    let (gained, lost) = (&answer["gained"]["changes"], &answer["lost"]["changes"]);
+    let texts = ["B SubClassOf C", "A SubClassOf C", "A SubClassOf D", "B SubClassOf D"];
+    assert_eq!(each(gained, "text"), json!(texts));
+    assert_eq!(each(gained, "direct"), json!([true, false, false, false]));
+    assert_eq!(each(&gained[2]["edits"], "text"), json!(["B SubClassOf C"]));
+    assert_eq!(each(&gained[2]["unchanged"], "number"), json!([1, 2]));
+    assert_eq!(each(lost, "text"), json!(["D SubClassOf Old", "C SubClassOf Old", "c Type Old"]));
+    assert_has(&folder.expect(1, "diff o.ofn new.ofn --limit 1").out, "and 3 more gained");
+}
+
+#[test]
+fn an_edit_that_changes_no_subsumption_passes() {
+    let chain = "SubClassOf(:A :B) SubClassOf(:B :C) SubClassOf(owl:Thing :T)";
+    let folder = versions(chain, &format!("{chain} SubClassOf(:A :C) SubClassOf(:New :T)"));
+    assert_has(&folder.expect(0, "diff o.ofn new.ofn").out, "adds 2 axioms and removes 0");
+    assert_has(&folder.expect(2, "diff o.ofn academic.dl").err, "cannot be compared");
+}
+
+#[test]
+fn a_new_fault_is_one_change_and_loses_nothing() {
+    let old = "SubClassOf(:A :B) SubClassOf(:Heir ObjectSomeValuesFrom(:r :A))";
+    let faulty = format!("{old} DisjointClasses(:A :B)");
+    let answer = versions(old, &faulty).answer(1, "diff o.ofn new.ofn");
+    assert_eq!(each(&answer["gained"]["changes"], "direct"), json!([true, false]));
+    assert_eq!(answer["gained"]["changes"][0]["text"], "A SubClassOf owl:Nothing");
+    assert_eq!(answer["lost"]["count"], 0);
+    let folder = versions(old, &format!("{faulty} ClassAssertion(:A :a)"));
+    let answer = folder.answer(1, "diff new.ofn o.ofn");
+    assert_eq!(
+        each(&answer["lost"]["changes"], "text"),
+        json!(["owl:Thing SubClassOf owl:Nothing"])
+    );
+    assert_eq!(answer["gained"]["count"], 0);
+}
+
+#[test]
+fn a_left_out_axiom_leaves_the_comparison_undecided() {
+    let folder = versions(PARTIAL, "SubClassOf(:A :C)");
+    assert_has(&folder.expect(3, "diff o.ofn new.ofn").out, "in their supported parts");
+    folder.expect(1, "diff o.ofn new.ofn --ignore-unsupported");
+}
+
+#[test]
+fn facts_are_compared_by_name_and_through_negation() {
+    let rules = "flies(X) :- bird(X), not penguin(X).\n";
+    let folder = Folder::with("old.dl", &format!("bird(pingu). bird(tweety).\n{rules}"));
+    folder.write("new.dl", &format!("{rules}bird(tweety). penguin(pingu). bird(pingu).\n"));
+    let answer = folder.answer(1, "diff old.dl new.dl");
+    assert_eq!(each(&answer["gained"]["changes"], "text"), json!(["penguin(pingu)"]));
+    assert_eq!(each(&answer["lost"]["changes"], "text"), json!(["flies(pingu)"]));
+    assert_eq!(answer["lost"]["changes"][0]["conditions"], json!(["not penguin(pingu)"]));
+}
+
+#[test]
+fn one_program_is_compared_on_two_folders_of_facts() {
+    let folder =
+        Folder::with("p.dl", "path(X, Y) :- edge(X, Y).\npath(X, Z) :- path(X, Y), edge(Y, Z).");
+    for (name, rows) in [("old", "a\tb\n"), ("new", "b\tc\na\tb\n")] {
+        fs::create_dir(folder.path(name)).unwrap();
+        folder.write(&format!("{name}/edge.facts"), rows);
+    }
+    let gained = &folder.answer(1, "diff p.dl p.dl --old-facts old -F new")["gained"];
+    assert_eq!(each(&gained["changes"], "text"), json!(["edge(b, c)", "path(b, c)", "path(a, c)"]));
+    assert_eq!(gained["edited"], 1);
+}
+
+#[test]
+fn each_repair_says_what_else_it_would_lose() {
+    let folder = Folder::new();
+    let losses = &folder.answer(0, "repair academic.dl person(erin) --all --losses 3")["losses"];
+    assert_eq!(each(losses, "count"), json!([1, 5, 4]));
+    assert_eq!(losses[0]["examples"], json!(["researcher(erin)"]));
+    let folder = Folder::with_axioms("SubClassOf(:A :B) SubClassOf(:B :C) SubClassOf(:D :B)");
+    let out = folder.expect(0, "repair o.ofn \"A SubClassOf C\" --all").out;
+    assert_has(&out, "Repair 1 would lose no other subsumption.");
+    assert_has(&out, "Repair 2 would lose 1 other subsumption:\n    D SubClassOf C\n");
+}
