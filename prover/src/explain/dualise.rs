@@ -3,7 +3,7 @@
 //! Take a minimal hitting set of the repairs found so far. If it entails the goal it is a
 //! justification, at the cost of one lane of one pass. If not, some new repair avoids it. When
 //! every such set entails the goal, both families are complete. The same holds with the two swapped,
-//! so only the smaller family is ever found the dear way.
+//! so only the cheaper family is ever found the dear way.
 
 use std::collections::BinaryHeap;
 
@@ -34,7 +34,9 @@ pub(super) struct Dualiser<'a> {
     found: [Family; 2],
     /// After a diagram was too large, the work at which to try another.
     next_diagram: u64,
-    /// Which of the two orders for a sweep to try first.
+    /// By [`Kind`], the work of finding sets the dear way.
+    spent: [u64; 2],
+    /// 1 if a sweep should try the less promising order first, as the other has failed.
     favourite_order: usize,
 }
 
@@ -81,6 +83,7 @@ impl<'a> Dualiser<'a> {
             budget,
             found: Default::default(),
             next_diagram: 0,
+            spent: [0; 2],
             favourite_order: 0,
         }
     }
@@ -101,7 +104,9 @@ impl<'a> Dualiser<'a> {
 
     /// Finds a set of `kind` that holds none of `avoided`, if there is one.
     pub fn discover(&mut self, kind: Kind, avoided: &[Var]) -> Result<Option<Vec<Var>>, Error> {
+        let start = self.work();
         let set = witness::find(&mut self.lanes, kind, avoided, self.budget)?;
+        self.spent[kind as usize] += self.work() - start;
         if let Some(set) = &set {
             self.found[kind as usize].insert(set);
         }
@@ -111,12 +116,11 @@ impl<'a> Dualiser<'a> {
     /// Tries to complete both families, and says whether it did.
     pub fn find_all(&mut self, enough: Enough) -> bool {
         loop {
-            let [justifications, repairs] = &self.found;
-            let larger = match justifications.len() < repairs.len() {
-                true => Kind::Repairs,
-                false => Kind::Justifications,
+            let cost = |kind: Kind| {
+                self.spent[kind as usize] + 64 * self.found(kind).sets().items().len() as u64
             };
-            match self.round(larger, None, enough) {
+            let dearer = std::cmp::max_by_key(Kind::Repairs, Kind::Justifications, |&it| cost(it));
+            match self.round(dearer, None, enough) {
                 Ok(Round::Learned) => {}
                 end => return end == Ok(Round::Finished),
             }
@@ -141,13 +145,17 @@ impl<'a> Dualiser<'a> {
         count: usize,
         max_steps: usize,
     ) -> Option<(Diagram, NodeId)> {
+        let deadline = self.work() + 16 * STEP_WORK * max_steps as u64;
         loop {
             let start = self.work();
             let (diagram, family) = self.swept(kind, max_steps)?;
             let mut leaders =
                 (diagram.count(family) > count).then(|| Leaders::of(self.found(kind), count));
-            let members = &mut Members::new(&diagram, family, leaders.is_some());
-            match self.test_all(kind, members, start, leaders.as_mut(), &|_| false).ok()? {
+            let members = &mut Members::new(&diagram, family, leaders.is_some()).with_samples();
+            match self
+                .test_all(kind, members, start, leaders.as_mut(), &|it| it.work() > deadline)
+                .ok()?
+            {
                 Round::Learned => {}
                 Round::Finished => return Some((diagram, family)),
                 Round::GaveUp => return None,
@@ -160,7 +168,11 @@ impl<'a> Dualiser<'a> {
         let mut orders = [(&repairs, &justifications), (&justifications, &repairs)]
             .map(|(first, then)| first_appearances(first.items().iter().chain(then.items())));
         let circuit = restricted(self.lanes.circuit, &orders[0], kind == Kind::Justifications);
-        orders.rotate_left(self.favourite_order);
+        // Short sets say most about which axioms belong together.
+        let mean = |sets: &Lists<Var>| sets.items().len() / sets.len().max(1);
+        orders.rotate_left(
+            usize::from(mean(&justifications) < mean(&repairs)) ^ self.favourite_order,
+        );
         orders.into_iter().find_map(|order| {
             self.budget.allows(0).ok()?;
             let mut diagram = Diagram::new(order, max_steps);
@@ -191,7 +203,8 @@ impl<'a> Dualiser<'a> {
             let hitting = diagram.dual(family);
             self.lanes.work += STEP_WORK * diagram.steps as u64;
             if let Some(hitting) = hitting {
-                let members = &mut Members::new(&diagram, hitting, leaders.is_some());
+                let members =
+                    &mut Members::new(&diagram, hitting, leaders.is_some()).with_samples();
                 return self.test_all(kind, members, start, leaders, enough);
             }
             self.next_diagram = 2 * self.work();
@@ -269,8 +282,9 @@ impl<'a> Dualiser<'a> {
         let works = self.lanes.works(kind);
         for (lane, set) in candidates.iter().enumerate() {
             if works >> lane & 1 == 1 {
-                self.found[kind as usize].insert(set);
-                leaders.iter_mut().for_each(|leaders| leaders.add(set.len()));
+                let found = &mut self.found[kind as usize];
+                let is_new = found.len() == found.insert(set) as usize;
+                leaders.iter_mut().filter(|_| is_new).for_each(|it| it.add(set.len()));
             } else if unrefuted >> lane & 1 == 1 {
                 // Disjoint dual sets are what raises the lower bound of a search for the smallest.
                 let mut avoided = set.to_vec();

@@ -13,7 +13,7 @@ use super::{Var, Wanted};
 const MAX_STEPS: usize = 1 << 21;
 /// The same for a claim that nobody asked for.
 const MAX_UNASKED_STEPS: usize = 1 << 15;
-/// With more blockers than this, a sweep is less work for the kernel.
+/// With more blockers than this and one per axiom, a sweep is less work for the kernel.
 const FEW_BLOCKERS: usize = 1 << 11;
 
 /// The evidence for `listed`, if it is affordable. Both families must be complete.
@@ -21,27 +21,30 @@ pub(super) fn all(listed: &Lists<Var>, blockers: &Family) -> Option<Coverage> {
     let blockers = blockers.smallest(usize::MAX);
     let mut guides = [&blockers, listed];
     guides.sort_by_key(|sets| sets.len());
-    let order = |guide: &Lists<Var>, max_steps| {
+    let attempt = |guide: &Lists<Var>, max_steps| {
         let mut diagram = Diagram::new(first_appearances(guide.items()), max_steps);
         let family = diagram.family(&blockers);
-        diagram.dual(family).map(|_| diagram.order)
+        diagram.dual(family).map(|_| Coverage::All(written(diagram, family)))
     };
     let mut allowances = [MAX_STEPS / 16, MAX_STEPS].into_iter();
-    let order = allowances.find_map(|steps| guides.iter().find_map(|guide| order(guide, steps)))?;
-    Some(Coverage::All(Blockers { order, sets: blockers }))
+    allowances.find_map(|steps| guides.iter().find_map(|guide| attempt(guide, steps)))
 }
 
 /// The evidence for the complete list that a sweep has found.
 pub(super) fn swept(mut diagram: Diagram, listed: NodeId) -> Coverage {
-    diagram.max_steps = diagram.steps + MAX_STEPS / 16;
-    let few = diagram.dual(listed).filter(|&it| diagram.count(it) <= FEW_BLOCKERS);
+    let axioms = diagram.order.len();
+    diagram.max_steps = diagram.steps + MAX_STEPS / 8 + 8 * axioms;
+    let few = diagram.dual(listed).filter(|&it| diagram.count(it) <= FEW_BLOCKERS + axioms);
     match few.filter(|&blockers| diagram.dual(blockers).is_some()) {
-        Some(blockers) => {
-            let sets = Members::new(&diagram, blockers, false).collect();
-            Coverage::All(Blockers { order: diagram.order, sets })
-        }
+        Some(blockers) => Coverage::All(written(diagram, blockers)),
         None => Coverage::AllBySweep(diagram.order),
     }
+}
+
+/// The sets go from the bottom of the diagram up, which is the cheap way to build it again.
+fn written(diagram: Diagram, blockers: NodeId) -> Blockers {
+    let sets: Vec<_> = Members::new(&diagram, blockers, false).collect();
+    Blockers { order: diagram.order, sets: sets.into_iter().rev().collect() }
 }
 
 /// The evidence that fewer than `size` axioms cannot hit all of `blockers`, if that is so and it is
@@ -58,7 +61,7 @@ pub(super) fn smallest(size: usize, blockers: &Family, wanted: Wanted) -> Option
         let hitting = diagram.dual(family)?;
         let small = Members::new(&diagram, hitting, true).next()?;
         if small.len() >= size {
-            return Some(Coverage::Smallest(Blockers { order: diagram.order, sets: cited }));
+            return Some(Coverage::Smallest(written(diagram, family)));
         }
         let missed = blockers.iter().filter(|blocker| !meets(blocker, &small));
         let before = cited.len();

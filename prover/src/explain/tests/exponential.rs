@@ -88,3 +88,18 @@ fn a_long_chain_needs_no_stack() {
         assert!(matches!(answer.coverage, Coverage::All(_)));
     }
 }
+
+#[test]
+fn a_short_list_is_found_beside_an_endless_one_that_hides_it() {
+    // Each of 24 stages is passed by either of two pairs of axioms, so it has four repairs.
+    let mut graph = Inferences::default();
+    add(&mut graph, 24, None, &[]);
+    for pair in (0..48).rev() {
+        add(&mut graph, 100 + pair, Some(2 * pair), &[pair / 2 + 1]);
+        add(&mut graph, pair / 2, Some(2 * pair + 1), &[100 + pair]);
+    }
+    let answer = ask(Kind::Repairs, &graph, Method::Trace, Wanted::All);
+    audit(Kind::Repairs, &graph, &[], &answer);
+    assert_eq!(answer.sets.len(), 96);
+    assert!(matches!(answer.coverage, Coverage::AllBySweep(_)));
+}
