@@ -6,6 +6,7 @@ mod convert;
 mod debug;
 mod diff;
 mod goals;
+mod grade;
 mod justify;
 mod lists;
 mod mending;
@@ -14,6 +15,7 @@ mod prove;
 mod repair;
 mod run;
 mod show;
+mod tasks;
 
 pub use run::Run;
 
@@ -60,6 +62,8 @@ enum Command {
     Show(show::Show),
     Convert(convert::Convert),
     Audit(audit::Audit),
+    Grade(grade::Grade),
+    Tasks(tasks::Tasks),
 }
 
 /// Runs the program, whose own name is the first argument. Call it once in a process: it takes
@@ -79,6 +83,8 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Show(it) => it.run(&mut run),
         Command::Convert(it) => it.run(&mut run),
         Command::Audit(it) => it.run(&mut run),
+        Command::Grade(it) => it.run(&mut run),
+        Command::Tasks(it) => it.run(&mut run),
     };
     run.report.finish(result)
 }

@@ -45,10 +45,7 @@ impl Run {
 
     /// Reads a theory, none of whose files will be overwritten.
     pub fn load(&mut self, path: &Path) -> Result<&'static Document> {
-        if let Some(threads) = self.report.options.threads {
-            // This fails only if the pool is there already, from the theory before this one.
-            _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
-        }
+        self.size_pool();
         let document = self.report.load(path)?;
         document.files().iter().for_each(|file| self.files.protect(file));
         Ok(document)
@@ -59,7 +56,20 @@ impl Run {
         if let (Some(path), None) = (&self.proving.cert, self.settings.get()) {
             self.files.reserve(path)?;
         }
-        Ok(Reasoner::new(document, self.settings.get_or_init(|| self.start_limits()).clone()))
+        Ok(Reasoner::new(document, self.settings()))
+    }
+
+    /// The limits, whose clock starts with the first call.
+    pub(super) fn settings(&self) -> Settings {
+        self.settings.get_or_init(|| self.start_limits()).clone()
+    }
+
+    /// Gives rayon's global pool `--threads` threads.
+    pub(super) fn size_pool(&self) {
+        if let Some(threads) = self.report.options.threads {
+            // This fails only if the pool is there already, from the theory before this one.
+            _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+        }
     }
 
     /// Takes the result that the run is about: counts its time, and writes `--cert`.

@@ -1,0 +1,204 @@
+//! `grade`
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::Serialize;
+use whycert_check::{Result, Verdict, counted, note};
+use whycert_grade::{
+    self as grade, Figures, Format, Grader, Mismatches, Outcome, Predictions, Summary, Tasks,
+};
+
+use super::Run;
+
+/// The ids of each sort that a warning names.
+const NAMED: usize = 5;
+
+/// Score a learned reasoner's answers, proofs and explanations against certified ground truth
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  whycert grade tasks.jsonl answers.jsonl -o scores.jsonl")]
+pub(super) struct Grade {
+    #[command(flatten)]
+    tasks: TaskFile,
+    /// What the reasoner said. Each further file is compared with the first
+    #[arg(value_name = "PREDICTIONS", required = true)]
+    predictions: Vec<PathBuf>,
+    /// Write a line of JSON for each item
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write a report with plots, as one HTML page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// In each line of -o, list what each sentence was read as
+    #[arg(long, requires = "output")]
+    show_reading: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct TaskFile {
+    /// The data set
+    #[arg(value_name = "TASKS")]
+    pub path: PathBuf,
+    /// whycert, ruletaker, proofwriter, prontoqa or simplelogic [default: by its fields]
+    #[arg(long, value_name = "FORMAT", value_parser = by_name::<Format>)]
+    from: Option<Format>,
+}
+
+/// Reads an option's value as JSON spells it.
+pub(super) fn by_name<T: serde::de::DeserializeOwned>(name: &str) -> serde_json::Result<T> {
+    serde_json::from_value(name.into())
+}
+
+impl TaskFile {
+    pub fn load(&self) -> Result<Tasks> {
+        Ok(Tasks::load(&self.path, self.from)?)
+    }
+}
+
+/// A grader under the run's limits. Items are spread over the threads, so each has one.
+pub(super) fn grader(run: &mut Run, show_reading: bool) -> Result<Grader> {
+    run.refuse_cert()?;
+    run.size_pool();
+    let crate::Settings { budget, mut kernel } = run.settings();
+    let options = &run.report.options;
+    // A claimed set or step comes from elsewhere, so the kernel's work is bounded.
+    (kernel.threads, kernel.effort) = (1, options.effort.map_or(1, Into::into));
+    let ignore_unsupported = options.ignore_unsupported;
+    Ok(Grader::new(grade::Settings { budget, kernel, ignore_unsupported, show_reading }))
+}
+
+/// An item or a summary, and its run if there are several.
+#[derive(Serialize)]
+struct OfRun<'a, T> {
+    #[serde(flatten)]
+    fields: T,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    run: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Compared<'a> {
+    #[serde(flatten)]
+    summary: &'a Summary,
+    #[serde(skip_serializing_if = "Figures::is_empty")]
+    difference: &'a Figures,
+}
+
+impl Grade {
+    pub fn run(self, run: &mut Run) -> Result<()> {
+        self.predictions.iter().chain([&self.tasks.path]).for_each(|it| run.files.protect(it));
+        self.output.iter().chain(&self.html).try_for_each(|it| run.files.reserve(it))?;
+        let grader = grader(run, self.show_reading)?;
+        let load_all = || {
+            self.predictions.iter().map(|it| Predictions::load(it)).collect::<Result<Vec<_>, _>>()
+        };
+        let (tasks, predictions) = rayon::join(|| self.tasks.load(), load_all);
+        let (tasks, predictions) = (tasks?, predictions?);
+        run.report.seconds.read = run.report.elapsed().as_secs_f64();
+        let mut runs = Vec::new();
+        for (path, predictions) in self.predictions.iter().zip(&predictions) {
+            let graded = grader.grade_batch(&tasks, predictions);
+            runs.push(grade::Run::new(self.name(path), graded, runs.first()));
+        }
+        run.report.seconds.check = run.report.elapsed().as_secs_f64() - run.report.seconds.read;
+        grader.files().iter().for_each(|it| run.files.protect(it));
+        self.write_files(run, &runs)?;
+        self.report(run, &runs);
+        // The process is about to end, and freeing a large batch takes time.
+        std::mem::forget((tasks, predictions, runs));
+        Ok(())
+    }
+
+    /// A run is called by its file's name, or by its path if another has that name too.
+    fn name(&self, path: &Path) -> String {
+        let is_shared =
+            self.predictions.iter().filter(|it| it.file_name() == path.file_name()).count() > 1;
+        path.file_name().filter(|_| !is_shared).unwrap_or(path.as_os_str()).to_string_lossy().into()
+    }
+
+    fn write_files(&self, run: &Run, runs: &[grade::Run]) -> Result<()> {
+        if let Some(path) = &self.output {
+            run.files.write(path, |out| {
+                runs.iter().try_for_each(|it| {
+                    let run = (runs.len() > 1).then_some(&*it.name);
+                    write_lines(out, &it.graded.scores, |fields| OfRun { fields, run })
+                })
+            })?;
+        }
+        let Some(path) = &self.html else { return Ok(()) };
+        let tasks = self.tasks.path.file_name().unwrap_or_default().to_string_lossy();
+        run.files.write(path, |out| out.write_all(grade::html(&tasks, runs).as_bytes()))
+    }
+
+    fn report(&self, run: &mut Run, runs: &[grade::Run]) {
+        let was_stopped = run.settings().budget.allows(0).is_err();
+        for it in runs {
+            warn(it);
+            let verdict = match it.summary.outcomes.contains_key(&Outcome::OverBudget) {
+                true if was_stopped => Verdict::Undecided,
+                _ => Verdict::Verified,
+            };
+            let fields = Compared { summary: &it.summary, difference: &it.difference };
+            let claim = format!("the scores of {} on {}", it.name, self.tasks.path.display());
+            run.report.answer(verdict, &claim, OfRun { fields, run: Some(&it.name) });
+        }
+        if let Some(out) = run.report.text() {
+            grade::table(runs).iter().for_each(|line| out.line(line));
+        }
+    }
+}
+
+/// Writes a line of JSON for each item, encoding them on all threads.
+pub(super) fn write_lines<'a, T: Sync, Line: Serialize>(
+    out: &mut impl Write,
+    items: &'a [T],
+    line: impl Fn(&'a T) -> Line + Sync,
+) -> std::io::Result<()> {
+    let encode = |items: &'a [T]| {
+        items.iter().try_fold(Vec::new(), |mut bytes, item| {
+            serde_json::to_writer(&mut bytes, &line(item))?;
+            bytes.push(b'\n');
+            std::io::Result::Ok(bytes)
+        })
+    };
+    items.chunks(1 << 14).try_for_each(|items| {
+        let parts: Vec<_> = items.par_chunks(1 << 8).map(encode).collect();
+        parts.into_iter().try_for_each(|part| out.write_all(&part?))
+    })
+}
+
+fn warn(run: &grade::Run) {
+    let Mismatches { duplicate_task_ids, duplicate_ids, unknown_ids, unreadable_records } =
+        &run.summary.mismatches;
+    for (items, noun) in [
+        (duplicate_task_ids, "repeated task id"),
+        (duplicate_ids, "repeated id"),
+        (unknown_ids, "unknown id"),
+        (unreadable_records, "unreadable record"),
+    ] {
+        if !items.is_empty() {
+            let (first, more) = (
+                items[..items.len().min(NAMED)].join(", "),
+                if items.len() > NAMED { ", ..." } else { "" },
+            );
+            note(format_args!(
+                "warning: {}: {}: {first}{more}",
+                run.name,
+                counted(items.len(), noun)
+            ));
+        }
+    }
+    for (&outcome, &count) in run.summary.outcomes.range(Outcome::Unreadable..) {
+        let first = run.graded.scores.iter().find(|it| it.outcome == outcome);
+        let (id, why) = first
+            .map(|it| (&*it.id, it.message.as_deref().unwrap_or_default()))
+            .unwrap_or_default();
+        let fate = if outcome.counts() { "counted as wrong" } else { "left out" };
+        note(format_args!(
+            "warning: {}: {} {fate} as {outcome}, such as {id:?}: {why}",
+            run.name,
+            counted(count, "item")
+        ));
+    }
+}

@@ -1,0 +1,197 @@
+//! A data set's own labels and proofs, held to the same standard as a prediction.
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::sentences::{Classically, Story};
+use crate::subject::{Decision, Subject};
+use crate::trouble::Result;
+use crate::{
+    Baseline, Entry, Grader, Kind, Label, Language, Outcome, Prediction, Score, Task, Tasks, World,
+    baselines,
+};
+
+/// What an audit of a data set found. The first six counts add up to its tasks.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct TaskAudit {
+    /// The gold answer is the certified one.
+    pub agree: usize,
+    /// It is not.
+    pub disagree: usize,
+    /// There is no one right answer.
+    pub undefined: usize,
+    /// The task cannot be read.
+    pub unreadable: usize,
+    /// A limit was hit, or whycert failed.
+    pub undecided: usize,
+    /// The task is sound, and has no gold answer.
+    pub unlabelled: usize,
+    /// The gold proofs that are valid.
+    pub proofs_valid: usize,
+    /// Those that are not.
+    pub proofs_invalid: usize,
+    /// The tasks whose theory gives some fact and its opposite.
+    pub inconsistent: usize,
+    /// The open-world tasks whose theory is inconsistent in classical logic alone. Not certified.
+    pub classically_inconsistent: usize,
+    /// The "unknown" tasks of a consistent theory that classical logic decides. Not certified.
+    pub classically_decided: usize,
+    /// The accuracy of shortcuts on the gold labels.
+    pub baselines: Vec<Baseline>,
+    /// Each finding, in the order of the tasks.
+    pub flags: Vec<Flag>,
+}
+
+/// Something about one task that its users should know.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Flag {
+    /// The task's id.
+    pub id: String,
+    /// What it is.
+    pub kind: FlagKind,
+    /// The particulars.
+    pub message: String,
+}
+
+/// The kinds of finding, the gravest first. Each has a count in [`TaskAudit`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[expect(missing_docs, reason = "the counts of the same names say it")]
+pub enum FlagKind {
+    Disagree,
+    ProofInvalid,
+    Unreadable,
+    Undecided,
+    Undefined,
+    Inconsistent,
+    ClassicallyInconsistent,
+    ClassicallyDecided,
+}
+
+impl std::fmt::Display for FlagKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Default)]
+struct Found {
+    flags: Vec<(FlagKind, String)>,
+    agrees: bool,
+    is_unlabelled: bool,
+    has_valid_proof: bool,
+}
+
+impl Grader {
+    /// Certifies the gold answer and the gold proof of every task, on rayon's current pool.
+    pub fn audit(&self, tasks: &Tasks) -> TaskAudit {
+        self.prepare(tasks.readable());
+        let found: Vec<_> = tasks.entries.par_iter().map(|entry| self.audit_entry(entry)).collect();
+        let mut audit =
+            TaskAudit { baselines: baselines(tasks.readable()), ..TaskAudit::default() };
+        for (entry, found) in tasks.entries.iter().zip(found) {
+            audit.agree += usize::from(found.agrees);
+            audit.unlabelled += usize::from(found.is_unlabelled);
+            audit.proofs_valid += usize::from(found.has_valid_proof);
+            for (kind, message) in found.flags {
+                *match kind {
+                    FlagKind::Disagree => &mut audit.disagree,
+                    FlagKind::ProofInvalid => &mut audit.proofs_invalid,
+                    FlagKind::Unreadable => &mut audit.unreadable,
+                    FlagKind::Undecided => &mut audit.undecided,
+                    FlagKind::Undefined => &mut audit.undefined,
+                    FlagKind::Inconsistent => &mut audit.inconsistent,
+                    FlagKind::ClassicallyInconsistent => &mut audit.classically_inconsistent,
+                    FlagKind::ClassicallyDecided => &mut audit.classically_decided,
+                } += 1;
+                let id = entry.id(|it| Some(&it.id)).unwrap_or_default().into();
+                audit.flags.push(Flag { id, kind, message });
+            }
+        }
+        audit
+    }
+
+    fn audit_entry(&self, entry: &Entry<Task>) -> Found {
+        let mut found = Found::default();
+        let result = match entry {
+            Entry::Unreadable { why, .. } => Err(Outcome::BadTask.because(why)),
+            Entry::Read(task) => self.with_subject(task, |subject| match task.kind {
+                Kind::Entailed | Kind::Proof => self.audit_label(task, subject, &mut found),
+                _ => self.audit_solution(task, subject, &mut found),
+            }),
+        };
+        if let Err(trouble) = result {
+            let kind = match trouble.outcome {
+                Outcome::BadTask | Outcome::Unreadable => FlagKind::Unreadable,
+                Outcome::Undefined => FlagKind::Undefined,
+                _ => FlagKind::Undecided,
+            };
+            found.flags.push((kind, trouble.message));
+        }
+        found
+    }
+
+    fn audit_label(&self, task: &Task, subject: &mut dyn Subject, found: &mut Found) -> Result<()> {
+        let decision = subject.decide(task.proof.as_deref(), &self.settings)?;
+        found.flags.extend(consistency(task, &decision));
+        let truth = decision.one_label()?;
+        match task.answer.or((task.kind == Kind::Proof).then_some(Label::True)) {
+            Some(gold) if gold == truth => found.agrees = true,
+            Some(gold) => found
+                .flags
+                .push((FlagKind::Disagree, format!("labelled {gold}, and it is {truth}"))),
+            None => found.is_unlabelled = true,
+        }
+        let Some(chain) = decision.chain else { return Ok(()) };
+        found.has_valid_proof = chain.is_valid;
+        let why = match chain.errors.first() {
+            Some(error) => format!("{}: {}", error.kind.code(), error.text),
+            None if !chain.is_valid && decision.depth.is_some() => "goal-not-reached".into(),
+            None => return Ok(()),
+        };
+        found.flags.push((FlagKind::ProofInvalid, why));
+        Ok(())
+    }
+
+    fn audit_solution(
+        &self,
+        task: &Task,
+        subject: &mut dyn Subject,
+        found: &mut Found,
+    ) -> Result<()> {
+        let gold = Prediction { answer: task.solution.clone(), ..Prediction::default() };
+        let mut score = Score { kind: task.kind, ..Score::default() };
+        match self.judge(task, subject, &gold, &mut score) {
+            Err(trouble) if trouble.outcome == Outcome::Unreadable && gold.answer.is_null() => {
+                found.is_unlabelled = true
+            }
+            Err(trouble) => return Err(trouble),
+            Ok(()) if score.answer_correct => found.agrees = true,
+            Ok(()) => found.flags.push((
+                FlagKind::Disagree,
+                score.message.unwrap_or("the solution is wrong".into()),
+            )),
+        }
+        Ok(())
+    }
+}
+
+fn consistency(task: &Task, decision: &Decision) -> Option<(FlagKind, String)> {
+    if let Some(fact) = &decision.contradiction {
+        return Some((
+            FlagKind::Inconsistent,
+            format!("this follows, and so does its opposite: {fact}"),
+        ));
+    }
+    if task.language == Language::Formal || task.world == World::Closed {
+        return None;
+    }
+    let (kind, what) = match (Story::read(task).ok()?.classically()?, decision.label?) {
+        (Classically::Inconsistent, _) => {
+            (FlagKind::ClassicallyInconsistent, "give a contradiction")
+        }
+        (Classically::Decided, Label::Unknown) => (FlagKind::ClassicallyDecided, "decide the goal"),
+        _ => return None,
+    };
+    Some((kind, format!("contraposition and case splits {what}")))
+}

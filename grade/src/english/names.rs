@@ -1,0 +1,127 @@
+//! The words of a theory, so numbered that a plural and its singular are one.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+/// A position in [`Names`], in the order of first use.
+pub(crate) type NameId = u32;
+
+/// What a name is for. One word may be a name of several sorts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sort {
+    Entity,
+    Attribute,
+    Verb,
+}
+
+/// Forms that no ending explains.
+const IRREGULAR: [(&str, &str); 7] = [
+    ("has", "have"),
+    ("mice", "mouse"),
+    ("geese", "goose"),
+    ("men", "man"),
+    ("women", "woman"),
+    ("children", "child"),
+    ("wolves", "wolf"),
+];
+
+pub(crate) struct Names {
+    /// For each name: its stem, then its first spelling.
+    text: String,
+    names: Vec<Name>,
+    table: HashTable<NameId>,
+}
+
+struct Name {
+    sort: Sort,
+    stem: Range<usize>,
+    end: usize,
+}
+
+impl Names {
+    pub fn new() -> Names {
+        let (text, names) = (String::with_capacity(512), Vec::with_capacity(48));
+        Names { text, names, table: HashTable::with_capacity(48) }
+    }
+
+    /// The next new name gets this id.
+    pub fn count(&self) -> NameId {
+        self.names.len() as NameId
+    }
+
+    /// The name of these lower-case words. A verb inflects its first word, and a noun its last.
+    pub fn id<'w>(&mut self, sort: Sort, words: impl Iterator<Item = &'w str> + Clone) -> NameId {
+        let start = self.text.len();
+        let mut rest = words.clone().enumerate().peekable();
+        while let Some((position, word)) = rest.next() {
+            let is_last = rest.peek().is_none();
+            match sort {
+                Sort::Attribute if is_last => push_stem(&mut self.text, word),
+                Sort::Verb if position == 0 => push_stem(&mut self.text, word),
+                _ => self.text.push_str(word),
+            }
+            self.text.push(' ');
+        }
+        let Names { text, names, table } = self;
+        let key = |&id: &NameId| (names[id as usize].sort, &text[names[id as usize].stem.clone()]);
+        let hash = FxBuildHasher.hash_one(&text[start..]);
+        if let Some(&id) = table.find(hash, |id| key(id) == (sort, &text[start..])) {
+            text.truncate(start);
+            return id;
+        }
+        let (id, stem) = (names.len() as NameId, start..text.len());
+        table.insert_unique(hash, id, |id| FxBuildHasher.hash_one(key(id).1));
+        words.for_each(|word| text.extend([word, " "]));
+        names.push(Name { sort, stem, end: text.len() });
+        id
+    }
+
+    pub fn is_verb(&self, id: NameId) -> bool {
+        self.names[id as usize].sort == Sort::Verb
+    }
+
+    /// The name as it was first written, in lower case.
+    pub fn spelling(&self, id: NameId) -> &str {
+        let name = &self.names[id as usize];
+        self.text[name.stem.end..name.end].trim_end()
+    }
+}
+
+/// The same letters for both numbers of a noun or verb: "rose" and "roses" give "ros".
+fn push_stem(out: &mut String, word: &str) {
+    let word = IRREGULAR.iter().find(|it| it.0 == word).map_or(word, |it| it.1);
+    let word = match word.as_bytes() {
+        // Models cut PrOntoQA's "-puses" in the wrong place, and that is no noun of the theory.
+        [.., b'p', b'u', b's', b'e'] => return out.push_str(word),
+        [.., b's' | b'u' | b'i', b's'] => word,
+        [_, .., b's'] => &word[..word.len() - 1],
+        _ => word,
+    };
+    match word.as_bytes() {
+        [_, _, .., b'i', b'e'] => out.extend([&word[..word.len() - 2], "y"]),
+        [.., b's' | b'x' | b'z' | b'o', b'e'] | [.., b'c' | b's', b'h', b'e'] => {
+            out.push_str(&word[..word.len() - 1]);
+        }
+        _ => out.push_str(word),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Names, Sort};
+
+    #[test]
+    fn both_numbers_of_a_word_are_one_name_and_other_words_are_not() {
+        let pairs = "blorpus blorpuses,rose roses,moss mosses,tabby tabbies,sheep sheep,fish fishes,\
+                     mouse mice,glimpee glimpees,cookie cookies,plan plans,plane planes,tie ties";
+        let mut names = Names::new();
+        for (expected, pair) in (0..).zip(pairs.split(',')) {
+            for word in pair.split(' ').rev() {
+                assert_eq!(names.id(Sort::Attribute, [word].into_iter()), expected, "{word}");
+            }
+        }
+    }
+}

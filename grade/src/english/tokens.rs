@@ -1,0 +1,201 @@
+//! Text as sentences of classified words.
+
+use std::ops::Range;
+
+/// What the grammar needs to know of a word or a sign.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    /// A noun, name, adjective or verb.
+    Content,
+    /// A word of chatter, such as "we" or "whether", which no statement holds.
+    Other,
+    Number,
+    Article,
+    The,
+    Every,
+    No,
+    Is,
+    Are,
+    Do,
+    Can,
+    Not,
+    And,
+    Or,
+    If,
+    Then,
+    That,
+    Someone,
+    Something,
+    Everything,
+    It,
+    They,
+    /// "Things" or "people": a noun that says nothing.
+    Thing,
+    Preposition,
+    /// "So", "therefore" or an arrow.
+    So,
+    /// "Because" or "since".
+    Because,
+    Open,
+    Comma,
+    Colon,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token<'a> {
+    pub class: Class,
+    pub is_capital: bool,
+    /// In lower case.
+    pub word: &'a str,
+}
+
+/// What ends a sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Stop,
+    Question,
+    /// The end of the text, which may have cut the sentence short.
+    Cut,
+}
+
+/// Reads one sentence at a time.
+pub(crate) struct Sentences<'a> {
+    text: &'a [u8],
+    lower: &'a str,
+    at: usize,
+    /// The words of the current sentence; never empty.
+    pub tokens: Vec<Token<'a>>,
+    /// Where it is in the text.
+    pub span: Range<usize>,
+}
+
+impl<'a> Sentences<'a> {
+    /// `lower` is `text` in ASCII lower case.
+    pub fn new(text: &'a str, lower: &'a str) -> Sentences<'a> {
+        let tokens = Vec::with_capacity(32);
+        Sentences { text: text.as_bytes(), lower, at: 0, tokens, span: 0..0 }
+    }
+
+    /// Moves to the next sentence, and says how it ends.
+    pub fn advance(&mut self) -> Option<End> {
+        self.tokens.clear();
+        while let Some(&byte) = self.text.get(self.at) {
+            let start = self.at;
+            if self.tokens.is_empty() {
+                self.span.start = start;
+            }
+            if byte == b' ' {
+                self.at += 1;
+            } else if self.letter(start) > 0 {
+                self.word();
+            } else if let Some(end) = self.sign()
+                && !self.tokens.is_empty()
+            {
+                self.span.end = if matches!(byte, b'\n' | b'<') { start } else { self.at };
+                return Some(end);
+            }
+        }
+        self.span.end = self.at;
+        (!self.tokens.is_empty()).then_some(End::Cut)
+    }
+
+    /// The length of the letter or digit at this position, or 0.
+    #[inline]
+    fn letter(&self, at: usize) -> usize {
+        match self.text.get(at) {
+            Some(byte) if byte.is_ascii_alphanumeric() => 1,
+            Some(0x80..) => {
+                let letter = self.lower[at..].chars().next().filter(|it| it.is_alphanumeric());
+                letter.map_or(0, char::len_utf8)
+            }
+            _ => 0,
+        }
+    }
+
+    fn word(&mut self) {
+        let start = self.at;
+        loop {
+            let rest = &self.lower.as_bytes()[self.at..];
+            self.at += rest.iter().take_while(|it| it.is_ascii_lowercase()).count();
+            match (self.letter(self.at), self.text.get(self.at)) {
+                (0, Some(b'-' | b'_')) if self.letter(self.at + 1) > 0 => self.at += 1,
+                (0, _) => break,
+                (length, _) => self.at += length,
+            }
+        }
+        let (word, rest) = (&self.lower[start..self.at], &self.lower[self.at..]);
+        let is_capital = self.text[start].is_ascii_uppercase();
+        let mut push = |word| self.tokens.push(Token { class: class(word), is_capital, word });
+        let contraction = rest.strip_prefix("'t").or_else(|| rest.strip_prefix("’t"));
+        match (word.strip_suffix('n'), contraction) {
+            (Some(verb), Some(after)) => {
+                push(if verb == "ca" { word } else { verb });
+                push("not");
+                self.at += rest.len() - after.len();
+            }
+            _ if word == "cannot" => ["can", "not"].into_iter().for_each(push),
+            _ => push(word),
+        }
+    }
+
+    /// Takes one sign. Those that mean nothing here, such as quotes and bullets, are dropped.
+    fn sign(&mut self) -> Option<End> {
+        let rest = &self.lower[self.at..];
+        let sign = rest.chars().next()?;
+        self.at += sign.len_utf8();
+        let class = match sign {
+            '.' | '!' | ';' | '\n' => return Some(End::Stop),
+            '?' => return Some(End::Question),
+            '<' => {
+                let name =
+                    rest[1..].bytes().take_while(|&it| it == b'/' || it.is_ascii_lowercase());
+                let end = 1 + name.count();
+                let is_tag = rest[end..].starts_with('>');
+                self.at += if is_tag { end } else { 0 };
+                return is_tag.then_some(End::Stop);
+            }
+            '-' | '=' if rest[1..].starts_with('>') => Class::So,
+            '→' | '⇒' | '∴' => Class::So,
+            '(' | '[' => Class::Open,
+            ',' | ')' | ']' => Class::Comma,
+            ':' => Class::Colon,
+            _ => return None,
+        };
+        self.tokens.push(Token { class, is_capital: false, word: "" });
+        None
+    }
+}
+
+fn class(word: &str) -> Class {
+    match word {
+        "is" => Class::Is,
+        "a" | "an" => Class::Article,
+        "are" => Class::Are,
+        "the" => Class::The,
+        "every" | "each" | "all" | "any" => Class::Every,
+        "no" => Class::No,
+        "does" | "do" => Class::Do,
+        "can" => Class::Can,
+        "not" => Class::Not,
+        "and" | "but" => Class::And,
+        "or" => Class::Or,
+        "if" => Class::If,
+        "then" => Class::Then,
+        "that" | "who" | "which" => Class::That,
+        "someone" | "somebody" => Class::Someone,
+        "something" => Class::Something,
+        "everything" | "everyone" | "anything" | "anyone" => Class::Everything,
+        "it" | "he" | "she" => Class::It,
+        "they" | "them" => Class::They,
+        "thing" | "things" | "people" => Class::Thing,
+        "through" | "to" | "with" | "of" | "from" | "at" | "in" | "by" | "for" => {
+            Class::Preposition
+        }
+        "so" | "therefore" | "thus" | "hence" | "consequently" => Class::So,
+        "because" | "since" | "as" => Class::Because,
+        "we" | "i" | "you" | "this" | "there" | "these" | "whether" | "true" | "false"
+        | "unknown" | "assume" | "suppose" | "maybe" | "perhaps" | "what" | "some" => Class::Other,
+        _ if word.bytes().all(|it| it.is_ascii_digit()) => Class::Number,
+        _ => Class::Content,
+    }
+}

@@ -1,0 +1,218 @@
+//! New tasks with certified answers.
+//!
+//! `puzzle` makes up a theory, `notation` writes it out, and `sample` draws goals from a user's own.
+
+mod notation;
+mod puzzle;
+mod sample;
+
+use std::ops::RangeInclusive;
+
+use fastrand::Rng;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::trouble::Result;
+use crate::{Grader, Kind, Label, Language, Outcome, Task, lists};
+use puzzle::Puzzle;
+
+/// The most tasks of one call.
+const MAX_COUNT: usize = 1_000_000;
+/// The most premises of all the routes to one conclusion, and the most distractors.
+const MAX_SIZE: u64 = 500;
+
+/// What a made-up theory is written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Notation {
+    /// Controlled English, in an open world.
+    #[default]
+    English,
+    /// A program in the classic dialect.
+    Datalog,
+    /// An ontology in functional syntax.
+    Owl,
+}
+
+/// What to generate. The same recipe gives the same tasks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Recipe {
+    /// Where the random choices start.
+    pub seed: u64,
+    /// The number of tasks.
+    pub count: usize,
+    /// What they ask.
+    pub kind: Kind,
+    /// What made-up theories are written in.
+    pub notation: Notation,
+    /// The least depths of their proofs.
+    pub depth: RangeInclusive<u32>,
+    /// The premises of each made-up rule.
+    pub width: u32,
+    /// The made-up rules that are in no proof of the goal.
+    pub distractors: u32,
+    /// How many justifications a goal has. By default one, or for a user's theory any number.
+    pub justifications: Option<u32>,
+    /// A third of the made-up tasks are unknown.
+    pub unknown: bool,
+}
+
+impl Default for Recipe {
+    fn default() -> Recipe {
+        Recipe {
+            seed: 0,
+            count: 100,
+            kind: Kind::Entailed,
+            notation: Notation::English,
+            depth: 1..=5,
+            width: 1,
+            distractors: 4,
+            justifications: None,
+            unknown: false,
+        }
+    }
+}
+
+impl Recipe {
+    fn routes(&self) -> u32 {
+        self.justifications.unwrap_or(1)
+    }
+
+    /// The number of tasks that look alike.
+    fn twins(&self) -> usize {
+        if self.kind == Kind::Entailed { 2 + usize::from(self.unknown) } else { 1 }
+    }
+
+    fn check(&self, is_made_up: bool) -> Result<()> {
+        let size = [self.width, self.routes()]
+            .iter()
+            .fold(u64::from(*self.depth.end()), |all, &it| all.saturating_mul(it.into()));
+        let why = match () {
+            _ if self.count == 0 || self.count > MAX_COUNT => {
+                "the count must be from 1 to 1,000,000"
+            }
+            _ if self.depth.is_empty() => "the range of depths is empty",
+            _ if self.width == 0 || self.routes() == 0 => {
+                "the width and the justifications must be at least 1"
+            }
+            _ if !is_made_up => return Ok(()),
+            _ if self.width > 20 => "the width must be at most 20",
+            _ if size > MAX_SIZE => "depth times width times justifications must be at most 500",
+            _ if u64::from(self.distractors) > MAX_SIZE => "there must be at most 500 distractors",
+            _ if *self.depth.start() == 0 && self.routes() > 1 => {
+                "a goal of depth 0 has one justification"
+            }
+            _ if self.unknown && self.kind != Kind::Entailed => {
+                "only a task of the kind `entailed` can be unknown"
+            }
+            _ => return Ok(()),
+        };
+        Err(Outcome::BadTask.because(why))
+    }
+
+    /// Names the tasks once they are in random order, so that neither says anything.
+    fn shuffle(&self, families: Vec<Vec<Task>>, rng: &mut Rng) -> Vec<Task> {
+        let mut tasks = Vec::with_capacity(self.count);
+        for (number, family) in families.into_iter().enumerate() {
+            let twins = (family.len() > 1).then(|| format!("{}-twins-{number}", self.seed));
+            tasks.extend(family.into_iter().map(|task| Task { twins: twins.clone(), ..task }));
+        }
+        tasks.truncate(self.count);
+        rng.shuffle(&mut tasks);
+        tasks
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(task, number)| task.id = format!("{}-{number}", self.seed));
+        tasks
+    }
+}
+
+impl Grader {
+    /// Makes up tasks, on rayon's current pool. Each labelled one has a twin of each other label
+    /// with the same words in the same places, but for which of its subjects the facts are about.
+    pub fn generate(&self, recipe: &Recipe) -> Result<Vec<Task>> {
+        recipe.check(true)?;
+        let mut rng = Rng::with_seed(recipe.seed);
+        let seeds = recipe.depth.clone().cycle().map(|depth| (depth, rng.u64(..)));
+        let seeds: Vec<_> = seeds.take(recipe.count.div_ceil(recipe.twins())).collect();
+        let family = |(depth, seed)| {
+            let mut rng = Rng::with_seed(seed);
+            let puzzle = Puzzle::new(recipe, depth, &mut rng);
+            let first = if recipe.twins() > 1 { rng.usize(..recipe.twins()) } else { 0 };
+            let sides = (0..recipe.twins()).map(|it| (first + it) % recipe.twins());
+            sides.map(|side| self.certify(notation::task(&puzzle, side, recipe))).collect()
+        };
+        Ok(recipe.shuffle(seeds.into_par_iter().map(family).collect::<Result<_>>()?, &mut rng))
+    }
+
+    /// Fills in the gold fields, and checks the gold proof.
+    fn certify(&self, mut task: Task) -> Result<Task> {
+        let settings = &self.settings;
+        let (decision, solution) = self.with_subject(&task, |subject| {
+            let decision = (task.kind != Kind::Closure)
+                .then(|| subject.decide(task.proof.as_deref(), settings));
+            Ok((
+                decision.transpose()?.unwrap_or_default(),
+                lists::solution(task.kind, &task.goal, subject, settings)?,
+            ))
+        })?;
+        if decision.chain.is_some_and(|it| !it.is_valid) {
+            return Err(Outcome::InternalError
+                .because("a generated proof is not valid; please report this"));
+        }
+        task.answer = decision.label.filter(|_| task.kind == Kind::Entailed);
+        (task.depth, task.solution) = (decision.depth, solution);
+        task.prompt = Some(prompt(&task));
+        Ok(task)
+    }
+}
+
+fn prompt(task: &Task) -> String {
+    let is_axiom =
+        |line: &&str| !matches!(*line, ")" | "Ontology(") && !line.starts_with("Prefix(");
+    let statements: Vec<&str> = match task.language {
+        Language::English => task.theory.split_inclusive('.').map(str::trim).collect(),
+        _ => task.theory.lines().filter(is_axiom).collect(),
+    };
+    let theory: String =
+        (1..).zip(statements).map(|(number, it)| format!("{number}. {it}\n")).collect();
+    let steps = match task.language {
+        Language::English => "Quote each fact and rule that you use, and state each conclusion.",
+        _ => "Write one statement a line: each given one that you use, and each conclusion.",
+    };
+    let labels = match task.language == Language::English || task.opposite.is_some() {
+        true => format!("{}, {} or {}", Label::True, Label::False, Label::Unknown),
+        false => format!("{} if it follows, and otherwise {}", Label::True, Label::False),
+    };
+    let (goal, list) = (&task.goal, "End with \"Answer:\" and");
+    let question = match task.kind {
+        Kind::Entailed => format!("Does this hold? {goal}\n{steps} {list} {labels}."),
+        Kind::Proof => format!("Prove: {goal}\n{steps}"),
+        Kind::Justification => {
+            format!("Give a minimal set of statements that entails: {goal}\n{list} their numbers.")
+        }
+        Kind::Justifications => format!(
+            "Give every minimal set of statements that entails: {goal}\n{list} each set's numbers in braces."
+        ),
+        Kind::Repair => format!(
+            "Give a minimal set of statements to remove, so that this no longer follows: {goal}\n{list} their numbers."
+        ),
+        Kind::Closure => {
+            format!("List everything that follows and is not stated.\n{list} one statement a line.")
+        }
+        Kind::Rank => format!(
+            "Complete this: {}\n{list} one whole statement a line, the likeliest first.",
+            blanked(goal)
+        ),
+    };
+    let opposite = task.opposite.iter().map(|it| format!("\nIt is false if this follows: {it}"));
+    format!("{theory}\n{question}{}", opposite.collect::<String>()).trim_start().into()
+}
+
+/// A goal with `_` for its last word or argument.
+fn blanked(goal: &str) -> String {
+    let body = goal.trim_end_matches([')', '.']);
+    let quoted = body.strip_suffix('"').and_then(|it| it.rfind('"'));
+    let start = quoted.or(body.rfind([' ', '(']).map(|at| at + 1)).unwrap_or(0);
+    format!("{}_{}", &goal[..start], &goal[body.len()..])
+}

@@ -1,0 +1,157 @@
+//! Tasks about a user's own theory.
+//!
+//! Two facts that follow swap their last arguments. If neither result follows, they are the false
+//! twins: every name is then asked about as often with one label as with the other.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use fastrand::Rng;
+use rustc_hash::FxHashSet;
+use whycert_prover::explain;
+
+use super::Recipe;
+use crate::formal::Source;
+use crate::subject::{Closure, Fact};
+use crate::trouble::Result;
+use crate::{Grader, Kind, Outcome, Task, lists};
+
+/// The facts that are tried for each task that is wanted, and the partners for each fact.
+const TRIES: usize = 50;
+
+impl Grader {
+    /// Draws goals of the recipe's kind, depth and justifications from a program or an ontology.
+    /// There are fewer than the recipe's count if the theory has too few.
+    pub fn sample(
+        &self,
+        recipe: &Recipe,
+        theory: &Path,
+        facts: Option<&Path>,
+    ) -> Result<Vec<Task>> {
+        recipe.check(false)?;
+        let (theory_file, facts_folder) = (Some(theory.into()), facts.map(Into::into));
+        let base = Task { kind: recipe.kind, theory_file, facts_folder, ..Task::default() };
+        let mut rng = Rng::with_seed(recipe.seed);
+        if recipe.kind == Kind::Closure {
+            return Ok(recipe.shuffle(vec![vec![self.certify(base)?]], &mut rng));
+        }
+        let source = self.source(&base)?;
+        let closure = source.closure(&self.settings)?;
+        // A program's waves are its depths; an ontology's are known only once a goal is proved.
+        let may_fit =
+            |wave: u32| recipe.depth.contains(&wave) || (closure.empty.is_some() && wave > 0);
+        let mut pool: Vec<_> =
+            closure.facts.iter().filter(|it| may_fit(*it.1)).map(|it| it.0).collect();
+        pool.sort_unstable();
+        rng.shuffle(&mut pool);
+        let mut sampler = Sampler {
+            grader: self,
+            recipe,
+            base,
+            source: &source,
+            closure: &closure,
+            waiting: BTreeMap::new(),
+            used: FxHashSet::default(),
+        };
+        let (mut families, mut count) = (Vec::new(), 0);
+        for fact in pool.into_iter().take(recipe.count * TRIES) {
+            if count >= recipe.count {
+                break;
+            }
+            let family = sampler.family(fact)?;
+            count += family.len();
+            families.extend((!family.is_empty()).then_some(family));
+        }
+        if families.is_empty() {
+            return Err(
+                Outcome::BadTask.because("no goals of the theory fit; try a wider range of depths")
+            );
+        }
+        Ok(recipe.shuffle(families, &mut rng))
+    }
+}
+
+/// A fact's length and, if it has several arguments, its relation.
+type Shape = (usize, Option<u32>);
+
+struct Sampler<'a> {
+    grader: &'a Grader,
+    recipe: &'a Recipe,
+    base: Task,
+    source: &'a Source,
+    closure: &'a Closure,
+    /// The true tasks that have no partner yet, by what a partner must share with them.
+    waiting: BTreeMap<Shape, Vec<(&'a Fact, Task)>>,
+    /// The false goals so far.
+    used: FxHashSet<Fact>,
+}
+
+impl<'a> Sampler<'a> {
+    /// The tasks that this fact completes; often none.
+    fn family(&mut self, fact: &'a Fact) -> Result<Vec<Task>> {
+        let Some(task) = self.true_task(fact)? else { return Ok(Vec::new()) };
+        if self.recipe.kind != Kind::Entailed {
+            return Ok(vec![task]);
+        }
+        let waiting =
+            self.waiting.entry((fact.len(), (fact.len() > 2).then(|| fact[0]))).or_default();
+        let crossed = |other: &Fact| {
+            [(fact, other), (other, fact)]
+                .map(|(front, back)| [&front[..fact.len() - 1], &back[fact.len() - 1..]].concat())
+        };
+        let is_false = |it: &Fact| self.closure.wave(it).is_none() && !self.used.contains(it);
+        let mut recent = (0..waiting.len()).rev().take(TRIES);
+        let Some(partner) = recent.find(|&it| crossed(waiting[it].0).iter().all(is_false)) else {
+            waiting.push((fact, task));
+            return Ok(Vec::new());
+        };
+        let (other, other_task) = waiting.swap_remove(partner);
+        let mut family = Vec::new();
+        for (true_task, twin) in [task, other_task].into_iter().zip(crossed(other)) {
+            let goal = self.source.fact_text(&twin);
+            self.used.insert(twin);
+            match self.grader.certify(Task { goal, ..self.base.clone() }) {
+                Ok(false_task) if false_task.answer == Some(false.into()) => {
+                    family.extend([true_task, false_task])
+                }
+                // The argument is of the wrong type for its new place, or the twin is undefined.
+                Ok(_) | Err(crate::Trouble { outcome: Outcome::BadTask, .. }) => {
+                    return Ok(Vec::new());
+                }
+                Err(trouble) => return Err(trouble),
+            }
+        }
+        Ok(family)
+    }
+
+    fn true_task(&self, fact: &Fact) -> Result<Option<Task>> {
+        let (grader, recipe) = (self.grader, self.recipe);
+        let (settings, mut task) =
+            (&grader.settings, Task { goal: self.source.fact_text(fact), ..self.base.clone() });
+        let fits = grader.with_subject(&task, |subject| {
+            let is_deep_enough =
+                subject.decide(None, settings)?.depth.is_some_and(|it| recipe.depth.contains(&it));
+            let (true, Some(wanted)) = (is_deep_enough, recipe.justifications) else {
+                return Ok(is_deep_enough);
+            };
+            let (theory, questions) = subject.statement()?;
+            let all = lists::certified(
+                explain::Kind::Justifications,
+                true,
+                (theory, &questions),
+                settings,
+            )?;
+            Ok(all.len() == wanted as usize)
+        });
+        if fits == Ok(true) && matches!(recipe.kind, Kind::Entailed | Kind::Proof) {
+            task.proof = Some(self.source.model_proof(&task.goal, settings)?);
+        }
+        match fits.and_then(|fits| fits.then(|| grader.certify(task)).transpose()) {
+            // A goal that rests on negation, or has too many justifications, makes no task.
+            Err(crate::Trouble { outcome: Outcome::Undefined | Outcome::OverBudget, .. }) => {
+                Ok(settings.budget.allows(0).map(|()| None)?)
+            }
+            result => result,
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! One prediction against one task.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use whycert_audit::Fault;
+use whycert_prover::Budget;
+use whycert_syntax::Document;
+
+use crate::answer::{Answer, own_part};
+use crate::formal::{Formal, Source};
+use crate::sentences::Story;
+use crate::subject::Subject;
+use crate::trouble::Result;
+use crate::{Kind, Label, Language, Mistake, Outcome, Prediction, Score, Task, lists};
+
+/// The longest text of a proof, in bytes.
+const MAX_PROOF: usize = 1 << 20;
+
+/// The limits that apply to each item, and what to report.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// The prover's limits.
+    pub budget: Budget,
+    /// The kernel's limits.
+    pub kernel: whycert_kernel::Options,
+    /// Grade against the supported axioms of an ontology alone.
+    pub ignore_unsupported: bool,
+    /// Fill in [`Score::reading`].
+    pub show_reading: bool,
+}
+
+/// A theory file, and the folder of its facts.
+type Files = (PathBuf, Option<PathBuf>);
+
+/// Grades, audits and generates tasks. It reads each theory file once, and may be shared among
+/// threads.
+#[derive(Default)]
+pub struct Grader {
+    pub(crate) settings: Settings,
+    sources: Mutex<BTreeMap<Files, Result<Arc<Source>>>>,
+}
+
+impl Grader {
+    /// A grader that has read no file yet.
+    pub fn new(settings: Settings) -> Grader {
+        Grader { settings, ..Grader::default() }
+    }
+
+    /// The reward from 0 to 1 for a completion that holds the reasoning and the answer. It is 0
+    /// for a task that cannot be graded too: audit the tasks first, or use [`Grader::grade`].
+    pub fn reward(&self, task: &Task, completion: &str) -> f64 {
+        self.grade(task, Some(&Prediction::completion(completion))).reward
+    }
+
+    /// The score of a prediction, or of its absence. Whatever goes wrong is in the score.
+    pub fn grade(&self, task: &Task, prediction: Option<&Prediction>) -> Score {
+        let mut score = Score { id: task.id.clone(), kind: task.kind, ..Score::default() };
+        let nothing = Prediction::default();
+        let graded = self.with_subject(task, |subject| {
+            self.judge(task, subject, prediction.unwrap_or(&nothing), &mut score)
+        });
+        match (graded, prediction) {
+            (Err(trouble), _) if prediction.is_some() || trouble.outcome != Outcome::Unreadable => {
+                score.fail(trouble)
+            }
+            (_, None) => score.fail(Outcome::Missing.because("there is no prediction")),
+            _ => {}
+        }
+        score
+    }
+
+    /// Every file of every theory that has been read.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let sources = self.sources.lock().unwrap_or_else(PoisonError::into_inner);
+        sources.values().flatten().flat_map(|it| it.document.files()).map(Into::into).collect()
+    }
+
+    pub(crate) fn source(&self, task: &Task) -> Result<Arc<Source>> {
+        let Some(file) = &task.theory_file else {
+            return Source::parse(&task.theory).map(Arc::new);
+        };
+        let sources = || self.sources.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (file.clone(), task.facts_folder.clone());
+        if let Some(source) = sources().get(&key) {
+            return source.clone();
+        }
+        let loaded = Document::load(file, key.1.as_deref()).map(|it| Arc::new(Source::new(it)));
+        sources().entry(key).or_insert(loaded.map_err(Into::into)).clone()
+    }
+
+    /// Does the work that tasks share before threads race to do it.
+    pub(crate) fn prepare<'t>(&self, tasks: impl Iterator<Item = &'t Task>) {
+        let mut seen = std::collections::BTreeSet::new();
+        for task in tasks.filter(|it| it.theory_file.is_some()) {
+            let needs_closure = matches!(task.kind, Kind::Closure | Kind::Rank);
+            if seen.insert((&task.theory_file, &task.facts_folder, needs_closure)) {
+                // A failure comes up again for each task.
+                _ = self
+                    .with_subject(task, |it| Ok(needs_closure.then(|| it.closure(&self.settings))));
+            }
+        }
+    }
+
+    /// Reads a task for `job`. A panic is our own error, and spoils this item alone.
+    pub(crate) fn with_subject<T>(
+        &self,
+        task: &Task,
+        job: impl FnOnce(&mut dyn Subject) -> Result<T>,
+    ) -> Result<T> {
+        self.settings.budget.allows(0)?;
+        if task.kind != Kind::Closure && !task.goal.contains(char::is_alphanumeric) {
+            return Err(Outcome::BadTask.because("the task has no goal"));
+        }
+        let run = || match task.language {
+            Language::Formal => job(&mut Formal { source: self.source(task)?, task }),
+            Language::English | Language::Triples => job(&mut Story::read(task)?),
+        };
+        catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| {
+            Err(Outcome::InternalError.because("whycert panicked; please report this"))
+        })
+    }
+
+    pub(crate) fn judge(
+        &self,
+        task: &Task,
+        subject: &mut dyn Subject,
+        prediction: &Prediction,
+        score: &mut Score,
+    ) -> Result<()> {
+        let settings = &self.settings;
+        match task.kind {
+            Kind::Entailed | Kind::Proof => {
+                return self.judge_label(task, subject, prediction, score);
+            }
+            Kind::Justification | Kind::Repair => {
+                lists::judge_set(subject, prediction, settings, score)?
+            }
+            Kind::Justifications => lists::judge_sets(subject, prediction, settings, score)?,
+            Kind::Closure => lists::judge_closure(subject, prediction, settings, score)?,
+            Kind::Rank => lists::judge_ranking(subject, &task.goal, prediction, settings, score)?,
+        }
+        score.outcome = if score.answer_correct { Outcome::Valid } else { Outcome::Invalid };
+        Ok(())
+    }
+
+    fn judge_label(
+        &self,
+        task: &Task,
+        subject: &mut dyn Subject,
+        prediction: &Prediction,
+        score: &mut Score,
+    ) -> Result<()> {
+        let (text, field) = (own_part(&prediction.text), &prediction.answer);
+        let proof = Some(text).filter(|it| !it.is_empty() && it.len() <= MAX_PROOF);
+        let decision = subject.decide(proof, &self.settings)?;
+        (score.truth, score.depth) = (decision.label, decision.depth);
+        let truth = decision.one_label()?;
+        score.wrong_gold = task.answer.filter(|&gold| gold != truth);
+        if task.kind == Kind::Proof && (truth != Label::True || decision.depth.is_none()) {
+            return Err(Outcome::Undefined.because("the goal has no proof"));
+        }
+        if text.len() > MAX_PROOF {
+            return Err(Outcome::OverBudget.because("the proof is longer than 1 MiB"));
+        }
+        if let Some(chain) = decision.chain {
+            (score.proof_valid, score.errors) = (chain.is_valid, chain.errors);
+            (score.length, score.unread, score.reading) =
+                (Some(chain.length), chain.unread, chain.reading);
+            if !chain.reaches_goal && score.depth.is_some() {
+                score.errors.push(Mistake {
+                    kind: Fault::GoalNotReached,
+                    step: None,
+                    text: String::new(),
+                });
+            }
+        }
+        let mut answer = Answer::of_text(text, &task.options);
+        if field.as_str() != Some(&prediction.text) {
+            answer = answer.and(Answer::of_value(field, &task.options));
+        }
+        if answer == Answer::None && score.length.is_none_or(|it| it.steps == 0) {
+            return Err(Outcome::Unreadable.because("it holds neither an answer nor a step"));
+        }
+        if task.kind == Kind::Proof {
+            (score.answer_correct, score.reward) = (score.proof_valid, score.economy());
+        } else {
+            score.answer = answer.label();
+            score.answer_correct = score.answer == score.truth;
+            score.reward = score.label_reward(answer != Answer::None && !score.answer_correct);
+            score.message = match answer {
+                Answer::None => Some("it gives no answer".into()),
+                Answer::Several => Some("it gives several answers".into()),
+                Answer::One(_) => None,
+            };
+        }
+        score.outcome = match score.answer_correct {
+            true if score.proof_valid || (score.depth.is_none() && score.errors.is_empty()) => {
+                Outcome::Valid
+            }
+            true => Outcome::Unproved,
+            false => Outcome::Invalid,
+        };
+        Ok(())
+    }
+}

@@ -1,0 +1,53 @@
+//! Exact scores for learned reasoners: their answers, proofs, explanations, closures and rankings.
+//!
+//! A [`Grader`] reads a task's theory, settles the task with the prover, turns the claimed steps
+//! into a certificate, and calls nothing right that the kernel has not verified.
+//!
+//! ```
+//! use whycert_grade::{Grader, Language, Task};
+//!
+//! let task = Task {
+//!     language: Language::English,
+//!     theory: "Otters are swimmers. Every swimmer is wet. Pip is an otter.".into(),
+//!     goal: "Pip is wet.".into(),
+//!     ..Task::default()
+//! };
+//! let grader = Grader::default();
+//! let proof = "Pip is an otter. Otters are swimmers. So Pip is a swimmer. \
+//!              Every swimmer is wet. So Pip is wet. The answer is true.";
+//! assert_eq!(grader.reward(&task, proof), 1.0);
+//! assert_eq!(grader.reward(&task, "Pip is wet. The answer is true."), 0.2);
+//! ```
+
+mod answer;
+mod audit;
+mod batch;
+mod english;
+mod formal;
+mod formats;
+mod generate;
+mod grader;
+mod lists;
+mod report;
+mod score;
+mod sentences;
+mod shortcuts;
+mod statistics;
+mod subject;
+mod summary;
+mod task;
+mod trouble;
+
+pub use audit::{Flag, FlagKind, TaskAudit};
+pub use batch::{Graded, Mismatches};
+pub use formats::{Entry, Format, Predictions, Tasks};
+pub use generate::{Notation, Recipe};
+pub use grader::{Grader, Settings};
+pub use report::{Run, html, table};
+pub use score::{Explanation, Length, Mistake, Outcome, Overlap, Rank, Reading, Score};
+pub use shortcuts::{Baseline, baselines};
+pub use statistics::Estimate;
+pub use summary::{Depth, Figures, Metric, Summary};
+pub use task::{Kind, Label, Language, Prediction, Task, World};
+pub use trouble::Trouble;
+pub use whycert_audit::Fault;

@@ -1,0 +1,152 @@
+//! The sets, facts and rankings of a prediction, from JSON or from text.
+
+use serde_json::Value;
+use whycert_certs::AxiomId;
+
+use crate::answer::own_part;
+use crate::subject::Subject;
+use crate::trouble::Result;
+use crate::{Outcome, Prediction};
+
+/// A claimed set of axioms.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Set {
+    /// Ascending.
+    pub axioms: Vec<AxiomId>,
+    /// The entries that are no axiom of the theory.
+    pub invented: Vec<String>,
+}
+
+impl Set {
+    fn add(&mut self, axiom: Option<AxiomId>, written: impl ToString) {
+        match axiom.map(|axiom| (axiom, self.axioms.binary_search(&axiom))) {
+            Some((axiom, Err(position))) => self.axioms.insert(position, axiom),
+            Some(_) => {}
+            None => self.invented.push(written.to_string()),
+        }
+    }
+
+    fn of_values(values: &[Value], subject: &mut dyn Subject) -> Set {
+        let mut set = Set::default();
+        for value in values {
+            // An object is an axiom as `justify --json` writes it.
+            let value = value.get("number").or(value.get("text")).unwrap_or(value);
+            let text = value.as_str().map_or_else(|| value.to_string(), Into::into);
+            match text.trim().parse() {
+                Ok(number) => set.add(subject.numbered(number), text),
+                Err(_) => set.add(subject.quoted(&text), text),
+            }
+        }
+        set
+    }
+}
+
+/// The JSON answer, or else the text that holds it: what follows the last "Answer:".
+fn body(prediction: &Prediction) -> Result<std::result::Result<Value, &str>> {
+    let text = match &prediction.answer {
+        Value::Null => own_part(&prediction.text),
+        Value::String(text) => text,
+        other => return Ok(Ok(other.clone())),
+    };
+    let lower = text.to_ascii_lowercase();
+    let ends =
+        ["answer:", "<answer>", "answer is"].map(|it| lower.rfind(it).map(|at| at + it.len()));
+    let text = &text[ends.into_iter().flatten().max().unwrap_or(0)..];
+    let text = text.split("</answer>").next().unwrap_or(text).trim().trim_start_matches(':');
+    match serde_json::from_str(text) {
+        _ if text.is_empty() => Err(unreadable()),
+        Ok(list @ (Value::Array(_) | Value::Object(_))) => Ok(Ok(list)),
+        _ => Ok(Err(text)),
+    }
+}
+
+fn unreadable() -> crate::Trouble {
+    Outcome::Unreadable.because("it holds no list of axioms or facts")
+}
+
+/// The statements of a line, without its bullet or number. A heading or a code fence has none.
+fn statements<'t>(line: &'t str, subject: &dyn Subject) -> Vec<&'t str> {
+    let line = line.trim();
+    let unnumbered =
+        line.trim_start_matches(|it: char| it.is_ascii_digit()).strip_prefix(['.', ')', ':']);
+    let line = unnumbered.unwrap_or(line).trim_start_matches(['-', '*', '•', ' ']);
+    let is_statement = |it: &&str| !it.is_empty() && !it.ends_with(':') && !it.starts_with("```");
+    subject.split(line).into_iter().map(str::trim).filter(is_statement).collect()
+}
+
+/// In text a set is numbers in brackets, a line of numbers, or axioms up to a blank line.
+pub(super) fn sets(prediction: &Prediction, subject: &mut dyn Subject) -> Result<Vec<Set>> {
+    let mut sets = Vec::new();
+    match body(prediction)? {
+        Ok(Value::Array(all)) if all.first().is_some_and(Value::is_array) => {
+            let members =
+                |it: &'_ Value| it.as_array().cloned().unwrap_or_else(|| vec![it.clone()]);
+            sets.extend(all.iter().map(|it| Set::of_values(&members(it), subject)));
+        }
+        Ok(Value::Array(values)) => sets.push(Set::of_values(&values, subject)),
+        Ok(_) => return Err(unreadable()),
+        Err(text) => {
+            let mut open = Set::default();
+            for line in text.lines().chain([""]) {
+                let groups = number_groups(line);
+                if (line.trim().is_empty() || !groups.is_empty()) && open != Set::default() {
+                    sets.push(std::mem::take(&mut open));
+                }
+                for statement in statements(line, subject).into_iter().filter(|_| groups.is_empty())
+                {
+                    open.add(subject.quoted(statement), statement);
+                }
+                sets.extend(groups.iter().map(|it| Set::of_values(it, subject)));
+            }
+            // A paragraph with no axiom in it is chatter.
+            sets.retain(|set| !set.axioms.is_empty());
+        }
+    }
+    sets.sort_unstable();
+    sets.dedup();
+    if sets.is_empty() { Err(unreadable()) } else { Ok(sets) }
+}
+
+/// The sets of a line like `{1, 4} and {2}` or `axioms 1, 4 and 5.`
+fn number_groups(line: &str) -> Vec<Vec<Value>> {
+    let numbers = |text: &str| {
+        let words = text.split([',', ' ', '.', '\t']).filter(|it| !it.is_empty());
+        let is_filler = |word: &&str| {
+            ["and", "axiom", "axioms", "-"].iter().any(|it| word.eq_ignore_ascii_case(it))
+        };
+        let numbers =
+            words.filter(|it| !is_filler(it)).map(|it| it.parse::<u64>().ok().map(Value::from));
+        numbers.collect::<Option<Vec<_>>>().filter(|it| !it.is_empty())
+    };
+    let groups =
+        line.split(['{', '[']).skip(1).filter_map(|it| numbers(it.split_once(['}', ']'])?.0));
+    groups.chain(numbers(line)).collect()
+}
+
+/// Each fact with its score. Without scores, an earlier one ranks higher.
+pub(super) fn facts(prediction: &Prediction, subject: &dyn Subject) -> Result<Vec<(String, f64)>> {
+    let entry = |(position, value): (usize, &Value)| {
+        let (fact, score) = match value {
+            Value::String(fact) => return Some((fact.clone(), -(position as f64))),
+            Value::Array(pair) => (pair.first()?, pair.get(1)?),
+            other => (other.get("fact")?, other.get("score")?),
+        };
+        Some((fact.as_str()?.to_owned(), score.as_f64()?))
+    };
+    let facts: Option<Vec<_>> = match body(prediction)? {
+        Ok(Value::Array(values)) => values.iter().enumerate().map(entry).collect(),
+        Ok(Value::Object(scores)) => {
+            scores.into_iter().map(|it| Some((it.0, it.1.as_f64()?))).collect()
+        }
+        Ok(_) => None,
+        Err(text) => {
+            let all = text.lines().flat_map(|line| statements(line, subject));
+            Some(
+                all.zip(0..)
+                    .map(|(fact, position)| (fact.to_owned(), -f64::from(position)))
+                    .collect(),
+            )
+        }
+    };
+    facts.ok_or_else(unreadable)
+}

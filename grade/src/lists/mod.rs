@@ -1,0 +1,227 @@
+//! The tasks whose answer is a list: justifications, repairs, closures and rankings.
+
+mod entries;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::{Value, json};
+use whycert_audit::{Fault, SetVerdict};
+use whycert_certs::{AxiomId, Lists, Questions, Theory};
+use whycert_kernel::{Extent, Statement};
+use whycert_prover::explain::{self, Request, Wanted};
+use whycert_prover::{self as prover};
+
+use crate::score::set_reward;
+use crate::subject::Subject;
+use crate::trouble::{Result, verify};
+use crate::{
+    Explanation, Kind, Mistake, Outcome, Overlap, Prediction, Rank, Score, Settings, Trouble,
+};
+
+/// The most justifications that a task may ask for.
+const MAX_JUSTIFICATIONS: usize = 10_000;
+
+fn not_entailed() -> Trouble {
+    Outcome::Undefined.because("the goal is not entailed, so there is nothing to explain")
+}
+
+/// One verified set for an entailed goal, or the complete list.
+pub(crate) fn certified(
+    kind: explain::Kind,
+    is_all: bool,
+    (theory, questions): (&Theory, &Questions),
+    settings: &Settings,
+) -> Result<Lists<AxiomId>> {
+    let wanted = if is_all { Wanted::UpTo(MAX_JUSTIFICATIONS) } else { Wanted::One };
+    let request = Request { wanted, ..Request::default() };
+    let search = if kind == explain::Kind::Repairs { prover::repair } else { prover::justify };
+    let found = search(theory, questions, &[vec![0]], &request, &settings.budget)?;
+    let verified = verify(theory, questions, found.proof, settings)?;
+    match verified.outcomes().iter().flatten().next().map(|it| &it.statement) {
+        Some(Statement::Justifications(list) | Statement::Repairs(list))
+            if !list.sets.is_empty() =>
+        {
+            if is_all && list.extent != Extent::All {
+                return Err(
+                    Outcome::OverBudget.because("there are too many justifications to list")
+                );
+            }
+            Ok(list.sets.clone())
+        }
+        _ => Err(not_entailed()),
+    }
+}
+
+/// Notes the goal's depth, once it is known to have a proof.
+fn require_proof(subject: &mut dyn Subject, settings: &Settings, score: &mut Score) -> Result<()> {
+    let decision = subject.decide(None, settings)?;
+    score.depth = decision.depth.filter(|_| decision.label == Some(crate::Label::True));
+    score.depth.map(drop).ok_or_else(not_entailed)
+}
+
+fn inventions(sets: &[entries::Set]) -> Vec<Mistake> {
+    let texts = sets.iter().flat_map(|set| set.invented.iter().cloned());
+    texts.map(|text| Mistake { kind: Fault::InventedPremise, step: None, text }).collect()
+}
+
+/// A justification or a repair.
+pub(crate) fn judge_set(
+    subject: &mut dyn Subject,
+    prediction: &Prediction,
+    settings: &Settings,
+    score: &mut Score,
+) -> Result<()> {
+    score.explanation = Some(Explanation::default());
+    require_proof(subject, settings, score)?;
+    let sets = entries::sets(prediction, subject)?;
+    score.errors = inventions(&sets);
+    let ([entries::Set { axioms, .. }], []) = (&sets[..], &score.errors[..]) else {
+        score.message = (sets.len() > 1).then(|| "it gives several answers".into());
+        return Ok(());
+    };
+    let kind = if score.kind == Kind::Repair {
+        explain::Kind::Repairs
+    } else {
+        explain::Kind::Justifications
+    };
+    let (theory, questions) = subject.statement()?;
+    let proof = prover::audit::examine(kind, theory, &questions, &[0], axioms, &settings.budget)?;
+    let spare = match SetVerdict::of(kind, axioms, &verify(theory, &questions, proof, settings)?) {
+        Some(SetVerdict::Minimal) => Vec::new(),
+        Some(SetVerdict::Spare(spare)) => spare,
+        Some(SetVerdict::Insufficient(_)) => return Ok(()),
+        Some(SetVerdict::NotEntailed) => return Err(not_entailed()),
+        None => {
+            return Err(Outcome::InternalError.because("the certificate says nothing of the set"));
+        }
+    };
+    score.explanation = Some(Explanation { sufficient: true, minimal: spare.is_empty() });
+    score.answer_correct = spare.is_empty();
+    score.reward = set_reward(axioms.len() - spare.len(), axioms.len());
+    score.message =
+        (!spare.is_empty()).then(|| format!("it can do without {}", numbers(subject, &spare)));
+    Ok(())
+}
+
+/// All the justifications.
+pub(crate) fn judge_sets(
+    subject: &mut dyn Subject,
+    prediction: &Prediction,
+    settings: &Settings,
+    score: &mut Score,
+) -> Result<()> {
+    (score.explanation, score.overlap) = (Some(Explanation::default()), Some(Overlap::default()));
+    require_proof(subject, settings, score)?;
+    let (theory, questions) = subject.statement()?;
+    let all = certified(explain::Kind::Justifications, true, (theory, &questions), settings)?;
+    let sets = entries::sets(prediction, subject)?;
+    score.errors = inventions(&sets);
+    let genuine = || sets.iter().filter(|set| set.invented.is_empty()).map(|set| &set.axioms[..]);
+    let listed: FxHashSet<&[AxiomId]> = all.iter().collect();
+    let right = genuine().filter(|it| listed.contains(it)).count();
+    let suffices =
+        |set: &&[AxiomId]| all.iter().any(|it| it.iter().all(|it| set.binary_search(it).is_ok()));
+    let sufficient = genuine().filter(suffices).count() == sets.len();
+    score.explanation = Some(Explanation { sufficient, minimal: right == sets.len() });
+    set_overlap(score, right, sets.len(), all.len());
+    Ok(())
+}
+
+/// What the theory states earns nothing and costs nothing.
+pub(crate) fn judge_closure(
+    subject: &mut dyn Subject,
+    prediction: &Prediction,
+    settings: &Settings,
+    score: &mut Score,
+) -> Result<()> {
+    score.overlap = Some(Overlap::default());
+    let closure = subject.closure(settings)?;
+    let entries = entries::facts(prediction, subject)?;
+    let facts: Vec<_> = entries.iter().filter_map(|it| subject.fact(&it.0)).collect();
+    score.unread = (entries.len() - facts.len()) as u32;
+    if facts.is_empty() && !entries.is_empty() {
+        return Err(Outcome::Unreadable.because("none of its entries is a fact about the theory"));
+    }
+    let waves: Vec<_> = FxHashSet::from_iter(&facts)
+        .iter()
+        .map(|it| closure.wave(it))
+        .filter(|&it| it != Some(0))
+        .collect();
+    let expected = closure.facts.values().filter(|&&wave| wave > 0).count();
+    set_overlap(
+        score,
+        waves.iter().flatten().count(),
+        waves.len() + score.unread as usize,
+        expected,
+    );
+    Ok(())
+}
+
+/// Other facts that follow are filtered out. What cannot be read competes as a wrong candidate.
+pub(crate) fn judge_ranking(
+    subject: &mut dyn Subject,
+    goal: &str,
+    prediction: &Prediction,
+    settings: &Settings,
+    score: &mut Score,
+) -> Result<()> {
+    score.rank = Some(Rank::default());
+    let closure = subject.closure(settings)?;
+    let goal = subject
+        .fact(goal)
+        .ok_or_else(|| Outcome::BadTask.because("the goal of a ranking is a single fact"))?;
+    closure.wave(&goal).ok_or_else(|| Outcome::Undefined.because("the goal does not follow"))?;
+    require_proof(subject, settings, score)?;
+    let mut best = FxHashMap::default();
+    for (text, worth) in entries::facts(prediction, subject)? {
+        let own = best.entry(subject.fact(&text).ok_or(text)).or_insert(worth);
+        *own = own.max(worth);
+    }
+    score.unread = best.keys().filter(|it| it.is_err()).count() as u32;
+    let Some(&own) = best.get(&Ok(goal)) else { return Ok(()) };
+    best.retain(|fact, _| !fact.as_ref().is_ok_and(|it| closure.wave(it).is_some()));
+    let count =
+        |is_rival: fn(&f64, &f64) -> bool| best.values().filter(|it| is_rival(it, &own)).count();
+    let rank = Rank::of(count(f64::gt), count(f64::eq));
+    (score.rank, score.reward, score.answer_correct) =
+        (Some(rank), rank.reciprocal_rank, rank.hits_at_1 == 1.0);
+    Ok(())
+}
+
+fn set_overlap(score: &mut Score, right: usize, claimed: usize, expected: usize) {
+    let overlap = Overlap::of(right, claimed, expected);
+    (score.overlap, score.reward) = (Some(overlap), overlap.f1());
+    score.answer_correct = right == claimed && right == expected;
+}
+
+fn numbers(subject: &dyn Subject, axioms: &[AxiomId]) -> Value {
+    let mut numbers: Vec<_> = axioms.iter().filter_map(|&it| subject.number(it)).collect();
+    numbers.sort_unstable();
+    json!(numbers)
+}
+
+/// A certified answer to a task of this kind; null for one that has a label.
+pub(crate) fn solution(
+    kind: Kind,
+    goal: &str,
+    subject: &mut dyn Subject,
+    settings: &Settings,
+) -> Result<Value> {
+    let (sort, is_all) = match kind {
+        Kind::Entailed | Kind::Proof => return Ok(Value::Null),
+        Kind::Rank => return Ok(json!([goal])),
+        Kind::Closure => {
+            let closure = subject.closure(settings)?;
+            return Ok(closure.derived().iter().map(|it| subject.fact_text(it)).collect());
+        }
+        Kind::Justification => (explain::Kind::Justifications, false),
+        Kind::Justifications => (explain::Kind::Justifications, true),
+        Kind::Repair => (explain::Kind::Repairs, false),
+    };
+    let (theory, questions) = subject.statement()?;
+    let sets = certified(sort, is_all, (theory, &questions), settings)?;
+    Ok(if is_all {
+        sets.iter().map(|it| numbers(subject, it)).collect()
+    } else {
+        numbers(subject, sets.of(0))
+    })
+}

@@ -1,0 +1,159 @@
+//! Tasks whose theory is a list of sentences, in English or in triples.
+//!
+//! `rules` reads them and `ground` finds what follows. `steps`, `tree` and `chain` turn a claimed
+//! proof into evidence, and `case` has the kernel check that together with the label.
+
+mod case;
+mod chain;
+mod classical;
+mod ground;
+mod rules;
+mod steps;
+mod tree;
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use whycert_certs::datalog::{Model, UNDEFINED};
+use whycert_certs::{AxiomId, Evidence, Questions, Theory};
+use whycert_prover::Proof;
+
+use crate::english::{Names, Statement};
+use crate::subject::{Closure, Decision, Fact, Subject};
+use crate::trouble::{Result, verify};
+use crate::{Language, Outcome, Settings, Task};
+use case::{Case, Claims};
+use ground::Ground;
+use rules::Rules;
+
+pub(crate) struct Story {
+    names: Names,
+    rules: Rules,
+    theory: Theory,
+}
+
+/// What classical logic makes of an open-world task. Not certified.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Classically {
+    Inconsistent,
+    Decided,
+    Open,
+}
+
+impl Story {
+    pub fn read(task: &Task) -> Result<Story> {
+        let mut names = Names::new();
+        let rules = Rules::read(task, &mut names)?;
+        Ok(Story { theory: Theory::Datalog(rules.program()), rules, names })
+    }
+
+    /// None if that takes too long.
+    pub fn classically(&self) -> Option<Classically> {
+        let ground = Ground::new(&self.rules, || Ok(None)).ok()?;
+        let goal = rules::row(*self.rules.goal.head.first()?, &[]);
+        let may = |row| classical::is_satisfiable(&ground, row);
+        Some(match (may(goal)?, may(rules::opposite(goal))?) {
+            (false, false) => Classically::Inconsistent,
+            (true, true) => Classically::Open,
+            _ => Classically::Decided,
+        })
+    }
+
+    fn one_statement(&mut self, text: &str) -> Option<Statement> {
+        let is_triple = text.trim_start_matches(['(', ' ']).starts_with('"') && text.ends_with(')');
+        let language = if is_triple { Language::Triples } else { Language::English };
+        let mut found = None;
+        let take = |it: &Statement| found.replace(it.clone()).map_or(Ok(()), |_| Err("a second"));
+        rules::each_statement(text, language, &mut self.names, take).ok().and(found)
+    }
+}
+
+/// The well-founded model, on the general prover's word.
+fn solve(theory: &Theory, settings: &Settings) -> Result<Proof> {
+    let Theory::Datalog(program) = theory else { unreachable!("a story is a program") };
+    Ok(whycert_prover::datalog::model(program, &settings.budget)?)
+}
+
+fn model(theory: &Theory, settings: &Settings) -> Result<Option<Model>> {
+    let Evidence::Datalog(evidence) = solve(theory, settings)?.evidence else { return Ok(None) };
+    Ok(evidence.model)
+}
+
+impl Subject for Story {
+    fn decide(&mut self, proof: Option<&str>, settings: &Settings) -> Result<Decision> {
+        let Story { names, rules, theory } = self;
+        let solved = OnceCell::new();
+        let ground = Ground::new(rules, || {
+            let model = if rules.has_failures() { model(theory, settings)? } else { None };
+            Ok(solved.get_or_init(|| model).as_ref())
+        })?;
+        let case = Case::of(&ground);
+        let follow = |text| chain::follow(text, names, &ground, &case, settings.show_reading);
+        let (mut chain, claims) = proof.map(follow).transpose()?.unzip();
+        let mut claims: Claims = claims.unwrap_or_default();
+        let is_proved = chain.as_ref().is_some_and(|it| it.reaches_goal && it.errors.is_empty());
+        case.derived.iter().filter(|_| !is_proved).for_each(|&row| claims.derive(row, &ground));
+        case.underived.iter().for_each(|&row| claims.not_true(row, &ground));
+        let contradiction = ground.contradiction();
+        let both = contradiction.into_iter().flat_map(|row| [row, rules::opposite(row)]);
+        both.for_each(|row| claims.derive(row, &ground));
+        let (label, depth) = (case.label, case.depth(&ground));
+        let model = match solved.into_inner().flatten() {
+            None if claims.needs_model() => model(theory, settings)?,
+            solved => solved,
+        };
+        // Nothing above is believed unless this succeeds.
+        claims.verify(theory, model, settings)?;
+        chain.iter_mut().for_each(|chain| chain.is_valid = is_proved);
+        let contradiction =
+            contradiction.map(|row| rules::literal(rules::opposite(row), names).sentence(names));
+        Ok(Decision { label, depth, contradiction, chain })
+    }
+
+    fn statement(&mut self) -> Result<(&Theory, Questions)> {
+        let &[goal] = &self.rules.goal.head[..] else {
+            return Err(Outcome::BadTask.because("the goal of an explanation is a single fact"));
+        };
+        Ok((&self.theory, case::questions(vec![rules::goal(rules::row(goal, &[]))])))
+    }
+
+    fn numbered(&self, number: u32) -> Option<AxiomId> {
+        Some(self.rules.sentences.get(number.checked_sub(1)? as usize)?.axiom)
+    }
+
+    fn number(&self, axiom: AxiomId) -> Option<u32> {
+        ((axiom as usize) < self.rules.sentences.len()).then_some(axiom + 1)
+    }
+
+    fn quoted(&mut self, text: &str) -> Option<AxiomId> {
+        let statement = self.one_statement(text)?;
+        Some(self.rules.sentence_of(&statement)?.axiom)
+    }
+
+    fn split<'t>(&self, line: &'t str) -> Vec<&'t str> {
+        line.split('.').collect()
+    }
+
+    fn fact(&mut self, text: &str) -> Option<Fact> {
+        let statement = self.one_statement(text).filter(|it| !it.is_rule())?;
+        let &[only] = &statement.head[..] else { return None };
+        Some(rules::row(only, &[]).into())
+    }
+
+    fn fact_text(&self, fact: &[u32]) -> String {
+        rules::literal([fact[0], fact[1], fact[2]], &self.names).sentence(&self.names)
+    }
+
+    fn closure(&mut self, settings: &Settings) -> Result<Arc<Closure>> {
+        let proof = solve(&self.theory, settings)?;
+        let verified = verify(&self.theory, &case::questions(Vec::new()), proof, settings)?;
+        let mut closure = Closure::default();
+        if let Evidence::Datalog(evidence) = &verified.certificate().evidence {
+            let facts = evidence.model.iter().flat_map(rules::listed).filter(|it| it.1 > UNDEFINED);
+            closure.facts.extend(facts.map(|it| (it.0.into(), 1)));
+        }
+        let stated = self.rules.clauses.iter().filter(|it| self.rules.is_fact(it));
+        closure.facts.extend(stated.map(|it| (rules::row(it.head, &[]).into(), 0)));
+        Ok(Arc::new(closure))
+    }
+}

@@ -1,0 +1,218 @@
+//! The figures of a run.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::statistics::Tally;
+use crate::{Estimate, Graded, Kind, Mismatches, Outcome, Score};
+
+/// Something that is measured. Each is a mean over the items that it applies to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Metric {
+    /// The answer is exactly right.
+    AnswerAccuracy,
+    /// Of the tasks that have a proof: the goal is reached, and every step is valid.
+    ProofAccuracy,
+    /// Of those tasks: the label is right, and there is no valid proof.
+    RightWithoutProof,
+    /// The reward.
+    Reward,
+    /// Of valid proofs: their inferences over the least depth, where that is not 0.
+    LengthRatio,
+    /// Of explanations: each claimed set suffices.
+    Sufficient,
+    /// Of explanations: each claimed set suffices, and is minimal.
+    Minimal,
+    /// Of closures and lists.
+    Precision,
+    /// Of closures and lists.
+    Recall,
+    /// Of rankings: the mean reciprocal rank.
+    Mrr,
+    /// Of rankings.
+    #[serde(rename = "hits_at_1")]
+    HitsAt1,
+    /// Of rankings.
+    #[serde(rename = "hits_at_3")]
+    HitsAt3,
+    /// Of rankings.
+    #[serde(rename = "hits_at_10")]
+    HitsAt10,
+}
+
+/// Each metric, with its name for people.
+const METRICS: [(Metric, &str); 13] = [
+    (Metric::AnswerAccuracy, "answer accuracy"),
+    (Metric::ProofAccuracy, "strict proof accuracy"),
+    (Metric::RightWithoutProof, "right with no valid proof"),
+    (Metric::Reward, "reward"),
+    (Metric::LengthRatio, "inferences / least depth"),
+    (Metric::Sufficient, "sufficient"),
+    (Metric::Minimal, "minimal"),
+    (Metric::Precision, "precision"),
+    (Metric::Recall, "recall"),
+    (Metric::Mrr, "MRR"),
+    (Metric::HitsAt1, "hits@1"),
+    (Metric::HitsAt3, "hits@3"),
+    (Metric::HitsAt10, "hits@10"),
+];
+
+impl Metric {
+    /// Its name for people.
+    pub fn title(self) -> &'static str {
+        METRICS[self as usize].1
+    }
+
+    /// Whether it is shown as a percentage.
+    pub fn is_rate(self) -> bool {
+        !matches!(self, Metric::Reward | Metric::LengthRatio | Metric::Mrr)
+    }
+
+    /// Its value for one item, if it applies.
+    pub fn of(self, score: &Score) -> Option<f64> {
+        // An item that failed before its kind's fields were set still counts, as 0.
+        let is = |kinds: &[Kind]| kinds.contains(&score.kind) && score.outcome.counts();
+        let has_proof = is(&[Kind::Entailed, Kind::Proof]) && score.depth.is_some();
+        let explanation = is(&[Kind::Justification, Kind::Justifications, Kind::Repair])
+            .then(|| score.explanation.unwrap_or_default());
+        let overlap =
+            is(&[Kind::Justifications, Kind::Closure]).then(|| score.overlap.unwrap_or_default());
+        let rank = is(&[Kind::Rank]).then(|| score.rank.unwrap_or_default());
+        let value = match self {
+            Metric::AnswerAccuracy => score.answer_correct.into(),
+            Metric::ProofAccuracy => has_proof.then_some(score.proof_valid)?.into(),
+            Metric::RightWithoutProof => {
+                has_proof.then_some(score.outcome == Outcome::Unproved)?.into()
+            }
+            Metric::Reward => score.reward,
+            Metric::LengthRatio => {
+                let depth = score.depth.filter(|&it| it > 0 && score.proof_valid)?;
+                f64::from(score.length?.inferences) / f64::from(depth)
+            }
+            Metric::Sufficient => explanation?.sufficient.into(),
+            Metric::Minimal => explanation?.minimal.into(),
+            Metric::Precision => overlap?.precision,
+            Metric::Recall => overlap?.recall,
+            Metric::Mrr => rank?.reciprocal_rank,
+            Metric::HitsAt1 => rank?.hits_at_1,
+            Metric::HitsAt3 => rank?.hits_at_3,
+            Metric::HitsAt10 => rank?.hits_at_10,
+        };
+        score.outcome.counts().then_some(value)
+    }
+}
+
+/// The metrics that apply to some item.
+pub type Figures = BTreeMap<Metric, Estimate>;
+
+/// The figures of one run. Its JSON form is what `grade --json` prints.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Summary {
+    /// The number of tasks.
+    pub items: usize,
+    /// How many answers are right.
+    pub answer_correct: usize,
+    /// How many proofs are valid.
+    pub proof_valid: usize,
+    /// Over all the items that count.
+    #[serde(flatten)]
+    pub figures: Figures,
+    /// By the least depth of a proof, ascending, and then for the tasks that have none.
+    pub by_depth: Vec<Depth>,
+    /// How many items ended each way.
+    pub outcomes: BTreeMap<Outcome, usize>,
+    /// How many errors there are of each kind.
+    pub errors: BTreeMap<&'static str, usize>,
+    /// How many items have each kind as their first error.
+    pub first_errors: BTreeMap<&'static str, usize>,
+    /// How many labelled tasks have a prediction that was read and gives no one label.
+    pub no_answer: usize,
+    /// How many steps were read.
+    pub steps_read: usize,
+    /// How many sentences, lines or entries were not.
+    pub unread: usize,
+    /// How many gold labels differ from the certified ones, which were used.
+    pub wrong_gold: usize,
+    /// What did not pair up.
+    #[serde(flatten)]
+    pub mismatches: Mismatches,
+}
+
+/// The figures of the tasks of one depth.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Depth {
+    /// None for the tasks that have no proof.
+    pub depth: Option<u32>,
+    /// The metrics.
+    #[serde(flatten)]
+    pub figures: Figures,
+}
+
+#[derive(Default)]
+struct Tallies([Tally; METRICS.len()]);
+
+impl Tallies {
+    fn add(&mut self, value: impl Fn(Metric) -> Option<f64>) {
+        for (tally, (metric, _)) in self.0.iter_mut().zip(METRICS) {
+            value(metric).into_iter().for_each(|value| tally.add(value));
+        }
+    }
+
+    fn figures(&self, estimate: impl Fn(Metric, Tally) -> Option<Estimate>) -> Figures {
+        METRICS
+            .iter()
+            .zip(self.0)
+            .filter_map(|(it, tally)| Some((it.0, estimate(it.0, tally)?)))
+            .collect()
+    }
+}
+
+impl Summary {
+    pub(crate) fn of(Graded { scores, mismatches }: &Graded) -> Summary {
+        let mut summary =
+            Summary { items: scores.len(), mismatches: mismatches.clone(), ..Summary::default() };
+        let (mut all, mut by_depth) = (Tallies::default(), BTreeMap::<_, Tallies>::new());
+        for score in scores {
+            *summary.outcomes.entry(score.outcome).or_default() += 1;
+            if !score.outcome.counts() {
+                continue;
+            }
+            all.add(|metric| metric.of(score));
+            by_depth
+                .entry((score.depth.is_none(), score.depth))
+                .or_default()
+                .add(|it| it.of(score));
+            for (position, error) in score.errors.iter().enumerate() {
+                *summary.errors.entry(error.kind.code()).or_default() += 1;
+                *summary.first_errors.entry(error.kind.code()).or_default() +=
+                    usize::from(position == 0);
+            }
+            let is_read = score.kind == Kind::Entailed && score.outcome == Outcome::Invalid;
+            summary.no_answer += usize::from(is_read && score.answer.is_none());
+            summary.answer_correct += usize::from(score.answer_correct);
+            summary.proof_valid += usize::from(score.proof_valid);
+            summary.wrong_gold += usize::from(score.wrong_gold.is_some());
+            summary.steps_read += score.length.map_or(0, |it| it.steps as usize);
+            summary.unread += score.unread as usize;
+        }
+        let estimate =
+            |metric, it: Tally| if metric == Metric::LengthRatio { it.mean() } else { it.share() };
+        summary.figures = all.figures(estimate);
+        let depth = |((_, depth), it): (_, Tallies)| Depth { depth, figures: it.figures(estimate) };
+        summary.by_depth = by_depth.into_iter().map(|it: ((bool, _), _)| depth(it)).collect();
+        summary
+    }
+}
+
+impl Graded {
+    /// By how much this run exceeds another on the same tasks, item by item.
+    pub fn difference(&self, other: &Graded) -> Figures {
+        let mut tallies = Tallies::default();
+        for (own, other) in self.scores.iter().zip(&other.scores) {
+            tallies.add(|metric| Some(metric.of(own)? - metric.of(other)?));
+        }
+        tallies.figures(|_, tally| tally.mean())
+    }
+}
