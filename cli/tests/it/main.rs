@@ -1,6 +1,7 @@
 //! The commands, through the binary.
 
 mod apply;
+mod audit;
 mod classify;
 mod debug;
 mod diff;

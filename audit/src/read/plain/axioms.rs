@@ -42,6 +42,7 @@ pub(super) fn mentions(document: &Document, line: &Line) -> Vec<Mention> {
             floor = scan.tokens.partition_point(|token| token.start < span.end);
             found.push(Mention { span, said });
         }
+        floor = floor.max(if VERBS.contains(&scan.word(at)) { at + 1 } else { 0 });
         at = floor.max(at + 1);
     }
     if found.is_empty() { scan.bare().into_iter().collect() } else { found }
@@ -89,8 +90,7 @@ impl Scan<'_> {
     /// which the ontology lacks is not mistaken for prose.
     fn infix(&self, floor: usize, verb: usize) -> Option<(Range<usize>, Said)> {
         VERBS.contains(&self.word(verb)).then_some(())?;
-        let reaches = |&start: &usize| self.operands(start).last() == Some(&verb);
-        let start = (floor..verb).find(reaches);
+        let start = self.subject(floor, verb);
         let after = verb + 1 + usize::from(self.word(verb + 1) == ":");
         let ends = self.operands(after);
         // In `A ⊑ B and B ⊑ C` the first `and` is English.
@@ -101,9 +101,7 @@ impl Scan<'_> {
             last => last,
         };
         let is_sign = !self.word(verb).starts_with(is_word);
-        let (Some(start), Some(&end)) =
-            (start, end.filter(|&&it| !["⊓", "⊔", "some"].contains(&self.word(it))))
-        else {
+        let (Some(start), Some(&end)) = (start, end.filter(|&&it| !self.goes_on(it))) else {
             let cause =
                 format!("expected one class expression on each side of {}", self.word(verb));
             let is_meant = is_sign || self.word(verb).ends_with("ClassOf");
@@ -122,6 +120,28 @@ impl Scan<'_> {
         Some((self.tokens[start].start..self.tokens[end - 1].end, said))
     }
 
+    /// Where the longest expression starts that ends at the verb.
+    fn subject(&self, mut start: usize, verb: usize) -> Option<usize> {
+        while start < verb {
+            match self.operands(start).last() {
+                Some(&end) if end == verb => return Some(start),
+                Some(&end) if end < verb => start = end,
+                _ => start += 1,
+            }
+        }
+        None
+    }
+
+    /// Whether the expression that seems to end at a token goes on in a way that is not read.
+    fn goes_on(&self, end: usize) -> bool {
+        let is_subject =
+            || self.operands(end + 1).last().is_some_and(|&it| VERBS.contains(&self.word(it)));
+        match self.word(end) {
+            "," => self.is_name(end + 1) && self.is_class(end + 1) && !is_subject(),
+            word => ["⊓", "⊔", "some", "only", "or"].contains(&word),
+        }
+    }
+
     /// The token after each operand of the expression that starts at a token.
     fn operands(&self, mut at: usize) -> Vec<usize> {
         let mut ends = Vec::new();
@@ -130,6 +150,7 @@ impl Scan<'_> {
             ends.push(end);
             at = match self.word(end) {
                 "min" | "max" | "exactly" => end + 2,
+                "that" if !["some", "only", "value"].contains(&self.word(end + 2)) => break,
                 word if INFIXES.contains(&word) => end + 1,
                 _ => break,
             };

@@ -142,11 +142,14 @@ impl Reader<'_> {
         origin.number = label.as_ref().and_then(|it| it.parse().ok()).unwrap_or(0);
         let sentence = Sentence::new(&line, mentions(self.written.document, &line));
         let is_numbered = origin.number > 0 && !line.text.trim_end().ends_with(':');
+        // Two atoms with variables are a rule in words, but one alone is a claim that went wrong.
+        let is_lone_atom = sentence.asides == 1
+            && line.mask.split('(').next().is_some_and(|it| !it.trim().contains(' '));
         let targets = if sentence.is_goal {
             self.goals(sentence, origin)
-        } else if sentence.is_empty() && is_numbered && !sentence.has_asides {
+        } else if sentence.is_empty() && (is_numbered && sentence.asides < 2 || is_lone_atom) {
             origin.text = line.text.trim().into();
-            let cause = "no statement in the theory's notation was found in it".into();
+            let cause = "it holds no ground fact or axiom in the theory's notation".into();
             vec![self.push(Err(cause), Step::default(), origin, Vec::new())]
         } else if sentence.is_empty() {
             self.written.skipped.extend(line.text.contains(text::is_word).then_some(number));

@@ -14,7 +14,7 @@ const GIVEN: &str = "given fact facts asserted premise axiom assumption assume a
 const GOAL: &str = "goal prove show claim query question";
 const DENIAL: &str = "not false cannot never unprovable underivable ⋢";
 const FILLER: &str = "and we the it is to of on in also step steps line lines rule rules axioms \
-    clause transitivity follows holds conclusion finally";
+    clause transitivity follows holds conclusion finally know note see recall";
 /// A number after one of these cites something.
 const BEFORE_NUMBER: &str = "and to of on , ( [ # & + ; : premises axioms fact facts premise step \
     steps line lines given";

@@ -19,7 +19,8 @@ pub(super) struct Sentence {
     pub grounds: Grounds,
     /// It announces what is to be proved.
     pub is_goal: bool,
-    pub has_asides: bool,
+    /// How many atoms with variables, and comparisons, it has.
+    pub asides: usize,
 }
 
 impl Sentence {
@@ -33,7 +34,7 @@ impl Sentence {
             let text = line.text[span].trim().to_owned();
             match said {
                 Said::Rule(rule) => sentence.rules.push((text, rule)),
-                Said::Aside => sentence.has_asides = true,
+                Said::Aside => sentence.asides += 1,
                 said => {
                     statements.push((text, said));
                     gaps.push(Prose::default());

@@ -4,6 +4,7 @@ mod datalog;
 mod elk;
 mod owl;
 mod tool;
+mod traces;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -16,7 +17,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Suite = fn(&Tool, &Path, &mut Tally) -> Result<()>;
 
 /// Each suite's name, its folder in the corpus, and how it is run.
-const SUITES: [(&str, &str, Suite); 10] = [
+const SUITES: [(&str, &str, Suite); 11] = [
     ("souffle", "datalog/souffle", datalog::souffle),
     ("workloads", "datalog/workloads", datalog::workloads),
     ("features", "owl/features", owl::features),
@@ -27,6 +28,7 @@ const SUITES: [(&str, &str, Suite); 10] = [
     ("real-pairs", "owl/real", owl::pairs),
     ("real-justifications", "owl/real", owl::justifications),
     ("real-repairs", "owl/real", owl::repairs),
+    ("traces", "traces", traces::traces),
 ];
 
 /// Runs whycert on a corpus with known answers. Fails on any miss.

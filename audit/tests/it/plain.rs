@@ -1,0 +1,201 @@
+//! Steps as people write them.
+
+use whycert_audit::Fault::{self, *};
+use whycert_audit::{Rules, read_steps};
+use whycert_syntax::Document;
+
+use crate::{audit, audit_by, example, faults, program};
+
+#[track_caller]
+fn assert_valid(document: &Document, cases: &[(&str, usize)]) {
+    for &(text, steps) in cases {
+        assert_eq!(faults(&audit(read_steps(document, text))), vec![None; steps], "{text}");
+    }
+}
+
+/// Each case has the first fault, and its step from 1.
+#[track_caller]
+fn assert_faulty(document: &Document, cases: &[(&str, Fault, usize)]) {
+    for &(text, fault, step) in cases {
+        let found = audit(read_steps(document, text)).first_fault(false);
+        assert_eq!(found, Some((fault, Some(step - 1))), "{text}");
+    }
+}
+
+#[test]
+fn facts_are_read_in_many_styles() {
+    assert_valid(
+        &example("academic.dl"),
+        &[
+            ("student(erin).\nresearcher(erin).\nperson(erin).", 3),
+            ("researcher(erin)\nperson(erin)", 2),
+            ("Step 1: student(erin) [fact]\nStep 2: researcher(erin) [by R2 from step 1]", 2),
+            (
+                "Let's see:\n1. **`student(erin)`** is given.\n2. Since `student(erin)`, we have researcher(erin).",
+                2,
+            ),
+            (
+                "1. researcher(erin)\n2. From (1) and person(X) :- researcher(X), we conclude person(erin).",
+                2,
+            ),
+            ("researcher(erin) :- student(erin).\nperson(erin) <- researcher(erin)", 2),
+            (
+                "(1) advises(alice, bob)\n(2) advises(bob, carol)\n(3) grandAdvisor(alice, carol) from 1-2",
+                3,
+            ),
+            ("advises(alice, bob), advises(bob, carol) => grandAdvisor(alice, carol)", 1),
+            (
+                "- colleague(alice, bob) because affiliated(alice, mit), affiliated(bob, mit), neq(alice, bob)",
+                1,
+            ),
+            ("1. person(erin) from 2\n2. researcher(erin) from 3\n3. student(erin)", 3),
+            ("Given: student(erin), student(dave).\nSo researcher(erin) (modus ponens).", 3),
+            (
+                "F1: student(erin)\nR1: researcher(X) :- student(X).\nS1: researcher(erin) (R1, F1)",
+                2,
+            ),
+            ("| 1 | student(erin) | given |\n| 2 | researcher(erin) | from 1 |", 2),
+            ("researcher(erin) by clause 25 and fact 5", 1),
+            ("1. researcher(erin)\n2. Therefore researcher(erin) holds (step 1).", 2),
+        ],
+    );
+}
+
+#[test]
+fn each_kind_of_bad_fact_is_named() {
+    assert_faulty(
+        &example("academic.dl"),
+        &[
+            ("1. professor(erin) (given)\n2. researcher(erin) from 1", InventedPremise, 1),
+            ("researcher(erin) (given)", InventedPremise, 1),
+            ("researcher(erin) from professor(erin)", InventedPremise, 1),
+            ("1. student(erin)\n2. researcher(erin) from 7", InventedPremise, 2),
+            ("person(erin) from student(erin) by person(X) :- student(X).", InventedPremise, 1),
+            ("1. student(dave)\n2. researcher(erin) from 1", RuleMisapplied, 2),
+            ("1. student(erin)\n2. researcher(erin) from 1 by rule 1", RuleMisapplied, 2),
+            ("researcher(erin) from student(erin) and student(dave)", RuleMisapplied, 1),
+            ("1. person(erin) from 2\n2. researcher(erin) from 1", Circular, 1),
+            ("person(erin) because person(erin)", Circular, 1),
+            ("person(erin)", SkipsSteps, 1),
+            ("person(erin) from student(erin)", SkipsSteps, 1),
+            ("person(erin) from researcher(erin)", SkipsSteps, 1),
+            ("grandAdvisor(alice, carol) from advises(alice, bob)", SkipsSteps, 1),
+            ("person(zed)", False, 1),
+            ("not student(erin)", False, 1),
+            ("student(erin)\nwizard(erin)", Unreadable, 2),
+            ("student(erin)\nperson(Zed)", Unreadable, 2),
+            ("student(erin)\nresearcher(erin) is not derivable", Unreadable, 2),
+            ("1. student(erin)\n2. erin is a wizard", Unreadable, 2),
+        ],
+    );
+}
+
+#[test]
+fn subsumptions_are_read_in_many_styles() {
+    assert_valid(
+        &example("academic.ofn"),
+        &[
+            (
+                "Dean SubClassOf Professor\nProfessor SubClassOf Researcher\nDean SubClassOf Researcher",
+                3,
+            ),
+            (
+                "SubClassOf(:Dean :Professor)\nSubClassOf(:Dean :Researcher)\nSubClassOf(:Dean :Person)",
+                3,
+            ),
+            (
+                "1. Dean ⊑ ∃advises.Professor (axiom 9)\n2. ∃advises.⊤ ⊑ Researcher\n3. Dean ⊑ Researcher by CR4 from 1, 2",
+                3,
+            ),
+            (
+                "Since Dean ⊑ Professor and Professor ⊑ Researcher, Dean ⊑ Researcher by transitivity.",
+                1,
+            ),
+            ("We know that Dean ⊑ Professor and therefore Dean ⊑ Researcher.", 1),
+            (
+                "1. $\\text{TenuredStudent} \\sqsubseteq Professor$\n2. TenuredStudent ⊑ Student\n3. TenuredStudent ⊑ ⊥ (1, 2)",
+                3,
+            ),
+            (
+                "Dean SubClassOf advises some (advises some Student) by axioms 9 and 4\nadvises ∘ advises ⊑ grandAdvisor",
+                2,
+            ),
+        ],
+    );
+}
+
+#[test]
+fn each_kind_of_bad_subsumption_is_named() {
+    assert_faulty(
+        &example("academic.ofn"),
+        &[
+            ("Dean ⊑ Researcher (given)", InventedPremise, 1),
+            ("Dean ⊑ Researcher from Dean ⊑ Student", InventedPremise, 1),
+            ("1. Student ⊑ Researcher\n2. Dean ⊑ Researcher from 1", RuleMisapplied, 2),
+            ("Dean ⊑ Professor (axiom 3)", RuleMisapplied, 1),
+            ("1. Dean ⊑ Researcher from 2\n2. Dean ⊑ Person from 1", Circular, 1),
+            ("Dean ⊑ Person", SkipsSteps, 1),
+            (
+                "1. Dean ⊑ Professor\n2. Professor ⊑ Researcher\n3. Dean ⊑ Person from 1, 2",
+                SkipsSteps,
+                3,
+            ),
+            ("Student ⊑ Professor", False, 1),
+            ("Dean ⊑ Professor\nDean ⊑ Professor and Wizard", Unreadable, 2),
+            ("Dean ⊑ Professor\nDean SubClassOf Professor, Student", Unreadable, 2),
+            ("Dean ⊑ Professor\nDean ⊑ Professor ⊑ Student", Unreadable, 2),
+        ],
+    );
+}
+
+#[test]
+fn a_negated_premise_must_be_the_rules_own_and_true() {
+    let document = program("e(a). e(b). bad(b). ok(X) :- e(X), not bad(X).", "p.dl");
+    assert_valid(
+        &document,
+        &[("1. e(a)\n2. not bad(a)\n3. ok(a) from 1, 2", 3), ("ok(a) from e(a)", 1)],
+    );
+    assert_faulty(
+        &document,
+        &[
+            ("ok(a) from e(a), not bad(b)", RuleMisapplied, 1),
+            ("ok(b) from e(b), not bad(b)", False, 1),
+        ],
+    );
+}
+
+#[test]
+fn an_undefined_fact_is_neither_accepted_nor_called_false() {
+    assert_faulty(&program("p :- not q. q :- not p.", "p.dl"), &[("p", Unsettled, 1)]);
+}
+
+#[test]
+fn every_step_is_judged_and_says_what_it_uses() {
+    let document = example("academic.dl");
+    let found =
+        audit(read_steps(&document, "person(zed)\nstudent(erin)\nperson(bob)\nresearcher(erin)"));
+    assert_eq!(faults(&found), [Some(False), None, Some(SkipsSteps), None]);
+    assert_eq!((found.bridged(), &found.steps[3].uses[..]), (1, &[1][..]));
+}
+
+#[test]
+fn a_goal_must_be_concluded_and_prose_is_listed() {
+    let document = example("academic.dl");
+    let written = read_steps(&document, "Goal: person(erin)\nHere we go.\n% so\nstudent(erin)");
+    assert_eq!(written.skipped, [2]);
+    assert_eq!(audit(written).first_fault(true), Some((GoalNotReached, None)));
+}
+
+#[test]
+fn premises_can_be_required_to_be_stated() {
+    let rules = Rules { stated_premises_only: true, ..Rules::default() };
+    for (name, premises, conclusion) in [
+        ("academic.dl", "student(erin)", "researcher(erin)"),
+        ("academic.ofn", "Dean ⊑ Professor\nProfessor ⊑ Researcher", "Dean ⊑ Researcher"),
+    ] {
+        let document = example(name);
+        let first = |text: &str| audit_by(read_steps(&document, text), rules).first_fault(false);
+        assert_eq!(first(conclusion), Some((SkipsSteps, Some(0))));
+        assert_eq!(first(&format!("{premises}\n{conclusion}")), None);
+    }
+}
