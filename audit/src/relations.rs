@@ -50,6 +50,9 @@ impl Folder {
         let (root, mut files) = if fs::metadata(path).map_err(unreadable)?.is_dir() {
             let entries = fs::read_dir(path).map_err(unreadable)?.map(|it| Ok(it?.path()));
             let mut files = entries.collect::<Result<BTreeSet<_>, _>>().map_err(unreadable)?;
+            // The folder may hold the program's own inputs too.
+            let inputs: Vec<_> = document.files().flat_map(fs::canonicalize).collect();
+            files.retain(|file| !fs::canonicalize(file).is_ok_and(|it| inputs.contains(&it)));
             files.extend(document.outputs().iter().map(|it| path.join(&it.file)));
             (path, files)
         } else {

@@ -69,7 +69,9 @@ impl Audit {
         let document = run.load(&self.theory)?;
         run.files.protect(&self.file);
         let (start, file) = (Instant::now(), &*self.file);
-        let is_table = |ending| file.to_string_lossy().trim_end_matches(".gz").ends_with(ending);
+        let is_table = |ending| {
+            file.to_string_lossy().to_lowercase().trim_end_matches(".gz").ends_with(ending)
+        };
         let is_tables = file.is_dir()
             || matches!(document, Document::Datalog(_))
                 && [".csv", ".tsv", ".facts"].into_iter().any(is_table);
