@@ -6,6 +6,8 @@
 mod checked;
 pub mod command;
 mod error;
+pub mod files;
+pub mod gate;
 mod lines;
 mod model;
 mod options;

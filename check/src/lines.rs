@@ -73,10 +73,11 @@ fn steers_terminal(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-fn spelled_out(text: &str) -> String {
+pub(crate) fn spelled_out(text: &str) -> String {
     let mut plain = String::new();
     for character in text.chars() {
-        if steers_terminal(character) {
+        // XML cannot hold these two.
+        if steers_terminal(character) || matches!(character, '\u{fffe}' | '\u{ffff}') {
             plain.extend(character.escape_default());
         } else {
             plain.push(character);

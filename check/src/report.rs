@@ -109,6 +109,11 @@ impl Report {
         Ok(document)
     }
 
+    /// Turns to a theory that was loaded earlier, or to none.
+    pub(crate) fn turn_to(&mut self, document: Option<&'static Document>, digest: Option<Digest>) {
+        (self.document, self.digest) = (document, digest);
+    }
+
     /// The time since the run began.
     pub fn elapsed(&self) -> Duration {
         self.start.elapsed()
@@ -204,7 +209,7 @@ impl Report {
         fields
     }
 
-    fn note_unsupported(&self) {
+    pub(crate) fn note_unsupported(&self) {
         let Some(document @ Document::Owl(ontology)) = self.document else { return };
         let Options { list_unsupported, .. } = self.options;
         if !self.rests_on_unsupported && !list_unsupported {

@@ -18,11 +18,12 @@ pub mod apply;
 pub mod commands;
 mod compare;
 mod debug;
-mod files;
 mod laconic;
 mod reasoner;
 pub mod text;
 pub mod view;
+
+use whycert_check::files;
 
 pub use compare::Detail;
 pub use debug::Diagnosis;

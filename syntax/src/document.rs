@@ -181,7 +181,7 @@ impl Document {
 }
 
 /// The lines that are neither blank nor comments, with their numbers.
-fn entries(text: &str) -> Vec<(usize, &str)> {
+pub fn entries(text: &str) -> Vec<(usize, &str)> {
     let is_entry =
         |line: &str| !line.is_empty() && !["#", "%", "//"].iter().any(|it| line.starts_with(it));
     (1..).zip(text.lines()).filter(|it| is_entry(it.1.trim())).collect()

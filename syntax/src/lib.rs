@@ -8,6 +8,6 @@ mod error;
 mod input;
 pub mod owl;
 
-pub use document::{Asked, Document};
+pub use document::{Asked, Document, entries};
 pub use error::{Error, Place};
 pub use input::{MAX_INPUT_BYTES, read_bytes, read_text};

@@ -31,6 +31,19 @@ fn check(alter: impl FnOnce(&mut Value), options: &[&str]) -> (i32, Value) {
 }
 
 #[test]
+fn the_gate_passes_only_what_a_stored_certificate_proves() {
+    let mut command = cargo_bin_cmd!("whycert-check");
+    let output = command.args(["gate", "../examples/gate", "--json"]).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    let answers = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    let (stored, others): (Vec<_>, Vec<_>) =
+        answers.map(Result::unwrap).partition(|it| it["certificate"].is_string());
+    assert_eq!((stored.len(), others.len()), (3, 7));
+    assert!(stored.iter().all(|it| it["verdict"] == "verified"), "{stored:?}");
+    assert!(others.iter().all(|it| it["reason"] == "missing-certificate"), "{others:?}");
+}
+
+#[test]
 fn a_valid_certificate_is_verified() {
     let (status, answer) = check(|_| (), &[]);
     assert_eq!((status, &answer["claim"]), (0, &json!("q(a) is entailed")));

@@ -5,6 +5,7 @@ mod classify;
 mod convert;
 mod debug;
 mod diff;
+mod gate;
 mod goals;
 mod grade;
 mod justify;
@@ -59,6 +60,7 @@ enum Command {
     #[command(about = ABOUT)]
     #[command(after_help = "Example:\n  whycert check rules.dl erin.cert --entails 'person(erin)'")]
     Check(Check),
+    Gate(gate::Gate),
     Show(show::Show),
     Convert(convert::Convert),
     Audit(audit::Audit),
@@ -80,6 +82,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Debug(it) => it.run(&mut run),
         Command::Diff(it) => it.run(&mut run),
         Command::Check(it) => run.refuse_cert().and_then(|()| it.run(&mut run.report)),
+        Command::Gate(it) => it.run(&mut run),
         Command::Show(it) => it.run(&mut run),
         Command::Convert(it) => it.run(&mut run),
         Command::Audit(it) => it.run(&mut run),

@@ -97,7 +97,8 @@ impl Run {
         self.report.options.limit.map_or(default, Into::into)
     }
 
-    fn start_limits(&self) -> Settings {
+    /// Starts the clock of `--timeout`, and listens for Ctrl-C.
+    pub(super) fn start_limits(&self) -> Settings {
         let options = &self.report.options;
         let left = |time: Duration| time.saturating_sub(self.report.elapsed());
         let stop = stop_after(options.timeout.map(left));

@@ -7,6 +7,8 @@ mod debug;
 mod diff;
 mod explain;
 mod files;
+mod gate;
+mod gate_reports;
 mod laconic;
 mod model;
 mod prove;

@@ -185,6 +185,16 @@ impl Document {
         counts
     }
 
+    /// For each `EquivalentClasses` axiom, the class names among its operands.
+    pub fn asserted_equivalences(&self) -> impl Iterator<Item = Vec<ConceptId>> {
+        let terms = self.terms();
+        let names = move |&axiom: &TermId| {
+            let classes = terms.args(axiom).iter().filter(|&&it| terms.op(it) == Op::Class);
+            classes.filter_map(|&it| self.tables.concept_of(it)).collect()
+        };
+        self.axioms.iter().filter(move |&&it| terms.op(it) == Op::EquivalentClasses).map(names)
+    }
+
     /// The IRI of a class, datatype or named individual of the ontology.
     pub fn iri(&self, concept: ConceptId) -> Option<&str> {
         let term = self.tables.concepts.get(concept as usize)?.1?;

@@ -6,8 +6,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use whycert_certs::Certificate;
-use whycert_check::Result;
 use whycert_syntax::Place;
+
+use crate::{Error, Result};
 
 /// The files of one run, by their real paths.
 #[derive(Debug, Default)]
@@ -102,10 +103,11 @@ fn replace(path: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> io::Resul
 }
 
 /// Whether the name ends in a dot and this extension, in either case.
-pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
 }
 
-pub(crate) fn failure(path: &Path, cause: impl ToString) -> whycert_check::Error {
+/// An error about a whole file.
+pub fn failure(path: &Path, cause: impl ToString) -> Error {
     Place::file(path).error(cause.to_string()).into()
 }

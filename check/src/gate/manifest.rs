@@ -1,0 +1,298 @@
+//! `whycert.toml`: the theories, what is claimed of them, and where the evidence is kept.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+use whycert_syntax::{Error, Place, entries, read_text};
+
+/// A manifest with its patterns expanded and its lists of goals read.
+#[derive(Default)]
+pub(super) struct Manifest {
+    /// Each once, however often it is named.
+    pub theories: Vec<Theory>,
+    /// The files that it names, without what they import and without the stores.
+    pub inputs: Vec<PathBuf>,
+    /// What is wrong with it. Each fails the gate.
+    pub faults: Vec<Error>,
+}
+
+pub(super) struct Theory {
+    pub file: PathBuf,
+    pub facts: Option<PathBuf>,
+    pub batches: Vec<Batch>,
+}
+
+/// Claims that share their evidence.
+pub(super) struct Batch {
+    pub source: Source,
+    pub ignore_unsupported: bool,
+    pub claims: Vec<Written>,
+}
+
+/// Where the evidence for a batch comes from.
+pub(super) enum Source {
+    /// The prover, on every run.
+    Fresh,
+    /// The gate's own certificates, which an update renews.
+    Store { folder: PathBuf, classification: PathBuf, goals: PathBuf },
+    /// A certificate from elsewhere, which is an input.
+    Named(PathBuf),
+}
+
+/// A claim as its author wrote it.
+#[derive(Clone)]
+pub(super) struct Written {
+    pub kind: Kind,
+    /// The goal or relation, for the kinds that have one.
+    pub text: String,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Consistent,
+    Coherent,
+    NoUnassertedEquivalences,
+    Entails,
+    NotEntails,
+    Empty,
+}
+
+impl Kind {
+    /// Its key in a manifest.
+    pub fn key(self) -> &'static str {
+        match self {
+            Kind::Consistent => "consistent",
+            Kind::Coherent => "coherent",
+            Kind::NoUnassertedEquivalences => "no-unasserted-equivalences",
+            Kind::Entails => "entails",
+            Kind::NotEntails => "not-entails",
+            Kind::Empty => "empty",
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Root {
+    #[serde(default)]
+    theory: Vec<Table>,
+}
+
+/// A `[[theory]]`, or a `[[theory.certificate]]` within one.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Table {
+    file: Spanned<String>,
+    facts: Option<String>,
+    store: Option<String>,
+    ignore_unsupported: Option<bool>,
+    consistent: Option<Spanned<bool>>,
+    coherent: Option<Spanned<bool>>,
+    no_unasserted_equivalences: Option<Spanned<bool>>,
+    entails: Option<List>,
+    entails_from: Option<List>,
+    not_entails: Option<List>,
+    not_entails_from: Option<List>,
+    empty: Option<List>,
+    #[serde(default)]
+    certificate: Vec<Table>,
+}
+
+type List = Spanned<Vec<Spanned<String>>>;
+
+struct Reader<'a> {
+    path: &'a Path,
+    line_ends: Vec<usize>,
+    stored: HashSet<PathBuf>,
+    manifest: Manifest,
+}
+
+impl Manifest {
+    /// Reads as much as can be read.
+    pub fn read(path: &Path) -> Manifest {
+        let manifest = Manifest { inputs: vec![path.to_owned()], ..Manifest::default() };
+        let mut reader = Reader { path, line_ends: Vec::new(), stored: HashSet::new(), manifest };
+        let result = reader.root();
+        reader.manifest.faults.extend(result.err());
+        reader.manifest
+    }
+}
+
+impl Reader<'_> {
+    fn root(&mut self) -> Result<(), Error> {
+        let text = read_text(self.path)?;
+        self.line_ends = text.match_indices('\n').map(|it| it.0).collect();
+        let root: Root = toml::from_str(&text).map_err(|error| {
+            Place::at(self.path, &text, error.span().map_or(0, |it| it.start))
+                .error(error.message())
+        })?;
+        if root.theory.is_empty() {
+            return Err(Place::file(self.path).error("the manifest has no [[theory]]"));
+        }
+        root.theory.iter().for_each(|table| self.theory(table));
+        Ok(())
+    }
+
+    fn theory(&mut self, table: &Table) {
+        let faults = self.manifest.faults.len();
+        let claims = self.claims(table);
+        if claims.is_empty() && table.certificate.is_empty() {
+            self.fault_if_first(faults, &table.file, "nothing is claimed of this theory");
+        }
+        let ignore_unsupported = table.ignore_unsupported.unwrap_or(false);
+        let named: Vec<_> = table.certificate.iter().map(|it| self.certificate(it)).collect();
+        let facts = table.facts.as_ref().map(|it| self.beside(it));
+        for file in self.expand(&table.file) {
+            let mut batches = Vec::new();
+            if let Some(source) = self.source(table, &file).filter(|_| !claims.is_empty()) {
+                batches.push(Batch { source, ignore_unsupported, claims: claims.clone() });
+            }
+            batches.extend(table.certificate.iter().zip(&named).map(|(inner, claims)| Batch {
+                source: Source::Named(self.beside(inner.file.get_ref())),
+                ignore_unsupported: inner.ignore_unsupported.unwrap_or(ignore_unsupported),
+                claims: claims.clone(),
+            }));
+            let theories = &mut self.manifest.theories;
+            match theories.iter_mut().find(|it| it.file == file && it.facts == facts) {
+                Some(theory) => theory.batches.extend(batches),
+                None => theories.push(Theory { file, facts: facts.clone(), batches }),
+            }
+        }
+    }
+
+    fn certificate(&mut self, table: &Table) -> Vec<Written> {
+        let faults = self.manifest.faults.len();
+        if table.facts.is_some() || table.store.is_some() || !table.certificate.is_empty() {
+            self.fault(&table.file, "`facts`, `store` and `certificate` belong to the [[theory]]");
+        }
+        self.manifest.inputs.push(self.beside(table.file.get_ref()));
+        let claims = self.claims(table);
+        if claims.is_empty() {
+            let message = "say what this certificate must prove: a valid one may be about anything";
+            self.fault_if_first(faults, &table.file, message);
+        }
+        claims
+    }
+
+    fn source(&mut self, table: &Table, theory: &Path) -> Option<Source> {
+        let Some(store) = &table.store else { return Some(Source::Fresh) };
+        let folder = self.beside(store);
+        let [classification, goals] = [".classification.cert", ".goals.cert"].map(|ending| {
+            let mut name = theory.file_name().unwrap_or_default().to_owned();
+            name.push(ending);
+            folder.join(name)
+        });
+        if !self.stored.insert(goals.clone()) {
+            let message = format!("two tables would share {}; use another store", goals.display());
+            self.fault(&table.file, message);
+            return None;
+        }
+        Some(Source::Store { folder, classification, goals })
+    }
+
+    fn claims(&mut self, table: &Table) -> Vec<Written> {
+        let mut claims = Vec::new();
+        for (kind, switch) in [
+            (Kind::Consistent, &table.consistent),
+            (Kind::Coherent, &table.coherent),
+            (Kind::NoUnassertedEquivalences, &table.no_unasserted_equivalences),
+        ] {
+            match switch {
+                Some(it) if *it.get_ref() => {
+                    claims.push(Written { kind, text: String::new(), place: self.place(it) });
+                }
+                Some(it) => self.fault(it, "this can only be true; to claim nothing, remove it"),
+                None => {}
+            }
+        }
+        for (kind, typed, patterns) in [
+            (Kind::Entails, &table.entails, &table.entails_from),
+            (Kind::NotEntails, &table.not_entails, &table.not_entails_from),
+            (Kind::Empty, &table.empty, &None),
+        ] {
+            for it in self.items(typed) {
+                claims.push(Written { kind, text: it.get_ref().clone(), place: self.place(it) });
+            }
+            for pattern in self.items(patterns) {
+                for file in self.expand(pattern) {
+                    match listed(kind, &file) {
+                        Ok(listed) => claims.extend(listed),
+                        Err(error) => self.manifest.faults.push(error),
+                    }
+                }
+            }
+        }
+        claims
+    }
+
+    fn items<'l>(&mut self, list: &'l Option<List>) -> &'l [Spanned<String>] {
+        let Some(list) = list else { return &[] };
+        if list.get_ref().is_empty() {
+            self.fault(list, "this list is empty; to claim nothing, remove it");
+        }
+        list.get_ref()
+    }
+
+    /// The files that a name or pattern stands for, in order.
+    fn expand(&mut self, pattern: &Spanned<String>) -> Vec<PathBuf> {
+        let (text, literal) = (pattern.get_ref(), self.beside(pattern.get_ref()));
+        let files = if !text.contains(['*', '?', '[']) || fs::metadata(&literal).is_ok() {
+            Ok(vec![literal])
+        } else {
+            matches(self.path.parent().unwrap_or(self.path), text)
+        };
+        let files = files.unwrap_or_else(|cause| {
+            self.fault(pattern, format!("the pattern {text}: {cause}"));
+            Vec::new()
+        });
+        self.manifest.inputs.extend(files.iter().cloned());
+        files
+    }
+
+    /// Names are relative to the manifest.
+    fn beside(&self, name: &str) -> PathBuf {
+        self.path.parent().unwrap_or(self.path).join(name)
+    }
+
+    fn place<T>(&self, item: &Spanned<T>) -> Place {
+        Place::line(self.path, self.line_ends.partition_point(|&end| end < item.span().start) + 1)
+    }
+
+    fn fault<T>(&mut self, item: &Spanned<T>, message: impl Into<String>) {
+        self.manifest.faults.push(self.place(item).error(message));
+    }
+
+    /// For a fault that any other since there were `earlier` ones would account for.
+    fn fault_if_first<T>(&mut self, earlier: usize, item: &Spanned<T>, message: &str) {
+        if self.manifest.faults.len() == earlier {
+            self.fault(item, message);
+        }
+    }
+}
+
+fn matches(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, String> {
+    let whole = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern);
+    let paths = glob::glob(&whole.to_string_lossy()).map_err(|error| error.msg)?;
+    let mut files = paths.collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
+    files.retain(|path| !path.is_dir());
+    if files.is_empty() { Err("no file matches it".into()) } else { Ok(files) }
+}
+
+/// The claims of a file that has one goal a line.
+fn listed(kind: Kind, file: &Path) -> Result<Vec<Written>, Error> {
+    let claim = |(line, text): (usize, &str)| Written {
+        kind,
+        text: text.trim().into(),
+        place: Place::line(file, line),
+    };
+    let claims: Vec<_> = entries(&read_text(file)?).into_iter().map(claim).collect();
+    if claims.is_empty() {
+        Err(Place::file(file).error("this file has no goal"))
+    } else {
+        Ok(claims)
+    }
+}

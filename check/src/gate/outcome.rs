@@ -1,0 +1,145 @@
+//! The verdict on one claim, as every report tells it.
+
+use std::path::PathBuf;
+
+use whycert_certs::Text;
+use whycert_syntax::Place;
+
+use super::claims::Claim;
+use super::manifest::Kind;
+use super::ruling::{Ruling, Truth};
+use crate::wording::SUPPORTED_PART;
+use crate::{Citation, Error, Rejected, Verdict};
+
+const UNREADABLE: &str = "unreadable";
+
+/// Why a goal is entailed, or why it is not.
+#[derive(Clone, Debug, Default)]
+pub struct Explanation {
+    /// For people.
+    pub lines: Vec<String>,
+    /// The axioms to blame for an entailed goal, with their places.
+    pub axioms: Vec<(Citation, Place)>,
+}
+
+pub(super) struct Outcome {
+    /// The name of its theory.
+    pub theory: String,
+    /// Its key in the manifest, or `manifest` for a fault in that.
+    pub kind: &'static str,
+    pub claim: String,
+    pub place: Place,
+    pub verdict: Verdict,
+    /// A stable code. Empty if verified, as is the message.
+    pub reason: String,
+    pub message: String,
+    pub step: Option<u32>,
+    pub supported_part_only: bool,
+    /// The file that the verdict rests on, or that is at fault.
+    pub certificate: Option<PathBuf>,
+    /// The goals that show it to be false.
+    pub goals: Vec<Text>,
+    pub explanations: Vec<Explanation>,
+}
+
+impl Outcome {
+    /// A claim passes only with a true ruling: one about the whole theory, unless the user
+    /// `ignores_unsupported`.
+    pub fn new(
+        theory: &str,
+        claim: &Claim,
+        ruling: Result<Ruling, Error>,
+        ignores_unsupported: bool,
+    ) -> Outcome {
+        let kind = claim.written.kind;
+        let mut outcome =
+            Outcome::blank(theory, kind.key(), claim.sentence(), &claim.written.place);
+        match (&claim.want, ruling) {
+            (Err(cause), _) => outcome.fail(Verdict::Undecided, UNREADABLE, cause),
+            (_, Err(Error::Rejected(Rejected { reason, message, step }))) => {
+                outcome.fail(Verdict::Rejected, &reason, message);
+                outcome.step = step;
+            }
+            (_, Err(error @ (Error::Input(_) | Error::Usage(_)))) => {
+                outcome.fail(Verdict::Undecided, UNREADABLE, error);
+            }
+            (_, Err(error)) => outcome.fail(Verdict::Undecided, "limit", error),
+            (_, Ok(ruling)) => outcome.apply(ruling, kind, ignores_unsupported),
+        }
+        outcome
+    }
+
+    /// For what is wrong with the manifest itself.
+    pub fn of_fault(fault: &whycert_syntax::Error) -> Outcome {
+        let (file, claim) = (fault.place.file.to_string_lossy(), "the manifest is valid".into());
+        let mut outcome = Outcome::blank(&file, "manifest", claim, &fault.place);
+        outcome.fail(Verdict::Undecided, UNREADABLE, fault);
+        outcome
+    }
+
+    pub fn passes(&self) -> bool {
+        self.verdict == Verdict::Verified
+    }
+
+    pub fn is_unreadable(&self) -> bool {
+        self.reason == UNREADABLE
+    }
+
+    /// The axioms that its explanations blame, each once.
+    pub fn axioms(&self) -> Vec<&(Citation, Place)> {
+        let mut axioms: Vec<_> = self.explanations.iter().flat_map(|it| &it.axioms).collect();
+        axioms.sort_by_key(|it| it.0.number);
+        axioms.dedup_by_key(|it| it.0.number);
+        axioms
+    }
+
+    fn blank(theory: &str, kind: &'static str, claim: String, place: &Place) -> Outcome {
+        Outcome {
+            theory: theory.into(),
+            kind,
+            claim,
+            place: place.clone(),
+            verdict: Verdict::Undecided,
+            reason: String::new(),
+            message: String::new(),
+            step: None,
+            supported_part_only: false,
+            certificate: None,
+            goals: Vec::new(),
+            explanations: Vec::new(),
+        }
+    }
+
+    fn apply(&mut self, ruling: Ruling, kind: Kind, ignores_unsupported: bool) {
+        self.supported_part_only = ruling.supported_part_only;
+        if ruling.supported_part_only && ignores_unsupported {
+            self.claim.insert_str(0, SUPPORTED_PART);
+        }
+        match ruling.truth {
+            truth if ruling.supported_part_only && !ignores_unsupported => {
+                let is = if matches!(truth, Truth::True) { "true" } else { "false" };
+                let message = format!(
+                    "{SUPPORTED_PART}it is {is}, but the other axioms might overturn that; \
+                     `ignore-unsupported = true` asks about that part alone, and \
+                     --list-unsupported shows the rest"
+                );
+                self.fail(Verdict::Undecided, "unsupported", message);
+            }
+            Truth::True => self.verdict = Verdict::Verified,
+            Truth::False(breach) => {
+                let is_consistency = kind == Kind::Consistent;
+                let message = if is_consistency { "it has no model" } else { &breach.message };
+                self.fail(Verdict::Refuted, "false", message);
+                self.goals = breach.goals;
+            }
+            Truth::Undefined => {
+                let message = "a fact is neither true nor false in the well-founded model";
+                self.fail(Verdict::Undecided, "undefined", message);
+            }
+        }
+    }
+
+    fn fail(&mut self, verdict: Verdict, reason: &str, message: impl ToString) {
+        (self.verdict, self.reason, self.message) = (verdict, reason.into(), message.to_string());
+    }
+}

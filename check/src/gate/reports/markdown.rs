@@ -1,0 +1,60 @@
+//! Markdown for a pull-request comment. Users' text is always code, so it links and mentions nothing.
+
+use std::io::{self, Write};
+
+use super::{Outcome, TITLE, account, advice, by_theory, plain, summary};
+use crate::{Verdict, counted};
+
+/// GitHub refuses a comment of more than 65,536 characters.
+const ROOM: usize = 64_000;
+
+pub(super) fn write(out: &mut dyn Write, outcomes: &[Outcome]) -> io::Result<()> {
+    let mut page = format!("## {TITLE}\n\n**{}**\n\n", summary(outcomes));
+    advice(outcomes).iter().for_each(|line| page += &format!("{line}\n\n"));
+    let tally = |claims: &[Outcome]| {
+        let (theory, all) = (code(&claims[0].theory), counted(claims.len(), "claim"));
+        let passed = claims.iter().filter(|it| it.passes()).count();
+        format!("- {theory}: {passed} of {all} verified\n")
+    };
+    // False claims come first, since one edit may make every certificate stale.
+    let mut failures: Vec<_> = outcomes.iter().filter(|it| !it.passes()).collect();
+    failures.sort_by_key(|it| it.verdict != Verdict::Refuted);
+    let mut left_out = 0;
+    for section in by_theory(outcomes).map(tally).chain(failures.into_iter().map(failure)) {
+        if page.len() + section.len() <= ROOM {
+            page += &section;
+        } else {
+            left_out += 1;
+        }
+    }
+    if left_out > 0 {
+        page += &format!("\nFor lack of room, see the log for {}.\n", counted(left_out, "item"));
+    }
+    out.write_all(page.as_bytes())
+}
+
+fn failure(outcome: &Outcome) -> String {
+    let (verdict, claim) = (outcome.verdict.word(), code(&outcome.claim));
+    let (theory, place) = (code(&outcome.theory), code(&outcome.place.to_string()));
+    let mut account = account(outcome).join("\n");
+    if let Some((cut, _)) = account.char_indices().nth(ROOM / 8) {
+        account.replace_range(cut.., "\n... the rest is in the log");
+    }
+    let fence = backticks(&account, 3);
+    format!(
+        "\n### {verdict}: {claim}\n\nClaimed of {theory} at {place}.\n\n\
+         {fence}text\n{account}\n{fence}\n"
+    )
+}
+
+fn code(text: &str) -> String {
+    let (text, fence) = (plain(text), backticks(text, 1));
+    let pad = if text.contains('`') { " " } else { "" };
+    format!("{fence}{pad}{text}{pad}{fence}")
+}
+
+/// A run of backticks that nothing in the text can close.
+fn backticks(text: &str, least: usize) -> String {
+    let longest = text.split(|it| it != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(least.max(longest + 1))
+}

@@ -1,0 +1,23 @@
+//! Text for a terminal, or the log of a build.
+
+use super::{Outcome, account, by_theory, headline, plain};
+use crate::{Lines, say};
+
+/// No line starts with users' text, which a build's runner might take for a command.
+pub(super) fn theory(out: &mut Lines, outcomes: &[Outcome], failures_only: bool) {
+    for outcomes in by_theory(outcomes) {
+        if failures_only && outcomes.iter().all(Outcome::passes) {
+            continue;
+        }
+        say!(out, "In {}:", plain(&outcomes[0].theory));
+        for outcome in outcomes {
+            if !outcome.passes() {
+                say!(out, "  {}  ({})", headline(outcome), plain(&outcome.place.to_string()));
+                account(outcome).iter().for_each(|it| out.line(format!("    | {it}").trim_end()));
+            } else if !failures_only {
+                say!(out, "  {}", headline(outcome));
+            }
+        }
+        out.line("");
+    }
+}

@@ -1,0 +1,152 @@
+//! `gate`: the prover's side. The manifest, the verdicts and the reports are `whycert-check`'s.
+
+use std::collections::{HashMap, HashSet};
+
+use whycert_certs::{AxiomId, GoalId, Text};
+use whycert_check::gate::{self, Explanation, Mode, Prover};
+use whycert_check::{Checked, Citation, Lines, Result, counted, say};
+use whycert_kernel::Statement;
+use whycert_prover::explain::{Kind, Request, Wanted};
+use whycert_syntax::{Asked, Document};
+
+use super::Run;
+use crate::text::{self, DEFAULT_LIMIT, Details};
+use crate::view::{Derivation, Proof};
+use crate::{Reasoner, Settings};
+
+/// The most lines in the explanation of one goal.
+const LONGEST: usize = 300;
+
+/// Decide whether every claim in a manifest holds, and explain each that does not
+#[derive(Debug, clap::Args)]
+#[group(id = "proving-gate")]
+#[command(after_help = "Examples:
+  whycert gate examples/gate/whycert.toml
+  whycert gate --update
+  whycert gate --check-only --junit gate.xml")]
+pub(super) struct Gate {
+    /// Renew the missing, stale and invalid certificates of each store
+    #[arg(long, conflicts_with = "check_only")]
+    update: bool,
+    #[command(flatten)]
+    gate: gate::Gate,
+}
+
+impl Gate {
+    pub fn run(self, run: &mut Run) -> Result<()> {
+        run.refuse_cert()?;
+        if self.gate.check_only {
+            return self.gate.run(&mut run.report, Mode::CheckOnly);
+        }
+        run.size_pool();
+        let settings = run.start_limits();
+        let provers = |document| -> Box<dyn Prover> {
+            let reasoner = Reasoner::new(document, settings.clone());
+            Box::new(Explainer { reasoner, settings: settings.clone() })
+        };
+        let mode = if self.update { Mode::Update(&provers) } else { Mode::Prove(&provers) };
+        self.gate.run(&mut run.report, mode)
+    }
+}
+
+struct Explainer {
+    reasoner: Reasoner<'static>,
+    settings: Settings,
+}
+
+impl Prover for Explainer {
+    fn classify(&self) -> Result<Checked<'static>> {
+        self.reasoner.classify()
+    }
+
+    fn prove(&self, goals: Asked<'static>) -> Result<Checked<'static>> {
+        self.reasoner.prove(goals)
+    }
+
+    fn explain(&self, goals: &[Text]) -> Result<Vec<Explanation>> {
+        let asked = self.reasoner.document().reread(goals)?;
+        let (checked, reasons) = self.reasoner.prove_with_reasons(asked)?;
+        let details = Details::new(&checked, DEFAULT_LIMIT);
+        let justifications = self.justifications(&checked);
+        let mut explanations = vec![Explanation::default(); goals.len()];
+        for finding in checked.findings() {
+            let (Statement::Entailed(goal) | Statement::NotEntailed(goal)) = finding.statement
+            else {
+                continue;
+            };
+            let Explanation { lines, axioms } = &mut explanations[goal as usize];
+            *lines = captured(|out| {
+                say!(out, "{}.", checked.finding_text(finding));
+                if let Statement::NotEntailed(_) = finding.statement {
+                    details.write(out, &finding.statement);
+                    return reasons[goal as usize].iter().for_each(|it| text::why_not(out, it));
+                }
+                let mut proof = details.derivation().proof(goal);
+                if let Some(set) = justifications.get(&goal) {
+                    let document = checked.document();
+                    let cited = |&it| (Citation::of(document, it), document.axiom_place(it));
+                    *axioms = set.iter().map(cited).collect();
+                    axioms.sort_by_key(|it| it.0.number);
+                    out.line("");
+                    say!(out, "A justification, of {}:", counted(set.len(), "axiom"));
+                    axioms.iter().for_each(|it| say!(out, "  {}", it.0));
+                    if proof.axioms.len() != set.len()
+                        || !axioms.iter().all(|it| proof.axioms.contains(&it.0))
+                    {
+                        proof = self.proof_from(set, &goals[goal as usize]).unwrap_or(proof);
+                    }
+                }
+                text::proof(out, &proof);
+            });
+        }
+        Ok(explanations)
+    }
+
+    fn why_unsettled(&self) -> String {
+        self.reasoner.why_unsettled()
+    }
+}
+
+impl Explainer {
+    /// One for each entailed goal that has any. A goal that rests on a negation has a proof alone.
+    fn justifications(&self, checked: &Checked<'static>) -> HashMap<GoalId, Vec<AxiomId>> {
+        let entailed = checked.findings().filter_map(|finding| match finding.statement {
+            Statement::Entailed(goal) => Some(vec![goal]),
+            _ => None,
+        });
+        let groups: Vec<_> = entailed.collect();
+        let request = Request { wanted: Wanted::One, ..Request::default() };
+        let search =
+            || self.reasoner.explain(Kind::Justifications, checked.asked.clone(), &groups, request);
+        let explained = (!groups.is_empty()).then(search).and_then(Result::ok);
+        let findings = explained.iter().flat_map(|it| it.checked.findings());
+        let sets = findings.filter_map(|finding| match &finding.statement {
+            Statement::Justifications(list) => Some((list.goals[0], list.sets.get(0)?.to_vec())),
+            _ => None,
+        });
+        sets.collect()
+    }
+
+    /// A checked proof that uses these axioms alone.
+    fn proof_from(&self, axioms: &[AxiomId], goal: &Text) -> Option<Proof> {
+        let (whole, kept) = (self.reasoner.document(), HashSet::<_>::from_iter(axioms));
+        let others = (0..).take(whole.theory().axiom_count()).filter(|it| !kept.contains(it));
+        let part: Document = whole.without(&others.collect::<Vec<_>>());
+        let asked = part.reread(std::slice::from_ref(goal)).ok()?;
+        let checked = Reasoner::new(&part, self.settings.clone()).prove(asked).ok()?;
+        let is_proved = checked.findings().any(|it| it.statement == Statement::Entailed(0));
+        is_proved.then(|| Derivation::of(&checked).proof(0))
+    }
+}
+
+/// The first lines that `write` gives.
+fn captured(write: impl FnOnce(&mut Lines)) -> Vec<String> {
+    let mut bytes = Vec::new();
+    write(&mut Lines::new(&mut bytes));
+    let text = String::from_utf8_lossy(&bytes);
+    let mut lines: Vec<_> = text.lines().take(LONGEST).map(String::from).collect();
+    if let rest @ 1.. = text.lines().count() - lines.len() {
+        lines.push(format!("... and {}; `whycert prove` prints them", counted(rest, "more line")));
+    }
+    lines
+}
