@@ -210,12 +210,12 @@ fn open<'t, 'a>(mut tokens: &'t [Token<'a>], setting: &mut Setting) -> Option<&'
                 setting.is_reason = true;
                 1
             }
-            Class::And | Class::Comma | Class::Number | Class::Open => 1,
-            Class::Content
+            Class::Content | Class::Number
                 if tokens.get(1).is_some_and(|it| matches!(it.class, Class::Is | Class::Are)) =>
             {
                 break;
             }
+            Class::And | Class::Comma | Class::Number | Class::Open => 1,
             Class::Every | Class::If => break,
             _ => match preamble(tokens) {
                 Some(length) => length,

@@ -101,8 +101,14 @@ impl<'n> Grammar<'n> {
             self.list(&condition[..at], subject)?;
             head = &condition[at..];
         }
+        self.conclusion(head, subject?)
+    }
+
+    /// What a rule about a kind says of it, and of no one else.
+    fn conclusion(&mut self, tokens: Tokens, subject: Term) -> Option<()> {
         self.in_head = true;
-        self.list(head, subject)
+        self.list(tokens, Some(subject))?;
+        self.statement.head.iter().all(|it| it.subject == subject).then_some(())
     }
 
     /// "Big, red things are kind", "Each cat is a mammal", "No fish is furry".
@@ -111,8 +117,7 @@ impl<'n> Grammar<'n> {
         let quantifier = noun.first()?.class;
         let skip = matches!(quantifier, Class::Every | Class::No);
         self.complement(&noun[usize::from(skip)..], subject, false)?;
-        self.in_head = true;
-        self.list(predicate, Some(subject))?;
+        self.conclusion(predicate, subject)?;
         if quantifier == Class::No {
             let [only] = &mut self.statement.head[..] else { return None };
             *only = only.opposite();
@@ -141,6 +146,9 @@ impl<'n> Grammar<'n> {
 
     /// Returns the subject, which the next item may leave out.
     fn item(&mut self, item: Tokens, last: Option<Term>) -> Option<Term> {
+        if item[0].class == Class::So && item.iter().any(is_copula) {
+            return None;
+        }
         let denial = ["it", "is", "not", "true", "that"];
         let is_denied = item.len() > 5 && item.iter().map(|it| it.word).take(5).eq(denial);
         let item = if is_denied { &item[5..] } else { item };
@@ -262,7 +270,7 @@ impl<'n> Grammar<'n> {
             return earlier.or(self.topic.map(Term::Entity));
         }
         let name = after(tokens, Class::The).unwrap_or(tokens);
-        let is_name = name.first()?.class == Class::Content
+        let is_name = !name.is_empty()
             && name.iter().all(|it| matches!(it.class, Class::Content | Class::Number));
         is_name.then(|| Term::Entity(self.names.id(Sort::Entity, words(name))))
     }

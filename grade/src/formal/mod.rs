@@ -61,13 +61,16 @@ fn chain(posed: &Posed, audit: &Audit, text: &str, show_reading: bool) -> Chain 
             waiting.extend(&audit.steps[step].uses);
         }
     }
+    if matches!(posed.asked, Asked::Owl(..)) {
+        spare_lemmas(posed, audit, &mut is_used);
+    }
     let stated =
         posed.linked.steps.iter().map(|it| it.conclusion.map(|goal| posed.asked.goal_text(goal)));
     let is_inference = |it: &Option<String>| {
         it.as_ref().is_some_and(|it| posed.asked.document().find_axiom(it).is_err())
     };
     let length = Length {
-        steps: audit.steps.len() as u32,
+        steps: (audit.steps.len() + idle_rules(posed, &is_used, text)) as u32,
         used_steps: is_used.iter().filter(|&&it| it).count() as u32,
         inferences: stated.clone().filter(is_inference).count() as u32,
     };
@@ -83,6 +86,44 @@ fn chain(posed: &Posed, audit: &Audit, text: &str, show_reading: bool) -> Chain 
     }
     let is_valid = reaches_goal && audit.first_fault(false).is_none();
     Chain { is_valid, length, errors, reaches_goal, unread: posed.skipped.len() as u32, reading }
+}
+
+/// An OWL step follows from any premises that entail it, so the goal never needs a lemma. One for
+/// each line that the goal does use is no padding, if it rests on such lines alone.
+fn spare_lemmas(posed: &Posed, audit: &Audit, is_used: &mut [bool]) {
+    let (steps, mut allowed) = (&posed.linked.steps, is_used.iter().filter(|&&it| it).count());
+    for (position, step) in audit.steps.iter().enumerate() {
+        let is_new = steps[..position].iter().all(|it| it.conclusion != steps[position].conclusion);
+        let is_lemma = !step.uses.is_empty() && step.uses.iter().all(|&it| is_used[it]);
+        if allowed > 0 && !is_used[position] && is_new && is_lemma {
+            (is_used[position], allowed) = (true, allowed - 1);
+        }
+    }
+}
+
+/// A Datalog rule on a line of its own is no step, yet it is padding unless a step that the goal
+/// rests on concludes its relation.
+fn idle_rules(posed: &Posed, is_used: &[bool], text: &str) -> usize {
+    let document = posed.asked.document();
+    let (Theory::Datalog(program), Questions::Datalog(questions)) =
+        (document.theory(), posed.asked.questions())
+    else {
+        return 0;
+    };
+    let used = posed.linked.steps.iter().zip(is_used).filter(|it| *it.1);
+    let goals = used.filter_map(|it| it.0.conclusion);
+    let mut concluded: Vec<_> =
+        goals.map(|it| questions.goals[it as usize].atom.relation).collect();
+    let has_step = |line| posed.origins.iter().any(|it| it.line == line);
+    let is_own = |&(line, text): &(usize, &str)| {
+        text.contains(":-") && !has_step(line) && posed.skipped.binary_search(&line).is_err()
+    };
+    let mut serves = |text: &str| {
+        let head = text.split(":-").next().unwrap_or(text);
+        let is_head = |&it: &u32| head.contains(&*program.relations[it as usize].name);
+        concluded.iter().position(is_head).map(|it| concluded.swap_remove(it)).is_some()
+    };
+    (1..).zip(text.lines()).filter(is_own).filter(|it| !serves(it.1)).count()
 }
 
 /// The depth of a verified derivation of a goal: the rules, or the axioms after the first, on its

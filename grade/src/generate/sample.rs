@@ -2,6 +2,7 @@
 //!
 //! Two facts that follow swap their last arguments. If neither result follows, they are the false
 //! twins: every name is then asked about as often with one label as with the other.
+//! Only if such pairs run out does a fact get a twin by itself.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -62,7 +63,15 @@ impl Grader {
             count += family.len();
             families.extend((!family.is_empty()).then_some(family));
         }
-        if families.is_empty() {
+        for others in std::mem::take(&mut sampler.waiting).values() {
+            for (fact, task) in others {
+                if count < recipe.count {
+                    families.push(sampler.leftover(fact, task, others)?);
+                    count += families.last().map_or(0, Vec::len);
+                }
+            }
+        }
+        if count == 0 {
             return Err(
                 Outcome::BadTask.because("no goals of the theory fit; try a wider range of depths")
             );
@@ -95,33 +104,47 @@ impl<'a> Sampler<'a> {
         }
         let waiting =
             self.waiting.entry((fact.len(), (fact.len() > 2).then(|| fact[0]))).or_default();
-        let crossed = |other: &Fact| {
-            [(fact, other), (other, fact)]
-                .map(|(front, back)| [&front[..fact.len() - 1], &back[fact.len() - 1..]].concat())
-        };
-        let is_false = |it: &Fact| self.closure.wave(it).is_none() && !self.used.contains(it);
-        let mut recent = (0..waiting.len()).rev().take(TRIES);
-        let Some(partner) = recent.find(|&it| crossed(waiting[it].0).iter().all(is_false)) else {
+        let is_false = |it: Fact| self.closure.wave(&it).is_none() && !self.used.contains(&it);
+        let fits = |other| is_false(crossed(fact, other)) && is_false(crossed(other, fact));
+        let Some(partner) = (0..waiting.len()).rev().take(TRIES).find(|&it| fits(waiting[it].0))
+        else {
             waiting.push((fact, task));
             return Ok(Vec::new());
         };
         let (other, other_task) = waiting.swap_remove(partner);
-        let mut family = Vec::new();
-        for (true_task, twin) in [task, other_task].into_iter().zip(crossed(other)) {
-            let goal = self.source.fact_text(&twin);
-            self.used.insert(twin);
-            match self.grader.certify(Task { goal, ..self.base.clone() }) {
-                Ok(false_task) if false_task.answer == Some(false.into()) => {
-                    family.extend([true_task, false_task])
-                }
-                // The argument is of the wrong type for its new place, or the twin is undefined.
-                Ok(_) | Err(crate::Trouble { outcome: Outcome::BadTask, .. }) => {
-                    return Ok(Vec::new());
-                }
-                Err(trouble) => return Err(trouble),
+        Ok(match (self.false_task(crossed(fact, other))?, self.false_task(crossed(other, fact))?) {
+            (Some(twin), Some(other_twin)) => vec![task, twin, other_task, other_twin],
+            _ => Vec::new(),
+        })
+    }
+
+    /// A true task that found no partner, with a twin that has half of another such fact.
+    fn leftover(
+        &mut self,
+        fact: &Fact,
+        task: &Task,
+        others: &[(&Fact, Task)],
+    ) -> Result<Vec<Task>> {
+        let twins =
+            others.iter().take(TRIES).flat_map(|it| [crossed(fact, it.0), crossed(it.0, fact)]);
+        for twin in twins {
+            if let Some(twin) = self.false_task(twin)? {
+                return Ok(vec![task.clone(), twin]);
             }
         }
-        Ok(family)
+        Ok(Vec::new())
+    }
+
+    fn false_task(&mut self, fact: Fact) -> Result<Option<Task>> {
+        let goal = self.source.fact_text(&fact);
+        if self.closure.wave(&fact).is_some() || !self.used.insert(fact) {
+            return Ok(None);
+        }
+        match self.grader.certify(Task { goal, ..self.base.clone() }) {
+            // An argument is of the wrong type for its new place.
+            Err(crate::Trouble { outcome: Outcome::BadTask, .. }) => Ok(None),
+            task => Ok(Some(task?).filter(|it| it.answer == Some(false.into()))),
+        }
     }
 
     fn true_task(&self, fact: &Fact) -> Result<Option<Task>> {
@@ -154,4 +177,9 @@ impl<'a> Sampler<'a> {
             result => result,
         }
     }
+}
+
+/// One fact with the last argument of another of its shape.
+fn crossed(front: &[u32], back: &[u32]) -> Fact {
+    [&front[..front.len() - 1], &back[back.len() - 1..]].concat()
 }
