@@ -16,6 +16,7 @@ const FLAGS_SHOWN: usize = 20;
 
 /// Audit a data set of reasoning tasks, or generate one
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  whycert tasks audit dev.jsonl")]
 pub(super) struct Tasks {
     #[command(subcommand)]
     command: Command,

@@ -9,6 +9,7 @@ mod explain;
 mod files;
 mod gate;
 mod gate_reports;
+mod grade;
 mod laconic;
 mod model;
 mod prove;

@@ -169,13 +169,16 @@ impl Reader<'_> {
         let (known, is_cut) = (self.known, self.is_cut);
         let statement = self.grammar.read(tokens)?;
         let is_known = |term| !matches!(term, Term::Entity(name) if name >= known);
+        let is_ours = |term| matches!(term, Term::Entity(name) if name < known);
         let mut literals = statement.literals();
         let is_meant = if is_cut {
             // The last word may be half of one.
             literals.all(|it| it.predicate < known && it.terms().into_iter().all(is_known))
         } else if statement.is_rule() {
             statement.head.iter().all(|it| it.predicate < known)
-                || (statement.head.len() == 1 && literals.any(|it| it.predicate < known))
+                || (statement.head.len() == 1
+                    && literals
+                        .any(|it| it.predicate < known || it.terms().into_iter().any(is_ours)))
         } else {
             let is_short = statement.head.len() == 1 && tokens[0].class != Class::It;
             let is_name = tokens[0].class == Class::The || matches!(tokens[1].class, Class::Is);

@@ -20,7 +20,7 @@ pub(super) fn split<'a>(text: &'a str, is_record: impl Fn(&str) -> bool) -> Vec<
     if let Some(items) = text.strip_prefix('[') {
         values(items, &mut push);
     } else if text.lines().take(2).all(|line| line.trim_end() != "{") && !is_one_value(text) {
-        text.lines().map(str::trim).filter(|it| !it.is_empty()).for_each(push);
+        text.lines().map(str::trim).filter(|it| !is_blank(it)).for_each(push);
     } else {
         values(text, &mut push);
     }
@@ -34,6 +34,11 @@ pub(super) fn split<'a>(text: &'a str, is_record: impl Fn(&str) -> bool) -> Vec<
             .collect();
     }
     records
+}
+
+/// Comments and code fences are no records, and must not shift those that pair by position.
+fn is_blank(line: &str) -> bool {
+    line.is_empty() || ["#", "//", "```"].iter().any(|it| line.starts_with(it))
 }
 
 fn is_one_value(text: &str) -> bool {

@@ -105,7 +105,9 @@ fn predictions_pair_by_key_or_by_position() {
     let all = tasks(
         "{\"id\": \"t-1\", \"theory\": \"p(a).\", \"goal\": \"p(a)\"}\n{\"id\": \"t-2\", \"theory\": \"p(a).\", \"goal\": \"p(b)\"}",
     );
-    for text in ["[1, 0]", "true\n\"False\"", r#"{"t-2": "no", "t_Q1": {"answer": "yes"}}"#] {
+    for text in
+        ["[1, 0]", "# run 1\ntrue\n\"False\"", r#"{"t-2": "no", "t_Q1": {"answer": "yes"}}"#]
+    {
         assert_eq!(
             Grader::default().grade_batch(&all, &predictions(text)).summary().answer_correct,
             2,

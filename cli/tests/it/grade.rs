@@ -1,0 +1,41 @@
+use serde_json::Value;
+
+use crate::{Folder, assert_has};
+
+fn json(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn generated_tasks_pass_their_audit_and_their_gold_gets_full_marks() {
+    let folder = Folder::new();
+    let made = folder.expect(0, "tasks generate -n 6 --depth 1-2 -o t.jsonl");
+    assert_has(&made.err, "number of rules                   50.0%");
+    assert_eq!(
+        folder.expect(0, "tasks generate -n 6 --depth 1-2 --threads 1").out,
+        folder.read("t.jsonl")
+    );
+    assert_eq!(json(&folder.expect(0, "tasks audit t.jsonl --json").out)[0]["agree"], 6);
+
+    let graded = folder.expect(0, "grade t.jsonl t.jsonl -o s.jsonl --html r.html --json");
+    assert_eq!(json(&graded.out)[0]["reward"]["value"], 1.0);
+    let items = json(&folder.read("s.jsonl"));
+    assert!(items.len() == 6 && items.iter().all(|it| it["proof_valid"] == true));
+    assert_has(&folder.read("r.html"), "strict proof accuracy");
+    assert_has(&folder.expect(2, "grade t.jsonl t.jsonl -o t.jsonl").err, "is an input");
+}
+
+#[test]
+fn a_wrong_label_fails_the_audit_and_a_missing_prediction_does_not_fail_the_batch() {
+    let task =
+        r#"{"id": "a", "theory_file": "academic.dl", "goal": "person(erin)", "answer": false}"#;
+    let folder = Folder::with("t.jsonl", task);
+    assert_has(
+        &folder.expect(1, "tasks audit t.jsonl").out,
+        "disagree: a: labelled false, and it is true",
+    );
+    folder.write("p.jsonl", r#"{"id": "b", "answer": true}"#);
+    let graded = folder.expect(0, "grade t.jsonl p.jsonl");
+    assert_has(&graded.err, "1 unknown id: b");
+    assert_has(&graded.err, "1 item counted as wrong as missing");
+}
