@@ -5,12 +5,13 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::el::{ConceptId, NOTHING, THING};
 use whycert_certs::{AxiomId, Certificate, Claim, Text};
 use whycert_check::{Checked, Citation, Error, Result};
-use whycert_kernel::{Extent, Statement};
+use whycert_kernel::{Extent, List, Statement};
 use whycert_prover::explain::{Request, Wanted};
 
 use crate::Reasoner;
@@ -21,6 +22,17 @@ use crate::view::{Clashes, Class, Faults, Remedies, Root, Sets, Suspect, Taxonom
 const MOST_JUSTIFIED: usize = 200;
 /// So many smallest repairs are offered.
 const MOST_REPAIRS: usize = 3;
+
+/// What [`Reasoner::debug`] is to do.
+#[derive(Clone, Copy, Debug)]
+pub struct Inquiry<'a> {
+    /// The axioms that no repair may remove, ascending.
+    pub keep: &'a [AxiomId],
+    /// How many roots get a story.
+    pub told: usize,
+    /// How long one search for repairs may hold up the rest.
+    pub patience: Option<Duration>,
+}
 
 /// What [`Reasoner::debug`] found.
 #[derive(Default)]
@@ -47,14 +59,13 @@ impl Diagnosis {
 }
 
 impl Reasoner<'_> {
-    /// Explains the faults in the ontology's classification, and tells the story of so many roots.
-    /// No repair removes an axiom to `keep`. What a limit cuts short is left out.
-    pub fn debug(&self, classified: &Checked, keep: &[AxiomId], told: usize) -> Result<Diagnosis> {
+    /// Explains the faults in the ontology's classification. What a limit cuts short is left out.
+    pub fn debug(&self, classified: &Checked, inquiry: Inquiry) -> Result<Diagnosis> {
         let taxonomy = taxonomy(classified)?;
-        let mut found = self.roots(classified, told)?;
+        let mut found = self.roots(classified, inquiry.told)?;
         found.faults.consistent = !taxonomy.is_inconsistent();
         if !found.goals.is_empty() {
-            found.faults.remedies = match self.remedies(classified, keep, told, &mut found) {
+            found.faults.remedies = match self.remedies(classified, inquiry, &mut found) {
                 Err(Error::Undecided(why)) => {
                     Remedies { message: Some(why), ..Remedies::default() }
                 }
@@ -111,29 +122,28 @@ impl Reasoner<'_> {
     fn remedies(
         &self,
         classified: &Checked,
-        keep: &[AxiomId],
-        told: usize,
+        Inquiry { keep, told, patience }: Inquiry,
         found: &mut Diagnosis,
     ) -> Result<Remedies> {
-        let (document, wanted) = (self.document(), Wanted::UpTo(MOST_REPAIRS));
+        let document = self.document();
         loop {
-            let request = Request { wanted, keep: keep.to_vec(), ..Request::default() };
-            let checked = self.repair(document.reread(&found.goals)?, request)?.checked;
-            let Some(Statement::Repairs(list)) = checked.findings().next().map(|it| &it.statement)
-            else {
-                return Err(Error::Undecided(checked.outcome_text(0)));
-            };
+            let hurried = patience.map(|time| self.within(time, usize::MAX));
+            let lists = hurried.as_ref().unwrap_or(self).least_repairs(&found.goals, keep)?;
+            let list = repairs(&lists[0])?;
             let mut remedies = Remedies {
-                smallest: matches!(list.extent, Extent::Smallest | Extent::All),
-                supported_part_only: checked.findings().any(|it| it.supported_part_only),
-                message: list.sets.is_empty().then(|| checked.outcome_text(0)),
+                smallest: is_smallest(list),
+                supported_part_only: lists[0].findings().any(|it| it.supported_part_only),
+                message: list.sets.is_empty().then(|| lists[0].outcome_text(0)),
                 ..Remedies::default()
             };
             let mut remaining = Vec::new();
-            for repair in list.sets.iter().filter(|it| it.len() == list.sets.of(0).len()) {
+            for repair in lists.iter().filter_map(|it| repairs(it).ok()?.sets.get(0)) {
                 let repaired = document.without(repair);
                 let reasoner = self.about(&repaired);
-                let after = reasoner.classify()?;
+                let after = match reasoner.classify() {
+                    Err(Error::Undecided(_)) if !found.repairs.is_empty() => break,
+                    other => other?,
+                };
                 let left = taxonomy(&after)?;
                 let unsatisfiable = left.unsatisfiable();
                 let left_over: Vec<Text> =
@@ -151,7 +161,9 @@ impl Reasoner<'_> {
                 }
             }
             if list.sets.is_empty() || !remedies.repairs.is_empty() {
-                found.lists.extend(checked.verified.certificate().claims.iter().cloned());
+                found
+                    .lists
+                    .extend(lists.iter().flat_map(|it| it.verified.certificate().claims.clone()));
                 return Ok(remedies);
             } else if remaining.is_empty() {
                 let why = "the repaired ontology was not shown to be coherent";
@@ -159,6 +171,31 @@ impl Reasoner<'_> {
             }
             found.goals.extend(remaining);
         }
+    }
+
+    /// A list with a smallest repair, if that is affordable; then one for each of a few others of
+    /// its size. Keeping an axiom of each repair leads to the next, so no large ones are listed.
+    fn least_repairs(&self, goals: &[Text], keep: &[AxiomId]) -> Result<Vec<Checked<'_>>> {
+        let search = |wanted, keep: &[AxiomId]| {
+            let request = Request { wanted, keep: keep.to_vec(), ..Request::default() };
+            let checked = self.repair(self.document().reread(goals)?, request)?.checked;
+            repairs(&checked)?;
+            Ok(checked)
+        };
+        let mut first = search(Wanted::One, keep)?;
+        if !is_smallest(repairs(&first)?) {
+            first = unless_undecided(search(Wanted::Smallest, keep))?.unwrap_or(first);
+        }
+        let size = repairs(&first)?.sets.of(0).len();
+        let (mut lists, mut keep) = (vec![first], keep.to_vec());
+        while lists.len() < MOST_REPAIRS && size > 0 {
+            keep.push(repairs(&lists[lists.len() - 1])?.sets.of(0)[0]);
+            match unless_undecided(search(Wanted::One, &keep))? {
+                Some(next) if repairs(&next)?.sets.of(0).len() == size => lists.push(next),
+                _ => break,
+            }
+        }
+        Ok(lists)
     }
 
     /// Among axioms that are in as many faults, those of a repair come first.
@@ -232,6 +269,18 @@ fn add_hidden(faults: &mut Faults, mut roots: Vec<Root>) {
 
 fn taxonomy<'a>(classified: &'a Checked) -> Result<Taxonomy<'a>> {
     Taxonomy::of(classified).ok_or_else(|| Error::Undecided(classified.outcome_text(0)))
+}
+
+fn repairs<'a>(checked: &'a Checked) -> Result<&'a List> {
+    match checked.findings().next().map(|it| &it.statement) {
+        Some(Statement::Repairs(list)) => Ok(list),
+        _ => Err(Error::Undecided(checked.outcome_text(0))),
+    }
+}
+
+/// A repair of one axiom is minimal, so the empty set is none.
+fn is_smallest(list: &List) -> bool {
+    matches!(list.extent, Extent::Smallest | Extent::All) || list.sets.of(0).len() == 1
 }
 
 fn unless_undecided<T>(result: Result<T>) -> Result<Option<T>> {

@@ -26,7 +26,7 @@ pub mod view;
 use whycert_check::files;
 
 pub use compare::Detail;
-pub use debug::Diagnosis;
+pub use debug::{Diagnosis, Inquiry};
 pub use files::Files;
 pub use reasoner::{Explained, Goals, Reasoner, Settings};
 pub use whycert_check::{Checked, Citation, Error, Result};

@@ -118,7 +118,14 @@ impl Reasoner<'_> {
         if let Some(&axiom) = edits(read, &expected).first() {
             return differs(read, axiom, "still state");
         }
-        if let Some(&axiom) = edits(&expected, read).first() {
+        let mut missing = edits(&expected, read);
+        if let (Document::Datalog(expected), Document::Datalog(read)) = (&expected, read) {
+            // The fact file of a relation that no clause names any more stays, but is not read.
+            let name = |relation| &*expected.program().relations[relation as usize].name;
+            let is_read = |(relation, _)| read.relation(name(relation)).is_some();
+            missing.retain(|&axiom| expected.given_fact(axiom).is_none_or(is_read));
+        }
+        if let Some(&axiom) = missing.first() {
             return differs(&expected, axiom, "also lose");
         }
         // A goal's relation may have gone with the repair, and only `expected` still knows its name.

@@ -1,7 +1,7 @@
 //! `debug`
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use whycert_check::{Error, Result, Verdict, counted, say};
@@ -10,13 +10,15 @@ use whycert_syntax::Document;
 use super::Run;
 use super::mending::Mending;
 use crate::apply::Applied;
-use crate::text;
 use crate::view::{Faults, Taxonomy};
+use crate::{Inquiry, text};
 
 /// Without `--limit`: how many roots are explained in text and in JSON, and how long a list is.
 const TOLD: usize = 3;
 const TOLD_IN_JSON: usize = 50;
 const LISTED: usize = 8;
+/// Without `--timeout`: thousands of unrelated faults get their report with no repair.
+const TIME_FOR_REPAIRS: Duration = Duration::from_secs(30);
 
 /// Explain the unsatisfiable classes of an ontology, root causes first, and find a smallest repair
 #[derive(Debug, clap::Args)]
@@ -52,7 +54,8 @@ impl Debug {
         run.conclude(&classified)?;
         let start = Instant::now();
         let told = run.limit_or(if run.report.options.json { TOLD_IN_JSON } else { TOLD });
-        let mut found = reasoner.debug(&classified, &keep, told)?;
+        let patience = run.report.options.timeout.is_none().then_some(TIME_FOR_REPAIRS);
+        let mut found = reasoner.debug(&classified, Inquiry { keep: &keep, told, patience })?;
         run.report.seconds.prove += start.elapsed().as_secs_f64();
         if run.wants_cert() && !found.goals.is_empty() {
             run.conclude(&reasoner.check(found.certificate(&classified))?)?;

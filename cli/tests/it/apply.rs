@@ -52,6 +52,25 @@ fn fact_files_go_to_a_new_folder_and_no_input_is_replaced() {
 }
 
 #[test]
+fn the_last_rule_about_a_relation_can_go() {
+    let folder = Folder::with("p.dl", "q(X) :- e(X).\nother.\n");
+    folder.write("e.facts", "a\n");
+    folder.expect(0, "repair p.dl q(a) -F . --keep e.facts --apply new.dl");
+    assert_eq!(folder.read("new.dl"), "other.\n");
+}
+
+#[test]
+fn owl_xml_loses_just_the_element() {
+    let file = |axiom: &str| {
+        let head = "<Ontology xmlns='http://www.w3.org/2002/07/owl#'>\n  <!-- stays -->\n";
+        let declared = "<Declaration><Class IRI='http://e/A'/></Declaration>";
+        format!("{head}{axiom}  {declared}\n</Ontology>\n")
+    };
+    let axiom = "  <SubClassOf>\n<Class IRI='http://e/A'/><Class IRI='http://e/B'/></SubClassOf>\n";
+    assert_eq!(repaired("o.owx", &file(axiom), "\"A SubClassOf B\""), file(""));
+}
+
+#[test]
 fn an_import_is_edited_in_a_copy_unless_it_is_kept() {
     let folder = Folder::with_axioms("Import(<part.ofn>)\nSubClassOf(:A :B)");
     folder.write("part.ofn", &ontology("SubClassOf(:B :C)\nSubClassOf(:D :C)"));

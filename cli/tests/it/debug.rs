@@ -21,7 +21,10 @@ fn a_root_is_told_apart_from_its_heir_and_the_certificate_checks() {
     assert_eq!(each(&answer["roots"][0]["heirs"], "name"), json!(["TenuredStudentAdvisor"]));
     assert_eq!(each(&answer["roots"][0]["justification"]["axioms"], "number"), json!([10, 11, 6]));
     assert_eq!((repairs(&answer), &answer["smallest"]), (json!([[6], [10], [11]]), &json!(true)));
-    assert_has(&folder.expect(0, "check academic.ofn faults.cert").out, "3 minimal repairs");
+    assert_has(
+        &folder.expect(0, "check academic.ofn faults.cert").out,
+        "none with fewer than 1 axiom",
+    );
 }
 
 #[test]

@@ -71,7 +71,7 @@ fn a_list_that_omits_a_justification() {
     let answer = rejected(&format!("justify {DEAN} --all"), |it| {
         let list = &mut it["claims"][0]["justifications"];
         array(&mut list["sets"]).pop();
-        list["coverage"] = json!("all-by-sweep");
+        list["coverage"] = json!({ "all-by-sweep": (0..14).collect::<Vec<_>>() });
     });
     assert_eq!(answer["reason"], "incomplete");
 }
