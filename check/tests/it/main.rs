@@ -1,5 +1,7 @@
 //! `whycert-check` on a certificate that no prover made.
 
+mod golden;
+
 use std::fs;
 
 use assert_cmd::cargo::cargo_bin_cmd;

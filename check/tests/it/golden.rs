@@ -1,0 +1,39 @@
+//! Certificates stored by earlier releases. Add to `certs/golden`; never change what is there.
+
+use std::collections::HashSet;
+use std::fs;
+use std::mem::discriminant;
+
+use whycert_certs::Claim;
+use whycert_check::{check, read_certificate};
+use whycert_kernel::{Checker, Extent, Options, Statement};
+use whycert_syntax::Document;
+
+/// `THEORY.NAME.cert` and `THEORY.NAME.json` are one certificate about `THEORY`.
+#[test]
+fn every_stored_certificate_is_verified_whole_in_both_encodings() {
+    let (mut claims, mut coverages) = (HashSet::new(), HashSet::new());
+    for path in glob::glob("../certs/golden/*/*.cert").unwrap().map(Result::unwrap) {
+        let certificate = read_certificate(&path).unwrap();
+        assert_eq!(read_certificate(&path.with_extension("json")).unwrap(), certificate);
+        let mut bytes = Vec::new();
+        certificate.write_binary(&mut bytes).unwrap();
+        assert_eq!(bytes, fs::read(&path).unwrap(), "{path:?}");
+        for claim in &certificate.claims {
+            claims.insert(discriminant(claim));
+            if let Claim::Justifications(list) | Claim::Repairs(list) = claim {
+                coverages.insert(discriminant(&list.coverage));
+            }
+        }
+        let document = Document::load(&path.with_extension("").with_extension(""), None).unwrap();
+        let checker = Checker::new(document.theory(), Options::default()).unwrap();
+        let checked = check(&document, &checker, certificate);
+        for outcome in checked.unwrap_or_else(|it| panic!("{path:?}: {it}")).verified.outcomes() {
+            let statement = &outcome.as_ref().unwrap().statement;
+            if let Statement::Justifications(list) | Statement::Repairs(list) = statement {
+                assert!(!matches!(list.extent, Extent::Undecided(_)), "{path:?}");
+            }
+        }
+    }
+    assert_eq!((claims.len(), coverages.len()), (8, 4), "every kind has a stored certificate");
+}
