@@ -13,6 +13,7 @@ pub struct Certificate {
     /// The goals in canonical text. A checker reads them against the theory for itself.
     pub goals: Vec<Text>,
     /// What is claimed.
+    #[serde(deserialize_with = "crate::encoding::bounded")]
     pub claims: Vec<Claim>,
     /// Derivations and models that the claims cite.
     pub evidence: Evidence,

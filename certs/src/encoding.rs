@@ -1,14 +1,20 @@
 //! The two encodings of a certificate. The only module that knows of bincode.
 
+use std::fmt;
 use std::io::{self, Write};
+use std::marker::PhantomData;
 
 use bincode::config::standard;
-use serde::{Deserialize, Serialize};
+use serde::de::{Error, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::Certificate;
 
 /// The version of the certificate format that this release writes.
 pub const FORMAT_VERSION: u8 = 1;
+
+/// The most claims of a certificate, and the most models. One byte can stand for hundreds in memory.
+pub const MAX_CLAIMS: usize = 1 << 20;
 
 const MAGIC: &[u8] = b"\x89WHYCRT";
 
@@ -85,4 +91,32 @@ fn decode_json(bytes: &[u8]) -> Result<Certificate, DecodeError> {
 
 fn malformed(cause: impl ToString) -> DecodeError {
     DecodeError::Malformed(cause.to_string())
+}
+
+/// Reads a list of at most [`MAX_CLAIMS`] items.
+pub(crate) fn bounded<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    source: D,
+) -> Result<Vec<T>, D::Error> {
+    source.deserialize_seq(Bounded(PhantomData))
+}
+
+struct Bounded<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Bounded<T> {
+    type Value = Vec<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "a list of at most {MAX_CLAIMS} items")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut source: A) -> Result<Vec<T>, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = source.next_element()? {
+            if items.len() == MAX_CLAIMS {
+                return Err(A::Error::invalid_length(MAX_CLAIMS + 1, &self));
+            }
+            items.push(item);
+        }
+        Ok(items)
+    }
 }

@@ -13,7 +13,7 @@ mod text;
 
 pub use certificate::{Blockers, Certificate, Claim, Coverage, Evidence, Explanation};
 pub use digest::Digest;
-pub use encoding::{DecodeError, FORMAT_VERSION};
+pub use encoding::{DecodeError, FORMAT_VERSION, MAX_CLAIMS};
 pub use lists::Lists;
 pub use text::Text;
 

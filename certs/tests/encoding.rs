@@ -1,7 +1,9 @@
 //! The bytes of a certificate, and what the decoder makes of bytes that are not one.
 
 use whycert_certs::datalog::{self, Constant, Meaning, Relation, Rows, Step, Value};
-use whycert_certs::{Certificate, Claim, DecodeError, Digest, Evidence, Lists, Text, Theory, el};
+use whycert_certs::{
+    Certificate, Claim, DecodeError, Digest, Evidence, Lists, MAX_CLAIMS, Text, Theory, el,
+};
 
 fn certificate() -> Certificate {
     let evidence = datalog::Evidence {
@@ -67,6 +69,17 @@ fn a_forged_length_allocates_nothing() {
         let mut bytes = binary();
         bytes.splice(position..=position, [253, 0, 0, 0, 0, 0, 0, 0, 0x10]);
         assert_malformed(bytes);
+    }
+}
+
+#[test]
+fn the_number_of_claims_is_bounded() {
+    for (count, is_read) in [(MAX_CLAIMS, true), (MAX_CLAIMS + 1, false)] {
+        let mut bytes = Vec::new();
+        Certificate { claims: vec![Claim::LeastModel; count], ..certificate() }
+            .write_binary(&mut bytes)
+            .unwrap();
+        assert_eq!(Certificate::decode(&bytes).is_ok(), is_read);
     }
 }
 

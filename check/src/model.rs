@@ -11,6 +11,7 @@ use crate::Checked;
 /// A whole well-founded model.
 pub struct Tables<'a> {
     tables: Vec<Table<'a>>,
+    waves_are_least: bool,
 }
 
 /// The facts of one relation that are not false.
@@ -38,7 +39,10 @@ impl Checked<'_> {
             let facts = evidence.model.as_ref().and_then(|model| model.relations.get(id as usize));
             Table { id, relation, listed: facts.filter(|facts| facts.rows.count > 0) }
         };
-        Some(Tables { tables: (0..).zip(&program.relations).map(table).collect() })
+        Some(Tables {
+            tables: (0..).zip(&program.relations).map(table).collect(),
+            waves_are_least: self.verified.waves_are_least(),
+        })
     }
 }
 
@@ -61,7 +65,7 @@ impl<'a> Tables<'a> {
     /// Whether the kernel saw that no fact has an earlier wave. It does not where a relation
     /// depends on its own negation.
     pub fn waves_are_least(&self) -> bool {
-        self.tables.iter().all(|table| table.truths().is_empty())
+        self.waves_are_least
     }
 
     /// The number of true facts at the start and after each sweep, the confirming one included.

@@ -68,7 +68,7 @@ impl Session<'_> {
     /// can run while one is being made. [`Session::check`] does it otherwise.
     pub fn prepare_oracle(&self) {
         if let Problem::El(problem) = &self.problem {
-            _ = problem.saturation(&Work::new(&self.checker.options, self.checker.axioms));
+            _ = problem.saturation(&Work::new(&self.checker.options, self.checker.axioms, 0));
         }
     }
 
@@ -77,7 +77,7 @@ impl Session<'_> {
         require(certificate.theory == self.checker.digest, Cause::WrongTheory)?;
         require(certificate.goals == self.goals, Cause::WrongGoals)?;
         require(!certificate.claims.is_empty(), Cause::NothingClaimed)?;
-        let work = Work::new(&self.checker.options, self.checker.axioms + items(&certificate));
+        let work = Work::new(&self.checker.options, self.checker.axioms, items(&certificate));
         let claims = &certificate.claims;
         let (outcomes, conclusions) = match (&self.problem, &certificate.evidence) {
             (Problem::Datalog(problem), Evidence::Datalog(evidence)) => {
@@ -99,7 +99,7 @@ pub(crate) fn judge_each(
     judge: impl Fn(&Claim) -> Result<Finding> + Sync,
 ) -> Result<Vec<Outcome>> {
     let numbered: Vec<_> = claims.iter().enumerate().collect();
-    work.map(&numbered, |&(position, claim)| match judge(claim) {
+    work.map(&numbered, |&(position, claim)| match work.spend(0).and_then(|()| judge(claim)) {
         Ok(finding) => Ok(Ok(finding)),
         Err(Failure::Undecided(limit)) => Ok(Err(limit)),
         Err(Failure::Rejected(mut rejection)) => {

@@ -129,7 +129,7 @@ pub enum Culprit {
 /// Why a claim is neither verified nor rejected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
-    /// The work allowed was spent.
+    /// The work or memory allowed was spent.
     Work,
     /// The caller asked for a stop.
     Stopped,

@@ -17,7 +17,7 @@ pub struct Verified {
 /// What each step concluded.
 #[derive(Debug)]
 pub(crate) enum Conclusions {
-    Datalog(Vec<RelationId>, Lists<Value>),
+    Datalog { relations: Vec<RelationId>, rows: Lists<Value>, waves_are_least: bool },
     El(Vec<(Conclusion, Option<ConceptId>)>),
 }
 
@@ -33,9 +33,15 @@ impl Verified {
         &self.certificate
     }
 
+    /// Whether the waves of the Datalog model are least depths. They are unless a rule negates a
+    /// relation of its own stratum.
+    pub fn waves_are_least(&self) -> bool {
+        matches!(self.conclusions, Conclusions::Datalog { waves_are_least: true, .. })
+    }
+
     /// The fact that a Datalog step concludes.
     pub fn fact(&self, step: StepId) -> Option<(RelationId, &[Value])> {
-        let Conclusions::Datalog(relations, rows) = &self.conclusions else { return None };
+        let Conclusions::Datalog { relations, rows, .. } = &self.conclusions else { return None };
         Some((*relations.get(step as usize)?, rows.of(step)))
     }
 

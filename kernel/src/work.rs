@@ -13,15 +13,19 @@ const BASE_WORK: u64 = 1_000_000_000;
 const WORK_PER_ITEM: u64 = 5_000;
 /// With fewer items than this, threads cost more than they save.
 const ITEMS_FOR_THREADS: usize = 4_000;
-/// The units that keeping something in memory costs, so that the bound on work bounds memory too.
-pub(crate) const STORING: usize = 50;
+/// The units that keeping an entry of some 50 bytes in memory costs.
+const STORING: usize = 50;
+/// The entries that one meter may count, and the further ones for each axiom. Nothing in the
+/// certificate raises this, so padding buys no memory.
+const BASE_ENTRIES: u64 = 12_000_000;
+const ENTRIES_PER_AXIOM: u64 = 200;
 
 /// How much the kernel may do. None of it can turn a rejection into an acceptance.
 #[derive(Clone, Debug)]
 pub struct Options {
     /// The threads to check with.
     pub threads: usize,
-    /// Multiplies the work allowed, which is otherwise in proportion to the input's size.
+    /// Multiplies the work and memory allowed, which are otherwise in proportion to the input's size.
     pub effort: u64,
     /// Set it from another thread to end the check, undecided.
     pub stop: Arc<AtomicBool>,
@@ -37,16 +41,22 @@ pub(crate) struct Work<'a> {
     stop: &'a AtomicBool,
     threads: usize,
     allowed: u64,
+    storable: u64,
     spent: AtomicU64,
 }
 
 impl<'a> Work<'a> {
-    pub fn new(options: &'a Options, items: usize) -> Work<'a> {
-        let allowed = (items as u64).saturating_mul(WORK_PER_ITEM).saturating_add(BASE_WORK);
+    /// For a theory with so many axioms, and a certificate with so many items.
+    pub fn new(options: &'a Options, axioms: usize, items: usize) -> Work<'a> {
+        let items = items.saturating_add(axioms);
+        let limit = |base: u64, count: usize, each: u64| {
+            (count as u64).saturating_mul(each).saturating_add(base).saturating_mul(options.effort)
+        };
         Work {
             stop: &options.stop,
             threads: if items < ITEMS_FOR_THREADS { 1 } else { options.threads },
-            allowed: allowed.saturating_mul(options.effort),
+            allowed: limit(BASE_WORK, items, WORK_PER_ITEM),
+            storable: limit(BASE_ENTRIES, axioms, ENTRIES_PER_AXIOM),
             spent: AtomicU64::new(0),
         }
     }
@@ -63,7 +73,7 @@ impl<'a> Work<'a> {
     }
 
     pub fn meter(&self) -> Meter<'_> {
-        Meter { work: self, unreported: 0 }
+        Meter { work: self, unreported: 0, stored: 0 }
     }
 
     /// Runs two jobs, side by side if a second thread is to be had.
@@ -108,13 +118,23 @@ impl<'a> Work<'a> {
     }
 }
 
-/// One thread's count of work, reported in batches.
+/// One job's count of its work, reported in batches, and of the entries that it keeps.
 pub(crate) struct Meter<'a> {
     work: &'a Work<'a>,
     unreported: usize,
+    stored: usize,
 }
 
 impl Meter<'_> {
+    #[inline]
+    pub fn store(&mut self, entries: usize) -> Result<()> {
+        self.stored = self.stored.saturating_add(entries);
+        if self.stored as u64 > self.work.storable {
+            return Err(Limit::Work.into());
+        }
+        self.spend(entries.saturating_mul(STORING))
+    }
+
     #[inline]
     pub fn spend(&mut self, units: usize) -> Result<()> {
         self.unreported = self.unreported.saturating_add(units);

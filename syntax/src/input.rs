@@ -14,7 +14,7 @@ pub const MAX_INPUT_BYTES: u64 = (1 << 32) - 1;
 
 /// A gzipped file may grow to this many times its size, or to [`ALWAYS_INFLATED`] if that is more.
 const MAX_INFLATION: u64 = 200;
-const ALWAYS_INFLATED: u64 = 256 << 20;
+const ALWAYS_INFLATED: u64 = 32 << 20;
 
 /// The bytes of a file, gzipped or not.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {

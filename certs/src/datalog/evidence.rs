@@ -68,8 +68,8 @@ pub struct Facts {
     /// The facts.
     pub rows: Rows,
     /// One per row: 0 if it is given. Otherwise some body of the fact's own truth has all its
-    /// `Holds` facts in earlier waves. If no relation has `truths`, it is the earliest such wave
-    /// from 1: the least depth of a derivation.
+    /// `Holds` facts in earlier waves. If no rule negates its own stratum, it is the earliest such
+    /// wave from 1: the least depth of a derivation.
     pub waves: Vec<u32>,
     /// One per row, or none if all are [`TRUE`]. A `Holds` of a lower stratum counts as `TRUE`,
     /// `UNDEFINED` or `FALSE`, by its sign.

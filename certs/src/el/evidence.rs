@@ -20,6 +20,7 @@ pub struct Evidence {
     /// The derivation.
     pub steps: Vec<Step>,
     /// Models of all the parts.
+    #[serde(deserialize_with = "crate::encoding::bounded")]
     pub models: Vec<Model>,
 }
 

@@ -8,7 +8,7 @@ use whycert_certs::datalog::{Arithmetic, Constant, Function, MAX_STRING, Test, V
 
 use super::constants::{Constants, Datum};
 use crate::failure::{Limit, Result};
-use crate::work::{Meter, STORING};
+use crate::work::Meter;
 
 /// Evaluates on one thread. The values that it makes differ from all that it was given.
 pub(super) struct Builtins<'a> {
@@ -69,7 +69,7 @@ impl<'a> Builtins<'a> {
         if let Some(value) = Value::small(number) {
             return Ok(Some(value));
         }
-        self.meter.spend(STORING)?;
+        self.meter.store(1)?;
         self.constants.intern(Constant::Number(number)).map(Some)
     }
 
@@ -122,7 +122,7 @@ impl<'a> Builtins<'a> {
             _ => None,
         };
         let Some(text) = text else { return Ok(None) };
-        self.meter.spend(STORING + text.len())?;
+        self.meter.store(1 + text.len() / 50)?;
         if text.len() > MAX_STRING {
             return Err(Limit::Size.into());
         }
@@ -147,10 +147,9 @@ impl<'a> Builtins<'a> {
 
     fn matches(&mut self, pattern: Value, text: Value) -> Result<Option<bool>> {
         let Some((source, text)) = strings(&self.constants, pattern, text) else { return Ok(None) };
-        // A counted repetition makes a short pattern into a large automaton.
-        let size = if source.contains('{') { 1 << 16 } else { source.len() + 1 };
-        let compiling = if self.patterns.contains_key(&pattern) { 1 } else { 1000 };
-        self.meter.spend(size.saturating_mul(text.len() + compiling))?;
+        let size = automaton_size(source);
+        self.meter.store(if self.patterns.contains_key(&pattern) { 0 } else { 10 + size })?;
+        self.meter.spend(size.saturating_mul(text.len() + 1))?;
         // A pattern that is sound by itself cannot break out of the anchors.
         let compile =
             || Regex::new(source).and_then(|_| Regex::new(&format!(r"\A(?:{source})\z"))).ok();
@@ -161,6 +160,16 @@ impl<'a> Builtins<'a> {
             .as_ref()
             .map(|it| it.is_match(text)))
     }
+}
+
+/// A bound on the states of a pattern: each counted repetition may multiply them. `regex-lite`
+/// refuses to build more than the cap.
+fn automaton_size(pattern: &str) -> usize {
+    let counts = pattern.split('{').skip(1).map(|rest| {
+        let counts = rest.split('}').next().unwrap_or_default().split(',');
+        counts.filter_map(|count| count.trim().parse().ok()).fold(1, usize::max)
+    });
+    counts.fold(pattern.len() + 1, usize::saturating_mul).min(1 << 19)
 }
 
 fn strings<'a>(constants: &'a Constants, a: Value, b: Value) -> Option<(&'a str, &'a str)> {

@@ -14,6 +14,8 @@ pub(super) struct Database<'a> {
     pub constants: &'a Constants<'a>,
     pub work: &'a Work<'a>,
     pub relations: Vec<Relation<'a>>,
+    /// Whether no rule negates a relation of its own stratum.
+    pub is_stratified: bool,
 }
 
 pub(super) struct Relation<'a> {
@@ -40,7 +42,8 @@ impl<'a> Database<'a> {
         model: Option<&'a Model>,
         work: &'a Work,
     ) -> Result<Database<'a>> {
-        let mut database = Database { theory, constants, work, relations: Vec::new() };
+        let mut database =
+            Database { theory, constants, work, relations: Vec::new(), is_stratified: true };
         for (relation, own) in (0..).zip(&theory.program.relations) {
             database.relations.push(Relation {
                 table: Table::new(&own.given, own.arity as usize),
@@ -79,6 +82,7 @@ impl<'a> Database<'a> {
             if other > own || (other == own && how == Use::Aggregated) {
                 return Err(Cause::BadStrata.blaming(Culprit::Relation(head)));
             }
+            self.is_stratified &= other < own || how == Use::Positive;
         }
         model.demands.iter().try_for_each(|demand| self.add_demand(demand))
     }

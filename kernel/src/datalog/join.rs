@@ -10,7 +10,7 @@ use super::database::Database;
 use super::plan::{Folding, Lookup, Plan, Slot, Step, Target};
 use super::table::Table;
 use crate::failure::{Cause, Result, require};
-use crate::work::STORING;
+use crate::work::Work;
 
 /// What the literals so far amount to: their least truth, and their latest wave.
 #[derive(Clone, Copy)]
@@ -54,6 +54,7 @@ impl Iterator for Candidates<'_> {
 pub(super) struct Join<'a> {
     pub slots: Vec<Value>,
     pub builtins: Builtins<'a>,
+    work: &'a Work<'a>,
     /// Kept so that calling a function allocates nothing.
     arguments: Vec<Value>,
     /// The value of each aggregate, known by its address, at the inputs seen so far.
@@ -64,7 +65,13 @@ impl<'a> Join<'a> {
     pub fn new(database: &'a Database, plan: &Plan) -> Join<'a> {
         let arithmetic = database.theory.program.arithmetic;
         let builtins = Builtins::new(arithmetic, database.constants, database.work.meter());
-        Join { slots: plan.slots.clone(), builtins, arguments: Vec::new(), folded: HashMap::new() }
+        Join {
+            slots: plan.slots.clone(),
+            builtins,
+            work: database.work,
+            arguments: Vec::new(),
+            folded: HashMap::new(),
+        }
     }
 
     #[inline]
@@ -209,14 +216,16 @@ impl<'a> Join<'a> {
         if let Some(&value) = self.folded.get(&key) {
             return Ok(value);
         }
+        // The solutions are dropped again, so they have a meter of their own.
+        let mut meter = self.work.meter();
         let mut solutions: HashSet<Vec<Value>> = HashSet::new();
         self.run(&folding.steps, WHOLE, |join, _, support| {
             require(support.truth == TRUE, Cause::UndefinedAggregate)?;
             solutions.insert(join.values(&folding.solution).collect());
-            join.builtins.meter.spend(STORING + 4 * folding.solution.len())
+            meter.store(1 + folding.solution.len() / 8)
         })?;
         let value = self.fold(folding.fold, solutions.iter().map(|solution| solution[0]))?;
-        self.builtins.meter.spend(2 * STORING + 4 * folding.inputs.len())?;
+        self.builtins.meter.store(1 + folding.inputs.len() / 8)?;
         self.folded.insert(key, value);
         Ok(value)
     }

@@ -51,13 +51,21 @@ impl<'a> Problem<'a> {
         let constants = Constants::new(Some(&self.constants), &evidence.constants)?;
         let database = Database::new(self.theory, &constants, evidence.model.as_ref(), work)?;
         model::check(&database)?;
+        let waves_are_least = database.is_stratified;
         let derived = derivation::replay(&database, evidence)?;
         let judge =
             Judge { goals: self.goals, database, derived: &derived, graph: OnceLock::new() };
         let outcomes = judge_each(claims, work, |claim| {
             Ok(Finding { statement: judge.claim(claim)?, supported_part_only: false })
         })?;
-        Ok((outcomes, Conclusions::Datalog(derived.relations, derived.rows)))
+        Ok((
+            outcomes,
+            Conclusions::Datalog {
+                relations: derived.relations,
+                rows: derived.rows,
+                waves_are_least,
+            },
+        ))
     }
 }
 
@@ -140,7 +148,7 @@ impl Judge<'_> {
             let answers = if truth == UNDEFINED { &mut undefined } else { &mut certain };
             answers.push(table.row(row).iter().copied());
         }
-        self.database.work.spend(4 * (certain.items().len() + undefined.items().len()))?;
+        self.database.work.spend(50 * (certain.items().len() + undefined.items().len()))?;
         Ok(Statement::Answers { goal, certain, undefined })
     }
 
@@ -148,14 +156,14 @@ impl Judge<'_> {
         let Database { theory, work, .. } = self.database;
         let graph = self.graph.get_or_init(|| model::record(&self.database));
         let graph = graph.as_ref().map_err(Clone::clone)?;
-        let mut cone = Cone::default();
+        let (mut cone, mut meter) = (Cone::default(), work.meter());
         for &goal in &list.goals {
             let (atom, _) = self.ground(goal)?;
             require(!theory.nonmonotone[atom.relation as usize], Cause::NotMonotone)?;
             // A goal that the whole program does not entail adds no way to the cone's goal.
             for (row, _) in self.matches(atom)? {
                 let fact = self.database.relation(atom.relation).first_fact + row;
-                cone.add_goal(graph, [(fact, None)].into_iter(), &mut work.meter())?;
+                cone.add_goal(graph, [(fact, None)].into_iter(), &mut meter)?;
             }
         }
         oracle::check(kind, list, cone, theory.program.axiom_count(), work)

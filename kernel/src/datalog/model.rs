@@ -11,7 +11,6 @@ use super::join::{Frame, Join, Share, Support, WHOLE};
 use super::plan::{Plan, Step};
 use crate::failure::{Cause, Culprit, Failure, Result};
 use crate::oracle::{Condition, FactId, Graph, Recording};
-use crate::work::STORING;
 
 /// A join is split into a part for every so many rows that it looks at, up to a limit.
 const ROWS_PER_PART: u32 = 8192;
@@ -22,7 +21,6 @@ pub(super) fn check(database: &Database) -> Result<()> {
     let pass = Pass {
         database,
         supported: database.relations.iter().map(|it| flags(it.waves.len())).collect(),
-        waves_are_least: database.relations.iter().all(|it| it.truths.is_empty()),
     };
     let listed = (0..).zip(&database.relations).filter(|it| it.1.is_listed).map(|it| it.0);
     listed.clone().try_for_each(|relation| pass.check_given(relation))?;
@@ -77,7 +75,6 @@ struct Pass<'a> {
     database: &'a Database<'a>,
     /// By relation and row.
     supported: Vec<Vec<AtomicBool>>,
-    waves_are_least: bool,
 }
 
 impl Pass<'_> {
@@ -121,11 +118,11 @@ impl Pass<'_> {
             }
             // More literals only make a body less true and later. So the inner loops may be unable
             // to object to this head, and unable or not needed to support it.
-            if let Some(Frame { outer, .. }) = frames.get(plan.head_known_at)
-                && self.objection(head, *outer).is_none()
-                && (supports || head.wave <= outer.wave)
-            {
-                frames.truncate(plan.head_known_at);
+            let is_idle = |&Frame { outer, .. }: &Frame| {
+                self.objection(head, outer).is_none() && (supports || head.wave <= outer.wave)
+            };
+            if let Some(idle) = frames.iter().skip(plan.head_known_at).position(is_idle) {
+                frames.truncate(plan.head_known_at + idle);
             }
             Ok(())
         })
@@ -136,8 +133,8 @@ impl Pass<'_> {
         if head.truth < body.truth {
             return Some(Cause::MissingFact);
         }
-        let is_late = head.truth == body.truth && head.wave.saturating_sub(body.wave) > 1;
-        (self.waves_are_least && is_late).then_some(Cause::LateWave)
+        let is_late = head.wave.saturating_sub(body.wave) > 1;
+        (self.database.is_stratified && is_late).then_some(Cause::LateWave)
     }
 }
 
@@ -145,7 +142,7 @@ fn blame(cause: Cause, relation: RelationId, row: impl Iterator<Item = Value>) -
     cause.blaming(Culprit::Fact(relation, row.collect()))
 }
 
-/// Every given fact and every instance of a rule, in a model that has passed [`check`].
+/// Every given fact and every instance of a monotone rule, in a model that has passed [`check`].
 pub(super) fn record(database: &Database) -> Result<Graph> {
     let program = database.theory.program;
     let fact = |id: RelationId, row: &[Value]| -> Result<FactId> {
@@ -153,7 +150,7 @@ pub(super) fn record(database: &Database) -> Result<Graph> {
         Ok(relation.first_fact
             + relation.table.find(|column| row[column]).ok_or(Cause::MissingFact)?)
     };
-    let mut recording = Recording::default();
+    let (mut recording, mut meter) = (Recording::default(), database.work.meter());
     for ((id, own), first_axiom) in (0..).zip(&program.relations).zip(program.first_axioms()) {
         for row in 0..own.given.count {
             let given = fact(id, own.given.row(row, own.arity as usize))?;
@@ -162,6 +159,9 @@ pub(super) fn record(database: &Database) -> Result<Graph> {
     }
     for (rule, plan) in &plans(database)? {
         let rule = &program.rules[*rule as usize];
+        if database.theory.nonmonotone[rule.head.relation as usize] {
+            continue;
+        }
         Join::new(database, plan).run(&plan.steps, WHOLE, |join, frames, _| {
             let premises =
                 plan.steps.iter().zip(frames.iter()).filter_map(|(step, frame)| match step {
@@ -170,7 +170,7 @@ pub(super) fn record(database: &Database) -> Result<Graph> {
                 });
             let head = fact(rule.head.relation, &join.values(&plan.head).collect::<Vec<_>>())?;
             recording.push(head, Condition::Axiom(rule.clause), &premises.collect::<Vec<_>>());
-            join.builtins.meter.spend(STORING + 4 * frames.len())
+            meter.store(1 + frames.len() / 8)
         })?;
     }
     recording.finish()

@@ -9,7 +9,9 @@ use whycert_certs::datalog::{
 use super::database::{Database, Relation};
 use super::table::{Index, Table};
 use crate::failure::{Cause, Result, at, require};
-use crate::work::STORING;
+
+/// The work of planning one term. It is high, since plans are kept.
+const PLANNING: usize = 500;
 
 /// A position among the values of a join: the variables, and then the constants.
 pub(super) type Slot = usize;
@@ -119,7 +121,7 @@ struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     fn new(database: &'a Database, variables: usize) -> Result<Planner<'a>> {
-        database.work.spend(STORING + 4 * variables)?;
+        database.work.spend(PLANNING + 4 * variables)?;
         let (slots, bound) = (vec![Value::default(); variables], vec![false; variables]);
         Ok(Planner { database, slots, bound, stratum: None })
     }
@@ -152,7 +154,7 @@ impl<'a> Planner<'a> {
         let relation = self.database.relation(atom.relation);
         self.database
             .work
-            .spend(STORING * (1 + atom.terms.len()) * (1 + relation.demands.len()))?;
+            .spend(PLANNING * (1 + atom.terms.len()) * (1 + relation.demands.len()))?;
         let columns: Vec<usize> =
             (0..atom.terms.len()).filter(|&it| self.is_bound(atom.terms[it])).collect();
         let key = columns.iter().map(|&it| self.source(atom.terms[it])).collect::<Result<_>>()?;

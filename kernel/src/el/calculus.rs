@@ -8,7 +8,6 @@ use super::saturation::{Agenda, Fact, NodeId, Saturation, Seed};
 use crate::failure::Result;
 use crate::oracle::Condition::{Always, Doubtful};
 use crate::oracle::{Condition, FactId};
-use crate::work::STORING;
 
 impl Saturation<'_> {
     /// What holds of a node by its seed; and a universal role leads to all that exists.
@@ -21,7 +20,7 @@ impl Saturation<'_> {
             self.agenda.infer(x, Entered(role), Always, &[]);
         }
         for &(role, condition) in self.index.universal.iter().filter(|_| top == THING) {
-            self.meter.spend(2 * STORING * self.nodes.len())?;
+            self.meter.store(2 * self.nodes.len())?;
             self.agenda.infer(x, Loop(role), condition, &[]);
             for (y, other) in (0..).zip(&self.nodes) {
                 if self.tables.concepts.top(other.seed.concept)? == THING {

@@ -8,7 +8,6 @@ use super::saturation::{Fact, Node, NodeId, Saturation, Seed};
 use crate::failure::Result;
 use crate::oracle::Condition::Always;
 use crate::oracle::{Condition, FactId};
-use crate::work::STORING;
 
 impl Saturation<'_> {
     pub fn equate(&mut self) -> Result<()> {
@@ -139,7 +138,8 @@ impl Saturation<'_> {
     ) -> Result<()> {
         if premises.iter().any(|&premise| premise >= self.agenda.old_below) {
             self.agenda.infer(x, fact, condition, premises);
+            self.meter.store(1)?;
         }
-        self.meter.spend(STORING)
+        self.meter.spend(10 * premises.len())
     }
 }

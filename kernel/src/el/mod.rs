@@ -100,13 +100,13 @@ impl<'a> Problem<'a> {
     }
 
     fn list(&self, kind: Kind, list: &Explanation, work: &Work) -> Result<Finding> {
-        let mut cone = Cone::default();
+        let (mut cone, mut meter) = (Cone::default(), work.meter());
         for &goal in &list.goals {
             let inclusions = &self.exact_goal(goal)?.inclusions;
             let saturated = self.saturation(work)?;
             let facts = saturated.goals.of(goal).iter().zip(inclusions);
             let facts = facts.map(|(&fact, &(sub, _))| (fact, Some(sub)));
-            cone.add_goal(&saturated.graph, facts, &mut work.meter())?;
+            cone.add_goal(&saturated.graph, facts, &mut meter)?;
         }
         let statement = oracle::check(kind, list, cone, self.ontology.axioms.len(), work)?;
         let is_partial = |&axiom: &AxiomId| self.ontology.axioms[axiom as usize] == Axiom::Partial;

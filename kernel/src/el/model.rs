@@ -7,7 +7,7 @@ use whycert_certs::el::{Concept, ConceptId, Element, Goal, Model, Part, RoleId, 
 use super::tables::Tables;
 use crate::failure::Cause::IllFormedModel;
 use crate::failure::{Cause, Culprit, Result, at, id, require, require_ascending};
-use crate::work::{Meter, STORING, Work};
+use crate::work::{Meter, Work};
 
 /// An ascending set of elements.
 type Set = Vec<Element>;
@@ -44,7 +44,7 @@ fn role_closure(tables: &Tables, meter: &mut Meter) -> Result<Lists<RoleId>> {
         let mut found: HashSet<RoleId> = HashSet::from([role]);
         let mut pending = vec![role];
         while let Some(role) = pending.pop() {
-            meter.spend(STORING + told.of(role).len())?;
+            meter.store(1 + told.of(role).len() / 50)?;
             pending.extend(told.of(role).iter().filter(|&&above| found.insert(above)));
         }
         closure.push(found);
@@ -102,7 +102,7 @@ impl<'a> Interpretation<'a> {
         let (mut into, mut targets, mut edges) = (Lists::default(), Vec::new(), Vec::new());
         for (target, listed) in (0..).zip(listed.iter()) {
             for &(role, source) in listed {
-                meter.spend(10 * above.of(role).len())?;
+                meter.store(above.of(role).len().div_ceil(6))?;
                 edges.extend(above.of(role).iter().map(|&role| (role, source)));
             }
             edges.sort_unstable_by_key(|&(role, source)| u64::from(role) << 32 | u64::from(source));
@@ -194,7 +194,7 @@ impl<'a> Interpretation<'a> {
                 _ => self.members.of(name).to_vec(),
             };
             require(set.len() == 1 || !self.tables.concepts.is_nominal(name), IllFormedModel)?;
-            meter.spend(10 * set.len())?;
+            meter.store(set.len() / 8)?;
             extensions.push(set);
         }
         Ok(extensions)
@@ -255,7 +255,7 @@ impl<'a> Interpretation<'a> {
             let mut sharing: HashMap<(usize, Element), Set> = HashMap::new();
             for (group, members) in groups.iter().enumerate() {
                 for &x in members {
-                    meter.spend(STORING * (1 + successors.of(x).len()))?;
+                    meter.store(1 + successors.of(x).len())?;
                     successors
                         .of(x)
                         .iter()

@@ -9,7 +9,7 @@ use super::tables::Tables;
 use crate::failure::{Result, id};
 use crate::oracle::Condition::{Always, Supposing};
 use crate::oracle::{Condition, FactId, Graph, Recording};
-use crate::work::{Meter, STORING, Work};
+use crate::work::{Meter, Work};
 
 pub(super) type NodeId = u32;
 
@@ -155,7 +155,7 @@ impl Saturation<'_> {
         let fresh = id(self.nodes.len())?;
         let node = *self.by_seed.entry(seed).or_insert(fresh);
         if node == fresh {
-            self.meter.spend(10 * STORING)?;
+            self.meter.store(5)?;
             let exists = self.fresh_fact()?;
             let (types, others, ports, members) = Default::default();
             self.nodes.push(Node { seed, exists, types, others, ports, members });
@@ -178,7 +178,7 @@ impl Saturation<'_> {
                 self.last_fact = fresh;
                 let before = self.agenda.pending.len();
                 self.apply_rules(x, fact, fresh)?;
-                self.meter.spend(STORING * (1 + self.agenda.pending.len() - before))?;
+                self.meter.store(self.agenda.pending.len() - before)?;
             }
         }
         Ok(())

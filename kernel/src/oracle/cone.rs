@@ -8,7 +8,7 @@ use whycert_certs::{AxiomId, Lists};
 
 use super::graph::{Condition, FactId, Graph, Recording};
 use crate::failure::{Result, id};
-use crate::work::{Meter, STORING};
+use crate::work::Meter;
 
 /// The fact of a cone that says that one of its goals is entailed.
 pub(super) const GOAL: FactId = 0;
@@ -38,7 +38,7 @@ impl Cone {
         let copy = |(fact, supposition)| self.copy(graph, fact, supposition, meter);
         let premises: Vec<FactId> = facts.map(copy).collect::<Result<_>>()?;
         self.inferences.push(GOAL, Condition::Always, &premises);
-        Ok(())
+        meter.store(1 + premises.len())
     }
 
     fn copy(
@@ -54,13 +54,14 @@ impl Cone {
         let mut pending = Vec::new();
         let copy_of_root = self.number(root, &mut pending)?;
         while let Some((fact, copy)) = pending.pop() {
+            meter.spend(graph.concluding(fact).len())?;
             // Other ways to a fact that holds outright change nothing.
             if graph.concluding(fact).any(|it| it == (Condition::Always, &[])) {
                 self.inferences.push(copy, Condition::Always, &[]);
                 continue;
             }
             for (mut condition, premises) in graph.concluding(fact) {
-                meter.spend(STORING + premises.len())?;
+                meter.store(1 + premises.len() / 4)?;
                 if let Condition::Supposing(concept) = condition {
                     self.supposed = true;
                     if supposition != Some(concept) {
@@ -124,7 +125,7 @@ pub(super) enum Bound {
     Complete,
 }
 
-/// The axioms of `set` but `except`. Its `position` is for the rejection.
+/// The distinct axioms of `set`, less its member `except`. Its `position` is for the rejection.
 #[derive(Clone, Copy)]
 pub(super) struct Query<'a> {
     pub position: usize,
@@ -176,12 +177,20 @@ impl Oracle {
         let mut switches = vec![lanes_if(!present); FIRST_AXIOM + self.axioms.len()];
         switches[ALWAYS] = Lanes::MAX;
         switches[DOUBTFUL] = lanes_if(bound == Bound::Complete);
-        for (lane, query) in queries.iter().enumerate() {
-            meter.spend(query.set.len())?;
-            let named = query.set.iter().filter(|&&axiom| Some(axiom) != query.except);
-            named
-                .filter_map(|axiom| self.axioms.get(axiom))
-                .for_each(|&it| switches[it] ^= 1 << lane);
+        let mut flip = |axiom: &AxiomId, lanes: Lanes| {
+            self.axioms.get(axiom).into_iter().for_each(|&switch| switches[switch] ^= lanes);
+        };
+        let mut lane = 0;
+        // The single deletions of one set come together, and flip its axioms once for all.
+        for same_set in queries.chunk_by(|a, b| std::ptr::eq(a.set, b.set)) {
+            let mut lanes = 0;
+            for query in same_set {
+                query.except.iter().for_each(|axiom| flip(axiom, 1 << lane));
+                lanes |= 1 << lane;
+                lane += 1;
+            }
+            meter.spend(same_set[0].set.len())?;
+            same_set[0].set.iter().for_each(|axiom| flip(axiom, lanes));
         }
         self.propagate(&switches, meter)
     }

@@ -5,7 +5,7 @@
 use hashbrown::HashMap;
 
 use crate::failure::{Result, id};
-use crate::work::{Meter, STORING};
+use crate::work::Meter;
 
 /// Sets of ranks, none inside another, as the position of their node.
 pub(super) type Family = u32;
@@ -50,7 +50,7 @@ impl<'a> Diagram<'a> {
     pub fn family(&mut self, sets: impl IntoIterator<Item = Vec<usize>>) -> Result<Family> {
         let mut family = NEVER;
         for mut ranks in sets {
-            self.meter.spend(STORING * ranks.len())?;
+            self.meter.store(ranks.len())?;
             ranks.sort_unstable();
             ranks.dedup();
             let add = |with, &rank| self.intern(Node { rank, without: NEVER, with });
@@ -103,10 +103,11 @@ impl<'a> Diagram<'a> {
         let mut pending = Vec::new();
         let mut current = operation;
         loop {
-            self.meter.spend(STORING / 2)?;
+            self.meter.spend(10)?;
             match self.known(current).map(Node::just).or_else(|_| self.attempt(current)) {
                 Err(needed) => pending.push(std::mem::replace(&mut current, needed)),
                 Ok(node) => {
+                    self.meter.store(1)?;
                     let result = self.intern(node)?;
                     self.results.insert(current, result);
                     let Some(waiting) = pending.pop() else { return Ok(result) };

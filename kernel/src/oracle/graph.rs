@@ -48,7 +48,10 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    pub fn concluding(&self, fact: FactId) -> impl Iterator<Item = (Condition, &[FactId])> {
+    pub fn concluding(
+        &self,
+        fact: FactId,
+    ) -> impl ExactSizeIterator<Item = (Condition, &[FactId])> {
         let Recording { conditions, premises, .. } = &self.inferences;
         self.by_conclusion.of(fact).iter().map(|&it| (conditions[it as usize], premises.of(it)))
     }

@@ -11,7 +11,7 @@ use super::diagram::Operation::{And, Or};
 use super::diagram::{Diagram, Family, NEVER};
 use super::graph::{Condition, FactId};
 use crate::failure::Result;
-use crate::work::{Meter, STORING};
+use crate::work::Meter;
 
 /// For each fact that bears on the goal, its inferences: their premises, and their axiom's rank.
 type Definitions = BTreeMap<FactId, Vec<(Vec<FactId>, Option<usize>)>>;
@@ -102,7 +102,7 @@ fn schedule(
             continue;
         }
         let Links { premises, users } = links.remove(&fact).unwrap_or_default();
-        meter.spend(STORING.saturating_mul(cost + premises.len()))?;
+        meter.store(cost.saturating_add(premises.len()))?;
         for &premise in &premises {
             users.iter().for_each(|&user| link(&mut links, premise, user));
         }

@@ -289,6 +289,15 @@ fn a_false_body_does_not_make_its_head_late() {
 }
 
 #[test]
+fn merged_strata_do_not_pass_late_waves_off_as_least() {
+    let program =
+        Program::new("p :- a, not q. p :- r. r :- a. q :- b. a.").with_model("r @1, p @2");
+    assert!(!program.check_model().unwrap().waves_are_least());
+    rejected(program.with_strata("p").check_model(), LateWave);
+    assert!(paths().check_model().unwrap().waves_are_least());
+}
+
+#[test]
 fn an_unfounded_loop_is_false_and_not_undefined() {
     let program = Program::new("p :- p, not q. q :- not q.");
     assert!(program.clone().with_model("q @1 0").check_model().is_ok());

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use whycert_certs::Claim;
 use whycert_certs::datalog::MAX_STRING;
+use whycert_certs::el::Step;
+use whycert_certs::{Claim, Coverage, Explanation};
 use whycert_kernel::{Limit, Options};
 
 use crate::support::datalog::Program;
-use crate::support::undecided;
+use crate::support::el::Ontology;
+use crate::support::{list, undecided};
 
 /// An empty model is right for this, but only a long computation shows it.
 fn costly() -> Program {
@@ -21,6 +23,15 @@ fn costly() -> Program {
 #[test]
 fn a_small_certificate_cannot_cost_hours() {
     assert_eq!(undecided(costly().check_model()), Limit::Work);
+}
+
+#[test]
+fn padding_buys_no_memory() {
+    let members: String = (0..2000).map(|_| "A < A,").collect();
+    let mut ontology = Ontology::new("").asking(&members);
+    ontology.evidence.steps = vec![Step::Reflexivity(0); 100_000];
+    let repeated = Explanation { goals: vec![0; 10_000], ..list(&[&[]], Coverage::Some) };
+    assert_eq!(undecided(ontology.check(Claim::Justifications(repeated))), Limit::Work);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use whycert_certs::datalog::{self, Literal, Term, Value};
 use whycert_certs::el::{self, Axiom, Concept, Part, Step, Witness};
 use whycert_certs::{Claim, Coverage, Explanation, Questions, Theory};
 use whycert_kernel::Cause::*;
-use whycert_kernel::{Failure, Limit};
+use whycert_kernel::{Checker, Failure, Limit, Options};
 
 use crate::support::datalog::Program;
 use crate::support::el::Ontology;
@@ -34,6 +34,10 @@ fn program() -> Case {
 fn the_statement_comes_from_the_user() {
     let honest = ontology().case(vec![entailed()]);
     assert!(honest.check().is_ok());
+    assert_eq!(
+        Checker::new(&honest.theory, Options::default()).unwrap().digest(),
+        honest.theory.digest()
+    );
     let other = Ontology::new("A < B").asking("A < A").case(vec![]);
     rejected(Case { theory: other.theory, ..honest.clone() }.check(), WrongTheory);
     rejected(Case { questions: other.questions, ..honest.clone() }.check(), WrongGoals);

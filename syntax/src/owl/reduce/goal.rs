@@ -6,13 +6,17 @@ use super::statement::Statement;
 use super::{Reduced, Tables};
 use crate::owl::{Kind, Op, TermId, functional};
 
-/// The most inclusions that a goal may have. Disjointness needs one for each pair.
+/// The most inclusions that the goals may have together, though each may always have a few.
+/// Disjointness needs one for each pair.
 const MAX_INCLUSIONS: usize = 1 << 20;
+const FEW_INCLUSIONS: usize = 16;
 
 /// The inclusions of one goal.
 struct Inclusions {
     pairs: Vec<(ConceptId, ConceptId)>,
     exact: bool,
+    /// How many the goal may have.
+    room: usize,
 }
 
 impl Inclusions {
@@ -27,26 +31,30 @@ impl Tables {
     /// The goals, which are canonical terms of this table, with what they add to it.
     pub fn reduce_goals(&mut self, goals: &[TermId]) -> Questions {
         let (concepts, roles) = (self.concepts.len(), self.roles.len());
-        let goals = goals.iter().map(|&goal| self.goal(goal)).collect();
+        let mut room = MAX_INCLUSIONS;
+        let reduce = |&goal: &TermId| {
+            let goal = self.goal(goal, room.max(FEW_INCLUSIONS));
+            room = room.saturating_sub(goal.inclusions.len());
+            goal
+        };
+        let goals = goals.iter().map(reduce).collect();
         Questions { core: self.take_core(concepts, roles), goals }
     }
 
-    fn goal(&mut self, goal: TermId) -> Goal {
+    fn goal(&mut self, goal: TermId, room: usize) -> Goal {
         let text = functional::write(&self.terms, goal).into();
         let mut statements = Vec::new();
         // A goal's anonymous individuals mean "something", unlike those of the ontology.
         let reducible = self.terms.anonymous_in(goal).is_empty()
             && self.statements(goal, &mut statements)
             && statements.iter().all(|it| match it {
-                Statement::Disjoint(members) => {
-                    members.len().saturating_pow(2) / 2 <= MAX_INCLUSIONS
-                }
+                Statement::Disjoint(members) => members.len().saturating_pow(2) / 2 <= room,
                 _ => true,
             });
         if !reducible {
             return Goal { text, inclusions: vec![(THING, NOTHING)], exact: false };
         }
-        let mut out = Inclusions { pairs: Vec::new(), exact: true };
+        let mut out = Inclusions { pairs: Vec::new(), exact: true, room };
         for statement in statements {
             self.question(statement, &mut out);
         }
@@ -67,7 +75,9 @@ impl Tables {
                 let (mut cases, mut demands) = (Vec::new(), Vec::new());
                 self.cases(sub, &mut cases);
                 self.demands(sup, &mut demands);
-                if cases.len().saturating_mul(demands.len()) > MAX_INCLUSIONS {
+                if cases.len().saturating_mul(demands.len())
+                    > out.room.saturating_sub(out.pairs.len())
+                {
                     return out.push(self.concept(sub), self.concept(sup));
                 }
                 for case in cases {
