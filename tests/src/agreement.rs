@@ -70,16 +70,12 @@ pub fn encodings(certificate: &Certificate) -> [Vec<u8>; 2] {
 
 /// The model or the classification, the goals as one batch, and each goal alone.
 pub fn answers(subject: &Subject, tally: &mut Tally) -> Result<(), Fault> {
-    let whole = subject.whole()?;
-    // With recursion through negation, the truest derivation need not be the shallowest.
-    let shallowest = matches!(&whole.evidence, Evidence::Datalog(evidence)
-        if evidence.model.iter().flat_map(|it| &it.relations).all(|it| it.truths.is_empty()));
-    subject.accept(whole, tally)?;
+    subject.accept(subject.whole()?, tally)?;
     for goals in subject.goals.chunks(1).chain([&subject.goals[..]]) {
         let certificate = subject.certify(goals, prover::prove)?;
         (certificate.claims.len().max(1)..goals.len())
             .for_each(|_| tally.count("undecided: no claim"));
-        if let Some(verified) = subject.accept(certificate, tally)?.filter(|_| shallowest) {
+        if let Some(verified) = subject.accept(certificate, tally)? {
             least_depths(subject, verified.certificate())?;
         }
     }
@@ -107,7 +103,7 @@ fn least_depths(subject: &Subject, certificate: &Certificate) -> Result<(), Faul
             }
         });
     }
-    for claim in certificate.claims.iter().filter(|_| !source.folds_in_heads()) {
+    for claim in certificate.claims.iter().filter(|_| source.has_depths()) {
         if let Claim::Entailed { goal, steps } = claim {
             let (goal, depth) = (&certificate.goals[*goal as usize], depths[steps[0] as usize]);
             let least = subject.atom(goal).and_then(|it| model.depths.get(&it.fact()?).copied());

@@ -10,6 +10,8 @@ use crate::{Case, Fault, Subject, Tally, agreement, owl};
 pub enum Family {
     /// Programs of every dialect.
     Programs,
+    /// Classic programs that may recurse through negation.
+    UnstratifiedPrograms,
     /// Ontologies with any features.
     Ontologies,
     /// Ontologies with chains, ranges and one feature more.
@@ -26,8 +28,9 @@ use Family::*;
 
 impl Family {
     /// Every family.
-    pub const ALL: [Family; 6] = [
+    pub const ALL: [Family; 7] = [
         Programs,
+        UnstratifiedPrograms,
         Ontologies,
         TangledOntologies,
         ProgramsToExplain,
@@ -39,6 +42,7 @@ impl Family {
     pub fn case(self, seed: u64) -> Case {
         match self {
             Programs => Case::Datalog(datalog::Case::random(seed)),
+            UnstratifiedPrograms => Case::Datalog(datalog::Case::unstratified(seed)),
             Ontologies => Case::Owl(owl::Case::random(seed)),
             TangledOntologies => Case::Owl(owl::Case::tangled(seed)),
             ProgramsToExplain => Case::Datalog(datalog::Case::to_explain(seed, Negation::None)),

@@ -109,8 +109,7 @@ impl Subject {
                 }
             }
         }
-        let waves_are_depths =
-            listed.iter().all(|it| it.truths.is_empty()) && !source.folds_in_heads();
+        let waves_are_depths = listed.iter().all(|it| it.truths.is_empty()) && source.has_depths();
         let shown = |depths: &BTreeMap<Fact, u32>| -> Vec<_> {
             depths
                 .iter()

@@ -11,7 +11,7 @@ use whycert_prover::{Budget, Proof};
 use whycert_syntax as syntax;
 
 use crate::datalog::{self, Dialect};
-use crate::subsets::{Subset, Table};
+use crate::subsets::{Table, chosen};
 use crate::{Case, Fault, owl};
 
 /// The most axioms whose subsets are all tried.
@@ -165,14 +165,12 @@ impl Subject {
         let count = Some(self.theory().axiom_count()).filter(|it| *it <= MAX_BRUTE_FORCE)?;
         let written: Vec<usize> =
             (0..count).map(|it| self.number(it as u32) as usize - 1).collect();
-        let chosen =
-            |set: Subset| (0..count).filter(move |it| set >> it & 1 == 1).map(|it| written[it]);
         match &self.read {
             Read::Datalog(program, ..) => {
                 let facts: Vec<_> =
                     goals.iter().map(|it| self.atom(it)?.fact()).collect::<Option<_>>()?;
                 Table::new(count, |set| {
-                    let clauses: Vec<_> = chosen(set).map(|it| &program.clauses[it]).collect();
+                    let clauses = chosen(written.iter().map(|it| &program.clauses[*it]), set);
                     let model = datalog::evaluate(&clauses, program.dialect);
                     Some(facts.iter().any(|fact| model.depths.contains_key(fact)))
                 })
@@ -180,7 +178,7 @@ impl Subject {
             Read::Owl(ontology, _) => {
                 let goals: Vec<_> = goals.iter().map(|it| self.axiom(it)).collect::<Option<_>>()?;
                 Table::new(count, |set| {
-                    let axioms: Vec<_> = chosen(set).map(|it| &ontology.axioms[it]).collect();
+                    let axioms = chosen(written.iter().map(|it| &ontology.axioms[*it]), set);
                     goals
                         .iter()
                         .try_fold(false, |any, goal| Some(any || owl::entails(&axioms, goal)?))

@@ -8,6 +8,11 @@ pub fn subset(axioms: &[u32]) -> Subset {
     axioms.iter().fold(0, |set, axiom| set | 1 << axiom)
 }
 
+/// The items whose positions are in the subset.
+pub fn chosen<T>(items: impl IntoIterator<Item = T>, set: Subset) -> Vec<T> {
+    (0..).zip(items).filter(|(index, _)| set >> index & 1 == 1).map(|(_, item)| item).collect()
+}
+
 /// For each subset of some axioms, whether it entails a goal.
 pub struct Table(Vec<bool>);
 

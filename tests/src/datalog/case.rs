@@ -25,6 +25,13 @@ impl Case {
         Case::of_shape(&mut rng, Shape { dialect, negation, large_numbers: true })
     }
 
+    /// A classic program that may recurse through negation.
+    pub fn unstratified(seed: u64) -> Case {
+        let shape =
+            Shape { dialect: Dialect::Classic, negation: Negation::Any, large_numbers: false };
+        Case::of_shape(&mut Rng::with_seed(seed), shape)
+    }
+
     /// A program with negation that clingo can read too.
     pub fn for_clingo(seed: u64) -> Case {
         let mut rng = Rng::with_seed(seed);
@@ -97,8 +104,31 @@ impl Program {
         evaluate(&self.clauses.iter().collect::<Vec<_>>(), self.dialect)
     }
 
-    /// Whether some head has an aggregate, which leaves open how deep its facts are.
-    pub fn folds_in_heads(&self) -> bool {
+    /// Whether whycert promises least depths. It does not with recursion through negation, where it
+    /// prefers the truest derivation, nor for an aggregate in a head.
+    pub fn has_depths(&self) -> bool {
+        self.is_stratified() && !self.folds_in_heads()
+    }
+
+    fn is_stratified(&self) -> bool {
+        let mut strata = vec![0; self.relations.len()];
+        // Strata that have not settled after this many rounds never will.
+        (0..=strata.len().pow(2)).any(|_| {
+            let before = strata.clone();
+            for Clause { heads, bodies } in &self.clauses {
+                let least = bodies.iter().flatten().map(|literal| match literal {
+                    Literal::Holds(atom) => before[atom.relation],
+                    Literal::Lacks(atom) => before[atom.relation] + 1,
+                    _ => 0,
+                });
+                let least = least.max().unwrap_or(0);
+                heads.iter().for_each(|it| strata[it.relation] = strata[it.relation].max(least));
+            }
+            strata == before
+        })
+    }
+
+    fn folds_in_heads(&self) -> bool {
         let heads = self.clauses.iter().flat_map(|clause| &clause.heads);
         heads.flat_map(|head| &head.terms).any(|term| matches!(term, Term::Fold(..)))
     }

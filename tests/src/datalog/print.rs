@@ -132,12 +132,17 @@ pub fn parse_goal(text: &str) -> Option<Atom> {
     let relation = words.next()?.strip_prefix('r')?.parse().ok()?;
     let mut variables = Vec::new();
     let mut term = |word: &str| {
+        if word == "_" {
+            return Some(Term::Any);
+        }
         if word.starts_with(|first: char| first == '?' || first.is_ascii_uppercase()) {
             variables.push(word.to_owned());
             let number = variables.iter().position(|it| it == word)?;
             return ('A'..='Z').nth(number).map(Term::Variable);
         }
-        let symbol = || word.trim_matches('"').parse().ok().map(Value::Symbol);
+        let symbol = || {
+            word.trim_matches('"').parse().ok().filter(char::is_ascii_lowercase).map(Value::Symbol)
+        };
         word.parse().ok().map(Value::Number).or_else(symbol).map(Term::Value)
     };
     Some(Atom { relation, terms: words.map(&mut term).collect::<Option<_>>()? })

@@ -1,5 +1,7 @@
 //! Alterations that keep a certificate well formed, so that only a check of meaning can catch them.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 use whycert_certs::datalog::{FALSE, Facts, Model, TRUE, UNDEFINED, Value};
 use whycert_certs::el::{self, NOTHING, Part, THING};

@@ -16,7 +16,7 @@ use crate::datalog::Negation;
 use crate::{Case, Family, Fault, Subject, Tally, datalog};
 use blind::Outline;
 
-pub use informed::{all_but, explanation, hide_set};
+pub use informed::{all_but, explanation, hide_set, swept};
 
 /// How many altered certificates [`attack`] tries for one seed.
 pub const ATTEMPTS: u64 = 250;
@@ -30,6 +30,7 @@ pub fn attack(seed: u64, tally: &mut Tally) -> Result<(), Fault> {
     let (own, explains) = (rng.u64(..), seed % 4 >= 2);
     let negation = if rng.u8(..3) == 0 { Negation::Stratified } else { Negation::None };
     let case = match seed % 4 {
+        0 if seed % 8 == 4 => Family::UnstratifiedPrograms.case(own),
         0 => Family::Programs.case(own),
         1 if seed % 16 == 1 => Family::TangledOntologies.case(own),
         1 => Family::Ontologies.case(own),

@@ -8,7 +8,7 @@ use whycert_prover::explain::{Method, Request, Stats, Wanted};
 use whycert_prover::{self as prover, Budget, Explained, Proof};
 use whycert_syntax as syntax;
 use whycert_tests::owl;
-use whycert_tests::subsets::{Subset, Table, subset};
+use whycert_tests::subsets::{Subset, Table, chosen, subset};
 
 const PROGRAM: &str = include_str!("../../../examples/academic.dl");
 const ONTOLOGY: &str = include_str!("../../../examples/academic.ofn");
@@ -217,10 +217,7 @@ fn brute_force_over_all_subsets_gives_the_same_sets() {
     };
     for (goal, justifications, _, repairs) in GOALS {
         let goal = &with_short_names(goal)[0];
-        let entails = |set: Subset| {
-            let chosen = (0..).zip(&axioms).filter(|(index, _)| set >> index & 1 == 1);
-            owl::entails(&chosen.map(|(_, axiom)| axiom).collect::<Vec<_>>(), goal)
-        };
+        let entails = |set| owl::entails(&chosen(&axioms, set), goal);
         let table = Table::new(axioms.len(), entails).unwrap();
         assert_eq!(
             (table.justifications(0), table.repairs(0)),

@@ -5,7 +5,7 @@ use whycert_certs::{Blockers, Certificate, Coverage, Explanation};
 use whycert_kernel::Failure;
 use whycert_prover::explain::{Kind, Method, Request, Wanted};
 use whycert_tests::Family::{self, *};
-use whycert_tests::forgery::{all_but, explanation, hide_set};
+use whycert_tests::forgery::{all_but, explanation, hide_set, swept};
 use whycert_tests::subsets::{Table, subset};
 use whycert_tests::{Case, Fault, Subject, Tally};
 
@@ -41,7 +41,12 @@ fn agrees(Sample(family, case): Sample) -> Result<(), Fault> {
 
 #[test]
 fn answers_about_programs_are_those_of_the_reference() {
-    for_all(Programs, 200, agrees);
+    for_all(Programs, 150, agrees);
+}
+
+#[test]
+fn answers_with_recursion_through_negation_are_those_of_the_reference() {
+    for_all(UnstratifiedPrograms, 100, agrees);
 }
 
 #[test]

@@ -1,16 +1,13 @@
 //! The references on cases whose answers are known, and the variety of what is generated.
 
 use whycert_tests::datalog::{self, Atom, Clause, Dialect, Literal};
-use whycert_tests::subsets::Table;
+use whycert_tests::subsets::{Table, chosen};
 use whycert_tests::{Case, Subject, Tally, owl};
 
 #[test]
 fn the_range_trap_has_a_justification_through_each_range() {
     let owl::Case { ontology, goals, .. } = owl::Case::trap(0);
-    let entails = |set: u32| {
-        let chosen = (0..).zip(&ontology.axioms).filter(|(index, _)| set >> index & 1 == 1);
-        owl::entails(&chosen.map(|(_, axiom)| axiom).collect::<Vec<_>>(), &goals[0])
-    };
+    let entails = |set| owl::entails(&chosen(&ontology.axioms, set), &goals[0]);
     assert_eq!(Table::new(5, entails).unwrap().justifications(0), [0b10111, 0b11011]);
 }
 

@@ -1,5 +1,8 @@
 //! Cases on which whycert, a reference or a peer was once wrong.
 
+use whycert_kernel::{Checker, Options, Statement};
+use whycert_prover::Budget;
+use whycert_syntax::datalog::{Dialect, Document};
 use whycert_tests::{Case, Family, Subject, Tally, Truth, agreement, owl};
 
 /// The reference gives this verdict, and whycert certifies it and explains it as brute force does.
@@ -21,6 +24,60 @@ fn the_two_traps_are_decided_and_explained() {
             "agree"
         );
     }
+}
+
+#[test]
+fn a_body_that_is_false_does_not_make_a_wave_late() {
+    let text = "p. r(c). q(X) :- r(X), p. r(a) :- p, not q(a). r(a) :- q(X), r(X).";
+    let document = Document::parse(text, Dialect::Classic, "case").unwrap();
+    let (theory, asked) = (document.theory(), document.ask(&[]).unwrap());
+    let proof = whycert_prover::datalog::model(document.program(), &Budget::default()).unwrap();
+    let certificate = proof.into_certificate(theory.digest(), asked.questions());
+    let checker = Checker::new(theory, Options::default()).unwrap();
+    let verified = checker.pose(asked.questions()).unwrap().check(certificate).unwrap();
+    assert_eq!(verified.outcomes()[0].as_ref().unwrap().statement, Statement::LeastModel);
+}
+
+/// As [`decides`], but whycert may leave things undecided: it must not be rejected, or wrong.
+#[track_caller]
+fn is_accepted(axioms: &str, goals: &str) {
+    let mut tally = Tally::default();
+    let subject = Subject::new(&Case::Owl(owl::Case::parse(axioms, goals))).unwrap();
+    agreement::answers(&subject, &mut tally).unwrap();
+    assert!(tally.total("true") > 0, "{tally}");
+}
+
+#[test]
+fn a_model_obeys_a_range_that_a_chain_carries_to_an_individual() {
+    is_accepted(
+        "SubClassOf(:B ObjectSomeValuesFrom(:s ObjectSomeValuesFrom(:r
+             ObjectSomeValuesFrom(:s ObjectSomeValuesFrom(:r :C)))))
+         ObjectPropertyRange(:s :A) SubObjectPropertyOf(ObjectPropertyChain(:s :r) :s)
+         ObjectPropertyRange(:r ObjectIntersectionOf(ObjectHasValue(:s :a) ObjectHasValue(:r :b)))
+         SubClassOf(ObjectSomeValuesFrom(:r :A) :C)",
+        "ObjectPropertyAssertion(:r :a :b)",
+    );
+}
+
+#[test]
+fn a_range_of_a_chain_reaches_a_class_of_one_individual() {
+    is_accepted(
+        "EquivalentClasses(:C ObjectIntersectionOf(ObjectSomeValuesFrom(:s :C) ObjectOneOf(:a)))
+         SubObjectPropertyOf(ObjectPropertyChain(:s :s :s) :r) ObjectPropertyRange(:r :D)",
+        "SubClassOf(:C :D)",
+    );
+}
+
+#[test]
+fn goals_that_share_a_model_share_its_universal_properties() {
+    is_accepted(
+        "SubObjectPropertyOf(owl:topObjectProperty :s) SubObjectPropertyOf(owl:topObjectProperty :t)
+         SubClassOf(:B ObjectSomeValuesFrom(:s :D)) SubClassOf(ObjectSomeValuesFrom(:t :D) :B)
+         SubClassOf(ObjectSomeValuesFrom(owl:topObjectProperty :D) :C)",
+        "SubClassOf(:B ObjectIntersectionOf(ObjectSomeValuesFrom(owl:topObjectProperty :A) :C))
+         SubClassOf(:A :B) ObjectPropertyRange(owl:topObjectProperty :A)
+         SubClassOf(:B ObjectSomeValuesFrom(:s ObjectSomeValuesFrom(:s :D)))",
+    );
 }
 
 /// HermiT 1.4.3 misses this and the next two.

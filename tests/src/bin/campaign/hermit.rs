@@ -3,7 +3,7 @@
 use whycert_kernel::{Extent, Finding, Statement, Verified};
 use whycert_prover::explain::{Kind, Method, Request, Wanted};
 use whycert_tests::owl::{self, Ontology};
-use whycert_tests::subsets::{Subset, Table, subset};
+use whycert_tests::subsets::{Subset, Table, chosen, subset};
 use whycert_tests::{Case, Fault, Subject, Tally, Truth};
 
 use crate::{Answers, next};
@@ -49,7 +49,11 @@ pub fn compare_ontology(seed: u64, answers: Answers, tally: &mut Tally) -> Resul
             found[*goal as usize] = Some(matches!(statement, Statement::Entailed(_)));
         }
     }
-    let mut worst = if own.total("undecided") == 0 { "agree" } else { "undecided in part" };
+    let mut worst = if own.total("undecided") == 0 && !found.contains(&None) {
+        "agree"
+    } else {
+        "undecided in part"
+    };
     for ((goal, found), hermit) in subject.goals.iter().zip(found).zip(hermit) {
         let outcome = match (found, hermit) {
             (None, _) => "undecided",
@@ -72,8 +76,7 @@ pub fn compare_ontology(seed: u64, answers: Answers, tally: &mut Tally) -> Resul
 pub fn ask_trap(seed: u64) -> String {
     let owl::Case { ontology, goals, .. } = owl::Case::trap(seed);
     let part = |set: Subset| {
-        let chosen = (0..).zip(&ontology.axioms).filter(|(index, _)| set >> index & 1 == 1);
-        let axioms = chosen.map(|(_, axiom)| axiom.clone()).collect();
+        let axioms = chosen(ontology.axioms.clone(), set);
         question(&Ontology { axioms, ..ontology }, &goals)
     };
     (0..1 << ontology.axioms.len()).map(part).collect()
@@ -87,10 +90,7 @@ pub fn compare_trap(seed: u64, answers: Answers, tally: &mut Tally) -> Result<()
     let subject = Subject::new(&case)?;
     let count = subject.theory().axiom_count();
     let written = |set: Subset| -> usize {
-        (0..count as u32)
-            .filter(|it| set >> it & 1 == 1)
-            .map(|it| 1 << (subject.number(it) - 1))
-            .sum()
+        chosen(0..count as u32, set).into_iter().map(|it| 1 << (subject.number(it) - 1)).sum()
     };
     for (index, goal) in subject.goals.chunks(1).enumerate() {
         let table = Table::new(count, |set| hermit[written(set)][index]).ok_or("HermiT gave up")?;

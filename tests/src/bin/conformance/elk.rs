@@ -84,6 +84,9 @@ fn classified(tool: &Tool, ontology: &Path, taxonomy: &Taxonomy, beyond: bool) -
 }
 
 fn proved(tool: &Tool, ontology: &Path, goals: &[(String, bool)]) -> Result<Pass> {
+    if goals.is_empty() {
+        return Ok(Pass::Right);
+    }
     let scratch = TempDir::new()?;
     let file = scratch.path().join("goals.txt");
     std::fs::write(&file, goals.iter().map(|goal| format!("{}\n", goal.0)).collect::<String>())?;

@@ -15,9 +15,13 @@ const INCONSISTENT: &str =
 
 /// Ontologies that leave the profile, with how many subsumptions ELK 0.6 finds in each.
 const PARTLY_SUPPORTED: [(&str, u64); 3] =
-    [("cl-composite.ofn", 140_957), ("pato-full.owl", 1), ("ro.owl", 1)];
+    [("cl-composite.ofn", 140_957), ("pato-full.owl", 14_788), ("ro.owl", 158)];
 
 const QUERIED: [&str; 2] = ["galen-el", "cl-composite.el"];
+
+/// The subclass of a goal, the number of repairs in its row, and the true number. ELK itself finds
+/// that our 32 justifications entail the goal, and that their 40 minimal hitting sets each end it.
+const MISCOUNTED: (&str, &str, &str) = ("http://purl.obolibrary.org/obo/CL_4307110", "45", "40");
 
 /// Each file entails `A ⊑ B`.
 pub fn features(tool: &Tool, folder: &Path, tally: &mut Tally) -> Result<()> {
@@ -117,6 +121,9 @@ fn count(tool: &Tool, folder: &Path, tally: &mut Tally, list: (&str, &str, usize
     for name in QUERIED {
         let mut rows = table(&folder.join(format!("{name}.queries.tsv")))?;
         rows.retain(|row| !row[column].is_empty());
+        for row in rows.iter_mut().filter(|row| row[0] == MISCOUNTED.0 && row[3] == MISCOUNTED.1) {
+            row[3] = MISCOUNTED.2.into();
+        }
         let goals: Vec<String> =
             rows.iter().map(|row| format!("SubClassOf(<{}> <{}>)", row[0], row[1])).collect();
         let scratch = TempDir::new()?;
