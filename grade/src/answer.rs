@@ -95,10 +95,10 @@ enum Word {
     Other,
 }
 
-fn word(text: &str) -> Word {
+fn word(text: &[u8]) -> Word {
     let mut buffer = [0; 12];
     let Some(lower) = buffer.get_mut(..text.len()) else { return Word::Other };
-    lower.copy_from_slice(text.as_bytes());
+    lower.copy_from_slice(text);
     if let [letter @ b'A'..=b'E'] = *lower {
         return Word::Letter(letter - b'A');
     }
@@ -122,7 +122,8 @@ fn word(text: &str) -> Word {
 
 fn sentence(text: &str, options: &[Label]) -> Answer {
     let mut words = text
-        .split(|it: char| !it.is_alphanumeric())
+        .as_bytes()
+        .split(|it| !it.is_ascii_alphanumeric())
         .filter(|it| !it.is_empty())
         .map(word)
         .peekable();

@@ -17,17 +17,6 @@ pub(crate) enum Sort {
     Verb,
 }
 
-/// Forms that no ending explains.
-const IRREGULAR: [(&str, &str); 7] = [
-    ("has", "have"),
-    ("mice", "mouse"),
-    ("geese", "goose"),
-    ("men", "man"),
-    ("women", "woman"),
-    ("children", "child"),
-    ("wolves", "wolf"),
-];
-
 pub(crate) struct Names {
     /// For each name: its stem, then its first spelling.
     text: String,
@@ -92,7 +81,16 @@ impl Names {
 
 /// The same letters for both numbers of a noun or verb: "rose" and "roses" give "ros".
 fn push_stem(out: &mut String, word: &str) {
-    let word = IRREGULAR.iter().find(|it| it.0 == word).map_or(word, |it| it.1);
+    let word = match word {
+        "has" => "have",
+        "mice" => "mouse",
+        "geese" => "goose",
+        "men" => "man",
+        "women" => "woman",
+        "children" => "child",
+        "wolves" => "wolf",
+        regular => regular,
+    };
     let word = match word.as_bytes() {
         // Models cut PrOntoQA's "-puses" in the wrong place, and that is no noun of the theory.
         [.., b'p', b'u', b's', b'e'] => return out.push_str(word),

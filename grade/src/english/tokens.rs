@@ -125,17 +125,20 @@ impl<'a> Sentences<'a> {
         }
         let (word, rest) = (&self.lower[start..self.at], &self.lower[self.at..]);
         let is_capital = self.text[start].is_ascii_uppercase();
-        let mut push = |word| self.tokens.push(Token { class: class(word), is_capital, word });
         let contraction = rest.strip_prefix("'t").or_else(|| rest.strip_prefix("’t"));
-        match (word.strip_suffix('n'), contraction) {
+        let verb = match (word.strip_suffix('n'), contraction) {
             (Some(verb), Some(after)) => {
-                push(if verb == "ca" { word } else { verb });
-                push("not");
                 self.at += rest.len() - after.len();
+                if verb == "ca" { word } else { verb }
             }
-            _ if word == "cannot" => ["can", "not"].into_iter().for_each(push),
-            _ => push(word),
-        }
+            _ if word == "cannot" => "can",
+            _ => return self.tokens.push(Token { class: class(word), is_capital, word }),
+        };
+        self.tokens.extend([verb, "not"].map(|word| Token {
+            class: class(word),
+            is_capital,
+            word,
+        }));
     }
 
     /// Takes one sign. Those that mean nothing here, such as quotes and bullets, are dropped.
