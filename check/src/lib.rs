@@ -9,6 +9,7 @@ mod error;
 pub mod files;
 pub mod gate;
 mod lines;
+pub mod markup;
 mod model;
 mod options;
 mod report;

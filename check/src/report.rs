@@ -61,6 +61,8 @@ pub struct Report {
     pub empty_fields: Value,
     /// The `seconds` of the next answer.
     pub seconds: Seconds,
+    /// Whether standard output is kept for a page, so that there is no [`Report::text`].
+    pub withholds_text: bool,
     start: Instant,
     out: Lines<'static>,
     document: Option<&'static Document>,
@@ -87,6 +89,7 @@ impl Report {
             pending: Vec::new(),
             empty_fields: Value::Null,
             seconds: Seconds::default(),
+            withholds_text: false,
             start: Instant::now(),
             out: Lines::new(io::stdout()),
             document: None,
@@ -126,6 +129,11 @@ impl Report {
         self.seconds.check += checked.seconds.check;
     }
 
+    /// The digest of the theory, once a result has been taken.
+    pub fn digest(&self) -> Option<Digest> {
+        self.digest
+    }
+
     /// Whether a "no" stands. If it is about the supported part only and the user did not ask for
     /// that, it does not, and the report will end with the reason and the way out.
     pub fn accepts(&mut self, supported_part_only: bool) -> bool {
@@ -150,9 +158,9 @@ impl Report {
         }
     }
 
-    /// Standard output, unless it is for JSON.
+    /// Standard output, unless it is for JSON or a page.
     pub fn text(&mut self) -> Option<&mut Lines<'static>> {
-        (!self.options.json).then_some(&mut self.out)
+        (!self.options.json && !self.withholds_text).then_some(&mut self.out)
     }
 
     /// Records that there is no verified answer about a claim, in either form.

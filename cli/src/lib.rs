@@ -19,7 +19,9 @@ pub mod commands;
 mod compare;
 mod debug;
 mod laconic;
+pub mod page;
 mod reasoner;
+pub mod render;
 pub mod text;
 pub mod view;
 

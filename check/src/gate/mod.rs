@@ -111,7 +111,7 @@ impl Gate {
         self.reports.conclude(report, &files, &outcomes).and(saved)?;
         match outcomes.iter().filter(|it| it.is_unreadable()).collect::<Vec<_>>()[..] {
             [] => Ok(()),
-            [only] => Err(Error::Usage(reports::plain(&only.message))),
+            [only] => Err(Error::Usage(crate::markup::plain(&only.message))),
             ref all => Err(Error::Usage(format!("{} cannot be read", counted(all.len(), "item")))),
         }
     }

@@ -6,40 +6,47 @@ use serde_json::{Map, Value, json};
 use whycert_check::{Result, Verdict, say};
 
 use super::Run;
+use super::showing::Showing;
 use crate::files::{failure, has_extension};
+use crate::page;
 use crate::text::{self, DEFAULT_LIMIT};
 use crate::view::Taxonomy;
+
+const OUTPUT_HELP: &str = "Write every pair (.tsv), the direct taxonomy (.ofn), or a page \
+                           (.html, .md, .dot, .mmd)";
 
 /// Find all subsumptions of an ontology, and the types of its individuals
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  whycert classify examples/academic.ofn -o pairs.tsv")]
+#[command(mut_arg("output", |it| it.help(OUTPUT_HELP)))]
 pub(super) struct Classify {
     /// The ontology
     ontology: PathBuf,
-    /// Write every pair to a .tsv file, or the direct taxonomy to an .ofn file
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    showing: Showing,
 }
 
 impl Classify {
-    pub fn run(self, run: &mut Run) -> Result<()> {
-        if let Some(path) = &self.output
-            && !["tsv", "ofn"].iter().any(|it| has_extension(path, it))
-        {
+    pub fn run(mut self, run: &mut Run) -> Result<()> {
+        let is_data = |path: &mut PathBuf| ["tsv", "ofn"].iter().any(|it| has_extension(path, it));
+        let output = self.showing.output.take_if(is_data);
+        if let (Some(path), None) = (&self.showing.output, self.showing.format()) {
             return Err(failure(
                 path,
-                "the name must end in .tsv, for pairs, or .ofn, for the taxonomy",
+                "the name must end in .tsv, for pairs, or .ofn, for the taxonomy; or in .html, \
+                 .md, .dot or .mmd, for a page",
             ));
         }
         let document = run.load(&self.ontology)?;
-        self.output.iter().try_for_each(|path| run.files.reserve(path))?;
+        output.iter().try_for_each(|path| run.files.reserve(path))?;
+        self.showing.begin(run, document)?;
         run.report.pending = vec!["the classification".into()];
         let checked = run.reasoner(document)?.classify()?;
         run.conclude(&checked)?;
         let Some(taxonomy) = Taxonomy::of(&checked) else {
             return Err(whycert_check::Error::Undecided(checked.outcome_text(0)));
         };
-        match &self.output {
+        match &output {
             Some(path) if has_extension(path, "tsv") => {
                 run.files.write(path, |out| taxonomy.write_pairs(out))?
             }
@@ -57,10 +64,11 @@ impl Classify {
         let (claim, limit) = (checked.outcome_text(0), run.limit_or(DEFAULT_LIMIT));
         let fields = run.report.options.json.then(|| fields(&taxonomy));
         run.report.answer(verdict, &claim, fields);
+        run.show(verdict, &claim, |bounds| page::all_blocks(&checked, bounds));
         if let Some(out) = run.report.text() {
             say!(out, "{}: {claim}", verdict.word());
             text::unsatisfiable(out, &taxonomy, limit);
-            if self.output.is_none() {
+            if output.is_none() {
                 text::taxonomy(out, &taxonomy, limit);
             }
         }

@@ -9,9 +9,10 @@ use whycert_syntax::Document;
 
 use super::Run;
 use super::mending::Mending;
+use super::showing::Showing;
 use crate::apply::Applied;
 use crate::view::{Faults, Taxonomy};
-use crate::{Inquiry, text};
+use crate::{Inquiry, page, text};
 
 /// Without `--limit`: how many roots are explained in text and in JSON, and how long a list is.
 const TOLD: usize = 3;
@@ -28,6 +29,8 @@ pub(super) struct Debug {
     ontology: PathBuf,
     #[command(flatten)]
     mending: Mending,
+    #[command(flatten)]
+    showing: Showing,
 }
 
 #[derive(Serialize)]
@@ -48,6 +51,7 @@ impl Debug {
             return Err(Error::Usage(usage.into()));
         }
         let keep = self.mending.prepare(run, document)?;
+        self.showing.begin(run, document)?;
         run.report.pending = vec!["the ontology is coherent".into()];
         let reasoner = run.reasoner(document)?;
         let classified = reasoner.classify()?;
@@ -75,6 +79,7 @@ impl Debug {
             applied: written,
         };
         run.report.answer(verdict, &claim, fields);
+        show(run, verdict, &claim, faults, written);
         let limit = run.limit_or(LISTED);
         if let Some(out) = run.report.text() {
             say!(out, "{}: {claim}", verdict.word());
@@ -84,6 +89,20 @@ impl Debug {
             written.inspect(|it| text::applied(out, it));
         }
         applied.map(drop)
+    }
+}
+
+/// Puts the summary on the page, and then each fault that has a justification.
+fn show(run: &mut Run, verdict: Verdict, claim: &str, faults: &Faults, applied: Option<&Applied>) {
+    run.show(verdict, claim, |bounds| {
+        let summary = (verdict == Verdict::Refuted).then(|| page::faults(faults, bounds));
+        let applied = applied.and_then(|it| page::transcript(|out| text::applied(out, it)));
+        summary.into_iter().flatten().chain(applied).collect()
+    });
+    for root in faults.roots.iter().chain(&faults.hidden) {
+        let Some(story) = &root.justification else { continue };
+        let claim = format!("{} is unsatisfiable", root.class.name);
+        run.show(Verdict::Verified, &claim, |bounds| page::story(story, bounds));
     }
 }
 

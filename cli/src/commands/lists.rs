@@ -12,9 +12,10 @@ use whycert_prover::explain::{Kind, Method, Request, Stats, Wanted};
 use whycert_syntax::Asked;
 
 use super::Run;
+use super::showing::Showing;
 use crate::apply::Applied;
 use crate::view::{Loss, Sets, Story};
-use crate::{Explained, Reasoner, text};
+use crate::{Explained, Reasoner, page, text};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Search {
@@ -27,6 +28,8 @@ pub(super) struct Search {
     /// Search the recorded inferences, or Reiter's hitting-set tree
     #[arg(long, value_enum, default_value_t = MethodName::Trace)]
     method: MethodName,
+    #[command(flatten)]
+    showing: Showing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -97,6 +100,7 @@ pub(super) fn explain(
     go_on: impl Fn(&mut Run, &Found, &mut Sequel) -> Result<()>,
 ) -> Result<()> {
     run.report.empty_fields = json!({ names(kind).0: [], "complete": false });
+    search.showing.begin(run, asked.document())?;
     let reasoner = run.reasoner(asked.document())?;
     let request = Request { keep, ..search.request(run) };
     let Explained { checked, stats } = reasoner.explain(kind, asked, groups, request)?;
@@ -130,8 +134,8 @@ pub(super) fn explain(
                 report_list(run, search, &checked, claim, finding, stats, &sequel);
                 result?;
             }
-            Some((_, Err(limit))) => run.report.unanswered(claim, limit_text(*limit)),
-            None => run.report.unanswered(claim, &reasoner.why_unsettled()),
+            Some((_, Err(limit))) => run.unanswered(claim, limit_text(*limit)),
+            None => run.unanswered(claim, &reasoner.why_unsettled()),
         }
     }
     Ok(())
@@ -178,6 +182,22 @@ fn report_list(
         true => Verdict::Verified,
     };
     let found = checked.finding_text(finding);
+    let write_caveats = |out: &mut Lines| {
+        if stands && !is_answered {
+            let unknown =
+                if search.all || !search.smallest { "there are others" } else { "one is smaller" };
+            say!(out, "Each set below is verified. Whether {unknown} is not.");
+        }
+        if sets.len() < list.sets.len() {
+            say!(out, "Of these, {} of the least size:", sets.len());
+        }
+    };
+    run.show(verdict, &found, |bounds| {
+        let has_sets = !sets.members.items().is_empty();
+        let rest = has_sets.then(|| page::transcript(|out| write_sequel(out, sequel, sets.len())));
+        let caveats = page::transcript(write_caveats).into_iter();
+        caveats.chain(page::list(finding, &sets, bounds)).chain(rest.flatten()).collect()
+    });
     let Some(out) = run.report.text() else {
         // An axiom may be in tens of thousands of sets, so it is encoded once.
         let encode = |axiom| to_raw_value(axiom).expect("a citation is plain data");
@@ -197,14 +217,7 @@ fn report_list(
         return run.report.answer(verdict, claim, fields);
     };
     say!(out, "{}: {found}", verdict.word());
-    if stands && !is_answered {
-        let unknown =
-            if search.all || !search.smallest { "there are others" } else { "one is smaller" };
-        say!(out, "Each set below is verified. Whether {unknown} is not.");
-    }
-    if sets.len() < list.sets.len() {
-        say!(out, "Of these, {} of the least size:", sets.len());
-    }
+    write_caveats(out);
     if sequel.laconic.as_ref().is_none_or(|stories| stories.len() < sets.len()) {
         text::sets(out, noun, &sets, usize::MAX);
     }

@@ -16,6 +16,7 @@ mod prove;
 mod repair;
 mod run;
 mod show;
+mod showing;
 mod tasks;
 
 pub use run::Run;
@@ -89,5 +90,6 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Grade(it) => it.run(&mut run),
         Command::Tasks(it) => it.run(&mut run),
     };
+    let result = run.write_page(result);
     run.report.finish(result)
 }

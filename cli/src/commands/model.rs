@@ -10,8 +10,10 @@ use whycert_syntax::Document;
 use whycert_syntax::datalog::Output;
 
 use super::Run;
+use super::showing::Showing;
 use crate::Files;
 use crate::files::failure;
+use crate::page::{self, Bounds};
 use crate::text::{self, DEFAULT_LIMIT};
 use crate::view::Facts;
 
@@ -27,6 +29,8 @@ pub(super) struct Model {
     /// Write NAME.csv in this folder for each output relation
     #[arg(short = 'D', long, value_name = "DIR")]
     output_dir: Option<PathBuf>,
+    #[command(flatten)]
+    showing: Showing,
 }
 
 impl Model {
@@ -41,6 +45,7 @@ impl Model {
                 run.files.reserve(&path)?;
             }
         }
+        self.showing.begin(run, document)?;
         run.report.pending = vec!["the model".into()];
         let checked = run.reasoner(document)?.model()?;
         run.conclude(&checked)?;
@@ -63,10 +68,13 @@ impl Model {
             })
         });
         run.report.answer(verdict, &claim, fields);
-        let limit = run.limit_or(if self.output_dir.as_deref() == folder {
-            DEFAULT_LIMIT
-        } else {
-            usize::MAX
+        let wants_all = self.output_dir.as_deref() != folder;
+        let limit = run.limit_or(if wants_all { usize::MAX } else { DEFAULT_LIMIT });
+        run.show(verdict, &claim, |bounds| {
+            page::all_blocks(
+                &checked,
+                if wants_all { Bounds { items: limit, ..bounds } } else { bounds },
+            )
         });
         if let Some(out) = run.report.text() {
             say!(out, "{}: {claim}", verdict.word());

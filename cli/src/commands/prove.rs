@@ -11,6 +11,8 @@ use whycert_syntax::{Asked, Document};
 
 use super::Run;
 use super::goals::Goals;
+use super::showing::Showing;
+use crate::page;
 use crate::text::{self, Details};
 use crate::view::{Facts, WhyNot};
 
@@ -30,6 +32,8 @@ pub(super) struct Prove {
     /// In place of a goal: ask whether the ontology is consistent
     #[arg(long, group = "asked")]
     consistent: bool,
+    #[command(flatten)]
+    showing: Showing,
 }
 
 impl Prove {
@@ -42,10 +46,12 @@ impl Prove {
             let Some(asked) = self.goals.ask(run, document)? else { return Ok(()) };
             asked
         };
+        self.showing.begin(run, document)?;
         let reasoner = run.reasoner(document)?;
-        let (checked, reasons) = match run.report.text() {
-            Some(_) => reasoner.prove_with_reasons(asked)?,
-            None => (reasoner.prove(asked)?, Vec::new()),
+        let (checked, reasons) = if run.report.options.json && self.showing.format().is_none() {
+            (reasoner.prove(asked)?, Vec::new())
+        } else {
+            reasoner.prove_with_reasons(asked)?
         };
         run.conclude(&checked)?;
 
@@ -59,19 +65,24 @@ impl Prove {
             }
             match position.map(|position| &checked.verified.outcomes()[position]) {
                 Some(Ok(finding)) => {
-                    self.report(run, &details, claim, finding);
-                    if let Some(out) = run.report.text() {
-                        provers_word(out, &checked, finding, reasons[goal].as_ref());
-                    }
+                    let reason = reasons.get(goal).and_then(Option::as_ref);
+                    self.report(run, &details, claim, finding, reason);
                 }
-                Some(Err(limit)) => run.report.unanswered(claim, limit_text(*limit)),
-                None => run.report.unanswered(claim, &reasoner.why_unsettled()),
+                Some(Err(limit)) => run.unanswered(claim, limit_text(*limit)),
+                None => run.unanswered(claim, &reasoner.why_unsettled()),
             }
         }
         Ok(())
     }
 
-    fn report(&self, run: &mut Run, details: &Details, claim: &str, finding: &Finding) {
+    fn report(
+        &self,
+        run: &mut Run,
+        details: &Details,
+        claim: &str,
+        finding: &Finding,
+        reason: Option<&WhyNot>,
+    ) {
         let (yes, no) = (Verdict::Verified, Verdict::Refuted);
         let (yes, no) = if self.consistent { (no, yes) } else { (yes, no) };
         let verdict = match &finding.statement {
@@ -85,9 +96,16 @@ impl Prove {
         };
         let fields = run.report.options.json.then(|| fields(details, finding));
         run.report.answer(verdict, claim, fields);
+        let found = details.checked.finding_text(finding);
+        run.show(verdict, &found, |bounds| {
+            let reason = reason.filter(|_| matches!(finding.statement, Statement::NotEntailed(_)));
+            let why_not = reason.map(|it| page::why_not(claim, it, bounds));
+            why_not.into_iter().chain(page::blocks(details, finding, bounds)).collect()
+        });
         if let Some(out) = run.report.text() {
-            say!(out, "{}: {}", verdict.word(), details.checked.finding_text(finding));
+            say!(out, "{}: {found}", verdict.word());
             details.write(out, &finding.statement);
+            provers_word(out, details.checked, finding, reason);
         }
     }
 }

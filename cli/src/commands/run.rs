@@ -10,6 +10,7 @@ use whycert_check::{Checked, Error, Options, Report, Result, Verdict, note, stop
 use whycert_prover::Budget;
 use whycert_syntax::Document;
 
+use super::showing::Sheet;
 use crate::{Files, Reasoner, Settings};
 
 /// After a timeout the kernel gets as long again, and this much more, to check what was found.
@@ -33,6 +34,7 @@ pub struct Run {
     pub report: Report,
     /// The files read and written.
     pub files: Files,
+    pub(super) sheet: Option<Sheet>,
     proving: Proving,
     settings: OnceLock<Settings>,
 }
@@ -40,7 +42,7 @@ pub struct Run {
 impl Run {
     pub(super) fn new(options: Options, proving: Proving) -> Run {
         let report = Report::new(options);
-        Run { report, files: Files::default(), proving, settings: OnceLock::new() }
+        Run { report, files: Files::default(), sheet: None, proving, settings: OnceLock::new() }
     }
 
     /// Reads a theory, none of whose files will be overwritten.

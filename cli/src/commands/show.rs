@@ -6,28 +6,23 @@ use whycert_check::command::{check_file, report_claims, validity};
 use whycert_check::{Checked, Lines, Result, say};
 
 use super::Run;
+use super::showing::Showing;
+use crate::page;
 use crate::text::{DEFAULT_LIMIT, Details};
 
 /// Check a certificate, and show its proofs, models and lists
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  whycert show rules.dl erin.cert")]
+#[command(after_help = "Examples:
+  whycert show rules.dl erin.cert
+  whycert show rules.dl erin.cert -o proof.html")]
 pub(super) struct Show {
     /// The program or ontology
     theory: PathBuf,
     /// The certificate, binary or JSON
     #[arg(value_name = "CERT")]
     certificate: PathBuf,
-    /// How to show it
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
-    /// Write to this file, and print only what was verified
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Format {
-    Text,
+    #[command(flatten)]
+    showing: Showing,
 }
 
 impl Show {
@@ -35,20 +30,28 @@ impl Show {
         run.refuse_cert()?;
         let document = run.load(&self.theory)?;
         run.files.protect(&self.certificate);
-        self.output.iter().try_for_each(|path| run.files.reserve(path))?;
+        let text_file = self.showing.output.as_ref().filter(|_| self.showing.format().is_none());
+        match text_file {
+            Some(path) => run.files.reserve(path)?,
+            None => self.showing.begin(run, document)?,
+        }
         let checked = check_file(&mut run.report, document, &self.certificate)?;
         let limit = run.limit_or(DEFAULT_LIMIT);
-        let render = |out: &mut Lines| match self.format {
-            Format::Text => text(out, &checked, limit),
-        };
-        if let Some(path) = &self.output {
+        if self.showing.format().is_some() {
+            let details = Details::new(&checked, limit);
+            for (position, outcome) in checked.verified.outcomes().iter().enumerate() {
+                run.show(validity(outcome), &checked.outcome_text(position), |bounds| {
+                    outcome.iter().flat_map(|it| page::blocks(&details, it, bounds)).collect()
+                });
+            }
+        } else if let Some(path) = text_file {
             run.files.write(path, |file| {
                 let mut out = Lines::new(file);
-                render(&mut out);
+                text(&mut out, &checked, limit);
                 out.flush()
             })?;
         } else if let Some(out) = run.report.text() {
-            render(out);
+            text(out, &checked, limit);
             checked
                 .verified
                 .outcomes()

@@ -72,7 +72,8 @@ fn roots(out: &mut Lines, heading: &str, roots: &[Root], limit: usize) {
     }
 }
 
-fn remedies(out: &mut Lines, remedies: &Remedies, limit: usize) {
+/// Writes the smallest repairs, and what each would lose.
+pub fn remedies(out: &mut Lines, remedies: &Remedies, limit: usize) {
     out.line("");
     let Some(first) = remedies.repairs.first() else {
         return say!(out, "No repair: {}", remedies.message.as_deref().unwrap_or_default());

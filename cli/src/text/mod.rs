@@ -10,7 +10,7 @@ mod why_not;
 
 pub use applied::applied;
 pub use changes::{diff, loss};
-pub use faults::{faults, story};
+pub use faults::{faults, remedies, story};
 pub use model::{facts, model, undefined};
 pub use owl::{counter_example, taxonomy, unsatisfiable};
 pub use proof::proof;

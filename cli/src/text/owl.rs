@@ -47,7 +47,7 @@ fn section(
 
 /// Writes why a goal does not follow.
 pub fn counter_example(out: &mut Lines, example: &CounterExample, limit: usize) {
-    let CounterExample { elements, is, is_not, names, successors } = example;
+    let CounterExample { elements, is, is_not, names, successors, .. } = example;
     let all = |names: &[String]| {
         if names.is_empty() { "no named class".into() } else { names.join(", ") }
     };

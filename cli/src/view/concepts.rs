@@ -1,6 +1,6 @@
 //! The concepts that an OWL certificate can speak of.
 
-use whycert_certs::el::{self, Concept, ConceptId, RoleId};
+use whycert_certs::el::{self, Concept, ConceptId, Element, Model, RoleId};
 use whycert_certs::{Evidence, Questions, Theory};
 use whycert_check::Checked;
 use whycert_syntax::{Asked, owl};
@@ -38,6 +38,13 @@ impl<'a> Concepts<'a> {
     /// The concept in Manchester syntax.
     pub fn text(&self, id: ConceptId) -> String {
         self.asked.concept_text(id, &self.evidence.concepts)
+    }
+
+    /// The named classes, individuals and values that an element of a model is in.
+    pub fn names_of(&self, model: &Model, element: Element) -> Vec<String> {
+        let is_named =
+            |&&it: &&ConceptId| !matches!(self.get(it), Concept::StandIn | Concept::Datatype);
+        model.names.of(element).iter().filter(is_named).map(|&it| self.text(it)).collect()
     }
 
     /// The individual or literal, if the concept holds just that.

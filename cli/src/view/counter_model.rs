@@ -13,6 +13,10 @@ use super::Concepts;
 /// The kernel has seen that there is such an element. Which one is shown is worked out here.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CounterExample {
+    /// The position of the model in the evidence.
+    pub model: u32,
+    /// The element.
+    pub element: Element,
     /// The size of the model.
     pub elements: usize,
     /// The class expression that it is in.
@@ -41,9 +45,9 @@ impl CounterExample {
         let Concepts { asked, ontology, questions, evidence } = concepts;
         let mut claims =
             checked.verified.certificate().claims.iter().zip(checked.verified.outcomes());
-        let model = claims.find_map(|(claim, outcome)| match *claim {
+        let (position, model) = claims.find_map(|(claim, outcome)| match *claim {
             Claim::NotEntailed { goal: own, model } if own == goal && outcome.is_ok() => {
-                evidence.models.get(model as usize)
+                Some((model, evidence.models.get(model as usize)?))
             }
             _ => None,
         })?;
@@ -71,16 +75,13 @@ impl CounterExample {
         }
 
         let text = |concept| concepts.text(concept);
-        let names = |element| {
-            let is_named = |&&it: &&ConceptId| {
-                !matches!(concepts.get(it), Concept::StandIn | Concept::Datatype)
-            };
-            model.names.of(element).iter().filter(is_named).map(|&it| text(it)).collect()
-        };
+        let names = |element| concepts.names_of(model, element);
         let successor =
             |&(role, to)| Successor { property: asked.role_text(role), names: names(to) };
         let successors: BTreeSet<_> = model.edges.of(element).iter().map(successor).collect();
         Some(CounterExample {
+            model: position,
+            element,
             elements: model.names.len(),
             is: text(sub),
             is_not: text(sup),

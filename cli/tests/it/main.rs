@@ -14,6 +14,7 @@ mod laconic;
 mod model;
 mod prove;
 mod rejection;
+mod show;
 
 use std::fs;
 use std::path::PathBuf;

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::{Outcome, TITLE, account, advice, by_theory, plain, summary};
+use super::{Outcome, TITLE, account, advice, by_theory, summary};
+use crate::markup::{backticks, code};
 use crate::{Verdict, counted};
 
 /// GitHub refuses a comment of more than 65,536 characters.
@@ -45,16 +46,4 @@ fn failure(outcome: &Outcome) -> String {
         "\n### {verdict}: {claim}\n\nClaimed of {theory} at {place}.\n\n\
          {fence}text\n{account}\n{fence}\n"
     )
-}
-
-fn code(text: &str) -> String {
-    let (text, fence) = (plain(text), backticks(text, 1));
-    let pad = if text.contains('`') { " " } else { "" };
-    format!("{fence}{pad}{text}{pad}{fence}")
-}
-
-/// A run of backticks that nothing in the text can close.
-fn backticks(text: &str, least: usize) -> String {
-    let longest = text.split(|it| it != '`').map(str::len).max().unwrap_or(0);
-    "`".repeat(least.max(longest + 1))
 }

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::outcome::Outcome;
 use crate::files::{Files, failure};
-use crate::lines::spelled_out;
+use crate::markup::plain;
 use crate::{Report, Result, Verdict, counted};
 
 /// Every report file has this near its start.
@@ -112,11 +112,6 @@ fn fields(outcome: &Outcome) -> Value {
         fields["step"] = step.into();
     }
     fields
-}
-
-/// One line that steers no terminal. A GitHub runner obeys `##[` anywhere in a line of its log.
-pub(super) fn plain(text: &str) -> String {
-    spelled_out(text).replace("##[", "##\\[")
 }
 
 /// The message of a failure and then its explanation, as [`plain`] lines.

@@ -1,0 +1,21 @@
+//! Users' text in a report, where it must stay text.
+
+use crate::lines::spelled_out;
+
+/// One line that steers no terminal. A GitHub runner obeys `##[` anywhere in a line of its log.
+pub fn plain(text: &str) -> String {
+    spelled_out(text).replace("##[", "##\\[")
+}
+
+/// A code span in Markdown, which links and mentions nothing.
+pub fn code(text: &str) -> String {
+    let (text, fence) = (plain(text), backticks(text, 1));
+    let pad = if text.contains('`') { " " } else { "" };
+    format!("{fence}{pad}{text}{pad}{fence}")
+}
+
+/// A run of backticks that nothing in the text can close.
+pub fn backticks(text: &str, least: usize) -> String {
+    let longest = text.split(|it| it != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(least.max(longest + 1))
+}
