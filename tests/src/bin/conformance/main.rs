@@ -2,6 +2,7 @@
 
 mod datalog;
 mod elk;
+mod grading;
 mod owl;
 mod tool;
 mod traces;
@@ -17,7 +18,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Suite = fn(&Tool, &Path, &mut Tally) -> Result<()>;
 
 /// Each suite's name, its folder in the corpus, and how it is run.
-const SUITES: [(&str, &str, Suite); 11] = [
+const SUITES: [(&str, &str, Suite); 13] = [
     ("souffle", "datalog/souffle", datalog::souffle),
     ("workloads", "datalog/workloads", datalog::workloads),
     ("features", "owl/features", owl::features),
@@ -29,6 +30,8 @@ const SUITES: [(&str, &str, Suite); 11] = [
     ("real-justifications", "owl/real", owl::justifications),
     ("real-repairs", "owl/real", owl::repairs),
     ("traces", "traces", traces::traces),
+    ("grading-labels", "grading", grading::labels),
+    ("grading-chains", "grading", grading::chains),
 ];
 
 /// Runs whycert on a corpus with known answers. Fails on any miss.

@@ -31,6 +31,11 @@ impl Tool {
         Tool { whycert: whycert.to_owned(), check: whycert.with_file_name(check) }
     }
 
+    /// Runs a command that writes no certificate.
+    pub fn run_plain(&self, arguments: &[&dyn AsRef<OsStr>]) -> Result<Run> {
+        Run::of(Command::new(&self.whycert).args(arguments))
+    }
+
     /// Runs `command` on a theory, given as the arguments that both programs take.
     pub fn run(
         &self,
