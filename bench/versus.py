@@ -1,0 +1,81 @@
+"""The suites that set whycert, with its check included, beside its peers."""
+
+import re
+from dataclasses import replace
+from functools import partial
+
+import answers
+from inputs import Batch, Ontology, Program
+from measure import Command, Contender, Result
+from report import comparison
+from setting import Setting
+
+ASCENT_PROGRAMS = {"tc_rand": "tc", "tc_chain": "tc", "sg": "sg", "andersen": "andersen"}
+
+
+def model(setting: Setting) -> None:
+    note = "Soufflé is compiled. Ascent is the faster of its serial and parallel forms. Only Nemo writes its rows."
+    groups = {"model": setting.inputs.workloads(), "model, further programs": setting.inputs.further_programs()}
+    for title, programs in groups.items():
+        if programs:
+            comparison(title, note, {program.name: race_model(setting, program) for program in programs})
+
+
+def race_model(setting: Setting, program: Program) -> dict[str, Result]:
+    relations = re.findall(r"^\s*\.printsize\s+(\w+)", program.source.read_text(encoding="utf-8"), re.MULTILINE)
+    if not relations:
+        raise SystemExit(f"{program.source} needs a line `.printsize RELATION` for each relation to compare")
+    command: Command = [setting.whycert, "model", program.source, "-F", program.facts, "--json"]
+    contenders = [Contender("whycert", command, partial(answers.whycert_sizes, relations), always_repeat=True)]
+    if souffle := setting.peers.souffle(program.source):
+        command = [souffle, f"-j{setting.cores}", "-F", program.facts, "-D", setting.scratch]
+        contenders.append(Contender("Soufflé", command, answers.printed_sizes))
+    rules = program.source.with_suffix(".rls")
+    if setting.peers.installed("Nemo", "nmo") and rules.exists():
+        exports = setting.scratch / "nemo"
+        command = ["nmo", "--overwrite-results", "-I", program.facts.parent, "-D", exports, rules]
+        contenders.append(Contender("Nemo", command, lambda _: answers.exported_sizes(exports)))
+    forms = ["serial", "parallel"]
+    if program.sizes and program.name in ASCENT_PROGRAMS and (ascent := setting.peers.ascent):
+        for form in forms:
+            command = [ascent, ASCENT_PROGRAMS[program.name], form, program.facts]
+            contenders.append(Contender(f"Ascent, {form}", command, answers.printed_sizes))
+    results = setting.timer.race(f"model {program.name}", contenders, program.sizes)
+    if both := [results.pop(name) for name in list(results) if name.startswith("Ascent")]:
+        results["Ascent"] = min(both, key=lambda result: float("inf") if result.fault else result.seconds)
+    return results
+
+
+def classify(setting: Setting) -> None:
+    races = {ontology.name: race_classify(setting, ontology) for ontology in setting.inputs.ontologies()}
+    comparison("classify", "All read the same file and write the direct taxonomy. ELK reads with the OWL API.", races)
+
+
+def race_classify(setting: Setting, ontology: Ontology) -> dict[str, Result]:
+    ofn, xml = setting.scratch / "taxonomy.ofn", setting.scratch / "taxonomy.xml"
+    command: Command = [setting.whycert, "classify", ontology.file, "-o", ofn]
+    contenders = [Contender("whycert", command, lambda _: answers.functional_pairs(ofn), always_repeat=True)]
+    if setting.peers.installed("Konclude", "Konclude") and ontology.file.suffix == ".ofn":
+        command = ["Konclude", "classification", "-w", str(setting.cores), "-i", ontology.file, "-o", xml]
+        contenders.append(Contender("Konclude", command, lambda _: answers.xml_pairs(xml)))
+    if elk := setting.peers.java("ELK", "Classify", setting.peers.elk):
+        contenders.append(Contender("ELK", [*elk, ontology.file, ofn], lambda _: answers.functional_pairs(ofn)))
+    return setting.timer.race(f"classify {ontology.name}", contenders, ontology.pairs)
+
+
+def justify(setting: Setting) -> None:
+    races = {batch.name: race_justify(setting, batch) for batch in setting.inputs.batches()}
+    note = "All justifications of 100 goals. PULi only counts them; whycert prints them to /dev/null."
+    comparison("justify", note, races)
+
+
+def race_justify(setting: Setting, batch: Batch) -> dict[str, Result]:
+    command: Command = [setting.whycert, "justify", batch.file, "--all", "--goals", batch.goals]
+    counting = Contender("whycert", [*command, "--json"], answers.whycert_counts)
+    counted = replace(setting.timer, runs=1).race(f"count {batch.name}", [counting], batch.counts)
+    if counted["whycert"].fault:
+        return counted
+    contenders = [Contender("whycert", command, None, always_repeat=True)]
+    if puli := setting.peers.java("ELK with PULi", "Justify", setting.peers.elk, setting.peers.puli):
+        contenders.append(Contender("ELK with PULi", [*puli, batch.file, batch.queries], answers.printed_counts))
+    return setting.timer.race(f"justify {batch.name}", contenders, batch.counts)
