@@ -70,7 +70,12 @@ pub fn encodings(certificate: &Certificate) -> [Vec<u8>; 2] {
 
 /// The model or the classification, the goals as one batch, and each goal alone.
 pub fn answers(subject: &Subject, tally: &mut Tally) -> Result<(), Fault> {
-    subject.accept(subject.whole()?, tally)?;
+    let whole = subject.accept(subject.whole()?, tally)?;
+    if matches!(&subject.read, Read::Datalog(source, ..) if source.has_depths())
+        && !whole.is_some_and(|it| it.waves_are_least())
+    {
+        return Err("the waves of a stratified program are not certified as least".into());
+    }
     for goals in subject.goals.chunks(1).chain([&subject.goals[..]]) {
         let certificate = subject.certify(goals, prover::prove)?;
         (certificate.claims.len().max(1)..goals.len())

@@ -28,7 +28,7 @@ impl Subject {
                 Ok(finding) if !finding.supported_part_only => &finding.statement,
                 _ => return Ok((kind, "undecided")),
             };
-            let judged = self.statement(statement, certificate).transpose();
+            let judged = self.statement(statement, verified).transpose();
             let judged =
                 judged.map_err(|it| format!("FALSE {kind} of {:?}: {it}", certificate.goals))?;
             let open = match statement {
@@ -43,7 +43,8 @@ impl Subject {
         each.collect()
     }
 
-    fn statement(&self, statement: &Statement, certificate: &Certificate) -> Judgement {
+    fn statement(&self, statement: &Statement, verified: &Verified) -> Judgement {
+        let certificate = verified.certificate();
         let goal = |goal: &GoalId| &certificate.goals[*goal as usize];
         let has = |it, truth| Some(same(goal(it), truth, self.truth(goal(it))?));
         let list = |list: &List, all: fn(&Table, Subset) -> Vec<Subset>| {
@@ -71,7 +72,7 @@ impl Subject {
                 let expected = [model.depths.keys().collect(), model.undefined.iter().collect()];
                 Some(same(goal(it), [certain, undefined].map(found), expected.map(instances)))
             }
-            Statement::LeastModel => self.least_model(certificate),
+            Statement::LeastModel => self.least_model(certificate, verified.waves_are_least()),
             Statement::Classification(it) => self.classification(it),
             Statement::Justifications(it) => list(it, Table::justifications),
             Statement::Repairs(it) => list(it, Table::repairs),
@@ -87,7 +88,7 @@ impl Subject {
         }
     }
 
-    fn least_model(&self, certificate: &Certificate) -> Judgement {
+    fn least_model(&self, certificate: &Certificate, waves_are_least: bool) -> Judgement {
         let (Read::Datalog(source, document, expected), Evidence::Datalog(evidence)) =
             (&self.read, &certificate.evidence)
         else {
@@ -109,7 +110,7 @@ impl Subject {
                 }
             }
         }
-        let waves_are_depths = listed.iter().all(|it| it.truths.is_empty()) && source.has_depths();
+        let waves_are_depths = waves_are_least && !source.folds_in_heads();
         let shown = |depths: &BTreeMap<Fact, u32>| -> Vec<_> {
             depths
                 .iter()

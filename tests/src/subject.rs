@@ -194,7 +194,8 @@ impl Subject {
     }
 
     pub(crate) fn atom(&self, goal: &Text) -> Option<datalog::Atom> {
-        datalog::parse_goal(&self.as_generated(goal))
+        let Read::Datalog(program, ..) = &self.read else { return None };
+        datalog::parse_goal(&self.as_generated(goal), program.dialect)
     }
 
     fn axiom(&self, goal: &Text) -> Option<owl::Axiom> {

@@ -128,7 +128,8 @@ impl Program {
         })
     }
 
-    fn folds_in_heads(&self) -> bool {
+    /// Whether some head has an aggregate.
+    pub fn folds_in_heads(&self) -> bool {
         let heads = self.clauses.iter().flat_map(|clause| &clause.heads);
         heads.flat_map(|head| &head.terms).any(|term| matches!(term, Term::Fold(..)))
     }

@@ -126,8 +126,8 @@ fn precedence(term: &Term) -> u8 {
     }
 }
 
-/// Reads an atom of constants and variables in any dialect, if the tree can hold it.
-pub fn parse_goal(text: &str) -> Option<Atom> {
+/// Reads an atom of constants and variables in the dialect, if the tree can hold it.
+pub fn parse_goal(text: &str, dialect: Dialect) -> Option<Atom> {
     let mut words = text.split(['(', ',', ' ', ')']).filter(|word| !word.is_empty());
     let relation = words.next()?.strip_prefix('r')?.parse().ok()?;
     let mut variables = Vec::new();
@@ -140,9 +140,9 @@ pub fn parse_goal(text: &str) -> Option<Atom> {
             let number = variables.iter().position(|it| it == word)?;
             return ('A'..='Z').nth(number).map(Term::Variable);
         }
-        let symbol = || {
-            word.trim_matches('"').parse().ok().filter(char::is_ascii_lowercase).map(Value::Symbol)
-        };
+        // A bare letter is a variable in Soufflé, and a quoted one is no name elsewhere.
+        let symbol =
+            || ('a'..='z').map(Value::Symbol).find(|it| dialect.term(&Term::Value(*it)) == word);
         word.parse().ok().map(Value::Number).or_else(symbol).map(Term::Value)
     };
     Some(Atom { relation, terms: words.map(&mut term).collect::<Option<_>>()? })
