@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde_json::json;
+use whycert_certs::Certificate;
 use whycert_kernel::{Checker, Extent, Finding, Outcome, Statement};
 use whycert_syntax::Document;
 
@@ -54,7 +55,10 @@ pub fn check_file<'a>(
 ) -> Result<Checked<'a>> {
     report.pending = vec![format!("{} is a valid certificate", path.display())];
     let (start, options) = (Instant::now(), report.options.kernel());
-    let certificate = crate::read_certificate(path)?;
+    let certificate = match report.supplied.claim {
+        Some(bytes) => Certificate::decode(bytes)?,
+        None => crate::read_certificate(path)?,
+    };
     report.seconds.read += start.elapsed().as_secs_f64();
     let start = Instant::now();
     let checker = Checker::new(document.theory(), options)?;

@@ -52,7 +52,7 @@ impl Verdict {
 const UNUSABLE: u8 = 2;
 
 /// Collects the answers of one run on standard output.
-pub struct Report {
+pub struct Report<'a> {
     /// The options of the run.
     pub options: Options,
     /// What is undecided or rejected if the run ends in an error before any answer.
@@ -63,12 +63,23 @@ pub struct Report {
     pub seconds: Seconds,
     /// Whether standard output is kept for a page, so that there is no [`Report::text`].
     pub withholds_text: bool,
+    /// What a caller in this process gives in place of files.
+    pub supplied: Supplied<'a>,
     start: Instant,
-    out: Lines<'static>,
-    document: Option<&'static Document>,
+    out: Lines<'a>,
+    document: Option<&'a Document>,
     digest: Option<Digest>,
     worst: Verdict,
     rests_on_unsupported: bool,
+}
+
+/// Inputs that are in memory already. The paths that stand for them are only cited.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Supplied<'a> {
+    /// The theory.
+    pub document: Option<&'a Document>,
+    /// The content of the file that is checked or audited.
+    pub claim: Option<&'a [u8]>,
 }
 
 #[derive(Serialize)]
@@ -81,17 +92,23 @@ struct Answer<'a, F> {
     fields: F,
 }
 
-impl Report {
+impl<'a> Report<'a> {
     /// A report with no answer yet.
-    pub fn new(options: Options) -> Report {
+    pub fn new(options: Options) -> Report<'a> {
+        Report::to(io::stdout(), options)
+    }
+
+    /// A report that takes `out` for standard output.
+    pub fn to(out: impl io::Write + 'a, options: Options) -> Report<'a> {
         Report {
             options,
             pending: Vec::new(),
             empty_fields: Value::Null,
             seconds: Seconds::default(),
             withholds_text: false,
+            supplied: Supplied::default(),
             start: Instant::now(),
-            out: Lines::new(io::stdout()),
+            out: Lines::new(out),
             document: None,
             digest: None,
             worst: Verdict::Verified,
@@ -101,7 +118,11 @@ impl Report {
 
     /// Reads the theory that the next answers are about. It is never freed: the process is about
     /// to end, and freeing a large theory takes time.
-    pub fn load(&mut self, path: &Path) -> Result<&'static Document> {
+    pub fn load(&mut self, path: &Path) -> Result<&'a Document> {
+        if let Some(document) = self.supplied.document {
+            self.document = Some(document);
+            return Ok(document);
+        }
         let start = Instant::now();
         let document = &*Box::leak(Box::new(Document::load(path, self.options.facts.as_deref())?));
         if let Document::Datalog(program) = document {
@@ -113,7 +134,7 @@ impl Report {
     }
 
     /// Turns to a theory that was loaded earlier, or to none.
-    pub(crate) fn turn_to(&mut self, document: Option<&'static Document>, digest: Option<Digest>) {
+    pub(crate) fn turn_to(&mut self, document: Option<&'a Document>, digest: Option<Digest>) {
         (self.document, self.digest) = (document, digest);
     }
 
@@ -159,7 +180,7 @@ impl Report {
     }
 
     /// Standard output, unless it is for JSON or a page.
-    pub fn text(&mut self) -> Option<&mut Lines<'static>> {
+    pub fn text(&mut self) -> Option<&mut Lines<'a>> {
         (!self.options.json && !self.withholds_text).then_some(&mut self.out)
     }
 
@@ -186,8 +207,28 @@ impl Report {
         UNUSABLE.into()
     }
 
+    /// Ends the run for a caller in this process, who gets any error that is not an answer in JSON.
+    pub fn close(mut self, result: Result<()>) -> Result<()> {
+        match result {
+            Err(error @ Error::Fault(_)) => Err(error),
+            Err(error) if self.options.json && !self.pending.is_empty() => {
+                self.answer_pending(&error).map(drop).ok_or(error)
+            }
+            other => other,
+        }
+    }
+
     /// Reports an error that is itself an answer.
     fn fail(&mut self, error: &Error) -> Option<()> {
+        let line = format!("{}: {error}", self.answer_pending(error)?.word());
+        match self.text() {
+            Some(out) if !matches!(error, Error::Fault(_)) => out.line(line),
+            _ => note(line),
+        }
+        Some(())
+    }
+
+    fn answer_pending(&mut self, error: &Error) -> Option<Verdict> {
         let (verdict, fields) = match error {
             Error::Input(_) | Error::Usage(_) => return None,
             Error::Rejected(rejected) => (Verdict::Rejected, json!(rejected)),
@@ -203,12 +244,7 @@ impl Report {
         for claim in std::mem::take(&mut self.pending) {
             self.answer(verdict, &claim, &fields);
         }
-        let line = format!("{}: {error}", verdict.word());
-        match self.text() {
-            Some(out) if !matches!(error, Error::Fault(_)) => out.line(line),
-            _ => note(line),
-        }
-        Some(())
+        Some(verdict)
     }
 
     fn undecided_fields(&self, message: &str) -> Value {

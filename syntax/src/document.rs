@@ -65,6 +65,16 @@ impl Document {
         }
     }
 
+    /// Reads a program that names no fact files, or an ontology, going by the content. Errors cite
+    /// `name`.
+    pub fn parse(text: &str, name: &Path) -> Result<Document, Error> {
+        match Format::detect(text) {
+            Some(format) => owl::Document::parse(text, format, name).map(Document::Owl),
+            None => datalog::Document::parse(text, datalog::Dialect::of(name, text), name)
+                .map(Document::Datalog),
+        }
+    }
+
     /// The logical content.
     pub fn theory(&self) -> &Theory {
         either!(self, it => it.theory())

@@ -24,7 +24,11 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
 /// The text of a file, gzipped or not: UTF-8, or UTF-16 if a byte-order mark says so. Every line
 /// end becomes `\n`.
 pub fn read_text(path: &Path) -> Result<String, Error> {
-    let bytes = read_bytes(path)?;
+    decode_text(read_bytes(path)?, path)
+}
+
+/// As [`read_text`], for bytes that are in memory. Errors cite `path`.
+pub fn decode_text(bytes: Vec<u8>, path: &Path) -> Result<String, Error> {
     let (encoding, mark) =
         encoding_rs::Encoding::for_bom(&bytes).unwrap_or((encoding_rs::UTF_8, 0));
     let text = if mark == 0 {

@@ -10,4 +10,4 @@ pub mod owl;
 
 pub use document::{Asked, Document, entries};
 pub use error::{Error, Place};
-pub use input::{MAX_INPUT_BYTES, read_bytes, read_text};
+pub use input::{MAX_INPUT_BYTES, decode_text, read_bytes, read_text};

@@ -69,7 +69,7 @@ impl Claim<'_> {
 
 impl<'m> Suite<'m> {
     /// Reads the theory and its goals. Whatever cannot be read fails the claims that need it.
-    pub fn load(theory: &'m Theory, report: &mut Report) -> Suite<'m> {
+    pub fn load(theory: &'m Theory, report: &mut Report<'static>) -> Suite<'m> {
         report.options.facts.clone_from(&theory.facts);
         let document = report.load(&theory.file);
         let start = Instant::now();

@@ -26,7 +26,7 @@ pub(super) struct Judge<'a> {
     /// What an update is to write.
     pub renewed: Vec<(&'a Path, Checked<'static>)>,
     suite: &'a Suite<'a>,
-    report: &'a mut Report,
+    report: &'a mut Report<'static>,
     prover: Option<Box<dyn Prover>>,
     updates: bool,
     kernel: whycert_kernel::Options,
@@ -47,7 +47,7 @@ impl<'a> Judge<'a> {
     pub fn new(
         suite: &'a Suite<'a>,
         mode: Mode,
-        report: &'a mut Report,
+        report: &'a mut Report<'static>,
         kernel: whycert_kernel::Options,
     ) -> Judge<'a> {
         let prover = match mode {

@@ -71,7 +71,7 @@ pub enum Mode<'a> {
 
 impl Gate {
     /// Gives an answer for every claim, and writes the reports.
-    pub fn run(&self, report: &mut Report, mode: Mode) -> Result<()> {
+    pub fn run(&self, report: &mut Report<'static>, mode: Mode) -> Result<()> {
         if report.options.facts.is_some() {
             return Err(Error::Usage("a manifest names its fact folders with `facts`".into()));
         }

@@ -33,7 +33,7 @@ pub(super) struct Gate {
 }
 
 impl Gate {
-    pub fn run(self, run: &mut Run) -> Result<()> {
+    pub fn run(self, run: &mut Run<'static>) -> Result<()> {
         run.refuse_cert()?;
         if self.gate.check_only {
             return self.gate.run(&mut run.report, Mode::CheckOnly);

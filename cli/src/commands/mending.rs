@@ -18,6 +18,9 @@ pub(super) struct Mending {
     /// Never remove these axioms: one of the theory's own files, an ontology, or one axiom a line
     #[arg(long, value_name = "FILE")]
     keep: Vec<PathBuf>,
+    /// Never remove this axiom; may be repeated
+    #[arg(long, value_name = "AXIOM")]
+    keep_axiom: Vec<String>,
     /// Write the theory without the first repair to this file, then read it back and check it
     #[arg(long, value_name = "FILE")]
     apply: Option<PathBuf>,
@@ -33,6 +36,9 @@ impl Mending {
         for file in &self.keep {
             run.files.protect(file);
             keep.extend(axioms_of(document, file)?);
+        }
+        for text in &self.keep_axiom {
+            keep.push(document.find_axiom(text)?);
         }
         keep.sort_unstable();
         keep.dedup();

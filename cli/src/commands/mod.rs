@@ -1,6 +1,7 @@
 //! The command line. A command is one file: its arguments, and a `run` that reports to a [`Run`].
 
 mod audit;
+mod call;
 mod classify;
 mod convert;
 mod debug;
@@ -19,14 +20,15 @@ mod show;
 mod showing;
 mod tasks;
 
+pub use call::{Reply, call};
 pub use run::Run;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use whycert_check::Options;
 use whycert_check::command::{ABOUT, Check};
+use whycert_check::{Options, Report};
 
 const STATUSES: &str = "\
 Example:
@@ -73,7 +75,7 @@ enum Command {
 /// over Ctrl-C and rayon's global pool, and frees no theory.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let Arguments { command, options, proving } = Arguments::parse_from(arguments);
-    let mut run = Run::new(options, proving);
+    let mut run = Run::new(Report::new(options), proving);
     let result = match command {
         Command::Model(it) => it.run(&mut run),
         Command::Classify(it) => it.run(&mut run),

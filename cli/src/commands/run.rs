@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use whycert_check::{Checked, Error, Options, Report, Result, Verdict, note, stop_after};
+use whycert_check::{Checked, Error, Report, Result, Verdict, note, set_after, stop_after};
 use whycert_prover::Budget;
 use whycert_syntax::Document;
 
+use super::call::Caller;
 use super::showing::Sheet;
 use crate::{Files, Reasoner, Settings};
 
@@ -29,24 +30,32 @@ pub(super) struct Proving {
 }
 
 /// One run of one command.
-pub struct Run {
+pub struct Run<'r> {
     /// Where the answers go. It holds the shared options too.
-    pub report: Report,
+    pub report: Report<'r>,
     /// The files read and written.
     pub files: Files,
     pub(super) sheet: Option<Sheet>,
+    /// Whoever in this process asked for the run, unless it is the process's own.
+    pub(super) caller: Option<&'r mut Caller>,
     proving: Proving,
     settings: OnceLock<Settings>,
 }
 
-impl Run {
-    pub(super) fn new(options: Options, proving: Proving) -> Run {
-        let report = Report::new(options);
-        Run { report, files: Files::default(), sheet: None, proving, settings: OnceLock::new() }
+impl<'r> Run<'r> {
+    pub(super) fn new(report: Report<'r>, proving: Proving) -> Run<'r> {
+        Run {
+            report,
+            caller: None,
+            sheet: None,
+            files: Files::default(),
+            proving,
+            settings: OnceLock::new(),
+        }
     }
 
     /// Reads a theory, none of whose files will be overwritten.
-    pub fn load(&mut self, path: &Path) -> Result<&'static Document> {
+    pub fn load(&mut self, path: &Path) -> Result<&'r Document> {
         self.size_pool();
         let document = self.report.load(path)?;
         document.files().iter().for_each(|file| self.files.protect(file));
@@ -68,7 +77,7 @@ impl Run {
 
     /// Gives rayon's global pool `--threads` threads.
     pub(super) fn size_pool(&self) {
-        if let Some(threads) = self.report.options.threads {
+        if let (Some(threads), None) = (self.report.options.threads, &self.caller) {
             // This fails only if the pool is there already, from the theory before this one.
             _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
         }
@@ -77,6 +86,9 @@ impl Run {
     /// Takes the result that the run is about: counts its time, and writes `--cert`.
     pub fn conclude(&mut self, checked: &Checked) -> Result<()> {
         self.report.account(checked);
+        if let Some(caller) = &mut self.caller {
+            caller.receive(checked.verified.certificate());
+        }
         let Some(path) = &self.proving.cert else { return Ok(()) };
         self.files.write_certificate(path, checked.verified.certificate())
     }
@@ -103,8 +115,8 @@ impl Run {
     pub(super) fn start_limits(&self) -> Settings {
         let options = &self.report.options;
         let left = |time: Duration| time.saturating_sub(self.report.elapsed());
-        let stop = stop_after(options.timeout.map(left));
-        stop_on_ctrl_c(Arc::clone(&stop));
+        let stop = self.caller.as_ref().map_or_else(stop_on_ctrl_c, |it| Arc::clone(&it.stop));
+        set_after(&stop, options.timeout.map(left));
         let with_grace = |time: Duration| left(time.saturating_mul(2)).saturating_add(GRACE);
         let kernel = whycert_kernel::Options {
             threads: options.threads(),
@@ -115,8 +127,9 @@ impl Run {
     }
 }
 
-fn stop_on_ctrl_c(stop: Arc<AtomicBool>) {
-    let mut is_second = false;
+fn stop_on_ctrl_c() -> Arc<AtomicBool> {
+    let flag = Arc::<AtomicBool>::default();
+    let (stop, mut is_second) = (Arc::clone(&flag), false);
     // Without a handler Ctrl-C ends the process, which leaves no file half written either.
     _ = ctrlc::set_handler(move || {
         if std::mem::replace(&mut is_second, true) {
@@ -125,4 +138,5 @@ fn stop_on_ctrl_c(stop: Arc<AtomicBool>) {
         stop.store(true, Ordering::Relaxed);
         note("Stopping, and checking what was found. Press Ctrl-C again to quit.");
     });
+    flag
 }

@@ -73,7 +73,7 @@ impl Showing {
     }
 }
 
-impl Run {
+impl Run<'_> {
     /// Puts an answer on the page, if there is one. The report still needs [`Report::answer`].
     ///
     /// [`Report::answer`]: whycert_check::Report::answer

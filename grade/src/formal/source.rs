@@ -9,7 +9,6 @@ use whycert_certs::{AxiomId, Evidence, Theory};
 use whycert_check::Checked;
 use whycert_kernel::Statement;
 use whycert_prover as prover;
-use whycert_syntax::datalog::Dialect;
 use whycert_syntax::owl::{self, Notation};
 use whycert_syntax::{Asked, Document};
 
@@ -30,14 +29,7 @@ impl Source {
     }
 
     pub fn parse(text: &str) -> Result<Source> {
-        let name = Path::new("theory");
-        Ok(Source::new(match owl::Format::detect(text) {
-            Some(format) => Document::Owl(owl::Document::parse(text, format, name)?),
-            None => {
-                let dialect = Dialect::of(name, text);
-                Document::Datalog(whycert_syntax::datalog::Document::parse(text, dialect, name)?)
-            }
-        }))
+        Ok(Source::new(Document::parse(text, Path::new("theory"))?))
     }
 
     pub fn closure(&self, settings: &Settings) -> Result<Arc<Closure>> {

@@ -13,7 +13,7 @@ use std::time::Instant;
 use whycert_audit::{Hierarchy, Trace, read_steps};
 use whycert_check::{Error, Result};
 use whycert_prover::explain::Kind;
-use whycert_syntax::{Document, Place, owl, read_text};
+use whycert_syntax::{Document, Place, decode_text, owl, read_text};
 
 use super::Run;
 
@@ -76,7 +76,11 @@ impl Audit {
             || matches!(document, Document::Datalog(_))
                 && [".csv", ".tsv", ".facts"].into_iter().any(is_table);
         let from = self.from.or(is_tables.then_some(Source::Relations));
-        let text = if from == Some(Source::Relations) { String::new() } else { read_text(file)? };
+        let text = match run.report.supplied.claim {
+            _ if from == Some(Source::Relations) => String::new(),
+            Some(bytes) => decode_text(bytes.into(), file)?,
+            None => read_text(file)?,
+        };
         let from = from.unwrap_or_else(|| detect(document, &text));
         self.check_options(from)?;
         let goals: Vec<&str> = self.goal.iter().map(String::as_str).collect();

@@ -1,0 +1,135 @@
+//! Whole batches of tasks and predictions.
+
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyString;
+use rayon::prelude::*;
+use whycert_check::{Error, Result, counted, set_after};
+use whycert_grade::{Grader, Prediction, Predictions, Run, Score, Settings, Tasks, html, table};
+
+use crate::{json, pool};
+
+/// The fields of a `whycert.Grader`.
+#[derive(FromPyObject)]
+pub struct Options {
+    format: Option<String>,
+    timeout: Option<f64>,
+    max_facts: Option<usize>,
+    effort: NonZeroU64,
+    ignore_unsupported: bool,
+    show_reading: bool,
+}
+
+/// Tasks or predictions.
+#[derive(FromPyObject)]
+pub enum Records {
+    Json(PyBackedBytes),
+    File(PathBuf),
+}
+
+impl Options {
+    fn grader(&self, stop: Arc<AtomicBool>) -> Result<Grader> {
+        let timeout = self.timeout.map(Duration::try_from_secs_f64).transpose();
+        set_after(&stop, timeout.map_err(|error| Error::Usage(format!("timeout: {error}")))?);
+        let Options { ignore_unsupported, show_reading, .. } = *self;
+        let mut settings = Settings { ignore_unsupported, show_reading, ..Settings::default() };
+        let Settings { budget, kernel, .. } = &mut settings;
+        budget.max_facts = self.max_facts.unwrap_or(budget.max_facts);
+        // Items are spread over the threads, so each has one.
+        (kernel.threads, kernel.effort) = (1, self.effort.get());
+        (kernel.stop, budget.stop) = (Arc::clone(&stop), stop);
+        Ok(Grader::new(settings))
+    }
+
+    fn tasks(&self, records: &Records) -> Result<Tasks> {
+        let format = serde_json::from_value(self.format.clone().into())
+            .map_err(|error| Error::Usage(format!("format: {error}")))?;
+        Ok(match records {
+            Records::Json(bytes) => {
+                Tasks::parse(&String::from_utf8_lossy(bytes), format, Path::new("<tasks>"))?
+            }
+            Records::File(path) => Tasks::load(path, format)?,
+        })
+    }
+}
+
+fn predictions(records: &Records) -> Result<Predictions> {
+    Ok(match records {
+        Records::Json(bytes) => {
+            Predictions::parse(&String::from_utf8_lossy(bytes), Path::new("<predictions>"))?
+        }
+        Records::File(path) => Predictions::load(path)?,
+    })
+}
+
+fn reward(score: &Score) -> Option<f64> {
+    score.outcome.counts().then_some(score.reward)
+}
+
+/// The summary, the difference from the first run, and the scores in parts, all in JSON; and the
+/// rewards.
+type Graded = (String, String, Vec<String>, Vec<Option<f64>>);
+
+fn encode(run: &Run) -> Graded {
+    let scores = &run.graded.scores;
+    let parts = scores.par_chunks(1 << 8).map(|part| json(&part)).collect();
+    (json(&run.summary), json(&run.difference), parts, scores.iter().map(reward).collect())
+}
+
+/// Grades each named run. Also returns the table, and the HTML report if it has a `title`.
+#[pyfunction]
+pub fn grade(
+    py: Python,
+    options: Options,
+    tasks: Records,
+    named: Vec<(String, Records)>,
+    title: Option<String>,
+) -> PyResult<(Vec<Graded>, String, Option<String>)> {
+    pool::run(py, |stop| {
+        let (grader, tasks) = (options.grader(stop)?, options.tasks(&tasks)?);
+        let mut runs = Vec::new();
+        for (name, records) in named {
+            let graded = grader.grade_batch(&tasks, &predictions(&records)?);
+            runs.push(Run::new(name, graded, runs.first()));
+        }
+        let html = title.map(|title| html(&title, &runs));
+        Ok((runs.iter().map(encode).collect(), table(&runs).join("\n"), html))
+    })
+}
+
+/// The reward of each completion, and the cause for the first task that has none.
+#[pyfunction]
+pub fn rewards(
+    py: Python,
+    options: Options,
+    tasks: Records,
+    completions: Vec<Bound<PyString>>,
+) -> PyResult<(Vec<Option<f64>>, Option<String>)> {
+    let predictions: Predictions =
+        completions.iter().map(|it| Prediction::completion(it.to_string_lossy())).collect();
+    pool::run(py, |stop| {
+        let (grader, tasks) = (options.grader(stop)?, options.tasks(&tasks)?);
+        if tasks.entries.len() != predictions.entries.len() {
+            return Err(Error::Usage(format!(
+                "each completion needs a record with one question; found {} and {}",
+                counted(predictions.entries.len(), "completion"),
+                counted(tasks.entries.len(), "question")
+            )));
+        }
+        let scores = grader.grade_batch(&tasks, &predictions).scores;
+        let left_out = scores.iter().find(|it| !it.outcome.counts());
+        Ok((scores.iter().map(reward).collect(), left_out.and_then(|it| it.message.clone())))
+    })
+}
+
+/// The summary of `tasks audit`.
+#[pyfunction]
+pub fn audit_tasks(py: Python, options: Options, tasks: Records) -> PyResult<String> {
+    pool::run(py, |stop| Ok(json(&options.grader(stop)?.audit(&options.tasks(&tasks)?))))
+}

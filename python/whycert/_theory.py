@@ -1,0 +1,271 @@
+"""A theory, and the commands about it."""
+
+import json
+import os
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from . import _native
+from ._answer import Answer, Axiom, Explanation
+from ._arguments import FilePath, flags, listed
+from ._errors import InputError, RejectedError, TheoryWarning, UsageError
+
+Goals: TypeAlias = str | Iterable[str]
+Method: TypeAlias = Literal["trace", "hst"]
+Claimed: TypeAlias = Literal[
+    "steps",
+    "souffle",
+    "nemo",
+    "certifying-datalog",
+    "relations",
+    "taxonomy",
+    "justification",
+    "repair",
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """The command's options of the same names, for each call. None is the command's default."""
+
+    timeout: float | None = None
+    max_facts: int | None = None
+    effort: int | None = None
+    ignore_unsupported: bool = False
+
+
+@dataclass(frozen=True)
+class _Source:
+    name: str
+    text: bytes | None = field(default=None, repr=False)
+    facts: Path | None = None
+
+    def read(self) -> _native.Document:
+        if self.text is None:
+            return _native.Document.load(self.name, self.facts)
+        return _native.Document.parse(self.text, self.name)
+
+
+@dataclass(frozen=True, eq=False)
+class Theory:
+    """A Datalog program or an OWL ontology, from `load` or `parse`. Threads may share it."""
+
+    _source: _Source
+    _document: _native.Document = field(repr=False)
+    limits: Limits = Limits()
+
+    @staticmethod
+    def load(path: FilePath, *, facts: FilePath | None = None) -> "Theory":
+        """Read a file in any syntax that the command reads. `facts` is a folder of fact files."""
+        folder = None if facts is None else Path(facts).absolute()
+        return _read(_Source(str(Path(path).absolute()), facts=folder))
+
+    @staticmethod
+    def parse(text: str, *, name: str = "<theory>") -> "Theory":
+        """Read a program that names no fact files, or an ontology. Citations give `name`."""
+        return _read(_Source(name, text.encode()))
+
+    def within(self, limits: Limits) -> "Theory":
+        """The same theory under other limits. Nothing is read again."""
+        return replace(self, limits=limits)
+
+    @cached_property
+    def digest(self) -> str:
+        """What certificates call this theory."""
+        return self._document.digest()
+
+    def axioms(self) -> list[Axiom]:
+        """All facts, rules or logical axioms, in source order."""
+        return [Axiom(**axiom) for axiom in json.loads(self._document.axioms())]
+
+    def prove(self, goal: str, *, limit: int | None = None) -> Answer:
+        """Decide a goal. One with variables gets its `answers`, up to `limit`."""
+        return self.prove_each([goal], limit=limit)[0]
+
+    def prove_each(self, goals: Goals, *, limit: int | None = None) -> list[Answer]:
+        """Decide many goals, with one run of the prover and one of the kernel."""
+        goals = listed(goals)
+        return self._ask("prove", goals, limit=limit) if goals else []
+
+    def consistent(self) -> Answer:
+        """Decide whether an ontology is consistent."""
+        return self._ask("prove", consistent=True)[0]
+
+    def model(self, *, output_dir: FilePath | None = None) -> Answer:
+        """Compute a program's model, and write its output relations to a folder."""
+        return self._ask("model", output_dir=output_dir)[0]
+
+    def classify(self, *, output: FilePath | None = None) -> Answer:
+        """Classify an ontology, and write the pairs (.tsv) or the taxonomy (.ofn)."""
+        return self._ask("classify", output=output)[0]
+
+    def justify(
+        self,
+        goal: str,
+        *,
+        all: bool = False,
+        smallest: bool = False,
+        limit: int | None = None,
+        method: Method = "trace",
+        laconic: bool = False,
+    ) -> Explanation:
+        """Find one minimal set of axioms that entails the goal, or all of them."""
+        return self.justify_each(
+            [goal], all=all, smallest=smallest, limit=limit, method=method, laconic=laconic
+        )[0]
+
+    def justify_each(
+        self,
+        goals: Goals,
+        *,
+        all: bool = False,
+        smallest: bool = False,
+        limit: int | None = None,
+        method: Method = "trace",
+        laconic: bool = False,
+    ) -> list[Explanation]:
+        """Justify many goals, with one run of the prover and one of the kernel."""
+        options = flags(all=all, smallest=smallest, limit=limit, method=method, laconic=laconic)
+        goals = listed(goals)
+        return self._explain("justify", goals, options) if goals else []
+
+    def repair(
+        self,
+        goals: Goals,
+        *,
+        all: bool = False,
+        smallest: bool = False,
+        limit: int | None = None,
+        method: Method = "trace",
+        keep: str | Iterable[str | Axiom] = (),
+        losses: int | None = None,
+        apply: FilePath | None = None,
+    ) -> Explanation:
+        """Find minimal sets of axioms, none of them in `keep`, whose removal ends every goal.
+
+        `apply` is a file for the theory without the first repair.
+        """
+        if apply is not None and self._source.text is not None:
+            raise UsageError("`apply` rewrites a theory's files, and this theory has none")
+        options = flags(all=all, smallest=smallest, limit=limit, method=method, losses=losses)
+        options += _kept(keep) + flags(apply=apply)
+        return self._explain("repair", listed(goals), options)[0]
+
+    def repair_each(
+        self,
+        goals: Goals,
+        *,
+        all: bool = False,
+        smallest: bool = False,
+        limit: int | None = None,
+        method: Method = "trace",
+        keep: str | Iterable[str | Axiom] = (),
+    ) -> list[Explanation]:
+        """Repair each goal on its own, with one run of the prover and one of the kernel."""
+        options = flags(each=True, all=all, smallest=smallest, limit=limit, method=method)
+        goals = listed(goals)
+        return self._explain("repair", goals, options + _kept(keep)) if goals else []
+
+    def debug(self, *, limit: int | None = None) -> list[Answer]:
+        """Find, explain and repair an ontology's unsatisfiable classes."""
+        return self._ask("debug", limit=limit)
+
+    def check(
+        self, certificate: bytes | FilePath, *, entails: Goals = (), not_entails: Goals = ()
+    ) -> list[Answer]:
+        """Return what a certificate proves. It must prove the goals that are named.
+
+        Raises `RejectedError` or `UndecidedError` unless every answer is verified.
+        """
+        name, claim = _certificate(certificate)
+        answers = self._ask(
+            "check", [name], claim, entails=listed(entails), not_entails=listed(not_entails)
+        )
+        for answer in answers:
+            if not answer:
+                raise RejectedError(answer["message"], answer["reason"], answer.fields.get("step"))
+        return answers
+
+    def show(
+        self,
+        certificate: bytes | FilePath,
+        *,
+        format: Literal["text", "markdown", "html", "dot", "mermaid"] = "text",
+        limit: int | None = None,
+    ) -> str:
+        """Check a certificate, and put its proofs, counter-models or sets into words."""
+        name, claim = _certificate(certificate)
+        return self._call("show", [name], claim, flags(format=format, limit=limit))[0].decode()
+
+    def audit(
+        self,
+        path: FilePath | None = None,
+        *,
+        text: str | None = None,
+        format: Claimed | None = None,
+        goals: Goals = (),
+        allow_gaps: bool = False,
+        limit: int | None = None,
+    ) -> Answer:
+        """Judge someone else's derivation, results or set of axioms, in a file or in `text`."""
+        if (path is None) == (text is None):
+            raise UsageError("audit takes either a path or `text`")
+        name = "<text>" if path is None else os.fspath(path)
+        claim = None if text is None else text.encode()
+        goals = listed(goals)
+        return self._ask(
+            "audit", [name], claim, from_=format, goal=goals, allow_gaps=allow_gaps, limit=limit
+        )[0]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (self._source, self.digest, self.limits)
+
+    def _call(
+        self, command: str, operands: Sequence[str], claim: bytes | None, options: list[str]
+    ) -> tuple[bytes, bytes | None]:
+        shared = flags(facts=self._source.facts, **asdict(self.limits))
+        arguments = [command, *shared, *options, "--", self._source.name, *operands]
+        return _native.call(arguments, self._document, claim)
+
+    def _ask(
+        self,
+        command: str,
+        operands: Sequence[str] = (),
+        claim: bytes | None = None,
+        **options: object,
+    ) -> list[Answer]:
+        output, certificate = self._call(command, operands, claim, flags(json=True, **options))
+        return [Answer(json.loads(line), certificate) for line in output.splitlines()]
+
+    def _explain(self, command: str, goals: list[str], options: list[str]) -> list[Explanation]:
+        output, certificate = self._call(command, goals, None, ["--json", *options])
+        return [Explanation(json.loads(line), certificate) for line in output.splitlines()]
+
+
+def _read(source: _Source) -> Theory:
+    document = source.read()
+    for message in document.warnings():
+        warnings.warn(message, TheoryWarning, stacklevel=3)
+    return Theory(source, document)
+
+
+def _restore(source: _Source, digest: str, limits: Limits) -> Theory:
+    theory = Theory(source, source.read(), limits)
+    if theory.digest != digest:
+        raise InputError(f"{source.name}: the theory has changed since it was read", source.name)
+    return theory
+
+
+def _certificate(certificate: bytes | FilePath) -> tuple[str, bytes | None]:
+    if isinstance(certificate, bytes):
+        return "<certificate>", certificate
+    return os.fspath(certificate), None
+
+
+def _kept(keep: str | Iterable[str | Axiom]) -> list[str]:
+    axioms = [keep] if isinstance(keep, str) else keep
+    return flags(keep_axiom=[it.text if isinstance(it, Axiom) else it for it in axioms])
