@@ -1,18 +1,18 @@
 //! Whole batches of tasks and predictions.
 
 use std::num::NonZeroU64;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyString;
 use rayon::prelude::*;
 use whycert_check::{Error, Result, counted, set_after};
 use whycert_grade::{Grader, Prediction, Predictions, Run, Score, Settings, Tasks, html, table};
 
+use crate::records::Records;
 use crate::{json, pool};
 
 /// The fields of a `whycert.Grader`.
@@ -24,13 +24,6 @@ pub struct Options {
     effort: NonZeroU64,
     ignore_unsupported: bool,
     show_reading: bool,
-}
-
-/// Tasks or predictions.
-#[derive(FromPyObject)]
-pub enum Records {
-    Json(PyBackedBytes),
-    File(PathBuf),
 }
 
 impl Options {
@@ -51,9 +44,7 @@ impl Options {
         let format = serde_json::from_value(self.format.clone().into())
             .map_err(|error| Error::Usage(format!("format: {error}")))?;
         Ok(match records {
-            Records::Json(bytes) => {
-                Tasks::parse(&String::from_utf8_lossy(bytes), format, Path::new("<tasks>"))?
-            }
+            Records::Json(text) => Tasks::parse(text, format, Path::new("<tasks>"))?,
             Records::File(path) => Tasks::load(path, format)?,
         })
     }
@@ -61,9 +52,7 @@ impl Options {
 
 fn predictions(records: &Records) -> Result<Predictions> {
     Ok(match records {
-        Records::Json(bytes) => {
-            Predictions::parse(&String::from_utf8_lossy(bytes), Path::new("<predictions>"))?
-        }
+        Records::Json(text) => Predictions::parse(text, Path::new("<predictions>"))?,
         Records::File(path) => Predictions::load(path)?,
     })
 }
@@ -87,10 +76,12 @@ fn encode(run: &Run) -> Graded {
 pub fn grade(
     py: Python,
     options: Options,
-    tasks: Records,
-    named: Vec<(String, Records)>,
+    #[pyo3(from_py_with = Records::of)] tasks: Records,
+    named: Vec<(String, Bound<PyAny>)>,
     title: Option<String>,
 ) -> PyResult<(Vec<Graded>, String, Option<String>)> {
+    let named = named.into_iter().map(|(name, records)| Ok((name, Records::of(&records)?)));
+    let named = named.collect::<PyResult<Vec<_>>>()?;
     pool::run(py, |stop| {
         let (grader, tasks) = (options.grader(stop)?, options.tasks(&tasks)?);
         let mut runs = Vec::new();
@@ -108,7 +99,7 @@ pub fn grade(
 pub fn rewards(
     py: Python,
     options: Options,
-    tasks: Records,
+    #[pyo3(from_py_with = Records::of)] tasks: Records,
     completions: Vec<Bound<PyString>>,
 ) -> PyResult<(Vec<Option<f64>>, Option<String>)> {
     let predictions: Predictions =
@@ -130,6 +121,10 @@ pub fn rewards(
 
 /// The summary of `tasks audit`.
 #[pyfunction]
-pub fn audit_tasks(py: Python, options: Options, tasks: Records) -> PyResult<String> {
+pub fn audit_tasks(
+    py: Python,
+    options: Options,
+    #[pyo3(from_py_with = Records::of)] tasks: Records,
+) -> PyResult<String> {
     pool::run(py, |stop| Ok(json(&options.grader(stop)?.audit(&options.tasks(&tasks)?))))
 }

@@ -4,6 +4,7 @@
 mod errors;
 mod grading;
 mod pool;
+mod records;
 mod theory;
 
 use std::ffi::OsString;

@@ -1,6 +1,8 @@
 import json
 import pickle
+from array import array
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 import pytest
@@ -40,6 +42,19 @@ def test_one_bad_record_costs_no_other() -> None:
     predictions = [{"answer": float("nan")}, {"completion": "\ud800"}, {"completion": HONEST}]
     assert whycert.grade([TASK, TASK, TASK], predictions).rewards == [0, 0, 1]
     assert whycert.grade([{"goal": "p"}, TASK], [HONEST, HONEST]).rewards == [None, 1]
+
+
+def test_values_that_json_lacks() -> None:
+    task = {"id": 7, "kind": "justification", "theory": "p(a). q(X) :- p(X).", "goal": "q(a)"}
+    for answer in [(1, 2), {1, 2}, array("i", [1, 2])]:
+        assert whycert.grade([MappingProxyType(task)], {7: {"answer": answer}}).rewards == [1]
+    from_file = {"theory_file": EXAMPLES / "academic.dl", "goal": "person(erin)"}
+    assert whycert.grade([from_file], [True]).scores[0]["answer_correct"]
+    assert whycert.grade([task], {}).scores[0]["outcome"] == "missing"
+    endless: list[Any] = []
+    endless.append(endless)
+    with pytest.raises(whycert.UsageError, match="nested"):
+        whycert.grade([task], endless)
 
 
 def test_runs_are_compared() -> None:

@@ -47,8 +47,8 @@ class Answer:
     def __bool__(self) -> bool:
         """Whether the answer is yes. An undecided answer raises, so that it never passes for no."""
         if self.verdict == "undecided":
-            why = self.fields.get("message") or self.fields.get("finding") or "undecided"
-            raise UndecidedError(f"{self.claim}: {why}")
+            why = self.fields.get("message") or self.fields.get("finding")
+            raise UndecidedError(f"{self.claim}: {why}" if why else self.claim)
         return self.verdict == "verified"
 
     def __repr__(self) -> str:

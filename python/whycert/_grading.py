@@ -1,7 +1,6 @@
 """Scores and rewards. A whole batch crosses to the native half at once."""
 
 import json
-import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -59,7 +58,7 @@ class Grader:
 
     def grade(self, tasks: Records, predictions: Records) -> Grades:
         """Grade every task. Predictions pair with them by id, or by position if none has one."""
-        runs, _, _ = _native.grade(self, _encode(tasks), [("", _encode(predictions))], None)
+        runs, _, _ = _native.grade(self, tasks, [("", predictions)], None)
         return _grades(*runs[0])
 
     def compare(
@@ -68,14 +67,14 @@ class Grader:
         """Grade the predictions of each named run, and compare each with the first."""
         if not runs:
             raise UsageError("there is no run to grade")
-        named = [(name, _encode(predictions)) for name, predictions in runs.items()]
-        graded, table, html = _native.grade(self, _encode(tasks), named, title)
+        named = list(runs.items())
+        graded, table, html = _native.grade(self, tasks, named, title)
         grades = {name: _grades(*run) for name, run in zip(runs, graded, strict=True)}
         return Comparison(grades, table, html or "")
 
     def audit_tasks(self, tasks: Records) -> dict[str, Any]:
         """Certify a data set's labels and gold proofs, as `whycert tasks audit` does."""
-        summary: dict[str, Any] = json.loads(_native.audit_tasks(self, _encode(tasks)))
+        summary: dict[str, Any] = json.loads(_native.audit_tasks(self, tasks))
         return summary
 
     def reward(
@@ -89,7 +88,7 @@ class Grader:
         tasks = _tasks(columns, len(completions))
         if not tasks and not completions:
             return []
-        rewards, why = _native.rewards(self, _encode(tasks), list(map(_text, completions)))
+        rewards, why = _native.rewards(self, tasks, list(map(_text, completions)))
         if why is not None:
             warnings.warn(f"a task got no reward: {why}", UngradedWarning, stacklevel=2)
         return rewards
@@ -125,25 +124,6 @@ def generate_tasks(
 
 def _grades(summary: str, difference: str, parts: list[str], rewards: list[float | None]) -> Grades:
     return Grades(json.loads(summary), json.loads(difference), rewards, parts)
-
-
-def _plain(value: Any) -> object:
-    """Arrays and tensors are lists. Paths, dates and the like are their text."""
-    if isinstance(value, Mapping):
-        return dict(value)
-    return value.tolist() if hasattr(value, "tolist") else str(value)
-
-
-_to_json = json.JSONEncoder(default=_plain, check_circular=False).encode
-
-
-def _encode(records: Records) -> bytes | FilePath:
-    if isinstance(records, str | os.PathLike):
-        return records
-    if isinstance(records, Mapping):
-        return _to_json(records).encode() if records else b""
-    # With a line for each, a record that is not JSON, as one with NaN, costs no other record.
-    return ("[" + ",\n".join(map(_to_json, records)) + "]").encode()
 
 
 def _tasks(columns: dict[str, Any], count: int) -> list[Any]:

@@ -2,10 +2,9 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import TypeAlias, final
 
-from ._grading import Grader
+from ._grading import Grader, Records
 
 _Path: TypeAlias = str | PathLike[str]
-_Records: TypeAlias = bytes | _Path
 _Graded: TypeAlias = tuple[str, str, list[str], list[float | None]]
 
 __version__: str
@@ -25,9 +24,9 @@ def call(
     arguments: Sequence[str], document: Document | None, claim: bytes | None
 ) -> tuple[bytes, bytes | None]: ...
 def grade(
-    options: Grader, tasks: _Records, named: Sequence[tuple[str, _Records]], title: str | None
+    options: Grader, tasks: Records, named: Sequence[tuple[str, Records]], title: str | None
 ) -> tuple[list[_Graded], str, str | None]: ...
 def rewards(
-    options: Grader, tasks: _Records, completions: Sequence[str]
+    options: Grader, tasks: Records, completions: Sequence[str]
 ) -> tuple[list[float | None], str | None]: ...
-def audit_tasks(options: Grader, tasks: _Records) -> str: ...
+def audit_tasks(options: Grader, tasks: Records) -> str: ...
