@@ -39,6 +39,8 @@ def test_a_forked_child_has_threads_of_its_own(program: Theory) -> None:
 def test_a_timeout_or_ctrl_c_ends_a_call() -> None:
     theory = Theory.parse(ENDLESS)
     assert theory.within(Limits(timeout=0.1)).model().verdict == "undecided"
+    # A background job inherits an ignored SIGINT, and Python then installs no handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
         theory.model()
