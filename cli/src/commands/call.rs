@@ -47,19 +47,7 @@ pub fn call(arguments: Vec<OsString>, supplied: Supplied, stop: Arc<AtomicBool>)
 }
 
 fn answer(command: Command, mut run: Run) -> Result<()> {
-    let result = match command {
-        Command::Model(it) => it.run(&mut run),
-        Command::Classify(it) => it.run(&mut run),
-        Command::Prove(it) => it.run(&mut run),
-        Command::Justify(it) => it.run(&mut run),
-        Command::Repair(it) => it.run(&mut run),
-        Command::Debug(it) => it.run(&mut run),
-        Command::Check(it) => it.run(&mut run.report),
-        Command::Show(it) => it.run(&mut run),
-        Command::Audit(it) => it.run(&mut run),
-        Command::Tasks(it) => it.run(&mut run),
-        _ => Err(Error::Usage("this command needs a process of its own".into())),
-    };
+    let result = command.run_embeddable(&mut run);
     let result = run.write_page(result);
     run.report.close(result)
 }

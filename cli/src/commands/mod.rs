@@ -71,26 +71,39 @@ enum Command {
     Tasks(tasks::Tasks),
 }
 
+impl Command {
+    /// Runs one of the commands that another program may call within its own process.
+    fn run_embeddable(self, run: &mut Run) -> crate::Result<()> {
+        match self {
+            Command::Model(it) => it.run(run),
+            Command::Classify(it) => it.run(run),
+            Command::Prove(it) => it.run(run),
+            Command::Justify(it) => it.run(run),
+            Command::Repair(it) => it.run(run),
+            Command::Debug(it) => it.run(run),
+            Command::Check(it) => it.run(&mut run.report),
+            Command::Show(it) => it.run(run),
+            Command::Audit(it) => it.run(run),
+            Command::Tasks(it) => it.run(run),
+            Command::Diff(_) | Command::Gate(_) | Command::Convert(_) | Command::Grade(_) => {
+                Err(crate::Error::Usage("this command needs a process of its own".into()))
+            }
+        }
+    }
+}
+
 /// Runs the program, whose own name is the first argument. Call it once in a process: it takes
 /// over Ctrl-C and rayon's global pool, and frees no theory.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let Arguments { command, options, proving } = Arguments::parse_from(arguments);
     let mut run = Run::new(Report::new(options), proving);
     let result = match command {
-        Command::Model(it) => it.run(&mut run),
-        Command::Classify(it) => it.run(&mut run),
-        Command::Prove(it) => it.run(&mut run),
-        Command::Justify(it) => it.run(&mut run),
-        Command::Repair(it) => it.run(&mut run),
-        Command::Debug(it) => it.run(&mut run),
         Command::Diff(it) => it.run(&mut run),
-        Command::Check(it) => run.refuse_cert().and_then(|()| it.run(&mut run.report)),
         Command::Gate(it) => it.run(&mut run),
-        Command::Show(it) => it.run(&mut run),
         Command::Convert(it) => it.run(&mut run),
-        Command::Audit(it) => it.run(&mut run),
         Command::Grade(it) => it.run(&mut run),
-        Command::Tasks(it) => it.run(&mut run),
+        Command::Check(_) => run.refuse_cert().and_then(|()| command.run_embeddable(&mut run)),
+        _ => command.run_embeddable(&mut run),
     };
     let result = run.write_page(result);
     run.report.finish(result)
