@@ -20,6 +20,7 @@ mod model;
 mod prove;
 mod rejection;
 mod show;
+mod verdicts;
 
 use std::fs;
 use std::path::PathBuf;

@@ -1,0 +1,1 @@
+//! What the gate, the checker and an audit accept and print.

@@ -1,0 +1,1 @@
+//! The grader never guesses.

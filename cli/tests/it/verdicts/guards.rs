@@ -1,0 +1,1 @@
+//! Missing values, memory and programs that run away.

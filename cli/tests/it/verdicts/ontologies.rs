@@ -1,0 +1,1 @@
+//! An ontology has its meaning in OWL, or is refused.
