@@ -64,6 +64,15 @@ pub enum Arithmetic {
     Checked64,
     /// 32 bits; results wrap, as in Soufflé.
     Wrapping32,
+    /// 32 bits; a result outside them has no value.
+    Checked32,
+}
+
+impl Arithmetic {
+    /// The width of an integer.
+    pub fn bits(self) -> u32 {
+        if self == Arithmetic::Checked64 { 64 } else { 32 }
+    }
 }
 
 /// A relation and its input facts.

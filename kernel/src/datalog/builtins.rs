@@ -79,11 +79,12 @@ impl<'a> Builtins<'a> {
         if let Datum::Number(number) = self.constants.datum(value)? { Some(number) } else { None }
     }
 
-    /// The value of an exact result: wrapped to 32 bits, or none outside 64.
+    /// The value of an exact result: wrapped to 32 bits, or none if it does not fit.
     fn integer(&mut self, exact: i128) -> Result<Option<Value>> {
         let number = match self.arithmetic {
             Arithmetic::Wrapping32 => Some(low_bits(exact).into()),
             Arithmetic::Checked64 => i64::try_from(exact).ok(),
+            Arithmetic::Checked32 => i32::try_from(exact).ok().map(i64::from),
         };
         let Some(number) = number else { return Ok(None) };
         if let Some(value) = Value::small(number) {

@@ -62,10 +62,11 @@ fn integers_of_either_width() {
         Concat 1 2 =";
     computes(|it| it, table);
     computes(Program::wrapping, table);
+    computes(Program::checked_32, table);
 }
 
 #[test]
-fn overflow_wraps_at_32_bits_and_has_no_value_at_64() {
+fn overflow_wraps_or_has_no_value() {
     let wrapped = "
         Add 2147483647 1 = -2147483648
         Multiply 65536 65537 = 65536
@@ -73,6 +74,14 @@ fn overflow_wraps_at_32_bits_and_has_no_value_at_64() {
         Power 2 31 =
         ToNumber '2147483648 =";
     computes(Program::wrapping, wrapped);
+    let narrow = "
+        Add 2147483646 1 = 2147483647
+        Add 2147483647 1 =
+        Subtract -2147483648 1 =
+        Multiply 65536 65537 =
+        Divide -2147483648 -1 =
+        ToNumber '2147483648 =";
+    computes(Program::checked_32, narrow);
     let checked = "
         Add 2147483647 1 = 2147483648
         Power 2 62 = 4611686018427387904

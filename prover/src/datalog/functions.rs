@@ -129,7 +129,10 @@ impl Store<'_> {
             _ => return Ok(Outcome::Nothing),
         };
         match self.integer(exact)? {
-            Outcome::Fault(_) => fault(format!("{a} {symbol} {b} does not fit in 64 bits")),
+            Outcome::Fault(_) => {
+                let bits = self.program.arithmetic.bits();
+                fault(format!("{a} {symbol} {b} overflows: it does not fit in {bits} bits"))
+            }
             outcome => Ok(outcome),
         }
     }
@@ -174,9 +177,10 @@ impl Store<'_> {
         let exact = exact.into();
         let number = match (self.program.arithmetic, i64::try_from(exact)) {
             (Arithmetic::Wrapping32, _) => i64::from(exact as i32),
-            (Arithmetic::Checked64, Ok(number)) => number,
-            (Arithmetic::Checked64, Err(_)) => {
-                return fault(format!("the sum {exact} does not fit in 64 bits"));
+            (_, Ok(number)) if self.fits(number) => number,
+            (arithmetic, _) => {
+                let bits = arithmetic.bits();
+                return fault(format!("the sum {exact} overflows: it does not fit in {bits} bits"));
             }
         };
         self.constants.intern(Constant::Number(number), &self.meter).map(Outcome::Value)

@@ -180,13 +180,13 @@ fn a_fault_is_an_error_unless_a_guard_excludes_it() {
 
 #[test]
 fn a_sum_that_is_solved_backwards_still_overflows() {
-    let overflows = Some(format!("{} + 1 does not fit in 64 bits", i64::MAX));
+    let overflows = Some(format!("{} + 1 overflows: it does not fit in 64 bits", i64::MAX));
     let with = |rule: &str| fault(&format!("n(1). n(3). n({}). ok(1). r(2). {rule}", i64::MAX));
     assert_eq!(with("p(X) :- r(Y), n(X), Y = X + 1."), overflows);
     assert_eq!(with("r(X) :- r(Y), n(X), Y = X + 1."), overflows);
     assert_eq!(with("r(X) :- r(Y), n(X), Y = X + 1, ok(X)."), None);
     let hidden = with("r(X) :- r(Y), n(X), Z = X * 2, Y = Z + 1, Z > 5.");
-    assert_eq!(hidden, Some(format!("{} * 2 does not fit in 64 bits", i64::MAX)));
+    assert_eq!(hidden, Some(format!("{} * 2 overflows: it does not fit in 64 bits", i64::MAX)));
 }
 
 #[test]

@@ -46,6 +46,11 @@ impl Program {
         self
     }
 
+    pub fn checked_32(mut self) -> Program {
+        self.program.arithmetic = Arithmetic::Checked32;
+        self
+    }
+
     pub fn asking(mut self, text: &str) -> Program {
         self.variables.clear();
         let atom = self.atom(text);

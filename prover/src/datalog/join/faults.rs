@@ -51,7 +51,8 @@ pub fn find_fault(
 fn are_harmless(store: &Store, body: &[Literal], positions: &[u32]) -> bool {
     let wraps = store.program.arithmetic == Arithmetic::Wrapping32;
     // Each sum adds at most one bit.
-    let has_room = store.constants.integer_bits() as usize + positions.len() < 64;
+    let bits = store.constants.integer_bits() as usize + positions.len();
+    let has_room = bits < store.program.arithmetic.bits() as usize;
     positions.iter().all(|&position| match body[position as usize] {
         Literal::Compute { function: Function::Add | Function::Subtract, .. } => wraps || has_room,
         Literal::Compute { function: Function::Multiply, .. } => wraps,
