@@ -71,7 +71,7 @@ TARGETS = {
     "audit": Target(
         "examples/audit/* audit/tests/it/*.rs", "audit/src/**/*.rs", ("2$", "3$", "5$", "6$")
     ),
-    "manifest": Target("examples/gate/*.toml cli/tests/it/gate.rs", "check/src/gate/manifest.rs"),
+    "manifest": Target("examples/gate/*.toml cli/tests/it/gate.rs", "gate/src/manifest.rs"),
     "tasks": Target(
         GRADING, "grade/src/**/*.rs", ('{"language":"english","goal":"Pip is wet.","theory":"$"}',)
     ),

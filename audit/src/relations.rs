@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use whycert_certs::datalog::{Constant, RelationId, Rows, Value};
-use whycert_check::Table;
 use whycert_syntax::datalog::{Document, Output};
 use whycert_syntax::{Error, Place};
+use whycert_verdict::Table;
 
 /// The files of a folder, by the relations that they hold.
 #[derive(Clone, Debug, Default)]

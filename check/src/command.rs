@@ -5,10 +5,10 @@ use std::time::Instant;
 
 use serde_json::json;
 use whycert_certs::Certificate;
+use whycert_console::{Report, say};
 use whycert_kernel::{Checker, Extent, Finding, Outcome, Statement};
 use whycert_syntax::Document;
-
-use crate::{Checked, Proves, Rejected, Report, Requirement, Result, Verdict, say};
+use whycert_verdict::{Checked, Proves, Rejected, Requirement, Result, Verdict};
 
 /// What the command does.
 pub const ABOUT: &str = "Check a certificate against a theory, and say what it proves";
@@ -57,13 +57,13 @@ pub fn check_file<'a>(
     let (start, options) = (Instant::now(), report.options.kernel());
     let certificate = match report.supplied.claim {
         Some(bytes) => Certificate::decode(bytes)?,
-        None => crate::read_certificate(path)?,
+        None => whycert_verdict::read_certificate(path)?,
     };
     report.seconds.read += start.elapsed().as_secs_f64();
     let start = Instant::now();
     let checker = Checker::new(document.theory(), options)?;
     report.seconds.check += start.elapsed().as_secs_f64();
-    let checked = crate::check(document, &checker, certificate)?;
+    let checked = whycert_verdict::check(document, &checker, certificate)?;
     report.account(&checked);
     Ok(checked)
 }
@@ -113,7 +113,7 @@ fn report_requirement(report: &mut Report, checked: &Checked, requirement: &Requ
     }
     let supported_part_only = proves == Proves::OfSupportedPart;
     if supported_part_only {
-        claim.insert_str(0, crate::wording::SUPPORTED_PART);
+        claim.insert_str(0, whycert_verdict::SUPPORTED_PART);
     }
     let verdict =
         if report.accepts(supported_part_only) { Verdict::Verified } else { Verdict::Undecided };

@@ -17,33 +17,10 @@
 //! assert_eq!(checked.proves(&entails("may(cat, edit)")?), Proves::No);
 //! # Ok::<(), whycert_check::Error>(())
 //! ```
-//!
-//! The rest of this crate puts the result into words and writes it out; `whycert` shares all of it.
 
-mod checked;
 pub mod command;
-mod error;
-pub mod files;
-pub mod gate;
-mod lines;
-pub mod markup;
-mod model;
-mod options;
 mod program;
-mod report;
-mod requirement;
-mod steps;
-mod timer;
-mod wording;
 
-pub use checked::{Checked, Seconds, check, is_certificate, read_certificate};
-pub use error::{Error, Rejected, Result};
-pub use lines::{AROUND_NOTES, Lines, note};
-pub use model::{Table, Tables};
-pub use options::Options;
 pub use program::{Program, VERSION};
-pub use report::{Report, Supplied, Verdict};
-pub use requirement::{Proves, Requirement};
-pub use steps::{datalog_premises, el_citations};
-pub use timer::{set_after, stop_after};
-pub use wording::{Citation, counted, limit_text, reason};
+pub use whycert_console::*;
+pub use whycert_verdict::*;

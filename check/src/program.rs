@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 
 use clap::{Parser, Subcommand};
 use whycert_certs::FORMAT_VERSION;
+use whycert_console::{Options, Report};
+use whycert_gate::{Gate, Mode};
 
 use crate::command::{ABOUT, Check};
-use crate::gate::{Gate, Mode};
-use crate::{Options, Report};
 
 /// What `--version` says after the name of either program.
 pub static VERSION: LazyLock<String> = LazyLock::new(|| {

@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use whycert_certs::{Certificate, Digest};
-use whycert_check::{Checked, Proves, Requirement, check, read_certificate};
 use whycert_kernel::{Checker, Options, Statement};
 use whycert_syntax::Document;
+use whycert_verdict::{Checked, Proves, Requirement, check, read_certificate};
 
 use crate::{in_repository, load};
 

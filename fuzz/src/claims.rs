@@ -6,11 +6,12 @@ use std::{fs, io};
 
 use clap::{Args, Command, FromArgMatches};
 use whycert_audit::{ClaimedSet, Hierarchy, Rules, Trace, Written, read_steps};
-use whycert_check::gate::{Gate, Mode};
-use whycert_check::{Error, Report, check};
+use whycert_console::Report;
+use whycert_gate::{Gate, Mode};
 use whycert_grade::{Grader, Predictions, Settings, Tasks};
 use whycert_kernel::{Checker, Options};
 use whycert_syntax::Document;
+use whycert_verdict::{Error, check};
 
 use crate::{in_repository, load, small_budget};
 
@@ -88,7 +89,7 @@ pub fn manifest(text: &str) {
     fs::write("whycert.toml", text).unwrap();
     fs::write("access.dl", "may(ann, read). approvesOwnEdits(X) :- may(X, X).").unwrap();
     fs::write("anatomy.ofn", "Ontology(SubClassOf(<urn:x#Neuron> <urn:x#HeartCell>))").unwrap();
-    let command = whycert_check::Options::augment_args(Gate::augment_args(Command::new("gate")));
+    let command = whycert_console::Options::augment_args(Gate::augment_args(Command::new("gate")));
     let arguments = command.get_matches_from(["gate"]);
     let mut report = Report::to(io::sink(), Default::default());
     let result = Gate::from_arg_matches(&arguments).unwrap().run(&mut report, Mode::CheckOnly);

@@ -4,11 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use whycert_certs::Theory;
-use whycert_check::{Error, check};
 use whycert_kernel::{Checker, Options};
 use whycert_syntax::Document;
 use whycert_syntax::datalog::{self, Dialect};
 use whycert_syntax::owl::{self, Format, Notation};
+use whycert_verdict::{Error, check};
 
 use crate::small_budget;
 

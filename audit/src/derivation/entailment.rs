@@ -10,13 +10,13 @@ use rustc_hash::FxHashMap;
 use whycert_certs::{
     AxiomId, Claim, Coverage, Evidence, Explanation, GoalId, Lists, Questions, el,
 };
-use whycert_check::Result;
 use whycert_kernel::{Checker, Options};
 use whycert_prover::audit::{Grounds, Horn, Premise, Step};
 use whycert_prover::el::Tracer;
 use whycert_prover::{Budget, Error, Proof};
 use whycert_syntax::Document;
 use whycert_syntax::owl::{self, Format, Notation};
+use whycert_verdict::Result;
 
 use super::{Fit, Rules};
 use crate::Posed;
@@ -111,7 +111,7 @@ impl Local {
         let certificate = proof.into_certificate(checker.digest(), &self.questions);
         let verified = checker.pose(&self.questions)?.check(certificate);
         let verified = verified.map_err(|failure| match failure.into() {
-            whycert_check::Error::Rejected(rejected) => whycert_check::Error::Fault(rejected),
+            whycert_verdict::Error::Rejected(rejected) => whycert_verdict::Error::Fault(rejected),
             other => other,
         })?;
         for (step, outcome) in steps.into_iter().zip(verified.outcomes()) {

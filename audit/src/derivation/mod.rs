@@ -4,10 +4,10 @@ mod entailment;
 mod replay;
 
 use whycert_certs::{GoalId, Questions, Theory};
-use whycert_check::Result;
 use whycert_kernel::{Options, Statement, Verified};
 use whycert_prover::audit::{Fault, Grounds, Matched, Observed, Premise, diagnose};
 use whycert_prover::{self as prover, Budget, Proof};
+use whycert_verdict::Result;
 
 use crate::Posed;
 

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 use whycert_certs::datalog::{self, Program, RelationId, Term, Value};
 use whycert_certs::{Evidence, GoalId, Lists, Questions, StepId, Theory};
-use whycert_check::datalog_premises;
 use whycert_kernel::Verified;
 use whycert_prover::audit::{Grounds, Matched, Premise, Step, aggregates};
+use whycert_verdict::datalog_premises;
 
 use super::{Fit, Rules};
 use crate::Posed;

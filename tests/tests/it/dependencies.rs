@@ -65,7 +65,8 @@ fn the_prover_needs_no_kernel() {
 #[test]
 fn the_specification_lists_every_dependency_of_the_checking_command() {
     let metadata = metadata();
-    let crates = ["whycert-certs", "whycert-kernel", "whycert-syntax", "whycert-check"];
+    let mut crates = needs("whycert-check");
+    crates.push("whycert-check".into());
     let all = crates.iter().flat_map(|it| dependencies(&metadata, it));
     let outside = all.filter(|it| it["kind"].is_null() && it["path"].is_null());
     let mut expected: BTreeSet<&str> = outside.map(|it| it["name"].as_str().unwrap()).collect();

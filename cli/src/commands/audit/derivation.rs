@@ -5,7 +5,8 @@ use std::time::Instant;
 
 use serde_json::json;
 use whycert_audit::{Audit, Fault, Posed, Rules};
-use whycert_check::{Error, Result, Verdict, counted, say};
+use whycert_console::say;
+use whycert_verdict::{Error, Result, Verdict, counted};
 
 use super::wording::Wording;
 use super::{DEFAULT_LIMIT, Run, evidence};
@@ -103,7 +104,7 @@ fn judge<'a>(run: &mut Run, reasoner: &Reasoner<'a>, posed: &Posed<'a>) -> Resul
         };
         let fault =
             if posed.origins.is_empty() { Fault::GoalNotReached } else { Fault::Unreadable };
-        return Err(Error::Rejected(whycert_check::Rejected::new(fault.code(), message)));
+        return Err(Error::Rejected(whycert_verdict::Rejected::new(fault.code(), message)));
     }
     let rules =
         Rules { ignore_unsupported: run.report.options.ignore_unsupported, ..Rules::default() };

@@ -1,9 +1,10 @@
 //! The proof of a true statement, or the reason against a false one, in few lines.
 
 use whycert_certs::GoalId;
-use whycert_check::{Lines, Result, say};
+use whycert_console::{Lines, say};
 use whycert_kernel::Statement;
 use whycert_syntax::Asked;
+use whycert_verdict::Result;
 
 use crate::Reasoner;
 use crate::text::{self, Details};

@@ -12,9 +12,10 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use whycert_audit::{Hierarchy, Trace, read_steps};
-use whycert_check::{Error, Result, is_certificate, note};
+use whycert_console::note;
 use whycert_prover::explain::Kind;
 use whycert_syntax::{Document, Place, decode_text, owl, read_text};
+use whycert_verdict::{Error, Result, is_certificate};
 
 use super::Run;
 use crate::files::failure;

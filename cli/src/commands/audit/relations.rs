@@ -4,8 +4,8 @@ use std::path::Path;
 use std::time::Instant;
 
 use whycert_audit::{Folder, Row};
-use whycert_check::{Error, Result, counted};
 use whycert_syntax::Document;
+use whycert_verdict::{Error, Result, counted};
 
 use super::results::{Faults, Results};
 use super::{DEFAULT_LIMIT, Run};

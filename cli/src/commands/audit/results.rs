@@ -3,8 +3,9 @@
 use serde::Serialize;
 use serde_json::json;
 use whycert_certs::Text;
-use whycert_check::{Lines, Result, Verdict, counted, say};
+use whycert_console::{Lines, say};
 use whycert_syntax::Place;
+use whycert_verdict::{Result, Verdict, counted};
 
 use super::{Run, evidence};
 use crate::Reasoner;

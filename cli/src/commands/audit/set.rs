@@ -6,10 +6,11 @@ use std::path::Path;
 use serde_json::json;
 use whycert_audit::{ClaimedSet, Fault, SetVerdict};
 use whycert_certs::AxiomId;
-use whycert_check::{Citation, Error, Rejected, Result, Verdict, limit_text, say};
+use whycert_console::say;
 use whycert_prover::audit::examine;
 use whycert_prover::explain::Kind;
 use whycert_syntax::Asked;
+use whycert_verdict::{Citation, Error, Rejected, Result, Verdict, limit_text};
 
 use super::Run;
 use crate::text::{DEFAULT_LIMIT, listed};

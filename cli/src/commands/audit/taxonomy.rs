@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 use whycert_audit::{Hierarchy, Subsumption};
 use whycert_certs::el::{ConceptId, NOTHING, THING};
 use whycert_certs::{Lists, Text};
-use whycert_check::{Error, Result, counted};
 use whycert_kernel::Statement;
 use whycert_syntax::{Document, Place};
+use whycert_verdict::{Error, Result, counted};
 
 use super::results::Results;
 use super::{DEFAULT_LIMIT, Run};

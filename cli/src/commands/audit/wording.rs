@@ -5,8 +5,9 @@ use std::path::Path;
 use serde::Serialize;
 use whycert_audit::{Audit, Fault, Grounds, Posed, Premise};
 use whycert_certs::GoalId;
-use whycert_check::{Citation, Lines, Verdict, counted, say};
+use whycert_console::{Lines, say};
 use whycert_syntax::Place;
+use whycert_verdict::{Citation, Verdict, counted};
 
 use super::DEFAULT_LIMIT;
 

@@ -3,11 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use whycert_certs::{AxiomId, GoalId, Text};
-use whycert_check::gate::{Explanation, Prover};
-use whycert_check::{Checked, Citation, Lines, Result, counted, say};
+use whycert_console::{Lines, say};
+use whycert_gate::{Explanation, Prover};
 use whycert_kernel::Statement;
 use whycert_prover::explain::{Kind, Request, Wanted};
 use whycert_syntax::{Asked, Document};
+use whycert_verdict::{Checked, Citation, Result, counted};
 
 use crate::Reasoner;
 use crate::text::{self, DEFAULT_LIMIT, Details};

@@ -2,8 +2,8 @@
 
 mod explainer;
 
-use whycert_check::Result;
-use whycert_check::gate::{self, Mode, Prover};
+use whycert_gate::{Mode, Prover};
+use whycert_verdict::Result;
 
 use super::Run;
 use crate::{Reasoner, progress};
@@ -21,7 +21,7 @@ pub(super) struct Gate {
     #[arg(long, conflicts_with = "check_only")]
     update: bool,
     #[command(flatten)]
-    gate: gate::Gate,
+    gate: whycert_gate::Gate,
 }
 
 impl Gate {

@@ -13,7 +13,7 @@ const LEAST_MANIFEST: &str = "the gate reads a manifest, of which the least has 
 
 /// A manifest with its patterns expanded and its lists of goals read.
 #[derive(Default)]
-pub(super) struct Manifest {
+pub(crate) struct Manifest {
     /// Each once, however often it is named.
     pub theories: Vec<Theory>,
     /// The files that it names, without what they import and without the stores.
@@ -22,21 +22,21 @@ pub(super) struct Manifest {
     pub faults: Vec<Error>,
 }
 
-pub(super) struct Theory {
+pub(crate) struct Theory {
     pub file: PathBuf,
     pub facts: Option<PathBuf>,
     pub batches: Vec<Batch>,
 }
 
 /// Claims that share their evidence.
-pub(super) struct Batch {
+pub(crate) struct Batch {
     pub source: Source,
     pub ignore_unsupported: bool,
     pub claims: Vec<Written>,
 }
 
 /// Where the evidence for a batch comes from.
-pub(super) enum Source {
+pub(crate) enum Source {
     /// The prover, on every run.
     Fresh,
     /// The gate's own certificates, which an update renews.
@@ -47,7 +47,7 @@ pub(super) enum Source {
 
 /// A claim as its author wrote it.
 #[derive(Clone)]
-pub(super) struct Written {
+pub(crate) struct Written {
     pub kind: Kind,
     /// The goal or relation, for the kinds that have one.
     pub text: String,
@@ -55,7 +55,7 @@ pub(super) struct Written {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Consistent,
     Coherent,
     NoUnassertedEquivalences,

@@ -17,15 +17,18 @@ pub struct Requirement {
     /// The requirement in words.
     pub claim: String,
     /// For posing the goal to a prover. Goals are compared by their `meaning` alone.
-    pub(crate) canonical: Text,
-    pub(crate) meaning: Meaning,
+    pub canonical: Text,
+    /// What the goal says, however it is spelt.
+    pub meaning: Meaning,
     /// An axiom in core form, for looking it up in a classification.
     core: Option<Goal>,
-    pub(crate) entailed: bool,
+    /// Whether the goal must be entailed, or must not be.
+    pub entailed: bool,
 }
 
 /// The findings of a certificate, arranged for looking up many goals.
-pub(crate) struct Findings<'a> {
+pub struct Findings<'a> {
+    /// The certificate.
     pub checked: &'a Checked<'a>,
     by_goal: HashMap<Meaning, Vec<&'a Finding>>,
     classifications: Vec<(&'a Classification, &'a Finding)>,
@@ -69,6 +72,7 @@ impl Requirement {
 }
 
 impl<'a> Findings<'a> {
+    /// Indexes the findings by their goals.
     pub fn of(checked: &'a Checked<'a>) -> Findings<'a> {
         let (mut by_id, mut classifications) =
             (vec![Vec::new(); checked.asked.goal_count()], vec![]);
@@ -154,7 +158,7 @@ impl Checked<'_> {
     }
 
     /// Prints the facts of a Datalog certificate.
-    pub(crate) fn printer(&self) -> Option<Printer<'_>> {
+    pub fn printer(&self) -> Option<Printer<'_>> {
         match (&self.asked, self.evidence()) {
             (Asked::Datalog(_, asked), Evidence::Datalog(it)) => Some(asked.printer(&it.constants)),
             _ => None,

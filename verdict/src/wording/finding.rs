@@ -8,7 +8,7 @@ use super::{counted, limit_text};
 use crate::Checked;
 
 /// What starts a claim that an unsupported axiom might overturn.
-pub(crate) const SUPPORTED_PART: &str = "in the supported part of the ontology, ";
+pub const SUPPORTED_PART: &str = "in the supported part of the ontology, ";
 
 /// A sentence names this many goals or kept axioms, and counts the rest.
 const NAMED: usize = 10;

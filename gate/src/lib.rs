@@ -18,10 +18,11 @@ use std::fs;
 use std::path::PathBuf;
 
 use whycert_certs::Text;
+use whycert_console::files::{Files, failure};
+use whycert_console::{Report, note};
 use whycert_syntax::{Asked, Document};
+use whycert_verdict::{Checked, Error, Result, counted};
 
-use crate::files::{Files, failure};
-use crate::{Checked, Error, Report, Result, counted, note};
 use claims::Suite;
 use judge::Judge;
 use manifest::{Manifest, Source};
@@ -111,7 +112,7 @@ impl Gate {
         self.reports.conclude(report, &files, &outcomes).and(saved)?;
         match outcomes.iter().filter(|it| it.is_unreadable()).collect::<Vec<_>>()[..] {
             [] => Ok(()),
-            [only] => Err(Error::Usage(crate::markup::plain(&only.message))),
+            [only] => Err(Error::Usage(whycert_console::markup::plain(&only.message))),
             ref all => Err(Error::Usage(format!("{} cannot be read", counted(all.len(), "item")))),
         }
     }

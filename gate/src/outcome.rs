@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use whycert_certs::Text;
 use whycert_syntax::Place;
+use whycert_verdict::SUPPORTED_PART;
+use whycert_verdict::{Citation, Error, Rejected, Verdict};
 
-use super::claims::Claim;
-use super::manifest::Kind;
-use super::ruling::{Ruling, Truth};
-use crate::wording::SUPPORTED_PART;
-use crate::{Citation, Error, Rejected, Verdict};
+use crate::claims::Claim;
+use crate::manifest::Kind;
+use crate::ruling::{Ruling, Truth};
 
 const UNREADABLE: &str = "unreadable";
 
@@ -22,7 +22,7 @@ pub struct Explanation {
     pub axioms: Vec<(Citation, Place)>,
 }
 
-pub(super) struct Outcome {
+pub(crate) struct Outcome {
     /// The name of its theory.
     pub theory: String,
     /// Its key in the manifest, or `manifest` for a fault in that.

@@ -5,13 +5,14 @@ use std::time::Instant;
 use whycert_certs::datalog::{RelationId, Term};
 use whycert_certs::el::{NOTHING, THING};
 use whycert_certs::{GoalId, Text};
+use whycert_console::Report;
 use whycert_syntax::{Asked, Document, Meaning};
+use whycert_verdict::Requirement;
 
-use super::manifest::{Batch, Kind, Theory, Written};
-use crate::{Report, Requirement};
+use crate::manifest::{Batch, Kind, Theory, Written};
 
 /// A theory with all that is claimed of it.
-pub(super) struct Suite<'m> {
+pub(crate) struct Suite<'m> {
     /// The theory's file, and its fact folder if it has one.
     pub name: String,
     /// None if it cannot be read, and then no claim can.
@@ -19,14 +20,14 @@ pub(super) struct Suite<'m> {
     pub batches: Vec<(&'m Batch, Vec<Claim<'m>>)>,
 }
 
-pub(super) struct Claim<'m> {
+pub(crate) struct Claim<'m> {
     pub written: &'m Written,
     /// What it asks, or why it cannot be read.
     pub want: Result<Want, String>,
 }
 
 /// What must be proved.
-pub(super) enum Want {
+pub(crate) enum Want {
     Goal(Requirement),
     /// No fact matches a goal with variables. `is_whole` if any fact of the relation would.
     NoMatch {

@@ -11,11 +11,12 @@ use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use serde_json::{Value, json};
+use whycert_console::Report;
+use whycert_console::files::{Files, failure};
+use whycert_console::markup::plain;
+use whycert_verdict::{Result, Verdict, counted};
 
 use super::outcome::Outcome;
-use crate::files::{Files, failure};
-use crate::markup::plain;
-use crate::{Report, Result, Verdict, counted};
 
 /// Every report file has this near its start.
 const TITLE: &str = "whycert gate";

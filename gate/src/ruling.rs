@@ -3,20 +3,20 @@
 use whycert_certs::Text;
 use whycert_certs::datalog::{RelationId, Value};
 use whycert_kernel::{Finding, Statement};
+use whycert_verdict::Findings;
+use whycert_verdict::{Requirement, counted};
 
-use super::claims::Want;
-use super::taxonomy::Taxonomy;
-use crate::requirement::Findings;
-use crate::{Requirement, counted};
+use crate::claims::Want;
+use crate::taxonomy::Taxonomy;
 
 /// A verified answer about a claim.
-pub(super) struct Ruling {
+pub(crate) struct Ruling {
     pub truth: Truth,
     /// It rests on a "no" that an unsupported axiom might overturn.
     pub supported_part_only: bool,
 }
 
-pub(super) enum Truth {
+pub(crate) enum Truth {
     True,
     False(Breach),
     /// No certificate could say more: a fact is undefined.
@@ -24,7 +24,7 @@ pub(super) enum Truth {
 }
 
 /// Why a claim is false.
-pub(super) struct Breach {
+pub(crate) struct Breach {
     pub message: String,
     /// The first goals, in canonical text, whose explanations show it.
     pub goals: Vec<Text>,
@@ -47,7 +47,7 @@ impl Breach {
 }
 
 /// None if the certificate does not settle the claim. A breach names at most `limit` offenders.
-pub(super) fn ruling(findings: &Findings, want: &Want, limit: usize) -> Option<Ruling> {
+pub(crate) fn ruling(findings: &Findings, want: &Want, limit: usize) -> Option<Ruling> {
     match want {
         Want::Goal(requirement) => about_goal(findings, requirement),
         Want::NoMatch { meaning, relation, is_whole, .. } => {

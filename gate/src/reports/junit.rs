@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use whycert_verdict::Verdict;
+
 use super::{Outcome, TITLE, account, by_theory, count, plain};
-use crate::Verdict;
 
 /// An undecided claim is an error and never skipped, since a skipped case passes.
 pub(super) fn write(out: &mut dyn Write, outcomes: &[Outcome]) -> io::Result<()> {

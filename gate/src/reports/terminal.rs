@@ -1,7 +1,8 @@
 //! Text for a terminal, or the log of a build.
 
+use whycert_console::{Lines, say};
+
 use super::{Outcome, account, by_theory, headline, plain};
-use crate::{Lines, say};
 
 /// No line starts with users' text, which a build's runner might take for a command.
 pub(super) fn theory(out: &mut Lines, outcomes: &[Outcome], failures_only: bool) {

@@ -3,12 +3,12 @@
 use whycert_certs::el::{Concept, ConceptId, NOTHING, Part, THING};
 use whycert_kernel::{Classification, Statement};
 use whycert_syntax::{Document, owl};
+use whycert_verdict::Checked;
 
-use super::ruling::{Breach, Ruling, Truth};
-use crate::Checked;
+use crate::ruling::{Breach, Ruling, Truth};
 
 /// A verified classification.
-pub(super) struct Taxonomy<'a> {
+pub(crate) struct Taxonomy<'a> {
     checked: &'a Checked<'a>,
     ontology: &'a owl::Document,
     all: &'a Classification,

@@ -3,7 +3,7 @@
 mod finding;
 mod rejection;
 
-pub(crate) use finding::SUPPORTED_PART;
+pub use finding::SUPPORTED_PART;
 pub use rejection::reason;
 pub(crate) use rejection::{Blame, rejected};
 

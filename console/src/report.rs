@@ -10,46 +10,12 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use whycert_certs::Digest;
 use whycert_syntax::Document;
-
-use crate::files::failure;
-use crate::{
-    Checked, Citation, Error, Lines, Options, Result, Seconds, counted, is_certificate, note, say,
+use whycert_verdict::{
+    Checked, Citation, Error, Result, Seconds, Verdict, counted, is_certificate,
 };
 
-/// The answer to one goal or claim. The greatest of a run gives its exit status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    /// Verified, and the answer is yes.
-    Verified,
-    /// A limit was hit, or the answer depends on something unsupported.
-    Undecided,
-    /// Verified, and the answer is no.
-    Refuted,
-    /// The evidence does not prove the claim.
-    Rejected,
-}
-
-impl Verdict {
-    /// The exit status.
-    pub fn status(self) -> u8 {
-        match self {
-            Verdict::Verified => 0,
-            Verdict::Refuted | Verdict::Rejected => 1,
-            Verdict::Undecided => 3,
-        }
-    }
-
-    /// The word that starts an answer in text, and is its `verdict` in JSON.
-    pub fn word(self) -> &'static str {
-        match self {
-            Verdict::Verified => "verified",
-            Verdict::Undecided => "undecided",
-            Verdict::Refuted => "refuted",
-            Verdict::Rejected => "rejected",
-        }
-    }
-}
+use crate::files::failure;
+use crate::{Lines, Options, note, say};
 
 /// The exit status for wrong usage, or an input that cannot be read.
 const UNUSABLE: u8 = 2;
@@ -151,7 +117,7 @@ impl<'a> Report<'a> {
     }
 
     /// Turns to a theory that was loaded earlier, or to none.
-    pub(crate) fn turn_to(&mut self, document: Option<&'a Document>, digest: Option<Digest>) {
+    pub fn turn_to(&mut self, document: Option<&'a Document>, digest: Option<Digest>) {
         (self.document, self.digest) = (document, digest);
     }
 
@@ -270,7 +236,8 @@ impl<'a> Report<'a> {
         fields
     }
 
-    pub(crate) fn note_unsupported(&self) {
+    /// Says on standard error which axioms are left out, if that matters or was asked for.
+    pub fn note_unsupported(&self) {
         let Some(document @ Document::Owl(ontology)) = self.document else { return };
         let Options { list_unsupported, .. } = self.options;
         if !self.rests_on_unsupported && !list_unsupported {

@@ -1,9 +1,9 @@
 //! Workflow commands, which GitHub Actions shows beside the lines of a change.
 
+use whycert_console::{Lines, say};
 use whycert_syntax::Place;
 
 use super::{Outcome, account, headline, plain, portable};
-use crate::{Lines, say};
 
 /// An error at a claim that fails, and a warning at each axiom that is to blame.
 pub(super) fn annotate(out: &mut Lines, outcome: &Outcome) {

@@ -10,8 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::NamedTempFile;
 use whycert_certs::Certificate;
 use whycert_syntax::Place;
-
-use crate::{Error, Result};
+use whycert_verdict::{Error, Result};
 
 /// The files of one run, by their real paths.
 #[derive(Debug, Default)]

@@ -6,21 +6,22 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use whycert_certs::{Digest, Text};
+use whycert_console::Report;
 use whycert_kernel::{Cause, Checker};
 use whycert_syntax::Document;
+use whycert_verdict::Findings;
+use whycert_verdict::{Checked, Error, Rejected, Result, limit_text, read_certificate, reason};
 
-use super::claims::{Claim, Suite};
-use super::manifest::Source;
-use super::outcome::Outcome;
-use super::ruling::{Ruling, Truth, ruling};
-use super::{Mode, Prover};
-use crate::requirement::Findings;
-use crate::{Checked, Error, Rejected, Report, Result, limit_text, read_certificate, reason};
+use crate::claims::{Claim, Suite};
+use crate::manifest::Source;
+use crate::outcome::Outcome;
+use crate::ruling::{Ruling, Truth, ruling};
+use crate::{Mode, Prover};
 
 /// How many offenders of one claim are named and explained without `--limit`.
 const OFFENDERS: usize = 5;
 
-pub(super) struct Judge<'a> {
+pub(crate) struct Judge<'a> {
     /// The theory's digest, once it has been needed.
     pub digest: Option<Digest>,
     /// What an update is to write.
@@ -139,7 +140,7 @@ impl<'a> Judge<'a> {
         let checker = self.checker.get_or_init(new).as_ref().map_err(Error::clone)?;
         self.digest = Some(checker.digest());
         self.report.seconds.read += start.elapsed().as_secs_f64();
-        crate::check(document, checker, certificate)
+        whycert_verdict::check(document, checker, certificate)
     }
 
     /// Rules from new certificates, and keeps them for the files, if there are any: a

@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
+use whycert_console::markup::{backticks, code};
+use whycert_verdict::{Verdict, counted};
+
 use super::{Outcome, TITLE, account, advice, by_theory, summary};
-use crate::markup::{backticks, code};
-use crate::{Verdict, counted};
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const ROOM: usize = 64_000;

@@ -1,0 +1,20 @@
+//! The kernel's result in the user's names. Users trust this crate, and it has no prover.
+//!
+//! [`check`] reads a certificate's goals against the user's own theory and runs the kernel. A valid
+//! certificate may be about something else than its reader hopes, so ask [`Checked::proves`].
+
+mod checked;
+mod error;
+mod model;
+mod requirement;
+mod steps;
+mod verdict;
+mod wording;
+
+pub use checked::{Checked, Seconds, check, is_certificate, read_certificate};
+pub use error::{Error, Rejected, Result};
+pub use model::{Table, Tables};
+pub use requirement::{Findings, Proves, Requirement};
+pub use steps::{datalog_premises, el_citations};
+pub use verdict::Verdict;
+pub use wording::{Citation, SUPPORTED_PART, counted, limit_text, reason};
