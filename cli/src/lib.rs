@@ -25,19 +25,18 @@
 
 pub mod apply;
 pub mod commands;
+mod host;
 pub mod page;
 mod progress;
-mod reasoner;
 pub mod render;
 pub mod text;
-pub mod view;
 
 use whycert_check::files;
 
 pub use files::Files;
-pub use reasoner::{Detail, Diagnosis, Explained, Goals, Inquiry, Reasoner, Settings};
 pub use whycert_certs::{Certificate, FORMAT_VERSION};
 pub use whycert_check::{Checked, Citation, Error, Proves, Requirement, Result};
+pub use whycert_engine::{Detail, Diagnosis, Explained, Goals, Inquiry, Reasoner, Settings, view};
 pub use whycert_kernel::{Extent, Finding, Statement};
 pub use whycert_prover::Budget;
 pub use whycert_prover::explain::{Method, Request, Wanted};

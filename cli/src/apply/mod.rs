@@ -69,68 +69,67 @@ pub enum Rewrite {
     Reserialised,
 }
 
-impl Reasoner<'_> {
-    /// Writes the theory without a repair of the goals, which are in canonical text. Unless the
-    /// result reads back as just that, and no goal follows from it, no file is left behind.
-    pub fn apply(&self, repair: &[AxiomId], goals: &[Text], to: &Destination) -> Result<Applied> {
-        let (new, facts) = plan(self.document(), repair, to)?;
-        let mut made = Vec::new();
-        let checked = write_companions(&new[1..], to.files, &mut made).and_then(|()| {
-            let checked = self.confirm(&read_back(&new[0], facts.as_deref())?, repair, goals)?;
-            to.files.write(to.path, |out| out.write_all(&new[0].bytes))?;
-            Ok(checked)
-        });
-        let (theory, supported_part_only) =
-            checked.inspect_err(|_| made.iter().for_each(|path| _ = fs::remove_file(path)))?;
-        let name = |path: &Path| path.display().to_string();
-        let written = |it: &NewFile| Written {
-            path: name(&it.path),
-            from: name(&it.from),
-            change: it.change,
-        };
-        let mut removed: Vec<_> =
-            repair.iter().map(|&it| Citation::of(self.document(), it)).collect();
-        removed.sort_unstable();
-        let (files, facts) = (new.iter().map(written).collect(), facts.as_deref().map(name));
-        Ok(Applied { files, facts, removed, theory, supported_part_only })
-    }
+/// Writes the theory without a repair of the goals, which are in canonical text. Unless the
+/// result reads back as just that, and no goal follows from it, no file is left behind.
+pub fn apply(
+    reasoner: &Reasoner,
+    repair: &[AxiomId],
+    goals: &[Text],
+    to: &Destination,
+) -> Result<Applied> {
+    let (new, facts) = plan(reasoner.document(), repair, to)?;
+    let mut made = Vec::new();
+    let checked = write_companions(&new[1..], to.files, &mut made).and_then(|()| {
+        let checked = confirm(reasoner, &read_back(&new[0], facts.as_deref())?, repair, goals)?;
+        to.files.write(to.path, |out| out.write_all(&new[0].bytes))?;
+        Ok(checked)
+    });
+    let (theory, supported_part_only) =
+        checked.inspect_err(|_| made.iter().for_each(|path| _ = fs::remove_file(path)))?;
+    let name = |path: &Path| path.display().to_string();
+    let written =
+        |it: &NewFile| Written { path: name(&it.path), from: name(&it.from), change: it.change };
+    let mut removed: Vec<_> =
+        repair.iter().map(|&it| Citation::of(reasoner.document(), it)).collect();
+    removed.sort_unstable();
+    let (files, facts) = (new.iter().map(written).collect(), facts.as_deref().map(name));
+    Ok(Applied { files, facts, removed, theory, supported_part_only })
+}
 
-    /// The digest of what was read back, and whether the "no" is about its supported part alone.
-    fn confirm(
-        &self,
-        read: &Document,
-        repair: &[AxiomId],
-        goals: &[Text],
-    ) -> Result<(Digest, bool)> {
-        let expected = self.document().without(repair);
-        let differs = |document: &Document, axiom, how| {
-            let axiom = document.axiom_text(axiom);
-            Err(Error::Usage(format!("nothing is written: the edited files would {how} {axiom}")))
-        };
-        if let Some(&axiom) = edits(read, &expected).first() {
-            return differs(read, axiom, "still state");
-        }
-        let mut missing = edits(&expected, read);
-        if let (Document::Datalog(expected), Document::Datalog(read)) = (&expected, read) {
-            // The fact file of a relation that no clause names any more stays, but is not read.
-            let name = |relation| &*expected.program().relations[relation as usize].name;
-            let is_read = |(relation, _)| read.relation(name(relation)).is_some();
-            missing.retain(|&axiom| expected.given_fact(axiom).is_none_or(is_read));
-        }
-        if let Some(&axiom) = missing.first() {
-            return differs(&expected, axiom, "also lose");
-        }
-        // A goal's relation may have gone with the repair, and only `expected` still knows its name.
-        let asked = read.reread(goals).or_else(|_| expected.reread(goals))?;
-        let checked = self.about(asked.document()).prove(asked)?;
-        let refuted =
-            checked.findings().filter(|it| matches!(it.statement, Statement::NotEntailed(_)));
-        if refuted.count() < goals.len() {
-            let why = "nothing is written: no counter-model was found for the repaired theory";
-            return Err(Error::Undecided(why.into()));
-        }
-        Ok((read.theory().digest(), checked.findings().any(|it| it.supported_part_only)))
+/// The digest of what was read back, and whether the "no" is about its supported part alone.
+fn confirm(
+    reasoner: &Reasoner,
+    read: &Document,
+    repair: &[AxiomId],
+    goals: &[Text],
+) -> Result<(Digest, bool)> {
+    let expected = reasoner.document().without(repair);
+    let differs = |document: &Document, axiom, how| {
+        let axiom = document.axiom_text(axiom);
+        Err(Error::Usage(format!("nothing is written: the edited files would {how} {axiom}")))
+    };
+    if let Some(&axiom) = edits(read, &expected).first() {
+        return differs(read, axiom, "still state");
     }
+    let mut missing = edits(&expected, read);
+    if let (Document::Datalog(expected), Document::Datalog(read)) = (&expected, read) {
+        // The fact file of a relation that no clause names any more stays, but is not read.
+        let name = |relation| &*expected.program().relations[relation as usize].name;
+        let is_read = |(relation, _)| read.relation(name(relation)).is_some();
+        missing.retain(|&axiom| expected.given_fact(axiom).is_none_or(is_read));
+    }
+    if let Some(&axiom) = missing.first() {
+        return differs(&expected, axiom, "also lose");
+    }
+    // A goal's relation may have gone with the repair, and only `expected` still knows its name.
+    let asked = read.reread(goals).or_else(|_| expected.reread(goals))?;
+    let checked = reasoner.about(asked.document()).prove(asked)?;
+    let refuted = checked.findings().filter(|it| matches!(it.statement, Statement::NotEntailed(_)));
+    if refuted.count() < goals.len() {
+        let why = "nothing is written: no counter-model was found for the repaired theory";
+        return Err(Error::Undecided(why.into()));
+    }
+    Ok((read.theory().digest(), checked.findings().any(|it| it.supported_part_only)))
 }
 
 /// The user did not name these files, so none replaces another.

@@ -62,7 +62,7 @@ impl Debug {
         let mut found = reasoner.debug(&classified, Inquiry { keep: &keep, told, patience })?;
         run.report.seconds.prove += start.elapsed().as_secs_f64();
         if run.wants_cert() && !found.goals.is_empty() {
-            run.conclude(&reasoner.check_own(found.certificate(&classified))?)?;
+            run.conclude(&reasoner.certify_diagnosis(&classified, &found)?)?;
         }
         let repairs: Vec<&[_]> = found.repairs.iter().map(Vec::as_slice).collect();
         let applied = self.mending.apply(run, &reasoner, &found.goals, &repairs);

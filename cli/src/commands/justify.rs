@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use whycert_check::{Error, Result};
+use whycert_engine::NOT_FOR_PROGRAMS;
 use whycert_prover::explain::Kind;
 use whycert_syntax::Document;
 
 use super::Run;
 use super::goals::Goals;
 use super::lists::{self, Found, Search, Sequel};
-use crate::reasoner::NOT_FOR_PROGRAMS;
 use crate::text::DEFAULT_LIMIT;
 
 /// Find minimal sets of axioms that entail a goal

@@ -10,7 +10,7 @@ use whycert_syntax::Document;
 
 use super::Run;
 use crate::Reasoner;
-use crate::apply::{Applied, Destination};
+use crate::apply::{Applied, Destination, apply};
 use crate::files::failure;
 
 #[derive(Debug, clap::Args)]
@@ -74,7 +74,7 @@ impl Mending {
         })?;
         let destination =
             Destination { path, facts: run.report.options.facts.as_deref(), files: &run.files };
-        reasoner.apply(repair, goals, &destination).map(Some)
+        apply(reasoner, repair, goals, &destination).map(Some)
     }
 }
 

@@ -12,6 +12,7 @@ use whycert_syntax::Document;
 
 use super::call::Caller;
 use super::showing::Sheet;
+use crate::host::Process;
 use crate::{Files, Reasoner, Settings, progress};
 
 /// After a timeout the kernel gets as long again, and this much more, to check what was found.
@@ -87,7 +88,7 @@ impl<'r> Run<'r> {
         if let (Some(path), None) = (&self.proving.cert, self.settings.get()) {
             self.files.reserve(path)?;
         }
-        Ok(Reasoner::new(document, self.settings()))
+        Ok(Reasoner::new(document, self.settings()).hosted(&Process))
     }
 
     /// The limits, whose clock starts with the first call.

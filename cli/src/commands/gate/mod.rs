@@ -34,7 +34,9 @@ impl Gate {
         run.size_pool();
         let settings = run.start_limits();
         let provers = |document| -> Box<dyn Prover> {
-            Box::new(Explainer { reasoner: Reasoner::new(document, settings.clone()) })
+            Box::new(Explainer {
+                reasoner: Reasoner::new(document, settings.clone()).hosted(&crate::host::Process),
+            })
         };
         let mode = if self.update { Mode::Update(&provers) } else { Mode::Prove(&provers) };
         self.gate.run(&mut run.report, mode)

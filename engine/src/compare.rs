@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 use whycert_certs::datalog::{Term, Value};
 use whycert_certs::el::{NOTHING, Part};
 use whycert_certs::{AxiomId, Questions, Theory};
-use whycert_check::{Checked, Citation, Error, Result};
 use whycert_syntax::{Asked, Document};
+use whycert_verdict::{Checked, Citation, Error, Result};
 
 use crate::Reasoner;
 use crate::view::{
@@ -31,7 +31,7 @@ impl<'a> Reasoner<'a> {
     }
 
     /// Does two jobs: at once on ontologies, whose prover leaves a core free, and else in turn.
-    pub(crate) fn both<A: Send, B: Send>(
+    pub fn both<A: Send, B: Send>(
         &self,
         one: impl FnOnce() -> A + Send,
         other: impl FnOnce() -> B + Send,
@@ -62,7 +62,7 @@ impl<'a> Reasoner<'a> {
     }
 
     /// Adds the [`Reasoner::loss`] of each repair to `losses`, as far as it gets.
-    pub(crate) fn add_losses(
+    pub fn add_losses(
         &self,
         goals: &Asked,
         repairs: &[&[AxiomId]],

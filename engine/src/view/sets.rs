@@ -1,8 +1,8 @@
 //! Justifications or repairs, by the numbers and texts that their author knows.
 
 use whycert_certs::{AxiomId, Lists};
-use whycert_check::Citation;
 use whycert_syntax::Document;
+use whycert_verdict::Citation;
 
 /// Sets of axioms.
 pub struct Sets {

@@ -1,7 +1,7 @@
 //! A justification in the order in which its proof uses it.
 
 use serde::Serialize;
-use whycert_check::Citation;
+use whycert_verdict::Citation;
 
 use super::{NodeId, Proof, Reason};
 

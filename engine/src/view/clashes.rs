@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::el::{ConceptId, NOTHING, Step};
 use whycert_certs::{AxiomId, StepId};
-use whycert_check::{Checked, el_citations};
 use whycert_kernel::Conclusion;
+use whycert_verdict::{Checked, el_citations};
 
 use super::{Concepts, Taxonomy};
 

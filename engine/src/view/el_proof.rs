@@ -2,8 +2,8 @@
 
 use whycert_certs::el::{Concept, ConceptId, Evidence, LITERAL, Step, THING};
 use whycert_certs::{Lists, StepId};
-use whycert_check::el_citations;
 use whycert_kernel::Conclusion;
+use whycert_verdict::el_citations;
 
 use super::Concepts;
 use super::proof::{Builder, Derivation, Node, NodeId, Reason, position};

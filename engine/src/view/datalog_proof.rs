@@ -2,7 +2,7 @@
 
 use whycert_certs::datalog::{Literal, Step};
 use whycert_certs::{Evidence, Lists, StepId};
-use whycert_check::Checked;
+use whycert_verdict::Checked;
 
 use super::Facts;
 use super::proof::{Builder, Derivation, Node, NodeId, Reason, position};

@@ -10,14 +10,14 @@ use std::time::Duration;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::el::{ConceptId, NOTHING, THING};
-use whycert_certs::{AxiomId, Certificate, Claim, Lists, Text};
-use whycert_check::{Checked, Citation, Error, Result};
+use whycert_certs::{AxiomId, Claim, Lists, Text};
 use whycert_kernel::{Extent, List, Outcome, Statement};
 use whycert_prover::explain::{Request, Wanted};
-use whycert_prover::rival_repairs;
+use whycert_prover::{Proof, rival_repairs};
+use whycert_verdict::{Checked, Citation, Error, Result};
 
-use super::coherence::Repaired;
 use crate::Reasoner;
+use crate::coherence::Repaired;
 use crate::view::{Clashes, Class, Faults, Remedies, Root, Sets, Suspect, Taxonomy};
 
 /// So many roots get a justification, and are the first goals to repair. The others have a proof.
@@ -49,18 +49,20 @@ pub struct Diagnosis {
     lists: Vec<Claim>,
 }
 
-impl Diagnosis {
-    /// The certificate of the classification, with the justifications and repairs added.
-    pub fn certificate(&self, classified: &Checked) -> Certificate {
+impl<'a> Reasoner<'a> {
+    /// One certificate for a classification and the justifications and repairs of its diagnosis.
+    pub fn certify_diagnosis(
+        &self,
+        classified: &Checked,
+        found: &Diagnosis,
+    ) -> Result<Checked<'a>> {
         // A goal about a class of the ontology adds no concept, so the evidence keeps its ids.
-        let mut certificate = classified.verified.certificate().clone();
-        certificate.goals.clone_from(&self.goals);
-        certificate.claims.extend(self.lists.iter().cloned());
-        certificate
+        self.certify(self.document().reread(&found.goals)?, true, |_, _| {
+            let claims = [&classified.verified.certificate().claims[..], &found.lists].concat();
+            Ok(Proof { claims, evidence: classified.evidence().clone() })
+        })
     }
-}
 
-impl Reasoner<'_> {
     /// Explains the faults in the ontology's classification. What a limit cuts short is left out.
     pub fn debug(&self, classified: &Checked, inquiry: Inquiry) -> Result<Diagnosis> {
         let taxonomy = taxonomy(classified)?;

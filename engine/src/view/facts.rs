@@ -2,9 +2,9 @@
 
 use whycert_certs::datalog::{self, Value};
 use whycert_certs::{Evidence, GoalId};
-use whycert_check::Checked;
 use whycert_syntax::Asked;
 use whycert_syntax::datalog::{Document, Printer};
+use whycert_verdict::Checked;
 
 /// A program with the constants of the goals and the evidence.
 #[derive(Clone, Copy)]

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 use whycert_certs::{AxiomId, Text};
-use whycert_check::{Citation, Error, Result};
 use whycert_kernel::Statement;
 use whycert_prover::explain::Request;
 use whycert_syntax::Document;
 use whycert_syntax::owl::{self, Notation};
+use whycert_verdict::{Citation, Error, Result};
 
 use crate::Reasoner;
 use crate::view::{Derivation, Needed, Story};
@@ -21,7 +21,7 @@ const FIRST_RUNS: usize = 4;
 const WIDE: usize = 16;
 
 /// Why a program has no laconic justifications.
-pub(crate) const NOT_FOR_PROGRAMS: &str = "--laconic is for ontologies: a fact has no parts, and \
+pub const NOT_FOR_PROGRAMS: &str = "--laconic is for ontologies: a fact has no parts, and \
     striking a condition out of a rule makes it stronger, not weaker";
 
 /// Axioms in canonical text, each with the axiom that it comes from.

@@ -2,8 +2,8 @@
 
 use whycert_certs::el::{self, Concept, ConceptId, Element, Model, RoleId};
 use whycert_certs::{Evidence, Questions, Theory};
-use whycert_check::Checked;
 use whycert_syntax::{Asked, owl};
+use whycert_verdict::Checked;
 
 /// The concepts of the ontology, the goals and the evidence, with their names.
 #[derive(Clone, Copy)]

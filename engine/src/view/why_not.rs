@@ -1,7 +1,7 @@
 //! Why a Datalog goal is false. The kernel has verified that it is; this account is the prover's.
 
-use whycert_check::{Checked, Citation};
 use whycert_prover::datalog::{self, Missing};
+use whycert_verdict::{Checked, Citation};
 
 use super::Facts;
 

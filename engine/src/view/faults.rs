@@ -1,7 +1,7 @@
 //! What is wrong with an ontology, and what would mend it.
 
 use serde::Serialize;
-use whycert_check::Citation;
+use whycert_verdict::Citation;
 
 use super::{Loss, Story};
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use whycert_certs::Text;
 use whycert_certs::datalog::{RelationId, Rows, Value};
 use whycert_certs::el::{Concept, ConceptId, NOTHING, Part, THING};
-use whycert_check::{Checked, Tables};
+use whycert_verdict::{Checked, Tables};
 
 use super::edits::Translation;
 use super::{Clashes, Facts, Taxonomy};

@@ -3,12 +3,12 @@
 use rustc_hash::FxHashSet;
 use whycert_certs::el::{ConceptId, NOTHING};
 use whycert_certs::{AxiomId, Text};
-use whycert_check::{Checked, Error, Result};
 use whycert_syntax::Document;
+use whycert_verdict::{Checked, Error, Result};
 
-use super::compare::loss;
-use super::debug::taxonomy;
 use crate::Reasoner;
+use crate::compare::loss;
+use crate::debug::taxonomy;
 use crate::view::{Clashes, Concepts, Loss, Root};
 
 /// The facts that a classification may take before a cheaper way is tried: so many, and so many for
@@ -34,10 +34,9 @@ impl Reasoner<'_> {
         told: Option<usize>,
     ) -> Result<Repaired> {
         let (before, repaired) = (taxonomy(classified)?, self.document().without(repair));
-        let (reasoner, mut settings) = (self.about(&repaired), self.settings().clone());
+        let reasoner = self.about(&repaired);
         let facts = FACTS + FACTS_PER_CONCEPT * before.ontology.ontology().core.concepts.len();
-        settings.budget.max_facts = settings.budget.max_facts.min(facts);
-        let frugal = Reasoner::new(&repaired, settings);
+        let frugal = reasoner.with_max_facts(facts);
         let after = match frugal.classify() {
             Err(Error::Undecided(_)) if frugal.has_elements_for(classified).unwrap_or(false) => {
                 return Ok(Repaired::Coherent(None));

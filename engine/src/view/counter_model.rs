@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use whycert_certs::el::{Concept, ConceptId, Element, Model, Part, RoleId};
 use whycert_certs::{Claim, GoalId};
-use whycert_check::Checked;
+use whycert_verdict::Checked;
 
 use super::Concepts;
 

@@ -1,51 +1,21 @@
 //! The prover, then the kernel.
 
-mod coherence;
-mod compare;
-mod debug;
-mod laconic;
-mod lists;
-
-pub use compare::Detail;
-pub use debug::{Diagnosis, Inquiry};
-pub(crate) use laconic::NOT_FOR_PROGRAMS;
-pub use lists::Explained;
-
-use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use whycert_certs::{Certificate, GoalId, Questions, Theory};
-use whycert_check::{Checked, Citation, Error, Result, Seconds};
 use whycert_kernel::{Checker, Failure, Session};
 use whycert_prover::{self as prover, Budget, Proof};
 use whycert_syntax::{Asked, Document};
+use whycert_verdict::{Checked, Citation, Error, Result, Seconds};
 
-use crate::progress;
+use crate::certify::{UNBOUNDED, assemble, own_fault, settled, unsettled};
 use crate::view::WhyNot;
+use crate::{Host, Settings, Stage, Uncertified};
 
 /// With fewer axioms than this, a second thread costs more than it saves.
 const AXIOMS_FOR_THREAD: usize = 2_000;
-
-const UNBOUNDED: u64 = u64::MAX;
-
-/// The limits of a [`Reasoner`]. The prover's threads are those of rayon's current pool.
-#[derive(Clone, Debug)]
-pub struct Settings {
-    /// The prover's limits.
-    pub budget: Budget,
-    /// The kernel's limits. The default `effort` sets no bound for our own prover's certificates,
-    /// and is 1 for [`Reasoner::check`].
-    pub kernel: whycert_kernel::Options,
-}
-
-impl Default for Settings {
-    fn default() -> Settings {
-        let kernel = whycert_kernel::Options { effort: UNBOUNDED, ..Default::default() };
-        Settings { budget: Budget::default(), kernel }
-    }
-}
 
 /// Goals as a user types them, or goals that have been read.
 pub trait Goals<'a> {
@@ -69,35 +39,41 @@ impl<'a, List: AsRef<[&'a str]> + ?Sized> Goals<'a> for &List {
 pub struct Reasoner<'a> {
     document: &'a Document,
     settings: Settings,
+    host: &'static dyn Host,
     checker: OnceLock<Result<Checker<'a>, Failure>>,
 }
 
 impl<'a> Reasoner<'a> {
     /// Costs nothing until the first question.
     pub fn new(document: &'a Document, settings: Settings) -> Reasoner<'a> {
-        Reasoner { document, settings, checker: OnceLock::new() }
+        Reasoner { document, settings, host: &(), checker: OnceLock::new() }
+    }
+
+    /// This reasoner with a clock, and somewhere to show its progress.
+    pub fn hosted(self, host: &'static dyn Host) -> Reasoner<'a> {
+        Reasoner { host, ..self }
     }
 
     /// A reasoner about another theory, with the same limits.
     pub fn about<'b>(&self, document: &'b Document) -> Reasoner<'b> {
-        Reasoner::new(document, self.settings.clone())
+        Reasoner::new(document, self.settings.clone()).hosted(self.host)
     }
 
-    /// This reasoner for side work, which also stops after so much time or so many facts.
+    /// This reasoner, which also gives up after so many facts.
+    pub(crate) fn with_max_facts(&self, facts: usize) -> Reasoner<'a> {
+        let mut reasoner = self.about(self.document);
+        reasoner.settings.budget.max_facts = facts.min(self.settings.budget.max_facts);
+        reasoner
+    }
+
+    /// This reasoner for side work, which also stops after so many facts or, by the clock of its
+    /// [`Host`], so much time.
     pub fn within(&self, time: Duration, facts: usize) -> Reasoner<'a> {
-        let (start, outer) = (Instant::now(), Arc::clone(&self.settings.budget.stop));
-        let mut settings = self.settings.clone();
-        let max_facts = facts.min(settings.budget.max_facts);
-        settings.budget = Budget { max_facts, ..Budget::default() };
-        let stop = Arc::clone(&settings.budget.stop);
-        settings.kernel.stop = Arc::clone(&stop);
-        thread::spawn(move || {
-            while start.elapsed() < time && !outer.load(Ordering::Relaxed) {
-                thread::sleep(Duration::from_millis(20));
-            }
-            stop.store(true, Ordering::Relaxed);
-        });
-        Reasoner::new(self.document, settings)
+        let mut reasoner = self.with_max_facts(facts);
+        let Settings { budget, kernel } = &mut reasoner.settings;
+        (budget.stop, budget.progress) = (self.host.alarm(time, &budget.stop), None);
+        kernel.stop = Arc::clone(&budget.stop);
+        reasoner
     }
 
     /// Whether a timeout or Ctrl-C has stopped the prover.
@@ -118,12 +94,13 @@ impl<'a> Reasoner<'a> {
     /// The whole model of a program. Read it with [`Checked::model`].
     ///
     /// ```
-    /// use whycert::{Document, Reasoner, Settings};
+    /// use whycert_engine::{Reasoner, Settings};
+    /// use whycert_syntax::Document;
     ///
     /// let document = Document::parse("bird(tweety). flies(X) :- bird(X).", "birds.dl".as_ref())?;
     /// let checked = Reasoner::new(&document, Settings::default()).model()?;
     /// assert_eq!(checked.model().unwrap().facts(), 2);
-    /// # Ok::<(), whycert::Error>(())
+    /// # Ok::<(), whycert_verdict::Error>(())
     /// ```
     pub fn model(&self) -> Result<Checked<'a>> {
         let Theory::Datalog(program) = self.document.theory() else {
@@ -139,7 +116,8 @@ impl<'a> Reasoner<'a> {
     /// All subsumptions of an ontology. Read them with [`crate::view::Taxonomy`].
     ///
     /// ```
-    /// use whycert::{Document, Reasoner, Settings, view::Taxonomy};
+    /// use whycert_engine::{Reasoner, Settings, view::Taxonomy};
+    /// use whycert_syntax::Document;
     ///
     /// let text = "Prefix(:=<urn:x:>) Ontology(SubClassOf(:A :B) SubClassOf(:B :C))";
     /// let document = Document::parse(text, "chain.ofn".as_ref())?;
@@ -147,7 +125,7 @@ impl<'a> Reasoner<'a> {
     /// let taxonomy = Taxonomy::of(&checked).unwrap();
     /// let iris = |(sub, sup)| (taxonomy.iri(sub), taxonomy.iri(sup));
     /// assert!(taxonomy.pairs().map(iris).any(|pair| pair == ("urn:x:A", "urn:x:C")));
-    /// # Ok::<(), whycert::Error>(())
+    /// # Ok::<(), whycert_verdict::Error>(())
     /// ```
     pub fn classify(&self) -> Result<Checked<'a>> {
         let Theory::El(ontology) = self.document.theory() else {
@@ -194,12 +172,7 @@ impl<'a> Reasoner<'a> {
             options.effort = 1;
         }
         let checker = Checker::new(self.document.theory(), options)?;
-        whycert_check::check(self.document, &checker, certificate)
-    }
-
-    /// Checks a certificate that was put together from this reasoner's answers.
-    pub(crate) fn check_own(&self, certificate: Certificate) -> Result<Checked<'a>> {
-        whycert_check::check(self.document, self.checker()?, certificate)
+        whycert_verdict::check(self.document, &checker, certificate)
     }
 
     /// Runs any prover, and the kernel on what it returns. Meanwhile the kernel digests the theory
@@ -210,8 +183,9 @@ impl<'a> Reasoner<'a> {
         with_oracle: bool,
         prove: impl FnOnce(&Asked<'a>, &Budget) -> Result<Proof, prover::Error>,
     ) -> Result<Checked<'a>> {
-        let start = Instant::now();
-        progress::stage(if with_oracle { "Searching for sets" } else { "Proving" });
+        let start = self.host.now();
+        let elapsed = || (self.host.now() - start).as_secs_f64();
+        self.host.enter(if with_oracle { Stage::Searching } else { Stage::Proving });
         let prepared = OnceLock::new();
         let session = || -> &Result<Session> {
             prepared.get_or_init(|| Ok(self.checker()?.pose(asked.questions())?))
@@ -225,31 +199,23 @@ impl<'a> Reasoner<'a> {
                     _ => {}
                 });
             }
-            (prove(&asked, &self.settings.budget), start.elapsed().as_secs_f64())
+            (prove(&asked, &self.settings.budget), elapsed())
         });
-        let proof = proof.map_err(|error| self.word(error))?;
-        if proof.claims.is_empty() {
-            self.settings.budget.allows(0).map_err(|error| self.word(error))?;
-            return Err(Error::Undecided(UNSETTLED.into()));
-        }
-        progress::stage("Checking");
+        let proof = settled(proof, &self.settings.budget).map_err(|why| self.word(why))?;
+        self.host.enter(Stage::Checking);
         let verified = session().as_ref().map_err(Error::clone).and_then(|session| {
-            let certificate = proof.into_certificate(self.checker()?.digest(), asked.questions());
-            Checked::verify(&asked, session, certificate)
+            Checked::verify(&asked, session, assemble(proof, self.checker()?, asked.questions()))
         });
-        let verified = verified.map_err(|error| match error {
-            Error::Rejected(rejected) => Error::Fault(rejected),
-            other => other,
-        })?;
+        let verified = verified.map_err(own_fault)?;
         drop(prepared);
-        progress::stage("Preparing the answer");
-        let seconds = Seconds { read: 0.0, prove, check: start.elapsed().as_secs_f64() - prove };
+        self.host.enter(Stage::Done);
+        let seconds = Seconds { read: 0.0, prove, check: elapsed() - prove };
         Ok(Checked { asked, verified, seconds })
     }
 
     /// Why a goal has no claim.
     pub fn why_unsettled(&self) -> String {
-        self.settings.budget.allows(0).map_or_else(|error| error.to_string(), |()| UNSETTLED.into())
+        Error::from(unsettled(&self.settings.budget)).to_string()
     }
 
     fn checker(&self) -> Result<&Checker<'a>> {
@@ -257,7 +223,8 @@ impl<'a> Reasoner<'a> {
         self.checker.get_or_init(new).as_ref().map_err(|failure| failure.clone().into())
     }
 
-    fn word(&self, error: prover::Error) -> Error {
+    fn word(&self, why: Uncertified) -> Error {
+        let Uncertified::Prover(error) = why else { return why.into() };
         let clause = |rule| match self.document.theory() {
             Theory::Datalog(program) => program.rules[rule as usize].clause,
             Theory::El(_) => unreachable!("only a program has rules"),
@@ -280,5 +247,3 @@ impl<'a> Reasoner<'a> {
         }
     }
 }
-
-const UNSETTLED: &str = "the prover found neither a proof nor a counter-model";

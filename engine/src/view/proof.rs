@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::{AxiomId, Claim, Evidence, GoalId, Lists, StepId};
-use whycert_check::{Checked, Citation, el_citations};
 use whycert_syntax::Document;
+use whycert_verdict::{Checked, Citation, el_citations};
 
 use super::{datalog_proof, el_proof};
 

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use whycert_certs::el::{Concept, ConceptId, NOTHING, THING};
-use whycert_check::Checked;
 use whycert_kernel::{Classification, Statement};
 use whycert_syntax::{Document, owl};
+use whycert_verdict::Checked;
 
 /// The subsumptions between the named classes of an ontology, and the types of its individuals.
 pub struct Taxonomy<'a> {

@@ -2,12 +2,12 @@
 
 use whycert_certs::el::Axiom;
 use whycert_certs::{Claim, Coverage, GoalId, Lists, Theory};
-use whycert_check::{Checked, Error, Result};
 use whycert_prover as prover;
 use whycert_prover::explain::{Kind, Request, Stats, Wanted};
 use whycert_syntax::Asked;
+use whycert_verdict::{Checked, Error, Result};
 
-use super::{Goals, Reasoner};
+use crate::{Goals, Reasoner};
 
 /// The prover can find sets far faster than the kernel checks them. So that a run ends soon after
 /// a stop, an unfinished list then keeps its first sets, up to this many axioms in all.
@@ -25,8 +25,10 @@ impl<'a> Reasoner<'a> {
     /// Justifications of each goal.
     ///
     /// ```
-    /// use whycert::view::Sets;
-    /// use whycert::{Document, Extent, Reasoner, Request, Settings, Statement, Wanted};
+    /// use whycert_engine::{Reasoner, Settings, view::Sets};
+    /// use whycert_kernel::{Extent, Statement};
+    /// use whycert_prover::explain::{Request, Wanted};
+    /// use whycert_syntax::Document;
     ///
     /// let document = Document::parse("a. b. c :- a. c :- b.", "two.dl".as_ref())?;
     /// let all = Request { wanted: Wanted::All, ..Request::default() };
@@ -35,17 +37,17 @@ impl<'a> Reasoner<'a> {
     /// let Statement::Justifications(list) = &finding.statement else { unreachable!() };
     /// assert!(matches!(list.extent, Extent::All));
     /// assert_eq!(Sets::new(&document, &list.sets).len(), 2);
-    /// # Ok::<(), whycert::Error>(())
+    /// # Ok::<(), whycert_verdict::Error>(())
     /// ```
     pub fn justify(&self, goals: impl Goals<'a>, request: Request) -> Result<Explained<'a>> {
-        let asked = goals.ask(self.document)?;
+        let asked = goals.ask(self.document())?;
         let groups: Vec<_> = asked.goals().map(|goal| vec![goal]).collect();
         self.explain(Kind::Justifications, asked, &groups, request)
     }
 
     /// Repairs that end all the goals at once.
     pub fn repair(&self, goals: impl Goals<'a>, request: Request) -> Result<Explained<'a>> {
-        let asked = goals.ask(self.document)?;
+        let asked = goals.ask(self.document())?;
         let group = asked.goals().collect();
         self.explain(Kind::Repairs, asked, &[group], request)
     }
@@ -58,13 +60,13 @@ impl<'a> Reasoner<'a> {
         groups: &[Vec<GoalId>],
         mut request: Request,
     ) -> Result<Explained<'a>> {
-        let theory = self.document.theory();
+        let theory = self.document().theory();
         if let Some(goal) = asked.goals().find(|&goal| asked.has_variables(goal)) {
             let goal = asked.goal_text(goal);
             return Err(Error::Usage(format!("{goal} has variables; `prove` lists its answers")));
         }
         if request.order.is_empty() {
-            request.order = self.document.source_order();
+            request.order = self.document().source_order();
         }
         let mut stats = Vec::new();
         let checked = self.certify(asked, true, |asked, budget| {

@@ -1,7 +1,7 @@
 //! How an edit or a repair changes what a theory entails.
 
 use serde::Serialize;
-use whycert_check::Citation;
+use whycert_verdict::Citation;
 
 use super::{Entailment, Surplus};
 

@@ -1,0 +1,24 @@
+//! Prove, then check. Every answer here has been through the kernel.
+//!
+//! A [`Reasoner`] answers questions about a document in the user's names, and [`view`] turns its
+//! results into proofs, taxonomies and sets. [`certify`] does the same for a bare core theory.
+//!
+//! The engine has no terminal, clock or signal handler. A program lends it those as a [`Host`].
+
+mod certify;
+mod coherence;
+mod compare;
+mod debug;
+mod host;
+mod laconic;
+mod lists;
+mod reasoner;
+pub mod view;
+
+pub use certify::{Settings, Uncertified, certify};
+pub use compare::Detail;
+pub use debug::{Diagnosis, Inquiry};
+pub use host::{Host, Stage};
+pub use laconic::NOT_FOR_PROGRAMS;
+pub use lists::Explained;
+pub use reasoner::{Goals, Reasoner};
