@@ -53,7 +53,7 @@ pub struct Supplied<'a> {
 
 #[derive(Serialize)]
 struct Answer<'a, F> {
-    verdict: Verdict,
+    verdict: &'a str,
     claim: &'a str,
     theory: Option<Digest>,
     seconds: Seconds,
@@ -153,12 +153,32 @@ impl<'a> Report<'a> {
         if self.options.json {
             self.digest = self.digest.or_else(|| Some(self.document?.theory().digest()));
             self.out.json(&Answer {
-                verdict,
+                verdict: verdict.word(),
                 claim,
                 theory: self.digest,
                 seconds: self.seconds,
                 fields,
             });
+        }
+    }
+
+    /// Records a summary that is not itself a kernel result, such as a run's scores. Its `verdict`
+    /// is `word`. The status is 0 if the claim `holds`, 1 if it does not, and 3 if that is open.
+    pub fn summary(
+        &mut self,
+        word: &str,
+        holds: Option<bool>,
+        claim: &str,
+        fields: impl Serialize,
+    ) {
+        match holds {
+            Some(true) => {}
+            Some(false) => self.worst = self.worst.max(Verdict::Refuted),
+            None => self.worst = self.worst.max(Verdict::Undecided),
+        }
+        if self.options.json {
+            let seconds = self.seconds;
+            self.out.json(&Answer { verdict: word, claim, theory: None, seconds, fields });
         }
     }
 

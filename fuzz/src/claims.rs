@@ -106,7 +106,7 @@ pub fn tasks(text: &str) {
 
 /// The text as a file of predictions and, failing that, as a completion of one task.
 pub fn predictions(text: &str) {
-    if let Ok(predictions) = Predictions::parse(text, Path::new("input")) {
+    if let Ok(predictions) = Predictions::parse(text, Path::new("input"), &TASKS, &Default::default()) {
         GRADER.grade_batch(&TASKS, &predictions).summary();
     } else if let Some(task) = TASKS.entries[text.len() % TASKS.entries.len()].read() {
         assert!((0.0..=1.0).contains(&GRADER.reward(task, text)));

@@ -22,7 +22,7 @@ pub struct TaskAudit {
     pub undefined: usize,
     /// The task cannot be read.
     pub unreadable: usize,
-    /// A limit was hit, or whycert failed.
+    /// A limit was hit, the task needs a logic that whycert lacks, or whycert failed.
     pub undecided: usize,
     /// The task is sound, and has no gold answer.
     pub unlabelled: usize,
@@ -40,6 +40,17 @@ pub struct TaskAudit {
     pub baselines: Vec<Baseline>,
     /// Each finding, in the order of the tasks.
     pub flags: Vec<Flag>,
+}
+
+impl TaskAudit {
+    /// Whether every gold answer and proof is right; none if some could not be checked.
+    pub fn agrees(&self) -> Option<bool> {
+        let unchecked = self.undefined + self.unreadable + self.undecided + self.unlabelled;
+        match self.disagree + self.proofs_invalid {
+            0 => (unchecked == 0 && self.agree > 0).then_some(true),
+            _ => Some(false),
+        }
+    }
 }
 
 /// Something about one task that its users should know.
@@ -63,6 +74,7 @@ pub enum FlagKind {
     Unreadable,
     Undecided,
     Undefined,
+    Unlabelled,
     Inconsistent,
     ClassicallyInconsistent,
     ClassicallyDecided,
@@ -78,7 +90,6 @@ impl std::fmt::Display for FlagKind {
 struct Found {
     flags: Vec<(FlagKind, String)>,
     agrees: bool,
-    is_unlabelled: bool,
     has_valid_proof: bool,
 }
 
@@ -91,7 +102,6 @@ impl Grader {
             TaskAudit { baselines: baselines(tasks.readable()), ..TaskAudit::default() };
         for (entry, found) in tasks.entries.iter().zip(found) {
             audit.agree += usize::from(found.agrees);
-            audit.unlabelled += usize::from(found.is_unlabelled);
             audit.proofs_valid += usize::from(found.has_valid_proof);
             for (kind, message) in found.flags {
                 *match kind {
@@ -100,6 +110,7 @@ impl Grader {
                     FlagKind::Unreadable => &mut audit.unreadable,
                     FlagKind::Undecided => &mut audit.undecided,
                     FlagKind::Undefined => &mut audit.undefined,
+                    FlagKind::Unlabelled => &mut audit.unlabelled,
                     FlagKind::Inconsistent => &mut audit.inconsistent,
                     FlagKind::ClassicallyInconsistent => &mut audit.classically_inconsistent,
                     FlagKind::ClassicallyDecided => &mut audit.classically_decided,
@@ -140,7 +151,7 @@ impl Grader {
             Some(gold) => found
                 .flags
                 .push((FlagKind::Disagree, format!("labelled {gold}, and it is {truth}"))),
-            None => found.is_unlabelled = true,
+            None => found.flags.push((FlagKind::Unlabelled, "it has no `answer`".into())),
         }
         let Some(chain) = decision.chain else { return Ok(()) };
         found.has_valid_proof = chain.is_valid;
@@ -163,7 +174,7 @@ impl Grader {
         let mut score = Score { kind: task.kind, ..Score::default() };
         match self.judge(task, subject, &gold, &mut score) {
             Err(trouble) if trouble.outcome == Outcome::Unreadable && gold.answer.is_null() => {
-                found.is_unlabelled = true
+                found.flags.push((FlagKind::Unlabelled, "it has no `solution`".into()))
             }
             Err(trouble) => return Err(trouble),
             Ok(()) if score.answer_correct => found.agrees = true,

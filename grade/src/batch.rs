@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 
-use crate::{Entry, Grader, Outcome, Prediction, Predictions, Score, Summary, Tasks};
+use crate::{Entry, Grader, Outcome, Prediction, Predictions, Score, Summary, Task, Tasks};
 
 /// The scores of one run.
 #[derive(Clone, Debug)]
@@ -20,7 +20,7 @@ pub struct Graded {
 /// Ids that do not pair one task with one prediction.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Mismatches {
-    /// Of tasks, once for each repeat. Each is graded against the same prediction.
+    /// Of tasks, once for each repeat. Tasks that differ and share an id are left out.
     pub duplicate_task_ids: Vec<String>,
     /// Of predictions, once for each repeat. The first is the one that is graded.
     pub duplicate_ids: Vec<String>,
@@ -43,64 +43,92 @@ impl Grader {
     pub fn grade_batch(&self, tasks: &Tasks, predictions: &Predictions) -> Graded {
         let (paired, mismatches) = pair(tasks, predictions);
         self.prepare(tasks.readable());
-        let grade = |(task, prediction): (&Entry<_>, Option<&Entry<Prediction>>)| match (
-            task, prediction,
-        ) {
-            (Entry::Unreadable { id, why }, _) => {
-                let mut score = Score { id: id.clone().unwrap_or_default(), ..Score::default() };
+        let grade = |(task, pairing): (&Entry<Task>, Pairing)| {
+            let bad_task = |why: &str| {
+                let id = task.id(|it| Some(&it.id)).unwrap_or_default().into();
+                let mut score = Score { id, ..Score::default() };
                 score.fail(Outcome::BadTask.because(why));
                 score
-            }
-            (Entry::Read(task), Some(Entry::Unreadable { why, .. })) => {
-                let mut score = self.grade(task, None);
-                if score.outcome == Outcome::Missing {
-                    score.fail(Outcome::Unreadable.because(why));
+            };
+            match (task, pairing) {
+                (Entry::Unreadable { why, .. }, _) => bad_task(why),
+                (_, Pairing::Ambiguous) => bad_task("another task has the same id"),
+                (Entry::Read(task), Pairing::Missing) => self.grade(task, None),
+                (Entry::Read(task), Pairing::With(Entry::Read(it))) => self.grade(task, Some(it)),
+                (Entry::Read(task), Pairing::With(Entry::Unreadable { why, .. })) => {
+                    let mut score = self.grade(task, None);
+                    if score.outcome == Outcome::Missing {
+                        score.fail(Outcome::Unreadable.because(why));
+                    }
+                    score
                 }
-                score
             }
-            (Entry::Read(task), prediction) => self.grade(task, prediction.and_then(Entry::read)),
         };
         Graded { scores: tasks.entries.par_iter().zip(paired).map(grade).collect(), mismatches }
     }
 }
 
-fn pair<'p>(
-    tasks: &Tasks,
-    predictions: &'p Predictions,
-) -> (Vec<Option<&'p Entry<Prediction>>>, Mismatches) {
-    let (count, mut mismatches) = (tasks.entries.len(), Mismatches::default());
-    let mut positions = FxHashMap::with_capacity_and_hasher(count, FxBuildHasher);
-    let mut firsts: Vec<usize> = (0..count).collect();
-    for (position, task) in tasks.entries.iter().enumerate() {
-        let Some(id) = task.id(|it| Some(&it.id)) else { continue };
-        firsts[position] = *positions.entry(id).or_insert(position);
-        mismatches.duplicate_task_ids.extend((firsts[position] != position).then(|| id.into()));
+/// The position of the first task with each id.
+pub(crate) struct Positions<'t>(FxHashMap<&'t str, usize>);
+
+impl<'t> Positions<'t> {
+    pub fn of(tasks: &'t Tasks) -> Positions<'t> {
+        let entries = tasks.entries.iter().enumerate().rev();
+        let ids = entries.filter_map(|(at, task)| Some((task.id(|it| Some(&it.id))?, at)));
+        let mut positions = FxHashMap::with_capacity_and_hasher(tasks.entries.len(), FxBuildHasher);
+        positions.extend(ids);
+        Positions(positions)
     }
+
+    pub fn get(&self, id: &str) -> Option<usize> {
+        self.0.get(id).or_else(|| self.0.get(&*plain(id))).copied()
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Pairing<'p> {
+    Missing,
+    With(&'p Entry<Prediction>),
+    /// A different task has the same id.
+    Ambiguous,
+}
+
+fn pair<'p>(tasks: &Tasks, predictions: &'p Predictions) -> (Vec<Pairing<'p>>, Mismatches) {
+    let (count, mut mismatches) = (tasks.entries.len(), Mismatches::default());
+    let mut paired = vec![Pairing::Missing; count];
     let id = |entry: &'p Entry<Prediction>| entry.id(|it| it.id.as_deref());
-    let is_by_position = predictions.entries.iter().all(|it| id(it).is_none());
-    let mut paired = vec![None; count];
-    for (position, entry) in predictions.entries.iter().enumerate() {
-        let found = match (id(entry), entry) {
-            _ if is_by_position => Some(position).filter(|&it| it < count),
-            (Some(id), _) => positions.get(id).or_else(|| positions.get(&*plain(id))).copied(),
+    if predictions.entries.iter().all(|it| id(it).is_none()) {
+        paired.iter_mut().zip(&predictions.entries).for_each(|it| *it.0 = Pairing::With(it.1));
+        mismatches.unknown_ids.extend((count..predictions.entries.len()).map(|it| it.to_string()));
+        return (paired, mismatches);
+    }
+    let positions = Positions::of(tasks);
+    for (number, entry) in (1..).zip(&predictions.entries) {
+        match (id(entry).map(|id| (id, positions.get(id))), entry) {
+            (Some((_, Some(task))), _) if matches!(paired[task], Pairing::Missing) => {
+                paired[task] = Pairing::With(entry)
+            }
+            (Some((id, Some(_))), _) => mismatches.duplicate_ids.push(id.into()),
+            (Some((id, None)), _) => mismatches.unknown_ids.push(id.into()),
             (None, Entry::Unreadable { why, .. }) => {
-                mismatches.unreadable_records.push(why.clone());
-                continue;
+                mismatches.unreadable_records.push(why.clone())
             }
-            (None, Entry::Read(_)) => {
-                mismatches.unreadable_records.push(format!("record {} has no id", position + 1));
-                continue;
-            }
-        };
-        let name = || id(entry).map_or_else(|| position.to_string(), Into::into);
-        match found {
-            Some(task) if paired[task].is_none() => paired[task] = Some(entry),
-            Some(_) => mismatches.duplicate_ids.push(name()),
-            None => mismatches.unknown_ids.push(name()),
+            (None, _) => mismatches.unreadable_records.push(format!("record {number} has no id")),
         }
     }
-    let own = |position: usize| paired[if is_by_position { position } else { firsts[position] }];
-    ((0..count).map(own).collect(), mismatches)
+    let first = |at: usize| positions.get(tasks.entries[at].id(|it| Some(&it.id))?);
+    let repeats = (0..count).filter_map(|at| Some((first(at).filter(|&it| it != at)?, at)));
+    let repeats: Vec<_> = repeats.collect();
+    for &(first, at) in &repeats {
+        mismatches
+            .duplicate_task_ids
+            .extend(tasks.entries[at].id(|it| Some(&it.id)).map(Into::into));
+        if tasks.entries[first] != tasks.entries[at] {
+            paired[first] = Pairing::Ambiguous;
+        }
+    }
+    repeats.into_iter().for_each(|(first, at)| paired[at] = paired[first]);
+    (paired, mismatches)
 }
 
 /// RuleTaker calls question `Q3` of theory `T` `T-3`. Others write `T_Q3` or `T-Q3`.

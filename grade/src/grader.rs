@@ -12,10 +12,11 @@ use whycert_syntax::Document;
 
 use crate::answer::{Answer, own_part};
 use crate::formal::{Formal, Source};
+use crate::formats::after_prompt;
 use crate::sentences::Story;
 use crate::subject::Subject;
 use crate::trouble::Result;
-use crate::{Kind, Label, Language, Mistake, Outcome, Prediction, Score, Task, lists};
+use crate::{Kind, Label, Language, Mistake, Outcome, Prediction, Score, Task, Trouble, lists};
 
 /// The longest text of a proof, in bytes.
 const MAX_PROOF: usize = 1 << 20;
@@ -65,10 +66,23 @@ impl Grader {
     /// The score of a prediction, or of its absence. Whatever goes wrong is in the score.
     pub fn grade(&self, task: &Task, prediction: Option<&Prediction>) -> Score {
         let mut score = Score { id: task.id.clone(), kind: task.kind, ..Score::default() };
-        let nothing = Prediction::default();
-        let graded = self.with_subject(task, |subject| {
-            self.judge(task, subject, prediction.unwrap_or(&nothing), &mut score)
+        let echoed = prediction.and_then(|it| {
+            let text = after_prompt(&it.text, task.prompt.as_ref()?)?.into();
+            Some(Prediction { text, answer: it.answer.clone(), id: None })
         });
+        let nothing = Prediction::default();
+        let own = echoed.as_ref().or(prediction).unwrap_or(&nothing);
+        let mut judge = |prediction| {
+            self.with_subject(task, |subject| self.judge(task, subject, prediction, &mut score))
+        };
+        let mut graded = judge(own);
+        // A limit counts against the prediction only if the task alone stays within it.
+        let is_over = |it: &Trouble| it.outcome == Outcome::OverBudget;
+        if let Some(trouble) = graded.as_mut().err().filter(|it| is_over(it))
+            && judge(&nothing).is_err_and(|it| is_over(&it))
+        {
+            trouble.outcome = Outcome::Undecided;
+        }
         match (graded, prediction) {
             (Err(trouble), _) if prediction.is_some() || trouble.outcome != Outcome::Unreadable => {
                 score.fail(trouble)
@@ -121,6 +135,9 @@ impl Grader {
         self.begun.iter().for_each(|it| _ = it.fetch_add(1, Ordering::Relaxed));
         if task.kind != Kind::Closure && !task.goal.contains(char::is_alphanumeric) {
             return Err(Outcome::BadTask.because("the task has no goal"));
+        }
+        if task.theory_file.is_none() && !task.theory.contains(char::is_alphanumeric) {
+            return Err(Outcome::BadTask.because("the task's theory is empty"));
         }
         let run = || match task.language {
             Language::Formal => job(&mut Formal { source: self.source(task)?, task }),

@@ -41,7 +41,7 @@ mod verify;
 
 pub use audit::{Flag, FlagKind, TaskAudit};
 pub use batch::{Graded, Mismatches};
-pub use formats::{Entry, Format, Predictions, Tasks};
+pub use formats::{Entry, Fields, Format, Predictions, Tasks};
 pub use generate::{Notation, Recipe};
 pub use grader::{Grader, Settings};
 pub use report::{Run, html, table};

@@ -37,7 +37,7 @@ pub enum Outcome {
     Unreadable,
     /// There is no prediction.
     Missing,
-    /// A limit was hit.
+    /// The prediction is past a limit.
     OverBudget,
     /// whycert itself failed.
     InternalError,
@@ -45,12 +45,16 @@ pub enum Outcome {
     BadTask,
     /// The task has no one right answer. It is left out of every score.
     Undefined,
+    /// The task needs a logic that whycert lacks. It is left out of every score.
+    Unsupported,
+    /// Time ran out, or the task itself is past a limit. It is left out of every score.
+    Undecided,
 }
 
 impl Outcome {
     /// Whether the item counts in the scores, as right or as wrong.
     pub fn counts(self) -> bool {
-        !matches!(self, Outcome::BadTask | Outcome::Undefined)
+        self < Outcome::BadTask
     }
 }
 

@@ -112,6 +112,9 @@ pub type Figures = BTreeMap<Metric, Estimate>;
 pub struct Summary {
     /// The number of tasks.
     pub items: usize,
+    /// The scores are those of the whole files: no task was left out unless it has no one right
+    /// answer, no record went unused that may answer a task, and some task was scored.
+    pub complete: bool,
     /// How many answers are right.
     pub answer_correct: usize,
     /// How many proofs are valid.
@@ -197,6 +200,15 @@ impl Summary {
             summary.steps_read += score.length.map_or(0, |it| it.steps as usize);
             summary.unread += score.unread as usize;
         }
+        let has = |outcome| summary.outcomes.contains_key(&outcome);
+        let gaps =
+            [Outcome::InternalError, Outcome::BadTask, Outcome::Unsupported, Outcome::Undecided];
+        summary.complete =
+            scores.iter().any(|it| it.outcome.counts() && it.outcome != Outcome::Missing)
+                && !gaps.into_iter().any(has)
+                && mismatches.duplicate_ids.is_empty()
+                && mismatches.unreadable_records.is_empty()
+                && (mismatches.unknown_ids.is_empty() || !has(Outcome::Missing));
         let estimate =
             |metric, it: Tally| if metric == Metric::LengthRatio { it.mean() } else { it.share() };
         summary.figures = all.figures(estimate);

@@ -33,7 +33,7 @@ pub(crate) fn verify(
     for outcome in verified.outcomes() {
         let finding = outcome.as_ref().map_err(|&limit| Failure::Undecided(limit))?;
         if finding.supported_part_only && !settings.ignore_unsupported {
-            return Err(Outcome::Undefined.because(
+            return Err(Outcome::Unsupported.because(
                 "the answer depends on unsupported axioms; --ignore-unsupported leaves them out",
             ));
         }

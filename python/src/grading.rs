@@ -10,7 +10,9 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 use rayon::prelude::*;
 use whycert_check::{Error, Result, counted, set_after};
-use whycert_grade::{Grader, Prediction, Predictions, Run, Score, Settings, Tasks, html, table};
+use whycert_grade::{
+    Fields, Grader, Prediction, Predictions, Run, Score, Settings, Tasks, html, table,
+};
 
 use crate::records::Records;
 use crate::{json, pool};
@@ -24,6 +26,10 @@ pub struct Options {
     effort: NonZeroU64,
     ignore_unsupported: bool,
     show_reading: bool,
+    id_field: Option<String>,
+    text_field: Option<String>,
+    answer_field: Option<String>,
+    by_position: bool,
 }
 
 impl Options {
@@ -48,13 +54,21 @@ impl Options {
             Records::File(path) => Tasks::load(path, format)?,
         })
     }
-}
 
-fn predictions(records: &Records) -> Result<Predictions> {
-    Ok(match records {
-        Records::Json(text) => Predictions::parse(text, Path::new("<predictions>"))?,
-        Records::File(path) => Predictions::load(path)?,
-    })
+    fn predictions(&self, records: &Records, tasks: &Tasks) -> Result<Predictions> {
+        let fields = Fields {
+            id: self.id_field.clone(),
+            text: self.text_field.clone(),
+            answer: self.answer_field.clone(),
+            by_position: self.by_position,
+        };
+        Ok(match records {
+            Records::Json(text) => {
+                Predictions::parse(text, Path::new("<predictions>"), tasks, &fields)?
+            }
+            Records::File(path) => Predictions::load(path, tasks, &fields)?,
+        })
+    }
 }
 
 fn reward(score: &Score) -> Option<f64> {
@@ -86,7 +100,7 @@ pub fn grade(
         let (grader, tasks) = (options.grader(stop)?, options.tasks(&tasks)?);
         let mut runs = Vec::new();
         for (name, records) in named {
-            let graded = grader.grade_batch(&tasks, &predictions(&records)?);
+            let graded = grader.grade_batch(&tasks, &options.predictions(&records, &tasks)?);
             runs.push(Run::new(name, graded, runs.first()));
         }
         let html = title.map(|title| html(&title, &runs));

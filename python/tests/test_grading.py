@@ -35,7 +35,18 @@ def test_records_in_memory_grade_as_files_do(monkeypatch: pytest.MonkeyPatch) ->
     in_memory = whycert.grade(lines(TASKS.read_text()), iter(lines(HASTY.read_text())))
     assert in_memory == whycert.grade(TASKS, HASTY)
     assert whycert.grade([TASK], {"pip": HONEST}).rewards == [1]
-    assert whycert.grade([TASK], []).scores[0]["outcome"] == "missing"
+    assert whycert.grade([TASK, TASK | {"id": "bo"}], {"bo": BARE}).rewards == [0, 0.2]
+
+
+def test_fields_are_named_and_never_guessed() -> None:
+    record = TASK | {"answer": "true", "said": WRONG, "guess": "true"}
+    for predictions in [[record], []]:
+        with pytest.raises(whycert.InputError):
+            whycert.grade([TASK], predictions)
+    assert whycert.Grader(text_field="said").grade([TASK], [record]).rewards == [0]
+    assert whycert.Grader(answer_field="guess").grade([TASK], [record]).rewards == [0.2]
+    by_name = whycert.Grader(id_field="name")
+    assert by_name.grade([TASK], [{"name": "pip", "completion": HONEST}]).rewards == [1]
 
 
 def test_one_bad_record_costs_no_other() -> None:
@@ -50,7 +61,6 @@ def test_values_that_json_lacks() -> None:
         assert whycert.grade([MappingProxyType(task)], {7: {"answer": answer}}).rewards == [1]
     from_file = {"theory_file": EXAMPLES / "academic.dl", "goal": "person(erin)"}
     assert whycert.grade([from_file], [True]).scores[0]["answer_correct"]
-    assert whycert.grade([task], {}).scores[0]["outcome"] == "missing"
     endless: list[Any] = []
     endless.append(endless)
     with pytest.raises(whycert.UsageError, match="nested"):
@@ -91,7 +101,7 @@ def test_only_the_assistant_earns_a_reward() -> None:
         [{"role": "assistant", "content": HONEST}],
         [{"role": "assistant", "content": [{"type": "text", "text": HONEST}]}],
         [{"role": "tool", "content": HONEST}, {"role": "assistant", "content": BARE}],
-        [{"role": "assistant", "content": None}],
+        [{"role": "assistant", "content": HONEST}, {"role": "user", "content": HONEST}],
     ]
     assert whycert.reward(completions=chats, task=[json.dumps(TASK)] * 4) == [1, 1, 0.2, 0]
 

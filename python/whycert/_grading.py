@@ -55,6 +55,10 @@ class Grader:
     effort: int = 1
     ignore_unsupported: bool = False
     show_reading: bool = False
+    id_field: str | None = None
+    text_field: str | None = None
+    answer_field: str | None = None
+    by_position: bool = False
 
     def grade(self, tasks: Records, predictions: Records) -> Grades:
         """Grade every task. Predictions pair with them by id, or by position if none has one."""
@@ -142,11 +146,13 @@ def _tasks(columns: dict[str, Any], count: int) -> list[Any]:
 
 
 def _text(completion: Completion) -> str:
-    """Of a chat, only what the assistant said counts."""
+    """Of a chat, only what the assistant said after the user's last turn counts."""
     if isinstance(completion, str):
         return completion
-    texts = []
+    texts: list[str] = []
     for message in completion:
+        if message.get("role") == "user":
+            texts.clear()
         content = message.get("content") if message.get("role") == "assistant" else None
         if isinstance(content, str):
             texts.append(content)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde::Serialize;
-use whycert_check::{Result, Verdict, counted, note};
+use whycert_check::{Result, counted, note, say};
 use whycert_grade::{
     self as grade, Figures, Format, Grader, Mismatches, Outcome, Predictions, Summary, Tasks,
 };
@@ -27,6 +27,8 @@ pub(super) struct Grade {
     /// What the reasoner said. Each further file is compared with the first
     #[arg(value_name = "PREDICTIONS", required = true)]
     predictions: Vec<PathBuf>,
+    #[command(flatten)]
+    fields: grade::Fields,
     /// Write a line of JSON for each item
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -92,11 +94,9 @@ impl Grade {
         self.predictions.iter().chain([&self.tasks.path]).for_each(|it| run.files.protect(it));
         self.output.iter().chain(&self.html).try_for_each(|it| run.files.reserve(it))?;
         let grader = grader(run, self.show_reading)?;
-        let load_all = || {
-            self.predictions.iter().map(|it| Predictions::load(it)).collect::<Result<Vec<_>, _>>()
-        };
-        let (tasks, predictions) = rayon::join(|| self.tasks.load(), load_all);
-        let (tasks, predictions) = (tasks?, predictions?);
+        let tasks = self.tasks.load()?;
+        let load = |path: &PathBuf| Predictions::load(path, &tasks, &self.fields);
+        let predictions = self.predictions.iter().map(load).collect::<Result<Vec<_>, _>>()?;
         run.report.seconds.read = run.report.elapsed().as_secs_f64();
         let mut runs = Vec::new();
         for (path, predictions) in self.predictions.iter().zip(&predictions) {
@@ -135,19 +135,19 @@ impl Grade {
     }
 
     fn report(&self, run: &mut Run, runs: &[grade::Run]) {
-        let was_stopped = run.settings().budget.allows(0).is_err();
         for it in runs {
             warn(it);
-            let verdict = match it.summary.outcomes.contains_key(&Outcome::OverBudget) {
-                true if was_stopped => Verdict::Undecided,
-                _ => Verdict::Verified,
-            };
             let fields = Compared { summary: &it.summary, difference: &it.difference };
             let claim = format!("the scores of {} on {}", it.name, self.tasks.path.display());
-            run.report.answer(verdict, &claim, OfRun { fields, run: Some(&it.name) });
+            let holds = it.summary.complete.then_some(true);
+            let word = holds.map_or("undecided", |_| "scored");
+            run.report.summary(word, holds, &claim, OfRun { fields, run: Some(&it.name) });
         }
         if let Some(out) = run.report.text() {
             grade::table(runs).iter().for_each(|line| out.line(line));
+            for it in runs.iter().filter(|it| !it.summary.complete) {
+                say!(out, "undecided: the scores of {} leave out tasks or records", it.name);
+            }
         }
     }
 }

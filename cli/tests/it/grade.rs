@@ -17,7 +17,7 @@ fn generated_tasks_pass_their_audit_and_their_gold_gets_full_marks() {
     );
     assert_eq!(json(&folder.expect(0, "tasks audit t.jsonl --json").out)[0]["agree"], 6);
 
-    let graded = folder.expect(0, "grade t.jsonl t.jsonl -o s.jsonl --html r.html --json");
+    let graded = folder.expect(0, "grade t.jsonl t.jsonl --answer-field answer --text-field proof -o s.jsonl --html r.html --json");
     assert_eq!(json(&graded.out)[0]["reward"]["value"], 1.0);
     let items = json(&folder.read("s.jsonl"));
     assert!(items.len() == 6 && items.iter().all(|it| it["proof_valid"] == true));
@@ -34,8 +34,8 @@ fn a_wrong_label_fails_the_audit_and_a_missing_prediction_does_not_fail_the_batc
         &folder.expect(1, "tasks audit t.jsonl").out,
         "disagree: a: labelled false, and it is true",
     );
+    folder.write("t.jsonl", &format!("{task}\n{}", task.replace("\"a\"", "\"b\"")));
     folder.write("p.jsonl", r#"{"id": "b", "answer": true}"#);
     let graded = folder.expect(0, "grade t.jsonl p.jsonl");
-    assert_has(&graded.err, "1 unknown id: b");
     assert_has(&graded.err, "1 item counted as wrong [missing]");
 }

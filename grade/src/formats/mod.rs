@@ -1,5 +1,7 @@
 //! Files of tasks and of predictions, as they are published.
 
+mod completion;
+mod fields;
 mod predictions;
 mod records;
 mod tasks;
@@ -12,7 +14,9 @@ use serde_json::Value;
 use whycert_syntax::{Error, Place, read_text};
 
 use crate::{Prediction, Task};
-use records::Record;
+pub(crate) use completion::after_prompt;
+pub use fields::Fields;
+use records::{Members, Record};
 
 /// The data sets whose files are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -64,6 +68,8 @@ impl<T> Entry<T> {
 pub struct Tasks {
     /// In the order of the file. A record with several questions gives several.
     pub entries: Vec<Entry<Task>>,
+    /// The fields of its first records. In a prediction, these may be copies of the gold.
+    fields: Vec<String>,
 }
 
 /// The output of one run of a reasoner.
@@ -85,8 +91,30 @@ impl Tasks {
         let records = records::split(text, tasks::is_field);
         let format = format.or_else(|| tasks::detect(&records)).unwrap_or(Format::Whycert);
         let folder = name.parent().unwrap_or(name);
-        let read = |record: &Record, position| tasks::read(record, position, format, folder);
-        Ok(Tasks { entries: entries(text, &records, name, "task", read)? })
+        let read = |(position, record)| tasks::read(record, position, format, folder);
+        let results: Vec<_> = records.par_iter().enumerate().map(read).collect();
+        let (mut tasks, mut lines) = (Tasks::default(), records::Lines::new(text));
+        let mut first_fault = None;
+        for (record, result) in records.iter().zip(results) {
+            tasks.entries.extend(result.unwrap_or_else(|why| {
+                let place = Place::line(name, lines.of(record));
+                let error = place.error(format!("this is not a task: {why}"));
+                let entry = Entry::Unreadable { id: tasks::id(record), why: error.to_string() };
+                first_fault.get_or_insert(error);
+                vec![entry]
+            }));
+        }
+        if tasks.readable().next().is_none() {
+            return Err(
+                first_fault.unwrap_or_else(|| Place::file(name).error("this holds no task"))
+            );
+        }
+        for record in records.iter().take(tasks::SAMPLE) {
+            tasks.fields.extend(Members::of(record.json).names().map(Into::into));
+        }
+        tasks.fields.sort_unstable();
+        tasks.fields.dedup();
+        Ok(tasks)
     }
 
     /// The tasks that were read.
@@ -107,25 +135,26 @@ impl Task {
 }
 
 impl Predictions {
-    /// Reads a file, gzipped or not.
-    pub fn load(path: &Path) -> Result<Predictions, Error> {
-        Predictions::parse(&read_text(path)?, path)
+    /// Reads a file, gzipped or not, of predictions for these tasks.
+    pub fn load(path: &Path, tasks: &Tasks, fields: &Fields) -> Result<Predictions, Error> {
+        Predictions::parse(&read_text(path)?, path, tasks, fields)
     }
 
-    /// Errors cite `name`. It is an error only if there are records and none can be read.
-    pub fn parse(text: &str, name: &Path) -> Result<Predictions, Error> {
-        let records = records::split(text, predictions::is_field);
-        if records.is_empty() {
-            return Ok(Predictions::default());
-        }
-        let read = |record: &Record, _| Ok(vec![Entry::Read(predictions::read(record)?)]);
-        Ok(Predictions { entries: entries(text, &records, name, "prediction", read)? })
+    /// Errors cite `name`. It is an error if no record can be read, if none pairs with a task, or
+    /// if it is not clear which fields are the model's and which task a record answers.
+    pub fn parse(
+        text: &str,
+        name: &Path,
+        tasks: &Tasks,
+        fields: &Fields,
+    ) -> Result<Predictions, Error> {
+        predictions::read(text, name, tasks, fields)
     }
 }
 
 impl FromIterator<Task> for Tasks {
     fn from_iter<I: IntoIterator<Item = Task>>(tasks: I) -> Tasks {
-        Tasks { entries: tasks.into_iter().map(Entry::Read).collect() }
+        Tasks { entries: tasks.into_iter().map(Entry::Read).collect(), fields: Vec::new() }
     }
 }
 
@@ -135,57 +164,11 @@ impl FromIterator<Prediction> for Predictions {
     }
 }
 
-fn entries<T: Send>(
-    text: &str,
-    records: &[Record],
-    name: &Path,
-    noun: &str,
-    read: impl Fn(&Record, usize) -> Result<Vec<Entry<T>>, String> + Sync,
-) -> Result<Vec<Entry<T>>, Error> {
-    let results: Vec<_> = records.par_iter().enumerate().map(|it| read(it.1, it.0)).collect();
-    let (mut entries, mut first_fault) = (Vec::with_capacity(records.len()), None);
-    let (mut line, mut counted) = (1, 0);
-    for (record, result) in records.iter().zip(results) {
-        let why = match result {
-            Ok(read) => {
-                entries.extend(read);
-                continue;
-            }
-            Err(why) => why,
-        };
-        let offset = record.json.as_ptr().addr() - text.as_ptr().addr();
-        line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..offset]).count();
-        counted = offset;
-        let error = Place::line(name, line).error(format!("this is not a {noun}: {why}"));
-        let id = serde_json::from_str::<Value>(record.json)
-            .ok()
-            .and_then(|it| id_text(it.get("id")?.clone()));
-        entries.push(Entry::Unreadable { id: id.or(record.key.clone()), why: error.to_string() });
-        first_fault.get_or_insert(error);
-    }
-    match first_fault {
-        _ if entries.iter().any(|it| it.read().is_some()) => Ok(entries),
-        Some(error) => Err(error),
-        None => Err(Place::file(name).error(format!("this holds no {noun}"))),
-    }
-}
-
 /// An id is a string or a number.
 fn id_text(value: Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text),
         Value::Number(number) => Some(number.to_string()),
-        _ => None,
-    }
-}
-
-/// A proof is a text, or a list of lines.
-fn lines(value: Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text),
-        Value::Array(lines) => {
-            Some(lines.iter().map(Value::as_str).collect::<Option<Vec<_>>>()?.join("\n"))
-        }
         _ => None,
     }
 }

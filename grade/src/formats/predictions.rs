@@ -1,92 +1,249 @@
-//! A prediction, under the field names that evaluation scripts give it.
+//! A file of predictions, read beside the tasks so that a wrong pairing is refused.
 
-use serde::{Deserialize, Deserializer};
+use std::path::Path;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use serde_json::Value;
+use whycert_syntax::{Error, Place};
 
-use super::{Record, from_json, id_text, lines};
-use crate::Prediction;
+use super::completion::{self, after_prompt, quotes};
+use super::fields::{self, Fields, IDS, Output, Problem, Reader};
+use super::records::{self, Members, Record};
+use super::{Entry, Predictions, Tasks, from_json, id_text};
+use crate::batch::Positions;
+use crate::{Kind, Language, Prediction, Task};
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Fields {
-    id: Value,
-    task_id: Value,
-    idx: Value,
-    index: Value,
-    #[serde(deserialize_with = "present")]
-    predicted_answer: Option<Value>,
-    #[serde(deserialize_with = "present")]
-    predicted_label: Option<Value>,
-    #[serde(deserialize_with = "present")]
-    prediction: Option<Value>,
-    #[serde(deserialize_with = "present")]
-    pred: Option<Value>,
-    #[serde(deserialize_with = "present")]
-    predicted_reasoning: Option<Value>,
-    #[serde(deserialize_with = "present")]
-    completion: Option<Value>,
-    #[serde(deserialize_with = "present")]
-    output: Option<Value>,
-    #[serde(deserialize_with = "present")]
-    response: Option<Value>,
-    #[serde(deserialize_with = "present")]
-    generation: Option<Value>,
-    answer: Option<Value>,
-    label: Option<Value>,
-    solution: Option<Value>,
-    proof: Option<Value>,
-    reasoning: Option<Value>,
-    chain_of_thought: Option<Value>,
-    explanation: Option<Value>,
-    steps: Option<Value>,
-    text: Option<Value>,
+/// Stands for a record's key, in a file that is one object.
+const KEY: &str = "the record's key";
+/// The fields that may hold the prompt.
+const PROMPTS: [&str; 4] = ["prompt", "input", "inputs", "input_text"];
+
+struct Row<'a> {
+    record: &'a Record<'a>,
+    /// Empty unless the record is an object.
+    members: Members<'a>,
 }
 
-/// A field that is null is still there: a model that failed must not be given the gold answer.
-fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
-    Value::deserialize(deserializer).map(Some)
-}
-
-/// Whether an object with this key is one prediction, and not a table of them by id.
-pub(super) fn is_field(key: &str) -> bool {
-    let fields = "id task_id idx index prediction pred completion output response generation answer \
-                  label solution proof reasoning chain_of_thought explanation steps text";
-    key.starts_with("predicted_") || fields.split(' ').any(|it| it == key)
-}
-
-pub(super) fn read(record: &Record) -> Result<Prediction, String> {
-    if !record.json.starts_with('{') {
-        return Ok(bare(record.key.clone(), from_json(record.json)?));
+impl Row<'_> {
+    fn id(&self, field: &str) -> Option<String> {
+        if field == KEY { self.record.key.clone() } else { id_text(self.members.at(field)?) }
     }
-    let it: Fields = from_json(record.json)?;
-    let id =
-        [it.id, it.task_id, it.idx, it.index].into_iter().find_map(id_text).or(record.key.clone());
-    let answer = it.predicted_answer.or(it.predicted_label).or(it.prediction).or(it.pred);
-    let output =
-        it.predicted_reasoning.or(it.completion).or(it.output).or(it.response).or(it.generation);
-    // Beside a model's output, `answer`, `explanation` and so on are copied from the data set.
-    let (answer, text) = if answer.is_some() || output.is_some() {
-        (answer, output.filter(|it| !it.is_null()).or(it.reasoning))
-    } else {
-        let text = it.proof.or(it.reasoning).or(it.chain_of_thought).or(it.explanation);
-        match (it.solution.or(it.answer).or(it.label), text.or(it.steps).or(it.text)) {
-            (None, None) => {
-                return Err("it has no field such as `answer`, `proof` or `completion`".into());
-            }
-            found => found,
+
+    fn string(&self, field: &str) -> Option<String> {
+        from_json(self.members.get(field)?.get()).ok()
+    }
+}
+
+pub(super) fn read(
+    text: &str,
+    file: &Path,
+    tasks: &Tasks,
+    named: &Fields,
+) -> Result<Predictions, Error> {
+    let paths = || [&named.id, &named.text, &named.answer].into_iter().flatten();
+    let is_named = |key: &str| paths().any(|it| it == key || it.split('.').next() == Some(key));
+    let records = records::split(text, |key| fields::is_known(key) || is_named(key));
+    let rows: Vec<Row> = records
+        .par_iter()
+        .map(|record| Row { record, members: Members::of(record.json) })
+        .collect();
+    let mut seen = FxHashSet::default();
+    let names: Vec<&str> =
+        rows.iter().flat_map(|it| it.members.names()).filter(|&it| seen.insert(it)).collect();
+    let refuse = |place: Place, why: &str| {
+        let listed: Vec<_> = names.iter().map(|it| format!("`{}`", it.escape_debug())).collect();
+        match listed.is_empty() {
+            true => place.error(why),
+            false => place.error(format!("{why}. The fields are {}", listed.join(", "))),
         }
     };
-    let Some(text) = text else { return Ok(bare(id, answer.unwrap_or_default())) };
-    let text = lines(text).ok_or("its reasoning is neither a text nor a list of lines")?;
-    Ok(Prediction { id, answer: answer.unwrap_or_default(), text })
+    if rows.is_empty() {
+        return Err(Place::file(file).error("this holds no prediction"));
+    }
+    if let Some(path) = paths().find(|path| rows.iter().all(|it| it.members.at(path).is_none())) {
+        return Err(refuse(Place::file(file), &format!("no record has the field `{path}`")));
+    }
+    let positions = Positions::of(tasks);
+    let id_field = id_field(&rows, &names, &positions, tasks, named)
+        .map_err(|why| refuse(Place::file(file), &why))?;
+    let has_gold = rows.iter().any(|it| fields::copies_gold(&it.members));
+    let reader = Reader::new(named, &tasks.fields, &names, has_gold);
+    let read = |(position, row): (usize, &Row)| {
+        let id = id_field.and_then(|it| row.id(it));
+        let position = if id_field.is_some() {
+            id.as_ref().and_then(|it| positions.get(it))
+        } else {
+            Some(position)
+        };
+        let task = position.and_then(|it| tasks.entries[it].read());
+        let is_vouched = named.id.is_some() || named.by_position;
+        let checked = task.filter(|_| !is_vouched);
+        let result = match checked.and_then(|task| foreign_field(row, task, id.is_none())) {
+            Some(field) => Err(Problem::Ambiguous(format!(
+                "`{field}` is not that of the task that this record pairs with; if the pairing is \
+                 right, say so with --id-field or --by-position"
+            ))),
+            None => prediction(row, &reader, task),
+        };
+        (id, result)
+    };
+    let results: Vec<_> = rows.par_iter().enumerate().map(read).collect();
+    let (mut lines, mut entries, mut first_fault) = (records::Lines::new(text), Vec::new(), None);
+    for (record, (id, result)) in records.iter().zip(results) {
+        let mut place = || Place::line(file, lines.of(record));
+        entries.push(match result {
+            Ok(prediction) => Entry::Read(Prediction { id, ..prediction }),
+            Err(Problem::Ambiguous(why)) => return Err(refuse(place(), &why)),
+            Err(Problem::Unreadable(why)) => {
+                let why = format!("this is not a prediction: {why}");
+                let hint = "name the model's field with --text-field or --answer-field";
+                first_fault.get_or_insert_with(|| refuse(place(), &format!("{why}; {hint}")));
+                Entry::Unreadable { id, why: place().error(why).to_string() }
+            }
+        });
+    }
+    match first_fault.filter(|_| entries.iter().all(|it| it.read().is_none())) {
+        Some(error) => Err(error),
+        None => Ok(Predictions { entries }),
+    }
 }
 
-/// A text of several words may hold a proof as well as an answer.
-fn bare(id: Option<String>, value: Value) -> Prediction {
-    match value {
-        Value::String(text) if text.split_whitespace().nth(2).is_some() => {
-            Prediction { id, answer: Value::Null, text }
+/// The field that pairs records with tasks; none if their positions do.
+fn id_field<'a>(
+    rows: &[Row],
+    names: &[&str],
+    positions: &Positions,
+    tasks: &Tasks,
+    named: &'a Fields,
+) -> Result<Option<&'a str>, String> {
+    let hint = "name the field that holds the task's id with --id-field";
+    let mut present: Vec<&str> = match &named.id {
+        _ if named.by_position => Vec::new(),
+        Some(field) => vec![field],
+        None => IDS.into_iter().filter(|it| names.contains(it)).chain([KEY]).collect(),
+    };
+    present.retain(|field| named.id.is_some() || rows.iter().any(|it| it.id(field).is_some()));
+    let task = |row: &Row, field: &str| positions.get(&row.id(field)?);
+    let mut fitting =
+        present.iter().filter(|field| rows.iter().any(|it| task(it, field).is_some()));
+    if let Some(&field) = fitting.next() {
+        let differs = |other: &&&str| {
+            rows.iter().any(|it| task(it, other).is_some_and(|own| Some(own) != task(it, field)))
+        };
+        if let Some(other) = fitting.find(differs) {
+            return Err(format!("`{field}` and `{other}` name different tasks; {hint}"));
         }
-        answer => Prediction { id, answer, text: String::new() },
+        let has = |id: usize| rows.iter().any(|it| it.id(field) == Some(id.to_string()));
+        let count = tasks.entries.len();
+        if positions.get("0").is_some()
+            && positions.get(&count.to_string()).is_none()
+            && has(count)
+            && !has(0)
+        {
+            return Err(format!("`{field}` counts from 1, and the tasks' ids from 0"));
+        }
+        return Ok(Some(field));
     }
+    if let Some(field) = present.first() {
+        let own = tasks.entries.first().and_then(|it| it.id(|it| Some(&it.id))).unwrap_or_default();
+        return Err(format!("`{field}` is never the id of a task, such as {own:?}; {hint}"));
+    }
+    let may_be_id = |name: &&&str| {
+        let mut seen = FxHashSet::default();
+        let mut is_new = |row: &Row| row.id(name).is_some_and(|id| seen.insert(id));
+        let is_word =
+            |row: &Row| row.string(name).is_some_and(|it| !it.contains(char::is_whitespace));
+        let is_output = fields::is_known(name)
+            || [&named.text, &named.answer].iter().any(|it| it.as_deref() == Some(**name));
+        match fields::looks_like_id(name) {
+            true => rows.iter().any(|it| it.members.at(name).is_some_and(|it| !it.is_null())),
+            false => {
+                !is_output
+                    && rows.len() > 1
+                    && rows.iter().all(|it| is_new(it) && (is_word(it) || task(it, name).is_some()))
+            }
+        }
+    };
+    if let Some(name) = names.iter().find(may_be_id).filter(|_| !named.by_position) {
+        let name = name.escape_debug();
+        return Err(format!("`{name}` may be an id; {hint}, or pass --by-position"));
+    }
+    match (rows.len(), tasks.entries.len()) {
+        (own, wanted) if own == wanted => Ok(None),
+        (own, wanted) => Err(format!(
+            "records pair by position only if there is one for each task, and there are {own} for \
+             {wanted}; {hint}"
+        )),
+    }
+}
+
+/// A field that was copied from some other task than this.
+fn foreign_field(row: &Row, task: &Task, is_by_position: bool) -> Option<&'static str> {
+    let fits = |field: &str, own: &str| match field {
+        "goal" => quotes(own, &task.goal),
+        // PrOntoQA calls its theory the question.
+        "question" | "query" => {
+            quotes(own, &task.goal) || quotes(own, &task.theory) && !task.theory.is_empty()
+        }
+        "theory" | "context" => quotes(own, &task.theory),
+        _ => {
+            !is_by_position
+                || !fields::is_prose(own)
+                || match &task.prompt {
+                    Some(prompt) if quotes(own, prompt) => true,
+                    _ => {
+                        quotes(own, &task.theory)
+                            && (task.kind == Kind::Rank || quotes(own, &task.goal))
+                    }
+                }
+        }
+    };
+    let copied = ["goal", "question", "query", "theory", "context", "prompt"].into_iter();
+    let mut copied = copied.filter(|_| task.language != Language::Triples);
+    copied.find(|field| row.string(field).is_some_and(|own| !fits(field, &own)))
+}
+
+fn prediction(row: &Row, reader: &Reader, task: Option<&Task>) -> Result<Prediction, Problem> {
+    let output = match row.members.0.is_empty() {
+        true => bare(from_json(row.record.json).map_err(Problem::Unreadable)?)?,
+        false => reader.output(&row.members)?,
+    };
+    let (answer, mut text) = match (output.answer, output.text) {
+        (Value::String(text), None) if fields::is_prose(&text) => (Value::Null, text),
+        (answer, text) => (answer, text.unwrap_or_default()),
+    };
+    if let Some(task) = task {
+        // A `prompt` may also be the name of one, or the theory alone.
+        let is_whole = |it: &String| {
+            (output.may_echo && text.trim_start().starts_with(it.trim()))
+                || (it.len() > task.theory.len() + task.goal.len() && fields::is_prose(it))
+        };
+        let own = PROMPTS.iter().filter_map(|it| row.string(it)).filter(is_whole);
+        let rests = own.map(|it| after_prompt(&text, &it));
+        let rests = rests.chain(task.prompt.iter().map(|it| after_prompt(&text, it)));
+        let rest = rests.flatten().map(str::len).min();
+        text.drain(..rest.map_or(0, |it| text.len() - it));
+        if output.may_echo && completion::poses(&text, task) {
+            return Err(Problem::Ambiguous(
+                "the text seems to repeat the prompt, and where that ends is not known; add the \
+                 field `prompt`, or put the model's own words in `completion`"
+                    .into(),
+            ));
+        }
+    }
+    Ok(Prediction { id: None, answer, text })
+}
+
+/// A record that is no object with fields.
+fn bare(value: Value) -> Result<Output, Problem> {
+    if value.is_object() {
+        return Err(Problem::Unreadable("it has no field, or has one twice".into()));
+    }
+    if !completion::is_reply(&value) {
+        return Ok(Output { answer: value, ..Output::default() });
+    }
+    let may_echo = value[0]["generated_text"].is_string();
+    let text = completion::text(value).map_err(|why| Problem::Unreadable(format!("it {why}")))?;
+    Ok(Output { answer: Value::Null, text: Some(text), may_echo })
 }

@@ -1,5 +1,6 @@
 //! The records of each data set, as tasks.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -7,13 +8,14 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::fields::{IDS, looks_like_id};
 use super::records::Members;
-use super::{Entry, Format, Record, from_json, id_text, lines};
+use super::{Entry, Format, Record, completion, from_json, id_text};
 use crate::answer::Answer;
 use crate::{Kind, Label, Language, Task, World};
 
 /// The records that are looked at to tell the format.
-const SAMPLE: usize = 50;
+pub(super) const SAMPLE: usize = 50;
 
 /// Whether an object with this key is one record, and not a table of them by id.
 pub(super) fn is_field(key: &str) -> bool {
@@ -46,6 +48,15 @@ pub(super) fn detect(records: &[Record]) -> Option<Format> {
     })
 }
 
+/// The record's `id`, or else its key, or else the one field that stands for an id.
+pub(super) fn id(record: &Record) -> Option<String> {
+    let members = Members::of(record.json);
+    let text = |name: &str| id_text(members.at(name)?);
+    let others: Vec<_> = members.names().filter(|it| looks_like_id(it)).collect();
+    let only = || if let [name] = others[..] { text(name) } else { None };
+    text("id").or(record.key.clone()).or_else(|| IDS.into_iter().find_map(text)).or_else(only)
+}
+
 /// A record without an id is known by its position from 0.
 pub(super) fn read(
     record: &Record,
@@ -56,7 +67,7 @@ pub(super) fn read(
     if !record.json.starts_with('{') {
         return Err("it is not a JSON object".into());
     }
-    let name = |id| id_text(id).or(record.key.clone()).unwrap_or_else(|| position.to_string());
+    let name = |own| id_text(own).or_else(|| id(record)).unwrap_or_else(|| position.to_string());
     match format {
         Format::Whycert => Ok(vec![Entry::Read(own(from_json(record.json)?, name, folder)?)]),
         Format::SimpleLogic => Ok(vec![Entry::Read(simple_logic(from_json(record.json)?, name)?)]),
@@ -81,6 +92,7 @@ struct Own {
     prompt: Option<String>,
     twins: Option<String>,
     answer: Option<Value>,
+    label: Option<Value>,
     depth: Option<u32>,
     proof: Option<Value>,
     solution: Option<Value>,
@@ -109,12 +121,16 @@ fn own(it: Own, name: impl Fn(Value) -> String, folder: &Path) -> Result<Task, S
         opposite: it.opposite,
         prompt: it.prompt,
         twins: it.twins,
-        answer: gold(it.answer, &options)?,
+        answer: gold(it.answer.or(it.label), &options)?,
         options,
         depth: it.depth,
-        proof: it.proof.and_then(lines),
+        proof: gold_proof(it.proof)?,
         solution: it.solution.unwrap_or_default(),
     })
+}
+
+fn gold_proof(proof: Option<Value>) -> Result<Option<String>, String> {
+    proof.map(completion::text).transpose().map_err(|why| format!("its proof {why}"))
 }
 
 fn gold(label: Option<Value>, options: &[Label]) -> Result<Option<Label>, String> {
@@ -186,7 +202,7 @@ struct Passage<'a> {
     #[serde(borrow)]
     meta: Option<&'a RawValue>,
     #[serde(borrow)]
-    explanation: Option<Vec<std::borrow::Cow<'a, str>>>,
+    explanation: Option<Vec<Cow<'a, str>>>,
     chain_of_thought: Option<Value>,
     proofs: Option<String>,
     #[serde(borrow)]
@@ -223,10 +239,12 @@ fn passage(
     };
     let Some(questions) = it.questions else { return Ok(vec![Entry::Read(question(it, base)?)]) };
     let members = match from_json::<Vec<&RawValue>>(questions.get()) {
-        Ok(list) => (1..).zip(list).map(|(number, json)| (format!("{number}"), json)).collect(),
+        Ok(list) => {
+            (1..).zip(list).map(|(number, json)| (format!("{number}").into(), json)).collect()
+        }
         Err(_) => from_json::<Members>(questions.get())?.0,
     };
-    let read = |(key, json): (String, &RawValue)| {
+    let read = |(key, json): (Cow<str>, &RawValue)| {
         let mut id = format!("{}-{}", base.id, key.trim_start_matches('Q'));
         let task = from_json(json.get()).and_then(|mut it: Passage| {
             id = id_text(it.id.take()).unwrap_or(id.clone());
@@ -241,7 +259,7 @@ fn passage(
 fn representations(Members(mut members): Members, prefix: &str) -> Result<String, String> {
     members.retain(|it| it.1.get() != "null");
     members.sort_by(|a, b| (a.0.len(), &a.0).cmp(&(b.0.len(), &b.0)));
-    let line = |(number, (key, json)): (usize, (String, &RawValue))| {
+    let line = |(number, (key, json)): (usize, (Cow<str>, &RawValue))| {
         if key.strip_prefix(prefix).and_then(|it| it.parse().ok()) != Some(number) {
             return Err(format!("it has {key} where {prefix}{number} should be"));
         }
@@ -278,6 +296,6 @@ fn question(it: Passage, mut task: Task) -> Result<Task, String> {
     // `[@1: ...]` tells where a search for a proof failed.
     let tree = it.proofs.filter(|it| !it.starts_with("[@") && !it.contains("FAIL"));
     task.proof =
-        tree.or(it.explanation.map(|it| it.join("\n"))).or(it.chain_of_thought.and_then(lines));
+        tree.or(it.explanation.map(|it| it.join("\n"))).or(gold_proof(it.chain_of_thought)?);
     Ok(task)
 }

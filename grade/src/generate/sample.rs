@@ -171,9 +171,10 @@ impl<'a> Sampler<'a> {
         }
         match fits.and_then(|fits| fits.then(|| grader.certify(task)).transpose()) {
             // A goal that rests on negation, or has too many justifications, makes no task.
-            Err(crate::Trouble { outcome: Outcome::Undefined | Outcome::OverBudget, .. }) => {
-                Ok(settings.budget.allows(0).map(|()| None)?)
-            }
+            Err(crate::Trouble {
+                outcome: Outcome::Undefined | Outcome::Unsupported | Outcome::OverBudget,
+                ..
+            }) => Ok(settings.budget.allows(0).map(|()| None)?),
             result => result,
         }
     }

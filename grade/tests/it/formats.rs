@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use whycert_grade::{Grader, Metric, Outcome, Predictions, Run, Tasks, html, table};
+use whycert_grade::{Fields, Grader, Metric, Outcome, Predictions, Run, Tasks, html, table};
 
 use crate::example;
 
@@ -8,8 +8,8 @@ fn tasks(text: &str) -> Tasks {
     Tasks::parse(text, None, Path::new("tasks")).unwrap()
 }
 
-fn predictions(text: &str) -> Predictions {
-    Predictions::parse(text, Path::new("run")).unwrap()
+fn predictions(text: &str, tasks: &Tasks) -> Predictions {
+    Predictions::parse(text, Path::new("run"), tasks, &Fields::default()).unwrap()
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn an_audit_flags_what_is_wrong() {
            no JSON"#,
     ));
     let flags: Vec<_> = audit.flags.iter().map(|it| format!("{} {}", it.id, it.kind)).collect();
-    let expected = "0 disagree,1 proof-invalid,2 inconsistent,2 undefined,3 classically-decided,4 unreadable, unreadable";
+    let expected = "0 disagree,1 unlabelled,1 proof-invalid,2 inconsistent,2 undefined,3 classically-decided,3 unlabelled,4 unreadable, unreadable";
     assert_eq!(flags.join(","), expected);
 }
 
@@ -82,13 +82,14 @@ fn one_bad_record_stops_nothing() {
         task("d")
     ));
     let run = predictions(
-        r#"{"id": "a", "answer": true}
-           {"id": "a", "answer": false}
+        r#"{"id": "a", "pred": true}
+           {"id": "a", "pred": false}
 
            {"id": "z", "answer": true}
            {"id": "c", "answer": "true", "predicted_answer": null}
            {"id": "d", "answer": "A", "predicted_answer": "B"}
            {"id": "b", "answ"#,
+        &all,
     );
     let graded = Grader::default().grade_batch(&all, &run);
     let outcomes: Vec<_> = graded.scores.iter().map(|it| it.outcome).collect();
@@ -109,19 +110,27 @@ fn predictions_pair_by_key_or_by_position() {
         ["[1, 0]", "# run 1\ntrue\n\"False\"", r#"{"t-2": "no", "t_Q1": {"answer": "yes"}}"#]
     {
         assert_eq!(
-            Grader::default().grade_batch(&all, &predictions(text)).summary().answer_correct,
+            Grader::default().grade_batch(&all, &predictions(text, &all)).summary().answer_correct,
             2,
             "{text}"
         );
     }
-    assert!(Predictions::parse("id,answer\nt-1,true", Path::new("run")).is_err());
+    assert!(
+        Predictions::parse("id,answer\nt-1,true", Path::new("run"), &all, &Fields::default())
+            .is_err()
+    );
 }
 
 #[test]
 fn the_example_runs_are_compared() {
     let (grader, all) =
         (Grader::default(), Tasks::load(&example("grading/tasks.jsonl"), None).unwrap());
-    let graded = |name: &str| grader.grade_batch(&all, &Predictions::load(&example(name)).unwrap());
+    let graded = |name: &str| {
+        grader.grade_batch(
+            &all,
+            &Predictions::load(&example(name), &all, &Fields::default()).unwrap(),
+        )
+    };
     let careful = Run::new("careful".into(), graded("grading/careful.jsonl"), None);
     let hasty = Run::new("<script>".into(), graded("grading/hasty.jsonl"), Some(&careful));
     assert!(careful.graded.scores.iter().all(|it| it.reward == 1.0), "{:?}", careful.graded.scores);

@@ -1,6 +1,6 @@
 //! `tasks audit`
 
-use whycert_check::{Result, Verdict, counted, say};
+use whycert_check::{Result, counted, say};
 use whycert_grade::TaskAudit;
 
 use super::{Run, baseline_lines};
@@ -36,23 +36,23 @@ impl Audit {
             proofs_invalid,
             ..
         } = audit;
-        let verdict = match (disagree + proofs_invalid, undefined + unreadable + undecided) {
-            (1.., _) => Verdict::Refuted,
-            (0, 1..) => Verdict::Undecided,
-            (0, 0) => Verdict::Verified,
+        let word = match audit.agrees() {
+            Some(true) => "agreed",
+            Some(false) => "disputed",
+            None => "undecided",
         };
         let claim =
             format!("the gold answers and proofs of {} are right", self.tasks.path.display());
-        run.report.answer(verdict, &claim, &audit);
+        run.report.summary(word, audit.agrees(), &claim, &audit);
         let limit = run.limit_or(FLAGS_SHOWN);
         let Some(out) = run.report.text() else { return Ok(()) };
-        say!(out, "{}: {claim}", verdict.word());
+        say!(out, "{word}: {claim}");
         say!(
             out,
             "  Answers: {agree} agree, {disagree} disagree, {undefined} undefined, {unreadable} unreadable"
         );
         for (count, what) in [
-            (undecided, "Over a limit"),
+            (undecided, "Unsupported, or over a limit"),
             (audit.unlabelled, "With no gold answer"),
             (proofs_valid, "Valid proofs"),
             (proofs_invalid, "Invalid proofs"),

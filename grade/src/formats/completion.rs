@@ -1,0 +1,70 @@
+//! The model's own words, out of a chat, an API's reply, or a text that repeats the prompt.
+
+use serde_json::Value;
+
+use crate::Task;
+
+/// Where replies keep their text, in the layouts of OpenAI, Anthropic, vLLM and Transformers.
+const WRAPPERS: [&str; 7] =
+    ["body", "choices", "outputs", "message", "generated_text", "content", "text"];
+
+/// The text of a string, a list of lines, a chat or a reply. Null is the empty text.
+pub(super) fn text(value: Value) -> Result<String, &'static str> {
+    let joined = |values: Vec<Value>| {
+        Ok(values.into_iter().map(text).collect::<Result<Vec<_>, _>>()?.join("\n"))
+    };
+    match value {
+        Value::Null => Ok(String::new()),
+        Value::String(text) => Ok(text),
+        Value::Bool(label) => Ok(label.to_string()),
+        Value::Array(mut turns) if turns.iter().any(|it| it.get("role").is_some()) => {
+            // The assistant's turns before the user's last are examples in the prompt.
+            let asked = turns.iter().rposition(|it| it["role"] == "user" || it["role"] == "human");
+            joined(turns.split_off(asked.map_or(0, |at| at + 1)))
+        }
+        Value::Array(parts) if parts.iter().all(|it| it.is_string() || it["type"].is_string()) => {
+            let is_text = |it: &Value| ["text", "content"].iter().any(|key| it.get(key).is_some());
+            joined(parts.into_iter().filter(|it| it.is_string() || is_text(it)).collect())
+        }
+        Value::Array(mut samples) if samples.len() == 1 => text(samples.remove(0)),
+        Value::Array(_) => Err("holds several samples, or no text"),
+        Value::Object(turn)
+            if turn.get("role").is_some_and(|it| it != "assistant" && it != "model") =>
+        {
+            Ok(String::new())
+        }
+        Value::Object(mut reply) => match WRAPPERS.iter().find_map(|it| reply.remove(*it)) {
+            Some(inner) => text(inner),
+            None if reply.contains_key("role") || reply.contains_key("error") => Ok(String::new()),
+            None => Err("holds no text"),
+        },
+        Value::Number(_) => Err("holds no text"),
+    }
+}
+
+/// Whether a list is a chat or a reply, and not an answer.
+pub(super) fn is_reply(value: &Value) -> bool {
+    ["role", "generated_text"].iter().any(|key| value[0].get(key).is_some())
+}
+
+/// What follows the prompt, if the text repeats it. Decoding tokens may change white space.
+pub(crate) fn after_prompt<'t>(text: &'t str, prompt: &str) -> Option<&'t str> {
+    let first = prompt.split_whitespace().next().filter(|_| 2 * text.len() >= prompt.len())?;
+    text.match_indices(first).find_map(|(at, _)| {
+        let mut words = prompt.split_whitespace();
+        words.try_fold(&text[at..], |rest, word| rest.trim_start().strip_prefix(word))
+    })
+}
+
+/// Whether a text gives the task's whole theory and asks something, as a prompt does.
+pub(super) fn poses(text: &str, task: &Task) -> bool {
+    let lower = text.to_ascii_lowercase();
+    let cues = ["?", "question", "prove:", "true or false", "true, false", "q:"];
+    cues.iter().any(|it| lower.contains(it)) && quotes(text, &task.theory)
+}
+
+/// Whether `text` holds `part`, whatever its numbering, punctuation and case.
+pub(super) fn quotes(text: &str, part: &str) -> bool {
+    let letters = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphabetic(), "");
+    text.contains(part) || letters(text).contains(&letters(part))
+}
