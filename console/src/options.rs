@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
+use whycert_syntax::{Overflow, Reading};
+
 use crate::stop_after;
 
 /// The most threads that `--threads` can ask for.
@@ -18,6 +20,9 @@ pub struct Options {
     /// The folder of a program's fact files
     #[arg(short = 'F', long, value_name = "DIR", global = true)]
     pub facts: Option<PathBuf>,
+    /// What a Soufflé program does past 32 bits [default: error]
+    #[arg(long, value_name = "error|wrap", global = true)]
+    pub overflow: Option<Overflow>,
     /// Answer in JSON, one object a line
     #[arg(long, global = true)]
     pub json: bool,
@@ -43,6 +48,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// How to read a theory.
+    pub fn reading(&self) -> Reading {
+        Reading { facts: self.facts.clone(), overflow: self.overflow.unwrap_or_default() }
+    }
+
     /// The threads asked for, or one per core.
     pub fn threads(&self) -> usize {
         self.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZeroUsize::get))

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde_json::{Value, json};
 use whycert_certs::Digest;
-use whycert_syntax::Document;
+use whycert_syntax::{Document, Reading};
 use whycert_verdict::{
     Checked, Citation, Error, Result, Seconds, Verdict, counted, is_certificate,
 };
@@ -88,18 +88,23 @@ impl<'a> Report<'a> {
     /// Reads the theory that the next answers are about. It is never freed: the process is about
     /// to end, and freeing a large theory takes time.
     pub fn load(&mut self, path: &Path) -> Result<&'a Document> {
+        self.load_with(path, &self.options.reading())
+    }
+
+    /// As [`Report::load`], for a theory that has options of its own.
+    pub fn load_with(&mut self, path: &Path, reading: &Reading) -> Result<&'a Document> {
         if let Some(document) = self.supplied.document {
             self.document = Some(document);
             return Ok(document);
         }
         let start = Instant::now();
-        let document = Report::read(path, self.options.facts.as_deref())?;
+        let document = Report::read(path, reading)?;
         Ok(self.adopt(document, start))
     }
 
     /// The first half of [`Report::load`], which any thread can do.
-    pub fn read(path: &Path, facts: Option<&Path>) -> Result<Document> {
-        Document::load(path, facts).map_err(|error| {
+    pub fn read(path: &Path, reading: &Reading) -> Result<Document> {
+        Document::load_with(path, reading).map_err(|error| {
             let misplaced = "this is a certificate; the program or ontology comes first";
             if is_certificate(path) { failure(path, misplaced) } else { error.into() }
         })

@@ -32,8 +32,8 @@ pub fn program(text: &str, dialect: Dialect) {
 pub fn facts(text: &str) {
     fs::write("e.facts", text).unwrap();
     for (name, program) in FACT_READERS {
-        let folder = Some(Path::new("."));
-        if let Ok(program) = datalog::Document::load_text(program.into(), name.as_ref(), folder) {
+        let reading = whycert_syntax::Reading::with_facts(Some(Path::new(".")));
+        if let Ok(program) = datalog::Document::load_text(program.into(), name.as_ref(), &reading) {
             assert_usable(&Document::Datalog(program));
         }
     }

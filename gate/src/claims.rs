@@ -72,8 +72,7 @@ impl Claim<'_> {
 impl<'m> Suite<'m> {
     /// Reads the theory and its goals. Whatever cannot be read fails the claims that need it.
     pub fn load(theory: &'m Theory, report: &mut Report<'static>) -> Suite<'m> {
-        report.options.facts.clone_from(&theory.facts);
-        let document = report.load(&theory.file);
+        let document = report.load_with(&theory.file, &theory.reading);
         let start = Instant::now();
         let claims = |batch: &'m Batch| {
             let wants = match &document {
@@ -85,7 +84,7 @@ impl<'m> Suite<'m> {
         };
         let batches = theory.batches.iter().map(claims).collect();
         report.seconds.read += start.elapsed().as_secs_f64();
-        let name = match &theory.facts {
+        let name = match &theory.reading.facts {
             Some(facts) => format!("{} with {}", theory.file.display(), facts.display()),
             None => theory.file.display().to_string(),
         };

@@ -76,6 +76,9 @@ impl Gate {
         if report.options.facts.is_some() {
             return Err(Error::Usage("a manifest names its fact folders with `facts`".into()));
         }
+        if report.options.overflow.is_some() {
+            return Err(Error::Usage("a manifest has `overflow` for each theory".into()));
+        }
         let mut path = self.manifest.clone();
         if path.is_dir() {
             path.push(MANIFEST);

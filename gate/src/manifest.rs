@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use toml::Spanned;
-use whycert_syntax::{Error, Place, entries, read_text};
+use whycert_syntax::{Error, Place, Reading, entries, read_text};
 
 const LEAST_MANIFEST: &str = "the gate reads a manifest, of which the least has three lines: \
     [[theory]], then file = \"go.obo\", then coherent = true";
@@ -24,7 +24,7 @@ pub(crate) struct Manifest {
 
 pub(crate) struct Theory {
     pub file: PathBuf,
-    pub facts: Option<PathBuf>,
+    pub reading: Reading,
     pub batches: Vec<Batch>,
 }
 
@@ -91,6 +91,7 @@ struct Root {
 struct Table {
     file: Spanned<String>,
     facts: Option<String>,
+    overflow: Option<Spanned<String>>,
     store: Option<String>,
     ignore_unsupported: Option<bool>,
     consistent: Option<Spanned<bool>>,
@@ -158,7 +159,7 @@ impl Reader<'_> {
         }
         let ignore_unsupported = table.ignore_unsupported.unwrap_or(false);
         let named: Vec<_> = table.certificate.iter().map(|it| self.certificate(it)).collect();
-        let facts = table.facts.as_ref().map(|it| self.beside(it));
+        let reading = self.reading(table);
         for file in self.expand(&table.file) {
             let mut batches = Vec::new();
             if let Some(source) = self.source(table, &file).filter(|_| !claims.is_empty()) {
@@ -170,17 +171,33 @@ impl Reader<'_> {
                 claims: claims.clone(),
             }));
             let theories = &mut self.manifest.theories;
-            match theories.iter_mut().find(|it| it.file == file && it.facts == facts) {
+            match theories.iter_mut().find(|it| it.file == file && it.reading == reading) {
                 Some(theory) => theory.batches.extend(batches),
-                None => theories.push(Theory { file, facts: facts.clone(), batches }),
+                None => theories.push(Theory { file, reading: reading.clone(), batches }),
             }
         }
     }
 
+    fn reading(&mut self, table: &Table) -> Reading {
+        let facts = table.facts.as_ref().map(|it| self.beside(it));
+        let mut reading = Reading { facts, ..Reading::default() };
+        if let Some(word) = &table.overflow {
+            match word.get_ref().parse() {
+                Ok(overflow) => reading.overflow = overflow,
+                Err(message) => self.fault(word, message),
+            }
+        }
+        reading
+    }
+
     fn certificate(&mut self, table: &Table) -> Vec<Written> {
         let faults = self.manifest.faults.len();
-        if table.facts.is_some() || table.store.is_some() || !table.certificate.is_empty() {
-            self.fault(&table.file, "`facts`, `store` and `certificate` belong to the [[theory]]");
+        let is_read_apart = self.reading(table) != Reading::default();
+        if is_read_apart || table.store.is_some() || !table.certificate.is_empty() {
+            self.fault(
+                &table.file,
+                "`facts`, `overflow`, `store` and `certificate` belong to the [[theory]]",
+            );
         }
         self.manifest.inputs.push(self.beside(table.file.get_ref()));
         let claims = self.claims(table);

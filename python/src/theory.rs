@@ -3,10 +3,11 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use whycert::Citation;
 use whycert_check::Supplied;
-use whycert_syntax::decode_text;
+use whycert_syntax::{Reading, decode_text};
 
 use crate::{json, pool};
 
@@ -14,17 +15,34 @@ use crate::{json, pool};
 #[pyclass(frozen, module = "whycert._native")]
 pub struct Document(whycert::Document);
 
+/// Python's `_Source`, as far as it says how to read a theory.
+#[derive(FromPyObject)]
+struct Source {
+    facts: Option<PathBuf>,
+    overflow: String,
+}
+
+impl Source {
+    fn reading(self) -> PyResult<Reading> {
+        let overflow = self.overflow.parse().map_err(PyValueError::new_err)?;
+        Ok(Reading { facts: self.facts, overflow })
+    }
+}
+
 #[pymethods]
 impl Document {
     #[staticmethod]
-    fn load(py: Python, path: PathBuf, facts: Option<PathBuf>) -> PyResult<Document> {
-        pool::run(py, |_| Ok(Document(whycert::Document::load(&path, facts.as_deref())?)))
+    fn load(py: Python, path: PathBuf, source: Source) -> PyResult<Document> {
+        let reading = source.reading()?;
+        pool::run(py, |_| Ok(Document(whycert::Document::load_with(&path, &reading)?)))
     }
 
     #[staticmethod]
-    fn parse(py: Python, bytes: &[u8], name: PathBuf) -> PyResult<Document> {
+    fn parse(py: Python, bytes: &[u8], name: PathBuf, source: Source) -> PyResult<Document> {
+        let reading = source.reading()?;
         pool::run(py, |_| {
-            Ok(Document(whycert::Document::parse(&decode_text(bytes.into(), &name)?, &name)?))
+            let text = decode_text(bytes.into(), &name)?;
+            Ok(Document(whycert::Document::parse_with(&text, &name, &reading)?))
         })
     }
 

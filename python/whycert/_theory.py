@@ -16,6 +16,7 @@ from ._errors import InputError, RejectedError, TheoryWarning, UsageError
 
 Goals: TypeAlias = str | Iterable[str]
 Method: TypeAlias = Literal["trace", "hst"]
+Overflow: TypeAlias = Literal["error", "wrap"]
 Claimed: TypeAlias = Literal[
     "steps",
     "souffle",
@@ -43,11 +44,12 @@ class _Source:
     name: str
     text: bytes | None = field(default=None, repr=False)
     facts: Path | None = None
+    overflow: Overflow = "error"
 
     def read(self) -> _native.Document:
         if self.text is None:
-            return _native.Document.load(self.name, self.facts)
-        return _native.Document.parse(self.text, self.name)
+            return _native.Document.load(self.name, self)
+        return _native.Document.parse(self.text, self.name, self)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,15 +61,17 @@ class Theory:
     limits: Limits = Limits()
 
     @staticmethod
-    def load(path: FilePath, *, facts: FilePath | None = None) -> "Theory":
+    def load(
+        path: FilePath, *, facts: FilePath | None = None, overflow: Overflow = "error"
+    ) -> "Theory":
         """Read a file in any syntax that the command reads. `facts` is a folder of fact files."""
         folder = None if facts is None else Path(facts).absolute()
-        return _read(_Source(str(Path(path).absolute()), facts=folder))
+        return _read(_Source(str(Path(path).absolute()), facts=folder, overflow=overflow))
 
     @staticmethod
-    def parse(text: str, *, name: str = "<theory>") -> "Theory":
+    def parse(text: str, *, name: str = "<theory>", overflow: Overflow = "error") -> "Theory":
         """Read a program that names no fact files, or an ontology. Citations give `name`."""
-        return _read(_Source(name, text.encode()))
+        return _read(_Source(name, text.encode(), overflow=overflow))
 
     def within(self, limits: Limits) -> "Theory":
         """The same theory under other limits. Nothing is read again."""
@@ -227,8 +231,9 @@ class Theory:
     def _call(
         self, command: str, operands: Sequence[str], claim: bytes | None, options: list[str]
     ) -> tuple[bytes, bytes | None]:
-        shared = flags(facts=self._source.facts, **asdict(self.limits))
-        arguments = [command, *shared, *options, "--", self._source.name, *operands]
+        source = self._source
+        shared = flags(facts=source.facts, overflow=source.overflow, **asdict(self.limits))
+        arguments = [command, *shared, *options, "--", source.name, *operands]
         return _native.call(arguments, self._document, claim)
 
     def _ask(

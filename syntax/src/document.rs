@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use whycert_certs::datalog::Term;
 use whycert_certs::{AxiomId, GoalId, Questions, Text, Theory};
@@ -11,6 +12,54 @@ use crate::{Error, Place, datalog, owl, read_text};
 
 /// The endings of programs. Some begin as ontologies do: Nemo's, with `@prefix`.
 const PROGRAM_ENDINGS: [&str; 5] = [".dl", ".rls", ".datalog", ".pl", ".lp"];
+
+/// What a theory's meaning depends on, besides the text of its files.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reading {
+    /// The folder of a program's fact files, if that is not the program's own.
+    pub facts: Option<PathBuf>,
+    /// What a Soufflé program means by a result that its integers cannot hold.
+    pub overflow: Overflow,
+}
+
+/// The meaning of a result that 32 bits cannot hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Overflow {
+    /// It has no value, and nothing that depends on it is verified.
+    #[default]
+    Error,
+    /// Its low 32 bits, as in Soufflé.
+    Wrap,
+}
+
+impl FromStr for Overflow {
+    type Err = &'static str;
+
+    fn from_str(word: &str) -> Result<Overflow, &'static str> {
+        match word {
+            "error" => Ok(Overflow::Error),
+            "wrap" => Ok(Overflow::Wrap),
+            _ => Err("overflow is `error` or `wrap`"),
+        }
+    }
+}
+
+impl Reading {
+    /// The defaults, with this folder of fact files.
+    pub fn with_facts(facts: Option<&Path>) -> Reading {
+        Reading { facts: facts.map(Into::into), ..Reading::default() }
+    }
+
+    /// Refuses the options that only a Soufflé program has a use for.
+    pub(crate) fn refuse_souffle_options(&self, path: &Path) -> Result<(), Error> {
+        match self.overflow {
+            Overflow::Error => Ok(()),
+            Overflow::Wrap => {
+                Err(Place::file(path).error("only a Soufflé program's integers wrap"))
+            }
+        }
+    }
+}
 
 /// A program or an ontology, as read from the user's files.
 #[derive(Clone, Debug)]
@@ -45,6 +94,11 @@ impl Document {
     /// Reads a program or an ontology, going by the file's name and failing that by its content.
     /// `facts` is the folder of a program's fact files.
     pub fn load(path: &Path, facts: Option<&Path>) -> Result<Document, Error> {
+        Document::load_with(path, &Reading::with_facts(facts))
+    }
+
+    /// As [`Document::load`], with any options.
+    pub fn load_with(path: &Path, reading: &Reading) -> Result<Document, Error> {
         let name = path.to_string_lossy().to_ascii_lowercase();
         let is_program =
             PROGRAM_ENDINGS.iter().any(|it| name.trim_end_matches(".gz").ends_with(it));
@@ -55,11 +109,13 @@ impl Document {
             match (!is_program).then(|| Format::detect(&text)).flatten() {
                 Some(format) => owl::Document::parse(&text, format, path)?,
                 None => {
-                    return datalog::Document::load_text(text, path, facts).map(Document::Datalog);
+                    return datalog::Document::load_text(text, path, reading)
+                        .map(Document::Datalog);
                 }
             }
         };
-        match facts {
+        reading.refuse_souffle_options(path)?;
+        match reading.facts {
             Some(_) => Err(Place::file(path).error("this is an ontology, so it has no fact files")),
             None => Ok(Document::Owl(ontology)),
         }
@@ -68,10 +124,25 @@ impl Document {
     /// Reads a program that names no fact files, or an ontology, going by the content. Errors cite
     /// `name`.
     pub fn parse(text: &str, name: &Path) -> Result<Document, Error> {
-        match Format::detect(text) {
-            Some(format) => owl::Document::parse(text, format, name).map(Document::Owl),
-            None => datalog::Document::parse(text, datalog::Dialect::of(name, text), name)
-                .map(Document::Datalog),
+        Document::parse_with(text, name, &Reading::default())
+    }
+
+    /// As [`Document::parse`], with any options.
+    pub fn parse_with(text: &str, name: &Path, reading: &Reading) -> Result<Document, Error> {
+        let Some(format) = Format::detect(text) else {
+            let dialect = datalog::Dialect::of(name, text);
+            return datalog::Document::parse_with(text, dialect, name, reading)
+                .map(Document::Datalog);
+        };
+        reading.refuse_souffle_options(name)?;
+        owl::Document::parse(text, format, name).map(Document::Owl)
+    }
+
+    /// The options that it was read with.
+    pub fn reading(&self) -> Reading {
+        match self {
+            Document::Datalog(it) => it.reading().clone(),
+            Document::Owl(_) => Reading::default(),
         }
     }
 

@@ -22,7 +22,7 @@ mod input;
 mod meaning;
 pub mod owl;
 
-pub use document::{Asked, Document, entries};
+pub use document::{Asked, Document, Overflow, Reading, entries};
 pub use error::{Error, Place};
 pub use input::{MAX_INPUT_BYTES, decode_text, read_bytes, read_text};
 pub use meaning::{Argument, Meaning};

@@ -57,7 +57,13 @@ impl Subject {
                         Dialect::Nemo => syntax::datalog::Dialect::Nemo,
                         Dialect::Classic | Dialect::Clingo => syntax::datalog::Dialect::Classic,
                     };
-                    let document = syntax::datalog::Document::parse(&source, dialect, name)?;
+                    // The reference evaluator wraps, as Soufflé does.
+                    let mut reading = syntax::Reading::default();
+                    if program.dialect == Dialect::Souffle {
+                        reading.overflow = syntax::Overflow::Wrap;
+                    }
+                    let document =
+                        syntax::datalog::Document::parse_with(&source, dialect, name, &reading)?;
                     let goals = document.ask(&typed)?.questions().texts();
                     (goals, Read::Datalog(program.clone(), document.into(), program.model()))
                 }

@@ -7,7 +7,7 @@ use std::mem::discriminant;
 use whycert_certs::Claim;
 use whycert_check::{check, read_certificate};
 use whycert_kernel::{Checker, Extent, Options, Statement};
-use whycert_syntax::Document;
+use whycert_syntax::{Document, Overflow, Reading};
 
 /// `THEORY.NAME.cert` and `THEORY.NAME.json` are one certificate about `THEORY`.
 #[test]
@@ -25,7 +25,12 @@ fn every_stored_certificate_is_verified_whole_in_both_encodings() {
                 coverages.insert(discriminant(&list.coverage));
             }
         }
-        let document = Document::load(&path.with_extension("").with_extension(""), None).unwrap();
+        let theory = path.with_extension("").with_extension("");
+        // Only a Soufflé program can be read so, and its integers wrapped when these were made.
+        let wrapping = Reading { overflow: Overflow::Wrap, ..Reading::default() };
+        let document = Document::load_with(&theory, &wrapping)
+            .or_else(|_| Document::load(&theory, None))
+            .unwrap();
         let checker = Checker::new(document.theory(), Options::default()).unwrap();
         let checked = check(&document, &checker, certificate);
         for outcome in checked.unwrap_or_else(|it| panic!("{path:?}: {it}")).verified.outcomes() {

@@ -14,7 +14,7 @@ use serde::Serialize;
 use whycert_certs::{AxiomId, Digest, Text};
 use whycert_check::{Citation, Error, Result};
 use whycert_kernel::Statement;
-use whycert_syntax::Document;
+use whycert_syntax::{Document, Reading};
 
 use crate::files::{Unfinished, failure};
 use crate::view::edits;
@@ -78,9 +78,10 @@ pub fn apply(
     to: &Destination,
 ) -> Result<Applied> {
     let (new, facts) = plan(reasoner.document(), repair, to)?;
+    let reading = Reading { facts: facts.clone(), ..reasoner.document().reading() };
     let mut made = Vec::new();
     let checked = write_companions(&new[1..], to.files, &mut made).and_then(|()| {
-        let checked = confirm(reasoner, &read_back(&new[0], facts.as_deref())?, repair, goals)?;
+        let checked = confirm(reasoner, &read_back(&new[0], &reading)?, repair, goals)?;
         to.files.write(to.path, |out| out.write_all(&new[0].bytes))?;
         Ok(checked)
     });
@@ -149,11 +150,11 @@ fn write_companions(new: &[NewFile], files: &Files, made: &mut Vec<PathBuf>) -> 
 }
 
 /// Reads the main file under a passing name, in the folder and with the ending that it will have.
-fn read_back(main: &NewFile, facts: Option<&Path>) -> Result<Document> {
+fn read_back(main: &NewFile, reading: &Reading) -> Result<Document> {
     let staged = Unfinished::new(folder(&main.path), main.path.file_name().unwrap_or_default());
     let staged = staged.and_then(|it| it.file().write_all(&main.bytes).map(|()| it));
     let staged = staged.map_err(|error| failure(&main.path, error))?;
-    Document::load(staged.path(), facts).map_err(|error| {
+    Document::load_with(staged.path(), reading).map_err(|error| {
         failure(
             &main.path,
             format!("nothing is written, as it would not read back: {}", error.message),

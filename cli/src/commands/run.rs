@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use whycert_check::{Checked, Error, Report, Result, Verdict, note, set_after, stop_after};
 use whycert_prover::Budget;
-use whycert_syntax::Document;
+use whycert_syntax::{Document, Reading};
 
 use super::call::Caller;
 use super::showing::Sheet;
@@ -71,9 +71,10 @@ impl<'r> Run<'r> {
     ) -> Result<[&'r Document; 2]> {
         self.size_pool();
         progress::stage("Reading");
-        let (start, facts) = (Instant::now(), self.report.options.facts.as_deref());
-        let (old, new) =
-            rayon::join(|| Report::read(old, old_facts.or(facts)), || Report::read(new, facts));
+        let (start, reading) = (Instant::now(), self.report.options.reading());
+        let facts = old_facts.or(reading.facts.as_deref()).map(Into::into);
+        let before = Reading { facts, ..reading.clone() };
+        let (old, new) = rayon::join(|| Report::read(old, &before), || Report::read(new, &reading));
         let both = [self.report.adopt(old?, start), self.report.adopt(new?, Instant::now())];
         Ok(both.map(|document| self.protect(document)))
     }

@@ -18,7 +18,7 @@ use super::parser::{Parser, Transfer};
 use super::records::{Format, Layout, Records};
 use super::signature::{Kind, Shape, Signature};
 use super::{Dialect, output, strata};
-use crate::{Error, Place, read_text};
+use crate::{Error, Place, Reading, read_text};
 
 /// Where fact files are.
 #[derive(Clone, Copy)]
@@ -56,12 +56,16 @@ pub(super) fn assemble(
     dialect: Dialect,
     name: &Path,
     files: Files,
+    reading: &Reading,
 ) -> Result<Document, Error> {
+    if dialect != Dialect::Souffle {
+        reading.refuse_souffle_options(name)?;
+    }
     let mut it = Assembly {
         name,
         text: &text,
         constants: Constants::default(),
-        program: Program { arithmetic: dialect.arithmetic(), ..Program::default() },
+        program: Program { arithmetic: dialect.arithmetic(reading.overflow), ..Program::default() },
         names: Vec::new(),
         given: Vec::new(),
         origins: Vec::new(),
@@ -103,8 +107,17 @@ pub(super) fn assemble(
     } = it;
     program.constants = constants.added;
     let index = constants.index;
-    let source =
-        Source { text, signature, index, origins, files, outputs, printed_sizes, warnings };
+    let source = Source {
+        text,
+        reading: reading.clone(),
+        signature,
+        index,
+        origins,
+        files,
+        outputs,
+        printed_sizes,
+        warnings,
+    };
     let first_axioms = program.first_axioms();
     let (theory, source) = (Theory::Datalog(program), Arc::new(source));
     Ok(Document { theory, source, names, statements, repeats, first_axioms })

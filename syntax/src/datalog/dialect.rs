@@ -5,6 +5,7 @@ use std::path::Path;
 use whycert_certs::datalog::Arithmetic;
 
 use super::lexer::{Lexer, Token};
+use crate::Overflow;
 
 /// A language of Datalog programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,8 +37,12 @@ impl Dialect {
         }
     }
 
-    pub(super) fn arithmetic(self) -> Arithmetic {
-        if self == Dialect::Souffle { Arithmetic::Wrapping32 } else { Arithmetic::Checked64 }
+    pub(super) fn arithmetic(self, overflow: Overflow) -> Arithmetic {
+        match (self, overflow) {
+            (Dialect::Souffle, Overflow::Error) => Arithmetic::Checked32,
+            (Dialect::Souffle, Overflow::Wrap) => Arithmetic::Wrapping32,
+            _ => Arithmetic::Checked64,
+        }
     }
 
     /// Passes the dialect's integers.

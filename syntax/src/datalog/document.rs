@@ -14,7 +14,7 @@ use super::lower::{Names, lower};
 use super::parser::Parser;
 use super::signature::Signature;
 use super::{Dialect, Output, Printer};
-use crate::{Error, Place, read_text};
+use crate::{Error, Place, Reading, read_text};
 
 /// A Datalog program with its fact files.
 ///
@@ -36,6 +36,7 @@ pub struct Document {
 #[derive(Debug)]
 pub(super) struct Source {
     pub text: String,
+    pub reading: Reading,
     pub signature: Signature,
     pub index: Index,
     /// By statement.
@@ -65,18 +66,34 @@ pub struct Extent {
 impl Document {
     /// Reads a program and its fact files, which are in the folder `facts` or else beside it.
     pub fn load(path: &Path, facts: Option<&Path>) -> Result<Document, Error> {
-        Document::load_text(read_text(path)?, path, facts)
+        Document::load_text(read_text(path)?, path, &Reading::with_facts(facts))
     }
 
-    /// As [`load`](Self::load), for a caller that has already read the program's text.
-    pub fn load_text(text: String, path: &Path, facts: Option<&Path>) -> Result<Document, Error> {
+    /// As [`load`](Self::load), with any options, for a caller that has already read the text.
+    pub fn load_text(text: String, path: &Path, reading: &Reading) -> Result<Document, Error> {
         let dialect = Dialect::of(path, &text);
-        assemble(text, dialect, path, facts.map_or(Files::BesideProgram, Files::In))
+        let files = reading.facts.as_deref().map_or(Files::BesideProgram, Files::In);
+        assemble(text, dialect, path, files, reading)
     }
 
     /// Reads a program that names no fact files. Errors cite `name`.
     pub fn parse(text: &str, dialect: Dialect, name: impl AsRef<Path>) -> Result<Document, Error> {
-        assemble(text.into(), dialect, name.as_ref(), Files::Forbidden)
+        Document::parse_with(text, dialect, name.as_ref(), &Reading::default())
+    }
+
+    /// As [`parse`](Self::parse), with any options.
+    pub fn parse_with(
+        text: &str,
+        dialect: Dialect,
+        name: &Path,
+        reading: &Reading,
+    ) -> Result<Document, Error> {
+        assemble(text.into(), dialect, name, Files::Forbidden, reading)
+    }
+
+    /// The options that it was read with.
+    pub fn reading(&self) -> &Reading {
+        &self.source.reading
     }
 
     /// The logical content.

@@ -19,8 +19,10 @@ pub fn souffle(tool: &Tool, folder: &Path, tally: &mut Tally) -> Result<()> {
 fn souffle_case(tool: &Tool, case: &Path) -> Result<Pass> {
     let (_, program) = files(case, "dl")?.pop().ok_or("it has no program")?;
     let output = TempDir::new()?;
-    tool.run("model", &[&program, &"-F", &case.join("facts")], &[&"-D", &output.path()])?
-        .expect_status(&[0])?;
+    // The expected files are Soufflé's, whose integers wrap.
+    let input: [&dyn AsRef<std::ffi::OsStr>; 4] =
+        [&program, &"-F", &case.join("facts"), &"--overflow=wrap"];
+    tool.run("model", &input, &[&"-D", &output.path()])?.expect_status(&[0])?;
     for (relation, expected) in files(case, "csv")? {
         let (found, expected) =
             (read(&output.path().join(format!("{relation}.csv")))?, read(&expected)?);
