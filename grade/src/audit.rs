@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::sentences::{Classically, Story};
-use crate::subject::{Decision, Subject};
-use crate::trouble::Result;
+use crate::problem::{Decision, Problem};
+use crate::sentences::{Classically, SentenceProblem};
+use crate::ungraded::Result;
 use crate::{
     Baseline, Entry, Grader, Kind, Label, Language, Outcome, Prediction, Score, Task, Tasks, World,
     baselines,
@@ -126,24 +126,24 @@ impl Grader {
         let mut found = Found::default();
         let result = match entry {
             Entry::Unreadable { why, .. } => Err(Outcome::BadTask.because(why)),
-            Entry::Read(task) => self.with_subject(task, |subject| match task.kind {
-                Kind::Entailed | Kind::Proof => self.audit_label(task, subject, &mut found),
-                _ => self.audit_solution(task, subject, &mut found),
+            Entry::Read(task) => self.with_problem(task, |problem| match task.kind {
+                Kind::Entailed | Kind::Proof => self.audit_label(task, problem, &mut found),
+                _ => self.audit_solution(task, problem, &mut found),
             }),
         };
-        if let Err(trouble) = result {
-            let kind = match trouble.outcome {
+        if let Err(ungraded) = result {
+            let kind = match ungraded.outcome {
                 Outcome::BadTask | Outcome::Unreadable => FlagKind::Unreadable,
                 Outcome::Undefined => FlagKind::Undefined,
                 _ => FlagKind::Undecided,
             };
-            found.flags.push((kind, trouble.message));
+            found.flags.push((kind, ungraded.message));
         }
         found
     }
 
-    fn audit_label(&self, task: &Task, subject: &mut dyn Subject, found: &mut Found) -> Result<()> {
-        let decision = subject.decide(task.proof.as_deref(), &self.settings)?;
+    fn audit_label(&self, task: &Task, problem: &mut dyn Problem, found: &mut Found) -> Result<()> {
+        let decision = problem.decide(task.proof.as_deref(), &self.settings)?;
         found.flags.extend(consistency(task, &decision));
         let truth = decision.one_label()?;
         match task.answer.or((task.kind == Kind::Proof).then_some(Label::True)) {
@@ -167,16 +167,16 @@ impl Grader {
     fn audit_solution(
         &self,
         task: &Task,
-        subject: &mut dyn Subject,
+        problem: &mut dyn Problem,
         found: &mut Found,
     ) -> Result<()> {
         let gold = Prediction { answer: task.solution.clone(), ..Prediction::default() };
         let mut score = Score { kind: task.kind, ..Score::default() };
-        match self.judge(task, subject, &gold, &mut score) {
-            Err(trouble) if trouble.outcome == Outcome::Unreadable && gold.answer.is_null() => {
+        match self.judge(task, problem, &gold, &mut score) {
+            Err(ungraded) if ungraded.outcome == Outcome::Unreadable && gold.answer.is_null() => {
                 found.flags.push((FlagKind::Unlabelled, "it has no `solution`".into()))
             }
-            Err(trouble) => return Err(trouble),
+            Err(ungraded) => return Err(ungraded),
             Ok(()) if score.answer_correct => found.agrees = true,
             Ok(()) => found.flags.push((
                 FlagKind::Disagree,
@@ -197,7 +197,7 @@ fn consistency(task: &Task, decision: &Decision) -> Option<(FlagKind, String)> {
     if task.language == Language::Formal || task.world == World::Closed {
         return None;
     }
-    let (kind, what) = match (Story::read(task).ok()?.classically()?, decision.label?) {
+    let (kind, what) = match (SentenceProblem::read(task).ok()?.classically()?, decision.label?) {
         (Classically::Inconsistent, _) => {
             (FlagKind::ClassicallyInconsistent, "give a contradiction")
         }

@@ -11,12 +11,12 @@ use whycert_prover::Budget;
 use whycert_syntax::Document;
 
 use crate::answer::{Answer, own_part};
-use crate::formal::{Formal, Source};
+use crate::formal::{FormalProblem, SharedTheory};
 use crate::formats::after_prompt;
-use crate::sentences::Story;
-use crate::subject::Subject;
-use crate::trouble::Result;
-use crate::{Kind, Label, Language, Mistake, Outcome, Prediction, Score, Task, Trouble, lists};
+use crate::problem::Problem;
+use crate::sentences::SentenceProblem;
+use crate::ungraded::Result;
+use crate::{Kind, Label, Language, Mistake, Outcome, Prediction, Score, Task, Ungraded, lists};
 
 /// The longest text of a proof, in bytes.
 const MAX_PROOF: usize = 1 << 20;
@@ -42,7 +42,7 @@ type Files = (PathBuf, Option<PathBuf>);
 #[derive(Default)]
 pub struct Grader {
     pub(crate) settings: Settings,
-    sources: Mutex<BTreeMap<Files, Result<Arc<Source>>>>,
+    sources: Mutex<BTreeMap<Files, Result<Arc<SharedTheory>>>>,
     begun: Option<Arc<AtomicUsize>>,
 }
 
@@ -73,19 +73,21 @@ impl Grader {
         let nothing = Prediction::default();
         let own = echoed.as_ref().or(prediction).unwrap_or(&nothing);
         let mut judge = |prediction| {
-            self.with_subject(task, |subject| self.judge(task, subject, prediction, &mut score))
+            self.with_problem(task, |problem| self.judge(task, problem, prediction, &mut score))
         };
         let mut graded = judge(own);
         // A limit counts against the prediction only if the task alone stays within it.
-        let is_over = |it: &Trouble| it.outcome == Outcome::OverBudget;
-        if let Some(trouble) = graded.as_mut().err().filter(|it| is_over(it))
+        let is_over = |it: &Ungraded| it.outcome == Outcome::OverBudget;
+        if let Some(ungraded) = graded.as_mut().err().filter(|it| is_over(it))
             && judge(&nothing).is_err_and(|it| is_over(&it))
         {
-            trouble.outcome = Outcome::Undecided;
+            ungraded.outcome = Outcome::Undecided;
         }
         match (graded, prediction) {
-            (Err(trouble), _) if prediction.is_some() || trouble.outcome != Outcome::Unreadable => {
-                score.fail(trouble)
+            (Err(ungraded), _)
+                if prediction.is_some() || ungraded.outcome != Outcome::Unreadable =>
+            {
+                score.fail(ungraded)
             }
             (_, None) => score.fail(Outcome::Missing.because("there is no prediction")),
             _ => {}
@@ -99,16 +101,17 @@ impl Grader {
         sources.values().flatten().flat_map(|it| it.document.inputs()).collect()
     }
 
-    pub(crate) fn source(&self, task: &Task) -> Result<Arc<Source>> {
+    pub(crate) fn source(&self, task: &Task) -> Result<Arc<SharedTheory>> {
         let Some(file) = &task.theory_file else {
-            return Source::parse(&task.theory).map(Arc::new);
+            return SharedTheory::parse(&task.theory).map(Arc::new);
         };
         let sources = || self.sources.lock().unwrap_or_else(PoisonError::into_inner);
         let key = (file.clone(), task.facts_folder.clone());
         if let Some(source) = sources().get(&key) {
             return source.clone();
         }
-        let loaded = Document::load(file, key.1.as_deref()).map(|it| Arc::new(Source::new(it)));
+        let loaded =
+            Document::load(file, key.1.as_deref()).map(|it| Arc::new(SharedTheory::new(it)));
         sources().entry(key).or_insert(loaded.map_err(Into::into)).clone()
     }
 
@@ -120,16 +123,16 @@ impl Grader {
             if seen.insert((&task.theory_file, &task.facts_folder, needs_closure)) {
                 // A failure comes up again for each task.
                 _ = self
-                    .with_subject(task, |it| Ok(needs_closure.then(|| it.closure(&self.settings))));
+                    .with_problem(task, |it| Ok(needs_closure.then(|| it.closure(&self.settings))));
             }
         }
     }
 
     /// Reads a task for `job`. A panic is our own error, and spoils this item alone.
-    pub(crate) fn with_subject<T>(
+    pub(crate) fn with_problem<T>(
         &self,
         task: &Task,
-        job: impl FnOnce(&mut dyn Subject) -> Result<T>,
+        job: impl FnOnce(&mut dyn Problem) -> Result<T>,
     ) -> Result<T> {
         self.settings.budget.allows(0)?;
         self.begun.iter().for_each(|it| _ = it.fetch_add(1, Ordering::Relaxed));
@@ -140,8 +143,8 @@ impl Grader {
             return Err(Outcome::BadTask.because("the task's theory is empty"));
         }
         let run = || match task.language {
-            Language::Formal => job(&mut Formal { source: self.source(task)?, task }),
-            Language::English | Language::Triples => job(&mut Story::read(task)?),
+            Language::Formal => job(&mut FormalProblem { source: self.source(task)?, task }),
+            Language::English | Language::Triples => job(&mut SentenceProblem::read(task)?),
         };
         catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| {
             Err(Outcome::InternalError.because("whycert panicked; please report this"))
@@ -151,21 +154,21 @@ impl Grader {
     pub(crate) fn judge(
         &self,
         task: &Task,
-        subject: &mut dyn Subject,
+        problem: &mut dyn Problem,
         prediction: &Prediction,
         score: &mut Score,
     ) -> Result<()> {
         let settings = &self.settings;
         match task.kind {
             Kind::Entailed | Kind::Proof => {
-                return self.judge_label(task, subject, prediction, score);
+                return self.judge_label(task, problem, prediction, score);
             }
             Kind::Justification | Kind::Repair => {
-                lists::judge_set(subject, prediction, settings, score)?
+                lists::judge_set(problem, prediction, settings, score)?
             }
-            Kind::Justifications => lists::judge_sets(subject, prediction, settings, score)?,
-            Kind::Closure => lists::judge_closure(subject, prediction, settings, score)?,
-            Kind::Rank => lists::judge_ranking(subject, &task.goal, prediction, settings, score)?,
+            Kind::Justifications => lists::judge_sets(problem, prediction, settings, score)?,
+            Kind::Closure => lists::judge_closure(problem, prediction, settings, score)?,
+            Kind::Rank => lists::judge_ranking(problem, &task.goal, prediction, settings, score)?,
         }
         score.outcome = if score.answer_correct { Outcome::Valid } else { Outcome::Invalid };
         Ok(())
@@ -174,13 +177,13 @@ impl Grader {
     fn judge_label(
         &self,
         task: &Task,
-        subject: &mut dyn Subject,
+        problem: &mut dyn Problem,
         prediction: &Prediction,
         score: &mut Score,
     ) -> Result<()> {
         let (text, field) = (own_part(&prediction.text), &prediction.answer);
         let proof = Some(text).filter(|it| !it.is_empty() && it.len() <= MAX_PROOF);
-        let decision = subject.decide(proof, &self.settings)?;
+        let decision = problem.decide(proof, &self.settings)?;
         (score.truth, score.depth) = (decision.label, decision.depth);
         let truth = decision.one_label()?;
         score.wrong_gold = task.answer.filter(|&gold| gold != truth);

@@ -6,19 +6,19 @@ use serde::{Serialize, Serializer};
 use whycert_prover::audit::Fault;
 
 use crate::task::is_default;
-use crate::{Kind, Label, Trouble};
+use crate::{Kind, Label, Ungraded};
 
 /// The share of the reward that a right label earns without a proof.
 const ANSWER_SHARE: f64 = 0.2;
 /// The sentences without a statement that cost nothing: an opening, an answer and so on.
 const FREE_CHATTER: u32 = 3;
 /// The share of the reward that a set can earn if it suffices and is not minimal.
-const SPARE_SHARE: f64 = 0.5;
+const NON_MINIMAL_SHARE: f64 = 0.5;
 
 /// The most steps of one proof.
 pub(crate) const MAX_STEPS: usize = 2_000;
 
-pub(crate) fn too_long() -> Trouble {
+pub(crate) fn too_long() -> Ungraded {
     Outcome::OverBudget.because(format_args!("the proof has more than {MAX_STEPS} steps"))
 }
 
@@ -198,9 +198,9 @@ pub(crate) struct Chain {
 }
 
 impl Score {
-    pub(crate) fn fail(&mut self, trouble: Trouble) {
+    pub(crate) fn fail(&mut self, ungraded: Ungraded) {
         (self.answer_correct, self.proof_valid, self.reward) = (false, false, 0.0);
-        (self.outcome, self.message) = (trouble.outcome, Some(trouble.message));
+        (self.outcome, self.message) = (ungraded.outcome, Some(ungraded.message));
     }
 
     /// The share of a valid proof that is not padding.
@@ -223,7 +223,7 @@ impl Score {
 
 /// The reward for a sufficient set of `claimed` axioms, of which `needed` would do.
 pub(crate) fn set_reward(needed: usize, claimed: usize) -> f64 {
-    if needed == claimed { 1.0 } else { SPARE_SHARE * needed as f64 / claimed as f64 }
+    if needed == claimed { 1.0 } else { NON_MINIMAL_SHARE * needed as f64 / claimed as f64 }
 }
 
 impl Overlap {

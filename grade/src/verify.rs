@@ -4,7 +4,7 @@ use whycert_certs::{Questions, Theory};
 use whycert_kernel::{Checker, Failure, Verified};
 use whycert_prover::Proof;
 
-use crate::trouble::Result;
+use crate::ungraded::Result;
 use crate::{Outcome, Settings};
 
 /// Runs the kernel. Some claims of the result may be undecided.

@@ -54,7 +54,7 @@ const ASKING: [&str; 9] =
 
 /// How a statement stands in its sentence.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Setting {
+pub(crate) struct Role {
     /// The whole sentence.
     pub span: Range<usize>,
     /// It follows "so" or comes with a reason.
@@ -70,7 +70,7 @@ pub(crate) struct Setting {
 pub(crate) fn read(
     text: &str,
     names: &mut Names,
-    mut state: impl FnMut(&Statement, Setting),
+    mut state: impl FnMut(&Statement, Role),
 ) -> Vec<Range<usize>> {
     let lower = text.to_ascii_lowercase();
     let mut sentences = Sentences::new(text, &lower);
@@ -78,11 +78,11 @@ pub(crate) fn read(
     let mut unread = Vec::new();
     while let Some(end) = sentences.advance() {
         reader.is_cut = end == End::Cut;
-        let setting = Setting { span: sentences.span.clone(), ..Setting::default() };
+        let role = Role { span: sentences.span.clone(), ..Role::default() };
         let tokens = &sentences.tokens;
         let is_read = end != End::Question
             && tokens.len() <= MAX_TOKENS
-            && reader.sentence(tokens, setting, &mut state).is_some();
+            && reader.sentence(tokens, role, &mut state).is_some();
         if !is_read {
             unread.push(sentences.span.clone());
         }
@@ -101,10 +101,10 @@ impl Reader<'_> {
     fn sentence(
         &mut self,
         mut tokens: &[Token],
-        mut setting: Setting,
-        state: &mut impl FnMut(&Statement, Setting),
+        mut role: Role,
+        state: &mut impl FnMut(&Statement, Role),
     ) -> Option<()> {
-        tokens = open(tokens, &mut setting)?;
+        tokens = open(tokens, &mut role)?;
         // In "A because B" the reason comes second. One that cannot be read, such as "(given)" or
         // "by rule 3", takes nothing from A.
         let is_reason = |it: &Token| {
@@ -112,31 +112,30 @@ impl Reader<'_> {
         };
         if let Some(at) = tokens.iter().position(is_reason) {
             if let Some(statement) = self.statement(tokens) {
-                state(statement, setting);
+                state(statement, role);
                 return Some(());
             }
             let is_last = !tokens[at..].iter().any(|it| it.class == Class::So);
             if is_last && self.statement(trim_commas(&tokens[..at])).is_some() {
                 let reason =
-                    Setting { is_reason: true, span: setting.span.clone(), is_conclusion: false };
-                setting.is_conclusion |=
-                    self.statements(&tokens[at + 1..], reason, state).is_some();
+                    Role { is_reason: true, span: role.span.clone(), is_conclusion: false };
+                role.is_conclusion |= self.statements(&tokens[at + 1..], reason, state).is_some();
                 tokens = &tokens[..at];
             }
         }
-        self.statements(tokens, setting, state)
+        self.statements(tokens, role, state)
     }
 
     /// Takes the longest statement that ends at a connective, and goes on after it.
     fn statements(
         &mut self,
         tokens: &[Token],
-        mut setting: Setting,
-        state: &mut impl FnMut(&Statement, Setting),
+        mut role: Role,
+        state: &mut impl FnMut(&Statement, Role),
     ) -> Option<()> {
         let mut rest = trim_commas(tokens);
         loop {
-            rest = open(rest, &mut setting)?;
+            rest = open(rest, &mut role)?;
             if rest.is_empty() {
                 return Some(());
             }
@@ -153,7 +152,7 @@ impl Reader<'_> {
                 .filter(ends)
                 .find(|&at| self.statement(&rest[..at]).is_some())?;
             let statement = &self.grammar.statement;
-            state(statement, setting.clone());
+            state(statement, role.clone());
             if let (Term::Entity(topic), false) = (statement.head[0].subject, statement.is_rule()) {
                 self.grammar.topic = Some(topic);
             }
@@ -194,7 +193,7 @@ impl Reader<'_> {
 }
 
 /// Drops what stands before a statement. Nothing is left of a sentence that asserts nothing.
-fn open<'t, 'a>(mut tokens: &'t [Token<'a>], setting: &mut Setting) -> Option<&'t [Token<'a>]> {
+fn open<'t, 'a>(mut tokens: &'t [Token<'a>], role: &mut Role) -> Option<&'t [Token<'a>]> {
     if let Some(at) = tokens.iter().position(|it| it.class == Class::Colon) {
         if tokens[..at].iter().any(|it| ASKING.contains(&it.word) || it.class == Class::If) {
             return None;
@@ -206,11 +205,11 @@ fn open<'t, 'a>(mut tokens: &'t [Token<'a>], setting: &mut Setting) -> Option<&'
     while let Some(first) = tokens.first() {
         let skip = match first.class {
             Class::So | Class::Then => {
-                (setting.is_conclusion, setting.is_reason) = (true, false);
+                (role.is_conclusion, role.is_reason) = (true, false);
                 1
             }
             Class::Because => {
-                setting.is_reason = true;
+                role.is_reason = true;
                 1
             }
             Class::Content | Class::Number

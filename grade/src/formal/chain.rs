@@ -5,7 +5,7 @@ use whycert_certs::{Questions, Theory};
 use whycert_syntax::{Asked, Document};
 
 use crate::score::{Chain, MAX_STEPS, too_long};
-use crate::trouble::Result;
+use crate::ungraded::Result;
 use crate::verify::check;
 use crate::{Length, Mistake, Reading, Settings};
 
@@ -49,7 +49,7 @@ fn chain(posed: &Posed, audit: &Audit, text: &str, show_reading: bool) -> Chain 
         }
     }
     if matches!(posed.asked, Asked::Owl(..)) {
-        spare_lemmas(posed, audit, &mut is_used);
+        count_lemmas_as_used(posed, audit, &mut is_used);
     }
     let stated =
         posed.linked.steps.iter().map(|it| it.conclusion.map(|goal| posed.asked.goal_text(goal)));
@@ -77,7 +77,7 @@ fn chain(posed: &Posed, audit: &Audit, text: &str, show_reading: bool) -> Chain 
 
 /// An OWL step follows from any premises that entail it, so the goal never needs a lemma. One for
 /// each line that the goal does use is no padding, if it rests on such lines alone.
-fn spare_lemmas(posed: &Posed, audit: &Audit, is_used: &mut [bool]) {
+fn count_lemmas_as_used(posed: &Posed, audit: &Audit, is_used: &mut [bool]) {
     let (steps, mut allowed) = (&posed.linked.steps, is_used.iter().filter(|&&it| it).count());
     for (position, step) in audit.steps.iter().enumerate() {
         let is_new = steps[..position].iter().all(|it| it.conclusion != steps[position].conclusion);

@@ -2,9 +2,9 @@
 
 mod chain;
 mod depth;
-mod source;
+mod shared;
 
-pub(crate) use source::Source;
+pub(crate) use shared::SharedTheory;
 
 use std::sync::Arc;
 
@@ -15,18 +15,18 @@ use whycert_kernel::Statement;
 use whycert_prover as prover;
 use whycert_syntax::{Asked, Document};
 
-use crate::subject::{Closure, Decision, Fact, Subject};
-use crate::trouble::Result;
+use crate::problem::{Closure, Decision, Fact, Problem};
+use crate::ungraded::Result;
 use crate::verify::verify;
 use crate::{Label, Outcome, Settings, Task};
 use depth::depth;
 
-pub(crate) struct Formal<'a> {
-    pub source: Arc<Source>,
+pub(crate) struct FormalProblem<'a> {
+    pub source: Arc<SharedTheory>,
     pub task: &'a Task,
 }
 
-impl Subject for Formal<'_> {
+impl Problem for FormalProblem<'_> {
     fn decide(&mut self, proof: Option<&str>, settings: &Settings) -> Result<Decision> {
         let document = &self.source.document;
         let goals: Vec<&str> =
@@ -63,7 +63,7 @@ impl Subject for Formal<'_> {
     }
 
     fn numbered(&self, number: u32) -> Option<AxiomId> {
-        let Source { document, order, .. } = &*self.source;
+        let SharedTheory { document, order, .. } = &*self.source;
         Some(order[order.binary_search_by_key(&number, |&it| document.axiom_number(it)).ok()?])
     }
 

@@ -45,7 +45,7 @@ pub struct Fields {
 }
 
 /// Why a record gives no prediction.
-pub(super) enum Problem {
+pub(super) enum RecordError {
     /// It counts as wrong.
     Unreadable(String),
     /// Reading it would be a guess, so the file is refused.
@@ -120,9 +120,9 @@ impl<'a> Reader<'a> {
         Reader { named, task_fields, has_gold, rivals }
     }
 
-    pub fn output(&self, record: &Members) -> Result<Output, Problem> {
+    pub fn output(&self, record: &Members) -> Result<Output, RecordError> {
         let named = |path: &String| {
-            record.at(path).ok_or_else(|| Problem::Unreadable(format!("it has no `{path}`")))
+            record.at(path).ok_or_else(|| RecordError::Unreadable(format!("it has no `{path}`")))
         };
         let answer = match &self.named.answer {
             Some(path) => Some((&**path, named(path)?)),
@@ -174,7 +174,7 @@ impl<'a> Reader<'a> {
         &self,
         record: &Members,
         has_new_answer: bool,
-    ) -> Result<Option<(&'static str, String)>, Problem> {
+    ) -> Result<Option<(&'static str, String)>, RecordError> {
         let mut found = Vec::new();
         for name in MODEL_TEXTS {
             let Some(json) = record.get(name) else { continue };
@@ -205,13 +205,13 @@ impl<'a> Reader<'a> {
     }
 
     /// The output of a record that has only names such as `answer` and `proof`.
-    fn shared_output(&self, record: &Members) -> Result<Output, Problem> {
+    fn shared_output(&self, record: &Members) -> Result<Output, RecordError> {
         let among = |names: &'static [&str]| {
             record.0.iter().filter(move |it| names.contains(&&*it.0) && it.1.get() != "null")
         };
         let (answer, text) = (among(&SHARED_ANSWERS).next(), among(&SHARED_TEXTS).next());
         let Some((first, _)) = answer.or(text).filter(|_| !self.has_gold) else {
-            return Err(Problem::Unreadable("it has no field such as `completion`".into()));
+            return Err(RecordError::Unreadable("it has no field such as `completion`".into()));
         };
         let id = self.named.id.as_deref();
         let is_alone = record.names().all(|it| is_known(it) && it != "choices" || Some(it) == id)
@@ -234,16 +234,16 @@ pub(super) fn is_prose(text: &str) -> bool {
     text.split_whitespace().nth(2).is_some()
 }
 
-fn value(json: &RawValue) -> Result<Value, Problem> {
-    from_json(json.get()).map_err(Problem::Unreadable)
+fn value(json: &RawValue) -> Result<Value, RecordError> {
+    from_json(json.get()).map_err(RecordError::Unreadable)
 }
 
-fn text_of(name: &str, value: Value) -> Result<String, Problem> {
-    completion::text(value).map_err(|why| Problem::Unreadable(format!("`{name}` {why}")))
+fn text_of(name: &str, value: Value) -> Result<String, RecordError> {
+    completion::text(value).map_err(|why| RecordError::Unreadable(format!("`{name}` {why}")))
 }
 
-fn unclear(name: &str, why: &str) -> Problem {
-    Problem::Ambiguous(format!(
+fn unclear(name: &str, why: &str) -> RecordError {
+    RecordError::Ambiguous(format!(
         "`{}` {why}; name the model's own field with --text-field or --answer-field",
         name.escape_debug()
     ))

@@ -8,7 +8,7 @@ use serde_json::Value;
 use whycert_syntax::{Error, Place};
 
 use super::completion::{self, after_prompt, quotes};
-use super::fields::{self, Fields, IDS, Output, Problem, Reader};
+use super::fields::{self, Fields, IDS, Output, Reader, RecordError};
 use super::records::{self, Members, Record};
 use super::{Entry, Predictions, Tasks, from_json, id_text};
 use crate::batch::Positions;
@@ -80,7 +80,7 @@ pub(super) fn read(
         let is_vouched = named.id.is_some() || named.by_position;
         let checked = task.filter(|_| !is_vouched);
         let result = match checked.and_then(|task| foreign_field(row, task, id.is_none())) {
-            Some(field) => Err(Problem::Ambiguous(format!(
+            Some(field) => Err(RecordError::Ambiguous(format!(
                 "`{field}` is not that of the task that this record pairs with; if the pairing is \
                  right, say so with --id-field or --by-position"
             ))),
@@ -94,8 +94,8 @@ pub(super) fn read(
         let mut place = || Place::line(file, lines.of(record));
         entries.push(match result {
             Ok(prediction) => Entry::Read(Prediction { id, ..prediction }),
-            Err(Problem::Ambiguous(why)) => return Err(refuse(place(), &why)),
-            Err(Problem::Unreadable(why)) => {
+            Err(RecordError::Ambiguous(why)) => return Err(refuse(place(), &why)),
+            Err(RecordError::Unreadable(why)) => {
                 let why = format!("this is not a prediction: {why}");
                 let hint = "name the model's field with --text-field or --answer-field";
                 first_fault.get_or_insert_with(|| refuse(place(), &format!("{why}; {hint}")));
@@ -204,9 +204,9 @@ fn foreign_field(row: &Row, task: &Task, is_by_position: bool) -> Option<&'stati
     copied.find(|field| row.string(field).is_some_and(|own| !fits(field, &own)))
 }
 
-fn prediction(row: &Row, reader: &Reader, task: Option<&Task>) -> Result<Prediction, Problem> {
+fn prediction(row: &Row, reader: &Reader, task: Option<&Task>) -> Result<Prediction, RecordError> {
     let output = match row.members.0.is_empty() {
-        true => bare(from_json(row.record.json).map_err(Problem::Unreadable)?)?,
+        true => bare(from_json(row.record.json).map_err(RecordError::Unreadable)?)?,
         false => reader.output(&row.members)?,
     };
     let (answer, mut text) = match (output.answer, output.text) {
@@ -225,7 +225,7 @@ fn prediction(row: &Row, reader: &Reader, task: Option<&Task>) -> Result<Predict
         let rest = rests.flatten().map(str::len).min();
         text.drain(..rest.map_or(0, |it| text.len() - it));
         if output.may_echo && completion::poses(&text, task) {
-            return Err(Problem::Ambiguous(
+            return Err(RecordError::Ambiguous(
                 "the text seems to repeat the prompt, and where that ends is not known; add the \
                  field `prompt`, or put the model's own words in `completion`"
                     .into(),
@@ -236,14 +236,15 @@ fn prediction(row: &Row, reader: &Reader, task: Option<&Task>) -> Result<Predict
 }
 
 /// A record that is no object with fields.
-fn bare(value: Value) -> Result<Output, Problem> {
+fn bare(value: Value) -> Result<Output, RecordError> {
     if value.is_object() {
-        return Err(Problem::Unreadable("it has no field, or has one twice".into()));
+        return Err(RecordError::Unreadable("it has no field, or has one twice".into()));
     }
     if !completion::is_reply(&value) {
         return Ok(Output { answer: value, ..Output::default() });
     }
     let may_echo = value[0]["generated_text"].is_string();
-    let text = completion::text(value).map_err(|why| Problem::Unreadable(format!("it {why}")))?;
+    let text =
+        completion::text(value).map_err(|why| RecordError::Unreadable(format!("it {why}")))?;
     Ok(Output { answer: Value::Null, text: Some(text), may_echo })
 }

@@ -71,7 +71,7 @@ pub(super) fn read(
     match format {
         Format::Whycert => Ok(vec![Entry::Read(own(from_json(record.json)?, name, folder)?)]),
         Format::SimpleLogic => Ok(vec![Entry::Read(simple_logic(from_json(record.json)?, name)?)]),
-        _ => passage(from_json(record.json)?, name, format),
+        _ => english(from_json(record.json)?, name, format),
     }
 }
 
@@ -186,7 +186,7 @@ fn simple_logic(it: SimpleLogic, name: impl Fn(Value) -> String) -> Result<Task,
 /// their authors, of Logic-LM and of Hugging Face.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Passage<'a> {
+struct EnglishRecord<'a> {
     id: Value,
     context: Option<String>,
     theory: Option<String>,
@@ -215,8 +215,8 @@ struct Passage<'a> {
     test_example: Option<&'a RawValue>,
 }
 
-fn passage(
-    mut it: Passage,
+fn english(
+    mut it: EnglishRecord,
     name: impl Fn(Value) -> String,
     format: Format,
 ) -> Result<Vec<Entry<Task>>, String> {
@@ -246,7 +246,7 @@ fn passage(
     };
     let read = |(key, json): (Cow<str>, &RawValue)| {
         let mut id = format!("{}-{}", base.id, key.trim_start_matches('Q'));
-        let task = from_json(json.get()).and_then(|mut it: Passage| {
+        let task = from_json(json.get()).and_then(|mut it: EnglishRecord| {
             id = id_text(it.id.take()).unwrap_or(id.clone());
             question(it, Task { id: id.clone(), ..base.clone() })
         });
@@ -263,13 +263,13 @@ fn representations(Members(mut members): Members, prefix: &str) -> Result<String
         if key.strip_prefix(prefix).and_then(|it| it.parse().ok()) != Some(number) {
             return Err(format!("it has {key} where {prefix}{number} should be"));
         }
-        let text = from_json::<Passage>(json.get())?.representation;
+        let text = from_json::<EnglishRecord>(json.get())?.representation;
         Ok(text.ok_or_else(|| format!("{key} has no `representation`"))? + "\n")
     };
     (1..).zip(members).map(line).collect()
 }
 
-fn question(it: Passage, mut task: Task) -> Result<Task, String> {
+fn question(it: EnglishRecord, mut task: Task) -> Result<Task, String> {
     let text = match task.language {
         Language::Triples => it.representation.ok_or("a question has no `representation`")?,
         _ => it.query.or(it.question).or(it.text).ok_or("it has no `question`")?,
@@ -288,7 +288,7 @@ fn question(it: Passage, mut task: Task) -> Result<Task, String> {
     task.options = it.options.iter().flatten().map(option).collect::<Result<_, _>>()?;
     task.answer = gold(it.answer.or(it.label), &task.options)?;
     let depth = match it.meta {
-        Some(meta) => from_json::<Passage>(meta.get()).unwrap_or_default().depth,
+        Some(meta) => from_json::<EnglishRecord>(meta.get()).unwrap_or_default().depth,
         None => it.depth,
     };
     task.depth =

@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use crate::trouble::Result;
+use crate::ungraded::Result;
 use crate::{Grader, Kind, Outcome, Task, lists};
 use prompt::prompt;
 use puzzle::Puzzle;
@@ -148,12 +148,12 @@ impl Grader {
     /// Fills in the gold fields, and checks the gold proof.
     fn certify(&self, mut task: Task) -> Result<Task> {
         let settings = &self.settings;
-        let (decision, solution) = self.with_subject(&task, |subject| {
+        let (decision, solution) = self.with_problem(&task, |problem| {
             let decision = (task.kind != Kind::Closure)
-                .then(|| subject.decide(task.proof.as_deref(), settings));
+                .then(|| problem.decide(task.proof.as_deref(), settings));
             Ok((
                 decision.transpose()?.unwrap_or_default(),
-                lists::solution(task.kind, &task.goal, subject, settings)?,
+                lists::solution(task.kind, &task.goal, problem, settings)?,
             ))
         })?;
         if decision.chain.is_some_and(|it| !it.is_valid) {

@@ -12,9 +12,9 @@ use rustc_hash::FxHashSet;
 use whycert_prover::explain;
 
 use super::Recipe;
-use crate::formal::Source;
-use crate::subject::{Closure, Fact};
-use crate::trouble::Result;
+use crate::formal::SharedTheory;
+use crate::problem::{Closure, Fact};
+use crate::ungraded::Result;
 use crate::{Grader, Kind, Outcome, Task, lists};
 
 /// The facts that are tried for each task that is wanted, and the partners for each fact.
@@ -87,7 +87,7 @@ struct Sampler<'a> {
     grader: &'a Grader,
     recipe: &'a Recipe,
     base: Task,
-    source: &'a Source,
+    source: &'a SharedTheory,
     closure: &'a Closure,
     /// The true tasks that have no partner yet, by what a partner must share with them.
     waiting: BTreeMap<Shape, Vec<(&'a Fact, Task)>>,
@@ -142,7 +142,7 @@ impl<'a> Sampler<'a> {
         }
         match self.grader.certify(Task { goal, ..self.base.clone() }) {
             // An argument is of the wrong type for its new place.
-            Err(crate::Trouble { outcome: Outcome::BadTask, .. }) => Ok(None),
+            Err(crate::Ungraded { outcome: Outcome::BadTask, .. }) => Ok(None),
             task => Ok(Some(task?).filter(|it| it.answer == Some(false.into()))),
         }
     }
@@ -151,13 +151,13 @@ impl<'a> Sampler<'a> {
         let (grader, recipe) = (self.grader, self.recipe);
         let (settings, mut task) =
             (&grader.settings, Task { goal: self.source.fact_text(fact), ..self.base.clone() });
-        let fits = grader.with_subject(&task, |subject| {
+        let fits = grader.with_problem(&task, |problem| {
             let is_deep_enough =
-                subject.decide(None, settings)?.depth.is_some_and(|it| recipe.depth.contains(&it));
+                problem.decide(None, settings)?.depth.is_some_and(|it| recipe.depth.contains(&it));
             let (true, Some(wanted)) = (is_deep_enough, recipe.justifications) else {
                 return Ok(is_deep_enough);
             };
-            let (theory, questions) = subject.statement()?;
+            let (theory, questions) = problem.statement()?;
             let all = lists::certified(
                 explain::Kind::Justifications,
                 true,
@@ -171,7 +171,7 @@ impl<'a> Sampler<'a> {
         }
         match fits.and_then(|fits| fits.then(|| grader.certify(task)).transpose()) {
             // A goal that rests on negation, or has too many justifications, makes no task.
-            Err(crate::Trouble {
+            Err(crate::Ungraded {
                 outcome: Outcome::Undefined | Outcome::Unsupported | Outcome::OverBudget,
                 ..
             }) => Ok(settings.budget.allows(0).map(|()| None)?),

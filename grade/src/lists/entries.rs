@@ -4,8 +4,8 @@ use serde_json::Value;
 use whycert_certs::AxiomId;
 
 use crate::answer::own_part;
-use crate::subject::Subject;
-use crate::trouble::Result;
+use crate::problem::Problem;
+use crate::ungraded::Result;
 use crate::{Outcome, Prediction};
 
 /// A claimed set of axioms.
@@ -26,15 +26,15 @@ impl Set {
         }
     }
 
-    fn of_values(values: &[Value], subject: &mut dyn Subject) -> Set {
+    fn of_values(values: &[Value], problem: &mut dyn Problem) -> Set {
         let mut set = Set::default();
         for value in values {
             // An object is an axiom as `justify --json` writes it.
             let value = value.get("number").or(value.get("text")).unwrap_or(value);
             let text = value.as_str().map_or_else(|| value.to_string(), Into::into);
             match text.trim().parse() {
-                Ok(number) => set.add(subject.numbered(number), text),
-                Err(_) => set.add(subject.quoted(&text), text),
+                Ok(number) => set.add(problem.numbered(number), text),
+                Err(_) => set.add(problem.quoted(&text), text),
             }
         }
         set
@@ -60,30 +60,30 @@ fn body(prediction: &Prediction) -> Result<std::result::Result<Value, &str>> {
     }
 }
 
-fn unreadable() -> crate::Trouble {
+fn unreadable() -> crate::Ungraded {
     Outcome::Unreadable.because("it holds no list of axioms or facts")
 }
 
 /// The statements of a line, without its bullet or number. A heading or a code fence has none.
-fn statements<'t>(line: &'t str, subject: &dyn Subject) -> Vec<&'t str> {
+fn statements<'t>(line: &'t str, problem: &dyn Problem) -> Vec<&'t str> {
     let line = line.trim();
     let unnumbered =
         line.trim_start_matches(|it: char| it.is_ascii_digit()).strip_prefix(['.', ')', ':']);
     let line = unnumbered.unwrap_or(line).trim_start_matches(['-', '*', '•', ' ']);
     let is_statement = |it: &&str| !it.is_empty() && !it.ends_with(':') && !it.starts_with("```");
-    subject.split(line).into_iter().map(str::trim).filter(is_statement).collect()
+    problem.split(line).into_iter().map(str::trim).filter(is_statement).collect()
 }
 
 /// In text a set is numbers in brackets, a line of numbers, or axioms up to a blank line.
-pub(super) fn sets(prediction: &Prediction, subject: &mut dyn Subject) -> Result<Vec<Set>> {
+pub(super) fn sets(prediction: &Prediction, problem: &mut dyn Problem) -> Result<Vec<Set>> {
     let mut sets = Vec::new();
     match body(prediction)? {
         Ok(Value::Array(all)) if all.first().is_some_and(Value::is_array) => {
             let members =
                 |it: &'_ Value| it.as_array().cloned().unwrap_or_else(|| vec![it.clone()]);
-            sets.extend(all.iter().map(|it| Set::of_values(&members(it), subject)));
+            sets.extend(all.iter().map(|it| Set::of_values(&members(it), problem)));
         }
-        Ok(Value::Array(values)) => sets.push(Set::of_values(&values, subject)),
+        Ok(Value::Array(values)) => sets.push(Set::of_values(&values, problem)),
         Ok(_) => return Err(unreadable()),
         Err(text) => {
             let mut open = Set::default();
@@ -92,11 +92,11 @@ pub(super) fn sets(prediction: &Prediction, subject: &mut dyn Subject) -> Result
                 if (line.trim().is_empty() || !groups.is_empty()) && open != Set::default() {
                     sets.push(std::mem::take(&mut open));
                 }
-                for statement in statements(line, subject).into_iter().filter(|_| groups.is_empty())
+                for statement in statements(line, problem).into_iter().filter(|_| groups.is_empty())
                 {
-                    open.add(subject.quoted(statement), statement);
+                    open.add(problem.quoted(statement), statement);
                 }
-                sets.extend(groups.iter().map(|it| Set::of_values(it, subject)));
+                sets.extend(groups.iter().map(|it| Set::of_values(it, problem)));
             }
             // A paragraph with no axiom in it is chatter.
             sets.retain(|set| !set.axioms.is_empty());
@@ -124,7 +124,7 @@ fn number_groups(line: &str) -> Vec<Vec<Value>> {
 }
 
 /// Each fact with its score. Without scores, an earlier one ranks higher.
-pub(super) fn facts(prediction: &Prediction, subject: &dyn Subject) -> Result<Vec<(String, f64)>> {
+pub(super) fn facts(prediction: &Prediction, problem: &dyn Problem) -> Result<Vec<(String, f64)>> {
     let entry = |(position, value): (usize, &Value)| {
         let (fact, score) = match value {
             Value::String(fact) => return Some((fact.clone(), -(position as f64))),
@@ -140,7 +140,7 @@ pub(super) fn facts(prediction: &Prediction, subject: &dyn Subject) -> Result<Ve
         }
         Ok(_) => None,
         Err(text) => {
-            let all = text.lines().flat_map(|line| statements(line, subject));
+            let all = text.lines().flat_map(|line| statements(line, problem));
             Some(
                 all.zip(0..)
                     .map(|(fact, position)| (fact.to_owned(), -f64::from(position)))

@@ -10,18 +10,18 @@ use whycert_kernel::{Extent, Statement};
 use whycert_prover::explain::{self, Request, Wanted};
 use whycert_prover::{self as prover};
 
+use crate::problem::Problem;
 use crate::score::set_reward;
-use crate::subject::Subject;
-use crate::trouble::Result;
+use crate::ungraded::Result;
 use crate::verify::verify;
 use crate::{
-    Explanation, Kind, Mistake, Outcome, Overlap, Prediction, Rank, Score, Settings, Trouble,
+    Explanation, Kind, Mistake, Outcome, Overlap, Prediction, Rank, Score, Settings, Ungraded,
 };
 
 /// The most justifications that a task may ask for.
 const MAX_JUSTIFICATIONS: usize = 10_000;
 
-fn not_entailed() -> Trouble {
+fn not_entailed() -> Ungraded {
     Outcome::Undefined.because("the goal is not entailed, so there is nothing to explain")
 }
 
@@ -53,8 +53,8 @@ pub(crate) fn certified(
 }
 
 /// Notes the goal's depth, once it is known to have a proof.
-fn require_proof(subject: &mut dyn Subject, settings: &Settings, score: &mut Score) -> Result<()> {
-    let decision = subject.decide(None, settings)?;
+fn require_proof(problem: &mut dyn Problem, settings: &Settings, score: &mut Score) -> Result<()> {
+    let decision = problem.decide(None, settings)?;
     score.depth = decision.depth.filter(|_| decision.label == Some(crate::Label::True));
     score.depth.map(drop).ok_or_else(not_entailed)
 }
@@ -66,14 +66,14 @@ fn inventions(sets: &[entries::Set]) -> Vec<Mistake> {
 
 /// A justification or a repair.
 pub(crate) fn judge_set(
-    subject: &mut dyn Subject,
+    problem: &mut dyn Problem,
     prediction: &Prediction,
     settings: &Settings,
     score: &mut Score,
 ) -> Result<()> {
     score.explanation = Some(Explanation::default());
-    require_proof(subject, settings, score)?;
-    let sets = entries::sets(prediction, subject)?;
+    require_proof(problem, settings, score)?;
+    let sets = entries::sets(prediction, problem)?;
     score.errors = inventions(&sets);
     let ([entries::Set { axioms, .. }], []) = (&sets[..], &score.errors[..]) else {
         score.message = (sets.len() > 1).then(|| "it gives several answers".into());
@@ -84,7 +84,7 @@ pub(crate) fn judge_set(
     } else {
         explain::Kind::Justifications
     };
-    let (theory, questions) = subject.statement()?;
+    let (theory, questions) = problem.statement()?;
     let proof = prover::audit::examine(kind, theory, &questions, &[0], axioms, &settings.budget)?;
     let spare = match SetVerdict::of(kind, axioms, &verify(theory, &questions, proof, settings)?) {
         Some(SetVerdict::Minimal) => Vec::new(),
@@ -99,22 +99,22 @@ pub(crate) fn judge_set(
     score.answer_correct = spare.is_empty();
     score.reward = set_reward(axioms.len() - spare.len(), axioms.len());
     score.message =
-        (!spare.is_empty()).then(|| format!("it can do without {}", numbers(subject, &spare)));
+        (!spare.is_empty()).then(|| format!("it can do without {}", numbers(problem, &spare)));
     Ok(())
 }
 
 /// All the justifications.
 pub(crate) fn judge_sets(
-    subject: &mut dyn Subject,
+    problem: &mut dyn Problem,
     prediction: &Prediction,
     settings: &Settings,
     score: &mut Score,
 ) -> Result<()> {
     (score.explanation, score.overlap) = (Some(Explanation::default()), Some(Overlap::default()));
-    require_proof(subject, settings, score)?;
-    let (theory, questions) = subject.statement()?;
+    require_proof(problem, settings, score)?;
+    let (theory, questions) = problem.statement()?;
     let all = certified(explain::Kind::Justifications, true, (theory, &questions), settings)?;
-    let sets = entries::sets(prediction, subject)?;
+    let sets = entries::sets(prediction, problem)?;
     score.errors = inventions(&sets);
     let genuine = || sets.iter().filter(|set| set.invented.is_empty()).map(|set| &set.axioms[..]);
     let listed: FxHashSet<&[AxiomId]> = all.iter().collect();
@@ -129,15 +129,15 @@ pub(crate) fn judge_sets(
 
 /// What the theory states earns nothing and costs nothing.
 pub(crate) fn judge_closure(
-    subject: &mut dyn Subject,
+    problem: &mut dyn Problem,
     prediction: &Prediction,
     settings: &Settings,
     score: &mut Score,
 ) -> Result<()> {
     score.overlap = Some(Overlap::default());
-    let closure = subject.closure(settings)?;
-    let entries = entries::facts(prediction, subject)?;
-    let facts: Vec<_> = entries.iter().filter_map(|it| subject.fact(&it.0)).collect();
+    let closure = problem.closure(settings)?;
+    let entries = entries::facts(prediction, problem)?;
+    let facts: Vec<_> = entries.iter().filter_map(|it| problem.fact(&it.0)).collect();
     score.unread = (entries.len() - facts.len()) as u32;
     if facts.is_empty() && !entries.is_empty() {
         return Err(Outcome::Unreadable.because("none of its entries is a fact about the theory"));
@@ -159,22 +159,22 @@ pub(crate) fn judge_closure(
 
 /// Other facts that follow are filtered out. What cannot be read competes as a wrong candidate.
 pub(crate) fn judge_ranking(
-    subject: &mut dyn Subject,
+    problem: &mut dyn Problem,
     goal: &str,
     prediction: &Prediction,
     settings: &Settings,
     score: &mut Score,
 ) -> Result<()> {
     score.rank = Some(Rank::default());
-    let closure = subject.closure(settings)?;
-    let goal = subject
+    let closure = problem.closure(settings)?;
+    let goal = problem
         .fact(goal)
         .ok_or_else(|| Outcome::BadTask.because("the goal of a ranking is a single fact"))?;
     closure.wave(&goal).ok_or_else(|| Outcome::Undefined.because("the goal does not follow"))?;
-    require_proof(subject, settings, score)?;
+    require_proof(problem, settings, score)?;
     let mut best = FxHashMap::default();
-    for (text, worth) in entries::facts(prediction, subject)? {
-        let own = best.entry(subject.fact(&text).ok_or(text)).or_insert(worth);
+    for (text, worth) in entries::facts(prediction, problem)? {
+        let own = best.entry(problem.fact(&text).ok_or(text)).or_insert(worth);
         *own = own.max(worth);
     }
     score.unread = best.keys().filter(|it| it.is_err()).count() as u32;
@@ -194,8 +194,8 @@ fn set_overlap(score: &mut Score, right: usize, claimed: usize, expected: usize)
     score.answer_correct = right == claimed && right == expected;
 }
 
-fn numbers(subject: &dyn Subject, axioms: &[AxiomId]) -> Value {
-    let mut numbers: Vec<_> = axioms.iter().filter_map(|&it| subject.number(it)).collect();
+fn numbers(problem: &dyn Problem, axioms: &[AxiomId]) -> Value {
+    let mut numbers: Vec<_> = axioms.iter().filter_map(|&it| problem.number(it)).collect();
     numbers.sort_unstable();
     json!(numbers)
 }
@@ -204,25 +204,25 @@ fn numbers(subject: &dyn Subject, axioms: &[AxiomId]) -> Value {
 pub(crate) fn solution(
     kind: Kind,
     goal: &str,
-    subject: &mut dyn Subject,
+    problem: &mut dyn Problem,
     settings: &Settings,
 ) -> Result<Value> {
     let (sort, is_all) = match kind {
         Kind::Entailed | Kind::Proof => return Ok(Value::Null),
         Kind::Rank => return Ok(json!([goal])),
         Kind::Closure => {
-            let closure = subject.closure(settings)?;
-            return Ok(closure.derived().iter().map(|it| subject.fact_text(it)).collect());
+            let closure = problem.closure(settings)?;
+            return Ok(closure.derived().iter().map(|it| problem.fact_text(it)).collect());
         }
         Kind::Justification => (explain::Kind::Justifications, false),
         Kind::Justifications => (explain::Kind::Justifications, true),
         Kind::Repair => (explain::Kind::Repairs, false),
     };
-    let (theory, questions) = subject.statement()?;
+    let (theory, questions) = problem.statement()?;
     let sets = certified(sort, is_all, (theory, &questions), settings)?;
     Ok(if is_all {
-        sets.iter().map(|it| numbers(subject, it)).collect()
+        sets.iter().map(|it| numbers(problem, it)).collect()
     } else {
-        numbers(subject, sets.of(0))
+        numbers(problem, sets.of(0))
     })
 }

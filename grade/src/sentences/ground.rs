@@ -10,7 +10,7 @@ use whycert_certs::{Lists, StepId};
 use super::rules::{self, Clause, Row, Rules};
 use crate::Outcome;
 use crate::english::MAX_VARIABLES;
-use crate::trouble::Result;
+use crate::ungraded::Result;
 
 /// The most conclusions and conditions of all instances together.
 const MAX_GROUND_SIZE: usize = 500_000;

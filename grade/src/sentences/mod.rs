@@ -1,13 +1,13 @@
 //! Tasks whose theory is a list of sentences, in English or in triples.
 //!
 //! `rules` reads them and `ground` finds what follows. `steps`, `tree` and `chain` turn a claimed
-//! proof into evidence, and `case` has the kernel check that together with the label.
+//! proof into evidence, and `status` has the kernel check that together with the label.
 
-mod case;
 mod chain;
 mod classical;
 mod ground;
 mod rules;
+mod status;
 mod steps;
 mod tree;
 
@@ -19,15 +19,15 @@ use whycert_certs::{AxiomId, Evidence, Questions, Theory};
 use whycert_prover::Proof;
 
 use crate::english::{Names, Statement};
-use crate::subject::{Closure, Decision, Fact, Subject};
-use crate::trouble::Result;
+use crate::problem::{Closure, Decision, Fact, Problem};
+use crate::ungraded::Result;
 use crate::verify::verify;
 use crate::{Language, Outcome, Settings, Task};
-use case::{Case, Claims};
 use ground::Ground;
 use rules::Rules;
+use status::{Claims, GoalStatus};
 
-pub(crate) struct Story {
+pub(crate) struct SentenceProblem {
     names: Names,
     rules: Rules,
     theory: Theory,
@@ -41,11 +41,11 @@ pub(crate) enum Classically {
     Open,
 }
 
-impl Story {
-    pub fn read(task: &Task) -> Result<Story> {
+impl SentenceProblem {
+    pub fn read(task: &Task) -> Result<SentenceProblem> {
         let mut names = Names::new();
         let rules = Rules::read(task, &mut names)?;
-        Ok(Story { theory: Theory::Datalog(rules.program()), rules, names })
+        Ok(SentenceProblem { theory: Theory::Datalog(rules.program()), rules, names })
     }
 
     /// None if that takes too long.
@@ -71,7 +71,7 @@ impl Story {
 
 /// The well-founded model, on the general prover's word.
 fn solve(theory: &Theory, settings: &Settings) -> Result<Proof> {
-    let Theory::Datalog(program) = theory else { unreachable!("a story is a program") };
+    let Theory::Datalog(program) = theory else { unreachable!("sentences are read as a program") };
     Ok(whycert_prover::datalog::model(program, &settings.budget)?)
 }
 
@@ -80,25 +80,25 @@ fn model(theory: &Theory, settings: &Settings) -> Result<Option<Model>> {
     Ok(evidence.model)
 }
 
-impl Subject for Story {
+impl Problem for SentenceProblem {
     fn decide(&mut self, proof: Option<&str>, settings: &Settings) -> Result<Decision> {
-        let Story { names, rules, theory } = self;
+        let SentenceProblem { names, rules, theory } = self;
         let solved = OnceCell::new();
         let ground = Ground::new(rules, || {
             let model = if rules.has_failures() { model(theory, settings)? } else { None };
             Ok(solved.get_or_init(|| model).as_ref())
         })?;
-        let case = Case::of(&ground);
-        let follow = |text| chain::follow(text, names, &ground, &case, settings.show_reading);
+        let status = GoalStatus::of(&ground);
+        let follow = |text| chain::follow(text, names, &ground, &status, settings.show_reading);
         let (mut chain, claims) = proof.map(follow).transpose()?.unzip();
         let mut claims: Claims = claims.unwrap_or_default();
         let is_proved = chain.as_ref().is_some_and(|it| it.reaches_goal && it.errors.is_empty());
-        case.derived.iter().filter(|_| !is_proved).for_each(|&row| claims.derive(row, &ground));
-        case.underived.iter().for_each(|&row| claims.not_true(row, &ground));
+        status.derived.iter().filter(|_| !is_proved).for_each(|&row| claims.derive(row, &ground));
+        status.underived.iter().for_each(|&row| claims.not_true(row, &ground));
         let contradiction = ground.contradiction();
         let both = contradiction.into_iter().flat_map(|row| [row, rules::opposite(row)]);
         both.for_each(|row| claims.derive(row, &ground));
-        let (label, depth) = (case.label, case.depth(&ground));
+        let (label, depth) = (status.label, status.depth(&ground));
         let model = match solved.into_inner().flatten() {
             None if claims.needs_model() => model(theory, settings)?,
             solved => solved,
@@ -115,7 +115,7 @@ impl Subject for Story {
         let &[goal] = &self.rules.goal.head[..] else {
             return Err(Outcome::BadTask.because("the goal of an explanation is a single fact"));
         };
-        Ok((&self.theory, case::questions(vec![rules::goal(rules::row(goal, &[]))])))
+        Ok((&self.theory, status::questions(vec![rules::goal(rules::row(goal, &[]))])))
     }
 
     fn numbered(&self, number: u32) -> Option<AxiomId> {
@@ -147,7 +147,7 @@ impl Subject for Story {
 
     fn closure(&mut self, settings: &Settings) -> Result<Arc<Closure>> {
         let proof = solve(&self.theory, settings)?;
-        let verified = verify(&self.theory, &case::questions(Vec::new()), proof, settings)?;
+        let verified = verify(&self.theory, &status::questions(Vec::new()), proof, settings)?;
         let mut closure = Closure::default();
         if let Evidence::Datalog(evidence) = &verified.certificate().evidence {
             let facts = evidence.model.iter().flat_map(rules::listed).filter(|it| it.1 > UNDEFINED);

@@ -9,7 +9,7 @@ use whycert_certs::datalog::{self, Atom, Program, Relation, RelationId, Rows, Va
 use whycert_certs::{AxiomId, Text};
 
 use crate::english::{Grammar, Literal, NameId, Names, Sentences, Statement, Term, triples};
-use crate::trouble::Result;
+use crate::ungraded::Result;
 use crate::{Language, Outcome, Task, World};
 
 /// The most Horn clauses of one theory.

@@ -11,7 +11,7 @@ use whycert_prover::audit::{Fault, Observed, diagnose};
 
 use super::ground::{AtomId, Ground, InstanceId};
 use super::rules::{self, Row};
-use crate::english::discourse::Setting;
+use crate::english::discourse::Role;
 use crate::english::{Literal, Statement};
 use crate::score::MAX_STEPS;
 use crate::{Length, World};
@@ -67,21 +67,21 @@ impl<'a> Steps<'a> {
         self.steps.len() > MAX_STEPS
     }
 
-    pub fn state(&mut self, statement: &Statement, mut setting: Setting) {
+    pub fn state(&mut self, statement: &Statement, mut role: Role) {
         if self.is_too_long() {
             return;
         }
         let mut rows = statement.head.iter().map(|&it| rules::row(it, &[]));
-        setting.is_reason |= statement.head.len() > 1;
+        role.is_reason |= statement.head.len() > 1;
         if statement.is_rule() {
-            self.state_rule(statement, setting.span);
+            self.state_rule(statement, role.span);
         } else if statement.is_any_head {
             // "A or B" stands if one of them has been shown.
             let shown = rows.clone().find(|&it| self.step_of(it).is_some());
-            shown.or(rows.next()).into_iter().for_each(|row| self.state_fact(row, &setting));
+            shown.or(rows.next()).into_iter().for_each(|row| self.state_fact(row, &role));
         } else {
             let first = self.steps.len();
-            rows.for_each(|row| self.state_fact(row, &setting));
+            rows.for_each(|row| self.state_fact(row, &role));
             if statement.head.len() > 1 && self.ground.rules.sentence_of(statement).is_some() {
                 self.steps[first + 1..].iter_mut().for_each(|it| it.is_joined = true);
             }
@@ -143,9 +143,9 @@ impl<'a> Steps<'a> {
         })
     }
 
-    pub fn state_fact(&mut self, row: Row, setting: &Setting) {
+    pub fn state_fact(&mut self, row: Row, role: &Role) {
         let (position, start) = (self.steps.len() as u32, self.uses.len());
-        let (span, atom) = (setting.span.clone(), self.ground.find(row));
+        let (span, atom) = (role.span.clone(), self.ground.find(row));
         let is_true = self.ground.truth(row) == Some(true);
         let mut step = Step { span, origin: position, is_true, ..Step::default() };
         let earlier = atom.and_then(|atom| self.stated[atom as usize]);
@@ -155,7 +155,7 @@ impl<'a> Steps<'a> {
         {
             // A repeat serves a purpose as a reason, or if the earlier statement has served.
             (step.proved, step.origin) = (earlier.proved, earlier.origin);
-            is_citable = setting.is_reason || earlier.is_cited;
+            is_citable = role.is_reason || earlier.is_cited;
             self.uses.push(earlier.origin);
         } else if let Some((instance, rule)) = atom.and_then(|atom| self.grounds(atom)) {
             self.infer(&mut step, instance, rule, earlier);
@@ -163,7 +163,7 @@ impl<'a> Steps<'a> {
             (step.is_true, is_citable) = (true, false);
             self.denied.push((rules::opposite(row), position));
         } else {
-            step.fault = Some(diagnose(&self.observe(row, earlier, setting)));
+            step.fault = Some(diagnose(&self.observe(row, earlier, role)));
         }
         step.uses = start..self.uses.len();
         if let (Some(atom), true) = (atom, is_citable) {
@@ -173,15 +173,15 @@ impl<'a> Steps<'a> {
     }
 
     /// A fact that does not follow as written is taken to cite the rule just before it.
-    fn observe(&self, row: Row, earlier: Option<u32>, setting: &Setting) -> Observed {
+    fn observe(&self, row: Row, earlier: Option<u32>, role: &Role) -> Observed {
         let (is_true, last) =
             (self.ground.truth(row), self.steps.len().checked_sub(1).map(|it| it as u32));
         let rule = self.steps.last().filter(|it| it.is_rule);
         let instances = self.ground.find(row).map_or(&[][..], |it| self.ground.concluding(it));
         Observed {
             is_true,
-            is_circular: setting.is_conclusion && earlier.is_some() && earlier == last,
-            is_called_given: !setting.is_conclusion && rule.is_none() && is_true == Some(false),
+            is_circular: role.is_conclusion && earlier.is_some() && earlier == last,
+            is_called_given: !role.is_conclusion && rule.is_none() && is_true == Some(false),
             cites_invention: rule.is_some_and(|it| !it.is_true),
             cites_rule: rule.is_some_and(|it| it.is_true),
             cites_wrong_grounds: rule.is_some()

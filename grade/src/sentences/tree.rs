@@ -10,7 +10,7 @@ use whycert_prover::audit::Fault;
 use super::ground::{AtomId, Ground, InstanceId};
 use super::rules::{self, Row};
 use super::steps::Steps;
-use crate::english::discourse::Setting;
+use crate::english::discourse::Role;
 
 /// The deepest that brackets nest.
 const MAX_NESTING: usize = 200;
@@ -173,9 +173,8 @@ impl Elaborator<'_, '_> {
             if ground.is_blocked(instance) {
                 return self.steps.refuse(Fault::RuleMisapplied, node.name.clone());
             }
-            let setting =
-                Setting { span: node.name.clone(), is_conclusion: true, is_reason: false };
-            self.steps.state_fact(ground.row(ground.head(instance)), &setting);
+            let role = Role { span: node.name.clone(), is_conclusion: true, is_reason: false };
+            self.steps.state_fact(ground.row(ground.head(instance)), &role);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use whycert_check::{Error, Result, counted, note};
-use whycert_grade::{Kind, Notation, Outcome, Recipe, Task, Trouble, baselines};
+use whycert_grade::{Kind, Notation, Outcome, Recipe, Task, Ungraded, baselines};
 
 use super::{Run, baseline_lines};
 use crate::commands::grade::{grader, write_lines};
@@ -78,7 +78,7 @@ impl Generate {
             Some(theory) => grader.sample(&recipe, theory, run.report.options.facts.as_deref()),
             None => grader.generate(&recipe),
         };
-        let mut tasks = tasks.map_err(|Trouble { outcome, message }| match outcome {
+        let mut tasks = tasks.map_err(|Ungraded { outcome, message }| match outcome {
             Outcome::BadTask => Error::Usage(message),
             _ => Error::Undecided(message),
         })?;

@@ -7,13 +7,13 @@ use whycert_prover::Proof;
 
 use super::ground::Ground;
 use super::rules::{self, Row};
-use crate::trouble::Result;
+use crate::ungraded::Result;
 use crate::verify::verify;
 use crate::{Label, Settings, World};
 
 /// A label, with the facts that the kernel must find true and those that it must not.
 #[derive(Default)]
-pub(super) struct Case {
+pub(super) struct GoalStatus {
     pub label: Option<Label>,
     /// All of them together prove the label. Empty if it has no proof.
     pub derived: Vec<Row>,
@@ -23,11 +23,11 @@ pub(super) struct Case {
     pub underived: Vec<Row>,
 }
 
-impl Case {
+impl GoalStatus {
     /// A goal of several literals has the value that Kleene's logic gives it.
-    pub fn of(ground: &Ground) -> Case {
+    pub fn of(ground: &Ground) -> GoalStatus {
         let goal = &ground.rules.goal;
-        let parts = goal.head.iter().map(|&it| Case::single(ground, rules::row(it, &[])));
+        let parts = goal.head.iter().map(|&it| GoalStatus::single(ground, rules::row(it, &[])));
         let mut parts: Vec<_> = parts.collect();
         let (decisive, other) = (Label::from(goal.is_any_head), Label::from(!goal.is_any_head));
         let ranks = [Some(decisive), None, Some(Label::Unknown), Some(other)];
@@ -35,7 +35,7 @@ impl Case {
             ranks.into_iter().find(|&label| parts.iter().any(|it| it.label == label)).flatten();
         parts.retain(|it| it.label == label);
         parts.sort_by_key(|it| it.depth(ground).unwrap_or(u32::MAX));
-        let join = |mut all: Case, part: Case| {
+        let join = |mut all: GoalStatus, part: GoalStatus| {
             if label == Some(decisive) {
                 all.alternatives.extend(part.derived);
             } else {
@@ -47,7 +47,7 @@ impl Case {
         parts.into_iter().reduce(join).unwrap_or_default()
     }
 
-    fn single(ground: &Ground, goal: Row) -> Case {
+    fn single(ground: &Ground, goal: Row) -> GoalStatus {
         let positive = if rules::is_negated(goal) { rules::opposite(goal) } else { goal };
         let (negative, world) = (rules::opposite(positive), ground.rules.world);
         let says = |row| Some(Label::from(row == goal));
@@ -61,7 +61,7 @@ impl Case {
                 (_, _, World::Closed) => (says(negative), vec![], vec![positive]),
                 (_, _, World::Open) => (Some(Label::Unknown), vec![], vec![positive, negative]),
             };
-        Case { label, derived, alternatives: Vec::new(), underived }
+        GoalStatus { label, derived, alternatives: Vec::new(), underived }
     }
 
     /// The least depth of a proof of the label, if it has one.

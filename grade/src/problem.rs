@@ -8,7 +8,7 @@ use whycert_certs::el::{ConceptId, NOTHING, THING};
 use whycert_certs::{AxiomId, Questions, Theory};
 
 use crate::score::Chain;
-use crate::trouble::Result;
+use crate::ungraded::Result;
 use crate::{Label, Outcome, Settings};
 
 /// A fact or a subsumption between names, as numbers. The last is its object or superclass.
@@ -71,7 +71,7 @@ impl Decision {
 }
 
 /// A theory with one goal.
-pub(crate) trait Subject {
+pub(crate) trait Problem {
     /// Settles the goal, and checks a claimed proof of whichever side is true.
     fn decide(&mut self, proof: Option<&str>, settings: &Settings) -> Result<Decision>;
 
@@ -93,7 +93,7 @@ pub(crate) trait Subject {
     /// The fact that says this.
     fn fact(&mut self, text: &str) -> Option<Fact>;
 
-    /// A text that [`Subject::fact`] reads as this fact.
+    /// A text that [`Problem::fact`] reads as this fact.
     fn fact_text(&self, fact: &[u32]) -> String;
 
     fn closure(&mut self, settings: &Settings) -> Result<Arc<Closure>>;

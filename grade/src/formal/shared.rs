@@ -12,25 +12,25 @@ use whycert_prover as prover;
 use whycert_syntax::owl::{self, Notation};
 use whycert_syntax::{Asked, Document};
 
-use crate::subject::Closure;
-use crate::trouble::Result;
+use crate::problem::Closure;
+use crate::ungraded::Result;
 use crate::verify::verify;
 use crate::{Outcome, Settings};
 
 /// A theory, with what all the tasks about it can share.
-pub(crate) struct Source {
+pub(crate) struct SharedTheory {
     pub document: Document,
     pub(super) order: Vec<AxiomId>,
     pub(super) closure: OnceLock<Arc<Closure>>,
 }
 
-impl Source {
-    pub fn new(document: Document) -> Source {
-        Source { order: document.source_order(), document, closure: OnceLock::new() }
+impl SharedTheory {
+    pub fn new(document: Document) -> SharedTheory {
+        SharedTheory { order: document.source_order(), document, closure: OnceLock::new() }
     }
 
-    pub fn parse(text: &str) -> Result<Source> {
-        Ok(Source::new(Document::parse(text, Path::new("theory"))?))
+    pub fn parse(text: &str) -> Result<SharedTheory> {
+        Ok(SharedTheory::new(Document::parse(text, Path::new("theory"))?))
     }
 
     pub fn closure(&self, settings: &Settings) -> Result<Arc<Closure>> {

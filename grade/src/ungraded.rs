@@ -5,12 +5,12 @@ use whycert_kernel::Failure;
 
 use crate::Outcome;
 
-pub(crate) type Result<T, E = Trouble> = std::result::Result<T, E>;
+pub(crate) type Result<T, E = Ungraded> = std::result::Result<T, E>;
 
 /// Why a task or a prediction could not be judged.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
-pub struct Trouble {
+pub struct Ungraded {
     /// Whose fault it is.
     pub outcome: Outcome,
     /// The cause, for people.
@@ -18,19 +18,19 @@ pub struct Trouble {
 }
 
 impl Outcome {
-    pub(crate) fn because(self, message: impl ToString) -> Trouble {
-        Trouble { outcome: self, message: message.to_string() }
+    pub(crate) fn because(self, message: impl ToString) -> Ungraded {
+        Ungraded { outcome: self, message: message.to_string() }
     }
 }
 
-impl From<whycert_syntax::Error> for Trouble {
-    fn from(error: whycert_syntax::Error) -> Trouble {
+impl From<whycert_syntax::Error> for Ungraded {
+    fn from(error: whycert_syntax::Error) -> Ungraded {
         Outcome::BadTask.because(error)
     }
 }
 
-impl From<whycert_prover::Error> for Trouble {
-    fn from(error: whycert_prover::Error) -> Trouble {
+impl From<whycert_prover::Error> for Ungraded {
+    fn from(error: whycert_prover::Error) -> Ungraded {
         use whycert_prover::Error::*;
         match error {
             Stopped | TooManyFacts(_) => Outcome::OverBudget.because(error),
@@ -40,8 +40,8 @@ impl From<whycert_prover::Error> for Trouble {
     }
 }
 
-impl From<Failure> for Trouble {
-    fn from(failure: Failure) -> Trouble {
+impl From<Failure> for Ungraded {
+    fn from(failure: Failure) -> Ungraded {
         match failure {
             Failure::Undecided(limit) => Outcome::OverBudget.because(limit_text(limit)),
             Failure::Rejected(rejection) => Outcome::InternalError.because(format_args!(
@@ -52,8 +52,8 @@ impl From<Failure> for Trouble {
     }
 }
 
-impl From<whycert_check::Error> for Trouble {
-    fn from(error: whycert_check::Error) -> Trouble {
+impl From<whycert_check::Error> for Ungraded {
+    fn from(error: whycert_check::Error) -> Ungraded {
         use whycert_check::Error::*;
         match error {
             Input(_) | Usage(_) => Outcome::BadTask.because(error),
