@@ -30,7 +30,9 @@ static TASKS: LazyLock<Tasks> =
     LazyLock::new(|| Tasks::load(&in_repository("examples/grading/tasks.jsonl"), None).unwrap());
 
 static GRADER: LazyLock<Grader> = LazyLock::new(|| {
-    Grader::new(Settings { budget: small_budget(), show_reading: true, ..Settings::default() })
+    let mut settings = Settings { show_reading: true, ..Settings::default() };
+    settings.limits.budget = small_budget();
+    Grader::new(settings)
 });
 
 /// A goal reads back as itself from either of its texts, and the kernel accepts its proof.

@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use whycert_audit::Fault;
-use whycert_prover::Budget;
 use whycert_syntax::Document;
 
 use crate::answer::{Answer, own_part};
@@ -22,16 +21,29 @@ use crate::{Kind, Label, Language, Mistake, Outcome, Prediction, Score, Task, Un
 const MAX_PROOF: usize = 1 << 20;
 
 /// The limits that apply to each item, and what to report.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Settings {
-    /// The prover's limits.
-    pub budget: Budget,
-    /// The kernel's limits.
-    pub kernel: whycert_kernel::Options,
+    /// The limits of prover and kernel.
+    pub limits: whycert_engine::Settings,
     /// Grade against the supported axioms of an ontology alone.
     pub ignore_unsupported: bool,
     /// Fill in [`Score::reading`].
     pub show_reading: bool,
+}
+
+impl Settings {
+    /// A claimed step comes from elsewhere, so the kernel's work is bounded, by `effort` times the
+    /// usual. Items are spread over the threads, so each has one.
+    pub fn new(mut limits: whycert_engine::Settings, effort: u64) -> Settings {
+        (limits.kernel.threads, limits.kernel.effort) = (1, effort);
+        Settings { limits, ignore_unsupported: false, show_reading: false }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings::new(whycert_engine::Settings::default(), 1)
+    }
 }
 
 /// A theory file, and the folder of its facts.
@@ -134,7 +146,7 @@ impl Grader {
         task: &Task,
         job: impl FnOnce(&mut dyn Problem) -> Result<T>,
     ) -> Result<T> {
-        self.settings.budget.allows(0)?;
+        self.settings.limits.budget.allows(0)?;
         self.begun.iter().for_each(|it| _ = it.fetch_add(1, Ordering::Relaxed));
         if task.kind != Kind::Closure && !task.goal.contains(char::is_alphanumeric) {
             return Err(Outcome::BadTask.because("the task has no goal"));

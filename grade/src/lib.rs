@@ -44,7 +44,7 @@ pub use batch::{Graded, Mismatches};
 pub use formats::{Entry, Fields, Format, Predictions, Tasks};
 pub use generate::{Notation, Recipe};
 pub use grader::{Grader, Settings};
-pub use report::{Run, html, table};
+pub use report::{Run, baseline_lines, html, table, write_lines};
 pub use score::{Explanation, Length, Mistake, Outcome, Overlap, Rank, Reading, Score};
 pub use shortcuts::{Baseline, baselines};
 pub use statistics::Estimate;

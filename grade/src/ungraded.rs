@@ -1,7 +1,6 @@
 //! Why an item gets no ordinary score.
 
-use whycert_check::{limit_text, reason};
-use whycert_kernel::Failure;
+use whycert_engine::Uncertified;
 
 use crate::Outcome;
 
@@ -40,21 +39,18 @@ impl From<whycert_prover::Error> for Ungraded {
     }
 }
 
-impl From<Failure> for Ungraded {
-    fn from(failure: Failure) -> Ungraded {
-        match failure {
-            Failure::Undecided(limit) => Outcome::OverBudget.because(limit_text(limit)),
-            Failure::Rejected(rejection) => Outcome::InternalError.because(format_args!(
-                "the kernel rejected whycert's own certificate [{}]; please report this",
-                reason(rejection.cause)
-            )),
+impl From<Uncertified> for Ungraded {
+    fn from(why: Uncertified) -> Ungraded {
+        match why {
+            Uncertified::Prover(error) => error.into(),
+            other => whycert_verdict::Error::from(other).into(),
         }
     }
 }
 
-impl From<whycert_check::Error> for Ungraded {
-    fn from(error: whycert_check::Error) -> Ungraded {
-        use whycert_check::Error::*;
+impl From<whycert_verdict::Error> for Ungraded {
+    fn from(error: whycert_verdict::Error) -> Ungraded {
+        use whycert_verdict::Error::*;
         match error {
             Input(_) | Usage(_) => Outcome::BadTask.because(error),
             Undecided(_) => Outcome::OverBudget.because(error),

@@ -1,42 +1,36 @@
-//! The one way from a proof to a verified result.
+//! The engine's prove-then-check, for callers that cannot use an undecided claim.
 
 use whycert_certs::{Questions, Theory};
-use whycert_kernel::{Checker, Failure, Verified};
-use whycert_prover::Proof;
+use whycert_engine::certify;
+use whycert_kernel::{Failure, Verified};
+use whycert_prover::{Budget, Error, Proof};
 
 use crate::ungraded::Result;
 use crate::{Outcome, Settings};
 
-/// Runs the kernel. Some claims of the result may be undecided.
-pub(crate) fn check(
-    theory: &Theory,
-    questions: &Questions,
-    proof: Proof,
-    settings: &Settings,
-) -> Result<Verified> {
-    if proof.claims.is_empty() {
-        return Err(Outcome::OverBudget.because("neither a proof nor a counter-model was found"));
-    }
-    let checker = Checker::new(theory, settings.kernel.clone())?;
-    let certificate = proof.into_certificate(checker.digest(), questions);
-    Ok(checker.pose(questions)?.check(certificate)?)
-}
-
-/// Runs the kernel. Every claim of the result holds.
+/// Every claim of the result holds.
 pub(crate) fn verify(
     theory: &Theory,
     questions: &Questions,
-    proof: Proof,
     settings: &Settings,
+    prove: impl FnOnce(&Budget) -> Result<Proof, Error>,
 ) -> Result<Verified> {
-    let verified = check(theory, questions, proof, settings)?;
-    for outcome in verified.outcomes() {
-        let finding = outcome.as_ref().map_err(|&limit| Failure::Undecided(limit))?;
-        if finding.supported_part_only && !settings.ignore_unsupported {
-            return Err(Outcome::Unsupported.because(
-                "the answer depends on unsupported axioms; --ignore-unsupported leaves them out",
-            ));
-        }
-    }
+    let verified = certify(theory, questions, &settings.limits, prove)?;
+    settings.require_decided(&verified)?;
     Ok(verified)
+}
+
+impl Settings {
+    pub(crate) fn require_decided(&self, verified: &Verified) -> Result<()> {
+        for outcome in verified.outcomes() {
+            let undecided = |&limit| whycert_verdict::Error::from(Failure::Undecided(limit));
+            if outcome.as_ref().map_err(undecided)?.supported_part_only && !self.ignore_unsupported
+            {
+                return Err(Outcome::Unsupported.because(
+                    "the answer depends on unsupported axioms; --ignore-unsupported leaves them out",
+                ));
+            }
+        }
+        Ok(())
+    }
 }

@@ -37,13 +37,11 @@ impl Options {
         let timeout = self.timeout.map(Duration::try_from_secs_f64).transpose();
         set_after(&stop, timeout.map_err(|error| Error::Usage(format!("timeout: {error}")))?);
         let Options { ignore_unsupported, show_reading, .. } = *self;
-        let mut settings = Settings { ignore_unsupported, show_reading, ..Settings::default() };
-        let Settings { budget, kernel, .. } = &mut settings;
-        budget.max_facts = self.max_facts.unwrap_or(budget.max_facts);
-        // Items are spread over the threads, so each has one.
-        (kernel.threads, kernel.effort) = (1, self.effort.get());
-        (kernel.stop, budget.stop) = (Arc::clone(&stop), stop);
-        Ok(Grader::new(settings))
+        let mut limits = Settings::default().limits;
+        limits.budget.max_facts = self.max_facts.unwrap_or(limits.budget.max_facts);
+        (limits.kernel.stop, limits.budget.stop) = (Arc::clone(&stop), stop);
+        let base = Settings::new(limits, self.effort.get());
+        Ok(Grader::new(Settings { ignore_unsupported, show_reading, ..base }))
     }
 
     fn tasks(&self, records: &Records) -> Result<Tasks> {

@@ -3,19 +3,15 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use serde::Serialize;
 use whycert_check::{Result, counted, note, say};
 use whycert_grade::{
-    self as grade, Figures, Format, Grader, Mismatches, Outcome, Predictions, Summary, Tasks,
+    self as grade, Figures, Format, Grader, Predictions, Settings, Summary, Tasks, write_lines,
 };
 
 use super::Run;
 use crate::files::{failure, has_extension};
 use crate::progress;
-
-/// The ids of each sort that a warning names.
-const NAMED: usize = 5;
 
 /// Score a learned reasoner's answers, proofs and explanations against certified ground truth
 #[derive(Debug, clap::Args)]
@@ -56,17 +52,15 @@ impl TaskFile {
     }
 }
 
-/// A grader under the run's limits. Items are spread over the threads, so each has one.
+/// A grader under the run's limits.
 pub(super) fn grader(run: &mut Run, show_reading: bool) -> Result<Grader> {
     run.refuse_cert()?;
     run.size_pool();
-    let crate::Settings { budget, mut kernel } = run.settings();
     let options = &run.report.options;
-    // A claimed set or step comes from elsewhere, so the kernel's work is bounded.
-    (kernel.threads, kernel.effort) = (1, options.effort.map_or(1, Into::into));
-    let ignore_unsupported = options.ignore_unsupported;
-    let grader = Grader::new(grade::Settings { budget, kernel, ignore_unsupported, show_reading });
-    Ok(grader.counting(progress::items()))
+    let base = Settings::new(run.settings(), options.effort.map_or(1, Into::into));
+    let settings =
+        Settings { ignore_unsupported: options.ignore_unsupported, show_reading, ..base };
+    Ok(Grader::new(settings).counting(progress::items()))
 }
 
 /// An item or a summary, and its run if there are several.
@@ -136,7 +130,7 @@ impl Grade {
 
     fn report(&self, run: &mut Run, runs: &[grade::Run]) {
         for it in runs {
-            warn(it);
+            it.warnings().for_each(|line| note(format_args!("warning: {}: {line}", it.name)));
             let fields = Compared { summary: &it.summary, difference: &it.difference };
             let claim = format!("the scores of {} on {}", it.name, self.tasks.path.display());
             let holds = it.summary.complete.then_some(true);
@@ -149,59 +143,5 @@ impl Grade {
                 say!(out, "undecided: the scores of {} leave out tasks or records", it.name);
             }
         }
-    }
-}
-
-/// Writes a line of JSON for each item, encoding them on all threads.
-pub(super) fn write_lines<'a, T: Sync, Line: Serialize>(
-    out: &mut impl Write,
-    items: &'a [T],
-    line: impl Fn(&'a T) -> Line + Sync,
-) -> std::io::Result<()> {
-    let encode = |items: &'a [T]| {
-        items.iter().try_fold(Vec::new(), |mut bytes, item| {
-            serde_json::to_writer(&mut bytes, &line(item))?;
-            bytes.push(b'\n');
-            std::io::Result::Ok(bytes)
-        })
-    };
-    items.chunks(1 << 14).try_for_each(|items| {
-        let parts: Vec<_> = items.par_chunks(1 << 8).map(encode).collect();
-        parts.into_iter().try_for_each(|part| out.write_all(&part?))
-    })
-}
-
-fn warn(run: &grade::Run) {
-    let Mismatches { duplicate_task_ids, duplicate_ids, unknown_ids, unreadable_records } =
-        &run.summary.mismatches;
-    for (items, noun) in [
-        (duplicate_task_ids, "repeated task id"),
-        (duplicate_ids, "repeated id"),
-        (unknown_ids, "unknown id"),
-        (unreadable_records, "unreadable record"),
-    ] {
-        if !items.is_empty() {
-            let (first, more) = (
-                items[..items.len().min(NAMED)].join(", "),
-                if items.len() > NAMED { ", ..." } else { "" },
-            );
-            note(format_args!(
-                "warning: {}: {}: {first}{more}",
-                run.name,
-                counted(items.len(), noun)
-            ));
-        }
-    }
-    for (&outcome, &count) in run.summary.outcomes.range(Outcome::Unreadable..) {
-        let first = run.graded.scores.iter().find(|it| it.outcome == outcome);
-        let (id, why) = first
-            .map(|it| (&*it.id, it.message.as_deref().unwrap_or_default()))
-            .unwrap_or_default();
-        let fate = if outcome.counts() { "counted as wrong" } else { "left out" };
-        note(format_args!(
-            "warning: {}: {} {fate} [{outcome}], such as {id:?}: {why}",
-            run.name,
-            counted(count, "item")
-        ));
     }
 }

@@ -2,11 +2,11 @@
 
 use whycert_audit::{Audit, Posed, Rules, read_steps};
 use whycert_certs::{Questions, Theory};
+use whycert_engine::certify;
 use whycert_syntax::{Asked, Document};
 
 use crate::score::{Chain, MAX_STEPS, too_long};
 use crate::ungraded::Result;
-use crate::verify::check;
 use crate::{Length, Mistake, Reading, Settings};
 
 /// Audits a proof of the goal, or of nothing if the label has none.
@@ -28,9 +28,10 @@ pub(super) fn follow(
     }
     let rules =
         Rules { stated_premises_only: true, ignore_unsupported: settings.ignore_unsupported };
-    let (proof, draft) = posed.elaborate(rules, &settings.budget)?;
-    let verified = check(document.theory(), posed.asked.questions(), proof, settings)?;
-    let audit = draft.confirm(&posed, &verified, &settings.kernel)?;
+    let (proof, draft) = posed.elaborate(rules, &settings.limits.budget)?;
+    let verified =
+        certify(document.theory(), posed.asked.questions(), &settings.limits, |_| Ok(proof))?;
+    let audit = draft.confirm(&posed, &verified, &settings.limits.kernel)?;
     Ok(chain(&posed, &audit, text, settings.show_reading))
 }
 

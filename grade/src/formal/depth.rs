@@ -2,8 +2,8 @@
 
 use whycert_certs::datalog::Step;
 use whycert_certs::{Claim, Evidence, Theory};
-use whycert_check::{datalog_premises, el_citations};
 use whycert_kernel::Verified;
+use whycert_verdict::{datalog_premises, el_citations};
 
 /// The rules, or the axioms after the first, on the longest path to the goal of a claim.
 pub(super) fn depth(theory: &Theory, verified: &Verified, claim: usize) -> Option<u32> {

@@ -32,8 +32,8 @@ impl Problem for FormalProblem<'_> {
         let goals: Vec<&str> =
             [&self.task.goal].into_iter().chain(&self.task.opposite).map(|it| &**it).collect();
         let (theory, asked) = (document.theory(), ground(document, &goals)?);
-        let found = prover::prove(theory, asked.questions(), &settings.budget)?;
-        let verified = verify(theory, asked.questions(), found, settings)?;
+        let prove = |budget: &_| prover::prove(theory, asked.questions(), budget);
+        let verified = verify(theory, asked.questions(), settings, prove)?;
         if verified.outcomes().len() < goals.len() {
             return Err(
                 Outcome::OverBudget.because("neither a proof nor a counter-model was found")

@@ -4,17 +4,17 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use whycert_certs::datalog::Value;
-use whycert_certs::el::{Concept, ConceptId, NOTHING};
-use whycert_certs::{AxiomId, Evidence, Theory};
-use whycert_check::Checked;
-use whycert_kernel::Statement;
+use whycert_certs::el::ConceptId;
+use whycert_certs::{AxiomId, Evidence};
+use whycert_engine::Reasoner;
+use whycert_engine::view::Taxonomy;
 use whycert_prover as prover;
-use whycert_syntax::owl::{self, Notation};
+use whycert_syntax::owl::Notation;
 use whycert_syntax::{Asked, Document};
+use whycert_verdict::Checked;
 
 use crate::problem::Closure;
 use crate::ungraded::Result;
-use crate::verify::verify;
 use crate::{Outcome, Settings};
 
 /// A theory, with what all the tasks about it can share.
@@ -42,19 +42,15 @@ impl SharedTheory {
     }
 
     fn saturate(&self, settings: &Settings) -> Result<Closure> {
-        let (theory, asked) = (self.document.theory(), self.document.ask(&[])?);
-        let proof = match theory {
-            Theory::Datalog(program) => prover::datalog::model(program, &settings.budget)?,
-            Theory::El(ontology) => prover::el::classify(ontology, &settings.budget)?,
-        };
-        let verified = verify(theory, asked.questions(), proof, settings)?;
-        let checked = Checked { asked, verified, seconds: Default::default() };
-        match (&self.document, checked.findings().next().map(|it| &it.statement)) {
-            (Document::Owl(ontology), Some(Statement::Classification(it))) => {
-                subsumptions(ontology, it)
-            }
-            _ => Ok(facts(&checked)),
-        }
+        let reasoner = self.reasoner(settings);
+        let is_program = matches!(self.document, Document::Datalog(_));
+        let checked = if is_program { reasoner.model()? } else { reasoner.classify()? };
+        settings.require_decided(&checked.verified)?;
+        Taxonomy::of(&checked).map_or_else(|| Ok(facts(&checked)), |it| subsumptions(&it))
+    }
+
+    fn reasoner(&self, settings: &Settings) -> Reasoner<'_> {
+        Reasoner::new(&self.document, settings.limits.clone())
     }
 
     /// A proof of an entailed goal, as lines that [`whycert_audit::read_steps`] takes.
@@ -62,8 +58,7 @@ impl SharedTheory {
         let (theory, asked) = (self.document.theory(), self.document.ask(&[goal])?);
         let lines: Vec<String> = match &asked {
             Asked::Datalog(_, own) => {
-                let proof = prover::prove(theory, asked.questions(), &settings.budget)?;
-                let verified = verify(theory, asked.questions(), proof, settings)?;
+                let verified = self.reasoner(settings).prove(&[goal])?.verified;
                 let Evidence::Datalog(evidence) = &verified.certificate().evidence else {
                     unreachable!()
                 };
@@ -125,27 +120,19 @@ fn facts(checked: &Checked) -> Closure {
     closure
 }
 
-fn subsumptions(
-    ontology: &owl::Document,
-    found: &whycert_kernel::Classification,
-) -> Result<Closure> {
-    let core = &ontology.ontology().core;
-    let is_class = |&concept: &ConceptId| core.concepts[concept as usize] == Concept::Class;
-    if !found.open.is_empty() || found.unsatisfiable.contains(&whycert_certs::el::THING) {
+fn subsumptions(taxonomy: &Taxonomy) -> Result<Closure> {
+    if !taxonomy.open().is_empty() || taxonomy.is_inconsistent() {
         return Err(Outcome::Undefined
             .because("the ontology is inconsistent, or its classification is not complete"));
     }
+    let core = &taxonomy.ontology.ontology().core;
     let mut closure = Closure::default();
-    for sub in ontology.ontology().subjects().filter(is_class) {
-        let nothing = found.unsatisfiable.binary_search(&sub).ok().map(|_| NOTHING);
-        let above = found.above.of(sub).iter().copied().filter(is_class).chain(nothing);
-        closure.facts.extend(above.map(|sup| (vec![sub, sup], 1)));
-    }
+    closure.facts.extend(taxonomy.pairs().map(|(sub, sup)| (vec![sub, sup], 1)));
     for (part, _) in &core.parts {
         if let whycert_certs::el::Part::Sub(sub, sup) = *part {
             closure.facts.entry(vec![sub, sup]).and_modify(|wave| *wave = 0);
         }
     }
-    closure.empty = Some(found.unsatisfiable.iter().copied().collect());
+    closure.empty = Some(taxonomy.unsatisfiable().collect());
     Ok(closure)
 }

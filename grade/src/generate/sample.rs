@@ -174,7 +174,7 @@ impl<'a> Sampler<'a> {
             Err(crate::Ungraded {
                 outcome: Outcome::Undefined | Outcome::Unsupported | Outcome::OverBudget,
                 ..
-            }) => Ok(settings.budget.allows(0).map(|()| None)?),
+            }) => Ok(settings.limits.budget.allows(0).map(|()| None)?),
             result => result,
         }
     }

@@ -35,8 +35,8 @@ pub(crate) fn certified(
     let wanted = if is_all { Wanted::UpTo(MAX_JUSTIFICATIONS) } else { Wanted::One };
     let request = Request { wanted, ..Request::default() };
     let search = if kind == explain::Kind::Repairs { prover::repair } else { prover::justify };
-    let found = search(theory, questions, &[vec![0]], &request, &settings.budget)?;
-    let verified = verify(theory, questions, found.proof, settings)?;
+    let prove = |budget: &_| Ok(search(theory, questions, &[vec![0]], &request, budget)?.proof);
+    let verified = verify(theory, questions, settings, prove)?;
     match verified.outcomes().iter().flatten().next().map(|it| &it.statement) {
         Some(Statement::Justifications(list) | Statement::Repairs(list))
             if !list.sets.is_empty() =>
@@ -85,8 +85,10 @@ pub(crate) fn judge_set(
         explain::Kind::Justifications
     };
     let (theory, questions) = problem.statement()?;
-    let proof = prover::audit::examine(kind, theory, &questions, &[0], axioms, &settings.budget)?;
-    let spare = match SetVerdict::of(kind, axioms, &verify(theory, &questions, proof, settings)?) {
+    let examine =
+        |budget: &_| prover::audit::examine(kind, theory, &questions, &[0], axioms, budget);
+    let spare = match SetVerdict::of(kind, axioms, &verify(theory, &questions, settings, examine)?)
+    {
         Some(SetVerdict::Minimal) => Vec::new(),
         Some(SetVerdict::Spare(spare)) => spare,
         Some(SetVerdict::Insufficient(_)) => return Ok(()),

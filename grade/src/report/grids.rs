@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use whycert_check::counted;
+use whycert_verdict::counted;
 
 use super::{Run, at_depth, depths, figure, headline_metrics, metrics};
 use crate::{Metric, Summary};

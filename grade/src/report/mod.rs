@@ -2,12 +2,18 @@
 
 mod grids;
 mod html;
+mod notes;
 mod table;
 
 pub use html::html;
+pub use notes::baseline_lines;
 pub use table::table;
 
 use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use rayon::prelude::*;
+use serde::Serialize;
 
 use crate::{Depth, Estimate, Figures, Graded, Metric, Summary};
 
@@ -29,6 +35,25 @@ impl Run {
         let difference = first.map(|it| graded.difference(&it.graded)).unwrap_or_default();
         Run { name, summary: graded.summary(), graded, difference }
     }
+}
+
+/// Writes a line of JSON for each item, encoding them on all threads.
+pub fn write_lines<'a, T: Sync, Line: Serialize>(
+    out: &mut impl Write,
+    items: &'a [T],
+    line: impl Fn(&'a T) -> Line + Sync,
+) -> io::Result<()> {
+    let encode = |items: &'a [T]| {
+        items.iter().try_fold(Vec::new(), |mut bytes, item| {
+            serde_json::to_writer(&mut bytes, &line(item))?;
+            bytes.push(b'\n');
+            io::Result::Ok(bytes)
+        })
+    };
+    items.chunks(1 << 14).try_for_each(|items| {
+        let parts: Vec<_> = items.par_chunks(1 << 8).map(encode).collect();
+        parts.into_iter().try_for_each(|part| out.write_all(&part?))
+    })
 }
 
 fn metrics(runs: &[Run]) -> BTreeSet<Metric> {

@@ -1,5 +1,8 @@
-//! Every instance of every clause, and what follows from them: a prover for tiny theories, with
-//! none of the general one's set-up.
+//! Every instance of every clause, and what follows from them.
+//!
+//! Claimed steps are matched against instances, those that never fire included, which the prover
+//! does not list. It also takes ten times the instructions on theories this small, so it is called
+//! only where the kernel needs a whole model.
 
 use std::ops::Range;
 

@@ -72,7 +72,7 @@ impl SentenceProblem {
 /// The well-founded model, on the general prover's word.
 fn solve(theory: &Theory, settings: &Settings) -> Result<Proof> {
     let Theory::Datalog(program) = theory else { unreachable!("sentences are read as a program") };
-    Ok(whycert_prover::datalog::model(program, &settings.budget)?)
+    Ok(whycert_prover::datalog::model(program, &settings.limits.budget)?)
 }
 
 fn model(theory: &Theory, settings: &Settings) -> Result<Option<Model>> {
@@ -147,7 +147,8 @@ impl Problem for SentenceProblem {
 
     fn closure(&mut self, settings: &Settings) -> Result<Arc<Closure>> {
         let proof = solve(&self.theory, settings)?;
-        let verified = verify(&self.theory, &status::questions(Vec::new()), proof, settings)?;
+        let verified =
+            verify(&self.theory, &status::questions(Vec::new()), settings, |_| Ok(proof))?;
         let mut closure = Closure::default();
         if let Evidence::Datalog(evidence) = &verified.certificate().evidence {
             let facts = evidence.model.iter().flat_map(rules::listed).filter(|it| it.1 > UNDEFINED);

@@ -116,7 +116,8 @@ impl Claims {
         settings: &Settings,
     ) -> Result<Verified> {
         let evidence = whycert_certs::Evidence::Datalog(Evidence { model, ..self.evidence });
-        verify(theory, &questions(self.goals), Proof { claims: self.claims, evidence }, settings)
+        let proof = Proof { claims: self.claims, evidence };
+        verify(theory, &questions(self.goals), settings, |_| Ok(proof))
     }
 }
 

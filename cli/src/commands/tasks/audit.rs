@@ -1,9 +1,8 @@
 //! `tasks audit`
 
 use whycert_check::{Result, counted, say};
-use whycert_grade::TaskAudit;
 
-use super::{Run, baseline_lines};
+use super::Run;
 use crate::commands::grade::{TaskFile, grader};
 use crate::progress;
 
@@ -24,18 +23,8 @@ impl Audit {
         let (grader, tasks) = (grader(run, false)?, self.tasks.load()?);
         run.report.seconds.read = run.report.elapsed().as_secs_f64();
         progress::stage(format_args!("Auditing {}", counted(tasks.entries.len(), "item")));
-        let mut audit = grader.audit(&tasks);
+        let audit = grader.audit(&tasks);
         run.report.seconds.check = run.report.elapsed().as_secs_f64() - run.report.seconds.read;
-        let TaskAudit {
-            agree,
-            disagree,
-            undefined,
-            unreadable,
-            undecided,
-            proofs_valid,
-            proofs_invalid,
-            ..
-        } = audit;
         let word = match audit.agrees() {
             Some(true) => "agreed",
             Some(false) => "disputed",
@@ -47,33 +36,7 @@ impl Audit {
         let limit = run.limit_or(FLAGS_SHOWN);
         let Some(out) = run.report.text() else { return Ok(()) };
         say!(out, "{word}: {claim}");
-        say!(
-            out,
-            "  Answers: {agree} agree, {disagree} disagree, {undefined} undefined, {unreadable} unreadable"
-        );
-        for (count, what) in [
-            (undecided, "Unsupported, or over a limit"),
-            (audit.unlabelled, "With no gold answer"),
-            (proofs_valid, "Valid proofs"),
-            (proofs_invalid, "Invalid proofs"),
-            (audit.inconsistent, "With an inconsistent theory"),
-            (audit.classically_inconsistent, "Inconsistent in classical logic (not certified)"),
-            (audit.classically_decided, "Unknown, but decided in classical logic (not certified)"),
-        ] {
-            if count > 0 {
-                say!(out, "  {what}: {count}");
-            }
-        }
-        audit.flags.sort_by_key(|flag| flag.kind);
-        audit
-            .flags
-            .iter()
-            .take(limit)
-            .for_each(|it| say!(out, "{}: {}: {}", it.kind, it.id, it.message));
-        if audit.flags.len() > limit {
-            say!(out, "... and {} more; --limit or --json lists them", audit.flags.len() - limit);
-        }
-        baseline_lines(&audit.baselines).for_each(|line| out.line(line));
+        audit.lines(limit).iter().for_each(|line| out.line(line));
         Ok(())
     }
 }

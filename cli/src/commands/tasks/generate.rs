@@ -4,10 +4,12 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use whycert_check::{Error, Result, counted, note};
-use whycert_grade::{Kind, Notation, Outcome, Recipe, Task, Ungraded, baselines};
+use whycert_grade::{
+    Kind, Notation, Outcome, Recipe, Task, Ungraded, baseline_lines, baselines, write_lines,
+};
 
-use super::{Run, baseline_lines};
-use crate::commands::grade::{grader, write_lines};
+use super::Run;
+use crate::commands::grade::grader;
 use crate::progress;
 
 /// Make tasks with certified answers, as JSON lines

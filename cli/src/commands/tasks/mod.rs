@@ -4,7 +4,6 @@ mod audit;
 mod generate;
 
 use whycert_check::Result;
-use whycert_grade::Baseline;
 
 use super::Run;
 use audit::Audit;
@@ -32,11 +31,4 @@ impl Tasks {
             Command::Generate(it) => it.run(run),
         }
     }
-}
-
-fn baseline_lines(baselines: &[Baseline]) -> impl Iterator<Item = String> {
-    let heading = baselines.first().map(|_| "Accuracy of shortcuts [95% interval]".into());
-    heading
-        .into_iter()
-        .chain(baselines.iter().map(|it| format!("  {:34}{}", it.shortcut, it.accuracy.percent())))
 }
