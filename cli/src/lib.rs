@@ -23,23 +23,21 @@
 //! [`text`] prints those, and [`page`] and [`render`] make HTML, Markdown and diagrams of them.
 //! To check certificates with no prover, depend on `whycert-check` or `whycert-kernel` alone.
 
-pub mod apply;
 pub mod commands;
-mod host;
-pub mod page;
-mod progress;
-pub mod render;
-pub mod text;
 
 use whycert_check::files;
 
+use whycert_report::progress;
+
 pub use files::Files;
+pub use whycert_apply as apply;
 pub use whycert_certs::{Certificate, FORMAT_VERSION};
 pub use whycert_check::{Checked, Citation, Error, Proves, Requirement, Result};
 pub use whycert_engine::{Detail, Diagnosis, Explained, Goals, Inquiry, Reasoner, Settings, view};
 pub use whycert_kernel::{Extent, Finding, Statement};
 pub use whycert_prover::Budget;
 pub use whycert_prover::explain::{Method, Request, Wanted};
+pub use whycert_report::{page, render, text};
 pub use whycert_syntax::{Asked, Document};
 
 #[cfg(doctest)]

@@ -6,11 +6,11 @@ use serde_json::{Map, Value, json};
 use whycert_check::{Result, Verdict, say};
 
 use super::Run;
-use super::showing::Showing;
 use crate::files::{failure, has_extension};
 use crate::page;
 use crate::text::{self, DEFAULT_LIMIT};
 use crate::view::Taxonomy;
+use whycert_report::Showing;
 
 const OUTPUT_HELP: &str = "Write every pair (.tsv), the direct taxonomy (.ofn), or a page \
                            (.html, .md, .dot, .mmd)";

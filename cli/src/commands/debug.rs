@@ -9,10 +9,10 @@ use whycert_syntax::Document;
 
 use super::Run;
 use super::mending::Mending;
-use super::showing::Showing;
 use crate::apply::Applied;
 use crate::view::{Faults, Taxonomy};
 use crate::{Inquiry, page, text};
+use whycert_report::Showing;
 
 /// Without `--limit`: how many roots are explained in text and in JSON, and how long a list is.
 const TOLD: usize = 3;

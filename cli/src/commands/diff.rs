@@ -9,9 +9,9 @@ use whycert_check::{Error, Result, Verdict, counted, note, say};
 use whycert_syntax::Document;
 
 use super::Run;
-use super::showing::Showing;
 use crate::text::{self, DEFAULT_LIMIT};
 use crate::{Detail, page, view};
+use whycert_report::Showing;
 
 /// Without `--limit`, no more changes than this are traced in each direction.
 const MOST_TRACED: usize = 1_000;

@@ -32,7 +32,7 @@ impl Goals {
             None => {
                 let typed: Vec<_> = self.typed.iter().map(String::as_str).collect();
                 let asked = slips::ask(document, &typed)?;
-                if run.caller.is_none() {
+                if run.is_command() {
                     slips::warnings(&asked)
                         .iter()
                         .for_each(|it| note(format_args!("warning: {it}")));

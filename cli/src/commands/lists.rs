@@ -12,10 +12,10 @@ use whycert_prover::explain::{Kind, Method, Request, Stats, Wanted};
 use whycert_syntax::Asked;
 
 use super::Run;
-use super::showing::Showing;
 use crate::apply::Applied;
 use crate::view::{Loss, Sets, Story};
 use crate::{Explained, Reasoner, page, text};
+use whycert_report::Showing;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Search {

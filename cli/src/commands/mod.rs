@@ -1,7 +1,6 @@
 //! The command line. A command is one module: its arguments, and a `run` that reports to a [`Run`].
 
 mod audit;
-mod call;
 mod classify;
 mod convert;
 mod debug;
@@ -10,6 +9,7 @@ mod gate;
 mod goals;
 mod grade;
 mod help;
+mod interrupt;
 mod justify;
 mod lists;
 mod manual;
@@ -17,14 +17,11 @@ mod mending;
 mod model;
 mod prove;
 mod repair;
-mod run;
 mod show;
-mod showing;
 mod slips;
 mod tasks;
 
-pub use call::{Reply, call};
-pub use run::Run;
+use whycert_report::Run;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -55,7 +52,7 @@ struct Arguments {
     #[command(flatten)]
     options: Options,
     #[command(flatten)]
-    proving: run::Proving,
+    proving: whycert_report::Proving,
 }
 
 #[derive(Subcommand)]
@@ -105,7 +102,7 @@ impl Command {
 /// over Ctrl-C and rayon's global pool, and frees no theory.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let Arguments { command, options, proving } = help::parse(arguments);
-    run::handle_ctrl_c();
+    interrupt::handle_ctrl_c();
     progress::start();
     let mut run = Run::new(Report::to(progress::Stdout, options), proving);
     let result = match command {
@@ -123,4 +120,20 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     };
     let result = run.write_page(result);
     run.report.finish(result)
+}
+
+/// Runs a command for a caller in this process. `arguments` start with the command's name.
+pub fn call(
+    arguments: Vec<OsString>,
+    supplied: whycert_console::Supplied,
+    stop: std::sync::Arc<std::sync::atomic::AtomicBool>,
+) -> crate::Result<whycert_report::Reply> {
+    let arguments = ["whycert".into()].into_iter().chain(arguments);
+    let Arguments { command, options, proving } =
+        Arguments::try_parse_from(arguments).map_err(|error| {
+            let text = error.to_string();
+            let cause = text.split("\n\n").next().unwrap_or(&text);
+            crate::Error::Usage(cause.trim_start_matches("error: ").into())
+        })?;
+    whycert_report::call(options, proving, supplied, stop, |run| command.run_embeddable(run))
 }

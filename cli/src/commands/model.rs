@@ -10,12 +10,12 @@ use whycert_syntax::Document;
 use whycert_syntax::datalog::Output;
 
 use super::Run;
-use super::showing::Showing;
 use crate::Files;
 use crate::files::failure;
 use crate::page::{self, Bounds};
 use crate::text::{self, DEFAULT_LIMIT};
 use crate::view::Facts;
+use whycert_report::Showing;
 
 /// With fewer facts than this, threads cost more than they save in writing them.
 const FACTS_FOR_THREADS: usize = 100_000;

@@ -11,10 +11,10 @@ use whycert_syntax::{Asked, Document};
 
 use super::Run;
 use super::goals::Goals;
-use super::showing::Showing;
 use crate::page;
 use crate::text::{self, Details};
 use crate::view::{Facts, WhyNot};
+use whycert_report::Showing;
 
 /// Decide whether a goal is entailed: with a proof, or with a counter-model and the reason
 #[derive(Debug, clap::Args)]

@@ -6,9 +6,9 @@ use whycert_check::command::{check_file, report_claims, validity};
 use whycert_check::{Checked, Lines, Result, say};
 
 use super::Run;
-use super::showing::Showing;
 use crate::text::{DEFAULT_LIMIT, Details};
 use crate::{page, progress};
+use whycert_report::Showing;
 
 /// Check a certificate, and show its proofs, models and lists
 #[derive(Debug, clap::Args)]

@@ -104,7 +104,7 @@ impl Audit {
         if from == Source::Steps && written.steps.iter().all(|step| step.conclusion.is_none()) {
             return Err(no_steps(&written.origins, &text, file));
         }
-        if from == Source::Steps && run.caller.is_none() && is_drawn_by_souffle(&text) {
+        if from == Source::Steps && run.is_command() && is_drawn_by_souffle(&text) {
             note(
                 "warning: this is a proof as Soufflé draws it, which is read as a bare list of \
                  facts. Type `format json` before `explain`, so that every step can be audited.",

@@ -35,7 +35,8 @@ impl Gate {
         let settings = run.start_limits();
         let provers = |document| -> Box<dyn Prover> {
             Box::new(Explainer {
-                reasoner: Reasoner::new(document, settings.clone()).hosted(&crate::host::Process),
+                reasoner: Reasoner::new(document, settings.clone())
+                    .hosted(&whycert_report::Process),
             })
         };
         let mode = if self.update { Mode::Update(&provers) } else { Mode::Prove(&provers) };

@@ -1,0 +1,53 @@
+//! The commands as a function, for bindings to other languages.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use whycert_certs::Certificate;
+use whycert_console::{Options, Report, Supplied};
+use whycert_verdict::Result;
+
+use crate::{Proving, Run};
+
+/// What a command answered.
+#[derive(Debug)]
+pub struct Reply {
+    /// What it would have printed.
+    pub output: Vec<u8>,
+    /// What `--cert` would have written, in the binary encoding.
+    pub certificate: Option<Vec<u8>>,
+}
+
+/// What a run shares with the function that started it.
+pub(super) struct Caller {
+    pub stop: Arc<AtomicBool>,
+    certificate: Option<Vec<u8>>,
+}
+
+impl Caller {
+    pub fn receive(&mut self, certificate: &Certificate) {
+        let bytes = self.certificate.insert(Vec::new());
+        certificate.write_binary(bytes).expect("writing to memory cannot fail");
+    }
+}
+
+/// Runs a command for a caller in this process, on rayon's current pool. Setting `stop` acts as
+/// Ctrl-C does.
+pub fn call(
+    mut options: Options,
+    proving: Proving,
+    supplied: Supplied,
+    stop: Arc<AtomicBool>,
+    command: impl FnOnce(&mut Run) -> Result<()>,
+) -> Result<Reply> {
+    options.threads = Some(rayon::current_num_threads());
+    let (mut output, mut caller) = (Vec::new(), Caller { stop, certificate: None });
+    {
+        let mut run = Run::new(Report::to(&mut output, options), proving);
+        (run.report.supplied, run.caller) = (supplied, Some(&mut caller));
+        let result = command(&mut run);
+        let result = run.write_page(result);
+        run.report.close(result)?;
+    }
+    Ok(Reply { output, certificate: caller.certificate })
+}

@@ -1,0 +1,169 @@
+//! What every command works with: the report, the files and the limits.
+
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use whycert_console::files::Files;
+use whycert_console::{Report, set_after, stop_after};
+use whycert_engine::{Reasoner, Settings};
+use whycert_prover::Budget;
+use whycert_syntax::{Document, Reading};
+use whycert_verdict::{Checked, Error, Result};
+
+use super::call::Caller;
+use super::showing::Sheet;
+use crate::host::Process;
+use crate::progress;
+
+/// After a timeout the kernel gets as long again, and this much more, to check what was found.
+const GRACE: Duration = Duration::from_secs(5);
+
+/// The shared options that `whycert-check` lacks.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Shared options", about = None, long_about = None)]
+pub struct Proving {
+    /// Write the certificate; in JSON if the name ends in .json
+    #[arg(long, value_name = "FILE", global = true)]
+    pub cert: Option<PathBuf>,
+    /// Give up after deriving this many facts
+    #[arg(long, value_name = "N", global = true, default_value_t = Budget::default().max_facts)]
+    pub max_facts: usize,
+}
+
+/// One run of one command.
+pub struct Run<'r> {
+    /// Where the answers go. It holds the shared options too.
+    pub report: Report<'r>,
+    /// The files read and written.
+    pub files: Files,
+    pub(super) sheet: Option<Sheet>,
+    /// Whoever in this process asked for the run, unless it is the process's own.
+    pub(super) caller: Option<&'r mut Caller>,
+    proving: Proving,
+    settings: OnceLock<Settings>,
+}
+
+impl<'r> Run<'r> {
+    /// A run with no answer yet.
+    pub fn new(report: Report<'r>, proving: Proving) -> Run<'r> {
+        Run {
+            report,
+            caller: None,
+            sheet: None,
+            files: Files::default(),
+            proving,
+            settings: OnceLock::new(),
+        }
+    }
+
+    /// Reads a theory, none of whose files will be overwritten.
+    pub fn load(&mut self, path: &Path) -> Result<&'r Document> {
+        self.size_pool();
+        progress::stage("Reading");
+        let document = self.report.load(path)?;
+        Ok(self.protect(document))
+    }
+
+    /// As [`Run::load`], for two theories at once. The first one's fact files may be in `old_facts`.
+    pub fn load_both(
+        &mut self,
+        [old, new]: [&Path; 2],
+        old_facts: Option<&Path>,
+    ) -> Result<[&'r Document; 2]> {
+        self.size_pool();
+        progress::stage("Reading");
+        let (start, reading) = (Instant::now(), self.report.options.reading());
+        let facts = old_facts.or(reading.facts.as_deref()).map(Into::into);
+        let before = Reading { facts, ..reading.clone() };
+        let (old, new) = rayon::join(|| Report::read(old, &before), || Report::read(new, &reading));
+        let both = [self.report.adopt(old?, start), self.report.adopt(new?, Instant::now())];
+        Ok(both.map(|document| self.protect(document)))
+    }
+
+    fn protect(&mut self, document: &'r Document) -> &'r Document {
+        document.inputs().iter().for_each(|file| self.files.protect(file));
+        document
+    }
+
+    /// A reasoner that stops at `--timeout` or Ctrl-C. Ask for it once all inputs are read.
+    pub fn reasoner<'a>(&mut self, document: &'a Document) -> Result<Reasoner<'a>> {
+        if let (Some(path), None) = (&self.proving.cert, self.settings.get()) {
+            self.files.reserve(path)?;
+        }
+        Ok(Reasoner::new(document, self.settings()).hosted(&Process))
+    }
+
+    /// The limits, whose clock starts with the first call.
+    pub fn settings(&self) -> Settings {
+        self.settings.get_or_init(|| self.start_limits()).clone()
+    }
+
+    /// Gives rayon's global pool `--threads` threads.
+    pub fn size_pool(&self) {
+        if let (Some(threads), None) = (self.report.options.threads, &self.caller) {
+            // This fails only if the pool is there already, from the theory before this one.
+            _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+        }
+    }
+
+    /// Takes the result that the run is about: counts its time, and writes `--cert`.
+    pub fn conclude(&mut self, checked: &Checked) -> Result<()> {
+        self.report.account(checked);
+        if let Some(caller) = &mut self.caller {
+            caller.receive(checked.verified.certificate());
+        }
+        let Some(path) = &self.proving.cert else { return Ok(()) };
+        self.files.write_certificate(path, checked.verified.certificate())
+    }
+
+    /// Whether the run is the process's own, so that warnings may go to standard error.
+    pub fn is_command(&self) -> bool {
+        self.caller.is_none()
+    }
+
+    /// Whether `--cert` was passed.
+    pub fn wants_cert(&self) -> bool {
+        self.proving.cert.is_some()
+    }
+
+    /// For a command that makes no certificate.
+    pub fn refuse_cert(&self) -> Result<()> {
+        match self.proving.cert {
+            Some(_) => Err(Error::Usage("this command makes no certificate for --cert".into())),
+            None => Ok(()),
+        }
+    }
+
+    /// How many items of a list to print: `--limit`, or else `default`.
+    pub fn limit_or(&self, default: usize) -> usize {
+        self.report.options.limit.map_or(default, Into::into)
+    }
+
+    /// Starts the clock of `--timeout`, and listens for Ctrl-C.
+    pub fn start_limits(&self) -> Settings {
+        let options = &self.report.options;
+        let left = |time: Duration| time.saturating_sub(self.report.elapsed());
+        let stop = self.caller.as_ref().map_or_else(stop_on_ctrl_c, |it| Arc::clone(&it.stop));
+        set_after(&stop, options.timeout.map(left));
+        let with_grace = |time: Duration| left(time.saturating_mul(2)).saturating_add(GRACE);
+        let kernel = whycert_kernel::Options {
+            threads: options.threads(),
+            effort: options.effort.map_or(u64::MAX, NonZeroU64::get),
+            stop: stop_after(options.timeout.map(with_grace)),
+        };
+        Settings {
+            budget: Budget { stop, max_facts: self.proving.max_facts, progress: progress::facts() },
+            kernel,
+        }
+    }
+}
+
+/// What the first Ctrl-C sets, once the prover has started.
+pub static INTERRUPT: OnceLock<Arc<AtomicBool>> = OnceLock::new();
+
+fn stop_on_ctrl_c() -> Arc<AtomicBool> {
+    Arc::clone(INTERRUPT.get_or_init(Arc::default))
+}
