@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use serde_json::json;
 use whycert_certs::Certificate;
 use whycert_console::{Report, say};
-use whycert_kernel::{Checker, Extent, Finding, Outcome, Statement};
+use whycert_kernel::Checker;
 use whycert_syntax::Document;
-use whycert_verdict::{Checked, Proves, Rejected, Requirement, Result, Verdict};
+use whycert_verdict::{Checked, Findings, Rejected, Requirement, Result, Verdict};
 
 /// What the command does.
 pub const ABOUT: &str = "Check a certificate against a theory, and say what it proves";
@@ -39,9 +38,9 @@ impl Check {
         let checked = check_file(report, document, &self.certificate)?;
         if requirements.is_empty() {
             report_claims(report, &checked);
-        }
-        for requirement in &requirements {
-            report_requirement(report, &checked, requirement);
+        } else {
+            let findings = Findings::of(&checked);
+            requirements.iter().for_each(|it| report_requirement(report, &findings, it));
         }
         Ok(())
     }
@@ -68,56 +67,39 @@ pub fn check_file<'a>(
     Ok(checked)
 }
 
-/// Any claim that the kernel decided in full is verified, whatever it says.
-pub fn validity(outcome: &Outcome) -> Verdict {
-    match outcome {
-        Ok(Finding {
-            statement: Statement::Justifications(list) | Statement::Repairs(list),
-            ..
-        }) if matches!(list.extent, Extent::Undecided(_)) => Verdict::Undecided,
-        Ok(_) => Verdict::Verified,
-        Err(_) => Verdict::Undecided,
-    }
-}
-
 /// Gives an answer for each claim of a valid certificate.
 pub fn report_claims(report: &mut Report, checked: &Checked) {
-    for (position, outcome) in checked.verified.outcomes().iter().enumerate() {
-        let (verdict, claim) = (validity(outcome), checked.outcome_text(position));
-        let supported_part_only = outcome.as_ref().is_ok_and(|it| it.supported_part_only);
-        report.answer(verdict, &claim, json!({ "supported_part_only": supported_part_only }));
-        if let Some(out) = report.text() {
-            say!(out, "{}: {claim}", verdict.word());
-        }
+    for position in 0..checked.verified.outcomes().len() {
+        announce(report, checked.validity(position), &checked.outcome_text(position));
     }
 }
 
-fn report_requirement(report: &mut Report, checked: &Checked, requirement: &Requirement) {
-    let proves = checked.proves(requirement);
-    let outcomes = checked.verified.outcomes();
-    let mut claim = requirement.claim.clone();
-    if proves == Proves::No {
-        let said: Vec<_> = (0..outcomes.len().min(3)).map(|it| checked.outcome_text(it)).collect();
-        let more = if said.len() < outcomes.len() { "; and more" } else { "" };
-        let message = format!(
-            "the certificate does not prove that {claim}. It says: {}{more}",
-            said.join("; ")
-        );
-        // A claim that was not decided may be the one that is wanted.
-        if outcomes.iter().any(|outcome| validity(outcome) == Verdict::Undecided) {
-            return report.unanswered(&claim, &message);
-        }
-        let rejected = Rejected::new("goal-not-proved", message);
-        report.answer(Verdict::Rejected, &claim, &rejected);
-        return report.text().into_iter().for_each(|out| say!(out, "rejected: {rejected}"));
+fn report_requirement(report: &mut Report, findings: &Findings, requirement: &Requirement) {
+    let (checked, claim) = (findings.checked, &requirement.claim);
+    if let Some(verdict) = findings.verdict(requirement)
+        && verdict.accepting(true).is_verified()
+    {
+        let verdict = report.weigh(verdict);
+        return announce(report, verdict, &format!("{}{claim}", verdict.qualifications().prefix()));
     }
-    let supported_part_only = proves == Proves::OfSupportedPart;
-    if supported_part_only {
-        claim.insert_str(0, whycert_verdict::SUPPORTED_PART);
+    let mut positions = 0..checked.verified.outcomes().len();
+    let said: Vec<_> = positions.clone().take(3).map(|it| checked.outcome_text(it)).collect();
+    let more = if said.len() < positions.len() { "; and more" } else { "" };
+    let message =
+        format!("the certificate does not prove that {claim}. It says: {}{more}", said.join("; "));
+    // A claim that was not decided may be the one that is wanted.
+    if positions.any(|it| !checked.validity(it).is_verified()) {
+        return report.unanswered(claim, &message);
     }
-    let verdict =
-        if report.accepts(supported_part_only) { Verdict::Verified } else { Verdict::Undecided };
-    report.answer(verdict, &claim, json!({ "supported_part_only": supported_part_only }));
+    let rejected = Rejected::new("goal-not-proved", message);
+    report.answer(Verdict::REJECTED, claim, &rejected);
+    if let Some(out) = report.text() {
+        say!(out, "rejected: {rejected}");
+    }
+}
+
+fn announce(report: &mut Report, verdict: Verdict, claim: &str) {
+    report.answer(verdict, claim, ());
     if let Some(out) = report.text() {
         say!(out, "{}: {claim}", verdict.word());
     }

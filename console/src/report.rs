@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 use whycert_certs::Digest;
 use whycert_syntax::{Document, Reading};
 use whycert_verdict::{
-    Checked, Citation, Error, Result, Seconds, Verdict, counted, is_certificate,
+    Checked, Citation, Error, Qualifications, Result, Seconds, Status, Verdict, counted,
+    is_certificate,
 };
 
 use crate::files::failure;
@@ -38,7 +39,7 @@ pub struct Report<'a> {
     out: Lines<'a>,
     document: Option<&'a Document>,
     digest: Option<Digest>,
-    worst: Verdict,
+    worst: Status,
     rests_on_unsupported: bool,
 }
 
@@ -57,6 +58,8 @@ struct Answer<'a, F> {
     claim: &'a str,
     theory: Option<Digest>,
     seconds: Seconds,
+    #[serde(flatten)]
+    qualifications: Option<Qualifications>,
     #[serde(flatten)]
     fields: F,
 }
@@ -80,7 +83,7 @@ impl<'a> Report<'a> {
             out: Lines::new(out),
             document: None,
             digest: None,
-            worst: Verdict::Verified,
+            worst: Status::Verified,
             rests_on_unsupported: false,
         }
     }
@@ -143,18 +146,18 @@ impl<'a> Report<'a> {
         self.digest
     }
 
-    /// Whether a "no" stands. If it is about the supported part only and the user did not ask for
-    /// that, it does not, and the report will end with the reason and the way out.
-    pub fn accepts(&mut self, supported_part_only: bool) -> bool {
-        let stands = !supported_part_only || self.options.ignore_unsupported;
-        self.rests_on_unsupported |= !stands;
-        stands
+    /// Accepts the qualifications that the user's options allow. If any is left the verdict is
+    /// undecided, and the report will end with the reason and the way out.
+    pub fn weigh(&mut self, verdict: Verdict) -> Verdict {
+        let verdict = verdict.accepting(self.options.ignore_unsupported);
+        self.rests_on_unsupported |= verdict.awaits_acceptance();
+        verdict
     }
 
-    /// Records an answer. With `--json` it writes the object, with the further `fields`; otherwise
-    /// it writes nothing, and the caller writes to [`Report::text`].
+    /// Records an answer. With `--json` it writes the object, with the verdict's qualifications and
+    /// the further `fields`; otherwise it writes nothing, and the caller writes to [`Report::text`].
     pub fn answer(&mut self, verdict: Verdict, claim: &str, fields: impl Serialize) {
-        self.worst = self.worst.max(verdict);
+        self.worst = self.worst.max(verdict.status());
         if self.options.json {
             self.digest = self.digest.or_else(|| Some(self.document?.theory().digest()));
             self.out.json(&Answer {
@@ -162,6 +165,7 @@ impl<'a> Report<'a> {
                 claim,
                 theory: self.digest,
                 seconds: self.seconds,
+                qualifications: Some(verdict.qualifications()),
                 fields,
             });
         }
@@ -178,12 +182,19 @@ impl<'a> Report<'a> {
     ) {
         match holds {
             Some(true) => {}
-            Some(false) => self.worst = self.worst.max(Verdict::Refuted),
-            None => self.worst = self.worst.max(Verdict::Undecided),
+            Some(false) => self.worst = self.worst.max(Status::Refuted),
+            None => self.worst = self.worst.max(Status::Undecided),
         }
         if self.options.json {
             let seconds = self.seconds;
-            self.out.json(&Answer { verdict: word, claim, theory: None, seconds, fields });
+            self.out.json(&Answer {
+                verdict: word,
+                claim,
+                theory: None,
+                seconds,
+                qualifications: None,
+                fields,
+            });
         }
     }
 
@@ -194,7 +205,7 @@ impl<'a> Report<'a> {
 
     /// Records that there is no verified answer about a claim, in either form.
     pub fn unanswered(&mut self, claim: &str, why: &str) {
-        self.answer(Verdict::Undecided, claim, self.undecided_fields(why));
+        self.answer(Verdict::UNDECIDED, claim, self.undecided_fields(why));
         if let Some(out) = self.text() {
             say!(out, "undecided: {claim}: {why}");
         }
@@ -206,7 +217,7 @@ impl<'a> Report<'a> {
         let written = self.out.flush();
         self.note_unsupported();
         match (is_usable, written) {
-            (Ok(()), Ok(())) => return self.worst.status().into(),
+            (Ok(()), Ok(())) => return self.worst.code().into(),
             (Err(error), _) => error.to_string().lines().enumerate().for_each(|(number, line)| {
                 note(format_args!("{}{line}", if number == 0 { "error: " } else { "  " }));
             }),
@@ -239,16 +250,16 @@ impl<'a> Report<'a> {
     fn answer_pending(&mut self, error: &Error) -> Option<Verdict> {
         let (verdict, fields) = match error {
             Error::Input(_) | Error::Usage(_) => return None,
-            Error::Rejected(rejected) => (Verdict::Rejected, json!(rejected)),
+            Error::Rejected(rejected) => (Verdict::REJECTED, json!(rejected)),
             Error::Undecided(_) | Error::Fault(_) => {
-                (Verdict::Undecided, self.undecided_fields(&error.to_string()))
+                (Verdict::UNDECIDED, self.undecided_fields(&error.to_string()))
             }
         };
-        self.worst = self.worst.max(verdict);
+        self.worst = self.worst.max(verdict.status());
         // The phase that failed has not counted its own time.
         let Seconds { read, prove, check } = &mut self.seconds;
         let uncounted = (self.start.elapsed().as_secs_f64() - *read - *prove - *check).max(0.0);
-        *(if *check > 0.0 || verdict == Verdict::Rejected { check } else { prove }) += uncounted;
+        *(if *check > 0.0 || verdict == Verdict::REJECTED { check } else { prove }) += uncounted;
         for claim in std::mem::take(&mut self.pending) {
             self.answer(verdict, &claim, &fields);
         }

@@ -4,12 +4,12 @@ use rustc_hash::FxHashSet;
 use whycert_certs::el::{ConceptId, NOTHING};
 use whycert_certs::{AxiomId, Text};
 use whycert_syntax::Document;
-use whycert_verdict::{Checked, Error, Result};
+use whycert_verdict::{Checked, Error, Result, RootCauses};
 
 use crate::Reasoner;
 use crate::compare::loss;
 use crate::debug::taxonomy;
-use crate::view::{Clashes, Concepts, Loss, Root};
+use crate::view::{Concepts, Loss, Root};
 
 /// The facts that a classification may take before a cheaper way is tried: so many, and so many for
 /// each concept. Real ontologies take a tenth of that, and a deep chain far more.
@@ -62,10 +62,10 @@ impl Reasoner<'_> {
         let (before, Document::Owl(ontology)) = (taxonomy(classified)?, self.document()) else {
             return Ok(false);
         };
-        let clashes = Clashes::of(classified, &before);
+        let causes = RootCauses::of(classified, &before);
         let goal = |class| before.ontology.subsumption_goal(class, NOTHING);
         let goals =
-            Vec::from_iter(before.unsatisfiable().filter(|&it| !clashes.has_heir(it)).map(goal));
+            Vec::from_iter(before.unsatisfiable().filter(|&it| !causes.has_derived(it)).map(goal));
         let checked = self.prove(self.document().reread(&goals)?)?;
         let models = Concepts::of(&checked).map_or(&[][..], |it| &it.evidence.models);
         let inhabited: FxHashSet<ConceptId> =

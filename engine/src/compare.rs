@@ -47,12 +47,13 @@ impl<'a> Reasoner<'a> {
         let side = |has: &Checked, lacks: &Checked| -> Result<_> {
             let surplus = surplus(has, lacks)?;
             let changes = self.about(has.document()).changes(&surplus, lacks.document(), detail)?;
-            Ok((changes, surplus.is_exact, surplus.supported_part_only))
+            Ok((changes, surplus.is_exact, surplus.verdict))
         };
         let (gained, lost) = self.both(|| side(new, old), || side(old, new));
-        let ((gained, is_exact, supported_part_only), (lost, is_also_exact, _)) = (gained?, lost?);
+        let ((gained, is_exact, verdict), (lost, is_also_exact, _)) = (gained?, lost?);
         let (noun, complete) = (noun(new.document()), is_exact && is_also_exact);
-        Ok(Diff { noun, gained, lost, complete, supported_part_only })
+        let verdict = verdict.holds_if(gained.count + lost.count == 0).settled_if(complete);
+        Ok(Diff { noun, gained, lost, complete, verdict })
     }
 
     /// What the theory, whose consequences are `before`, would lose with a repair of these goals.

@@ -14,11 +14,11 @@ use whycert_certs::{AxiomId, Claim, Lists, Text};
 use whycert_kernel::{Extent, List, Outcome, Statement};
 use whycert_prover::explain::{Request, Wanted};
 use whycert_prover::{Proof, rival_repairs};
-use whycert_verdict::{Checked, Citation, Error, Result};
+use whycert_verdict::{Checked, Citation, Error, Result, RootCauses};
 
 use crate::Reasoner;
 use crate::coherence::Repaired;
-use crate::view::{Clashes, Class, Faults, Remedies, Root, Sets, Suspect, Taxonomy};
+use crate::view::{Class, Faults, Remedies, Root, Sets, Suspect, Taxonomy};
 
 /// So many roots get a justification, and are the first goals to repair. The others have a proof.
 const MOST_JUSTIFIED: usize = 200;
@@ -82,8 +82,8 @@ impl<'a> Reasoner<'a> {
 
     pub(crate) fn roots(&self, classified: &Checked, told: usize) -> Result<Diagnosis> {
         let (document, taxonomy) = (self.document(), taxonomy(classified)?);
-        let clashes = Clashes::of(classified, &taxonomy);
-        let mut families = families(&taxonomy, &clashes);
+        let causes = RootCauses::of(classified, &taxonomy);
+        let mut families = families(&taxonomy, &causes);
         let first = families.iter().take(MOST_JUSTIFIED.max(told));
         let goals: Vec<Text> =
             first.map(|it| taxonomy.ontology.subsumption_goal(it.class, NOTHING)).collect();
@@ -110,7 +110,7 @@ impl<'a> Reasoner<'a> {
                     self.laconic(&taxonomy.ontology.subsumption_goal(root, NOTHING), set),
                 )
             });
-            let axioms = justification.unwrap_or_else(|| clashes.axioms(root));
+            let axioms = justification.unwrap_or_else(|| causes.axioms(root));
             let mut axioms: Vec<_> = axioms.iter().map(|&it| document.axiom_number(it)).collect();
             axioms.sort_unstable();
             let heirs = heirs.into_iter().map(class).collect();
@@ -225,13 +225,13 @@ struct Family {
 }
 
 /// The roots as far as the classification's proofs show, those with the most heirs first.
-fn families(taxonomy: &Taxonomy, clashes: &Clashes) -> Vec<Family> {
+fn families(taxonomy: &Taxonomy, causes: &RootCauses) -> Vec<Family> {
     let mut heirs: BTreeMap<ConceptId, Vec<ConceptId>> = BTreeMap::new();
     if taxonomy.is_inconsistent() {
         heirs.insert(THING, Vec::new());
     } else {
         for class in taxonomy.unsatisfiable() {
-            let origin = clashes.origin(class);
+            let origin = causes.root(class);
             heirs.entry(origin).or_default().extend((origin != class).then_some(class));
         }
     }

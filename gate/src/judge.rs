@@ -15,7 +15,7 @@ use whycert_verdict::{Checked, Error, Rejected, Result, limit_text, read_certifi
 use crate::claims::{Claim, Suite};
 use crate::manifest::Source;
 use crate::outcome::Outcome;
-use crate::ruling::{Ruling, Truth, ruling};
+use crate::ruling::{Ruling, ruling};
 use crate::{Mode, Prover};
 
 /// How many offenders of one claim are named and explained without `--limit`.
@@ -237,9 +237,11 @@ impl<'a> Judge<'a> {
 fn second_opinion((stored, fresh): (Option<Standing>, Option<Standing>)) -> Option<Standing> {
     let (mut stored, fresh) = (stored?, fresh?);
     match (&mut stored.ruling, &fresh.ruling) {
-        (Err(_), Ok(Ruling { truth: Truth::False(_), .. })) => return Some(fresh),
-        (Err(Error::Rejected(it)), Ok(Ruling { truth: Truth::True, supported_part_only })) => {
-            let part = if *supported_part_only { " in the supported part" } else { "" };
+        (Err(_), Ok(Ruling { breach: Some(_), .. })) => return Some(fresh),
+        (Err(Error::Rejected(it)), Ok(Ruling { verdict, .. }))
+            if verdict.accepting(true).is_verified() =>
+        {
+            let part = if verdict.qualifications().any() { " in the supported part" } else { "" };
             it.message += &format!("; proved afresh, the claim holds{part}");
         }
         _ => {}

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use whycert_certs::Text;
 use whycert_syntax::Place;
-use whycert_verdict::SUPPORTED_PART;
 use whycert_verdict::{Citation, Error, Rejected, Verdict};
 
 use crate::claims::Claim;
 use crate::manifest::Kind;
-use crate::ruling::{Ruling, Truth};
+use crate::ruling::Ruling;
 
 const UNREADABLE: &str = "unreadable";
 
@@ -34,7 +33,6 @@ pub(crate) struct Outcome {
     pub reason: String,
     pub message: String,
     pub step: Option<u32>,
-    pub supported_part_only: bool,
     /// The file that the verdict rests on, or that is at fault.
     pub certificate: Option<PathBuf>,
     /// The goals that show it to be false.
@@ -55,15 +53,15 @@ impl Outcome {
         let mut outcome =
             Outcome::blank(theory, kind.key(), claim.sentence(), &claim.written.place);
         match (&claim.want, ruling) {
-            (Err(cause), _) => outcome.fail(Verdict::Undecided, UNREADABLE, cause),
+            (Err(cause), _) => outcome.fail(Verdict::UNDECIDED, UNREADABLE, cause),
             (_, Err(Error::Rejected(Rejected { reason, message, step }))) => {
-                outcome.fail(Verdict::Rejected, &reason, message);
+                outcome.fail(Verdict::REJECTED, &reason, message);
                 outcome.step = step;
             }
             (_, Err(error @ (Error::Input(_) | Error::Usage(_)))) => {
-                outcome.fail(Verdict::Undecided, UNREADABLE, error);
+                outcome.fail(Verdict::UNDECIDED, UNREADABLE, error);
             }
-            (_, Err(error)) => outcome.fail(Verdict::Undecided, "limit", error),
+            (_, Err(error)) => outcome.fail(Verdict::UNDECIDED, "limit", error),
             (_, Ok(ruling)) => outcome.apply(ruling, kind, ignores_unsupported),
         }
         outcome
@@ -73,12 +71,12 @@ impl Outcome {
     pub fn of_fault(fault: &whycert_syntax::Error) -> Outcome {
         let (file, claim) = (fault.place.file.to_string_lossy(), "the manifest is valid".into());
         let mut outcome = Outcome::blank(&file, "manifest", claim, &fault.place);
-        outcome.fail(Verdict::Undecided, UNREADABLE, fault);
+        outcome.fail(Verdict::UNDECIDED, UNREADABLE, fault);
         outcome
     }
 
     pub fn passes(&self) -> bool {
-        self.verdict == Verdict::Verified
+        self.verdict.is_verified()
     }
 
     pub fn is_unreadable(&self) -> bool {
@@ -99,11 +97,10 @@ impl Outcome {
             kind,
             claim,
             place: place.clone(),
-            verdict: Verdict::Undecided,
+            verdict: Verdict::UNDECIDED,
             reason: String::new(),
             message: String::new(),
             step: None,
-            supported_part_only: false,
             certificate: None,
             goals: Vec::new(),
             explanations: Vec::new(),
@@ -111,30 +108,29 @@ impl Outcome {
     }
 
     fn apply(&mut self, ruling: Ruling, kind: Kind, ignores_unsupported: bool) {
-        self.supported_part_only = ruling.supported_part_only;
-        if ruling.supported_part_only && ignores_unsupported {
-            self.claim.insert_str(0, SUPPORTED_PART);
+        let verdict = ruling.verdict.accepting(ignores_unsupported);
+        let scope = verdict.qualifications().prefix();
+        if verdict.awaits_acceptance() {
+            let is = ruling.breach.is_none();
+            let message = format!(
+                "{scope}it is {is}, but the other axioms might overturn that; \
+                 `ignore-unsupported = true` asks about that part alone, and --list-unsupported \
+                 shows the rest"
+            );
+            return self.fail(verdict, "unsupported", message);
         }
-        match ruling.truth {
-            truth if ruling.supported_part_only && !ignores_unsupported => {
-                let is = if matches!(truth, Truth::True) { "true" } else { "false" };
-                let message = format!(
-                    "{SUPPORTED_PART}it is {is}, but the other axioms might overturn that; \
-                     `ignore-unsupported = true` asks about that part alone, and \
-                     --list-unsupported shows the rest"
-                );
-                self.fail(Verdict::Undecided, "unsupported", message);
-            }
-            Truth::True => self.verdict = Verdict::Verified,
-            Truth::False(breach) => {
+        self.claim.insert_str(0, scope);
+        match ruling.breach {
+            Some(breach) => {
                 let is_consistency = kind == Kind::Consistent;
                 let message = if is_consistency { "it has no model" } else { &breach.message };
-                self.fail(Verdict::Refuted, "false", message);
+                self.fail(verdict, "false", message);
                 self.goals = breach.goals;
             }
-            Truth::Undefined => {
+            None if verdict.is_verified() => self.verdict = verdict,
+            None => {
                 let message = "a fact is neither true nor false in the well-founded model";
-                self.fail(Verdict::Undecided, "undefined", message);
+                self.fail(verdict, "undefined", message);
             }
         }
     }

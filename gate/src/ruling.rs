@@ -2,25 +2,25 @@
 
 use whycert_certs::Text;
 use whycert_certs::datalog::{RelationId, Value};
-use whycert_kernel::{Finding, Statement};
-use whycert_verdict::Findings;
-use whycert_verdict::{Requirement, counted};
+use whycert_kernel::Statement;
+use whycert_verdict::{Findings, Requirement, Verdict, counted};
 
 use crate::claims::Want;
-use crate::taxonomy::Taxonomy;
+use crate::taxonomy;
 
-/// A verified answer about a claim.
+/// The kernel's answer about a claim. It is undecided only if a fact is undefined, or for its
+/// qualifications.
 pub(crate) struct Ruling {
-    pub truth: Truth,
-    /// It rests on a "no" that an unsupported axiom might overturn.
-    pub supported_part_only: bool,
+    pub verdict: Verdict,
+    /// Why it is refuted, if it is.
+    pub breach: Option<Breach>,
 }
 
-pub(crate) enum Truth {
-    True,
-    False(Breach),
-    /// No certificate could say more: a fact is undefined.
-    Undefined,
+impl Ruling {
+    /// For a claim that holds unless there is a breach.
+    pub fn new(basis: Verdict, breach: Option<Breach>) -> Ruling {
+        Ruling { verdict: basis.holds_if(breach.is_none()), breach }
+    }
 }
 
 /// Why a claim is false.
@@ -32,17 +32,19 @@ pub(crate) struct Breach {
 
 impl Breach {
     /// For `count` offenders, of which these are the first: each with its name and its goal.
+    /// None if there is none.
     pub fn listing(
         count: usize,
         noun: &str,
         first: impl Iterator<Item = (String, Text)>,
-    ) -> Breach {
+    ) -> Option<Breach> {
         let (names, goals): (Vec<_>, Vec<_>) = first.unzip();
         let rest = match count - names.len() {
             0 => String::new(),
             rest => format!("; and {rest} more (--limit N names N)"),
         };
-        Breach { message: format!("{}: {}{rest}", counted(count, noun), names.join("; ")), goals }
+        let message = format!("{}: {}{rest}", counted(count, noun), names.join("; "));
+        (count > 0).then_some(Breach { message, goals })
     }
 }
 
@@ -51,55 +53,46 @@ pub(crate) fn ruling(findings: &Findings, want: &Want, limit: usize) -> Option<R
     match want {
         Want::Goal(requirement) => about_goal(findings, requirement),
         Want::NoMatch { meaning, relation, is_whole, .. } => {
-            let answers = findings.about(meaning).iter().find_map(|it| match &it.statement {
-                Statement::Answers { certain, undefined, .. } => Some((certain, undefined)),
-                _ => None,
+            let answers = findings.about(meaning).iter().find_map(|&(statement, verdict)| {
+                let Statement::Answers { certain, undefined, .. } = statement else { return None };
+                Some((certain, verdict.settled_if(!certain.is_empty() || undefined.is_empty())))
             });
-            let truth = if let Some((certain, undefined)) = answers {
-                no_match(findings, *relation, certain.iter(), !undefined.is_empty(), limit)
-            } else {
-                let model = findings.checked.model().filter(|_| *is_whole)?;
-                let table = model.tables()[*relation as usize];
-                let has_undefined = table.undefined_rows().next().is_some();
-                no_match(findings, *relation, table.true_rows(), has_undefined, limit)
-            };
-            Some(Ruling { truth: truth?, supported_part_only: false })
+            if let Some((certain, verdict)) = answers {
+                return no_match(findings, *relation, certain.iter(), verdict, limit);
+            }
+            let model = findings.checked.model().filter(|_| *is_whole)?;
+            let table = model.tables()[*relation as usize];
+            let is_settled = table.size() > 0 || table.undefined_rows().next().is_none();
+            let verdict = model.verdict.settled_if(is_settled);
+            no_match(findings, *relation, table.true_rows(), verdict, limit)
         }
-        Want::Coherent => Taxonomy::of(findings.checked)?.coherence(limit),
-        Want::NoUnassertedEquivalences => Taxonomy::of(findings.checked)?.equivalences(limit),
+        Want::Coherent => taxonomy::coherence(findings, limit),
+        Want::NoUnassertedEquivalences => taxonomy::equivalences(findings, limit),
     }
 }
 
 fn about_goal(findings: &Findings, requirement: &Requirement) -> Option<Ruling> {
-    let Some((entailed, supported_part_only)) = findings.settle(requirement) else {
-        let is_undefined = |it: &&Finding| matches!(it.statement, Statement::Undefined(_));
-        let undefined = Ruling { truth: Truth::Undefined, supported_part_only: false };
-        return findings.about(&requirement.meaning).iter().any(is_undefined).then_some(undefined);
+    let Some(verdict) = findings.verdict(requirement) else {
+        let mut about = findings.about(&requirement.meaning).iter();
+        let is_undefined = about.any(|it| matches!(it.0, Statement::Undefined(_)));
+        return is_undefined.then_some(Ruling::new(Verdict::UNDECIDED, None));
     };
-    let truth = if entailed == requirement.entailed {
-        Truth::True
-    } else {
-        let message = if entailed { "the goal is entailed" } else { "the goal is not entailed" };
-        Truth::False(Breach { message: message.into(), goals: vec![requirement.canonical.clone()] })
-    };
-    Some(Ruling { truth, supported_part_only })
+    let message =
+        if requirement.entailed { "the goal is not entailed" } else { "the goal is entailed" };
+    let breach = || Breach { message: message.into(), goals: vec![requirement.canonical.clone()] };
+    Some(Ruling { verdict, breach: (!verdict.accepting(true).is_verified()).then(breach) })
 }
 
 fn no_match<'r>(
     findings: &Findings,
     relation: RelationId,
     mut rows: impl Iterator<Item = &'r [Value]>,
-    has_undefined: bool,
+    basis: Verdict,
     limit: usize,
-) -> Option<Truth> {
+) -> Option<Ruling> {
     let printer = findings.checked.printer()?;
     let first: Vec<_> = rows.by_ref().take(limit).map(|row| printer.fact(relation, row)).collect();
-    Some(match first.len() + rows.count() {
-        0 if has_undefined => Truth::Undefined,
-        0 => Truth::True,
-        count => {
-            let first = first.into_iter().map(|fact| (fact.clone(), fact.into()));
-            Truth::False(Breach::listing(count, "fact", first))
-        }
-    })
+    let count = first.len() + rows.count();
+    let first = first.into_iter().map(|fact| (fact.clone(), fact.into()));
+    Some(Ruling::new(basis, Breach::listing(count, "fact", first)))
 }

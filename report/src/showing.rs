@@ -96,7 +96,7 @@ impl Run<'_> {
     /// Records that there is no verified answer about a claim, on the page too.
     pub fn unanswered(&mut self, claim: &str, why: &str) {
         self.report.unanswered(claim, why);
-        self.show(Verdict::Undecided, &format!("{claim}: {why}"), |_| Vec::new());
+        self.show(Verdict::UNDECIDED, &format!("{claim}: {why}"), |_| Vec::new());
     }
 
     /// Writes the page, unless the command failed before it had any answer.

@@ -4,12 +4,14 @@ use std::borrow::Cow;
 
 use whycert_certs::datalog::{Facts, Relation, RelationId, Rows, TRUE, UNDEFINED, Value};
 use whycert_certs::{Evidence, Theory};
-use whycert_kernel::Statement;
+use whycert_kernel::{Outcome, Statement};
 
-use crate::Checked;
+use crate::{Checked, Verdict};
 
 /// A whole well-founded model.
 pub struct Tables<'a> {
+    /// The kernel's verdict on it.
+    pub verdict: Verdict,
     tables: Vec<Table<'a>>,
     waves_are_least: bool,
 }
@@ -28,7 +30,9 @@ pub struct Table<'a> {
 impl Checked<'_> {
     /// The model, if it was verified to be the whole model of the program.
     pub fn model(&self) -> Option<Tables<'_>> {
-        self.findings().find(|finding| finding.statement == Statement::LeastModel)?;
+        let is_model =
+            |it: &Outcome| it.as_ref().is_ok_and(|it| it.statement == Statement::LeastModel);
+        let verdict = self.verdict(self.verified.outcomes().iter().position(is_model)?);
         let (Theory::Datalog(program), Evidence::Datalog(evidence)) =
             (self.document().theory(), self.evidence())
         else {
@@ -40,6 +44,7 @@ impl Checked<'_> {
             Table { id, relation, listed: facts.filter(|facts| facts.rows.count > 0) }
         };
         Some(Tables {
+            verdict,
             tables: (0..).zip(&program.relations).map(table).collect(),
             waves_are_least: self.verified.waves_are_least(),
         })

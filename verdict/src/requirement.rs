@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use whycert_certs::datalog::{Constant, RelationId, Value};
-use whycert_certs::el::{Concept, ConceptId, Goal, NOTHING, Ontology, THING};
+use whycert_certs::el::{ConceptId, Goal, NOTHING, THING};
 use whycert_certs::{Evidence, GoalId, Questions, Text, Theory};
-use whycert_kernel::{Classification, Extent, Finding, Statement};
+use whycert_kernel::{Extent, Statement};
 use whycert_syntax::datalog::Printer;
 use whycert_syntax::{Argument, Asked, Document, Meaning};
 
-use crate::{Checked, Error, Result};
+use crate::{Checked, Error, Result, Taxonomy, Verdict};
 
 /// That a goal is entailed, or that it is not.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,18 +20,19 @@ pub struct Requirement {
     pub canonical: Text,
     /// What the goal says, however it is spelt.
     pub meaning: Meaning,
-    /// An axiom in core form, for looking it up in a classification.
-    core: Option<Goal>,
     /// Whether the goal must be entailed, or must not be.
     pub entailed: bool,
+    /// An axiom in core form, for looking it up in a classification.
+    core: Option<Goal>,
 }
 
 /// The findings of a certificate, arranged for looking up many goals.
 pub struct Findings<'a> {
     /// The certificate.
     pub checked: &'a Checked<'a>,
-    by_goal: HashMap<Meaning, Vec<&'a Finding>>,
-    classifications: Vec<(&'a Classification, &'a Finding)>,
+    /// Its classification, if it has one.
+    pub taxonomy: Option<Taxonomy<'a>>,
+    by_goal: HashMap<Meaning, Vec<(&'a Statement, Verdict)>>,
 }
 
 /// How far a certificate meets a [`Requirement`].
@@ -74,65 +75,65 @@ impl Requirement {
 impl<'a> Findings<'a> {
     /// Indexes the findings by their goals.
     pub fn of(checked: &'a Checked<'a>) -> Findings<'a> {
-        let (mut by_id, mut classifications) =
-            (vec![Vec::new(); checked.asked.goal_count()], vec![]);
-        for finding in checked.findings() {
+        let mut by_id = vec![Vec::new(); checked.asked.goal_count()];
+        for (position, outcome) in checked.verified.outcomes().iter().enumerate() {
+            let Ok(finding) = outcome else { continue };
             let goals = match &finding.statement {
-                Statement::Classification(all) => {
-                    classifications.push((all, finding));
-                    continue;
-                }
                 Statement::Undefined(goal) | Statement::Answers { goal, .. } => {
                     std::slice::from_ref(goal)
                 }
                 statement => settled(statement).map_or(&[][..], |it| it.0),
             };
-            goals.iter().for_each(|&goal| by_id[goal as usize].push(finding));
+            for &goal in goals {
+                by_id[goal as usize].push((&finding.statement, checked.verdict(position)));
+            }
         }
         let mut by_goal = HashMap::<_, Vec<_>>::new();
         for (goal, findings) in (0..).zip(by_id) {
             by_goal.entry(checked.asked.meaning(goal)).or_default().extend(findings);
         }
-        Findings { checked, by_goal, classifications }
+        Findings { checked, taxonomy: Taxonomy::of(checked), by_goal }
     }
 
-    /// The findings about the very goal.
-    pub fn about(&self, goal: &Meaning) -> &[&'a Finding] {
+    /// What was verified about the very goal.
+    pub fn about(&self, goal: &Meaning) -> &[(&'a Statement, Verdict)] {
         self.by_goal.get(goal).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether the requirement's goal is entailed, if a finding says either; and whether that is a
-    /// "no" about the supported part only.
-    pub fn settle(&self, wanted: &Requirement) -> Option<(bool, bool)> {
-        let answer = |entailed: bool, it: &Finding| (entailed, !entailed && it.supported_part_only);
+    /// Verified or refuted, if there is a claim about the very same goal, or a model or
+    /// classification that settles it.
+    pub fn verdict(&self, wanted: &Requirement) -> Option<Verdict> {
         let stated = (self.about(&wanted.meaning).iter())
-            .filter_map(|finding| Some(answer(settled(&finding.statement)?.1, finding)));
-        let classified = self.classifications.iter().filter_map(|(all, finding)| {
-            let Theory::El(ontology) = self.checked.document().theory() else { return None };
-            Some(answer(classified(all, ontology, wanted.core.as_ref()?)?, finding))
+            .filter_map(|&(statement, verdict)| Some((settled(statement)?.1, verdict)));
+        let classified = (self.taxonomy.as_ref())
+            .and_then(|it| Some((it.entails(wanted.core.as_ref()?)?, it.verdict)));
+        let best = stated.chain(classified).min_by_key(|&(entailed, verdict)| {
+            // A "yes" may be from more of the ontology than a qualified "no" is about.
+            !entailed && verdict.qualifications().any()
         });
-        let best = stated.chain(classified).min_by_key(|&(_, only_supported)| only_supported);
-        best.or_else(|| match &wanted.meaning {
-            Meaning::Atom(relation, row) => Some((self.checked.in_model(*relation, row)?, false)),
+        let (entailed, verdict) = best.or_else(|| match &wanted.meaning {
+            Meaning::Atom(relation, row) => self.checked.in_model(*relation, row),
             Meaning::Axiom(_) => None,
-        })
+        })?;
+        let verdict = if entailed { verdict.positive() } else { verdict };
+        Some(verdict.holds_if(entailed == wanted.entailed))
     }
 }
 
 impl Checked<'_> {
-    /// Looks for a verified claim about the very same goal, or a model or classification that
-    /// settles it.
+    /// Whether [`Findings::verdict`] is "verified".
     pub fn proves(&self, requirement: &Requirement) -> Proves {
-        match Findings::of(self).settle(requirement) {
-            Some((entailed, false)) if entailed == requirement.entailed => Proves::Yes,
-            Some((entailed, true)) if entailed == requirement.entailed => Proves::OfSupportedPart,
+        match Findings::of(self).verdict(requirement) {
+            Some(verdict) if verdict.is_verified() => Proves::Yes,
+            Some(verdict) if verdict.accepting(true).is_verified() => Proves::OfSupportedPart,
             _ => Proves::No,
         }
     }
 
     /// Whether a fact is true, if the whole model was verified and the fact is not undefined.
-    fn in_model(&self, relation: RelationId, arguments: &[Argument]) -> Option<bool> {
-        let table = self.model()?.tables()[relation as usize];
+    fn in_model(&self, relation: RelationId, arguments: &[Argument]) -> Option<(bool, Verdict)> {
+        let model = self.model()?;
+        let table = model.tables()[relation as usize];
         let (Theory::Datalog(program), Questions::Datalog(questions), Evidence::Datalog(evidence)) =
             (self.document().theory(), self.asked.questions(), self.evidence())
         else {
@@ -151,10 +152,11 @@ impl Checked<'_> {
             Argument::Variable(_) => unreachable!("a requirement has no variables"),
         };
         let Some(fact) = arguments.iter().map(value).collect::<Option<Vec<_>>>() else {
-            return Some(false);
+            return Some((false, model.verdict));
         };
         let is_fact = |row: &[Value]| row == fact;
-        (!table.undefined_rows().any(is_fact)).then(|| table.true_rows().any(is_fact))
+        (!table.undefined_rows().any(is_fact))
+            .then(|| (table.true_rows().any(is_fact), model.verdict))
     }
 
     /// Prints the facts of a Datalog certificate.
@@ -190,20 +192,4 @@ fn settled(statement: &Statement) -> Option<(&[GoalId], bool)> {
         }
         _ => return None,
     })
-}
-
-/// Whether a classification makes the goal entailed, if it is about names alone.
-fn classified(all: &Classification, ontology: &Ontology, goal: &Goal) -> Option<bool> {
-    let is_name = |concept: ConceptId| {
-        let concept = ontology.core.concepts.get(concept as usize);
-        matches!(concept, Some(Concept::Thing | Concept::Class | Concept::Individual))
-    };
-    let follows = |&(sub, sup): &(ConceptId, ConceptId)| {
-        let is_empty = [THING, sub].iter().any(|it| all.unsatisfiable.contains(it));
-        let holds = is_empty || sub == sup || sup == THING || all.above.of(sub).contains(&sup);
-        let is_known = is_name(sub) && (is_name(sup) || sup == NOTHING);
-        (is_known && (holds || (goal.exact && !all.open.contains(&sub)))).then_some(holds)
-    };
-    let each: Option<Vec<bool>> = goal.inclusions.iter().map(follows).collect();
-    Some(!each?.contains(&false))
 }

@@ -1,11 +1,12 @@
-//! The four verdicts.
+//! The verdict on a claim. Only a result of the kernel makes one that says "verified".
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use whycert_certs::el::THING;
+use whycert_kernel::{Extent, Finding, Statement, Verified};
 
-/// The answer to one goal or claim. The greatest of a run gives its exit status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
+/// What a [`Verdict`] comes to. The greatest of a run gives its exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
     /// Verified, and the answer is yes.
     Verified,
     /// A limit was hit, or the answer depends on something unsupported.
@@ -16,23 +17,184 @@ pub enum Verdict {
     Rejected,
 }
 
-impl Verdict {
+impl Status {
     /// The exit status.
-    pub fn status(self) -> u8 {
+    pub fn code(self) -> u8 {
         match self {
-            Verdict::Verified => 0,
-            Verdict::Refuted | Verdict::Rejected => 1,
-            Verdict::Undecided => 3,
+            Status::Verified => 0,
+            Status::Refuted | Status::Rejected => 1,
+            Status::Undecided => 3,
         }
     }
 
     /// The word that starts an answer in text, and is its `verdict` in JSON.
     pub fn word(self) -> &'static str {
         match self {
-            Verdict::Verified => "verified",
-            Verdict::Undecided => "undecided",
-            Verdict::Refuted => "refuted",
-            Verdict::Rejected => "rejected",
+            Status::Verified => "verified",
+            Status::Undecided => "undecided",
+            Status::Refuted => "refuted",
+            Status::Rejected => "rejected",
         }
+    }
+}
+
+/// The ways in which a result says less than it seems to. In JSON each is a field of the answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Qualifications {
+    /// The result rests on a "no" that an unsupported axiom might overturn.
+    pub supported_part_only: bool,
+}
+
+impl Qualifications {
+    /// Those that the kernel gave a finding.
+    pub fn of(finding: &Finding) -> Qualifications {
+        // Inconsistency is a "yes", which no further axiom overturns.
+        let is_inconsistent = matches!(&finding.statement, Statement::Classification(it)
+            if it.unsatisfiable.first() == Some(&THING));
+        Qualifications { supported_part_only: finding.supported_part_only && !is_inconsistent }
+    }
+
+    /// Whether there is any.
+    pub fn any(self) -> bool {
+        self != Qualifications::default()
+    }
+
+    /// The words that must start the claim; none if it is unqualified.
+    pub fn prefix(self) -> &'static str {
+        if self.supported_part_only { "in the supported part of the ontology, " } else { "" }
+    }
+}
+
+/// The answer to one goal or claim, with its qualifications.
+///
+/// A verdict starts from [`Verdict::of`] a kernel result, or from one of the two constants. No
+/// method makes it "verified" unless the kernel did. A qualified verdict is undecided until
+/// somebody says that the user is [`accepting`](Verdict::accepting) its qualifications.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    found: Status,
+    qualifications: Qualifications,
+    awaits_acceptance: bool,
+}
+
+impl Verdict {
+    /// There is no answer.
+    pub const UNDECIDED: Verdict = Verdict {
+        found: Status::Undecided,
+        qualifications: Qualifications { supported_part_only: false },
+        awaits_acceptance: false,
+    };
+
+    /// The evidence is at fault.
+    pub const REJECTED: Verdict = Verdict { found: Status::Rejected, ..Verdict::UNDECIDED };
+
+    /// Verified if the kernel decided the claim at this position, whatever the claim says.
+    pub fn of(verified: &Verified, position: usize) -> Verdict {
+        let Some(Ok(finding)) = verified.outcomes().get(position) else {
+            return Verdict::UNDECIDED;
+        };
+        let qualifications = Qualifications::of(finding);
+        Verdict { found: Status::Verified, qualifications, awaits_acceptance: qualifications.any() }
+    }
+
+    /// The verdict on a claim that the result shows to hold, or else refutes.
+    #[must_use]
+    pub fn holds_if(self, holds: bool) -> Verdict {
+        self.unless(!holds, Status::Refuted)
+    }
+
+    /// Undecided, unless the result settles the claim.
+    #[must_use]
+    pub fn settled_if(self, settles: bool) -> Verdict {
+        self.unless(!settles, Status::Undecided)
+    }
+
+    /// Rejected, if the result shows a fault in somebody's evidence.
+    #[must_use]
+    pub fn rejected_if(self, is_faulty: bool) -> Verdict {
+        self.unless(is_faulty, Status::Rejected)
+    }
+
+    fn unless(self, condition: bool, found: Status) -> Verdict {
+        if condition && self.found == Status::Verified { Verdict { found, ..self } } else { self }
+    }
+
+    /// The verdict on a claim that needs both results.
+    #[must_use]
+    pub fn and(self, other: Verdict) -> Verdict {
+        let supported_part_only =
+            self.qualifications.supported_part_only || other.qualifications.supported_part_only;
+        Verdict {
+            found: self.found.max(other.found),
+            qualifications: Qualifications { supported_part_only },
+            awaits_acceptance: self.awaits_acceptance || other.awaits_acceptance,
+        }
+    }
+
+    /// For a claim that needs only a "yes" of the result, which no unsupported axiom overturns.
+    #[must_use]
+    pub fn positive(self) -> Verdict {
+        Verdict { found: self.found, ..Verdict::UNDECIDED }
+    }
+
+    /// Lets the qualifications pass if `accepts`. They are still reported.
+    #[must_use]
+    pub fn accepting(self, accepts: bool) -> Verdict {
+        Verdict { awaits_acceptance: self.awaits_acceptance && !accepts, ..self }
+    }
+
+    /// Whether it has a qualification that the user has not accepted.
+    pub fn awaits_acceptance(self) -> bool {
+        self.awaits_acceptance
+    }
+
+    /// What must be said wherever the verdict is.
+    pub fn qualifications(self) -> Qualifications {
+        self.qualifications
+    }
+
+    /// What it comes to.
+    pub fn status(self) -> Status {
+        if self.awaits_acceptance { Status::Undecided } else { self.found }
+    }
+
+    /// Whether it comes to "verified".
+    pub fn is_verified(self) -> bool {
+        self.status() == Status::Verified
+    }
+
+    /// The word of its status.
+    pub fn word(self) -> &'static str {
+        self.status().word()
+    }
+}
+
+impl Serialize for Verdict {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.word())
+    }
+}
+
+impl crate::Checked<'_> {
+    /// [`Verdict::of`] the claim at this position.
+    pub fn verdict(&self, position: usize) -> Verdict {
+        Verdict::of(&self.verified, position)
+    }
+
+    /// The verdict on that claim as [`outcome_text`](Self::outcome_text) words it, qualifications
+    /// and all. A claim that is decided only in part, or that says nothing, is undecided.
+    pub fn validity(&self, position: usize) -> Verdict {
+        let statement = self.verified.outcomes()[position].as_ref().map(|it| &it.statement);
+        let is_settled = match statement {
+            Ok(Statement::Justifications(list) | Statement::Repairs(list)) => match list.extent {
+                Extent::Undecided(_) => false,
+                extent => extent == Extent::All || !list.sets.is_empty(),
+            },
+            Ok(Statement::Classification(it)) => {
+                it.open.is_empty() || !it.above.items().is_empty() || !it.unsatisfiable.is_empty()
+            }
+            _ => true,
+        };
+        self.verdict(position).accepting(true).settled_if(is_settled)
     }
 }

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use serde_json::{Map, Value, json};
-use whycert_check::{Result, Verdict, say};
+use whycert_check::{Result, say};
+use whycert_report::Showing;
 
 use super::Run;
 use crate::files::{failure, has_extension};
 use crate::page;
 use crate::text::{self, DEFAULT_LIMIT};
-use crate::view::Taxonomy;
-use whycert_report::Showing;
+use crate::view::{Taxonomy, TaxonomyFiles};
 
 const OUTPUT_HELP: &str = "Write every pair (.tsv), the direct taxonomy (.ofn), or a page \
                            (.html, .md, .dot, .mmd)";
@@ -48,19 +48,17 @@ impl Classify {
         };
         match &output {
             Some(path) if has_extension(path, "tsv") => {
-                run.files.write(path, |out| taxonomy.write_pairs(out))?
+                run.files.write(path, |out| TaxonomyFiles(&taxonomy).write_pairs(out))?
             }
-            Some(path) => run.files.write(path, |out| taxonomy.write_ontology(out))?,
+            Some(path) => {
+                run.files.write(path, |out| TaxonomyFiles(&taxonomy).write_ontology(out))?
+            }
             None => {}
         }
 
-        let verdict = if taxonomy.is_inconsistent() {
-            Verdict::Refuted
-        } else if run.report.accepts(taxonomy.supported_part_only) && taxonomy.open().is_empty() {
-            Verdict::Verified
-        } else {
-            Verdict::Undecided
-        };
+        let verdict = run.report.weigh(taxonomy.verdict);
+        let verdict =
+            verdict.holds_if(!taxonomy.is_inconsistent()).settled_if(taxonomy.open().is_empty());
         let (claim, limit) = (checked.outcome_text(0), run.limit_or(DEFAULT_LIMIT));
         let fields = run.report.options.json.then(|| fields(&taxonomy));
         run.report.answer(verdict, &claim, fields);
@@ -84,7 +82,6 @@ fn fields(taxonomy: &Taxonomy) -> Value {
         "unsatisfiable": taxonomy.unsatisfiable().map(iri).collect::<Vec<_>>(),
         "unsupported": taxonomy.ontology.left_out().len(),
         "consistent": !taxonomy.is_inconsistent(),
-        "supported_part_only": taxonomy.supported_part_only,
         "open": taxonomy.open().iter().copied().map(iri).collect::<Vec<_>>(),
         "types": taxonomy.individuals().map(types).collect::<Map<_, _>>(),
     })

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use whycert_check::{Error, Result, Verdict, counted, say};
+use whycert_check::{Error, Result, Status, Verdict, counted, say};
+use whycert_report::Showing;
 use whycert_syntax::Document;
 
 use super::Run;
@@ -12,7 +13,6 @@ use super::mending::Mending;
 use crate::apply::Applied;
 use crate::view::{Faults, Taxonomy};
 use crate::{Inquiry, page, text};
-use whycert_report::Showing;
 
 /// Without `--limit`: how many roots are explained in text and in JSON, and how long a list is.
 const TOLD: usize = 3;
@@ -70,7 +70,7 @@ impl Debug {
         let taxonomy = Taxonomy::of(&classified).expect("its faults were read");
         let (verdict, claim) = verdict(run, &taxonomy, &found.faults);
         let faults = &mut found.faults;
-        faults.remedies.supported_part_only = taxonomy.supported_part_only;
+        faults.remedies.supported_part_only = verdict.qualifications().supported_part_only;
         let written = applied.as_ref().ok().and_then(Option::as_ref);
         let fields = Fields {
             unsatisfiable: taxonomy.unsatisfiable().map(|it| taxonomy.iri(it)).collect(),
@@ -79,11 +79,11 @@ impl Debug {
             applied: written,
         };
         run.report.answer(verdict, &claim, fields);
-        show(run, verdict, &claim, faults, written);
+        show(run, &taxonomy, verdict, &claim, faults, written);
         let limit = run.limit_or(LISTED);
         if let Some(out) = run.report.text() {
             say!(out, "{}: {claim}", verdict.word());
-            if verdict == Verdict::Refuted {
+            if verdict.status() == Status::Refuted {
                 text::faults(out, faults, limit);
             }
             written.inspect(|it| text::applied(out, it));
@@ -93,41 +93,44 @@ impl Debug {
 }
 
 /// Puts the summary on the page, and then each fault that has a justification.
-fn show(run: &mut Run, verdict: Verdict, claim: &str, faults: &Faults, applied: Option<&Applied>) {
+fn show(
+    run: &mut Run,
+    taxonomy: &Taxonomy,
+    verdict: Verdict,
+    claim: &str,
+    faults: &Faults,
+    applied: Option<&Applied>,
+) {
     run.show(verdict, claim, |bounds| {
-        let summary = (verdict == Verdict::Refuted).then(|| page::faults(faults, bounds));
+        let summary = (verdict.status() == Status::Refuted).then(|| page::faults(faults, bounds));
         let applied = applied.and_then(|it| page::transcript(|out| text::applied(out, it)));
         summary.into_iter().flatten().chain(applied).collect()
     });
     for root in faults.roots.iter().chain(&faults.hidden) {
         let Some(story) = &root.justification else { continue };
         let claim = format!("{} is unsatisfiable", root.class.name);
-        run.show(Verdict::Verified, &claim, |bounds| page::story(story, bounds));
+        run.show(taxonomy.verdict.positive(), &claim, |bounds| page::story(story, bounds));
     }
 }
 
 /// A fault stands whatever was left out of the reasoning. That there is no other does not.
 fn verdict(run: &mut Run, taxonomy: &Taxonomy, faults: &Faults) -> (Verdict, String) {
-    let stands = run.report.accepts(taxonomy.supported_part_only);
-    let is_exact = !taxonomy.supported_part_only && taxonomy.open().is_empty();
-    let scope = if is_exact { "" } else { "in the supported part of the ontology, " };
+    let verdict = run.report.weigh(taxonomy.verdict);
+    let (scope, open) = (verdict.qualifications().prefix(), taxonomy.open().len());
+    let refuted = verdict.accepting(true).holds_if(false);
     match taxonomy.unsatisfiable().count() {
-        _ if taxonomy.is_inconsistent() => {
-            (Verdict::Refuted, "the ontology is inconsistent".into())
+        _ if taxonomy.is_inconsistent() => (refuted, "the ontology is inconsistent".into()),
+        0 if open > 0 => {
+            let open = counted(open, "name");
+            let claim = format!("no fault was found, but {open} could not be classified");
+            (verdict.settled_if(false), claim)
         }
-        0 if !taxonomy.open().is_empty() => {
-            let open = counted(taxonomy.open().len(), "name");
-            (Verdict::Undecided, format!("no fault was found, but {open} could not be classified"))
-        }
-        0 => (
-            if stands { Verdict::Verified } else { Verdict::Undecided },
-            format!("{scope}the axioms are consistent and every class is satisfiable"),
-        ),
+        0 => (verdict, format!("{scope}the axioms are consistent and every class is satisfiable")),
         count => {
-            let least = if is_exact { "" } else { "at least " };
+            let least = if scope.is_empty() && open == 0 { "" } else { "at least " };
             let classes = counted(count, "unsatisfiable class");
             let roots = counted(faults.roots.len(), "root cause");
-            (Verdict::Refuted, format!("the ontology has {least}{classes}, from {roots}"))
+            (refuted, format!("the ontology has {least}{classes}, from {roots}"))
         }
     }
 }

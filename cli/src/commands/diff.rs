@@ -5,13 +5,13 @@ use std::time::Instant;
 
 use serde::Serialize;
 use whycert_certs::Digest;
-use whycert_check::{Error, Result, Verdict, counted, note, say};
+use whycert_check::{Error, Result, counted, note, say};
+use whycert_report::Showing;
 use whycert_syntax::Document;
 
 use super::Run;
 use crate::text::{self, DEFAULT_LIMIT};
 use crate::{Detail, page, view};
-use whycert_report::Showing;
 
 /// Without `--limit`, no more changes than this are traced in each direction.
 const MOST_TRACED: usize = 1_000;
@@ -63,16 +63,11 @@ impl Diff {
         let diff = reasoner.diff(&before, &after, detail)?;
         run.report.seconds.prove += start.elapsed().as_secs_f64();
 
-        let stands = run.report.accepts(diff.supported_part_only);
-        if let (Document::Owl(old), false) = (old, stands) {
+        let verdict = run.report.weigh(diff.verdict);
+        if let (Document::Owl(old), true) = (old, verdict.awaits_acceptance()) {
             let left_out = counted(old.left_out().len(), "axiom");
             note(format_args!("The old ontology has {left_out} left out. As for the new one:"));
         }
-        let verdict = match diff.gained.count + diff.lost.count {
-            0 if stands && diff.complete => Verdict::Verified,
-            1.. if stands => Verdict::Refuted,
-            _ => Verdict::Undecided,
-        };
         let claim = claim(&diff);
         let old_theory = before.verified.certificate().theory;
         run.report.answer(verdict, &claim, Fields { old_theory, diff: &diff });
@@ -88,7 +83,7 @@ impl Diff {
 }
 
 fn claim(diff: &view::Diff) -> String {
-    let scope = if diff.supported_part_only { "in their supported parts, " } else { "" };
+    let scope = if diff.verdict.qualifications().any() { "in their supported parts, " } else { "" };
     let extent = if diff.complete { "exactly" } else { "at least" };
     match (diff.gained.count, diff.lost.count) {
         (0, 0) if diff.complete => {

@@ -9,13 +9,13 @@ use whycert_certs::{AxiomId, Claim, GoalId, Text};
 use whycert_check::{Checked, Error, Lines, Result, Verdict, limit_text, say};
 use whycert_kernel::{Extent, Finding, List, Statement};
 use whycert_prover::explain::{Kind, Method, Request, Stats, Wanted};
+use whycert_report::Showing;
 use whycert_syntax::Asked;
 
 use super::Run;
 use crate::apply::Applied;
 use crate::view::{Loss, Sets, Story};
 use crate::{Explained, Reasoner, page, text};
-use whycert_report::Showing;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Search {
@@ -80,7 +80,6 @@ struct Fields<'a> {
     sets: HashMap<&'static str, Vec<Vec<&'a RawValue>>>,
     complete: bool,
     smallest: bool,
-    supported_part_only: bool,
     finding: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     stats: Option<serde_json::Value>,
@@ -131,7 +130,15 @@ pub(super) fn explain(
                     }
                     other => Err(other),
                 });
-                report_list(run, search, &checked, claim, finding, stats, &sequel);
+                report_list(
+                    run,
+                    search,
+                    &checked,
+                    claim,
+                    (finding, checked.verdict(position)),
+                    stats,
+                    &sequel,
+                );
                 result?;
             }
             Some((_, Err(limit))) => run.unanswered(claim, limit_text(*limit)),
@@ -154,7 +161,7 @@ fn report_list(
     search: &Search,
     checked: &Checked,
     claim: &str,
-    finding: &Finding,
+    (finding, verdict): (&Finding, Verdict),
     stats: Option<Stats>,
     sequel: &Sequel,
 ) {
@@ -167,7 +174,8 @@ fn report_list(
     if search.smallest {
         sets.retain_smallest();
     }
-    let stands = run.report.accepts(finding.supported_part_only);
+    let verdict = run.report.weigh(verdict);
+    let stands = verdict.is_verified();
     let complete = stands && list.extent == Extent::All;
     let smallest = complete || (stands && list.extent == Extent::Smallest);
     let is_answered = match search.request(run).wanted {
@@ -175,12 +183,8 @@ fn report_list(
         Wanted::Smallest => smallest,
         Wanted::All | Wanted::UpTo(_) => complete,
     };
-    let verdict = match is_answered {
-        false => Verdict::Undecided,
-        true if sequel.message.is_some() => Verdict::Undecided,
-        true if is_no(&finding.statement, list) => Verdict::Refuted,
-        true => Verdict::Verified,
-    };
+    let verdict = verdict.settled_if(is_answered && sequel.message.is_none());
+    let verdict = verdict.holds_if(!is_no(&finding.statement, list));
     let found = checked.finding_text(finding);
     let write_caveats = |out: &mut Lines| {
         if stands && !is_answered {
@@ -207,7 +211,6 @@ fn report_list(
             sets: HashMap::from([(field, sets.members.iter().map(encoded).collect())]),
             complete,
             smallest,
-            supported_part_only: finding.supported_part_only,
             finding: &found,
             sequel,
             stats: stats.map(|Stats { nodes, oracle_calls, saturations }| {

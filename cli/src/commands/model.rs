@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde_json::{Map, json};
-use whycert_check::{Error, Result, Tables, Verdict, say};
+use whycert_check::{Error, Result, Tables, say};
+use whycert_report::Showing;
 use whycert_syntax::Document;
 use whycert_syntax::datalog::Output;
 
@@ -15,7 +16,6 @@ use crate::files::failure;
 use crate::page::{self, Bounds};
 use crate::text::{self, DEFAULT_LIMIT};
 use crate::view::Facts;
-use whycert_report::Showing;
 
 /// With fewer facts than this, threads cost more than they save in writing them.
 const FACTS_FOR_THREADS: usize = 100_000;
@@ -57,7 +57,7 @@ impl Model {
         };
         folder.map(|folder| write(&run.files, folder, &model, facts)).transpose()?;
 
-        let verdict = if model.undefined() == 0 { Verdict::Verified } else { Verdict::Undecided };
+        let verdict = model.verdict.settled_if(model.undefined() == 0);
         let fields = run.report.options.json.then(|| {
             let sizes =
                 model.tables().iter().map(|it| (it.relation.name.to_string(), it.size().into()));

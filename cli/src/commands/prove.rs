@@ -7,6 +7,7 @@ use whycert_certs::el::{NOTHING, THING};
 use whycert_certs::{Claim, Lists, datalog};
 use whycert_check::{Checked, Error, Lines, Result, Verdict, limit_text, say};
 use whycert_kernel::{Finding, Statement};
+use whycert_report::Showing;
 use whycert_syntax::{Asked, Document};
 
 use super::Run;
@@ -14,7 +15,6 @@ use super::goals::Goals;
 use crate::page;
 use crate::text::{self, Details};
 use crate::view::{Facts, WhyNot};
-use whycert_report::Showing;
 
 /// Decide whether a goal is entailed: with a proof, or with a counter-model and the reason
 #[derive(Debug, clap::Args)]
@@ -63,12 +63,12 @@ impl Prove {
             if let Some(out) = run.report.text().filter(|_| goal > 0) {
                 out.line("");
             }
-            match position.map(|position| &checked.verified.outcomes()[position]) {
-                Some(Ok(finding)) => {
+            match position.map(|it| (&checked.verified.outcomes()[it], checked.verdict(it))) {
+                Some((Ok(finding), verdict)) => {
                     let reason = reasons.get(goal).and_then(Option::as_ref);
-                    self.report(run, &details, claim, finding, reason);
+                    self.report(run, &details, claim, (finding, verdict), reason);
                 }
-                Some(Err(limit)) => run.unanswered(claim, limit_text(*limit)),
+                Some((Err(limit), _)) => run.unanswered(claim, limit_text(*limit)),
                 None => run.unanswered(claim, &reasoner.why_unsettled()),
             }
         }
@@ -80,20 +80,19 @@ impl Prove {
         run: &mut Run,
         details: &Details,
         claim: &str,
-        finding: &Finding,
+        (finding, verdict): (&Finding, Verdict),
         reason: Option<&WhyNot>,
     ) {
-        let (yes, no) = (Verdict::Verified, Verdict::Refuted);
-        let (yes, no) = if self.consistent { (no, yes) } else { (yes, no) };
-        let verdict = match &finding.statement {
-            _ if !run.report.accepts(finding.supported_part_only) => Verdict::Undecided,
-            Statement::Entailed(_) => yes,
-            Statement::NotEntailed(_) => no,
+        let is_entailed = match &finding.statement {
+            Statement::Entailed(_) => Some(true),
+            Statement::NotEntailed(_) => Some(false),
             Statement::Answers { certain, undefined, .. } if undefined.is_empty() => {
-                if certain.is_empty() { no } else { yes }
+                Some(!certain.is_empty())
             }
-            _ => Verdict::Undecided,
+            _ => None,
         };
+        let verdict = run.report.weigh(verdict).settled_if(is_entailed.is_some());
+        let verdict = verdict.holds_if(is_entailed == Some(!self.consistent));
         let fields = run.report.options.json.then(|| fields(details, finding));
         run.report.answer(verdict, claim, fields);
         let found = details.checked.finding_text(finding);
@@ -152,7 +151,6 @@ fn fields(details: &Details, finding: &Finding) -> Value {
     let checked = details.checked;
     let mut fields = json!({
         "finding": checked.finding_text(finding),
-        "supported_part_only": finding.supported_part_only,
     });
     match &finding.statement {
         Statement::Entailed(goal) => {

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use whycert_check::command::{check_file, report_claims, validity};
+use whycert_check::command::{check_file, report_claims};
 use whycert_check::{Checked, Lines, Result, say};
+use whycert_report::Showing;
 
 use super::Run;
 use crate::text::{DEFAULT_LIMIT, Details};
 use crate::{page, progress};
-use whycert_report::Showing;
 
 /// Check a certificate, and show its proofs, models and lists
 #[derive(Debug, clap::Args)]
@@ -42,7 +42,7 @@ impl Show {
         if self.showing.format().is_some() {
             let details = Details::new(&checked, limit);
             for (position, outcome) in checked.verified.outcomes().iter().enumerate() {
-                run.show(validity(outcome), &checked.outcome_text(position), |bounds| {
+                run.show(checked.validity(position), &checked.outcome_text(position), |bounds| {
                     outcome.iter().flat_map(|it| page::blocks(&details, it, bounds)).collect()
                 });
             }
@@ -54,11 +54,8 @@ impl Show {
             })?;
         } else if let Some(out) = run.report.text() {
             text(out, &checked, limit);
-            checked
-                .verified
-                .outcomes()
-                .iter()
-                .for_each(|it| run.report.answer(validity(it), "", ()));
+            (0..checked.verified.outcomes().len())
+                .for_each(|it| run.report.answer(checked.validity(it), "", ()));
             return Ok(());
         }
         report_claims(&mut run.report, &checked);
@@ -72,7 +69,7 @@ fn text(out: &mut Lines, checked: &Checked, limit: usize) {
         if position > 0 {
             out.line("");
         }
-        say!(out, "{}: {}", validity(outcome).word(), checked.outcome_text(position));
+        say!(out, "{}: {}", checked.validity(position).word(), checked.outcome_text(position));
         if let Ok(finding) = outcome {
             details.write(out, &finding.statement);
         }

@@ -1,7 +1,7 @@
 //! How an edit or a repair changes what a theory entails.
 
 use serde::Serialize;
-use whycert_verdict::Citation;
+use whycert_verdict::{Citation, Verdict};
 
 use super::{Entailment, Surplus};
 
@@ -20,8 +20,9 @@ pub struct Diff {
     pub lost: Changes,
     /// Whether there is no other change, as far as the supported axioms go.
     pub complete: bool,
-    /// Whether an unsupported axiom might add to either side.
-    pub supported_part_only: bool,
+    /// On the claim that the two entail the same.
+    #[serde(skip)]
+    pub verdict: Verdict,
 }
 
 /// What one version has over the other.
@@ -91,7 +92,7 @@ impl Loss {
             examples: others().take(EXAMPLES).map(|it| lost.text(it)).collect(),
             gained: gained.len(),
             complete: lost.is_exact,
-            supported_part_only: lost.supported_part_only,
+            supported_part_only: lost.verdict.qualifications().supported_part_only,
         }
     }
 }

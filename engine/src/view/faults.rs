@@ -64,6 +64,7 @@ pub struct Remedies {
     /// Whether it is verified that no repair is smaller.
     pub smallest: bool,
     /// Whether an unsupported axiom might make a class unsatisfiable all the same.
+    #[serde(skip)]
     pub supported_part_only: bool,
     /// Why there is no repair here, if there is none.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -1,7 +1,6 @@
 //! Checked results as plain data in the user's notation, for any renderer.
 
 mod changes;
-mod clashes;
 mod concepts;
 mod counter_model;
 mod datalog_proof;
@@ -13,12 +12,10 @@ mod proof;
 mod sets;
 mod story;
 mod surplus;
-mod taxonomy;
 mod taxonomy_files;
 mod why_not;
 
 pub use changes::{Change, Changes, Diff, Loss, Trace};
-pub use clashes::Clashes;
 pub use concepts::Concepts;
 pub use counter_model::{CounterExample, Successor};
 pub use edits::edits;
@@ -28,5 +25,6 @@ pub use proof::{Derivation, Node, NodeId, Proof, Reason, Size};
 pub use sets::Sets;
 pub use story::{Needed, Story};
 pub use surplus::{Entailment, Surplus};
-pub use taxonomy::Taxonomy;
+pub use taxonomy_files::TaxonomyFiles;
 pub use why_not::{Attempt, WhyNot};
+pub use whycert_verdict::Taxonomy;

@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use whycert_certs::Text;
 use whycert_certs::datalog::{RelationId, Rows, Value};
 use whycert_certs::el::{Concept, ConceptId, NOTHING, Part, THING};
-use whycert_verdict::{Checked, Tables};
+use whycert_verdict::{Checked, RootCauses, Tables, Verdict};
 
 use super::edits::Translation;
-use super::{Clashes, Facts, Taxonomy};
+use super::{Facts, Taxonomy};
 
 /// A subsumption between names or a fact, in the ids of the theory that entails it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,8 +24,8 @@ pub struct Surplus<'a> {
     /// Whether this is all, as far as the supported axioms go. It is not if a name may have
     /// further superclasses, or a fact is undefined.
     pub is_exact: bool,
-    /// Whether an unsupported axiom might add to either side.
-    pub supported_part_only: bool,
+    /// The kernel's verdict on both sides.
+    pub verdict: Verdict,
     side: Side<'a>,
     /// A rank, which is 0 for what is direct; then two concepts, or a relation and a row's position.
     items: Vec<[u32; 3]>,
@@ -121,7 +121,7 @@ fn subsumptions<'a>(checked: &Checked, has: Taxonomy<'a>, lacks: &Taxonomy) -> S
             };
         }
         let has_keys = other.ontology().core.parts.iter().any(|it| matches!(it.0, Part::Key(..)));
-        let clashes = Clashes::of(checked, &has);
+        let causes = RootCauses::of(checked, &has);
         for name in own.subjects() {
             // A new name lies within just what everything does, unless a key identifies it.
             let known = counterparts[name as usize];
@@ -131,7 +131,7 @@ fn subsumptions<'a>(checked: &Checked, has: Taxonomy<'a>, lacks: &Taxonomy) -> S
             } else if is_open(there) || lacks.is_unsatisfiable(there) {
                 continue;
             } else if has.is_unsatisfiable(name) {
-                items.push([u32::from(clashes.origin(name) != name), name, NOTHING]);
+                items.push([u32::from(causes.root(name) != name), name, NOTHING]);
             } else {
                 let is_lacking = |&sup: &ConceptId| {
                     counterparts[sup as usize].is_none_or(|sup| !lacks.is_below(there, sup))
@@ -147,9 +147,7 @@ fn subsumptions<'a>(checked: &Checked, has: Taxonomy<'a>, lacks: &Taxonomy) -> S
             }
         }
     }
-    let is_partial = |it: &Taxonomy| it.supported_part_only && !it.is_inconsistent();
-    let supported_part_only = is_partial(&has) || is_partial(lacks);
-    Surplus { is_exact, supported_part_only, side: Side::Ontology(has), items }
+    Surplus { is_exact, verdict: has.verdict.and(lacks.verdict), side: Side::Ontology(has), items }
 }
 
 fn facts<'a>((has, own): (Facts<'a>, Tables<'a>), (lacks, other): (Facts, Tables)) -> Surplus<'a> {
@@ -171,5 +169,10 @@ fn facts<'a>((has, own): (Facts<'a>, Tables<'a>), (lacks, other): (Facts, Tables
         all.push(rows);
     }
     let is_exact = own.undefined() == 0 && other.undefined() == 0;
-    Surplus { is_exact, supported_part_only: false, side: Side::Program(has, all), items }
+    Surplus {
+        is_exact,
+        verdict: own.verdict.and(other.verdict),
+        side: Side::Program(has, all),
+        items,
+    }
 }

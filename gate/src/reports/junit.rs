@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use whycert_verdict::Verdict;
+use whycert_verdict::Status;
 
 use super::{Outcome, TITLE, account, by_theory, count, plain};
 
@@ -20,7 +20,8 @@ pub(super) fn write(out: &mut dyn Write, outcomes: &[Outcome]) -> io::Result<()>
                 writeln!(out, "/>")?;
                 continue;
             }
-            let tag = if outcome.verdict == Verdict::Undecided { "error" } else { "failure" };
+            let tag =
+                if outcome.verdict.status() == Status::Undecided { "error" } else { "failure" };
             let (reason, message) = (escaped(&outcome.reason), escaped(&outcome.message));
             write!(out, r#"><{tag} type="{reason}" message="{message}">"#)?;
             writeln!(out, "Claimed at {}", escaped(&outcome.place.to_string()))?;
@@ -33,8 +34,8 @@ pub(super) fn write(out: &mut dyn Write, outcomes: &[Outcome]) -> io::Result<()>
 }
 
 fn counts(outcomes: &[Outcome]) -> String {
-    let failures = count(outcomes, Verdict::Refuted) + count(outcomes, Verdict::Rejected);
-    let errors = count(outcomes, Verdict::Undecided);
+    let failures = count(outcomes, Status::Refuted) + count(outcomes, Status::Rejected);
+    let errors = count(outcomes, Status::Undecided);
     format!(r#"tests="{}" failures="{failures}" errors="{errors}""#, outcomes.len())
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use whycert_console::markup::{backticks, code};
-use whycert_verdict::{Verdict, counted};
+use whycert_verdict::{Status, counted};
 
 use super::{Outcome, TITLE, account, advice, by_theory, summary};
 
@@ -20,7 +20,7 @@ pub(super) fn write(out: &mut dyn Write, outcomes: &[Outcome]) -> io::Result<()>
     };
     // False claims come first, since one edit may make every certificate stale.
     let mut failures: Vec<_> = outcomes.iter().filter(|it| !it.passes()).collect();
-    failures.sort_by_key(|it| it.verdict != Verdict::Refuted);
+    failures.sort_by_key(|it| it.verdict.status() != Status::Refuted);
     let mut left_out = 0;
     for section in by_theory(outcomes).map(tally).chain(failures.into_iter().map(failure)) {
         if page.len() + section.len() <= ROOM {

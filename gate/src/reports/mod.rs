@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use whycert_console::Report;
 use whycert_console::files::{Files, failure};
 use whycert_console::markup::plain;
-use whycert_verdict::{Result, Verdict, counted};
+use whycert_verdict::{Result, Status, counted};
 
 use super::outcome::Outcome;
 
@@ -102,7 +102,6 @@ fn fields(outcome: &Outcome) -> Value {
         "file": outcome.theory,
         "source": outcome.place.to_string(),
         "certificate": outcome.certificate.as_ref().map(|it| it.to_string_lossy()),
-        "supported_part_only": outcome.supported_part_only,
     });
     if !outcome.passes() {
         (fields["reason"], fields["message"]) = (json!(outcome.reason), json!(outcome.message));
@@ -138,12 +137,12 @@ fn by_theory(outcomes: &[Outcome]) -> impl Iterator<Item = &[Outcome]> {
     outcomes.chunk_by(|a, b| a.theory == b.theory)
 }
 
-fn count(outcomes: &[Outcome], verdict: Verdict) -> usize {
-    outcomes.iter().filter(|it| it.verdict == verdict).count()
+fn count(outcomes: &[Outcome], verdict: Status) -> usize {
+    outcomes.iter().filter(|it| it.verdict.status() == verdict).count()
 }
 
 fn summary(outcomes: &[Outcome]) -> String {
-    let verdicts = [Verdict::Verified, Verdict::Refuted, Verdict::Rejected, Verdict::Undecided];
+    let verdicts = [Status::Verified, Status::Refuted, Status::Rejected, Status::Undecided];
     let counts = verdicts.map(|it| (count(outcomes, it), it.word()));
     let counts = counts.iter().filter(|it| it.0 > 0).map(|(count, word)| format!("{count} {word}"));
     let result = if outcomes.iter().all(Outcome::passes) { "passes" } else { "fails" };
@@ -155,7 +154,7 @@ fn summary(outcomes: &[Outcome]) -> String {
 fn advice(outcomes: &[Outcome]) -> Vec<&'static str> {
     let is_unexplained = |it: &Outcome| !it.goals.is_empty() && it.explanations.is_empty();
     let advice = [
-        (count(outcomes, Verdict::Rejected) > 0, "`whycert gate --update` renews each store."),
+        (count(outcomes, Status::Rejected) > 0, "`whycert gate --update` renews each store."),
         (outcomes.iter().any(is_unexplained), "`whycert gate` explains each false claim."),
     ];
     advice.into_iter().filter(|it| it.0).map(|it| it.1).collect()

@@ -5,10 +5,7 @@ use whycert_certs::{Claim, GoalId, Theory};
 use whycert_kernel::{Classification, Extent, Finding, List, Statement};
 
 use super::{counted, limit_text};
-use crate::Checked;
-
-/// What starts a claim that an unsupported axiom might overturn.
-pub const SUPPORTED_PART: &str = "in the supported part of the ontology, ";
+use crate::{Checked, Qualifications};
 
 /// A sentence names this many goals or kept axioms, and counts the rest.
 const NAMED: usize = 10;
@@ -51,14 +48,13 @@ impl Checked<'_> {
             ),
             Statement::LeastModel => self.model_text(),
             Statement::Classification(it) if it.unsatisfiable.contains(&THING) => {
-                // That is a "yes", which no further axiom overturns.
-                return "the ontology is inconsistent".into();
+                "the ontology is inconsistent".into()
             }
             Statement::Classification(classification) => self.classification_text(classification),
             Statement::Justifications(list) => self.list_text(list, false),
             Statement::Repairs(list) => self.list_text(list, true),
         };
-        if finding.supported_part_only { format!("{SUPPORTED_PART}{text}") } else { text }
+        format!("{}{text}", Qualifications::of(finding).prefix())
     }
 
     /// Whether the concept is a named class other than `owl:Thing` and `owl:Nothing`.

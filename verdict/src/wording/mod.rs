@@ -3,7 +3,6 @@
 mod finding;
 mod rejection;
 
-pub use finding::SUPPORTED_PART;
 pub use rejection::reason;
 pub(crate) use rejection::{Blame, rejected};
 

@@ -16,7 +16,7 @@ pub fn audit(run: &mut Run, posed: &Posed, file: &Path, allow_gaps: bool) -> Res
     let claim = claim(posed, file);
     run.report.pending = vec![claim.clone()];
     let reasoner = run.reasoner(posed.asked.document())?;
-    let audit = judge(run, &reasoner, posed)?;
+    let (audit, basis) = judge(run, &reasoner, posed)?;
     let wording = Wording { posed, audit: &audit, file };
     let (bridged, limit) = (audit.bridged(), run.limit_or(DEFAULT_LIMIT));
     let entries: Vec<_> =
@@ -30,16 +30,10 @@ pub fn audit(run: &mut Run, posed: &Posed, file: &Path, allow_gaps: bool) -> Res
         "skipped": posed.skipped,
     });
     let (verdict, message, subject) = match audit.first_fault(allow_gaps) {
-        None if bridged == 0 => {
-            (Verdict::Verified, format!("{claim}, and is valid as written"), None)
-        }
+        None if bridged == 0 => (basis, format!("{claim}, and is valid as written"), None),
         None => {
             let gaps = counted(bridged, "gap");
-            (
-                Verdict::Verified,
-                format!("{claim}, but not as written: our prover bridged {gaps}"),
-                None,
-            )
+            (basis, format!("{claim}, but not as written: our prover bridged {gaps}"), None)
         }
         Some((fault, step)) => {
             fields["reason"] = fault.code().into();
@@ -53,7 +47,7 @@ pub fn audit(run: &mut Run, posed: &Posed, file: &Path, allow_gaps: bool) -> Res
                 None => wording.missed_goal(),
             };
             (
-                if fault == Fault::Unsettled { Verdict::Undecided } else { Verdict::Rejected },
+                if fault == Fault::Unsettled { Verdict::UNDECIDED } else { Verdict::REJECTED },
                 message,
                 subject,
             )
@@ -96,7 +90,11 @@ fn claim(posed: &Posed, file: &Path) -> String {
     }
 }
 
-fn judge<'a>(run: &mut Run, reasoner: &Reasoner<'a>, posed: &Posed<'a>) -> Result<Audit> {
+fn judge<'a>(
+    run: &mut Run,
+    reasoner: &Reasoner<'a>,
+    posed: &Posed<'a>,
+) -> Result<(Audit, Verdict)> {
     if posed.asked.goal_count() == 0 {
         let message = match posed.origins.iter().find_map(|it| it.remark.as_ref()) {
             Some(remark) => format!("no step is about this theory: {remark}"),
@@ -118,8 +116,10 @@ fn judge<'a>(run: &mut Run, reasoner: &Reasoner<'a>, posed: &Posed<'a>) -> Resul
     let (start, draft) = (Instant::now(), draft.expect("the prover has run"));
     let audit = draft.confirm(posed, &checked.verified, &reasoner.settings().kernel)?;
     run.report.seconds.check += start.elapsed().as_secs_f64();
+    let verdicts = (0..checked.verified.outcomes().len()).map(|it| checked.verdict(it));
     if audit.faults().any(|it| it.0 == Fault::Unsettled) {
-        run.report.accepts(checked.findings().any(|it| it.supported_part_only));
+        verdicts.clone().for_each(|it| _ = run.report.weigh(it));
     }
-    Ok(audit)
+    let basis = verdicts.map(Verdict::positive).find(|it| it.is_verified());
+    Ok((audit, basis.unwrap_or(Verdict::UNDECIDED)))
 }

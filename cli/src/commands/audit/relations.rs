@@ -60,6 +60,7 @@ pub fn audit(run: &mut Run, document: &Document, path: &Path) -> Result<()> {
             counted(model.undefined(), "fact")
         ));
     }
+    let basis = model.verdict;
     drop(checked);
-    results.report(run, &reasoner, &claim)
+    results.report(run, &reasoner, basis, &claim)
 }

@@ -46,7 +46,13 @@ impl Faults {
 }
 
 impl Results {
-    pub fn report(self, run: &mut Run, reasoner: &Reasoner, claim: &str) -> Result<()> {
+    pub fn report(
+        self,
+        run: &mut Run,
+        reasoner: &Reasoner,
+        basis: Verdict,
+        claim: &str,
+    ) -> Result<()> {
         let Results { noun, right, wrong, missing, doubt, notes } = self;
         let mut items = explain(run, reasoner, wrong.first.iter().chain(&missing.first))?;
         let missing_items = items.split_off(wrong.first.len());
@@ -60,11 +66,13 @@ impl Results {
             missing.count
         );
         let (verdict, message) = match (&reason, doubt) {
-            (Some(reason), _) => (Verdict::Rejected, format!("{tally} [{reason}]")),
-            (None, Some(doubt)) => {
-                (Verdict::Undecided, format!("{tally} as far as is known; {doubt}"))
+            (Some(reason), _) => {
+                (basis.accepting(true).rejected_if(true), format!("{tally} [{reason}]"))
             }
-            (None, None) => (Verdict::Verified, format!("{claim}: {tally}")),
+            (None, Some(doubt)) => {
+                (basis.settled_if(false), format!("{tally} as far as is known; {doubt}"))
+            }
+            (None, None) => (basis, format!("{}{claim}: {tally}", basis.qualifications().prefix())),
         };
         let mut fields = json!({
             "message": message,

@@ -10,7 +10,7 @@ use whycert_console::say;
 use whycert_prover::audit::examine;
 use whycert_prover::explain::Kind;
 use whycert_syntax::Asked;
-use whycert_verdict::{Citation, Error, Rejected, Result, Verdict, limit_text};
+use whycert_verdict::{Citation, Error, Rejected, Result, limit_text};
 
 use super::Run;
 use crate::text::{DEFAULT_LIMIT, listed};
@@ -42,7 +42,7 @@ pub fn audit(run: &mut Run, kind: Kind, asked: Asked, text: &str, file: &Path) -
         examine(kind, document.theory(), asked.questions(), &goals, &set.axioms, budget)
     })?;
     run.conclude(&checked)?;
-    let finding = checked.verified.outcomes()[0]
+    checked.verified.outcomes()[0]
         .as_ref()
         .map_err(|it| Error::Undecided(limit_text(*it).into()))?;
     let judged = SetVerdict::of(kind, &set.axioms, &checked.verified);
@@ -53,7 +53,9 @@ pub fn audit(run: &mut Run, kind: Kind, asked: Asked, text: &str, file: &Path) -
         (&judged, is_repair),
         (SetVerdict::Spare(_), false) | (SetVerdict::Insufficient(_), true)
     );
-    if rests_on_no && !run.report.accepts(finding.supported_part_only) {
+    let basis = checked.verdict(0);
+    let basis = run.report.weigh(if rests_on_no { basis } else { basis.positive() });
+    if basis.awaits_acceptance() {
         return Err(Error::Undecided("the answer may depend on unsupported axioms".into()));
     }
 
@@ -62,18 +64,17 @@ pub fn audit(run: &mut Run, kind: Kind, asked: Asked, text: &str, file: &Path) -
         axioms.iter().map(|&it| Citation::of(document, it)).collect::<BTreeSet<_>>()
     };
     let message = reason.map_or(claim.clone(), |reason| format!("{message} [{reason}]"));
+    let message = format!("{}{message}", basis.qualifications().prefix());
     let mut fields = json!({
         "message": message,
         "bridged": 0,
         "axioms": cite(&set.axioms),
         "sufficient": matches!(judged, SetVerdict::Minimal | SetVerdict::Spare(_)),
         "minimal": judged == SetVerdict::Minimal,
-        "supported_part_only": rests_on_no && finding.supported_part_only,
     });
     fields[key] = json!(cite(axioms));
     reason.into_iter().for_each(|reason| fields["reason"] = reason.into());
-    let (verdict, limit) =
-        (reason.map_or(Verdict::Verified, |_| Verdict::Rejected), run.limit_or(DEFAULT_LIMIT));
+    let (verdict, limit) = (basis.rejected_if(reason.is_some()), run.limit_or(DEFAULT_LIMIT));
     run.report.answer(verdict, &claim, fields);
     if let Some(out) = run.report.text() {
         say!(out, "{}: {message}", verdict.word());

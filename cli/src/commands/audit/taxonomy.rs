@@ -37,20 +37,16 @@ pub fn audit(run: &mut Run, document: &Document, text: &str, file: &Path) -> Res
 
     let (limit, mut results) =
         (run.limit_or(DEFAULT_LIMIT), Results { noun: "subsumption", ..Results::default() });
-    let no_stands = run.report.accepts(taxonomy.supported_part_only);
-    let empty: FxHashSet<_> = taxonomy.unsatisfiable().chain([NOTHING]).collect();
+    let basis = run.report.weigh(taxonomy.verdict);
+    let no_stands = basis.is_verified();
     let (mut right, mut unsettled) = (FxHashSet::default(), 0);
     for &Subsumption { sub, sup, line } in &claimed.subsumptions {
-        let is_trivial =
-            sub == sup || sup == THING || empty.contains(&sub) || taxonomy.is_inconsistent();
-        if is_trivial || taxonomy.superclasses(sub).any(|it| it == sup) {
-            right.insert((sub, sup));
-        } else if no_stands && taxonomy.open().binary_search(&sub).is_err() {
-            results.wrong.add(limit, || {
+        match taxonomy.subsumes(sub, sup) {
+            Some(true) => _ = right.insert((sub, sup)),
+            Some(false) if no_stands => results.wrong.add(limit, || {
                 (ontology.subsumption_goal(sub, sup), Some(Place::line(file, line)))
-            });
-        } else {
-            unsettled += 1;
+            }),
+            _ => unsettled += 1,
         }
     }
     results.right = right.len();
@@ -63,7 +59,7 @@ pub fn audit(run: &mut Run, document: &Document, text: &str, file: &Path) -> Res
     } else {
         (!no_stands || !taxonomy.open().is_empty()).then(|| "more subsumptions may hold".into())
     };
-    results.report(run, &reasoner, &claim)
+    results.report(run, &reasoner, basis, &claim)
 }
 
 /// Each pair that a closed list lacks; or the direct subsumptions that the claimed ones do not

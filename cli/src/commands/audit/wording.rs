@@ -144,7 +144,7 @@ impl Wording<'_> {
             self.audit.bridged(),
             faulty - self.audit.bridged()
         );
-        if faulty > usize::from(verdict != Verdict::Verified) {
+        if faulty > usize::from(!verdict.is_verified()) {
             crate::text::listed(out, faulty, entries.iter().map(Entry::line), entries.len());
         }
         if let [first, rest @ ..] = &self.posed.skipped[..] {
@@ -157,7 +157,7 @@ impl Wording<'_> {
                 more.collect::<String>()
             );
         }
-        if verdict == Verdict::Rejected && self.audit.first_fault(true).is_none() {
+        if verdict == Verdict::REJECTED && self.audit.first_fault(true).is_none() {
             out.line("Its only faults are gaps, so it passes with --allow-gaps.");
         }
     }

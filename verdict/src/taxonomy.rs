@@ -2,17 +2,18 @@
 
 use std::cmp::Reverse;
 
-use whycert_certs::el::{Concept, ConceptId, NOTHING, THING};
+use whycert_certs::el::{Concept, ConceptId, Goal, NOTHING, THING};
 use whycert_kernel::{Classification, Statement};
 use whycert_syntax::{Document, owl};
-use whycert_verdict::Checked;
+
+use crate::{Checked, Verdict};
 
 /// The subsumptions between the named classes of an ontology, and the types of its individuals.
 pub struct Taxonomy<'a> {
     /// The ontology.
     pub ontology: &'a owl::Document,
-    /// Whether an unsupported axiom might add to it.
-    pub supported_part_only: bool,
+    /// The kernel's verdict on it. Its qualifications concern each "no" that is read from it.
+    pub verdict: Verdict,
     classification: &'a Classification,
 }
 
@@ -20,14 +21,39 @@ impl<'a> Taxonomy<'a> {
     /// The classification, if one was verified.
     pub fn of(checked: &'a Checked) -> Option<Taxonomy<'a>> {
         let Document::Owl(ontology) = checked.document() else { return None };
-        checked.findings().find_map(|finding| match &finding.statement {
-            Statement::Classification(classification) => Some(Taxonomy {
-                ontology,
-                supported_part_only: finding.supported_part_only,
-                classification,
-            }),
+        let outcomes = checked.verified.outcomes().iter().enumerate();
+        let all = outcomes.filter_map(|(position, it)| match &it.as_ref().ok()?.statement {
+            Statement::Classification(classification) => {
+                Some(Taxonomy { ontology, verdict: checked.verdict(position), classification })
+            }
             _ => None,
-        })
+        });
+        all.min_by_key(|it| it.open().len())
+    }
+
+    /// Whether one class or individual lies within another. None if it is not known to and `sub`
+    /// is [open](Taxonomy::open), or if either is not a name of the ontology.
+    pub fn subsumes(&self, sub: ConceptId, sup: ConceptId) -> Option<bool> {
+        let is_name = |concept: ConceptId| {
+            let concept = self.ontology.ontology().core.concepts.get(concept as usize);
+            matches!(
+                concept,
+                Some(Concept::Thing | Concept::Nothing | Concept::Class | Concept::Individual)
+            )
+        };
+        if !is_name(sub) || !is_name(sup) {
+            return None;
+        }
+        let holds =
+            sub == sup || sub == NOTHING || self.is_unsatisfiable(sub) || self.is_below(sub, sup);
+        (holds || self.open().binary_search(&sub).is_err()).then_some(holds)
+    }
+
+    /// Whether a goal is entailed, if it is about names alone and the classification says.
+    pub fn entails(&self, goal: &Goal) -> Option<bool> {
+        let each = goal.inclusions.iter().map(|&(sub, sup)| self.subsumes(sub, sup));
+        let holds = !each.collect::<Option<Vec<_>>>()?.contains(&false);
+        (holds || goal.exact).then_some(holds)
     }
 
     /// Whether the ontology has no model. Every class is then unsatisfiable.
@@ -117,25 +143,28 @@ impl<'a> Taxonomy<'a> {
         }
     }
 
-    pub(super) fn paired_with(&self, class: ConceptId) -> impl Iterator<Item = ConceptId> {
+    /// The second members of the [`Taxonomy::pairs`] of one class.
+    pub fn paired_with(&self, class: ConceptId) -> impl Iterator<Item = ConceptId> {
         self.superclasses(class).chain(self.is_unsatisfiable(class).then_some(NOTHING))
     }
 
     /// The number of names above a class or individual.
-    pub(super) fn count_above(&self, subject: ConceptId) -> usize {
+    pub fn count_above(&self, subject: ConceptId) -> usize {
         self.classification.above.of(subject).len()
     }
 
-    pub(super) fn is_unsatisfiable(&self, class: ConceptId) -> bool {
+    /// Whether a class or individual is known to lie within `owl:Nothing`.
+    pub fn is_unsatisfiable(&self, class: ConceptId) -> bool {
         self.is_inconsistent() || self.classification.unsatisfiable.binary_search(&class).is_ok()
     }
 
-    /// For two different names, the first of them satisfiable.
-    pub(super) fn is_below(&self, sub: ConceptId, sup: ConceptId) -> bool {
+    /// Whether [`Taxonomy::subsumes`] says yes, for two different names, the first satisfiable.
+    pub fn is_below(&self, sub: ConceptId, sup: ConceptId) -> bool {
         sup == THING || self.classification.above.of(sub).binary_search(&sup).is_ok()
     }
 
-    pub(super) fn kind(&self, concept: ConceptId) -> Concept {
+    /// Whether the concept is a class, an individual or something else.
+    pub fn kind(&self, concept: ConceptId) -> Concept {
         self.ontology.ontology().core.concepts[concept as usize]
     }
 
