@@ -16,6 +16,7 @@ use whycert_kernel::Statement;
 use whycert_syntax::{Document, Reading};
 use whycert_verdict::{Citation, Error, Result};
 
+pub use plan::check_name;
 use plan::{NewFile, folder, plan};
 use whycert_console::files::Files;
 use whycert_console::files::{Unfinished, failure};
@@ -137,7 +138,7 @@ fn confirm(
 /// The user did not name these files, so none replaces another.
 fn write_companions(new: &[NewFile], files: &Files, made: &mut Vec<PathBuf>) -> Result<()> {
     for NewFile { path, bytes, .. } in new {
-        if !path.exists() {
+        if path.symlink_metadata().is_err() {
             fs::create_dir_all(folder(path)).map_err(|error| failure(folder(path), error))?;
             files.write(path, |out| out.write_all(bytes))?;
             made.push(path.clone());

@@ -12,13 +12,43 @@ use whycert_syntax::{Document, read_bytes, read_text};
 use whycert_verdict::Result;
 
 use super::{Destination, Rewrite, encoding, obo, rdf, spans};
-use whycert_console::files::{failure, has_extension};
+use whycert_console::files::{Content, failure, has_extension};
 
 pub(super) struct NewFile {
     pub from: PathBuf,
     pub path: PathBuf,
     pub change: Rewrite,
     pub bytes: Vec<u8>,
+}
+
+/// A repaired theory has the format of its source, so its name must not promise another.
+pub fn check_name(document: &Document, path: &Path) -> Result<()> {
+    let unzipped =
+        |it: &Path| if has_extension(it, "gz") { it.with_extension("") } else { it.to_owned() };
+    let source = document.files()[0];
+    let ends_in = |ending| has_extension(&unzipped(source), ending);
+    let content = match document {
+        Document::Datalog(_) if ends_in("rls") => Content("a Nemo program", &["rls", "txt"]),
+        Document::Datalog(_) if ends_in("lp") => {
+            Content("a program", &["lp", "dl", "datalog", "txt"])
+        }
+        Document::Datalog(_) if ends_in("pl") => {
+            Content("a program", &["pl", "dl", "datalog", "txt"])
+        }
+        Document::Datalog(_) => Content("a program", &["dl", "datalog", "txt"]),
+        Document::Owl(_) => match owl::read_source(source)?.1 {
+            Format::Functional => Content("functional syntax", &["ofn", "owl", "txt"]),
+            Format::Manchester => Content("Manchester syntax", &["omn", "owl", "txt"]),
+            Format::OwlXml => Content("OWL/XML", &["owx", "owl", "xml", "txt"]),
+            Format::RdfXml => Content("RDF/XML", &["rdf", "rdfs", "owl", "xml", "txt"]),
+            Format::Turtle if ends_in("nt") => {
+                Content("N-Triples", &["nt", "ttl", "n3", "owl", "txt"])
+            }
+            Format::Turtle => Content("Turtle", &["ttl", "n3", "owl", "txt"]),
+            Format::Obo => Content("OBO", &["obo", "txt"]),
+        },
+    };
+    content.fits(&unzipped(path)).map_err(|cause| failure(path, cause))
 }
 
 /// The files to write, the main one first, and the folder in which the fact files then are.
@@ -66,6 +96,9 @@ pub(super) fn plan(
                 (Some(path), Some(edited)) => (path, edited),
                 (Some(path), None) => (path, (Rewrite::Copied, read_bytes(&from)?)),
             };
+        if position > 0 && path.strip_prefix(home).ok() == to.path.file_name().map(Path::new) {
+            return Err(failure(to.path, "the theory has another file of this name"));
+        }
         let bytes = if has_extension(&path, "gz") { gzipped(&bytes) } else { bytes };
         new.push(NewFile { from, path, change, bytes });
     }

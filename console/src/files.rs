@@ -24,6 +24,41 @@ enum Use {
     Output,
 }
 
+/// What an output holds: its name, and the endings that say so.
+#[derive(Clone, Copy, Debug)]
+pub struct Content<'a>(pub &'a str, pub &'a [&'a str]);
+
+impl Content<'static> {
+    /// The binary encoding, or JSON if the name asks for it.
+    pub const CERTIFICATE: Self = Content("a certificate", &["cert", "json"]);
+    /// One JSON value a line.
+    pub const JSON_LINES: Self = Content("lines of JSON", &["jsonl", "ndjson", "txt"]);
+    /// A web page.
+    pub const HTML: Self = Content("HTML", &["html", "htm", "txt"]);
+    /// As GitHub reads it.
+    pub const MARKDOWN: Self = Content("Markdown", &["md", "markdown", "txt"]);
+}
+
+/// The endings by which people and programs tell a file's format. Any other promises nothing.
+const ENDINGS: &str = "cert txt json jsonl ndjson jsonld sarif csv tsv facts xls xlsx parquet \
+    toml yaml yml html htm md markdown dot gv mmd svg png jpg jpeg pdf docx tex \
+    dl datalog rls pl lp owl ofn omn owx obo ttl nt nq n3 trig rdf rdfs xml gz bz2 xz zst zip";
+
+impl Content<'_> {
+    /// Fails if the ending of `name` promises another format.
+    pub fn fits(self, name: &Path) -> Result<(), String> {
+        let Content(content, endings) = self;
+        match ENDINGS.split(' ').find(|it| has_extension(name, it)) {
+            Some(ending) if !endings.contains(&ending) => Err(format!(
+                "this file would hold {content}, which is not what .{ending} promises; give it a \
+                 name that ends in .{}",
+                endings[0]
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
 impl Files {
     /// Notes a file that was read.
     pub fn protect(&mut self, input: &Path) {
@@ -39,6 +74,12 @@ impl Files {
             Some(_) => Err(failure(output, "two outputs would go to this file")),
             None => Ok(()),
         }
+    }
+
+    /// As [`Files::reserve`], for a name that the user chose. Its ending must fit the content.
+    pub fn reserve_for(&mut self, output: &Path, content: Content) -> Result<()> {
+        self.reserve(output)?;
+        content.fits(output).map_err(|cause| failure(output, cause))
     }
 
     /// Writes to a new file beside `path`, and renames it once it is complete.

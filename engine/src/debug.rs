@@ -75,6 +75,7 @@ impl<'a> Reasoner<'a> {
                 }
                 other => other?,
             };
+            found.faults.remedies.kept = inquiry.keep.len();
             found.faults.ranking = self.ranking(&found.faults);
         }
         Ok(found)

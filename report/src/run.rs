@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use whycert_console::files::Files;
+use whycert_console::files::{Content, Files};
 use whycert_console::{Report, set_after, stop_after};
 use whycert_engine::{Reasoner, Settings};
 use whycert_prover::Budget;
@@ -91,7 +91,7 @@ impl<'r> Run<'r> {
     /// A reasoner that stops at `--timeout` or Ctrl-C. Ask for it once all inputs are read.
     pub fn reasoner<'a>(&mut self, document: &'a Document) -> Result<Reasoner<'a>> {
         if let (Some(path), None) = (&self.proving.cert, self.settings.get()) {
-            self.files.reserve(path)?;
+            self.files.reserve_for(path, Content::CERTIFICATE)?;
         }
         Ok(Reasoner::new(document, self.settings()).hosted(&Process))
     }

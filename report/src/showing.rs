@@ -68,7 +68,7 @@ impl Showing {
             }
             (Some(format), _) => format,
         };
-        self.output.iter().try_for_each(|path| run.files.reserve(path))?;
+        self.output.iter().try_for_each(|path| run.files.reserve_for(path, format.content()))?;
         let file = document.files().into_iter().next().unwrap_or(Path::new(""));
         let page = Page { theory: Label::new(file.display()), digest: None, sections: Vec::new() };
         run.sheet = Some(Sheet { format, output: self.output.clone(), page });

@@ -213,17 +213,25 @@ impl Document {
         (0..self.theory().axiom_count() as AxiomId).filter(has_copy).collect()
     }
 
-    /// The axioms that a file lists one a line, or those that an ontology shares with this one.
-    /// Also returns the files that this read.
-    pub fn find_axioms(&self, file: &Path) -> Result<(Vec<AxiomId>, Vec<PathBuf>), Error> {
+    /// The axioms that a file lists, one a line or as an ontology, and the files that this read.
+    /// One that this theory lacks is an error, unless the file is an ontology and `may_have_more`.
+    pub fn find_axioms(
+        &self,
+        file: &Path,
+        may_have_more: bool,
+    ) -> Result<(Vec<AxiomId>, Vec<PathBuf>), Error> {
         let text = read_text(file)?;
         if let (Document::Owl(own), Some(format)) = (self, self.list_format(&text)) {
             let other = own.parse_goals(&text, format, file)?;
-            let find = |axiom| own.find_axiom(&other.axiom_in(axiom, Notation::Canonical)).ok();
-            return Ok((
-                other.source_order().into_iter().filter_map(find).collect(),
-                other.inputs(),
-            ));
+            let find = |axiom| {
+                let text = other.axiom_in(axiom, Notation::Canonical);
+                let lacking =
+                    |_| other.axiom_place(axiom).error(format!("the theory lacks {text}"));
+                own.find_axiom(&text).map_err(lacking)
+            };
+            let found = other.source_order().into_iter().map(find);
+            let found = found.filter(|it| it.is_ok() || !may_have_more);
+            return Ok((found.collect::<Result<_, _>>()?, other.inputs()));
         }
         let find = |(line, text)| self.find_axiom(text).map_err(|it| moved(it, file, line));
         Ok((entries(&text).into_iter().map(find).collect::<Result<_, _>>()?, vec![file.to_owned()]))
@@ -249,14 +257,16 @@ impl Document {
     /// files that this read.
     pub fn ask_file(&self, file: &Path) -> Result<(Asked<'_>, Vec<PathBuf>), Error> {
         let text = read_text(file)?;
+        // A failed export leaves a file with nothing in it, which must not pass for "all goals hold".
+        let empty = || Err(Place::file(file).error("this file has no goal"));
         if let (Document::Owl(own), Some(format)) = (self, self.list_format(&text)) {
             let goals = own.parse_goals(&text, format, file)?;
-            return Ok((Asked::Owl(self, own.ask_ontology(&goals)), goals.inputs()));
+            let asked = Asked::Owl(self, own.ask_ontology(&goals));
+            return if asked.goal_count() == 0 { empty() } else { Ok((asked, goals.inputs())) };
         }
         let (lines, goals): (Vec<_>, Vec<_>) = entries(&text).into_iter().unzip();
-        // A failed export leaves an empty file, which must not pass for "all goals hold".
-        if goals.is_empty() && !Format::is_ontology_name(file) {
-            return Err(Place::file(file).error("this file has no goal"));
+        if goals.is_empty() {
+            return empty();
         }
         let asked = self.ask(&goals).map_err(|error| {
             // The error does not say which goal it is about.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use whycert_check::{Result, read_certificate};
 
 use super::Run;
+use crate::files::Content;
 
 /// Convert a certificate from binary to JSON, or back; this checks no claim
 #[derive(Debug, clap::Args)]
@@ -24,6 +25,7 @@ impl Convert {
     pub fn run(self, run: &mut Run) -> Result<()> {
         run.refuse_cert()?;
         run.files.protect(&self.certificate);
+        run.files.reserve_for(&self.output, Content::CERTIFICATE)?;
         run.report.pending = vec![format!("{} is a certificate", self.certificate.display())];
         run.files.write_certificate(&self.output, &read_certificate(&self.certificate)?)
     }

@@ -9,7 +9,7 @@ use whycert_report::Showing;
 use whycert_syntax::Document;
 
 use super::Run;
-use super::mending::Mending;
+use super::repairing::Repairing;
 use crate::apply::Applied;
 use crate::view::{Faults, Taxonomy};
 use crate::{Inquiry, page, text};
@@ -28,7 +28,7 @@ pub(super) struct Debug {
     /// The ontology
     ontology: PathBuf,
     #[command(flatten)]
-    mending: Mending,
+    repairing: Repairing,
     #[command(flatten)]
     showing: Showing,
 }
@@ -50,7 +50,7 @@ impl Debug {
             let usage = "`debug` is for ontologies; use `justify` or `repair` on a program";
             return Err(Error::Usage(usage.into()));
         }
-        let keep = self.mending.prepare(run, document)?;
+        let keep = self.repairing.prepare(run, document)?;
         self.showing.begin(run, document)?;
         run.report.pending = vec!["the ontology is coherent".into()];
         let reasoner = run.reasoner(document)?;
@@ -65,7 +65,7 @@ impl Debug {
             run.conclude(&reasoner.certify_diagnosis(&classified, &found)?)?;
         }
         let repairs: Vec<&[_]> = found.repairs.iter().map(Vec::as_slice).collect();
-        let applied = self.mending.apply(run, &reasoner, &found.goals, &repairs);
+        let applied = self.repairing.apply(run, &reasoner, &found.goals, &repairs);
 
         let taxonomy = Taxonomy::of(&classified).expect("its faults were read");
         let (verdict, claim) = verdict(run, &taxonomy, &found.faults);

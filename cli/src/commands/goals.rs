@@ -20,8 +20,8 @@ pub(super) struct Goals {
 }
 
 impl Goals {
-    /// Reads the goals, and makes them the report's pending claims. None for an empty ontology.
-    pub fn ask<'a>(&self, run: &mut Run, document: &'a Document) -> Result<Option<Asked<'a>>> {
+    /// Reads the goals, and makes them the report's pending claims.
+    pub fn ask<'a>(&self, run: &mut Run, document: &'a Document) -> Result<Asked<'a>> {
         let start = Instant::now();
         let asked = match &self.goals {
             Some(file) => {
@@ -42,10 +42,6 @@ impl Goals {
         };
         run.report.seconds.read += start.elapsed().as_secs_f64();
         run.report.pending = asked.goals().map(|goal| asked.goal_text(goal)).collect();
-        if asked.goal_count() == 0 {
-            note("The ontology of goals has no logical axiom, so there is nothing to answer.");
-            return Ok(None);
-        }
-        Ok(Some(asked))
+        Ok(asked)
     }
 }

@@ -10,7 +10,7 @@ use whycert_grade::{
 };
 
 use super::Run;
-use crate::files::{failure, has_extension};
+use crate::files::{Content, failure, has_extension};
 use crate::progress;
 
 /// Score a learned reasoner's answers, proofs and explanations against certified ground truth
@@ -86,7 +86,8 @@ impl Grade {
             return Err(failure(page, "-o writes lines of JSON; --html writes the page"));
         }
         self.predictions.iter().chain([&self.tasks.path]).for_each(|it| run.files.protect(it));
-        self.output.iter().chain(&self.html).try_for_each(|it| run.files.reserve(it))?;
+        self.output.iter().try_for_each(|it| run.files.reserve_for(it, Content::JSON_LINES))?;
+        self.html.iter().try_for_each(|it| run.files.reserve_for(it, Content::HTML))?;
         let grader = grader(run, self.show_reading)?;
         let tasks = self.tasks.load()?;
         let load = |path: &PathBuf| Predictions::load(path, &tasks, &self.fields);

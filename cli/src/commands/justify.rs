@@ -36,7 +36,7 @@ impl Justify {
         if let (true, Document::Datalog(_)) = (self.laconic, document) {
             return Err(Error::Usage(NOT_FOR_PROGRAMS.into()));
         }
-        let Some(asked) = self.goals.ask(run, document)? else { return Ok(()) };
+        let asked = self.goals.ask(run, document)?;
         let groups: Vec<_> = asked.goals().map(|goal| vec![goal]).collect();
         let sequel = |run: &mut Run, found: &Found, sequel: &mut Sequel| {
             if self.laconic {

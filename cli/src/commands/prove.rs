@@ -43,8 +43,7 @@ impl Prove {
             run.report.pending = vec!["the ontology is consistent".into()];
             inconsistency(document)?
         } else {
-            let Some(asked) = self.goals.ask(run, document)? else { return Ok(()) };
-            asked
+            self.goals.ask(run, document)?
         };
         self.showing.begin(run, document)?;
         let reasoner = run.reasoner(document)?;

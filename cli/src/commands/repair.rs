@@ -9,7 +9,7 @@ use whycert_prover::explain::Kind;
 use super::Run;
 use super::goals::Goals;
 use super::lists::{self, Found, Search, Sequel};
-use super::mending::Mending;
+use super::repairing::Repairing;
 use crate::Reasoner;
 use crate::view::Loss;
 
@@ -32,7 +32,7 @@ pub(super) struct Repair {
     #[command(flatten)]
     search: Search,
     #[command(flatten)]
-    mending: Mending,
+    repairing: Repairing,
     /// Repair each goal on its own, not all at once
     #[arg(long, conflicts_with = "apply")]
     each: bool,
@@ -44,8 +44,8 @@ pub(super) struct Repair {
 impl Repair {
     pub fn run(self, run: &mut Run) -> Result<()> {
         let document = run.load(&self.theory)?;
-        let Some(asked) = self.goals.ask(run, document)? else { return Ok(()) };
-        let keep = self.mending.prepare(run, document)?;
+        let asked = self.goals.ask(run, document)?;
+        let keep = self.repairing.prepare(run, document)?;
         let groups: Vec<Vec<_>> = if self.each {
             asked.goals().map(|goal| vec![goal]).collect()
         } else {
@@ -53,7 +53,8 @@ impl Repair {
             vec![asked.goals().collect()]
         };
         let sequel = |run: &mut Run, found: &Found, sequel: &mut Sequel| {
-            sequel.applied = self.mending.apply(run, found.reasoner, &found.goals, &found.sets)?;
+            sequel.applied =
+                self.repairing.apply(run, found.reasoner, &found.goals, &found.sets)?;
             if self.losses.map_or(run.report.options.json || groups.len() > 1, |it| it == 0) {
                 return Ok(());
             } else if let Some(count) = self.losses {

@@ -33,7 +33,7 @@ impl Show {
         run.files.protect(&self.certificate);
         let text_file = self.showing.output.as_ref().filter(|_| self.showing.format().is_none());
         match text_file {
-            Some(path) => run.files.reserve(path)?,
+            Some(path) => run.files.reserve_for(path, crate::files::Content("text", &["txt"]))?,
             None => self.showing.begin(run, document)?,
         }
         progress::stage("Checking");

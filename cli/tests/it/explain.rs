@@ -74,7 +74,7 @@ fn kept_axioms_are_in_no_repair() {
 fn an_ontology_can_say_what_to_keep() {
     let folder = Folder::with_axioms("SubClassOf(:A :B) SubClassOf(:B :C)");
     folder.write("keep.ofn", &ontology("SubClassOf(:A :B) SubClassOf(:Other :B)"));
-    let answer = folder.answer(0, "repair o.ofn \"A SubClassOf C\" --all --keep keep.ofn");
+    let answer = folder.answer(0, "repair o.ofn \"A SubClassOf C\" --all --keep-shared keep.ofn");
     assert_eq!(numbers(&answer["repairs"]), json!([[2]]));
 }
 

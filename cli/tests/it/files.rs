@@ -40,17 +40,17 @@ fn no_input_is_overwritten() {
 
 #[test]
 fn nothing_that_an_input_leads_to_is_overwritten() {
-    let entry = r#"<catalog><uri name="urn:far" uri="far.ofn"/></catalog>"#;
+    let entry = r#"<catalog><uri name="urn:far" uri="far.txt"/></catalog>"#;
     let folder = Folder::with("catalog-v001.xml", entry);
     let axiom =
         "SubClassOf(<http://example.org/academic#Dean> <http://example.org/academic#Professor>)";
-    folder.write("far.ofn", &format!("Ontology({axiom})"));
+    folder.write("far.txt", &format!("Ontology({axiom})"));
     folder.write("near.ofn", "Ontology(Import(<urn:far>))");
     folder.write("whycert.toml", "[[theory]]\nfile = 'near.ofn'\nconsistent = true");
     folder.write("tasks.jsonl", r#"{"theory_file": "near.ofn", "goal": "Thing SubClassOf Thing"}"#);
     folder.write("model.jsonl", r#"{"answer": true}"#);
     let goal = r#""Dean SubClassOf Person""#;
-    for input in ["catalog-v001.xml", "far.ofn"] {
+    for input in ["catalog-v001.xml", "far.txt"] {
         let before = folder.read(input);
         for line in [
             "classify near.ofn --cert",
@@ -59,28 +59,31 @@ fn nothing_that_an_input_leads_to_is_overwritten() {
             "audit academic.ofn near.ofn --from taxonomy --cert",
             &format!("audit academic.ofn near.ofn --from repair --goal {goal} --cert"),
             "gate --junit",
-            "grade tasks.jsonl model.jsonl --html",
         ] {
             assert_has(&folder.expect(2, &format!("{line} {input}")).err, "is an input");
             assert_eq!(folder.read(input), before);
         }
     }
+    assert_has(
+        &folder.expect(2, "grade tasks.jsonl model.jsonl --html far.txt").err,
+        "is an input",
+    );
 }
 
 /// Each way of writing a file, in a folder that [`with_outputs`] makes.
 const WRITERS: [&str; 12] = [
-    "model academic.dl --cert out.ofn",
+    "model academic.dl --cert out",
     "model p.dl -D .",
     "classify academic.ofn -o out.ofn",
-    "prove academic.dl person(erin) --format html -o out.ofn",
+    "prove academic.dl person(erin) --format html -o out",
     "repair academic.ofn --goals goal.txt --apply out.ofn",
-    "show academic.dl c.cert -o out.ofn",
-    "convert c.cert out.ofn",
-    "gate --junit out.ofn",
-    "gate --sarif out.ofn",
-    "tasks generate --count 2 -o out.ofn",
-    "grade tasks.jsonl model.jsonl --html out.ofn",
-    "grade tasks.jsonl model.jsonl -o out.ofn",
+    "show academic.dl c.cert -o out",
+    "convert c.cert out",
+    "gate --junit out",
+    "gate --sarif out",
+    "tasks generate --count 2 -o out",
+    "grade tasks.jsonl model.jsonl --html out",
+    "grade tasks.jsonl model.jsonl -o out",
 ];
 
 fn with_outputs() -> Folder {
@@ -90,6 +93,7 @@ fn with_outputs() -> Folder {
     folder.write("model.jsonl", r#"{"answer": true}"#);
     folder.expect(0, "prove academic.dl person(erin) --cert c.cert");
     folder.write("goal.txt", "Dean SubClassOf Person");
+    folder.write("out", "old");
     folder.write("out.ofn", "old");
     folder
 }
@@ -103,10 +107,11 @@ fn a_full_disk_or_a_kill_leaves_the_old_file() {
     for line in WRITERS {
         let before = count();
         let full = folder.run_after("trap '' XFSZ; ulimit -f 0", line);
-        assert_has(&full.err, "out.ofn: File too large");
+        let name = if line.ends_with(" out") { "out" } else { "out.ofn" };
+        assert_has(&full.err, &format!("{name}: File too large"));
         assert_eq!((full.status, count()), (2, before), "{line}");
         assert!(folder.run_after("ulimit -c 0; ulimit -f 0", line).status > 128, "{line}");
-        assert_eq!(folder.read("out.ofn"), "old", "{line}");
+        assert_eq!(folder.read(name), "old", "{line}");
     }
 }
 

@@ -144,7 +144,8 @@ fn no_output_replaces_an_input() {
     }
     assert_eq!(folder.read(CERTIFICATE), "theirs");
     folder.write("whycert.toml", "[[theory");
-    assert_has(&folder.expect(2, "gate --markdown academic.dl").err, "may be an input");
+    folder.write("goals.txt", "person(erin)");
+    assert_has(&folder.expect(2, "gate --markdown goals.txt").err, "may be an input");
 }
 
 #[test]

@@ -126,11 +126,9 @@ fn several_goals_give_a_line_each_and_the_worst_status() {
 }
 
 #[test]
-fn an_ontology_of_goals_may_have_new_names_or_no_axiom() {
+fn an_ontology_of_goals_may_have_new_names() {
     let folder = Folder::with_axioms("SubClassOf(:A :B)");
     folder.write("g.ofn", &ontology("SubClassOf(ObjectIntersectionOf(:A :New) :B)"));
     folder.expect(0, "prove o.ofn --goals g.ofn --cert c.cert");
     folder.expect(0, "check o.ofn c.cert");
-    folder.write("g.ofn", &ontology(""));
-    assert!(folder.answers(0, "prove o.ofn --goals g.ofn").is_empty());
 }

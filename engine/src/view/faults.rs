@@ -63,6 +63,8 @@ pub struct Remedies {
     pub losses: Vec<Loss>,
     /// Whether it is verified that no repair is smaller.
     pub smallest: bool,
+    /// The number of axioms that no repair, here or smaller, was allowed to remove.
+    pub kept: usize,
     /// Whether an unsupported axiom might make a class unsatisfiable all the same.
     #[serde(skip)]
     pub supported_part_only: bool,

@@ -12,7 +12,7 @@ use std::path::{Component, Path, PathBuf};
 
 use serde_json::{Value, json};
 use whycert_console::Report;
-use whycert_console::files::{Files, failure};
+use whycert_console::files::{Content, Files, failure};
 use whycert_console::markup::plain;
 use whycert_verdict::{Result, Status, counted};
 
@@ -47,8 +47,8 @@ type Writer = fn(&mut dyn Write, &[Outcome]) -> io::Result<()>;
 impl Destinations {
     /// Unless `all_inputs_are_known`, only an earlier report may be replaced.
     pub fn reserve(&self, files: &mut Files, all_inputs_are_known: bool) -> Result<()> {
-        for (path, _) in self.files() {
-            files.reserve(path)?;
+        for (path, content, _) in self.files() {
+            files.reserve_for(path, content)?;
             if !all_inputs_are_known && path.is_file() && !is_report(path) {
                 let cause = "this is no report, and may be an input of what could not be read";
                 return Err(failure(path, cause));
@@ -76,17 +76,18 @@ impl Destinations {
             out.line(summary(all));
             advice(all).into_iter().for_each(|line| out.line(line));
         }
-        let written = self.files().map(|(path, write)| files.write(path, |out| write(out, all)));
+        let written = self.files().map(|(path, _, write)| files.write(path, |out| write(out, all)));
         written.fold(Ok(()), Result::and)
     }
 
-    fn files(&self) -> impl Iterator<Item = (&Path, Writer)> {
-        let all: [(_, Writer); 3] = [
-            (&self.junit, junit::write),
-            (&self.sarif, sarif::write),
-            (&self.markdown, markdown::write),
+    fn files(&self) -> impl Iterator<Item = (&Path, Content<'static>, Writer)> {
+        let all: [(_, _, Writer); 3] = [
+            (&self.junit, Content("JUnit XML", &["xml", "txt"]), junit::write),
+            (&self.sarif, Content("SARIF", &["sarif", "json", "txt"]), sarif::write),
+            (&self.markdown, Content::MARKDOWN, markdown::write),
         ];
-        all.into_iter().filter_map(|(path, writer)| Some((path.as_deref()?, writer)))
+        all.into_iter()
+            .filter_map(|(path, content, writer)| Some((path.as_deref()?, content, writer)))
     }
 }
 

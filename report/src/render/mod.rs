@@ -12,7 +12,7 @@ use whycert_console::Lines;
 
 use crate::page::{Bounds, Page};
 use crate::text::DEFAULT_LIMIT;
-use whycert_console::files::has_extension;
+use whycert_console::files::{Content, has_extension};
 
 /// A way to write a page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,16 +30,19 @@ pub enum Format {
 impl Format {
     /// The format that a file's name calls for.
     pub fn of_file(path: &Path) -> Option<Format> {
-        use Format::*;
-        let known = [
-            ("md", Markdown),
-            ("html", Html),
-            ("htm", Html),
-            ("dot", Dot),
-            ("gv", Dot),
-            ("mmd", Mermaid),
-        ];
-        known.into_iter().find(|it| has_extension(path, it.0)).map(|it| it.1)
+        let is_named = |it: &Format| it.content().1.iter().any(|it| has_extension(path, it));
+        let all = [Format::Markdown, Format::Html, Format::Dot, Format::Mermaid];
+        all.into_iter().find(is_named).filter(|_| !has_extension(path, "txt"))
+    }
+
+    /// Its name and its endings.
+    pub fn content(self) -> Content<'static> {
+        match self {
+            Format::Markdown => Content::MARKDOWN,
+            Format::Html => Content::HTML,
+            Format::Dot => Content("DOT", &["dot", "gv", "txt"]),
+            Format::Mermaid => Content("Mermaid", &["mmd", "txt"]),
+        }
     }
 
     /// How much fits, unless the user gave a `limit`.

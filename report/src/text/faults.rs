@@ -83,7 +83,11 @@ pub fn remedies(out: &mut Lines, remedies: &Remedies, limit: usize) {
     let which = if remedies.repairs.len() > 1 { "any one of these repairs" } else { "this repair" };
     let size = counted(first.len(), "axiom");
     let least = if remedies.smallest { "none is smaller" } else { "there may be a smaller one" };
-    say!(out, "To make the {what} coherent, remove {which} ({size}; {least}):");
+    let kept = match remedies.kept {
+        0 => String::new(),
+        kept => format!("with {} kept, ", counted(kept, "axiom")),
+    };
+    say!(out, "To make the {what} coherent, remove {which} ({size}; {kept}{least}):");
     for (position, repair) in remedies.repairs.iter().enumerate() {
         say!(out, "Repair {}:", position + 1);
         listed(out, repair.len(), repair.iter().map(ToString::to_string), limit);

@@ -10,6 +10,7 @@ use whycert_grade::{
 
 use super::Run;
 use crate::commands::grade::grader;
+use crate::files::Content;
 use crate::progress;
 
 /// Make tasks with certified answers, as JSON lines
@@ -72,7 +73,7 @@ impl Generate {
             justifications: self.justifications,
             unknown: self.unknown,
         };
-        self.output.iter().try_for_each(|it| run.files.reserve(it))?;
+        self.output.iter().try_for_each(|it| run.files.reserve_for(it, Content::JSON_LINES))?;
         let grader = grader(run, false)?;
         run.report.pending = vec![format!("{} can be made", counted(count, "task"))];
         progress::stage(format_args!("Making {}", counted(count, "task")));

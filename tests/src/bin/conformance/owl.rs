@@ -57,7 +57,11 @@ fn w3c_case(tool: &Tool, case: &Path, kind: &str) -> Result<Pass> {
         };
         if kind.ends_with("EntailmentTest") {
             for goals in in_each_syntax(if status == 0 { "Conclusion" } else { "NonConclusion" })? {
-                tool.run("prove", &[&premise], &[&"--goals", &goals])?.expect_status(&[status])?;
+                let run = tool.run("prove", &[&premise], &[&"--goals", &goals])?;
+                // A conclusion of declarations and annotations alone follows from anything.
+                if !(status == 0 && run.had_no_goal()) {
+                    run.expect_status(&[status])?;
+                }
             }
         } else {
             tool.run("prove", &[&premise], &[&INCONSISTENT])?.expect_status(&[status])?;

@@ -80,13 +80,17 @@ impl Run {
         }
     }
 
+    /// Whether the file of goals had no logical axiom, which whycert refuses.
+    pub fn had_no_goal(&self) -> bool {
+        self.status == 2 && self.diagnostics.contains("this file has no goal")
+    }
+
     /// Every line must have the verdict.
     pub fn expect_all(&self, verdict: &str) -> Result<Pass> {
         match self.lines.iter().find(|line| line["verdict"] != verdict) {
             Some(line) => Err(format!("{} is {}", line["claim"], line["verdict"]).into()),
-            None => {
-                self.expect_status(&[i32::from(verdict == "refuted" && !self.lines.is_empty())])
-            }
+            None if self.had_no_goal() => Ok(Pass::Right),
+            None => self.expect_status(&[i32::from(verdict == "refuted")]),
         }
     }
 

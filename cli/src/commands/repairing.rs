@@ -10,14 +10,17 @@ use whycert_syntax::Document;
 
 use super::Run;
 use crate::Reasoner;
-use crate::apply::{Applied, Destination, apply};
+use crate::apply::{Applied, Destination, apply, check_name};
 use crate::files::failure;
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Mending {
+pub(super) struct Repairing {
     /// Never remove these axioms: one of the theory's own files, an ontology, or one axiom a line
     #[arg(long, value_name = "FILE")]
     keep: Vec<PathBuf>,
+    /// Never remove the axioms that the theory shares with this ontology, which may have others
+    #[arg(long, value_name = "FILE")]
+    keep_shared: Vec<PathBuf>,
     /// Never remove this axiom; may be repeated
     #[arg(long, value_name = "AXIOM")]
     keep_axiom: Vec<String>,
@@ -29,12 +32,15 @@ pub(super) struct Mending {
     pick: Option<NonZeroUsize>,
 }
 
-impl Mending {
+impl Repairing {
     /// Takes the path to write to, and returns the axioms to keep, ascending.
     pub fn prepare(&self, run: &mut Run, document: &Document) -> Result<Vec<AxiomId>> {
         let mut keep = Vec::new();
         for file in &self.keep {
-            keep.extend(axioms_of(run, document, file)?);
+            keep.extend(axioms_of(run, document, file, false)?);
+        }
+        for file in &self.keep_shared {
+            keep.extend(axioms_of(run, document, file, true)?);
         }
         for text in &self.keep_axiom {
             keep.push(document.find_axiom(text)?);
@@ -45,6 +51,7 @@ impl Mending {
             let folder = path.parent().unwrap_or(path);
             fs::create_dir_all(folder).map_err(|error| failure(folder, error))?;
             run.files.reserve(path)?;
+            check_name(document, path)?;
         }
         Ok(keep)
     }
@@ -79,13 +86,29 @@ impl Mending {
 }
 
 /// The axioms that are written in one of the theory's own files, or that another file lists.
-fn axioms_of(run: &mut Run, document: &Document, file: &Path) -> Result<Vec<AxiomId>> {
+fn axioms_of(
+    run: &mut Run,
+    document: &Document,
+    file: &Path,
+    may_have_more: bool,
+) -> Result<Vec<AxiomId>> {
     let real = fs::canonicalize(file).ok();
     let is_same = |own: &&Path| real.is_some() && fs::canonicalize(own).ok() == real;
-    if let Some(own) = document.files().into_iter().find(is_same) {
-        return Ok(document.axioms_in(own));
-    }
-    let (axioms, inputs) = document.find_axioms(file)?;
+    let (axioms, inputs) = match document.files().into_iter().find(is_same) {
+        Some(own) => (document.axioms_in(own), Vec::new()),
+        None => document.find_axioms(file, may_have_more).map_err(|mut error| {
+            if !may_have_more && document.find_axioms(file, true).is_ok_and(|it| !it.0.is_empty()) {
+                error.message += "\n--keep-shared keeps just the axioms that both have";
+            }
+            error
+        })?,
+    };
     inputs.iter().for_each(|it| run.files.protect(it));
+    if axioms.is_empty() {
+        return Err(failure(
+            file,
+            "this file has no axiom of the theory, so it would keep nothing",
+        ));
+    }
     Ok(axioms)
 }
