@@ -12,6 +12,18 @@ pub fn cut(bytes: &[u8], text: &str, cuts: &[Range<usize>]) -> Option<Vec<u8>> {
     }
 }
 
+/// Adds a line to the `bytes` of a file, in its encoding and with its line end.
+pub fn append_line(bytes: &mut Vec<u8>, line: &str) {
+    let encode = |text: &str| match bytes[..] {
+        [0xff, 0xfe, ..] => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        [0xfe, 0xff, ..] => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => Vec::from(text),
+    };
+    let end = if bytes.ends_with(&encode("\r\n")) { "\r\n" } else { "\n" };
+    let start = if bytes.ends_with(&encode(end)) { "" } else { end };
+    bytes.extend(encode(&format!("{start}{line}{end}")));
+}
+
 /// `characters` are those after the byte-order `mark`, each with its number of bytes.
 fn splice(
     bytes: &[u8],

@@ -80,7 +80,8 @@ pub fn apply(
     to: &Destination,
 ) -> Result<Applied> {
     let (new, facts) = plan(reasoner.document(), repair, to)?;
-    let reading = Reading { facts: facts.clone(), ..reasoner.document().reading() };
+    // The original passed the same scrutiny, and what is read is compared with it.
+    let reading = Reading { facts: facts.clone(), lenient: true, ..reasoner.document().reading() };
     let mut made = Vec::new();
     let checked = write_companions(&new[1..], to.files, &mut made).and_then(|()| {
         let checked = confirm(reasoner, &read_back(&new[0], &reading)?, repair, goals)?;

@@ -146,7 +146,14 @@ fn edit(
         }
     };
     let bytes = encoding::cut(&read_bytes(file)?, &text, &spans::tidied(&text, cuts));
-    let bytes = bytes.ok_or_else(|| failure(file, "only UTF-8 and UTF-16 files can be edited"))?;
+    let mut bytes =
+        bytes.ok_or_else(|| failure(file, "only UTF-8 and UTF-16 files can be edited"))?;
+    if let Document::Datalog(program) = document
+        && !program.fact_files().any(|it| it == file)
+        && let Some(comment) = program.comment_for_cut(repair)
+    {
+        encoding::append_line(&mut bytes, &comment);
+    }
     Ok(Some((Rewrite::Cut, bytes)))
 }
 

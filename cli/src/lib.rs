@@ -24,6 +24,7 @@
 //! To check certificates with no prover, depend on `whycert-check` or `whycert-kernel` alone.
 
 pub mod commands;
+mod output_folder;
 
 use whycert_check::files;
 

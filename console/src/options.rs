@@ -23,6 +23,9 @@ pub struct Options {
     /// What a Soufflé program does past 32 bits [default: error]
     #[arg(long, value_name = "error|wrap", global = true)]
     pub overflow: Option<Overflow>,
+    /// Only warn of what looks like an accident in a program or its fact files
+    #[arg(long, global = true)]
+    pub lenient: bool,
     /// Answer in JSON, one object a line
     #[arg(long, global = true)]
     pub json: bool,
@@ -50,7 +53,11 @@ pub struct Options {
 impl Options {
     /// How to read a theory.
     pub fn reading(&self) -> Reading {
-        Reading { facts: self.facts.clone(), overflow: self.overflow.unwrap_or_default() }
+        Reading {
+            facts: self.facts.clone(),
+            overflow: self.overflow.unwrap_or_default(),
+            lenient: self.lenient,
+        }
     }
 
     /// The threads asked for, or one per core.

@@ -144,6 +144,9 @@ fn typed_goal(document: &Document, claim: &Written) -> Result<Option<String>, St
 
 fn about_goal(asked: &Asked, id: GoalId, kind: Kind) -> Result<Want, String> {
     if let (Kind::Empty, Asked::Datalog(_, atoms), true) = (kind, asked, asked.has_variables(id)) {
+        if let Some(doubt) = asked.doubt(id, false) {
+            return Err(doubt.to_string());
+        }
         let goal = &atoms.datalog().goals[id as usize];
         let is_whole = (0..).zip(&goal.atom.terms).all(|(at, term)| *term == Term::Variable(at));
         let (meaning, relation) = (asked.meaning(id), goal.atom.relation);

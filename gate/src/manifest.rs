@@ -92,6 +92,8 @@ struct Table {
     file: Spanned<String>,
     facts: Option<String>,
     overflow: Option<Spanned<String>>,
+    #[serde(default)]
+    lenient: bool,
     store: Option<String>,
     ignore_unsupported: Option<bool>,
     consistent: Option<Spanned<bool>>,
@@ -180,7 +182,7 @@ impl Reader<'_> {
 
     fn reading(&mut self, table: &Table) -> Reading {
         let facts = table.facts.as_ref().map(|it| self.beside(it));
-        let mut reading = Reading { facts, ..Reading::default() };
+        let mut reading = Reading { facts, lenient: table.lenient, ..Reading::default() };
         if let Some(word) = &table.overflow {
             match word.get_ref().parse() {
                 Ok(overflow) => reading.overflow = overflow,
@@ -196,7 +198,7 @@ impl Reader<'_> {
         if is_read_apart || table.store.is_some() || !table.certificate.is_empty() {
             self.fault(
                 &table.file,
-                "`facts`, `overflow`, `store` and `certificate` belong to the [[theory]]",
+                "`facts`, `overflow`, `lenient`, `store` and `certificate` belong to the [[theory]]",
             );
         }
         self.manifest.inputs.push(self.beside(table.file.get_ref()));

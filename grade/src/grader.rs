@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use whycert_audit::Fault;
-use whycert_syntax::Document;
+use whycert_syntax::{Document, Reading};
 
 use crate::answer::{Answer, own_part};
 use crate::formal::{FormalProblem, SharedTheory};
@@ -122,8 +122,8 @@ impl Grader {
         if let Some(source) = sources().get(&key) {
             return source.clone();
         }
-        let loaded =
-            Document::load(file, key.1.as_deref()).map(|it| Arc::new(SharedTheory::new(it)));
+        let reading = Reading { facts: key.1.clone(), ..Reading::lenient() };
+        let loaded = Document::load_with(file, &reading).map(|it| Arc::new(SharedTheory::new(it)));
         sources().entry(key).or_insert(loaded.map_err(Into::into)).clone()
     }
 

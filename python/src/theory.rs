@@ -20,12 +20,13 @@ pub struct Document(whycert::Document);
 struct Source {
     facts: Option<PathBuf>,
     overflow: String,
+    lenient: bool,
 }
 
 impl Source {
     fn reading(self) -> PyResult<Reading> {
         let overflow = self.overflow.parse().map_err(PyValueError::new_err)?;
-        Ok(Reading { facts: self.facts, overflow })
+        Ok(Reading { facts: self.facts, overflow, lenient: self.lenient })
     }
 }
 

@@ -45,6 +45,7 @@ class _Source:
     text: bytes | None = field(default=None, repr=False)
     facts: Path | None = None
     overflow: Overflow = "error"
+    lenient: bool = False
 
     def read(self) -> _native.Document:
         if self.text is None:
@@ -62,16 +63,23 @@ class Theory:
 
     @staticmethod
     def load(
-        path: FilePath, *, facts: FilePath | None = None, overflow: Overflow = "error"
+        path: FilePath,
+        *,
+        facts: FilePath | None = None,
+        overflow: Overflow = "error",
+        lenient: bool = False,
     ) -> "Theory":
         """Read a file in any syntax that the command reads. `facts` is a folder of fact files."""
         folder = None if facts is None else Path(facts).absolute()
-        return _read(_Source(str(Path(path).absolute()), facts=folder, overflow=overflow))
+        name = str(Path(path).absolute())
+        return _read(_Source(name, facts=folder, overflow=overflow, lenient=lenient))
 
     @staticmethod
-    def parse(text: str, *, name: str = "<theory>", overflow: Overflow = "error") -> "Theory":
+    def parse(
+        text: str, *, name: str = "<theory>", overflow: Overflow = "error", lenient: bool = False
+    ) -> "Theory":
         """Read a program that names no fact files, or an ontology. Citations give `name`."""
-        return _read(_Source(name, text.encode(), overflow=overflow))
+        return _read(_Source(name, text.encode(), overflow=overflow, lenient=lenient))
 
     def within(self, limits: Limits) -> "Theory":
         """The same theory under other limits. Nothing is read again."""
@@ -232,7 +240,8 @@ class Theory:
         self, command: str, operands: Sequence[str], claim: bytes | None, options: list[str]
     ) -> tuple[bytes, bytes | None]:
         source = self._source
-        shared = flags(facts=source.facts, overflow=source.overflow, **asdict(self.limits))
+        shared = flags(facts=source.facts, overflow=source.overflow, lenient=source.lenient)
+        shared += flags(**asdict(self.limits))
         arguments = [command, *shared, *options, "--", source.name, *operands]
         return _native.call(arguments, self._document, claim)
 

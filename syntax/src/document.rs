@@ -20,6 +20,8 @@ pub struct Reading {
     pub facts: Option<PathBuf>,
     /// What a Soufflé program means by a result that its integers cannot hold.
     pub overflow: Overflow,
+    /// Whether what looks like an accident in a program or its fact files is only warned of.
+    pub lenient: bool,
 }
 
 /// The meaning of a result that 32 bits cannot hold.
@@ -48,6 +50,11 @@ impl Reading {
     /// The defaults, with this folder of fact files.
     pub fn with_facts(facts: Option<&Path>) -> Reading {
         Reading { facts: facts.map(Into::into), ..Reading::default() }
+    }
+
+    /// The defaults, for text that another program made.
+    pub fn lenient() -> Reading {
+        Reading { lenient: true, ..Reading::default() }
     }
 
     /// Refuses the options that only a Soufflé program has a use for.
@@ -328,6 +335,13 @@ impl<'a> Asked<'a> {
             Asked::Datalog(_, it) => it.goal_text(goal).into(),
             Asked::Owl(_, it) => it.goal_text(goal),
         }
+    }
+
+    /// A warning that could make it true by accident that the goal is `entailed`, or is not. A
+    /// claim that is required to hold must not pass with one.
+    pub fn doubt(&self, goal: GoalId, entailed: bool) -> Option<&'a Error> {
+        let Asked::Datalog(_, it) = self else { return None };
+        it.document().doubt_about(it.datalog().goals[goal as usize].atom.relation, entailed)
     }
 
     /// Whether the goal is an atom with variables.

@@ -58,7 +58,7 @@ impl Subject {
                         Dialect::Classic | Dialect::Clingo => syntax::datalog::Dialect::Classic,
                     };
                     // The reference evaluator wraps, as Soufflé does.
-                    let mut reading = syntax::Reading::default();
+                    let mut reading = syntax::Reading::lenient();
                     if program.dialect == Dialect::Souffle {
                         reading.overflow = syntax::Overflow::Wrap;
                     }

@@ -60,6 +60,9 @@ impl Requirement {
                 "{text} has variables, so it is neither true nor false"
             )));
         }
+        if let Some(doubt) = asked.doubt(goal, entailed) {
+            return Err(doubt.clone().into());
+        }
         let (canonical, core) = match asked.questions() {
             Questions::Datalog(questions) => (questions.goals[goal as usize].text.clone(), None),
             Questions::El(questions) => {

@@ -25,13 +25,13 @@ fn is_idle(command: &str, option: &Arg) -> bool {
     let idle: &[&str] = match command {
         "completions" | "man" | "convert" => return true,
         "model" => &["ignore_unsupported", "list_unsupported"],
-        "classify" | "debug" => &["facts", "overflow"],
+        "classify" | "debug" => &["facts", "overflow", "lenient"],
         "check" => &["cert", "max_facts", "limit"],
         "show" => &["cert", "max_facts"],
         "diff" => &["cert"],
-        "gate" => &["cert", "facts", "overflow"],
-        "grade" => &["cert", "facts", "overflow", "list_unsupported", "limit"],
-        "tasks" => &["cert", "overflow", "list_unsupported"],
+        "gate" => &["cert", "facts", "overflow", "lenient"],
+        "grade" => &["cert", "facts", "overflow", "lenient", "list_unsupported", "limit"],
+        "tasks" => &["cert", "overflow", "lenient", "list_unsupported"],
         _ => &[],
     };
     idle.contains(&option.get_id().as_str())

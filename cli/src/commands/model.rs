@@ -1,24 +1,17 @@
 //! `model`
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use serde_json::{Map, json};
-use whycert_check::{Error, Result, Tables, say};
+use whycert_check::{Error, Result, say};
 use whycert_report::Showing;
 use whycert_syntax::Document;
-use whycert_syntax::datalog::Output;
 
 use super::Run;
-use crate::Files;
-use crate::files::failure;
+use crate::output_folder;
 use crate::page::{self, Bounds};
 use crate::text::{self, DEFAULT_LIMIT};
 use crate::view::Facts;
-
-/// With fewer facts than this, threads cost more than they save in writing them.
-const FACTS_FOR_THREADS: usize = 100_000;
 
 /// Compute the least model of a program, and its waves
 #[derive(Debug, clap::Args)]
@@ -41,11 +34,7 @@ impl Model {
         // As in Soufflé, `-D -` means standard output.
         let folder = self.output_dir.as_deref().filter(|&it| it != Path::new("-"));
         if let (Some(folder), Document::Datalog(program)) = (folder, document) {
-            for path in program.outputs().iter().map(|output| folder.join(&output.file)) {
-                let parent = path.parent().unwrap_or(folder);
-                fs::create_dir_all(parent).map_err(|error| failure(parent, error))?;
-                run.files.reserve(&path)?;
-            }
+            output_folder::reserve(&mut run.files, folder, program.outputs())?;
         }
         self.showing.begin(run, document)?;
         run.report.pending = vec!["the model".into()];
@@ -55,7 +44,7 @@ impl Model {
         let (Some(model), Some(facts)) = (checked.model(), Facts::of(&checked)) else {
             return Err(Error::Undecided(claim));
         };
-        folder.map(|folder| write(&run.files, folder, &model, facts)).transpose()?;
+        folder.map(|folder| output_folder::write(&run.files, folder, &model, facts)).transpose()?;
 
         let verdict = model.verdict.settled_if(model.undefined() == 0);
         let fields = run.report.options.json.then(|| {
@@ -81,20 +70,9 @@ impl Model {
         if let Some(out) = run.report.text() {
             say!(out, "{}: {claim}", verdict.word());
             text::model(out, &checked);
-            let list = if folder.is_some() { text::undefined } else { text::facts };
+            let list = if folder.is_some() { text::printed } else { text::facts };
             list(out, &checked, limit);
         }
         Ok(())
-    }
-}
-
-fn write(files: &Files, folder: &Path, model: &Tables, facts: Facts) -> Result<()> {
-    let write_one = |output: &Output| {
-        let rows = model.tables()[output.relation as usize].true_facts();
-        files.write(&folder.join(&output.file), |out| facts.printer.write(output, &rows, out))
-    };
-    match facts.document.outputs() {
-        outputs if model.facts() < FACTS_FOR_THREADS => outputs.iter().try_for_each(write_one),
-        outputs => outputs.par_iter().try_for_each(write_one),
     }
 }

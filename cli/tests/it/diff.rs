@@ -77,7 +77,7 @@ fn a_left_out_axiom_leaves_the_comparison_undecided() {
 
 #[test]
 fn facts_are_compared_by_name_and_through_negation() {
-    let rules = "flies(X) :- bird(X), not penguin(X).\n";
+    let rules = "flies(X) :- bird(X), not penguin(X). % whycert: empty penguin\n";
     let folder = Folder::with("old.dl", &format!("bird(pingu). bird(tweety).\n{rules}"));
     folder.write("new.dl", &format!("{rules}bird(tweety). penguin(pingu). bird(pingu).\n"));
     let answer = folder.answer(1, "diff old.dl new.dl");

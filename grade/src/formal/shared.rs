@@ -10,7 +10,7 @@ use whycert_engine::Reasoner;
 use whycert_engine::view::Taxonomy;
 use whycert_prover as prover;
 use whycert_syntax::owl::Notation;
-use whycert_syntax::{Asked, Document};
+use whycert_syntax::{Asked, Document, Reading};
 use whycert_verdict::Checked;
 
 use crate::problem::Closure;
@@ -30,7 +30,8 @@ impl SharedTheory {
     }
 
     pub fn parse(text: &str) -> Result<SharedTheory> {
-        Ok(SharedTheory::new(Document::parse(text, Path::new("theory"))?))
+        // A task's distracting rules use relations that nothing fills.
+        Ok(SharedTheory::new(Document::parse_with(text, Path::new("theory"), &Reading::lenient())?))
     }
 
     pub fn closure(&self, settings: &Settings) -> Result<Arc<Closure>> {

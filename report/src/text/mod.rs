@@ -11,7 +11,7 @@ mod why_not;
 pub use applied::applied;
 pub use changes::{diff, loss};
 pub use faults::{faults, remedies, story};
-pub use model::{facts, model, undefined};
+pub use model::{facts, model, printed};
 pub use owl::{counter_example, taxonomy, unsatisfiable};
 pub use proof::proof;
 pub use why_not::why_not;

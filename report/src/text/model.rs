@@ -30,12 +30,22 @@ pub fn model(out: &mut Lines, checked: &Checked) {
 
 /// Writes the first facts of each output relation, and of those that are undefined.
 pub fn facts(out: &mut Lines, checked: &Checked, limit: usize) {
+    outputs(out, checked, limit, true);
+}
+
+/// As [`facts`], leaving out the outputs that go to files.
+pub fn printed(out: &mut Lines, checked: &Checked, limit: usize) {
+    outputs(out, checked, limit, false);
+}
+
+fn outputs(out: &mut Lines, checked: &Checked, limit: usize, with_files: bool) {
     let (Some(model), Some(Facts { document, printer, .. })) =
         (checked.model(), Facts::of(checked))
     else {
         return;
     };
-    let mut relations: Vec<_> = document.outputs().iter().map(|output| output.relation).collect();
+    let mut relations = document.printed().to_vec();
+    relations.extend(document.outputs().iter().filter(|_| with_files).map(|it| it.relation));
     relations.sort_unstable();
     relations.dedup();
     for table in
@@ -48,7 +58,7 @@ pub fn facts(out: &mut Lines, checked: &Checked, limit: usize) {
 }
 
 /// Writes the first facts that are neither true nor false.
-pub fn undefined(out: &mut Lines, checked: &Checked, limit: usize) {
+fn undefined(out: &mut Lines, checked: &Checked, limit: usize) {
     let (Some(model), Some(Facts { printer, .. })) = (checked.model(), Facts::of(checked)) else {
         return;
     };

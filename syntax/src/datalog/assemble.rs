@@ -11,14 +11,15 @@ use whycert_certs::{AxiomId, Theory};
 use super::ast::Clause;
 use super::constants::{Constants, Key};
 use super::document::{Document, Origin, Source};
-use super::facts::FactFile;
+use super::doubts::{Doubts, Word};
+use super::facts::{FactFile, read_table};
 use super::fault::{Allowance, Fault, counted, fault};
 use super::lower::{Names, lower};
-use super::parser::{Parser, Transfer};
+use super::parser::{Host, Parser, Transfer};
 use super::records::{Format, Layout, Records};
 use super::signature::{Kind, Shape, Signature};
 use super::{Dialect, output, strata};
-use crate::{Error, Place, Reading, read_text};
+use crate::{Error, Place, Reading};
 
 /// Where fact files are.
 #[derive(Clone, Copy)]
@@ -31,24 +32,30 @@ pub(super) enum Files<'a> {
 
 /// The facts of one relation as they come, repeats and all.
 #[derive(Clone, Default)]
-struct Given {
-    cells: Vec<Value>,
-    statements: Vec<u32>,
+pub(super) struct Given {
+    pub cells: Vec<Value>,
+    pub statements: Vec<u32>,
+    pub has_rule: bool,
+    pub has_file: bool,
+    pub is_output: bool,
 }
 
 /// A statement is a clause or a row. They are counted from 0.
-struct Assembly<'a> {
-    name: &'a Path,
+pub(super) struct Assembly<'a> {
+    pub name: &'a Path,
     text: &'a str,
-    constants: Constants<'static>,
+    pub dialect: Dialect,
+    pub reading: &'a Reading,
+    pub constants: Constants<'static>,
     program: Program,
     names: Vec<Names>,
-    given: Vec<Given>,
+    /// By relation.
+    pub given: Vec<Given>,
     origins: Vec<Origin>,
-    files: Vec<(u32, Arc<Path>)>,
+    pub files: Vec<(u32, Arc<Path>)>,
     statements: Vec<u32>,
     repeats: Vec<(AxiomId, u32)>,
-    warnings: Vec<Error>,
+    pub doubts: Doubts,
 }
 
 pub(super) fn assemble(
@@ -64,6 +71,8 @@ pub(super) fn assemble(
     let mut it = Assembly {
         name,
         text: &text,
+        dialect,
+        reading,
         constants: Constants::default(),
         program: Program { arithmetic: dialect.arithmetic(reading.overflow), ..Program::default() },
         names: Vec::new(),
@@ -72,38 +81,42 @@ pub(super) fn assemble(
         files: vec![(0, name.into())],
         statements: Vec::new(),
         repeats: Vec::new(),
-        warnings: Vec::new(),
+        doubts: Doubts::new(dialect.comment(), reading.lenient),
     };
     let placed = |fault: Fault| fault.place(name, &text);
-    let mut parser = Parser::for_program(&text, dialect).map_err(placed)?;
+    it.doubts.read_comments(&text);
+    let host = Host::of(name).filter(|_| dialect == Dialect::Classic);
+    let mut parser = Parser::for_program(&text, dialect, host).map_err(placed)?;
     let rules = it.read_clauses(&mut parser).map_err(placed)?;
     let (mut signature, directives) = parser.finish().map_err(placed)?;
     it.check_facts(&signature).map_err(placed)?;
     it.add_rules(&rules, &signature).map_err(placed)?;
     drop(rules);
+    let own_constants = it.constants.added.len();
     for input in &directives.inputs {
         it.import(input, files, &mut signature)?;
     }
     if let (Dialect::Classic, Files::In(folder)) = (dialect, files) {
         it.import_by_name(folder, &signature)?;
     }
+    it.given.resize_with(signature.shapes.len(), Given::default);
+    for relation in directives.outputs.iter().filter_map(|it| signature.find(&it.relation)) {
+        it.given[relation as usize].is_output = true;
+    }
+    it.check_unread(files, &signature)?;
+    it.check_sources(&signature)?;
+    it.check_twins(own_constants, &signature)?;
     it.add_relations(&signature);
-    it.check_strata(dialect).map_err(placed)?;
-    let outputs = output::outputs(directives.outputs, &signature, &it.program).map_err(placed)?;
-    let printed_sizes =
-        directives.printed_sizes.iter().map(|(at, name)| signature.known(name, *at));
-    let printed_sizes = printed_sizes.collect::<Result<_, _>>().map_err(placed)?;
+    it.check_strata().map_err(placed)?;
+    let outputs = output::outputs(&directives, &signature, &it.program).map_err(placed)?;
+    let known = |names: &[(usize, String)]| {
+        let relations = names.iter().map(|(at, name)| signature.known(name, *at));
+        relations.collect::<Result<Vec<_>, _>>().map_err(placed)
+    };
+    let (printed, printed_sizes) = (known(&directives.printed)?, known(&directives.printed_sizes)?);
 
     let Assembly {
-        constants,
-        mut program,
-        names,
-        origins,
-        files,
-        statements,
-        repeats,
-        warnings,
-        ..
+        constants, mut program, names, origins, files, statements, repeats, doubts, ..
     } = it;
     program.constants = constants.added;
     let index = constants.index;
@@ -115,8 +128,9 @@ pub(super) fn assemble(
         origins,
         files,
         outputs,
+        printed,
         printed_sizes,
-        warnings,
+        doubts,
     };
     let first_axioms = program.first_axioms();
     let (theory, source) = (Theory::Datalog(program), Arc::new(source));
@@ -146,6 +160,12 @@ impl<'a> Assembly<'a> {
             let statement =
                 add_origin(&mut self.origins, line, clause.span.clone()).map_err(here)?;
             let Some(fact) = clause.fact() else {
+                // An `eqrel` closes what a relation has, and gives it nothing to start from.
+                for head in
+                    clause.heads.iter().filter(|_| &self.text[clause.span.clone()] != "eqrel")
+                {
+                    given_of(&mut self.given, head.relation).has_rule = true;
+                }
                 rules.push((statement, clause));
                 continue;
             };
@@ -156,6 +176,16 @@ impl<'a> Assembly<'a> {
             }
         }
         Ok(rules)
+    }
+
+    /// The place of an offset in the program's text.
+    pub fn place(&self, at: usize) -> Place {
+        Place::at(self.name, self.text, at)
+    }
+
+    pub fn row_place(&self, statement: u32) -> Place {
+        let file = &self.files[self.files.partition_point(|file| file.0 <= statement) - 1].1;
+        Place::line(file, self.origins[statement as usize].line as usize)
     }
 
     fn start_of(&self, statement: u32) -> usize {
@@ -227,7 +257,7 @@ impl<'a> Assembly<'a> {
                 "the file `{path}` is missing; `-F` names the folder of fact files"
             )));
         };
-        let text = read_text(&path)?;
+        let text = read_table(&path, &input.layout)?;
         let relation = imported_relation(input, &text, signature).map_err(placed)?;
         self.add_rows(&path, &text, &input.layout, relation, signature)
     }
@@ -240,7 +270,7 @@ impl<'a> Assembly<'a> {
         let layout = Layout::usual(Dialect::Classic);
         for (relation, shape) in (0..).zip(&signature.shapes) {
             if let Some(path) = existing(&folder.join(format!("{}.facts", shape.name))) {
-                self.add_rows(&path, &read_text(&path)?, &layout, relation, signature)?;
+                self.add_rows(&path, &read_table(&path, &layout)?, &layout, relation, signature)?;
             }
         }
         Ok(())
@@ -256,15 +286,17 @@ impl<'a> Assembly<'a> {
     ) -> Result<(), Error> {
         self.files.push((self.origins.len() as u32, path.into()));
         let given = given_of(&mut self.given, relation);
+        given.has_file = true;
         let (dialect, shape) = (signature.dialect, signature.shape(relation));
         let file = FactFile { path, text, layout, dialect, shape };
-        let warning = file.read(&mut self.constants, |row, line, bytes| {
+        let remarks = file.read(&mut self.constants, |row, line, bytes| {
             given.statements.push(add_origin(&mut self.origins, line, bytes)?);
             given.cells.extend(row.iter().copied());
             Ok(())
         })?;
-        self.warnings.extend(warning);
-        Ok(())
+        remarks.into_iter().try_for_each(|(weight, cause, line)| {
+            self.doubts.raise(weight, (Word::Lenient, &shape.name), Place::line(path, line), cause)
+        })
     }
 
     fn add_relations(&mut self, signature: &Signature) {
@@ -314,8 +346,8 @@ impl<'a> Assembly<'a> {
         rows
     }
 
-    fn check_strata(&self, dialect: Dialect) -> Result<(), Fault> {
-        if dialect == Dialect::Classic {
+    fn check_strata(&self) -> Result<(), Fault> {
+        if self.dialect == Dialect::Classic {
             return Ok(());
         }
         let Some(cycle) = strata::unstratified(&self.program) else { return Ok(()) };

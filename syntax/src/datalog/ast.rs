@@ -15,7 +15,7 @@ pub(super) struct Clause<'a> {
 /// Conditions are shared between the alternatives of a body with disjunction.
 pub(super) type Conjunction<'a> = Vec<Rc<Condition<'a>>>;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) enum Condition<'a> {
     Holds(Atom<'a>),
     Lacks(Atom<'a>),
@@ -23,7 +23,7 @@ pub(super) enum Condition<'a> {
     Test(Test, [Expression<'a>; 2]),
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Atom<'a> {
     pub relation: RelationId,
     pub arguments: Vec<Expression<'a>>,
@@ -35,7 +35,7 @@ pub(super) struct Expression<'a> {
     pub form: Form<'a>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) enum Form<'a> {
     Variable(&'a str),
     Wildcard,
@@ -50,11 +50,18 @@ pub(super) enum Form<'a> {
     Grouped(Fold, Vec<Expression<'a>>),
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Aggregate<'a> {
     pub fold: Fold,
     pub value: Expression<'a>,
     pub body: Conjunction<'a>,
+}
+
+/// Where it is written makes no difference.
+impl PartialEq for Expression<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.form == other.form
+    }
 }
 
 impl<'a> Clause<'a> {

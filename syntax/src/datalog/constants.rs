@@ -78,6 +78,13 @@ impl<'a> Constants<'a> {
         Value::constant(self.position(key)).ok_or_else(|| "too many constants".into())
     }
 
+    /// The value of a constant that needs no new entry in a table that continues none.
+    pub fn find(&self, key: Key) -> Option<Value> {
+        let small = if let Key::Number(number) = key { Value::small(number) } else { None };
+        small
+            .or_else(|| Value::constant(self.index.find(&self.added, key, self.index.hash(key))?))
+    }
+
     fn position(&mut self, key: Key) -> usize {
         let mut start = 0;
         if let Some((list, index)) = self.earlier {

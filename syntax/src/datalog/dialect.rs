@@ -45,6 +45,11 @@ impl Dialect {
         }
     }
 
+    /// What starts a comment that runs to the end of its line.
+    pub(super) fn comment(self) -> &'static str {
+        if self == Dialect::Souffle { "//" } else { "%" }
+    }
+
     /// Passes the dialect's integers.
     pub(super) fn integer(self, number: i128) -> Result<i64, String> {
         let bits = if self == Dialect::Souffle { 32 } else { 64 };

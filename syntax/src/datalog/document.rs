@@ -9,6 +9,7 @@ use whycert_certs::{AxiomId, Theory};
 
 use super::assemble::{Files, assemble};
 use super::constants::{Constants, Index, Key};
+use super::doubts::Doubts;
 use super::fault::{Allowance, Fault, fault};
 use super::lower::{Names, lower};
 use super::parser::Parser;
@@ -44,8 +45,9 @@ pub(super) struct Source {
     /// The program and then each fact file, with its first statement.
     pub files: Vec<(u32, Arc<Path>)>,
     pub outputs: Vec<Output>,
+    pub printed: Vec<RelationId>,
     pub printed_sizes: Vec<RelationId>,
-    pub warnings: Vec<Error>,
+    pub doubts: Doubts,
 }
 
 #[derive(Debug)]
@@ -76,9 +78,9 @@ impl Document {
         assemble(text, dialect, path, files, reading)
     }
 
-    /// Reads a program that names no fact files. Errors cite `name`.
+    /// Reads a program that names no fact files, leniently. Errors cite `name`.
     pub fn parse(text: &str, dialect: Dialect, name: impl AsRef<Path>) -> Result<Document, Error> {
-        Document::parse_with(text, dialect, name.as_ref(), &Reading::default())
+        Document::parse_with(text, dialect, name.as_ref(), &Reading::lenient())
     }
 
     /// As [`parse`](Self::parse), with any options.
@@ -119,15 +121,25 @@ impl Document {
         self.source.files.iter().map(|file| &*file.1)
     }
 
-    /// Places where a fact file could be meant otherwise than it was read. Show them to the user.
+    /// Those of them that hold rows.
+    pub fn fact_files(&self) -> impl Iterator<Item = &Path> {
+        self.files().skip(1)
+    }
+
+    /// Places that could be meant otherwise than they were read. Show them to the user.
     pub fn warnings(&self) -> &[Error] {
-        &self.source.warnings
+        &self.source.doubts.warnings
     }
 
     /// The files that the program asks for. A classic program, or a Nemo program that asks for
     /// none, has one for each derived relation.
     pub fn outputs(&self) -> &[Output] {
         &self.source.outputs
+    }
+
+    /// The relations that the program sends to standard output, and to no file by that directive.
+    pub fn printed(&self) -> &[RelationId] {
+        &self.source.printed
     }
 
     /// The relations under Soufflé's `.printsize`.

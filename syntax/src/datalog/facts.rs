@@ -1,4 +1,4 @@
-//! Reads the rows of a fact file as values.
+//! Reads the rows of a fact file as values, and notes what looks like an accident.
 
 use std::ops::Range;
 use std::path::Path;
@@ -6,13 +6,18 @@ use std::path::Path;
 use whycert_certs::datalog::Value;
 
 use super::Dialect::{self, Classic, Nemo, Souffle};
-use super::constants::{Constants, Key};
+use super::cells::{self, is_formatted_number, is_integer, is_padded, small_number};
+use super::constants::Constants;
+use super::doubts::Weight::{self, Doubt, Refusal, Warning};
 use super::fault::counted;
-use super::lexer::{Lexer, Token};
-use super::quoting::{harmless, unescape};
+use super::quoting::harmless;
 use super::records::{Format, Layout, Records};
 use super::signature::{Kind, Shape};
-use crate::{Error, Place};
+use crate::{Error, Place, decode_text, read_bytes};
+
+/// How the files begin that a failed download or checkout leaves behind.
+const STAND_INS: [&str; 4] =
+    ["version https://git-lfs.", "404: not found", "<!doctype html", "<html"];
 
 /// A file with the rows of one relation.
 pub(super) struct FactFile<'a> {
@@ -23,46 +28,74 @@ pub(super) struct FactFile<'a> {
     pub shape: &'a Shape,
 }
 
+/// Something that looks like an accident, and its line.
+pub(super) type Remark = (Weight, &'static str, usize);
+
+/// The field and format of each column.
+type Columns = [(usize, Format)];
+
+/// The text of a fact file. Soufflé and Nemo keep a carriage return that is part of a field, so a
+/// file is refused where making line ends plain would change one.
+pub(super) fn read_table(path: &Path, layout: &Layout) -> Result<String, Error> {
+    let bytes = read_bytes(path)?;
+    let is_utf16 = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
+    let has = |byte| memchr::memchr(byte, &bytes).is_some();
+    if is_utf16 || !has(b'\r') || !has(b'\n') {
+        return decode_text(bytes, path);
+    }
+    let refuse = |line| Place::line(path, line).error("a field of this row has a carriage return");
+    let mut ends_in_return = Vec::new();
+    for line in bytes.split(|&byte| byte == b'\n') {
+        ends_in_return.push(line.ends_with(b"\r"));
+        if memchr::memchr(b'\r', line).is_some_and(|at| at + 1 < line.len()) {
+            return Err(refuse(ends_in_return.len()));
+        }
+    }
+    let text = decode_text(bytes, path)?;
+    let mut records = Records::new(&text, layout);
+    while layout.quoting && records.advance() == Ok(true) {
+        let breaks = records.row().matches('\n').count();
+        if ends_in_return.iter().skip(records.line - 1).take(breaks).any(|&it| it) {
+            return Err(refuse(records.line));
+        }
+    }
+    Ok(text)
+}
+
 impl FactFile<'_> {
-    /// Gives each row, with its line and bytes, to `add`. Returns a warning, if there is cause.
+    /// Gives each row, with its line and bytes, to `add`. Returns the first remark of each kind.
     pub fn read(
         &self,
         constants: &mut Constants,
         mut add: impl FnMut(&[Value], usize, Range<usize>) -> Result<(), String>,
-    ) -> Result<Option<Error>, Error> {
+    ) -> Result<Vec<Remark>, Error> {
         let at = |line, message: &str| Place::line(self.path, line).error(harmless(message));
         let (columns, width) = self.columns();
-        let all_text = columns.iter().all(|column| column.1 != Format::Number);
         let mut records = Records::new(self.text, self.layout);
-        let mut header = self.layout.header;
-        let (mut row, mut warning) = (Vec::new(), None);
+        let (mut row, mut remarks, mut is_first) = (Vec::new(), Vec::<Remark>::new(), true);
         while records.advance().map_err(|cause| at(records.line, cause))? {
             let fields = &records.fields;
-            let mut warn = |message| {
-                warning.get_or_insert_with(|| at(records.line, message));
+            let mut remark = |found: Option<(Weight, &'static str)>| {
+                let new = found.filter(|found| remarks.iter().all(|it| it.1 != found.1));
+                remarks.extend(new.map(|(weight, cause)| (weight, cause, records.line)));
             };
+            let is_header = is_first && self.layout.header == Some(true);
             if fields.iter().all(|field| field.trim_ascii_start().is_empty())
                 && !records.row().contains('"')
             {
-                if all_text && fields.len() == width.max(1) {
-                    warn(
-                        "blank rows are skipped; to give empty strings, quote them or state the fact in the program",
-                    );
+                let is_record = self.dialect == Souffle || !records.row().is_empty();
+                if is_header && is_record && width > 0 {
+                    return Err(at(records.line, "this blank line would be taken for the header"));
                 }
-                continue;
+                if !self.reads_blank(&records, &columns, width) {
+                    continue;
+                }
+                remark((width > 0).then_some((Doubt, "this blank row is read as a fact")));
             }
-            if std::mem::take(&mut header) {
-                continue;
-            }
-            if self.layout.delimiter == "," {
-                for (field, _) in columns.iter().filter(|column| column.1 == Format::String) {
-                    match fields.get(*field).and_then(|text| text.bytes().next()) {
-                        Some(b' ') => warn("a space after a comma is read as part of the string"),
-                        Some(b'"') if !self.layout.quoting => warn(
-                            "quoting is off for this file, so quotation marks are read as text",
-                        ),
-                        _ => {}
-                    }
+            if std::mem::take(&mut is_first) {
+                remark(self.remark_on_first(&records, &columns));
+                if is_header {
+                    continue;
                 }
             }
             self.check_width(&records, width).map_err(|cause| at(records.line, &cause))?;
@@ -73,17 +106,139 @@ impl FactFile<'_> {
                     row.push(value);
                     continue;
                 }
-                if format == Format::Any && is_formatted_number(text) {
-                    warn("this row has a number that is read as text; an integer is bare digits");
-                }
-                row.push(self.value(text, format, constants).map_err(|cause| {
+                remark(self.remark_on_field(text, format));
+                let value = cells::read(text, (self.dialect, format), |key| constants.value(key));
+                row.push(value.map_err(|cause| {
                     let shown: String = text.chars().take(60).collect();
                     at(records.line, &format!("column {}, `{shown}`: {cause}", field + 1))
                 })?);
             }
             add(&row, records.line, records.span.clone()).map_err(|it| at(records.line, &it))?;
         }
-        Ok(warning)
+        Ok(remarks)
+    }
+
+    /// Whether the dialect makes a fact of a row of nothing but white space and delimiters.
+    fn reads_blank(&self, records: &Records, columns: &Columns, width: usize) -> bool {
+        columns.iter().all(|column| column.1 != Format::Number)
+            && match self.dialect {
+                Souffle => records.fields.len() >= width,
+                Nemo => records.fields.len() == width && !records.row().is_empty(),
+                Classic => false,
+            }
+    }
+
+    /// Tells a header that is read as a fact, and a fact that is skipped as a header.
+    fn remark_on_first(
+        &self,
+        first: &Records,
+        columns: &Columns,
+    ) -> Option<(Weight, &'static str)> {
+        let start = first.row().chars().take(30).collect::<String>().to_lowercase();
+        if STAND_INS.iter().any(|it| start.starts_with(it)) {
+            return Some((Refusal, "this is an error page or a Git LFS pointer, not a table"));
+        }
+        let field = |records: &Records, at: usize| {
+            records.fields.get(at).map_or(String::new(), |it| it.trim().trim_matches('"').into())
+        };
+        // Whether there are later rows, and the test is true of them all.
+        let all_later = |test: &dyn Fn(&Records) -> bool| {
+            let (mut later, mut found) = (first.clone(), false);
+            while later.advance() == Ok(true) {
+                if later.fields.iter().any(|it| !it.trim().is_empty()) {
+                    found = test(&later);
+                    if !found {
+                        break;
+                    }
+                }
+            }
+            found
+        };
+        match (self.layout.header, &self.shape.columns) {
+            (Some(false), _) => None,
+            (Some(true), _) => {
+                let numeric = columns.iter().filter(|it| it.1 != Format::String);
+                let format =
+                    numeric.filter(|it| is_integer(&field(first, it.0))).map(|it| it.1).min()?;
+                let weight = if format == Format::Number { Refusal } else { Doubt };
+                Some((
+                    weight,
+                    "this row is skipped as a header, but it has a number as a fact would",
+                ))
+            }
+            (None, Some(declared)) => {
+                let plain =
+                    |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+                let is_name = |(column, (name, _)): (&(usize, Format), &(String, Kind))| {
+                    plain(&field(first, column.0)) == plain(name)
+                };
+                if declared.is_empty() || !columns.iter().zip(declared).all(is_name) {
+                    return None;
+                }
+                // Small examples call both their columns and their constants `a` and `b`.
+                let has_words = declared.iter().any(|it| it.0.len() > 2);
+                let weight = match (has_words || self.layout.delimiter != "\t", declared.len()) {
+                    (true, _) => Refusal,
+                    (false, 1) => Warning,
+                    (false, _) => Doubt,
+                };
+                Some((weight, "the first row is the column names; skip it with `headers=true`"))
+            }
+            (None, None) => {
+                let heads_numbers = |&(at, format): &(usize, Format)| {
+                    format == Format::Any
+                        && field(first, at).starts_with(char::is_alphabetic)
+                        && all_later(&|later| is_integer(&field(later, at)))
+                };
+                columns.iter().any(heads_numbers).then_some(match self.dialect {
+                    Nemo => (Refusal, "the first row has a word above a column of numbers; skip a header with `ignore_headers=true`"),
+                    _ => (Refusal, "the first row has a word above a column of numbers; remove a header"),
+                })
+            }
+        }
+    }
+
+    fn remark_on_field(&self, text: &str, format: Format) -> Option<(Weight, &'static str)> {
+        let first = *text.as_bytes().first()?;
+        if first.is_ascii_alphabetic() || format == Format::Number {
+            return None;
+        }
+        if format == Format::Any {
+            let (text, weight) =
+                (text.trim(), if self.dialect == Classic { Refusal } else { Doubt });
+            let inside = text.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
+            return if is_padded(text) {
+                Some((
+                    weight,
+                    "this row has a number with a zero or a plus in front, which is dropped; keep it by making the field text",
+                ))
+            } else if is_formatted_number(text) {
+                Some((
+                    Refusal,
+                    "this row has a number that is read as text; an integer is bare digits",
+                ))
+            } else {
+                let is_number = inside.is_some_and(|it| is_integer(it) || is_formatted_number(it));
+                is_number.then_some((
+                    Doubt,
+                    "this row has a number in quotation marks, which is read as text",
+                ))
+            };
+        }
+        let is_csv = matches!(&*self.layout.delimiter, "," | ";");
+        match first {
+            b' ' if is_csv && !text.trim().is_empty() => {
+                Some((Refusal, "a space after a delimiter is read as part of the string"))
+            }
+            b'"' if !self.layout.states_quoting
+                && !self.layout.quoting
+                && (is_csv || text[1..].ends_with('"')) =>
+            {
+                let cause = "quotation marks are read as text; say which is meant with `rfc4180=true` or `rfc4180=false`";
+                Some((if is_csv { Refusal } else { Warning }, cause))
+            }
+            _ => None,
+        }
     }
 
     /// The field and format of each column, and the number of fields that a row needs.
@@ -108,7 +263,11 @@ impl FactFile<'_> {
     /// Extra fields are allowed if they are empty or if `columns` picks among them.
     fn check_width(&self, records: &Records, width: usize) -> Result<(), String> {
         let (found, row) = (records.fields.len(), records.row());
-        let spare = || records.fields[width..].iter().all(|field| field.trim().is_empty());
+        // Nemo drops a row with spare fields, even if they are empty.
+        let spare = || {
+            self.dialect != Nemo
+                && records.fields[width..].iter().all(|field| field.trim().is_empty())
+        };
         if found == width
             || (found > width && (self.layout.fields.is_some() || spare()))
             || (width == 0 && row == "()")
@@ -129,88 +288,5 @@ impl FactFile<'_> {
         };
         let (found, name) = (counted(found, "column"), &self.shape.name);
         Err(format!("this row has {found}, but `{name}` needs {width}{hint}"))
-    }
-
-    fn value(
-        &self,
-        text: &str,
-        format: Format,
-        constants: &mut Constants,
-    ) -> Result<Value, String> {
-        let key = match (format, self.dialect) {
-            (Format::Number, _) => Key::Number(self.number(text.trim_ascii())?),
-            (Format::Any, _) if is_integer(text.trim()) => Key::Number(self.number(text.trim())?),
-            (Format::Any, Classic) => return classic_value(text.trim(), constants),
-            (Format::Any, Nemo) => nemo_key(text.trim())?,
-            _ => Key::String(text),
-        };
-        constants.value(key)
-    }
-
-    fn number(&self, text: &str) -> Result<i64, String> {
-        match text.parse::<i64>() {
-            Ok(number) => self.dialect.integer(number.into()),
-            Err(_) if is_integer(text) => self.dialect.integer(i128::MAX),
-            Err(_) if text.starts_with('"') && self.dialect == Souffle => {
-                Err("quoted fields need `rfc4180=true`".into())
-            }
-            Err(_) => Err("this is not an integer".into()),
-        }
-    }
-}
-
-/// The commonest field: up to nine digits, which every dialect has room for.
-#[inline]
-fn small_number(text: &str) -> Option<Value> {
-    if !(1..=9).contains(&text.len()) {
-        return None;
-    }
-    let append =
-        |number, byte: u8| byte.is_ascii_digit().then(|| 10 * number + i64::from(byte - b'0'));
-    Value::small(text.bytes().try_fold(0, append)?)
-}
-
-/// Whether it is no integer to us, but a number as a spreadsheet writes one: `1,200`, `3.0`, `"3"`.
-fn is_formatted_number(text: &str) -> bool {
-    let is_mark = |it: char| matches!(it, '"' | ',' | '.' | ' ' | '\u{a0}' | '\u{2212}');
-    let fits = |it: char| it.is_ascii_digit() || is_mark(it) || matches!(it, '+' | '-' | 'E');
-    let is_number = || text.replace(is_mark, "").parse::<f64>().is_ok();
-    text.chars().all(fits) && !is_integer(text.trim()) && is_number()
-}
-
-pub(super) fn is_integer(text: &str) -> bool {
-    let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
-    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// A quoted constant as in a program, or else a name.
-fn classic_value(text: &str, constants: &mut Constants) -> Result<Value, String> {
-    if text.starts_with(['"', '\'']) {
-        let mut lexer = Lexer::new(text, Classic);
-        match lexer.advance().ok().filter(|_| lexer.span.end == text.len()) {
-            Some(Token::String(inside)) => return constants.value(Key::String(&unescape(inside)?)),
-            Some(Token::Name(inside)) => return constants.value(Key::Name(&unescape(inside)?)),
-            _ => {}
-        }
-    }
-    constants.value(Key::Name(text))
-}
-
-/// What Nemo takes a field of format `any` for, other than an integer.
-fn nemo_key(text: &str) -> Result<Key<'_>, String> {
-    let between = |open, close| text.strip_prefix(open).and_then(|it: &str| it.strip_suffix(close));
-    let refuse = |what| Err(format!("not supported: {what}; give the column the format `string`"));
-    if let Some(iri) = between('<', '>') {
-        Ok(Key::Name(iri))
-    } else if let Some(string) = between('"', '"') {
-        Ok(Key::String(string))
-    } else if text.starts_with('"') && (text.contains("\"@") || text.contains("\"^^<")) {
-        refuse("literals with a datatype or a language")
-    } else if text.contains('.') && is_integer(&text.replacen('.', "", 1)) {
-        refuse("decimal numbers")
-    } else if text.is_empty() || text.contains(['>', ' ', '\n']) {
-        Ok(Key::String(text))
-    } else {
-        Ok(Key::Name(text))
     }
 }

@@ -94,6 +94,12 @@ impl<'a> Lexer<'a> {
                 || (self.dialect != Souffle && rest.starts_with('%'))
             {
                 self.skip_line();
+                if self.dialect == Classic && opens_clingo_block(rest) {
+                    return fault(
+                        at,
+                        "clingo's block comments are not supported; start each line with `%`",
+                    );
+                }
                 if self.dialect == Souffle && self.comment_runs_on() {
                     let cause =
                         "Soufflé's preprocessor would make the next line part of this comment";
@@ -123,19 +129,25 @@ impl<'a> Lexer<'a> {
         let Some(first) = rest.chars().next() else { return Ok((Token::End, 0)) };
         let after = &rest[first.len_utf8()..];
         // In Nemo, `<` compares if it follows an operand and otherwise opens an IRI.
-        let compares = matches!(
-            self.token,
-            Token::Variable(_) | Token::Number(_) | Token::String(_) | Token::Sign(")")
-        );
+        let compares = || match self.token {
+            Token::Word(word) => {
+                self.text[..self.span.start].trim_end().trim_end_matches(word).ends_with('$')
+            }
+            token => matches!(
+                token,
+                Token::Variable(_) | Token::Number(_) | Token::String(_) | Token::Sign(")")
+            ),
+        };
         match (first, self.dialect) {
             ('0'..='9', _) => self.number(rest),
             ('"', Nemo) if rest.starts_with("\"\"\"") => match rest[3..].split_once("\"\"\"") {
                 Some((inside, _)) => Ok((Token::String(inside), inside.len() + 6)),
                 None => fault(self.span.start, "this string is never closed"),
             },
+            ('=', Nemo) => Ok((Token::Sign("="), 1)),
             ('"', _) => self.quotation(after, b'"', Token::String),
             ('\'', Classic) => self.quotation(after, b'\'', Token::Name),
-            ('<', Nemo) if !compares => self.quotation(after, b'>', Token::Name),
+            ('<', Nemo) if !compares() => self.quotation(after, b'>', Token::Name),
             ('.', Souffle) if self.is_directive(after) => Ok(self.marked(rest, Token::Directive)),
             ('@', Nemo) => Ok(self.marked(rest, Token::Directive)),
             ('?', Nemo) if !self.word(after).is_empty() => {
@@ -206,6 +218,12 @@ impl<'a> Lexer<'a> {
             [b'.', b'0'..=b'9', ..] | [b'e' | b'E', b'0'..=b'9' | b'-' | b'+', ..] => {
                 unsupported(at, "floats")
             }
+            [b'-' | b'/', ..] if starts_with_date(rest) => {
+                fault(at, "this date would be computed as a number; quote the date")
+            }
+            _ if self.dialect == Classic && radix == 10 && end > 1 && rest.starts_with('0') => {
+                fault(at, "this number would lose the zeros in front; quote it, or leave them out")
+            }
             [b'u', ..] if self.dialect == Souffle => unsupported(at, "unsigned numbers"),
             _ => match u64::from_str_radix(&rest[start..end], radix) {
                 Ok(number) => Ok((Token::Number(number), end)),
@@ -221,7 +239,10 @@ impl<'a> Lexer<'a> {
         token: fn(&'a str) -> Token<'a>,
     ) -> Result<(Token<'a>, usize), Fault> {
         let mut length = 0;
-        while let Some(&byte) = inside.as_bytes().get(length).filter(|&&byte| byte != b'\n') {
+        let has_lines = self.dialect == Nemo && close == b'"';
+        while let Some(&byte) =
+            inside.as_bytes().get(length).filter(|&&byte| has_lines || byte != b'\n')
+        {
             if byte == close {
                 return Ok((token(&inside[..length]), length + 2));
             }
@@ -229,4 +250,26 @@ impl<'a> Lexer<'a> {
         }
         fault(self.span.start, format!("the closing `{}` is missing on this line", close as char))
     }
+}
+
+/// Whether the text starts as `2024-01-15`, `1/15/2024` or `2024-01` do.
+fn starts_with_date(text: &str) -> bool {
+    let parts = text.bytes().take(12).take_while(|it| it.is_ascii_digit() || b"-/".contains(it));
+    let start = &text[..parts.count()];
+    match start.split(['-', '/']).collect::<Vec<_>>()[..] {
+        [year, month] => year.len() == 4 && month.len() == 2 && month.starts_with('0'),
+        [first, second, third] => {
+            matches!([first, second, third].map(str::len), [4, 1 | 2, 1 | 2] | [1 | 2, 1 | 2, 4])
+        }
+        _ => false,
+    }
+}
+
+/// Whether the text starts with `%*`, and has code that only a line comment would leave in.
+fn opens_clingo_block(text: &str) -> bool {
+    let Some((inside, after)) = text.strip_prefix("%*").and_then(|it| it.split_once("*%")) else {
+        return false;
+    };
+    let is_code = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with('%');
+    inside.lines().skip(1).any(is_code) || after.lines().next().is_some_and(is_code)
 }

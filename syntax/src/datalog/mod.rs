@@ -3,11 +3,14 @@
 //! Text goes through `lexer` and `parser` to the clauses of `ast`. `lower` turns those into rules,
 //! and `assemble` joins them with the rows of fact files into a [`Document`].
 
+mod accidents;
 mod assemble;
 mod ast;
+mod cells;
 mod constants;
 mod dialect;
 mod document;
+mod doubts;
 mod facts;
 mod fault;
 mod goals;

@@ -11,12 +11,12 @@ use whycert_certs::datalog::{Meaning, Program, RelationId, Rows, Value};
 
 use super::Dialect::{Classic, Nemo, Souffle};
 use super::Printer;
+use super::cells::{self, is_formatted_number};
 use super::constants::Key;
-use super::facts::is_integer;
 use super::fault::{Fault, fault};
-use super::parser::Transfer;
+use super::parser::{Directives, Transfer};
 use super::quoting::is_hidden;
-use super::records::{Format, Layout};
+use super::records::{Format, Layout, Records};
 use super::signature::{Shape, Signature};
 
 /// A file to write a relation to.
@@ -26,6 +26,8 @@ pub struct Output {
     pub relation: RelationId,
     /// Relative to the output folder, and inside it. No two outputs have the same.
     pub file: PathBuf,
+    /// Whether the program asks for this file. If not, its name may be that of somebody's own.
+    pub is_asked_for: bool,
     pub(super) layout: Layout,
 }
 
@@ -36,29 +38,36 @@ pub(super) fn file_name(relation: &str, ending: &str) -> String {
 }
 
 pub(super) fn outputs(
-    mut named: Vec<Transfer>,
+    directives: &Directives,
     signature: &Signature,
     program: &Program,
 ) -> Result<Vec<Output>, Fault> {
-    if named.is_empty() && signature.dialect != Souffle {
+    let mut named = directives.outputs.clone();
+    if named.is_empty() && directives.printed.is_empty() && signature.dialect != Souffle {
         named.extend(program.rules.iter().map(|rule| {
             let Shape { name, at, .. } = signature.shape(rule.head.relation);
             let layout = Layout::usual(signature.dialect);
-            Transfer { at: *at, relation: name.clone(), file: file_name(name, "csv"), layout }
+            Transfer {
+                at: *at,
+                relation: name.clone(),
+                file: file_name(name, "csv"),
+                is_asked_for: false,
+                layout,
+            }
         }));
     }
     let (mut outputs, mut positions) = (Vec::new(), HashMap::new());
-    for Transfer { at, relation, file, layout } in named {
+    for Transfer { at, relation, file, is_asked_for, layout } in named {
         let relation = signature.known(&relation, at)?;
         if let Some(formats) = &layout.formats {
             signature.with_arity(relation, formats.len(), at)?;
         }
         let Some(file) = confined(Path::new(&file)) else { return fault(at, "this names no file") };
-        let output = Output { relation, file: file.clone(), layout };
+        let output = Output { relation, file: file.clone(), is_asked_for, layout };
         let position = *positions.entry(file).or_insert(outputs.len());
         match outputs.get(position) {
             None => outputs.push(output),
-            Some(earlier) if *earlier == output => {}
+            Some(earlier) if (earlier.relation, &earlier.layout) == (relation, &output.layout) => {}
             Some(_) => {
                 return fault(
                     at,
@@ -79,7 +88,8 @@ fn confined(path: &Path) -> Option<PathBuf> {
 }
 
 impl<'a> Printer<'a> {
-    /// Writes the content of an output file, as Soufflé or Nemo would.
+    /// Writes the content of an output file, as Soufflé or Nemo would. Fails at a fact that
+    /// would read back as another, or that the owner would drop.
     pub fn write(&self, output: &Output, rows: &Rows, out: &mut dyn Write) -> io::Result<()> {
         if !output.layout.gzip {
             return self.write_plain(output, rows, out);
@@ -93,10 +103,13 @@ impl<'a> Printer<'a> {
         let (mut out, mut digits) = (BufWriter::with_capacity(1 << 16, out), itoa::Buffer::new());
         let (layout, shape) =
             (&output.layout, self.document.source.signature.shape(output.relation));
-        if let (true, Some(columns)) = (layout.header, &shape.columns) {
+        if let (Some(true), Some(columns)) = (layout.header, &shape.columns) {
             let names: Vec<_> = columns.iter().map(|column| &*column.0).collect();
             writeln!(out, "{}", names.join(&layout.delimiter))?;
         }
+        let is_lenient = self.document.source.doubts.is_lenient_about(&shape.name);
+        let is_plain_delimiter =
+            !layout.delimiter.contains(|c: char| c.is_ascii_digit() || c == '-');
         for index in 0..rows.count {
             let mut separator = "";
             for (column, &value) in rows.row(index, shape.arity).iter().enumerate() {
@@ -104,12 +117,20 @@ impl<'a> Printer<'a> {
                 if format != Format::Skip {
                     out.write_all(separator.as_bytes())?;
                     match value.meaning() {
-                        Meaning::Small(number) => {
+                        Meaning::Small(number)
+                            if format != Format::String && is_plain_delimiter =>
+                        {
                             out.write_all(digits.format(number).as_bytes())?
                         }
-                        Meaning::Constant(_) => {
-                            out.write_all(self.field(value, format, layout).as_bytes())?
-                        }
+                        _ => match self.field(value, format, layout, is_lenient) {
+                            Ok(text) => out.write_all(text.as_bytes())?,
+                            Err(cause) => {
+                                let fact = self.fact(output.relation, rows.row(index, shape.arity));
+                                return Err(io::Error::other(format!(
+                                    "{fact} would not read back: {cause}"
+                                )));
+                            }
+                        },
                     }
                     separator = &layout.delimiter;
                 }
@@ -119,28 +140,65 @@ impl<'a> Printer<'a> {
         out.flush()
     }
 
-    fn field(&self, value: Value, format: Format, layout: &Layout) -> Cow<'a, str> {
-        let dialect = self.document.dialect();
-        let text: Cow<str> = match (self.key(value), dialect) {
-            (Some(Key::Number(number)), _) => return number.to_string().into(),
-            (Some(Key::String(text)), Souffle) | (Some(Key::Name(text)), Nemo) => text.into(),
-            (Some(Key::String(text)), Nemo) if format == Format::String => text.into(),
-            (Some(Key::Name(text)), Classic) if reads_as_name(text) => text.into(),
+    fn field(
+        &self,
+        value: Value,
+        format: Format,
+        layout: &Layout,
+        is_lenient: bool,
+    ) -> Result<Cow<'a, str>, &'static str> {
+        let (dialect, key) = (self.document.dialect(), self.key(value));
+        let reads_back =
+            |text: &str| cells::read(text, (dialect, format), |it| Ok(Some(it) == key)) == Ok(true);
+        let text: Cow<str> = match (key, dialect, format) {
+            (Some(Key::Number(number)), _, Format::Any | Format::Number) => {
+                number.to_string().into()
+            }
+            (Some(Key::String(text)), Souffle, _)
+            | (Some(Key::String(text)), _, Format::String) => text.into(),
+            (_, _, Format::Number | Format::String) => {
+                return Err("Nemo drops a row that does not fit the `format`");
+            }
+            (Some(Key::Name(text)), Nemo, _) if reads_back(text) && !is_formatted_number(text) => {
+                text.into()
+            }
+            (Some(Key::Name(text)), Nemo, _) => format!("<{text}>").into(),
+            (Some(Key::String(text)), Nemo, _) => format!("\"{text}\"").into(),
+            (Some(Key::Name(text)), Classic, _) if is_bare(text) && reads_back(text) => text.into(),
             _ => self.value(value).into(),
         };
-        let special = || {
-            text.is_empty() || text.contains(['"', '\n', '\r']) || text.contains(&layout.delimiter)
-        };
-        if layout.quoting && (dialect == Souffle || special()) {
-            format!("\"{}\"", text.replace('"', "\"\"")).into()
-        } else {
-            text
+        let first = layout.delimiter.as_bytes()[0];
+        let is_marked = memchr::memchr3(b'\n', b'\r', first, text.as_bytes()).is_some();
+        if is_marked && text.contains('\r') && !is_lenient {
+            return Err("a carriage return is read as a line end");
         }
+        if layout.quoting {
+            let is_symbol = dialect == Souffle && !matches!(key, Some(Key::Number(_)));
+            let needs_quotes = is_symbol || is_marked || text.is_empty() || text.contains('"');
+            return Ok(if needs_quotes {
+                format!("\"{}\"", text.replace('"', "\"\"")).into()
+            } else {
+                text
+            });
+        }
+        let is_suspect = is_marked || (layout.brackets && text.contains(['[', ']']));
+        if is_suspect && !is_lenient && !is_one_field(&text, layout) {
+            return Err(
+                "it has a delimiter, a line end or a lone bracket; give the `.output` the option `rfc4180=true`",
+            );
+        }
+        Ok(text)
     }
 }
 
-/// Whether a field of a classic fact file with this text is the name with this text.
-fn reads_as_name(text: &str) -> bool {
-    let other = text.is_empty() || is_integer(text) || text.starts_with(['"', '\'']);
-    !other && text.trim() == text && !text.contains(is_hidden)
+fn is_one_field(text: &str, layout: &Layout) -> bool {
+    let row = format!("{text}{}", layout.delimiter);
+    let mut records = Records::new(&row, layout);
+    records.advance().is_ok() && records.fields == [text, ""]
+}
+
+/// Whether a classic fact file can have the name without quotation marks.
+fn is_bare(name: &str) -> bool {
+    let other = name.is_empty() || name.starts_with(['"', '\'']) || is_formatted_number(name);
+    !other && !name.contains(is_hidden)
 }

@@ -18,12 +18,13 @@ impl Document {
         declared.cloned().unwrap_or_else(|| Output {
             relation,
             file: file_name(&self.source.signature.shape(relation).name, "csv").into(),
+            is_asked_for: false,
             layout: Layout::usual(self.dialect()),
         })
     }
 
-    /// Visits each row of a file with its line. A blank line is visited once, with no line, as the
-    /// row of empty strings that it may be. Returns `computed`, which continue the program's
+    /// Visits each row of a file with its line. An empty line is visited with none, as it may
+    /// or may not be meant as a row. Returns `computed`, which continue the program's
     /// constants, and then those that are new in the file.
     pub fn read_output(
         &self,
@@ -36,7 +37,6 @@ impl Document {
         let mut constants = self.constants();
         let mut value = |key| constants.value(key).map_err(|it| Place::file(path).error(it));
         computed.iter().try_for_each(|constant| value(Key::from(constant)).map(drop))?;
-        let blank = vec![value(Key::String(""))?; shape.arity];
 
         // Engines differ in what they mean by `.csv`.
         let first = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
@@ -45,13 +45,9 @@ impl Document {
         let layout = layouts.find(|it| shape.arity > 1 && first.contains(&it.delimiter));
         let layout = layout.unwrap_or(&output.layout);
 
-        let blank_line = layout.delimiter.repeat(shape.arity.saturating_sub(1));
-        if shape.arity > 0 && text.lines().any(|line| line == blank_line) {
-            visit(&blank, None);
-        }
         let file = FactFile { path, text: &text, layout, dialect: self.dialect(), shape };
-        file.read(&mut constants, |row, line, _| {
-            visit(row, Some(line));
+        file.read(&mut constants, |row, line, bytes| {
+            visit(row, Some(line).filter(|_| shape.arity == 0 || &text[bytes] != "\n"));
             Ok(())
         })?;
         Ok(constants.added)

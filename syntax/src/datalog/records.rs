@@ -16,7 +16,12 @@ pub(super) struct Layout {
     pub delimiter: String,
     /// Whether fields may be quoted as in RFC 4180. If not, `"` is a character like any other.
     pub quoting: bool,
-    pub header: bool,
+    /// Whether the program says so, and does not leave it to the default.
+    pub states_quoting: bool,
+    /// Whether a delimiter within `[ ]` is part of the field, as a comma is to Soufflé.
+    pub brackets: bool,
+    /// Whether the first row is skipped, if the program says.
+    pub header: Option<bool>,
     /// Matters for writing only.
     pub gzip: bool,
     /// Soufflé's `columns`: the field that each column is in. Others are ignored.
@@ -25,7 +30,7 @@ pub(super) struct Layout {
     pub formats: Option<Vec<Format>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Format {
     Number,
     String,
@@ -41,7 +46,16 @@ impl Layout {
 
     pub fn quoted(delimiter: &str) -> Layout {
         let delimiter = delimiter.into();
-        Layout { delimiter, quoting: true, header: false, gzip: false, fields: None, formats: None }
+        Layout {
+            delimiter,
+            quoting: true,
+            states_quoting: false,
+            brackets: false,
+            header: None,
+            gzip: false,
+            fields: None,
+            formats: None,
+        }
     }
 
     /// For a relation that no directive speaks of.
@@ -50,6 +64,7 @@ impl Layout {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Records<'a> {
     text: &'a str,
     layout: &'a Layout,
@@ -88,6 +103,7 @@ impl<'a> Records<'a> {
                     rest = inside;
                     self.quoted(&mut rest)?
                 }
+                _ if self.layout.brackets => self.bracketed(&mut rest)?.into(),
                 _ => self.plain(&mut rest).into(),
             };
             self.fields.push(field);
@@ -123,6 +139,25 @@ impl<'a> Records<'a> {
         let (field, after) = rest.split_at(end.unwrap_or(bytes.len()));
         *rest = after;
         field
+    }
+
+    /// Takes a field up to the first delimiter that is outside all brackets.
+    fn bracketed(&self, rest: &mut &'a str) -> Result<&'a str, &'static str> {
+        const UNPAIRED: &str =
+            "the brackets in this row do not pair up, as they must without `rfc4180=true`";
+        let (bytes, mut open, mut end) = (rest.as_bytes(), 0_usize, 0);
+        while let Some(&byte) = bytes.get(end).filter(|&&byte| byte != b'\n') {
+            match byte {
+                _ if open == 0 && self.at_delimiter(&bytes[end..]) => break,
+                b'[' => open += 1,
+                b']' => open = open.checked_sub(1).ok_or(UNPAIRED)?,
+                _ => {}
+            }
+            end += 1;
+        }
+        let (field, after) = rest.split_at(end);
+        *rest = after;
+        if open == 0 { Ok(field) } else { Err(UNPAIRED) }
     }
 
     /// Takes a field up to and including its closing quotation mark.

@@ -145,13 +145,14 @@ impl Signature {
 
 /// The end of a message that gives the nearest of the names, if one is near.
 pub(super) fn suggestion<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> String {
+    nearest(name, names).map(|other| format!("; did you mean `{other}`?")).unwrap_or_default()
+}
+
+/// The name that `name` may be a slip for.
+pub(super) fn nearest<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     // The distance takes quadratic time, and nobody mistypes a name that long.
     let short = names.filter(|other| other.len().max(name.len()) <= 200);
     let distance = |other: &str| strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase());
-    match short.map(|other| (distance(other), other)).min() {
-        Some((distance, other)) if distance <= name.len().div_ceil(4) => {
-            format!("; did you mean `{other}`?")
-        }
-        _ => String::new(),
-    }
+    let (distance, other) = short.map(|other| (distance(other), other)).min()?;
+    (distance <= name.len().div_ceil(4)).then_some(other)
 }

@@ -29,7 +29,7 @@ pub(super) fn unstratified(program: &Program) -> Option<Cycle> {
     Some(Cycle { rule, through, relations })
 }
 
-fn each_atom(
+pub(super) fn each_atom(
     body: &[Literal],
     through: Option<&'static str>,
     visit: &mut dyn FnMut(RelationId, Option<&'static str>),

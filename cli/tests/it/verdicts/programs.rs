@@ -22,3 +22,249 @@ fn wrap() {
     folder.write("whycert.toml", &format!("{manifest}overflow = 'wrap'"));
     folder.expect(0, "gate");
 }
+
+const NO_VIOLATION: &str = "[[theory]]\nfile = 'p.dl'\nempty = ['violation']\n";
+
+fn folder(files: &[(&str, &str)]) -> Folder {
+    let folder = Folder::new();
+    files.iter().for_each(|(name, text)| folder.write(name, text));
+    folder
+}
+
+#[track_caller]
+fn assert_refused(folder: &Folder, line: &str, cause: &str) {
+    let output = folder.run(line);
+    assert!(matches!(output.status, 2 | 3), "{line}: {}\n{}", output.status, output.out);
+    assert_has(&(output.out + &output.err), cause);
+}
+
+#[test]
+fn typo_in_body() {
+    let program = "member(ann, admin). banned(ann).\nviolation(X) :- member(X, admin), baned(X).\n";
+    let folder = folder(&[("p.dl", program), ("whycert.toml", NO_VIOLATION)]);
+    for line in ["gate", "model p.dl", "prove p.dl violation(ann)"] {
+        assert_refused(
+            &folder,
+            line,
+            "p.dl:2:35: `baned` has no fact, rule or file, but `banned` has",
+        );
+    }
+    assert_has(&folder.expect(0, "model p.dl --lenient").err, "warning: ");
+    folder.write("whycert.toml", &format!("{NO_VIOLATION}lenient = true"));
+    folder.expect(0, "gate");
+    folder.write("p.dl", &format!("{program}% whycert: empty baned"));
+    assert_eq!(folder.expect(0, "model p.dl").err, "");
+
+    folder.write("p.rls", "user(ann). banned(ann). may(?X) :- user(?X), ~baned(?X).");
+    assert_refused(&folder, "prove p.rls may(ann)", "`baned` has no fact");
+}
+
+#[test]
+fn a_declared_relation_with_no_source_lets_no_required_claim_pass_by_it() {
+    let program = ".decl user, banned, guest, may, known, violation(x: number) user(1).
+        may(x) :- user(x), !banned(x). known(x) :- user(x); guest(x).
+        violation(x) :- user(x), banned(x).\n";
+    let folder = folder(&[("p.dl", program), ("whycert.toml", NO_VIOLATION)]);
+    assert_has(&folder.expect(0, "model p.dl --cert c").err, "`banned` has no fact");
+    for line in ["gate", "check p.dl c --entails may(1)", "check p.dl c --not-entails violation(1)"]
+    {
+        assert_refused(&folder, line, "`banned` has no fact");
+    }
+    folder.expect(0, "check p.dl c --entails known(1)");
+    folder.write("p.dl", &format!("{program}// whycert: empty banned"));
+    folder.expect(0, "gate");
+    folder.expect(0, "check p.dl c --entails may(1)");
+}
+
+#[test]
+fn facts_not_read() {
+    let rule = "violation(N) :- pay(N, A), A > 1000.";
+    let folder = folder(&[("pay.facts", "ann\t5000\n"), ("whycert.toml", NO_VIOLATION)]);
+    for program in [rule.into(), format!("{rule} pay(bob, 1).")] {
+        folder.write("p.dl", &program);
+        assert_refused(&folder, "gate", "pay.facts: this file is not read");
+    }
+    folder.expect(0, "prove p.dl -F . violation(ann)");
+    let declared = ".decl pay(n: symbol, a: number) .decl violation(n: symbol) pay(\"bob\", 1).";
+    folder.write("p.dl", &format!("{declared} {rule}"));
+    assert_refused(&folder, "gate", "pay.facts: this file is not read");
+}
+
+#[test]
+fn formatted_number() {
+    let manifest = format!("{NO_VIOLATION}facts = '.'");
+    let folder =
+        folder(&[("p.dl", "violation(N) :- pay(N, A), A > 1000."), ("whycert.toml", &manifest)]);
+    for amount in ["1,200", "5000.0", "$9000"] {
+        folder.write("pay.facts", &format!("zoe\t1\nann\t{amount}\n"));
+        assert_refused(&folder, "gate", "pay.facts:2: this row has a number that is read as text");
+    }
+}
+
+#[test]
+fn bare_date() {
+    let program = "born(ann, 2024-01-15). born(bob, 2023-02-13).
+        twin(X, Y) :- born(X, D), born(Y, D), X != Y.";
+    assert_refused(&Folder::with("p.dl", program), "prove p.dl twin(ann,bob)", "quote the date");
+}
+
+#[test]
+fn leading_zeros() {
+    let folder = Folder::with("p.dl", "same(A, B) :- id(X, A), id(X, B), A != B.");
+    for id in ["007", "+7"] {
+        folder.write("id.facts", &format!("7\tseven\n{id}\tbond\n"));
+        assert_refused(&folder, "model p.dl -F . -D -", "id.facts:2: ");
+    }
+    folder.write("id.facts", "7\tseven\n'007'\tbond\n");
+    assert_has(&folder.expect(0, "model p.dl -F .").out, "0  same");
+}
+
+#[test]
+fn header_row() {
+    let program = |options: &str| {
+        format!(
+            ".decl e(src: symbol, dst: symbol) .input e(filename=\"e.csv\", delimiter=\",\"{options})
+            .decl n(c: number) .output n n(c) :- c = count : e(_, _)."
+        )
+    };
+    let folder = folder(&[("p.dl", &program("")), ("e.csv", "Src,dst\na,b\n")]);
+    assert_refused(&folder, "model p.dl", "e.csv:1: the first row is the column names");
+    for (option, count) in [(", headers=true", "n(1)"), (", headers=false", "n(2)")] {
+        folder.write("p.dl", &program(option));
+        assert_has(&folder.expect(0, "model p.dl").out, count);
+    }
+    folder.write("e.csv", "name,age\nann,7\n");
+    folder.write("p.rls", "@import e :- csv {} . p(?X) :- e(?X, _) .");
+    assert_refused(&folder, "model p.rls", "ignore_headers=true");
+    folder.write("e.facts", "ann\t7\nbob\t8\n");
+    folder.write("p.dl", ".decl e(name: symbol, age: number) .input e(headers=true)");
+    assert_refused(&folder, "model p.dl", "skipped as a header");
+}
+
+#[test]
+fn quoted_symbol() {
+    let program = ".decl banned, user, may(x: symbol) .input banned .output may
+        user(\"mallory\"). may(x) :- user(x), !banned(x).";
+    let folder = Folder::with("p.dl", program);
+    for row in ["\"mallory\"", "mallory "] {
+        folder.write("banned.facts", row);
+        assert_refused(&folder, "model p.dl -D -", "which is not the string \"mallory\"");
+    }
+}
+
+#[test]
+fn name_or_string() {
+    let program = "@import lives :- csv { resource = \"lives.csv\" } .
+        bad(?X) :- lives(?X, \"Paris\") . bad(?X) :- lives(?X, \"New York\") .";
+    let manifest = "[[theory]]\nfile = 'p.rls'\nnot-entails = ['bad(ann)']";
+    let folder = folder(&[
+        ("p.rls", program),
+        ("lives.csv", "ann,Paris\nbob,New York\n"),
+        ("whycert.toml", manifest),
+    ]);
+    let cause = "lives.csv:1: this row has the name Paris, which is not the string \"Paris\"";
+    assert_has(&folder.expect(0, "model p.rls -D -").err, cause);
+    assert_refused(&folder, "gate", cause);
+}
+
+#[test]
+fn count_twice() {
+    let program = ".decl e, n(x: number) .output n e(1). e(2). e(3).
+        n(c) :- c = count : { e(_), e(_) }.";
+    assert_has(&Folder::with("p.dl", program).expect(0, "model p.dl").out, "n(3)");
+}
+
+#[test]
+fn nullary_row() {
+    let program = ".decl a() .input a .decl o(x: number) .output o o(1) :- !a(). o(2) :- a().";
+    assert_has(
+        &folder(&[("p.dl", program), ("a.facts", "\n")]).expect(0, "model p.dl").out,
+        "o(2)",
+    );
+}
+
+#[test]
+fn space_symbol() {
+    let program =
+        ".decl a(x: symbol) .input a .decl o(x: number) .output o o(c) :- c = count : a(_).";
+    let folder = folder(&[("p.dl", program), ("a.facts", "x\n \ny\n")]);
+    assert_has(&folder.expect(0, "model p.dl").out, "o(3)");
+}
+
+#[test]
+fn own_output() {
+    let pairs = |options| {
+        format!(".decl e(x: symbol, y: symbol) .output e({options}) e(\"Smith, J\", \"b\").")
+    };
+    for (name, program) in [
+        ("p.dl", r#".decl e(x: symbol) .output e e(""). e("a"). e(" ")."#),
+        ("p.dl", &pairs("rfc4180=true")),
+        ("p.rls", r#"e(<7>). e(7). e("7"). e(<a b>). e("a\b"). e(""). @export e :- csv {} ."#),
+    ] {
+        let folder = Folder::with(name, program);
+        folder.expect(0, &format!("model {name} -D out"));
+        folder.expect(0, &format!("audit {name} out"));
+    }
+    let folder = Folder::with("p.dl", &pairs("delimiter=\",\""));
+    assert_refused(&folder, "model p.dl -D out", "would not read back");
+    assert!(!folder.path("out/e.csv").exists());
+}
+
+#[test]
+fn nemo_files() {
+    let folder =
+        folder(&[("spaced.csv", "a, 3\n"), ("spare.csv", "c,5,\n"), ("semi.csv", "a;b\n")]);
+    for (directive, cause) in [
+        (r#"@import e :- csv { resource = "spaced.csv", format = (any, int) }"#, "spaces around"),
+        (r#"@import e :- csv { resource = "spare.csv" }"#, "has 3 columns"),
+        (r#"@import e :- csv { resource = "semi.csv", delimiter = ";" }"#, "write `dsv`"),
+        ("e(a, 1). @export p :- csv { format = (int, int) }", "does not fit the `format`"),
+    ] {
+        folder.write("p.rls", &format!("{directive} . p(?X, ?Y) :- e(?X, ?Y) ."));
+        assert_refused(&folder, "model p.rls -D out", cause);
+    }
+}
+
+#[test]
+fn clingo_file() {
+    let folder = folder(&[
+        ("or.lp", "staff. may :- staff; trained."),
+        ("power.lp", "n(X) :- X = 2^3."),
+        ("f.dl", "bad. false :- bad. ok :- not false."),
+    ]);
+    assert_refused(&folder, "prove or.lp may", "in clingo, `;`");
+    assert_refused(&folder, "prove power.lp n(8)", "in clingo, `^`");
+    assert_refused(&folder, "prove f.dl ok", "cannot be concluded");
+}
+
+#[test]
+fn overwrites_csv() {
+    let program = ".decl e(x: symbol) .output e(IO=stdout) e(\"a\").";
+    let folder = folder(&[("p.dl", program), ("e.csv", "precious")]);
+    assert_has(&folder.expect(0, "model p.dl -D .").out, "e(\"a\")");
+    assert_eq!(folder.read("e.csv"), "precious");
+}
+
+#[test]
+fn overwrites_unnamed() {
+    let rule = "path(X, Y) :- edge(X, Y).";
+    let folder = folder(&[("p.dl", &format!("edge(a, b). {rule}")), ("path.csv", "my own data")]);
+    assert_refused(&folder, "model p.dl -D .", "path.csv: no directive names this file");
+    assert_eq!(folder.read("path.csv"), "my own data");
+
+    folder.expect(0, "model p.dl -D out");
+    folder.write("p.dl", &format!("edge(c, d). {rule}"));
+    folder.expect(0, "model p.dl -D out");
+    assert_eq!(folder.read("out/path.csv"), "c\td\n");
+    folder.write("out/path.csv", "edited");
+    assert_refused(&folder, "model p.dl -D out", "did not write");
+}
+
+#[test]
+fn a_repair_that_empties_a_relation_leaves_a_program_that_is_read() {
+    let folder = Folder::with("p.dl", "user(ann).\nmay(X) :- user(X).");
+    folder.write("keep.txt", "may(X) :- user(X).");
+    folder.expect(0, "repair p.dl may(ann) --keep keep.txt --apply new.dl");
+    assert_eq!(folder.read("new.dl"), "may(X) :- user(X).\n% whycert: empty user\n");
+    folder.expect(1, "prove new.dl may(ann)");
+}

@@ -188,8 +188,9 @@ impl<'a> Parser<'a> {
         if negated && orders && self.dialect != Souffle {
             return unsupported(self.at(), "a negated ordering; write the opposite comparison");
         }
-        self.advance()?;
+        let sign = self.advance()?;
         let sides = [left, self.expression()?];
+        self.check_host_sides(sign, &sides)?;
         let guard = if orders && self.dialect == Nemo { nemo::numeric_guard(&sides) } else { None };
         Ok([compare(comparison, negated, sides)].into_iter().chain(guard).collect())
     }

@@ -6,7 +6,7 @@ use whycert_certs::datalog::{Constant, Fold, Function};
 
 use super::{MAX_NESTING, Parser, nemo, too_deep};
 use crate::datalog::Dialect::{Classic, Nemo, Souffle};
-use crate::datalog::ast::{Aggregate, Condition, Expression, Form};
+use crate::datalog::ast::{Aggregate, Condition, Conjunction, Expression, Form};
 use crate::datalog::constants::Key;
 use crate::datalog::fault::{Fault, counted, fault, unsupported};
 use crate::datalog::lexer::Token;
@@ -81,6 +81,9 @@ impl<'a> Parser<'a> {
                 return self.expect(")").map(|()| inside);
             }
             (Token::Sign("-"), _) => return self.negative(),
+            (Token::Sign("+"), Nemo) if matches!(self.peek(), Token::Number(_)) => {
+                return self.advance().and_then(|_| self.operand());
+            }
             (Token::Word(word @ ("bnot" | "lnot")), Souffle) => {
                 self.advance()?;
                 let (function, mask) =
@@ -242,7 +245,7 @@ impl<'a> Parser<'a> {
             let Ok([body]) = <[_; 1]>::try_from(alternatives) else {
                 return unsupported(at, "disjunction or `false` in an aggregate");
             };
-            body
+            without_repeated_atom(body)
         } else {
             vec![Rc::new(Condition::Holds(self.atom()?))]
         };
@@ -282,6 +285,18 @@ impl<'a> Parser<'a> {
         }
         Ok(Expression { at, form: Form::Grouped(fold_named(&name), arguments) })
     }
+}
+
+/// Soufflé merges atoms that are written alike. That matters where a single one is left, since
+/// only then do solutions that differ in a `_` count apart.
+fn without_repeated_atom(mut body: Conjunction) -> Conjunction {
+    let is_atom = |it: &Condition| matches!(it, Condition::Holds(_));
+    let Some(first) = body.iter().find(|it| is_atom(it)).cloned() else { return body };
+    let has_wildcard = first.arguments().iter().any(|it| it.form == Form::Wildcard);
+    if has_wildcard && body.iter().all(|it| !is_atom(it) || *it == first) {
+        body.retain(|it| !is_atom(it) || Rc::ptr_eq(it, &first));
+    }
+    body
 }
 
 fn fold_named(name: &str) -> Fold {

@@ -2,6 +2,7 @@
 
 mod body;
 mod expression;
+mod host;
 mod nemo;
 mod pattern;
 mod souffle;
@@ -10,12 +11,13 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use super::Dialect::{self, Classic, Nemo, Souffle};
-use super::ast::{Atom, Clause};
+use super::ast::{Atom, Clause, Expression};
 use super::fault::{Allowance, Fault, fault, unsupported};
 use super::lexer::{Lexer, Token};
 use super::quoting::unescape;
 use super::records::Layout;
 use super::signature::Signature;
+pub(super) use host::Host;
 
 /// The deepest that expressions, parentheses and types nest.
 pub const MAX_NESTING: usize = 200;
@@ -23,10 +25,13 @@ pub const MAX_NESTING: usize = 200;
 pub const MAX_ALTERNATIVES: usize = 4096;
 
 /// A directive that names a relation's file.
+#[derive(Clone)]
 pub(super) struct Transfer {
     pub at: usize,
     pub relation: String,
     pub file: String,
+    /// Whether the program asks for this file, and not just for the relation.
+    pub is_asked_for: bool,
     pub layout: Layout,
 }
 
@@ -34,12 +39,15 @@ pub(super) struct Transfer {
 pub(super) struct Directives {
     pub inputs: Vec<Transfer>,
     pub outputs: Vec<Transfer>,
+    /// The outputs that go to standard output.
+    pub printed: Vec<(usize, String)>,
     pub printed_sizes: Vec<(usize, String)>,
 }
 
 pub(super) struct Parser<'a> {
     lexer: Lexer<'a>,
     dialect: Dialect,
+    host: Option<Host>,
     /// Borrowed if the text is about a program that has been read, and so adds no names.
     signature: Cow<'a, Signature>,
     /// Where the token before the current one ends.
@@ -53,8 +61,13 @@ pub(super) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn for_program(text: &'a str, dialect: Dialect) -> Result<Parser<'a>, Fault> {
-        Parser::new(Lexer::new(text, dialect), Cow::Owned(Signature::new(dialect)))
+    pub fn for_program(
+        text: &'a str,
+        dialect: Dialect,
+        host: Option<Host>,
+    ) -> Result<Parser<'a>, Fault> {
+        let parser = Parser::new(Lexer::new(text, dialect), Cow::Owned(Signature::new(dialect)))?;
+        Ok(Parser { host, ..parser })
     }
 
     /// For goals and the like. These always have escapes, so that any constant can be written.
@@ -70,6 +83,7 @@ impl<'a> Parser<'a> {
             allowance: Allowance::for_text(lexer.text),
             lexer,
             dialect: signature.dialect,
+            host: None,
             signature,
             end: 0,
             depth: 0,
@@ -147,7 +161,7 @@ impl<'a> Parser<'a> {
         if is_rule && self.dialect == Nemo {
             nemo::loosen_negations(&mut clause);
         }
-        Ok(clause)
+        self.check_host_clause(&clause).map(|()| clause)
     }
 
     fn atom(&mut self) -> Result<Atom<'a>, Fault> {
@@ -156,6 +170,12 @@ impl<'a> Parser<'a> {
             (Token::Word("neq" | "not"), Classic) => {
                 return fault(at, "`neq` and `not` are built in, and belong in the body of a rule");
             }
+            (Token::Word("true" | "false"), Classic) if self.peek() != Token::Sign("(") => {
+                return fault(
+                    at,
+                    "`true` and `false` are built in, and cannot be concluded; name a relation such as `violation`",
+                );
+            }
             (Token::Word(word), _) => self.expand(word)?,
             (Token::Variable(word), Classic) if self.peek() == Token::Sign("(") => word.into(),
             (Token::Name(inside), Nemo) => self.unquote(inside)?,
@@ -163,12 +183,27 @@ impl<'a> Parser<'a> {
         };
         self.advance()?;
         let bare = self.dialect == Classic && self.token() != Token::Sign("(");
-        let arguments = if bare { Vec::new() } else { self.arguments()? };
+        let arguments = if bare { Vec::new() } else { self.enclosed(["(", ")"], Self::column)? };
+        self.check_host_terms(&arguments)?;
         let relation = match &mut self.signature {
             Cow::Owned(it) => it.mention(&name, arguments.len(), at)?,
             Cow::Borrowed(it) => it.with_arity(it.known(&name, at)?, arguments.len(), at)?,
         };
         Ok(Atom { relation, arguments })
+    }
+
+    /// An argument of an atom. With no types to say otherwise, `555-1234` is meant as text.
+    fn column(&mut self) -> Result<Expression<'a>, Fault> {
+        let (at, argument) = (self.at(), self.expression()?);
+        let text = &self.lexer.text[at..self.end];
+        let is_code = || text.bytes().all(|byte| byte.is_ascii_digit() || b"-/".contains(&byte));
+        if self.dialect == Classic && !argument.parts().is_empty() && is_code() {
+            return fault(
+                at,
+                format!("`{text}` would be computed; quote it, or put spaces around its operators"),
+            );
+        }
+        Ok(argument)
     }
 
     /// Skips `#[...]` or `@[...]`, which annotate what follows.
@@ -225,6 +260,7 @@ impl<'a> Parser<'a> {
     /// Takes the current token.
     fn advance(&mut self) -> Result<Token<'a>, Fault> {
         let token = self.token();
+        self.check_host_token()?;
         self.end = self.lexer.span.end;
         self.lexer.advance().map(|_| token)
     }

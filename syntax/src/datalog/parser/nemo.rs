@@ -49,16 +49,31 @@ impl<'a> Parser<'a> {
             "parameter" => self.parameter()?,
             "import" => {
                 let import = self.file_directive()?;
+                if import.file.is_empty() {
+                    return unsupported(import.at, "reading from standard input");
+                }
                 self.directives.inputs.push(import);
             }
             "export" => {
-                let export = self.file_directive()?;
-                self.directives.outputs.push(export);
+                let mut export = self.file_directive()?;
+                // Nemo's writer heeds neither option.
+                (export.layout.quoting, export.layout.header) = (true, None);
+                if export.file.is_empty() {
+                    self.directives.printed.push((export.at, export.relation));
+                } else {
+                    self.directives.outputs.push(export);
+                }
             }
             "output" => {
                 for (at, relation) in self.separated(",", Self::relation_name)? {
                     let (file, layout) = (file_name(&relation, "csv"), Layout::quoted(","));
-                    self.directives.outputs.push(Transfer { at, relation, file, layout });
+                    self.directives.outputs.push(Transfer {
+                        at,
+                        relation,
+                        file,
+                        is_asked_for: false,
+                        layout,
+                    });
                 }
             }
             _ => return unsupported(at, &format!("`@{name}`")),
@@ -110,22 +125,27 @@ impl<'a> Parser<'a> {
         let (at, relation) = self.relation_name()?;
         self.expect(":-")?;
         let (kind_at, kind) = (self.at(), self.word()?.to_lowercase());
-        let mut layout = Layout::quoted(match &*kind {
+        let delimiter = match &*kind {
             "csv" => ",",
             "tsv" => "\t",
             "dsv" => "",
             _ => return unsupported(kind_at, &format!("the file format `{kind}`")),
-        });
-        let mut file = None;
+        };
+        let (mut file, mut layout) = (None, Layout::quoted(delimiter));
         self.enclosed(["{", "}"], |it| it.file_option(&mut file, &mut layout))?;
-        if layout.delimiter.is_empty() {
-            return fault(kind_at, "`dsv` needs a `delimiter`");
+        if layout.delimiter.len() != 1 {
+            return fault(kind_at, "`dsv` needs a `delimiter` of one ASCII character");
+        }
+        if kind != "dsv" && layout.delimiter != delimiter {
+            return fault(
+                kind_at,
+                format!("Nemo ignores the `delimiter` of `{kind}`; write `dsv`"),
+            );
         }
         let ending = if layout.gzip { kind + ".gz" } else { kind };
-        let file =
-            file.filter(|it| !it.is_empty()).unwrap_or_else(|| file_name(&relation, &ending));
+        let file = file.unwrap_or_else(|| file_name(&relation, &ending));
         layout.gzip |= file.ends_with(".gz");
-        Ok(Transfer { at, relation, file, layout })
+        Ok(Transfer { at, relation, file, is_asked_for: true, layout })
     }
 
     fn file_option(&mut self, file: &mut Option<String>, layout: &mut Layout) -> Result<(), Fault> {
@@ -153,8 +173,10 @@ impl<'a> Parser<'a> {
             ("resource", _) => *file = Some(value),
             ("delimiter", _) => layout.delimiter = value,
             ("compression", "gzip" | "none") => layout.gzip = value == "gzip",
-            ("ignore_headers", "true" | "false") => layout.header = value == "true",
-            ("quoting", "true" | "false") => layout.quoting = value == "true",
+            ("ignore_headers", "true" | "false") => layout.header = Some(value == "true"),
+            ("quoting", "true" | "false") => {
+                (layout.quoting, layout.states_quoting) = (value == "true", true)
+            }
             _ => return unsupported(at, &format!("the option `{key}={value}`")),
         }
         Ok(())

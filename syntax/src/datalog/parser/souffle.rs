@@ -161,16 +161,19 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         let input = directive == "input";
+        let mut is_printed = false;
         let (mut file, mut delimiter, mut layout) = (None, None, Layout::plain("\t"));
         for &((at, key), ref value) in options {
             let flag = || value.parse().or_else(|_| fault(at, "write `true` or `false` here"));
             match key {
-                "IO" if value == "file" || (value == "stdout" && !input) => {}
+                "IO" if value == "file" || (value == "stdout" && !input) => {
+                    is_printed = value != "file"
+                }
                 "filename" => file = Some(value.clone()),
                 "delimiter" if !value.is_empty() => delimiter = Some(value.replace("\\t", "\t")),
-                "headers" => layout.header = flag()?,
+                "headers" => layout.header = Some(flag()?),
                 "compress" => layout.gzip = flag()?,
-                "rfc4180" => layout.quoting = flag()?,
+                "rfc4180" => (layout.quoting, layout.states_quoting) = (flag()?, true),
                 "columns" if input => {
                     let fields = value.split(':').map(str::parse).collect::<Result<_, _>>();
                     layout.fields = Some(fields.or_else(|_| fault(at, "write columns as `2:0`"))?);
@@ -178,15 +181,20 @@ impl<'a> Parser<'a> {
                 _ => return unsupported(at, &format!("the option `{key}={value}`")),
             }
         }
+        if is_printed {
+            self.directives.printed.push((at, relation.into()));
+            return Ok(());
+        }
         let usual = if layout.quoting { "," } else { "\t" };
         layout.delimiter = delimiter.unwrap_or(usual.into());
+        layout.brackets = !layout.quoting && layout.delimiter.contains(',');
         let (ending, list) = match (input, layout.gzip) {
             (true, _) => ("facts", &mut self.directives.inputs),
             (false, false) => ("csv", &mut self.directives.outputs),
             (false, true) => ("csv.gz", &mut self.directives.outputs),
         };
         let file = file.unwrap_or_else(|| format!("{relation}.{ending}"));
-        list.push(Transfer { at, relation: relation.into(), file, layout });
+        list.push(Transfer { at, relation: relation.into(), file, is_asked_for: true, layout });
         Ok(())
     }
 

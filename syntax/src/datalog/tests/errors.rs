@@ -85,6 +85,45 @@ fn unsupported_nemo_and_classic_are_named() {
 }
 
 #[test]
+fn text_that_would_be_computed_or_shortened_is_refused() {
+    for dialect in [Classic, Souffle, Nemo] {
+        for date in ["2024-01-15", "1/15/2024", "2024-01"] {
+            refused(dialect, &format!("p({date})."), "quote the date");
+        }
+    }
+    refused(Classic, "p(555-1234).", "would be computed");
+    refused(Classic, "p(01234).", "zeros in front");
+    super::parse(Classic, "p(X, -3, 2024 - 1 - 15) :- X = 7/2, X < 2024-12.");
+}
+
+#[test]
+fn what_clingo_or_prolog_would_read_otherwise_is_refused_in_their_files() {
+    for (name, text) in [
+        ("p.lp", "a :- b; c."),
+        ("p.lp", "a(2^3)."),
+        ("p.lp", "a, b :- c."),
+        ("p.lp", "a :- b(_c)."),
+        ("p.lp", "a :- b(X), neq(X, 1)."),
+        ("p.LP", "a(max(1, 2))."),
+        ("p.asp", "a('b')."),
+        ("p.lp", "a(2147483648)."),
+        ("p.pl", "a(X) :- X is 7 / 2."),
+        ("p.pl", "a(X) :- X = 1 + 2."),
+        ("p.pl", "a(X + 1) :- b(X)."),
+        ("p.pl", "a(X) :- \\+ c(X), b(X)."),
+    ] {
+        assert!(
+            Document::parse(text, Classic, name).unwrap_err().message.contains("`.dl`"),
+            "{text}"
+        );
+        super::parse(Classic, text);
+    }
+    Document::parse("a(Y) :- b(X), \\+ c(X, _), Y is X + 1; b(Y).", Classic, "p.pl").unwrap();
+    refused(Classic, "%* off\na.\n*%", "block comments");
+    super::parse(Classic, "%***\n% banner\n%***%\na. %* remark *%");
+}
+
+#[test]
 fn an_unsafe_rule_names_its_variable() {
     refused(Classic, "p(X, Y) :- q(X).", "2:6: unsafe rule: nothing binds `Y`");
     refused(Classic, "p(X) :- q(X), not r(Z).", "nothing binds `Z`");

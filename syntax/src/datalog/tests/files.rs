@@ -73,31 +73,69 @@ fn a_bad_row_gives_file_line_and_cause() {
 }
 
 #[test]
-fn a_blank_line_is_no_row_and_says_so_where_it_could_be_one() {
-    let document = souffle(".decl e(x: symbol) .input e", "a\n\nb\n").unwrap();
-    assert_eq!(axioms(&document), ["e(\"a\").", "e(\"b\")."]);
-    assert_eq!(document.warnings()[0].place.line, 2);
-    let pairs = souffle(".decl e(x: symbol, y: symbol) .input e", "\t\na\t\n").unwrap();
-    assert_eq!((axioms(&pairs), pairs.warnings().len()), (vec!["e(\"a\", \"\").".into()], 1));
+fn a_blank_row_is_a_fact_where_its_dialect_says_so() {
+    for (program, rows, facts) in [
+        (".decl e(x: symbol) .input e", "a\n\n \n", &[r#"e("a")."#, r#"e("")."#, r#"e(" ")."#][..]),
+        (".decl e(x: symbol, y: symbol) .input e", "\n\t\n", &[r#"e("", "")."#]),
+        (
+            "@import e :- csv { resource = \"e.facts\" } . @output e .",
+            "a\n\n \n",
+            &["e(a).", r#"e("")."#],
+        ),
+    ] {
+        let name = if program.starts_with('@') { "p.rls" } else { "p.dl" };
+        let document = load((name, program), "e.facts", rows).unwrap();
+        assert_eq!(axioms(&document), facts);
+        assert!(document.doubt_about(0, true).unwrap().message.contains("blank row"));
+    }
     let quoted = souffle(".decl e(x: symbol) .input e(rfc4180=true)", "\"\"\n").unwrap();
-    assert_eq!(axioms(&quoted), ["e(\"\")."]);
+    assert_eq!((axioms(&quoted), quoted.warnings().len()), (vec!["e(\"\").".into()], 0));
     assert_eq!(axioms(&souffle(".decl e() .input e", "()\n").unwrap()), ["e()."]);
 }
 
 #[test]
-fn a_doubtful_field_of_a_comma_separated_file_is_kept_with_a_warning() {
-    for (row, fact) in [("a, b", r#"e("a", " b")."#), ("a,\"b\"", r#"e("a", "\"b\"")."#)] {
-        let document =
-            souffle(r#".decl e(x: symbol, y: symbol) .input e(delimiter=",")"#, row).unwrap();
-        assert_eq!((axioms(&document), document.warnings().len()), (vec![fact.into()], 1));
+fn a_doubtful_field_is_refused_until_the_program_vouches_for_it() {
+    let program = r#".decl e(x: symbol, y: symbol) .input e(delimiter=",") e("c", "c")."#;
+    for (row, fact) in [
+        ("a, b", r#"e("a", " b")."#),
+        ("a,\"b\"", r#"e("a", "\"b\"")."#),
+        ("a,c ", r#"e("a", "c ")."#),
+        ("a,'c'", r#"e("a", "'c'")."#),
+        ("X,y", r#"e("X", "y")."#),
+        ("404: Not Found,", r#"e("404: Not Found", "")."#),
+    ] {
+        assert!(souffle(program, row).unwrap_err().message.contains("// whycert: lenient e"));
+        let document = souffle(&format!("{program} // whycert: lenient d, e"), row).unwrap();
+        assert_eq!((&*axioms(&document)[1], document.warnings().len()), (fact, 0));
     }
 }
 
 #[test]
-fn a_formatted_number_in_an_untyped_column_is_kept_with_a_warning() {
-    let warnings = |row| load(("p.dl", "p :- e(_)."), "e.facts", row).unwrap().warnings().len();
-    assert_eq!(["1,200", "3.0", "3E+00", "\u{2212}5", "1 200", "\"3\""].map(warnings), [1; 6]);
-    assert_eq!([" -5 ", "2020-01-02", "E1", "a.1", "-"].map(warnings), [0; 5]);
+fn a_formatted_number_in_an_untyped_column_is_refused() {
+    let is_read = |row| load(("p.dl", "p :- e(_)."), "e.facts", row).is_ok();
+    for row in ["1,200", "3.0", "3E+00", "\u{2212}5", "1 200", "$9", "5%", "1.200.000", "07", "-0"]
+    {
+        assert!(!is_read(row), "{row}");
+    }
+    for row in [" -5 ", "0", "2020-01-02", "E1", "a.1", "-", "1.2.3", "10.0.0.1", "'007'"] {
+        assert!(is_read(row), "{row}");
+    }
+}
+
+#[test]
+fn a_comma_within_brackets_separates_nothing_in_souffle() {
+    let program = r#".decl e(x: symbol, y: symbol) .input e(delimiter=",")"#;
+    assert_eq!(axioms(&souffle(program, "f[a,b],c").unwrap()), [r#"e("f[a,b]", "c")."#]);
+    assert!(souffle(program, "[a,b").unwrap_err().message.contains("brackets"));
+}
+
+#[test]
+fn a_carriage_return_within_a_field_is_refused() {
+    let program = ".decl e(x: symbol) .input e(rfc4180=true)";
+    for rows in ["z\na\rb\n", "z\r\n\"a\r\nb\"\r\n"] {
+        assert_eq!(souffle(program, rows).unwrap_err().place.line, 2);
+    }
+    assert_eq!(axioms(&souffle(program, "\"a\nb\"\r\n").unwrap()), [r#"e("a\nb")."#]);
 }
 
 #[test]
@@ -118,15 +156,15 @@ fn nemo_fields_are_read_by_format() {
         let program = format!("@import e :- csv {{ resource = \"data/e.csv\", {options} }} .");
         load(("p.rls", &program), "e.csv", rows).map(|document| axioms(&document))
     };
-    let row = "a, 7 ,<x:y>,\"\"\"s\"\"\",two words\n";
+    let row = "a ,7,<x:y>,\"\"\"s\"\"\",two words\n";
     assert_eq!(nemo("", row).unwrap(), [r#"e(a, 7, <x:y>, "s", "two words")."#]);
-    assert_eq!(nemo("format = (string, int, skip, skip, skip)", row).unwrap(), [r#"e("a", 7)."#]);
+    assert_eq!(nemo("format = (string, int, skip, skip, skip)", row).unwrap(), [r#"e("a ", 7)."#]);
     assert!(nemo("", "1.5\n").unwrap_err().message.contains("decimal numbers"));
 }
 
 #[test]
 fn a_classic_program_reads_what_it_writes() {
-    let facts = r#"e(a, 1). e('1', "1"). e('two words', 'tab\t'). e('', '"'). e(X, Y) :- e(Y, X)."#;
+    let facts = r#"e(a, 1). e('1', "2"). e('1.5', '007'). e('two words', 'tab\t'). e('', '"'). e(X, Y) :- e(Y, X)."#;
     let (name, text) = written(Classic, facts);
     assert_eq!(name, "e.csv");
     let again = load(("p.dl", "e(X, Y) :- e(Y, X)."), "e.facts", text).unwrap();

@@ -1,0 +1,158 @@
+//! What becomes of input that has a meaning, but looks like an accident.
+
+use std::collections::BTreeSet;
+
+use hashbrown::HashSet;
+use whycert_certs::AxiomId;
+use whycert_certs::datalog::{Program, RelationId};
+
+use super::Document;
+use super::quoting::harmless;
+use super::strata::each_atom;
+use crate::{Error, Place};
+
+/// How likely an accident is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Weight {
+    /// The program is not read.
+    Refusal,
+    /// Sound programs do this too. It is a warning, but no required claim may rest on it.
+    Doubt,
+    /// A warning and no more.
+    Warning,
+}
+
+/// The word with which a program's comment vouches for a relation: `% whycert: empty banned`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Word {
+    /// It has no source on purpose.
+    Empty,
+    /// Its files are as they should be.
+    Lenient,
+}
+
+impl Word {
+    fn text(self) -> &'static str {
+        match self {
+            Word::Empty => "empty",
+            Word::Lenient => "lenient",
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Doubts {
+    /// Whether everything is a warning at most.
+    lenient: bool,
+    comment: &'static str,
+    vouched: HashSet<(Word, String)>,
+    pub warnings: Vec<Error>,
+    /// Each with the name of its relation.
+    open: Vec<(String, Word, Error)>,
+}
+
+impl Doubts {
+    /// `comment` starts a comment in the program's dialect.
+    pub fn new(comment: &'static str, lenient: bool) -> Doubts {
+        Doubts { lenient, comment, vouched: HashSet::new(), warnings: Vec::new(), open: Vec::new() }
+    }
+
+    /// Notes what the comments of a file vouch for. They never change what a program means.
+    pub fn read_comments(&mut self, text: &str) {
+        const MARK: &str = "whycert:";
+        for at in memchr::memmem::find_iter(text.as_bytes(), MARK) {
+            if !text[..at].trim_end_matches(' ').ends_with(self.comment) {
+                continue;
+            }
+            let line = text[at + MARK.len()..].lines().next().unwrap_or_default();
+            let mut words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty());
+            let first = words.next();
+            if let Some(word) =
+                [Word::Empty, Word::Lenient].into_iter().find(|it| first == Some(it.text()))
+            {
+                self.vouched.extend(words.map(|name| (word, name.into())));
+            }
+        }
+    }
+
+    pub fn is_vouched(&self, word: Word, relation: &str) -> bool {
+        self.vouched.contains(&(word, relation.to_string()))
+    }
+
+    pub fn is_lenient_about(&self, relation: &str) -> bool {
+        self.lenient || self.is_vouched(Word::Lenient, relation)
+    }
+
+    pub fn raise(
+        &mut self,
+        weight: Weight,
+        (word, relation): (Word, &str),
+        place: Place,
+        cause: &str,
+    ) -> Result<(), Error> {
+        if self.is_vouched(word, relation) {
+            return Ok(());
+        }
+        let remedy = format!("{} whycert: {} {relation}", self.comment, word.text());
+        let error = place.error(harmless(&format!(
+            "{cause}. If it is meant, add the comment `{remedy}` to the program"
+        )));
+        match weight {
+            _ if self.lenient => {}
+            Weight::Refusal => return Err(error),
+            Weight::Doubt => self.open.push((relation.into(), word, error.clone())),
+            Weight::Warning => {}
+        }
+        self.warnings.push(error);
+        Ok(())
+    }
+}
+
+impl Document {
+    /// The comment that the program needs if these axioms are cut from its text, because they are
+    /// the last source of a relation that a rule uses.
+    pub fn comment_for_cut(&self, axioms: &[AxiomId]) -> Option<String> {
+        let rest = self.without(axioms);
+        let (rest, mut emptied) = (rest.program(), BTreeSet::new());
+        for rule in &rest.rules {
+            each_atom(&rule.body, None, &mut |relation, _| _ = emptied.insert(relation));
+        }
+        let is_filled = |program: &Program, relation: RelationId| {
+            program.relations[relation as usize].given.count > 0
+                || program.rules.iter().any(|rule| rule.head.relation == relation)
+        };
+        emptied.retain(|&it| is_filled(self.program(), it) && !is_filled(rest, it));
+        let names: Vec<_> = emptied.iter().map(|&it| &*rest.relations[it as usize].name).collect();
+        let comment = self.dialect().comment();
+        (!names.is_empty()).then(|| format!("{comment} whycert: empty {}", names.join(", ")))
+    }
+
+    /// A warning about the relation or one that it depends on, which could make a claim true by
+    /// accident. If the claim is that a fact is `entailed`, a lack of facts can do so only through
+    /// a negation or an aggregate.
+    pub fn doubt_about(&self, relation: RelationId, entailed: bool) -> Option<&Error> {
+        let (open, program) = (&self.source.doubts.open, self.program());
+        if open.is_empty() {
+            return None;
+        }
+        let mut needs = vec![Vec::new(); program.relations.len()];
+        for rule in &program.rules {
+            each_atom(&rule.body, None, &mut |needed, through| {
+                needs[rule.head.relation as usize].push((needed, through.is_some()));
+            });
+        }
+        // Each relation that is reached, and whether its lack of a fact could matter.
+        let (mut reached, mut waiting) = (HashSet::new(), vec![(relation, !entailed)]);
+        while let Some((relation, lack_matters)) = waiting.pop() {
+            if reached.insert((&*program.relations[relation as usize].name, lack_matters)) {
+                let next = needs[relation as usize].iter();
+                waiting.extend(next.map(|&(needed, negated)| (needed, lack_matters || negated)));
+            }
+        }
+        let matters = |(name, word, _): &&(String, Word, Error)| {
+            reached.contains(&(&**name, true))
+                || (*word != Word::Empty && reached.contains(&(&**name, false)))
+        };
+        open.iter().find(matters).map(|doubt| &doubt.2)
+    }
+}
