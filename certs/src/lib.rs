@@ -16,6 +16,7 @@
 //! ```
 
 mod certificate;
+mod components;
 pub mod datalog;
 mod digest;
 pub mod el;
@@ -24,6 +25,7 @@ mod lists;
 mod text;
 
 pub use certificate::{Blockers, Certificate, Claim, Coverage, Evidence, Explanation};
+pub use components::strong_components;
 pub use digest::Digest;
 pub use encoding::{DecodeError, FORMAT_VERSION, MAX_CLAIMS};
 pub use lists::Lists;

@@ -232,7 +232,17 @@ impl<'a> Reasoner<'a> {
         match error {
             prover::Error::Stopped => Error::Undecided(error.to_string()),
             prover::Error::TooManyFacts(_) => {
-                Error::Undecided(format!("{error}; --max-facts raises it"))
+                let deriving = self.settings.budget.deriving.as_ref().and_then(|it| it.phrase());
+                let deriving = deriving.map(|it| format!(" while {it}")).unwrap_or_default();
+                Error::Undecided(format!("{error}{deriving}; --max-facts raises it"))
+            }
+            prover::Error::Runaway { clause, limit } => {
+                let way_out = match limit {
+                    Some(limit) => format!("the limit of {limit} facts was reached; --max-facts raises it"),
+                    None => "it was stopped early; add a bound, or pass --no-runaway-check if it does end".into(),
+                };
+                let rule = Citation::of(self.document, clause);
+                Error::Undecided(format!("{error}, so {way_out}: {rule}"))
             }
             prover::Error::Evaluation { rule, cause } => {
                 let message = format!("{cause}, in {}", self.document.axiom_text(clause(rule)));

@@ -32,7 +32,7 @@ impl From<whycert_prover::Error> for Ungraded {
     fn from(error: whycert_prover::Error) -> Ungraded {
         use whycert_prover::Error::*;
         match error {
-            Stopped | TooManyFacts(_) => Outcome::OverBudget.because(error),
+            Stopped | TooManyFacts(_) | Runaway { .. } => Outcome::OverBudget.because(error),
             Evaluation { .. } => Outcome::BadTask.because(error),
             NotMonotone(_) => Outcome::Undefined.because(error),
         }

@@ -135,8 +135,10 @@ pub enum Limit {
     Work,
     /// The caller asked for a stop.
     Stopped,
-    /// A table has 2^32 entries, or a computed string or a pattern is too large.
+    /// A table has 2^32 entries.
     Size,
+    /// This Datalog rule needs a value that does not exist, such as that of a division by zero.
+    MissingValue(RuleId),
     /// The oracle's sound inferences say no, and its complete ones say yes.
     BoundsDiffer,
     /// The claim holds a "no", and the goal's core form asks for more than the goal.

@@ -1,9 +1,10 @@
 //! When the prover gives up, and why.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use whycert_certs::datalog::RuleId;
+use whycert_certs::{AxiomId, Text};
 
 /// Limits on one run of the prover.
 #[derive(Clone, Debug)]
@@ -14,11 +15,34 @@ pub struct Budget {
     pub max_facts: usize,
     /// Where to note the facts derived so far, for a display.
     pub progress: Option<Arc<AtomicUsize>>,
+    /// Where to note the relations that are being derived, for a message.
+    pub deriving: Option<Deriving>,
+    /// Whether to give up early on a recursion that seems endless.
+    pub stops_runaways: bool,
+}
+
+/// The relations that the prover is deriving, or was deriving when it gave up. Clones share them.
+#[derive(Clone, Debug, Default)]
+pub struct Deriving(pub(crate) Arc<Mutex<Vec<Text>>>);
+
+impl Deriving {
+    /// A phrase such as "deriving path", unless there are none.
+    pub fn phrase(&self) -> Option<String> {
+        let names = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let names: Vec<String> = names.iter().map(|it| it.escape_debug().to_string()).collect();
+        (!names.is_empty()).then(|| format!("deriving {}", names.join(", ")))
+    }
 }
 
 impl Default for Budget {
     fn default() -> Budget {
-        Budget { stop: Arc::default(), max_facts: 150_000_000, progress: None }
+        Budget {
+            stop: Arc::default(),
+            max_facts: 150_000_000,
+            progress: None,
+            deriving: None,
+            stops_runaways: true,
+        }
     }
 }
 
@@ -47,12 +71,20 @@ pub enum Error {
     /// [`Budget::max_facts`] was reached.
     #[error("the limit of {0} facts was reached")]
     TooManyFacts(usize),
-    /// A rule overflowed, divided by zero or the like.
+    /// A recursion keeps computing new values.
+    #[error("a rule keeps computing new values from its own, and may never end")]
+    Runaway {
+        /// The rule's clause.
+        clause: AxiomId,
+        /// [`Budget::max_facts`], if that is what ended the run.
+        limit: Option<usize>,
+    },
+    /// A rule needs a missing value: it overflowed, divided by zero or the like.
     #[error("{cause}")]
     Evaluation {
         /// The rule at fault.
         rule: RuleId,
-        /// What it computed, with the values.
+        /// What it computed, and from which facts.
         cause: String,
     },
     /// A goal depends on this rule, which negates or aggregates.

@@ -13,10 +13,12 @@ pub mod datalog;
 pub mod el;
 pub mod explain;
 mod inferences;
+mod propagation;
 
 pub use batch::{Explained, justify, prove, repair, rival_repairs};
-pub use budget::{Budget, Error};
+pub use budget::{Budget, Deriving, Error};
 pub use inferences::{Inference, Inferences};
+pub use propagation::Propagation;
 
 use whycert_certs::{Certificate, Claim, Digest, Evidence, Questions};
 

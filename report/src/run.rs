@@ -155,7 +155,12 @@ impl<'r> Run<'r> {
             stop: stop_after(options.timeout.map(with_grace)),
         };
         Settings {
-            budget: Budget { stop, max_facts: self.proving.max_facts, progress: progress::facts() },
+            budget: Budget {
+                stop,
+                max_facts: self.proving.max_facts,
+                progress: progress::facts(),
+                ..Budget::default()
+            },
             kernel,
         }
     }

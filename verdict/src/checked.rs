@@ -4,11 +4,11 @@ use std::path::Path;
 use std::time::Instant;
 
 use serde::Serialize;
-use whycert_certs::{Certificate, Claim, Evidence, Text};
-use whycert_kernel::{Cause, Checker, Failure, Finding, Session, Verified};
+use whycert_certs::{Certificate, Claim, Evidence, Text, Theory};
+use whycert_kernel::{Cause, Checker, Failure, Finding, Limit, Session, Verified};
 use whycert_syntax::{Asked, Document};
 
-use crate::wording::{Blame, limit_text, reason, rejected};
+use crate::wording::{Blame, Citation, limit_text, reason, rejected};
 use crate::{Error, Rejected, Result};
 
 /// Each claim is worded with its goals. The wording may take this many bytes, and
@@ -117,6 +117,13 @@ impl<'a> Checked<'a> {
         let blame = Blame::before_check(&certificate);
         session.check(certificate).map_err(|failure| match failure {
             Failure::Rejected(rejection) => Error::Rejected(blame.word(asked, &rejection)),
+            Failure::Undecided(limit @ Limit::MissingValue(rule)) => {
+                let Theory::Datalog(program) = asked.document().theory() else {
+                    return failure.into();
+                };
+                let rule = Citation::of(asked.document(), program.rules[rule as usize].clause);
+                Error::Undecided(format!("{}: {rule}", limit_text(limit)))
+            }
             undecided => undecided.into(),
         })
     }

@@ -1,10 +1,13 @@
 //! Datalog with negation, arithmetic and aggregates, under the well-founded semantics.
 
 mod evidence;
+mod kinds;
+pub mod pattern;
 mod program;
 mod value;
 
 pub use evidence::{Demand, Evidence, FALSE, Facts, Model, Plan, Step, TRUE, UNDEFINED};
+pub use kinds::{Kind, Kinds};
 pub use program::{
     Aggregate, Arithmetic, Atom, Fold, Function, Goal, Literal, MAX_AGGREGATE_NESTING, MAX_ARITY,
     MAX_BODY, MAX_VARIABLES, Program, Questions, Relation, RelationId, Rule, RuleId, Term, Test,

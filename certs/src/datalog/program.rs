@@ -146,7 +146,7 @@ pub enum Literal {
     Aggregate(Aggregate),
 }
 
-/// A test of two values. It is false of values of the wrong kinds.
+/// A test of two values. It has no truth value at values of the wrong kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub enum Test {
     /// Any two values that differ.
@@ -232,14 +232,14 @@ pub struct Aggregate {
     pub result: Term,
 }
 
-/// How an aggregate combines its values. It has no value if they are of the wrong kinds.
+/// How an aggregate combines its values. Its value is missing if they are of the wrong kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub enum Fold {
     /// The exact sum, wrapped or checked once at the end; 0 of nothing.
     Sum,
-    /// By [`Function::Min`]; no value of nothing.
+    /// The least integer. Over no values the literal is false.
     Min,
-    /// By [`Function::Max`]; no value of nothing.
+    /// The greatest integer. Over no values the literal is false.
     Max,
 }
 

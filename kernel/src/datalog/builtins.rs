@@ -1,4 +1,4 @@
-//! Tests and functions of values.
+//! Tests and functions of values. Each gives `None` where its value is missing.
 
 use std::cmp::Ordering;
 
@@ -8,7 +8,7 @@ use whycert_certs::datalog::{Arithmetic, Constant, Fold, Function, MAX_STRING, T
 
 use super::constants::{Constants, Datum};
 use super::pattern::Pattern;
-use crate::failure::{Limit, Result};
+use crate::failure::Result;
 use crate::work::Meter;
 
 /// Evaluates on one thread. The values that it makes differ from all that it was given.
@@ -26,15 +26,15 @@ impl<'a> Builtins<'a> {
     }
 
     #[inline]
-    pub fn test(&mut self, test: Test, a: Value, b: Value) -> Result<bool> {
+    pub fn test(&mut self, test: Test, a: Value, b: Value) -> Result<Option<bool>> {
         Ok(match test {
-            Test::NotEqual => a != b,
-            Test::Less => self.compare(a, b)?.is_some_and(Ordering::is_lt),
-            Test::LessOrEqual => self.compare(a, b)?.is_some_and(Ordering::is_le),
-            Test::Contains => self.contains(a, b)? == Some(true),
-            Test::NotContains => self.contains(a, b)? == Some(false),
-            Test::Matches => self.matches(a, b)? == Some(true),
-            Test::NotMatches => self.matches(a, b)? == Some(false),
+            Test::NotEqual => Some(a != b),
+            Test::Less => self.compare(a, b)?.map(Ordering::is_lt),
+            Test::LessOrEqual => self.compare(a, b)?.map(Ordering::is_le),
+            Test::Contains => self.contains(a, b)?,
+            Test::NotContains => self.contains(a, b)?.map(|it| !it),
+            Test::Matches => self.matches(a, b)?,
+            Test::NotMatches => self.matches(a, b)?.map(|it| !it),
         })
     }
 
@@ -56,23 +56,19 @@ impl<'a> Builtins<'a> {
         }
     }
 
+    /// There is at least one value, unless this is a sum.
     pub fn fold(
         &mut self,
         fold: Fold,
-        mut values: impl Iterator<Item = Value>,
+        values: impl Iterator<Item = Value>,
     ) -> Result<Option<Value>> {
-        let function = match fold {
-            Fold::Min => Function::Min,
-            Fold::Max => Function::Max,
-            Fold::Sum => {
-                let sum: Option<i128> = values.map(|it| self.number(it).map(i128::from)).sum();
-                return sum.map_or(Ok(None), |sum| self.integer(sum));
-            }
-        };
-        let first = values.next();
-        values.try_fold(first, |best, value| {
-            best.map_or(Ok(None), |best| self.compute(function, &[best, value]))
-        })
+        let numbers: Option<Vec<i128>> = values.map(|it| self.number(it).map(i128::from)).collect();
+        let exact = numbers.and_then(|numbers| match fold {
+            Fold::Sum => Some(numbers.into_iter().sum()),
+            Fold::Min => numbers.into_iter().min(),
+            Fold::Max => numbers.into_iter().max(),
+        });
+        exact.map_or(Ok(None), |exact| self.integer(exact))
     }
 
     fn number(&self, value: Value) -> Option<i64> {
@@ -150,10 +146,10 @@ impl<'a> Builtins<'a> {
             _ => None,
         };
         let Some(text) = text else { return Ok(None) };
-        if text.len() > MAX_STRING {
-            return Err(Limit::Size.into());
-        }
         let bytes = text.len();
+        if bytes > MAX_STRING {
+            return self.meter.spend(bytes / 4).map(|()| None);
+        }
         self.intern(Constant::String(text.into()), bytes).map(Some)
     }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
-use whycert_certs::datalog::{Constant, Meaning, Value};
+use whycert_certs::datalog::{Constant, Kind, Meaning, Value};
 
 use crate::failure::{Cause, Limit, Result, require};
 
@@ -68,6 +68,13 @@ impl<'a> Constants<'a> {
     pub fn add(&mut self, constant: Constant) -> Result<Value> {
         self.own.to_mut().push(constant);
         self.enter(self.own.len() - 1)
+    }
+
+    pub fn kind(&self, value: Value) -> Kind {
+        Kind::of(match value.meaning() {
+            Meaning::Small(_) => None,
+            Meaning::Constant(position) => self.constant(position),
+        })
     }
 
     fn constant(&self, position: usize) -> Option<&Constant> {

@@ -1,6 +1,8 @@
 //! The facts of a model and what it covers, known to be well formed but not yet to be true.
 
-use whycert_certs::datalog::{Demand, FALSE, Facts, Model, RelationId, Rows, TRUE};
+use whycert_certs::datalog::{
+    Demand, FALSE, Facts, Kind, Kinds, Model, RelationId, Rows, TRUE, Value,
+};
 
 use super::constants::Constants;
 use super::program::{Theory, Use};
@@ -119,6 +121,16 @@ impl<'a> Database<'a> {
         relation.is_whole |= demand.columns.is_empty() && demand.keys.count == 1;
         relation.demands.push((demand, Relation::given(&demand.keys, demand.columns.len())));
         Ok(())
+    }
+}
+
+impl Kinds for Database<'_> {
+    fn of_value(&self, value: Value) -> Kind {
+        self.constants.kind(value)
+    }
+
+    fn of_column(&self, relation: RelationId, column: usize) -> Option<Kind> {
+        self.relation(relation).table.kind(column, self.constants)
     }
 }
 

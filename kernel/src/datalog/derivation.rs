@@ -73,8 +73,7 @@ impl Replay<'_> {
 
     /// Under the bindings, each positive atom is an earlier fact and each other literal is true.
     fn rule(&mut self, id: RuleId) -> Result<()> {
-        let rule @ Rule { head, body, variables, .. } =
-            at(&self.database.theory.program.rules, id)?;
+        let Rule { head, body, variables, .. } = at(&self.database.theory.program.rules, id)?;
         let values = self.bindings.split_off(..*variables as usize).ok_or(Cause::WrongLength)?;
         let mut cells = body.len();
         for literal in body {
@@ -89,7 +88,7 @@ impl Replay<'_> {
                 Cause::WrongPremise,
             )?;
         }
-        let plan = self.conditions[id as usize].get_or_init(|| self.database.plan_conditions(rule));
+        let plan = self.conditions[id as usize].get_or_init(|| self.database.plan_conditions(id));
         let plan = plan.as_ref().map_err(Clone::clone)?;
         self.join.builtins.meter.spend(cells + plan.slots.len() / 8)?;
         self.join.slots.clone_from(&plan.slots);

@@ -24,7 +24,7 @@ pub(super) fn plan_all<'a>(database: &'a Database) -> Result<Vec<Instances<'a>>>
     for demand in database.relations.iter().flat_map(|relation| &relation.demands) {
         let rules = database.theory.rules.of(demand.0.relation);
         for (&rule, order) in rules.iter().zip(demand.0.plans.iter()) {
-            let plan = database.plan_rule(database.theory.rule(rule), demand, order);
+            let plan = database.plan_rule(rule, demand, order);
             let mut plan = plan.map_err(|it| it.blaming(Culprit::Rule(rule)))?;
             all.push(Instances { rule, parts: split(&mut plan), plan });
         }
@@ -48,7 +48,10 @@ fn split(plan: &mut Plan) -> u32 {
 }
 
 /// The oracle's graph: every given fact and every instance of a monotone rule, in a checked model.
-pub(super) fn record(database: &Database, instances: &[Instances]) -> Result<Graph> {
+pub(super) fn record<'a>(
+    database: &'a Database<'a>,
+    instances: &'a [Instances<'a>],
+) -> Result<Graph> {
     let program = database.theory.program;
     let fact = |id: RelationId, row: &[Value]| -> Result<FactId> {
         let relation = database.relation(id);

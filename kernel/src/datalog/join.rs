@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use hashbrown::HashMap;
-use whycert_certs::datalog::{FALSE, TRUE, Value};
+use whycert_certs::datalog::{FALSE, Fold, TRUE, Value};
 
 use super::builtins::Builtins;
 use super::database::{Database, GIVEN, Support};
-use super::plan::{Access, Condition, Folding, Lookup, Slot, Step, Target};
-use crate::failure::{Cause, Result, require};
+use super::plan::{Access, Folding, Lookup, Partial, Slot, Step, Target};
+use crate::failure::{Cause, Failure, Limit, Result, require};
 use crate::work::Work;
 
 /// The `part`-th of so many `parts` of the candidates of the look-up that is split.
@@ -55,7 +55,16 @@ pub(super) struct Join<'a> {
     /// Kept so that a function, or an aggregate that is known, allocates nothing.
     arguments: Vec<Value>,
     /// The value of each aggregate, known by its address, at the inputs seen so far.
-    folded: HashMap<usize, HashMap<Vec<Value>, Option<Value>>>,
+    folded: HashMap<usize, HashMap<Vec<Value>, Folded>>,
+}
+
+/// The outcome of an aggregate.
+#[derive(Clone, Copy)]
+enum Folded {
+    Value(Value),
+    /// A minimum or maximum of nothing, which makes the literal false.
+    Empty,
+    Missing,
 }
 
 impl<'a> Join<'a> {
@@ -93,8 +102,9 @@ impl<'a> Join<'a> {
                         inner: steps,
                     });
                 }
-                Some(Step::Condition(condition)) => {
-                    support.truth = support.truth.min(self.truth(condition)?);
+                Some(condition) => {
+                    self.builtins.meter.spend(1)?;
+                    support.truth = support.truth.min(self.truth(condition, &mut steps)?);
                     if support.truth > FALSE {
                         continue;
                     }
@@ -124,7 +134,7 @@ impl<'a> Join<'a> {
     ) -> Result<()> {
         let (lookup, candidates) = match step {
             Step::Holds(lookup) => (lookup, self.look_up(lookup)?),
-            Step::Condition(_) => return self.run(std::slice::from_ref(step), outer, found),
+            _ => return self.run(std::slice::from_ref(step), outer, found),
         };
         for row in candidates {
             if let Some(support) = lookup.support(row, &mut self.slots, outer) {
@@ -140,10 +150,9 @@ impl<'a> Join<'a> {
         if !lookup.relation.is_whole {
             self.builtins.meter.spend(lookup.covers.len())?;
             let mut covers = lookup.covers.iter();
-            require(
-                covers.any(|(keys, it)| keys.find(self.values(it)).is_some()),
-                Cause::NotCovered,
-            )?;
+            if !covers.any(|(keys, it)| keys.find(self.values(it)).is_some()) {
+                return Err(lookup.missing.map_or(Cause::NotCovered.into(), Failure::from));
+            }
         }
         let table = &lookup.relation.table;
         let Candidates(mut rows, list) = match &lookup.access {
@@ -162,21 +171,43 @@ impl<'a> Join<'a> {
         Ok(Candidates(rows, list))
     }
 
-    fn truth(&mut self, condition: &'a Condition) -> Result<i32> {
-        self.builtins.meter.spend(1)?;
-        let (value, target) = match condition {
-            Condition::Lacks(lookup) => return self.negation(lookup),
-            Condition::Test(test, a, b) => {
-                return self.builtins.test(*test, self.slots[*a], self.slots[*b]).map(truth_of);
+    /// The truth of a step that has one solution at most. If its value is missing it counts as
+    /// true, and its fallback replaces the `later` steps.
+    #[inline]
+    fn truth(&mut self, step: &'a Step<'a>, later: &mut &'a [Step<'a>]) -> Result<i32> {
+        Ok(truth_of(match *step {
+            Step::Holds(_) => return Err(Cause::BadPlan.into()),
+            Step::Lacks(ref lookup) => return self.negation(lookup),
+            Step::Equal(source, target) => target.accepts(self.slots[source], &mut self.slots),
+            Step::NotEqual(a, b) => self.slots[a] != self.slots[b],
+            Step::Partial(ref partial, ref fallback) => match self.holds(partial)? {
+                Some(holds) => holds,
+                None => {
+                    *later = fallback.steps(&self.slots)?;
+                    true
+                }
+            },
+            Step::Undecided(limit) => return Err(limit.into()),
+        }))
+    }
+
+    /// None if the value is missing.
+    fn holds(&mut self, partial: &'a Partial<'a>) -> Result<Option<bool>> {
+        let (value, target) = match *partial {
+            Partial::Test(test, a, b) => {
+                return self.builtins.test(test, self.slots[a], self.slots[b]);
             }
-            Condition::Equal(source, target) => (Some(self.slots[*source]), target),
-            Condition::Compute(function, arguments, target) => {
+            Partial::Compute(function, ref arguments, target) => {
                 self.load(arguments);
-                (self.builtins.compute(*function, &self.arguments)?, target)
+                (self.builtins.compute(function, &self.arguments)?, target)
             }
-            Condition::Aggregate(folding, target) => (self.aggregate(folding)?, target),
+            Partial::Aggregate(ref folding, target) => match self.aggregate(folding)? {
+                Folded::Value(value) => (Some(value), target),
+                Folded::Empty => return Ok(Some(false)),
+                Folded::Missing => (None, target),
+            },
         };
-        Ok(truth_of(value.is_some_and(|value| target.accepts(value, &mut self.slots))))
+        Ok(value.map(|value| target.accepts(value, &mut self.slots)))
     }
 
     fn negation(&mut self, lookup: &'a Lookup) -> Result<i32> {
@@ -196,7 +227,7 @@ impl<'a> Join<'a> {
         self.arguments.extend(arguments.iter().map(|&slot| self.slots[slot]));
     }
 
-    fn aggregate(&mut self, folding: &'a Folding) -> Result<Option<Value>> {
+    fn aggregate(&mut self, folding: &'a Folding<'a>) -> Result<Folded> {
         let address = std::ptr::from_ref(folding).addr();
         self.builtins.meter.spend(folding.inputs.len())?;
         self.load(&folding.inputs);
@@ -206,15 +237,25 @@ impl<'a> Join<'a> {
         // The solutions are dropped again, so they have a meter of their own.
         let (inputs, mut cells, mut meter) =
             (self.arguments.clone(), Vec::new(), self.work.meter());
-        self.run(&folding.steps, GIVEN, |join, support| {
+        let outer_frames = self.frames.len();
+        let solved = self.run(&folding.steps, GIVEN, |join, support| {
             require(support.truth == TRUE, Cause::UndefinedAggregate)?;
             cells.extend(join.values(&folding.solution));
             meter.store(folding.solution.len().div_ceil(8))
-        })?;
+        });
+        self.frames.truncate(outer_frames);
         let mut solutions: Vec<&[Value]> = cells.chunks(folding.solution.len()).collect();
         solutions.sort_unstable();
         solutions.dedup();
-        let value = self.builtins.fold(folding.fold, solutions.iter().map(|it| it[0]))?;
+        let value = match solved {
+            Err(Failure::Undecided(Limit::MissingValue(_))) => Folded::Missing,
+            Err(failure) => return Err(failure),
+            Ok(()) if solutions.is_empty() && folding.fold != Fold::Sum => Folded::Empty,
+            Ok(()) => {
+                let value = self.builtins.fold(folding.fold, solutions.iter().map(|it| it[0]))?;
+                value.map_or(Folded::Missing, Folded::Value)
+            }
+        };
         self.builtins.meter.store(1 + inputs.len() / 8)?;
         self.folded.entry(address).or_default().insert(inputs, value);
         Ok(value)

@@ -59,7 +59,8 @@ impl<'a> Problem<'a> {
         model::check(&database, &instances)?;
         let derived = derivation::replay(&database, evidence)?;
         let (goals, graph) = (self.goals, OnceLock::new());
-        let judge = Judge { goals, database: &database, instances, derived: &derived, graph };
+        let judge =
+            Judge { goals, database: &database, instances: &instances, derived: &derived, graph };
         let outcomes = judge_each(claims, work, |claim| {
             Ok(Finding { statement: judge.claim(claim)?, supported_part_only: false })
         })?;
@@ -72,7 +73,7 @@ impl<'a> Problem<'a> {
 struct Judge<'a> {
     goals: &'a [Goal],
     database: &'a Database<'a>,
-    instances: Vec<Instances<'a>>,
+    instances: &'a [Instances<'a>],
     derived: &'a Derived,
     graph: OnceLock<Result<Graph>>,
 }
@@ -148,7 +149,7 @@ impl Judge<'_> {
 
     fn list(&self, kind: Kind, list: &Explanation) -> Result<Statement> {
         let Database { theory, work, .. } = self.database;
-        let graph = self.graph.get_or_init(|| instances::record(self.database, &self.instances));
+        let graph = self.graph.get_or_init(|| instances::record(self.database, self.instances));
         let graph = graph.as_ref().map_err(Clone::clone)?;
         let (mut cone, mut meter) = (Cone::default(), work.meter());
         for &goal in &list.goals {

@@ -11,7 +11,7 @@ use super::join::{Join, Share};
 use super::plan::Step;
 use crate::failure::{Cause, Culprit, Failure, Result};
 
-pub(super) fn check(database: &Database, instances: &[Instances]) -> Result<()> {
+pub(super) fn check<'a>(database: &'a Database<'a>, instances: &'a [Instances<'a>]) -> Result<()> {
     let flags = |rows: usize| (0..rows).map(|_| AtomicBool::new(false)).collect();
     let supported = database.relations.iter().map(|it| flags(it.waves.len())).collect();
     let pass = Pass { database, supported };
@@ -40,7 +40,7 @@ struct Pass<'a> {
     supported: Vec<Vec<AtomicBool>>,
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
     /// Every given row is listed, true, in wave 0.
     fn check_given(&self, id: RelationId) -> Result<()> {
         let own = &self.database.theory.program.relations[id as usize];
@@ -60,7 +60,7 @@ impl Pass<'_> {
     }
 
     /// Each head is looked up as soon as it is known, and then meets its bodies.
-    fn check_instances(&self, instances: &Instances, share: Share) -> Result<()> {
+    fn check_instances(&self, instances: &'a Instances<'a>, share: Share) -> Result<()> {
         let (id, plan) = (self.database.theory.rule(instances.rule).head.relation, &instances.plan);
         let (relation, supported) = (self.database.relation(id), &self.supported[id as usize]);
         let (table, must_be_earliest) = (&relation.table, self.database.is_stratified);

@@ -1,14 +1,15 @@
 //! A body in the order of evaluation, with what is bound at each literal worked out.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use hashbrown::HashMap;
 use whycert_certs::datalog::{
-    Aggregate, Atom, Demand, Fold, Function, Literal, Rule, Term, Test, Value,
+    Aggregate, Atom, Demand, Fold, Function, Kinds, Literal, RuleId, Term, Test, Value,
 };
 
 use super::database::{Database, Relation};
 use super::table::{Index, Table};
-use crate::failure::{Cause, Result, at, require};
+use crate::failure::{Cause, Limit, Result, at, require};
 
 /// A position among the values of a join: the variables, and then the constants.
 pub(super) type Slot = usize;
@@ -20,7 +21,8 @@ pub(super) struct Plan<'a> {
     pub steps: Vec<Step<'a>>,
     /// The head's arguments.
     pub head: Vec<Slot>,
-    /// The step after which the head is looked up. The later ones do not change it.
+    /// The step after which the head is looked up. The later ones do not change the head and cannot
+    /// lack a value, so the model check may skip them.
     pub head_step: usize,
     /// So many of the head's first columns are bound before that step, and looked up outside its loop.
     pub head_prefix: usize,
@@ -28,16 +30,54 @@ pub(super) struct Plan<'a> {
 
 pub(super) enum Step<'a> {
     Holds(Lookup<'a>),
-    Condition(Condition<'a>),
-}
-
-/// A literal that has one solution at most.
-pub(super) enum Condition<'a> {
     Lacks(Lookup<'a>),
     Equal(Slot, Target),
+    NotEqual(Slot, Slot),
+    /// A literal whose value may be missing, and how to go on if it is.
+    Partial(Partial<'a>, Box<Fallback<'a>>),
+    /// The end of a fallback. No literal is false, so the missing value matters.
+    Undecided(Limit),
+}
+
+pub(super) enum Partial<'a> {
     Test(Test, Slot, Slot),
     Compute(Function, Vec<Slot>, Target),
     Aggregate(Folding<'a>, Target),
+}
+
+/// The rest of a body after a missing value. In `Z = X / Y, Z > 1, Y != 0` it is `Y != 0`.
+pub(super) struct Fallback<'a> {
+    context: Context<'a>,
+    /// By variable, before the literal whose value is missing.
+    bound: Vec<bool>,
+    later: Vec<&'a Literal>,
+    /// Planned when they are first needed.
+    steps: OnceLock<Result<Vec<Step<'a>>>>,
+}
+
+impl<'a> Fallback<'a> {
+    /// Each later literal that can do without the value, as soon as it has its inputs. `slots` are
+    /// those of the running join, whose constants keep their places.
+    #[cold]
+    pub fn steps(&self, slots: &[Value]) -> Result<&[Step<'a>]> {
+        let plan = || {
+            let mut planner = Planner::new(self.context, self.bound.len())?;
+            for &constant in &slots[self.bound.len()..] {
+                planner.target(Term::Value(constant))?;
+            }
+            self.context.database.work.spend(slots.len())?;
+            (planner.bound, planner.is_fallback) = (self.bound.clone(), true);
+            let (mut later, mut steps) = (self.later.clone(), Vec::new());
+            while let Some(next) = later.iter().position(|it| planner.has_inputs(it)) {
+                self.context.database.work.spend(later.len())?;
+                let literal = later.remove(next);
+                steps.push(planner.step(literal, &later)?);
+            }
+            steps.push(Step::Undecided(Limit::MissingValue(self.context.rule)));
+            Ok(steps)
+        };
+        self.steps.get_or_init(plan).as_deref().map_err(Clone::clone)
+    }
 }
 
 /// What becomes of a value that a step finds.
@@ -54,6 +94,8 @@ pub(super) struct Lookup<'a> {
     pub targets: Vec<(usize, Target)>,
     /// Unless the relation is whole, one of these tables must have the row in these slots.
     pub covers: Vec<(&'a Table<'a>, Vec<Slot>)>,
+    /// In a fallback, a look-up that is not covered leaves this open, and is no fault.
+    pub missing: Option<Limit>,
     /// The work of one candidate.
     pub row_cost: usize,
     /// Whether only the sign of a truth counts.
@@ -81,26 +123,31 @@ impl<'a> Database<'a> {
     /// through those keys.
     pub fn plan_rule(
         &'a self,
-        rule: &Rule,
+        id: RuleId,
         (demand, keys): &'a (&Demand, Relation),
         order: &[u32],
     ) -> Result<Plan<'a>> {
+        let rule = self.theory.rule(id);
         let mut sorted = order.to_vec();
         sorted.sort_unstable();
         require(sorted.iter().map(|&it| it as usize).eq(0..rule.body.len()), Cause::BadPlan)?;
-        let mut planner = Planner::new(self, rule.variables as usize + rule.locals as usize)?;
+        let literals = order.iter().map(|&it| at(&rule.body, it)).collect::<Result<Vec<_>>>()?;
+        let context = Context { database: self, rule: id, stratum: None };
+        let mut planner = Planner::new(context, rule.variables as usize + rule.locals as usize)?;
         let mut steps =
             vec![Step::Holds(planner.lookup(keys, &demanded(demand, &rule.head.terms))?)];
-        planner.stratum = Some(self.relation(rule.head.relation).stratum);
+        planner.context.stratum = Some(self.relation(rule.head.relation).stratum);
         let (mut head_step, mut head_prefix) = (0, 0);
-        for &position in order {
+        for (place, literal) in literals.iter().enumerate() {
             let known = rule.head.terms.iter().take_while(|&&it| planner.is_bound(it)).count();
-            let step = planner.step(at(&rule.body, position)?)?;
+            let step = planner.step(literal, &literals[place + 1..])?;
             // An atom that binds nothing may well fail, so the head waits for it.
             let is_filter = matches!(&step, Step::Holds(lookup) if lookup.targets.is_empty());
             if known < rule.head.terms.len() {
                 (head_step, head_prefix) = (steps.len(), known);
-            } else if is_filter && head_step + 1 == steps.len() {
+            } else if is_filter && head_step + 1 == steps.len()
+                || !self.is_total(literal, &rule.body)
+            {
                 (head_step, head_prefix) = (steps.len(), 0);
             }
             steps.push(step);
@@ -110,17 +157,20 @@ impl<'a> Database<'a> {
     }
 
     /// All but the positive atoms of a rule, once its variables have values.
-    pub fn plan_conditions(&'a self, rule: &Rule) -> Result<Plan<'a>> {
-        let mut planner = Planner::new(self, rule.variables as usize + rule.locals as usize)?;
+    pub fn plan_conditions(&'a self, id: RuleId) -> Result<Plan<'a>> {
+        let (rule, context) =
+            (self.theory.rule(id), Context { database: self, rule: id, stratum: None });
+        let mut planner = Planner::new(context, rule.variables as usize + rule.locals as usize)?;
         planner.bound[..rule.variables as usize].fill(true);
-        let conditions = rule.body.iter().filter(|literal| !matches!(literal, Literal::Holds(_)));
-        let steps = conditions.map(|literal| planner.step(literal)).collect::<Result<_>>()?;
+        let steps =
+            planner.steps(rule.body.iter().filter(|it| !matches!(it, Literal::Holds(_))))?;
         Ok(Plan { steps, slots: planner.slots, ..Plan::default() })
     }
 
     /// The facts that match a goal.
     pub fn plan_goal(&'a self, atom: &Atom) -> Result<Plan<'a>> {
-        let mut planner = Planner::new(self, atom.terms.len())?;
+        let context = Context { database: self, rule: RuleId::default(), stratum: None };
+        let mut planner = Planner::new(context, atom.terms.len())?;
         let steps = vec![Step::Holds(planner.atom(atom)?)];
         Ok(Plan { steps, slots: planner.slots, ..Plan::default() })
     }
@@ -130,48 +180,86 @@ fn demanded(demand: &Demand, terms: &[Term]) -> Vec<Term> {
     demand.columns.iter().map(|&column| terms[column as usize]).collect()
 }
 
-struct Planner<'a> {
+#[derive(Clone, Copy)]
+struct Context<'a> {
     database: &'a Database<'a>,
-    slots: Vec<Value>,
-    /// By variable.
-    bound: Vec<bool>,
+    /// The rule to name if a value is missing.
+    rule: RuleId,
     /// That of the rule, while the model is being checked. After that, every stratum is settled.
     stratum: Option<u32>,
 }
 
+struct Planner<'a> {
+    context: Context<'a>,
+    slots: Vec<Value>,
+    constants: HashMap<Value, Slot>,
+    /// By variable.
+    bound: Vec<bool>,
+    is_fallback: bool,
+}
+
 impl<'a> Planner<'a> {
-    fn new(database: &'a Database, variables: usize) -> Result<Planner<'a>> {
-        database.work.keep(variables / 8)?;
+    fn new(context: Context<'a>, variables: usize) -> Result<Planner<'a>> {
+        context.database.work.keep(variables / 8)?;
         let (slots, bound) = (vec![Value::default(); variables], vec![false; variables]);
-        Ok(Planner { database, slots, bound, stratum: None })
+        Ok(Planner { context, slots, constants: HashMap::new(), bound, is_fallback: false })
     }
 
-    fn step(&mut self, literal: &Literal) -> Result<Step<'a>> {
-        use Condition::{Aggregate, Compute, Equal, Lacks, Test};
-        self.database.work.keep(4)?;
-        Ok(Step::Condition(match *literal {
+    fn steps(&mut self, literals: impl Iterator<Item = &'a Literal>) -> Result<Vec<Step<'a>>> {
+        let literals: Vec<_> = literals.collect();
+        (0..literals.len()).map(|it| self.step(literals[it], &literals[it + 1..])).collect()
+    }
+
+    fn step(&mut self, literal: &'a Literal, later: &[&'a Literal]) -> Result<Step<'a>> {
+        let work = self.context.database.work;
+        work.keep(4)?;
+        require(self.has_inputs(literal), Cause::BadPlan)?;
+        let bound = if literal.is_partial() { self.bound.clone() } else { Vec::new() };
+        let partial = match *literal {
             Literal::Holds(ref atom) => return self.atom(atom).map(Step::Holds),
-            Literal::Lacks(ref atom) => {
-                let is_ready = atom.terms.iter().all(|&it| it == Term::Any || self.is_bound(it));
-                require(is_ready, Cause::BadPlan)?;
-                Lacks(self.atom(atom)?)
+            Literal::Lacks(ref atom) => return self.atom(atom).map(Step::Lacks),
+            Literal::Equal(a, b) => {
+                let (source, target) = if self.is_bound(a) { (a, b) } else { (b, a) };
+                return Ok(Step::Equal(self.source(source)?, self.target(target)?));
             }
-            Literal::Equal(a, b) if self.is_bound(a) => Equal(self.source(a)?, self.target(b)?),
-            Literal::Equal(a, b) => Equal(self.source(b)?, self.target(a)?),
-            Literal::Test(test, a, b) => Test(test, self.source(a)?, self.source(b)?),
+            Literal::Test(Test::NotEqual, a, b) => {
+                return Ok(Step::NotEqual(self.source(a)?, self.source(b)?));
+            }
+            Literal::Test(test, a, b) => Partial::Test(test, self.source(a)?, self.source(b)?),
             Literal::Compute { function, ref arguments, result } => {
-                Compute(function, self.sources(arguments)?, self.target(result)?)
+                Partial::Compute(function, self.sources(arguments)?, self.target(result)?)
             }
-            Literal::Aggregate(ref it) => Aggregate(self.folding(it)?, self.target(it.result)?),
-        }))
+            Literal::Aggregate(ref it) => {
+                Partial::Aggregate(self.folding(it)?, self.target(it.result)?)
+            }
+        };
+        work.keep(2 + bound.len() / 50 + later.len() / 6)?;
+        let (context, later) = (self.context, later.to_vec());
+        Ok(Step::Partial(
+            partial,
+            Box::new(Fallback { context, bound, later, steps: OnceLock::new() }),
+        ))
+    }
+
+    fn has_inputs(&self, literal: &Literal) -> bool {
+        match *literal {
+            Literal::Holds(_) => true,
+            Literal::Lacks(ref atom) => {
+                atom.terms.iter().all(|&it| it == Term::Any || self.is_bound(it))
+            }
+            Literal::Equal(a, b) => self.is_bound(a) || self.is_bound(b),
+            Literal::Test(_, a, b) => self.is_bound(a) && self.is_bound(b),
+            Literal::Compute { ref arguments, .. } => arguments.iter().all(|&it| self.is_bound(it)),
+            Literal::Aggregate(ref it) => it.inputs.iter().all(|&input| self.bound[input as usize]),
+        }
     }
 
     fn atom(&mut self, atom: &Atom) -> Result<Lookup<'a>> {
-        self.lookup(self.database.relation(atom.relation), &atom.terms)
+        self.lookup(self.context.database.relation(atom.relation), &atom.terms)
     }
 
     fn lookup(&mut self, relation: &'a Relation, terms: &[Term]) -> Result<Lookup<'a>> {
-        let work = self.database.work;
+        let work = self.context.database.work;
         work.keep((4 + terms.len()) * (1 + relation.demands.len()))?;
         let covers = relation.demands.iter().filter_map(|(demand, keys)| {
             Some((&keys.table, self.sources(&demanded(demand, terms)).ok()?))
@@ -188,21 +276,30 @@ impl<'a> Planner<'a> {
         let open = (settled..terms.len()).filter(|&it| terms[it] != Term::Any);
         let targets = open.map(|it| Ok((it, self.target(terms[it])?))).collect::<Result<_>>()?;
         let row_cost = terms.len().div_ceil(8).max(1);
-        let is_lower = self.stratum != Some(relation.stratum);
-        Ok(Lookup { relation, access, targets, covers, row_cost, is_lower, is_split: false })
+        let is_lower = self.context.stratum != Some(relation.stratum);
+        let missing = self.is_fallback.then_some(Limit::MissingValue(self.context.rule));
+        Ok(Lookup {
+            relation,
+            access,
+            targets,
+            covers,
+            missing,
+            row_cost,
+            is_lower,
+            is_split: false,
+        })
     }
 
     /// The body sees the inputs alone, and binds nothing that is bound outside it.
-    fn folding(&mut self, aggregate: &Aggregate) -> Result<Folding<'a>> {
+    fn folding(&mut self, aggregate: &'a Aggregate) -> Result<Folding<'a>> {
         let terms =
             |variables: &[u32]| variables.iter().map(|&it| Term::Variable(it)).collect::<Vec<_>>();
         let inputs = self.sources(&terms(&aggregate.inputs))?;
-        self.database.work.spend(self.bound.len())?;
+        self.context.database.work.spend(self.bound.len())?;
         let inside = vec![false; self.bound.len()];
         let outside = std::mem::replace(&mut self.bound, inside);
         inputs.iter().for_each(|&input| self.bound[input] = true);
-        let steps =
-            aggregate.body.iter().map(|literal| self.step(literal)).collect::<Result<_>>()?;
+        let steps = self.steps(aggregate.body.iter())?;
         let solution =
             self.sources(&[vec![aggregate.value], terms(&aggregate.distinct)].concat())?;
         inputs.iter().for_each(|&input| self.bound[input] = false);
@@ -239,8 +336,10 @@ impl<'a> Planner<'a> {
             }
             Term::Variable(it) => Target::Bind(it as Slot),
             Term::Value(value) => {
-                self.slots.push(value);
-                Target::Compare(self.slots.len() - 1)
+                Target::Compare(*self.constants.entry(value).or_insert_with(|| {
+                    self.slots.push(value);
+                    self.slots.len() - 1
+                }))
             }
             Term::Any => return Err(Cause::IllFormedTheory.into()),
         })

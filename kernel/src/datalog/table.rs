@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use hashbrown::HashMap;
 use whycert_certs::Lists;
-use whycert_certs::datalog::{Rows, Value};
+use whycert_certs::datalog::{Kind, Rows, Value};
 
 use super::constants::Constants;
 use super::ranks::Ranks;
@@ -28,6 +28,8 @@ pub(super) struct Table<'a> {
     arity: usize,
     root: Branch,
     indexes: Mutex<HashMap<Vec<usize>, Arc<Index>>>,
+    /// By column, once they are asked for.
+    kinds: OnceLock<Vec<Option<Kind>>>,
 }
 
 /// The rows that agree before some column are adjacent, so the table is a tree. Its nodes are made
@@ -58,8 +60,8 @@ pub(super) struct Index {
 
 impl<'a> Table<'a> {
     pub fn new(rows: &'a Rows, arity: usize) -> Table<'a> {
-        let (root, indexes) = Default::default();
-        Table { cells: &rows.cells, count: rows.count, arity, root, indexes }
+        let (root, indexes, kinds) = Default::default();
+        Table { cells: &rows.cells, count: rows.count, arity, root, indexes, kinds }
     }
 
     pub fn len(&self) -> u32 {
@@ -74,6 +76,13 @@ impl<'a> Table<'a> {
     #[inline]
     pub fn cell(&self, position: u32, column: usize) -> Value {
         self.cells[position as usize * self.arity + column]
+    }
+
+    /// The kind of all the values in a column, if they have one.
+    pub fn kind(&self, column: usize, constants: &Constants) -> Option<Kind> {
+        let of =
+            |column| Kind::common((0..self.count).map(|it| constants.kind(self.cell(it, column))));
+        self.kinds.get_or_init(|| (0..self.arity).map(of).collect())[column]
     }
 
     pub fn whole(&self) -> Subtree<'_> {

@@ -1,6 +1,9 @@
 //! Tests and functions, at their edges.
 
+use whycert_kernel::Limit;
+
 use crate::support::datalog::Program;
+use crate::support::undecided;
 
 /// Each line is a function with its arguments, `=`, and its value if it has one.
 #[track_caller]
@@ -9,7 +12,8 @@ fn computes(dialect: fn(Program) -> Program, table: &str) {
         let (call, value) = line.split_once(" =").unwrap();
         let model = if value.is_empty() { String::new() } else { format!("p {value} @1") };
         let program = dialect(Program::new(&format!("p X :- {call} X.")));
-        assert!(program.with_model(&model).check_model().is_ok(), "{line}");
+        let expected = value.is_empty().then_some(Limit::MissingValue(0).into());
+        assert_eq!(program.with_model(&model).check_model().err(), expected, "{line}");
     }
 }
 
@@ -129,6 +133,7 @@ fn tests() {
         "Matches 'a|ab 'ab",
         "NotMatches 'a|c 'ab",
         "NotMatches 'b 'ab",
+        "Matches '[^x]é[^x][^x] 'aéé",
         "= 1 1",
         "= 1 X",
         "= X 1",
@@ -136,20 +141,28 @@ fn tests() {
     let false_ones = [
         "NotEqual a a",
         "Less 1 1",
-        "Less 1 'a",
-        "Less 'a 1",
         "LessOrEqual 2 1",
-        "LessOrEqual 'a a",
         "Contains 'x 'hello",
         "NotContains 'ell 'hello",
-        "NotContains 1 'a",
         "Matches 'a 'ab",
         "NotMatches 'a 'a",
-        "Matches 'a)|(b 'ax",
-        "NotMatches '( 'a",
+        "Matches '[^x] 'é",
         "= 1 2",
     ];
-    for (literals, model) in [(true_ones, "p @1"), (false_ones, "")] {
+    let missing = [
+        "Less 1 'a",
+        "Less 'a 1",
+        "LessOrEqual 'a a",
+        "NotContains 1 'a",
+        "Matches 'a)|(b 'ax",
+        "NotMatches '( 'a",
+        "Matches '[a&&b] 'a",
+    ];
+    for literal in missing {
+        let program = Program::new(&format!("p :- {literal}.")).with_model("");
+        assert_eq!(undecided(program.check_model()), Limit::MissingValue(0), "{literal}");
+    }
+    for (literals, model) in [(&true_ones[..], "p @1"), (&false_ones[..], "")] {
         for literal in literals {
             assert!(
                 Program::new(&format!("p :- {literal}.")).with_model(model).check_model().is_ok(),

@@ -332,9 +332,8 @@ fn aggregates() {
         ("Sum $V N / G / $K { v G $K $V }", "p 1 17 @1, p 2 0 @1"),
         ("Sum $V N / G / { v G $K $V }", "p 1 12 @1, p 2 0 @1"),
         ("Sum 1 N / G / $K { v G $K $V & Less $V 6 }", "p 1 2 @1, p 2 0 @1"),
-        ("Sum $K N / G / { v G $K $V }", "p 2 0 @1"),
         ("Min $V N / G / { v G $K $V }", "p 1 5 @1"),
-        ("Max $K N / G / { v G $K $V }", "p 1 c @1"),
+        ("Max $V N / G / { v G $K $V }", "p 1 7 @1"),
         ("Max $M N / G / { Sum 1 $M / G / $K { v G $K $V }}", "p 1 3 @1, p 2 0 @1"),
     ] {
         let program = Program::new(&format!("p G N :- g G, {aggregate}. {facts}"));

@@ -112,17 +112,23 @@ fn a_computed_string_has_a_limit() {
         Program::new(&format!("p :- Concat '{text} '{tail} X.")).with_model("p @1").check_model()
     };
     assert!(concat("y").is_ok());
-    assert_eq!(undecided(concat("yz")), Limit::Size);
+    assert_eq!(undecided(concat("yz")), Limit::MissingValue(0));
 }
 
 #[test]
-fn a_pattern_that_is_too_much_for_the_matcher_is_not_taken_for_faulty() {
+fn a_pattern_that_is_faulty_or_too_much_for_the_matcher_has_no_value() {
     let nested = |depth| format!("{}b{}", "(".repeat(depth), ")".repeat(depth));
     let refute = |pattern: &str| {
         Program::new(&format!("p :- Matches '{pattern} 'b.")).with_model("").check_model()
     };
-    for pattern in ["b|a{900000}", "(?x)b#c", &nested(50), &nested(51)] {
-        assert_eq!(undecided(refute(pattern)), Limit::Size, "{pattern}");
+    for pattern in ["b|a{900000}", "(?x)b#c", &nested(50), &nested(51), "(b"] {
+        assert_eq!(undecided(refute(pattern)), Limit::MissingValue(0), "{pattern}");
     }
-    assert!(refute("(b").is_ok());
+}
+
+#[test]
+fn axioms_must_have_ids_of_32_bits() {
+    let mut program = Program::new("p.").with_model("");
+    program.program.clauses = u32::MAX;
+    assert_eq!(undecided(program.check_model()), Limit::Size);
 }

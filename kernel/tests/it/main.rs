@@ -10,6 +10,7 @@ mod el_rules;
 mod limits;
 mod lists;
 mod look_ups;
+mod missing_values;
 mod specification;
 mod statements;
 mod support;

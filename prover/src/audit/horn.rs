@@ -1,22 +1,21 @@
 //! Which axioms a goal needs, by propagation over its inferences.
 
-use whycert_certs::{AxiomId, Lists};
+use std::ops::ControlFlow::{Break, Continue};
 
-use crate::{Budget, Error, Inferences};
+use whycert_certs::AxiomId;
+
+use crate::{Budget, Error, Inference, Inferences, Propagation};
 
 /// Inferences, indexed by their premises.
 pub struct Horn {
     graph: Inferences,
-    users: Lists<u32>,
+    propagation: Propagation,
 }
 
 impl Horn {
     /// Indexes the inferences.
     pub fn new(graph: Inferences) -> Horn {
-        let cited = (0..).zip(graph.premises.iter());
-        let users =
-            Lists::grouped(cited.flat_map(|(step, all)| all.iter().map(move |&it| (it, step))));
-        Horn { graph, users }
+        Horn { propagation: Propagation::new(graph.premises.iter()), graph }
     }
 
     /// The axioms that some inference needs, ascending.
@@ -27,22 +26,16 @@ impl Horn {
     /// The axioms of one derivation of the goal from those allowed, ascending.
     pub fn support(&self, is_allowed: impl Fn(AxiomId) -> bool) -> Option<Vec<AxiomId>> {
         let Inferences { facts, steps, premises } = &self.graph;
-        let mut lacking: Vec<_> = premises.iter().map(<[u32]>::len).collect();
-        let mut ready: Vec<u32> =
-            (0..).zip(&lacking).filter(|it| *it.1 == 0).map(|it| it.0).collect();
-        let (mut reasons, mut next) = (vec![None; (*facts).max(1) as usize], 0);
-        while reasons[Inferences::GOAL as usize].is_none() {
-            let id = *ready.get(next)?;
-            next += 1;
-            let step = steps[id as usize];
-            if reasons[step.conclusion as usize].is_none() && step.axiom.is_none_or(&is_allowed) {
-                reasons[step.conclusion as usize] = Some(id);
-                for &user in self.users.of(step.conclusion) {
-                    lacking[user as usize] -= 1;
-                    ready.extend((lacking[user as usize] == 0).then_some(user));
-                }
+        let mut reasons = vec![None; (*facts).max(1) as usize];
+        self.propagation.run(|id| {
+            let Inference { conclusion, axiom } = steps[id as usize];
+            if reasons[conclusion as usize].is_some() || !axiom.is_none_or(&is_allowed) {
+                return Continue(None);
             }
-        }
+            reasons[conclusion as usize] = Some(id);
+            if conclusion == Inferences::GOAL { Break(()) } else { Continue(Some(conclusion)) }
+        });
+        reasons[Inferences::GOAL as usize]?;
         let (mut axioms, mut wanted) = (Vec::new(), vec![Inferences::GOAL]);
         while let Some(fact) = wanted.pop() {
             if let Some(id) = reasons[fact as usize].take() {

@@ -1,7 +1,7 @@
 //! The strongly connected components of the graph of which relation reads which.
 
-use whycert_certs::Lists;
 use whycert_certs::datalog::{Atom, RelationId, Rule};
+use whycert_certs::{Lists, strong_components};
 
 use super::body::{self, Reading};
 
@@ -15,8 +15,6 @@ pub(super) struct Components {
     pub members: Lists<RelationId>,
 }
 
-const NONE: u32 = u32::MAX;
-
 impl Components {
     pub fn new<'a>(relations: usize, rules: impl Iterator<Item = &'a Rule>) -> Components {
         let mut edges = Vec::new();
@@ -27,7 +25,8 @@ impl Components {
             body::each_atom(&rule.body, &mut add);
         }
         let reads = Lists::grouped(edges.iter().copied());
-        let of = tarjan(relations, &reads);
+        let successors = Lists::grouped(edges.iter().map(|&(head, (read, _))| (head, read)));
+        let of = strong_components(relations, &successors);
         let members = Lists::grouped(of.iter().copied().zip(0..));
         Components { reads, of, members }
     }
@@ -57,40 +56,4 @@ impl Components {
         }
         self.of.iter().map(|&component| marked[component as usize]).collect()
     }
-}
-
-/// Numbers the components in the order in which they are finished, with no recursion.
-fn tarjan(count: usize, reads: &Lists<(RelationId, Reading)>) -> Vec<u32> {
-    let (mut component, mut finished) = (vec![NONE; count], 0);
-    // A relation's place on `open`, lowered to that of the earliest one that it reaches.
-    let mut low = vec![NONE; count];
-    let (mut open, mut path) = (Vec::new(), Vec::new());
-    for root in 0..count {
-        let mut entering = (low[root] == NONE).then_some(root);
-        loop {
-            if let Some(relation) = entering.take() {
-                low[relation] = open.len() as u32;
-                path.push((relation, open.len(), reads.of(relation as u32)));
-                open.push(relation);
-            }
-            let Some((relation, place, edges)) = path.last_mut() else { break };
-            match edges.first().map(|(read, _)| *read as usize) {
-                Some(read) if low[read] == NONE => entering = Some(read),
-                Some(read) => {
-                    if component[read] == NONE {
-                        low[*relation] = low[*relation].min(low[read]);
-                    }
-                    *edges = &edges[1..];
-                }
-                None => {
-                    if low[*relation] as usize == *place {
-                        open.drain(*place..).for_each(|member| component[member] = finished);
-                        finished += 1;
-                    }
-                    path.pop();
-                }
-            }
-        }
-    }
-    component
 }

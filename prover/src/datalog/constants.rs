@@ -1,7 +1,6 @@
 //! The table of constants, which grows as rules compute.
 
 use std::hash::BuildHasher;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
 use hashbrown::HashTable;
@@ -14,7 +13,6 @@ use crate::Error;
 
 /// What a constant costs in memory besides its text.
 const OVERHEAD_BYTES: usize = 64;
-const SMALL_BITS: u32 = 31;
 
 /// Any thread may add a constant, and reading takes no lock.
 pub(super) struct Constants<'a> {
@@ -24,20 +22,12 @@ pub(super) struct Constants<'a> {
     chunks: [OnceLock<Box<[OnceLock<Constant>]>>; 32],
     /// The position of every constant, from when the first is computed.
     positions: Mutex<HashTable<u32>>,
-    /// How many bits the magnitude of any integer needs at most.
-    integer_bits: AtomicU32,
 }
 
 impl<'a> Constants<'a> {
     pub fn new(program: &'a [Constant], asked: &'a [Constant]) -> Constants<'a> {
-        let integer_bits = program.iter().chain(asked).map(bits).fold(SMALL_BITS, u32::max).into();
         let (chunks, positions) = Default::default();
-        Constants { program, asked, chunks, positions, integer_bits }
-    }
-
-    /// The magnitude of every integer so far is below two to this power.
-    pub fn integer_bits(&self) -> u32 {
-        self.integer_bits.load(Relaxed)
+        Constants { program, asked, chunks, positions }
     }
 
     /// The position of the first computed constant.
@@ -108,7 +98,6 @@ impl<'a> Constants<'a> {
             return Ok(value_at(position as usize));
         }
         meter.add_bytes(bytes + OVERHEAD_BYTES)?;
-        self.integer_bits.fetch_max(bits(&constant), Relaxed);
         let position = positions.len();
         self.slot(position - self.fixed()).get_or_init(|| constant);
         positions.insert_unique(hash, position as u32, hash_at);
@@ -163,13 +152,6 @@ impl Renaming {
             Meaning::Constant(at) if at >= self.fixed => self.values[at - self.fixed],
             _ => value,
         }
-    }
-}
-
-fn bits(constant: &Constant) -> u32 {
-    match constant {
-        Constant::Number(number) => u64::BITS - number.unsigned_abs().leading_zeros(),
-        Constant::String(_) | Constant::Name(_) => 0,
     }
 }
 

@@ -80,10 +80,14 @@ impl Demands {
     }
 
     /// What the goals need. Adds the relations of keys to the store, with those of the goals.
+    ///
+    /// If `is_cautious`, no literal that can lack a value narrows the keys. The atoms after such a
+    /// literal can then say whether its missing value matters.
     pub fn of_goals<'a>(
         store: &mut Store<'a>,
         outline: &Outline,
         goals: &[&Atom],
+        is_cautious: bool,
     ) -> (Demands, Vec<Task<'a>>) {
         let is_pinned = pinned(outline, goals);
         let patterns = is_pinned.iter().map(|&it| if it { vec![vec![]] } else { vec![] }).collect();
@@ -115,7 +119,9 @@ impl Demands {
         for (pattern, passings) in passings {
             for (&source, passing) in outline.rules.of(pattern.0).iter().zip(passings) {
                 let rule = &store.program.rules[source as usize];
-                demands.rewrite(&pattern, rule, passing, |rule| tasks.push(Task { rule, source }));
+                demands.rewrite(&pattern, rule, passing, is_cautious, |rule| {
+                    tasks.push(Task { rule, source })
+                });
             }
         }
         (demands, tasks)
@@ -127,6 +133,7 @@ impl Demands {
         pattern: &Pattern,
         rule: &'a Rule,
         passing: Passing,
+        is_cautious: bool,
         mut emit: impl FnMut(Cow<'a, Rule>),
     ) {
         let own = self.all[pattern].keys.map(|keys| guard(&rule.head, &pattern.1, keys));
@@ -147,7 +154,14 @@ impl Demands {
                 is_free = false;
                 let head = guard(atom, &pattern.1, keys);
                 if own.as_ref() != Some(&head) {
-                    emit(guarded(head, &mut passing.order[..*place].iter().map(literal)));
+                    let inputs: Vec<_> =
+                        own.iter().flat_map(|it| body::variables(&it.terms)).collect();
+                    let mut bound = Bound::new(body::width(rule), &inputs);
+                    let mut before = passing.order[..*place].iter().map(literal).filter(|it| {
+                        let is_kept = !(is_cautious && it.is_partial()) && bound.suffices_for(it);
+                        is_kept.then(|| bound.pass(it)).is_some()
+                    });
+                    emit(guarded(head, &mut before));
                 }
             }
         }

@@ -60,20 +60,22 @@ impl<'a> Evaluation<'a> {
         questions: &'a Questions,
         budget: &Budget,
     ) -> Result<Evaluation<'a>, Error> {
-        let mut store = Store::new(program, &questions.constants, budget);
-        let outline = Outline::new(program);
+        let (outline, mut is_cautious) = (Outline::new(program), false);
         let goals: Vec<&Atom> = questions.goals.iter().map(|goal| &goal.atom).collect();
-        let (demands, tasks) = Demands::of_goals(&mut store, &outline, &goals);
-        let derives_keys = tasks.iter().any(|task| store.is_auxiliary(task.rule.head.relation));
-        match fixpoint::evaluate(&store, &tasks) {
-            Ok(()) => Ok(Evaluation::new(store, outline, demands, questions)),
-            // The keys can outnumber the facts of the whole model.
-            Err(Error::TooManyFacts(_)) if derives_keys => {
-                drop(store);
-                Evaluation::whole(program, questions, budget)
+        loop {
+            let mut store = Store::new(program, &questions.constants, budget);
+            let (demands, tasks) = Demands::of_goals(&mut store, &outline, &goals, is_cautious);
+            let derives_keys = tasks.iter().any(|task| store.is_auxiliary(task.rule.head.relation));
+            match fixpoint::evaluate(&store, &tasks) {
+                Ok(()) => return Ok(Evaluation::new(store, outline, demands, questions)),
+                // The value may be missing in a rule for keys, which has only the start of a body.
+                Err(Error::Evaluation { .. }) if derives_keys && !is_cautious => is_cautious = true,
+                // The keys can outnumber the facts of the whole model.
+                Err(Error::TooManyFacts(_)) if derives_keys => break,
+                Err(error) => return Err(error),
             }
-            Err(error) => Err(error),
         }
+        Evaluation::whole(program, questions, budget)
     }
 
     fn new(

@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
-use regex_lite::Regex;
+use regex_lite::{Regex, RegexBuilder};
 use rustc_hash::FxHashMap;
+use whycert_certs::datalog::pattern::{bytes_as_chars, disputed};
 use whycert_certs::datalog::{
-    Arithmetic, Constant, Fold, Function, MAX_STRING, Meaning, Test, Value,
+    Arithmetic, Constant, Fold, Function, Kind, Kinds, MAX_STRING, Meaning, Test, Value,
 };
 
 use super::storage::Store;
@@ -15,43 +16,87 @@ use crate::Error;
 #[derive(Clone, Debug)]
 pub(super) enum Outcome {
     Value(Value),
-    /// The operands are of the wrong kinds, or a minimum or maximum has none.
-    Nothing,
-    /// Overflow, division by zero or the like, in words.
-    Fault(Box<str>),
+    /// A minimum or maximum of nothing, or a test that fails. The literal is false.
+    False,
+    /// There is no value, for this reason: overflow, division by zero, the wrong kinds or the like.
+    Missing(Box<str>),
 }
 
-impl From<Option<Value>> for Outcome {
-    fn from(value: Option<Value>) -> Outcome {
-        value.map_or(Outcome::Nothing, Outcome::Value)
-    }
+fn missing(cause: String) -> Result<Outcome, Error> {
+    Ok(Outcome::Missing(cause.into()))
 }
 
-fn fault(cause: String) -> Result<Outcome, Error> {
-    Ok(Outcome::Fault(cause.into()))
-}
-
-/// Regular expressions by their text; none for one that is malformed.
-pub(super) type Patterns = FxHashMap<Value, Option<Regex>>;
+/// Regular expressions by their text, or what is wrong with them.
+pub(super) type Patterns = FxHashMap<Value, Result<Regex, String>>;
 
 impl Store<'_> {
+    /// None if the test has no truth value.
     #[inline]
-    pub fn test(&self, test: Test, a: Value, b: Value, patterns: &mut Patterns) -> bool {
+    pub fn test(&self, test: Test, a: Value, b: Value, patterns: &mut Patterns) -> Option<bool> {
         let strings = || self.constants.string(a).zip(self.constants.string(b));
         let contains = || strings().map(|(part, whole)| whole.contains(part));
         let mut matches = || {
             let (pattern, text) = strings()?;
-            Some(patterns.entry(a).or_insert_with(|| anchored(pattern)).as_ref()?.is_match(text))
+            Some(
+                patterns
+                    .entry(a)
+                    .or_insert_with(|| anchored(pattern))
+                    .as_ref()
+                    .ok()?
+                    .is_match(&bytes_as_chars(text)),
+            )
         };
         match test {
-            Test::NotEqual => a != b,
-            Test::Less => self.compare(a, b) == Some(Ordering::Less),
-            Test::LessOrEqual => self.compare(a, b).is_some_and(Ordering::is_le),
-            Test::Contains => contains() == Some(true),
-            Test::NotContains => contains() == Some(false),
-            Test::Matches => matches() == Some(true),
-            Test::NotMatches => matches() == Some(false),
+            Test::NotEqual => Some(a != b),
+            Test::Less => self.compare(a, b).map(Ordering::is_lt),
+            Test::LessOrEqual => self.compare(a, b).map(Ordering::is_le),
+            Test::Contains => contains(),
+            Test::NotContains => contains().map(|it| !it),
+            Test::Matches => matches(),
+            Test::NotMatches => matches().map(|it| !it),
         }
+    }
+
+    /// Why a test has no truth value, if it has none.
+    pub fn test_outcome(&self, test: Test, a: Value, b: Value, patterns: &mut Patterns) -> Outcome {
+        if let Some(holds) = self.test(test, a, b, patterns) {
+            return if holds { Outcome::Value(a) } else { Outcome::False };
+        }
+        match (test, patterns.get(&a)) {
+            (Test::Less | Test::LessOrEqual, _) => self.unordered(a, b),
+            (Test::Matches | Test::NotMatches, Some(Err(error))) => Outcome::Missing(
+                format!("the pattern {} cannot be used: {error}", self.show(a)).into(),
+            ),
+            _ => self.wrong_kinds("a test of strings", &[a, b]),
+        }
+    }
+
+    /// A value as a message shows it.
+    pub fn show(&self, value: Value) -> String {
+        match self.constants.get(value) {
+            Some(Constant::String(text)) => quoted(text),
+            Some(Constant::Name(text)) => text.escape_debug().to_string(),
+            _ => self.constants.integer(value).unwrap_or_default().to_string(),
+        }
+    }
+
+    fn show_with_kind(&self, value: Value) -> String {
+        let kind = match self.of_value(value) {
+            Kind::Small | Kind::Integer => "number",
+            Kind::String => "string",
+            Kind::Name => "name",
+        };
+        format!("the {kind} {}", self.show(value))
+    }
+
+    fn unordered(&self, a: Value, b: Value) -> Outcome {
+        let [a, b] = [a, b].map(|it| self.show_with_kind(it));
+        Outcome::Missing(format!("{a} cannot be compared with {b}").into())
+    }
+
+    fn wrong_kinds(&self, what: &str, values: &[Value]) -> Outcome {
+        let values: Vec<String> = values.iter().map(|&it| self.show_with_kind(it)).collect();
+        Outcome::Missing(format!("{what} cannot take {}", values.join(" and ")).into())
     }
 
     #[inline]
@@ -68,8 +113,11 @@ impl Store<'_> {
     }
 
     /// The greater or the lesser of two values.
-    fn extreme(&self, wanted: Ordering, a: Value, b: Value) -> Option<Value> {
-        Some(if self.compare(a, b)? == wanted { a } else { b })
+    fn extreme(&self, wanted: Ordering, a: Value, b: Value) -> Outcome {
+        match self.compare(a, b) {
+            Some(order) => Outcome::Value(if order == wanted { a } else { b }),
+            None => self.unordered(a, b),
+        }
     }
 
     /// The common case of [`Store::compute`]: small operands and a small result.
@@ -92,8 +140,8 @@ impl Store<'_> {
         let integer = |at: usize| self.constants.integer(*arguments.get(at)?);
         let string = |at: usize| self.constants.string(*arguments.get(at)?);
         let outcome = || match (function, arguments) {
-            (Function::Min, &[a, b]) => Some(Ok(self.extreme(Ordering::Less, a, b).into())),
-            (Function::Max, &[a, b]) => Some(Ok(self.extreme(Ordering::Greater, a, b).into())),
+            (Function::Min, &[a, b]) => Some(Ok(self.extreme(Ordering::Less, a, b))),
+            (Function::Max, &[a, b]) => Some(Ok(self.extreme(Ordering::Greater, a, b))),
             (Function::Concat, _) => Some(self.string([string(0)?, string(1)?].concat())),
             (Function::Length, _) => Some(self.integer(string(0)?.len() as i128)),
             (Function::Substring, _) => Some(self.substring(string(0)?, integer(1)?, integer(2)?)),
@@ -101,14 +149,21 @@ impl Store<'_> {
             (Function::ToNumber, _) => Some(self.parse(string(0)?)),
             _ => Some(self.calculate(function, integer(0)?, integer(1)?)),
         };
-        outcome().unwrap_or(Ok(Outcome::Nothing))
+        outcome().unwrap_or_else(|| {
+            use Function::{Concat, Length, Substring, ToNumber, ToString};
+            let is_textual = matches!(function, Concat | Length | Substring | ToNumber | ToString);
+            Ok(self.wrong_kinds(
+                if is_textual { "this string function" } else { "arithmetic" },
+                arguments,
+            ))
+        })
     }
 
     fn calculate(&self, function: Function, a: i64, b: i64) -> Result<Outcome, Error> {
         let (wide_a, wide_b, distance) = (i128::from(a), i128::from(b), b as u32);
         let (symbol, exact) = match function {
-            Function::Divide if b == 0 => return fault(format!("{a} / 0 divides by zero")),
-            Function::Remainder if b == 0 => return fault(format!("{a} % 0 divides by zero")),
+            Function::Divide if b == 0 => return missing(format!("{a} / 0 divides by zero")),
+            Function::Remainder if b == 0 => return missing(format!("{a} % 0 divides by zero")),
             Function::Power => return self.power(a, b),
             Function::Add => ('+', wide_a + wide_b),
             Function::Subtract => ('-', wide_a - wide_b),
@@ -126,12 +181,12 @@ impl Store<'_> {
             Function::And => return self.integer(a != 0 && b != 0),
             Function::Or => return self.integer(a != 0 || b != 0),
             Function::Xor => return self.integer((a != 0) != (b != 0)),
-            _ => return Ok(Outcome::Nothing),
+            _ => unreachable!("{function:?} is no arithmetic"),
         };
         match self.integer(exact)? {
-            Outcome::Fault(_) => {
+            Outcome::Missing(_) => {
                 let bits = self.program.arithmetic.bits();
-                fault(format!("{a} {symbol} {b} overflows: it does not fit in {bits} bits"))
+                missing(format!("{a} {symbol} {b} overflows: it does not fit in {bits} bits"))
             }
             outcome => Ok(outcome),
         }
@@ -139,7 +194,7 @@ impl Store<'_> {
 
     fn power(&self, base: i64, exponent: i64) -> Result<Outcome, Error> {
         let exact = match (base, exponent) {
-            (0, ..0) => return fault(format!("0 to the power {exponent} divides by zero")),
+            (0, ..0) => return missing(format!("0 to the power {exponent} divides by zero")),
             (_, 0) => Some(1),
             (-1, _) if exponent % 2 == 0 => Some(1),
             (-1..=1, _) => Some(base),
@@ -148,14 +203,14 @@ impl Store<'_> {
         };
         match exact.filter(|&it| self.fits(it)) {
             Some(exact) => self.integer(exact),
-            None => fault(format!("{base} to the power {exponent} overflows")),
+            None => missing(format!("{base} to the power {exponent} overflows")),
         }
     }
 
     fn parse(&self, text: &str) -> Result<Outcome, Error> {
         match text.parse().ok().filter(|&it| self.fits(it)) {
             Some(number) => self.integer(number),
-            None => fault(format!("{} is not an integer in range", quoted(text))),
+            None => missing(format!("{} is not an integer in range", quoted(text))),
         }
     }
 
@@ -164,7 +219,7 @@ impl Store<'_> {
         let to = from + usize::try_from(length).unwrap_or(usize::MAX).min(text.len() - from);
         match text.get(from..to) {
             Some(part) => self.string(part.to_owned()),
-            None => fault(format!("bytes {from} to {to} of {} split a character", quoted(text))),
+            None => missing(format!("bytes {from} to {to} of {} split a character", quoted(text))),
         }
     }
 
@@ -180,7 +235,9 @@ impl Store<'_> {
             (_, Ok(number)) if self.fits(number) => number,
             (arithmetic, _) => {
                 let bits = arithmetic.bits();
-                return fault(format!("the sum {exact} overflows: it does not fit in {bits} bits"));
+                return missing(format!(
+                    "the sum {exact} overflows: it does not fit in {bits} bits"
+                ));
             }
         };
         self.constants.intern(Constant::Number(number), &self.meter).map(Outcome::Value)
@@ -188,16 +245,20 @@ impl Store<'_> {
 
     fn string(&self, text: String) -> Result<Outcome, Error> {
         if text.len() > MAX_STRING {
-            return fault(format!("a computed string is longer than {MAX_STRING} bytes"));
+            return missing(format!("a computed string is longer than {MAX_STRING} bytes"));
         }
         self.constants.intern(Constant::String(text.into()), &self.meter).map(Outcome::Value)
     }
 }
 
 /// Compiled alone first, so that a stray parenthesis cannot pair with those of the anchors.
-fn anchored(pattern: &str) -> Option<Regex> {
-    Regex::new(pattern).ok()?;
-    Regex::new(&format!("^(?:{pattern})$")).ok()
+fn anchored(pattern: &str) -> Result<Regex, String> {
+    if let Some(construct) = disputed(pattern) {
+        return Err(format!("there is no support for {construct}"));
+    }
+    let pattern = bytes_as_chars(pattern);
+    let whole = || RegexBuilder::new(&format!(r"\A(?:{pattern})\z")).crlf(true).build();
+    Regex::new(&pattern).and_then(|_| whole()).map_err(|error| error.to_string())
 }
 
 /// The start of a string, escaped for a message.
@@ -211,34 +272,32 @@ fn quoted(text: &str) -> String {
 /// The values of an aggregate so far.
 pub(super) struct Folded {
     fold: Fold,
-    sum: i128,
-    best: Option<Value>,
-    /// Whether a value was of the wrong kind.
-    spoiled: bool,
+    exact: Option<i128>,
+    not_a_number: Option<Value>,
 }
 
 impl Folded {
     pub fn new(fold: Fold) -> Folded {
-        Folded { fold, sum: 0, best: None, spoiled: false }
+        Folded { fold, exact: (fold == Fold::Sum).then_some(0), not_a_number: None }
     }
 
+    #[inline]
     pub fn add(&mut self, store: &Store, value: Value) {
-        if self.fold == Fold::Sum {
-            let number = store.constants.integer(value);
-            self.spoiled |= number.is_none();
-            self.sum += i128::from(number.unwrap_or(0));
-        } else {
-            let wanted = if self.fold == Fold::Min { Ordering::Less } else { Ordering::Greater };
-            self.best = store.extreme(wanted, self.best.unwrap_or(value), value);
-            self.spoiled |= self.best.is_none();
-        }
+        let Some(number) = store.constants.integer(value).map(i128::from) else {
+            return self.not_a_number = self.not_a_number.or(Some(value));
+        };
+        self.exact = Some(self.exact.map_or(number, |so_far| match self.fold {
+            Fold::Sum => so_far + number,
+            Fold::Min => so_far.min(number),
+            Fold::Max => so_far.max(number),
+        }));
     }
 
     pub fn finish(self, store: &Store) -> Result<Outcome, Error> {
-        match self.fold {
-            _ if self.spoiled => Ok(Outcome::Nothing),
-            Fold::Sum => store.integer(self.sum),
-            Fold::Min | Fold::Max => Ok(self.best.into()),
+        match (self.not_a_number, self.exact) {
+            (Some(value), _) => Ok(store.wrong_kinds("an aggregate of numbers", &[value])),
+            (None, Some(exact)) => store.integer(exact),
+            (None, None) => Ok(Outcome::False),
         }
     }
 }

@@ -2,7 +2,10 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::{Budget, Error};
+use whycert_certs::Text;
+
+use super::parallel::lock;
+use crate::{Budget, Deriving, Error};
 
 /// Row numbers, with the slack of an index, must fit in 32 bits.
 const MOST_FACTS: usize = 1 << 29;
@@ -10,6 +13,8 @@ const MOST_FACTS: usize = 1 << 29;
 /// limited too: to this many for each fact allowed.
 const BYTES_PER_FACT: usize = 16;
 const LEAST_BYTES: usize = 1 << 24;
+/// A message names no more relations of one recursion than this.
+const MOST_NAMED: usize = 3;
 
 /// The facts and bytes used so far. Shared between threads.
 pub(super) struct Meter {
@@ -21,7 +26,26 @@ pub(super) struct Meter {
 impl Meter {
     pub fn new(budget: &Budget) -> Meter {
         let budget = Budget { max_facts: budget.max_facts.min(MOST_FACTS), ..budget.clone() };
+        budget.deriving.iter().for_each(|it| lock(&it.0).clear());
         Meter { budget, facts: AtomicUsize::new(0), bytes: AtomicUsize::new(0) }
+    }
+
+    pub fn stops_runaways(&self) -> bool {
+        self.budget.stops_runaways
+    }
+
+    /// Does the work with these relations on the budget's list. If it fails, they stay there.
+    pub fn while_deriving<'a>(
+        &self,
+        relations: impl Iterator<Item = &'a Text> + Clone,
+        work: impl FnOnce() -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let Some(Deriving(list)) = &self.budget.deriving else { return work() };
+        let relations = relations.take(MOST_NAMED);
+        lock(list).extend(relations.clone().cloned());
+        work()?;
+        lock(list).retain(|listed| !relations.clone().any(|it| it == listed));
+        Ok(())
     }
 
     /// Fails if the run must end.

@@ -166,38 +166,78 @@ fn fault(text: &str) -> Option<String> {
 }
 
 #[test]
-fn a_fault_is_an_error_unless_a_guard_excludes_it() {
-    let divides = Some("6 / 0 divides by zero".to_owned());
-    let with = |rule: &str| fault(&format!("n(0). n(2). n(a). ok(2). ok(3). {rule}"));
+fn a_missing_value_is_an_error_unless_a_guard_excludes_it() {
+    let divides = Some("6 / 0 divides by zero, for n(0)".to_owned());
+    let with = |rule: &str| fault(&format!("n(0). n(2). ok(2). ok(3). {rule}"));
     assert_eq!(with("p(Y) :- n(X), Y = 6 / X."), divides);
     assert_eq!(with("p(Y) :- n(X), Y = 6 / X, Y > 100."), divides);
     assert_eq!(with("p(X) :- n(X), 6 / X > 1, 6 / X < 9."), divides);
+    assert_eq!(with("p(X) :- n(X), not q(X), 6 / X > 1. q(X) :- n(X), not p(X)."), divides);
     assert_eq!(with("p(Y) :- n(X), Y = 6 / X, X != 0."), None);
     assert_eq!(with("p(Y) :- n(X), Y = 6 / X, ok(X)."), None);
     assert_eq!(with("p(Y) :- n(X), Y = 6 / X, Z = X + 1, ok(Z)."), None);
-    assert!(fault("n(2). n(Y) :- n(X), Y = X * X.").unwrap().ends_with("does not fit in 64 bits"));
+    assert!(fault("n(2). n(Y) :- n(X), Y = X * X.").unwrap().contains("does not fit in 64 bits"));
+}
+
+#[test]
+fn values_of_the_wrong_kinds_are_named_with_their_facts() {
+    let with = |rule: &str| fault(&format!("n(7). n(a). b(1). {rule}")).unwrap();
+    assert_eq!(
+        with("p(Y) :- b(Y), n(X), 5 < X."),
+        "the number 5 cannot be compared with the name a, for b(1), n(a)"
+    );
+    assert!(with("p(Y) :- n(X), Y = X * X.").starts_with("arithmetic cannot take the name a and"));
 }
 
 #[test]
 fn a_sum_that_is_solved_backwards_still_overflows() {
-    let overflows = Some(format!("{} + 1 overflows: it does not fit in 64 bits", i64::MAX));
     let with = |rule: &str| fault(&format!("n(1). n(3). n({}). ok(1). r(2). {rule}", i64::MAX));
-    assert_eq!(with("p(X) :- r(Y), n(X), Y = X + 1."), overflows);
-    assert_eq!(with("r(X) :- r(Y), n(X), Y = X + 1."), overflows);
+    let overflows =
+        |rule, how| with(rule).unwrap().starts_with(&format!("{} {how} overflows", i64::MAX));
+    assert!(overflows("p(X) :- r(Y), n(X), Y = X + 1.", "+ 1"));
+    assert!(overflows("r(X) :- r(Y), n(X), Y = X + 1.", "+ 1"));
+    assert!(overflows("r(X) :- r(Y), n(X), Z = X * 2, Y = Z + 1, Z > 5.", "* 2"));
     assert_eq!(with("r(X) :- r(Y), n(X), Y = X + 1, ok(X)."), None);
-    let hidden = with("r(X) :- r(Y), n(X), Z = X * 2, Y = Z + 1, Z > 5.");
-    assert_eq!(hidden, Some(format!("{} * 2 overflows: it does not fit in 64 bits", i64::MAX)));
+    assert!(fault("n(1). n(a). r(2). r(X) :- r(Y), n(X), Y = X + 1.").is_some());
 }
 
 #[test]
 fn the_budget_ends_endless_and_huge_programs() {
     let endless = classic("n(0). n(Y) :- n(X), Y = X + 1.");
     let product = classic(&(chain(1000) + "p(X, Y, Z) :- edge(X, _), edge(Y, _), edge(Z, _)."));
-    for document in [&endless, &product] {
-        assert_eq!(model(document.program(), &limited(500)).err(), Some(Error::TooManyFacts(500)));
+    let runaway = Error::Runaway { clause: 0, limit: Some(500) };
+    for (document, error) in [(&endless, runaway), (&product, Error::TooManyFacts(500))] {
+        assert_eq!(model(document.program(), &limited(500)).err(), Some(error));
         let stopped = Budget::default();
         stopped.stop.store(true, Ordering::Relaxed);
         assert_eq!(model(document.program(), &stopped).err(), Some(Error::Stopped));
+    }
+}
+
+#[test]
+fn values_that_go_round_a_cycle_are_stopped_early() {
+    let distance = "d(0, 0). d(Y, M) :- d(X, N), edge(X, Y), M = N + 1.";
+    let endless = [
+        "n(0). n(Y) :- n(X), Y = X - 1.".to_owned(),
+        "a(0). b(X) :- a(X). a(Y) :- b(X), Y = X + 2.".to_owned(),
+        "a(0, 0). a(Y, Z) :- a(X, Y), Z = X + 1.".to_owned(),
+        "e(1, 2). e(2, 1). d(1, 0). d(Y, M) :- d(X, N), e(X, Y), X < 9, M = N + X.".to_owned(),
+        chain(3000) + "edge(3000, 2500)." + distance,
+    ];
+    for text in endless {
+        let error = model(classic(&text).program(), &limited(50_000)).err();
+        assert!(matches!(error, Some(Error::Runaway { limit: None, .. })), "{error:?}");
+    }
+    let both_ways = chain(5000) + &edges((0..5000).map(|node| (node + 1, node)));
+    let finite = [
+        chain(5000) + distance,
+        "n(0). n(Y) :- n(X), Y = X + 1, Y < 5000.".to_owned(),
+        "n(1). n(Y) :- n(X), Y = (X * 2) rem 4003.".to_owned(),
+        both_ways.clone() + "d(0, 0). d(Y, M) :- d(X, _), edge(X, Y), M = X + 1.",
+        both_ways + "d(0, 0). d(Y, M) :- d(X, N), edge(X, Y), M = 1 - N.",
+    ];
+    for text in finite {
+        assert_eq!(model(classic(&text).program(), &limited(50_000)).err(), None);
     }
 }
 
@@ -206,7 +246,8 @@ fn long_strings_count_against_the_budget() {
     let text =
         format!(".decl s(x: symbol) s(\"{}\"). s(cat(x, \"a\")) :- s(x).", "a".repeat(1 << 19));
     let document = Document::parse(&text, Dialect::Souffle, "test.dl").unwrap();
-    assert_eq!(model(document.program(), &limited(1000)).err(), Some(Error::TooManyFacts(1000)));
+    let runaway = Error::Runaway { clause: 0, limit: Some(1000) };
+    assert_eq!(model(document.program(), &limited(1000)).err(), Some(runaway));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use whycert_certs::datalog::{Literal, Program, RelationId};
+use whycert_certs::strong_components;
 
 /// A rule whose head its own negated or aggregated atom depends on.
 pub(super) struct Cycle {
@@ -22,7 +23,8 @@ pub(super) fn unstratified(program: &Program) -> Option<Cycle> {
             strict.extend(through.map(|through| (position, head, relation as usize, through)));
         });
     }
-    let component = components(&needs);
+    let successors = needs.iter().map(|all| all.iter().map(|&it| it as u32)).collect();
+    let component = strong_components(needs.len(), &successors);
     let (rule, head, needed, through) =
         strict.into_iter().find(|it| component[it.1] == component[it.2])?;
     let relations = [head].into_iter().chain(shortest_path(&needs, needed, head)).collect();
@@ -44,34 +46,6 @@ pub(super) fn each_atom(
             _ => {}
         }
     }
-}
-
-/// Kosaraju's algorithm: for each node, one node of its strongly connected component.
-fn components(edges: &[Vec<usize>]) -> Vec<Option<usize>> {
-    let mut reversed = vec![Vec::new(); edges.len()];
-    let mut seen = vec![false; edges.len()];
-    let mut finished = Vec::new();
-    let mut stack: Vec<_> = (0..edges.len()).map(|node| (node, false)).collect();
-    while let Some((node, leaving)) = stack.pop() {
-        if leaving {
-            finished.push(node);
-        } else if !std::mem::replace(&mut seen[node], true) {
-            stack.push((node, true));
-            for &next in &edges[node] {
-                reversed[next].push(node);
-                stack.push((next, false));
-            }
-        }
-    }
-    let mut component = vec![None; edges.len()];
-    let mut stack: Vec<_> = finished.into_iter().map(|node| (node, node)).collect();
-    while let Some((node, root)) = stack.pop() {
-        if component[node].is_none() {
-            component[node] = Some(root);
-            stack.extend(reversed[node].iter().map(|&next| (next, root)));
-        }
-    }
-    component
 }
 
 fn shortest_path(edges: &[Vec<usize>], from: usize, to: usize) -> Vec<usize> {

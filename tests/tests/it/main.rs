@@ -4,6 +4,7 @@ mod academic;
 mod dependencies;
 mod determinism;
 mod forgery;
+mod missing_values;
 mod properties;
 mod reference;
 mod regressions;

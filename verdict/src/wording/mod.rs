@@ -55,7 +55,11 @@ pub fn limit_text(limit: Limit) -> &'static str {
     match limit {
         Limit::Work => "the kernel spent the work allowed; --effort 10 allows ten times as much",
         Limit::Stopped => "the check was stopped before it ended",
-        Limit::Size => "a table, a computed string or a pattern is larger than the kernel's limit",
+        Limit::Size => "a table is larger than the kernel's limit",
+        Limit::MissingValue(_) => {
+            "a rule needs a value that does not exist, as after an overflow, a division by zero or \
+             a comparison of text with a number; `whycert model` names the row"
+        }
         Limit::BoundsDiffer => {
             "for some subset of the axioms the kernel can neither derive the goal nor rule it out"
         }

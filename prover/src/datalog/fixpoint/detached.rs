@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use whycert_certs::datalog::{Literal, Rule, Term, Value};
+use whycert_certs::datalog::{Kinds, Literal, Rule, Term, Value};
 
 use super::Component;
 use crate::Error;
@@ -21,13 +21,14 @@ pub(super) fn settle<'r>(
     for Detached { positions, variables: outputs } in body::detached(rule) {
         let part: Vec<Literal> =
             positions.iter().map(|&at| rule.body[at as usize].clone()).collect();
-        // Faults must be seen in every instance, and the component's own facts are yet to come.
+        // Missing values must be seen in every instance, and the component's own facts are yet to come.
         let is_settled = |literal: &Literal| match literal {
             Literal::Holds(atom) => component.slot(atom.relation).is_none(),
-            Literal::Compute { .. } | Literal::Aggregate(_) => false,
-            Literal::Lacks(_) | Literal::Equal(..) | Literal::Test(..) => true,
+            _ => true,
         };
-        if !part.iter().all(is_settled) {
+        if !part.iter().all(is_settled)
+            || !part.iter().all(|it| component.store.is_total(it, &part))
+        {
             continue;
         }
         let query = Query::new(&part, body::width(rule), &outputs);
@@ -55,5 +56,7 @@ fn earliest(scope: Scope, query: Query, runner: &mut Runner) -> Result<Option<Ve
             None => low = before,
         }
     }
+    // No literal of a settled part can lack a value that matters.
+    runner.suspects.clear();
     Ok(best)
 }

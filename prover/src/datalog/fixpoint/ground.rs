@@ -6,7 +6,7 @@ use std::sync::Arc;
 use whycert_certs::datalog::{Atom, Literal, Rule, TRUE, Term, UNDEFINED, Value};
 
 use super::alternation::{Ground, Instance};
-use super::{Component, Suspects, least};
+use super::{Component, Task, least};
 use crate::Error;
 use crate::datalog::body;
 use crate::datalog::join::{Call, Purpose, Query, Runner, Scope};
@@ -17,12 +17,13 @@ const INSTANCE_CELLS: usize = 8;
 
 pub(super) fn solve(
     component: Component,
-    rules: &[&Rule],
+    tasks: &[&Task],
     runner: &mut Runner,
-) -> Result<Suspects, Error> {
+) -> Result<(), Error> {
     let Component { store, members } = component;
-    let relaxed: Vec<Rule> = rules.iter().map(|rule| relax(component, rule)).collect();
-    let (piles, suspects) = least::solve(component, &Vec::from_iter(&relaxed), runner)?;
+    let relaxed: Vec<Rule> = tasks.iter().map(|task| relax(component, &task.rule)).collect();
+    let relaxed = Vec::from_iter(&relaxed);
+    let (piles, suspects) = least::solve(component, &relaxed, runner)?;
 
     let mut grounder = Grounder { component, first_facts: Vec::new(), ground: Ground::default() };
     for (&member, pile) in members.iter().zip(piles) {
@@ -30,8 +31,10 @@ pub(super) fn solve(
         grounder.ground.given.extend(pile.waves.iter().map(|&wave| wave == 0));
         store.put(member, Table::new(pile));
     }
-    for (rule, relaxed) in rules.iter().zip(&relaxed) {
-        grounder.add_instances(rule, relaxed, runner)?;
+    // What is false only after some rounds may be so because a value is missing, so it is no guard.
+    component.follow_up(suspects, &relaxed, tasks)?;
+    for (task, relaxed) in tasks.iter().zip(&relaxed) {
+        grounder.add_instances(&task.rule, relaxed, runner)?;
     }
     runner.suspects.clear();
 
@@ -41,7 +44,7 @@ pub(super) fn solve(
         let own = first as usize..first as usize + table.count();
         store.put(member, regrade(&table.rows.pile, &truths[own.clone()], &waves[own]));
     }
-    Ok(suspects)
+    Ok(())
 }
 
 /// The rule with `0 = 0` for each negation of the component, which keeps the literals' positions.

@@ -2,6 +2,7 @@
 
 use whycert_certs::datalog::Rule;
 
+use super::runaway::Growth;
 use super::{Component, Suspects, detached, pivot};
 use crate::Error;
 use crate::datalog::join::{Call, Parts, Purpose, Query, Runner, Scope, Waves};
@@ -31,8 +32,8 @@ pub(super) fn solve(
             continue;
         }
         let collector = &collectors[component.head_slot(rule)];
-        let faulted = apply(Scope::of(store), rule, collector, runner)?;
-        suspects.extend(faulted.into_iter().map(|position| (number, position)));
+        let noted = apply(Scope::of(store), rule, collector, runner)?;
+        suspects.extend(noted.into_iter().map(|position| (number, position)));
     }
     let mut piles: Vec<Pile> = collectors.iter_mut().map(Collector::take).collect();
     for (pile, given) in piles.iter_mut().zip(&given) {
@@ -46,12 +47,21 @@ pub(super) fn solve(
         }
         return Ok((piles, suspects));
     }
-    let piles = pivot::recurse(component, &recursive, piles, runner, &mut suspects)?;
-    Ok((piles, suspects))
+    let growth =
+        store.meter.stops_runaways().then(|| Growth::of(component, &recursive, &piles)).flatten();
+    match (
+        pivot::recurse(component, (&recursive, growth.as_ref()), piles, runner, &mut suspects),
+        &growth,
+    ) {
+        (Err(Error::TooManyFacts(limit)), Some(growth)) => {
+            Err(Error::Runaway { clause: growth.clause, limit: Some(limit) })
+        }
+        (piles, _) => Ok((piles?, suspects)),
+    }
 }
 
 /// Applies a rule that reads complete relations alone. One join does for all waves, since the wave
-/// of a solution follows from those of its facts. Returns the literals that faulted.
+/// of a solution follows from those of its facts. Returns the literals that lacked a value.
 fn apply(
     scope: Scope,
     rule: &Rule,
@@ -80,6 +90,6 @@ fn apply(
         return run(None, runner);
     }
     let parts = Parts::new(scope, &plan, rows / (LEAST_PARALLEL_ROWS / 4));
-    let faulted = parallel::together(|| run(Some(&parts), &mut Runner::default()));
-    Ok(faulted.into_iter().collect::<Result<Vec<_>, Error>>()?.concat())
+    let noted = parallel::together(|| run(Some(&parts), &mut Runner::default()));
+    Ok(noted.into_iter().collect::<Result<Vec<_>, Error>>()?.concat())
 }

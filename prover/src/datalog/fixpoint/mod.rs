@@ -6,6 +6,7 @@ mod detached;
 mod ground;
 mod least;
 mod pivot;
+mod runaway;
 mod variant;
 mod waves;
 
@@ -19,7 +20,7 @@ use whycert_certs::datalog::{RelationId, Rule, RuleId};
 
 use super::body::{self, Reading};
 use super::components::Components;
-use super::join::{Query, Runner, Scope, find_fault};
+use super::join::{Query, Runner, Scope, find_missing};
 use super::parallel::lock;
 use super::storage::{Store, Table};
 use crate::Error;
@@ -120,22 +121,25 @@ impl Component<'_> {
         if tasks.is_empty() {
             return Ok(());
         }
-        let rules: Vec<&Rule> = tasks.iter().map(|task| &*task.rule).collect();
-        let suspects = if self.is_three_valued(tasks)? {
-            ground::solve(self, &rules, runner)?
-        } else {
-            self.solve_two_valued(&rules, runner)?
-        };
-        let suspects = Vec::from_iter(suspects);
-        for group in suspects.chunk_by(|a, b| a.0 == b.0) {
-            let Task { rule, source } = tasks[group[0].0];
-            if self.store.is_auxiliary(rule.head.relation) {
-                continue;
+        let own = self.members.iter().filter(|&&it| !self.store.is_auxiliary(it));
+        let names = own.map(|&it| &self.store.program.relations[it as usize].name);
+        self.store.meter.while_deriving(names, || {
+            if self.is_three_valued(tasks)? {
+                ground::solve(self, tasks, runner)
+            } else {
+                self.solve_two_valued(tasks, runner)
             }
+        })
+    }
+
+    /// Fails if a missing value matters. The store must have every fact that the `rules` derive.
+    fn follow_up(self, suspects: Suspects, rules: &[&Rule], tasks: &[&Task]) -> Result<(), Error> {
+        for group in Vec::from_iter(suspects).chunk_by(|a, b| a.0 == b.0) {
+            let (rule, source) = (rules[group[0].0], tasks[group[0].0].source);
             let query = Query::new(&rule.body, body::width(rule), &[]);
             let positions = group.iter().map(|(_, position)| *position).collect();
-            if let Some(cause) = find_fault(Scope::of(self.store), &query, &[], positions)? {
-                return Err(Error::Evaluation { rule: *source, cause: cause.into() });
+            if let Some(cause) = find_missing(Scope::of(self.store), &query, &[], positions)? {
+                return Err(Error::Evaluation { rule: source, cause: cause.into() });
             }
         }
         Ok(())
@@ -164,9 +168,10 @@ impl Component<'_> {
         Ok(is_three_valued)
     }
 
-    fn solve_two_valued(self, rules: &[&Rule], runner: &mut Runner) -> Result<Suspects, Error> {
+    fn solve_two_valued(self, tasks: &[&Task], runner: &mut Runner) -> Result<(), Error> {
         let store = self.store;
-        let (piles, suspects) = least::solve(self, rules, runner)?;
+        let rules: Vec<&Rule> = tasks.iter().map(|task| &*task.rule).collect();
+        let (piles, suspects) = least::solve(self, &rules, runner)?;
         let own = self.members.partition_point(|&member| !store.is_auxiliary(member));
         let is_mixed = own > 0 && own < self.members.len();
         for (&member, mut pile) in self.members.iter().zip(piles) {
@@ -178,18 +183,15 @@ impl Component<'_> {
             }
             store.put(member, Table::new(pile));
         }
-        if !is_mixed {
-            return Ok(suspects);
+        if is_mixed {
+            // Facts that waited for their keys came late. With all keys known, the waves are least.
+            let is_own = |task: &&Task| !store.is_auxiliary(task.rule.head.relation);
+            let tasks: Vec<&Task> = tasks.iter().copied().filter(is_own).collect();
+            Component { store, members: &self.members[..own] }.solve_two_valued(&tasks, runner)?;
         }
-        // Facts that waited for their keys came late. With all keys known, the waves are least.
-        let is_own = |(_, rule): &(usize, &Rule)| !store.is_auxiliary(rule.head.relation);
-        let (numbers, rules): (Vec<_>, Vec<_>) =
-            rules.iter().copied().enumerate().filter(is_own).unzip();
-        let again = Component { store, members: &self.members[..own] };
-        let suspects = again.solve_two_valued(&rules, runner)?;
-        Ok(suspects.into_iter().map(|(rule, position)| (numbers[rule], position)).collect())
+        self.follow_up(suspects, &rules, tasks)
     }
 }
 
-/// Literals that faulted in some partial solution: a rule's place in its list, and a position.
+/// Literals that lacked a value in some partial solution: a rule's place in its list, and a position.
 type Suspects = BTreeSet<(usize, u32)>;

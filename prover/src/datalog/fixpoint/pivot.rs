@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use whycert_certs::datalog::{Rule, Term, Value};
 
+use super::runaway::Growth;
 use super::waves::Recursion;
 use super::{Component, Suspects};
 use crate::Error;
@@ -25,7 +26,7 @@ const ROWS_PER_PART: usize = 2048;
 /// Runs the recursive rules on the piles, one for each member. Returns the members' sorted facts.
 pub(super) fn recurse(
     component: Component,
-    rules: &[(usize, &Rule)],
+    (rules, growth): (&[(usize, &Rule)], Option<&Growth>),
     piles: Vec<Pile>,
     runner: &mut Runner,
     suspects: &mut Suspects,
@@ -38,7 +39,8 @@ pub(super) fn recurse(
         (!bounds.is_empty()).then_some((column, bounds))
     });
     let Some((column, bounds)) = pivot else {
-        return Recursion::new(component, rules, piles, &AtomicUsize::new(1)).run(runner, suspects);
+        return Recursion::new(component, rules, piles, &AtomicUsize::new(1))
+            .run(growth, runner, suspects);
     };
 
     let empty: Vec<Pile> = piles.iter().map(|pile| Pile::new(pile.arity)).collect();
@@ -54,11 +56,11 @@ pub(super) fn recurse(
     let suspects = Mutex::new(suspects);
     // The bridge starts the parts in order, so few wait to be joined and their memory is reused.
     parts.into_iter().enumerate().par_bridge().try_for_each(|(part, piles)| {
-        let mut faulted = Suspects::new();
+        let mut noted = Suspects::new();
         let recursion = Recursion::new(component, rules, piles, &unfinished);
-        let piles = recursion.run(&mut Runner::default(), &mut faulted)?;
+        let piles = recursion.run(growth, &mut Runner::default(), &mut noted)?;
         unfinished.fetch_sub(1, Ordering::Relaxed);
-        lock(&suspects).append(&mut faulted);
+        lock(&suspects).append(&mut noted);
         lock(&joined).add(part, piles);
         Ok::<(), Error>(())
     })?;

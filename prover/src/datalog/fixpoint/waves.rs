@@ -8,6 +8,7 @@ use whycert_certs::Lists;
 use whycert_certs::datalog::{Rule, Value};
 
 use super::agenda::Agenda;
+use super::runaway::Growth;
 use super::variant::Variant;
 use super::{Component, Suspects};
 use crate::Error;
@@ -99,8 +100,14 @@ impl<'a> Recursion<'a> {
     }
 
     /// Returns the sorted facts of each member.
-    pub fn run(mut self, runner: &mut Runner, suspects: &mut Suspects) -> Result<Vec<Pile>, Error> {
+    pub fn run(
+        mut self,
+        growth: Option<&Growth>,
+        runner: &mut Runner,
+        suspects: &mut Suspects,
+    ) -> Result<Vec<Pile>, Error> {
         let (mut buffers, mut firings) = (Buffers::default(), Vec::new());
+        let (mut watch, mut facts) = (growth.map(|it| (it, it.first_checkpoint())), 0);
         loop {
             self.wave = match self.agenda.next_wave() {
                 _ if !self.changed.is_empty() => self.wave + 1,
@@ -117,6 +124,15 @@ impl<'a> Recursion<'a> {
                 }
             }
             self.commit(&firings, &mut buffers.outbox)?;
+            if let Some((growth, checkpoint)) = watch.as_mut().filter(|_| !self.changed.is_empty())
+            {
+                facts += self
+                    .changed
+                    .iter()
+                    .map(|&it| self.growing[it].rows(View::New).count)
+                    .sum::<usize>();
+                growth.check(checkpoint, (self.wave, facts), &self.growing)?;
+            }
         }
         drop(self.variants);
         let facts: usize = self.growing.iter().map(|it| it.rows(View::All).count).sum();
@@ -187,8 +203,8 @@ impl<'a> Recursion<'a> {
         let results = results.into_iter().collect::<Result<Vec<_>, Error>>()?;
         for (task, &(variant, _)) in firings.iter().enumerate() {
             let work = results.iter().map(|thread| thread[task].0).sum();
-            let faulted = results.iter().flat_map(|thread| &thread[task].1).copied();
-            self.record(variant, work, faulted, suspects);
+            let noted = results.iter().flat_map(|thread| &thread[task].1).copied();
+            self.record(variant, work, noted, suspects);
         }
         Ok(())
     }
@@ -197,12 +213,12 @@ impl<'a> Recursion<'a> {
         &mut self,
         variant: usize,
         work: usize,
-        faulted: impl Iterator<Item = u32>,
+        noted: impl Iterator<Item = u32>,
         suspects: &mut Suspects,
     ) {
         let variant = &mut self.variants[variant];
         variant.record(work);
-        suspects.extend(faulted.map(|position| (variant.number, position)));
+        suspects.extend(noted.map(|position| (variant.number, position)));
     }
 
     /// Runs a variant, or some of its parts. Returns the work that it took.

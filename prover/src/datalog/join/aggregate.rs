@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use rustc_hash::FxHashMap;
 use whycert_certs::datalog::{Aggregate, Fold, Term, Value};
 
-use super::{Call, Plan, Purpose, Query, Runner, Scope, find_fault};
+use super::{Call, Plan, Purpose, Query, Runner, Scope, find_missing};
 use crate::Error;
 use crate::datalog::body;
 use crate::datalog::functions::{Folded, Outcome};
@@ -77,8 +77,8 @@ impl Folding {
         })?;
         let body = Query::new(&self.aggregate.body, self.width, &[]);
         let query = Query { inputs: &self.aggregate.inputs, ..body };
-        match find_fault(scope, &query, inputs, std::mem::take(&mut runner.suspects))? {
-            Some(cause) => Ok(Outcome::Fault(cause)),
+        match find_missing(scope, &query, inputs, std::mem::take(&mut runner.suspects))? {
+            Some(cause) => Ok(Outcome::Missing(cause)),
             None => folded.finish(store),
         }
     }

@@ -20,7 +20,7 @@ pub struct Plan {
     pub(super) capacity: usize,
     /// The first step that may multiply solutions. Threads share out its rows.
     pub(super) first_loop: usize,
-    /// The literals that a sum which is solved backwards may keep from meeting their faults.
+    /// The literals that a sum which is solved backwards may keep from meeting a missing value.
     pub(super) bypassed: Vec<u32>,
 }
 
@@ -41,7 +41,7 @@ pub(super) struct Step {
 pub(super) enum Action {
     Holds(Lookup),
     Lacks(Lookup),
-    Test(Test, Operand, Operand),
+    Test { position: u32, test: Test, operands: [Operand; 2] },
     Evaluate { position: u32, expression: Expression, arguments: Vec<Operand>, target: Target },
 }
 
@@ -52,6 +52,8 @@ pub(super) enum Expression {
     /// A function that finds an operand of the literal from its result.
     Inverse(Function),
     Aggregate(Box<Folding>),
+    /// Only to find where it has no truth value.
+    Test(Test),
 }
 
 /// What becomes of an expression's outcome.
@@ -61,8 +63,8 @@ pub(super) enum Target {
     Compare(Operand),
     /// There must be a value, but nothing uses it.
     Discard,
-    /// There must be a fault. The new column says which.
-    Fault,
+    /// The value must be missing. The new column says why.
+    Missing,
 }
 
 struct Compiler<'a> {
@@ -77,7 +79,7 @@ struct Compiler<'a> {
 }
 
 impl Plan {
-    /// If any literal is faulty, the only output is the number of the last fault.
+    /// If the query has `missing` literals, a last output numbers one of the runner's causes.
     pub fn new(scope: Scope, query: &Query, order: &[u32]) -> Plan {
         let mut compiler = Compiler {
             scope,
@@ -100,15 +102,19 @@ impl Plan {
         if let (Some(last), Some(_)) = (steps.last_mut(), query.delta) {
             last.sifted = None;
         }
-        let fault = (!query.faulty.is_empty()).then_some(Term::Variable(compiler.fault_variable()));
-        let outputs = query.outputs.iter().chain(&fault).map(|&it| compiler.operand(it)).collect();
+        let cause =
+            (!query.missing.is_empty()).then_some(Term::Variable(compiler.cause_variable()));
+        let outputs = query.outputs.iter().chain(&cause).map(|&it| compiler.operand(it)).collect();
         let first_loop = steps.iter().position(|it| matches!(it.action, Action::Holds(_)));
         let evaluated = steps.iter().filter_map(|step| match &step.action {
             Action::Evaluate { expression: Expression::Same, .. } => None,
-            Action::Evaluate { position, expression, .. } => Some((*position, expression)),
+            Action::Evaluate { position, expression, .. } => {
+                Some((*position, matches!(expression, Expression::Inverse(_))))
+            }
+            Action::Test { position, .. } => Some((*position, false)),
             _ => None,
         });
-        let bypassed = evaluated.skip_while(|it| !matches!(it.1, Expression::Inverse(_)));
+        let bypassed = evaluated.skip_while(|(_, is_inverse)| !is_inverse);
         Plan {
             bypassed: bypassed.map(|(position, _)| position).collect(),
             first_loop: first_loop.unwrap_or(0),
@@ -155,12 +161,12 @@ impl Plan {
 }
 
 impl Compiler<'_> {
-    /// Two variables of the plan's own: the latest wave so far, and the number of a fault.
+    /// Two variables of the plan's own: the latest wave so far, and the cause of a missing value.
     fn wave_variable(&self) -> Variable {
         self.query.width as Variable
     }
 
-    fn fault_variable(&self) -> Variable {
+    fn cause_variable(&self) -> Variable {
         self.query.width as Variable + 1
     }
 
@@ -199,7 +205,12 @@ impl Compiler<'_> {
             }
             Literal::Holds(atom) => Action::Holds(self.lookup(position, atom, &mut new)),
             Literal::Lacks(atom) => Action::Lacks(self.lookup(position, atom, &mut new)),
-            &Literal::Test(test, a, b) => Action::Test(test, self.operand(a), self.operand(b)),
+            &Literal::Test(test, a, b) if self.query.missing.contains(&position) => {
+                self.evaluate(position, Expression::Test(test), &[a, b], Term::Any, &mut new)
+            }
+            &Literal::Test(test, a, b) => {
+                Action::Test { position, test, operands: [self.operand(a), self.operand(b)] }
+            }
             &Literal::Equal(a, b) => {
                 let (source, result) = if self.bound.has(a) { (a, b) } else { (b, a) };
                 self.evaluate(position, Expression::Same, &[source], result, &mut new)
@@ -220,7 +231,7 @@ impl Compiler<'_> {
                 )
             }
         };
-        if !self.query.faulty.contains(&position) {
+        if !self.query.missing.contains(&position) {
             self.bound.pass(literal);
         }
         // The plan's own variables can be bound anew, and then the old column goes.
@@ -248,9 +259,9 @@ impl Compiler<'_> {
         new: &mut Vec<Variable>,
     ) -> Action {
         let target = match result {
-            _ if self.query.faulty.contains(&position) => {
-                new.push(self.fault_variable());
-                Target::Fault
+            _ if self.query.missing.contains(&position) => {
+                new.push(self.cause_variable());
+                Target::Missing
             }
             Term::Variable(variable) if !self.bound.has(result) && self.is_needed(variable) => {
                 new.push(variable);

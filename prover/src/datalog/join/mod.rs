@@ -5,8 +5,8 @@ mod batch;
 mod checker;
 mod compile;
 mod cost;
-mod faults;
 mod lookup;
+mod missing;
 mod order;
 mod run;
 mod sample;
@@ -19,7 +19,7 @@ use whycert_certs::datalog::{Atom, Literal, RelationId, Term, Variable};
 pub(super) use checker::checker_order;
 pub(super) use compile::Plan;
 pub(super) use cost::{Purpose, Seed};
-pub(super) use faults::find_fault;
+pub(super) use missing::find_missing;
 pub(super) use order::Ordering;
 pub(super) use run::{Call, Parts, Runner};
 
@@ -41,8 +41,8 @@ pub(super) struct Query<'a> {
     pub waves: Waves,
     /// Whether every literal must be true. Otherwise it may also be undefined.
     pub certain: bool,
-    /// Literals that must fault instead of holding.
-    pub faulty: &'a [u32],
+    /// Literals that must lack a value, instead of holding.
+    pub missing: &'a [u32],
 }
 
 impl<'a> Query<'a> {
@@ -55,7 +55,7 @@ impl<'a> Query<'a> {
             delta: None,
             waves: Waves::Ignore,
             certain: false,
-            faulty: &[],
+            missing: &[],
         }
     }
 

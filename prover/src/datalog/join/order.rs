@@ -11,7 +11,7 @@ use crate::datalog::body::{self, Bound};
 pub struct Ordering<'a> {
     body: &'a [Literal],
     /// These bind nothing, so a literal that needs their results is never placed.
-    faulty: &'a [u32],
+    missing: &'a [u32],
     /// Whether sums may be solved for an operand, which the kernel does not do.
     inverts: bool,
     pub order: Vec<u32>,
@@ -23,11 +23,11 @@ pub struct Ordering<'a> {
 
 impl<'a> Ordering<'a> {
     pub fn new(query: &Query<'a>, inverts: bool) -> Self {
-        let Query { body, faulty, .. } = *query;
+        let Query { body, missing, .. } = *query;
         let conditions = (0..).zip(body).filter(|(_, it)| !matches!(it, Literal::Holds(_)));
         let mut ordering = Ordering {
             body,
-            faulty,
+            missing,
             inverts,
             order: Vec::with_capacity(body.len()),
             bound: Bound::new(query.width, query.inputs),
@@ -55,7 +55,7 @@ impl<'a> Ordering<'a> {
                     || self.inverts && self.bound.inverse(literal).is_some();
                 if is_ready {
                     self.order.push(position);
-                    if !self.faulty.contains(&position) {
+                    if !self.missing.contains(&position) {
                         self.bound.pass(literal);
                     }
                 }

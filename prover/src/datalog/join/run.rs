@@ -82,9 +82,9 @@ pub struct Runner {
     patterns: Patterns,
     /// For the bodies of aggregates.
     inner: Option<Box<Runner>>,
-    /// The causes that the latest column of faults numbers.
-    pub(super) faults: Vec<Box<str>>,
-    /// The positions of the literals that may fault in some instance. Callers drain it.
+    /// Why values are missing. The latest column of causes has positions in this.
+    pub(super) causes: Vec<Box<str>>,
+    /// The positions of the literals that may lack a value in some instance. Callers drain it.
     pub suspects: Vec<u32>,
     /// Partial solutions so far.
     pub work: usize,
@@ -189,7 +189,7 @@ impl Runner {
                 lookup.locate(scope, batch, &mut self.keys, spans);
                 self.picks.keep(spans.iter().map(|(start, end)| (0, start == end)));
             }
-            &Action::Test(test, a, b) => {
+            &Action::Test { position, test, operands: [a, b] } => {
                 let [left, right] = &mut self.arguments;
                 let pairs = batch.values(a, left).iter().zip(batch.values(b, right));
                 // The commonest tests get loops of their own.
@@ -200,9 +200,13 @@ impl Runner {
                         let signed = |value: &Value| value.0.cast_signed();
                         self.picks.keep(pairs.map(|(a, b)| (0, signed(a) < signed(b) + slack)));
                     }
-                    _ => self.picks.keep(
-                        pairs.map(|(&a, &b)| (0, scope.store.test(test, a, b, &mut self.patterns))),
-                    ),
+                    _ => self.picks.keep(pairs.map(|(&a, &b)| {
+                        let holds = scope.store.test(test, a, b, &mut self.patterns);
+                        if holds.is_none() {
+                            suspect(&mut self.suspects, position);
+                        }
+                        (0, holds == Some(true))
+                    })),
                 }
             }
             Action::Evaluate { position, expression, arguments, target } => {
@@ -252,8 +256,8 @@ impl Runner {
         target: Target,
     ) -> Result<(), Error> {
         let batch = &self.levels[self.depth].batch;
-        if matches!(target, Target::Fault) {
-            self.faults.clear();
+        if matches!(target, Target::Missing) {
+            self.causes.clear();
         }
         let (arguments, mut last) = (&mut self.arguments[0], None::<Outcome>);
         for at in 0..batch.count {
@@ -278,7 +282,13 @@ impl Runner {
                         Expression::Function(function) | Expression::Inverse(function) => {
                             scope.store.compute(*function, arguments)?
                         }
-                        Expression::Same => Outcome::Nothing,
+                        Expression::Test(test) => scope.store.test_outcome(
+                            *test,
+                            arguments[0],
+                            arguments[1],
+                            &mut self.patterns,
+                        ),
+                        Expression::Same => Outcome::Value(arguments[0]),
                     };
                     last.insert(outcome).clone()
                 }
@@ -292,12 +302,12 @@ impl Runner {
                         self.picks.push(at, 0);
                     }
                 }
-                (Outcome::Fault(cause), Target::Fault) => {
-                    self.picks.push(at, self.faults.len() as u32);
-                    self.faults.push(cause);
+                (Outcome::Missing(cause), Target::Missing) => {
+                    self.picks.push(at, self.causes.len() as u32);
+                    self.causes.push(cause);
                 }
-                (Outcome::Fault(_), _) => suspect(&mut self.suspects, position),
-                (Outcome::Value(_) | Outcome::Nothing, _) => {}
+                (Outcome::Missing(_), _) => suspect(&mut self.suspects, position),
+                (Outcome::Value(_) | Outcome::False, _) => {}
             }
         }
         Ok(())
@@ -315,7 +325,7 @@ impl Runner {
         }
         match &step.action {
             Action::Holds(lookup) => lookup.gather(scope, from, picks, cells),
-            Action::Evaluate { target: Target::Bind | Target::Fault, .. } => {
+            Action::Evaluate { target: Target::Bind | Target::Missing, .. } => {
                 cells.extend(picks.items().iter().copied().map(Value));
             }
             _ => {}

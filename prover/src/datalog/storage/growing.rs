@@ -181,6 +181,12 @@ impl Growing {
         meter.add_rows(fresh.count() - before, rows.arity)
     }
 
+    /// The rows from this wave on, each with its wave.
+    pub fn since(&self, wave: u32) -> impl Iterator<Item = (&[Value], u32)> {
+        let first = self.log.waves.partition_point(|&it| it < wave);
+        (first..self.log.count()).map(|at| (self.log.row(at), self.log.waves[at]))
+    }
+
     /// Ends a wave: its rows become the delta. Returns whether there are any.
     pub fn commit(&mut self, wave: u32) -> bool {
         self.delta = self.log.count();

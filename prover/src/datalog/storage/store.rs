@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use whycert_certs::datalog::{Constant, Program, RelationId};
+use whycert_certs::datalog::{Constant, Kind, Kinds, Program, RelationId, Value};
 
 use super::{Pile, Table};
 use crate::Budget;
@@ -20,6 +20,16 @@ pub struct Store<'a> {
     tables: Vec<Mutex<Option<Arc<Table>>>>,
     /// For each of the program's relations, how many atoms of its rules read it.
     readers: Vec<usize>,
+}
+
+impl Kinds for Store<'_> {
+    fn of_value(&self, value: Value) -> Kind {
+        Kind::of(self.constants.get(value))
+    }
+
+    fn of_column(&self, relation: RelationId, column: usize) -> Option<Kind> {
+        self.table(relation).kind(column, |value| self.of_value(value))
+    }
 }
 
 impl<'a> Store<'a> {

@@ -1,8 +1,8 @@
 //! A complete relation, with the indexes that have been asked of it.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use whycert_certs::datalog::{Facts, UNDEFINED, Value};
+use whycert_certs::datalog::{Facts, Kind, UNDEFINED, Value};
 
 use super::{Pile, Sorted};
 use crate::datalog::parallel::lock;
@@ -18,6 +18,8 @@ pub struct Table {
     graded: Option<Pile>,
     /// Sorted copies of these columns.
     copies: Mutex<Vec<(Vec<u32>, Arc<Sorted>)>>,
+    /// By column, once they are asked for.
+    kinds: OnceLock<Vec<Option<Kind>>>,
 }
 
 impl Table {
@@ -29,6 +31,7 @@ impl Table {
             certain: None,
             graded: None,
             copies: Mutex::default(),
+            kinds: OnceLock::new(),
         }
     }
 
@@ -48,6 +51,13 @@ impl Table {
 
     pub fn count(&self) -> usize {
         self.rows.pile.count()
+    }
+
+    /// The kind of all the values in a column, if they have one.
+    pub fn kind(&self, column: usize, kind_of: impl Fn(Value) -> Kind) -> Option<Kind> {
+        let rows = self.rows.pile.slice();
+        let of = |column: usize| Kind::common(rows.rows().map(|row| kind_of(row[column])));
+        self.kinds.get_or_init(|| (0..rows.arity).map(of).collect())[column]
     }
 
     /// The table of the true facts.

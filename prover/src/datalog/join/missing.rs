@@ -1,0 +1,94 @@
+//! Finds the missing values that matter.
+//!
+//! A join drops a partial solution that lacks a value, and notes the literal as a suspect. A guard
+//! might have dropped it anyway, as `Y != 0` does in `Z = X / Y, Y != 0`. So each suspect is followed
+//! up here: its missing value matters in an instance where no literal is false.
+
+use std::collections::BTreeSet;
+
+use whycert_certs::datalog::{Atom, Kinds, Literal, Term, Value};
+
+use super::{Call, Ordering, Plan, Query, Runner, Scope};
+use crate::Error;
+use crate::datalog::body::{self, Bound};
+
+/// Why one of the `suspects`, which are positions in the query's body, lacks a value that matters,
+/// and in which facts.
+pub fn find_missing(
+    scope: Scope,
+    query: &Query,
+    inputs: &[Value],
+    suspects: Vec<u32>,
+) -> Result<Option<Box<str>>, Error> {
+    let is_total = |literal: &Literal| scope.store.is_total(literal, query.body);
+    // A test may be total only because of a sum, so tests are cleared only if everything is.
+    let may_be_missing = |&at: &u32| match &query.body[at as usize] {
+        Literal::Test(..) => !query.body.iter().all(is_total),
+        literal => !is_total(literal),
+    };
+    let mut pending: BTreeSet<Vec<u32>> =
+        suspects.into_iter().filter(may_be_missing).map(|it| vec![it]).collect();
+    let (mut tried, mut runner) = (BTreeSet::new(), None);
+    while let Some(missing) = pending.pop_first() {
+        let runner: &mut Runner = runner.get_or_insert_default();
+        let query = Query { missing: &missing, outputs: &[], ..*query };
+        let order = order(&query);
+        if !missing.iter().all(|position| order.contains(position)) {
+            continue;
+        }
+        let call = Call { inputs, ..Call::WHOLE };
+        if runner.first(scope, &Plan::new(scope, &query, &order), call)?.is_some() {
+            return describe(scope, &query, &order, call);
+        }
+        // Several values may be missing in one instance.
+        for other in runner.suspects.drain(..) {
+            let mut more = [&missing[..], &[other]].concat();
+            more.sort_unstable();
+            if tried.insert(more.clone()) {
+                pending.insert(more);
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// Finds the instance again, this time with the values of its atoms.
+fn describe(
+    scope: Scope,
+    query: &Query,
+    order: &[u32],
+    call: Call,
+) -> Result<Option<Box<str>>, Error> {
+    let store = scope.store;
+    let atoms =
+        body::positive(query.body).map(|it| it.1).filter(|it| !store.is_auxiliary(it.relation));
+    let outputs: Vec<Term> = atoms.clone().flat_map(|atom| &atom.terms).copied().collect();
+    let (plan, mut runner) =
+        (Plan::new(scope, &Query { outputs: &outputs, ..*query }, order), Runner::default());
+    let Some((cause, mut values)) =
+        runner.first(scope, &plan, call)?.and_then(<[Value]>::split_last)
+    else {
+        return Ok(None);
+    };
+    let facts = atoms.map(|atom| {
+        let row = values.split_off(..atom.terms.len()).unwrap_or_default();
+        let row: Vec<String> = row.iter().map(|&value| store.show(value)).collect();
+        let name = store.program.relations[atom.relation as usize].name.escape_debug();
+        format!("{name}({})", row.join(", "))
+    });
+    let (facts, cause) = (facts.collect::<Vec<_>>().join(", "), cause.0 as usize);
+    let cause = runner.causes.swap_remove(cause);
+    Ok(Some(if facts.is_empty() { cause } else { format!("{cause}, for {facts}").into() }))
+}
+
+/// Reaches the literals that must lack a value early, since few partial solutions get past them.
+fn order(query: &Query) -> Vec<u32> {
+    let mut operands = Bound::new(query.width, &[]);
+    query.missing.iter().for_each(|&at| operands.pass(&query.body[at as usize]));
+    let rank = |ordering: &Ordering, _, atom: &Atom| {
+        let terms = || body::variables(&atom.terms).map(Term::Variable);
+        let supplies = terms().any(|it| operands.has(it) && !ordering.bound.has(it));
+        (!terms().any(|it| ordering.bound.has(it)), !supplies)
+    };
+    Ordering::new(query, false).finish(rank)
+}
