@@ -14,14 +14,14 @@ use serde::Serialize;
 use whycert_certs::{AxiomId, Digest, Text};
 use whycert_kernel::Statement;
 use whycert_syntax::{Document, Reading};
-use whycert_verdict::{Citation, Error, Result};
+use whycert_verdict::{Citation, Error, Qualifications, Result};
 
 pub use plan::check_name;
 use plan::{NewFile, folder, plan};
 use whycert_console::files::Files;
 use whycert_console::files::{Unfinished, failure};
 use whycert_engine::Reasoner;
-use whycert_engine::view::edits;
+use whycert_engine::edits;
 
 /// Where a repaired theory goes.
 pub struct Destination<'a> {
@@ -44,8 +44,9 @@ pub struct Applied {
     pub removed: Vec<Citation>,
     /// Its digest.
     pub theory: Digest,
-    /// Whether an unsupported axiom might entail a goal all the same.
-    pub supported_part_only: bool,
+    /// An unsupported axiom might entail a goal all the same.
+    #[serde(flatten)]
+    pub qualifications: Qualifications,
 }
 
 /// One file of a repaired theory.
@@ -88,7 +89,7 @@ pub fn apply(
         to.files.write(to.path, |out| out.write_all(&new[0].bytes))?;
         Ok(checked)
     });
-    let (theory, supported_part_only) =
+    let (theory, qualifications) =
         checked.inspect_err(|_| made.iter().for_each(|path| _ = fs::remove_file(path)))?;
     let name = |path: &Path| path.display().to_string();
     let written =
@@ -97,16 +98,16 @@ pub fn apply(
         repair.iter().map(|&it| Citation::of(reasoner.document(), it)).collect();
     removed.sort_unstable();
     let (files, facts) = (new.iter().map(written).collect(), facts.as_deref().map(name));
-    Ok(Applied { files, facts, removed, theory, supported_part_only })
+    Ok(Applied { files, facts, removed, theory, qualifications })
 }
 
-/// The digest of what was read back, and whether the "no" is about its supported part alone.
+/// The digest of what was read back, and what qualifies the "no".
 fn confirm(
     reasoner: &Reasoner,
     read: &Document,
     repair: &[AxiomId],
     goals: &[Text],
-) -> Result<(Digest, bool)> {
+) -> Result<(Digest, Qualifications)> {
     let expected = reasoner.document().without(repair);
     let differs = |document: &Document, axiom, how| {
         let axiom = document.axiom_text(axiom);
@@ -133,7 +134,8 @@ fn confirm(
         let why = "nothing is written: no counter-model was found for the repaired theory";
         return Err(Error::Undecided(why.into()));
     }
-    Ok((read.theory().digest(), checked.findings().any(|it| it.supported_part_only)))
+    let qualifications = checked.findings().map(Qualifications::of).find(|it| it.any());
+    Ok((read.theory().digest(), qualifications.unwrap_or_default()))
 }
 
 /// The user did not name these files, so none replaces another.

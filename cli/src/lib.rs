@@ -20,11 +20,10 @@
 //! ```
 //!
 //! [`Document::load`] reads files. [`view`] turns a result into proofs, taxonomies and sets;
-//! [`text`] prints those, and [`page`] and [`render`] make HTML, Markdown and diagrams of them.
+//! [`report`] makes text, HTML, Markdown and diagrams of those.
 //! To check certificates with no prover, depend on `whycert-check` or `whycert-kernel` alone.
 
 pub mod commands;
-mod output_folder;
 
 use whycert_check::files;
 
@@ -34,11 +33,13 @@ pub use files::Files;
 pub use whycert_apply as apply;
 pub use whycert_certs::{Certificate, FORMAT_VERSION};
 pub use whycert_check::{Checked, Citation, Error, Proves, Requirement, Result};
-pub use whycert_engine::{Detail, Diagnosis, Explained, Goals, Inquiry, Reasoner, Settings, view};
+pub use whycert_engine::{
+    DebugOptions, Detail, Diagnosis, Explained, Goals, Reasoner, Settings, view,
+};
 pub use whycert_kernel::{Extent, Finding, Statement};
 pub use whycert_prover::Budget;
 pub use whycert_prover::explain::{Method, Request, Wanted};
-pub use whycert_report::{page, render, text};
+pub use whycert_report as report;
 pub use whycert_syntax::{Asked, Document};
 
 #[cfg(doctest)]

@@ -266,7 +266,8 @@ impl<'a> Report<'a> {
         Some(verdict)
     }
 
-    fn undecided_fields(&self, message: &str) -> Value {
+    /// The fields of an answer for which nothing was found.
+    pub fn undecided_fields(&self, message: &str) -> Value {
         let mut fields = self.empty_fields.clone();
         fields["message"] = message.into();
         fields

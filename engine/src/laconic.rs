@@ -6,10 +6,10 @@ use whycert_kernel::Statement;
 use whycert_prover::explain::Request;
 use whycert_syntax::Document;
 use whycert_syntax::owl::{self, Notation};
-use whycert_verdict::{Citation, Error, Result};
+use whycert_verdict::{Citation, Error, Qualifications, Result};
 
 use crate::Reasoner;
-use crate::view::{Derivation, Needed, Story};
+use crate::view::{Derivation, Laconic, WeakenedAxiom};
 
 /// The search in one justification ends once it has made or tried this many bytes of axioms.
 const MOST_BYTES: usize = 1 << 24;
@@ -31,7 +31,7 @@ impl Reasoner<'_> {
     /// Strikes out the parts of a justification that play no role in entailing a goal, which is in
     /// canonical text. The kernel checks that each weaker axiom follows from its original alone,
     /// that together they entail the goal, and that none is spare.
-    pub fn laconic(&self, goal: &Text, justification: &[AxiomId]) -> Result<Story> {
+    pub fn laconic(&self, goal: &Text, justification: &[AxiomId]) -> Result<Laconic> {
         let document = self.document();
         let Document::Owl(ontology) = document else {
             return Err(Error::Usage(NOT_FOR_PROGRAMS.into()));
@@ -45,13 +45,13 @@ impl Reasoner<'_> {
         let excerpt = Document::Owl(ontology.rewritten(&axioms)?);
         let (reasoner, asked) = (self.about(&excerpt), excerpt.reread(std::slice::from_ref(goal))?);
         let minimal = reasoner.justify(asked.clone(), Request::default())?.checked;
-        let supported_part_only = minimal.findings().find_map(|it| match &it.statement {
+        let qualifications = minimal.findings().find_map(|it| match &it.statement {
             Statement::Justifications(list) if list.sets.get(0)?.len() == axioms.len() => {
-                Some(it.supported_part_only)
+                Some(Qualifications::of(it))
             }
             _ => None,
         });
-        let supported_part_only = supported_part_only.ok_or_else(|| {
+        let qualifications = qualifications.ok_or_else(|| {
             Error::Undecided("the weakened axioms were not shown to be a justification".into())
         })?;
         let proof = Derivation::of(&reasoner.prove(asked)?).proof(0);
@@ -61,13 +61,13 @@ impl Reasoner<'_> {
         let needed = |(original, last): (&(AxiomId, Text), &(AxiomId, Text))| {
             let axiom = Citation::of(document, original.0);
             let weakened = (original != last).then(|| excerpt.axiom_text(weaker[&axiom.number]));
-            Needed { axiom, weakened }
+            WeakenedAxiom { axiom, weakened }
         };
-        let mut axioms: Vec<Needed> = originals.iter().zip(&axioms).map(needed).collect();
+        let mut axioms: Vec<WeakenedAxiom> = originals.iter().zip(&axioms).map(needed).collect();
         let order: FxHashMap<u32, usize> =
-            proof.story().into_iter().map(|it| it.number).zip(0..).collect();
+            proof.axioms_by_use().into_iter().map(|it| it.number).zip(0..).collect();
         axioms.sort_by_key(|it| (order.get(&it.axiom.number), it.axiom.number));
-        Ok(Story { axioms, proof, exhaustive, supported_part_only })
+        Ok(Laconic { axioms, proof, exhaustive, qualifications })
     }
 
     /// Weakens each axiom in turn as far as it goes, and says whether it came to the end. One pass

@@ -6,9 +6,8 @@
 //! The engine has no terminal, clock or signal handler. A program lends it those as a [`Host`].
 
 mod certify;
-mod coherence;
-mod compare;
 mod debug;
+mod diff;
 mod host;
 mod laconic;
 mod lists;
@@ -16,8 +15,8 @@ mod reasoner;
 pub mod view;
 
 pub use certify::{Settings, Uncertified, certify};
-pub use compare::Detail;
-pub use debug::{Diagnosis, Inquiry};
+pub use debug::{DebugOptions, Diagnosis};
+pub use diff::{Detail, edits};
 pub use host::{Host, Stage};
 pub use laconic::NOT_FOR_PROGRAMS;
 pub use lists::Explained;

@@ -257,7 +257,12 @@ class Theory:
 
     def _explain(self, command: str, goals: list[str], options: list[str]) -> list[Explanation]:
         output, certificate = self._call(command, goals, None, ["--json", *options])
-        return [Explanation(json.loads(line), certificate) for line in output.splitlines()]
+        answers = [json.loads(line) for line in output.splitlines()]
+        for fields in answers:
+            name = "repairs" if "repairs" in fields else "justifications"
+            if sets := fields[name]:
+                fields[name] = [[sets["axioms"][at] for at in it] for it in sets["positions"]]
+        return [Explanation(fields, certificate) for fields in answers]
 
 
 def _read(source: _Source) -> Theory:

@@ -14,7 +14,8 @@ use whycert_syntax::{Document, Reading};
 use whycert_verdict::{Checked, Error, Result};
 
 use super::call::Caller;
-use super::showing::Sheet;
+use crate::Showing;
+use crate::document::Page;
 use crate::host::Process;
 use crate::progress;
 
@@ -39,7 +40,10 @@ pub struct Run<'r> {
     pub report: Report<'r>,
     /// The files read and written.
     pub files: Files,
-    pub(super) sheet: Option<Sheet>,
+    /// The page that is wanted, if any.
+    pub showing: Showing,
+    pub(super) page: Option<Page>,
+    pub(super) has_answered: bool,
     /// Whoever in this process asked for the run, unless it is the process's own.
     pub(super) caller: Option<&'r mut Caller>,
     proving: Proving,
@@ -52,7 +56,9 @@ impl<'r> Run<'r> {
         Run {
             report,
             caller: None,
-            sheet: None,
+            showing: Showing::default(),
+            page: None,
+            has_answered: false,
             files: Files::default(),
             proving,
             settings: OnceLock::new(),

@@ -1,24 +1,13 @@
 //! The command line. A command is one module: its arguments, and a `run` that reports to a [`Run`].
 
 mod audit;
-mod classify;
 mod convert;
-mod debug;
-mod diff;
 mod gate;
-mod goals;
 mod grade;
 mod help;
 mod interrupt;
-mod justify;
-mod lists;
 mod manual;
-mod model;
-mod prove;
-mod repair;
-mod repairing;
-mod show;
-mod slips;
+mod questions;
 mod tasks;
 
 use whycert_report::Run;
@@ -27,7 +16,6 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use whycert_check::command::{ABOUT, Check};
 use whycert_check::{Options, Report, VERSION};
 
 use crate::progress;
@@ -57,20 +45,9 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    Model(model::Model),
-    Classify(classify::Classify),
-    Prove(prove::Prove),
-    Justify(justify::Justify),
-    Repair(repair::Repair),
-    Debug(debug::Debug),
-    Diff(diff::Diff),
-    #[command(about = ABOUT)]
-    #[command(after_help = "Example:
-  whycert prove examples/academic.dl 'person(erin)' --cert erin.cert
-  whycert check examples/academic.dl erin.cert --entails 'person(erin)'")]
-    Check(Check),
+    #[command(flatten)]
+    Question(questions::Question),
     Gate(gate::Gate),
-    Show(show::Show),
     Convert(convert::Convert),
     Audit(audit::Audit),
     Grade(grade::Grade),
@@ -80,20 +57,16 @@ enum Command {
 }
 
 impl Command {
-    /// Runs one of the commands that another program may call within its own process.
-    fn run_embeddable(self, run: &mut Run) -> crate::Result<()> {
+    fn run(self, run: &mut Run<'static>) -> crate::Result<()> {
         match self {
-            Command::Model(it) => it.run(run),
-            Command::Classify(it) => it.run(run),
-            Command::Prove(it) => it.run(run),
-            Command::Justify(it) => it.run(run),
-            Command::Repair(it) => it.run(run),
-            Command::Debug(it) => it.run(run),
-            Command::Check(it) => it.run(&mut run.report),
-            Command::Show(it) => it.run(run),
+            Command::Question(it) => it.run(run),
+            Command::Gate(it) => it.run(run),
+            Command::Convert(it) => it.run(run),
             Command::Audit(it) => it.run(run),
+            Command::Grade(it) => it.run(run),
             Command::Tasks(it) => it.run(run),
-            _ => Err(crate::Error::Usage("this command needs a process of its own".into())),
+            Command::Completions(it) => it.run(run),
+            Command::Man(it) => it.run(),
         }
     }
 }
@@ -105,19 +78,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     interrupt::handle_ctrl_c();
     progress::start();
     let mut run = Run::new(Report::to(progress::Stdout, options), proving);
-    let result = match command {
-        Command::Diff(it) => it.run(&mut run),
-        Command::Gate(it) => it.run(&mut run),
-        Command::Convert(it) => it.run(&mut run),
-        Command::Grade(it) => it.run(&mut run),
-        Command::Completions(it) => it.run(&mut run),
-        Command::Man(it) => it.run(),
-        Command::Check(_) => {
-            progress::stage("Checking");
-            run.refuse_cert().and_then(|()| command.run_embeddable(&mut run))
-        }
-        _ => command.run_embeddable(&mut run),
-    };
+    let result = command.run(&mut run);
     let result = run.write_page(result);
     run.report.finish(result)
 }
@@ -135,5 +96,10 @@ pub fn call(
             let cause = text.split("\n\n").next().unwrap_or(&text);
             crate::Error::Usage(cause.trim_start_matches("error: ").into())
         })?;
-    whycert_report::call(options, proving, supplied, stop, |run| command.run_embeddable(run))
+    whycert_report::call(options, proving, supplied, stop, |run| match command {
+        Command::Question(it) => it.run(run),
+        Command::Audit(it) => it.run(run),
+        Command::Tasks(it) => it.run(run),
+        _ => Err(crate::Error::Usage("this command needs a process of its own".into())),
+    })
 }

@@ -1,12 +1,7 @@
 //! How an edit or a repair changes what a theory entails.
 
 use serde::Serialize;
-use whycert_verdict::{Citation, Verdict};
-
-use super::{Entailment, Surplus};
-
-/// How many of the entailments that a repair would lose are named.
-const EXAMPLES: usize = 5;
+use whycert_verdict::{Citation, Qualifications, Verdict};
 
 /// Two versions of a theory, compared.
 #[derive(Debug, Serialize)]
@@ -41,7 +36,8 @@ pub struct Changes {
 pub struct Change {
     /// In the user's notation.
     pub text: String,
-    /// As [`Surplus::iter`] says; or, for a fact, whether an edit is in the last step of its proof.
+    /// Whether it is a step of the taxonomy, a root unsatisfiable class, a given fact, or a fact
+    /// with an edit in the last step of its proof.
     pub direct: bool,
     /// Only the first changes have one.
     #[serde(flatten)]
@@ -73,26 +69,7 @@ pub struct Loss {
     pub gained: usize,
     /// Whether nothing else is lost, as far as the supported axioms go.
     pub complete: bool,
-    /// Whether an unsupported axiom might add to either side.
-    pub supported_part_only: bool,
-}
-
-impl Loss {
-    /// The `lost` entailments that are not `meant` to go.
-    pub fn new(
-        noun: &'static str,
-        lost: &Surplus,
-        gained: &Surplus,
-        meant: impl Fn(&Entailment) -> bool,
-    ) -> Loss {
-        let others = || lost.iter().map(|it| it.0).filter(|it| !meant(it));
-        Loss {
-            noun,
-            count: others().count(),
-            examples: others().take(EXAMPLES).map(|it| lost.text(it)).collect(),
-            gained: gained.len(),
-            complete: lost.is_exact,
-            supported_part_only: lost.verdict.qualifications().supported_part_only,
-        }
-    }
+    /// An unsupported axiom might add to either side.
+    #[serde(flatten)]
+    pub qualifications: Qualifications,
 }

@@ -1,24 +1,36 @@
-//! What is wrong with an ontology, and what would mend it.
+//! What is wrong with an ontology, and what would repair it.
 
 use serde::Serialize;
-use whycert_verdict::Citation;
+use whycert_verdict::{Citation, Verdict};
 
-use super::{Loss, Story};
+use super::{Laconic, Loss};
 
 /// The unsatisfiable classes of an ontology, or its inconsistency.
 #[derive(Debug, Default, Serialize)]
 pub struct Faults {
     /// Whether the ontology has a model. If not, the one root is `owl:Thing`.
     pub consistent: bool,
-    /// Those with the most heirs first. Each unsatisfiable class is a root, or the heir of one.
+    /// Those with the most derived classes first. Each unsatisfiable class is a root, or derived.
     pub roots: Vec<Root>,
     /// Faults that those hide: they remain when a smallest repair of the roots is removed.
     pub hidden: Vec<Root>,
     /// The axioms that take part in the faults, those in the most first.
-    pub ranking: Vec<Suspect>,
+    pub ranking: Vec<RankedAxiom>,
     /// The ways to end all the faults.
     #[serde(flatten)]
-    pub remedies: Remedies,
+    pub repairs: Repairs,
+}
+
+impl Faults {
+    /// The roots, and then the hidden ones.
+    pub fn all(&self) -> impl Iterator<Item = &Root> {
+        self.roots.iter().chain(&self.hidden)
+    }
+
+    /// The name and the justification of each of those that has one.
+    pub fn explained(&self) -> impl Iterator<Item = (&str, &Laconic)> {
+        self.all().filter_map(|it| Some((&*it.class.name, it.justification.as_ref()?)))
+    }
 }
 
 /// A named class.
@@ -37,16 +49,17 @@ pub struct Root {
     #[serde(flatten)]
     pub class: Class,
     /// The classes whose proofs pass through this one, or whose justifications hold its own.
-    pub heirs: Vec<Class>,
+    #[serde(rename = "heirs")]
+    pub derived: Vec<Class>,
     /// The numbers of the axioms of its justification or, if it has none here, of its proof.
     pub axioms: Vec<u32>,
     /// Only the first roots have one.
-    pub justification: Option<Story>,
+    pub justification: Option<Laconic>,
 }
 
 /// An axiom that takes part in faults.
 #[derive(Debug, Serialize)]
-pub struct Suspect {
+pub struct RankedAxiom {
     /// The axiom.
     #[serde(flatten)]
     pub axiom: Citation,
@@ -56,18 +69,19 @@ pub struct Suspect {
 
 /// Minimal repairs of one size, each of which makes an ontology coherent.
 #[derive(Debug, Default, Serialize)]
-pub struct Remedies {
+pub struct Repairs {
     /// The axioms of each, in source order.
-    pub repairs: Vec<Vec<Citation>>,
+    #[serde(rename = "repairs")]
+    pub sets: Vec<Vec<Citation>>,
     /// What else each would lose. Empty if the ontology is inconsistent.
     pub losses: Vec<Loss>,
     /// Whether it is verified that no repair is smaller.
     pub smallest: bool,
     /// The number of axioms that no repair, here or smaller, was allowed to remove.
     pub kept: usize,
-    /// Whether an unsupported axiom might make a class unsatisfiable all the same.
+    /// The kernel's verdict on them and on the classification, if there was a search.
     #[serde(skip)]
-    pub supported_part_only: bool,
+    pub verdict: Option<Verdict>,
     /// Why there is no repair here, if there is none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,

@@ -25,6 +25,32 @@ pub struct Proof {
     pub axioms: Vec<Citation>,
 }
 
+impl Proof {
+    /// The axioms, each after those that its premises use. So one line of reasoning ends before
+    /// the next begins, and the axiom that joins them comes last.
+    pub fn axioms_by_use(&self) -> Vec<&Citation> {
+        let mut is_seen = vec![false; self.nodes.len()];
+        let mut is_cited = vec![false; self.axioms.len()];
+        let mut waiting: Vec<(NodeId, bool)> =
+            self.roots.iter().rev().map(|&root| (root, false)).collect();
+        let mut cited = Vec::new();
+        while let Some((node, has_premises)) = waiting.pop() {
+            if has_premises {
+                if let Reason::Stated(axiom) | Reason::Axiom(axiom) =
+                    self.nodes[node as usize].reason
+                    && !std::mem::replace(&mut is_cited[axiom as usize], true)
+                {
+                    cited.push(&self.axioms[axiom as usize]);
+                }
+            } else if !std::mem::replace(&mut is_seen[node as usize], true) {
+                waiting.push((node, true));
+                waiting.extend(self.premises.of(node).iter().rev().map(|&it| (it, false)));
+            }
+        }
+        cited
+    }
+}
+
 /// One inference.
 #[derive(Clone, Debug)]
 pub struct Node {

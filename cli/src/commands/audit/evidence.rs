@@ -3,11 +3,12 @@
 use whycert_certs::GoalId;
 use whycert_console::{Lines, say};
 use whycert_kernel::Statement;
+use whycert_report::document::{Body, captured};
+use whycert_report::evidence::{Details, why_not};
 use whycert_syntax::Asked;
 use whycert_verdict::Result;
 
 use crate::Reasoner;
-use crate::text::{self, Details};
 
 /// The most lines about one statement.
 const MOST_LINES: usize = 40;
@@ -19,21 +20,23 @@ pub fn explain<'a>(reasoner: &Reasoner<'a>, asked: Asked<'a>) -> Result<Vec<Stri
         return Ok(texts);
     }
     let (checked, reasons) = reasoner.prove_with_reasons(asked)?;
-    let details = Details::new(&checked, MOST_LINES);
+    let details = Details::new(&checked);
     for finding in checked.findings() {
         let (Statement::Entailed(goal) | Statement::NotEntailed(goal)) = finding.statement else {
             continue;
         };
         texts[goal as usize] = abridged(goal, &details, |out| {
-            details.write(out, &finding.statement);
-            reasons[goal as usize].iter().for_each(|reason| text::why_not(out, reason));
+            details.write(out, finding);
+            reasons[goal as usize]
+                .iter()
+                .for_each(|reason| why_not(out, &checked.asked.goal_text(goal), reason));
         });
     }
     Ok(texts)
 }
 
-fn abridged(goal: GoalId, details: &Details, write: impl FnOnce(&mut Lines)) -> String {
-    let text = text::captured(write);
+fn abridged(goal: GoalId, details: &Details, write: impl FnOnce(&mut Body)) -> String {
+    let text = captured(MOST_LINES, write);
     let mut lines = text.lines().filter(|line| !line.is_empty());
     let mut shown: Vec<_> = lines.by_ref().take(MOST_LINES).collect();
     let rest =

@@ -9,11 +9,11 @@ use whycert_certs::AxiomId;
 use whycert_console::say;
 use whycert_prover::audit::examine;
 use whycert_prover::explain::Kind;
+use whycert_report::document::{Body, DEFAULT_LIMIT};
 use whycert_syntax::Asked;
 use whycert_verdict::{Citation, Error, Rejected, Result, limit_text};
 
 use super::Run;
-use crate::text::{DEFAULT_LIMIT, listed};
 
 pub fn audit(run: &mut Run, kind: Kind, asked: Asked, text: &str, file: &Path) -> Result<()> {
     let document = asked.document();
@@ -78,7 +78,11 @@ pub fn audit(run: &mut Run, kind: Kind, asked: Asked, text: &str, file: &Path) -
     run.report.answer(verdict, &claim, fields);
     if let Some(out) = run.report.text() {
         say!(out, "{}: {message}", verdict.word());
-        listed(out, axioms.len(), cite(axioms).iter().map(Citation::to_string), limit);
+        Body::text(out, limit).items(
+            axioms.len(),
+            cite(axioms).iter().map(Citation::to_string),
+            limit,
+        );
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 use whycert_audit::{Audit, Fault, Grounds, Posed, Premise};
 use whycert_certs::GoalId;
 use whycert_console::{Lines, say};
+use whycert_report::document::Body;
 use whycert_syntax::Place;
 use whycert_verdict::{Citation, Verdict, counted};
 
@@ -145,7 +146,7 @@ impl Wording<'_> {
             faulty - self.audit.bridged()
         );
         if faulty > usize::from(!verdict.is_verified()) {
-            crate::text::listed(out, faulty, entries.iter().map(Entry::line), entries.len());
+            Body::text(out, faulty).items(faulty, entries.iter().map(Entry::line), entries.len());
         }
         if let [first, rest @ ..] = &self.posed.skipped[..] {
             let more = rest.iter().take(DEFAULT_LIMIT).map(|line| format!(", {line}"));

@@ -3,15 +3,16 @@
 use std::collections::{HashMap, HashSet};
 
 use whycert_certs::{AxiomId, GoalId, Text};
-use whycert_console::{Lines, say};
+use whycert_console::say;
 use whycert_gate::{Explanation, Prover};
 use whycert_kernel::Statement;
 use whycert_prover::explain::{Kind, Request, Wanted};
+use whycert_report::document::{Body, DEFAULT_LIMIT, captured};
+use whycert_report::evidence::{self, Details};
 use whycert_syntax::{Asked, Document};
 use whycert_verdict::{Checked, Citation, Result, counted};
 
 use crate::Reasoner;
-use crate::text::{self, DEFAULT_LIMIT, Details};
 use crate::view::{Derivation, Proof};
 
 /// The most lines in the explanation of one goal.
@@ -33,7 +34,7 @@ impl Prover for Explainer {
     fn explain(&self, goals: &[Text]) -> Result<Vec<Explanation>> {
         let asked = self.reasoner.document().reread(goals)?;
         let (checked, reasons) = self.reasoner.prove_with_reasons(asked)?;
-        let details = Details::new(&checked, DEFAULT_LIMIT);
+        let details = Details::new(&checked);
         let justifications = self.justifications(&checked);
         let mut explanations = vec![Explanation::default(); goals.len()];
         for finding in checked.findings() {
@@ -45,8 +46,10 @@ impl Prover for Explainer {
             *lines = first_lines(|out| {
                 say!(out, "{}.", checked.finding_text(finding));
                 if let Statement::NotEntailed(_) = finding.statement {
-                    details.write(out, &finding.statement);
-                    return reasons[goal as usize].iter().for_each(|it| text::why_not(out, it));
+                    details.write(out, finding);
+                    return reasons[goal as usize]
+                        .iter()
+                        .for_each(|it| evidence::why_not(out, &goals[goal as usize], it));
                 }
                 let mut proof = details.derivation().proof(goal);
                 if let Some(set) = justifications.get(&goal) {
@@ -63,7 +66,7 @@ impl Prover for Explainer {
                         proof = self.proof_from(set, &goals[goal as usize]).unwrap_or(proof);
                     }
                 }
-                text::proof(out, &proof);
+                evidence::proof(out, &proof);
             });
         }
         Ok(explanations)
@@ -107,8 +110,8 @@ impl Explainer {
 }
 
 /// The first lines that `write` gives.
-fn first_lines(write: impl FnOnce(&mut Lines)) -> Vec<String> {
-    let text = text::captured(write);
+fn first_lines(write: impl FnOnce(&mut Body)) -> Vec<String> {
+    let text = captured(DEFAULT_LIMIT, write);
     let mut lines: Vec<_> = text.lines().take(LONGEST).map(String::from).collect();
     if let rest @ 1.. = text.lines().count() - lines.len() {
         lines.push(format!("... and {}; `whycert prove` prints them", counted(rest, "more line")));

@@ -144,6 +144,14 @@ fn every_format_says_that_a_verdict_is_about_the_supported_part() {
 }
 
 #[test]
+fn a_repair_of_an_inconsistency_says_that_it_is_of_the_supported_part() {
+    let axioms = format!("{PARTIAL} ClassAssertion(:A :i) SubClassOf(:A owl:Nothing)");
+    let folder = Folder::with_axioms(&axioms);
+    assert_has(&folder.expect(1, "debug o.ofn").out, "To make the supported part coherent");
+    assert_eq!(folder.answer(1, "debug o.ofn")["supported_part_only"], true);
+}
+
+#[test]
 fn a_smallest_repair_says_that_axioms_were_kept() {
     let line = "debug academic.ofn --keep-axiom \"Dean SubClassOf Professor\"";
     let folder = Folder::new();

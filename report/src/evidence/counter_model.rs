@@ -1,0 +1,87 @@
+//! The part of a checked counter-model that shows why a goal does not follow.
+
+use std::collections::BTreeMap;
+
+use whycert_certs::GoalId;
+use whycert_certs::datalog::{RelationId, UNDEFINED};
+use whycert_certs::el::Element;
+use whycert_console::say;
+use whycert_engine::view::{Concepts, CounterExample, Facts};
+use whycert_verdict::{Checked, counted};
+
+use crate::document::{Block, Body, DEFAULT_LIMIT, Draft, Graph, Layout, Role};
+
+/// More elements than this make a picture that nobody can read.
+const MOST_ELEMENTS: usize = 12;
+
+/// So many of an element's classes are named in a picture, and the rest are counted.
+const MOST_NAMES: usize = 12;
+
+pub(super) fn write(body: &mut Body, checked: &Checked, goal: GoalId) {
+    // Each false goal of a certificate would repeat much the same.
+    let limit = body.bounds.items.min(DEFAULT_LIMIT);
+    if let Some(facts) = Facts::of(checked).filter(|_| body.has_pictures()) {
+        return derived_facts(body, facts, limit);
+    }
+    let Some(concepts) = Concepts::of(checked).filter(|_| !checked.is_inconsistency(goal)) else {
+        return;
+    };
+    let Some(example) = CounterExample::of(checked, goal) else { return };
+    let (model, size) =
+        (&concepts.evidence.models[example.model as usize], counted(example.elements, "element"));
+    if !body.has_pictures() {
+        body.heading(format_args!("In a checked counter-model of {size}, something"));
+        say!(body, "  is:      {}", example.is);
+        say!(body, "  is not:  {}", example.is_not);
+        body.line("It is in these classes alone, and has just these links:");
+        say!(body, "  {}", classes(&example.names));
+        let links = example.successors.iter();
+        let links = links.map(|it| format!("{} something in {}", it.property, classes(&it.names)));
+        return body.items(example.successors.len(), links, limit);
+    }
+    let draft = |element: Element| {
+        let mut names = concepts.names_of(model, element);
+        if names.len() > MOST_NAMES {
+            let rest = names.drain(MOST_NAMES..).count();
+            names.push(format!("and {rest} more"));
+        }
+        let mut properties = BTreeMap::<Element, Vec<String>>::new();
+        for &(role, to) in model.edges.get(element as usize).unwrap_or_default() {
+            properties.entry(to).or_default().push(concepts.asked.role_text(role));
+        }
+        let edges = properties.into_iter().map(|(to, all)| (to, all.join(", "))).collect();
+        let (role, notes) = if element == example.element {
+            (
+                Role::Focus,
+                vec![format!("is: {}", example.is), format!("is not: {}", example.is_not)],
+            )
+        } else {
+            (Role::Inner, Vec::new())
+        };
+        Draft { label: classes(&names), role, notes, edges }
+    };
+    let title = format!("A counter-example and what it leads to, in a checked model of {size}");
+    let graph = Graph::explore(title, Layout::Network, [example.element], MOST_ELEMENTS, draft);
+    body.push(Block::Graph(graph));
+}
+
+fn classes(names: &[String]) -> String {
+    if names.is_empty() { "no named class".into() } else { names.join(", ") }
+}
+
+/// The facts of derived relations in the part of the model that the certificate covers.
+fn derived_facts(body: &mut Body, Facts { document, printer, evidence, .. }: Facts, limit: usize) {
+    let relations = (0..).zip(evidence.model.iter().flat_map(|model| &model.relations));
+    let rows = relations.flat_map(|(id, facts): (RelationId, _)| {
+        let arity = document.program().relations[id as usize].arity as usize;
+        let is_true = |&row: &u32| facts.truths.get(row as usize).is_none_or(|&it| it > UNDEFINED);
+        (0..facts.rows.count).filter(is_true).map(move |row| (id, facts.rows.row(row, arity)))
+    });
+    let mut texts = rows.map(|(id, row)| printer.fact(id, row));
+    let shown = Vec::from_iter(texts.by_ref().take(limit));
+    let title = match texts.next() {
+        Some(_) => "Some derived facts in the checked part of the model",
+        None => "Derived facts in the checked part of the model",
+    };
+    body.list(title, shown.len(), shown.into_iter());
+}

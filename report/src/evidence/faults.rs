@@ -1,0 +1,119 @@
+//! The faults of an ontology: what to fix comes first, and the proofs last.
+
+use std::collections::BTreeMap;
+
+use whycert_console::say;
+use whycert_engine::view::{Faults, Laconic, Repairs, Root, WeakenedAxiom};
+use whycert_verdict::counted;
+
+use super::{loss, proof};
+use crate::document::{Block, Body, Grid};
+
+/// A line of text names so many of the classes that inherit a fault.
+const MOST_NAMED: usize = 3;
+
+/// Writes the root causes, the repairs, and the axioms that take part. Text also gets the proofs.
+pub fn faults(body: &mut Body, faults: &Faults) {
+    if body.has_pictures() {
+        return tables(body, faults);
+    }
+    let line = |root: &Root| match root.derived.len() {
+        0 => root.class.name.clone(),
+        count => {
+            let (count, named) = (counted(count, "class"), derived(root, MOST_NAMED));
+            format!("{}, inherited by {count}: {named}", root.class.name)
+        }
+    };
+    if faults.consistent {
+        body.list("Root causes", faults.roots.len(), faults.roots.iter().map(line));
+    }
+    let title = "Further faults, which show once those are mended";
+    body.list(title, faults.hidden.len(), faults.hidden.iter().map(line));
+    repairs(body, &faults.repairs);
+
+    if let count @ 2.. = faults.all().count() {
+        body.heading(format_args!("Axioms, by how many of the {count} faults they take part in:"));
+        let width = faults.ranking.first().map_or(0, |it| it.faults.to_string().len());
+        // An axiom that is in one fault alone is shown with that fault.
+        let ranked = match faults.ranking.partition_point(|it| it.faults > 1) {
+            0 => &faults.ranking[..],
+            shared => &faults.ranking[..shared],
+        };
+        let lines = ranked.iter().map(|it| format!("{:>width$}  {}", it.faults, it.axiom));
+        body.items(ranked.len(), lines, body.bounds.items);
+    }
+    for (name, justification) in faults.explained() {
+        match name {
+            "owl:Thing" => body.heading("Why the ontology is inconsistent:"),
+            _ => body.heading(format_args!("Why {name} is unsatisfiable:")),
+        }
+        laconic(body, justification);
+        proof(body, &justification.proof);
+    }
+}
+
+fn tables(body: &mut Body, faults: &Faults) {
+    let (count, limit) = (faults.all().count(), body.bounds.items);
+    let row = |(position, root): (usize, &Root)| {
+        let kind = if position < faults.roots.len() { "root cause" } else { "hidden by those" };
+        [format!("F{}", position + 1), root.class.name.clone(), kind.into(), derived(root, limit)]
+    };
+    body.table(
+        ["Fault", "Class", "Kind", "Inherited by"],
+        count,
+        faults.all().enumerate().map(row),
+    );
+    repairs(body, &faults.repairs);
+    let cited = BTreeMap::from_iter(faults.ranking.iter().map(|it| (it.axiom.number, &it.axiom)));
+    let axioms = |root: &Root| root.axioms.iter().filter_map(|it| cited.get(it).copied()).collect();
+    let shown = ("Fault", faults.all().take(limit).map(axioms).collect());
+    let marked = ("Repair", faults.repairs.sets.iter().map(|it| it.iter().collect()).collect());
+    body.push(Block::Grid(Grid::new(shown, count, marked)));
+}
+
+/// The first classes that inherit a root's fault.
+fn derived(root: &Root, most: usize) -> String {
+    let names = Vec::from_iter(root.derived.iter().take(most).map(|it| &*it.name));
+    names.join(", ") + if root.derived.len() > most { ", ..." } else { "" }
+}
+
+/// Writes the axioms of a justification, each with the part of it that is needed.
+pub fn laconic(body: &mut Body, justification: &Laconic) {
+    for WeakenedAxiom { axiom, weakened } in &justification.axioms {
+        match weakened {
+            Some(part) => say!(body, "  [{}] {part}  (part of {})", axiom.number, axiom.source),
+            None => say!(body, "  {axiom}"),
+        }
+    }
+    if !justification.exhaustive {
+        body.line("  These axioms are large, and perhaps more could be struck out.");
+    }
+    if justification.qualifications.any() {
+        body.line("  That none is spare is verified of their supported parts alone.");
+    }
+}
+
+/// Writes the smallest repairs, and what each would lose.
+fn repairs(body: &mut Body, repairs: &Repairs) {
+    let Some(first) = repairs.sets.first() else {
+        let why = repairs.message.as_deref().unwrap_or_default();
+        return body.heading(format_args!("No repair: {why}"));
+    };
+    let is_qualified = repairs.verdict.is_some_and(|it| it.qualifications().any());
+    let what = if is_qualified { "supported part" } else { "ontology" };
+    let which = if repairs.sets.len() > 1 { "any one of these repairs" } else { "this repair" };
+    let size = counted(first.len(), "axiom");
+    let least = if repairs.smallest { "none is smaller" } else { "there may be a smaller one" };
+    let kept = match repairs.kept {
+        0 => String::new(),
+        kept => format!("with {} kept, ", counted(kept, "axiom")),
+    };
+    body.heading(format_args!(
+        "To make the {what} coherent, remove {which} ({size}; {kept}{least}):"
+    ));
+    for (position, repair) in repairs.sets.iter().enumerate() {
+        say!(body, "Repair {}:", position + 1);
+        body.items(repair.len(), repair.iter(), body.bounds.items);
+        repairs.losses.get(position).inspect(|it| loss(body, "  It", it, 2));
+    }
+}

@@ -1,0 +1,83 @@
+//! What lies behind a verdict, in words and pictures: one module for each kind of result.
+
+mod changes;
+mod counter_model;
+mod faults;
+mod hitting_tree;
+mod model;
+mod proof;
+mod sets;
+mod taxonomy;
+
+pub use changes::{applied, diff, loss};
+pub use faults::{faults, laconic};
+pub use model::model;
+pub use proof::{proof, why_not};
+pub use sets::{list_of, sets};
+pub use taxonomy::taxonomy;
+
+use std::cell::OnceCell;
+
+use whycert_certs::Evidence;
+use whycert_engine::view::{Derivation, Facts, Sets, Size, Taxonomy};
+use whycert_kernel::{Finding, Statement};
+use whycert_verdict::{Checked, counted};
+
+use crate::document::{Block, Body};
+
+/// Shows the findings of one certificate.
+pub struct Details<'a> {
+    /// The certificate.
+    pub checked: &'a Checked<'a>,
+    derivation: OnceCell<Derivation<'a>>,
+}
+
+impl<'a> Details<'a> {
+    /// Costs nothing until something is written.
+    pub fn new(checked: &'a Checked<'a>) -> Details<'a> {
+        Details { checked, derivation: OnceCell::new() }
+    }
+
+    /// The certificate's derivation.
+    pub fn derivation(&self) -> &Derivation<'a> {
+        self.derivation.get_or_init(|| Derivation::of(self.checked))
+    }
+
+    /// Writes the proof, counter-model, facts, taxonomy or sets of one of the findings.
+    pub fn write(&self, body: &mut Body, finding: &Finding) {
+        let checked = self.checked;
+        match &finding.statement {
+            Statement::Entailed(goal) => {
+                proof(body, &self.derivation().proof(*goal));
+                if let Evidence::Datalog(_) = checked.evidence() {
+                    let Size { depth, steps } = self.derivation().size(*goal);
+                    let steps = counted(steps, "step");
+                    body.line("");
+                    body.push(Block::Note(format!("The proof has depth {depth} and {steps}.")));
+                }
+            }
+            Statement::NotEntailed(goal) => counter_model::write(body, checked, *goal),
+            Statement::Undefined(_) => {}
+            Statement::Answers { goal, certain, undefined } => {
+                let facts = Facts::of(checked).expect("only a Datalog goal has answers");
+                for (title, mark, rows) in
+                    [("Answers", "", certain), ("Undefined", "  undefined", undefined)]
+                {
+                    let texts = rows.iter().map(|row| facts.answer(*goal, row));
+                    if body.has_pictures() {
+                        body.list(title, rows.len(), texts);
+                    } else {
+                        body.items(rows.len(), texts.map(|it| it + mark), body.bounds.items);
+                    }
+                }
+            }
+            Statement::LeastModel => model(body, checked, true),
+            Statement::Classification(_) => {
+                Taxonomy::of(checked).inspect(|it| taxonomy(body, it, true));
+            }
+            Statement::Justifications(list) | Statement::Repairs(list) => {
+                sets(body, finding, &Sets::new(checked.document(), &list.sets));
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! A Datalog model.
+
+use whycert_console::say;
+use whycert_engine::view::Facts;
+use whycert_verdict::Checked;
+
+use crate::document::{Block, Body};
+
+/// Writes the waves of a verified model, the size of each relation, the facts of the output
+/// relations, and the undefined facts. Outputs that go to files are left out unless `with_files`.
+pub fn model(body: &mut Body, checked: &Checked, with_files: bool) {
+    let (Some(model), Some(Facts { document, printer, .. })) =
+        (checked.model(), Facts::of(checked))
+    else {
+        return;
+    };
+    let (tables, waves) = (model.tables(), model.waves());
+    let caveat = "the prover's own; not verified to be the earliest";
+    let caveat = (!model.waves_are_least()).then_some(caveat);
+    let mut outputs = document.printed().to_vec();
+    outputs.extend(document.outputs().iter().filter(|_| with_files).map(|it| it.relation));
+    outputs.sort_unstable();
+    outputs.dedup();
+    let outputs = outputs.iter().map(|&it| tables[it as usize]).filter(|it| it.size() > 0);
+    let outputs =
+        outputs.map(|it| (it.size(), it.true_rows().map(move |row| printer.fact(it.id, row))));
+    if body.has_pictures() {
+        body.push(Block::Waves(waves));
+        caveat.inspect(|it| body.push(Block::Note(format!("The waves are {it}."))));
+        let sizes =
+            tables.iter().map(|it| [printer.relation(it.id).to_string(), it.size().to_string()]);
+        body.table(["Relation", "Facts"], tables.len(), sizes);
+        body.list(
+            "Output facts",
+            outputs.clone().map(|it| it.0).sum(),
+            outputs.flat_map(|it| it.1),
+        );
+    } else {
+        let mut sizes = Vec::from_iter(waves.iter().map(usize::to_string));
+        if let Some(middle) = sizes.len().checked_sub(4).filter(|&end| end > 16) {
+            sizes.splice(12..middle, [format!("({} more)", middle - 12)]);
+        }
+        let caveat = caveat.map_or(String::new(), |it| format!(" ({it})"));
+        body.heading(format_args!("Facts after each wave{caveat}: {}", sizes.join(", ")));
+        body.line("");
+        let width = model.facts().to_string().len();
+        tables
+            .iter()
+            .for_each(|it| say!(body, "  {:>width$}  {}", it.size(), printer.relation(it.id)));
+        for (count, facts) in outputs {
+            body.line("");
+            body.items(count, facts, body.bounds.items);
+        }
+    }
+    let undefined =
+        tables.iter().flat_map(|it| it.undefined_rows().map(|row| printer.fact(it.id, row)));
+    body.list("Undefined, since they rest on their own negation", model.undefined(), undefined);
+}

@@ -1,0 +1,104 @@
+//! `debug`
+
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use whycert_apply::Applied;
+use whycert_engine::DebugOptions;
+use whycert_engine::view::Faults;
+use whycert_syntax::Document;
+use whycert_verdict::{Error, Result, Status, Taxonomy, Verdict, counted};
+
+use super::Repairing;
+use crate::{Run, evidence};
+
+/// Without `--limit`: how many roots are explained in text and in JSON, and how long a list is.
+const EXPLAINED: usize = 3;
+const EXPLAINED_IN_JSON: usize = 50;
+const LISTED: usize = 8;
+/// Without `--timeout`: thousands of unrelated faults get their report with no repair.
+const TIME_FOR_REPAIRS: Duration = Duration::from_secs(30);
+
+#[derive(Serialize)]
+struct Fields<'a> {
+    unsatisfiable: Vec<&'a str>,
+    unsupported: usize,
+    #[serde(flatten)]
+    faults: &'a Faults,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    applied: Option<&'a Applied>,
+}
+
+/// Explains the unsatisfiable classes of an ontology, root causes first, and repairs them.
+pub fn debug(run: &mut Run, document: &Document, repairing: &Repairing) -> Result<()> {
+    if let Document::Datalog(_) = document {
+        let usage = "`debug` is for ontologies; use `justify` or `repair` on a program";
+        return Err(Error::Usage(usage.into()));
+    }
+    let keep = repairing.prepare(run, document)?;
+    run.report.pending = vec!["the ontology is coherent".into()];
+    let reasoner = run.begin(document)?;
+    let classified = reasoner.classify()?;
+    run.conclude(&classified)?;
+    let start = Instant::now();
+    let explained =
+        run.limit_or(if run.report.options.json { EXPLAINED_IN_JSON } else { EXPLAINED });
+    let repair_time = run.report.options.timeout.is_none().then_some(TIME_FOR_REPAIRS);
+    let found =
+        reasoner.debug(&classified, DebugOptions { keep: &keep, explained, repair_time })?;
+    run.report.seconds.prove += start.elapsed().as_secs_f64();
+    if run.wants_cert() && !found.goals.is_empty() {
+        run.conclude(&reasoner.certify_diagnosis(&classified, &found)?)?;
+    }
+    let repairs = Vec::from_iter(found.repairs.iter().map(Vec::as_slice));
+    let written = repairing.apply(run, &reasoner, &found.goals, &repairs);
+
+    let taxonomy = Taxonomy::of(&classified).expect("its faults were read");
+    let (faults, applied) = (&found.faults, written.as_ref().ok().and_then(Option::as_ref));
+    let (verdict, claim) = verdict(run, &taxonomy, faults);
+    let unsatisfiable = taxonomy.unsatisfiable().map(|it| taxonomy.iri(it)).collect();
+    let unsupported = taxonomy.ontology.left_out().len();
+    let (fields, limit) =
+        (Fields { unsatisfiable, unsupported, faults, applied }, run.limit_or(LISTED));
+    run.answer(verdict, [&claim, &claim], fields, |body| {
+        if !body.has_pictures() {
+            body.bounds.items = limit;
+        }
+        if verdict.status() == Status::Refuted {
+            evidence::faults(body, faults);
+        }
+        applied.inspect(|it| evidence::applied(body, it));
+    });
+    if run.page.is_some() {
+        for (name, justification) in faults.explained() {
+            run.section(taxonomy.verdict.positive(), &format!("{name} is unsatisfiable"), |body| {
+                evidence::laconic(body, justification);
+                evidence::proof(body, &justification.proof);
+            });
+        }
+    }
+    written.map(drop)
+}
+
+/// A fault stands whatever was left out of the reasoning. That there is no other does not.
+fn verdict(run: &mut Run, taxonomy: &Taxonomy, faults: &Faults) -> (Verdict, String) {
+    let verdict = run.report.weigh(taxonomy.verdict);
+    let (scope, open) = (verdict.qualifications().prefix(), taxonomy.open().len());
+    let refuted = run.report.weigh(faults.repairs.verdict.unwrap_or(verdict));
+    let refuted = refuted.accepting(true).holds_if(false);
+    match taxonomy.unsatisfiable().count() {
+        _ if taxonomy.is_inconsistent() => (refuted, "the ontology is inconsistent".into()),
+        0 if open > 0 => {
+            let open = counted(open, "name");
+            let claim = format!("no fault was found, but {open} could not be classified");
+            (verdict.settled_if(false), claim)
+        }
+        0 => (verdict, format!("{scope}the axioms are consistent and every class is satisfiable")),
+        count => {
+            let least = if scope.is_empty() && open == 0 { "" } else { "at least " };
+            let classes = counted(count, "unsatisfiable class");
+            let roots = counted(faults.roots.len(), "root cause");
+            (refuted, format!("the ontology has {least}{classes}, from {roots}"))
+        }
+    }
+}

@@ -1,0 +1,307 @@
+//! `justify` and `repair`
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde_json::json;
+use serde_json::value::{RawValue, to_raw_value};
+use whycert_apply::Applied;
+use whycert_certs::{AxiomId, GoalId, Text};
+use whycert_console::say;
+use whycert_engine::view::{Laconic, Loss, Sets};
+use whycert_engine::{Explained, NOT_FOR_PROGRAMS, Reasoner};
+use whycert_kernel::{Extent, Finding, Statement};
+use whycert_prover::explain::{Kind, Method, Request, Stats, Wanted};
+use whycert_syntax::{Asked, Document};
+use whycert_verdict::{Checked, Citation, Error, Result};
+
+use super::{Goals, Repairing};
+use crate::Run;
+use crate::document::{Body, DEFAULT_LIMIT};
+use crate::evidence::{self, list_of};
+
+/// What text shows without `--losses`: so many repairs, within this time and these facts.
+const COMPARED: usize = 3;
+const TIME_TO_COMPARE: Duration = Duration::from_secs(5);
+const FACTS_TO_COMPARE: usize = 3_000_000;
+
+/// Which sets to look for, and how.
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Search {
+    /// List them all, and certify that there is no other
+    #[arg(long)]
+    pub all: bool,
+    /// Certify that none is smaller; with --all, list every smallest one
+    #[arg(long)]
+    pub smallest: bool,
+    /// Search the recorded inferences, or Reiter's hitting-set tree
+    #[arg(long, value_enum, default_value = "trace")]
+    pub method: SearchMethod,
+}
+
+/// A [`Method`] by its name on the command line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[expect(missing_docs, reason = "they would show in --help")]
+pub enum SearchMethod {
+    Trace,
+    Hst,
+}
+
+/// Gives a list of justifications for each goal.
+pub fn justify(
+    run: &mut Run,
+    document: &Document,
+    goals: &Goals,
+    search: &Search,
+    laconic: bool,
+) -> Result<()> {
+    if let (true, Document::Datalog(_)) = (laconic, document) {
+        return Err(Error::Usage(NOT_FOR_PROGRAMS.into()));
+    }
+    let asked = goals.ask(run, document)?;
+    let groups = Vec::from_iter(asked.goals().map(|goal| vec![goal]));
+    search.run(run, Kind::Justifications, asked, &groups, Vec::new(), |run, found, extras| {
+        if laconic {
+            let weakened = extras.laconic.insert(Vec::new());
+            for set in found.sets.iter().take(run.limit_or(DEFAULT_LIMIT)) {
+                weakened.push(found.reasoner.laconic(&found.goals[0], set)?);
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Gives a list of repairs for all the goals, or for `each`, with the `losses` of so many.
+pub fn repair(
+    run: &mut Run,
+    document: &Document,
+    goals: &Goals,
+    search: &Search,
+    repairing: &Repairing,
+    each: bool,
+    losses: Option<usize>,
+) -> Result<()> {
+    let asked = goals.ask(run, document)?;
+    let keep = repairing.prepare(run, document)?;
+    let groups: Vec<Vec<_>> = if each {
+        asked.goals().map(|goal| vec![goal]).collect()
+    } else {
+        run.report.pending = vec![run.report.pending.join(" and ")];
+        vec![asked.goals().collect()]
+    };
+    search.run(run, Kind::Repairs, asked, &groups, keep, |run, found, extras| {
+        extras.applied = repairing.apply(run, found.reasoner, &found.goals, &found.sets)?;
+        let mut compare = |reasoner: &Reasoner, count: usize| {
+            let repairs = found.sets.iter().copied().take(count).filter(|it| !it.is_empty());
+            let (repairs, goals) = (Vec::from_iter(repairs), document.reread(&found.goals)?);
+            reasoner.add_losses(&goals, &repairs, extras.losses.insert(Vec::new()))
+        };
+        match losses {
+            Some(0) => Ok(()),
+            Some(count) => compare(found.reasoner, count),
+            None if run.report.options.json || groups.len() > 1 => Ok(()),
+            // Nobody asked, so a model that is huge or cannot be computed is no reason to fail.
+            None => {
+                match compare(&found.reasoner.within(TIME_TO_COMPARE, FACTS_TO_COMPARE), COMPARED) {
+                    Err(Error::Undecided(_) | Error::Input(_)) => Ok(()),
+                    other => other,
+                }
+            }
+        }
+    })
+}
+
+/// One verified list, for a question to go on with.
+struct Found<'a> {
+    reasoner: &'a Reasoner<'a>,
+    /// In canonical text.
+    goals: Vec<Text>,
+    /// Those that are reported, in that order.
+    sets: Vec<&'a [AxiomId]>,
+}
+
+/// What is reported beside a list. The laconic forms and the losses are those of its first sets.
+#[derive(Default, Serialize)]
+struct Extras {
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "effort")]
+    stats: Option<Stats>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    laconic: Option<Vec<Laconic>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    losses: Option<Vec<Loss>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    applied: Option<Applied>,
+    /// Why the rest of it is missing, which leaves the answer undecided.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+}
+
+fn effort<S: serde::Serializer>(stats: &Option<Stats>, out: S) -> Result<S::Ok, S::Error> {
+    let fields = |Stats { nodes, oracle_calls, saturations }| json!({ "nodes": nodes, "oracle_calls": oracle_calls, "saturations": saturations });
+    stats.map(fields).serialize(out)
+}
+
+#[derive(Serialize)]
+struct Fields<'a> {
+    #[serde(flatten)]
+    sets: HashMap<String, Members<'a>>,
+    complete: bool,
+    smallest: bool,
+    finding: &'a str,
+    #[serde(flatten)]
+    extras: &'a Extras,
+}
+
+/// An axiom may be in tens of thousands of sets, so it is encoded once.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Members<'a> {
+    InFull(Vec<Vec<&'a RawValue>>),
+    /// For a caller in this process, who looks the axioms up.
+    ByPosition {
+        axioms: &'a [Citation],
+        positions: Vec<&'a [u32]>,
+    },
+}
+
+impl Search {
+    fn wanted(&self, run: &Run) -> Wanted {
+        match run.report.options.limit {
+            _ if self.smallest && !self.all => Wanted::Smallest,
+            Some(limit) => Wanted::UpTo(limit.into()),
+            None if self.all => Wanted::All,
+            None => Wanted::One,
+        }
+    }
+
+    /// Gives an answer for each group of goals, with the extras that `add` finds for it.
+    fn run(
+        &self,
+        run: &mut Run,
+        kind: Kind,
+        asked: Asked,
+        groups: &[Vec<GoalId>],
+        keep: Vec<AxiomId>,
+        add: impl Fn(&mut Run, &Found, &mut Extras) -> Result<()>,
+    ) -> Result<()> {
+        let field = if kind == Kind::Repairs { "repairs" } else { "justifications" };
+        run.report.empty_fields = json!({ field: [], "complete": false });
+        let reasoner = run.begin(asked.document())?;
+        let method = if self.method == SearchMethod::Hst { Method::Hst } else { Method::Trace };
+        let request = Request { keep, method, wanted: self.wanted(run), ..Request::default() };
+        let Explained { checked, stats } = reasoner.explain(kind, asked, groups, request)?;
+        run.conclude(&checked)?;
+        run.answer_each(&reasoner, &checked, groups, |run, group, claim, position, finding| {
+            let (texts, all) = (&checked.verified.certificate().goals, &list_of(finding).0.sets);
+            let goals = group.iter().map(|&goal| texts[goal as usize].clone()).collect();
+            let least = all.iter().map(<[_]>::len).min();
+            let sets =
+                all.iter().filter(|set| !self.smallest || Some(set.len()) == least).collect();
+            let stats = (method == Method::Hst).then(|| stats[position]);
+            let mut extras = Extras { stats, ..Extras::default() };
+            let mut result = add(run, &Found { reasoner: &reasoner, goals, sets }, &mut extras);
+            if let Err(Error::Undecided(why)) = result {
+                (extras.message, result) = (Some(why), Ok(()));
+            }
+            self.answer(run, &checked, claim, position, finding, &extras);
+            result
+        })
+    }
+
+    fn answer(
+        &self,
+        run: &mut Run,
+        checked: &Checked,
+        claim: &str,
+        position: usize,
+        finding: &Finding,
+        extras: &Extras,
+    ) {
+        let (list, noun, _) = list_of(finding);
+        let mut sets = Sets::new(checked.document(), &list.sets);
+        if self.smallest {
+            sets.retain_smallest();
+        }
+        let verdict = run.report.weigh(checked.verdict(position));
+        let stands = verdict.is_verified();
+        let complete = stands && list.extent == Extent::All;
+        let smallest = complete || (stands && list.extent == Extent::Smallest);
+        let is_answered = match self.wanted(run) {
+            Wanted::One => stands && (complete || !list.sets.is_empty()),
+            Wanted::Smallest => smallest,
+            Wanted::All | Wanted::UpTo(_) => complete,
+        };
+        // The one repair of a goal that is not entailed is empty.
+        let needs_no_repair =
+            matches!(finding.statement, Statement::Repairs(_)) && list.sets.items().is_empty();
+        let verdict = verdict.settled_if(is_answered && extras.message.is_none());
+        let verdict = verdict.holds_if(!list.sets.is_empty() && !needs_no_repair);
+
+        let found = checked.finding_text(finding);
+        let encode = |axiom| to_raw_value(axiom).expect("a citation is plain data");
+        let encoded = run.fields(|| Vec::from_iter(sets.axioms.iter().map(encode)));
+        let fields = encoded.as_ref().map(|encoded| {
+            let in_full = |set: &[u32]| set.iter().map(|&it| &*encoded[it as usize]).collect();
+            let members = if run.is_command() {
+                Members::InFull(sets.members.iter().map(in_full).collect())
+            } else {
+                Members::ByPosition {
+                    axioms: &sets.axioms,
+                    positions: sets.members.iter().collect(),
+                }
+            };
+            let sets = HashMap::from([(noun.to_lowercase() + "s", members)]);
+            Fields { sets, complete, smallest, finding: &found, extras }
+        });
+        run.answer(verdict, [claim, &found], fields, |body| {
+            if stands && !is_answered {
+                let is_size = self.smallest && !self.all;
+                let unknown = if is_size { "one is smaller" } else { "there are others" };
+                say!(body, "Each set below is verified. Whether {unknown} is not.");
+            }
+            if sets.len() < list.sets.len() {
+                say!(body, "Of these, {} of the least size:", sets.len());
+            }
+            extras.write(body, finding, &sets);
+        });
+    }
+}
+
+impl Extras {
+    /// Writes the sets, and then all this.
+    fn write(&self, body: &mut Body, finding: &Finding, sets: &Sets) {
+        if !body.has_pictures() {
+            body.bounds.items = usize::MAX;
+        }
+        if body.has_pictures() || self.laconic.as_ref().is_none_or(|it| it.len() < sets.len()) {
+            evidence::sets(body, finding, sets);
+        }
+        if !sets.members.items().is_empty() {
+            for (number, justification) in (1..).zip(self.laconic.iter().flatten()) {
+                body.heading(format_args!("Justification {number}, laconic:"));
+                evidence::laconic(body, justification);
+            }
+            if let Some(losses) = &self.losses {
+                body.line("");
+                for (number, loss) in (1..).zip(losses) {
+                    evidence::loss(body, &format!("Repair {number}"), loss, usize::MAX);
+                }
+                if losses.len() < sets.len() {
+                    body.line("--losses N shows what else the first N repairs would lose.");
+                }
+            }
+            self.applied.iter().for_each(|applied| evidence::applied(body, applied));
+            self.message.iter().for_each(|why| say!(body, "The rest is undecided: {why}"));
+        }
+        if let Some(Stats { nodes, oracle_calls, saturations }) = self.stats
+            && !body.has_pictures()
+        {
+            body.heading(format_args!(
+                "By the prover's count: {nodes} nodes, {oracle_calls} oracle calls, {saturations} \
+                 saturations."
+            ));
+        }
+    }
+}
