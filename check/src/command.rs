@@ -1,5 +1,6 @@
 //! The command `check`, in both programs.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -7,7 +8,7 @@ use whycert_certs::Certificate;
 use whycert_console::{Report, say};
 use whycert_kernel::Checker;
 use whycert_syntax::Document;
-use whycert_verdict::{Checked, Findings, Rejected, Requirement, Result, Verdict};
+use whycert_verdict::{Checked, Findings, Rejected, Requirement, Result, Spelling, Verdict};
 
 /// What the command does.
 pub const ABOUT: &str = "Check a certificate against a theory, and say what it proves";
@@ -26,15 +27,16 @@ pub struct Check {
     /// Fail unless the certificate proves that this goal is not entailed
     #[arg(long, value_name = "GOAL")]
     pub not_entails: Vec<String>,
+    /// Let --not-entails have this constant, though the theory never names it
+    #[arg(long, value_name = "CONSTANT", requires = "not_entails")]
+    pub new_constant: Vec<String>,
 }
 
 impl Check {
     /// Gives an answer for each requirement or, if there is none, for each claim.
     pub fn run(&self, report: &mut Report) -> Result<()> {
         let document = report.load(&self.theory)?;
-        let yes = self.entails.iter().map(|goal| Requirement::new(document, goal, true));
-        let no = self.not_entails.iter().map(|goal| Requirement::new(document, goal, false));
-        let requirements = yes.chain(no).collect::<Result<Vec<_>>>()?;
+        let requirements = self.requirements(document)?;
         let checked = check_file(report, document, &self.certificate)?;
         if requirements.is_empty() {
             report_claims(report, &checked);
@@ -43,6 +45,21 @@ impl Check {
             requirements.iter().for_each(|it| report_requirement(report, &findings, it));
         }
         Ok(())
+    }
+
+    fn requirements(&self, document: &Document) -> Result<Vec<Requirement>> {
+        let goals =
+            Vec::from_iter(self.entails.iter().chain(&self.not_entails).map(String::as_str));
+        let asked = document.ask(&goals)?;
+        let spelling = LazyCell::new(|| Spelling::of(&asked));
+        let requirement = |goal| {
+            let entailed = (goal as usize) < self.entails.len();
+            if !entailed {
+                spelling.check(goal, &self.new_constant, "--new-constant")?;
+            }
+            Requirement::of(&asked, goal, entailed)
+        };
+        asked.goals().map(requirement).collect()
     }
 }
 

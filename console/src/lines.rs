@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::sync::OnceLock;
 
 use serde::Serialize;
+use whycert_syntax::is_invisible;
 
 use crate::markup::{LOG_COMMAND, plain};
 
@@ -48,7 +49,12 @@ impl<'a> Lines<'a> {
     pub fn json(&mut self, value: &impl Serialize) {
         if self.result.is_ok() {
             self.result = serde_json::to_string(value).map_err(io::Error::from).and_then(|json| {
-                // This can only stand within a string, which the escape leaves the same.
+                // These can only stand within a string, which the escapes leave the same.
+                let json = if json.is_ascii() && !json.contains('\x7f') {
+                    json
+                } else {
+                    spelled_out(&json)
+                };
                 writeln!(self.out, "{}", json.replace(LOG_COMMAND, "##\\u005b"))
             });
         }
@@ -66,6 +72,22 @@ impl<'a> Lines<'a> {
             _ => Ok(()),
         }
     }
+}
+
+/// JSON with its invisible characters in JSON's own escapes.
+fn spelled_out(json: &str) -> String {
+    let mut out = String::with_capacity(json.len());
+    for character in json.chars() {
+        if is_invisible(character) {
+            character
+                .encode_utf16(&mut [0; 2])
+                .iter()
+                .for_each(|it| _ = write!(out, "\\u{it:04x}"));
+        } else {
+            out.push(character);
+        }
+    }
+    out
 }
 
 /// If this is set, [`note`] writes from within it, so that a program can hide its progress line.

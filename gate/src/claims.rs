@@ -1,13 +1,14 @@
 //! The manifest's claims, read against their theory.
 
+use std::cell::LazyCell;
 use std::time::Instant;
 
 use whycert_certs::datalog::{RelationId, Term};
-use whycert_certs::el::{NOTHING, THING};
+use whycert_certs::el::{NOTHING, Ontology, THING};
 use whycert_certs::{GoalId, Text};
 use whycert_console::Report;
 use whycert_syntax::{Asked, Document, Meaning};
-use whycert_verdict::Requirement;
+use whycert_verdict::{Error, Requirement, Spelling};
 
 use crate::manifest::{Batch, Kind, Theory, Written};
 
@@ -41,13 +42,8 @@ pub(crate) enum Want {
 }
 
 impl Want {
-    /// The goal in canonical text; none if it takes a classification.
-    pub fn goal(&self) -> Option<&Text> {
-        match self {
-            Want::Goal(requirement) => Some(&requirement.canonical),
-            Want::NoMatch { goal, .. } => Some(goal),
-            Want::Coherent | Want::NoUnassertedEquivalences => None,
-        }
+    pub fn needs_classification(&self) -> bool {
+        matches!(self, Want::Coherent | Want::NoUnassertedEquivalences)
     }
 }
 
@@ -76,7 +72,7 @@ impl<'m> Suite<'m> {
         let start = Instant::now();
         let claims = |batch: &'m Batch| {
             let wants = match &document {
-                Ok(document) => read(document, &batch.claims),
+                Ok(document) => read(document, batch),
                 Err(error) => batch.claims.iter().map(|_| Err(error.to_string())).collect(),
             };
             let claims = batch.claims.iter().zip(wants);
@@ -93,10 +89,12 @@ impl<'m> Suite<'m> {
 }
 
 /// Reads all the goals together, since each reading takes time in proportion to the theory.
-fn read(document: &Document, claims: &[Written]) -> Vec<Result<Want, String>> {
+fn read(document: &Document, batch: &Batch) -> Vec<Result<Want, String>> {
+    let claims = &batch.claims;
     let goals: Vec<_> = claims.iter().map(|claim| typed_goal(document, claim)).collect();
     let texts: Vec<&str> = goals.iter().flatten().flatten().map(String::as_str).collect();
     let asked = document.ask(&texts);
+    let spelling = LazyCell::new(|| asked.as_ref().map(Spelling::of));
     let mut ids = 0..;
     let want = |(claim, goal): (&Written, &Result<Option<String>, String>)| {
         let want = match (goal, claim.kind) {
@@ -104,7 +102,15 @@ fn read(document: &Document, claims: &[Written]) -> Vec<Result<Want, String>> {
             (Ok(None), Kind::Coherent) => Ok(Want::Coherent),
             (Ok(None), _) => Ok(Want::NoUnassertedEquivalences),
             (Ok(Some(_)), kind) => match &asked {
-                Ok(asked) => about_goal(asked, ids.next().expect("the range has no end"), kind),
+                Ok(asked) => {
+                    let id = ids.next().expect("the range has no end");
+                    let is_negative = matches!(kind, Kind::NotEntails | Kind::Empty);
+                    let spelt = is_negative.then(|| spelling.as_ref().ok()).flatten();
+                    spelt
+                        .map_or(Ok(()), |it| it.check(id, &batch.new_constants, "`new-constants`"))
+                        .and_then(|()| about_goal(asked, id, kind))
+                        .map_err(|error| error.to_string())
+                }
                 Err(error) => Err(error.message.clone()),
             },
         };
@@ -118,6 +124,11 @@ fn typed_goal(document: &Document, claim: &Written) -> Result<Option<String>, St
     let Written { kind, text, .. } = claim;
     let goal = match (kind, document) {
         (Kind::Entails | Kind::NotEntails, _) => text.clone(),
+        (_, Document::Owl(it)) if text.is_empty() && is_blank(it.ontology()) => {
+            return Err(
+                "the ontology has no axiom and no name, so there is nothing to check".into()
+            );
+        }
         (Kind::Consistent, Document::Owl(ontology)) => {
             ontology.subsumption_goal(THING, NOTHING).to_string()
         }
@@ -142,15 +153,21 @@ fn typed_goal(document: &Document, claim: &Written) -> Result<Option<String>, St
     fault.map_or(Ok(Some(goal)), |error| Err(error.message))
 }
 
-fn about_goal(asked: &Asked, id: GoalId, kind: Kind) -> Result<Want, String> {
+fn is_blank(ontology: &Ontology) -> bool {
+    ontology.axioms.is_empty()
+        && ontology.core.roles.is_empty()
+        && ontology.subjects().all(|it| it == THING)
+}
+
+fn about_goal(asked: &Asked, id: GoalId, kind: Kind) -> Result<Want, Error> {
     if let (Kind::Empty, Asked::Datalog(_, atoms), true) = (kind, asked, asked.has_variables(id)) {
         if let Some(doubt) = asked.doubt(id, false) {
-            return Err(doubt.to_string());
+            return Err(doubt.clone().into());
         }
         let goal = &atoms.datalog().goals[id as usize];
         let is_whole = (0..).zip(&goal.atom.terms).all(|(at, term)| *term == Term::Variable(at));
         let (meaning, relation) = (asked.meaning(id), goal.atom.relation);
         return Ok(Want::NoMatch { goal: goal.text.clone(), meaning, relation, is_whole });
     }
-    Requirement::of(asked, id, kind == Kind::Entails).map(Want::Goal).map_err(|it| it.to_string())
+    Requirement::of(asked, id, kind == Kind::Entails).map(Want::Goal)
 }

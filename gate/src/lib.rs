@@ -1,8 +1,8 @@
 //! The command `gate`: whether every claim of a manifest holds.
 //!
 //! The `manifest` says what must be proved. Its `claims` are read against their theories, the
-//! `judge` gathers checked certificates, and each gives a `ruling` on each claim. The `outcome`s
-//! go to the `reports`. A [`Prover`] only ever supplies more certificates, and explanations.
+//! `judge` gathers checked certificates from the `store`, which give a `ruling` on each claim. The
+//! `outcome`s go to the `reports`. A [`Prover`] only adds certificates and explanations.
 
 mod claims;
 mod judge;
@@ -10,16 +10,16 @@ mod manifest;
 mod outcome;
 mod reports;
 mod ruling;
+mod store;
 mod taxonomy;
 
 pub use outcome::Explanation;
 
-use std::fs;
 use std::path::PathBuf;
 
 use whycert_certs::Text;
-use whycert_console::files::{Files, failure};
-use whycert_console::{Report, note};
+use whycert_console::Report;
+use whycert_console::files::Files;
 use whycert_syntax::{Asked, Document};
 use whycert_verdict::{Checked, Error, Result, counted};
 
@@ -91,7 +91,11 @@ impl Gate {
         let suites: Vec<_> = manifest.theories.iter().map(|it| Suite::load(it, report)).collect();
         let documents = || suites.iter().filter_map(|suite| suite.document);
         documents().flat_map(Document::inputs).for_each(|input| files.protect(&input));
-        reserve_stores(&manifest, &mut files, mode)?;
+        for batch in manifest.theories.iter().flat_map(|theory| &theory.batches) {
+            if let Source::Store(store) = &batch.source {
+                store.reserve(&mut files, matches!(mode, Mode::Update(_)))?;
+            }
+        }
         let all_are_known = manifest.faults.is_empty() && documents().count() == suites.len();
         self.reports.reserve(&mut files, all_are_known)?;
 
@@ -103,9 +107,8 @@ impl Gate {
         for suite in &suites {
             let mut judge = Judge::new(suite, mode, report, kernel.clone());
             let judged = judge.outcomes();
-            for (path, checked) in &judge.renewed {
-                let written = files.write_certificate(path, checked.verified.certificate());
-                saved = saved.and(written.map(|()| note(format_args!("wrote {}", path.display()))));
+            for evidence in &judge.renewed {
+                saved = saved.and(store::write(&files, evidence));
             }
             let digest = judge.digest;
             report.turn_to(suite.document, digest);
@@ -121,20 +124,4 @@ impl Gate {
             ref all => Err(Error::Usage(format!("{} cannot be read", counted(all.len(), "item")))),
         }
     }
-}
-
-/// A store's files are outputs of an update, and otherwise inputs.
-fn reserve_stores(manifest: &Manifest, files: &mut Files, mode: Mode) -> Result<()> {
-    for batch in manifest.theories.iter().flat_map(|theory| &theory.batches) {
-        let Source::Store { folder, classification, goals } = &batch.source else { continue };
-        for path in [classification, goals] {
-            if let Mode::Update(_) = mode {
-                fs::create_dir_all(folder).map_err(|error| failure(folder, error))?;
-                files.reserve(path)?;
-            } else {
-                files.protect(path);
-            }
-        }
-    }
-    Ok(())
 }

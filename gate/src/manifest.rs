@@ -8,6 +8,8 @@ use serde::Deserialize;
 use toml::Spanned;
 use whycert_syntax::{Error, Place, Reading, entries, read_text};
 
+use crate::store::Store;
+
 const LEAST_MANIFEST: &str = "the gate reads a manifest, of which the least has three lines: \
     [[theory]], then file = \"go.obo\", then coherent = true";
 
@@ -32,6 +34,8 @@ pub(crate) struct Theory {
 pub(crate) struct Batch {
     pub source: Source,
     pub ignore_unsupported: bool,
+    /// What its negative claims may name though the theory does not.
+    pub new_constants: Vec<String>,
     pub claims: Vec<Written>,
 }
 
@@ -40,7 +44,7 @@ pub(crate) enum Source {
     /// The prover, on every run.
     Fresh,
     /// The gate's own certificates, which an update renews.
-    Store { folder: PathBuf, classification: PathBuf, goals: PathBuf },
+    Store(Store),
     /// A certificate from elsewhere, which is an input.
     Named(PathBuf),
 }
@@ -105,6 +109,8 @@ struct Table {
     not_entails_from: Option<List>,
     empty: Option<List>,
     #[serde(default)]
+    new_constants: Vec<String>,
+    #[serde(default)]
     certificate: Vec<Table>,
 }
 
@@ -165,11 +171,13 @@ impl Reader<'_> {
         for file in self.expand(&table.file) {
             let mut batches = Vec::new();
             if let Some(source) = self.source(table, &file).filter(|_| !claims.is_empty()) {
-                batches.push(Batch { source, ignore_unsupported, claims: claims.clone() });
+                let (new_constants, claims) = (table.new_constants.clone(), claims.clone());
+                batches.push(Batch { source, ignore_unsupported, new_constants, claims });
             }
             batches.extend(table.certificate.iter().zip(&named).map(|(inner, claims)| Batch {
                 source: Source::Named(self.beside(inner.file.get_ref())),
                 ignore_unsupported: inner.ignore_unsupported.unwrap_or(ignore_unsupported),
+                new_constants: [&table.new_constants[..], &inner.new_constants].concat(),
                 claims: claims.clone(),
             }));
             let theories = &mut self.manifest.theories;
@@ -212,18 +220,14 @@ impl Reader<'_> {
 
     fn source(&mut self, table: &Table, theory: &Path) -> Option<Source> {
         let Some(store) = &table.store else { return Some(Source::Fresh) };
-        let folder = self.beside(store);
-        let [classification, goals] = [".classification.cert", ".goals.cert"].map(|ending| {
-            let mut name = theory.file_name().unwrap_or_default().to_owned();
-            name.push(ending);
-            folder.join(name)
-        });
-        if !self.stored.insert(goals.clone()) {
-            let message = format!("two tables would share {}; use another store", goals.display());
+        let store = Store::new(self.beside(store), theory);
+        if !self.stored.insert(store.goals.clone()) {
+            let message =
+                format!("two tables would share {}; use another store", store.goals.display());
             self.fault(&table.file, message);
             return None;
         }
-        Some(Source::Store { folder, classification, goals })
+        Some(Source::Store(store))
     }
 
     fn claims(&mut self, table: &Table) -> Vec<Written> {

@@ -48,8 +48,30 @@ impl Breach {
     }
 }
 
-/// None if the certificate does not settle the claim. A breach names at most `limit` offenders.
-pub(crate) fn ruling(findings: &Findings, want: &Want, limit: usize) -> Option<Ruling> {
+/// The ruling, and the position of the certificate that it rests on; none if they do not settle the
+/// claim. A breach names at most `limit` offenders.
+pub(crate) fn ruling(all: &[Findings], want: &Want, limit: usize) -> Option<(usize, Ruling)> {
+    (0..all.len())
+        .find_map(|position| Some((position, ruling_from(&all[position], all, want, limit)?)))
+}
+
+/// The goals that a further certificate must settle, in canonical text.
+pub(crate) fn open_goals(all: &[Findings], want: &Want) -> Vec<Text> {
+    match want {
+        Want::Goal(Requirement { canonical: goal, .. }) | Want::NoMatch { goal, .. } => {
+            Vec::from_iter(ruling(all, want, 1).is_none().then(|| goal.clone()))
+        }
+        Want::Coherent => {
+            let taxonomy = all.iter().find_map(|it| it.taxonomy.as_ref());
+            let taxonomy =
+                taxonomy.filter(|it| !it.is_inconsistent() && it.unsatisfiable().next().is_none());
+            taxonomy.iter().flat_map(|it| it.doubtful_properties()).map(|it| it.emptiness).collect()
+        }
+        Want::NoUnassertedEquivalences => Vec::new(),
+    }
+}
+
+fn ruling_from(findings: &Findings, all: &[Findings], want: &Want, limit: usize) -> Option<Ruling> {
     match want {
         Want::Goal(requirement) => about_goal(findings, requirement),
         Want::NoMatch { meaning, relation, is_whole, .. } => {
@@ -66,7 +88,7 @@ pub(crate) fn ruling(findings: &Findings, want: &Want, limit: usize) -> Option<R
             let verdict = model.verdict.settled_if(is_settled);
             no_match(findings, *relation, table.true_rows(), verdict, limit)
         }
-        Want::Coherent => taxonomy::coherence(findings, limit),
+        Want::Coherent => taxonomy::coherence(findings, all, limit),
         Want::NoUnassertedEquivalences => taxonomy::equivalences(findings, limit),
     }
 }

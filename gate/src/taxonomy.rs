@@ -2,19 +2,38 @@
 
 use whycert_certs::el::{ConceptId, NOTHING, THING};
 use whycert_syntax::owl::Notation;
-use whycert_verdict::{Checked, Findings, RootCauses, Taxonomy};
+use whycert_verdict::{Checked, Findings, Requirement, RootCauses, Status, Taxonomy};
 
 use crate::ruling::{Breach, Ruling};
 
-/// Whether every named class can have an instance.
-pub(crate) fn coherence(findings: &Findings, limit: usize) -> Option<Ruling> {
+/// Whether every named class can have an instance, and then whether every property can. Any of
+/// `all` the certificates may speak of a property.
+pub(crate) fn coherence(findings: &Findings, all: &[Findings], limit: usize) -> Option<Ruling> {
     let taxonomy = findings.taxonomy.as_ref()?;
     let empty = unsatisfiable(findings.checked, taxonomy);
     let named = |&class: &ConceptId| {
         (taxonomy.name(class), taxonomy.ontology.subsumption_goal(class, NOTHING))
     };
     let first = empty.iter().take(limit).map(named);
-    ruling(taxonomy, Breach::listing(empty.len(), "unsatisfiable class", first))
+    let classes = ruling(taxonomy, Breach::listing(empty.len(), "unsatisfiable class", first));
+    if classes.as_ref().is_some_and(|it| it.breach.is_some()) {
+        return classes;
+    }
+
+    let properties = taxonomy.doubtful_properties();
+    let goals = Vec::from_iter(properties.iter().map(|it| it.emptiness.clone()));
+    let asked = findings.checked.document().reread(&goals).ok()?;
+    let (mut verdict, mut empty) = (classes.map(|it| it.verdict), Vec::new());
+    for (goal, property) in asked.goals().zip(properties) {
+        let satisfiable = Requirement::of(&asked, goal, false).ok()?;
+        match all.iter().find_map(|it| it.verdict(&satisfiable)) {
+            Some(found) if found.status() == Status::Refuted => empty.push((found, property)),
+            found => verdict = verdict.zip(found).map(|(so_far, found)| so_far.and(found)),
+        }
+    }
+    let first = empty.iter().take(limit).map(|(_, it)| (it.name.clone(), it.emptiness.clone()));
+    let breach = Breach::listing(empty.len(), "unsatisfiable property", first);
+    Some(Ruling { verdict: empty.first().map(|it| it.0).or(verdict)?, breach })
 }
 
 /// Whether equivalent classes, `owl:Thing` and `owl:Nothing` among them, are always joined by

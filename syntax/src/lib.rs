@@ -19,10 +19,12 @@ pub mod datalog;
 mod document;
 mod error;
 mod input;
+mod invisible;
 mod meaning;
 pub mod owl;
 
 pub use document::{Asked, Document, Overflow, Reading, entries};
 pub use error::{Error, Place};
 pub use input::{MAX_INPUT_BYTES, decode_text, read_bytes, read_text};
+pub use invisible::{escape_invisible, is_invisible};
 pub use meaning::{Argument, Meaning};

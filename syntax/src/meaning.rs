@@ -33,4 +33,12 @@ impl Asked<'_> {
             Asked::Owl(_, it) => it.meaning(goal),
         }
     }
+
+    /// The names and literals of the goal that the theory lacks, as they are printed.
+    pub fn new_names(&self, goal: GoalId) -> Vec<String> {
+        match self {
+            Asked::Datalog(_, it) => it.new_names(goal),
+            Asked::Owl(_, it) => it.new_names(goal),
+        }
+    }
 }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use serde::Serialize;
 use whycert_certs::{Certificate, Claim, Evidence, Text, Theory};
 use whycert_kernel::{Cause, Checker, Failure, Finding, Limit, Session, Verified};
-use whycert_syntax::{Asked, Document};
+use whycert_syntax::{Asked, Document, escape_invisible};
 
 use crate::wording::{Blame, Citation, limit_text, reason, rejected};
 use crate::{Error, Rejected, Result};
@@ -59,7 +59,7 @@ pub fn is_certificate(path: &Path) -> bool {
 pub fn check<'a>(
     document: &'a Document,
     checker: &Checker,
-    certificate: Certificate,
+    mut certificate: Certificate,
 ) -> Result<Checked<'a>> {
     let start = Instant::now();
     let refuse = |cause, message| Err(Error::Rejected(Rejected::new(reason(cause), message)));
@@ -83,10 +83,13 @@ pub fn check<'a>(
         Err(error) => return refuse(Cause::WrongGoals, format!("a goal cannot be read: {error}")),
     };
     let texts = asked.questions().texts();
-    let differs = |(written, read): &(&Text, &Text)| written != read;
+    // Whether an invisible character is spelled out makes no difference to the goal.
+    let differs =
+        |(written, read): &(&Text, &Text)| escape_invisible(written) != escape_invisible(read);
     if let Some((written, read)) = certificate.goals.iter().zip(&texts).find(differs) {
         return refuse(Cause::WrongGoals, format!("the goal {written} reads back as {read}"));
     }
+    certificate.goals = texts;
     let session = checker.pose(asked.questions()).map_err(Error::from)?;
     let verified = Checked::verify(&asked, &session, certificate)?;
     drop(session);

@@ -9,7 +9,7 @@ use whycert_kernel::{Extent, Statement};
 use whycert_syntax::datalog::Printer;
 use whycert_syntax::{Argument, Asked, Document, Meaning};
 
-use crate::{Checked, Error, Result, Taxonomy, Verdict};
+use crate::{Checked, Error, Result, Spelling, Taxonomy, Verdict};
 
 /// That a goal is entailed, or that it is not.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,12 +47,16 @@ pub enum Proves {
 }
 
 impl Requirement {
-    /// Reads a goal as a user types it.
+    /// Reads a goal as a user types it. One that must not be entailed has its [`Spelling`] checked.
     pub fn new(document: &Document, goal: &str, entailed: bool) -> Result<Requirement> {
-        Requirement::of(&document.ask(&[goal])?, 0, entailed)
+        let asked = document.ask(&[goal])?;
+        if !entailed {
+            Spelling::of(&asked).check(0, &[], "`Spelling::check`, and use `Requirement::of`")?;
+        }
+        Requirement::of(&asked, 0, entailed)
     }
 
-    /// For one of some goals that have been read.
+    /// For one of some goals that have been read. Its constants may be new.
     pub fn of(asked: &Asked, goal: GoalId, entailed: bool) -> Result<Requirement> {
         let text = asked.goal_text(goal);
         if asked.has_variables(goal) {

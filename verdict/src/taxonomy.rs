@@ -2,7 +2,9 @@
 
 use std::cmp::Reverse;
 
-use whycert_certs::el::{Concept, ConceptId, Goal, NOTHING, THING};
+use hashbrown::HashSet;
+use whycert_certs::Evidence;
+use whycert_certs::el::{Concept, ConceptId, Goal, Model, NOTHING, THING};
 use whycert_kernel::{Classification, Statement};
 use whycert_syntax::{Document, owl};
 
@@ -15,17 +17,27 @@ pub struct Taxonomy<'a> {
     /// The kernel's verdict on it. Its qualifications concern each "no" that is read from it.
     pub verdict: Verdict,
     classification: &'a Classification,
+    /// Each is a verified model of the ontology.
+    models: &'a [Model],
 }
 
 impl<'a> Taxonomy<'a> {
     /// The classification, if one was verified.
     pub fn of(checked: &'a Checked) -> Option<Taxonomy<'a>> {
-        let Document::Owl(ontology) = checked.document() else { return None };
+        let (Document::Owl(ontology), Evidence::El(evidence)) =
+            (checked.document(), checked.evidence())
+        else {
+            return None;
+        };
+        let models = &evidence.models;
         let outcomes = checked.verified.outcomes().iter().enumerate();
         let all = outcomes.filter_map(|(position, it)| match &it.as_ref().ok()?.statement {
-            Statement::Classification(classification) => {
-                Some(Taxonomy { ontology, verdict: checked.verdict(position), classification })
-            }
+            Statement::Classification(classification) => Some(Taxonomy {
+                ontology,
+                verdict: checked.verdict(position),
+                classification,
+                models,
+            }),
             _ => None,
         });
         all.min_by_key(|it| it.open().len())
@@ -74,6 +86,14 @@ impl<'a> Taxonomy<'a> {
     /// The named classes that can have no instance.
     pub fn unsatisfiable(&self) -> impl Iterator<Item = ConceptId> {
         self.classes().filter(|&class| self.is_unsatisfiable(class))
+    }
+
+    /// The properties that have no instance in the classification's models. Whether they can have
+    /// one takes a further proof.
+    pub fn doubtful_properties(&self) -> Vec<owl::Property> {
+        let edges = self.models.iter().flat_map(|model| model.edges.items());
+        let used: HashSet<_> = edges.map(|edge| edge.0).collect();
+        self.ontology.properties().filter(|it| !used.contains(&it.role)).collect()
     }
 
     /// The classes and individuals that may have more superclasses than were found.

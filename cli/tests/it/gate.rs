@@ -231,7 +231,7 @@ fn an_equivalence_must_be_asserted() {
 #[test]
 fn an_undefined_fact_and_a_timeout_fail() {
     let program = "move(a, b). move(b, a). move(c, d).\nwins(X) :- move(X, Y), not wins(Y).";
-    let claims = "not-entails = ['wins(a)']\nempty = ['wins(d)', 'move(X, X)', 'wins']";
+    let claims = "not-entails = ['wins(a)']\nempty = ['wins(d)', 'move(X, X)', 'wins']\nnew-constants = ['d']";
     let folder = Folder::with("g.dl", program).claiming("g.dl", claims);
     assert_eq!(folder.reasons(1, "gate"), "undefined verified verified false");
     assert_has(&folder.expect(1, "gate").out, "with X = c, Y = d");

@@ -7,8 +7,8 @@ use whycert_certs::AxiomId;
 use whycert_certs::datalog::{Program, RelationId};
 
 use super::Document;
-use super::quoting::harmless;
 use super::strata::each_atom;
+use crate::escape_invisible;
 use crate::{Error, Place};
 
 /// How likely an accident is.
@@ -94,7 +94,7 @@ impl Doubts {
             return Ok(());
         }
         let remedy = format!("{} whycert: {} {relation}", self.comment, word.text());
-        let error = place.error(harmless(&format!(
+        let error = place.error(escape_invisible(&format!(
             "{cause}. If it is meant, add the comment `{remedy}` to the program"
         )));
         match weight {

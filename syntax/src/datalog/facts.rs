@@ -10,9 +10,9 @@ use super::cells::{self, is_formatted_number, is_integer, is_padded, small_numbe
 use super::constants::Constants;
 use super::doubts::Weight::{self, Doubt, Refusal, Warning};
 use super::fault::counted;
-use super::quoting::harmless;
 use super::records::{Format, Layout, Records};
 use super::signature::{Kind, Shape};
+use crate::escape_invisible;
 use crate::{Error, Place, decode_text, read_bytes};
 
 /// How the files begin that a failed download or checkout leaves behind.
@@ -69,7 +69,8 @@ impl FactFile<'_> {
         constants: &mut Constants,
         mut add: impl FnMut(&[Value], usize, Range<usize>) -> Result<(), String>,
     ) -> Result<Vec<Remark>, Error> {
-        let at = |line, message: &str| Place::line(self.path, line).error(harmless(message));
+        let at =
+            |line, message: &str| Place::line(self.path, line).error(escape_invisible(message));
         let (columns, width) = self.columns();
         let mut records = Records::new(self.text, self.layout);
         let (mut row, mut remarks, mut is_first) = (Vec::new(), Vec::<Remark>::new(), true);

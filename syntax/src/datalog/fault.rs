@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::quoting::harmless;
+use crate::escape_invisible;
 use crate::{Error, Place};
 
 /// An error whose line and column have not been worked out.
@@ -14,7 +14,7 @@ pub(super) struct Fault {
 
 impl Fault {
     pub fn place(self, file: &Path, text: &str) -> Error {
-        Place::at(file, text, self.at).error(harmless(&self.message))
+        Place::at(file, text, self.at).error(escape_invisible(&self.message))
     }
 }
 

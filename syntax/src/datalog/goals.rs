@@ -12,7 +12,7 @@ use super::lower::Names;
 use super::parser::Parser;
 use super::signature::Kind;
 use super::{Document, Printer};
-use crate::{Argument, Error, Meaning};
+use crate::{Argument, Error, Meaning, Place};
 
 /// Goals that have been read against a document.
 #[derive(Clone, Debug)]
@@ -32,8 +32,14 @@ impl Document {
         for text in goals {
             let goal = self.goal(text, &mut constants);
             let (atom, names) = goal.map_err(|fault| fault.place(Path::new("goal"), text))?;
-            let text = Printer::new(self, &constants.added, &[]).named_atom(&atom, &names).into();
-            questions.goals.push(Goal { text, atom });
+            let printed = Printer::new(self, &constants.added, &[]).named_atom(&atom, &names);
+            // Verdicts and certificates show the printed text, so it must be the same goal.
+            if printed != *text && !self.goal(&printed, &mut constants).is_ok_and(|it| it.0 == atom)
+            {
+                let message = format!("this goal prints as {printed}, which does not read back");
+                return Err(Place::file(Path::new("goal")).error(message));
+            }
+            questions.goals.push(Goal { text: printed.into(), atom });
             all_names.push(names);
         }
         questions.constants = constants.added;
@@ -112,6 +118,17 @@ impl<'a> Asked<'a> {
             Term::Any => unreachable!("a goal's `_` is a variable"),
         };
         Meaning::Atom(*relation, terms.iter().map(argument).collect())
+    }
+
+    /// The strings, names and large numbers of the goal that the program lacks.
+    pub(crate) fn new_names(&self, goal: GoalId) -> Vec<String> {
+        let known = self.document.program().constants.len();
+        let new = |term: &Term| {
+            let Term::Value(value) = *term else { return None };
+            matches!(value.meaning(), datalog::Meaning::Constant(at) if at >= known)
+                .then(|| self.printer(&[]).value(value))
+        };
+        self.datalog().goals[goal as usize].atom.terms.iter().filter_map(new).collect()
     }
 
     /// What the goal calls each of its variables; `_` if nothing.

@@ -15,9 +15,9 @@ use super::cells::{self, is_formatted_number};
 use super::constants::Key;
 use super::fault::{Fault, fault};
 use super::parser::{Directives, Transfer};
-use super::quoting::is_hidden;
 use super::records::{Format, Layout, Records};
 use super::signature::{Shape, Signature};
+use crate::is_invisible;
 
 /// A file to write a relation to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -200,5 +200,5 @@ fn is_one_field(text: &str, layout: &Layout) -> bool {
 /// Whether a classic fact file can have the name without quotation marks.
 fn is_bare(name: &str) -> bool {
     let other = name.is_empty() || name.starts_with(['"', '\'']) || is_formatted_number(name);
-    !other && !name.contains(is_hidden)
+    !other && !name.contains(is_invisible)
 }

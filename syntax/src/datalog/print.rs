@@ -8,7 +8,8 @@ use super::Dialect::{self, Classic, Nemo, Souffle};
 use super::Document;
 use super::constants::{Key, key_in};
 use super::lexer::{Lexer, Token};
-use super::quoting::{harmless, quoted};
+use super::quoting::quoted;
+use crate::escape_invisible;
 
 /// Prints values and what is made of them. A printed fact, read as a goal, is that fact again.
 #[derive(Clone, Copy, Debug)]
@@ -218,7 +219,7 @@ impl<'a> Printer<'a> {
             line += &match token {
                 Token::String(raw) if !lexer.escapes => quoted('"', raw, '"'),
                 Token::Name(raw) if !lexer.escapes => quoted('<', raw, '>'),
-                _ => harmless(&source[lexer.span.clone()]),
+                _ => escape_invisible(&source[lexer.span.clone()]).into(),
             };
         }
         line

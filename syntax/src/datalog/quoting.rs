@@ -1,39 +1,18 @@
 //! Backslash escapes, in both directions.
 
-/// Whether a character could steer a terminal, or hide or reorder the text around it.
-pub(super) fn is_hidden(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}')
-        || matches!(c, '\u{2060}'..='\u{2069}' | '\u{feff}')
-}
+use std::borrow::Cow;
 
-fn push_visibly(out: &mut String, c: char) {
-    match c {
-        '\n' => out.push_str("\\n"),
-        '\r' => out.push_str("\\r"),
-        '\t' => out.push_str("\\t"),
-        _ if is_hidden(c) => out.extend(c.escape_unicode()),
-        _ => out.push(c),
-    }
-}
-
-/// The text with its hidden characters escaped.
-pub(super) fn harmless(text: &str) -> String {
-    let mut out = String::with_capacity(text.len());
-    text.chars().for_each(|c| push_visibly(&mut out, c));
-    out
-}
+use crate::escape_invisible;
 
 /// The text between two marks, such that [`unescape`] gives it back.
 pub(super) fn quoted(open: char, text: &str, close: char) -> String {
     let mut out = String::from(open);
     for c in text.chars() {
-        if c == close || c == '\\' {
-            out.push('\\');
-        }
-        push_visibly(&mut out, c);
+        out.extend((c == close || c == '\\').then_some('\\'));
+        out.push(c);
     }
-    out + close.encode_utf8(&mut [0; 4])
+    out.push(close);
+    if let Cow::Owned(escaped) = escape_invisible(&out) { escaped } else { out }
 }
 
 /// What the inside of a quotation stands for.

@@ -8,7 +8,7 @@ use whycert_certs::{AxiomId, GoalId, Questions, Text};
 
 use super::canonical::canonicalise;
 use super::formats::manchester;
-use super::names::resolve_any_iri;
+use super::names::{Resolver, resolve_any_iri};
 use super::print::{self, Expressions, Notation};
 use super::reduce::Tables;
 use super::{Builder, Document, Kind, Op, TermId, Terms, functional, rollup};
@@ -17,9 +17,9 @@ use crate::{Error, Meaning, Place};
 /// Goals read against a document, and the text of whatever speaks of them.
 #[derive(Clone, Debug)]
 pub struct Asked<'a> {
-    document: &'a Document,
-    tables: Cow<'a, Tables>,
-    goals: Vec<TermId>,
+    pub(super) document: &'a Document,
+    pub(super) tables: Cow<'a, Tables>,
+    pub(super) goals: Vec<TermId>,
     questions: Questions,
 }
 
@@ -71,13 +71,7 @@ impl Document {
     }
 
     fn typed(&self, text: &str, builder: &mut Builder) -> Result<TermId, Error> {
-        let resolve = |name: &str, kinds: &[Op]| self.names.resolve(name, kinds);
-        let keyword = text.split_once('(').and_then(|(word, _)| Op::named(word.trim()));
-        if keyword.is_some_and(|op| op.kind() == Kind::Axiom) {
-            functional::read_goal(text, builder, &resolve)
-        } else {
-            manchester::axiom(text, &mut builder.terms, &resolve)
-        }
+        read_typed(text, builder, &|name, kinds| self.names.resolve(name, kinds))
     }
 
     fn pose(&self, terms: Terms, goals: &[TermId]) -> Asked<'_> {
@@ -90,6 +84,20 @@ impl Document {
             _ => tables.to_mut().reduce_goals(&goals),
         };
         Asked { document: self, tables, goals, questions: Questions::El(questions) }
+    }
+}
+
+/// An axiom in functional or Manchester syntax.
+pub(super) fn read_typed(
+    text: &str,
+    builder: &mut Builder,
+    resolve: Resolver,
+) -> Result<TermId, Error> {
+    let keyword = text.split_once('(').and_then(|(word, _)| Op::named(word.trim()));
+    if keyword.is_some_and(|op| op.kind() == Kind::Axiom) {
+        functional::read_goal(text, builder, resolve)
+    } else {
+        manchester::axiom(text, &mut builder.terms, resolve)
     }
 }
 
@@ -117,11 +125,6 @@ impl Asked<'_> {
             waiting.extend(terms.args(term).iter().rev());
         }
         Meaning::Axiom(written)
-    }
-
-    /// The goal in Manchester syntax, with labels.
-    pub fn goal_text(&self, goal: GoalId) -> String {
-        self.goal_in(goal, Notation::Manchester)
     }
 
     /// The goal in any notation.

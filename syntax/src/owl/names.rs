@@ -11,6 +11,7 @@ use super::functional::{push_escaped, push_iri, unescape};
 use super::reduce::Tables;
 use super::vocabulary::{OBO, OWL, STANDARD_PREFIXES, is_built_in};
 use super::{Op, TermId};
+use crate::{escape_invisible, is_invisible};
 
 /// Gives the kind and IRI of a name as typed, which must be of one of these kinds.
 pub type Resolver<'a> = &'a dyn Fn(&str, &[Op]) -> Result<(Op, String), String>;
@@ -82,16 +83,35 @@ impl Names {
 
     /// The one entity of these kinds that has this name, or a message that offers candidates.
     pub fn resolve(&self, name: &str, kinds: &[Op]) -> Result<(Op, String), String> {
+        self.resolve_or(name, kinds, || self.unknown(name, kinds))
+    }
+
+    /// The same, with the caller's message for an unknown name. Finding candidates takes long.
+    pub fn resolve_or(
+        &self,
+        name: &str,
+        kinds: &[Op],
+        unknown: impl FnOnce() -> String,
+    ) -> Result<(Op, String), String> {
         let mut found = self.meanings(name, kinds);
         found.sort_by_key(|(op, _)| kinds.iter().position(|kind| kind == op));
         match &found[..] {
-            [] => Err(self.unknown(name, kinds)),
+            [] => Err(unknown()),
             [first, rest @ ..] if rest.iter().all(|it| it.1 == first.1) => Ok(first.clone()),
             _ => {
                 let all = list(found.iter().map(|(_, iri)| iri.as_str()), push_iri);
                 Err(format!("{} is ambiguous: it may be {all}", visible(name)))
             }
         }
+    }
+
+    /// The IRI that is in angle brackets or has a prefix, whether the ontology knows it or not.
+    pub fn expand(&self, name: &str) -> Option<String> {
+        if let Some(iri) = between(name, '<', '>') {
+            return Some(unescape(iri).into());
+        }
+        let (prefix, local) = name.split_once(':')?;
+        self.prefixes.iter().find(|it| it.0 == prefix).map(|it| format!("{}{local}", it.1))
     }
 
     fn meanings(&self, name: &str, kinds: &[Op]) -> Vec<(Op, String)> {
@@ -201,6 +221,7 @@ fn is_local(text: &str) -> bool {
     text.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '-' | '.'))
         && text.starts_with(|it| it != '-' && it != '.')
         && !text.ends_with('.')
+        && !text.contains(is_invisible)
 }
 
 /// Whether the text can stand alone as a name.
@@ -211,7 +232,7 @@ fn is_word(text: &str) -> bool {
 fn visible(name: &str) -> String {
     let mut out = String::new();
     push_escaped(&mut out, name, '`');
-    out
+    escape_invisible(&out).into()
 }
 
 fn list<'a>(iris: impl Iterator<Item = &'a str>, push: impl Fn(&mut String, &str)) -> String {

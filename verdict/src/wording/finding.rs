@@ -54,7 +54,23 @@ impl Checked<'_> {
             Statement::Justifications(list) => self.list_text(list, false),
             Statement::Repairs(list) => self.list_text(list, true),
         };
-        format!("{}{text}", Qualifications::of(finding).prefix())
+        let lookalikes = if text.is_ascii() { String::new() } else { self.lookalikes(finding) };
+        format!("{}{text}{lookalikes}", Qualifications::of(finding).prefix())
+    }
+
+    /// Spells out the new names that are not ASCII: with a Cyrillic letter, one looks like another.
+    fn lookalikes(&self, finding: &Finding) -> String {
+        let goals = match &finding.statement {
+            Statement::NotEntailed(goal) | Statement::Answers { goal, .. } => &[*goal][..],
+            Statement::Justifications(list) | Statement::Repairs(list) => &list.goals,
+            _ => &[],
+        };
+        let new = goals.iter().take(NAMED).flat_map(|&goal| self.asked.new_names(goal));
+        let spell =
+            |it: char| if it.is_ascii() { it.into() } else { it.escape_unicode().to_string() };
+        let spelled =
+            new.filter(|it| !it.is_ascii()).map(|it| String::from_iter(it.chars().map(spell)));
+        spelled.map(|it| format!("; the theory never names {it}")).collect()
     }
 
     /// Whether the concept is a named class other than `owl:Thing` and `owl:Nothing`.

@@ -42,12 +42,12 @@ impl fmt::Display for Citation {
 
 /// A number with its noun: "1 axiom", "2 classes".
 pub fn counted(count: usize, noun: &str) -> String {
-    let ending = match count {
-        1 => "",
-        _ if noun.ends_with('s') => "es",
-        _ => "s",
-    };
-    format!("{count} {noun}{ending}")
+    match noun.strip_suffix("ty") {
+        _ if count == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{count} {stem}ties"),
+        None if noun.ends_with('s') => format!("{count} {noun}es"),
+        None => format!("{count} {noun}s"),
+    }
 }
 
 /// Why the kernel could not decide, and the way out if there is one.

@@ -1,1 +1,139 @@
 //! What the gate, the checker and an audit accept and print.
+
+use serde_json::json;
+
+use crate::{Folder, assert_has};
+
+fn claim(folder: &Folder, file: &str, claims: &str) {
+    folder.write("whycert.toml", &format!("[[theory]]\nfile = '{file}'\n{claims}"));
+}
+
+const DEAD_PROPERTY: &str = "DisjointClasses(:Stuff :Happening)
+    ObjectPropertyDomain(:follows :Happening) ObjectPropertyDomain(:growsFrom :Stuff)
+    SubObjectPropertyOf(:ripensFrom :follows) SubObjectPropertyOf(:ripensFrom :growsFrom)";
+
+#[test]
+fn dead_property() {
+    for axioms in [
+        DEAD_PROPERTY,
+        "ObjectPropertyRange(:ripensFrom :A) ObjectPropertyRange(:ripensFrom :B) DisjointClasses(:A :B)",
+        "SubObjectPropertyOf(:ripensFrom owl:bottomObjectProperty)",
+        "DataPropertyRange(:ripensFrom xsd:integer) DataPropertyRange(:ripensFrom xsd:string)",
+        "DataPropertyDomain(:ripensFrom owl:Nothing) SubClassOf(:A ObjectUnionOf(:B :C))",
+    ] {
+        let folder = Folder::with_axioms(axioms);
+        claim(&folder, "o.ofn", "coherent = true");
+        let answer = folder.answer(1, "gate");
+        assert_eq!(answer["message"], "1 unsatisfiable property: ripensFrom");
+        assert_ne!(answer["axioms"], json!([]));
+        claim(&folder, "o.ofn", "coherent = true\nstore = 's'");
+        folder.expect(1, "gate --update");
+        assert_eq!(folder.answer(1, "gate --check-only")["verdict"], "refuted");
+    }
+}
+
+#[test]
+fn a_store_that_shows_only_the_classes_asks_for_an_update() {
+    let folder = Folder::with_axioms("SubClassOf(:A :B) ObjectPropertyDomain(:r :A)");
+    claim(&folder, "o.ofn", "coherent = true\nstore = '.'");
+    folder.expect(0, "classify o.ofn --cert o.ofn.classification.cert");
+    for line in ["gate", "gate --check-only"] {
+        let answer = folder.answer(1, line);
+        assert_has(answer["message"].as_str().unwrap(), "properties");
+        assert_has(answer["message"].as_str().unwrap(), "--update");
+    }
+    folder.expect(0, "gate --update");
+    folder.expect(0, "gate --check-only");
+}
+
+#[test]
+fn an_ontology_with_nothing_in_it_is_not_called_coherent() {
+    let folder = Folder::with_axioms("");
+    for key in ["coherent", "consistent", "no-unasserted-equivalences"] {
+        claim(&folder, "o.ofn", &format!("{key} = true"));
+        assert_has(&folder.expect(2, "gate").err, "nothing to check");
+    }
+}
+
+#[test]
+fn misspelt_constant() {
+    let program = "role(mallory, admin). role(ann, guest). may(X, delete) :- role(X, admin).
+        label(mallory, \"mallory\"). id(1042). banned(X) :- id(X), X > 2000.
+        next(Y) :- id(X), Y = X + 1.";
+    let folder = Folder::with("p.dl", program);
+    for (claims, fault) in [
+        ("not-entails = ['may(malory, delete)']", "never names malory (did you mean mallory?)"),
+        ("not-entails = ['may(\"mallory\", delete)']", "\"mallory\" is a string"),
+        ("not-entails = ['may(\"ann\", delete)']", "never names \"ann\" (did you mean ann?)"),
+        ("not-entails = ['banned(1043)']", "never names 1043"),
+        ("not-entails = ['may(1042, delete)']", "1042 is a number"),
+        ("empty = ['may(malory, _)']", "never names malory"),
+        ("empty = ['may(malory, delete)']", "never names malory"),
+        ("empty = ['may(malory, _)']\nnew-constants = ['eve']", "never names malory"),
+    ] {
+        claim(&folder, "p.dl", claims);
+        assert_has(&folder.expect(2, "gate").err, fault);
+    }
+    let claims = "not-entails = ['may(ann, delete)', 'may(eve, delete)', 'next(7)', 'banned(1042)']
+        empty = ['may(eve, _)']\nnew-constants = ['eve']";
+    claim(&folder, "p.dl", claims);
+    folder.expect(0, "gate");
+
+    folder.expect(0, "model p.dl --cert m.cert");
+    let check = "check p.dl m.cert --not-entails may(eve,delete)";
+    assert_has(&folder.expect(2, check).err, "--new-constant");
+    folder.expect(0, &format!("{check} --new-constant eve"));
+}
+
+#[test]
+fn a_misspelt_literal_fails_a_negative_claim_about_an_ontology() {
+    let folder = Folder::with_axioms("DataPropertyAssertion(:role :mallory \"admin\")");
+    claim(&folder, "o.ofn", "not-entails = ['mallory role \"admn\"']");
+    assert_has(&folder.expect(2, "gate").err, "never names \"admn\"");
+    claim(&folder, "o.ofn", "not-entails = ['mallory role \"guest\"']\nnew-constants = ['guest']");
+    folder.expect(0, "gate");
+}
+
+#[test]
+fn punned_goal() {
+    let ontology = "Prefix(:=<http://x/>) Ontology(
+        SubClassOf(:Aspirin ObjectSomeValuesFrom(:causes :Bleeding))
+        SubObjectPropertyOf(:causes :affects) EquivalentClasses(:Aspirin :ASA))";
+    let folder = Folder::with("o.ofn", ontology);
+    folder.write("cert.json", r#"{"whycert":1,"certificate":{"theory":"902579bdd4ebc436759d14ea16649bdd96639b90414121bc4dbd9dacd95182d6","goals":["SubClassOf(<http://x/Aspirin> DataSomeValuesFrom(<http://x/causes> <http://x/Bleeding>))","SubDataPropertyOf(<http://x/causes> <http://x/affects>)","DatatypeDefinition(<http://x/Aspirin> <http://x/ASA>)","SubClassOf(<http://x/Aspirin> ObjectMinCardinality(1 <http://x/causes> <http://www.w3.org/2000/01/rdf-schema#Literal>))"],"claims":[{"not-entailed":{"goal":0,"model":0}},{"not-entailed":{"goal":1,"model":0}},{"not-entailed":{"goal":2,"model":0}},{"not-entailed":{"goal":3,"model":0}}],"evidence":{"el":{"concepts":[],"steps":[],"models":[{"objects":5,"names":[[],[],[],[3,4],[5],[9],[12],[13]],"edges":[[[2,5]],[[4,6]],[[4,7]],[[1,4]],[]]}]}}}}"#);
+    assert_eq!(
+        folder.expect(0, "check o.ofn cert.json").out,
+        "verified: SubClassOf(:Aspirin DataSomeValuesFrom(:causes :Bleeding)) is not entailed
+verified: SubDataPropertyOf(:causes :affects) is not entailed
+verified: DatatypeDefinition(:Aspirin :ASA) is not entailed
+verified: SubClassOf(:Aspirin ObjectMinCardinality(1 :causes rdfs:Literal)) is not entailed\n"
+    );
+}
+
+#[test]
+fn invisible_character() {
+    let folder = Folder::with("p.dl", ".decl may(u:symbol, a:symbol)\nmay(\"ann\", \"delete\").\n");
+    let certificate = r#"{"whycert":1,"certificate":{"theory":"49d49173e0a8eb22c107e7e843f08df8d103110c89571ba4b0ccd83eef84431a","goals":["may(\"annHIDDEN\", \"delete\")"],"claims":[{"not-entailed":{"goal":0,"model":0}}],"evidence":{"datalog":{"constants":[],"model":null,"steps":[],"premises":[],"bindings":[]}}}}"#;
+    // The last is a Cyrillic letter that looks like a Latin one.
+    for hidden in ['\u{fe0f}', '\u{ad}', '\u{a0}', '\u{3164}', '\u{2800}', '\u{e0061}', '\u{430}'] {
+        folder.write("c.json", &certificate.replace("HIDDEN", &hidden.to_string()));
+        let spelled = format!("\"ann{}\"", hidden.escape_unicode());
+        assert_has(&folder.expect(0, "check p.dl c.json --overflow wrap").out, &spelled);
+        assert_has(
+            folder.answer(0, "check p.dl c.json --overflow wrap")["claim"].as_str().unwrap(),
+            &spelled,
+        );
+    }
+}
+
+#[test]
+fn an_invisible_character_in_an_ontology_is_spelled_out_and_reads_back() {
+    let folder = Folder::with_axioms(
+        "SubClassOf(:A :B) SubClassOf(<http://e/A\u{3164}> :C)
+         AnnotationAssertion(rdfs:label :C \"B\u{fe0f}\")",
+    );
+    let goal = "<http://e/A\\u{3164}> SubClassOf 'B\\u{fe0f}'";
+    let answer = folder.answer(0, &format!("prove o.ofn \"{goal}\" --cert c.cert"));
+    assert_eq!(answer["finding"], format!("{goal} is entailed"));
+    assert_has(&folder.expect(0, "check o.ofn c.cert").out, goal);
+}

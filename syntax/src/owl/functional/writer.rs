@@ -109,7 +109,8 @@ fn push_word(out: &mut String, text: &str) {
         .for_each(|it| push_char(out, it, !it.is_ascii_alphanumeric() && !matches!(it, '-' | '_')));
 }
 
-/// What cannot be seen, or would steer a terminal or the direction of the text, is escaped.
+/// These escapes are part of the format: canonical text is in certificates, and that of a SWRL rule
+/// is in the digest. What people read also goes through [`crate::escape_invisible`].
 fn push_char(out: &mut String, character: char, reserved: bool) {
     let hidden = matches!(character,
         '\0'..='\u{1f}' | '\u{7f}'..='\u{a0}' | '\u{ad}' | '\u{61c}' | '\u{2000}'..='\u{200f}'

@@ -5,9 +5,12 @@ mod manchester;
 
 pub use concept::Expressions;
 
+use std::borrow::Cow;
+
 use super::functional::Writer;
 use super::names::Names;
 use super::{Kind, Op, TermId, Terms};
+use crate::escape_invisible;
 
 /// A way to write axioms and expressions. An axiom written in any of them can be read as a goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,15 +26,16 @@ pub enum Notation {
 
 pub fn text(terms: &Terms, names: &Names, term: TermId, notation: Notation) -> String {
     let is_axiom = terms.op(term).kind() == Kind::Axiom;
-    match notation {
+    let text = match notation {
         Notation::Manchester if !is_axiom || fits_manchester(terms, names, term) => {
             manchester::write(terms, names, term)
         }
         Notation::Manchester | Notation::Functional => {
             Writer { terms, names: Some(names) }.text(term)
         }
-        Notation::Canonical => Writer { terms, names: None }.text(term),
-    }
+        Notation::Canonical => return Writer { terms, names: None }.text(term),
+    };
+    if let Cow::Owned(escaped) = escape_invisible(&text) { escaped } else { text }
 }
 
 /// Whether the term would read back. It would not with a punned name, an IRI that starts as a

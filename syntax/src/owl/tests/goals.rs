@@ -83,7 +83,13 @@ fn canonical_texts_give_the_same_questions_again() {
 #[test]
 fn trees_of_anonymous_individuals_are_rolled_up() {
     let below_a_name = "ClassAssertion(:A _:y) ObjectPropertyAssertion(:r :a _:x) ObjectPropertyAssertion(:s _:x _:y)";
-    assert_eq!(rolled(below_a_name), [(":a Type :r some (:s some :A)".to_owned(), true)]);
+    assert_eq!(
+        rolled(below_a_name),
+        [(
+            "ClassAssertion(ObjectSomeValuesFrom(:r ObjectSomeValuesFrom(:s :A)) :a)".to_owned(),
+            true
+        )]
+    );
     assert_eq!(
         rolled("ClassAssertion(:A _:x) ObjectPropertyAssertion(:r _:x :a)"),
         [(

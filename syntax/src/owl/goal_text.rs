@@ -1,0 +1,50 @@
+//! The text of a goal in a verdict. It is read back first, and must be the same goal.
+
+use whycert_certs::GoalId;
+
+use super::asked::read_typed;
+use super::canonical::canonicalise;
+use super::names::Resolver;
+use super::print::{self, Notation};
+use super::vocabulary::is_built_in;
+use super::{Asked, Builder, Op};
+
+impl Asked<'_> {
+    /// The goal in Manchester syntax with labels or, if a reader would take that for another axiom,
+    /// in functional syntax. Manchester syntax does not show whether a property is a data property.
+    pub fn goal_text(&self, goal: GoalId) -> String {
+        let names = &self.document.names;
+        let known: Resolver = &|name, kinds| names.resolve_or(name, kinds, String::new);
+        let any: Resolver = &|name, kinds| Ok((kinds[0], names.expand(name).ok_or(String::new())?));
+        let reads_back = |(notation, resolve)| {
+            let (text, mut builder) = (self.goal_in(goal, notation), Builder::default());
+            let read = read_typed(&text, &mut builder, resolve).ok()?;
+            let (terms, roots) = canonicalise(builder.terms, &[read]);
+            let copy = self.tables.terms.find_copy(&terms, roots[0])?;
+            (copy == self.goals[goal as usize]).then_some(text)
+        };
+        [(Notation::Manchester, known), (Notation::Functional, any), (Notation::Canonical, any)]
+            .into_iter()
+            .find_map(reads_back)
+            .unwrap_or_else(|| format!("goal {goal}, which has no text that reads back,"))
+    }
+
+    /// The entities and literals of the goal that the ontology lacks. The bound of a facet, such as
+    /// the 18 in `>= 18`, names nothing and does not count.
+    pub(crate) fn new_names(&self, goal: GoalId) -> Vec<String> {
+        let (terms, known) = (&self.tables.terms, self.document.terms().ids());
+        let (mut waiting, mut new) = (vec![self.goals[goal as usize]], Vec::new());
+        while let Some(term) = waiting.pop() {
+            match terms.op(term) {
+                _ if known.contains(&term) => {}
+                Op::Facet => {}
+                op if is_built_in(op, terms.text(term)) => {}
+                op if op.is_entity() || matches!(op, Op::TypedLiteral | Op::TaggedLiteral) => {
+                    new.push(print::text(terms, &self.document.names, term, Notation::Manchester));
+                }
+                _ => waiting.extend(terms.args(term).iter().rev()),
+            }
+        }
+        new
+    }
+}
