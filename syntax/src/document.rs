@@ -8,7 +8,7 @@ use whycert_certs::datalog::Term;
 use whycert_certs::{AxiomId, GoalId, Questions, Text, Theory};
 
 use crate::owl::{Format, Notation};
-use crate::{Error, Place, datalog, owl, read_text};
+use crate::{Error, Place, datalog, decode_text, foreign, owl, read_bytes, read_text};
 
 /// The endings of programs. Some begin as ontologies do: Nemo's, with `@prefix`.
 const PROGRAM_ENDINGS: [&str; 5] = [".dl", ".rls", ".datalog", ".pl", ".lp"];
@@ -109,18 +109,16 @@ impl Document {
         let name = path.to_string_lossy().to_ascii_lowercase();
         let is_program =
             PROGRAM_ENDINGS.iter().any(|it| name.trim_end_matches(".gz").ends_with(it));
-        let ontology = if Format::is_ontology_name(path) {
-            owl::Document::load(path)?
-        } else {
-            let text = read_text(path)?;
-            match (!is_program).then(|| Format::detect(&text)).flatten() {
-                Some(format) => owl::Document::parse(&text, format, path)?,
-                None => {
-                    return datalog::Document::load_text(text, path, reading)
-                        .map(Document::Datalog);
-                }
-            }
-        };
+        let bytes = read_bytes(path)?;
+        let is_ontology =
+            Format::is_ontology_name(path) || !is_program && Format::of_bytes(&bytes).is_some();
+        if !is_ontology {
+            let text = decode_text(bytes, path)?;
+            let refusal = foreign::text(&text).map(|it| Place::file(path).error(it));
+            let program = datalog::Document::load_text(text, path, reading);
+            return program.map(Document::Datalog).map_err(|error| refusal.unwrap_or(error));
+        }
+        let ontology = owl::Document::load_bytes(bytes, path)?;
         reading.refuse_souffle_options(path)?;
         match reading.facts {
             Some(_) => Err(Place::file(path).error("this is an ontology, so it has no fact files")),

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
 
-use crate::{Error, Place};
+use crate::{Error, Place, foreign};
 
 /// The largest file that is read.
 pub const MAX_INPUT_BYTES: u64 = (1 << 32) - 1;
@@ -19,14 +19,15 @@ const ALWAYS_INFLATED: u64 = 32 << 20;
 /// The bytes of a file, gzipped or not.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     let is_url = ["http://", "https://"].iter().any(|it| path.to_string_lossy().starts_with(it));
-    read_within_limit(path).map_err(|cause| {
+    let bytes = read_within_limit(path).map_err(|cause| {
         Place::file(path).error(match cause.kind() {
             _ if is_url => "whycert opens no URL; download the file first".into(),
             _ if path.is_dir() => "this is a folder, not a file".into(),
             io::ErrorKind::NotFound => "there is no such file".into(),
             _ => cause.to_string(),
         })
-    })
+    })?;
+    foreign::placeholder(&bytes).map_or(Ok(bytes), |refusal| Err(Place::file(path).error(refusal)))
 }
 
 /// The text of a file, gzipped or not: UTF-8, or UTF-16 if a byte-order mark says so. Every line
@@ -41,6 +42,9 @@ pub fn decode_text(bytes: Vec<u8>, path: &Path) -> Result<String, Error> {
         encoding_rs::Encoding::for_bom(&bytes).unwrap_or((encoding_rs::UTF_8, 0));
     let text = if mark == 0 {
         String::from_utf8(bytes).map_err(|fault| {
+            if let Some(refusal) = foreign::binary(fault.as_bytes()) {
+                return Place::file(path).error(refusal);
+            }
             let valid =
                 String::from_utf8_lossy(&fault.as_bytes()[..fault.utf8_error().valid_up_to()]);
             Place::at(path, &valid, valid.len()).error("this is not UTF-8; save the file as UTF-8")

@@ -18,6 +18,7 @@
 pub mod datalog;
 mod document;
 mod error;
+mod foreign;
 mod input;
 mod invisible;
 mod meaning;

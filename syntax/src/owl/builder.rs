@@ -34,6 +34,8 @@ pub struct Builder {
     pub catalogs: Vec<PathBuf>,
     /// The IRIs and version IRIs of the ontologies read so far.
     pub ontology_iris: Vec<(String, FileId)>,
+    /// Whether an RDF file describes several ontologies, and does not show which of them it is.
+    pub has_unclear_header: bool,
     /// The imports met so far, for the loader to take and follow.
     pub imports: Vec<(String, Source)>,
     /// The IRIs declared as annotation properties, which RDF readers must know.
@@ -84,7 +86,7 @@ impl Builder {
 
     /// Notes an import.
     pub fn import(&mut self, iri: &str, source: Source) {
-        self.imports.push((iri.to_owned(), source));
+        self.imports.push((iri.trim().to_owned(), source));
     }
 
     /// Adds a logical axiom. The order of the calls is the order in which axioms are numbered for

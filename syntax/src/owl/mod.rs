@@ -13,6 +13,7 @@ pub mod functional;
 mod goal_text;
 mod imports;
 mod literal;
+mod members;
 mod names;
 mod op;
 mod print;

@@ -79,7 +79,7 @@ pub enum Rest {
     Nil,
     /// Neither order nor repetition matters.
     Set(Kind),
-    /// Order does not matter, but to be listed twice does.
+    /// Order does not matter, nor does repetition unless the list is a pair.
     Bag(Kind),
     /// Order matters.
     List(Kind),

@@ -157,7 +157,13 @@ impl Terms {
         if op == Op::ObjectPropertyChain && args.len() > MAX_NESTING {
             return Err(format!("this chain is longer than the limit of {MAX_NESTING}"));
         }
-        let term = self.intern(op, args);
+        let term = if let Rest::Bag(_) = rest {
+            let (start, members) = args.split_at(fixed.len());
+            let members = super::members::distinct(self, op, members)?;
+            self.intern(op, &[start, &members].concat())
+        } else {
+            self.intern(op, args)
+        };
         if self.level(term) > MAX_NESTING {
             return Err(format!("expressions are nested deeper than the limit of {MAX_NESTING}"));
         }

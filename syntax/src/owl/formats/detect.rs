@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::obo::HEADER_TAGS;
 use super::xml::Xml;
 use crate::owl::vocabulary::RDF;
 
@@ -49,6 +50,11 @@ impl Format {
         by_extension(path).is_some()
     }
 
+    /// As [`Format::detect`], for a file in any encoding.
+    pub(crate) fn of_bytes(bytes: &[u8]) -> Option<Format> {
+        Format::detect(&encoding_rs::UTF_8.decode(bytes).0)
+    }
+
     /// The format of the ontology that a text begins like, if it begins like one.
     pub fn detect(text: &str) -> Option<Format> {
         let text = text.trim_start_matches('\u{feff}');
@@ -62,10 +68,6 @@ impl Format {
         let predicate_follows = |text: &str| {
             let mut words = text.split_whitespace();
             words.next().is_some_and(|it| it.starts_with('<') || it == "a")
-        };
-        let is_tag = |tag: &str| {
-            tag.starts_with(|it: char| it.is_ascii_lowercase())
-                && tag.bytes().all(|it| it.is_ascii_alphabetic() || b"-_".contains(&it))
         };
         Some(match word {
             "Prefix" | "Ontology" if next.starts_with('(') => Format::Functional,
@@ -88,8 +90,10 @@ impl Format {
             "Prefix:" | "Ontology:" | "Class:" | "Individual:" | "Datatype:" => Format::Manchester,
             "ObjectProperty:" | "DataProperty:" | "AnnotationProperty:" => Format::Manchester,
             "[Term]" | "[Typedef]" | "[Instance]" => Format::Obo,
-            _ if word.starts_with("format-version:") => Format::Obo,
-            _ if word.strip_suffix(':').is_some_and(is_tag) && !next.starts_with('-') => {
+            _ if word.split_once(':').is_some_and(|(tag, value)| {
+                HEADER_TAGS.contains(&tag) && !value.starts_with('-') && !next.starts_with('-')
+            }) =>
+            {
                 Format::Obo
             }
             _ => return None,
@@ -99,10 +103,16 @@ impl Format {
 
 fn xml_format(text: &str) -> Option<Format> {
     // Either reader reports a fault in the prolog.
-    let Ok(Xml { root, .. }) = Xml::open(text, Path::new("")) else { return Some(Format::RdfXml) };
-    if root.name == "Ontology" && !root.attributes.iter().any(|it| it.0.ends_with(":about")) {
+    let Ok(Xml { root, .. }) = Xml::open(text, Path::new("")) else {
+        return crate::foreign::text(text).is_none().then_some(Format::RdfXml);
+    };
+    let is_named =
+        root.attributes.iter().any(|it| it.0.ends_with(":about") || it.0.ends_with(":ID"));
+    if root.name == "Ontology" && !is_named {
         return Some(Format::OwlXml);
     }
-    let rdf = root.name == "RDF" || root.attributes.iter().any(|it| it.1 == RDF);
-    (rdf && root.name != "html").then_some(Format::RdfXml)
+    // A lone node needs no `rdf:RDF` around it.
+    let is_node =
+        (is_named || root.name == "Description") && root.attributes.iter().any(|it| it.1 == RDF);
+    (root.name == "RDF" || is_node && root.name != "html").then_some(Format::RdfXml)
 }

@@ -7,9 +7,9 @@ use std::path::Path;
 use crate::owl::{FileId, Source};
 use crate::{Error, Place};
 
-/// What relative IRIs are resolved against if a file has no base. It is not the file's location,
-/// so that moving a file does not change its digest.
-pub const DEFAULT_BASE: &str = "file:///";
+/// Why a prefixed name with a `#` is refused.
+pub const HASH_IN_NAME: &str = "this # may be part of the name or begin a comment; put a space \
+    before a comment, or write the IRI in angle brackets";
 
 /// A prefix or a base is copied into each name that uses it.
 const MAX_NAMESPACE_BYTES: usize = 1000;
@@ -59,8 +59,14 @@ impl<'a> Input<'a> {
     }
 }
 
-/// A parser library's message, which may quote any amount of the input, as one short line.
+/// A parser library's message, which may quote any amount of the input, as one short line. The
+/// reason may come after the quotation, so the middle is what goes.
 pub fn one_line(cause: impl ToString) -> String {
-    let words = cause.to_string().split_whitespace().take(40).collect::<Vec<_>>().join(" ");
-    words.chars().take(300).map(|it| if it.is_control() { '?' } else { it }).collect()
+    const KEPT: usize = 120;
+    let words = cause.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut line: Vec<_> = words.chars().map(|it| if it.is_control() { '?' } else { it }).collect();
+    if line.len() > 2 * KEPT {
+        line.splice(KEPT..line.len() - KEPT, ['…']);
+    }
+    line.into_iter().collect()
 }

@@ -5,12 +5,12 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::detect::by_extension;
-use super::input::{DEFAULT_BASE, Input};
+use super::input::Input;
 use super::rdf::Graph;
-use super::{Format, manchester, obo, owl_xml};
+use super::{Format, doubts, iri, manchester, obo, owl_xml, xml};
 use crate::input::with_plain_line_ends;
 use crate::owl::{Builder, FileId, functional};
-use crate::{Error, Place, read_bytes, read_text};
+use crate::{Error, Place, decode_text, foreign, read_bytes};
 
 /// An import closure as it is being read.
 pub struct Loader<'a> {
@@ -18,68 +18,92 @@ pub struct Loader<'a> {
     manchester: Vec<(FileId, Cow<'a, str>, manchester::Header)>,
     obo: Vec<(FileId, Cow<'a, str>, obo::Header)>,
     graph: Option<Graph>,
+    /// The files in which a line end within a literal may have been a carriage return.
+    with_returns: Vec<FileId>,
+}
+
+/// The content of an ontology file.
+pub struct File<'a> {
+    /// With `\n` for every line end.
+    pub text: Cow<'a, str>,
+    pub format: Format,
+    /// Whether some line ends were carriage returns.
+    pub had_returns: bool,
 }
 
 /// The text of an ontology file, and its format.
 pub fn read(path: &Path) -> Result<(String, Format), Error> {
-    let text = read_text(path).or_else(|fault| legacy_text(path).ok_or(fault))?;
+    read_file(path).map(|file| (file.text.into(), file.format))
+}
+
+pub fn read_file(path: &Path) -> Result<File<'static>, Error> {
+    decode(read_bytes(path)?, path)
+}
+
+pub fn decode(bytes: Vec<u8>, path: &Path) -> Result<File<'static>, Error> {
+    let had_returns = memchr::memchr(b'\r', &bytes).is_some();
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(1 << 16)]);
+    let text = match Format::detect(&head) {
+        // Old OBO files have stray bytes in comments.
+        Some(Format::Obo) if !head.starts_with('\u{feff}') => {
+            let lossy = |fault: std::string::FromUtf8Error| {
+                String::from_utf8_lossy(fault.as_bytes()).into()
+            };
+            with_plain_line_ends(String::from_utf8(bytes).unwrap_or_else(lossy))
+        }
+        _ if bytes.starts_with(b"<?xml") => xml::decode(bytes, path)?,
+        _ => decode_text(bytes, path)?,
+    };
     if text.trim().is_empty() {
         return Err(Place::file(path).error("this file is empty"));
     }
-    let format = Format::detect(&text).or(by_extension(path).flatten()).ok_or_else(|| {
-        Place::file(path).error(
-            "this is not an ontology in functional syntax, RDF/XML, Turtle, N-Triples, OWL/XML, \
-             Manchester syntax or OBO",
-        )
-    })?;
-    Ok((text, format))
+    let format = match (Format::detect(&text), foreign::text(&text)) {
+        (None | Some(Format::Turtle), Some(refusal)) => {
+            return Err(Place::file(path).error(refusal));
+        }
+        (Some(format), _) => format,
+        // Its reader can say where a damaged file goes wrong. XML of any kind may parse as RDF.
+        (None, None) => match by_extension(path).flatten() {
+            Some(Format::RdfXml | Format::OwlXml) | None => return Err(no_ontology(path)),
+            Some(format) => format,
+        },
+    };
+    Ok(File { text: text.into(), format, had_returns })
 }
 
-/// XML may declare another encoding than UTF-8, and old OBO files have stray bytes in comments.
-fn legacy_text(path: &Path) -> Option<String> {
-    let bytes = path.is_file().then(|| read_bytes(path))?.ok()?;
-    let lossy = String::from_utf8_lossy(&bytes);
-    let text = if Format::detect(&lossy) == Some(Format::Obo) {
-        lossy
-    } else {
-        let (_, rest) = lossy.strip_prefix("<?xml")?.split_once("?>")?.0.split_once("encoding")?;
-        let encoding =
-            encoding_rs::Encoding::for_label(rest.split(['"', '\'']).nth(1)?.as_bytes())?;
-        encoding.decode_without_bom_handling_and_without_replacement(&bytes)?
-    };
-    Some(with_plain_line_ends(text.into()))
+/// The error for a file that holds no ontology.
+pub fn no_ontology(path: &Path) -> Error {
+    Place::file(path).error(
+        "this is not an ontology in functional syntax, RDF/XML, Turtle, N-Triples, OWL/XML, \
+         Manchester syntax or OBO",
+    )
 }
 
 impl<'a> Loader<'a> {
     pub fn new(builder: Builder) -> Loader<'a> {
-        Loader { builder, manchester: Vec::new(), obo: Vec::new(), graph: None }
+        let (manchester, obo, graph, with_returns) = Default::default();
+        Loader { builder, manchester, obo, graph, with_returns }
     }
 
-    /// The first round on one file. The IRI by which it was imported is its base.
-    pub fn begin(
-        &mut self,
-        text: Cow<'a, str>,
-        format: Format,
-        path: &Path,
-        imported_as: Option<&str>,
-    ) -> Result<(), Error> {
+    /// The first round on one file, whose relative IRIs are resolved against `base`.
+    pub fn begin(&mut self, content: File<'a>, path: &Path, base: &str) -> Result<(), Error> {
+        let File { text, format, had_returns } = content;
         let builder = &mut self.builder;
         let file = builder.file(path);
         let input = &Input::new(&text, path, file);
-        let base = &match imported_as.unwrap_or("") {
-            iri if iri.contains(':') => iri.to_owned(),
-            relative => [DEFAULT_BASE, relative].concat(),
+        if had_returns && matches!(format, Format::Functional | Format::Turtle | Format::Manchester)
+        {
+            self.with_returns.push(file);
         }
-        .replace(' ', "%20");
         match format {
             Format::Functional => functional::read(&text, file, builder)?,
-            Format::OwlXml => owl_xml::read(input, base, builder)?,
+            Format::OwlXml => owl_xml::read(input, &iri::portable(base), builder)?,
             Format::RdfXml => self.graph.get_or_insert_default().read_xml(input, base, builder)?,
             Format::Turtle => {
                 self.graph.get_or_insert_default().read_turtle(input, base, builder)?
             }
             Format::Manchester => {
-                let header = manchester::Header::read(input, base, builder)?;
+                let header = manchester::Header::read(input, &iri::portable(base), builder)?;
                 self.manchester.push((file, text, header));
             }
             Format::Obo => {
@@ -94,11 +118,13 @@ impl<'a> Loader<'a> {
     pub fn finish(self) -> Result<Builder, Error> {
         let mut builder = self.builder;
         let files = builder.files.clone();
-        let mut relations = obo::Header::default();
-        self.obo.iter().for_each(|(.., header)| relations.inherit(header));
+        let (mut relations, mut rivals) = (obo::Header::default(), Vec::new());
+        self.obo.iter().for_each(|(.., header)| relations.merge(header));
+        let has_obo = !self.obo.is_empty();
         for (file, text, mut header) in self.obo {
             header.inherit(&relations);
             obo::read(&Input::new(&text, &files[file as usize], file), &header, &mut builder)?;
+            rivals.append(&mut header.rivals);
         }
         for (file, text, header) in self.manchester {
             manchester::read(
@@ -111,6 +137,9 @@ impl<'a> Loader<'a> {
             graph.into_axioms(&mut builder)?;
         }
         builder.axioms.sort_by_key(|(_, source)| (source.file, source.line));
+        doubts::check_names(&builder, has_obo)?;
+        doubts::check_rivals(&builder, rivals)?;
+        doubts::check_line_ends(&builder, &self.with_returns)?;
         Ok(builder)
     }
 }

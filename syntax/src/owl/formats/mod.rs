@@ -1,7 +1,9 @@
 //! Every format that ontologies come in, told apart by content.
 
 pub(super) mod detect;
+mod doubts;
 pub(super) mod input;
+pub(super) mod iri;
 pub(super) mod loader;
 pub mod manchester;
 mod obo;
@@ -16,23 +18,28 @@ use std::path::Path;
 
 use super::{Builder, Document, imports};
 use crate::Error;
+use crate::input::with_plain_line_ends;
 pub use detect::Format;
-pub use input::DEFAULT_BASE;
-use loader::Loader;
+pub use iri::DEFAULT_BASE;
 pub use loader::read as read_source;
+use loader::{File, Loader};
 pub use manchester::tokens as manchester_tokens;
 pub use rdf::plain_rdf_xml;
 
 impl Document {
     /// Reads an ontology in any format, gzipped or not, with its imports.
     pub fn load(path: &Path) -> Result<Document, Error> {
-        let (text, format) = loader::read(path)?;
-        closure(Builder::default(), &text, format, path)
+        closure(Builder::default(), loader::read_file(path)?, path)
+    }
+
+    /// The same, for a file whose bytes have been read.
+    pub fn load_bytes(bytes: Vec<u8>, path: &Path) -> Result<Document, Error> {
+        closure(Builder::default(), loader::decode(bytes, path)?, path)
     }
 
     /// Reads an ontology from memory. Its imports are looked for beside `name`.
     pub fn parse(text: &str, format: Format, name: &Path) -> Result<Document, Error> {
-        closure(Builder::default(), text, format, name)
+        closure(Builder::default(), in_memory(text, format), name)
     }
 
     /// Reads an ontology of goals about this one. Names that it does not declare are of the kind
@@ -44,13 +51,19 @@ impl Document {
         for entity in terms.ids().filter(|&it| terms.op(it).is_entity()) {
             builder.terms.leaf(terms.op(entity), terms.text(entity));
         }
-        closure(builder, text, format, name)
+        closure(builder, in_memory(text, format), name)
     }
 }
 
-fn closure(builder: Builder, text: &str, format: Format, path: &Path) -> Result<Document, Error> {
+fn in_memory(text: &str, format: Format) -> File<'_> {
+    let (text, had_returns) = (text.trim_start_matches('\u{feff}'), text.contains('\r'));
+    let text = if had_returns { with_plain_line_ends(text.into()).into() } else { text.into() };
+    File { text, format, had_returns }
+}
+
+fn closure(builder: Builder, file: File, path: &Path) -> Result<Document, Error> {
     let mut loader = Loader::new(builder);
-    loader.begin(text.trim_start_matches('\u{feff}').into(), format, path, None)?;
+    loader.begin(file, path, &iri::local_base())?;
     imports::follow(&mut loader)?;
     loader.finish().map(Document::new)
 }

@@ -7,6 +7,9 @@ use memchr::{memchr, memchr2};
 
 use crate::{Error, Place};
 
+/// The rest of a line that is longer than this is not taken for a comment.
+const MAX_COMMENT_BYTES: usize = 1000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
     /// A keyword, which may be empty, and its opening parenthesis.
@@ -105,19 +108,40 @@ impl<'a> Lexer<'a> {
         Ok(token)
     }
 
-    /// Moves past the parenthesis that closes the one most lately opened.
+    /// Moves past the parenthesis that closes the annotation most lately opened.
     pub fn skip_to_close(&mut self) -> Result<(), Error> {
         let start = self.start;
         let mut open = 1_usize;
         while open > 0 {
             match self.next()? {
-                Token::Open(_) => open += 1,
+                Token::Open("Annotation" | "") => open += 1,
+                // An axiom or an import would be lost in it.
+                Token::Open(_) => return Err(self.expected("the ) that closes the annotation")),
                 Token::Close => open -= 1,
                 Token::End => return Err(self.error_at(start, "a parenthesis is never closed")),
                 _ => {}
             }
         }
         Ok(())
+    }
+
+    /// Whether the latest token has a `#` that could as well begin a comment. To the W3C's grammar
+    /// it does, and to the OWL API it does not. Only one reading has balanced parentheses, unless
+    /// they are balanced in the rest of the line.
+    pub fn may_hold_comment(&self) -> bool {
+        let Some(at) = memchr(b'#', &self.text.as_bytes()[self.start..self.end]) else {
+            return false;
+        };
+        let rest = self.text[self.start + at..].bytes().take(MAX_COMMENT_BYTES);
+        let (mut open, mut ends) = (0_isize, false);
+        for byte in rest {
+            open += isize::from(byte == b'(') - isize::from(byte == b')');
+            ends = byte == b'\n';
+            if ends {
+                break;
+            }
+        }
+        ends && open == 0
     }
 
     fn after_blanks(&self) -> usize {

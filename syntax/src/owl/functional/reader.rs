@@ -9,7 +9,7 @@ use super::lexer::{Lexer, Token, unescape};
 use super::writer::{push_iri, write};
 use crate::Error;
 use crate::owl::canonical::sort_args;
-use crate::owl::formats::input::check_namespace;
+use crate::owl::formats::input::{HASH_IN_NAME, check_namespace};
 use crate::owl::names::Resolver;
 use crate::owl::vocabulary::{LABEL, STANDARD_PREFIXES};
 use crate::owl::{Builder, FileId, Kind, MAX_NESTING, Op, Source, TermId};
@@ -320,6 +320,11 @@ impl<'a> Reader<'a> {
 
     /// Makes `self.iri` the IRI that the token stands for.
     fn expand(&mut self, token: Token<'a>) -> Result<(), Error> {
+        if matches!(token, Token::Word(word) if !word.starts_with('<'))
+            && self.lexer.may_hold_comment()
+        {
+            return Err(self.lexer.error(HASH_IN_NAME));
+        }
         if self.try_expand(token) {
             return Ok(());
         }

@@ -25,7 +25,14 @@ fn ways_of_writing_one_axiom_agree() {
     for (one, other) in [
         ("EquivalentClasses(:A :B :A)", "EquivalentClasses(:B <http://e/A>)"),
         ("SubClassOf(:A ObjectIntersectionOf(:B :B))", "SubClassOf(:A :B)"),
-        ("DisjointClasses(:A :B :A :A)", "DisjointClasses(:B :A :A)"),
+        ("DisjointClasses(:A :B :A :A)", "DisjointClasses(:B :A)"),
+        ("DisjointClasses(:A :A :A)", "DisjointClasses(:A :A)"),
+        ("DisjointUnion(:A :B :B)", "DisjointUnion(:A :B)"),
+        ("DisjointObjectProperties(:r :s :r)", "DisjointObjectProperties(:r :s)"),
+        (
+            "DisjointClasses(ObjectUnionOf(:A :B) :C ObjectUnionOf(:B :A :B))",
+            "DisjointClasses(ObjectUnionOf(:A :B) :C)",
+        ),
         ("InverseObjectProperties(:r :s)", "InverseObjectProperties(:s :r)"),
         ("ObjectPropertyAssertion(ObjectInverseOf(:r) :a :b)", "ObjectPropertyAssertion(:r :b :a)"),
         (
@@ -47,7 +54,7 @@ fn names_and_unsupported_axioms_count() {
         ("Declaration(Class(:A))", ""),
         ("Declaration(Class(:A))", "Declaration(NamedIndividual(:A))"),
         ("FunctionalObjectProperty(:r)", "InverseFunctionalObjectProperty(:r)"),
-        ("DisjointClasses(:A :A :B)", "DisjointClasses(:A :B)"),
+        ("DisjointClasses(:A :A)", "DisjointClasses(:A)"),
         ("DLSafeRule(Body() Head(ClassAtom(:A :a)))", "DLSafeRule(Body() Head(ClassAtom(:A :b)))"),
     ] {
         assert_ne!(document(one).theory().digest(), document(other).theory().digest(), "{one}");
@@ -80,10 +87,9 @@ fn the_numbering_is_fixed() {
 
 #[test]
 fn a_class_disjoint_from_itself_is_empty() {
-    assert_eq!(
-        reduced("DisjointClasses(:A :B :A)"),
-        ["A SubClassOf owl:Nothing", "A DisjointWith B"]
-    );
+    assert_eq!(reduced("DisjointClasses(:A :A)"), ["A SubClassOf owl:Nothing"]);
+    let two_forms = "Ontology(DisjointClasses(<x:A> ObjectIntersectionOf(<x:A> <x:A>) <x:B>))";
+    assert!(super::parse(two_forms).unwrap_err().message.contains("in two forms"));
 }
 
 #[test]

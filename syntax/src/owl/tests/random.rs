@@ -79,7 +79,12 @@ const RANGES: &[&str] = &[
 ];
 
 pub fn axiom(rng: &mut Rng) -> String {
-    fill(AXIOMS, 2, rng)
+    // A list with one member in two forms is refused.
+    let is_read = |axiom: &String| {
+        !axiom.starts_with("Disjoint")
+            || super::parse(&format!("Prefix(:=<x:>) Ontology({axiom})")).is_ok()
+    };
+    std::iter::repeat_with(|| fill(AXIOMS, 2, rng)).find(is_read).unwrap()
 }
 
 fn fill(templates: &[&str], depth: u32, rng: &mut Rng) -> String {

@@ -20,6 +20,14 @@ const BEYOND: [&str; 3] = [
     "StructuralDisjunctionInclusion",
 ];
 
+/// ELK's own reader takes `DisjointClasses(:A :B :A :A)` to make `A` empty. To OWL the list is a
+/// set, and HermiT finds `A` satisfiable. This is the file, the line that is wrong, and the right one.
+const REPEATED_MEMBER: [&str; 3] = [
+    "DisjointSelf.taxonomy",
+    "EquivalentClasses(owl:Nothing :A :C)",
+    "EquivalentClasses(owl:Nothing :C)",
+];
+
 /// The pairs file is the closure of the expected taxonomy.
 pub fn classification(tool: &Tool, folder: &Path, tally: &mut Tally) -> Result<()> {
     for (name, ontology) in files(folder, "owl")? {
@@ -113,8 +121,10 @@ struct Taxonomy {
 
 impl Taxonomy {
     fn read(path: &Path) -> Result<Taxonomy> {
+        let [file, wrong, right] = REPEATED_MEMBER;
         let text: Vec<String> = read(path)?
             .lines()
+            .map(|it| if it == wrong && path.ends_with(file) { right } else { it })
             .filter(|it| !it.starts_with('#'))
             .map(|it| it.replace('=', " = "))
             .collect();

@@ -3,9 +3,10 @@
 use hashbrown::HashMap;
 
 use super::expressions::Scope;
-use super::lexer::Lexer;
+use super::lexer::{Lexer, starts_frame};
 use crate::Error;
-use crate::owl::formats::input::{Input, check_namespace};
+use crate::owl::formats::input::{HASH_IN_NAME, Input, check_namespace};
+use crate::owl::formats::loader::no_ontology;
 use crate::owl::formats::rdf::is_datatype;
 use crate::owl::functional::unescape;
 use crate::owl::vocabulary::{BOTTOM_DATA_PROPERTY, STANDARD_PREFIXES, TOP_DATA_PROPERTY};
@@ -23,8 +24,14 @@ impl Header {
         let prefixes = STANDARD_PREFIXES.map(|(name, iri)| (name.into(), iri.into())).into();
         let mut header = Header { prefixes };
         let mut lexer = Lexer::new(input.text);
+        let (mut has_header, mut has_frame) = (false, false);
         while !lexer.token.is_empty() {
             let keyword = lexer.advance();
+            match keyword {
+                "Prefix:" => {}
+                "Ontology:" | "Import:" => has_header = true,
+                _ => has_frame |= starts_frame(keyword),
+            }
             let iri =
                 |at: Lexer| header.iri(at.token).map_err(|cause| input.error(at.start, cause));
             let op = match keyword {
@@ -37,6 +44,10 @@ impl Header {
                     lexer.advance();
                     let iri = iri(lexer)?;
                     check_namespace(&iri).map_err(|cause| input.error(lexer.start, cause))?;
+                    if has_frame && header.prefixes.get(name).is_some_and(|it| *it != iri) {
+                        let message = format!("the prefix {name}: has had another meaning so far");
+                        return Err(input.error(lexer.start, message));
+                    }
                     builder.prefix(name, &iri);
                     header.prefixes.insert(name.into(), iri);
                     continue;
@@ -79,7 +90,7 @@ impl Header {
                 builder.declare(entity);
             }
         }
-        Ok(header)
+        if has_header || has_frame { Ok(header) } else { Err(no_ontology(input.path)) }
     }
 
     pub(super) fn iri(&self, name: &str) -> Result<String, String> {
@@ -88,6 +99,9 @@ impl Header {
         }
         if name.starts_with('\'') {
             return Err(format!("in a file, a name is an IRI and not a label such as {name:?}"));
+        }
+        if name.contains('#') {
+            return Err(HASH_IN_NAME.into());
         }
         let (prefix, local) = name.split_once(':').unwrap_or(("", name));
         let namespace = self.prefixes.get(prefix);

@@ -28,7 +28,11 @@ impl<'a> Parser<'a, FileScope<'a>> {
     fn frame(&mut self, input: &Input) -> Result<(), Error> {
         let keyword = self.lexer;
         if !starts_frame(keyword.token) && keyword.token != "Annotations:" {
-            return Err(self.expected("a keyword such as Class: or SubClassOf:"));
+            let is_joined = keyword.token.split_inclusive(':').next().is_some_and(starts_frame);
+            return Err(self.expected(match is_joined {
+                true => "a space after the keyword's colon",
+                false => "a keyword such as Class: or SubClassOf:",
+            }));
         }
         let kind = match self.lexer.advance() {
             "Class:" => Kind::Class,
@@ -50,19 +54,7 @@ impl<'a> Parser<'a, FileScope<'a>> {
                 }
                 return Ok(());
             }
-            "AnnotationProperty:" => {
-                while !self.lexer.token.is_empty() && !starts_frame(self.lexer.token) {
-                    match self.lexer.token {
-                        string if string.starts_with('"') => drop(self.string()?),
-                        // It would hide a whole frame among what is skipped here.
-                        word if word.split_inclusive(':').next().is_some_and(starts_frame) => {
-                            return Err(self.expected("a space after the keyword's colon"));
-                        }
-                        _ => drop(self.lexer.advance()),
-                    }
-                }
-                return Ok(());
-            }
+            "AnnotationProperty:" => return self.annotation_property(),
             other => {
                 let axiom = if other == "Rule:" {
                     self.rule()?
@@ -93,15 +85,43 @@ impl<'a> Parser<'a, FileScope<'a>> {
         }
     }
 
+    /// The frame of an annotation property, which says nothing in logic.
+    fn annotation_property(&mut self) -> Result<(), Error> {
+        self.skip_annotations()?;
+        self.skip_name("an annotation property")?;
+        loop {
+            if self.lexer.eat("Annotations:") {
+                self.annotations(&mut |_, _, _, _| ())?;
+            } else if ["SubPropertyOf:", "SuperPropertyOf:", "Domain:", "Range:"]
+                .iter()
+                .any(|it| self.lexer.eat(it))
+            {
+                loop {
+                    self.skip_annotations()?;
+                    self.skip_name("an IRI")?;
+                    if !self.lexer.eat(",") {
+                        break;
+                    }
+                }
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
     /// A verb with its list. An item's span has a comma next to it, or else the verb. So cutting
-    /// several items can leave a comma or a verb with nothing after it, which is let pass.
+    /// several items can leave a comma or a verb with nothing after it, which is let pass
+    /// unless the file ends there.
     fn section(&mut self, subject: TermId, input: &Input) -> Result<(), Error> {
         let verb = self.lexer;
         self.lexer.advance();
         let mut last_from = verb.start;
         loop {
             let token = self.lexer.token;
-            if token.is_empty() || starts_frame(token) || (is_verb(token) && token.ends_with(':')) {
+            if token.is_empty() {
+                return Err(self.error("the file ends within a list; it may be cut short"));
+            }
+            if starts_frame(token) || (is_verb(token) && token.ends_with(':')) {
                 return Ok(());
             }
             let start = self.lexer.start;

@@ -8,6 +8,8 @@ use std::ops::Range;
 pub struct Clause<'a> {
     pub tag: &'a str,
     pub value: &'a str,
+    /// Whether the line has the form `tag: value`.
+    pub is_tagged: bool,
     /// With its line end.
     pub span: Range<usize>,
 }
@@ -36,18 +38,19 @@ pub fn clauses(text: &str, mut start: usize) -> impl Iterator<Item = Clause<'_>>
             let span = start..start + length;
             start = span.end;
             let line = rest[..length].trim_ascii();
-            let (tag, value) = match line.as_bytes().first() {
+            let (tag, value, is_tagged) = match line.as_bytes().first() {
                 None | Some(b'!') => continue,
                 _ if is_annotation(line.as_bytes()) => continue,
-                Some(b'[') => (STANZA, &line[1..]),
+                Some(b'[') => (STANZA, &line[1..], false),
                 _ => {
                     let end = line.bytes().position(|it| matches!(it, b':' | b' ' | b'\t'));
                     let (tag, value) = line.split_at(end.unwrap_or(line.len()));
                     let value = value.trim_ascii_start();
-                    (tag, value.strip_prefix(':').unwrap_or(value).trim_ascii_start())
+                    let rest = value.strip_prefix(':');
+                    (tag, rest.unwrap_or(value).trim_ascii_start(), rest.is_some())
                 }
             };
-            return Some(Clause { tag, value, span });
+            return Some(Clause { tag, value, is_tagged, span });
         }
         None
     })

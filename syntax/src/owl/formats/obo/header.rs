@@ -3,10 +3,36 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::clause::{Clause, FORM_FEED, clauses, unescape};
-use crate::Error;
+use super::damage;
 use crate::owl::formats::input::{Input, check_namespace};
+use crate::owl::formats::loader::no_ontology;
 use crate::owl::vocabulary::{OBO, STANDARD_PREFIXES};
 use crate::owl::{Builder, Op};
+use crate::{Error, Place};
+
+/// The tags with which a header may begin.
+pub const HEADER_TAGS: [&str; 20] = [
+    "format-version",
+    "data-version",
+    "date",
+    "saved-by",
+    "auto-generated-by",
+    "import",
+    "subsetdef",
+    "synonymtypedef",
+    "default-namespace",
+    "namespace-id-rule",
+    "idspace",
+    "remark",
+    "ontology",
+    "owl-axioms",
+    "property_value",
+    "version",
+    "typeref",
+    "id-mapping",
+    "default-relationship-id-prefix",
+    "treat-xrefs-as-equivalent",
+];
 
 /// How the ids of one file become IRIs, and which of its relations are special.
 #[derive(Default)]
@@ -20,6 +46,10 @@ pub struct Header {
     pub relations: HashSet<String>,
     /// The IRIs of the relations that hold between classes.
     pub class_level: HashSet<String>,
+    /// The relations without a prefix to which other files give different IRIs.
+    contested: HashSet<String>,
+    /// The IRIs that a relation could as well have been given, each with the error if that matters.
+    pub rivals: Vec<(String, Error)>,
 }
 
 impl Header {
@@ -29,9 +59,17 @@ impl Header {
         header.idspaces.extend(STANDARD_PREFIXES.map(|(name, iri)| (name.into(), iri.into())));
         let lines: Vec<Clause> =
             clauses(input.text, 0).take_while(|it| it.stanza().is_none()).collect();
+        let end = lines.last().map_or(0, |it| it.span.end);
+        let is_substantial =
+            |it: &Clause| it.is_tagged && matches!(it.tag, "ontology" | "import" | "owl-axioms");
+        if clauses(input.text, end).next().is_none() && !lines.iter().any(is_substantial) {
+            return Err(no_ontology(input.path));
+        }
         let version = lines.iter().find(|it| it.tag == "data-version").map(Clause::text);
         let mut declared = HashSet::new();
         for clause in &lines {
+            damage::check_in_header(clause)
+                .map_err(|cause| input.error(clause.span.start, cause))?;
             if matches!(clause.tag, "idspace" | "ontology") {
                 let checked = clause.words().take(2).try_for_each(check_namespace);
                 checked.map_err(|cause| input.error(clause.span.start, cause))?;
@@ -57,14 +95,14 @@ impl Header {
                     declared.insert(name.to_string());
                     header.idspaces.insert(name.into(), iri.into());
                 }
-                ("import", Some(_), _) => {
+                ("import", ..) => {
                     builder.import(&clause.text(), input.source(clause.span.clone()));
                 }
                 _ => {}
             }
         }
         for (id, frame) in typedefs(input.text) {
-            header.typedef(id, &frame, &declared, builder);
+            header.typedef(id, &frame, &declared, input, builder);
         }
         Ok(header)
     }
@@ -75,6 +113,7 @@ impl Header {
         id: &str,
         frame: &[Clause],
         declared: &HashSet<String>,
+        input: &Input,
         builder: &mut Builder,
     ) {
         let values =
@@ -85,9 +124,25 @@ impl Header {
             let xrefs = || values("xref").filter(|it| it.contains(':'));
             let is_declared =
                 |id: &&str| id.split_once(':').is_some_and(|it| declared.contains(it.0));
-            let xref = xrefs().rfind(|it| it.starts_with("RO:") || it.starts_with("BFO:"));
-            let xref = xref.or_else(|| xrefs().find(is_declared)).or_else(|| xrefs().next());
-            let iri = self.iri(xref.unwrap_or(id));
+            let in_ro = |id: &&str| id.starts_with("RO:") || id.starts_with("BFO:");
+            let mut best: Vec<_> = xrefs().rev().filter(in_ro).collect();
+            if best.is_empty() {
+                best.extend(xrefs().filter(is_declared));
+            }
+            if best.is_empty() {
+                best.extend(xrefs());
+            }
+            let chosen = best.first().copied().unwrap_or(id);
+            for &rival in
+                best.iter().filter(|&&it| self.iri(it) != self.iri(chosen)).collect::<Vec<_>>()
+            {
+                let message = format!(
+                    "{id:?} could be {chosen} or {rival}, which is also used; keep one xref"
+                );
+                let line = input.line(frame[0].span.start);
+                self.rivals.push((self.iri(rival), Place::line(input.path, line).error(message)));
+            }
+            let iri = self.iri(chosen);
             self.shorthands.insert(id.into(), iri);
         }
         let iri = self.iri(id);
@@ -102,8 +157,22 @@ impl Header {
         }
     }
 
-    /// Takes over the relations of another file of the closure that this one does not define.
+    /// Adds the relations of a file to those of the closure.
+    pub fn merge(&mut self, file: &Header) {
+        let differs =
+            |id: &&String| self.shorthands.get(*id).is_some_and(|it| *it != file.shorthands[*id]);
+        self.contested.extend(file.shorthands.keys().filter(differs).cloned().collect::<Vec<_>>());
+        self.inherit(file);
+    }
+
+    pub fn is_contested(&self, id: &str) -> bool {
+        !self.contested.is_empty() && self.contested.contains(id)
+    }
+
+    /// Takes over the relations of the closure that this file does not define.
     pub fn inherit(&mut self, other: &Header) {
+        let undefined = other.contested.iter().filter(|it| !self.shorthands.contains_key(*it));
+        self.contested.extend(undefined.cloned());
         for (id, iri) in &other.shorthands {
             self.shorthands.entry_ref(id).or_insert_with(|| iri.clone());
         }

@@ -1,6 +1,7 @@
 //! OBO files, by the mapping to OWL of "OBO Flat File Format 1.4 Syntax and Semantics".
 
 mod clause;
+mod damage;
 mod header;
 mod owl_axioms;
 
@@ -12,12 +13,7 @@ use super::input::Input;
 use crate::Error;
 use crate::owl::{Builder, Op, Source, TermId, Terms, functional};
 use clause::{Clause, clauses};
-pub use header::Header;
-
-/// By their letters alone.
-const LOGICAL_TAGS: &str = "isa relationship intersectionof unionof equivalentto disjointfrom \
-    instanceof inverseof domain range transitiveover holdsoverchain equivalenttochain istransitive \
-    isreflexive issymmetric isasymmetric isfunctional isinversefunctional";
+pub use header::{HEADER_TAGS, Header};
 
 /// The classes that the `intersection_of` or `union_of` lines of one term combine.
 struct Definition {
@@ -58,6 +54,7 @@ struct Reader<'a> {
 
 /// Reads the axioms, names and labels of an OBO file.
 pub fn read(input: &Input, header: &Header, builder: &mut Builder) -> Result<(), Error> {
+    damage::check_end(input)?;
     let mut reader =
         Reader { input, header, builder, definitions: Vec::new(), defined: HashMap::new() };
     let mut stanza = Vec::new();
@@ -84,6 +81,7 @@ impl Reader<'_> {
             owl_axioms::read(input, stanza, self.builder)?;
             return stanza.iter().try_for_each(|it| self.header_clause(it).map_err(|e| at(it, e)));
         };
+        stanza[1..].iter().try_for_each(|it| damage::check_in_stanza(it).map_err(|e| at(it, e)))?;
         let mut ids = stanza.iter().filter(|it| it.tag == "id");
         let id = ids.next().ok_or_else(|| at(head, "this stanza has no id".into()))?;
         if let Some(second) = ids.next() {
@@ -139,8 +137,6 @@ impl Reader<'_> {
             // The specification expands these macros and the tools that make releases do not.
             let text = [clause.tag].into_iter().chain(clause.words()).collect::<Vec<_>>().join(" ");
             self.builder.left_out(Op::Unmapped, &text, source);
-        } else if matches!(clause.tag, "id" | "is_a" | "relationship") {
-            return Err(format!("{} belongs in a stanza such as [Term]", clause.tag));
         }
         Ok(())
     }
@@ -297,6 +293,11 @@ impl Reader<'_> {
             "relationship" if self.annotates(clause) => Ok(()),
             "property_value" if !clause.words().next().is_some_and(relation) => Ok(()),
             "relationship" | "property_value" => match exactly(clause) {
+                Ok([_, target]) if !target.starts_with('"') && clause.tag == "property_value" => {
+                    Err("this is an assertion in OBO 1.2 and an annotation in OBO 1.4; write \
+                         relationship: for the one, or give the relation is_metadata_tag: true"
+                        .into())
+                }
                 Ok([relation, target]) if !target.starts_with('"') => {
                     let role = self.entity(Op::ObjectProperty, relation)?;
                     let target = self.entity(Op::NamedIndividual, target)?;
@@ -313,13 +314,7 @@ impl Reader<'_> {
         if matches!(clause.tag, "xref" | "id" | "property_value") {
             return Ok(());
         }
-        let letters = clause.tag.chars().filter(char::is_ascii_alphabetic);
-        let letters = letters.collect::<String>().to_ascii_lowercase();
-        if LOGICAL_TAGS.split(' ').any(|it| it == letters) {
-            self.leave_out(subject, clause)
-        } else {
-            Ok(())
-        }
+        if damage::is_like_logical(clause.tag) { self.leave_out(subject, clause) } else { Ok(()) }
     }
 
     /// Whether a `relationship` is by an annotation property.
@@ -334,6 +329,11 @@ impl Reader<'_> {
     fn entity(&mut self, op: Op, id: &str) -> Result<TermId, String> {
         if !id.is_ascii() && id.contains(char::REPLACEMENT_CHARACTER) {
             return Err("this id is not UTF-8; save the file as UTF-8".into());
+        }
+        if op == Op::ObjectProperty && self.header.is_contested(id) {
+            return Err(format!(
+                "other files define {id:?} in different ways; add a [Typedef] for it here"
+            ));
         }
         Ok(self.builder.terms.leaf(op, &self.header.iri(id)))
     }

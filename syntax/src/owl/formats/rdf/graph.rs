@@ -61,6 +61,14 @@ impl Graph {
         id
     }
 
+    /// The node of a term, if the graph has it.
+    pub(super) fn find(&self, term: Term, file: FileId) -> Option<NodeId> {
+        let scope = if term.is_blank_node() { file } else { 0 };
+        let node = (term, scope);
+        let same = |&(id, _): &(NodeId, u64)| self.nodes[id as usize] == node;
+        self.ids.find(self.hasher.hash_one(&node), same).map(|it| it.0)
+    }
+
     pub(super) fn node_count(&self) -> NodeId {
         self.nodes.len() as NodeId
     }

@@ -6,11 +6,13 @@
 mod axioms;
 mod expressions;
 mod graph;
+mod header;
 mod left_out;
 mod parse;
+mod plain_xml;
 mod sorts;
 mod words;
 
 pub use graph::Graph;
-pub use parse::plain_rdf_xml;
+pub use plain_xml::plain_rdf_xml;
 pub use words::is_datatype;

@@ -1,24 +1,20 @@
 //! From text to triples. Headers, declarations and labels are handed on at once.
 
-use std::borrow::Cow;
-use std::ops::Range;
-use std::path::Path;
-
 use memchr::memchr2;
-use memchr::memmem::Finder;
-use oxrdf::{Term, TermRef};
+use oxrdf::{Literal, NamedNode, Term, TermRef};
 use oxrdfxml::RdfXmlParser;
 use oxttl::{TurtleParser, TurtleSyntaxError};
-use quick_xml::escape::escape;
-use quick_xml::events::Event;
 
 use super::graph::Graph;
+use super::header::Header;
+use super::plain_xml::simplified;
 use super::sorts::{self, Sort};
-use super::words::Word;
+use super::words::{Word, is_reserved};
 use crate::owl::formats::input::{Input, one_line};
+use crate::owl::formats::iri;
 use crate::owl::formats::xml::Xml;
 use crate::owl::{Builder, Op, Source};
-use crate::{Error, Place};
+use crate::{Error, Place, foreign};
 
 /// With prefixes and bases written out, a file's IRIs may be this many times its size, or
 /// [`ALWAYS_WRITTEN_OUT`] bytes if that is more.
@@ -31,6 +27,9 @@ struct Sink<'a> {
     builder: &'a mut Builder,
     input: &'a Input<'a>,
     iri_bytes: usize,
+    /// Where the triples of this file start in the graph.
+    first: usize,
+    header: Header,
 }
 
 impl Graph {
@@ -47,10 +46,12 @@ impl Graph {
         let syntax_error = |cause: TurtleSyntaxError| {
             let start = cause.location().start;
             let (line, column) = (start.line as usize + 1, start.column as usize + 1);
-            Place { file: input.path.into(), line, column }.error(one_line(cause.message()))
+            let foreign = input.text.get(start.offset as usize..).and_then(foreign::beyond_turtle);
+            let message = foreign.unwrap_or_else(|| one_line(cause.message()));
+            Place { file: input.path.into(), line, column }.error(message)
         };
         let first = self.triples.len();
-        let mut sink = Sink { graph: self, builder, input, iri_bytes: 0 };
+        let mut sink = Sink::new(self, builder, input);
         let (mut fed, mut idle, mut triple_a_line) = (0, 0, true);
         // Feeding the parser a line at a time tells the line of each triple. It scans an unfinished
         // string anew each time, so the portions grow while nothing comes out.
@@ -81,12 +82,13 @@ impl Graph {
             idle = if count == 0 { idle + 1 } else { 0 };
             fed += portion.len();
         }
+        sink.finish()?;
         if !triple_a_line {
             self.triples[first..].iter_mut().for_each(|(_, source)| source.span = 0..0);
         }
         let mut prefixes: Vec<_> = parser.prefixes().collect();
         prefixes.sort_unstable();
-        prefixes.into_iter().for_each(|(name, iri)| builder.prefix(name, iri));
+        prefixes.into_iter().for_each(|(name, iri)| builder.prefix(name, &iri::portable(iri)));
         Ok(())
     }
 
@@ -103,75 +105,41 @@ impl Graph {
                 builder.prefix(prefix.trim_start_matches(':'), iri);
             }
         }
-        let text = simplified(xml, input.text)?;
+        let text = simplified(xml, input.text, base)?;
         let input = &Input::new(&text, input.path, input.file);
         let parser = RdfXmlParser::new().lenient().with_base_iri(base);
         let mut parser =
             parser.map_err(|cause| input.error(0, one_line(cause)))?.for_slice(text.as_bytes());
-        let mut sink = Sink { graph: self, builder, input, iri_bytes: 0 };
+        let mut sink = Sink::new(self, builder, input);
         while let Some(triple) = parser.next() {
             let at = parser.buffer_position() as usize;
             let triple = triple.map_err(|cause| input.error(at, one_line(cause)))?;
             sink.add(triple, input.source(at..at))?;
         }
+        sink.finish()
+    }
+}
+
+impl<'a> Sink<'a> {
+    fn new(graph: &'a mut Graph, builder: &'a mut Builder, input: &'a Input<'a>) -> Sink<'a> {
+        let first = graph.triples.len();
+        Sink { graph, builder, input, iri_bytes: 0, first, header: Header::default() }
+    }
+
+    fn finish(self) -> Result<(), Error> {
+        if self.iri_bytes == 0 {
+            return Err(Place::file(self.input.path)
+                .error("this file has no triple, so it is not an ontology"));
+        }
+        self.header.finish(
+            self.graph,
+            &self.graph.triples[self.first..],
+            self.input.file,
+            self.builder,
+        );
         Ok(())
     }
-}
 
-/// The text that the RDF/XML parser is given for a file.
-pub fn plain_rdf_xml<'a>(text: &'a str, path: &'a Path) -> Result<Cow<'a, str>, Error> {
-    simplified(Xml::open(text, path)?, text)
-}
-
-/// The same XML on the same lines, once it is known to be whole and within the limits, none of
-/// which `oxrdfxml` checks. That parser is also spared what it refuses or misreads: a declared
-/// encoding, a `DOCTYPE` beyond plain entities, and text that CDATA or a comment divides.
-fn simplified<'a>(mut xml: Xml<'a>, text: &'a str) -> Result<Cow<'a, str>, Error> {
-    let mut edits: Vec<(Range<usize>, String)> = Vec::new();
-    let prolog = &text[..xml.root.span.start];
-    if prolog.contains("encoding") || prolog.contains("DOCTYPE") {
-        let mut doctype = String::from("<!DOCTYPE RDF [");
-        for (name, value) in &xml.entities.values {
-            doctype += &format!("<!ENTITY {name} \"{}\">", escape(value).replace('\n', "&#10;"));
-        }
-        edits.push((0..prolog.len(), doctype + "]>" + &"\n".repeat(prolog.matches('\n').count())));
-    }
-    let parse_type = Finder::new("parseType");
-    let mut within_text = false;
-    loop {
-        match xml.next()? {
-            Event::Start(tag) if parse_type.find(&tag).is_some() => {
-                within_text = false;
-                for (name, value) in xml.element(&tag)?.attributes {
-                    let known = matches!(&*value, "Collection" | "Resource" | "Literal");
-                    if name.ends_with(":parseType") && !known {
-                        return Err(xml.error(format!("RDF has no parseType {value:?}")));
-                    }
-                }
-            }
-            Event::Text(piece) => within_text |= !piece.trim_ascii().is_empty(),
-            Event::CData(data) => {
-                within_text = true;
-                edits.push((xml.span.clone(), escape(String::from_utf8_lossy(&data)).into()));
-            }
-            Event::Comment(_) if within_text => edits.push((xml.span.clone(), String::new())),
-            Event::DocType(_) => return Err(xml.error("a DOCTYPE must come before the root")),
-            Event::Eof => break,
-            _ => within_text = false,
-        }
-    }
-    if edits.is_empty() {
-        return Ok(text.into());
-    }
-    let (mut edited, mut copied) = (String::with_capacity(text.len()), 0);
-    for (span, replacement) in edits {
-        edited.extend([&text[copied..span.start], &replacement]);
-        copied = span.end;
-    }
-    Ok((edited + &text[copied..]).into())
-}
-
-impl Sink<'_> {
     fn add(&mut self, triple: oxrdf::Triple, source: Source) -> Result<(), Error> {
         self.iri_bytes += iris(&triple).map(str::len).sum::<usize>();
         let limit = self.input.text.len().saturating_mul(MAX_GROWTH).max(ALWAYS_WRITTEN_OUT);
@@ -179,20 +147,43 @@ impl Sink<'_> {
             let message = format!("the IRIs, written out, pass the limit of {limit} bytes");
             return Err(Place::line(self.input.path, source.line).error(message));
         }
-        let [subject, predicate, object]: [Term; 3] =
-            [triple.subject.into(), triple.predicate.into(), triple.object];
         let (graph, builder, file) = (&mut *self.graph, &mut *self.builder, source.file);
+        let at = |message: String| Place::line(self.input.path, source.line).error(message);
+        let name = triple.predicate.as_str();
+        if is_reserved(name) && is_misspelt_import(name) {
+            return Err(at(format!(
+                "{name:?} is not owl:imports; correct it, so that the import is read"
+            )));
+        }
+        let (subject, predicate) =
+            (portable(triple.subject.into()), portable(triple.predicate.into()));
         let predicate = graph.node(predicate, file);
+        if predicate == Word::Imports.node() {
+            match &triple.object {
+                Term::NamedNode(iri) => builder.import(iri.as_str(), source),
+                Term::Literal(iri) => builder.import(iri.value(), source),
+                Term::BlankNode(_) => return Err(at("this import names no ontology".into())),
+            }
+            self.header.ontologies.insert(graph.node(subject.clone(), file));
+            let imported = match triple.object {
+                Term::Literal(iri) => NamedNode::new_unchecked(iri.value().trim()).into(),
+                named => portable(named),
+            };
+            self.header.links.push((subject, imported));
+            return Ok(());
+        }
+        let object = portable(triple.object);
         match (Word::of(predicate), &subject, &object) {
             (Some(Word::Label), Term::NamedNode(name), Term::Literal(label)) => {
                 builder.label(name.as_str(), label.value(), label.language().unwrap_or(""));
             }
-            (Some(word), ..) if word.annotates() => {}
-            (Some(Word::VersionIri), _, Term::NamedNode(version)) => {
-                builder.ontology_iris.push((version.as_str().into(), file));
+            (Some(word), _, Term::Literal(_)) if word.annotates() => {}
+            (Some(word), ..) if word.annotates() => self.header.links.push((subject, object)),
+            (Some(Word::VersionIri), _, Term::NamedNode(_)) => {
+                let (subject, version) = (graph.node(subject, file), graph.node(object, file));
+                self.header.ontologies.insert(subject);
+                self.header.versions.push((subject, version));
             }
-            (Some(Word::Imports), _, Term::NamedNode(iri)) => builder.import(iri.as_str(), source),
-            (Some(Word::Imports), _, Term::Literal(iri)) => builder.import(iri.value(), source),
             (word, ..) => {
                 let (subject, object) = (graph.node(subject, file), graph.node(object, file));
                 graph.triples.push(([subject, predicate, object], source));
@@ -200,14 +191,34 @@ impl Sink<'_> {
                     (word, graph.iri(subject), Word::of(object))
                 {
                     declare(iri, sorts::built_in(subject, iri), class, builder);
-                    if class == Word::Ontology {
-                        builder.ontology_iris.push((iri.into(), file));
-                    }
+                }
+                if (word, Word::of(object)) == (Some(Word::Type), Some(Word::Ontology)) {
+                    self.header.ontologies.insert(subject);
                 }
             }
         }
         Ok(())
     }
+}
+
+/// Whether a reserved name is nearly `owl:imports`.
+fn is_misspelt_import(name: &str) -> bool {
+    let start = name.len().saturating_sub("#imports".len());
+    let is_like = name.as_bytes()[start..].windows(6).any(|it| it.eq_ignore_ascii_case(b"import"));
+    is_like && name.strip_prefix(crate::owl::vocabulary::OWL) != Some("imports")
+}
+
+/// The term with the IRIs that it has in the ontology.
+fn portable(term: Term) -> Term {
+    let named =
+        |name: &str| iri::local_path(name).map(|_| NamedNode::new_unchecked(iri::portable(name)));
+    match &term {
+        Term::NamedNode(name) => named(name.as_str()).map(Into::into),
+        Term::Literal(literal) => named(literal.datatype().as_str())
+            .map(|datatype| Literal::new_typed_literal(literal.value(), datatype).into()),
+        Term::BlankNode(_) => None,
+    }
+    .unwrap_or(term)
 }
 
 fn iris(triple: &oxrdf::Triple) -> impl Iterator<Item = &str> {

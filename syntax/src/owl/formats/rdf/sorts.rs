@@ -34,6 +34,11 @@ const HAS_LITERAL: Sort = 1 << 14;
 const HAS_RESOURCE: Sort = 1 << 15;
 const ASSERTED: Sort = 1 << 16;
 
+/// An ontology.
+pub const ONTOLOGY: Sort = 1 << 17;
+/// A name that some file gives a kind, rather than one whose kind is inferred.
+pub const DECLARED: Sort = 1 << 18;
+
 const PROPERTY: Sort = OBJECT | DATA | ANNOTATION;
 
 /// Whether a node of this sort is known to be something other than an individual.
@@ -89,7 +94,7 @@ fn declared(node: NodeId, iri: &str, builder: &Builder) -> Sort {
             let annotation =
                 if builder.annotation_properties.contains(iri) { ANNOTATION } else { 0 };
             let known = entities.iter().filter(|it| builder.terms.find_leaf(it.0, iri).is_some());
-            known.fold(annotation, |sort, it| sort | it.1)
+            known.fold(annotation, |sort, it| sort | it.1 | DECLARED)
         }
         reserved => reserved,
     }
@@ -100,7 +105,8 @@ fn implied(graph: &Graph, predicate: NodeId, object: NodeId) -> (Sort, Sort) {
     use Word::*;
     let Some(word) = Word::of(predicate) else { return (0, 0) };
     match (word, Word::of(object)) {
-        (Type, Some(Ontology | Axiom | Annotation)) => (DESCRIBED, 0),
+        (Type, Some(Ontology)) => (DESCRIBED | ONTOLOGY, 0),
+        (Type, Some(Axiom | Annotation)) => (DESCRIBED, 0),
         (Type, Some(AllDisjointClasses | AllDisjointProperties | AllDifferent)) => (AXIOM, 0),
         (Type, Some(NegativePropertyAssertion)) => (AXIOM, 0),
         (Type, Some(Datatype | DataRange)) => (DATATYPE, 0),

@@ -102,7 +102,7 @@ pub fn is_datatype(iri: &str) -> bool {
 }
 
 /// Whether an IRI is in a namespace whose names users cannot define. Drafts and misspellings of
-/// these count too, or a `subClassOf` from one would pass for an annotation.
+/// these, and DAML+OIL, count too, or a `subClassOf` from one would pass for an annotation.
 pub fn is_reserved(iri: &str) -> bool {
     const PATHS: [&str; 6] = [
         "2002/07/owl",
@@ -114,4 +114,5 @@ pub fn is_reserved(iri: &str) -> bool {
     ];
     let path = iri.strip_prefix("http://www.w3.org/").or(iri.strip_prefix("https://www.w3.org/"));
     path.is_some_and(|path| PATHS.iter().any(|it| path.starts_with(it)))
+        || iri.starts_with("http://www.daml.org/2001/03/daml+oil#")
 }

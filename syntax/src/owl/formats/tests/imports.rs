@@ -5,7 +5,7 @@ use crate::Error;
 use crate::owl::Document;
 
 /// Writes the files, and loads the first.
-fn load<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Result<Document, Error> {
+pub fn load<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Result<Document, Error> {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {
         let path = folder.path().join(name);
@@ -93,12 +93,6 @@ fn obo_files_share_their_relations() {
 }
 
 #[test]
-fn a_file_must_hold_an_ontology() {
-    assert_refused(load(&[("a.ttl", " \n")]), "empty");
-    assert_refused(load(&[("a.owl", "<!DOCTYPE html><html/>")]), "not an ontology");
-}
-
-#[test]
 fn old_files_need_not_be_utf_8() {
     let obo = b"[Term]\r\nid: X:1\r\ncomment: \xd4x\xd5\r\nis_a: X:2\r\n";
     assert_means(&load(&[("a.obo", obo)]).unwrap(), "SubClassOf(obo:X_1 obo:X_2)");
@@ -106,4 +100,143 @@ fn old_files_need_not_be_utf_8() {
     let xml = b"<?xml version='1.0' encoding='ISO-8859-1'?><Ontology><SubClassOf>\
         <Class IRI='urn:x#\xe9'/><Class IRI='urn:x#B'/></SubClassOf></Ontology>";
     assert_means(&load(&[("a.owl", xml)]).unwrap(), "SubClassOf(:é :B)");
+}
+
+/// The classes `C` of the axioms `C SubClassOf Z` that the first file and its imports have.
+#[track_caller]
+fn assert_reads(files: &[(&str, String)], classes: &[&str]) {
+    let expected: String = classes.iter().map(|it| format!("SubClassOf(:{it} :Z)")).collect();
+    assert_means(&load(files).unwrap(), &expected);
+}
+
+fn in_turtle(header: &str, class: &str) -> String {
+    format!("{TURTLE} {header} :{class} rdfs:subClassOf :Z .")
+}
+
+fn importing(iri: &str) -> (&'static str, String) {
+    ("main.ofn", functional(&format!("<http://e/main> Import(<{iri}>)"), "A"))
+}
+
+fn catalog(entries: &str) -> (&'static str, String) {
+    ("catalog-v001.xml", format!("<catalog>{entries}</catalog>"))
+}
+
+#[test]
+fn an_rdf_file_is_not_the_ontologies_that_it_describes() {
+    for header in [
+        "<urn:new> a owl:Ontology; owl:priorVersion <urn:lib> . <urn:lib> a owl:Ontology .",
+        "<urn:new> a owl:Ontology; :source <urn:lib> . <urn:lib> a owl:Ontology .",
+        "[] a owl:Ontology; rdfs:seeAlso <urn:lib> . <urn:lib> a owl:Ontology .",
+        "<urn:new> a owl:Ontology; rdfs:seeAlso <urn:old> . <urn:old> owl:versionIRI <urn:lib> .",
+        "<urn:lib> a owl:Ontology . <urn:new> a owl:Ontology .",
+    ] {
+        let (new, lib) = (in_turtle(header, "New"), functional("<urn:lib>", "B"));
+        assert_refused(load(&[importing("urn:lib"), ("a.ttl", new.clone())]), "is missing");
+        assert_reads(&[importing("urn:lib"), ("a.ttl", new), ("b.ofn", lib)], &["A", "B"]);
+    }
+    let large = in_turtle(&format!("#{}\n<urn:lib> a owl:Ontology .", "x".repeat(300_000)), "B");
+    assert_reads(&[importing("urn:lib"), ("a.ttl", large)], &["A", "B"]);
+}
+
+#[test]
+fn a_name_is_not_enough_for_another_ontology() {
+    let import = || importing("http://e/1.0/core.owl");
+    let core = |header| ("core.owl", functional(header, "B"));
+    assert_refused(load(&[import(), core("<http://e/2.0/core.owl>")]), "is missing");
+    assert_reads(&[import(), core("<https://e/1.0/core>")], &["A", "B"]);
+    assert_refused(
+        load(&[import(), core("Import(<http://f/core.owl>)"), ("x.ofn", String::new())]),
+        "http://f/",
+    );
+    let both = functional("Import(<http://e/core.owl>) Import(<http://f/core.owl>)", "A");
+    assert_refused(load(&[("main.ofn", both), core("")]), "\"http://f/core.owl\" is missing");
+}
+
+#[test]
+fn an_import_with_two_files_is_refused() {
+    let lib = |name, class| (name, functional("<http://e/lib>", class));
+    let import = || importing("http://e/lib");
+    assert_refused(load(&[import(), lib("a.ofn", "B"), lib("b.ofn", "C")]), "could be");
+    assert_reads(&[import(), lib("a.ofn", "B"), lib("b.ofn", "B")], &["A", "B"]);
+    assert_reads(&[import(), lib("a.ofn", "B"), lib("lib.ofn", "C")], &["A", "C"]);
+    let entry = |file| format!("<uri name='http://e/lib' uri='{file}'/>");
+    let twice = catalog(&(entry("a.ofn") + &entry("b.ofn")));
+    assert_refused(load(&[import(), twice, lib("a.ofn", "B"), lib("b.ofn", "C")]), "second file");
+    let copied_header = ("main.ofn", functional("<http://e/lib> Import(<http://e/lib>)", "A"));
+    assert_refused(load(&[copied_header, lib("lib.ofn", "B")]), "could be");
+    let slash = functional("<http://e/lib/> Import(<http://e/lib>)", "A");
+    assert_reads(&[("main.ofn", slash), lib("b.ofn", "B")], &["A", "B"]);
+}
+
+#[test]
+fn a_relative_import_is_the_file_at_that_path() {
+    let decoy = || ("src/lib.ttl", in_turtle("", "Decoy"));
+    let lib = || ("lib.ttl", format!("{TURTLE} <#B> rdfs:subClassOf :Z ."));
+    let main =
+        format!("{TURTLE} <> owl:imports <../lib.ttl> . :A rdfs:subClassOf <../lib.ttl#B> .");
+    let expected = "SubClassOf(:A <file:///../lib.ttl#B>) SubClassOf(<file:///../lib.ttl#B> :Z)";
+    assert_means(&load(&[("src/main.ttl", main), decoy(), lib()]).unwrap(), expected);
+    for main in [
+        functional("Import(<gone/lib.ttl>)", "A"),
+        in_turtle("<> owl:imports <gone/lib.ttl> .", "A"),
+    ] {
+        assert_refused(load(&[("src/main.owl", main), decoy()]), "is missing");
+    }
+    let back = format!("{TURTLE} <main.ttl#A> rdfs:subClassOf :B .");
+    let main = format!("{TURTLE} <> owl:imports <lib.ttl> . <#A> rdfs:subClassOf :Z .");
+    assert_refused(load(&[("main.ttl", main), ("lib.ttl", back)]), "give the main file a base");
+}
+
+#[test]
+fn catalogs_follow_the_rules_of_oasis() {
+    let lib = || ("my dir/sub/x y.ofn", functional("", "B"));
+    let inner = "<catalog><nextCatalog catalog='../catalog-v001.xml'/>
+        <uri name='http://e/lib' uri='sub/x%20y.ofn'/></catalog>";
+    for entries in [
+        "<nextCatalog catalog='my%20dir/c.xml'/>",
+        "<delegateURI uriStartString='http://e/' catalog='my dir/c.xml'/>",
+        "<uriSuffix uriSuffix='/lib' uri='my dir/sub/x y.ofn'/>",
+        "<group xml:base='my dir/'><uri xml:base='sub/' name='http://e/lib' uri='x y.ofn'/></group>",
+        "<uri name='http://e/lib/' uri='no.ofn'/><uri name='http://e/lib' uri='my dir/sub/x y.ofn'/>",
+    ] {
+        let files =
+            [importing("http://e/lib"), catalog(entries), ("my dir/c.xml", inner.into()), lib()];
+        assert_reads(&files, &["A", "B"]);
+    }
+    let gone = catalog("<nextCatalog catalog='gone.xml'/>");
+    assert_refused(load(&[importing("http://e/lib"), gone]), "\"gone.xml\" is missing");
+}
+
+#[test]
+fn all_missing_imports_are_named() {
+    let main = functional("Import(<urn:a>) Import(<b.ofn>)\nImport(<urn:c>)", "A");
+    let error =
+        load(&[("main.ofn", main), ("b.ofn", functional("Import(<urn:d>)", "B"))]).unwrap_err();
+    for part in ["\"urn:a\" is missing", "\"urn:c\" at", "main.ofn:2", "\"urn:d\" at"] {
+        assert!(error.message.contains(part), "{error}");
+    }
+}
+
+#[test]
+fn a_damaged_import_is_refused() {
+    for (text, words) in [
+        (in_turtle("<> owl:imports [] .", "A"), "names no ontology"),
+        (in_turtle("<> owl:import <urn:a> .", "A"), "is not owl:imports"),
+        (
+            in_turtle("<> <https://www.w3.org/2002/07/owl#imports> <urn:a> .", "A"),
+            "is not owl:imports",
+        ),
+        ("<Ontology><Import IRI='urn:a'/></Ontology>".into(), "names no ontology"),
+        (
+            "<Ontology><Annotation><Import>urn:a</Import></Annotation></Ontology>".into(),
+            "cannot stand in",
+        ),
+        ("Ontology(Annotation(rdfs:label \"x\" Import(<urn:a>)))".into(), "closes the annotation"),
+        ("Ontology: AnnotationProperty: n import: <urn:a>".into(), "expected a keyword"),
+        ("ontology: x\nimports: urn:a\n".into(), "write import"),
+        ("ontology: x\nimport:\n".into(), "names no ontology"),
+        ("[Term]\nid: X:1\nimport: urn:a\n".into(), "belongs in the header"),
+    ] {
+        assert_refused(load(&[("a.owl", text)]), words);
+    }
 }

@@ -1,6 +1,7 @@
 //! Each format is compared with functional syntax.
 
 mod constructs;
+mod damaged;
 mod imports;
 mod manchester;
 mod obo;
@@ -106,7 +107,7 @@ fn prefixes_cannot_multiply_a_file() {
         format!("Ontology: <{iri}>"),
         format!("<Ontology xml:base='{iri}'/>"),
         format!("<Ontology><Prefix name='' IRI='{iri}'/></Ontology>"),
-        format!("idspace: X {iri}"),
+        format!("ontology: x\nidspace: X {iri}"),
         format!("@prefix : <{iri}> . {}", ":a :p :b . ".repeat(1000)),
     ] {
         assert_refused(parse(&text), "the limit of");

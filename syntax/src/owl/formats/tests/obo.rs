@@ -58,7 +58,7 @@ fn qualifiers_change_the_restriction() {
 fn typedefs_and_instances_map_to_axioms() {
     let typedef = "is_a: X:s\ndomain: X:C\nrange: X:D\ninverse_of: X:s\nis_transitive: true
         is_symmetric: false\ntransitive_over: X:s\nholds_over_chain: X:s X:t
-        [Instance]\nid: X:a\ninstance_of: X:C\nproperty_value: X:A X:b\nproperty_value: X:n X:b";
+        [Instance]\nid: X:a\ninstance_of: X:C\nrelationship: X:A X:b\nproperty_value: X:n X:b";
     assert_means(
         &parse(&stanza("Typedef", typedef)).unwrap(),
         "SubObjectPropertyOf(:A :s) ObjectPropertyDomain(:A :C) ObjectPropertyRange(:A :D)
@@ -169,6 +169,7 @@ fn what_may_bear_on_logic_is_left_out_or_refused() {
     for text in [
         stanza("Term", "is-a: X:B"),
         stanza("Term", "domain: X:B"),
+        stanza("Term", "disjoint_form: X:B"),
         stanza("Typedef", "relationship: X:r X:B"),
         stanza("Typedef", "intersection_of: X:r"),
         stanza("term", "is_a: X:B"),
@@ -185,6 +186,15 @@ fn what_may_bear_on_logic_is_left_out_or_refused() {
         (stanza("Typedef", "is_transitive: yes"), "true or false"),
         (format!("{HEADER}[Term]\nis_a: X:B"), "no id"),
         (format!("{HEADER}is_a: X:B"), "belongs in a stanza"),
+        (
+            stanza("Typedef", "[Instance]\nid: X:a\nproperty_value: X:A X:b"),
+            "an annotation in OBO 1.4",
+        ),
+        (stanza("Typedef", "[Typedef]\nid: r\nxref: X:r\nxref: X:A"), "could be X:r or X:A"),
+        (
+            stanza("Term", "is_a: Y:a/b\nis_a: http://purl.obolibrary.org/obo/Y_a%2Fb"),
+            "tools differ",
+        ),
     ] {
         assert_refused(parse(&text), words);
     }

@@ -138,3 +138,9 @@ fn a_line_of_n_triples_can_be_cut_out() {
     let turtle = parse(&format!("<urn:A> {sub} <urn:B> ,\n<urn:C> .")).unwrap();
     assert!(turtle.axiom_sources(1).all(|it| it.span.is_empty()));
 }
+
+#[test]
+fn a_declared_property_of_an_ontology_is_asserted() {
+    let document = turtle(":o a owl:Ontology; :p :b; :q :b . :p a owl:ObjectProperty .").unwrap();
+    assert_means(&document, "ObjectPropertyAssertion(:p :o :b)");
+}

@@ -1,6 +1,7 @@
 //! What RDF/XML, OWL/XML and catalogs share: XML that is balanced and within the limits.
 
 mod entities;
+mod prolog;
 
 use std::ops::Range;
 use std::path::Path;
@@ -9,14 +10,34 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 use super::input::one_line;
+use crate::input::with_plain_line_ends;
 use crate::owl::MAX_NESTING;
-use crate::{Error, Place};
+use crate::{Error, Place, decode_text};
 pub use entities::Entities;
 
 /// RDF/XML takes two elements for each level of an expression.
 const MAX_DEPTH: usize = 2 * MAX_NESTING + 10;
 /// Attributes are compared pairwise.
 const MAX_ATTRIBUTES: usize = 2000;
+
+/// The text of an XML file, in the encoding that it declares.
+pub fn decode(bytes: Vec<u8>, path: &Path) -> Result<String, Error> {
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
+    let declaration = head.strip_prefix("<?xml").and_then(|it| it.split_once("?>"));
+    let label = declaration.and_then(|it| it.0.split_once("encoding")?.1.split(['"', '\'']).nth(1));
+    let Some(label) = label.filter(|_| !bytes.is_ascii()) else { return decode_text(bytes, path) };
+    let unreadable = |cause: String| Place::line(path, 1).error(cause + "; save the file as UTF-8");
+    let encoding = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+    // Bytes in which the declaration can be read as ASCII are not UTF-16, whatever it says.
+    match encoding.map(|it| it.output_encoding()) {
+        None => Err(unreadable(format!("the encoding {label:?} is not known"))),
+        Some(encoding) if encoding == encoding_rs::UTF_8 => decode_text(bytes, path),
+        Some(encoding) => encoding
+            .decode_without_bom_handling_and_without_replacement(&bytes)
+            .map(|text| with_plain_line_ends(text.into()))
+            .ok_or_else(|| unreadable(format!("this is not valid {label}"))),
+    }
+}
 
 /// An element. Names have lost their prefixes.
 #[derive(Debug, Default)]
@@ -44,6 +65,8 @@ pub struct Xml<'a> {
     /// The bytes of the last event.
     pub span: Range<usize>,
     reader: Reader<&'a [u8]>,
+    /// Where the prolog ends, and the reader begins.
+    start: usize,
     depth: usize,
     text: &'a str,
     path: &'a Path,
@@ -52,30 +75,24 @@ pub struct Xml<'a> {
 impl<'a> Xml<'a> {
     /// Reads up to the start tag of the root.
     pub fn open(text: &'a str, path: &'a Path) -> Result<Xml<'a>, Error> {
-        let mut reader = Reader::from_str(text);
+        let mut body = text;
+        let entities = prolog::read(&mut body).map_err(String::from);
+        let start = text.len() - body.len();
+        let entities = entities.and_then(|declared| Entities::new(declared, body));
+        let entities = entities.map_err(|cause| Place::at(path, text, start).error(cause))?;
+        let mut reader = Reader::from_str(body);
         reader.config_mut().expand_empty_elements = true;
-        let (root, entities) = Default::default();
-        let mut xml = Xml { root, entities, span: 0..0, reader, depth: 0, text, path };
-        loop {
-            match xml.next()? {
-                Event::DocType(_) => {
-                    xml.entities = Entities::new(&text[xml.span.clone()], &text[xml.span.end..])
-                        .map_err(|cause| xml.error(cause))?;
-                }
-                Event::Start(tag) => {
-                    xml.root = xml.element(&tag)?;
-                    return Ok(xml);
-                }
-                Event::Eof => return Err(xml.error("this XML has no element")),
-                _ => {}
-            }
-        }
+        let (root, span) = (Element::default(), start..start);
+        let mut xml = Xml { root, entities, span, reader, start, depth: 0, text, path };
+        let Event::Start(tag) = xml.next()? else { return Err(xml.error("expected an element")) };
+        xml.root = xml.element(&tag)?;
+        Ok(xml)
     }
 
     /// The next event. `Eof` comes only once every element is closed.
     pub fn next(&mut self) -> Result<Event<'a>, Error> {
         let event = self.reader.read_event();
-        self.span = self.span.end..self.reader.buffer_position() as usize;
+        self.span = self.span.end..self.start + self.reader.buffer_position() as usize;
         match event.map_err(|cause| self.error(one_line(cause)))? {
             Event::Start(_) if self.depth == MAX_DEPTH => {
                 Err(self.error(format!("elements are nested deeper than the limit of {MAX_DEPTH}")))
@@ -91,6 +108,10 @@ impl<'a> Xml<'a> {
                 Err(self.error("an XML file has one root element; this is a second"))
             }
             Event::Eof if self.depth > 0 => Err(self.error("the file ends inside an element")),
+            Event::DocType(_) => Err(self.error("a DOCTYPE must come before the root")),
+            Event::Text(text) if self.depth == 0 && !text.trim_ascii().is_empty() => {
+                Err(self.error("there is text after the root element"))
+            }
             event => {
                 self.depth += usize::from(matches!(event, Event::Start(_)));
                 self.depth -= usize::from(matches!(event, Event::End(_)));
@@ -106,9 +127,7 @@ impl<'a> Xml<'a> {
             let event = self.next()?;
             match (event, open.last_mut()) {
                 (Event::Start(tag), _) => open.push(self.element(&tag)?),
-                (Event::Text(_), Some(element)) => {
-                    element.text += &self.unescape(&self.text[self.span.clone()])?;
-                }
+                (Event::Text(_), Some(element)) => element.text += &self.text()?,
                 (Event::CData(data), Some(element)) => {
                     element.text += &String::from_utf8_lossy(&data);
                 }
@@ -133,7 +152,8 @@ impl<'a> Xml<'a> {
         let mut element = Element { name, span: self.span.clone(), ..Element::default() };
         for attribute in tag.attributes() {
             let attribute = attribute.map_err(|cause| self.error(one_line(cause)))?;
-            let value = self.unescape(&String::from_utf8_lossy(&attribute.value))?;
+            let value = self.entities.attribute(&String::from_utf8_lossy(&attribute.value));
+            let value = value.map_err(|cause| self.error(cause))?;
             element.attributes.push((String::from_utf8_lossy(attribute.key.0).into(), value));
         }
         Ok(element)
@@ -144,7 +164,8 @@ impl<'a> Xml<'a> {
         Place::at(self.path, self.text, self.span.start).error(message)
     }
 
-    fn unescape(&self, raw: &str) -> Result<String, Error> {
-        self.entities.unescape(raw).map(Into::into).map_err(|cause| self.error(cause))
+    /// The text that was the last event.
+    pub fn text(&self) -> Result<String, Error> {
+        self.entities.text(&self.text[self.span.clone()]).map_err(|cause| self.error(cause))
     }
 }

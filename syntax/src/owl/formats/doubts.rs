@@ -1,0 +1,89 @@
+//! Refuses an import closure in which two names or literals may or may not be the same.
+
+use hashbrown::HashMap;
+
+use super::iri::{self, DEFAULT_BASE};
+use crate::owl::vocabulary::OBO;
+use crate::owl::{Builder, FileId, Op, Source, TermId};
+use crate::{Error, Place};
+
+/// Refuses a name that is likely to be meant as another.
+pub fn check_names(builder: &Builder, has_obo: bool) -> Result<(), Error> {
+    let terms = &builder.terms;
+    let main = builder.files[0].file_name().unwrap_or_default().to_string_lossy();
+    let through_main = format!("{DEFAULT_BASE}{main}#");
+    let doubt = |op: Op, name: &str| {
+        let also =
+            |other: String| terms.find_leaf(op, &other).filter(|_| other != name).and(Some(other));
+        if !name.bytes().all(|it| it.is_ascii_graphic()) && has_stray_space(name) {
+            Some(format!("the IRI {name:?} has stray white space; remove it"))
+        } else if let Some(fragment) = name.strip_prefix(&through_main) {
+            let other = also(format!("{DEFAULT_BASE}#{fragment}"))?;
+            Some(format!("{name:?} may be meant as {other:?}; give the main file a base"))
+        } else if has_obo && name.starts_with(OBO) && name.contains('%') {
+            let other = also(iri::unescaped(name))?;
+            Some(format!("tools differ on whether {name:?} is {other:?}; write both alike"))
+        } else {
+            None
+        }
+    };
+    for entity in terms.ids().filter(|&it| terms.op(it).is_entity()) {
+        let Some(message) = doubt(terms.op(entity), terms.text(entity)) else { continue };
+        if let Some((_, source)) = builder.axioms.iter().find(|it| has_leaf(builder, it.0, entity))
+        {
+            return Err(place(builder, source).error(message));
+        }
+    }
+    Ok(())
+}
+
+/// An IRI that began with white space has been resolved, so the space follows part of the base.
+fn has_stray_space(iri: &str) -> bool {
+    iri.trim() != iri
+        || iri.contains(['\t', '\n', '\r'])
+        || iri.contains("/ ")
+        || iri.split_once(':').is_some_and(|it| it.1.starts_with(' '))
+}
+
+/// Refuses an OBO relation whose IRI was one choice of several, if the closure uses another.
+pub fn check_rivals(builder: &Builder, rivals: Vec<(String, Error)>) -> Result<(), Error> {
+    let used = |iri: &str| builder.terms.find_leaf(Op::ObjectProperty, iri).is_some();
+    rivals.into_iter().find(|it| used(&it.0)).map_or(Ok(()), |it| Err(it.1))
+}
+
+/// By the W3C's grammars a carriage return in a literal is part of it, while to the user it is how
+/// the file was saved. That matters if another axiom has the same text but for line ends.
+pub fn check_line_ends(builder: &Builder, with_returns: &[FileId]) -> Result<(), Error> {
+    let terms = &builder.terms;
+    let has_lines = |term| terms.op(term) == Op::Text && terms.text(term).contains(['\n', '\r']);
+    if with_returns.is_empty() || !terms.ids().any(has_lines) {
+        return Ok(());
+    }
+    let mut first: HashMap<String, (TermId, &Source)> = HashMap::new();
+    for (axiom, source) in &builder.axioms {
+        let mut texts = Vec::new();
+        terms.for_each_leaf(*axiom, &mut |it| texts.extend(has_lines(it).then(|| terms.text(it))));
+        for text in texts {
+            let plain = crate::input::with_plain_line_ends(text.into());
+            let (other, earlier) = *first.entry(plain).or_insert((*axiom, source));
+            let doubtful = [source, earlier].into_iter().find(|it| with_returns.contains(&it.file));
+            if let Some(source) = doubtful.filter(|_| other != *axiom) {
+                return Err(place(builder, source).error(
+                    "whether this literal equals another depends on the carriage returns in the \
+                     file's line ends; save the file with line feeds alone",
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn has_leaf(builder: &Builder, axiom: TermId, leaf: TermId) -> bool {
+    let mut found = false;
+    builder.terms.for_each_leaf(axiom, &mut |it| found |= it == leaf);
+    found
+}
+
+fn place(builder: &Builder, source: &Source) -> Place {
+    Place::line(&builder.files[source.file as usize], source.line)
+}

@@ -1,0 +1,118 @@
+//! The signs that an OBO file is damaged. Any line could pass for an annotation, so without these
+//! checks an error page would be an ontology, and a misplaced import would be lost.
+
+use super::clause::{Clause, clauses};
+use crate::Error;
+use crate::owl::formats::input::Input;
+
+/// By their letters alone.
+const LOGICAL_TAGS: [&str; 21] = [
+    "isa",
+    "relationship",
+    "intersectionof",
+    "unionof",
+    "equivalentto",
+    "disjointfrom",
+    "instanceof",
+    "inverseof",
+    "domain",
+    "range",
+    "transitiveover",
+    "holdsoverchain",
+    "equivalenttochain",
+    "istransitive",
+    "isreflexive",
+    "issymmetric",
+    "isasymmetric",
+    "isfunctional",
+    "isinversefunctional",
+    "isclasslevel",
+    "ismetadatatag",
+];
+/// The header's tags that bear on logic.
+const HEADER_ONLY: [&str; 3] = ["import", "idspace", "owl-axioms"];
+
+/// Whether a tag is a logical one, or within one slip of it.
+pub fn is_like_logical(tag: &str) -> bool {
+    let flags = ["is_class_level", "is_metadata_tag", "is_obsolete"];
+    !flags.contains(&tag) && LOGICAL_TAGS.iter().any(|it| is_like(tag, it))
+}
+
+fn is_like(tag: &str, right: &str) -> bool {
+    if tag.len() + 1 < right.len() - right.matches('-').count() {
+        return false;
+    }
+    let letters = |text: &str| -> String {
+        text.chars().filter(char::is_ascii_alphabetic).map(|it| it.to_ascii_lowercase()).collect()
+    };
+    let (tag, right) = (letters(tag), letters(right));
+    tag == right
+        || tag.len() > 3
+            && tag.len().abs_diff(right.len()) <= 1
+            && strsim::osa_distance(&tag, &right) == 1
+}
+
+pub fn check_in_header(clause: &Clause) -> Result<(), String> {
+    let tag = clause.tag;
+    if let Some(right) = HEADER_ONLY.iter().find(|&&it| it != tag && is_like(tag, it)) {
+        return Err(format!("{tag:?} is no tag; write {right}"));
+    }
+    if tag == "id"
+        || clause.is_tagged && is_like_logical(tag)
+        || matches!(tag, "is_a" | "relationship")
+    {
+        return Err(format!("{tag} belongs in a stanza such as [Term]"));
+    }
+    check_line(clause)
+}
+
+pub fn check_in_stanza(clause: &Clause) -> Result<(), String> {
+    let tag = clause.tag;
+    if matches!(
+        tag,
+        "id" | "name"
+            | "is_a"
+            | "xref"
+            | "relationship"
+            | "intersection_of"
+            | "property_value"
+            | "alt_id"
+            | "is_obsolete"
+    ) {
+        return Ok(());
+    }
+    if clause.is_tagged
+        && (tag == "format-version" || HEADER_ONLY.iter().any(|it| is_like(tag, it)))
+    {
+        return Err(format!("{tag} belongs in the header, before the first stanza"));
+    }
+    check_line(clause)
+}
+
+/// Refuses markup, the marks of a merge conflict, and the zeros of a file that was never written.
+fn check_line(clause: &Clause) -> Result<(), String> {
+    let is_markup = clause.tag.starts_with('<') || clause.tag.starts_with("{\"");
+    if is_markup || clause.tag.starts_with(">>>>>>>") || clause.tag.contains('\0') {
+        return Err("this line is not OBO, which has the form tag: value".into());
+    }
+    Ok(())
+}
+
+/// Refuses a file that ends within a line, if that line shows it.
+pub fn check_end(input: &Input) -> Result<(), Error> {
+    let start = input.text.rfind(['\n', '\x0c']).map_or(0, |end| end + 1);
+    let line = input.text[start..].trim();
+    let is_whole = match line.split_once(':') {
+        _ if line.is_empty() || line.starts_with('!') => true,
+        Some((_, value)) => {
+            let is_open = value.trim_start().starts_with('"') && value.matches('"').count() == 1;
+            !is_open && !value.is_empty() && !value.ends_with(':')
+        }
+        None => clauses(line, 0).next().is_some_and(|it| it.stanza().is_some()),
+    };
+    if is_whole {
+        Ok(())
+    } else {
+        Err(input.error(start, "the file ends within this line; it may be cut short"))
+    }
+}

@@ -1,0 +1,92 @@
+//! Files that hold no ontology, or not all of one, or whose meaning is in doubt.
+
+use super::imports::load;
+use super::{TURTLE, assert_means, assert_refused, manchester, parse, turtle};
+use crate::owl::formats::detect::EXTENSIONS;
+
+#[test]
+fn what_is_no_ontology_is_refused_under_every_ending() {
+    let xhtml = "<?xml version='1.0'?><html xmlns='http://www.w3.org/1999/xhtml#'><body/></html>";
+    let files: [(&[u8], &str); 25] = [
+        (b"", "empty"),
+        (b"\xef\xbb\xbf\r\n", "empty"),
+        (b"404: Not Found", "server's error"),
+        (b"HTTP/1.1 302 Found\r\nLocation: x\r\n", "HTTP response"),
+        (b"version https://git-lfs.github.com/spec/v1\noid sha256:4d\nsize 1\n", "LFS"),
+        (b"/annex/objects/SHA256E-s1--4d.owl\n", "git-annex"),
+        (b"<!DOCTYPE html>\n<html><head><title>x</title></head></html>", "HTML"),
+        (b"<html>\n<body><br></body></html>", "HTML"),
+        (xhtml.as_bytes(), "HTML"),
+        (b"<?xml version='1.0'?><Error xmlns='urn:s#'><Code/></Error>", "error message in XML"),
+        (b"{\"message\": \"Not Found\"}", "JSON"),
+        (b"[\n {\"@id\": \"urn:a\"}]", "JSON-LD"),
+        (b"{ \"graphs\" : [] }", "OBO Graphs"),
+        (b"<urn:a> <urn:b> <urn:c> <urn:g> .\n", "N-Quads"),
+        (b"@prefix : <urn:> .\n:g { :a :b :c }", "TriG"),
+        (b"PK\x03\x04\x14\0\x08\0\xff", "ZIP"),
+        (b"\0\0\0\0", ""),
+        (b"Not Found", ""),
+        (b"error: could not download\n", ""),
+        (b"comment: rate limit\nsubscribe to go on\n", ""),
+        (b"../mirror/go.obo", ""),
+        (b"# only a comment\n", ""),
+        (b"format-version: 1.2\ndate: 01:01:2020\n", "not an ontology"),
+        (b"@prefix : <urn:x#> .\n", "no triple"),
+        (b"Prefix: : <urn:x#>\n", "not an ontology"),
+    ];
+    for (bytes, words) in files {
+        for (ending, _) in EXTENSIONS {
+            let name = format!("x.{ending}");
+            assert_refused(load(&[(&name, bytes)]), words);
+            let main = format!("Ontology(Import(<{name}>))");
+            assert_refused(load(&[("main.ofn", main.as_bytes()), (&name, bytes)]), words);
+        }
+    }
+}
+
+#[test]
+fn a_file_that_shows_it_is_cut_short_is_refused() {
+    let term = "format-version: 1.2\n[Term]\nid: X:1\n";
+    for end in ["is_", "is_a: X:", "name:", "def: \"a b", "[Ter"] {
+        assert_refused(parse(&format!("{term}{end}")), "cut short");
+    }
+    for end in ["<html>\n", "<<<<<<< HEAD\n", "\0\0\n"] {
+        assert_refused(parse(&format!("{term}{end}")), "not OBO");
+    }
+    for end in ["", "B,"] {
+        assert_refused(manchester(&format!("Class: A SubClassOf: {end}")), "cut short");
+    }
+    let functional = "Prefix(:=<urn:x#>) Ontology(SubClassOf(:A :B))";
+    let owl_xml =
+        "<?xml version='1.0'?><Ontology><Declaration><Class IRI='urn:A'/></Declaration></Ontology>";
+    for (name, whole) in [("x.ofn", functional), ("x.owx", owl_xml)] {
+        (0..whole.len()).for_each(|end| assert_refused(load(&[(name, &whole[..end])]), ""));
+    }
+}
+
+#[test]
+fn a_hash_that_may_begin_a_comment_is_refused() {
+    let functional = |axiom| parse(&format!("Prefix(:=<urn:>) Ontology({axiom})"));
+    assert_means(&functional("SubClassOf(:x#A :x#B)\n").unwrap(), "SubClassOf(:A :B)");
+    assert_refused(functional("SubClassOf(:A :B#why\n)"), "begin a comment");
+    assert_refused(manchester("Class: A SubClassOf: B#why\n"), "begin a comment");
+}
+
+#[test]
+fn line_ends_in_a_literal_are_refused_where_they_matter() {
+    let one = format!("{TURTLE}\r\n:a :d \"\"\"x\r\ny\"\"\" .\r\n");
+    assert_means(&load(&[("a.ttl", &one)]).unwrap(), "DataPropertyAssertion(:d :a \"x\ny\")");
+    for other in [r"x\ny", r"x\r\ny"] {
+        let both = format!("{one} :b :d \"{other}\" .");
+        assert_refused(load(&[("a.ttl", both)]), "carriage returns");
+    }
+}
+
+#[test]
+fn a_name_with_stray_space_or_two_prefixes_is_refused() {
+    for iri in [" urn:x#B", "urn:x#B "] {
+        assert_refused(turtle(&format!(":A rdfs:subClassOf <{iri}> .")), "white space");
+        assert_refused(parse(&format!("Ontology(SubClassOf(<urn:A> <{iri}>))")), "white space");
+    }
+    assert_refused(manchester("Class: A Prefix: : <urn:y#> Class: A"), "another meaning");
+}
