@@ -44,11 +44,4 @@ impl Sets {
     pub fn iter(&self) -> impl Iterator<Item = impl Iterator<Item = &Citation>> {
         self.members.iter().map(|set| set.iter().map(|&member| &self.axioms[member as usize]))
     }
-
-    /// Drops every set that is larger than another.
-    pub fn retain_smallest(&mut self) {
-        let least = self.members.iter().map(<[_]>::len).min();
-        let smallest = self.members.iter().filter(|set| Some(set.len()) == least);
-        self.members = smallest.map(|set| set.iter().copied()).collect();
-    }
 }

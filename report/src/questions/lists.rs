@@ -14,7 +14,7 @@ use whycert_engine::{Explained, NOT_FOR_PROGRAMS, Reasoner};
 use whycert_kernel::{Extent, Finding, Statement};
 use whycert_prover::explain::{Kind, Method, Request, Stats, Wanted};
 use whycert_syntax::{Asked, Document};
-use whycert_verdict::{Checked, Citation, Error, Result};
+use whycert_verdict::{Citation, Error, Result, Verdict};
 
 use super::{Goals, Repairing};
 use crate::Run;
@@ -201,11 +201,22 @@ impl Search {
                 all.iter().filter(|set| !self.smallest || Some(set.len()) == least).collect();
             let stats = (method == Method::Hst).then(|| stats[position]);
             let mut extras = Extras { stats, ..Extras::default() };
-            let mut result = add(run, &Found { reasoner: &reasoner, goals, sets }, &mut extras);
+            let found = Found { reasoner: &reasoner, goals, sets };
+            let mut result = add(run, &found, &mut extras);
             if let Err(Error::Undecided(why)) = result {
                 (extras.message, result) = (Some(why), Ok(()));
             }
-            self.answer(run, &checked, claim, position, finding, &extras);
+            let sets = found.sets.iter().map(|set| set.iter().copied()).collect();
+            let sets = Sets::new(checked.document(), &sets);
+            let verdict = run.report.weigh(checked.verdict(position));
+            self.answer(
+                run,
+                verdict,
+                [claim, &checked.finding_text(finding)],
+                finding,
+                &sets,
+                &extras,
+            );
             result
         })
     }
@@ -213,18 +224,13 @@ impl Search {
     fn answer(
         &self,
         run: &mut Run,
-        checked: &Checked,
-        claim: &str,
-        position: usize,
+        verdict: Verdict,
+        [claim, found]: [&str; 2],
         finding: &Finding,
+        sets: &Sets,
         extras: &Extras,
     ) {
         let (list, noun, _) = list_of(finding);
-        let mut sets = Sets::new(checked.document(), &list.sets);
-        if self.smallest {
-            sets.retain_smallest();
-        }
-        let verdict = run.report.weigh(checked.verdict(position));
         let stands = verdict.is_verified();
         let complete = stands && list.extent == Extent::All;
         let smallest = complete || (stands && list.extent == Extent::Smallest);
@@ -239,7 +245,6 @@ impl Search {
         let verdict = verdict.settled_if(is_answered && extras.message.is_none());
         let verdict = verdict.holds_if(!list.sets.is_empty() && !needs_no_repair);
 
-        let found = checked.finding_text(finding);
         let encode = |axiom| to_raw_value(axiom).expect("a citation is plain data");
         let encoded = run.fields(|| Vec::from_iter(sets.axioms.iter().map(encode)));
         let fields = encoded.as_ref().map(|encoded| {
@@ -253,9 +258,9 @@ impl Search {
                 }
             };
             let sets = HashMap::from([(noun.to_lowercase() + "s", members)]);
-            Fields { sets, complete, smallest, finding: &found, extras }
+            Fields { sets, complete, smallest, finding: found, extras }
         });
-        run.answer(verdict, [claim, &found], fields, |body| {
+        run.answer(verdict, [claim, found], fields, |body| {
             if stands && !is_answered {
                 let is_size = self.smallest && !self.all;
                 let unknown = if is_size { "one is smaller" } else { "there are others" };
@@ -264,7 +269,7 @@ impl Search {
             if sets.len() < list.sets.len() {
                 say!(body, "Of these, {} of the least size:", sets.len());
             }
-            extras.write(body, finding, &sets);
+            extras.write(body, finding, sets);
         });
     }
 }

@@ -1,7 +1,8 @@
 //! What is trusted never depends on the prover, and the prover never on the kernel. The
+//! architecture draws how the crates depend on each other. The
 //! specification lists the rest of what it depends on, and the tests that guard its assumptions.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::process::Command;
 
@@ -29,18 +30,73 @@ fn quoted(mark: &str) -> BTreeSet<&'static str> {
 
 /// The workspace's crates that `package` needs to be built or tested, on any target.
 fn needs(package: &str) -> Vec<String> {
-    let metadata = metadata();
+    reachable(&metadata(), package, true)
+}
+
+fn reachable(metadata: &Value, package: &str, for_tests: bool) -> Vec<String> {
     let mut found = vec![package.to_owned()];
     for next in 0.. {
         let Some(name) = found.get(next) else { break };
-        for dependency in dependencies(&metadata, name) {
+        for dependency in dependencies(metadata, name) {
             let name = dependency["name"].as_str().unwrap().to_owned();
-            if dependency["path"].is_string() && !found.contains(&name) {
+            let is_needed = for_tests || dependency["kind"].is_null();
+            if is_needed && dependency["path"].is_string() && !found.contains(&name) {
                 found.push(name);
             }
         }
     }
     found.split_off(1)
+}
+
+/// `a & b --> c --> d` has three arrows.
+fn arrows(picture: &str) -> BTreeSet<(String, String)> {
+    let mut arrows = BTreeSet::new();
+    for line in picture.lines() {
+        let steps: Vec<_> = line.trim().split(" --> ").collect();
+        for pair in steps.windows(2) {
+            for from in pair[0].split(" & ") {
+                arrows.extend(pair[1].split(" & ").map(|to| (from.into(), to.into())));
+            }
+        }
+    }
+    arrows
+}
+
+#[test]
+fn the_picture_of_the_architecture_has_each_dependency_that_no_others_imply() {
+    let page = include_str!("../../../docs/architecture.md");
+    let picture = page.split_once("```mermaid").unwrap().1.split_once("```").unwrap().0;
+    let folder = |package: &str| package.strip_prefix("whycert-").unwrap_or("cli").to_owned();
+    let metadata = metadata();
+    let packages = metadata["packages"].as_array().unwrap().iter();
+    let names = packages.map(|it| it["name"].as_str().unwrap()).filter(|&it| it != "whycert-tests");
+    let below: BTreeMap<_, _> =
+        names.map(|name| (name, reachable(&metadata, name, false))).collect();
+    let mut expected = BTreeSet::new();
+    for (user, all) in &below {
+        let direct = all.iter().filter(|it| !all.iter().any(|via| below[&**via].contains(it)));
+        expected.extend(direct.map(|it| (folder(it), folder(user))));
+        assert!(page.contains(&format!("\n| `{}` | ", folder(user))), "{user} has no row");
+    }
+    assert_eq!(arrows(picture), expected);
+
+    let trusted = arrows(picture.split_once("  end").unwrap().0);
+    let trusted: BTreeSet<_> = trusted.into_iter().map(|it| it.0).collect();
+    assert_eq!(trusted, below["whycert-check"].iter().map(|it| folder(it)).collect());
+}
+
+#[test]
+fn the_engine_needs_no_terminal_clock_or_argument_parser() {
+    let metadata = metadata();
+    for package in needs("whycert-engine").into_iter().chain(["whycert-engine".into()]) {
+        for name in dependencies(&metadata, &package).iter().map(|it| it["name"].as_str().unwrap())
+        {
+            let unwanted = ["clap", "ctrlc", "indicatif", "mimalloc", "whycert-console"];
+            assert!(!unwanted.contains(&name), "{package} needs {name}");
+        }
+    }
+    let code = sources("../engine/src".as_ref());
+    assert!(!["Instant", "sleep(", "println!"].iter().any(|it| code.contains(it)));
 }
 
 #[test]
