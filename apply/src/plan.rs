@@ -68,14 +68,20 @@ pub(super) fn plan(
     }
     let edited: Vec<_> =
         sources.iter().map(|it| edit(document, it, repair)).collect::<Result<_>>()?;
-    let facts_stay = to.facts.is_some() && edited[1..].iter().all(Option::is_none);
-    let base = to.facts.or(main.parent()).unwrap_or(Path::new(""));
+    let has_rows = |file: &Path| match document {
+        Document::Datalog(program) => program.fact_files().any(|it| it == file),
+        Document::Owl(_) => false,
+    };
+    let facts_stay = to.facts.is_some()
+        && sources.iter().zip(&edited).all(|(file, edited)| edited.is_none() || !has_rows(file));
     let mut new = Vec::new();
     for (position, (from, edited)) in sources.into_iter().zip(edited).enumerate() {
+        let base = to.facts.filter(|_| has_rows(&from)).or(main.parent()).unwrap_or(Path::new(""));
+        let stays = facts_stay && has_rows(&from);
         let inside = from.strip_prefix(base).ok().filter(|it| it.iter().all(|part| part != ".."));
         let path = match position {
             0 => Some(to.path.to_owned()),
-            _ => inside.filter(|it| it.is_relative() && !facts_stay).map(|it| home.join(it)),
+            _ => inside.filter(|it| it.is_relative() && !stays).map(|it| home.join(it)),
         };
         let is_itself =
             |path: &PathBuf| fs::canonicalize(path).ok() == fs::canonicalize(&from).ok();

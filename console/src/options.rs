@@ -20,6 +20,12 @@ pub struct Options {
     /// The folder of a program's fact files
     #[arg(short = 'F', long, value_name = "DIR", global = true)]
     pub facts: Option<PathBuf>,
+    /// Look in this folder for the files that a Soufflé program includes
+    #[arg(short = 'I', long, value_name = "DIR", global = true)]
+    pub include: Vec<PathBuf>,
+    /// Define macros for a Soufflé program
+    #[arg(short = 'M', long, value_name = "NAME=VALUE ...", global = true)]
+    pub macros: Vec<String>,
     /// What a Soufflé program does past 32 bits [default: error]
     #[arg(long, value_name = "error|wrap", global = true)]
     pub overflow: Option<Overflow>,
@@ -56,6 +62,8 @@ impl Options {
         Reading {
             facts: self.facts.clone(),
             overflow: self.overflow.unwrap_or_default(),
+            include: self.include.clone(),
+            macros: self.macros.clone(),
             lenient: self.lenient,
         }
     }

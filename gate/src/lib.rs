@@ -76,10 +76,8 @@ impl Gate {
         if report.options.facts.is_some() {
             return Err(Error::Usage("a manifest names its fact folders with `facts`".into()));
         }
-        if report.options.overflow.is_some() || report.options.lenient {
-            return Err(Error::Usage(
-                "a manifest has `overflow` and `lenient` for each theory".into(),
-            ));
+        if report.options.overflow.is_some() || report.options.reading() != Default::default() {
+            return Err(Error::Usage("a manifest says how each of its theories is read".into()));
         }
         let mut path = self.manifest.clone();
         if path.is_dir() {

@@ -98,6 +98,10 @@ struct Table {
     overflow: Option<Spanned<String>>,
     #[serde(default)]
     lenient: bool,
+    #[serde(default)]
+    include: Vec<String>,
+    #[serde(default)]
+    macros: Vec<String>,
     store: Option<String>,
     ignore_unsupported: Option<bool>,
     consistent: Option<Spanned<bool>>,
@@ -190,7 +194,14 @@ impl Reader<'_> {
 
     fn reading(&mut self, table: &Table) -> Reading {
         let facts = table.facts.as_ref().map(|it| self.beside(it));
-        let mut reading = Reading { facts, lenient: table.lenient, ..Reading::default() };
+        let include = table.include.iter().map(|it| self.beside(it)).collect();
+        let mut reading = Reading {
+            facts,
+            include,
+            macros: table.macros.clone(),
+            lenient: table.lenient,
+            ..Reading::default()
+        };
         if let Some(word) = &table.overflow {
             match word.get_ref().parse() {
                 Ok(overflow) => reading.overflow = overflow,
@@ -206,7 +217,7 @@ impl Reader<'_> {
         if is_read_apart || table.store.is_some() || !table.certificate.is_empty() {
             self.fault(
                 &table.file,
-                "`facts`, `overflow`, `lenient`, `store` and `certificate` belong to the [[theory]]",
+                "`store`, `certificate` and the keys for reading belong to the [[theory]]",
             );
         }
         self.manifest.inputs.push(self.beside(table.file.get_ref()));

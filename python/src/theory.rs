@@ -20,13 +20,16 @@ pub struct Document(whycert::Document);
 struct Source {
     facts: Option<PathBuf>,
     overflow: String,
+    include: Vec<PathBuf>,
+    macros: Vec<String>,
     lenient: bool,
 }
 
 impl Source {
     fn reading(self) -> PyResult<Reading> {
         let overflow = self.overflow.parse().map_err(PyValueError::new_err)?;
-        Ok(Reading { facts: self.facts, overflow, lenient: self.lenient })
+        let Source { facts, include, macros, lenient, .. } = self;
+        Ok(Reading { facts, overflow, include, macros, lenient })
     }
 }
 

@@ -45,6 +45,8 @@ class _Source:
     text: bytes | None = field(default=None, repr=False)
     facts: Path | None = None
     overflow: Overflow = "error"
+    include: tuple[Path, ...] = ()
+    macros: tuple[str, ...] = ()
     lenient: bool = False
 
     def read(self) -> _native.Document:
@@ -67,12 +69,17 @@ class Theory:
         *,
         facts: FilePath | None = None,
         overflow: Overflow = "error",
+        include: FilePath | Iterable[FilePath] = (),
+        macros: str | Iterable[str] = (),
         lenient: bool = False,
     ) -> "Theory":
         """Read a file in any syntax that the command reads. `facts` is a folder of fact files."""
         folder = None if facts is None else Path(facts).absolute()
         name = str(Path(path).absolute())
-        return _read(_Source(name, facts=folder, overflow=overflow, lenient=lenient))
+        given = [include] if isinstance(include, str | os.PathLike) else include
+        folders = tuple(Path(each).absolute() for each in given)
+        source = _Source(name, None, folder, overflow, folders, tuple(listed(macros)), lenient)
+        return _read(source)
 
     @staticmethod
     def parse(
@@ -241,6 +248,7 @@ class Theory:
     ) -> tuple[bytes, bytes | None]:
         source = self._source
         shared = flags(facts=source.facts, overflow=source.overflow, lenient=source.lenient)
+        shared += flags(include=list(source.include), macros=list(source.macros))
         shared += flags(**asdict(self.limits))
         arguments = [command, *shared, *options, "--", source.name, *operands]
         return _native.call(arguments, self._document, claim)

@@ -20,6 +20,10 @@ pub struct Reading {
     pub facts: Option<PathBuf>,
     /// What a Soufflé program means by a result that its integers cannot hold.
     pub overflow: Overflow,
+    /// Soufflé's `-I`: the folders in which to look for a file that is not beside its includer.
+    pub include: Vec<PathBuf>,
+    /// Soufflé's `-M`: each has definitions `NAME=VALUE` or `NAME`, with spaces between them.
+    pub macros: Vec<String>,
     /// Whether what looks like an accident in a program or its fact files is only warned of.
     pub lenient: bool,
 }
@@ -59,12 +63,12 @@ impl Reading {
 
     /// Refuses the options that only a Soufflé program has a use for.
     pub(crate) fn refuse_souffle_options(&self, path: &Path) -> Result<(), Error> {
-        match self.overflow {
-            Overflow::Error => Ok(()),
-            Overflow::Wrap => {
-                Err(Place::file(path).error("only a Soufflé program's integers wrap"))
-            }
-        }
+        let cause = match self.overflow {
+            Overflow::Wrap => "only a Soufflé program's integers wrap",
+            _ if self.include.is_empty() && self.macros.is_empty() => return Ok(()),
+            _ => "only a Soufflé program has includes and macros",
+        };
+        Err(Place::file(path).error(cause))
     }
 }
 

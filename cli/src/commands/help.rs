@@ -25,16 +25,19 @@ fn is_idle(command: &str, option: &Arg) -> bool {
     let idle: &[&str] = match command {
         "completions" | "man" | "convert" => return true,
         "model" => &["ignore_unsupported", "list_unsupported"],
-        "classify" | "debug" => &["facts", "overflow", "lenient"],
+        "classify" | "debug" => &["facts"],
         "check" => &["cert", "max_facts", "limit"],
         "show" => &["cert", "max_facts"],
         "diff" => &["cert"],
-        "gate" => &["cert", "facts", "overflow", "lenient"],
-        "grade" => &["cert", "facts", "overflow", "lenient", "list_unsupported", "limit"],
-        "tasks" => &["cert", "overflow", "lenient", "list_unsupported"],
+        "gate" => &["cert", "facts"],
+        "grade" => &["cert", "facts", "list_unsupported", "limit"],
+        "tasks" => &["cert", "list_unsupported"],
         _ => &[],
     };
-    idle.contains(&option.get_id().as_str())
+    let id = option.get_id().as_str();
+    let reads_a_program = !matches!(command, "classify" | "debug" | "gate" | "grade" | "tasks");
+    idle.contains(&id)
+        || (!reads_a_program && ["include", "macros", "overflow", "lenient"].contains(&id))
 }
 
 /// The whole command line.

@@ -38,7 +38,7 @@ impl Assembly<'_> {
                 self.doubts.raise(
                     weight,
                     (Word::Empty, &shape.name),
-                    self.place(shape.at),
+                    self.text.place(shape.at),
                     &cause,
                 )?;
             }
@@ -103,7 +103,7 @@ impl Assembly<'_> {
     /// Looks for a cell that differs from another constant only in its kind, or in the spaces or
     /// quotation marks around it. The first `own` constants are those of the program's text.
     pub(super) fn check_twins(&mut self, own: usize, signature: &Signature) -> Result<(), Error> {
-        let Some(&(first_row, _)) = self.files.get(1) else { return Ok(()) };
+        let Some(&(first_row, _)) = self.files.first() else { return Ok(()) };
         let twins = self.twins(own);
         if twins.is_empty() {
             return Ok(());

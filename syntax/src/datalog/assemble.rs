@@ -16,8 +16,10 @@ use super::facts::{FactFile, read_table};
 use super::fault::{Allowance, Fault, counted, fault};
 use super::lower::{Names, lower};
 use super::parser::{Host, Parser, Transfer};
+use super::preprocess::preprocess;
 use super::records::{Format, Layout, Records};
 use super::signature::{Kind, Shape, Signature};
+use super::text::{ProgramFile, ProgramText};
 use super::{Dialect, output, strata};
 use crate::{Error, Place, Reading};
 
@@ -43,7 +45,7 @@ pub(super) struct Given {
 /// A statement is a clause or a row. They are counted from 0.
 pub(super) struct Assembly<'a> {
     pub name: &'a Path,
-    text: &'a str,
+    pub text: &'a ProgramText,
     pub dialect: Dialect,
     pub reading: &'a Reading,
     pub constants: Constants<'static>,
@@ -52,6 +54,7 @@ pub(super) struct Assembly<'a> {
     /// By relation.
     pub given: Vec<Given>,
     origins: Vec<Origin>,
+    /// Each fact file, with its first statement.
     pub files: Vec<(u32, Arc<Path>)>,
     statements: Vec<u32>,
     repeats: Vec<(AxiomId, u32)>,
@@ -65,9 +68,13 @@ pub(super) fn assemble(
     files: Files,
     reading: &Reading,
 ) -> Result<Document, Error> {
-    if dialect != Dialect::Souffle {
+    let main = ProgramFile::new(name, text);
+    let text = if dialect == Dialect::Souffle {
+        preprocess(main, reading, !matches!(files, Files::Forbidden))?
+    } else {
         reading.refuse_souffle_options(name)?;
-    }
+        ProgramText::plain(main)
+    };
     let mut it = Assembly {
         name,
         text: &text,
@@ -78,15 +85,15 @@ pub(super) fn assemble(
         names: Vec::new(),
         given: Vec::new(),
         origins: Vec::new(),
-        files: vec![(0, name.into())],
+        files: Vec::new(),
         statements: Vec::new(),
         repeats: Vec::new(),
         doubts: Doubts::new(dialect.comment(), reading.lenient),
     };
-    let placed = |fault: Fault| fault.place(name, &text);
-    it.doubts.read_comments(&text);
+    let placed = |fault: Fault| text.error(fault);
+    text.files.iter().for_each(|file| it.doubts.read_comments(&file.text));
     let host = Host::of(name).filter(|_| dialect == Dialect::Classic);
-    let mut parser = Parser::for_program(&text, dialect, host).map_err(placed)?;
+    let mut parser = Parser::for_program(&text.expanded, dialect, host).map_err(placed)?;
     let rules = it.read_clauses(&mut parser).map_err(placed)?;
     let (mut signature, directives) = parser.finish().map_err(placed)?;
     it.check_facts(&signature).map_err(placed)?;
@@ -151,18 +158,17 @@ fn given_of(given: &mut Vec<Given>, relation: RelationId) -> &mut Given {
 impl<'a> Assembly<'a> {
     /// Stores the facts and returns the other clauses, which must wait for the declarations.
     fn read_clauses(&mut self, parser: &mut Parser<'a>) -> Result<Vec<(u32, Clause<'a>)>, Fault> {
-        let (mut rules, mut line, mut counted_to) = (Vec::new(), 1, 0);
+        let mut rules = Vec::new();
         while let Some(clause) = parser.next_clause()? {
             let at = clause.span.start;
             let here = |message| Fault { at, message };
-            line += memchr::memchr_iter(b'\n', &self.text.as_bytes()[counted_to..at]).count();
-            counted_to = at;
-            let statement =
-                add_origin(&mut self.origins, line, clause.span.clone()).map_err(here)?;
+            let statement = add_origin(&mut self.origins, 0, clause.span.clone()).map_err(here)?;
             let Some(fact) = clause.fact() else {
                 // An `eqrel` closes what a relation has, and gives it nothing to start from.
-                for head in
-                    clause.heads.iter().filter(|_| &self.text[clause.span.clone()] != "eqrel")
+                for head in clause
+                    .heads
+                    .iter()
+                    .filter(|_| &self.text.expanded[clause.span.clone()] != "eqrel")
                 {
                     given_of(&mut self.given, head.relation).has_rule = true;
                 }
@@ -176,11 +182,6 @@ impl<'a> Assembly<'a> {
             }
         }
         Ok(rules)
-    }
-
-    /// The place of an offset in the program's text.
-    pub fn place(&self, at: usize) -> Place {
-        Place::at(self.name, self.text, at)
     }
 
     pub fn row_place(&self, statement: u32) -> Place {
@@ -209,7 +210,7 @@ impl<'a> Assembly<'a> {
     }
 
     fn add_rules(&mut self, clauses: &[(u32, Clause)], signature: &Signature) -> Result<(), Fault> {
-        let mut allowance = Allowance::for_text(self.text);
+        let mut allowance = Allowance::for_text(&self.text.expanded);
         let mut axioms = HashMap::new();
         for (statement, clause) in clauses {
             let rules = lower(clause, signature, &mut self.constants, &mut allowance)?;
@@ -237,7 +238,7 @@ impl<'a> Assembly<'a> {
         files: Files,
         signature: &mut Signature,
     ) -> Result<(), Error> {
-        let placed = |fault: Fault| fault.place(self.name, self.text);
+        let placed = |fault: Fault| self.text.error(fault);
         let refuse = |message: String| placed(Fault { at: input.at, message });
         let named = Path::new(&input.file);
         let mut places = match files {

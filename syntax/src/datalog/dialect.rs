@@ -5,6 +5,7 @@ use std::path::Path;
 use whycert_certs::datalog::Arithmetic;
 
 use super::lexer::{Lexer, Token};
+use super::parser::Host;
 use crate::Overflow;
 
 /// A language of Datalog programs.
@@ -20,8 +21,9 @@ pub enum Dialect {
 
 impl Dialect {
     /// Nemo if the name ends in `.rls` or `.rls.gz`; else Soufflé if the text has one of its
-    /// directives outside comments and strings; else classic.
+    /// directives, or its preprocessor's, outside comments and strings; else classic.
     pub fn of(name: &Path, text: &str) -> Dialect {
+        let has_host = Host::of(name).is_some();
         let name = name.to_string_lossy().to_lowercase();
         if name.trim_end_matches(".gz").ends_with(".rls") {
             return Dialect::Nemo;
@@ -30,6 +32,13 @@ impl Dialect {
         loop {
             match lexer.advance() {
                 Ok(Token::Directive(_)) => return Dialect::Souffle,
+                Ok(Token::Sign("#")) if !has_host => {
+                    if let Ok(Token::Word("include" | "define" | "if" | "ifdef" | "ifndef")) =
+                        lexer.advance()
+                    {
+                        return Dialect::Souffle;
+                    }
+                }
                 Ok(Token::End) => return Dialect::Classic,
                 Ok(Token::Sign("%")) | Err(_) => lexer.skip_line(),
                 Ok(_) => {}

@@ -14,6 +14,7 @@ use super::fault::{Allowance, Fault, fault};
 use super::lower::{Names, lower};
 use super::parser::Parser;
 use super::signature::Signature;
+use super::text::ProgramText;
 use super::{Dialect, Output, Printer};
 use crate::{Error, Place, Reading, read_text};
 
@@ -36,13 +37,13 @@ pub struct Document {
 /// What stays the same when axioms are removed.
 #[derive(Debug)]
 pub(super) struct Source {
-    pub text: String,
+    pub text: ProgramText,
     pub reading: Reading,
     pub signature: Signature,
     pub index: Index,
     /// By statement.
     pub origins: Vec<Origin>,
-    /// The program and then each fact file, with its first statement.
+    /// Each fact file, with its first statement.
     pub files: Vec<(u32, Arc<Path>)>,
     pub outputs: Vec<Output>,
     pub printed: Vec<RelationId>,
@@ -52,11 +53,20 @@ pub(super) struct Source {
 
 #[derive(Debug)]
 pub(super) struct Origin {
+    /// Of a row. A clause's follows from its bytes.
     pub line: u32,
+    /// In the fact file, or in the expanded text of the program.
     pub bytes: Range<u32>,
 }
 
-/// One statement of an axiom: a clause with its full stop, or a row with its line end.
+impl Origin {
+    pub fn range(&self) -> Range<usize> {
+        self.bytes.start as usize..self.bytes.end as usize
+    }
+}
+
+/// One statement of an axiom: a clause with its full stop, the use of the macro that makes it, or a
+/// row with its line end.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Extent {
     /// The file, and the line on which the statement starts.
@@ -118,12 +128,12 @@ impl Document {
 
     /// Every file that was read, the program first.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.source.files.iter().map(|file| &*file.1)
+        self.source.text.files.iter().map(|file| &*file.path).chain(self.fact_files())
     }
 
     /// Those of them that hold rows.
     pub fn fact_files(&self) -> impl Iterator<Item = &Path> {
-        self.files().skip(1)
+        self.source.files.iter().map(|file| &*file.1)
     }
 
     /// Places that could be meant otherwise than they were read. Show them to the user.
@@ -174,8 +184,8 @@ impl Document {
         match self.given_fact(axiom) {
             Some((relation, row)) => self.printer().fact(relation, row) + ".",
             None => {
-                let bytes = self.extent(self.statements[axiom as usize]).bytes;
-                self.printer().clause(&self.source.text[bytes], self.rules_of(axiom))
+                let bytes = self.source.origins[self.statements[axiom as usize] as usize].range();
+                self.printer().clause(&self.source.text.expanded[bytes], self.rules_of(axiom))
             }
         }
     }
@@ -197,11 +207,15 @@ impl Document {
     }
 
     fn extent(&self, statement: u32) -> Extent {
-        let Source { files, origins, .. } = &*self.source;
-        let file = files[files.partition_point(|file| file.0 <= statement) - 1].1.clone();
-        let Origin { line, bytes } = &origins[statement as usize];
-        let place = Place { file, line: *line as usize, column: 0 };
-        Extent { place, bytes: bytes.start as usize..bytes.end as usize }
+        let Source { text, files, origins, .. } = &*self.source;
+        let origin = &origins[statement as usize];
+        match files[..files.partition_point(|file| file.0 <= statement)].last() {
+            Some((_, file)) => {
+                let place = Place { file: file.clone(), line: origin.line as usize, column: 0 };
+                Extent { place, bytes: origin.range() }
+            }
+            None => text.extent(origin.range()),
+        }
     }
 
     /// The relation and row of an axiom, unless it is a rule.

@@ -100,11 +100,6 @@ impl<'a> Lexer<'a> {
                         "clingo's block comments are not supported; start each line with `%`",
                     );
                 }
-                if self.dialect == Souffle && self.comment_runs_on() {
-                    let cause =
-                        "Soufflé's preprocessor would make the next line part of this comment";
-                    return fault(at, format!("{cause}; remove the `\\` at its end"));
-                }
             } else if let Some(comment) = rest.strip_prefix("/*") {
                 let Some(length) = comment.find("*/") else {
                     self.span.end = self.text.len();
@@ -115,13 +110,6 @@ impl<'a> Lexer<'a> {
                 return Ok(());
             }
         }
-    }
-
-    /// Whether the comment just passed ends in a backslash, and has code on the next line.
-    fn comment_runs_on(&self) -> bool {
-        let is_code = |line: &str| !line.is_empty() && !line.starts_with("//");
-        self.text[..self.span.end].ends_with('\\')
-            && self.rest().lines().nth(1).map(str::trim_start).is_some_and(is_code)
     }
 
     /// The token that `rest` starts with, and its length.

@@ -1,6 +1,6 @@
 //! Datalog programs in three dialects, their fact files and their goals.
 //!
-//! Text goes through `lexer` and `parser` to the clauses of `ast`. `lower` turns those into rules,
+//! Text goes through `preprocess`, `lexer` and `parser` to the clauses of `ast`. `lower` turns those into rules,
 //! and `assemble` joins them with the rows of fact files into a [`Document`].
 
 mod accidents;
@@ -18,6 +18,7 @@ mod lexer;
 mod lower;
 mod output;
 mod parser;
+mod preprocess;
 mod print;
 mod quoting;
 mod read_back;
@@ -26,6 +27,7 @@ mod signature;
 mod strata;
 #[cfg(test)]
 mod tests;
+mod text;
 
 pub use dialect::Dialect;
 pub use document::{Document, Extent};

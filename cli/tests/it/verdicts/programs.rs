@@ -268,3 +268,42 @@ fn a_repair_that_empties_a_relation_leaves_a_program_that_is_read() {
     assert_eq!(folder.read("new.dl"), "may(X) :- user(X).\n% whycert: empty user\n");
     folder.expect(1, "prove new.dl may(ann)");
 }
+
+#[test]
+fn nemo_sum() {
+    let program = "@import spend :- csv {} . total(#sum(?X, ?N)) :- spend(?N, ?X) .
+        over(?T) :- total(?T), ?T > 1000 .";
+    let manifest = "[[theory]]\nfile = 'p.rls'\nempty = ['over']";
+    let folder = folder(&[
+        ("p.rls", program),
+        ("spend.csv", "a,700\nb,600\nc,\n"),
+        ("whycert.toml", manifest),
+    ]);
+    assert_refused(&folder, "gate", "p.rls:1");
+}
+
+#[test]
+fn nemo_min() {
+    for facts in ["v(3). v(unknown).", "v(b). v(a)."] {
+        let folder = Folder::with("p.rls", &format!("{facts}\nlow(#min(?x)) :- v(?x)."));
+        assert_refused(&folder, "model p.rls", "p.rls:2");
+    }
+}
+
+#[test]
+fn included_files_are_cited_protected_and_repaired() {
+    let rules = ".decl p, q(x: number)\nq(x) :- p(x).\np(N).\np(2).\n";
+    let manifest =
+        "[[theory]]\nfile = 'p.dl'\nentails = ['q(7)']\ninclude = ['lib']\nmacros = ['N=7']";
+    let folder = folder(&[("p.dl", "#include \"rules.dl\"\n"), ("whycert.toml", manifest)]);
+    ["lib", "new"].iter().for_each(|it| std::fs::create_dir(folder.path(it)).unwrap());
+    folder.write("lib/rules.dl", rules);
+    assert_has(&folder.expect(0, "justify p.dl q(1) -I lib -M N=1 --json").out, "rules.dl");
+    folder.expect(0, "gate");
+    assert_refused(&folder, "model p.dl -I lib -M N=1 --cert lib/rules.dl", "is an input");
+
+    folder.write("p.dl", "#include \"lib/rules.dl\"\n");
+    folder.write("keep.txt", "q(x) :- p(x).");
+    folder.expect(0, "repair p.dl q(1) -M N=1 -F . --keep keep.txt --apply new/p.dl");
+    assert_eq!(folder.read("new/lib/rules.dl"), rules.replace("p(N).\n", ""));
+}

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use whycert_certs::datalog::{Constant, MAX_BODY, Test};
+use whycert_certs::datalog::{Constant, MAX_BODY, Test, pattern};
 
-use super::{MAX_ALTERNATIVES, MAX_NESTING, Parser, nemo, pattern};
+use super::{MAX_ALTERNATIVES, MAX_NESTING, Parser, nemo};
 use crate::datalog::Dialect::{Classic, Nemo, Souffle};
 use crate::datalog::ast::{Condition, Conjunction, Expression, Form};
 use crate::datalog::fault::{Fault, fault, unsupported};

@@ -125,8 +125,10 @@ impl<'a> Parser<'a> {
             }
             (Token::Sign("@"), Souffle) => return refuse("user-defined functors"),
             (Token::Word("mean"), Souffle) => return refuse("`mean`, which gives a float"),
-            (Token::Word("__FILE__" | "__LINE__" | "__INCL__"), Souffle) => {
-                return refuse("the preprocessor's macros");
+            (Token::Word("__FILE__" | "__INCL__"), Souffle) => {
+                return refuse(
+                    "`__FILE__` and `__INCL__`, which depend on where the program is kept",
+                );
             }
             (Token::Sign("!"), Nemo) => return refuse("existential variables"),
             (Token::Sign("{"), Nemo) => return refuse("maps"),

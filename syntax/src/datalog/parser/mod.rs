@@ -4,7 +4,6 @@ mod body;
 mod expression;
 mod host;
 mod nemo;
-mod pattern;
 mod souffle;
 
 use std::borrow::Cow;
@@ -102,7 +101,7 @@ impl<'a> Parser<'a> {
                 (Token::Directive(name), _) => self.nemo_directive(name)?,
                 (Token::Sign("#"), Nemo) | (Token::Sign("@"), Souffle) => self.attribute()?,
                 (Token::Sign("#"), _) => {
-                    return unsupported(at, "the preprocessor and other lines that start with `#`");
+                    return unsupported(at, "this use of `#`");
                 }
                 (Token::Sign(":-"), _) => return unsupported(at, "rules without a head"),
                 (Token::Sign("?-"), _) => {

@@ -66,7 +66,10 @@ impl<'a> Parser<'a> {
             "pragma" => self.pragma(),
             "comp" | "init" | "override" => unsupported(at, &format!("components (`.{name}`)")),
             "functor" => unsupported(at, "user-defined functors"),
-            "include" | "once" => unsupported(at, &format!("the preprocessor (`.{name}`)")),
+            "include" | "once" => fault(
+                at,
+                format!("`.{name}` cannot come from a macro, and `.include` takes a string"),
+            ),
             _ => unsupported(at, &format!("`.{name}`")),
         }
     }

@@ -4,6 +4,7 @@ mod axioms;
 mod errors;
 mod files;
 mod goals;
+mod preprocessor;
 mod rules;
 
 use super::{Dialect, Document};

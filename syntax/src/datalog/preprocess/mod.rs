@@ -1,0 +1,318 @@
+//! The C preprocessor that Soufflé runs on a program, and Soufflé's own `.include` and `.once`.
+//!
+//! Text is copied as it stands, comments and all, up to each directive or use of a macro.
+
+mod condition;
+mod macros;
+mod tokens;
+
+use std::fs;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use hashbrown::{HashMap, HashSet};
+
+use super::quoting::unescape;
+use super::text::{Piece, ProgramFile, ProgramText};
+use crate::{Error, Place, Reading, escape_invisible, read_text};
+use macros::{Budget, Expansion, Macros};
+use tokens::{Class, Scanner, Token, is_word_char, spelled};
+
+/// The deepest that includes nest.
+const MAX_INCLUDE_DEPTH: usize = 64;
+/// The bytes that macros and repeated includes may add to a program.
+const MAX_GROWTH: usize = 32 << 20;
+/// What an include costs besides its text.
+const INCLUDE_COST: usize = 1024;
+
+/// A text with none of these is the same after preprocessing.
+const TRIGGERS: [&str; 6] = ["#", "\\\n", ".include", ".once", "RAM_DOMAIN_SIZE", "__LINE__"];
+
+/// Expands the main file of a Soufflé program.
+pub(super) fn preprocess(
+    main: ProgramFile,
+    reading: &Reading,
+    may_include: bool,
+) -> Result<ProgramText, Error> {
+    let has =
+        |trigger| memchr::memmem::find(main.text.as_bytes(), str::as_bytes(trigger)).is_some();
+    if reading.macros.is_empty() && !TRIGGERS.into_iter().any(has) {
+        return Ok(ProgramText::plain(main));
+    }
+    let mut it = Preprocessor {
+        folders: &reading.include,
+        may_include,
+        known: fs::canonicalize(&main.path).into_iter().map(|real| (real, 0)).collect(),
+        budget: Budget(MAX_GROWTH + main.text.len()),
+        files: vec![main],
+        read_once: HashSet::new(),
+        macros: Macros::new(),
+        expanded: String::new(),
+        pieces: Vec::new(),
+    };
+    let given = reading.macros.iter().flat_map(|it| it.split_whitespace());
+    for definition in ["RAM_DOMAIN_SIZE=32"].into_iter().chain(given) {
+        let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
+        let line = Scanner::new(&format!("{name} {value}")).line();
+        let refuse = |cause| {
+            Place::file(Path::new("-M")).error(escape_invisible(&format!("{definition}: {cause}")))
+        };
+        macros::define(&mut it.macros, &line).map_err(refuse)?;
+    }
+    it.file(0, Mode::Preprocessed, 0)?;
+    Ok(ProgramText { files: it.files, expanded: it.expanded.into(), pieces: it.pieces })
+}
+
+/// Soufflé reads the file of an `.include` after the preprocessor has run.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Mode {
+    Preprocessed,
+    Raw,
+}
+
+struct Preprocessor<'a> {
+    folders: &'a [PathBuf],
+    may_include: bool,
+    files: Vec<ProgramFile>,
+    /// The position in `files` of each real path.
+    known: HashMap<PathBuf, usize>,
+    /// Each file and offset at which a `#pragma once` or `.once` has been passed.
+    read_once: HashSet<(usize, usize)>,
+    macros: Macros,
+    budget: Budget,
+    expanded: String,
+    pieces: Vec<Piece>,
+}
+
+/// An `#if` whose `#endif` is still to come.
+struct Conditional {
+    at: usize,
+    is_taken: bool,
+    /// Whether no later branch can be taken.
+    is_settled: bool,
+    has_else: bool,
+}
+
+/// What a directive leaves to do.
+enum Next {
+    Continue,
+    Include(usize, Mode),
+    /// The rest of the file is read only once.
+    Once,
+}
+
+impl Preprocessor<'_> {
+    fn file(&mut self, file: usize, mode: Mode, depth: usize) -> Result<(), Error> {
+        let text = self.files[file].text.clone();
+        let (mut scanner, mut open) = (Scanner::new(&text), Vec::<Conditional>::new());
+        let (mut copied_to, mut starts_line) = (0, true);
+        while let Some((class, written)) = scanner.advance() {
+            let start = scanner.at - written.len();
+            let is_taken = open.last().is_none_or(|it| it.is_taken);
+            let is_directive = starts_line && written == "#";
+            starts_line = class == Class::LineEnd || (starts_line && class == Class::Blank);
+            let is_macro = || self.macros.contains_key(written) || written == "__LINE__";
+            let next = match (class, written) {
+                _ if is_directive && mode == Mode::Raw => {
+                    Err("Soufflé ignores this in a file that `.include` reads; use `#include`".into())
+                }
+                _ if is_directive => self.directive(file, start, &mut scanner, &mut open),
+                (Class::Blank, _) if is_unclosed(written) => Err("this comment is never closed".into()),
+                _ if !is_taken => continue,
+                (Class::Blank, _) if written.starts_with("//") && written.lines().any(is_code) => {
+ Err("Soufflé's preprocessor would make the next line part of this comment; remove the `\\` at its end".into()) }
+                (Class::Word, _) if mode == Mode::Preprocessed && is_macro() => {
+                    self.copy(file, copied_to..start);
+                    copied_to = start;
+                    self.use_macro(file, written, &mut scanner)
+                }
+                (Class::Mark, ".") => match self.own_directive(file, &mut scanner).transpose() {
+                    Some(next) => next,
+                    None => continue,
+                },
+                _ => continue,
+            };
+            let refuse =
+                |it: &Self, cause: &str| it.files[file].place(start).error(escape_invisible(cause));
+            let next = next.map_err(|cause| refuse(self, &cause))?;
+            if is_taken {
+                self.copy(file, copied_to..start);
+            }
+            copied_to = scanner.at;
+            match next {
+                Next::Once if !self.read_once.insert((file, start)) => return Ok(()),
+                Next::Continue | Next::Once => {}
+                Next::Include(..) if depth == MAX_INCLUDE_DEPTH => {
+                    let limit = format!("the limit of {MAX_INCLUDE_DEPTH}");
+                    return Err(refuse(self, &format!("includes nest deeper than {limit}")));
+                }
+                Next::Include(included, mode) => self.file(included, mode, depth + 1)?,
+            }
+        }
+        if let Some(conditional) = open.last() {
+            return Err(self.files[file].place(conditional.at).error("this has no `#endif`"));
+        }
+        self.copy(file, copied_to..text.len());
+        // A last comment must not run on into what follows the include.
+        self.push(file, text.len()..text.len(), "\n", false);
+        Ok(())
+    }
+
+    fn push(&mut self, file: usize, source: Range<usize>, text: &str, is_copy: bool) {
+        if !text.is_empty() {
+            self.pieces.push(Piece { start: self.expanded.len(), file, source, is_copy });
+            self.expanded += text;
+        }
+    }
+
+    /// Copies all but each backslash that ends a line, and that line end.
+    fn copy(&mut self, file: usize, bytes: Range<usize>) {
+        let (text, mut start) = (self.files[file].text.clone(), bytes.start);
+        for part in text[bytes].split("\\\n") {
+            self.push(file, start..start + part.len(), part, true);
+            start += part.len() + 2;
+        }
+    }
+
+    fn expand(
+        &mut self,
+        file: usize,
+        tokens: Vec<Token>,
+        at: usize,
+        after: &mut Scanner,
+    ) -> Result<Vec<Token>, String> {
+        Expansion::new(&self.macros, &mut self.budget, self.files[file].line(at).0)
+            .run(tokens, after)
+    }
+
+    fn use_macro(&mut self, file: usize, name: &str, after: &mut Scanner) -> Result<Next, String> {
+        let start = after.at - name.len();
+        let mut text =
+            spelled(&self.expand(file, vec![Token::new(Class::Word, name)], start, after)?);
+        if text.is_empty() || after.rest().starts_with(|c| is_word_char(c) || c == '/' || c == '*')
+        {
+            text.push(' ');
+        }
+        self.push(file, start..after.at, &text, false);
+        Ok(Next::Continue)
+    }
+
+    /// Takes `include "file"` or `once`, if that follows a dot.
+    fn own_directive(
+        &mut self,
+        file: usize,
+        scanner: &mut Scanner,
+    ) -> Result<Option<Next>, String> {
+        let mut ahead = scanner.clone();
+        let Some((_, word @ ("include" | "once"))) = ahead.advance() else { return Ok(None) };
+        let mut after = ahead.clone();
+        match (word, after.token(true)) {
+            ("include", Some(name)) if name.class == Class::String => {
+                *scanner = after;
+                let included =
+                    self.find(&unescape(&name.text[1..name.text.len() - 1])?, Some(file))?;
+                Ok(Some(Next::Include(included, Mode::Raw)))
+            }
+            ("once", next) if next.as_ref().is_none_or(|it| !it.is("(")) => {
+                *scanner = ahead;
+                Ok(Some(Next::Once))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Takes the line after the `#` that is `at`.
+    fn directive(
+        &mut self,
+        file: usize,
+        at: usize,
+        scanner: &mut Scanner,
+        open: &mut Vec<Conditional>,
+    ) -> Result<Next, String> {
+        let line = scanner.line();
+        let Some((word, rest)) = line.split_first() else { return Ok(Next::Continue) };
+        let name = || match rest.first() {
+            Some(name) if name.class == Class::Word => Ok(name.text.clone()),
+            _ => Err("expected the name of a macro"),
+        };
+        let is_taken = open.last().is_none_or(|it| it.is_taken);
+        let holds = |it: &mut Self| match &*word.text {
+            "ifdef" | "ifndef" => Ok(it.macros.contains_key(&name()?) == word.is("ifdef")),
+            "else" => Ok(true),
+            _ => {
+                let tokens = condition::with_defined(rest, &it.macros)?;
+                condition::holds(&it.expand(file, tokens, at, &mut Scanner::new(""))?)
+            }
+        };
+        match &*word.text {
+            "if" | "ifdef" | "ifndef" => {
+                let (is_outer_taken, is_taken) = (is_taken, is_taken && holds(self)?);
+                let is_settled = is_taken || !is_outer_taken;
+                open.push(Conditional { at, is_taken, is_settled, has_else: false });
+            }
+            "elif" | "else" => {
+                let last = open.last_mut().filter(|it| !it.has_else);
+                let last = last.ok_or("this follows no `#if`, or follows its `#else`")?;
+                last.is_taken = !last.is_settled && holds(self)?;
+                last.is_settled |= last.is_taken;
+                last.has_else = word.is("else");
+            }
+            "endif" => _ = open.pop().ok_or("this follows no `#if`")?,
+            _ if !is_taken => {}
+            "define" => macros::define(&mut self.macros, rest)?,
+            "undef" => drop(self.macros.remove(&name()?)),
+            "include" => return self.include(file, at, rest),
+            "error" => return Err(format!("#error {}", spelled(rest))),
+            "pragma" if rest.first().is_some_and(|it| it.is("once")) => return Ok(Next::Once),
+            // Places are always those of the files that were read, so line markers change nothing.
+            "pragma" | "warning" | "line" => {}
+            _ if word.class == Class::Number => {}
+            other => {
+                return Err(format!("unknown directive `#{other}`; a comment starts with `//`"));
+            }
+        }
+        Ok(Next::Continue)
+    }
+
+    fn include(&mut self, file: usize, at: usize, line: &[Token]) -> Result<Next, String> {
+        let name = match line.first() {
+            Some(first) if first.is("<") => spelled(line),
+            _ => spelled(&self.expand(file, line.to_vec(), at, &mut Scanner::new(""))?),
+        };
+        let between = |open, close| name.strip_prefix(open)?.strip_suffix(close);
+        let included = match (between('"', '"'), between('<', '>')) {
+            (Some(name), _) => self.find(name, Some(file))?,
+            (_, Some(name)) => self.find(name, None)?,
+            _ => return Err("expected the name of a file, in quotation marks".into()),
+        };
+        Ok(Next::Include(included, Mode::Preprocessed))
+    }
+
+    /// Reads a file that is beside another or in one of the folders.
+    fn find(&mut self, name: &str, beside: Option<usize>) -> Result<usize, String> {
+        if !self.may_include {
+            return Err("a program given as text cannot read files".into());
+        }
+        let beside = beside.map(|file| self.files[file].path.with_file_name(name));
+        let mut places = beside.into_iter().chain(self.folders.iter().map(|it| it.join(name)));
+        let Some(path) = places.find(|path| path.is_file()) else {
+            return Err(format!("the file `{name}` is missing; `-I` names a folder to look in"));
+        };
+        let real = fs::canonicalize(&path).map_err(|cause| cause.to_string())?;
+        let file = *self.known.entry(real).or_insert(self.files.len());
+        if file == self.files.len() {
+            let text = read_text(&path).map_err(|error| error.to_string())?;
+            self.budget.0 += text.len();
+            self.files.push(ProgramFile::new(&path, text));
+        }
+        self.budget.spend(INCLUDE_COST + self.files[file].text.len()).map(|()| file)
+    }
+}
+
+fn is_code(line: &str) -> bool {
+    !line.trim().is_empty() && !line.trim_start().starts_with("//")
+}
+
+fn is_unclosed(blank: &str) -> bool {
+    blank.strip_prefix("/*").is_some_and(|inside| !inside.ends_with("*/"))
+}
