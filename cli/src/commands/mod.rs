@@ -2,7 +2,6 @@
 
 mod audit;
 mod convert;
-mod gate;
 mod grade;
 mod help;
 mod interrupt;
@@ -47,7 +46,7 @@ struct Arguments {
 enum Command {
     #[command(flatten)]
     Question(questions::Question),
-    Gate(gate::Gate),
+    Gate(whycert_gate_proving::Gate),
     Convert(convert::Convert),
     Audit(audit::Audit),
     Grade(grade::Grade),

@@ -1,12 +1,12 @@
-//! `gate`. The manifest, the verdicts and the reports are `whycert-check`'s; this adds the prover.
+//! `whycert gate`: the gate with a prover. It is a crate apart so that `whycert-check` has none.
 
 mod explainer;
 
+use whycert_engine::Reasoner;
 use whycert_gate::{Mode, Prover};
+use whycert_report::{Process, Run, progress};
 use whycert_verdict::Result;
 
-use super::Run;
-use crate::{Reasoner, progress};
 use explainer::Explainer;
 
 /// Decide whether every claim in a manifest holds, and explain each that does not
@@ -16,7 +16,7 @@ use explainer::Explainer;
   whycert gate examples/gate --junit gate.xml
   whycert gate examples/gate --update
   whycert gate examples/gate/stored.toml --check-only")]
-pub(super) struct Gate {
+pub struct Gate {
     /// Renew the missing, stale and invalid certificates of each store
     #[arg(long, conflicts_with = "check_only")]
     update: bool,
@@ -25,6 +25,7 @@ pub(super) struct Gate {
 }
 
 impl Gate {
+    /// Gives an answer for every claim, and writes the reports.
     pub fn run(self, run: &mut Run<'static>) -> Result<()> {
         run.refuse_cert()?;
         progress::stage("Checking the claims");
@@ -35,8 +36,7 @@ impl Gate {
         let settings = run.start_limits();
         let provers = |document| -> Box<dyn Prover> {
             Box::new(Explainer {
-                reasoner: Reasoner::new(document, settings.clone())
-                    .hosted(&whycert_report::Process),
+                reasoner: Reasoner::new(document, settings.clone()).hosted(&Process),
             })
         };
         let mode = if self.update { Mode::Update(&provers) } else { Mode::Prove(&provers) };

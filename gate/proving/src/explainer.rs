@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use whycert_certs::{AxiomId, GoalId, Text};
 use whycert_console::say;
+use whycert_engine::Reasoner;
+use whycert_engine::view::{Derivation, Proof};
 use whycert_gate::{Explanation, Prover};
 use whycert_kernel::Statement;
 use whycert_prover::explain::{Kind, Request, Wanted};
@@ -12,13 +14,10 @@ use whycert_report::evidence::{self, Details};
 use whycert_syntax::{Asked, Document};
 use whycert_verdict::{Checked, Citation, Result, counted};
 
-use crate::Reasoner;
-use crate::view::{Derivation, Proof};
-
 /// The most lines in the explanation of one goal.
 const LONGEST: usize = 300;
 
-pub(super) struct Explainer {
+pub(crate) struct Explainer {
     pub reasoner: Reasoner<'static>,
 }
 
