@@ -32,7 +32,7 @@ fn the_applied_repair_is_coherent_and_spares_what_is_kept() {
     let folder = Folder::with("keep.txt", "Professor and Student SubClassOf Nothing\n");
     let answer = folder.answer(1, "debug academic.ofn --keep keep.txt --apply new.ofn --pick 2");
     assert_eq!(each(&answer["applied"]["removed"], "number"), json!([11]));
-    assert_has(&folder.expect(0, "debug new.ofn").out, "every class is satisfiable");
+    assert_has(&folder.expect(0, "debug new.ofn").out, "every class and property is satisfiable");
     let out = folder.expect(1, "debug academic.ofn --keep academic.ofn").out;
     assert_has(&out, "no minimal repair");
 }

@@ -3,10 +3,12 @@
 use rustc_hash::FxHashSet;
 use whycert_certs::el::{ConceptId, NOTHING};
 use whycert_certs::{AxiomId, Text};
+use whycert_kernel::Statement;
 use whycert_syntax::Document;
+use whycert_syntax::owl::Property;
 use whycert_verdict::{Checked, Error, Result, RootCauses};
 
-use super::taxonomy;
+use super::{taxonomy, unless_undecided};
 use crate::Reasoner;
 use crate::diff::loss;
 use crate::view::{Concepts, Loss, Root};
@@ -20,39 +22,68 @@ const FACTS_PER_CONCEPT: usize = 200;
 pub(crate) enum Repaired {
     /// With what else is lost, if the two classifications were compared.
     Coherent(Option<Loss>),
-    /// The goals that each remaining class is unsatisfiable, and the roots among them if those were
-    /// asked for. There are none if some class was left open.
+    /// The goals that each remaining class and property is unsatisfiable, and the roots among them
+    /// if those were asked for. There may be none, if something was left open.
     Faulty(Vec<Text>, Vec<Root>),
 }
 
 impl Reasoner<'_> {
-    /// Removes the repair. With `explained`, finds the roots that are left, and explains so many.
+    /// Those of the properties that can have no instance, and whether each of the others can.
+    pub(crate) fn unsatisfiable_properties(
+        &self,
+        properties: &[Property],
+    ) -> Result<(Vec<Property>, bool)> {
+        if properties.is_empty() {
+            return Ok((Vec::new(), true));
+        }
+        let goals = Vec::from_iter(properties.iter().map(|it| it.emptiness.clone()));
+        let Some(checked) = unless_undecided(self.prove(self.document().reread(&goals)?))? else {
+            return Ok((Vec::new(), false));
+        };
+        let empty = checked.findings().filter_map(|finding| match finding.statement {
+            Statement::Entailed(goal) => Some(properties[goal as usize].clone()),
+            _ => None,
+        });
+        Ok((empty.collect(), checked.findings().count() == properties.len()))
+    }
+
+    /// Removes the repair, after which only the `suspects` among the properties can be
+    /// unsatisfiable. With `explained`, finds the roots that are left, and explains so many.
     pub(crate) fn try_repair(
         &self,
         classified: &Checked,
+        suspects: &[Property],
         repair: &[AxiomId],
         explained: Option<usize>,
     ) -> Result<Repaired> {
         let (before, repaired) = (taxonomy(classified)?, self.document().without(repair));
         let reasoner = self.about(&repaired);
         let facts = FACTS + FACTS_PER_CONCEPT * before.ontology.ontology().core.concepts.len();
+        let (mut properties, is_settled) = reasoner.unsatisfiable_properties(suspects)?;
+        let has_sound_properties = is_settled && properties.is_empty();
         let frugal = reasoner.with_max_facts(facts);
         let after = match frugal.classify() {
-            Err(Error::Undecided(_)) if frugal.has_elements_for(classified).unwrap_or(false) => {
+            Err(Error::Undecided(_))
+                if has_sound_properties && frugal.has_elements_for(classified).unwrap_or(false) =>
+            {
                 return Ok(Repaired::Coherent(None));
             }
             Err(Error::Undecided(_)) => reasoner.classify()?,
             other => other?,
         };
         let left = taxonomy(&after)?;
-        let goals = Vec::from_iter(
-            left.unsatisfiable().map(|it| left.ontology.subsumption_goal(it, NOTHING)),
-        );
-        if goals.is_empty() && left.open().is_empty() {
+        if left.is_inconsistent() {
+            properties.clear();
+        }
+        let classes = left.unsatisfiable().map(|it| left.ontology.subsumption_goal(it, NOTHING));
+        let goals = Vec::from_iter(classes.chain(properties.iter().map(|it| it.emptiness.clone())));
+        if goals.is_empty() && left.open().is_empty() && has_sound_properties {
             let lost = (!before.is_inconsistent()).then(|| loss(classified, &after, None, repair));
             return Ok(Repaired::Coherent(lost.transpose()?));
         }
-        let roots = explained.map(|explained| reasoner.roots(&after, explained)).transpose()?;
+        let roots = explained
+            .map(|explained| reasoner.roots(&after, &properties, explained))
+            .transpose()?;
         Ok(Repaired::Faulty(goals, roots.map(|it| it.faults.roots).unwrap_or_default()))
     }
 

@@ -1,8 +1,8 @@
 //! From a classification to the root causes of its faults, and to repairs.
 //!
-//! The work grows with the roots, not with the classes derived from them:
-//! repairs are sought for the roots alone, and
-//! the repaired ontology is classified. If a class is still unsatisfiable it joins the goals.
+//! The work grows with the roots, not with the classes derived from them: repairs are sought for
+//! the roots alone, and the repaired ontology is classified. A class or property that is still
+//! unsatisfiable joins the goals.
 
 mod coherence;
 
@@ -13,15 +13,16 @@ use std::time::Duration;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::el::{ConceptId, NOTHING, THING};
-use whycert_certs::{AxiomId, Claim, Lists, Text};
+use whycert_certs::{AxiomId, Claim, Evidence, Lists, Questions, Text};
 use whycert_kernel::{Extent, List, Outcome, Statement};
 use whycert_prover::explain::{Request, Wanted};
 use whycert_prover::{Proof, rival_repairs};
-use whycert_verdict::{Checked, Citation, Error, Result, RootCauses};
+use whycert_syntax::owl::Property;
+use whycert_verdict::{Checked, Citation, Error, Result, RootCauses, Verdict};
 
 use self::coherence::Repaired;
 use crate::Reasoner;
-use crate::view::{Class, Faults, RankedAxiom, Repairs, Root, Sets, Taxonomy};
+use crate::view::{Entity, Faults, RankedAxiom, Repairs, Root, Sets, Taxonomy};
 
 /// So many roots get a justification, and are the first goals to repair. The others have a proof.
 const MOST_JUSTIFIED: usize = 200;
@@ -40,13 +41,14 @@ pub struct DebugOptions<'a> {
 }
 
 /// What [`Reasoner::debug`] found.
-#[derive(Default)]
 pub struct Diagnosis {
+    /// Verified if the classification is, and each property was shown to be satisfiable or not.
+    pub verdict: Verdict,
     /// For people.
     pub faults: Faults,
     /// The axioms of each of [`Repairs::sets`].
     pub repairs: Vec<Vec<AxiomId>>,
-    /// That each of the classes which were justified or repaired is unsatisfiable.
+    /// That each class or property which was justified or repaired is unsatisfiable.
     pub goals: Vec<Text>,
     /// The verified lists about those goals.
     lists: Vec<Claim>,
@@ -59,20 +61,43 @@ impl<'a> Reasoner<'a> {
         classified: &Checked,
         found: &Diagnosis,
     ) -> Result<Checked<'a>> {
-        // A goal about a class of the ontology adds no concept, so the evidence keeps its ids.
-        self.certify(self.document().reread(&found.goals)?, true, |_, _| {
-            let claims = [&classified.verified.certificate().claims[..], &found.lists].concat();
-            Ok(Proof { claims, evidence: classified.evidence().clone() })
+        self.certify(self.document().reread(&found.goals)?, true, |asked, _| {
+            let (claims, evidence) =
+                (&classified.verified.certificate().claims, classified.evidence());
+            // A goal about a property adds a concept, which would take the id of the evidence's own.
+            if let (Questions::El(goals), Evidence::El(own)) = (asked.questions(), evidence)
+                && !goals.core.concepts.is_empty()
+                && !own.concepts.is_empty()
+            {
+                return Ok(Proof {
+                    claims: found.lists.clone(),
+                    evidence: Evidence::El(Default::default()),
+                });
+            }
+            Ok(Proof { claims: [claims, &found.lists[..]].concat(), evidence: evidence.clone() })
         })
     }
 
     /// Explains the faults in the ontology's classification. What a limit cuts short is left out.
     pub fn debug(&self, classified: &Checked, options: DebugOptions) -> Result<Diagnosis> {
         let taxonomy = taxonomy(classified)?;
-        let mut found = self.roots(classified, options.explained)?;
+        // The properties that may be unsatisfiable once some axioms are removed.
+        let (mut suspects, mut verdict) = (taxonomy.doubtful_properties(), taxonomy.verdict);
+        if !taxonomy.is_inconsistent() {
+            let is_settled;
+            (suspects, is_settled) = self.unsatisfiable_properties(&suspects)?;
+            verdict = verdict.settled_if(is_settled);
+        }
+        let properties = if taxonomy.is_inconsistent() { &[] } else { &suspects[..] };
+        let mut found =
+            Diagnosis { verdict, ..self.roots(classified, properties, options.explained)? };
+        found.faults.unsatisfiable_properties =
+            properties.iter().map(|it| it.iri.clone()).collect();
         found.faults.consistent = !taxonomy.is_inconsistent();
         if !found.goals.is_empty() {
-            found.faults.repairs = match self.find_repairs(classified, options, &mut found) {
+            found.faults.repairs = match self
+                .find_repairs(classified, &suspects, options, &mut found)
+            {
                 Err(Error::Undecided(why)) => Repairs { message: Some(why), ..Repairs::default() },
                 other => other?,
             };
@@ -82,13 +107,26 @@ impl<'a> Reasoner<'a> {
         Ok(found)
     }
 
-    pub(crate) fn roots(&self, classified: &Checked, explained: usize) -> Result<Diagnosis> {
+    pub(crate) fn roots(
+        &self,
+        classified: &Checked,
+        properties: &[Property],
+        explained: usize,
+    ) -> Result<Diagnosis> {
         let (document, taxonomy) = (self.document(), taxonomy(classified)?);
         let causes = RootCauses::of(classified, &taxonomy);
         let mut groups = groups(&taxonomy, &causes);
+        groups.extend(properties.iter().cloned().map(
+            |Property { name, iri, emptiness, .. }| Cause {
+                entity: Entity { name, iri, is_property: true },
+                goal: emptiness,
+                class: None,
+                derived: Vec::new(),
+                justification: None,
+            },
+        ));
         let first = groups.iter().take(MOST_JUSTIFIED.max(explained));
-        let goals: Vec<Text> =
-            first.map(|it| taxonomy.ontology.subsumption_goal(it.class, NOTHING)).collect();
+        let goals: Vec<Text> = first.map(|it| it.goal.clone()).collect();
         let mut lists = Vec::new();
         let justified = (!goals.is_empty())
             .then(|| self.justify(document.reread(&goals)?, Request::default()))
@@ -104,23 +142,18 @@ impl<'a> Reasoner<'a> {
         }
         merge_nested(&mut groups);
 
-        let class = |it| Class { name: taxonomy.name(it), iri: taxonomy.iri(it).into() };
         let mut roots = Vec::new();
-        for Cause { class: root, derived, justification } in groups {
-            let laconic = justification.as_ref().filter(|_| roots.len() < explained).map(|set| {
-                unless_undecided(
-                    self.laconic(&taxonomy.ontology.subsumption_goal(root, NOTHING), set),
-                )
-            });
-            let axioms = justification.unwrap_or_else(|| causes.axioms(root));
+        for Cause { entity, goal, class, derived, justification } in groups {
+            let laconic = justification.as_ref().filter(|_| roots.len() < explained);
+            let laconic = laconic.map(|set| unless_undecided(self.laconic(&goal, set)));
+            let axioms = justification.or_else(|| Some(causes.axioms(class?))).unwrap_or_default();
             let mut axioms: Vec<_> = axioms.iter().map(|&it| document.axiom_number(it)).collect();
             axioms.sort_unstable();
-            let derived = derived.into_iter().map(class).collect();
             let justification = laconic.transpose()?.flatten();
-            roots.push(Root { class: class(root), derived, axioms, justification });
+            roots.push(Root { entity, derived, axioms, justification });
         }
         let faults = Faults { roots, ..Faults::default() };
-        Ok(Diagnosis { faults, repairs: Vec::new(), goals, lists })
+        Ok(Diagnosis { verdict: taxonomy.verdict, faults, repairs: Vec::new(), goals, lists })
     }
 
     /// A repair of some of the faults that ends them all is a minimal repair of all; and if none
@@ -128,6 +161,7 @@ impl<'a> Reasoner<'a> {
     fn find_repairs(
         &self,
         classified: &Checked,
+        suspects: &[Property],
         DebugOptions { keep, explained, repair_time }: DebugOptions,
         found: &mut Diagnosis,
     ) -> Result<Repairs> {
@@ -145,7 +179,7 @@ impl<'a> Reasoner<'a> {
             };
             let sets = Vec::from_iter(lists.iter().filter_map(|it| it.sets.get(0)));
             let attempt = |(position, repair): (usize, &&[AxiomId])| {
-                self.try_repair(classified, repair, (position == 0).then_some(explained))
+                self.try_repair(classified, suspects, repair, (position == 0).then_some(explained))
             };
             let attempts: Vec<_> = sets.par_iter().enumerate().map(attempt).collect();
             let mut remaining = Vec::new();
@@ -219,10 +253,13 @@ impl<'a> Reasoner<'a> {
     }
 }
 
-/// A root unsatisfiable class, with those that are derived from it.
+/// A root unsatisfiable class or property, with those that are derived from it.
 struct Cause {
-    class: ConceptId,
-    derived: Vec<ConceptId>,
+    entity: Entity,
+    /// That it is unsatisfiable.
+    goal: Text,
+    class: Option<ConceptId>,
+    derived: Vec<Entity>,
     justification: Option<Vec<AxiomId>>,
 }
 
@@ -237,7 +274,18 @@ fn groups(taxonomy: &Taxonomy, causes: &RootCauses) -> Vec<Cause> {
             derived.entry(origin).or_default().extend((origin != class).then_some(class));
         }
     }
-    let group = |(class, derived)| Cause { class, derived, justification: None };
+    let entity = |class| Entity {
+        name: taxonomy.name(class),
+        iri: taxonomy.iri(class).into(),
+        is_property: false,
+    };
+    let group = |(class, derived): (_, Vec<_>)| Cause {
+        entity: entity(class),
+        goal: taxonomy.ontology.subsumption_goal(class, NOTHING),
+        class: Some(class),
+        derived: derived.into_iter().map(entity).collect(),
+        justification: None,
+    };
     let mut groups: Vec<Cause> = derived.into_iter().map(group).collect();
     groups.sort_by_key(|it| Reverse(it.derived.len()));
     groups
@@ -254,7 +302,7 @@ fn merge_nested(groups: &mut Vec<Cause>) {
             it.justification.iter().flatten().all(|axiom| holder.binary_search(axiom).is_ok())
         };
         match groups.iter_mut().find(is_held) {
-            Some(root) => root.derived.extend([group.class].into_iter().chain(group.derived)),
+            Some(root) => root.derived.extend([group.entity].into_iter().chain(group.derived)),
             None => groups.push(group),
         }
     }
@@ -263,8 +311,8 @@ fn merge_nested(groups: &mut Vec<Cause>) {
 }
 
 fn add_hidden(faults: &mut Faults, mut roots: Vec<Root>) {
-    let known: FxHashSet<&str> = faults.all().map(|it| &*it.class.iri).collect();
-    roots.retain(|root| !known.contains(&*root.class.iri));
+    let known: FxHashSet<&str> = faults.all().map(|it| &*it.entity.iri).collect();
+    roots.retain(|root| !known.contains(&*root.entity.iri));
     faults.hidden.extend(roots);
 }
 

@@ -5,12 +5,14 @@ use whycert_verdict::{Citation, Verdict};
 
 use super::{Laconic, Loss};
 
-/// The unsatisfiable classes of an ontology, or its inconsistency.
+/// The unsatisfiable classes and properties of an ontology, or its inconsistency.
 #[derive(Debug, Default, Serialize)]
 pub struct Faults {
     /// Whether the ontology has a model. If not, the one root is `owl:Thing`.
     pub consistent: bool,
-    /// Those with the most derived classes first. Each unsatisfiable class is a root, or derived.
+    /// The IRIs of the properties that can have no instance; none if the ontology is inconsistent.
+    pub unsatisfiable_properties: Vec<String>,
+    /// Those with the most derived ones first. Each fault is a root, or derived from one.
     pub roots: Vec<Root>,
     /// Faults that those hide: they remain when a smallest repair of the roots is removed.
     pub hidden: Vec<Root>,
@@ -29,28 +31,31 @@ impl Faults {
 
     /// The name and the justification of each of those that has one.
     pub fn explained(&self) -> impl Iterator<Item = (&str, &Laconic)> {
-        self.all().filter_map(|it| Some((&*it.class.name, it.justification.as_ref()?)))
+        self.all().filter_map(|it| Some((&*it.entity.name, it.justification.as_ref()?)))
     }
 }
 
-/// A named class.
+/// A named class or property.
 #[derive(Clone, Debug, Serialize)]
-pub struct Class {
+pub struct Entity {
     /// Its label or short name.
     pub name: String,
     /// Its IRI.
     pub iri: String,
+    /// Whether it is a property.
+    #[serde(rename = "property")]
+    pub is_property: bool,
 }
 
-/// An unsatisfiable class whose evidence passes through no other.
+/// An unsatisfiable class or property whose evidence passes through no other.
 #[derive(Debug, Serialize)]
 pub struct Root {
-    /// The class.
+    /// The class or property.
     #[serde(flatten)]
-    pub class: Class,
-    /// The classes whose proofs pass through this one, or whose justifications hold its own.
+    pub entity: Entity,
+    /// The others whose proofs pass through this one, or whose justifications hold its own.
     #[serde(rename = "heirs")]
-    pub derived: Vec<Class>,
+    pub derived: Vec<Entity>,
     /// The numbers of the axioms of its justification or, if it has none here, of its proof.
     pub axioms: Vec<u32>,
     /// Only the first roots have one.

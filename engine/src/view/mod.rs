@@ -16,7 +16,7 @@ pub use changes::{Change, Changes, Diff, Loss, Trace};
 pub use concepts::Concepts;
 pub use counter_model::{CounterExample, Successor};
 pub use facts::Facts;
-pub use faults::{Class, Faults, RankedAxiom, Repairs, Root};
+pub use faults::{Entity, Faults, RankedAxiom, Repairs, Root};
 pub use laconic::{Laconic, WeakenedAxiom};
 pub use proof::{Derivation, Node, NodeId, Proof, Reason, Size};
 pub use sets::Sets;

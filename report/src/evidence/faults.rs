@@ -18,10 +18,11 @@ pub fn faults(body: &mut Body, faults: &Faults) {
         return tables(body, faults);
     }
     let line = |root: &Root| match root.derived.len() {
-        0 => root.class.name.clone(),
+        0 => root.entity.name.clone(),
         count => {
-            let (count, named) = (counted(count, "class"), derived(root, MOST_NAMED));
-            format!("{}, inherited by {count}: {named}", root.class.name)
+            let noun = if root.derived.iter().any(|it| it.is_property) { "name" } else { "class" };
+            let (count, named) = (counted(count, noun), derived(root, MOST_NAMED));
+            format!("{}, inherited by {count}: {named}", root.entity.name)
         }
     };
     if faults.consistent {
@@ -56,13 +57,9 @@ fn tables(body: &mut Body, faults: &Faults) {
     let (count, limit) = (faults.all().count(), body.bounds.items);
     let row = |(position, root): (usize, &Root)| {
         let kind = if position < faults.roots.len() { "root cause" } else { "hidden by those" };
-        [format!("F{}", position + 1), root.class.name.clone(), kind.into(), derived(root, limit)]
+        [format!("F{}", position + 1), root.entity.name.clone(), kind.into(), derived(root, limit)]
     };
-    body.table(
-        ["Fault", "Class", "Kind", "Inherited by"],
-        count,
-        faults.all().enumerate().map(row),
-    );
+    body.table(["Fault", "Name", "Kind", "Inherited by"], count, faults.all().enumerate().map(row));
     repairs(body, &faults.repairs);
     let cited = BTreeMap::from_iter(faults.ranking.iter().map(|it| (it.axiom.number, &it.axiom)));
     let axioms = |root: &Root| root.axioms.iter().filter_map(|it| cited.get(it).copied()).collect();

@@ -29,7 +29,7 @@ struct Fields<'a> {
     applied: Option<&'a Applied>,
 }
 
-/// Explains the unsatisfiable classes of an ontology, root causes first, and repairs them.
+/// Explains the unsatisfiable classes and properties, root causes first, and repairs them.
 pub fn debug(run: &mut Run, document: &Document, repairing: &Repairing) -> Result<()> {
     if let Document::Datalog(_) = document {
         let usage = "`debug` is for ontologies; use `justify` or `repair` on a program";
@@ -55,7 +55,7 @@ pub fn debug(run: &mut Run, document: &Document, repairing: &Repairing) -> Resul
 
     let taxonomy = Taxonomy::of(&classified).expect("its faults were read");
     let (faults, applied) = (&found.faults, written.as_ref().ok().and_then(Option::as_ref));
-    let (verdict, claim) = verdict(run, &taxonomy, faults);
+    let (verdict, claim) = verdict(run, &taxonomy, found.verdict, faults);
     let unsatisfiable = taxonomy.unsatisfiable().map(|it| taxonomy.iri(it)).collect();
     let unsupported = taxonomy.ontology.left_out().len();
     let (fields, limit) =
@@ -81,24 +81,36 @@ pub fn debug(run: &mut Run, document: &Document, repairing: &Repairing) -> Resul
 }
 
 /// A fault stands whatever was left out of the reasoning. That there is no other does not.
-fn verdict(run: &mut Run, taxonomy: &Taxonomy, faults: &Faults) -> (Verdict, String) {
-    let verdict = run.report.weigh(taxonomy.verdict);
+fn verdict(
+    run: &mut Run,
+    taxonomy: &Taxonomy,
+    basis: Verdict,
+    faults: &Faults,
+) -> (Verdict, String) {
+    let verdict = run.report.weigh(basis);
     let (scope, open) = (verdict.qualifications().prefix(), taxonomy.open().len());
-    let refuted = run.report.weigh(faults.repairs.verdict.unwrap_or(verdict));
+    let is_whole = open == 0 && verdict.accepting(true).is_verified();
+    let refuted = run.report.weigh(faults.repairs.verdict.unwrap_or(taxonomy.verdict));
     let refuted = refuted.accepting(true).holds_if(false);
-    match taxonomy.unsatisfiable().count() {
-        _ if taxonomy.is_inconsistent() => (refuted, "the ontology is inconsistent".into()),
-        0 if open > 0 => {
-            let open = counted(open, "name");
-            let claim = format!("no fault was found, but {open} could not be classified");
-            (verdict.settled_if(false), claim)
-        }
-        0 => (verdict, format!("{scope}the axioms are consistent and every class is satisfiable")),
-        count => {
-            let least = if scope.is_empty() && open == 0 { "" } else { "at least " };
-            let classes = counted(count, "unsatisfiable class");
-            let roots = counted(faults.roots.len(), "root cause");
-            (refuted, format!("the ontology has {least}{classes}, from {roots}"))
-        }
+    let counts = [
+        (taxonomy.unsatisfiable().count(), "unsatisfiable class"),
+        (faults.unsatisfiable_properties.len(), "unsatisfiable property"),
+    ];
+    let found = Vec::from_iter(counts.iter().filter(|it| it.0 > 0).map(|it| counted(it.0, it.1)));
+    if taxonomy.is_inconsistent() {
+        (refuted, "the ontology is inconsistent".into())
+    } else if !found.is_empty() {
+        let least = if scope.is_empty() && is_whole { "" } else { "at least " };
+        let (found, roots) = (found.join(" and "), counted(faults.roots.len(), "root cause"));
+        (refuted, format!("the ontology has {least}{found}, from {roots}"))
+    } else if is_whole {
+        let claim = "the axioms are consistent and every class and property is satisfiable";
+        (verdict, format!("{scope}{claim}"))
+    } else {
+        let open = if open > 0 { counted(open, "name") } else { "a property".into() };
+        (
+            verdict.settled_if(false),
+            format!("no fault was found, but {open} could not be classified"),
+        )
     }
 }

@@ -26,9 +26,23 @@ fn dead_property() {
         let answer = folder.answer(1, "gate");
         assert_eq!(answer["message"], "1 unsatisfiable property: ripensFrom");
         assert_ne!(answer["axioms"], json!([]));
+        let answer = folder.answer(1, "debug o.ofn --cert d.cert");
+        assert_eq!(answer["unsatisfiable_properties"], json!(["http://e/ripensFrom"]));
+        assert_eq!(answer["repairs"][0].as_array().unwrap().len(), 1);
+        folder.expect(0, "check o.ofn d.cert");
         claim(&folder, "o.ofn", "coherent = true\nstore = 's'");
         folder.expect(1, "gate --update");
         assert_eq!(folder.answer(1, "gate --check-only")["verdict"], "refuted");
+    }
+}
+
+#[test]
+fn a_repair_of_the_classes_also_repairs_the_properties() {
+    for faulty in ["SubClassOf(:A owl:Nothing)", "ClassAssertion(owl:Nothing :a)"] {
+        let folder = Folder::with_axioms(&format!("{DEAD_PROPERTY} {faulty}"));
+        let answer = folder.answer(1, "debug o.ofn --apply new.ofn");
+        assert_eq!(answer["repairs"][0].as_array().unwrap().len(), 2);
+        folder.expect(0, "debug new.ofn");
     }
 }
 
