@@ -73,7 +73,10 @@ pub fn check_file<'a>(
     let (start, options) = (Instant::now(), report.options.kernel());
     let certificate = match report.supplied.claim {
         Some(bytes) => Certificate::decode(bytes)?,
-        None => whycert_verdict::read_certificate(path)?,
+        None => {
+            let read = || whycert_verdict::read_certificate(path);
+            whycert_console::watchdog::transfer(format_args!("reading {}", path.display()), read)?
+        }
     };
     report.seconds.read += start.elapsed().as_secs_f64();
     let start = Instant::now();

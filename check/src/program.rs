@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use clap::{Parser, Subcommand};
 use whycert_certs::FORMAT_VERSION;
-use whycert_console::{Options, Report};
+use whycert_console::{Options, Report, watchdog};
 use whycert_gate::{Gate, Mode};
 
 use crate::command::{ABOUT, Check};
@@ -46,6 +46,7 @@ enum Command {
 impl Program {
     /// Answers on standard output.
     pub fn run(self) -> ExitCode {
+        watchdog::start(&self.options, watchdog::Hooks::default());
         let mut report = Report::new(self.options);
         let command = self.command.or(self.check.map(Command::Check));
         let result = match command.expect("clap requires a theory or a command") {

@@ -92,10 +92,15 @@ impl Files {
             let mut out = BufWriter::with_capacity(1 << 16, file);
             content(&mut out).and_then(|()| out.flush())
         };
-        let written = match self.target(path)? {
-            Some(real) => replace(&real, fill),
-            None => File::options().append(true).open(path).and_then(|file| fill(&file)),
-        };
+        let target = self.target(path)?;
+        let written =
+            crate::watchdog::transfer(
+                format_args!("writing {}", path.display()),
+                || match target {
+                    Some(real) => replace(&real, fill),
+                    None => File::options().append(true).open(path).and_then(|file| fill(&file)),
+                },
+            );
         match written {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(failure(path, error)),
             _ => Ok(()),

@@ -1,14 +1,17 @@
 //! What `whycert` and `whycert-check` share: their options, the answers on standard output, the
-//! exit status, and output files.
+//! exit status, output files, and the limits on time and memory.
 
 pub mod files;
 mod lines;
 pub mod markup;
+mod memory;
 mod options;
 mod report;
 mod timer;
+pub mod watchdog;
 
 pub use lines::{AROUND_NOTES, Lines, note};
+pub use memory::MemoryBudget;
 pub use options::Options;
 pub use report::{Report, Supplied};
-pub use timer::{set_after, stop_after};
+pub use timer::stop_after;

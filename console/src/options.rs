@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use whycert_syntax::{Overflow, Reading};
 
-use crate::stop_after;
+use crate::{memory, stop_after, watchdog};
 
 /// The most threads that `--threads` can ask for.
 const MAX_THREADS: u64 = 1024;
@@ -42,6 +42,9 @@ pub struct Options {
     /// Stop after this long, with what was found
     #[arg(long, value_name = "SECONDS", global = true, value_parser = seconds)]
     pub timeout: Option<Duration>,
+    /// Stop on using this much memory, such as 8GB [default: most of what is free]
+    #[arg(long, value_name = "SIZE", global = true, value_parser = memory::size)]
+    pub memory: Option<u64>,
     /// List no more than this many items
     #[arg(long, value_name = "N", global = true)]
     pub limit: Option<NonZeroUsize>,
@@ -78,7 +81,7 @@ impl Options {
         whycert_kernel::Options {
             threads: self.threads(),
             effort: self.effort.map_or(1, NonZeroU64::get),
-            stop: stop_after(self.timeout),
+            stop: stop_after(self.timeout, watchdog::out_of_memory()),
         }
     }
 }

@@ -16,7 +16,7 @@ use whycert_verdict::{
 };
 
 use crate::files::failure;
-use crate::{Lines, Options, note, say};
+use crate::{Lines, Options, note, say, watchdog};
 
 /// The exit status for wrong usage, or an input that cannot be read.
 const UNUSABLE: u8 = 2;
@@ -107,7 +107,8 @@ impl<'a> Report<'a> {
 
     /// The first half of [`Report::load`], which any thread can do.
     pub fn read(path: &Path, reading: &Reading) -> Result<Document> {
-        Document::load_with(path, reading).map_err(|error| {
+        let load = || Document::load_with(path, reading);
+        watchdog::transfer(format_args!("reading {}", path.display()), load).map_err(|error| {
             let misplaced = "this is a certificate; the program or ontology comes first";
             if is_certificate(path) { failure(path, misplaced) } else { error.into() }
         })
@@ -213,6 +214,14 @@ impl<'a> Report<'a> {
 
     /// Ends the run with what its command returned.
     pub fn finish(mut self, result: Result<()>) -> ExitCode {
+        let result = match (result, watchdog::memory_message()) {
+            (Err(Error::Undecided(_)), Some(message)) => Err(Error::Undecided(message.into())),
+            (Ok(()), Some(message)) if self.worst != Status::Verified => {
+                note(format_args!("Answers may be missing: {message}"));
+                Ok(())
+            }
+            (result, _) => result,
+        };
         let is_usable = result.or_else(|error| self.fail(&error).ok_or(error));
         let written = self.out.flush();
         self.note_unsupported();

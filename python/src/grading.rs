@@ -3,16 +3,17 @@
 use std::num::NonZeroU64;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use rayon::prelude::*;
-use whycert_check::{Error, Result, counted, set_after};
+use whycert_check::{Error, Result, counted};
+use whycert_console::stop_after;
 use whycert_grade::{
     Fields, Grader, Prediction, Predictions, Run, Score, Settings, Tasks, html, table,
 };
+use whycert_report::Control;
 
 use crate::records::Records;
 use crate::{json, pool};
@@ -33,9 +34,10 @@ pub struct Options {
 }
 
 impl Options {
-    fn grader(&self, stop: Arc<AtomicBool>) -> Result<Grader> {
+    fn grader(&self, control: Control) -> Result<Grader> {
         let timeout = self.timeout.map(Duration::try_from_secs_f64).transpose();
-        set_after(&stop, timeout.map_err(|error| Error::Usage(format!("timeout: {error}")))?);
+        let timeout = timeout.map_err(|error| Error::Usage(format!("timeout: {error}")))?;
+        let stop = stop_after(timeout, &control.stop);
         let Options { ignore_unsupported, show_reading, .. } = *self;
         let mut limits = Settings::default().limits;
         limits.budget.max_facts = self.max_facts.unwrap_or(limits.budget.max_facts);
@@ -94,8 +96,8 @@ pub fn grade(
 ) -> PyResult<(Vec<Graded>, String, Option<String>)> {
     let named = named.into_iter().map(|(name, records)| Ok((name, Records::of(&records)?)));
     let named = named.collect::<PyResult<Vec<_>>>()?;
-    pool::run(py, |stop| {
-        let (grader, tasks) = (options.grader(stop)?, options.tasks(&tasks)?);
+    pool::run(py, |control| {
+        let (grader, tasks) = (options.grader(control)?, options.tasks(&tasks)?);
         let mut runs = Vec::new();
         for (name, records) in named {
             let graded = grader.grade_batch(&tasks, &options.predictions(&records, &tasks)?);
@@ -116,8 +118,8 @@ pub fn rewards(
 ) -> PyResult<(Vec<Option<f64>>, Option<String>)> {
     let predictions: Predictions =
         completions.iter().map(|it| Prediction::completion(it.to_string_lossy())).collect();
-    pool::run(py, |stop| {
-        let (grader, tasks) = (options.grader(stop)?, options.tasks(&tasks)?);
+    pool::run(py, |control| {
+        let (grader, tasks) = (options.grader(control)?, options.tasks(&tasks)?);
         if tasks.entries.len() != predictions.entries.len() {
             return Err(Error::Usage(format!(
                 "each completion needs a record with one question; found {} and {}",
@@ -138,5 +140,5 @@ pub fn audit_tasks(
     options: Options,
     #[pyo3(from_py_with = Records::of)] tasks: Records,
 ) -> PyResult<String> {
-    pool::run(py, |stop| Ok(json(&options.grader(stop)?.audit(&options.tasks(&tasks)?))))
+    pool::run(py, |control| Ok(json(&options.grader(control)?.audit(&options.tasks(&tasks)?))))
 }

@@ -76,6 +76,6 @@ pub fn call(
     claim: Option<&[u8]>,
 ) -> PyResult<(Vec<u8>, Option<Vec<u8>>)> {
     let supplied = Supplied { document: document.map(|it| &it.get().0), claim };
-    let reply = pool::run(py, |stop| whycert::commands::call(arguments, supplied, stop))?;
+    let reply = pool::run(py, |control| whycert::commands::call(arguments, supplied, control))?;
     Ok((reply.output, reply.certificate))
 }

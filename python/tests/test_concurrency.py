@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from whycert import Limits, Theory
+from whycert import Limits, Theory, UndecidedError, limit_memory
 
 # Its model is far too large to compute.
 ENDLESS = "".join(f"n({it})." for it in range(300)) + "p(A) :- n(A), n(B), n(C), n(D), n(E), "
@@ -45,3 +45,15 @@ def test_a_timeout_or_ctrl_c_ends_a_call() -> None:
         threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
         theory.model()
     assert Theory.parse("p(a).").prove("p(a)")
+
+
+def test_a_call_that_spends_its_memory_raises_and_the_interpreter_goes_on() -> None:
+    facts = "".join(f"d({number}). " for number in range(100))
+    product = Theory.parse(facts + "big(A, B, C, D, E) :- d(A), d(B), d(C), d(D), d(E).")
+    limit_memory(50_000_000)
+    try:
+        with pytest.raises(UndecidedError, match="was spent while deriving big"):
+            product.model()
+    finally:
+        limit_memory(None)
+    assert product.prove("d(7)")

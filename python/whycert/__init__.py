@@ -17,7 +17,7 @@ from ._errors import (
     UsageError,
 )
 from ._grading import Comparison, Grader, Grades, audit_tasks, generate_tasks, grade, reward
-from ._native import FORMAT_VERSION, __version__
+from ._native import FORMAT_VERSION, __version__, limit_memory
 from ._theory import Limits, Theory
 
 __all__ = [
@@ -43,5 +43,6 @@ __all__ = [
     "audit_tasks",
     "generate_tasks",
     "grade",
+    "limit_memory",
     "reward",
 ]

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use whycert_certs::Certificate;
 use whycert_console::{Options, Report, Supplied};
+use whycert_prover::Deriving;
 use whycert_verdict::Result;
 
 use crate::{Proving, Run};
@@ -18,9 +19,18 @@ pub struct Reply {
     pub certificate: Option<Vec<u8>>,
 }
 
+/// What a caller in this process uses to follow and end its run, from another thread.
+#[derive(Clone, Debug, Default)]
+pub struct Control {
+    /// Set it to stop the prover and the kernel.
+    pub stop: Arc<AtomicBool>,
+    /// What the prover is deriving.
+    pub deriving: Deriving,
+}
+
 /// What a run shares with the function that started it.
 pub(super) struct Caller {
-    pub stop: Arc<AtomicBool>,
+    pub control: Control,
     certificate: Option<Vec<u8>>,
 }
 
@@ -31,17 +41,16 @@ impl Caller {
     }
 }
 
-/// Runs a command for a caller in this process, on rayon's current pool. Setting `stop` acts as
-/// Ctrl-C does.
+/// Runs a command for a caller in this process, on rayon's current pool.
 pub fn call(
     mut options: Options,
     proving: Proving,
     supplied: Supplied,
-    stop: Arc<AtomicBool>,
+    control: Control,
     command: impl FnOnce(&mut Run) -> Result<()>,
 ) -> Result<Reply> {
     options.threads = Some(rayon::current_num_threads());
-    let (mut output, mut caller) = (Vec::new(), Caller { stop, certificate: None });
+    let (mut output, mut caller) = (Vec::new(), Caller { control, certificate: None });
     {
         let mut run = Run::new(Report::to(&mut output, options), proving);
         (run.report.supplied, run.caller) = (supplied, Some(&mut caller));

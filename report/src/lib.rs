@@ -15,6 +15,6 @@ pub mod questions;
 mod run;
 
 pub use answer::Showing;
-pub use call::{Reply, call};
+pub use call::{Control, Reply, call};
 pub use host::Process;
-pub use run::{INTERRUPT, Proving, Run};
+pub use run::{Proving, Run, watch};

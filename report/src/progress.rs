@@ -37,9 +37,11 @@ pub fn start() {
 
 /// Names the work that begins now, and starts its counts afresh.
 pub fn stage(name: impl ToString) {
+    let name = name.to_string();
+    whycert_console::watchdog::enter(&name);
     if let Some(Line { bar, facts, items }) = LINE.get() {
         [facts, items].iter().for_each(|count| count.store(0, Ordering::Relaxed));
-        bar.set_prefix(name.to_string());
+        bar.set_prefix(name);
     }
 }
 

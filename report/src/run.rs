@@ -2,14 +2,14 @@
 
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, OnceLock};
+use std::sync::{LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 use whycert_console::files::{Content, Files};
-use whycert_console::{Report, set_after, stop_after};
+use whycert_console::watchdog::{self, GRACE, Hooks};
+use whycert_console::{Options, Report, stop_after};
 use whycert_engine::{Reasoner, Settings};
-use whycert_prover::Budget;
+use whycert_prover::{Budget, Deriving};
 use whycert_syntax::{Document, Reading};
 use whycert_verdict::{Checked, Error, Result};
 
@@ -18,9 +18,6 @@ use crate::Showing;
 use crate::document::Page;
 use crate::host::Process;
 use crate::progress;
-
-/// After a timeout the kernel gets as long again, and this much more, to check what was found.
-const GRACE: Duration = Duration::from_secs(5);
 
 /// The shared options that `whycert-check` lacks.
 #[derive(Debug, clap::Args)]
@@ -32,6 +29,9 @@ pub struct Proving {
     /// Give up after deriving this many facts
     #[arg(long, value_name = "N", global = true, default_value_t = Budget::default().max_facts)]
     pub max_facts: usize,
+    /// Let a recursion go on that seems endless
+    #[arg(long, global = true)]
+    pub no_runaway_check: bool,
 }
 
 /// One run of one command.
@@ -152,29 +152,36 @@ impl<'r> Run<'r> {
     pub fn start_limits(&self) -> Settings {
         let options = &self.report.options;
         let left = |time: Duration| time.saturating_sub(self.report.elapsed());
-        let stop = self.caller.as_ref().map_or_else(stop_on_ctrl_c, |it| Arc::clone(&it.stop));
-        set_after(&stop, options.timeout.map(left));
+        let (prover_stop, kernel_stop, deriving) = match &self.caller {
+            Some(caller) => {
+                (caller.control.stop.clone(), &caller.control.stop, &caller.control.deriving)
+            }
+            None => (watchdog::prover_stop(), watchdog::out_of_memory(), &*DERIVING),
+        };
         let with_grace = |time: Duration| left(time.saturating_mul(2)).saturating_add(GRACE);
         let kernel = whycert_kernel::Options {
             threads: options.threads(),
             effort: options.effort.map_or(u64::MAX, NonZeroU64::get),
-            stop: stop_after(options.timeout.map(with_grace)),
+            stop: stop_after(options.timeout.map(with_grace), kernel_stop),
         };
         Settings {
             budget: Budget {
-                stop,
+                stop: stop_after(options.timeout.map(left), &prover_stop),
                 max_facts: self.proving.max_facts,
                 progress: progress::facts(),
-                ..Budget::default()
+                deriving: Some(deriving.clone()),
+                stops_runaways: !self.proving.no_runaway_check,
             },
             kernel,
         }
     }
 }
 
-/// What the first Ctrl-C sets, once the prover has started.
-pub static INTERRUPT: OnceLock<Arc<AtomicBool>> = OnceLock::new();
+/// The relations that the process's own run is deriving.
+static DERIVING: LazyLock<Deriving> = LazyLock::new(Deriving::default);
 
-fn stop_on_ctrl_c() -> Arc<AtomicBool> {
-    Arc::clone(INTERRUPT.get_or_init(Arc::default))
+/// Has the watchdog end this process's run at its limits and at Ctrl-C.
+pub fn watch(options: &Options) {
+    watchdog::start(options, Hooks { activity: || DERIVING.phrase(), tidy: progress::end });
+    watchdog::enter("Reading");
 }

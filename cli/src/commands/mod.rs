@@ -4,7 +4,6 @@ mod audit;
 mod convert;
 mod grade;
 mod help;
-mod interrupt;
 mod manual;
 mod questions;
 mod tasks;
@@ -74,7 +73,7 @@ impl Command {
 /// over Ctrl-C and rayon's global pool, and frees no theory.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let Arguments { command, options, proving } = help::parse(arguments);
-    interrupt::handle_ctrl_c();
+    whycert_report::watch(&options);
     progress::start();
     let mut run = Run::new(Report::to(progress::Stdout, options), proving);
     let result = command.run(&mut run);
@@ -86,7 +85,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 pub fn call(
     arguments: Vec<OsString>,
     supplied: whycert_console::Supplied,
-    stop: std::sync::Arc<std::sync::atomic::AtomicBool>,
+    control: whycert_report::Control,
 ) -> crate::Result<whycert_report::Reply> {
     let arguments = ["whycert".into()].into_iter().chain(arguments);
     let Arguments { command, options, proving } =
@@ -95,7 +94,7 @@ pub fn call(
             let cause = text.split("\n\n").next().unwrap_or(&text);
             crate::Error::Usage(cause.trim_start_matches("error: ").into())
         })?;
-    whycert_report::call(options, proving, supplied, stop, |run| match command {
+    whycert_report::call(options, proving, supplied, control, |run| match command {
         Command::Question(it) => it.run(run),
         Command::Audit(it) => it.run(run),
         Command::Tasks(it) => it.run(run),

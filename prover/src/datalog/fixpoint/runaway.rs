@@ -189,7 +189,7 @@ impl<'a> Columns<'a> {
     }
 
     /// Each term of the rule's positive atoms, with its column if that is the component's own.
-    fn terms<'r>(&self, rule: &'r Rule) -> impl Iterator<Item = (Term, Option<usize>)> {
+    fn terms(&self, rule: &Rule) -> impl Iterator<Item = (Term, Option<usize>)> {
         body::positive(&rule.body).flat_map(|(_, atom)| {
             let first = self.component.slot(atom.relation).map(|slot| self.firsts[slot]);
             atom.terms.iter().enumerate().map(move |(at, &term)| (term, first.map(|it| it + at)))
