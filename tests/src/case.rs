@@ -4,7 +4,7 @@ use std::fmt;
 
 use fastrand::Rng;
 
-use crate::{datalog, owl};
+use crate::{Fault, datalog, owl};
 
 /// A theory and goals about it. It prints as their source text.
 #[derive(Clone)]
@@ -42,8 +42,16 @@ impl Case {
         }
     }
 
+    /// Runs a test. If it fails, so does this, with a minimal part of the case on which it does.
+    pub fn test<T>(&self, test: &impl Fn(&Case) -> Result<T, Fault>) -> Result<T, Fault> {
+        test(self).map_err(|fault| {
+            let shrunk = self.smaller().into_iter().find_map(|smaller| smaller.test(test).err());
+            shrunk.unwrap_or_else(|| format!("{fault}{self:?}"))
+        })
+    }
+
     /// The cases with one axiom or one goal fewer.
-    pub fn smaller(&self) -> Vec<Case> {
+    fn smaller(&self) -> Vec<Case> {
         let fewer_goals = (0..self.goals().len()).map(|goal| {
             let mut case = self.clone();
             match &mut case {

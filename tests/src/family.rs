@@ -15,13 +15,13 @@ pub enum Family {
     /// Ontologies with any features.
     Ontologies,
     /// Ontologies with chains, ranges and one feature more.
-    TangledOntologies,
+    OntologiesWithChains,
     /// Programs without negation, small enough for brute force.
     ProgramsToExplain,
     /// Ontologies small enough for brute force.
     OntologiesToExplain,
     /// The same, with nominals or with ranges of chains.
-    TrapsToExplain,
+    CornerCasesToExplain,
     /// The same, with keys and nominals that enable each other.
     KeysToExplain,
 }
@@ -29,25 +29,13 @@ pub enum Family {
 use Family::*;
 
 impl Family {
-    /// Every family.
-    pub const ALL: [Family; 8] = [
-        Programs,
-        UnstratifiedPrograms,
-        Ontologies,
-        TangledOntologies,
-        ProgramsToExplain,
-        OntologiesToExplain,
-        TrapsToExplain,
-        KeysToExplain,
-    ];
-
     /// The case of this seed.
     pub fn case(self, seed: u64) -> Case {
         match self {
             Programs => Case::Datalog(datalog::Case::random(seed)),
             UnstratifiedPrograms => Case::Datalog(datalog::Case::unstratified(seed)),
             Ontologies => Case::Owl(owl::Case::random(seed)),
-            TangledOntologies => Case::Owl(owl::Case::tangled(seed)),
+            OntologiesWithChains => Case::Owl(owl::Case::with_chains(seed)),
             ProgramsToExplain => Case::Datalog(datalog::Case::to_explain(seed, Negation::None)),
             OntologiesToExplain => {
                 let mut rng = Rng::with_seed(seed);
@@ -57,26 +45,26 @@ impl Family {
                     std::iter::repeat_with(attempt).flatten().next().expect("the seeds never end"),
                 )
             }
-            TrapsToExplain => Case::Owl(owl::Case::trap(seed)),
+            CornerCasesToExplain => Case::Owl(owl::Case::corner_case(seed)),
             KeysToExplain => Case::Owl(owl::Case::keyed(seed)),
         }
     }
 
-    /// Runs whycert on a case of the family. It must say nothing false, and leave nothing undecided
-    /// without an excuse. Gives a label for how it went.
+    /// Runs whycert on a case of the family. It must say nothing false, and decide everything unless
+    /// it is known to be incomplete there. Gives a label for how it went.
     pub fn agrees(self, case: &Case) -> Result<String, Fault> {
         let lists = matches!(
             self,
-            ProgramsToExplain | OntologiesToExplain | TrapsToExplain | KeysToExplain
+            ProgramsToExplain | OntologiesToExplain | CornerCasesToExplain | KeysToExplain
         );
         let (subject, mut tally) = (Subject::new(case)?, Tally::default());
         (if lists { agreement::explanations } else { agreement::answers })(&subject, &mut tally)?;
-        let excuse = if let Case::Owl(case) = case { case.excuse() } else { None };
-        match (tally.total("undecided"), tally.total("unknown"), excuse) {
+        let reason = if let Case::Owl(case) = case { case.known_incompleteness() } else { None };
+        match (tally.total("undecided"), tally.total("unknown"), reason) {
             (0, 0, _) => Ok("agree".into()),
-            (0, _, _) => Ok("agree where the reference knows".into()),
-            (_, _, Some(excuse)) => Ok(format!("undecided in part, {excuse}")),
-            _ => Err(format!("undecided without an excuse:\n{tally}")),
+            (0, _, _) => Ok("unknown in part to the reference".into()),
+            (_, _, Some(reason)) => Ok(format!("undecided in part, {reason}")),
+            _ => Err(format!("undecided for no known reason:\n{tally}")),
         }
     }
 }

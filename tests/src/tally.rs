@@ -17,6 +17,14 @@ impl Tally {
     pub fn total(&self, prefix: &str) -> u64 {
         self.0.iter().filter(|(label, _)| label.starts_with(prefix)).map(|(_, count)| count).sum()
     }
+
+    /// Whether at most `percent` of the counts are undecided by whycert or unknown to the reference.
+    /// A test in which many are checks little.
+    pub fn is_decided_but_for(&self, percent: u64) -> bool {
+        let is_open = |label: &str| label.contains("undecided") || label.contains("unknown");
+        let open = self.0.iter().filter(|(label, _)| is_open(label)).map(|(_, count)| count);
+        100 * open.sum::<u64>() <= percent * self.total("")
+    }
 }
 
 impl fmt::Display for Tally {

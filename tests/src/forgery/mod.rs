@@ -32,10 +32,10 @@ pub fn attack(seed: u64, tally: &mut Tally) -> Result<(), Fault> {
     let case = match seed % 4 {
         0 if seed % 8 == 4 => Family::UnstratifiedPrograms.case(own),
         0 => Family::Programs.case(own),
-        1 if seed % 16 == 1 => Family::TangledOntologies.case(own),
+        1 if seed % 16 == 1 => Family::OntologiesWithChains.case(own),
         1 => Family::Ontologies.case(own),
         2 => Case::Datalog(datalog::Case::to_explain(own, negation)),
-        _ if seed % 16 == 3 => Family::TrapsToExplain.case(own),
+        _ if seed % 16 == 3 => Family::CornerCasesToExplain.case(own),
         _ => Family::OntologiesToExplain.case(own),
     };
     let run = AssertUnwindSafe(|| Forger::new(&Subject::new(&case)?, explains, rng)?.run(tally));

@@ -1,11 +1,11 @@
 //! An ontology with the goals that are asked of it.
 
 use super::restrictions::is_owl_dl;
-use super::{Axiom, Expr, Feature, Generator, Ontology, Term, detours, entails, parse_axioms};
+use super::{Axiom, Expr, Feature, Generator, Ontology, Term, entails, keys, parse_axioms};
 
 /// A range that reaches a successor through a chain, which OWL 2 EL forbids once the range of the
 /// last link is deleted. `A ⊑ B` has one justification through each range.
-const RANGE_TRAP: &str = "
+const RANGE_OF_CHAIN: &str = "
     SubClassOf(:A ObjectSomeValuesFrom(:r ObjectSomeValuesFrom(:s :C)))
     SubObjectPropertyOf(ObjectPropertyChain(:r :s) :t)
     ObjectPropertyRange(:t :D)
@@ -13,7 +13,7 @@ const RANGE_TRAP: &str = "
     SubClassOf(ObjectSomeValuesFrom(:t :D) :B)";
 
 /// `a` is a `C` only if `A` is not empty, so `A ⊑ B` follows and `D ⊑ B` does not.
-const NOMINAL_TRAP: &str = "
+const NOMINAL_IF_NOT_EMPTY: &str = "
     SubClassOf(:A ObjectSomeValuesFrom(:r ObjectIntersectionOf(:C ObjectOneOf(:a))))
     SubClassOf(:A :D)
     SubClassOf(:D ObjectHasValue(:s :a))
@@ -29,7 +29,7 @@ pub struct Case {
     /// What is asked.
     pub goals: Vec<Axiom>,
     /// Whether the ontology may leave the supported language.
-    pub beyond: bool,
+    pub outside_el: bool,
 }
 
 impl Case {
@@ -39,7 +39,7 @@ impl Case {
     }
 
     /// As [`Case::random`], with the features that make models hard to build.
-    pub fn tangled(seed: u64) -> Case {
+    pub fn with_chains(seed: u64) -> Case {
         use Feature::*;
         let third =
             [Nominals, Nominals, Loops, Hierarchy, Assertions, BuiltIns][(seed % 6) as usize];
@@ -50,7 +50,7 @@ impl Case {
         let ontology = generator.ontology(4 + (seed % 9) as usize);
         let inconsistent = Axiom::Sub(Expr::Thing, Expr::Nothing);
         let goals = [inconsistent].into_iter().chain((0..8).map(|_| generator.goal())).collect();
-        Case { ontology, goals, beyond: generator.uses(Feature::Beyond) }
+        Case { ontology, goals, outside_el: generator.uses(Feature::OutsideEl) }
     }
 
     /// As [`Case::random`], within OWL 2 DL, and asking for every named superclass and type too.
@@ -72,32 +72,32 @@ impl Case {
         goals.reverse();
         goals.dedup();
         goals.truncate(2);
-        let beyond = generator.uses(Feature::Beyond);
-        (!goals.is_empty()).then_some(Case { ontology, goals, beyond })
+        let outside_el = generator.uses(Feature::OutsideEl);
+        (!goals.is_empty()).then_some(Case { ontology, goals, outside_el })
     }
 
-    /// The two traps themselves, then ontologies to explain that have the features of one of them.
-    pub fn trap(seed: u64) -> Case {
+    /// The two cases above, then ontologies to explain that have the features of one of them.
+    pub fn corner_case(seed: u64) -> Case {
         use Feature::*;
         let features: &[Feature] = match seed {
-            0 => return Case::parse(RANGE_TRAP, "SubClassOf(:A :B)"),
-            1 => return Case::parse(NOMINAL_TRAP, "SubClassOf(:A :B) SubClassOf(:D :B)"),
+            0 => return Case::parse(RANGE_OF_CHAIN, "SubClassOf(:A :B)"),
+            1 => return Case::parse(NOMINAL_IF_NOT_EMPTY, "SubClassOf(:A :B) SubClassOf(:D :B)"),
             _ if seed.is_multiple_of(2) => &[Chains, Chains, Ranges],
             _ => &[Nominals],
         };
         first_in_owl_dl(seed, |seed| Case::to_explain(Generator::with_features(seed, features), 6))
     }
 
-    /// A key whose premises come by detours through nominals, existentials and other keys.
+    /// A key whose premises are inferred through nominals, existentials and other keys.
     pub fn keyed(seed: u64) -> Case {
-        first_in_owl_dl(seed, detours::attempt)
+        first_in_owl_dl(seed, keys::attempt)
     }
 
     /// Why whycert may leave something about it undecided, if it may.
-    pub fn excuse(&self) -> Option<&'static str> {
+    pub fn known_incompleteness(&self) -> Option<&'static str> {
         let axioms = || self.ontology.axioms.iter();
         let is_chain = |it: &Axiom| matches!(it, Axiom::SubRole(chain, _) if chain.len() > 1);
-        if self.beyond {
+        if self.outside_el {
             Some("perhaps beyond the profile")
         } else if !is_owl_dl(&self.ontology.axioms, &self.goals) {
             Some("outside OWL 2 DL")
@@ -111,7 +111,11 @@ impl Case {
     /// Axioms and goals in functional syntax, over the classes `:A` to `:J` and `:a` to `:e`.
     pub fn parse(axioms: &str, goals: &str) -> Case {
         let [axioms, goals] = [axioms, goals].map(|it| parse_axioms(it).expect("axioms alone"));
-        Case { ontology: Ontology { classes: 10, individuals: 5, axioms }, goals, beyond: false }
+        Case {
+            ontology: Ontology { classes: 10, individuals: 5, axioms },
+            goals,
+            outside_el: false,
+        }
     }
 }
 

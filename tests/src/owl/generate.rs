@@ -34,7 +34,7 @@ pub enum Feature {
     /// Unions on the left and complements on the right.
     Horn,
     /// Unions and universals on the right, which are outside the profile.
-    Beyond,
+    OutsideEl,
 }
 
 use Feature::*;
@@ -80,7 +80,7 @@ impl Generator {
         ];
         rng.shuffle(&mut features);
         features.truncate(rng.usize(2..=6));
-        features.extend((rng.u8(..20) == 0).then_some(Beyond));
+        features.extend((rng.u8(..20) == 0).then_some(OutsideEl));
         Generator::with_features(rng.u64(..), &features)
     }
 
@@ -122,7 +122,7 @@ impl Generator {
     pub fn goal(&mut self) -> Axiom {
         let features = self.features.clone();
         // What is outside the profile, or nested and not EL, is no goal.
-        self.features.retain(|it| ![Horn, Beyond].contains(it));
+        self.features.retain(|it| ![Horn, OutsideEl].contains(it));
         let goal = match self.rng.u8(..12) {
             0 if features.contains(&Horn) => {
                 Axiom::Sub(Expr::Or(self.two(Side::Both)), Expr::Not(self.class().into()))
@@ -181,7 +181,9 @@ impl Generator {
             (Some(Data), _) => self.data_motif(),
             (Some(Horn), 0 | 1) => vec![Sub(Expr::Or(self.two(Side::Left)), right)],
             (Some(Horn), _) => vec![Sub(start, Expr::Not(left.into()))],
-            (Some(Beyond), 0 | 1) => vec![Equivalent(vec![start, Expr::Or(self.two(Side::Both))])],
+            (Some(OutsideEl), 0 | 1) => {
+                vec![Equivalent(vec![start, Expr::Or(self.two(Side::Both))])]
+            }
             (_, 0) => vec![Equivalent(vec![start, self.complex(Side::Both, 2)])],
             (_, 1) => vec![Sub(left, end)],
             (_, 2) => vec![Sub(start, right)],
@@ -253,14 +255,16 @@ impl Generator {
 
     fn complex(&mut self, side: Side, depth: u8) -> Expr {
         let (role, inner) = (self.role(), self.expr(side, depth - 1));
-        let (horn, beyond) = (self.uses(Horn), self.uses(Beyond) && side == Side::Right);
+        let (horn, outside_el) = (self.uses(Horn), self.uses(OutsideEl) && side == Side::Right);
         match self.rng.u8(..14) {
             0 | 1 if self.uses(Nominals) => Expr::HasValue(role, self.named()),
             2 if self.uses(Loops) => Expr::HasSelf(role),
             3 | 4 if self.uses(Data) => self.data_restriction(),
-            5 | 6 if beyond || (horn && side == Side::Left) => Expr::Or(vec![inner, self.class()]),
+            5 | 6 if outside_el || (horn && side == Side::Left) => {
+                Expr::Or(vec![inner, self.class()])
+            }
             5 if horn && side == Side::Right => Expr::Not(self.expr(Side::Left, depth - 1).into()),
-            7 if beyond => Expr::Only(role, inner.into()),
+            7 if outside_el => Expr::Only(role, inner.into()),
             7 if horn && side == Side::Left && self.uses(Nominals) => {
                 Expr::OneOf(vec![Term::Named(0), Term::Named(1)])
             }

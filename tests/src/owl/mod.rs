@@ -5,8 +5,8 @@
 mod case;
 mod chase;
 mod datatypes;
-mod detours;
 mod generate;
+mod keys;
 mod parse;
 mod print;
 mod restrictions;

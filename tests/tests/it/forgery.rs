@@ -34,5 +34,6 @@ fn no_altered_certificate_is_accepted_for_a_false_claim() {
     for cause in DEEP_CAUSES {
         assert!(tally.total(&format!("rejected: {cause}")) > 0, "no {cause} in\n{tally}");
     }
+    assert!(tally.is_decided_but_for(1), "{tally}");
     assert!(tally.total("accepted, true") > 10 * tally.total("accepted, unknown"), "{tally}");
 }

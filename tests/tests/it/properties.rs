@@ -1,6 +1,5 @@
 //! Prover, kernel and reference agree on random theories. A failure is shrunk and printed as source.
 
-use quickcheck::{Arbitrary, Gen, QuickCheck};
 use whycert_certs::{Blockers, Certificate, Coverage, Explanation};
 use whycert_kernel::Failure;
 use whycert_prover::explain::{Kind, Method, Request, Wanted};
@@ -11,92 +10,64 @@ use whycert_tests::{Case, Fault, Subject, Tally};
 
 use crate::scaled;
 
-/// A case of the family whose position in [`Family::ALL`] is the size of quickcheck's generator.
-#[derive(Clone, Debug)]
-struct Sample(Family, Case);
-
-impl Arbitrary for Sample {
-    fn arbitrary(random: &mut Gen) -> Sample {
-        // quickcheck's numbers favour the extremes, which as seeds would only repeat cases.
-        let digits: Vec<u64> = (0..16).collect();
-        let seed = (0..16).fold(0, |seed, _| seed << 4 | random.choose(&digits).unwrap());
-        let family = Family::ALL[random.size()];
-        Sample(family, family.case(seed))
+/// Tests `usual` cases of the family, of which at most `percent` may end undecided.
+fn for_all(
+    family: Family,
+    usual: u64,
+    percent: u64,
+    test: impl Fn(&Case) -> Result<String, Fault>,
+) {
+    let mut tally = Tally::default();
+    for seed in 0..scaled(usual) {
+        tally.count(family.case(seed).test(&test).unwrap_or_else(|it| panic!("seed {seed}: {it}")));
     }
-
-    fn shrink(&self) -> Box<dyn Iterator<Item = Sample>> {
-        let family = self.0;
-        Box::new(self.1.smaller().into_iter().map(move |case| Sample(family, case)))
-    }
+    assert!(tally.is_decided_but_for(percent), "too many are undecided:\n{tally}");
 }
 
-fn for_all(family: Family, usual: u64, property: fn(Sample) -> Result<(), Fault>) {
-    let (random, count) = (Gen::from_size_and_seed(family as usize, 0), scaled(usual));
-    QuickCheck::new().rng(random).tests(count).max_tests(count).quickcheck(property);
-}
-
-fn agrees(Sample(family, case): Sample) -> Result<(), Fault> {
-    family.agrees(&case).map(drop)
+fn agree(family: Family, usual: u64, percent: u64) {
+    for_all(family, usual, percent, |case| family.agrees(case));
 }
 
 #[test]
 fn answers_about_programs_are_those_of_the_reference() {
-    for_all(Programs, 150, agrees);
-}
-
-#[test]
-fn answers_with_recursion_through_negation_are_those_of_the_reference() {
-    for_all(UnstratifiedPrograms, 100, agrees);
+    agree(Programs, 150, 0);
+    agree(UnstratifiedPrograms, 100, 0);
 }
 
 #[test]
 fn answers_about_ontologies_are_those_of_the_reference() {
-    for_all(Ontologies, 150, agrees);
-}
-
-#[test]
-fn answers_with_ranges_of_chains_are_those_of_the_reference_and_rarely_undecided() {
-    let mut tally = Tally::default();
-    for case in (0..scaled(100)).map(|seed| TangledOntologies.case(seed)) {
-        tally.count(TangledOntologies.agrees(&case).unwrap_or_else(|it| panic!("{it}{case:?}")));
-    }
-    assert!(50 * tally.total("undecided") <= tally.total(""), "{tally}");
+    agree(Ontologies, 150, 5);
+    agree(OntologiesWithChains, 100, 2);
 }
 
 #[test]
 fn explanations_of_programs_are_those_of_brute_force() {
-    for_all(ProgramsToExplain, 30, agrees);
+    agree(ProgramsToExplain, 30, 0);
 }
 
 #[test]
 fn explanations_of_ontologies_are_those_of_brute_force() {
-    for_all(OntologiesToExplain, 30, agrees);
+    agree(OntologiesToExplain, 30, 10);
 }
 
 #[test]
 fn explanations_with_nominals_or_ranges_of_chains_are_those_of_brute_force() {
-    for_all(TrapsToExplain, 20, agrees);
+    agree(CornerCasesToExplain, 20, 10);
 }
 
 #[test]
 fn explanations_with_keys_that_apply_late_are_those_of_brute_force() {
-    for case in (0..scaled(12)).map(|seed| KeysToExplain.case(seed)) {
-        assert_eq!(KeysToExplain.agrees(&case).as_deref(), Ok("agree"), "{case:?}");
-    }
+    agree(KeysToExplain, 12, 0);
 }
 
 #[test]
-fn a_complete_list_about_a_program_needs_all_its_pieces() {
-    for_all(ProgramsToExplain, 30, needs_all_its_pieces);
+fn a_complete_list_needs_all_its_pieces() {
+    for_all(ProgramsToExplain, 30, 0, needs_all_its_pieces);
+    for_all(OntologiesToExplain, 30, 10, needs_all_its_pieces);
 }
 
-#[test]
-fn a_complete_list_about_an_ontology_needs_all_its_pieces() {
-    for_all(OntologiesToExplain, 30, needs_all_its_pieces);
-}
-
-fn needs_all_its_pieces(Sample(_, case): Sample) -> Result<(), Fault> {
-    let subject = Subject::new(&case)?;
+fn needs_all_its_pieces(case: &Case) -> Result<String, Fault> {
+    let (subject, mut outcome) = (Subject::new(case)?, "needs all");
     for kind in [Kind::Justifications, Kind::Repairs] {
         for method in [Method::Trace, Method::Hst] {
             let request = Request { method, wanted: Wanted::All, ..Request::default() };
@@ -104,6 +75,7 @@ fn needs_all_its_pieces(Sample(_, case): Sample) -> Result<(), Fault> {
                 (subject.explain(&subject.goals[..1], kind, &request)?, Tally::default());
             subject.accept(honest.clone(), &mut tally)?;
             if tally.total("undecided") > 0 {
+                outcome = "undecided";
                 continue;
             }
             for damaged in with_a_piece_dropped(&honest, subject.theory().axiom_count()) {
@@ -114,7 +86,7 @@ fn needs_all_its_pieces(Sample(_, case): Sample) -> Result<(), Fault> {
             }
         }
     }
-    Ok(())
+    Ok(outcome.into())
 }
 
 /// The certificate without each set of its list, and without each blocker that it needs.

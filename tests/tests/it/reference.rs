@@ -5,15 +5,15 @@ use whycert_tests::subsets::{Table, chosen};
 use whycert_tests::{Case, Subject, Tally, owl};
 
 #[test]
-fn the_range_trap_has_a_justification_through_each_range() {
-    let owl::Case { ontology, goals, .. } = owl::Case::trap(0);
+fn a_chain_has_a_justification_through_each_range() {
+    let owl::Case { ontology, goals, .. } = owl::Case::corner_case(0);
     let entails = |set| owl::entails(&chosen(&ontology.axioms, set), &goals[0]);
     assert_eq!(Table::new(5, entails).unwrap().justifications(0), [0b10111, 0b11011]);
 }
 
 #[test]
 fn what_holds_of_an_individual_depends_on_what_is_not_empty() {
-    let owl::Case { ontology, goals, .. } = owl::Case::trap(1);
+    let owl::Case { ontology, goals, .. } = owl::Case::corner_case(1);
     let axioms: Vec<_> = ontology.axioms.iter().collect();
     assert_eq!([0, 1].map(|it| owl::entails(&axioms, &goals[it])), [Some(true), Some(false)]);
 }

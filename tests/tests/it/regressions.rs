@@ -17,10 +17,10 @@ fn decides(axioms: &str, goal: &str, expected: Truth) {
 }
 
 #[test]
-fn the_two_traps_are_decided_and_explained() {
-    for trap in [0, 1] {
+fn the_two_corner_cases_are_decided_and_explained() {
+    for seed in [0, 1] {
         assert_eq!(
-            Family::TrapsToExplain.agrees(&Family::TrapsToExplain.case(trap)).unwrap(),
+            Family::CornerCasesToExplain.agrees(&Family::CornerCasesToExplain.case(seed)).unwrap(),
             "agree"
         );
     }

@@ -35,7 +35,7 @@ pub fn ask_ontology(seed: u64) -> String {
 pub fn compare_ontology(seed: u64, answers: Answers, tally: &mut Tally) -> Result<(), Fault> {
     let case = owl::Case::for_hermit(seed);
     let hermit = verdicts(answers, case.goals.len())?;
-    let language = if case.beyond { "perhaps beyond the profile" } else { "supported" };
+    let language = if case.outside_el { "perhaps beyond the profile" } else { "supported" };
     let case = Case::Owl(case);
     let shown = |fault| format!("{fault}{case:?}");
     let (subject, mut own) = (Subject::new(&case).map_err(shown)?, Tally::default());
@@ -73,8 +73,8 @@ pub fn compare_ontology(seed: u64, answers: Answers, tally: &mut Tally) -> Resul
     Ok(())
 }
 
-pub fn ask_trap(seed: u64) -> String {
-    let owl::Case { ontology, goals, .. } = owl::Case::trap(seed);
+pub fn ask_subsets(seed: u64) -> String {
+    let owl::Case { ontology, goals, .. } = owl::Case::corner_case(seed);
     let part = |set: Subset| {
         let axioms = chosen(ontology.axioms.clone(), set);
         question(&Ontology { axioms, ..ontology }, &goals)
@@ -83,8 +83,8 @@ pub fn ask_trap(seed: u64) -> String {
 }
 
 /// Every list that is certified complete is the one that HermiT's verdicts on all subsets give.
-pub fn compare_trap(seed: u64, answers: Answers, tally: &mut Tally) -> Result<(), Fault> {
-    let case = Case::Owl(owl::Case::trap(seed));
+pub fn compare_subsets(seed: u64, answers: Answers, tally: &mut Tally) -> Result<(), Fault> {
+    let case = Case::Owl(owl::Case::corner_case(seed));
     let subsets = (0..1 << case.size()).map(|_| verdicts(answers, case.goals().len()));
     let hermit: Vec<_> = subsets.collect::<Result<_, _>>()?;
     let subject = Subject::new(&case)?;
@@ -117,8 +117,8 @@ pub fn compare_trap(seed: u64, answers: Answers, tally: &mut Tally) -> Result<()
                     }
                     _ => "undecided",
                 };
-                let trap = if seed.is_multiple_of(2) { "ranges of chains" } else { "nominals" };
-                tally.count(format!("{trap}, {kind:?}: {outcome}"));
+                let feature = if seed.is_multiple_of(2) { "ranges of chains" } else { "nominals" };
+                tally.count(format!("{feature}, {kind:?}: {outcome}"));
             }
         }
     }

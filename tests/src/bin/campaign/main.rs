@@ -13,7 +13,7 @@ use clap::{Parser, ValueEnum};
 use whycert_tests::forgery::{ATTEMPTS, attack};
 use whycert_tests::{Family, Fault, Tally};
 
-/// Long seeded runs. Each prints a tally, and fails if whycert is ever wrong.
+/// Long seeded runs. Each prints a tally, and fails if whycert is ever wrong or often undecided.
 #[derive(Parser)]
 enum Command {
     /// Compares whycert with the references, and shrinks each case on which it fails.
@@ -50,7 +50,7 @@ enum Batch {
     /// Ontologies with every feature, for HermiT.
     Ontologies,
     /// Every subset of small ontologies with nominals or with ranges of chains, for HermiT.
-    Traps,
+    Subsets,
     /// Programs with negation, for clingo.
     Programs,
 }
@@ -61,14 +61,16 @@ type Answers<'a> = &'a mut dyn Iterator<Item = String>;
 fn main() -> ExitCode {
     let mut answers = std::io::stdin().lines().map_while(Result::ok);
     match Command::parse() {
-        Command::Agree { family, count } => run(count, |seed, tally| agree(family, seed, tally)),
+        Command::Agree { family, count } => run(count, |seed, tally| {
+            family.case(seed).test(&|case| family.agrees(case)).map(|outcome| tally.count(outcome))
+        }),
         Command::Forge { count } => run(count.div_ceil(ATTEMPTS), attack),
         Command::Limits => ended(limits::run()),
         Command::Scale => ended(scale::run()),
         Command::Ask { batch, count } => {
             let questions = match batch {
                 Batch::Ontologies => hermit::ask_ontology,
-                Batch::Traps => hermit::ask_trap,
+                Batch::Subsets => hermit::ask_subsets,
                 Batch::Programs => clingo::ask,
             };
             (0..count).for_each(|seed| print!("{}", questions(seed)));
@@ -77,7 +79,7 @@ fn main() -> ExitCode {
         Command::Compare { batch, count } => {
             let compare = match batch {
                 Batch::Ontologies => hermit::compare_ontology,
-                Batch::Traps => hermit::compare_trap,
+                Batch::Subsets => hermit::compare_subsets,
                 Batch::Programs => clingo::compare,
             };
             run(count, |seed, tally| compare(seed, &mut answers, tally))
@@ -101,19 +103,11 @@ fn run(seeds: u64, mut test: impl FnMut(u64, &mut Tally) -> Result<(), Fault>) -
         }
     }
     print!("{tally}");
-    if tally.total("FAULT") == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
-}
-
-fn agree(family: Family, seed: u64, tally: &mut Tally) -> Result<(), Fault> {
-    let mut case = family.case(seed);
-    if let Ok(outcome) = family.agrees(&case) {
-        tally.count(outcome);
-        return Ok(());
-    }
-    while let Some(smaller) = case.smaller().into_iter().find(|it| family.agrees(it).is_err()) {
-        case = smaller;
-    }
-    family.agrees(&case).map(drop).map_err(|fault| format!("{fault}{case:?}"))
+    ended(match tally.total("FAULT") {
+        0 if tally.is_decided_but_for(5) => Ok(()),
+        0 => Err("more than 5% are undecided".into()),
+        _ => Err("whycert is wrong".into()),
+    })
 }
 
 fn next(answers: Answers) -> Result<String, Fault> {

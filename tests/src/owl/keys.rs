@@ -1,4 +1,4 @@
-//! Ontologies in which a key makes two individuals the same, and its premises come by detours.
+//! Ontologies in which a key makes two individuals the same, and its premises must be inferred.
 //!
 //! Each premise is asserted, or follows from others that are made in the same way. So equalities
 //! enable each other, in every order, which axioms that are drawn one by one hardly ever do.
@@ -13,26 +13,26 @@ const INDIVIDUALS: u8 = 6;
 const INTEGER: Expr = Expr::Datatype(4);
 const ONE: Term = Term::Literal(0);
 
-struct Detours {
+struct Premises {
     rng: Rng,
     axioms: Vec<Axiom>,
 }
 
 /// A case whose goal is entailed, if it comes out with 8 to 10 axioms.
 pub(super) fn attempt(seed: u64) -> Option<Case> {
-    let mut detours = Detours { rng: Rng::with_seed(seed), axioms: Vec::new() };
+    let mut premises = Premises { rng: Rng::with_seed(seed), axioms: Vec::new() };
     let pair = [Term::Named(0), Term::Named(1)];
-    detours.by_key(pair, 2);
-    let Detours { mut rng, mut axioms } = detours;
+    premises.by_key(pair, 2);
+    let Premises { mut rng, mut axioms } = premises;
     rng.shuffle(&mut axioms);
     (8..=10).contains(&axioms.len()).then(|| Case {
         ontology: Ontology { classes: CLASSES, individuals: INDIVIDUALS, axioms },
         goals: vec![Axiom::Same(pair.into())],
-        beyond: false,
+        outside_el: false,
     })
 }
 
-impl Detours {
+impl Premises {
     fn by_key(&mut self, pair: [Term; 2], depth: u8) {
         let (class, (role, shared)) = (self.class(), self.successor());
         self.state(Axiom::Key(class.clone(), vec![role]));
@@ -95,9 +95,9 @@ impl Detours {
         }
     }
 
-    /// 0 for an assertion, half the time and always at depth 0; else one of the detours.
-    fn way(&mut self, depth: u8, detours: u8) -> u8 {
-        if depth == 0 || self.rng.bool() { 0 } else { self.rng.u8(1..=detours) }
+    /// 0 for an assertion, half the time and always at depth 0; else one of the inferences.
+    fn way(&mut self, depth: u8, inferences: u8) -> u8 {
+        if depth == 0 || self.rng.bool() { 0 } else { self.rng.u8(1..=inferences) }
     }
 
     fn state(&mut self, axiom: Axiom) {
