@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{AxiomId, Digest, GoalId, Lists, StepId, Text, datalog, el};
+use crate::{AxiomId, Citations, Digest, GoalId, Lists, StepId, Text, datalog, el};
 
 /// Claims about one theory, with the evidence that they share.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,6 +18,8 @@ pub struct Certificate {
     pub claims: Vec<Claim>,
     /// Derivations and models that the claims cite.
     pub evidence: Evidence,
+    /// What the proofs and justifications use, by content, so that they can outlive edits.
+    pub citations: Option<Citations>,
 }
 
 /// The evidence of one logic.

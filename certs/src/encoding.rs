@@ -8,21 +8,23 @@ use bincode::config::standard;
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::Certificate;
+use crate::{Certificate, Questions, Theory};
 
 /// The version of the certificate format that this release writes.
-pub const FORMAT_VERSION: u8 = 1;
+pub const FORMAT_VERSION: u8 = 2;
 
 /// The most goals, claims or models of a certificate. One byte can stand for hundreds in memory.
 pub const MAX_CLAIMS: usize = 1 << 20;
 
-const MAGIC: &[u8] = b"\x89WHYCRT";
+/// The start of the binary encoding. The version follows, as one byte.
+pub const MAGIC: &[u8] = b"\x89WHYCRT";
+const EXPORT_MAGIC: &[u8] = b"\x89WHYEXP";
 
 /// Why some bytes are not a certificate.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DecodeError {
     /// The format version is not one that this release reads.
-    #[error("certificate format version {0} is unknown; this release reads {FORMAT_VERSION}")]
+    #[error("certificate format version {0} is unknown here; the current one is {FORMAT_VERSION}")]
     UnknownVersion(u8),
     /// The bytes do not follow the format.
     #[error("not a well-formed certificate: {0}")]
@@ -45,10 +47,8 @@ impl Certificate {
     }
 
     /// Writes the JSON encoding. Give it a buffered writer.
-    pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
-        serde_json::to_writer(&mut out, &Envelope { whycert: FORMAT_VERSION, certificate: self })?;
-        out.write_all(b"\n")?;
-        out.flush()
+    pub fn write_json(&self, out: impl Write) -> io::Result<()> {
+        write_json(&Envelope { whycert: FORMAT_VERSION, certificate: self }, out)
     }
 
     /// Reads either encoding. Says nothing of whether the claims are true.
@@ -57,9 +57,56 @@ impl Certificate {
             Some(&[FORMAT_VERSION, ref body @ ..]) => decode_binary(body),
             Some(&[version, ..]) => Err(DecodeError::UnknownVersion(version)),
             Some([]) => Err(malformed("it ends before the version")),
-            None => decode_json(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)),
+            None => {
+                // Another version's body need not parse, so the version is read on its own.
+                match envelope::<serde::de::IgnoredAny>(bytes)?.whycert {
+                    FORMAT_VERSION => Certificate::decode_json_body(bytes),
+                    version => Err(DecodeError::UnknownVersion(version)),
+                }
+            }
         }
     }
+
+    /// Reads the JSON encoding, whatever version it names.
+    pub fn decode_json_body(bytes: &[u8]) -> Result<Certificate, DecodeError> {
+        Ok(envelope(bytes)?.certificate)
+    }
+}
+
+/// All that a second checker needs, so that it can do without readers.
+#[derive(Serialize)]
+pub struct Export<'a> {
+    /// The core theory.
+    pub theory: &'a Theory,
+    /// The certificate's goals in core form.
+    pub questions: &'a Questions,
+    /// It names the theory's digest.
+    pub certificate: &'a Certificate,
+}
+
+impl Export<'_> {
+    /// Writes the binary encoding. Give it a buffered writer.
+    pub fn write_binary(&self, mut out: impl Write) -> io::Result<()> {
+        out.write_all(EXPORT_MAGIC)?;
+        out.write_all(&[FORMAT_VERSION])?;
+        write_binary(self, &mut out)
+    }
+
+    /// Writes the JSON encoding. Give it a buffered writer.
+    pub fn write_json(&self, out: impl Write) -> io::Result<()> {
+        #[derive(Serialize)]
+        struct Envelope<'a> {
+            whycert: u8,
+            export: &'a Export<'a>,
+        }
+        write_json(&Envelope { whycert: FORMAT_VERSION, export: self }, out)
+    }
+}
+
+fn write_json(value: &impl Serialize, mut out: impl Write) -> io::Result<()> {
+    serde_json::to_writer(&mut out, value)?;
+    out.write_all(b"\n")?;
+    out.flush()
 }
 
 pub(crate) fn write_binary(value: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
@@ -79,14 +126,9 @@ fn decode_binary(body: &[u8]) -> Result<Certificate, DecodeError> {
     }
 }
 
-fn decode_json(bytes: &[u8]) -> Result<Certificate, DecodeError> {
-    // Another version's body need not parse, so the version is read on its own.
-    let header: Envelope<serde::de::IgnoredAny> =
-        serde_json::from_slice(bytes).map_err(malformed)?;
-    if header.whycert != FORMAT_VERSION {
-        return Err(DecodeError::UnknownVersion(header.whycert));
-    }
-    serde_json::from_slice(bytes).map(|whole: Envelope<_>| whole.certificate).map_err(malformed)
+fn envelope<'a, C: Deserialize<'a>>(json: &'a [u8]) -> Result<Envelope<C>, DecodeError> {
+    serde_json::from_slice(json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json))
+        .map_err(malformed)
 }
 
 fn malformed(cause: impl ToString) -> DecodeError {

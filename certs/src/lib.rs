@@ -8,7 +8,7 @@
 //!
 //! let theory = Theory::El(Default::default()).digest();
 //! let evidence = Evidence::El(Default::default());
-//! let certificate = Certificate { theory, goals: vec![], claims: vec![], evidence };
+//! let certificate = Certificate { theory, goals: vec![], claims: vec![], evidence, citations: None };
 //! let mut bytes = Vec::new();
 //! certificate.write_binary(&mut bytes)?;
 //! assert_eq!(Certificate::decode(&bytes)?, certificate);
@@ -16,6 +16,7 @@
 //! ```
 
 mod certificate;
+pub mod citations;
 mod components;
 pub mod datalog;
 mod digest;
@@ -25,9 +26,10 @@ mod lists;
 mod text;
 
 pub use certificate::{Blockers, Certificate, Claim, Coverage, Evidence, Explanation};
+pub use citations::Citations;
 pub use components::strong_components;
 pub use digest::Digest;
-pub use encoding::{DecodeError, FORMAT_VERSION, MAX_CLAIMS};
+pub use encoding::{DecodeError, Export, FORMAT_VERSION, MAGIC, MAX_CLAIMS};
 pub use lists::Lists;
 pub use text::Text;
 
@@ -65,7 +67,7 @@ impl Theory {
 }
 
 /// The goals of one certificate, read against one theory.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Questions {
     /// Goals about a program.
     Datalog(datalog::Questions),

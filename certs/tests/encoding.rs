@@ -17,6 +17,7 @@ fn certificate() -> Certificate {
         goals: vec!["p".into()],
         claims: vec![Claim::Entailed { goal: 0, steps: vec![1] }],
         evidence: Evidence::Datalog(evidence),
+        citations: None,
     }
 }
 
@@ -41,10 +42,10 @@ fn assert_malformed(bytes: impl AsRef<[u8]>) {
 #[test]
 fn the_bytes_are_those_of_the_specification() {
     let goals_and_claims = [1, 1, b'p', 1, 0, 0, 1, 1];
-    let evidence = [0, 1, 0, 3, 0, 2, 0, 251, 44, 1, 1, 252, 0x70, 0x11, 1, 0, 0, 0];
+    let evidence = [0, 1, 0, 3, 0, 2, 0, 251, 44, 1, 1, 252, 0x70, 0x11, 1, 0, 0, 0, 0];
     assert_eq!(
         binary(),
-        [&b"\x89WHYCRT\x01"[..], &[0xab; 32], &goals_and_claims, &evidence].concat()
+        [&b"\x89WHYCRT\x02"[..], &[0xab; 32], &goals_and_claims, &evidence, &[0]].concat()
     );
 }
 
@@ -107,10 +108,10 @@ fn a_longer_form_of_an_integer_is_read() {
 #[test]
 fn another_version_is_named() {
     let mut bytes = binary();
-    bytes[7] = 2;
-    assert_eq!(Certificate::decode(&bytes), Err(DecodeError::UnknownVersion(2)));
-    let json = br#"{"whycert": 2, "certificate": []}"#;
-    assert_eq!(Certificate::decode(json), Err(DecodeError::UnknownVersion(2)));
+    bytes[7] = 3;
+    assert_eq!(Certificate::decode(&bytes), Err(DecodeError::UnknownVersion(3)));
+    let json = br#"{"whycert": 3, "certificate": []}"#;
+    assert_eq!(Certificate::decode(json), Err(DecodeError::UnknownVersion(3)));
 }
 
 #[test]
@@ -118,7 +119,7 @@ fn json_has_no_unknown_fields_and_no_depth() {
     assert_malformed(json().replace("\"goals\"", "\"trusted\": true, \"goals\""));
     assert_malformed(json().replace("abab\"", "ab\""));
     assert_malformed(json().replace("abab\"", "abxb\""));
-    assert_malformed(format!(r#"{{"whycert": 1, "certificate": {}"#, "[".repeat(100_000)));
+    assert_malformed(format!(r#"{{"whycert": 2, "certificate": {}"#, "[".repeat(100_000)));
 }
 
 #[test]

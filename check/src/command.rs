@@ -4,11 +4,12 @@ use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use whycert_certs::Certificate;
 use whycert_console::{Report, say};
 use whycert_kernel::Checker;
 use whycert_syntax::Document;
-use whycert_verdict::{Checked, Findings, Rejected, Requirement, Result, Spelling, Verdict};
+use whycert_verdict::{
+    Checked, Current, Error, Findings, Rejected, Requirement, Result, Spelling, Stored, Verdict,
+};
 
 /// What the command does.
 pub const ABOUT: &str = "Check a certificate against a theory, and say what it proves";
@@ -37,13 +38,23 @@ impl Check {
     pub fn run(&self, report: &mut Report) -> Result<()> {
         let document = report.load(&self.theory)?;
         let requirements = self.requirements(document)?;
-        let checked = check_file(report, document, &self.certificate)?;
         if requirements.is_empty() {
+            let checked = check_file(report, document, &self.certificate)?;
             report_claims(report, &checked);
-        } else {
-            let findings = Findings::of(&checked);
-            requirements.iter().for_each(|it| report_requirement(report, &findings, it));
+            return Ok(());
         }
+        // After an edit, the proofs that are asked for may stand though other claims do not.
+        let (checker, mut current) = open_file(report, document, &self.certificate)?;
+        let lapse = current.lapse();
+        current.lapses.retain(|_| current.standing.is_none());
+        let checked = check_whole(report, &checker, current)?;
+        let findings = Findings::of(&checked);
+        if let Some(lapse) =
+            lapse.filter(|_| requirements.iter().any(|it| findings.verdict(it).is_none()))
+        {
+            return Err(Error::Rejected(lapse));
+        }
+        requirements.iter().for_each(|it| report_requirement(report, &findings, it));
         Ok(())
     }
 
@@ -69,10 +80,19 @@ pub fn check_file<'a>(
     document: &'a Document,
     path: &Path,
 ) -> Result<Checked<'a>> {
+    let (checker, current) = open_file(report, document, path)?;
+    check_whole(report, &checker, current)
+}
+
+fn open_file<'a>(
+    report: &mut Report,
+    document: &'a Document,
+    path: &Path,
+) -> Result<(Checker<'a>, Current<'a>)> {
     report.pending = vec![format!("{} is a valid certificate", path.display())];
     let (start, options) = (Instant::now(), report.options.kernel());
-    let certificate = match report.supplied.claim {
-        Some(bytes) => Certificate::decode(bytes)?,
+    let stored = match report.supplied.claim {
+        Some(bytes) => Stored::decode(bytes)?,
         None => {
             let read = || whycert_verdict::read_certificate(path);
             whycert_console::watchdog::transfer(format_args!("reading {}", path.display()), read)?
@@ -81,8 +101,18 @@ pub fn check_file<'a>(
     report.seconds.read += start.elapsed().as_secs_f64();
     let start = Instant::now();
     let checker = Checker::new(document.theory(), options)?;
+    let current = Current::of(document, checker.digest(), stored)?;
     report.seconds.check += start.elapsed().as_secs_f64();
-    let checked = whycert_verdict::check(document, &checker, certificate)?;
+    Ok((checker, current))
+}
+
+fn check_whole<'a>(
+    report: &mut Report,
+    checker: &Checker,
+    current: Current<'a>,
+) -> Result<Checked<'a>> {
+    let (asked, certificate) = current.whole()?;
+    let checked = Checked::new(checker, asked, certificate)?;
     report.account(&checked);
     Ok(checked)
 }

@@ -12,6 +12,7 @@ mod host;
 mod laconic;
 mod lists;
 mod reasoner;
+mod stored;
 pub mod view;
 
 pub use certify::{Settings, Uncertified, certify};

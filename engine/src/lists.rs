@@ -1,9 +1,8 @@
 //! Lists of justifications and of repairs.
 
-use whycert_certs::el::Axiom;
-use whycert_certs::{Claim, Coverage, GoalId, Lists, Theory};
+use whycert_certs::{Claim, Coverage, GoalId, Lists};
 use whycert_prover as prover;
-use whycert_prover::explain::{Kind, Request, Stats, Wanted};
+use whycert_prover::explain::{Kind, Request, Stats};
 use whycert_syntax::Asked;
 use whycert_verdict::{Checked, Error, Result};
 
@@ -72,9 +71,6 @@ impl<'a> Reasoner<'a> {
         let checked = self.certify(asked, true, |asked, budget| {
             let search = if kind == Kind::Repairs { prover::repair } else { prover::justify };
             let mut found = search(theory, asked.questions(), groups, &request, budget)?;
-            if request.wanted == Wanted::One {
-                claim_only_the_sets(theory, &mut found.proof.claims);
-            }
             if budget.allows(0).is_err() {
                 shorten(&mut found.proof.claims, MEMBERS_AFTER_STOP);
             }
@@ -82,21 +78,6 @@ impl<'a> Reasoner<'a> {
             Ok(found.proof)
         })?;
         Ok(Explained { checked, stats })
-    }
-}
-
-/// To say that no other set is smaller is a "no", which an unsupported axiom would leave undecided.
-/// Whoever wants any one set should not pay that price.
-fn claim_only_the_sets(theory: &Theory, claims: &mut [Claim]) {
-    if !matches!(theory, Theory::El(ontology) if ontology.axioms.contains(&Axiom::Partial)) {
-        return;
-    }
-    for claim in claims {
-        if let Claim::Justifications(list) = claim
-            && !list.sets.is_empty()
-        {
-            list.coverage = Coverage::Some;
-        }
     }
 }
 

@@ -4,11 +4,11 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
 
-use whycert_certs::{Certificate, GoalId, Questions, Theory};
+use whycert_certs::{GoalId, Questions, Theory};
 use whycert_kernel::{Checker, Failure, Session};
 use whycert_prover::{self as prover, Budget, Proof};
 use whycert_syntax::{Asked, Document};
-use whycert_verdict::{Checked, Citation, Error, Result, Seconds};
+use whycert_verdict::{Checked, Citation, Error, Result, Seconds, Stored};
 
 use crate::certify::{UNBOUNDED, assemble, own_fault, settled, unsettled};
 use crate::view::WhyNot;
@@ -153,11 +153,19 @@ impl<'a> Reasoner<'a> {
         let mut reasons = Vec::new();
         let checked = self.certify(goals.ask(self.document)?, false, |asked, budget| {
             let (theory, questions) = (self.document.theory(), asked.questions());
-            let (Theory::Datalog(program), Questions::Datalog(goals)) = (theory, questions) else {
+            let (Document::Datalog(document), Questions::Datalog(goals)) =
+                (self.document, questions)
+            else {
                 return prover::prove(theory, questions, budget);
             };
+            let written = document.placements().iter().map(|it| it.literals.iter().copied());
             let proof;
-            (proof, reasons) = prover::datalog::prove_with_reasons(program, goals, budget)?;
+            (proof, reasons) = prover::datalog::prove_with_reasons(
+                document.program(),
+                goals,
+                &written.collect(),
+                budget,
+            )?;
             Ok(proof)
         })?;
         let worded = |goal: GoalId| WhyNot::of(&checked, reasons.get(goal as usize)?.as_ref()?);
@@ -166,7 +174,7 @@ impl<'a> Reasoner<'a> {
     }
 
     /// Checks a certificate from elsewhere.
-    pub fn check(&self, certificate: Certificate) -> Result<Checked<'a>> {
+    pub fn check(&self, certificate: impl Into<Stored>) -> Result<Checked<'a>> {
         let mut options = self.settings.kernel.clone();
         if options.effort == UNBOUNDED {
             options.effort = 1;

@@ -56,7 +56,7 @@ impl Store {
 /// Writes new evidence to its file, if it has one and the kernel verified it.
 pub(crate) fn write(files: &Files, evidence: &Evidence) -> Result<()> {
     if let (Some(path), Ok(checked)) = (&evidence.path, &evidence.checked) {
-        files.write_certificate(path, checked.verified.certificate())?;
+        files.write_certificate(path, &checked.to_store())?;
         note(format_args!("wrote {}", path.display()));
     }
     Ok(())

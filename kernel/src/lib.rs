@@ -25,6 +25,7 @@
 //!     goals: questions.texts(),
 //!     claims: vec![Claim::Entailed { goal: 0, steps: vec![1] }],
 //!     evidence: Evidence::El(el::Evidence { steps, ..Default::default() }),
+//!     citations: None,
 //! };
 //!
 //! let checker = Checker::new(&theory, Options::default())?;

@@ -110,9 +110,10 @@ fn explain(
     budget: &Budget,
 ) -> Result<Explained, Error> {
     let tracer = Tracer::new(theory, questions, budget)?;
-    // A justification stands whatever the unsupported axioms say, but that it is smallest does not.
-    let sets_alone = request.wanted == Wanted::One
-        && matches!(theory, Theory::El(ontology) if ontology.axioms.contains(&Axiom::Partial));
+    // A justification stands whatever the other axioms say, now or after an edit. That there is no
+    // other or no smaller set does not, and whoever wants any one set should not pay that price.
+    let is_partial = matches!(theory, Theory::El(it) if it.axioms.contains(&Axiom::Partial));
+    let sets_alone = request.wanted == Wanted::One && (is_partial || kind == Kind::Justifications);
     let explainer = Explainer::new(kind, request, budget);
     let answer = |goals: &Vec<GoalId>| {
         budget.allows(0)?;
@@ -138,8 +139,40 @@ fn explain(
     {
         return Err(error.clone());
     }
-    let (claims, stats) = answers.into_iter().flatten().unzip();
-    Ok(Explained { proof: Proof { claims, evidence: tracer.into_evidence() }, stats })
+    let (claims, stats): (Vec<_>, _) = answers.into_iter().flatten().unzip();
+    // After a stop there is no time for more, and the whole model serves too.
+    let excerpt = excerpt_evidence(theory, questions, &claims, budget).and_then(Result::ok);
+    let evidence = excerpt.unwrap_or_else(|| tracer.into_evidence());
+    Ok(Explained { proof: Proof { claims, evidence }, stats })
+}
+
+/// If the claims are justifications in a program and say nothing of other sets: evidence about their
+/// own axioms alone, which is small and outlives edits to the others.
+pub fn excerpt_evidence(
+    theory: &Theory,
+    questions: &Questions,
+    claims: &[Claim],
+    budget: &Budget,
+) -> Option<Result<Evidence, Error>> {
+    let (Theory::Datalog(program), Questions::Datalog(questions)) = (theory, questions) else {
+        return None;
+    };
+    let mut axioms = Vec::new();
+    for claim in claims {
+        let Claim::Justifications(list @ Explanation { coverage: Coverage::Some, .. }) = claim
+        else {
+            return None;
+        };
+        axioms.extend(list.sets.items().iter().chain(&list.keep));
+    }
+    axioms.sort_unstable();
+    axioms.dedup();
+    let excerpt = program.excerpt(&axioms);
+    let evidence =
+        datalog::Evaluation::for_goals(&excerpt, questions, budget).map(|it| it.into_evidence());
+    Some(evidence.map(|it| {
+        Evidence::Datalog(whycert_certs::datalog::Evidence { excerpt: Some(axioms), ..it })
+    }))
 }
 
 /// The source of inferences in either logic.

@@ -15,7 +15,7 @@ pub mod explain;
 mod inferences;
 mod propagation;
 
-pub use batch::{Explained, justify, prove, repair, rival_repairs};
+pub use batch::{Explained, excerpt_evidence, justify, prove, repair, rival_repairs};
 pub use budget::{Budget, Deriving, Error};
 pub use inferences::{Inference, Inferences};
 pub use propagation::Propagation;
@@ -39,6 +39,7 @@ impl Proof {
             goals: questions.texts(),
             claims: self.claims,
             evidence: self.evidence,
+            citations: None,
         }
     }
 }

@@ -119,10 +119,10 @@ impl<'r> Run<'r> {
     pub fn conclude(&mut self, checked: &Checked) -> Result<()> {
         self.report.account(checked);
         if let Some(caller) = &mut self.caller {
-            caller.receive(checked.verified.certificate());
+            caller.receive(&checked.to_store());
         }
         let Some(path) = &self.proving.cert else { return Ok(()) };
-        self.files.write_certificate(path, checked.verified.certificate())
+        self.files.write_certificate(path, &checked.to_store())
     }
 
     /// Whether the run is the process's own, so that warnings may go to standard error.

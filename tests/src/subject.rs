@@ -91,6 +91,14 @@ impl Subject {
         &self.theory
     }
 
+    /// All that whycert read.
+    pub fn document(&self) -> syntax::Document {
+        match &self.read {
+            Read::Datalog(_, document, _) => syntax::Document::Datalog(*document.clone()),
+            Read::Owl(_, document) => syntax::Document::Owl(*document.clone()),
+        }
+    }
+
     /// Puts another theory with the same tables in place of the one that was read.
     pub(crate) fn with_theory(self, theory: Theory) -> Subject {
         Subject { theory, ..self }

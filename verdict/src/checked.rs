@@ -1,15 +1,15 @@
 //! From a theory and a certificate to the kernel's verdict.
 
-use std::path::Path;
+use std::borrow::Cow;
 use std::time::Instant;
 
 use serde::Serialize;
-use whycert_certs::{Certificate, Claim, Evidence, Text, Theory};
-use whycert_kernel::{Cause, Checker, Failure, Finding, Limit, Session, Verified};
-use whycert_syntax::{Asked, Document, escape_invisible};
+use whycert_certs::{Certificate, Claim, Evidence, Theory};
+use whycert_kernel::{Checker, Failure, Finding, Limit, Session, Verified};
+use whycert_syntax::{Asked, Document};
 
-use crate::wording::{Blame, Citation, limit_text, reason, rejected};
-use crate::{Error, Rejected, Result};
+use crate::wording::{Blame, Citation, limit_text, rejected};
+use crate::{Current, Error, Result, Stored};
 
 /// Each claim is worded with its goals. The wording may take this many bytes, and
 /// [`MAX_REPETITION`] times those of the goals.
@@ -39,62 +39,19 @@ pub struct Seconds {
     pub check: f64,
 }
 
-/// Reads a certificate in either encoding, gzipped or not.
-pub fn read_certificate(path: &Path) -> Result<Certificate> {
-    let mut bytes = whycert_syntax::read_bytes(path)?;
-    // Windows PowerShell saves JSON as UTF-16.
-    if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = bytes[..] {
-        bytes = whycert_syntax::decode_text(bytes, path)?.into();
-    }
-    Ok(Certificate::decode(&bytes)?)
-}
-
-/// Whether a file that could not be read as something else is a certificate.
-pub fn is_certificate(path: &Path) -> bool {
-    // A pipe cannot be read again.
-    path.is_file() && read_certificate(path).is_ok()
-}
-
-/// Checks a certificate from anywhere. `checker` is that of the document's theory.
+/// Checks a certificate from anywhere, in any format, about this theory or an earlier version of it.
+/// `checker` is that of the document's theory.
 pub fn check<'a>(
     document: &'a Document,
     checker: &Checker,
-    mut certificate: Certificate,
+    certificate: impl Into<Stored>,
 ) -> Result<Checked<'a>> {
     let start = Instant::now();
-    let refuse = |cause, message| Err(Error::Rejected(Rejected::new(reason(cause), message)));
-    // This comes first, since goals seldom read against another theory.
-    if certificate.theory != checker.digest() {
-        let message = format!(
-            "the certificate is about another theory, or this one has changed: it names {}, and \
-             this one is {}",
-            certificate.theory,
-            checker.digest()
-        );
-        return refuse(Cause::WrongTheory, message);
-    }
-    if repeats_too_much(&certificate) {
-        let message =
-            "the certificate makes more claims about the same goals than the limit allows";
-        return Err(Error::Undecided(message.into()));
-    }
-    let asked = match document.reread(&certificate.goals) {
-        Ok(asked) => asked,
-        Err(error) => return refuse(Cause::WrongGoals, format!("a goal cannot be read: {error}")),
-    };
-    let texts = asked.questions().texts();
-    // Whether an invisible character is spelled out makes no difference to the goal.
-    let differs =
-        |(written, read): &(&Text, &Text)| escape_invisible(written) != escape_invisible(read);
-    if let Some((written, read)) = certificate.goals.iter().zip(&texts).find(differs) {
-        return refuse(Cause::WrongGoals, format!("the goal {written} reads back as {read}"));
-    }
-    certificate.goals = texts;
-    let session = checker.pose(asked.questions()).map_err(Error::from)?;
-    let verified = Checked::verify(&asked, &session, certificate)?;
-    drop(session);
-    let seconds = Seconds { check: start.elapsed().as_secs_f64(), ..Seconds::default() };
-    Ok(Checked { asked, verified, seconds })
+    let (asked, certificate) =
+        Current::of(document, checker.digest(), certificate.into())?.whole()?;
+    let mut checked = Checked::new(checker, asked, certificate)?;
+    checked.seconds.check = start.elapsed().as_secs_f64();
+    Ok(checked)
 }
 
 /// Whether a small certificate would make a report that takes hours to write.
@@ -115,6 +72,28 @@ fn repeats_too_much(Certificate { goals, claims, .. }: &Certificate) -> bool {
 }
 
 impl<'a> Checked<'a> {
+    /// Checks a certificate from anywhere, whose goals have been read. `checker` is that of their theory.
+    pub fn new(
+        checker: &Checker,
+        asked: Asked<'a>,
+        certificate: Certificate,
+    ) -> Result<Checked<'a>> {
+        if repeats_too_much(&certificate) {
+            let message =
+                "the certificate makes more claims about the same goals than the limit allows";
+            return Err(Error::Undecided(message.into()));
+        }
+        let start = Instant::now();
+        let verified = Checked::verify(&asked, &checker.pose(asked.questions())?, certificate)?;
+        let seconds = Seconds { check: start.elapsed().as_secs_f64(), ..Seconds::default() };
+        Ok(Checked { asked, verified, seconds })
+    }
+
+    /// The certificate as it is best kept: with citations, so that its proofs outlive edits.
+    pub fn to_store(&self) -> Cow<'_, Certificate> {
+        whycert_migrate::cited(&self.asked, &self.verified)
+    }
+
     /// Runs the kernel on the goals of `asked`, and words a failure in their notation.
     pub fn verify(asked: &Asked, session: &Session, certificate: Certificate) -> Result<Verified> {
         let blame = Blame::before_check(&certificate);

@@ -4,23 +4,24 @@
 //! certificate may be about something else than its reader hopes, so ask [`Checked::proves`].
 
 mod checked;
+mod current;
 mod error;
 mod model;
 mod requirement;
 mod root_causes;
 mod spelling;
-mod steps;
 mod taxonomy;
 mod verdict;
 mod wording;
 
-pub use checked::{Checked, Seconds, check, is_certificate, read_certificate};
+pub use checked::{Checked, Seconds, check};
+pub use current::{Current, is_certificate, read_certificate};
 pub use error::{Error, Rejected, Result};
 pub use model::{Table, Tables};
 pub use requirement::{Findings, Proves, Requirement};
 pub use root_causes::RootCauses;
 pub use spelling::Spelling;
-pub use steps::{datalog_premises, el_citations};
 pub use taxonomy::Taxonomy;
 pub use verdict::{Qualifications, Status, Verdict};
+pub use whycert_migrate::{Stored, datalog_premises, el_citations};
 pub use wording::{Citation, counted, limit_text, reason};

@@ -32,6 +32,9 @@ pub struct Evidence {
     /// For each [`Step::Rule`] in turn: the value of each of its
     /// [`variables`](super::Rule::variables).
     pub bindings: Vec<Value>,
+    /// If there is one, all the above is about [`Program::excerpt`](super::Program::excerpt) of these
+    /// axioms, which ascend. That serves for justifications that claim nothing of other sets.
+    pub excerpt: Option<Vec<AxiomId>>,
 }
 
 /// One step of a derivation. The kernel works out what it concludes.
@@ -92,7 +95,8 @@ pub struct Demand {
     pub plans: Lists<Plan>,
 }
 
-/// A literal's position in its body. A plan lists each once, in the order of evaluation.
+/// A literal's position in its body. A plan lists each once, in the order of evaluation. It may
+/// go on to do the same for the body of each of the rule's own aggregates, in their order in the rule.
 ///
 /// Evaluation starts with the head's demanded columns bound to a key. Each literal must find its
 /// inputs bound. Each look-up of an atom must be covered: by one demand, all of whose columns are

@@ -4,6 +4,7 @@ mod evidence;
 mod kinds;
 pub mod pattern;
 mod program;
+mod renumber;
 mod value;
 
 pub use evidence::{Demand, Evidence, FALSE, Facts, Model, Plan, Step, TRUE, UNDEFINED};

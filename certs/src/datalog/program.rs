@@ -87,7 +87,7 @@ pub struct Relation {
 }
 
 /// `head :- body`, with nested expressions taken apart into [`Literal::Compute`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Rule {
     /// The clause that this rule is part of.
     pub clause: AxiomId,
@@ -244,7 +244,7 @@ pub enum Fold {
 }
 
 /// Goals about a program.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Questions {
     /// The goals' constants that the program lacks. They continue its table.
     pub constants: Vec<Constant>,
@@ -253,7 +253,7 @@ pub struct Questions {
 }
 
 /// An atom that is asked about.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Goal {
     /// Reading this against the program gives this goal again.
     pub text: Text,

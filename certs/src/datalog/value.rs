@@ -41,6 +41,12 @@ impl Value {
         Some(Value(u32::try_from(position).ok()?.checked_mul(2)? + 1))
     }
 
+    /// The position in the table, unless this is a small integer.
+    #[inline]
+    pub fn position(self) -> Option<usize> {
+        (!self.0.is_multiple_of(2)).then_some((self.0 / 2) as usize)
+    }
+
     /// Decodes the bits.
     #[inline]
     pub fn meaning(self) -> Meaning {
@@ -53,7 +59,7 @@ impl Value {
 }
 
 /// An entry of the table of constants.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Constant {
     /// An integer that is not small.

@@ -65,7 +65,7 @@ pub enum Sort {
 }
 
 /// A core axiom.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Part {
     /// `C ⊑ D`
     Sub(ConceptId, ConceptId),
@@ -128,7 +128,7 @@ impl Ontology {
 }
 
 /// Goals about an ontology.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Questions {
     /// What the goals add to the ontology's tables. Its parts are all background.
     pub core: Core,
@@ -137,7 +137,7 @@ pub struct Questions {
 }
 
 /// An axiom that is asked about.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Goal {
     /// Reading this against the ontology gives this goal again.
     pub text: Text,

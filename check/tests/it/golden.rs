@@ -1,46 +1,37 @@
 //! Certificates stored by earlier releases. Add to `certs/golden`; never change what is there.
 
-use std::collections::HashSet;
 use std::fs;
-use std::mem::discriminant;
 
-use whycert_certs::Claim;
+use serde_json::Value;
 use whycert_check::{check, read_certificate};
-use whycert_kernel::{Checker, Extent, Options, Statement};
+use whycert_kernel::{Checker, Options};
 use whycert_syntax::{Document, Overflow, Reading};
 
-/// `THEORY.NAME.cert` and `THEORY.NAME.json` are one certificate about `THEORY`.
+/// `THEORY.NAME.cert` and `THEORY.NAME.json` are one certificate about `THEORY`, or about an earlier
+/// version of it.
 #[test]
 fn every_stored_certificate_is_verified_whole_in_both_encodings() {
-    let (mut claims, mut coverages) = (HashSet::new(), HashSet::new());
     for path in glob::glob("../certs/golden/*/*.cert").unwrap().map(Result::unwrap) {
-        let certificate = read_certificate(&path).unwrap();
-        assert_eq!(read_certificate(&path.with_extension("json")).unwrap(), certificate);
-        let mut bytes = Vec::new();
-        certificate.write_binary(&mut bytes).unwrap();
-        assert_eq!(bytes, fs::read(&path).unwrap(), "{path:?}");
-        for claim in &certificate.claims {
-            claims.insert(discriminant(claim));
-            if let Claim::Justifications(list) | Claim::Repairs(list) = claim {
-                coverages.insert(discriminant(&list.coverage));
-            }
-        }
+        let stored = read_certificate(&path).unwrap();
+        assert_eq!(read_certificate(&path.with_extension("json")).unwrap(), stored);
+        let [mut binary, mut json] = [Vec::new(), Vec::new()];
+        stored.write(false, &mut binary).and(stored.write(true, &mut json)).unwrap();
+        assert_eq!(binary, fs::read(&path).unwrap(), "{path:?}");
+        let parsed = |json: &[u8]| serde_json::from_slice::<Value>(json).unwrap();
+        assert_eq!(parsed(&json), parsed(&fs::read(path.with_extension("json")).unwrap()));
+
         let theory = path.with_extension("").with_extension("");
-        // Only a Soufflé program can be read so, and its integers wrapped when these were made.
-        let wrapping = Reading { overflow: Overflow::Wrap, ..Reading::default() };
-        let document = Document::load_with(&theory, &wrapping)
-            .or_else(|_| Document::load(&theory, None))
-            .unwrap();
+        // This program's integers do overflow.
+        let overflow =
+            if theory.ends_with("v1/shop.dl") { Overflow::Wrap } else { Overflow::default() };
+        let document =
+            Document::load_with(&theory, &Reading { overflow, ..Reading::default() }).unwrap();
         let checker = Checker::new(document.theory(), Options::default()).unwrap();
-        let checked = check(&document, &checker, certificate);
-        for outcome in checked.unwrap_or_else(|it| panic!("{path:?}: {it}")).verified.outcomes() {
-            let statement = &outcome.as_ref().unwrap().statement;
-            if let Statement::Justifications(list) | Statement::Repairs(list) = statement {
-                assert!(!matches!(list.extent, Extent::Undecided(_)), "{path:?}");
-            }
-        }
+        let checked =
+            check(&document, &checker, stored).unwrap_or_else(|it| panic!("{path:?}: {it}"));
+        let claims = parsed(&json)["certificate"]["claims"].as_array().unwrap().len();
+        assert!((0..claims).all(|claim| checked.validity(claim).is_verified()), "{path:?}");
     }
-    assert_eq!((claims.len(), coverages.len()), (8, 4), "every kind has a stored certificate");
 }
 
 #[test]

@@ -8,8 +8,9 @@ use std::process::Command;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use whycert_certs::{Certificate, Claim, DecodeError};
+use whycert_check::Stored;
 
-const THEORY: &str = "../certs/golden/v1/game.dl";
+const THEORY: &str = "../certs/golden/v2/game.dl";
 /// The magic number, the version and the digest.
 const HEADER: usize = 8 + 32;
 
@@ -55,7 +56,7 @@ fn every_truncation_is_malformed() {
     for path in glob::glob("../certs/golden/*/*.cert").unwrap().map(Result::unwrap) {
         let whole = fs::read(&path).unwrap();
         for length in 0..whole.len() {
-            let result = Certificate::decode(&whole[..length]);
+            let result = Stored::decode(&whole[..length]);
             assert!(matches!(result, Err(DecodeError::Malformed(_))), "{path:?} at {length}");
         }
     }
@@ -79,9 +80,9 @@ fn trailing_bytes_are_malformed() {
 #[test]
 fn an_unknown_version_is_named() {
     let mut binary = golden("cert");
-    binary[7] = 2;
-    assert_refused(&binary, 1, "version 2 is unknown");
-    assert_refused(br#"{"whycert": 2, "certificate": "of another shape"}"#, 1, "[unknown-version]");
+    binary[7] = 3;
+    assert_refused(&binary, 1, "version 3 is unknown");
+    assert_refused(br#"{"whycert": 3, "certificate": "of another shape"}"#, 1, "[unknown-version]");
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn the_examples_of_the_help_pass_and_the_version_names_the_format() {
         assert!(run(&words).contains("verified: may(ann, read) is entailed"));
     }
     assert!(run(&["check", "examples/academic.dl", "examples/erin.cert"]).starts_with("verified"));
-    assert!(run(&["--version"]).ends_with(" (certificate format 1)\n"));
+    assert!(run(&["--version"]).ends_with(" (certificate format 2)\n"));
 }
 
 #[test]

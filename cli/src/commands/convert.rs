@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use whycert_check::{Result, read_certificate};
+use whycert_console::files::has_extension;
 
 use super::Run;
 use crate::files::Content;
@@ -27,6 +28,7 @@ impl Convert {
         run.files.protect(&self.certificate);
         run.files.reserve_for(&self.output, Content::CERTIFICATE)?;
         run.report.pending = vec![format!("{} is a certificate", self.certificate.display())];
-        run.files.write_certificate(&self.output, &read_certificate(&self.certificate)?)
+        let stored = read_certificate(&self.certificate)?;
+        run.files.write(&self.output, |out| stored.write(has_extension(&self.output, "json"), out))
     }
 }

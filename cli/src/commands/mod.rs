@@ -2,11 +2,13 @@
 
 mod audit;
 mod convert;
+mod export;
 mod grade;
 mod help;
 mod manual;
 mod questions;
 mod tasks;
+mod upgrade;
 
 use whycert_report::Run;
 
@@ -47,6 +49,8 @@ enum Command {
     Question(questions::Question),
     Gate(whycert_gate_proving::Gate),
     Convert(convert::Convert),
+    Upgrade(upgrade::Upgrade),
+    Export(export::Export),
     Audit(audit::Audit),
     Grade(grade::Grade),
     Tasks(tasks::Tasks),
@@ -60,6 +64,8 @@ impl Command {
             Command::Question(it) => it.run(run),
             Command::Gate(it) => it.run(run),
             Command::Convert(it) => it.run(run),
+            Command::Upgrade(it) => it.run(run),
+            Command::Export(it) => it.run(run),
             Command::Audit(it) => it.run(run),
             Command::Grade(it) => it.run(run),
             Command::Tasks(it) => it.run(run),

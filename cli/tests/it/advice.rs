@@ -60,7 +60,7 @@ fn help_omits_a_shared_option_that_has_no_effect() {
 #[test]
 fn the_version_completions_and_manual_come_from_the_binary() {
     let folder = Folder::new();
-    assert_has(&folder.expect(0, "--version").out, " (certificate format 1)\n");
+    assert_has(&folder.expect(0, "--version").out, " (certificate format 2)\n");
     assert_has(&folder.expect(0, "completions bash").out, "--laconic");
     assert_has(
         &folder.expect(0, "completions fish whycert-check").out,

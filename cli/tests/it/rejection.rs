@@ -41,7 +41,7 @@ fn a_wrong_step() {
         it["evidence"]["datalog"]["steps"][1] = json!({ "rule": 0 });
     });
     assert_eq!((&answer["reason"], &answer["step"]), (&json!("wrong-premise"), &json!(1)));
-    assert_has(message(&answer), "researcher(X) :- professor(X).  (academic.dl:11)");
+    assert_has(message(&answer), "citesTransitively(A, B) :- cites(A, B).  (academic.dl:16)");
 }
 
 #[test]

@@ -58,19 +58,25 @@ pub(super) fn build(
         let rule = &document.program().rules[id as usize];
         let values =
             &evidence.bindings[derivation.bindings[step as usize]..][..rule.variables as usize];
-        let named = (0..).zip(values).filter_map(|(variable, &value)| {
+        let written = &document.placements()[id as usize];
+        let named = written.variables.iter().filter_map(|&variable| {
+            let value = *values.get(variable as usize)?;
             Some(format!("{} = {}", document.variable_name(id, variable)?, printer.value(value)))
         });
         let substitution = named.collect::<Vec<_>>().join(", ");
         let bindings: Vec<_> = values.iter().copied().map(Some).collect();
+        let mut premises = derivation.premises.of(step).iter();
+        let mut premise = |literal| is_premise(literal).then(|| premises.next()).flatten();
+        let literals: Vec<_> = rule.body.iter().map(|it| (it, premise(it))).collect();
+        let literals = written.literals.iter().map(|&position| literals[position as usize]);
         // An equality reads `a = a` under the substitution, which tells nothing.
         let conditions =
-            rule.body.iter().filter(|it| !is_premise(it) && !matches!(it, Literal::Equal(..)));
+            literals.clone().filter(|it| it.1.is_none() && !matches!(it.0, Literal::Equal(..)));
         let reason = Reason::Axiom(builder.cite(rule.clause));
         builder.push(
             Node { conclusion, reason, substitution },
-            derivation.premises.of(step).iter().map(node_of),
-            conditions.map(|literal| printer.literal(id, literal, &bindings)),
+            literals.filter_map(|it| it.1).map(node_of),
+            conditions.map(|(literal, _)| printer.literal(id, literal, &bindings)),
         );
     }
     roots.iter().map(node_of).collect()

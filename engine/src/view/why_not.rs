@@ -33,13 +33,17 @@ impl WhyNot {
             let rule = &document.program().rules[it.rule as usize];
             let literal =
                 |&at: &u32| printer.literal(it.rule, &rule.body[at as usize], &it.bindings);
+            let written = &document.placements()[it.rule as usize].literals;
+            let satisfied = written.iter().filter(|at| it.satisfied.contains(at));
             Attempt {
                 rule: Citation::of(checked.document(), rule.clause),
-                satisfied: it.satisfied.iter().map(literal).collect(),
+                satisfied: satisfied.map(literal).collect(),
                 failed: literal(&it.failed),
                 cause: it.cause.as_ref().and_then(|cause| WhyNot::of(checked, cause)),
             }
         };
-        Some(WhyNot { attempts: missing.attempts.iter().map(attempt).collect() })
+        let mut attempts: Vec<_> = missing.attempts.iter().map(attempt).collect();
+        attempts.sort_by_key(|it| it.rule.number);
+        Some(WhyNot { attempts })
     }
 }

@@ -1,5 +1,6 @@
 //! The instances of the rules that a model's demands call for.
 
+use whycert_certs::AxiomId;
 use whycert_certs::datalog::{RelationId, RuleId, Value};
 
 use super::database::{Database, GIVEN};
@@ -51,6 +52,7 @@ fn split(plan: &mut Plan) -> u32 {
 pub(super) fn record<'a>(
     database: &'a Database<'a>,
     instances: &'a [Instances<'a>],
+    excerpt: Option<&[AxiomId]>,
 ) -> Result<Graph> {
     let program = database.theory.program;
     let fact = |id: RelationId, row: &[Value]| -> Result<FactId> {
@@ -58,11 +60,13 @@ pub(super) fn record<'a>(
         let position = relation.table.find(row.iter().copied());
         Ok(relation.first_fact + position.ok_or(Cause::MissingFact)?)
     };
+    // Claims cite axioms by their ids in the whole program.
+    let needs = |axiom| Condition::Axiom(excerpt.map_or(axiom, |all| all[axiom as usize]));
     let (mut recording, mut meter) = (Recording::default(), database.work.meter());
     for ((id, own), first_axiom) in (0..).zip(&program.relations).zip(program.first_axioms()) {
         for row in 0..own.given.count {
             let given = fact(id, own.given.row(row, own.arity as usize))?;
-            recording.push(given, Condition::Axiom(first_axiom + row), &[]);
+            recording.push(given, needs(first_axiom + row), &[]);
         }
     }
     for Instances { rule, plan, .. } in instances {
@@ -74,7 +78,7 @@ pub(super) fn record<'a>(
             // The first loop is over the demand's keys, which are no facts.
             let premises = join.frames[1..].iter().map(|it| it.lookup.relation.first_fact + it.row);
             let head = fact(rule.head.relation, &join.values(&plan.head).collect::<Vec<_>>())?;
-            recording.push(head, Condition::Axiom(rule.clause), &premises.collect::<Vec<_>>());
+            recording.push(head, needs(rule.clause), &premises.collect::<Vec<_>>());
             meter.store(1 + join.frames.len() / 8)
         })?;
     }

@@ -18,10 +18,10 @@ pub(crate) use program::Theory;
 use std::sync::OnceLock;
 
 use whycert_certs::datalog::{Atom, Evidence, FALSE, Goal, Questions, Term, UNDEFINED, Value};
-use whycert_certs::{Claim, Explanation, GoalId, Lists, StepId};
+use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, Lists, StepId};
 
 use crate::checker::judge_each;
-use crate::failure::{Cause, Culprit, Result, at, require};
+use crate::failure::{Cause, Culprit, Result, at, require, require_ascending};
 use crate::oracle::{self, Cone, Graph, Kind};
 use crate::verified::{Conclusions, Finding, Outcome, Statement};
 use crate::work::Work;
@@ -53,14 +53,44 @@ impl<'a> Problem<'a> {
         claims: &[Claim],
         work: &Work,
     ) -> Result<(Vec<Outcome>, Conclusions)> {
+        let Some(axioms) = &evidence.excerpt else {
+            return self.check_in(self.theory, evidence, claims, work);
+        };
+        // Whether some axioms are a justification is a matter of those axioms alone.
+        let is_within = |claim: &Claim| {
+            matches!(claim, Claim::Justifications(Explanation { keep, coverage: Coverage::Some, .. })
+                if keep.iter().all(|axiom| axioms.binary_search(axiom).is_ok()))
+        };
+        let program = self.theory.program;
+        require_ascending(axioms)?;
+        require(axioms.iter().all(|&it| (it as usize) < program.axiom_count()), Cause::NoSuchItem)?;
+        require(evidence.steps.is_empty() && claims.iter().all(is_within), Cause::NotCovered)?;
+        self.check_in(&Theory::new(&program.excerpt(axioms))?, evidence, claims, work)
+    }
+
+    /// `theory` is the one that the evidence is about: the program, or its excerpt.
+    fn check_in(
+        &self,
+        theory: &Theory,
+        evidence: &Evidence,
+        claims: &[Claim],
+        work: &Work,
+    ) -> Result<(Vec<Outcome>, Conclusions)> {
         let constants = Constants::new(Some(&self.constants), &evidence.constants)?;
-        let database = Database::new(self.theory, &constants, evidence.model.as_ref(), work)?;
+        let database = Database::new(theory, &constants, evidence.model.as_ref(), work)?;
         let instances = instances::plan_all(&database)?;
         model::check(&database, &instances)?;
         let derived = derivation::replay(&database, evidence)?;
         let (goals, graph) = (self.goals, OnceLock::new());
-        let judge =
-            Judge { goals, database: &database, instances: &instances, derived: &derived, graph };
+        let judge = Judge {
+            goals,
+            database: &database,
+            instances: &instances,
+            derived: &derived,
+            graph,
+            axioms: self.theory.program.axiom_count(),
+            excerpt: evidence.excerpt.as_deref(),
+        };
         let outcomes = judge_each(claims, work, |claim| {
             Ok(Finding { statement: judge.claim(claim)?, supported_part_only: false })
         })?;
@@ -76,6 +106,9 @@ struct Judge<'a> {
     instances: &'a [Instances<'a>],
     derived: &'a Derived,
     graph: OnceLock<Result<Graph>>,
+    /// How many the whole program has, and those that the evidence is about if that is not all.
+    axioms: usize,
+    excerpt: Option<&'a [AxiomId]>,
 }
 
 impl Judge<'_> {
@@ -149,7 +182,9 @@ impl Judge<'_> {
 
     fn list(&self, kind: Kind, list: &Explanation) -> Result<Statement> {
         let Database { theory, work, .. } = self.database;
-        let graph = self.graph.get_or_init(|| instances::record(self.database, self.instances));
+        let graph = self
+            .graph
+            .get_or_init(|| instances::record(self.database, self.instances, self.excerpt));
         let graph = graph.as_ref().map_err(Clone::clone)?;
         let (mut cone, mut meter) = (Cone::default(), work.meter());
         for &goal in &list.goals {
@@ -161,6 +196,6 @@ impl Judge<'_> {
                 cone.add_goal(graph, [(fact, None)].into_iter(), &mut meter)?;
             }
         }
-        oracle::check(kind, list, cone, theory.program.axiom_count(), work)
+        oracle::check(kind, list, cone, self.axioms, work)
     }
 }

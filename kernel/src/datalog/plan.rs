@@ -125,14 +125,12 @@ impl<'a> Database<'a> {
         &'a self,
         id: RuleId,
         (demand, keys): &'a (&Demand, Relation),
-        order: &[u32],
+        plan: &'a [u32],
     ) -> Result<Plan<'a>> {
         let rule = self.theory.rule(id);
-        let mut sorted = order.to_vec();
-        sorted.sort_unstable();
-        require(sorted.iter().map(|&it| it as usize).eq(0..rule.body.len()), Cause::BadPlan)?;
-        let literals = order.iter().map(|&it| at(&rule.body, it)).collect::<Result<Vec<_>>>()?;
-        let context = Context { database: self, rule: id, stratum: None };
+        let (order, folds) = plan.split_at_checked(rule.body.len()).ok_or(Cause::BadPlan)?;
+        let literals = in_order(&rule.body, order)?;
+        let context = Context { database: self, rule: id, stratum: None, folds };
         let mut planner = Planner::new(context, rule.variables as usize + rule.locals as usize)?;
         let mut steps =
             vec![Step::Holds(planner.lookup(keys, &demanded(demand, &rule.head.terms))?)];
@@ -159,7 +157,7 @@ impl<'a> Database<'a> {
     /// All but the positive atoms of a rule, once its variables have values.
     pub fn plan_conditions(&'a self, id: RuleId) -> Result<Plan<'a>> {
         let (rule, context) =
-            (self.theory.rule(id), Context { database: self, rule: id, stratum: None });
+            (self.theory.rule(id), Context { database: self, rule: id, stratum: None, folds: &[] });
         let mut planner = Planner::new(context, rule.variables as usize + rule.locals as usize)?;
         planner.bound[..rule.variables as usize].fill(true);
         let steps =
@@ -169,11 +167,20 @@ impl<'a> Database<'a> {
 
     /// The facts that match a goal.
     pub fn plan_goal(&'a self, atom: &Atom) -> Result<Plan<'a>> {
-        let context = Context { database: self, rule: RuleId::default(), stratum: None };
+        let context =
+            Context { database: self, rule: RuleId::default(), stratum: None, folds: &[] };
         let mut planner = Planner::new(context, atom.terms.len())?;
         let steps = vec![Step::Holds(planner.atom(atom)?)];
         Ok(Plan { steps, slots: planner.slots, ..Plan::default() })
     }
+}
+
+/// The literals at these positions, which must have each once.
+fn in_order<'a>(body: &'a [Literal], order: &[u32]) -> Result<Vec<&'a Literal>> {
+    let mut sorted = order.to_vec();
+    sorted.sort_unstable();
+    require(sorted.iter().map(|&it| it as usize).eq(0..body.len()), Cause::BadPlan)?;
+    order.iter().map(|&it| at(body, it)).collect()
 }
 
 fn demanded(demand: &Demand, terms: &[Term]) -> Vec<Term> {
@@ -187,6 +194,22 @@ struct Context<'a> {
     rule: RuleId,
     /// That of the rule, while the model is being checked. After that, every stratum is settled.
     stratum: Option<u32>,
+    /// The rest of the rule's plan: an order for the body of each of its first aggregates.
+    folds: &'a [u32],
+}
+
+impl<'a> Context<'a> {
+    /// An aggregate's body in the order that the plan gives it, or else in its own.
+    fn body_of(mut self, aggregate: &'a Aggregate) -> Result<Vec<&'a Literal>> {
+        for literal in &self.database.theory.rule(self.rule).body {
+            let Literal::Aggregate(other) = literal else { continue };
+            let Some(order) = self.folds.split_off(..other.body.len()) else { break };
+            if std::ptr::eq(other, aggregate) {
+                return in_order(&aggregate.body, order);
+            }
+        }
+        Ok(aggregate.body.iter().collect())
+    }
 }
 
 struct Planner<'a> {
@@ -299,7 +322,7 @@ impl<'a> Planner<'a> {
         let inside = vec![false; self.bound.len()];
         let outside = std::mem::replace(&mut self.bound, inside);
         inputs.iter().for_each(|&input| self.bound[input] = true);
-        let steps = self.steps(aggregate.body.iter())?;
+        let steps = self.steps(self.context.body_of(aggregate)?.into_iter())?;
         let solution =
             self.sources(&[vec![aggregate.value], terms(&aggregate.distinct)].concat())?;
         inputs.iter().for_each(|&input| self.bound[input] = false);

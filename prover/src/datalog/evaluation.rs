@@ -10,7 +10,7 @@ use super::backward::Fact;
 use super::body::{self, Reading};
 use super::demand::{self, Demand, Demands, Outline};
 use super::derivation::Derivation;
-use super::join::{Scope, Seed, checker_order};
+use super::join::{Scope, Seed, aggregate_orders, checker_order};
 use super::storage::Store;
 use super::{fixpoint, parallel};
 use crate::{Budget, Error, Proof};
@@ -236,11 +236,12 @@ impl<'a> Evaluation<'a> {
         let rules = self.outline.rules.of(relation).iter().zip(&demand.orders);
         let plans = rules.map(|(&rule, order)| {
             let rule = &self.store.program.rules[rule as usize];
-            order.clone().unwrap_or_else(|| {
+            let order = order.clone().unwrap_or_else(|| {
                 let atom = demand::guard(&rule.head, columns, relation);
                 let seed = keys.map(|rows| Seed { atom: &atom, rows, calls: rows.count });
                 checker_order(Scope::of(&self.store), rule, seed)
-            })
+            });
+            [order, aggregate_orders(Scope::of(&self.store), rule)].concat()
         });
         let keys = keys.map_or(Rows { count: 1, cells: Vec::new() }, |keys| Rows {
             count: keys.count as u32,

@@ -29,7 +29,7 @@ pub use tracer::Tracer;
 pub use why_not::{Attempt, Missing};
 
 use whycert_certs::datalog::{Program, Questions};
-use whycert_certs::{Claim, GoalId};
+use whycert_certs::{Claim, GoalId, Lists};
 
 use crate::{Budget, Error, Proof};
 
@@ -47,16 +47,17 @@ pub fn prove(program: &Program, questions: &Questions, budget: &Budget) -> Resul
 }
 
 /// As [`prove`], and for each goal that is false, why. The values in the reasons use the table of
-/// constants that the proof's evidence ends.
+/// constants that the proof's evidence ends. For `written`, see [`Evaluation::why_not`].
 pub fn prove_with_reasons(
     program: &Program,
     questions: &Questions,
+    written: &Lists<u32>,
     budget: &Budget,
 ) -> Result<(Proof, Vec<Option<Missing>>), Error> {
     let mut evaluation = Evaluation::for_goals(program, questions, budget)?;
     let claims = goals(questions).map(|goal| evaluation.claim(goal)).collect::<Result<_, _>>()?;
     let reasons =
-        goals(questions).map(|goal| evaluation.why_not(goal)).collect::<Result<_, _>>()?;
+        goals(questions).map(|goal| evaluation.why_not(goal, written)).collect::<Result<_, _>>()?;
     Ok((evaluation.into_proof(claims), reasons))
 }
 

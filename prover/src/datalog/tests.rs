@@ -301,12 +301,12 @@ fn derivations_share_steps_and_take_those_of_the_caller() {
     let mut evaluation = Evaluation::whole(document.program(), &questions, &limited(9)).unwrap();
     let path = document.relation("path").unwrap();
     assert_eq!(evaluation.derive(path, &[0, 2].map(number)), Ok(Some(3)));
-    assert_eq!(evaluation.derive(path, &[0, 1].map(number)), Ok(Some(1)));
+    assert_eq!(evaluation.derive(path, &[0, 1].map(number)), Ok(Some(2)));
     assert_eq!(evaluation.derive(path, &[2, 0].map(number)), Ok(None));
     assert_eq!(evaluation.truth(path, &[2, 0].map(number)), Truth::False);
-    assert_eq!(evaluation.apply(0, &[2], &[1, 2].map(number)), 4);
+    assert_eq!(evaluation.apply(0, &[0], &[1, 2].map(number)), 4);
     let evidence = evaluation.into_evidence();
-    assert_eq!((evidence.steps[4], evidence.premises.last()), (Step::Rule(0), Some(&2)));
+    assert_eq!((evidence.steps[4], evidence.premises.last()), (Step::Rule(0), Some(&4)));
 }
 
 #[test]
@@ -339,7 +339,8 @@ fn why_not_follows_the_missing_premise() {
     let document = classic("a(1, 2). b(3). c(X) :- b(X). d(X) :- a(X, Y), c(Y). d(5) :- b(3).");
     let asked = document.ask(&["d(1)", "d(5)"]).unwrap();
     let (_, reasons) =
-        prove_with_reasons(document.program(), asked.datalog(), &limited(9)).unwrap();
+        prove_with_reasons(document.program(), asked.datalog(), &Default::default(), &limited(9))
+            .unwrap();
     let [Some(missing), None] = &reasons[..] else { panic!("{reasons:?}") };
     let [attempt] = &missing.attempts[..] else { panic!("{missing:?}") };
     assert_eq!((&attempt.satisfied[..], attempt.failed), (&[0][..], 1));

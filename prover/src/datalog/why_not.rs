@@ -1,7 +1,7 @@
 //! Why a fact is false: how far each rule that could conclude it gets. This is the prover's word.
 
-use whycert_certs::GoalId;
 use whycert_certs::datalog::{Atom, Literal, Rule, RuleId, Term, Value, Variable};
+use whycert_certs::{GoalId, Lists};
 
 use super::body::{self, Bound};
 use super::join::{Call, Ordering, Plan, Query, Runner, Scope};
@@ -38,13 +38,16 @@ pub struct Attempt {
 }
 
 impl Evaluation<'_> {
-    /// Why a goal is false. None if it is not, or has variables.
-    pub fn why_not(&self, goal: GoalId) -> Result<Option<Missing>, Error> {
+    /// Why a goal is false. None if it is not, or has variables. `written` lists, for each rule, the
+    /// positions of its literals in the order in which the user wrote them.
+    pub fn why_not(&self, goal: GoalId, written: &Lists<u32>) -> Result<Option<Missing>, Error> {
         match self.ground(goal) {
             Some((relation, row)) if self.truth(relation, &row) == Truth::False => {
                 let atom = self.questions.goals[goal as usize].atom.clone();
                 let (runner, path) = (Runner::default(), Vec::new());
-                Inquiry { evaluation: self, runner, path, attempts: 0 }.explain(atom).map(Some)
+                Inquiry { evaluation: self, written, runner, path, attempts: 0 }
+                    .explain(atom)
+                    .map(Some)
             }
             _ => Ok(None),
         }
@@ -53,6 +56,7 @@ impl Evaluation<'_> {
 
 struct Inquiry<'a> {
     evaluation: &'a Evaluation<'a>,
+    written: &'a Lists<u32>,
     runner: Runner,
     /// The atoms that are being explained.
     path: Vec<Atom>,
@@ -94,7 +98,8 @@ impl Inquiry<'_> {
         let rule = &self.evaluation.store.program.rules[id as usize];
         let query =
             Query { inputs, certain: true, ..Query::new(&rule.body, body::width(rule), &[]) };
-        let mut order = order.map_or_else(|| reading_order(&query), <[u32]>::to_vec);
+        let mut order =
+            order.map_or_else(|| reading_order(&query, self.written.of(id)), <[u32]>::to_vec);
         // A start of `good` literals can be satisfied, and one of `bad` cannot.
         let (mut good, mut bad) = (0, order.len() + 1);
         let mut bindings = self.satisfy(rule, &query, &[], values)?.unwrap_or_default();
@@ -158,8 +163,11 @@ impl Inquiry<'_> {
 }
 
 /// The atoms as they are written, except that one with something bound comes before one without.
-fn reading_order(query: &Query) -> Vec<u32> {
-    let is_unbound =
-        |ordering: &Ordering, _, atom: &Atom| ordering.bound.columns(atom).next().is_none();
-    Ordering::new(query, false).finish(is_unbound)
+fn reading_order(query: &Query, written: &[u32]) -> Vec<u32> {
+    Ordering::new(query, false).finish(|ordering, position, atom| {
+        (
+            ordering.bound.columns(atom).next().is_none(),
+            written.iter().position(|&it| it == position),
+        )
+    })
 }

@@ -9,6 +9,7 @@ use whycert_certs::datalog::{Program, Relation, RelationId, Rows, Value};
 use whycert_certs::{AxiomId, Theory};
 
 use super::ast::Clause;
+use super::canonical::{Placement, Written};
 use super::constants::{Constants, Key};
 use super::document::{Document, Origin, Source};
 use super::doubts::{Doubts, Word};
@@ -113,6 +114,7 @@ pub(super) fn assemble(
     it.check_unread(files, &signature)?;
     it.check_sources(&signature)?;
     it.check_twins(own_constants, &signature)?;
+    let (written, placements) = it.put_in_canonical_order(&mut signature);
     it.add_relations(&signature);
     it.check_strata().map_err(placed)?;
     let outputs = output::outputs(&directives, &signature, &it.program).map_err(placed)?;
@@ -131,6 +133,7 @@ pub(super) fn assemble(
         text,
         reading: reading.clone(),
         signature,
+        written,
         index,
         origins,
         files,
@@ -141,7 +144,7 @@ pub(super) fn assemble(
     };
     let first_axioms = program.first_axioms();
     let (theory, source) = (Theory::Datalog(program), Arc::new(source));
-    Ok(Document { theory, source, names, statements, repeats, first_axioms })
+    Ok(Document { theory, source, names, placements, statements, repeats, first_axioms })
 }
 
 fn add_origin(origins: &mut Vec<Origin>, line: usize, bytes: Range<usize>) -> Result<u32, String> {
@@ -298,6 +301,36 @@ impl<'a> Assembly<'a> {
         remarks.into_iter().try_for_each(|(weight, cause, line)| {
             self.doubts.raise(weight, (Word::Lenient, &shape.name), Place::line(path, line), cause)
         })
+    }
+
+    fn put_in_canonical_order(&mut self, signature: &mut Signature) -> (Written, Vec<Placement>) {
+        let (written, sources) = Written::sort(signature, &mut self.constants, &mut self.program);
+        let mut given = vec![Given::default(); written.relations.len()];
+        for (mut own, &relation) in self.given.drain(..).zip(&written.relations) {
+            own.cells.iter_mut().for_each(|cell| *cell = written.value(*cell));
+            given[relation as usize] = own;
+        }
+        self.given = given;
+
+        let firsts =
+            self.statements.drain(..).zip(0..).map(|(statement, clause)| (clause, statement));
+        let all = self.repeats.drain(..).chain(firsts);
+        let mut all: Vec<_> = all.map(|it| (written.clauses[it.0 as usize], it.1)).collect();
+        all.sort_unstable();
+        for copies in all.chunk_by(|a, b| a.0 == b.0) {
+            self.statements.push(copies[0].1);
+            self.repeats.extend(&copies[1..]);
+        }
+
+        let renumbered = |(rule, placement): &(usize, Placement)| {
+            let mut names = self.names[*rule].clone();
+            for (name, &variable) in self.names[*rule].iter().zip(&placement.variables) {
+                names[variable as usize].clone_from(name);
+            }
+            names
+        };
+        self.names = sources.iter().map(renumbered).collect();
+        (written, sources.into_iter().map(|it| it.1).collect())
     }
 
     fn add_relations(&mut self, signature: &Signature) {

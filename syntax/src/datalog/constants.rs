@@ -107,6 +107,17 @@ impl<'a> Constants<'a> {
         start + position
     }
 
+    /// Puts the table in the order of these positions, and returns the new value of each constant.
+    pub fn reorder(&mut self, order: &[u32]) -> Vec<Value> {
+        let mut positions = vec![0; order.len()];
+        (0..).zip(order).for_each(|(new, &old)| positions[old as usize] = new);
+        self.index.entries.iter_mut().for_each(|entry| entry.1 = positions[entry.1 as usize]);
+        let take =
+            |&old: &u32| std::mem::replace(&mut self.added[old as usize], Constant::Number(0));
+        self.added = order.iter().map(take).collect();
+        positions.into_iter().filter_map(|it| Value::constant(it as usize)).collect()
+    }
+
     /// The constant of a value that this table gave.
     pub fn key(&self, value: Value) -> Option<Key<'_>> {
         key_in(&[self.earlier.map_or(&[], |earlier| earlier.0), &self.added], value)

@@ -4,10 +4,13 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use whycert_certs::datalog::{Program, Relation, RelationId, Rows, Rule, RuleId, Value, Variable};
+use whycert_certs::datalog::{
+    Constant, Program, Relation, RelationId, Rows, Rule, RuleId, Value, Variable,
+};
 use whycert_certs::{AxiomId, Theory};
 
 use super::assemble::{Files, assemble};
+use super::canonical::{Placement, Written, canonical_clause};
 use super::constants::{Constants, Index, Key};
 use super::doubts::Doubts;
 use super::fault::{Allowance, Fault, fault};
@@ -27,6 +30,7 @@ pub struct Document {
     pub(super) source: Arc<Source>,
     /// By rule.
     pub(super) names: Vec<Names>,
+    pub(super) placements: Vec<Placement>,
     /// By axiom: the first statement that says it. Statements are clauses, then rows, from 0.
     pub(super) statements: Vec<u32>,
     /// Each later statement of an axiom, ascending.
@@ -40,6 +44,7 @@ pub(super) struct Source {
     pub text: ProgramText,
     pub reading: Reading,
     pub signature: Signature,
+    pub written: Written,
     pub index: Index,
     /// By statement.
     pub origins: Vec<Origin>,
@@ -234,6 +239,30 @@ impl Document {
         &rules[start(axiom)..start(axiom + 1)]
     }
 
+    /// The axiom that is this given fact, if there is one.
+    pub fn given_axiom(&self, relation: RelationId, row: &[Value]) -> Option<AxiomId> {
+        let Relation { given, arity, .. } = &self.program().relations[relation as usize];
+        let position = position_of(row, given).filter(|_| row.len() == *arity as usize)?;
+        Some(self.first_axioms[relation as usize] + position)
+    }
+
+    /// By rule: where its literals and variables, as they are written, are in its canonical form.
+    pub fn placements(&self) -> &[Placement] {
+        &self.placements
+    }
+
+    /// The parts of the program in the order of its text. [`Document::without`] does not change them.
+    pub fn written(&self) -> &Written {
+        &self.source.written
+    }
+
+    /// A fact of another version of the program, whose `constants` continue this one's.
+    pub fn foreign_fact(&self, relation: &str, row: &[Value], constants: &[Constant]) -> String {
+        let printer = Printer::new(self, constants, &[]);
+        printer.applied_name(relation.into(), row.iter().map(|&it| printer.value(it)).collect())
+            + "."
+    }
+
     /// What the source calls a variable; nothing for `_` or the value of a subexpression.
     pub fn variable_name(&self, rule: RuleId, variable: Variable) -> Option<&str> {
         Some(&*self.names[rule as usize][variable as usize])
@@ -252,13 +281,13 @@ impl Document {
         let found = if let Some(fact) = clause.fact() {
             let row = fact.constants().map(|constant| constants.value(Key::from(constant)));
             let row = row.collect::<Result<Vec<_>, _>>().or_else(|message| fault(0, message))?;
-            let given = &self.program().relations[fact.relation as usize].given;
-            position_of(&row, given).map(|index| self.first_axioms[fact.relation as usize] + index)
+            self.given_axiom(fact.relation, &row)
         } else {
             let rules = lower(&clause, signature, &mut constants, &mut Allowance::for_text(text))?;
+            let rules = canonical_clause(&Vec::from_iter(rules.into_iter().map(|it| it.0)));
             (0..self.program().clauses).find(|&axiom| {
                 let own = self.rules_of(axiom).iter().map(|rule| (&rule.head, &rule.body));
-                own.eq(rules.iter().map(|(rule, _)| (&rule.head, &rule.body)))
+                own.eq(rules.iter().map(|rule| (&rule.head, &rule.body)))
             })
         };
         found.map_or_else(|| fault(0, format!("the program has no clause `{}`", text.trim())), Ok)
@@ -275,25 +304,14 @@ impl Document {
         let remaining: Vec<AxiomId> = (0..).zip(&kept).filter(|it| *it.1).map(|it| it.0).collect();
         let new_id = |old: AxiomId| remaining.partition_point(|&it| it < old) as AxiomId;
 
-        let old = self.program();
-        let mut program =
-            Program { clauses: new_id(old.clauses), rules: Vec::new(), ..old.clone() };
-        let mut names = Vec::new();
-        for (rule, own) in old.rules.iter().zip(&self.names).filter(|it| kept[it.0.clause as usize])
-        {
-            program.rules.push(Rule { clause: new_id(rule.clause), ..rule.clone() });
-            names.push(own.clone());
-        }
-        program.relations.iter_mut().for_each(|relation| relation.given = Rows::default());
-        for (relation, row) in remaining.iter().filter_map(|&axiom| self.given_fact(axiom)) {
-            let given = &mut program.relations[relation as usize].given;
-            given.count += 1;
-            given.cells.extend(row);
-        }
+        let program = self.program().excerpt(&remaining);
+        let is_kept = |rule: &usize| kept[self.program().rules[*rule].clause as usize];
+        let rules = (0..self.names.len()).filter(is_kept);
         let repeats = self.repeats.iter().filter(|it| kept[it.0 as usize]);
         Document {
             source: self.source.clone(),
-            names,
+            names: rules.clone().map(|rule| self.names[rule].clone()).collect(),
+            placements: rules.map(|rule| self.placements[rule].clone()).collect(),
             statements: remaining.iter().map(|&axiom| self.statements[axiom as usize]).collect(),
             repeats: repeats.map(|&(axiom, statement)| (new_id(axiom), statement)).collect(),
             first_axioms: program.first_axioms(),

@@ -1,11 +1,13 @@
 //! Datalog programs in three dialects, their fact files and their goals.
 //!
-//! Text goes through `preprocess`, `lexer` and `parser` to the clauses of `ast`. `lower` turns those into rules,
-//! and `assemble` joins them with the rows of fact files into a [`Document`].
+//! Text goes through `preprocess`, `lexer` and `parser` to the clauses of `ast`. `lower` turns those
+//! into rules, and `assemble` joins them with the rows of fact files into a [`Document`], in
+//! `canonical` order.
 
 mod accidents;
 mod assemble;
 mod ast;
+mod canonical;
 mod cells;
 mod constants;
 mod dialect;
@@ -29,6 +31,7 @@ mod strata;
 mod tests;
 mod text;
 
+pub use canonical::{Placement, Written, canonical_rule};
 pub use dialect::Dialect;
 pub use document::{Document, Extent};
 pub use goals::Asked;

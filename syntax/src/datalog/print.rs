@@ -87,7 +87,10 @@ impl<'a> Printer<'a> {
     }
 
     fn applied(&self, relation: RelationId, arguments: Vec<String>) -> String {
-        let name = self.relation(relation);
+        self.applied_name(self.relation(relation), arguments)
+    }
+
+    pub(super) fn applied_name(&self, name: String, arguments: Vec<String>) -> String {
         let bare = arguments.is_empty()
             && self.dialect() == Classic
             && !name.starts_with(|c: char| c.is_uppercase() || c == '_');

@@ -61,7 +61,7 @@ impl Shape {
 #[derive(Clone, Debug)]
 pub(super) struct Signature {
     pub dialect: Dialect,
-    /// By [`RelationId`]: in the order of first mention.
+    /// By [`RelationId`]: in the order of first mention, until they are sorted.
     pub shapes: Vec<Shape>,
     ids: HashMap<String, RelationId>,
     pub types: HashMap<String, Kind>,
@@ -103,6 +103,17 @@ impl Signature {
         self.ids.insert(name.into(), relation);
         self.shapes.push(Shape { name: name.into(), arity, at, columns: None });
         Ok(relation)
+    }
+
+    /// Numbers the relations by name, and returns the new id of each.
+    pub fn sort(&mut self) -> Vec<RelationId> {
+        self.shapes.sort_by(|a, b| a.name.cmp(&b.name));
+        let mut new_ids = vec![0; self.shapes.len()];
+        for (new, shape) in (0..).zip(&self.shapes) {
+            let old = self.ids.insert(shape.name.clone(), new).expect("each relation has an id");
+            new_ids[old as usize] = new;
+        }
+        new_ids
     }
 
     /// The relation of this name, which must be known.

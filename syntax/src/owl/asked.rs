@@ -143,10 +143,25 @@ impl Asked<'_> {
         self.text(&[], |it| it.role(role))
     }
 
+    /// The document that the goals are about.
+    pub fn document(&self) -> &Document {
+        self.document
+    }
+
+    /// The ontology's tables, as the goals extend them.
+    pub fn tables(&self) -> &Tables {
+        &self.tables
+    }
+
+    /// The parts of the ontology and then of the goals, each with its axiom unless it is background.
+    pub fn parts(&self) -> impl Iterator<Item = &(Part, Option<AxiomId>)> {
+        let own = if let Questions::El(it) = &self.questions { &it.core.parts[..] } else { &[] };
+        self.document.ontology().core.parts.iter().chain(own)
+    }
+
     /// A part of the ontology or of the goals, with its axiom unless it is background.
     pub fn part(&self, part: PartId) -> Option<&(Part, Option<AxiomId>)> {
-        let Questions::El(questions) = &self.questions else { return None };
-        self.document.ontology().core.parts.iter().chain(&questions.core.parts).nth(part as usize)
+        self.parts().nth(part as usize)
     }
 
     /// A part, written as an axiom.

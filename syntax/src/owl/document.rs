@@ -112,8 +112,27 @@ impl Document {
 
     /// The axiom of this ontology that says the same as an axiom of another, if it has one.
     pub fn counterpart(&self, other: &Document, axiom: AxiomId) -> Option<AxiomId> {
-        let term = self.terms().find_copy(other.terms(), other.axioms[axiom as usize])?;
+        self.axiom_of(self.terms().find_copy(other.terms(), other.axiom_term(axiom))?)
+    }
+
+    /// The axiom that is this term, if it is one.
+    pub fn axiom_of(&self, term: TermId) -> Option<AxiomId> {
         self.axioms.binary_search(&term).ok().map(|it| it as AxiomId)
+    }
+
+    /// The term of an axiom.
+    pub fn axiom_term(&self, axiom: AxiomId) -> TermId {
+        self.axioms[axiom as usize]
+    }
+
+    /// The concept that a term has become, if the reduction met it.
+    pub fn concept_of(&self, term: TermId) -> Option<ConceptId> {
+        self.tables.concept_of(term)
+    }
+
+    /// A term of another table, such as an axiom that is gone, with this ontology's labels.
+    pub fn foreign_text(&self, terms: &Terms, term: TermId) -> String {
+        print::text(terms, &self.names, term, Notation::Manchester)
     }
 
     /// The theory that certificates are checked against.
@@ -129,7 +148,8 @@ impl Document {
         }
     }
 
-    pub(super) fn terms(&self) -> &Terms {
+    /// The canonical terms, and then those that the reduction makes.
+    pub fn terms(&self) -> &Terms {
         &self.tables.terms
     }
 

@@ -33,4 +33,5 @@ pub use formats::{DEFAULT_BASE, Format, manchester_tokens, plain_rdf_xml, read_s
 pub use op::{Kind, Op, Rest};
 pub use print::Notation;
 pub use properties::Property;
+pub use reduce::Tables;
 pub use terms::{MAX_AXIOM_TERMS, MAX_NESTING, TermId, Terms};

@@ -100,6 +100,11 @@ macro_rules! constructors {
                 match name { $(stringify!($op) => Some(Op::$op),)* _ => None }
             }
 
+            /// The constructor with this code.
+            pub fn of_code(code: u8) -> Option<Op> {
+                [$(Op::$op),*].get(usize::from(code)).copied()
+            }
+
             /// Its name.
             pub fn name(self) -> &'static str {
                 match self { $(Op::$op => stringify!($op),)* }

@@ -207,7 +207,24 @@ impl Terms {
             return self.find_leaf(op, from.text(term));
         }
         let args = from.args(term).iter().map(|&arg| self.find_copy(from, arg));
-        let args: &[TermId] = &args.collect::<Option<Vec<_>>>()?;
+        self.find_compound(op, &args.collect::<Option<Vec<_>>>()?)
+    }
+
+    /// The same for every term of the other table.
+    pub fn find_copies(&self, from: &Terms) -> Vec<Option<TermId>> {
+        let (mut copies, mut args) = (Vec::<Option<TermId>>::new(), Vec::new());
+        for term in from.ids() {
+            args.clear();
+            args.extend(from.args(term).iter().map_while(|&arg| copies[arg as usize]));
+            copies.push(match from.op(term) {
+                op if op.is_leaf() => self.find_leaf(op, from.text(term)),
+                op => self.find_compound(op, &args).filter(|_| args.len() == from.args(term).len()),
+            });
+        }
+        copies
+    }
+
+    fn find_compound(&self, op: Op, args: &[TermId]) -> Option<TermId> {
         let hash = self.hasher.hash_one((op, args)) as u32;
         self.find(hash, |term| self.op(term) == op && self.args(term) == args)
     }

@@ -42,7 +42,7 @@ pub(super) fn standard_name(iri: &str) -> Option<(&'static str, &str)> {
 }
 
 /// Whether every ontology has this entity, declared or not.
-pub(super) fn is_built_in(op: Op, iri: &str) -> bool {
+pub fn is_built_in(op: Op, iri: &str) -> bool {
     match op {
         Op::Class => matches!(iri, THING | NOTHING),
         Op::ObjectProperty => matches!(iri, TOP_OBJECT_PROPERTY | BOTTOM_OBJECT_PROPERTY),

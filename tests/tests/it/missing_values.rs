@@ -136,8 +136,13 @@ fn check(
     evidence: Evidence,
 ) -> Result<Verified, Failure> {
     let checker = Checker::new(document.theory(), Options::default())?;
-    let certificate =
-        Certificate { theory: checker.digest(), goals: questions.texts(), claims, evidence };
+    let certificate = Certificate {
+        theory: checker.digest(),
+        goals: questions.texts(),
+        claims,
+        evidence,
+        citations: None,
+    };
     checker.pose(questions)?.check(certificate)
 }
 

@@ -25,8 +25,13 @@ impl Case {
         evidence: Evidence,
         claims: Vec<Claim>,
     ) -> Case {
-        let certificate =
-            Certificate { theory: theory.digest(), goals: questions.texts(), claims, evidence };
+        let certificate = Certificate {
+            theory: theory.digest(),
+            goals: questions.texts(),
+            claims,
+            evidence,
+            citations: None,
+        };
         Case { theory, questions, certificate }
     }
 

@@ -1,6 +1,6 @@
 //! The order in which the kernel should evaluate a rule.
 
-use whycert_certs::datalog::Rule;
+use whycert_certs::datalog::{Aggregate, Literal, Rule, Term};
 
 use super::{Call, Plan, Purpose, Query, Runner, Scope, Seed, Waves, cost};
 use crate::datalog::body::{self, Detached};
@@ -31,6 +31,23 @@ pub fn checker_order(scope: Scope, rule: &Rule, seed: Option<Seed>) -> Vec<u32> 
         order.splice(at..at, part);
     }
     order
+}
+
+/// The rest of a plan: the order for the body of each aggregate, unless none has a join.
+pub fn aggregate_orders(scope: Scope, rule: &Rule) -> Vec<u32> {
+    let aggregates = rule.body.iter().filter_map(|literal| match literal {
+        Literal::Aggregate(aggregate) => Some(aggregate),
+        _ => None,
+    });
+    let order = |it: &Aggregate| {
+        let outputs =
+            Vec::from_iter(it.distinct.iter().copied().map(Term::Variable).chain([it.value]));
+        let query =
+            Query { inputs: &it.inputs, ..Query::new(&it.body, body::width(rule), &outputs) };
+        cost::best_order(scope, &query, Purpose::Check(None))
+    };
+    let has_join = aggregates.clone().any(|it| body::positive(&it.body).nth(1).is_some());
+    aggregates.filter(|_| has_join).flat_map(order).collect()
 }
 
 /// A part that has no link to the head multiplies the instances by its solutions if it comes first.

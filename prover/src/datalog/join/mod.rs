@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use whycert_certs::datalog::{Atom, Literal, RelationId, Term, Variable};
 
-pub(super) use checker::checker_order;
+pub(super) use checker::{aggregate_orders, checker_order};
 pub(super) use compile::Plan;
 pub(super) use cost::{Purpose, Seed};
 pub(super) use missing::find_missing;

@@ -2,7 +2,7 @@
 
 mod aggregate;
 mod kinds;
-mod order;
+pub(super) mod order;
 
 use hashbrown::HashMap;
 use whycert_certs::datalog::{Atom, Function, Literal, MAX_VARIABLES, Rule, Term, Value, Variable};

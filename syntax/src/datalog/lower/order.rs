@@ -62,7 +62,7 @@ fn first_unbound(terms: &[Term], bound: &[bool]) -> Option<Variable> {
 }
 
 /// A variable that keeps the literal from being evaluated.
-fn missing(literal: &Literal, bound: &[bool]) -> Option<Variable> {
+pub fn missing(literal: &Literal, bound: &[bool]) -> Option<Variable> {
     match literal {
         Literal::Holds(_) => None,
         Literal::Lacks(atom) => first_unbound(&atom.terms, bound),
@@ -76,7 +76,7 @@ fn missing(literal: &Literal, bound: &[bool]) -> Option<Variable> {
 }
 
 /// The variables that the literal can bind.
-fn outputs(literal: &Literal) -> impl Iterator<Item = Variable> {
+pub fn outputs(literal: &Literal) -> impl Iterator<Item = Variable> {
     use std::slice::from_ref;
     let (first, second): (&[Term], &[Term]) = match literal {
         Literal::Holds(atom) => (&atom.terms, &[]),
@@ -88,7 +88,7 @@ fn outputs(literal: &Literal) -> impl Iterator<Item = Variable> {
     variables(first).chain(variables(second))
 }
 
-pub(super) fn each_in_terms<'t>(
+pub fn each_in_terms<'t>(
     terms: impl IntoIterator<Item = &'t mut Term>,
     visit: &mut dyn FnMut(&mut Variable),
 ) {
@@ -100,7 +100,7 @@ pub(super) fn each_in_terms<'t>(
 }
 
 /// Visits every occurrence of a variable, inside aggregates too.
-pub(super) fn each_variable(literals: &mut [Literal], visit: &mut dyn FnMut(&mut Variable)) {
+pub fn each_variable(literals: &mut [Literal], visit: &mut dyn FnMut(&mut Variable)) {
     for literal in literals {
         match literal {
             Literal::Holds(atom) | Literal::Lacks(atom) => each_in_terms(&mut atom.terms, visit),

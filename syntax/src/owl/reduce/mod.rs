@@ -91,6 +91,11 @@ impl Tables {
         self.recall(term).map(|reduced| reduced.id)
     }
 
+    /// The id of a complex concept, if the tables have it.
+    pub fn complex_concept(&self, concept: Concept) -> Option<ConceptId> {
+        self.complex.get(&concept).copied()
+    }
+
     /// What has been added since there were so many concepts and roles.
     fn take_core(&mut self, concepts: usize, roles: usize) -> Core {
         self.relate_data(concepts);

@@ -1,0 +1,68 @@
+//! Parts of a program, and the ids in a rule.
+
+use super::{Literal, Program, Relation, RelationId, Rows, Rule, Term, Value};
+use crate::AxiomId;
+
+impl Program {
+    /// The program with only these of its axioms, which ascend. Axiom `i` of the result is
+    /// `axioms[i]`. Relations and constants keep their ids.
+    pub fn excerpt(&self, axioms: &[AxiomId]) -> Program {
+        let below = |end: AxiomId| axioms.partition_point(|&axiom| axiom < end);
+        let rules = self.rules.iter().filter_map(|rule| {
+            Some(Rule {
+                clause: axioms.binary_search(&rule.clause).ok()? as AxiomId,
+                ..rule.clone()
+            })
+        });
+        let relations = self.relations.iter().zip(self.first_axioms()).map(|(relation, first)| {
+            let Relation { name, arity, given } = relation;
+            let own = &axioms[below(first)..below(first + given.count)];
+            let cells = own.iter().flat_map(|axiom| given.row(axiom - first, *arity as usize));
+            let given = Rows { count: own.len() as u32, cells: cells.copied().collect() };
+            Relation { name: name.clone(), arity: *arity, given }
+        });
+        Program {
+            arithmetic: self.arithmetic,
+            constants: self.constants.clone(),
+            relations: relations.collect(),
+            clauses: below(self.clauses) as u32,
+            rules: rules.collect(),
+        }
+    }
+}
+
+impl Rule {
+    /// Visits each relation and each value that the rule names, to read it or to renumber it.
+    pub fn each_id(
+        &mut self,
+        relation: &mut dyn FnMut(&mut RelationId),
+        value: &mut dyn FnMut(&mut Value),
+    ) {
+        let (mut terms, mut literals) =
+            (Vec::from_iter(&mut self.head.terms), Vec::from_iter(&mut self.body));
+        relation(&mut self.head.relation);
+        while let Some(literal) = literals.pop() {
+            match literal {
+                Literal::Holds(atom) | Literal::Lacks(atom) => {
+                    relation(&mut atom.relation);
+                    terms.extend(&mut atom.terms);
+                }
+                Literal::Equal(left, right) | Literal::Test(_, left, right) => {
+                    terms.extend([left, right])
+                }
+                Literal::Compute { arguments, result, .. } => {
+                    terms.extend(arguments.iter_mut().chain([result]))
+                }
+                Literal::Aggregate(it) => {
+                    terms.extend([&mut it.value, &mut it.result]);
+                    literals.extend(&mut it.body);
+                }
+            }
+        }
+        for term in terms {
+            if let Term::Value(it) = term {
+                value(it);
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Digests of clauses and relations that depend on their content alone, not on any numbering.
+
+use serde::Serialize;
+use whycert_certs::datalog::{
+    Constant, Literal, Meaning, Program, RelationId, Rule, RuleId, Value,
+};
+use whycert_certs::{AxiomId, Digest, Lists};
+
+/// A program's rules, by clause and by head.
+pub struct Outline<'a> {
+    pub program: &'a Program,
+    pub of_clause: Lists<RuleId>,
+    pub of_relation: Lists<RuleId>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
+enum Cell<'a> {
+    Small(i64),
+    Constant(&'a Constant),
+}
+
+impl<'a> Outline<'a> {
+    pub fn new(program: &'a Program) -> Outline<'a> {
+        let rules = program.rules.iter();
+        Outline {
+            program,
+            of_clause: Lists::grouped(rules.clone().map(|rule| rule.clause).zip(0..)),
+            of_relation: Lists::grouped(rules.map(|rule| rule.head.relation).zip(0..)),
+        }
+    }
+
+    pub fn rule(&self, rule: RuleId) -> &'a Rule {
+        &self.program.rules[rule as usize]
+    }
+
+    pub fn clause_digest(&self, clause: AxiomId) -> Digest {
+        Digest::of(&self.rule_digests(self.of_clause.of(clause)))
+    }
+
+    /// Of its rules in the program's order, which is that of its plans, and of its given rows.
+    pub fn relation_digest(&self, id: RelationId) -> Digest {
+        let relation = &self.program.relations[id as usize];
+        let cells: Vec<_> = relation.given.cells.iter().map(|&it| self.cell(it)).collect();
+        let mut rows: Vec<_> = cells.chunks(relation.arity.max(1) as usize).collect();
+        rows.sort();
+        Digest::of(&(self.rule_digests(self.of_relation.of(id)), relation.given.count, rows))
+    }
+
+    /// Each of the rule with its ids blanked, and of the names and constants that they stood for.
+    fn rule_digests(&self, rules: &[RuleId]) -> Vec<Digest> {
+        let digest = |&id: &RuleId| {
+            let mut rule = Rule { clause: 0, ..self.rule(id).clone() };
+            let (mut names, mut cells) = (Vec::new(), Vec::new());
+            rule.each_id(
+                &mut |it| names.push(&self.program.relations[std::mem::take(it) as usize].name),
+                &mut |it| cells.push(self.cell(std::mem::take(it))),
+            );
+            Digest::of(&(rule, names, cells))
+        };
+        rules.iter().map(digest).collect()
+    }
+
+    fn cell(&self, value: Value) -> Cell<'a> {
+        match value.meaning() {
+            Meaning::Small(number) => Cell::Small(number),
+            Meaning::Constant(position) => Cell::Constant(&self.program.constants[position]),
+        }
+    }
+
+    /// The relations that these rules negate or aggregate, and all that those depend on.
+    pub fn cone(&self, rules: impl IntoIterator<Item = RuleId>) -> Vec<RelationId> {
+        let mut pending = Vec::new();
+        rules.into_iter().for_each(|rule| relations_in(&self.rule(rule).body, false, &mut pending));
+        let mut cone = hashbrown::HashSet::new();
+        while let Some(relation) = pending.pop() {
+            for &rule in if cone.insert(relation) { self.of_relation.of(relation) } else { &[] } {
+                relations_in(&self.rule(rule).body, true, &mut pending);
+            }
+        }
+        crate::lists::ascending(cone.into_iter().collect())
+    }
+}
+
+pub fn relations_in(body: &[Literal], positive_too: bool, out: &mut Vec<RelationId>) {
+    for literal in body {
+        match literal {
+            Literal::Holds(atom) if positive_too => out.push(atom.relation),
+            Literal::Lacks(atom) => out.push(atom.relation),
+            Literal::Aggregate(aggregate) => relations_in(&aggregate.body, true, out),
+            _ => {}
+        }
+    }
+}

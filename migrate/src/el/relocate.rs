@@ -1,0 +1,322 @@
+//! Looks the citations of a certificate up in an edited ontology, and renumbers what still stands.
+
+use hashbrown::{HashMap, HashSet};
+use whycert_certs::citations::{CitedTerm, OfOntology};
+use whycert_certs::el::{Concept, ConceptId, Evidence, Part, PartId, RoleId, Step};
+use whycert_certs::{AxiomId, Lists, StepId, Text};
+use whycert_syntax::owl::{self, Document, Op, Tables, TermId, Terms, vocabulary};
+
+use super::{Ids, fields, ids_of_concept, ids_of_part, premises};
+use crate::lists::{Gaps, Prefixes};
+use crate::survivors::{Change, Loss, Relocation};
+
+/// All keys are ids of the certificate.
+pub struct Relocated<'a> {
+    document: &'a Document,
+    cited: &'a OfOntology,
+    old: &'a Evidence,
+    /// The cited terms, and the id there of each.
+    terms: Terms,
+    term_ids: Vec<TermId>,
+    /// The new id of each axiom, or its term if it is gone.
+    axioms: HashMap<AxiomId, Result<AxiomId, TermId>>,
+    parts: HashMap<PartId, (&'a Part, Option<AxiomId>)>,
+    apart: HashMap<StepId, [ConceptId; 2]>,
+    premises: Lists<StepId>,
+}
+
+impl<'a> Relocated<'a> {
+    pub fn new(document: &'a Document, cited: &'a OfOntology, old: &'a Evidence) -> Option<Self> {
+        let (mut terms, mut term_ids) = (Terms::default(), Vec::new());
+        let mut prefixes = Prefixes::default();
+        for term in &cited.terms {
+            let id = match term {
+                CitedTerm::Leaf(code, shared, rest) => {
+                    let op = Op::of_code(*code).filter(|op| op.is_leaf())?;
+                    terms.leaf(op, prefixes.restore(*shared, rest)?)
+                }
+                CitedTerm::Compound(code, args) => {
+                    let args = args.iter().map(|&it| term_ids.get(it as usize).copied());
+                    terms.make(Op::of_code(*code)?, &args.collect::<Option<Vec<_>>>()?).ok()?
+                }
+            };
+            term_ids.push(id);
+        }
+        let (found, mut gaps) = (document.terms().find_copies(&terms), Gaps::default());
+        let axioms = cited.axioms.iter().map(|&(gap, position)| {
+            let term = *term_ids.get(position as usize)?;
+            let axiom = found[term as usize].and_then(|it| document.axiom_of(it));
+            Some((gaps.id(gap), axiom.ok_or(term)))
+        });
+        let axioms = axioms.collect::<Option<_>>()?;
+        let mut gaps = Gaps::default();
+        let parts = cited.parts.iter().map(|it| (gaps.id(it.0), (&it.1, it.2))).collect();
+        let apart = cited.apart.iter().map(|&(step, left, right)| (step, [left, right])).collect();
+        let premises = premises(&old.steps)?;
+        Some(Relocated { document, cited, old, terms, term_ids, axioms, parts, apart, premises })
+    }
+
+    /// The new id of each cited name and role that the ontology or the goals have.
+    fn names(&self, asked: &owl::Asked) -> (HashMap<ConceptId, Cited>, HashMap<RoleId, RoleId>) {
+        let found = asked.tables().terms.find_copies(&self.terms);
+        let term = |position: u32| found[*self.term_ids.get(position as usize)? as usize];
+        let role_ids: HashMap<_, _> = asked.tables().roles.iter().map(|it| it.1).zip(0..).collect();
+        let mut gaps = Gaps::default();
+        let roles =
+            self.cited.roles.iter().filter_map(|&(gap, position)| {
+                Some((gaps.id(gap), *role_ids.get(&term(position)?)?))
+            });
+        let roles = roles.collect();
+        let mut gaps = Gaps::default();
+        let concepts = self.cited.concepts.iter().filter_map(|&(gap, concept, name)| {
+            let id = gaps.id(gap);
+            let Some(name) = name else { return Some((id, Cited::Complex(concept))) };
+            Some((id, Cited::Found(asked.tables().concept_of(term(name)?)?)))
+        });
+        (concepts.collect(), roles)
+    }
+}
+
+enum Cited {
+    /// With its new id.
+    Found(ConceptId),
+    /// Still in the old ids.
+    Complex(Concept),
+}
+
+impl Relocation for Relocated<'_> {
+    fn premises(&self) -> &Lists<StepId> {
+        &self.premises
+    }
+
+    fn step_loss(&self, step: StepId) -> Option<Loss> {
+        let part = super::citations(self.old.steps[step as usize]).1?;
+        match self.parts.get(&part) {
+            Some((_, axiom)) => self.axiom((*axiom)?).err(),
+            None => (!self.apart.contains_key(&step)).then_some(Loss::Uncited),
+        }
+    }
+
+    fn axiom(&self, old: AxiomId) -> Result<AxiomId, Loss> {
+        self.axioms.get(&old).ok_or(Loss::Uncited)?.map_err(|_| Loss::Axiom(old))
+    }
+
+    fn change(&self, loss: Loss) -> Change {
+        let Loss::Axiom(axiom) = loss else { return Change::Theory };
+        let text = |term| Change::Axiom(self.document.foreign_text(&self.terms, term));
+        self.axioms[&axiom].err().map_or(Change::Theory, text)
+    }
+
+    /// A step may pass through a built-in datatype that only some unrelated axiom named.
+    fn helper_goals(&self) -> Vec<Text> {
+        let is_gone = |&term: &TermId| {
+            let (op, iri) = (self.terms.op(term), self.terms.text(term));
+            op == Op::Datatype
+                && vocabulary::is_built_in(op, iri)
+                && self
+                    .document
+                    .terms()
+                    .find_leaf(op, iri)
+                    .and_then(|it| self.document.concept_of(it))
+                    .is_none()
+        };
+        let names = self.cited.concepts.iter().filter_map(|it| self.term_ids.get(it.2? as usize));
+        let gone: HashSet<_> = names.copied().filter(is_gone).collect();
+        let goal = |term| {
+            let (property, thing) = (vocabulary::TOP_DATA_PROPERTY, vocabulary::THING);
+            let datatype = self.terms.text(term);
+            format!("SubClassOf(DataSomeValuesFrom(<{property}> <{datatype}>) <{thing}>)").into()
+        };
+        self.terms.ids().filter(|it| gone.contains(it)).map(goal).collect()
+    }
+
+    fn append(
+        &self,
+        steps: &[StepId],
+        asked: &whycert_syntax::Asked,
+        onto: &mut whycert_certs::Evidence,
+    ) -> Option<Vec<StepId>> {
+        let (whycert_syntax::Asked::Owl(_, asked), whycert_certs::Evidence::El(onto)) =
+            (asked, onto)
+        else {
+            return None;
+        };
+        let mut target = Target::new(self, asked, onto);
+        let mut new_ids: Vec<StepId> = Vec::new();
+        for &id in steps {
+            let new_id = |&old: &StepId| new_ids[steps.partition_point(|&it| it < old)];
+            let premises: Vec<_> = self.premises.of(id).iter().map(new_id).collect();
+            new_ids.push(match (self.apart.get(&id), &premises[..]) {
+                (Some(&concepts), &[left, right]) => target.set_apart([left, right], concepts)?,
+                _ => target.carry(self.old.steps[id as usize], &premises)?,
+            });
+        }
+        Some(new_ids)
+    }
+}
+
+/// The evidence that is being added to.
+struct Target<'a> {
+    relocated: &'a Relocated<'a>,
+    asked: &'a owl::Asked<'a>,
+    onto: &'a mut Evidence,
+    /// By old id.
+    cited: HashMap<ConceptId, Cited>,
+    roles: HashMap<RoleId, RoleId>,
+    /// The evidence's own concepts.
+    added: HashMap<Concept, ConceptId>,
+    /// The background, and the parts of the cited axioms.
+    parts: HashMap<&'a Part, PartId>,
+    /// By concept, in the background: those directly above it, and the lists of disjoint ones with it.
+    above: HashMap<ConceptId, Vec<(ConceptId, PartId)>>,
+    disjoint_in: HashMap<ConceptId, Vec<PartId>>,
+}
+
+impl<'a> Target<'a> {
+    fn new(relocated: &'a Relocated, asked: &'a owl::Asked, onto: &'a mut Evidence) -> Target<'a> {
+        let (cited, roles) = relocated.names(asked);
+        let added = onto
+            .concepts
+            .iter()
+            .copied()
+            .zip(asked.tables().concepts.len() as ConceptId..)
+            .collect();
+        let (parts, above, disjoint_in) = Default::default();
+        let mut it =
+            Target { relocated, asked, onto, cited, roles, added, parts, above, disjoint_in };
+        let mut is_cited = vec![false; asked.document().ontology().axioms.len()];
+        relocated.axioms.values().flatten().for_each(|&axiom| is_cited[axiom as usize] = true);
+        for (id, (part, axiom)) in (0..).zip(asked.parts()) {
+            if axiom.is_none_or(|axiom| is_cited[axiom as usize]) {
+                it.parts.entry(part).or_insert(id);
+            }
+            match (part, axiom) {
+                (&Part::Sub(sub, sup), None) => it.above.entry(sub).or_default().push((sup, id)),
+                (Part::Disjoint(members), None) => {
+                    members
+                        .iter()
+                        .for_each(|&member| it.disjoint_in.entry(member).or_default().push(id));
+                }
+                _ => {}
+            }
+        }
+        it
+    }
+
+    fn push(&mut self, step: Step) -> StepId {
+        self.onto.steps.push(step);
+        self.onto.steps.len() as StepId - 1
+    }
+
+    fn back(&self, premise: StepId) -> u32 {
+        self.onto.steps.len() as StepId - premise
+    }
+
+    fn carry(&mut self, mut step: Step, premises: &[StepId]) -> Option<StepId> {
+        let is_told = matches!(step, Step::Told(..));
+        let (backs, part, concept) = fields(&mut step);
+        if let Some(id) = part {
+            let mut part = self.relocated.parts.get(id)?.0.clone();
+            self.rename(ids_of_part(&mut part))?;
+            if let Part::Disjoint(members) = &mut part {
+                members.sort_unstable();
+            }
+            match (self.parts.get(&part), part) {
+                (Some(&new), _) => *id = new,
+                // A new datatype has come between the two.
+                (None, Part::Sub(sub, sup)) if is_told => {
+                    let path = self.paths_up(sub).into_iter().find(|it| it.0 == sup)?.1;
+                    return Some(self.climb(premises[0], &path));
+                }
+                (None, _) => return None,
+            }
+        }
+        if let Some(concept) = concept {
+            *concept = self.concept(*concept)?;
+        }
+        backs.into_iter().flatten().zip(premises).for_each(|(back, &it)| *back = self.back(it));
+        Some(self.push(step))
+    }
+
+    /// From `X ⊑ C` and `X ⊑ D`, climbs to two concepts that the background lists as disjoint.
+    fn set_apart(&mut self, premises: [StepId; 2], concepts: [ConceptId; 2]) -> Option<StepId> {
+        let (left, right) = (self.concept(concepts[0])?, self.concept(concepts[1])?);
+        let (lefts, rights) = (self.paths_up(left), self.paths_up(right));
+        let lists = |concept| self.disjoint_in.get(concept).into_iter().flatten();
+        let mut pairs = lefts.iter().flat_map(|left| rights.iter().map(move |right| (left, right)));
+        let (left, right, part) = pairs.find_map(|(left, right)| {
+            let shared = lists(&left.0)
+                .find(|it| left.0 != right.0 && lists(&right.0).any(|other| other == *it));
+            Some((&left.1, &right.1, *shared?))
+        })?;
+        let (left, right) = (self.climb(premises[0], left), self.climb(premises[1], right));
+        Some(self.push(Step::Disjoint(self.back(left), self.back(right), part)))
+    }
+
+    /// The concept and the datatypes above it in the background, each with the parts that lead there.
+    fn paths_up(&self, from: ConceptId) -> Vec<(ConceptId, Vec<PartId>)> {
+        let (mut paths, mut next) = (vec![(from, Vec::new())], 0);
+        while let Some((concept, path)) = paths.get(next).cloned() {
+            for &(sup, part) in self.above.get(&concept).into_iter().flatten() {
+                let Tables { concepts, terms, .. } = self.asked.tables();
+                let is_named =
+                    concepts[sup as usize].1.is_some_and(|it| terms.op(it) == Op::Datatype);
+                if is_named && paths.iter().all(|it| it.0 != sup) {
+                    paths.push((sup, [&path[..], &[part]].concat()));
+                }
+            }
+            next += 1;
+        }
+        paths
+    }
+
+    fn climb(&mut self, from: StepId, path: &[PartId]) -> StepId {
+        path.iter().fold(from, |step, &part| self.push(Step::Told(self.back(step), part)))
+    }
+
+    fn rename(&mut self, (concepts, roles): Ids) -> Option<()> {
+        for role in roles {
+            *role = *self.roles.get(role)?;
+        }
+        concepts.into_iter().try_for_each(|id| self.concept(*id).map(|new| *id = new))
+    }
+
+    /// The new id of a concept. One that the ontology lacks joins the evidence.
+    fn concept(&mut self, old: ConceptId) -> Option<ConceptId> {
+        // Nested conjunctions are as deep as they are long, so this has a stack of its own.
+        let mut pending = vec![old];
+        loop {
+            let &id = pending.last()?;
+            let mut concept = match self.cited.get(&id) {
+                Some(&Cited::Found(new)) if id == old => return Some(new),
+                Some(Cited::Found(_)) => {
+                    pending.pop();
+                    continue;
+                }
+                Some(&Cited::Complex(concept)) => concept,
+                None => {
+                    let position = id.checked_sub(self.relocated.cited.added_from)?;
+                    *self.relocated.old.concepts.get(position as usize)?
+                }
+            };
+            let ids = ids_of_concept(&mut concept);
+            match ids.0.iter().find(|it| !matches!(self.cited.get(&***it), Some(Cited::Found(_)))) {
+                Some(inner) => pending.push(Some(**inner).filter(|&inner| inner < id)?),
+                None => {
+                    self.rename(ids)?;
+                    let new = self.intern(concept);
+                    self.cited.insert(id, Cited::Found(new));
+                }
+            }
+        }
+    }
+
+    fn intern(&mut self, concept: Concept) -> ConceptId {
+        self.asked.tables().complex_concept(concept).unwrap_or_else(|| {
+            *self.added.entry(concept).or_insert_with(|| {
+                self.onto.concepts.push(concept);
+                (self.asked.tables().concepts.len() + self.onto.concepts.len() - 1) as ConceptId
+            })
+        })
+    }
+}
