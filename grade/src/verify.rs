@@ -4,6 +4,7 @@ use whycert_certs::{Questions, Theory};
 use whycert_engine::certify;
 use whycert_kernel::{Failure, Verified};
 use whycert_prover::{Budget, Error, Proof};
+use whycert_verdict::Verdict;
 
 use crate::ungraded::Result;
 use crate::{Outcome, Settings};
@@ -22,9 +23,13 @@ pub(crate) fn verify(
 
 impl Settings {
     pub(crate) fn require_decided(&self, verified: &Verified) -> Result<()> {
-        for outcome in verified.outcomes() {
-            let undecided = |&limit| whycert_verdict::Error::from(Failure::Undecided(limit));
-            if outcome.as_ref().map_err(undecided)?.supported_part_only && !self.ignore_unsupported
+        for (position, outcome) in verified.outcomes().iter().enumerate() {
+            outcome
+                .as_ref()
+                .map_err(|&limit| whycert_verdict::Error::from(Failure::Undecided(limit)))?;
+            if Verdict::of(verified, position)
+                .accepting(self.ignore_unsupported)
+                .awaits_acceptance()
             {
                 return Err(Outcome::Unsupported.because(
                     "the answer depends on unsupported axioms; --ignore-unsupported leaves them out",

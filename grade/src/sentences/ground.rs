@@ -4,11 +4,12 @@
 //! does not list. It also takes ten times the instructions on theories this small, so it is called
 //! only where the kernel needs a whole model.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use whycert_certs::datalog::{Evidence, Model, Step, UNDEFINED};
 use whycert_certs::{Lists, StepId};
+use whycert_prover::Propagation;
 
 use super::rules::{self, Clause, Row, Rules};
 use crate::Outcome;
@@ -70,7 +71,7 @@ impl<'a> Ground<'a> {
             instances: Vec::with_capacity(size),
             conditions: Vec::with_capacity(size),
             by_head: Lists::default(),
-            order: Vec::with_capacity(size),
+            order: Vec::new(),
         };
         for (position, clause) in (0..).zip(&rules.clauses) {
             (0..count(clause) as u32).for_each(|binding| ground.instantiate(position, binding));
@@ -80,7 +81,14 @@ impl<'a> Ground<'a> {
             let atom = ground.intern(row);
             ground.atoms[atom as usize].is_possible = truth >= UNDEFINED;
         }
-        ground.chain_forward();
+        for id in ground.chain_forward(|_| true) {
+            let deepest = ground.premises(id).iter().filter_map(|&it| ground.depth(it)).max();
+            let (depth, head) =
+                (deepest.unwrap_or(0) + u32::from(ground.is_rule(id)), ground.head(id));
+            let atom = &mut ground.atoms[head as usize];
+            (atom.proof, atom.is_possible) = (Some((depth, id)), true);
+            ground.order.push(head);
+        }
         Ok(ground)
     }
 
@@ -103,41 +111,27 @@ impl<'a> Ground<'a> {
         self.instances.push(Instance { clause: position, head, bounds, binding });
     }
 
-    /// Breadth first, so that each atom gets its least depth.
-    fn chain_forward(&mut self) {
-        let all = 0..self.instances.len() as InstanceId;
-        let uses = all.clone().flat_map(|id| self.premises(id).iter().map(move |&it| (it, id)));
-        let users = Lists::grouped(uses);
-        let lacking =
-            all.clone().map(|id| self.premises(id).len() + usize::from(self.is_blocked(id)));
-        let mut lacking: Vec<_> = lacking.collect();
-        for is_rule in [false, true] {
-            for id in all.clone().filter(|&id| lacking[id as usize] == 0) {
-                if self.is_rule(id) == is_rule {
-                    self.conclude(id, u32::from(is_rule));
-                }
+    /// For each atom that follows by the usable instances, one that gives it at its least depth.
+    /// Each comes after those of its premises.
+    pub fn chain_forward(&self, is_usable: impl Fn(InstanceId) -> bool) -> Vec<InstanceId> {
+        // A rule with no premise has depth 1, so it waits for an atom that one last fact gives.
+        let (count, start) = (self.instances.len() as InstanceId, [self.atoms.len() as AtomId]);
+        let body = |id| match self.premises(id) {
+            [] if self.is_rule(id) => &start[..],
+            premises => premises,
+        };
+        let (mut is_derived, mut fired) = (vec![false; self.atoms.len()], Vec::with_capacity(32));
+        Propagation::new((0..count).map(body).chain([&[][..]])).run(|id| {
+            if id == count {
+                return ControlFlow::Continue(Some(start[0]));
             }
-        }
-        let mut next = 0;
-        while let Some(&atom) = self.order.get(next) {
-            let depth = self.depth(atom).unwrap_or(0);
-            for &id in users.of(atom) {
-                lacking[id as usize] -= 1;
-                if lacking[id as usize] == 0 {
-                    self.conclude(id, depth + 1);
-                }
-            }
-            next += 1;
-        }
-    }
-
-    fn conclude(&mut self, id: InstanceId, depth: u32) {
-        let head = self.head(id);
-        let atom = &mut self.atoms[head as usize];
-        if atom.proof.is_none() {
-            (atom.proof, atom.is_possible) = (Some((depth, id)), true);
-            self.order.push(head);
-        }
+            let head = self.head(id);
+            let is_new = !is_derived[head as usize] && !self.is_blocked(id) && is_usable(id);
+            is_derived[head as usize] |= is_new;
+            fired.extend(is_new.then_some(id));
+            ControlFlow::Continue(is_new.then_some(head))
+        });
+        fired
     }
 
     fn intern(&mut self, row: Row) -> AtomId {
