@@ -46,7 +46,7 @@ impl Check {
         // After an edit, the proofs that are asked for may stand though other claims do not.
         let (checker, mut current) = open_file(report, document, &self.certificate)?;
         let lapse = current.lapse();
-        current.lapses.retain(|_| current.standing.is_none());
+        current.overlook_lapses();
         let checked = check_whole(report, &checker, current)?;
         let findings = Findings::of(&checked);
         if let Some(lapse) =

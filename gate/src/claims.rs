@@ -42,6 +42,16 @@ pub(crate) enum Want {
 }
 
 impl Want {
+    /// The goal in canonical text, if it is about one.
+    pub fn goal(&self) -> Option<&Text> {
+        match self {
+            Want::Goal(Requirement { canonical: goal, .. }) | Want::NoMatch { goal, .. } => {
+                Some(goal)
+            }
+            Want::Coherent | Want::NoUnassertedEquivalences => None,
+        }
+    }
+
     pub fn needs_classification(&self) -> bool {
         matches!(self, Want::Coherent | Want::NoUnassertedEquivalences)
     }

@@ -1,19 +1,19 @@
 //! Gathers the checked certificates that the claims of one theory need, and rules on each claim.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use whycert_certs::{Digest, Text};
 use whycert_console::Report;
-use whycert_syntax::Document;
+use whycert_kernel::{Finding, Statement};
 use whycert_verdict::{Checked, Error, Findings, Rejected, Result, limit_text};
 
 use crate::claims::{Claim, Suite, Want};
 use crate::manifest::Source;
 use crate::outcome::Outcome;
 use crate::ruling::{Ruling, open_goals, ruling};
-use crate::store::{Reader, Store};
+use crate::store::Reader;
 use crate::{Mode, Prover};
 
 /// How many offenders of one claim are named and explained without `--limit`.
@@ -33,6 +33,12 @@ pub(crate) struct Evidence {
     pub checked: Result<Checked<'static>>,
     /// The error for a claim of which it says nothing.
     pub silence: Error,
+    /// The error for each goal whose claim an edit has made stale.
+    pub lapses: HashMap<Text, Error>,
+    /// Whether it was made in this run.
+    pub is_fresh: bool,
+    /// The goals that it settles by evidence that was stored.
+    pub kept: HashSet<Text>,
 }
 
 pub(crate) struct Judge<'a> {
@@ -51,6 +57,7 @@ pub(crate) struct Judge<'a> {
 struct Standing {
     ruling: Result<Ruling>,
     certificate: Option<PathBuf>,
+    is_proved_now: bool,
 }
 
 impl<'a> Judge<'a> {
@@ -76,9 +83,12 @@ impl<'a> Judge<'a> {
         for (batch, claims) in &self.suite.batches {
             let ignores = batch.ignore_unsupported || self.report.options.ignore_unsupported;
             let standings = self.batch(&batch.source, claims);
-            for (claim, Standing { ruling, certificate }) in claims.iter().zip(standings) {
+            for (claim, Standing { ruling, certificate, is_proved_now }) in
+                claims.iter().zip(standings)
+            {
                 let outcome = Outcome::new(&self.suite.name, claim, ruling, ignores);
-                outcomes.push(Outcome { certificate, ..outcome });
+                let is_updated = self.updates && matches!(batch.source, Source::Store(_));
+                outcomes.push(Outcome { certificate, is_proved_now, is_updated, ..outcome });
             }
         }
         self.digest = self.digest.or_else(|| self.reader.as_ref()?.digest());
@@ -87,34 +97,44 @@ impl<'a> Judge<'a> {
     }
 
     fn batch(&mut self, source: &Source, claims: &[Claim]) -> Vec<Standing> {
-        let stored = match (&self.reader, source) {
+        let wants = Vec::from_iter(claims.iter().flat_map(|claim| &claim.want));
+        let mut stored = match (&self.reader, source) {
             (None, _) | (_, Source::Fresh) => Vec::new(),
             (Some(reader), Source::Named(path)) => vec![reader.read(path, false)],
             (Some(reader), Source::Store(store)) => {
-                gather(claims, |question| reader.read(store.path(&question), true))
+                gather(&wants, false, |question| reader.read(store.path(&question), true))
             }
         };
         let standings = self.rule(claims, &stored);
-        drop(stored);
-        let is_settled =
-            |(claim, it): (&Claim, &Standing)| claim.want.is_err() || it.ruling.is_ok();
-        let (Some(prover), Some(document), false) =
-            (&self.prover, self.suite.document, claims.iter().zip(&standings).all(is_settled))
+        let unsettled = claims.iter().zip(&standings).filter(|it| it.1.ruling.is_err());
+        let unsettled = Vec::from_iter(unsettled.flat_map(|it| &it.0.want));
+        let (Some(prover), Some(reader), false) =
+            (&self.prover, &self.reader, unsettled.is_empty())
         else {
             return standings;
         };
-        let renewed = match source {
-            Source::Store(store) if self.updates => Some(store),
-            _ => None,
-        };
-        let fresh = gather(claims, |question| prove(&**prover, document, question, renewed));
-        let afresh = self.rule(claims, &fresh);
-        if renewed.is_some() {
-            self.renewed.extend(fresh);
-        } else if !matches!(source, Source::Fresh) {
-            return standings.into_iter().zip(afresh).map(second_opinion).collect();
+        if let (Source::Store(store), true) = (source, self.updates) {
+            let evidence = gather(&wants, true, |question| {
+                let path = store.path(&question);
+                let earlier = stored.extract_if(.., |it| it.path.as_deref() == Some(path)).next();
+                match earlier.unwrap_or_else(|| reader.read(path, true)) {
+                    earlier if earlier.answers(&question) => earlier,
+                    earlier => {
+                        prove(&**prover, question, earlier.checked.ok().as_ref(), Some(path))
+                    }
+                }
+            });
+            let standings = self.rule(claims, &evidence);
+            self.renewed.extend(evidence.into_iter().filter(|it| it.is_fresh));
+            return standings;
         }
-        afresh
+        drop(stored);
+        let fresh = gather(&unsettled, false, |question| prove(&**prover, question, None, None));
+        let afresh = self.rule(claims, &fresh);
+        match source {
+            Source::Fresh => afresh,
+            _ => standings.into_iter().zip(afresh).map(second_opinion).collect(),
+        }
     }
 
     /// Where the evidence leaves each claim.
@@ -129,7 +149,14 @@ impl<'a> Judge<'a> {
         let limit = self.report.options.limit.map_or(OFFENDERS, Into::into);
         let standing = |want: Option<&Want>| {
             if let Some((position, ruling)) = want.and_then(|it| ruling(&findings, it, limit)) {
-                return Standing { ruling: Ok(ruling), certificate: valid[position].path.clone() };
+                let goal = want.and_then(Want::goal);
+                let basis = valid
+                    .iter()
+                    .copied()
+                    .find(|it| goal.is_some_and(|goal| it.kept.contains(goal)));
+                let is_proved_now = basis.is_none() && valid[position].is_fresh;
+                let certificate = basis.unwrap_or(valid[position]).path.clone();
+                return Standing { ruling: Ok(ruling), certificate, is_proved_now };
             }
             // A fault in the classification is not hidden behind one in the goals.
             let needs_goals = want.is_some_and(|it| !open_goals(&findings, it).is_empty());
@@ -140,15 +167,19 @@ impl<'a> Judge<'a> {
                 let message =
                     "with no prover a claim needs a certificate; give the theory a `store`";
                 let missing = Error::Rejected(Rejected::new("missing-certificate", message));
-                return Standing { ruling: Err(missing), certificate: None };
+                return Standing { ruling: Err(missing), certificate: None, is_proved_now: false };
             };
-            let mut error = blamed.failure();
+            let lapse = want
+                .and_then(Want::goal)
+                .and_then(|goal| evidence.iter().find_map(|it| Some((it, it.lapses.get(goal)?))));
+            let (blamed, mut error) =
+                lapse.map_or_else(|| (blamed, blamed.failure()), |it| (it.0, it.1.clone()));
             if let (Some(Want::Coherent), true, Error::Rejected(it)) =
                 (want, needs_goals, &mut error)
             {
                 it.message.insert_str(0, "no class is unsatisfiable, but as for properties, ");
             }
-            Standing { ruling: Err(error), certificate: blamed.path.clone() }
+            Standing { ruling: Err(error), certificate: blamed.path.clone(), is_proved_now: false }
         };
         claims.iter().map(|claim| claim.want.as_ref().ok()).map(standing).collect()
     }
@@ -176,6 +207,38 @@ impl<'a> Judge<'a> {
 }
 
 impl Evidence {
+    /// What a file shows, for all its `lapses`.
+    pub fn stored(
+        path: &Path,
+        checked: Result<Checked<'static>>,
+        silence: Error,
+        lapses: HashMap<Text, Error>,
+    ) -> Evidence {
+        let settled = |checked: &Checked| {
+            let goals = checked.findings().filter_map(|it| match it.statement {
+                Statement::Entailed(goal)
+                | Statement::NotEntailed(goal)
+                | Statement::Undefined(goal)
+                | Statement::Answers { goal, .. } => Some(goal as usize),
+                _ => None,
+            });
+            goals.map(|goal| checked.verified.certificate().goals[goal].clone()).collect()
+        };
+        let kept = checked.as_ref().map_or_else(|_| HashSet::new(), settled);
+        Evidence { path: Some(path.into()), checked, silence, lapses, is_fresh: false, kept }
+    }
+
+    /// Whether stored evidence settles all of the question.
+    fn answers(&self, question: &Question) -> bool {
+        let is_whole = |it: &Finding| matches!(&it.statement, Statement::Classification(it) if it.open.is_empty());
+        match question {
+            Question::Classification => {
+                self.checked.iter().flat_map(Checked::findings).any(is_whole)
+            }
+            Question::Goals(goals) => goals.iter().all(|goal| self.kept.contains(goal)),
+        }
+    }
+
     /// Why it leaves a claim unsettled.
     fn failure(&self) -> Error {
         let outcomes = match &self.checked {
@@ -190,33 +253,47 @@ impl Evidence {
     }
 }
 
-/// A classification if a claim needs one, and then a certificate for the goals that are left.
-fn gather(claims: &[Claim], answer: impl Fn(Question) -> Evidence) -> Vec<Evidence> {
-    let wants = || claims.iter().flat_map(|claim| &claim.want);
+/// A classification if a claim needs one, and then a certificate for the goals that are left. For a
+/// store, each `entails` claim `gets_a_proof` of its own, which unlike a classification outlives edits.
+fn gather(
+    wants: &[&Want],
+    gets_a_proof: bool,
+    mut answer: impl FnMut(Question) -> Evidence,
+) -> Vec<Evidence> {
     let classification =
-        wants().any(Want::needs_classification).then(|| answer(Question::Classification));
+        wants.iter().any(|it| it.needs_classification()).then(|| answer(Question::Classification));
     let findings =
         Vec::from_iter(classification.iter().flat_map(|it| &it.checked).map(Findings::of));
-    let open = Vec::from_iter(wants().flat_map(|want| open_goals(&findings, want)));
+    let open = wants.iter().flat_map(|want| match want {
+        Want::Goal(it) if gets_a_proof && it.entailed => vec![it.canonical.clone()],
+        _ => open_goals(&findings, want),
+    });
+    let open = Vec::from_iter(open);
     let goals = (!open.is_empty()).then(|| answer(Question::Goals(open)));
     classification.into_iter().chain(goals).collect()
 }
 
-/// New evidence, which is to be kept in `store` if there is one.
+/// New evidence, which is to be kept at `path` if there is one. It takes over the `earlier` proofs.
 fn prove(
     prover: &dyn Prover,
-    document: &'static Document,
     question: Question,
-    store: Option<&Store>,
+    earlier: Option<&Checked>,
+    path: Option<&Path>,
 ) -> Evidence {
-    let checked = match &question {
-        Question::Classification => prover.classify(),
-        Question::Goals(goals) => {
-            document.reread(goals).map_err(Error::from).and_then(|asked| prover.prove(asked))
-        }
+    let proved = match &question {
+        Question::Classification => prover.classify().map(|it| (it, HashSet::new())),
+        Question::Goals(goals) => prover.prove(goals, earlier),
     };
-    let path = store.map(|it| it.path(&question).into());
-    Evidence { path, checked, silence: Error::Undecided(prover.why_unsettled()) }
+    let (checked, kept) = proved.map_or_else(|it| (Err(it), HashSet::new()), |it| (Ok(it.0), it.1));
+    let silence = Error::Undecided(prover.why_unsettled());
+    Evidence {
+        path: path.map(Into::into),
+        checked,
+        silence,
+        lapses: HashMap::new(),
+        is_fresh: true,
+        kept,
+    }
 }
 
 /// The prover's opinion may show that a claim with a bad certificate is false. It never passes one.

@@ -15,12 +15,13 @@ mod taxonomy;
 
 pub use outcome::Explanation;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use whycert_certs::Text;
 use whycert_console::Report;
 use whycert_console::files::Files;
-use whycert_syntax::{Asked, Document};
+use whycert_syntax::Document;
 use whycert_verdict::{Checked, Error, Result, counted};
 
 use claims::Suite;
@@ -48,8 +49,13 @@ const MANIFEST: &str = "whycert.toml";
 pub trait Prover {
     /// All subsumptions.
     fn classify(&self) -> Result<Checked<'static>>;
-    /// A claim for each goal that it can settle.
-    fn prove(&self, goals: Asked<'static>) -> Result<Checked<'static>>;
+    /// A claim for each goal that it can settle. A goal that `earlier` proves keeps that proof, and
+    /// is returned too.
+    fn prove(
+        &self,
+        goals: &[Text],
+        earlier: Option<&Checked>,
+    ) -> Result<(Checked<'static>, HashSet<Text>)>;
     /// For each goal in canonical text, why it is entailed or why it is not.
     fn explain(&self, goals: &[Text]) -> Result<Vec<Explanation>>;
     /// Why a goal has no claim.

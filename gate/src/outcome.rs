@@ -35,6 +35,10 @@ pub(crate) struct Outcome {
     pub step: Option<u32>,
     /// The file that the verdict rests on, or that is at fault.
     pub certificate: Option<PathBuf>,
+    /// Whether the evidence for its verdict was made in this run, and not read from a file.
+    pub is_proved_now: bool,
+    /// Whether this run is an update of its store.
+    pub is_updated: bool,
     /// The goals that show it to be false.
     pub goals: Vec<Text>,
     pub explanations: Vec<Explanation>,
@@ -102,6 +106,8 @@ impl Outcome {
             message: String::new(),
             step: None,
             certificate: None,
+            is_proved_now: false,
+            is_updated: false,
             goals: Vec::new(),
             explanations: Vec::new(),
         }

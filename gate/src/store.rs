@@ -10,7 +10,7 @@ use whycert_console::files::{Files, failure};
 use whycert_console::note;
 use whycert_kernel::{Cause, Checker, Options};
 use whycert_syntax::Document;
-use whycert_verdict::{Checked, Error, Rejected, Result, check, read_certificate, reason};
+use whycert_verdict::{Checked, Current, Error, Lapse, Rejected, Result, read_certificate, reason};
 
 use crate::judge::{Evidence, Question};
 
@@ -79,38 +79,47 @@ impl Reader {
         Some(self.checker.get()?.as_ref().ok()?.digest())
     }
 
-    /// What a file shows. If it `is_stored`, an update would mend it.
+    /// What a file still shows. If it `is_stored`, an update would mend it.
     pub fn read(&self, path: &Path, is_stored: bool) -> Evidence {
         let (file, advice) =
             (path.display(), if is_stored { "; run `whycert gate --update`" } else { "" });
         let rejected = |reason: &str, fault| {
             Error::Rejected(Rejected::new(reason, format!("{fault}{advice}")))
         };
-        let checked = self.check(path).map_err(|error| match error {
+        let stale = |cause: &str| rejected("stale-certificate", format!("{file}{cause}"));
+        let outdated = stale(" is about another version of the theory");
+        let mut lapses = Vec::new();
+        let checked = self.check(path, &mut lapses).map_err(|error| match error {
             _ if !path.exists() => {
                 rejected("missing-certificate", format!("{file}: there is no such file"))
             }
-            Error::Rejected(it) if it.reason == reason(Cause::WrongTheory) => rejected(
-                "stale-certificate",
-                format!("{file} is about another version of the theory"),
-            ),
+            Error::Rejected(it) if it.reason == reason(Cause::WrongTheory) => outdated.clone(),
             Error::Rejected(it) => {
                 Error::Rejected(Rejected { message: format!("{file}: {}", it.message), ..it })
             }
             other => other,
         });
-        let silence =
-            rejected("goal-not-proved", format!("{file} is valid, but does not prove this"));
-        Evidence { path: Some(path.into()), checked, silence }
+        let silence = match lapses[..] {
+            [] => rejected("goal-not-proved", format!("{file} is valid, but does not prove this")),
+            _ => outdated,
+        };
+        let lapses = lapses.into_iter().filter_map(|Lapse { goal, change, .. }| {
+            Some((goal?, stale(&format!(": the stored evidence {change}"))))
+        });
+        Evidence::stored(path, checked, silence, lapses.collect())
     }
 
-    fn check(&self, path: &Path) -> Result<Checked<'static>> {
+    fn check(&self, path: &Path, lapses: &mut Vec<Lapse>) -> Result<Checked<'static>> {
         let start = Instant::now();
-        let certificate = read_certificate(path)?;
+        let stored = read_certificate(path)?;
         let new = || Ok(Checker::new(self.document.theory(), self.limits.clone())?);
         let checker = self.checker.get_or_init(new).as_ref().map_err(Error::clone)?;
+        let mut current = Current::of(self.document, checker.digest(), stored)?;
         let read = start.elapsed().as_secs_f64();
-        let mut checked = check(self.document, checker, certificate)?;
+        lapses.clone_from(&current.lapses);
+        current.overlook_lapses();
+        let (asked, certificate) = current.whole()?;
+        let mut checked = Checked::new(checker, asked, certificate)?;
         checked.seconds.read = read;
         Ok(checked)
     }

@@ -67,6 +67,11 @@ impl<'a> Current<'a> {
         Ok(Current { document, standing, lapses: survivors.lapses })
     }
 
+    /// Forgets the claims that have lapsed, if any other stands.
+    pub fn overlook_lapses(&mut self) {
+        self.lapses.retain(|_| self.standing.is_none());
+    }
+
     /// The goals and the certificate, unless a claim has lapsed.
     pub fn whole(self) -> Result<(Asked<'a>, Certificate)> {
         match (self.lapse(), self.standing) {

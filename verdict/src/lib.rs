@@ -23,5 +23,5 @@ pub use root_causes::RootCauses;
 pub use spelling::Spelling;
 pub use taxonomy::Taxonomy;
 pub use verdict::{Qualifications, Status, Verdict};
-pub use whycert_migrate::{Stored, datalog_premises, el_citations};
+pub use whycert_migrate::{Lapse, Stored, datalog_premises, el_citations};
 pub use wording::{Citation, counted, limit_text, reason};

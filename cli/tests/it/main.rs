@@ -20,6 +20,7 @@ mod model;
 mod prove;
 mod rejection;
 mod show;
+mod stored;
 mod verdicts;
 
 use std::fs;

@@ -11,7 +11,7 @@ use whycert_kernel::Statement;
 use whycert_prover::explain::{Kind, Request, Wanted};
 use whycert_report::document::{Body, DEFAULT_LIMIT, captured};
 use whycert_report::evidence::{self, Details};
-use whycert_syntax::{Asked, Document};
+use whycert_syntax::Document;
 use whycert_verdict::{Checked, Citation, Result, counted};
 
 /// The most lines in the explanation of one goal.
@@ -26,8 +26,12 @@ impl Prover for Explainer {
         self.reasoner.classify()
     }
 
-    fn prove(&self, goals: Asked<'static>) -> Result<Checked<'static>> {
-        self.reasoner.prove(goals)
+    fn prove(
+        &self,
+        goals: &[Text],
+        earlier: Option<&Checked>,
+    ) -> Result<(Checked<'static>, HashSet<Text>)> {
+        self.reasoner.prove_reusing(goals, earlier)
     }
 
     fn explain(&self, goals: &[Text]) -> Result<Vec<Explanation>> {

@@ -103,6 +103,7 @@ fn fields(outcome: &Outcome) -> Value {
         "file": outcome.theory,
         "source": outcome.place.to_string(),
         "certificate": outcome.certificate.as_ref().map(|it| it.to_string_lossy()),
+        "proved": outcome.is_proved_now,
     });
     if !outcome.passes() {
         (fields["reason"], fields["message"]) = (json!(outcome.reason), json!(outcome.message));
@@ -148,7 +149,15 @@ fn summary(outcomes: &[Outcome]) -> String {
     let counts = counts.iter().filter(|it| it.0 > 0).map(|(count, word)| format!("{count} {word}"));
     let result = if outcomes.iter().all(Outcome::passes) { "passes" } else { "fails" };
     let (claims, counts) = (counted(outcomes.len(), "claim"), Vec::from_iter(counts).join(", "));
-    format!("The gate {result}. Of {claims}: {counts}.")
+    let updated = outcomes.iter().filter(|it| it.is_updated && it.passes());
+    let (proved, stood): (Vec<_>, Vec<_>) = updated.partition(|it| it.is_proved_now);
+    let update = match (stood.len(), proved.len()) {
+        (0, 0) => String::new(),
+        (stood, proved) => {
+            format!(" In the stores, {stood} still stood and {proved} had to be proved.")
+        }
+    };
+    format!("The gate {result}. Of {claims}: {counts}.{update}")
 }
 
 /// What to run next.

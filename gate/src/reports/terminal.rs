@@ -16,7 +16,12 @@ pub(super) fn theory(out: &mut Lines, outcomes: &[Outcome], failures_only: bool)
                 say!(out, "  {}  ({})", headline(outcome), plain(&outcome.place.to_string()));
                 account(outcome).iter().for_each(|it| out.line(format!("    | {it}").trim_end()));
             } else if !failures_only {
-                say!(out, "  {}", headline(outcome));
+                let origin = match (outcome.is_updated, outcome.is_proved_now) {
+                    (false, _) => "",
+                    (true, false) => "  (still stands)",
+                    (true, true) => "  (proved now)",
+                };
+                say!(out, "  {}{origin}", headline(outcome));
             }
         }
         out.line("");

@@ -18,10 +18,15 @@ fn lowers(dialect: Dialect, text: &str, expected: &[&str]) {
     let document = read(dialect, text);
     let printer = document.printer();
     let print = |(id, rule): (u32, &whycert_certs::datalog::Rule)| {
-        let written = document.placements()[id as usize].literals.iter();
-        let body: Vec<_> =
-            written.map(|&it| printer.literal(id, &rule.body[it as usize], &[])).collect();
-        format!("{} :- {}", printer.atom(id, &rule.head, &[]), body.join(", "))
+        let written = &document.placements()[id as usize];
+        let literal = |&it: &u32| printer.literal(id, &rule.body[it as usize], &[]);
+        let body: Vec<_> = written.literals.iter().map(literal).collect();
+        let mut text = format!("{} :- {}", printer.atom(id, &rule.head, &[]), body.join(", "));
+        // The value of a subexpression prints as its number, which is to be the one as written.
+        for (old, new) in written.variables.iter().enumerate() {
+            text = text.replace(&format!("_{new}"), &format!("§{old}"));
+        }
+        text.replace('§', "_")
     };
     assert_eq!((0..).zip(&document.program().rules).map(print).collect::<Vec<_>>(), expected);
 }
@@ -77,7 +82,7 @@ fn an_expression_in_an_atom_is_computed_before_or_checked_after() {
 #[test]
 fn operators_bind_as_in_souffle() {
     lowers(Souffle, "p(1 - 2 - 3 * 4).", &["p(_0) :- _1 = 1 - 2, _2 = 3 * 4, _0 = _1 - _2"]);
-    lowers(Souffle, "p(-2 ^ 3 ^ 4).", &["p(_0) :- _1 = 3 ^ 4, _2 = 2 ^ _1, _0 = 0 - _2"]);
+    lowers(Souffle, "p(-2 ^ 3 ^ 4).", &["p(_0) :- _2 = 3 ^ 4, _1 = 2 ^ _2, _0 = 0 - _1"]);
     lowers(
         Souffle,
         "p(bnot 1 bor 0x2 bshl 0b11).",
@@ -93,7 +98,7 @@ fn operators_bind_as_in_souffle() {
 
 #[test]
 fn functors_are_overloaded_by_type() {
-    lowers(Souffle, r#"s(x + "a") :- s(x)."#, &[r#"s(_0) :- s(x), _0 = cat(x, "a")"#]);
+    lowers(Souffle, r#"s(x + "a") :- s(x)."#, &[r#"s(_1) :- s(x), _1 = cat(x, "a")"#]);
     lowers(Souffle, "s(to_string(x)) :- s(x).", &["s(_1) :- s(x), _1 = x"]);
     lowers(Souffle, ".type N <: number p(as(x, N)) :- q(x).", &["p(x) :- q(x)"]);
 }

@@ -5,6 +5,7 @@ mod hermit;
 mod limits;
 mod measure;
 mod scale;
+mod upgrade;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
@@ -31,6 +32,13 @@ enum Command {
     Limits,
     /// Measures what ten times the input costs the built `whycert-check`.
     Scale,
+    /// Opens the certificates that an earlier release makes of random theories.
+    Upgrade {
+        /// That release's `whycert`.
+        released: std::path::PathBuf,
+        /// How many theories.
+        count: u64,
+    },
     /// Prints the questions for a peer's driver.
     Ask {
         batch: Batch,
@@ -67,6 +75,9 @@ fn main() -> ExitCode {
         Command::Forge { count } => run(count.div_ceil(ATTEMPTS), attack),
         Command::Limits => ended(limits::run()),
         Command::Scale => ended(scale::run()),
+        Command::Upgrade { released, count } => {
+            run(count, |seed, tally| upgrade::test(&released, seed, tally))
+        }
         Command::Ask { batch, count } => {
             let questions = match batch {
                 Batch::Ontologies => hermit::ask_ontology,
