@@ -14,7 +14,7 @@
 //! assert_eq!(checked.finding_text(finding), "flies(tweety) is entailed");
 //!
 //! let mut bytes = Vec::new();
-//! checked.verified.certificate().write_binary(&mut bytes)?;
+//! checked.to_store().write_binary(&mut bytes)?;
 //! reasoner.check(Certificate::decode(&bytes)?)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -32,7 +32,7 @@ use whycert_report::progress;
 pub use files::Files;
 pub use whycert_apply as apply;
 pub use whycert_certs::{Certificate, FORMAT_VERSION};
-pub use whycert_check::{Checked, Citation, Error, Proves, Requirement, Result};
+pub use whycert_check::{Checked, Citation, Error, Proves, Requirement, Result, Stored};
 pub use whycert_engine::{
     DebugOptions, Detail, Diagnosis, Explained, Goals, Reasoner, Settings, view,
 };

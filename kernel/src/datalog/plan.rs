@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
 use whycert_certs::datalog::{
-    Aggregate, Atom, Demand, Fold, Function, Kinds, Literal, RuleId, Term, Test, Value,
+    Aggregate, Atom, Demand, Fold, Function, Kinds, Literal, Rule, RuleId, Term, Test, Value,
 };
 
 use super::database::{Database, Relation};
@@ -130,6 +130,8 @@ impl<'a> Database<'a> {
         let rule = self.theory.rule(id);
         let (order, folds) = plan.split_at_checked(rule.body.len()).ok_or(Cause::BadPlan)?;
         let literals = in_order(&rule.body, order)?;
+        let folded: usize = aggregates(rule).map(|it| it.body.len()).sum();
+        require(folds.is_empty() || folds.len() == folded, Cause::BadPlan)?;
         let context = Context { database: self, rule: id, stratum: None, folds };
         let mut planner = Planner::new(context, rule.variables as usize + rule.locals as usize)?;
         let mut steps =
@@ -183,6 +185,10 @@ fn in_order<'a>(body: &'a [Literal], order: &[u32]) -> Result<Vec<&'a Literal>> 
     order.iter().map(|&it| at(body, it)).collect()
 }
 
+fn aggregates(rule: &Rule) -> impl Iterator<Item = &Aggregate> {
+    rule.body.iter().filter_map(|it| if let Literal::Aggregate(it) = it { Some(it) } else { None })
+}
+
 fn demanded(demand: &Demand, terms: &[Term]) -> Vec<Term> {
     demand.columns.iter().map(|&column| terms[column as usize]).collect()
 }
@@ -194,15 +200,14 @@ struct Context<'a> {
     rule: RuleId,
     /// That of the rule, while the model is being checked. After that, every stratum is settled.
     stratum: Option<u32>,
-    /// The rest of the rule's plan: an order for the body of each of its first aggregates.
+    /// The rest of the rule's plan: nothing, or an order for the body of each of its aggregates.
     folds: &'a [u32],
 }
 
 impl<'a> Context<'a> {
     /// An aggregate's body in the order that the plan gives it, or else in its own.
     fn body_of(mut self, aggregate: &'a Aggregate) -> Result<Vec<&'a Literal>> {
-        for literal in &self.database.theory.rule(self.rule).body {
-            let Literal::Aggregate(other) = literal else { continue };
+        for other in aggregates(self.database.theory.rule(self.rule)) {
             let Some(order) = self.folds.split_off(..other.body.len()) else { break };
             if std::ptr::eq(other, aggregate) {
                 return in_order(&aggregate.body, order);

@@ -7,6 +7,7 @@ mod datalog_models;
 mod el_models;
 mod el_oracle;
 mod el_rules;
+mod excerpts;
 mod limits;
 mod lists;
 mod look_ups;

@@ -7,6 +7,7 @@ use std::process::Command;
 
 use clap::ValueEnum;
 use whycert_engine::{Reasoner, Settings};
+use whycert_syntax::Document;
 use whycert_tests::datalog::Dialect;
 use whycert_tests::{Case, Family, Fault, Subject, Tally};
 use whycert_verdict::{Checked, read_certificate};
@@ -30,9 +31,20 @@ fn compare(
         Case::Datalog(_) => ("model", "case.dl"),
         Case::Owl(_) => ("classify", "case.ofn"),
     };
-    fs::write(folder.path().join(theory), case.source())?;
+    // Half of the ontologies get an axiom that was left out, and that the reference does not know.
+    let (mut source, is_extended) = (case.source(), whole == "classify" && seed % 16 < 8);
+    if is_extended {
+        let axiom = "SubClassOf(<urn:x:A> ObjectAllValuesFrom(<urn:x:r> <urn:x:B>))";
+        source.insert_str(source.rfind(')').unwrap_or_default(), axiom);
+    }
+    fs::write(folder.path().join(theory), source)?;
     let run = |words: &[&str]| Command::new(released).current_dir(&folder).args(words).output();
-    let (document, goals) = (subject.document(), case.goals());
+    let document = if is_extended {
+        Document::load(&folder.path().join(theory), None)?
+    } else {
+        subject.document()
+    };
+    let goals = case.goals();
     let goals: Vec<&str> = goals.iter().map(String::as_str).collect();
     let reasoner = Reasoner::new(&document, Settings::default());
 
@@ -59,7 +71,9 @@ fn compare(
                 format!("{command:?} said\n{before}and now says\n{}", said(&checked)).into()
             );
         }
-        subject.judge(&checked.verified)?;
+        if !is_extended {
+            subject.judge(&checked.verified)?;
+        }
         let is_partial = checked.findings().any(|it| it.supported_part_only);
         tally.count(format!(
             "the same claims: {}{}",
