@@ -38,7 +38,7 @@ pub(super) struct Relation<'a> {
 }
 
 /// The truth and wave of a fact; or the least truth and latest wave of some literals.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Support {
     pub truth: i32,
     pub wave: u32,

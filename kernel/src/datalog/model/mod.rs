@@ -1,4 +1,18 @@
-//! One pass over the instances of the rules shows that a model is closed and supported.
+//! Checks that the listed facts are the program's model.
+//!
+//! The plain condition, which `plain.rs` spells out and tests this against, is:
+//!
+//! - *Closed.* For every instance `head :- body`, the head is listed and at least as true as the body.
+//! - *Supported.* Every listed fact is given, or is the head of an instance whose body is just as
+//!   true and has an earlier wave.
+//! - *Least waves.* If the program is stratified, no head is more than one wave after its body.
+//!
+//! The fast form checks all three in one pass over the instances, flagging each head that it finds
+//! supported. It looks a head up as soon as its variables are bound, and then skips the rest of
+//! the body where that cannot change the verdict: see [`Head::can_skip`].
+
+#[cfg(test)]
+mod plain;
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -59,53 +73,71 @@ impl<'a> Pass<'a> {
         Ok(())
     }
 
-    /// Each head is looked up as soon as it is known, and then meets its bodies.
+    /// Checks the instances of one rule, or a share of them.
     fn check_instances(&self, instances: &'a Instances<'a>, share: Share) -> Result<()> {
         let (id, plan) = (self.database.theory.rule(instances.rule).head.relation, &instances.plan);
-        let (relation, supported) = (self.database.relation(id), &self.supported[id as usize]);
+        let (relation, flags) = (self.database.relation(id), &self.supported[id as usize]);
         let (table, must_be_earliest) = (&relation.table, self.database.is_stratified);
-        let (outer, inner) = (&plan.steps[..plan.head_step], &plan.steps[plan.head_step + 1..]);
-        let (first_columns, last_columns) = plan.head.split_at(plan.head_prefix);
-        Join::new(self.database, &plan.slots, share).run(outer, GIVEN, |join, so_far| {
-            let heads = table.narrow(table.whole(), join.values(first_columns));
+        let head_at = |row: u32| Head {
+            listed: relation.support(row),
+            is_supported: &flags[row as usize],
+            must_be_earliest,
+        };
+        let (before, binding) = (&plan.steps[..plan.head_step], &plan.steps[plan.head_step]);
+        let after = &plan.steps[plan.head_step + 1..];
+        let (early_columns, late_columns) = plan.head.split_at(plan.head_prefix);
+
+        Join::new(self.database, &plan.slots, share).run(before, GIVEN, |join, so_far| {
+            // The head's early columns are the same throughout the next loop.
+            let candidates = table.narrow(table.whole(), join.values(early_columns));
             join.run_one(
-                &plan.steps[plan.head_step],
+                binding,
                 so_far,
                 #[inline(always)]
                 |join, so_far| {
-                    let row = table.narrow(heads.clone(), join.values(last_columns)).rows.next();
-                    let head = row.map(|row| Head {
-                        listed: relation.support(row),
-                        is_supported: &supported[row as usize],
-                        must_be_earliest,
-                    });
-                    match head {
-                        Some(head) if inner.is_empty() => head.meet(so_far).map(drop),
-                        Some(head) if head.is_idle(so_far, false) => Ok(()),
-                        _ => meet_all(head, join, inner, so_far),
-                    }
-                    .map_err(|it| it.blaming(Culprit::Fact(id, join.values(&plan.head).collect())))
+                    let row =
+                        table.narrow(candidates.clone(), join.values(late_columns)).rows.next();
+                    check_head(row.map(head_at), join, after, so_far).map_err(|failure| {
+                        failure.blaming(Culprit::Fact(id, join.values(&plan.head).collect()))
+                    })
                 },
             )
         })
     }
 }
 
-/// The head, which must be listed if it has a body, meets those that go on with the `inner` steps.
-#[inline(never)]
-fn meet_all<'a>(
+/// Checks a head, which is none if it is not listed, against every body that starts with the
+/// literals `so_far` and goes on with the steps `after` them.
+#[inline(always)]
+fn check_head<'a>(
     head: Option<Head>,
     join: &mut Join<'a>,
-    inner: &'a [Step<'a>],
+    after: &'a [Step<'a>],
+    so_far: Support,
+) -> Result<()> {
+    match head {
+        Some(head) if after.is_empty() => head.check(so_far).map(drop),
+        Some(head) if head.can_skip(so_far, false) => Ok(()),
+        _ => check_completions(head, join, after, so_far),
+    }
+}
+
+/// The general case of [`check_head`], kept apart so that the innermost loop stays small.
+#[inline(never)]
+fn check_completions<'a>(
+    head: Option<Head>,
+    join: &mut Join<'a>,
+    after: &'a [Step<'a>],
     so_far: Support,
 ) -> Result<()> {
     let outer_frames = join.frames.len();
-    join.run(inner, so_far, |join, body| {
+    join.run(after, so_far, |join, body| {
         let head = head.ok_or(Cause::MissingFact)?;
-        let is_supported = head.meet(body)?;
+        let is_supported = head.check(body)?;
+        // End the outermost loop that has nothing more to show, and all those within it.
         let mut loops = join.frames[outer_frames..].iter();
-        if let Some(idle) = loops.position(|it| head.is_idle(it.outer, is_supported)) {
-            join.frames.truncate(outer_frames + idle);
+        if let Some(needless) = loops.position(|it| head.can_skip(it.outer, is_supported)) {
+            join.frames.truncate(outer_frames + needless);
         }
         Ok(())
     })
@@ -120,10 +152,10 @@ struct Head<'a> {
 }
 
 impl Head<'_> {
-    /// No body is truer than its head, or much earlier. One that is as true and earlier supports it.
+    /// Checks one whole body against the head. Returns whether it supports the head.
     #[inline]
-    fn meet(self, body: Support) -> Result<bool> {
-        self.objection(body).map_or(Ok(()), Err)?;
+    fn check(self, body: Support) -> Result<bool> {
+        self.violation(body).map_or(Ok(()), Err)?;
         let supports = self.listed.wave > body.wave && self.listed.truth == body.truth;
         if supports {
             self.is_supported.store(true, Relaxed);
@@ -131,8 +163,9 @@ impl Head<'_> {
         Ok(supports)
     }
 
+    /// How this body breaks *closed* or *least waves*, if it does.
     #[inline]
-    fn objection(self, body: Support) -> Option<Cause> {
+    fn violation(self, body: Support) -> Option<Cause> {
         if self.listed.truth < body.truth {
             return Some(Cause::MissingFact);
         }
@@ -140,11 +173,14 @@ impl Head<'_> {
         (self.must_be_earliest && is_late).then_some(Cause::LateWave)
     }
 
-    /// More literals only make a body less true and later. So the bodies that begin in one way may
-    /// be unable to object to the head, and unable or not needed to support it.
+    /// Whether the bodies that start with this `prefix` can be skipped.
+    ///
+    /// A further literal can only lower a body's truth and raise its wave. So if the prefix is no
+    /// violation, no such body is one. They then matter only as support, which is not needed if the
+    /// head has some, and not possible if the prefix is already as late as the head.
     #[inline]
-    fn is_idle(self, beginning: Support, is_supported: bool) -> bool {
-        self.objection(beginning).is_none() && (is_supported || self.listed.wave <= beginning.wave)
+    fn can_skip(self, prefix: Support, is_supported: bool) -> bool {
+        self.violation(prefix).is_none() && (is_supported || self.listed.wave <= prefix.wave)
     }
 }
 
