@@ -130,8 +130,8 @@ impl Saturation<'_> {
         })
     }
 
-    /// The premises must hold every fact that led the loops here. Otherwise an inference could pass
-    /// for old in the first round that meets it.
+    /// Records an inference unless an earlier round has, which is so if all its premises are old.
+    /// The premises must therefore include every fact that the loops needed to get here.
     fn infer_once(
         &mut self,
         x: NodeId,

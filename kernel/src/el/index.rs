@@ -1,4 +1,4 @@
-//! The parts and concepts, looked up by what sets them off.
+//! The parts and concepts, looked up by what triggers them.
 
 use whycert_certs::Lists;
 use whycert_certs::el::{Concept, ConceptId, Goal, Part, PartId, RoleId};

@@ -98,7 +98,7 @@ impl Interpretation<'_> {
             Part::Key(keyed, roles) => {
                 self.satisfies_key(extensions.of(*keyed).elements, roles, meter)
             }
-            // The first hold by construction, and the second are checked on their own.
+            // An edge counts for every role above its own, and chains are checked separately.
             Part::SubRole(..) | Part::Chain(..) => Ok(true),
         }
     }

@@ -51,7 +51,7 @@ pub(super) enum Fact {
 /// A node, with the facts about it whose consequences have been drawn.
 pub(super) struct Node {
     pub seed: Seed,
-    /// The fact that the node is not empty. It has inferences and is cited, but sets nothing off.
+    /// The fact that the node is not empty. It has inferences and is cited, but triggers nothing.
     pub exists: FactId,
     pub types: Map<ConceptId, FactId>,
     /// The facts that are not `Is`.

@@ -13,7 +13,8 @@ use crate::work::Meter;
 /// The fact of a cone that says that one of its goals is entailed.
 pub(super) const GOAL: FactId = 0;
 
-/// An inference is tried again for each of its premises, so a goal's are joined so many at a time.
+/// An inference is tried again whenever one of its premises changes. So that this stays linear, a
+/// goal with more premises than this becomes a chain of inferences.
 const MOST_PREMISES: usize = 8;
 
 /// One bit for each subset of the axioms that is being asked about.
@@ -122,7 +123,8 @@ impl Cone {
     }
 }
 
-/// Switches turn inferences on, lane by lane. There are these two, and one for each axiom.
+/// Each inference has a switch, whose bits say in which of the subsets it is present. There are these
+/// two switches, and one for each axiom.
 const ALWAYS: usize = 0;
 const DOUBTFUL: usize = 1;
 const FIRST_AXIOM: usize = 2;

@@ -16,8 +16,9 @@ use crate::work::Meter;
 /// For each fact that bears on the goal, its inferences: their premises, and their axiom's rank.
 type Definitions = BTreeMap<FactId, Vec<(Vec<FactId>, Option<usize>)>>;
 
-/// Axioms have the ranks from `oracle.facts`. All that have no rank count as chosen, and the bound
-/// is that by which the most choices work.
+/// In the diagram, the facts take the first `oracle.facts` ranks and the axioms those after. Two
+/// things err towards more choices that work: an axiom with no rank counts as chosen, and the
+/// doubtful inferences count for justifications but not for repairs.
 pub(super) fn sufficient_sets(
     oracle: &Oracle,
     kind: Kind,
@@ -36,7 +37,7 @@ pub(super) fn sufficient_sets(
         }))?;
     }
     for (rank, (fact, users)) in schedule.into_iter().enumerate() {
-        // A way to a fact that needs the fact itself is no way.
+        // A set that needs the fact itself can never derive it.
         let definition = diagram.split(families[fact as usize], rank).without;
         for user in users {
             let old = diagram.split(families[user as usize], rank);

@@ -73,7 +73,7 @@ impl Search {
 fn plan(store: &Store, rule: &Rule, body: &[Literal], inputs: &[Variable]) -> Plan {
     let (outputs, heads) = (body::all_variables(rule), store.table(rule.head.relation));
     let query = Query::new(body, body::width(rule) + 1, &outputs);
-    let seed = Seed { atom: &rule.head, rows: heads.rows.pile.slice(), calls: EXPECTED_CALLS };
+    let seed = Seed { atom: &rule.head, rows: heads.rows.list.slice(), calls: EXPECTED_CALLS };
     let query = Query { inputs, waves: Waves::Limit, certain: true, ..query };
     Scope::of(store).plan(&query, Purpose::Calls(Some(seed)))
 }

@@ -15,7 +15,7 @@ use super::body::{self, Bound, Reading};
 use super::components::Components;
 use super::fixpoint::Task;
 use super::join::{Ordering, Query};
-use super::storage::{Pile, Store, Table};
+use super::storage::{RowList, Store, Table};
 
 /// With more sets of columns than this, a relation is demanded by what they have in common.
 const MOST_PATTERNS: usize = 4;
@@ -23,14 +23,14 @@ const MOST_PATTERNS: usize = 4;
 const LONGEST_PASSING_BODY: usize = 32;
 
 /// The rules of a program by relation, and its strata.
-pub(super) struct Outline {
+pub(super) struct Dependencies {
     pub rules: Lists<RuleId>,
     pub components: Components,
 }
 
-impl Outline {
-    pub fn new(program: &Program) -> Outline {
-        Outline {
+impl Dependencies {
+    pub fn new(program: &Program) -> Dependencies {
+        Dependencies {
             rules: Lists::grouped(program.rules.iter().map(|rule| rule.head.relation).zip(0..)),
             components: Components::new(program.relations.len(), program.rules.iter()),
         }
@@ -66,10 +66,13 @@ pub(super) fn guard(head: &Atom, columns: &[u32], keys: RelationId) -> Atom {
 
 impl Demands {
     /// Every relation, whole.
-    pub fn whole<'a>(program: &'a Program, outline: &Outline) -> (Demands, Vec<Task<'a>>) {
-        let derived = (0..program.relations.len() as u32).filter(|&it| outline.is_derived(it));
+    pub fn whole<'a>(
+        program: &'a Program,
+        dependencies: &Dependencies,
+    ) -> (Demands, Vec<Task<'a>>) {
+        let derived = (0..program.relations.len() as u32).filter(|&it| dependencies.is_derived(it));
         let demand = |relation| {
-            let orders = vec![None; outline.rules.of(relation).len()];
+            let orders = vec![None; dependencies.rules.of(relation).len()];
             ((relation, Vec::new()), Demand { keys: None, orders })
         };
         let tasks = program.rules.iter().zip(0..);
@@ -85,14 +88,16 @@ impl Demands {
     /// literal can then say whether its missing value matters.
     pub fn of_goals<'a>(
         store: &mut Store<'a>,
-        outline: &Outline,
+        dependencies: &Dependencies,
         goals: &[&Atom],
         is_cautious: bool,
     ) -> (Demands, Vec<Task<'a>>) {
-        let is_pinned = pinned(outline, goals);
+        let is_pinned = pinned(dependencies, goals);
         let patterns = is_pinned.iter().map(|&it| if it { vec![vec![]] } else { vec![] }).collect();
-        let mut analysis = Analysis { program: store.program, outline, patterns, is_stable: false };
-        let goals: Vec<_> = goals.iter().filter(|it| outline.is_derived(it.relation)).collect();
+        let mut analysis =
+            Analysis { program: store.program, dependencies, patterns, is_stable: false };
+        let goals: Vec<_> =
+            goals.iter().filter(|it| dependencies.is_derived(it.relation)).collect();
         let (seeds, passings) = loop {
             analysis.is_stable = true;
             let seeds: Vec<Pattern> = goals.iter().map(|goal| analysis.seed(goal)).collect();
@@ -102,8 +107,8 @@ impl Demands {
             }
         };
 
-        let mut seeded: BTreeMap<&Pattern, Pile> =
-            passings.keys().map(|pattern| (pattern, Pile::new(pattern.1.len()))).collect();
+        let mut seeded: BTreeMap<&Pattern, RowList> =
+            passings.keys().map(|pattern| (pattern, RowList::new(pattern.1.len()))).collect();
         for (goal, pattern) in goals.iter().zip(&seeds) {
             let key = pattern.1.iter().filter_map(|&it| body::value(goal.terms[it as usize], &[]));
             seeded.entry(pattern).or_default().push(key, 0);
@@ -117,7 +122,7 @@ impl Demands {
         let mut demands = Demands { all };
         let mut tasks = Vec::new();
         for (pattern, passings) in passings {
-            for (&source, passing) in outline.rules.of(pattern.0).iter().zip(passings) {
+            for (&source, passing) in dependencies.rules.of(pattern.0).iter().zip(passings) {
                 let rule = &store.program.rules[source as usize];
                 demands.rewrite(&pattern, rule, passing, is_cautious, |rule| {
                     tasks.push(Task { rule, source })
@@ -132,7 +137,7 @@ impl Demands {
         &mut self,
         pattern: &Pattern,
         rule: &'a Rule,
-        passing: Passing,
+        passing: SidewaysPassing,
         is_cautious: bool,
         mut emit: impl FnMut(Cow<'a, Rule>),
     ) {
@@ -178,8 +183,8 @@ impl Demands {
 
 /// The relations that must be whole: those that are negated, aggregated or above recursion through
 /// negation, and all that they read.
-fn pinned(outline: &Outline, goals: &[&Atom]) -> Vec<bool> {
-    let components = &outline.components;
+fn pinned(dependencies: &Dependencies, goals: &[&Atom]) -> Vec<bool> {
+    let components = &dependencies.components;
     let is_needed = components.reach(goals.iter().map(|goal| goal.relation));
     let is_unsettled = components.above(|reading, within| within && reading != Reading::Positive);
     let mut roots = Vec::new();
@@ -192,7 +197,7 @@ fn pinned(outline: &Outline, goals: &[&Atom]) -> Vec<bool> {
 }
 
 /// How a rule passes bindings from its head along its body.
-struct Passing {
+struct SidewaysPassing {
     order: Vec<u32>,
     /// The demand on each derived atom, with its literal's place in the order.
     requests: Vec<(usize, Pattern)>,
@@ -200,7 +205,7 @@ struct Passing {
 
 struct Analysis<'a> {
     program: &'a Program,
-    outline: &'a Outline,
+    dependencies: &'a Dependencies,
     /// By relation, sets of columns of which none contains another.
     patterns: Vec<Vec<Vec<u32>>>,
     /// Whether no pattern has been replaced in this pass.
@@ -231,14 +236,14 @@ impl Analysis<'_> {
     }
 
     /// Every pattern that the pending ones lead to, with the passing of each of its rules.
-    fn close(&mut self, mut pending: Vec<Pattern>) -> BTreeMap<Pattern, Vec<Passing>> {
+    fn close(&mut self, mut pending: Vec<Pattern>) -> BTreeMap<Pattern, Vec<SidewaysPassing>> {
         let mut done = BTreeMap::new();
         while let Some(pattern) = pending.pop() {
             if done.contains_key(&pattern) {
                 continue;
             }
-            let (program, rules) = (self.program, self.outline.rules.of(pattern.0));
-            let passings: Vec<Passing> = rules
+            let (program, rules) = (self.program, self.dependencies.rules.of(pattern.0));
+            let passings: Vec<SidewaysPassing> = rules
                 .iter()
                 .map(|&it| self.pass(&program.rules[it as usize], &pattern.1))
                 .collect();
@@ -249,7 +254,7 @@ impl Analysis<'_> {
         done
     }
 
-    fn pass(&mut self, rule: &Rule, columns: &[u32]) -> Passing {
+    fn pass(&mut self, rule: &Rule, columns: &[u32]) -> SidewaysPassing {
         let inputs: Vec<Variable> = body::variables(&guard(&rule.head, columns, 0).terms).collect();
         let passes = rule.body.len() <= LONGEST_PASSING_BODY;
         let order =
@@ -259,7 +264,7 @@ impl Analysis<'_> {
         for (place, &position) in order.iter().enumerate() {
             let literal = &rule.body[position as usize];
             body::each_atom(std::slice::from_ref(literal), &mut |atom, reading| {
-                if self.outline.is_derived(atom.relation) {
+                if self.dependencies.is_derived(atom.relation) {
                     let is_keyed = passes && reading == Reading::Positive;
                     let columns = stored.columns(atom).filter(|_| is_keyed).collect();
                     requests.push((place, self.request(atom.relation, columns)));
@@ -271,7 +276,7 @@ impl Analysis<'_> {
                 stored.pass(literal);
             }
         }
-        Passing { order, requests }
+        SidewaysPassing { order, requests }
     }
 
     /// An order that keeps the keys few.
@@ -280,7 +285,8 @@ impl Analysis<'_> {
         let is_input = |term: &Term| matches!(term, Term::Variable(it) if inputs.contains(it));
         let atoms = body::positive(&rule.body).count();
         Ordering::new(&query, false).finish(|ordering, _, atom| {
-            let (bound, is_derived) = (&ordering.bound, self.outline.is_derived(atom.relation));
+            let (bound, is_derived) =
+                (&ordering.bound, self.dependencies.is_derived(atom.relation));
             let known = bound.columns(atom).count();
             let is_filter = known == atom.terms.len() && !is_derived;
             // Recursion that hands on the head's own key makes no new keys at all.

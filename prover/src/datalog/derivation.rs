@@ -34,7 +34,7 @@ pub(super) fn axiom(store: &Store, first_axioms: &[AxiomId], (relation, row): Fa
     let (table, given) = (store.table(relation), &store.program.relations[relation as usize].given);
     let (mut low, mut high) =
         if table.count() == given.count as usize { (row, row) } else { (0, given.count) };
-    let values = table.rows.pile.row(row as usize);
+    let values = table.rows.list.row(row as usize);
     while low < high {
         let middle = low.midpoint(high);
         if given.row(middle, values.len()) < values {
@@ -118,7 +118,7 @@ impl Derivation {
         bindings: &mut Vec<Value>,
     ) -> Result<Option<RuleId>, Error> {
         let table = store.table(relation);
-        let dated = (table.rows.pile.row(row as usize), table.rows.pile.waves[row as usize]);
+        let dated = (table.rows.list.row(row as usize), table.rows.list.waves[row as usize]);
         if dated.1 == 0 {
             return Ok(None);
         }

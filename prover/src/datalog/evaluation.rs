@@ -8,7 +8,7 @@ use whycert_certs::{AxiomId, Claim, GoalId, StepId};
 
 use super::backward::Fact;
 use super::body::{self, Reading};
-use super::demand::{self, Demand, Demands, Outline};
+use super::demand::{self, Demand, Demands, Dependencies};
 use super::derivation::Derivation;
 use super::join::{Scope, Seed, aggregate_orders, checker_order};
 use super::storage::Store;
@@ -33,7 +33,7 @@ pub enum Truth {
 /// [`Evidence`].
 pub struct Evaluation<'a> {
     pub(super) store: Store<'a>,
-    pub(super) outline: Outline,
+    pub(super) dependencies: Dependencies,
     pub(super) demands: Demands,
     pub(super) questions: &'a Questions,
     pub(super) first_axioms: Vec<AxiomId>,
@@ -47,11 +47,11 @@ impl<'a> Evaluation<'a> {
         questions: &'a Questions,
         budget: &Budget,
     ) -> Result<Evaluation<'a>, Error> {
-        let (store, outline) =
-            (Store::new(program, &questions.constants, budget), Outline::new(program));
-        let (demands, tasks) = Demands::whole(program, &outline);
+        let (store, dependencies) =
+            (Store::new(program, &questions.constants, budget), Dependencies::new(program));
+        let (demands, tasks) = Demands::whole(program, &dependencies);
         fixpoint::evaluate(&store, &tasks)?;
-        Ok(Evaluation::new(store, outline, demands, questions))
+        Ok(Evaluation::new(store, dependencies, demands, questions))
     }
 
     /// Evaluates what the goals need. Only their instances can be asked about.
@@ -60,14 +60,15 @@ impl<'a> Evaluation<'a> {
         questions: &'a Questions,
         budget: &Budget,
     ) -> Result<Evaluation<'a>, Error> {
-        let (outline, mut is_cautious) = (Outline::new(program), false);
+        let (dependencies, mut is_cautious) = (Dependencies::new(program), false);
         let goals: Vec<&Atom> = questions.goals.iter().map(|goal| &goal.atom).collect();
         loop {
             let mut store = Store::new(program, &questions.constants, budget);
-            let (demands, tasks) = Demands::of_goals(&mut store, &outline, &goals, is_cautious);
+            let (demands, tasks) =
+                Demands::of_goals(&mut store, &dependencies, &goals, is_cautious);
             let derives_keys = tasks.iter().any(|task| store.is_auxiliary(task.rule.head.relation));
             match fixpoint::evaluate(&store, &tasks) {
-                Ok(()) => return Ok(Evaluation::new(store, outline, demands, questions)),
+                Ok(()) => return Ok(Evaluation::new(store, dependencies, demands, questions)),
                 // The value may be missing in a rule for keys, which has only the start of a body.
                 Err(Error::Evaluation { .. }) if derives_keys && !is_cautious => is_cautious = true,
                 // The keys can outnumber the facts of the whole model.
@@ -80,7 +81,7 @@ impl<'a> Evaluation<'a> {
 
     fn new(
         mut store: Store<'a>,
-        outline: Outline,
+        dependencies: Dependencies,
         demands: Demands,
         questions: &'a Questions,
     ) -> Self {
@@ -93,7 +94,7 @@ impl<'a> Evaluation<'a> {
         let first_axioms = store.program.first_axioms();
         Evaluation {
             store,
-            outline,
+            dependencies,
             demands,
             questions,
             first_axioms,
@@ -130,7 +131,7 @@ impl<'a> Evaluation<'a> {
     pub fn derive(&mut self, relation: RelationId, row: &[Value]) -> Result<Option<StepId>, Error> {
         let is_true = self.truth(relation, row) == Truth::True;
         let Some(fact) = self.fact(relation, row).filter(|_| is_true) else { return Ok(None) };
-        let source = (&self.outline.rules, &self.first_axioms[..]);
+        let source = (&self.dependencies.rules, &self.first_axioms[..]);
         self.derivation.derive(&mut self.store, source, fact).map(Some)
     }
 
@@ -163,7 +164,7 @@ impl<'a> Evaluation<'a> {
         let needs_model = claims.iter().any(|claim| match *claim {
             Claim::Entailed { .. } => false,
             Claim::NotEntailed { goal, .. } | Claim::Answers { goal } => {
-                self.outline.is_derived(self.questions.goals[goal as usize].atom.relation)
+                self.dependencies.is_derived(self.questions.goals[goal as usize].atom.relation)
             }
             _ => true,
         });
@@ -187,7 +188,7 @@ impl<'a> Evaluation<'a> {
                 && !std::mem::replace(&mut is_used[rule as usize], true)
             {
                 body::each_atom(&program.rules[rule as usize].body, &mut |atom, reading| {
-                    if reading != Reading::Positive && self.outline.is_derived(atom.relation) {
+                    if reading != Reading::Positive && self.dependencies.is_derived(atom.relation) {
                         roots.push(atom.relation);
                     }
                 });
@@ -202,7 +203,7 @@ impl<'a> Evaluation<'a> {
                 ..evidence
             };
         }
-        let is_needed = self.outline.components.reach(roots);
+        let is_needed = self.dependencies.components.reach(roots);
         self.demands.all.retain(|(relation, _), _| is_needed[*relation as usize]);
         for relation in (0..).take(is_needed.len()).filter(|&it| !is_needed[it as usize]) {
             self.store.take(relation);
@@ -218,9 +219,10 @@ impl<'a> Evaluation<'a> {
         let demands = parallel::map(facts >= LEAST_PARALLEL_FACTS, demands, |(pattern, demand)| {
             self.certify(pattern.0, &pattern.1, demand)
         });
-        let strata = self.outline.components.of.iter().take(self.store.program.relations.len());
+        let strata =
+            self.dependencies.components.of.iter().take(self.store.program.relations.len());
         let relations = (0..).zip(strata).map(|(relation, &stratum)| {
-            if self.outline.is_derived(relation) {
+            if self.dependencies.is_derived(relation) {
                 self.store.take(relation).into_facts(stratum)
             } else {
                 Facts { stratum, ..Facts::default() }
@@ -232,8 +234,8 @@ impl<'a> Evaluation<'a> {
     /// A demand with its keys, and the plans that suit the final sizes.
     fn certify(&self, relation: RelationId, columns: &[u32], demand: &Demand) -> datalog::Demand {
         let table = demand.keys.map(|keys| self.store.table(keys));
-        let keys = table.as_ref().map(|table| table.rows.pile.slice());
-        let rules = self.outline.rules.of(relation).iter().zip(&demand.orders);
+        let keys = table.as_ref().map(|table| table.rows.list.slice());
+        let rules = self.dependencies.rules.of(relation).iter().zip(&demand.orders);
         let plans = rules.map(|(&rule, order)| {
             let rule = &self.store.program.rules[rule as usize];
             let order = order.clone().unwrap_or_else(|| {

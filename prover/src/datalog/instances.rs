@@ -19,12 +19,12 @@ pub(crate) struct Instances {
 impl Evaluation<'_> {
     /// The rules that conclude a relation.
     pub(crate) fn rules_for(&self, relation: RelationId) -> &[RuleId] {
-        self.outline.rules.of(relation)
+        self.dependencies.rules.of(relation)
     }
 
     pub(crate) fn is_given(&self, relation: RelationId, row: &[Value]) -> bool {
         let table = self.store.table(relation);
-        table.rows.find(row).is_some_and(|it| table.rows.pile.waves[it as usize] == 0)
+        table.rows.find(row).is_some_and(|it| table.rows.list.waves[it as usize] == 0)
     }
 }
 

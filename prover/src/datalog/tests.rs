@@ -101,7 +101,7 @@ fn waves_are_shortest_paths_on_any_number_of_threads() {
 
 #[test]
 fn repeated_solutions_keep_their_least_wave() {
-    // Each pair has up to 60 solutions, which is enough for the sieve and for copies of keys.
+    // Each pair has up to 60 solutions, which is enough for the duplicate filter and for copies of keys.
     let text = chain(60)
         + LEFT
         + "both(Y, Z) :- path(X, Y), path(X, Z), Y != Z.

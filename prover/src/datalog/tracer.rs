@@ -61,7 +61,7 @@ impl<'a> Tracer<'a> {
 
     /// The inferences that can take part in deriving one of the goals, which have no variables.
     pub fn inferences(&self, goals: &[GoalId]) -> Result<Inferences, Error> {
-        let Evaluation { store, outline, first_axioms, .. } = &self.evaluation;
+        let Evaluation { store, dependencies, first_axioms, .. } = &self.evaluation;
         let (mut graph, mut numbering) = (Inferences::default(), Numbering::default());
         for (relation, row) in goals.iter().filter_map(|&goal| self.evaluation.ground(goal)) {
             if let Some(fact) = self.evaluation.fact(relation, &row) {
@@ -74,14 +74,14 @@ impl<'a> Tracer<'a> {
         while let Some(&fact) = numbering.facts.get(conclusion as usize) {
             conclusion += 1;
             let table = store.table(fact.0);
-            if table.rows.pile.waves[fact.1 as usize] == 0 {
+            if table.rows.list.waves[fact.1 as usize] == 0 {
                 let axiom = Some(derivation::axiom(store, first_axioms, fact));
                 graph.steps.push(Inference { conclusion, axiom });
                 graph.premises.push([]);
             }
-            for &id in outline.rules.of(fact.0) {
+            for &id in dependencies.rules.of(fact.0) {
                 let rule = &store.program.rules[id as usize];
-                let row = table.rows.pile.row(fact.1 as usize);
+                let row = table.rows.list.row(fact.1 as usize);
                 backward.each_instance(store, id, row, |bindings| {
                     graph.steps.push(Inference { conclusion, axiom: Some(rule.clause) });
                     graph.premises.push(body::positive(&rule.body).map(|(_, atom)| {

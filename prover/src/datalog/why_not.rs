@@ -45,7 +45,7 @@ impl Evaluation<'_> {
             Some((relation, row)) if self.truth(relation, &row) == Truth::False => {
                 let atom = self.questions.goals[goal as usize].atom.clone();
                 let (runner, path) = (Runner::default(), Vec::new());
-                Inquiry { evaluation: self, written, runner, path, attempts: 0 }
+                Explainer { evaluation: self, written, runner, path, attempts: 0 }
                     .explain(atom)
                     .map(Some)
             }
@@ -54,7 +54,7 @@ impl Evaluation<'_> {
     }
 }
 
-struct Inquiry<'a> {
+struct Explainer<'a> {
     evaluation: &'a Evaluation<'a>,
     written: &'a Lists<u32>,
     runner: Runner,
@@ -63,9 +63,9 @@ struct Inquiry<'a> {
     attempts: usize,
 }
 
-impl Inquiry<'_> {
+impl Explainer<'_> {
     fn explain(&mut self, atom: Atom) -> Result<Missing, Error> {
-        let Evaluation { store, outline, demands, .. } = self.evaluation;
+        let Evaluation { store, dependencies, demands, .. } = self.evaluation;
         let values: Vec<_> = atom.terms.iter().map(|&term| body::value(term, &[])).collect();
         // Only the orders of a demand that covers the atom stay within what was evaluated.
         let covering = demands.on(atom.relation).find(|(columns, demand)| {
@@ -77,7 +77,7 @@ impl Inquiry<'_> {
         let orders = covering.map_or(&[][..], |(_, demand)| &demand.orders);
         self.path.push(atom.clone());
         let mut attempts = Vec::new();
-        for (&id, order) in outline.rules.of(atom.relation).iter().zip(orders) {
+        for (&id, order) in dependencies.rules.of(atom.relation).iter().zip(orders) {
             let head = &store.program.rules[id as usize].head;
             if let Some((inputs, values)) = body::unify(&head.terms, values.iter().copied()) {
                 attempts.extend(self.attempt(id, order.as_deref(), &inputs, &values)?);
@@ -132,7 +132,7 @@ impl Inquiry<'_> {
         let atom = Atom { relation: atom.relation, terms: terms.collect() };
         // With a repeated variable or an undefined fact, the pattern does have matches.
         let pattern: Vec<_> = atom.terms.iter().map(|&term| body::value(term, &[])).collect();
-        let is_worth_it = self.evaluation.outline.is_derived(atom.relation)
+        let is_worth_it = self.evaluation.dependencies.is_derived(atom.relation)
             && self.path.len() < LEVELS
             && self.attempts < MOST_ATTEMPTS
             && !self.path.contains(&atom)

@@ -1,4 +1,4 @@
-//! The parts of an ontology, arranged by what sets them off.
+//! The parts of an ontology, arranged by what triggers them.
 
 use rustc_hash::FxHashMap;
 use whycert_certs::el::{Concept, ConceptId, Core, Goal, Ontology, Part, PartId, RoleId};
@@ -8,10 +8,12 @@ use super::concepts::{Concepts, is_nominal};
 use super::facts::Rule;
 use super::roles::Roles;
 
-/// A concept in more conjunctions than this is a hub: its partners look for it, not it for them.
+/// A concept in more conjunctions than this is a hub. Trying them all whenever it is derived would
+/// be slow, so each other conjunct waits for the hub instead.
 const HUB_SIZE: u32 = 6;
-/// Two concepts that are each in more than this are giants: the later one seeks the earlier.
-const GIANT_SIZE: u32 = 32;
+/// Two concepts that are each in more than this are large hubs. Waiting would be slow for both, so
+/// the one that is derived later looks for the other.
+const LARGE_HUB_SIZE: u32 = 32;
 
 /// To look through so many items of a list costs as much as one search in it.
 pub const SCAN: usize = 4;
@@ -29,8 +31,8 @@ pub enum Trigger {
     Await(ConceptId, ConceptId),
     /// Others may be waiting for it.
     Hub,
-    /// It has [`Index::giant_partners`].
-    Giant,
+    /// It has [`Index::large_hub_partners`].
+    LargeHub,
     /// It is a member of this `Disjoint` part.
     Disjoint(PartId),
 }
@@ -43,8 +45,8 @@ pub struct Index<'a> {
     pub concepts: Concepts,
     pub roles: Roles,
     pub triggers: Lists<Trigger>,
-    /// For each giant, the giants that it makes a conjunction with, ascending, and that conjunction.
-    pub giant_partners: FxHashMap<ConceptId, Vec<(ConceptId, ConceptId)>>,
+    /// For each large hub, the large hubs that it makes a conjunction with, ascending, and that conjunction.
+    pub large_hub_partners: FxHashMap<ConceptId, Vec<(ConceptId, ConceptId)>>,
     /// For each filler, the existentials that are worth composing, ascending by their roles.
     pub existentials: Lists<(RoleId, ConceptId)>,
     /// Whether a link by each role can arise at all.
@@ -89,7 +91,7 @@ impl<'a> Index<'a> {
             concepts,
             roles: Roles::new(role_count, parts(cores)),
             triggers: Lists::default(),
-            giant_partners: FxHashMap::default(),
+            large_hub_partners: FxHashMap::default(),
             existentials: Lists::default(),
             live: Vec::new(),
             observed: Vec::new(),
@@ -316,9 +318,9 @@ impl<'a> Index<'a> {
                 true => (left, right),
                 false => (right, left),
             };
-            if uses[rare as usize] > GIANT_SIZE {
-                self.giant_partners.entry(rare).or_default().push((common, both));
-                self.giant_partners.entry(common).or_default().push((rare, both));
+            if uses[rare as usize] > LARGE_HUB_SIZE {
+                self.large_hub_partners.entry(rare).or_default().push((common, both));
+                self.large_hub_partners.entry(common).or_default().push((rare, both));
             } else if uses[common as usize] > HUB_SIZE {
                 triggers.push((rare, Trigger::Await(common, both)));
             } else {
@@ -328,9 +330,9 @@ impl<'a> Index<'a> {
         }
         let hubs = (0..).zip(uses).filter(|&(_, uses)| uses > HUB_SIZE);
         triggers.extend(hubs.map(|(hub, _)| (hub, Trigger::Hub)));
-        for (&giant, partners) in &mut self.giant_partners {
+        for (&large_hub, partners) in &mut self.large_hub_partners {
             partners.sort_unstable();
-            triggers.push((giant, Trigger::Giant));
+            triggers.push((large_hub, Trigger::LargeHub));
         }
         existentials.sort_by_key(|&(_, (role, _))| role);
         self.triggers = Lists::grouped(triggers.iter().copied());

@@ -2,23 +2,23 @@
 //!
 //! The parts of an ontology are indexed (`index`) and saturated (`saturation`) into a `store` of
 //! facts, each with its reason. From there `steps` writes a derivation, `model` reads off a model
-//! and `trace` gathers inferences. `settle` decides how many saturations a batch needs.
+//! and `trace` gathers inferences. `tasks` decides how many saturations a batch needs.
 
+mod attempt;
 mod concepts;
-mod duties;
+mod constraints;
 mod facts;
 mod index;
 mod model;
 mod order;
 mod roles;
 mod saturation;
-mod settle;
 mod steps;
 mod store;
+mod tasks;
 #[cfg(test)]
 mod tests;
 mod trace;
-mod trial;
 
 pub use trace::Tracer;
 
@@ -27,7 +27,7 @@ use whycert_certs::{Claim, Evidence};
 
 use crate::{Budget, Error, Proof};
 use index::Index;
-use settle::{Outcome, Task, settle};
+use tasks::{Outcome, Task, solve};
 
 /// Finds every subsumption between names, with witnesses that there are no others.
 pub fn classify(ontology: &Ontology, budget: &Budget) -> Result<Proof, Error> {
@@ -37,7 +37,7 @@ pub fn classify(ontology: &Ontology, budget: &Budget) -> Result<Proof, Error> {
         .subjects()
         .map(|subject| Task { subject, wanted: None, proved_names: None })
         .collect();
-    let (outcomes, evidence) = settle(&index, tasks, budget)?;
+    let (outcomes, evidence) = solve(&index, tasks, budget)?;
     let witness = |outcome| match outcome {
         Outcome::Derived(_) => Witness::Unsatisfiable,
         Outcome::Element(model, element) => Witness::Element(model, element),
@@ -58,7 +58,7 @@ pub fn prove(ontology: &Ontology, questions: &Questions, budget: &Budget) -> Res
         let task = |&(subject, sup)| Task { subject, wanted: Some((sup, id)), proved_names: None };
         tasks.extend(goal.inclusions.iter().map(task));
     }
-    let (outcomes, evidence) = settle(&index, tasks, budget)?;
+    let (outcomes, evidence) = solve(&index, tasks, budget)?;
     let (mut claims, mut outcomes) = (Vec::new(), outcomes.into_iter());
     for (goal, asked) in (0..).zip(&questions.goals) {
         let (mut steps, mut refutation) = (Vec::new(), None);

@@ -17,7 +17,7 @@ pub const MAX_UNIVERSE: usize = 1500;
 type Edge = (RoleId, Element);
 
 /// A model whose elements still know their contexts.
-pub struct Draft {
+pub struct CandidateModel {
     /// The context of each element.
     contexts: Vec<ContextId>,
     /// The element of each context that is neither merged nor out of reach, or [`NONE`].
@@ -26,9 +26,9 @@ pub struct Draft {
     edges: Lists<Edge>,
 }
 
-impl Draft {
+impl CandidateModel {
     /// The model of these satisfiable contexts, where [`Index::is_plain`] holds.
-    pub fn plain(store: &Store, roots: &[ContextId]) -> Draft {
+    pub fn plain(store: &Store, roots: &[ContextId]) -> CandidateModel {
         let (mut graph, mut edges) = (Graph::new(store), Vec::new());
         graph.add_roots(store, roots, &[]);
         while let Some(&context) = graph.contexts.get(graph.edges.len()) {
@@ -40,28 +40,33 @@ impl Draft {
 
     /// The model of these satisfiable contexts and the nominals, unless it would be too large.
     /// It is a true model only if it has no [`Self::faults`].
-    pub fn new(saturation: &mut Saturation, roots: &[ContextId]) -> Result<Option<Draft>, Error> {
+    pub fn new(
+        saturation: &mut Saturation,
+        roots: &[ContextId],
+    ) -> Result<Option<CandidateModel>, Error> {
         let index = saturation.index;
         let mut graph = Graph::new(&saturation.store);
         graph.add_roots(&saturation.store, roots, &index.nominals);
         while graph.edges.len() < graph.contexts.len() {
             graph.expand_next(saturation);
         }
-        let mut draft = graph.sort(&saturation.store);
+        let mut candidate = graph.sort(&saturation.store);
         if !index.universal.is_empty() {
-            if draft.objects as usize > MAX_UNIVERSE {
+            if candidate.objects as usize > MAX_UNIVERSE {
                 return Ok(None);
             }
-            let everyone = |&(role, _): &(RoleId, _)| (0..draft.objects).map(move |it| (role, it));
+            let everyone =
+                |&(role, _): &(RoleId, _)| (0..candidate.objects).map(move |it| (role, it));
             let universal = index.universal.iter().flat_map(everyone);
-            let all = draft.edges.iter().map(|own| own.iter().copied().chain(universal.clone()));
-            draft.edges = all.collect();
+            let all =
+                candidate.edges.iter().map(|own| own.iter().copied().chain(universal.clone()));
+            candidate.edges = all.collect();
         }
         if !index.roles.chains_to.is_empty() {
-            let closed = saturation.of_graph(&draft.edges, draft.contexts.len())?;
-            draft.edges = (0..draft.objects).map(|object| links(&closed, object)).collect();
+            let closed = saturation.of_graph(&candidate.edges, candidate.contexts.len())?;
+            candidate.edges = (0..candidate.objects).map(|object| links(&closed, object)).collect();
         }
-        Ok(Some(draft))
+        Ok(Some(candidate))
     }
 
     /// The element that stands for one of the roots.
@@ -188,7 +193,7 @@ impl Graph {
             let successor = if is_nominal(target) {
                 self.node(target)
             } else if !index.keys.is_empty() && is_nominal(context) && is_value(store, target) {
-                // A value that two individuals shared would set off a key.
+                // A value that two individuals shared would trigger a key.
                 *private.entry(target).or_insert_with(|| self.copy(target))
             } else if self.node(target) == node && index.roles.supers(role).iter().any(is_tested) {
                 self.twin(target)
@@ -209,19 +214,19 @@ impl Graph {
     }
 
     /// Renumbers the nodes so that the objects come first.
-    fn sort(self, store: &Store) -> Draft {
+    fn sort(self, store: &Store) -> CandidateModel {
         let Graph { contexts, nodes, edges, .. } = self;
         let (values, mut order): (Vec<u32>, Vec<u32>) =
             (0..contexts.len() as u32).partition(|&node| is_value(store, contexts[node as usize]));
         let objects = order.len() as u32;
         if values.is_empty() {
-            return Draft { contexts, elements: nodes, objects, edges };
+            return CandidateModel { contexts, elements: nodes, objects, edges };
         }
         order.extend(values);
         let mut place = vec![NONE; order.len()];
         (0..).zip(&order).for_each(|(element, &node)| place[node as usize] = element);
         let moved = |&(role, node): &Edge| (role, place[node as usize]);
-        Draft {
+        CandidateModel {
             contexts: order.iter().map(|&node| contexts[node as usize]).collect(),
             elements: nodes
                 .iter()

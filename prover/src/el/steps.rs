@@ -5,7 +5,7 @@ use whycert_certs::StepId;
 use whycert_certs::el::{Back, Concept, ConceptId, Part, PartId, RoleId, Step};
 
 use super::concepts::Concepts;
-use super::duties::Passage;
+use super::constraints::Restriction;
 use super::facts::{FactId, Kind, NONE, Rule};
 use super::index::Index;
 use super::store::{ContextId, Store};
@@ -78,7 +78,7 @@ impl<'a> Writer<'a> {
             let height = self.stack.len();
             if !self.is_written(fact) {
                 let premises = self.store.facts.reason(fact).premises();
-                for premise in premises.chain(self.duty_premises(fact)) {
+                for premise in premises.chain(self.constraint_premises(fact)) {
                     if !self.is_written(premise) {
                         self.stack.push(premise);
                     }
@@ -232,7 +232,7 @@ impl<'a> Writer<'a> {
     /// The seeds that follow the filler in the context's subject.
     fn conjuncts(&self, id: ContextId) -> impl Iterator<Item = ConceptId> + use<'a> {
         let (context, seeds) = (self.store.context(id), self.seeds);
-        let all = self.store.duties.members(context.seeds).iter().map(|seed| seed.concept);
+        let all = self.store.constraints.members(context.seeds).iter().map(|seed| seed.concept);
         all.filter(move |&seed| {
             seed != context.filler
                 && match seeds {
@@ -285,8 +285,8 @@ impl<'a> Writer<'a> {
     }
 
     /// The `Only` facts that the fact rests on besides the operands of its reason.
-    fn duty_premises(&self, fact: FactId) -> Vec<FactId> {
-        let source = |seed| self.supplier(fact, seed).0;
+    fn constraint_premises(&self, fact: FactId) -> Vec<FactId> {
+        let source = |seed| self.origin(fact, seed).0;
         match self.store.facts.reason(fact).rule() {
             Rule::Link => {
                 self.conjuncts(self.store.label_of(fact).target).filter_map(source).collect()
@@ -297,30 +297,30 @@ impl<'a> Writer<'a> {
     }
 
     /// Why `inner` is passed along the role of the fact's premise: a range, or an earlier fact.
-    fn supplier(&self, fact: FactId, inner: ConceptId) -> (Option<FactId>, &'a Passage) {
+    fn origin(&self, fact: FactId, inner: ConceptId) -> (Option<FactId>, &'a Restriction) {
         let store = self.store;
         let role = store.role_in(store.facts.reason(fact).first());
-        if let Some(range) = store.duties.passage(None, role, inner) {
+        if let Some(range) = store.constraints.restriction(None, role, inner) {
             return (None, range);
         }
         let mut facts = store.all(store.owner(fact), Kind::Holds);
         facts
             .find_map(|(fact, only)| {
-                Some((Some(fact), store.duties.passage(Some(only), role, inner)?))
+                Some((Some(fact), store.constraints.restriction(Some(only), role, inner)?))
             })
-            .expect("a duty of the context passed it on")
+            .expect("a constraint of the context passed it on")
     }
 
     /// The step for `∀r.inner`, where `r` is the role of the fact's premise.
     fn only(&mut self, fact: FactId, inner: ConceptId) -> StepId {
-        let (source, passage) = self.supplier(fact, inner);
+        let (source, restriction) = self.origin(fact, inner);
         let (mut step, mut inner) = match source.map(|it| (it, self.store.concept_of(it))) {
             Some((fact, Concept::Only(_, inner))) => {
                 (self.written[fact as usize], self.rename(inner))
             }
             _ => (NONE, NONE),
         };
-        for &part in &passage.parts {
+        for &part in &restriction.parts {
             let concepts = &mut self.out.concepts;
             step = match *self.index.part(part) {
                 Part::Range(role, range) => {
@@ -337,7 +337,7 @@ impl<'a> Writer<'a> {
                     let only = concepts.intern(Concept::Only(first, inner));
                     self.share(step, |back| Step::OnlyChain(back, part, only))
                 }
-                _ => unreachable!("a passage has ranges, role inclusions and chains"),
+                _ => unreachable!("a restriction has ranges, role inclusions and chains"),
             };
         }
         step

@@ -5,21 +5,22 @@ use std::ops::Range;
 use whycert_certs::el::{Concept, ConceptId, NOTHING, RoleId};
 
 use super::concepts::Concepts;
-use super::duties::{Duties, DutySet};
+use super::constraints::{ConstraintSet, Constraints};
 use super::facts::{FactId, Facts, Item, Kind, NONE, Reason, Rule};
 use super::roles::{Chain, Roles};
 
 pub type ContextId = u32;
 pub type LabelId = u32;
 
-/// The facts about one subject: a filler, in conjunction with the seeds that its links pass on.
+/// The facts about one subject. That is a filler in conjunction with its *seeds*: the constraints
+/// that the links to it put on it. With `Range(r, D)`, `∃r.C` leads to the context of `C ⊓ D`.
 pub struct Context {
     pub filler: ConceptId,
-    pub seeds: DutySet,
+    pub seeds: ConstraintSet,
     /// The `Only` concepts that hold here.
-    pub duties: DutySet,
-    /// The last duties on the way here, where paths are told apart.
-    pub history: DutySet,
+    pub constraints: ConstraintSet,
+    /// If targets are shared by path alone: the constraints of the nearest predecessor that had any.
+    pub history: ConstraintSet,
     /// Its facts. Each activation adds one span.
     pub spans: Vec<Range<FactId>>,
     /// The labels that lead here and are in use.
@@ -34,7 +35,7 @@ pub struct Context {
     /// Whether it exists, or has been sent word that it does.
     pub exists: bool,
     pub is_queued: bool,
-    /// How many duties that were derived, and not passed on, lie on the way here.
+    /// How many contexts on the path here derived a constraint that they were not given.
     pub generation: u8,
 }
 
@@ -49,8 +50,8 @@ impl Context {
 pub enum Message {
     /// Derive the seeds.
     Start,
-    /// The label of this link has these new offers.
-    Offers(FactId, Range<u32>),
+    /// The label of this link has these new consequences.
+    Consequences(FactId, Range<u32>),
     /// Derive this.
     Fact(Item, Reason),
 }
@@ -91,20 +92,20 @@ impl Relation {
     }
 }
 
-/// A link less its source. What follows from it is worked out once for all sources.
+/// The relation and the target of a link. What follows from them is worked out once, for all sources.
 pub struct Label {
     pub relation: Relation,
     pub target: ContextId,
-    /// Whether any context has the link. Only then are there offers.
+    /// Whether any context has the link. Only then are there consequences.
     pub is_used: bool,
-    pub offers: Vec<Offer>,
+    pub consequences: Vec<Consequence>,
     /// The contexts that have the link, with that fact; but not those that found the target finished.
     pub sources: Vec<(ContextId, FactId)>,
 }
 
 /// What follows for a link's source, by a rule from the link and a fact of its target.
 #[derive(Clone, Copy)]
-pub struct Offer {
+pub struct Consequence {
     pub item: Item,
     pub rule: Rule,
     pub premise: FactId,
@@ -112,7 +113,7 @@ pub struct Offer {
 
 pub struct Store {
     pub concepts: Concepts,
-    pub duties: Duties,
+    pub constraints: Constraints,
     pub facts: Facts,
     pub contexts: Vec<Context>,
     pub labels: Vec<Label>,

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use whycert_certs::el::{self, ConceptId, Goal, NOTHING, Ontology, PartId, Questions, RoleId};
 use whycert_certs::{AxiomId, Evidence, GoalId, Lists};
 
-use super::duties::{Condition, EMPTY, GuardId};
+use super::constraints::{Condition, EMPTY, GuardId};
 use super::facts::{FactId, NONE, Reason, Rule};
 use super::index::Index;
 use super::saturation::{Precision, Saturation};
@@ -143,7 +143,7 @@ impl Traced {
 
 /// The facts that the guard of a reason names.
 fn guarding_facts(store: &Store, reason: Reason) -> impl Iterator<Item = FactId> {
-    store.duties.conditions(guard(reason)).iter().filter_map(|condition| match *condition {
+    store.constraints.conditions(guard(reason)).iter().filter_map(|condition| match *condition {
         Condition::Fact(fact) => Some(fact),
         Condition::Axiom(_) => None,
     })
@@ -275,7 +275,7 @@ impl Cone<'_> {
         let Tracer { index, traced: Traced { store, .. }, .. } = self.tracer;
         let (first, second) = (reason.first(), reason.second());
         let mut premises: Vec<Node> = reason.premises().map(|it| self.fact(it, supposed)).collect();
-        premises.extend(store.duties.conditions(guard(reason)).iter().map(|it| match *it {
+        premises.extend(store.constraints.conditions(guard(reason)).iter().map(|it| match *it {
             Condition::Axiom(axiom) => Node::Axiom(axiom),
             Condition::Fact(fact) => self.fact(fact, supposed),
         }));

@@ -3,7 +3,7 @@
 //! Take a minimal hitting set of the repairs found so far. If it entails the goal it is a
 //! justification, at the cost of one lane of one pass. If not, some new repair avoids it. When
 //! every such set entails the goal, both families are complete. The same holds with the two swapped,
-//! so only the cheaper family is ever found the dear way.
+//! so only the cheaper family is ever found by search.
 
 use std::collections::BinaryHeap;
 
@@ -34,7 +34,7 @@ pub(super) struct Dualiser<'a> {
     found: [Family; 2],
     /// After a diagram was too large, the work at which to try another.
     next_diagram: u64,
-    /// By [`Kind`], the work of finding sets the dear way.
+    /// By [`Kind`], the work of finding sets by search.
     spent: [u64; 2],
     /// 1 if a sweep should try the less promising order first, as the other has failed.
     favourite_order: usize,
@@ -51,16 +51,16 @@ enum Round {
 }
 
 /// The sizes of the smallest sets found, up to some number of them.
-struct Leaders {
+struct SmallestSizes {
     count: usize,
     sizes: BinaryHeap<usize>,
 }
 
-impl Leaders {
-    fn of(found: &Family, count: usize) -> Leaders {
-        let mut leaders = Leaders { count, sizes: BinaryHeap::new() };
-        found.sets().iter().for_each(|set| leaders.add(set.len()));
-        leaders
+impl SmallestSizes {
+    fn of(found: &Family, count: usize) -> SmallestSizes {
+        let mut best = SmallestSizes { count, sizes: BinaryHeap::new() };
+        found.sets().iter().for_each(|set| best.add(set.len()));
+        best
     }
 
     fn add(&mut self, size: usize) {
@@ -129,8 +129,8 @@ impl<'a> Dualiser<'a> {
 
     /// Tries to find the `count` smallest sets of `kind` by branch and bound.
     pub fn find_smallest(&mut self, kind: Kind, count: usize, enough: Enough) {
-        let mut leaders = Leaders::of(self.found(kind), count);
-        while self.round(kind, Some(&mut leaders), enough) == Ok(Round::Learned) {}
+        let mut best = SmallestSizes::of(self.found(kind), count);
+        while self.round(kind, Some(&mut best), enough) == Ok(Round::Learned) {}
     }
 
     /// Tries to find all sets of `kind` by a sweep, or else the `count` smallest, with diagrams of
@@ -149,11 +149,11 @@ impl<'a> Dualiser<'a> {
         loop {
             let start = self.work();
             let (diagram, family) = self.swept(kind, max_steps)?;
-            let mut leaders =
-                (diagram.count(family) > count).then(|| Leaders::of(self.found(kind), count));
-            let members = &mut Members::new(&diagram, family, leaders.is_some()).with_samples();
+            let mut best =
+                (diagram.count(family) > count).then(|| SmallestSizes::of(self.found(kind), count));
+            let members = &mut Members::new(&diagram, family, best.is_some()).with_samples();
             match self
-                .test_all(kind, members, start, leaders.as_mut(), &|it| it.work() > deadline)
+                .test_all(kind, members, start, best.as_mut(), &|it| it.work() > deadline)
                 .ok()?
             {
                 Round::Learned => {}
@@ -190,7 +190,7 @@ impl<'a> Dualiser<'a> {
     fn round(
         &mut self,
         kind: Kind,
-        leaders: Option<&mut Leaders>,
+        best: Option<&mut SmallestSizes>,
         enough: Enough,
     ) -> Result<Round, Error> {
         let start = self.work();
@@ -203,26 +203,25 @@ impl<'a> Dualiser<'a> {
             let hitting = diagram.dual(family);
             self.lanes.work += STEP_WORK * diagram.steps as u64;
             if let Some(hitting) = hitting {
-                let members =
-                    &mut Members::new(&diagram, hitting, leaders.is_some()).with_samples();
-                return self.test_all(kind, members, start, leaders, enough);
+                let members = &mut Members::new(&diagram, hitting, best.is_some()).with_samples();
+                return self.test_all(kind, members, start, best, enough);
             }
             self.next_diagram = 2 * self.work();
         }
         match &mut Walk::new(&guide) {
-            Some(walk) => self.test_all(kind, walk, start, leaders, enough),
+            Some(walk) => self.test_all(kind, walk, start, best, enough),
             None => Ok(Round::GaveUp),
         }
     }
 
-    /// Tests candidates, no part of which works: with `leaders`, those that could join them. Ends
+    /// Tests candidates, no part of which works: with `best`, only those small enough. Ends
     /// early once it has learned enough to make better ones, given the work since `start`.
     fn test_all(
         &mut self,
         kind: Kind,
         candidates: &mut dyn Candidates,
         start: u64,
-        mut leaders: Option<&mut Leaders>,
+        mut best: Option<&mut SmallestSizes>,
         enough: Enough,
     ) -> Result<Round, Error> {
         let known = self.found(kind.dual()).len();
@@ -230,7 +229,7 @@ impl<'a> Dualiser<'a> {
         let (mut batch, mut set) = (Lists::default(), Vec::new());
         let mut stale_after = u64::MAX;
         loop {
-            let below = leaders.as_ref().map_or(usize::MAX, |leaders| leaders.to_beat());
+            let below = best.as_ref().map_or(usize::MAX, |best| best.to_beat());
             let step = candidates.step(below, &mut set);
             if step == Some(true) {
                 set.sort_unstable();
@@ -243,7 +242,7 @@ impl<'a> Dualiser<'a> {
             }
 
             self.lanes.work += std::mem::take(candidates.work());
-            self.test(kind, &std::mem::take(&mut batch), known, &mut leaders, enough)?;
+            self.test(kind, &std::mem::take(&mut batch), known, &mut best, enough)?;
             let learned = self.found(kind.dual()).len() - known;
             if step.is_none() && learned == 0 {
                 return Ok(Round::Finished);
@@ -266,7 +265,7 @@ impl<'a> Dualiser<'a> {
         kind: Kind,
         candidates: &Lists<Var>,
         known: usize,
-        leaders: &mut Option<&mut Leaders>,
+        best: &mut Option<&mut SmallestSizes>,
         enough: Enough,
     ) -> Result<(), Error> {
         if candidates.is_empty() {
@@ -284,7 +283,7 @@ impl<'a> Dualiser<'a> {
             if works >> lane & 1 == 1 {
                 let found = &mut self.found[kind as usize];
                 let is_new = found.len() == found.insert(set) as usize;
-                leaders.iter_mut().filter(|_| is_new).for_each(|it| it.add(set.len()));
+                best.iter_mut().filter(|_| is_new).for_each(|it| it.add(set.len()));
             } else if unrefuted >> lane & 1 == 1 {
                 // Disjoint dual sets are what raises the lower bound of a search for the smallest.
                 let mut avoided = set.to_vec();
@@ -292,7 +291,7 @@ impl<'a> Dualiser<'a> {
                     unrefuted &= meeting(&dual);
                     if enough(self) {
                         return Ok(());
-                    } else if leaders.is_none() || dual.is_empty() {
+                    } else if best.is_none() || dual.is_empty() {
                         break;
                     }
                     avoided.extend(dual);

@@ -4,45 +4,45 @@ use std::collections::BTreeMap;
 
 use crate::Error;
 use crate::datalog::meter::Meter;
-use crate::datalog::storage::{Pile, Slice, Squeezes};
+use crate::datalog::storage::{Compaction, RowList, Slice};
 
 /// Rows by wave and by the slot of their relation.
 #[derive(Default)]
 pub(super) struct Agenda {
-    due: BTreeMap<(u32, usize), Pile>,
+    due: BTreeMap<(u32, usize), RowList>,
     count: usize,
-    squeezes: Squeezes,
+    compaction: Compaction,
     widest: usize,
 }
 
 impl Agenda {
-    pub fn add(&mut self, slot: usize, pile: &Pile) {
+    pub fn add(&mut self, slot: usize, list: &RowList) {
         let mut start = 0;
-        for run in pile.waves.chunk_by(|a, b| a == b) {
-            let due = self.due.entry((run[0], slot)).or_insert_with(|| Pile::new(pile.arity));
-            due.extend(Slice::between(pile.slice(), start, start + run.len()), run[0]);
+        for run in list.waves.chunk_by(|a, b| a == b) {
+            let due = self.due.entry((run[0], slot)).or_insert_with(|| RowList::new(list.arity));
+            due.extend(Slice::between(list.slice(), start, start + run.len()), run[0]);
             start += run.len();
         }
-        self.count += pile.count();
-        self.widest = self.widest.max(pile.arity);
+        self.count += list.count();
+        self.widest = self.widest.max(list.arity);
     }
 
     /// Keeps each row in its least wave alone, if there may be many repeats.
-    pub fn squeeze(&mut self, meter: &Meter) -> Result<(), Error> {
-        if !self.squeezes.is_due(self.count, self.widest, meter) {
+    pub fn compact(&mut self, meter: &Meter) -> Result<(), Error> {
+        if !self.compaction.is_due(self.count, self.widest, meter) {
             return Ok(());
         }
         let mut by_slot = BTreeMap::new();
-        for ((_, slot), pile) in std::mem::take(&mut self.due) {
-            by_slot.entry(slot).or_insert_with(|| Pile::new(pile.arity)).append(&pile);
+        for ((_, slot), list) in std::mem::take(&mut self.due) {
+            by_slot.entry(slot).or_insert_with(|| RowList::new(list.arity)).append(&list);
         }
         let before = std::mem::take(&mut self.count);
-        for (slot, mut pile) in by_slot {
-            pile.sort();
-            meter.check_with(pile.count(), pile.arity)?;
-            self.add(slot, &pile);
+        for (slot, mut list) in by_slot {
+            list.sort();
+            meter.check_with(list.count(), list.arity)?;
+            self.add(slot, &list);
         }
-        self.squeezes.note(before, self.count);
+        self.compaction.note(before, self.count);
         Ok(())
     }
 
@@ -51,10 +51,10 @@ impl Agenda {
     }
 
     /// Takes the rows of one relation that are due in `wave`.
-    pub fn take(&mut self, wave: u32) -> Option<(usize, Pile)> {
-        let ((_, slot), pile) =
+    pub fn take(&mut self, wave: u32) -> Option<(usize, RowList)> {
+        let ((_, slot), list) =
             self.due.first_entry().filter(|it| it.key().0 == wave)?.remove_entry();
-        self.count -= pile.count();
-        Some((slot, pile))
+        self.count -= list.count();
+        Some((slot, list))
     }
 }

@@ -12,7 +12,7 @@ use crate::datalog::join::{Call, Purpose, Query, Runner, Scope, Waves};
 
 /// The rule with the variables of each such part fixed to its earliest solution, by equations at
 /// the end of the body. None if some part has no solution.
-pub(super) fn settle<'r>(
+pub(super) fn presolve<'r>(
     component: Component,
     rule: &'r Rule,
     runner: &mut Runner,

@@ -10,7 +10,7 @@ use super::{Component, Task, least};
 use crate::Error;
 use crate::datalog::body;
 use crate::datalog::join::{Call, Purpose, Query, Runner, Scope};
-use crate::datalog::storage::{Pile, Table};
+use crate::datalog::storage::{RowList, Table};
 
 /// What an instance takes in memory, as a row of so many columns plus one for each atom.
 const INSTANCE_CELLS: usize = 8;
@@ -23,13 +23,13 @@ pub(super) fn solve(
     let Component { store, members } = component;
     let relaxed: Vec<Rule> = tasks.iter().map(|task| relax(component, &task.rule)).collect();
     let relaxed = Vec::from_iter(&relaxed);
-    let (piles, suspects) = least::solve(component, &relaxed, runner)?;
+    let (lists, suspects) = least::solve(component, &relaxed, runner)?;
 
     let mut grounder = Grounder { component, first_facts: Vec::new(), ground: Ground::default() };
-    for (&member, pile) in members.iter().zip(piles) {
+    for (&member, list) in members.iter().zip(lists) {
         grounder.first_facts.push(grounder.ground.given.len() as u32);
-        grounder.ground.given.extend(pile.waves.iter().map(|&wave| wave == 0));
-        store.put(member, Table::new(pile));
+        grounder.ground.given.extend(list.waves.iter().map(|&wave| wave == 0));
+        store.put(member, Table::new(list));
     }
     // What is false only after some rounds may be so because a value is missing, so it is no guard.
     component.follow_up(suspects, &relaxed, tasks)?;
@@ -42,7 +42,7 @@ pub(super) fn solve(
     for (&member, &first) in members.iter().zip(&grounder.first_facts) {
         let table = store.table(member);
         let own = first as usize..first as usize + table.count();
-        store.put(member, regrade(&table.rows.pile, &truths[own.clone()], &waves[own]));
+        store.put(member, regrade(&table.rows.list, &truths[own.clone()], &waves[own]));
     }
     Ok(())
 }
@@ -58,11 +58,11 @@ fn relax(component: Component, rule: &Rule) -> Rule {
     Rule { head: rule.head.clone(), body: body.collect(), ..*rule }
 }
 
-fn regrade(possible: &Pile, truths: &[i32], waves: &[u32]) -> Table {
+fn regrade(possible: &RowList, truths: &[i32], waves: &[u32]) -> Table {
     if truths.iter().all(|&truth| truth == TRUE) {
-        return Table::new(Pile { waves: waves.to_vec(), ..possible.clone() });
+        return Table::new(RowList { waves: waves.to_vec(), ..possible.clone() });
     }
-    let mut graded = Pile::new(possible.arity + 1);
+    let mut graded = RowList::new(possible.arity + 1);
     for ((row, truth), &wave) in possible.slice().rows().zip(truths).zip(waves) {
         graded.push(row.iter().copied().chain([Value(truth.cast_unsigned())]), wave);
     }
@@ -148,13 +148,13 @@ impl Reader {
 
     /// Takes in a row of a lower component. The join has seen to it that a negated one is not true.
     fn read_lower(&self, row: u32, instance: &mut Instance) {
-        let pile = &self.table.rows.pile;
-        let lacks_row = |certain: &Arc<Table>| certain.rows.find(pile.row(row as usize)).is_none();
+        let list = &self.table.rows.list;
+        let lacks_row = |certain: &Arc<Table>| certain.rows.find(list.row(row as usize)).is_none();
         if self.table.certain.as_ref().is_some_and(lacks_row) {
             instance.ceiling = UNDEFINED;
         }
         if !self.is_negated {
-            instance.lower_wave = instance.lower_wave.max(pile.waves[row as usize]);
+            instance.lower_wave = instance.lower_wave.max(list.waves[row as usize]);
         }
     }
 }

@@ -3,10 +3,10 @@
 use whycert_certs::datalog::Rule;
 
 use super::runaway::Growth;
-use super::{Component, Suspects, detached, pivot};
+use super::{Component, Suspects, detached, partition};
 use crate::Error;
 use crate::datalog::join::{Call, Parts, Purpose, Query, Runner, Scope, Waves};
-use crate::datalog::storage::{Collector, Pile};
+use crate::datalog::storage::{Collector, RowList};
 use crate::datalog::{body, parallel};
 
 /// A join that reads fewer rows than this is not worth a second thread.
@@ -17,13 +17,13 @@ pub(super) fn solve(
     component: Component,
     rules: &[&Rule],
     runner: &mut Runner,
-) -> Result<(Vec<Pile>, Suspects), Error> {
+) -> Result<(Vec<RowList>, Suspects), Error> {
     let Component { store, members } = component;
     let given: Vec<_> = members.iter().map(|&member| store.table(member)).collect();
     let mut collectors: Vec<_> =
-        given.iter().map(|it| Collector::new(it.rows.pile.arity)).collect();
+        given.iter().map(|it| Collector::new(it.rows.list.arity)).collect();
     let (mut suspects, mut recursive) = (Suspects::new(), Vec::new());
-    let settled = rules.iter().map(|rule| detached::settle(component, rule, runner));
+    let settled = rules.iter().map(|rule| detached::presolve(component, rule, runner));
     let settled = settled.collect::<Result<Vec<_>, Error>>()?;
     for (number, rule) in settled.iter().enumerate() {
         let Some(rule) = rule.as_deref() else { continue };
@@ -35,28 +35,28 @@ pub(super) fn solve(
         let noted = apply(Scope::of(store), rule, collector, runner)?;
         suspects.extend(noted.into_iter().map(|position| (number, position)));
     }
-    let mut piles: Vec<Pile> = collectors.iter_mut().map(Collector::take).collect();
-    for (pile, given) in piles.iter_mut().zip(&given) {
-        pile.append(&given.rows.pile);
-        pile.sort();
-        pile.shrink();
+    let mut lists: Vec<RowList> = collectors.iter_mut().map(Collector::take).collect();
+    for (list, given) in lists.iter_mut().zip(&given) {
+        list.append(&given.rows.list);
+        list.sort();
+        list.shrink();
     }
     if recursive.is_empty() {
-        for (pile, given) in piles.iter().zip(&given) {
-            store.meter.add_rows(pile.count() - given.count(), pile.arity)?;
+        for (list, given) in lists.iter().zip(&given) {
+            store.meter.add_rows(list.count() - given.count(), list.arity)?;
         }
-        return Ok((piles, suspects));
+        return Ok((lists, suspects));
     }
     let growth =
-        store.meter.stops_runaways().then(|| Growth::of(component, &recursive, &piles)).flatten();
+        store.meter.stops_runaways().then(|| Growth::of(component, &recursive, &lists)).flatten();
     match (
-        pivot::recurse(component, (&recursive, growth.as_ref()), piles, runner, &mut suspects),
+        partition::recurse(component, (&recursive, growth.as_ref()), lists, runner, &mut suspects),
         &growth,
     ) {
         (Err(Error::TooManyFacts(limit)), Some(growth)) => {
             Err(Error::Runaway { clause: growth.clause, limit: Some(limit) })
         }
-        (piles, _) => Ok((piles?, suspects)),
+        (lists, _) => Ok((lists?, suspects)),
     }
 }
 

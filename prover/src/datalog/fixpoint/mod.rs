@@ -5,7 +5,7 @@ mod alternation;
 mod detached;
 mod ground;
 mod least;
-mod pivot;
+mod partition;
 mod runaway;
 mod variant;
 mod waves;
@@ -171,17 +171,17 @@ impl Component<'_> {
     fn solve_two_valued(self, tasks: &[&Task], runner: &mut Runner) -> Result<(), Error> {
         let store = self.store;
         let rules: Vec<&Rule> = tasks.iter().map(|task| &*task.rule).collect();
-        let (piles, suspects) = least::solve(self, &rules, runner)?;
+        let (lists, suspects) = least::solve(self, &rules, runner)?;
         let own = self.members.partition_point(|&member| !store.is_auxiliary(member));
         let is_mixed = own > 0 && own < self.members.len();
-        for (&member, mut pile) in self.members.iter().zip(piles) {
+        for (&member, mut list) in self.members.iter().zip(lists) {
             if store.is_auxiliary(member) {
-                pile.waves.fill(0);
+                list.waves.fill(0);
             } else if is_mixed {
-                store.meter.remove_rows(pile.count() - store.table(member).count(), pile.arity);
+                store.meter.remove_rows(list.count() - store.table(member).count(), list.arity);
                 continue;
             }
-            store.put(member, Table::new(pile));
+            store.put(member, Table::new(list));
         }
         if is_mixed {
             // Facts that waited for their keys came late. With all keys known, the waves are least.

@@ -14,7 +14,7 @@ use whycert_certs::{AxiomId, Lists, strong_components};
 use super::Component;
 use crate::Error;
 use crate::datalog::body::{self, Bound};
-use crate::datalog::storage::{Growing, Pile, Store};
+use crate::datalog::storage::{Growing, RowList, Store};
 
 /// The slack of a recursion with no guard: it ends with either.
 const FREE_WAVES: u64 = 1 << 10;
@@ -44,7 +44,7 @@ pub(super) struct Checkpoint {
 
 impl Growth {
     /// None if the recursion has finitely many values. It starts from the `seeds`.
-    pub fn of(component: Component, rules: &[(usize, &Rule)], seeds: &[Pile]) -> Option<Growth> {
+    pub fn of(component: Component, rules: &[(usize, &Rule)], seeds: &[RowList]) -> Option<Growth> {
         let computes = |it: &Literal| matches!(it, Literal::Compute { .. } | Literal::Aggregate(_));
         rules.iter().find(|(_, rule)| rule.body.iter().any(computes))?;
         let columns = Columns::new(component);
@@ -179,7 +179,7 @@ impl<'a> Columns<'a> {
     fn new(component: Component<'a>) -> Columns<'a> {
         let mut firsts = vec![0];
         for (slot, &member) in component.members.iter().enumerate() {
-            firsts.push(firsts[slot] + component.store.table(member).rows.pile.arity);
+            firsts.push(firsts[slot] + component.store.table(member).rows.list.arity);
         }
         Columns { component, firsts }
     }

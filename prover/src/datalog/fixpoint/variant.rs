@@ -71,7 +71,7 @@ impl<'a> Variant<'a> {
     }
 
     /// Whether some row of the delta has the atom's constants.
-    pub fn is_set_off_by(&self, delta: Slice) -> bool {
+    pub fn is_triggered_by(&self, delta: Slice) -> bool {
         delta.rows().any(|row| self.constants.iter().all(|&(column, value)| row[column] == value))
     }
 
@@ -93,7 +93,7 @@ impl<'a> Variant<'a> {
         if is_stale {
             let purpose = match slot {
                 _ if is_bulk => Purpose::Bulk,
-                Some(_) => Purpose::Trickle,
+                Some(_) => Purpose::SmallDeltas,
                 None => Purpose::Quick,
             };
             let review_at =

@@ -13,7 +13,7 @@ use super::variant::Variant;
 use super::{Component, Suspects};
 use crate::Error;
 use crate::datalog::join::{Call, Parts, Runner, Scope};
-use crate::datalog::storage::{Collector, Growing, Outbox, Pile, Slice, Store, View};
+use crate::datalog::storage::{Collector, Growing, Outbox, RowList, Slice, Store, View};
 use crate::datalog::{body, parallel};
 
 /// A rule with more recursive atoms than this is run whole in each wave, since a plan for each atom
@@ -28,14 +28,14 @@ const LEAST_PARALLEL_WORK: usize = 4 * PART_WORK;
 pub(super) struct Recursion<'a> {
     store: &'a Store<'a>,
     /// How many recursions, this one included, want a thread.
-    rivals: &'a AtomicUsize,
+    concurrent: &'a AtomicUsize,
     wave: u32,
     /// By slot: the relation, and what the current wave has found for later ones.
     growing: Vec<Growing>,
     later: Vec<Collector>,
     agenda: Agenda,
     variants: Vec<Variant<'a>>,
-    /// By slot, the variants that its delta sets off.
+    /// By slot, the variants that its delta triggers.
     triggers: Lists<usize>,
     /// The slots whose delta is not empty.
     changed: Vec<usize>,
@@ -45,20 +45,20 @@ pub(super) struct Recursion<'a> {
 #[derive(Default)]
 struct Buffers {
     outbox: Outbox,
-    now: Pile,
-    later: Pile,
+    now: RowList,
+    later: RowList,
 }
 
 /// A variant that runs in this wave, and the work to expect of it.
 type Firing = (usize, usize);
 
 impl<'a> Recursion<'a> {
-    /// `piles` has, for each member, its given facts and those of the other rules.
+    /// `lists` has, for each member, its given facts and those of the other rules.
     pub fn new(
         component: Component<'a>,
         rules: &[(usize, &'a Rule)],
-        piles: Vec<Pile>,
-        rivals: &'a AtomicUsize,
+        lists: Vec<RowList>,
+        concurrent: &'a AtomicUsize,
     ) -> Self {
         let (mut variants, mut triggers) = (Vec::new(), Vec::new());
         for &(number, rule) in rules {
@@ -74,10 +74,10 @@ impl<'a> Recursion<'a> {
             }
         }
         let (mut agenda, mut growing) = (Agenda::default(), Vec::new());
-        let later = piles.iter().map(|pile| Collector::new(pile.arity)).collect();
-        for ((slot, &member), pile) in component.members.iter().enumerate().zip(piles) {
-            let (mut given, mut derived) = (Pile::new(pile.arity), Pile::new(pile.arity));
-            for (row, wave) in pile.iter() {
+        let later = lists.iter().map(|list| Collector::new(list.arity)).collect();
+        for ((slot, &member), list) in component.members.iter().enumerate().zip(lists) {
+            let (mut given, mut derived) = (RowList::new(list.arity), RowList::new(list.arity));
+            for (row, wave) in list.iter() {
                 (if wave == 0 { &mut given } else { &mut derived }).push(row.iter().copied(), wave);
             }
             agenda.add(slot, &derived);
@@ -88,7 +88,7 @@ impl<'a> Recursion<'a> {
         let triggers = Lists::grouped(triggers.iter().copied());
         Recursion {
             store: component.store,
-            rivals,
+            concurrent,
             wave: 0,
             growing,
             later,
@@ -105,7 +105,7 @@ impl<'a> Recursion<'a> {
         growth: Option<&Growth>,
         runner: &mut Runner,
         suspects: &mut Suspects,
-    ) -> Result<Vec<Pile>, Error> {
+    ) -> Result<Vec<RowList>, Error> {
         let (mut buffers, mut firings) = (Buffers::default(), Vec::new());
         let (mut watch, mut facts) = (growth.map(|it| (it, it.first_checkpoint())), 0);
         loop {
@@ -143,7 +143,7 @@ impl<'a> Recursion<'a> {
         Scope { store: self.store, growing: &self.growing }
     }
 
-    /// Lists the variants that the deltas set off, and readies their plans and indexes. Returns
+    /// Lists the variants that the deltas trigger, and readies their plans and indexes. Returns
     /// whether the wave is worth threads.
     fn prepare(&mut self, firings: &mut Vec<Firing>) -> bool {
         firings.clear();
@@ -152,7 +152,7 @@ impl<'a> Recursion<'a> {
                 (self.growing[slot].rows(View::New), self.triggers.of(slot as u32));
             let is_scanned = variants.len().min(delta.count) <= MOST_SCANS;
             for &variant in variants {
-                if !is_scanned || self.variants[variant].is_set_off_by(delta) {
+                if !is_scanned || self.variants[variant].is_triggered_by(delta) {
                     firings.push((variant, delta.count));
                 }
             }
@@ -169,7 +169,7 @@ impl<'a> Recursion<'a> {
             can_match
         });
         let is_large = firings.iter().map(|(_, work)| work).sum::<usize>() >= LEAST_PARALLEL_WORK
-            && rayon::current_num_threads() > self.rivals.load(Ordering::Relaxed);
+            && rayon::current_num_threads() > self.concurrent.load(Ordering::Relaxed);
         for &(variant, work) in firings.iter() {
             let variant = &self.variants[variant];
             variant.plan().request_indexes(&mut self.growing, is_large);
@@ -260,12 +260,12 @@ impl<'a> Recursion<'a> {
             self.changed.push(head);
             if !self.later[head].is_empty() {
                 self.agenda.add(head, &self.later[head].take());
-                self.agenda.squeeze(meter)?;
+                self.agenda.compact(meter)?;
             }
         }
-        while let Some((slot, pile)) = self.agenda.take(self.wave) {
+        while let Some((slot, list)) = self.agenda.take(self.wave) {
             self.changed.push(slot);
-            self.growing[slot].offer(pile.slice(), outbox, meter)?;
+            self.growing[slot].offer(list.slice(), outbox, meter)?;
             self.growing[slot].flush(outbox, meter)?;
         }
         self.changed.sort_unstable();
@@ -278,13 +278,13 @@ impl<'a> Recursion<'a> {
 impl Buffers {
     /// Separates the solutions of this wave from those with a fact that is not earlier.
     fn split(&mut self, rows: Slice, latest: &[Value], wave: u32) {
-        for pile in [&mut self.now, &mut self.later] {
-            pile.clear();
-            pile.arity = rows.arity;
+        for list in [&mut self.now, &mut self.later] {
+            list.clear();
+            list.arity = rows.arity;
         }
         for (row, latest) in rows.rows().zip(latest) {
-            let pile = if latest.0 < wave { &mut self.now } else { &mut self.later };
-            pile.push(row.iter().copied(), latest.0 + 1);
+            let list = if latest.0 < wave { &mut self.now } else { &mut self.later };
+            list.push(row.iter().copied(), latest.0 + 1);
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::Error;
 use crate::datalog::body;
 use crate::datalog::functions::{Folded, Outcome};
 use crate::datalog::parallel::lock;
-use crate::datalog::storage::{Pile, RowSet};
+use crate::datalog::storage::{RowList, RowSet};
 
 /// An outcome that took less work than this is cheaper to find again than to remember.
 const LEAST_REMEMBERED_WORK: usize = 32;
@@ -62,7 +62,7 @@ impl Folding {
         let (store, arity) = (scope.store, self.plan.outputs.len());
         let mut folded = Folded::new(self.aggregate.fold);
         let mut seen = self.has_repeats.then(|| RowSet::new(arity));
-        let (mut fresh, mut stored) = (Pile::new(arity), 0);
+        let (mut fresh, mut stored) = (RowList::new(arity), 0);
         runner.run(scope, &self.plan, Call { inputs, ..Call::WHOLE }, |rows, _| {
             if let Some(seen) = &mut seen {
                 fresh.clear();

@@ -79,7 +79,7 @@ impl Batch {
 
 /// What a step lets through: solutions of its batch, each with a row's number or a value's bits.
 #[derive(Default)]
-pub(super) struct Picks {
+pub(super) struct Selection {
     pub count: usize,
     pub capacity: usize,
     /// How many rows were looked at one by one.
@@ -88,7 +88,7 @@ pub(super) struct Picks {
     items: Vec<u32>,
 }
 
-impl Picks {
+impl Selection {
     pub fn reset(&mut self, capacity: usize) {
         (self.count, self.skipped, self.capacity) = (0, 0, capacity);
         if self.parents.len() < capacity + BURST {

@@ -35,7 +35,7 @@ pub(super) struct Step {
     /// The columns of the batch that come first in the next. The action adds its own after them.
     pub kept: Vec<u32>,
     /// If the step forgets a variable, so that solutions may repeat: the next batch's newest column.
-    pub sifted: Option<u32>,
+    pub deduplicate_by: Option<u32>,
 }
 
 pub(super) enum Action {
@@ -98,9 +98,9 @@ impl Plan {
             steps.push(compiler.step(position));
             widest = widest.max(compiler.columns.len());
         }
-        // A growing head drops repeats about as fast as a sieve does.
+        // A growing head drops repeats about as fast as a duplicate filter does.
         if let (Some(last), Some(_)) = (steps.last_mut(), query.delta) {
-            last.sifted = None;
+            last.deduplicate_by = None;
         }
         let cause =
             (!query.missing.is_empty()).then_some(Term::Variable(compiler.cause_variable()));
@@ -151,7 +151,7 @@ impl Plan {
         };
         match &lookup.access {
             _ if lookup.once => 1,
-            Access::Sorted(sorted) => sorted.pile.count(),
+            Access::Sorted(sorted) => sorted.list.count(),
             Access::Log(slot, view) | Access::Hashed(slot, view, _) => {
                 scope.growing[*slot].rows(*view).count
             }
@@ -243,11 +243,11 @@ impl Compiler<'_> {
         let mut forgets = false;
         body::each_variable(literal, |variable| forgets |= !self.is_needed(variable));
         let newest = columns.iter().rposition(|&variable| variable < self.wave_variable());
-        let sifted =
+        let deduplicate_by =
             newest.or(columns.len().checked_sub(1)).filter(|_| forgets).map(|it| it as u32);
         self.columns = columns;
         self.number_columns();
-        Step { action, kept, sifted }
+        Step { action, kept, deduplicate_by }
     }
 
     fn evaluate(

@@ -37,7 +37,7 @@ pub enum Purpose<'a> {
     /// A run that may be short: spend nothing on sampling, and start at the delta.
     Quick,
     /// Many runs on small deltas: start at the delta.
-    Trickle,
+    SmallDeltas,
     /// A run of the engine. Indexes that exist are free.
     Bulk,
     /// Calls whose solutions must come in the same order, whatever was run before.
@@ -48,9 +48,9 @@ pub enum Purpose<'a> {
 
 pub(super) fn best_order(scope: Scope, query: &Query, purpose: Purpose) -> Vec<u32> {
     let mut start = Ordering::new(query, !matches!(purpose, Purpose::Check(_)));
-    let forced = query
-        .delta
-        .filter(|_| matches!(purpose, Purpose::Quick | Purpose::Trickle) || start.atoms.len() <= 2);
+    let forced = query.delta.filter(|_| {
+        matches!(purpose, Purpose::Quick | Purpose::SmallDeltas) || start.atoms.len() <= 2
+    });
     if start.atoms.len() <= 1 + usize::from(forced.is_some()) {
         return start.finish(|_, position, _| Some(position) != forced);
     }
@@ -235,7 +235,7 @@ impl<'a> Planner<'a> {
 
     fn index_cost(&self, atom: &Atom, extent: &Extent, key: &[u32]) -> f64 {
         let share = match (self.purpose, self.query.delta) {
-            (Purpose::Trickle, _) => 1.0 / 64.0,
+            (Purpose::SmallDeltas, _) => 1.0 / 64.0,
             (_, Some(_)) => 1.0 / 8.0,
             (_, None) => 1.0,
         };
@@ -243,7 +243,7 @@ impl<'a> Planner<'a> {
             _ if key.is_empty() => 0.0,
             Extent::Complete(table) => match self.purpose {
                 Purpose::Calls(_) | Purpose::Check(_) if Table::is_prefix(key) => 0.0,
-                Purpose::Trickle | Purpose::Bulk if table.has_index(key) => 0.0,
+                Purpose::SmallDeltas | Purpose::Bulk if table.has_index(key) => 0.0,
                 _ => share * table.count() as f64,
             },
             Extent::Growing(slot, view) => {

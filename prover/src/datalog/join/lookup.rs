@@ -5,7 +5,7 @@ use std::sync::Arc;
 use whycert_certs::datalog::Value;
 
 use super::Scope;
-use super::batch::{Batch, Picks};
+use super::batch::{Batch, Selection};
 use super::compile::Operand;
 use crate::datalog::storage::{Slice, Sorted, Span, View, fingerprint};
 
@@ -59,7 +59,7 @@ impl Lookup {
     /// The cells and the waves that spans refer to.
     fn source<'a>(&'a self, scope: Scope<'a>) -> (&'a [Value], &'a [u32]) {
         match &self.access {
-            Access::Sorted(sorted) => (&sorted.pile.cells, &sorted.pile.waves),
+            Access::Sorted(sorted) => (&sorted.list.cells, &sorted.list.waves),
             Access::Log(slot, _) => (scope.growing[*slot].rows(View::All).cells, &[]),
             Access::Hashed(slot, _, key) => (&scope.growing[*slot].index(key).cells, &[]),
             Access::Members(_) => (&[], &[]),
@@ -103,22 +103,22 @@ impl Lookup {
         }
     }
 
-    /// Picks matching rows until `picks` is full, and uses up the spans from `next` on.
+    /// Selects matching rows until `selection` is full, and uses up the spans from `next` on.
     pub fn walk(
         &self,
         scope: Scope,
         batch: &Batch,
         before: u32,
         (spans, next): (&mut [Span], &mut usize),
-        picks: &mut Picks,
+        selection: &mut Selection,
     ) {
         let is_plain = self.checks.is_empty() && self.repeats.is_empty();
         let needs_least = self.once && self.key.len() < self.arity;
         match self.waves {
             RowWaves::Limit => {}
             RowWaves::Merge(_) if needs_least => {}
-            _ if is_plain && self.once => return pick_firsts(spans, next, picks),
-            _ if is_plain => return pick_all(spans, next, picks),
+            _ if is_plain && self.once => return pick_firsts(spans, next, selection),
+            _ if is_plain => return pick_all(spans, next, selection),
             _ => {}
         }
         let (cells, waves) = self.source(scope);
@@ -136,28 +136,28 @@ impl Lookup {
                 }
                 _ => rows.find(fits),
             };
-            picks.skipped += (rows.start - *start) as usize;
+            selection.skipped += (rows.start - *start) as usize;
             *start = rows.start;
-            row.into_iter().for_each(|row| picks.push(*next, row));
+            row.into_iter().for_each(|row| selection.push(*next, row));
             *next += usize::from(self.once || start == end);
-            if picks.is_full() {
+            if selection.is_full() {
                 return;
             }
         }
     }
 
     /// Adds the new columns for the picked rows.
-    pub fn gather(&self, scope: Scope, batch: &Batch, picks: &Picks, out: &mut Vec<Value>) {
+    pub fn gather(&self, scope: Scope, batch: &Batch, selection: &Selection, out: &mut Vec<Value>) {
         let (cells, waves) = self.source(scope);
         for &place in &self.binds {
             let column = &cells[place as usize..];
-            out.extend(picks.items().iter().map(|&row| column[row as usize * self.arity]));
+            out.extend(selection.items().iter().map(|&row| column[row as usize * self.arity]));
         }
-        let own = picks.items().iter().map(|&row| Value(waves[row as usize]));
+        let own = selection.items().iter().map(|&row| Value(waves[row as usize]));
         match self.waves {
             RowWaves::Merge(None) => out.extend(own),
             RowWaves::Merge(Some(column)) => {
-                let (column, parents) = (batch.column(column), picks.parents());
+                let (column, parents) = (batch.column(column), selection.parents());
                 out.extend(own.zip(parents).map(|(own, &at)| own.max(column[at as usize])));
             }
             RowWaves::Ignore | RowWaves::Limit => {}
@@ -165,14 +165,14 @@ impl Lookup {
     }
 }
 
-fn pick_firsts(spans: &[Span], next: &mut usize, picks: &mut Picks) {
-    picks.keep(spans.iter().map(|&(start, end)| (start, start < end)));
+fn pick_firsts(spans: &[Span], next: &mut usize, selection: &mut Selection) {
+    selection.keep(spans.iter().map(|&(start, end)| (start, start < end)));
     *next = spans.len();
 }
 
-fn pick_all(spans: &mut [Span], next: &mut usize, picks: &mut Picks) {
-    let (mut count, mut at, capacity) = (0, *next, picks.capacity);
-    let (parents, rows) = picks.buffers();
+fn pick_all(spans: &mut [Span], next: &mut usize, selection: &mut Selection) {
+    let (mut count, mut at, capacity) = (0, *next, selection.capacity);
+    let (parents, rows) = selection.buffers();
     while count < capacity && at < spans.len() {
         let (start, end) = spans[at];
         let length = ((end - start) as usize).min(capacity - count);
@@ -193,5 +193,5 @@ fn pick_all(spans: &mut [Span], next: &mut usize, picks: &mut Picks) {
         }
         at += 1;
     }
-    (picks.count, *next) = (count, at);
+    (selection.count, *next) = (count, at);
 }

@@ -5,12 +5,12 @@ mod batch;
 mod checker;
 mod compile;
 mod cost;
+mod duplicates;
 mod lookup;
 mod missing;
 mod order;
 mod run;
 mod sample;
-mod sieve;
 
 use std::sync::Arc;
 
@@ -116,7 +116,7 @@ impl<'a> Scope<'a> {
         'a: 'e,
     {
         match extent {
-            Extent::Complete(table) => table.rows.pile.slice(),
+            Extent::Complete(table) => table.rows.list.slice(),
             Extent::Growing(slot, view) => self.growing[*slot].rows(*view),
         }
     }

@@ -8,10 +8,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use whycert_certs::datalog::{Function, Test, Value};
 
 use super::Scope;
-use super::batch::{Batch, Picks};
+use super::batch::{Batch, Selection};
 use super::compile::{Action, Expression, Operand, Plan, Step, Target};
+use super::duplicates::DuplicateFilter;
 use super::lookup::Keys;
-use super::sieve::Sieve;
 use crate::Error;
 use crate::datalog::functions::{Outcome, Patterns};
 use crate::datalog::storage::{Slice, Span, Store};
@@ -61,7 +61,7 @@ struct Level {
     /// The first solution that is not used up.
     next: usize,
     /// For the batches that come to this level.
-    sieve: Sieve,
+    duplicates: DuplicateFilter,
 }
 
 /// The value of [`Level::next`] until the step has looked at the batch.
@@ -75,7 +75,7 @@ pub struct Runner {
     depth: usize,
     /// Which of how many shares of the outermost loop is being run.
     part: (usize, usize),
-    picks: Picks,
+    selection: Selection,
     keys: Keys,
     rows: Vec<Value>,
     arguments: [Vec<Value>; 2],
@@ -102,7 +102,7 @@ impl Runner {
         if self.levels.len() <= plan.steps.len() {
             self.levels.resize_with(plan.steps.len() + 1, Level::default);
         }
-        self.levels[1..=plan.steps.len()].iter_mut().for_each(|level| level.sieve.forget());
+        self.levels[1..=plan.steps.len()].iter_mut().for_each(|level| level.duplicates.forget());
         plan.bypassed.iter().for_each(|&position| suspect(&mut self.suspects, position));
         let mut whole = Some((0, 1));
         while let Some(part) = call.parts.map_or(whole.take(), Parts::take) {
@@ -158,10 +158,10 @@ impl Runner {
                 return Ok(true);
             };
             scope.store.meter.check()?;
-            self.picks.reset(plan.capacity);
+            self.selection.reset(plan.capacity);
             self.pick(scope, plan, step, call)?;
-            self.work += self.picks.count + self.picks.skipped;
-            if self.picks.count > 0 {
+            self.work += self.selection.count + self.selection.skipped;
+            if self.selection.count > 0 {
                 self.descend(scope, step);
             }
         }
@@ -183,24 +183,24 @@ impl Runner {
                     }
                     *next = 0;
                 }
-                lookup.walk(scope, batch, call.before, (spans, next), &mut self.picks);
+                lookup.walk(scope, batch, call.before, (spans, next), &mut self.selection);
             }
             Action::Lacks(lookup) => {
                 lookup.locate(scope, batch, &mut self.keys, spans);
-                self.picks.keep(spans.iter().map(|(start, end)| (0, start == end)));
+                self.selection.keep(spans.iter().map(|(start, end)| (0, start == end)));
             }
             &Action::Test { position, test, operands: [a, b] } => {
                 let [left, right] = &mut self.arguments;
                 let pairs = batch.values(a, left).iter().zip(batch.values(b, right));
                 // The commonest tests get loops of their own.
                 match test {
-                    Test::NotEqual => self.picks.keep(pairs.map(|(a, b)| (0, a != b))),
+                    Test::NotEqual => self.selection.keep(pairs.map(|(a, b)| (0, a != b))),
                     Test::Less | Test::LessOrEqual if pairs.clone().all(are_small) => {
                         let slack = i32::from(test == Test::LessOrEqual);
                         let signed = |value: &Value| value.0.cast_signed();
-                        self.picks.keep(pairs.map(|(a, b)| (0, signed(a) < signed(b) + slack)));
+                        self.selection.keep(pairs.map(|(a, b)| (0, signed(a) < signed(b) + slack)));
                     }
-                    _ => self.picks.keep(pairs.map(|(&a, &b)| {
+                    _ => self.selection.keep(pairs.map(|(&a, &b)| {
                         let holds = scope.store.test(test, a, b, &mut self.patterns);
                         if holds.is_none() {
                             suspect(&mut self.suspects, position);
@@ -236,13 +236,13 @@ impl Runner {
         let results = |function| pairs.map(move |(&a, &b)| Store::compute_small(function, a, b));
         let outcome = |result: Option<Value>| (result.unwrap_or_default().0, result.is_some());
         match function {
-            Function::Add => self.picks.keep(results(Function::Add).map(outcome)),
-            Function::Subtract => self.picks.keep(results(Function::Subtract).map(outcome)),
+            Function::Add => self.selection.keep(results(Function::Add).map(outcome)),
+            Function::Subtract => self.selection.keep(results(Function::Subtract).map(outcome)),
             _ => return false,
         }
-        let is_done = self.picks.count == batch.count;
+        let is_done = self.selection.count == batch.count;
         if !is_done {
-            self.picks.count = 0;
+            self.selection.count = 0;
         }
         is_done
     }
@@ -295,15 +295,15 @@ impl Runner {
             };
             match (outcome, target) {
                 (Outcome::Value(value), Target::Bind | Target::Discard) => {
-                    self.picks.push(at, value.0);
+                    self.selection.push(at, value.0);
                 }
                 (Outcome::Value(value), Target::Compare(other)) => {
                     if value == batch.value(other, at) {
-                        self.picks.push(at, 0);
+                        self.selection.push(at, 0);
                     }
                 }
                 (Outcome::Missing(cause), Target::Missing) => {
-                    self.picks.push(at, self.causes.len() as u32);
+                    self.selection.push(at, self.causes.len() as u32);
                     self.causes.push(cause);
                 }
                 (Outcome::Missing(_), _) => suspect(&mut self.suspects, position),
@@ -313,26 +313,26 @@ impl Runner {
         Ok(())
     }
 
-    /// Makes the next level's batch from the picks, and goes there.
+    /// Makes the next level's batch from the selection, and goes there.
     fn descend(&mut self, scope: Scope, step: &Step) {
         let (outer, inner) = self.levels.split_at_mut(self.depth + 1);
-        let (from, to, picks) = (&outer[self.depth].batch, &mut inner[0], &self.picks);
+        let (from, to, selection) = (&outer[self.depth].batch, &mut inner[0], &self.selection);
         let cells = &mut to.batch.cells;
         cells.clear();
         for &column in &step.kept {
             let column = from.column(column);
-            cells.extend(picks.parents().iter().map(|&parent| column[parent as usize]));
+            cells.extend(selection.parents().iter().map(|&parent| column[parent as usize]));
         }
         match &step.action {
-            Action::Holds(lookup) => lookup.gather(scope, from, picks, cells),
+            Action::Holds(lookup) => lookup.gather(scope, from, selection, cells),
             Action::Evaluate { target: Target::Bind | Target::Missing, .. } => {
-                cells.extend(picks.items().iter().copied().map(Value));
+                cells.extend(selection.items().iter().copied().map(Value));
             }
             _ => {}
         }
-        (to.batch.count, to.next) = (picks.count, UNOPENED);
-        if let Some(quickest) = step.sifted {
-            to.sieve.sift(&mut to.batch, quickest, &mut self.picks);
+        (to.batch.count, to.next) = (selection.count, UNOPENED);
+        if let Some(quickest) = step.deduplicate_by {
+            to.duplicates.remove(&mut to.batch, quickest, &mut self.selection);
         }
         self.depth += usize::from(to.batch.count > 0);
     }

@@ -93,7 +93,7 @@ impl Sample {
             let step = size.div_ceil(MOST_PROBED).max(1);
             let read = (start as usize + binding % step..end as usize).step_by(step);
             let matching = read.filter(|&row| {
-                let row = sorted.pile.row(row);
+                let row = sorted.list.row(row);
                 key.iter().zip(&values).all(|(&column, &value)| row[column as usize] == value)
             });
             pairs.extend(matching.map(|row| Pair { binding, row, weight: step as f64 }));

@@ -5,13 +5,13 @@ use std::sync::Mutex;
 use whycert_certs::datalog::{RelationId, Value};
 
 use super::index::Index;
-use super::{Pile, RowSet, Slice, Span};
+use super::{RowList, RowSet, Slice, Span};
 use crate::Error;
 use crate::datalog::meter::Meter;
 use crate::datalog::parallel::{self, lock};
 
 /// A thread takes a shard's lock once it has this many cells for it.
-const PARCEL: usize = 2048;
+const OUTBOX_CELLS: usize = 2048;
 /// The column to pack is chosen by this many of the latest rows, whenever the log has grown by
 /// `GROWTH`. Larger waves are left alone: they overlap their cache misses.
 const SAMPLE: usize = 256;
@@ -42,7 +42,7 @@ impl View {
 pub struct Growing {
     pub relation: RelationId,
     /// The rows of earlier waves, in wave order.
-    log: Pile,
+    log: RowList,
     /// Where the delta starts in the log. Also its stamp in the indexes.
     delta: usize,
     /// A power of two of them.
@@ -57,7 +57,7 @@ pub struct Growing {
 struct Shard {
     seen: RowSet,
     /// Those of the current wave.
-    fresh: Pile,
+    fresh: RowList,
 }
 
 /// A way to find rows of the log, which is brought up to date only when a join needs it.
@@ -94,15 +94,15 @@ fn shard_of(first: Value, shards: usize) -> usize {
 }
 
 #[inline(always)]
-fn deal(arity: usize, rows: Slice, parcels: &mut [Vec<Value>]) {
+fn deal(arity: usize, rows: Slice, by_shard: &mut [Vec<Value>]) {
     for row in rows.cells.chunks_exact(arity) {
-        parcels[shard_of(row[0], parcels.len())].extend_from_slice(row);
+        by_shard[shard_of(row[0], by_shard.len())].extend_from_slice(row);
     }
 }
 
 impl Growing {
     /// A relation whose delta is these distinct rows.
-    pub fn new(relation: RelationId, log: Pile) -> Growing {
+    pub fn new(relation: RelationId, log: RowList) -> Growing {
         let (packed, review_at) = (log.arity.saturating_sub(1), GROWTH * SAMPLE);
         let (shards, lookups) = Default::default();
         let mut growing = Growing { relation, log, delta: 0, shards, packed, review_at, lookups };
@@ -113,14 +113,15 @@ impl Growing {
     /// Deals the log out to so many new shards.
     fn reshard(&mut self, count: usize) {
         let arity = self.arity();
-        let shard = || Shard { seen: RowSet::packing(arity, self.packed), fresh: Pile::new(arity) };
+        let shard =
+            || Shard { seen: RowSet::packing(arity, self.packed), fresh: RowList::new(arity) };
         self.shards = (0..count).map(|_| Mutex::new(shard())).collect();
         if let [only] = &self.shards[..] {
             return lock(only).seen.extend(self.log.slice());
         }
-        let mut parcels = vec![Vec::new(); count];
-        with_arity!(deal(arity, self.log.slice(), &mut parcels));
-        parallel::map(true, self.shards.iter().zip(parcels).collect(), |(shard, cells)| {
+        let mut by_shard = vec![Vec::new(); count];
+        with_arity!(deal(arity, self.log.slice(), &mut by_shard));
+        parallel::map(true, self.shards.iter().zip(by_shard).collect(), |(shard, cells)| {
             lock(shard).seen.extend(Slice { arity, count: cells.len() / arity, cells: &cells });
         });
     }
@@ -157,7 +158,7 @@ impl Growing {
         }
         outbox.0.resize(shards, Vec::new());
         with_arity!(deal(rows.arity, rows, &mut outbox.0));
-        self.deliver(outbox, PARCEL, meter)
+        self.deliver(outbox, OUTBOX_CELLS, meter)
     }
 
     /// Inserts whatever the outbox holds.
@@ -275,7 +276,7 @@ impl Growing {
     }
 
     /// All rows, sorted.
-    pub fn finish(self) -> Pile {
+    pub fn finish(self) -> RowList {
         let Growing { mut log, shards, lookups, .. } = self;
         drop((shards, lookups));
         log.sort();

@@ -16,17 +16,17 @@ macro_rules! with_arity {
 mod collector;
 mod growing;
 mod index;
-mod pile;
+mod row_list;
 mod row_set;
 mod sort;
 mod sorted;
 mod store;
 mod table;
 
-pub(super) use collector::{Collector, Squeezes};
+pub(super) use collector::{Collector, Compaction};
 pub(super) use growing::{Growing, Outbox, View};
 pub(super) use index::{EXACT_KEY, Index, fingerprint};
-pub(super) use pile::{Pile, Slice};
+pub(super) use row_list::{RowList, Slice};
 pub(super) use row_set::RowSet;
 pub(super) use sorted::{Sorted, Span};
 pub(super) use store::Store;

@@ -7,7 +7,7 @@ use std::hint::black_box;
 
 use whycert_certs::datalog::Value;
 
-use super::{Pile, Slice};
+use super::{RowList, Slice};
 
 /// Rows are probed this many at a time, so that their cache misses overlap.
 const GROUP: usize = 64;
@@ -174,7 +174,7 @@ impl RowSet {
     }
 
     /// Adds the rows, and puts those that were not here on `fresh`, in wave 0.
-    pub fn insert(&mut self, rows: Slice, fresh: &mut Pile) {
+    pub fn insert(&mut self, rows: Slice, fresh: &mut RowList) {
         let (start, mut new) = (fresh.cells.len(), 0);
         fresh.cells.resize(start + rows.cells.len(), Value(0));
         let room = &mut fresh.cells[start..];

@@ -7,7 +7,7 @@ use std::ops::{BitOr, Shl, Shr};
 
 use whycert_certs::datalog::Value;
 
-use super::Pile;
+use super::RowList;
 use crate::datalog::parallel;
 
 const LEAST_PACKED: usize = 48;
@@ -15,13 +15,13 @@ const LEAST_PARALLEL: usize = 1 << 15;
 const BUCKET_BITS: u32 = 11;
 const DIGIT_BITS: u32 = 13;
 
-impl Pile {
+impl RowList {
     /// Sorts the rows and keeps each once, with its least wave.
     pub fn sort(&mut self) {
         self.sort_on(if self.count() < LEAST_PARALLEL { 1 } else { rayon::current_num_threads() });
     }
 
-    /// As [`Pile::sort`]. With one thread it keeps clear of rayon, so it may run under a lock.
+    /// As [`RowList::sort`]. With one thread it keeps clear of rayon, so it may run under a lock.
     pub fn sort_on(&mut self, threads: usize) {
         if self.count() < LEAST_PACKED || self.arity == 0 {
             return self.sort_by_comparing();
@@ -101,9 +101,9 @@ struct Layout {
 }
 
 impl Layout {
-    fn of(pile: &Pile, threads: usize) -> Layout {
-        let (arity, first) = (pile.arity, pile.row(0));
-        let stretches = pile.stretches(threads);
+    fn of(list: &RowList, threads: usize) -> Layout {
+        let (arity, first) = (list.arity, list.row(0));
+        let stretches = list.stretches(threads);
         let surveys = parallel::map(stretches.len() > 1, stretches, |(cells, waves)| {
             (survey(arity, cells, first), waves.iter().fold(0, |all, wave| all | wave))
         });
@@ -190,12 +190,12 @@ fn carve<'a, T>(rest: &mut &'a mut [T], length: usize) -> &'a mut [T] {
     rest.split_off_mut(..length).expect("the lengths add up to no more than the whole")
 }
 
-fn sort_packed<W: Word>(pile: &mut Pile, layout: &Layout, threads: usize) {
-    let (arity, large) = (pile.arity, threads > 1);
-    let top_bits = pile.count().ilog2().saturating_sub(11).min(BUCKET_BITS).min(layout.key_bits);
+fn sort_packed<W: Word>(list: &mut RowList, layout: &Layout, threads: usize) {
+    let (arity, large) = (list.arity, threads > 1);
+    let top_bits = list.count().ilog2().saturating_sub(11).min(BUCKET_BITS).min(layout.key_bits);
     let low_bits = layout.key_bits - top_bits;
-    let mut words = vec![W::from(0); pile.count()];
-    let sizes = scatter(pile, layout, low_bits, &mut words, threads);
+    let mut words = vec![W::from(0); list.count()];
+    let sizes = scatter(list, layout, low_bits, &mut words, threads);
 
     let mut rest = &mut words[..];
     let buckets = sizes.iter().map(|&size| carve(&mut rest, size)).collect();
@@ -205,9 +205,9 @@ fn sort_packed<W: Word>(pile: &mut Pile, layout: &Layout, threads: usize) {
     });
 
     let count = buckets.iter().map(|bucket| bucket.len()).sum();
-    pile.cells.truncate(count * arity);
-    pile.waves.truncate(count);
-    let (mut cells, mut waves) = (&mut pile.cells[..], &mut pile.waves[..]);
+    list.cells.truncate(count * arity);
+    list.waves.truncate(count);
+    let (mut cells, mut waves) = (&mut list.cells[..], &mut list.waves[..]);
     let jobs = buckets.into_iter().map(|bucket| {
         (bucket, carve(&mut cells, bucket.len() * arity), carve(&mut waves, bucket.len()))
     });
@@ -218,13 +218,13 @@ fn sort_packed<W: Word>(pile: &mut Pile, layout: &Layout, threads: usize) {
 
 /// Fills `words`, ordered by the bits of their keys above `low_bits`. Returns the buckets' sizes.
 fn scatter<W: Word>(
-    pile: &Pile,
+    list: &RowList,
     layout: &Layout,
     low_bits: u32,
     words: &mut [W],
     threads: usize,
 ) -> Vec<usize> {
-    let (arity, stretches) = (pile.arity, pile.stretches(threads));
+    let (arity, stretches) = (list.arity, list.stretches(threads));
     let (large, buckets) = (stretches.len() > 1, 1usize << (layout.key_bits - low_bits));
     let counts = parallel::map(large, stretches.clone(), |(cells, _)| {
         let mut counts = vec![0; buckets];
@@ -301,15 +301,15 @@ mod tests {
         for count in [0, 1, 60, 700, 5000, LEAST_PARALLEL + 1] {
             for (arity, greatest) in [(0, 0), (1, 0), (1, u32::MAX), (2, 90), (3, 1 << 30), (5, 9)]
             {
-                let mut pile = Pile::new(arity);
+                let mut list = RowList::new(arity);
                 for _ in 0..count {
                     let wave = random.u32(..40);
-                    pile.push((0..arity).map(|_| Value(random.u32(..=greatest) | 1)), wave);
+                    list.push((0..arity).map(|_| Value(random.u32(..=greatest) | 1)), wave);
                 }
-                let mut expected = pile.clone();
+                let mut expected = list.clone();
                 expected.sort_by_comparing();
-                pile.sort();
-                assert!(pile == expected, "{count} rows of {arity} columns");
+                list.sort();
+                assert!(list == expected, "{count} rows of {arity} columns");
             }
         }
     }

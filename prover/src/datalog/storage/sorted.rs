@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 use whycert_certs::datalog::Value;
 
-use super::Pile;
+use super::RowList;
 
 /// So many searches run side by side.
 const LANES: usize = 8;
@@ -17,7 +17,7 @@ pub type Span = (u32, u32);
 /// Strictly ascending rows.
 #[derive(Clone)]
 pub struct Sorted {
-    pub pile: Pile,
+    pub list: RowList,
     directory: OnceLock<Directory>,
 }
 
@@ -36,15 +36,15 @@ enum Directory {
 }
 
 impl Directory {
-    fn of(pile: &Pile) -> Directory {
-        if pile.count() <= 8 {
+    fn of(list: &RowList) -> Directory {
+        if list.count() <= 8 {
             return Directory::Search;
         }
-        let firsts = || pile.cells.iter().step_by(pile.arity);
-        let (least, greatest) = (pile.row(0)[0].0, pile.row(pile.count() - 1)[0].0);
+        let firsts = || list.cells.iter().step_by(list.arity);
+        let (least, greatest) = (list.row(0)[0].0, list.row(list.count() - 1)[0].0);
         let shift = u32::from(firsts().all(|value| (value.0 ^ least) & 1 == 0));
         let values = ((greatest - least) >> shift) as usize + 1;
-        if values > 32 * pile.count() + 256 || values > 4 * pile.count() + (1 << 20) {
+        if values > 32 * list.count() + 256 || values > 4 * list.count() + (1 << 20) {
             let mut spans = FxHashMap::default();
             for (row, &value) in (0..).zip(firsts()) {
                 spans.entry(value).or_insert((row, row)).1 += 1;
@@ -64,19 +64,19 @@ impl Directory {
 }
 
 impl Sorted {
-    /// The pile must be sorted.
-    pub fn new(pile: Pile) -> Sorted {
-        Sorted { pile, directory: OnceLock::new() }
+    /// The list must be sorted.
+    pub fn new(list: RowList) -> Sorted {
+        Sorted { list, directory: OnceLock::new() }
     }
 
     pub fn all(&self) -> Span {
-        (0, self.pile.count() as u32)
+        (0, self.list.count() as u32)
     }
 
     /// Sets each span to the rows whose first column has the matching value.
     pub fn locate(&self, values: &[Value], spans: &mut [Span]) {
         let pairs = spans.iter_mut().zip(values);
-        match self.directory.get_or_init(|| Directory::of(&self.pile)) {
+        match self.directory.get_or_init(|| Directory::of(&self.list)) {
             Directory::Search => {
                 spans.fill(self.all());
                 self.narrow(0, values, spans);
@@ -112,7 +112,7 @@ impl Sorted {
         values: &[Value; N],
         spans: &mut [Span; N],
     ) {
-        let (arity, cells) = (self.pile.arity, &self.pile.cells[..]);
+        let (arity, cells) = (self.list.arity, &self.list.cells[..]);
         // An empty span may lie past the last row.
         let cell = |row: u32| cells.get(row as usize * arity + column).copied().unwrap_or_default();
         let starts = partition(spans, |lane, row| cell(row) < values[lane]);

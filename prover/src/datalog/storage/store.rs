@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use whycert_certs::datalog::{Constant, Kind, Kinds, Program, RelationId, Value};
 
-use super::{Pile, Table};
+use super::{RowList, Table};
 use crate::Budget;
 use crate::datalog::body;
 use crate::datalog::constants::Constants;
@@ -70,7 +70,7 @@ impl<'a> Store<'a> {
 
     fn given(&self, relation: RelationId) -> Table {
         let relation = &self.program.relations[relation as usize];
-        Table::new(Pile::given(relation.arity as usize, &relation.given))
+        Table::new(RowList::given(relation.arity as usize, &relation.given))
     }
 
     pub fn put(&self, relation: RelationId, table: Table) {

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use whycert_certs::datalog::{Facts, Kind, UNDEFINED, Value};
 
-use super::{Pile, Sorted};
+use super::{RowList, Sorted};
 use crate::datalog::parallel::lock;
 
 /// The facts of a relation that are true or undefined.
@@ -15,7 +15,7 @@ pub struct Table {
     /// The true facts, if some are undefined.
     pub certain: Option<Arc<Table>>,
     /// Unless all truths are `TRUE`: every fact above `FALSE`, with its truth as a last column.
-    graded: Option<Pile>,
+    graded: Option<RowList>,
     /// Sorted copies of these columns.
     copies: Mutex<Vec<(Vec<u32>, Arc<Sorted>)>>,
     /// By column, once they are asked for.
@@ -24,10 +24,10 @@ pub struct Table {
 
 impl Table {
     /// A table of true facts, which must be sorted.
-    pub fn new(pile: Pile) -> Table {
+    pub fn new(list: RowList) -> Table {
         Table {
-            last_wave: pile.waves.iter().copied().fold(0, u32::max),
-            rows: Arc::new(Sorted::new(pile)),
+            last_wave: list.waves.iter().copied().fold(0, u32::max),
+            rows: Arc::new(Sorted::new(list)),
             certain: None,
             graded: None,
             copies: Mutex::default(),
@@ -36,13 +36,13 @@ impl Table {
     }
 
     /// A table of sorted facts that each have their truth as a last column.
-    pub fn graded(graded: Pile) -> Table {
+    pub fn graded(graded: RowList) -> Table {
         let arity = graded.arity - 1;
         let at_least = |least: i32| {
-            let mut pile = Pile::new(arity);
+            let mut list = RowList::new(arity);
             let rows = graded.iter().filter(|(row, _)| row[arity].0.cast_signed() >= least);
-            rows.for_each(|(row, wave)| pile.push(row[..arity].iter().copied(), wave));
-            Table::new(pile)
+            rows.for_each(|(row, wave)| list.push(row[..arity].iter().copied(), wave));
+            Table::new(list)
         };
         let (possible, certain) = (at_least(UNDEFINED), at_least(UNDEFINED + 1));
         let certain = (certain.count() < possible.count()).then(|| Arc::new(certain));
@@ -50,12 +50,12 @@ impl Table {
     }
 
     pub fn count(&self) -> usize {
-        self.rows.pile.count()
+        self.rows.list.count()
     }
 
     /// The kind of all the values in a column, if they have one.
     pub fn kind(&self, column: usize, kind_of: impl Fn(Value) -> Kind) -> Option<Kind> {
-        let rows = self.rows.pile.slice();
+        let rows = self.rows.list.slice();
         let of = |column: usize| Kind::common(rows.rows().map(|row| kind_of(row[column])));
         self.kinds.get_or_init(|| (0..rows.arity).map(of).collect())[column]
     }
@@ -78,7 +78,7 @@ impl Table {
 
     /// Whether [`Table::index`] would cost nothing.
     pub fn has_index(&self, key: &[u32]) -> bool {
-        Table::is_prefix(key) || self.existing(&Table::layout(self.rows.pile.arity, key)).is_some()
+        Table::is_prefix(key) || self.existing(&Table::layout(self.rows.list.arity, key)).is_some()
     }
 
     /// The rows with their columns in the [`Table::layout`] for `key`.
@@ -86,16 +86,16 @@ impl Table {
         if Table::is_prefix(key) {
             return self.rows.clone();
         }
-        self.keys(&Table::layout(self.rows.pile.arity, key))
+        self.keys(&Table::layout(self.rows.list.arity, key))
     }
 
     /// The values that rows have in these columns, each with the least wave of those rows.
     pub fn keys(&self, columns: &[u32]) -> Arc<Sorted> {
         self.existing(columns).unwrap_or_else(|| {
-            let mut pile = self.rows.pile.select(columns);
-            pile.sort();
-            pile.shrink();
-            let copy = Arc::new(Sorted::new(pile));
+            let mut list = self.rows.list.select(columns);
+            list.sort();
+            list.shrink();
+            let copy = Arc::new(Sorted::new(list));
             lock(&self.copies).push((columns.to_vec(), copy.clone()));
             copy
         })
@@ -115,7 +115,7 @@ impl Table {
         row.resize(pattern.len(), Value(0));
         (start..end).filter_map(move |at| {
             let Some(layout) = &layout else { return Some(at) };
-            for (&column, &value) in layout.iter().zip(index.pile.row(at as usize)) {
+            for (&column, &value) in layout.iter().zip(index.list.row(at as usize)) {
                 row[column as usize] = value;
             }
             self.rows.find(&row)
@@ -124,42 +124,42 @@ impl Table {
 
     /// A table whose rows each have their wave as a further, last column.
     pub fn dated(&self) -> Table {
-        let mut pile = Pile::new(self.rows.pile.arity + 1);
-        for (row, wave) in self.rows.pile.iter() {
-            pile.push(row.iter().copied().chain([Value(wave)]), wave);
+        let mut list = RowList::new(self.rows.list.arity + 1);
+        for (row, wave) in self.rows.list.iter() {
+            list.push(row.iter().copied().chain([Value(wave)]), wave);
         }
-        Table::new(pile)
+        Table::new(list)
     }
 
     /// The values in every row that [`Table::into_facts`] lists.
     pub fn values(&self) -> impl Iterator<Item = Value> {
-        let rows = self.graded.as_ref().unwrap_or(&self.rows.pile).slice().rows();
-        rows.flat_map(|row| &row[..self.rows.pile.arity]).copied()
+        let rows = self.graded.as_ref().unwrap_or(&self.rows.list).slice().rows();
+        rows.flat_map(|row| &row[..self.rows.list.arity]).copied()
     }
 
     /// The same facts with every value replaced.
     pub fn renamed(mut self, rename: impl Fn(Value) -> Value) -> Table {
-        let (arity, graded) = (self.rows.pile.arity, self.graded.take());
+        let (arity, graded) = (self.rows.list.arity, self.graded.take());
         let rebuild = if graded.is_some() { Table::graded } else { Table::new };
-        let mut pile = graded.unwrap_or_else(|| Arc::unwrap_or_clone(self.rows).pile);
-        for row in pile.cells.chunks_exact_mut(pile.arity.max(1)) {
+        let mut list = graded.unwrap_or_else(|| Arc::unwrap_or_clone(self.rows).list);
+        for row in list.cells.chunks_exact_mut(list.arity.max(1)) {
             row[..arity].iter_mut().for_each(|value| *value = rename(*value));
         }
-        pile.sort();
-        rebuild(pile)
+        list.sort();
+        rebuild(list)
     }
 
     /// The relation as a model lists it.
     pub fn into_facts(self, stratum: u32) -> Facts {
-        let arity = self.rows.pile.arity;
-        let (pile, truths) = match self.graded {
-            None => (Arc::unwrap_or_clone(self.rows).pile, Vec::new()),
+        let arity = self.rows.list.arity;
+        let (list, truths) = match self.graded {
+            None => (Arc::unwrap_or_clone(self.rows).list, Vec::new()),
             Some(graded) => (
                 graded.select(&Table::layout(arity, &[])),
                 graded.iter().map(|(row, _)| row[arity].0.cast_signed()).collect(),
             ),
         };
-        let (rows, waves) = pile.into_rows();
+        let (rows, waves) = list.into_rows();
         Facts { stratum, rows, waves, truths }
     }
 }

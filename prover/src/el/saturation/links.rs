@@ -7,15 +7,15 @@ use rustc_hash::FxHashMap;
 use whycert_certs::el::{Concept, ConceptId, NOTHING, RoleId, THING};
 
 use super::Saturation;
-use crate::el::duties::EMPTY;
+use crate::el::constraints::EMPTY;
 use crate::el::facts::{FactId, Item, Kind, NONE, Reason, Rule};
 use crate::el::index::Index;
-use crate::el::store::{ContextId, Label, LabelId, Message, Offer, Relation};
+use crate::el::store::{Consequence, ContextId, Label, LabelId, Message, Relation};
 
-/// What is remembered to make links and offers quickly.
+/// What is remembered to make links and consequences quickly.
 pub struct Tables {
     labels: FxHashMap<(Relation, ContextId), LabelId>,
-    /// For each existential, its link from a context that has no duties.
+    /// For each existential, its link from a context that has no constraints.
     plain_links: Vec<Option<Item>>,
     /// What a link of one relation and a link by one role make together.
     joins: FxHashMap<(Relation, RoleId), Vec<Relation>>,
@@ -42,8 +42,8 @@ impl Saturation<'_> {
     pub(super) fn link(&mut self, relation: Relation, target: ContextId) -> Item {
         let labels = &mut self.store.labels;
         let label = *self.links.labels.entry((relation, target)).or_insert_with(|| {
-            let (offers, sources) = Default::default();
-            labels.push(Label { relation, target, is_used: false, offers, sources });
+            let (consequences, sources) = Default::default();
+            labels.push(Label { relation, target, is_used: false, consequences, sources });
             labels.len() as u32 - 1
         });
         Item::new(Kind::Link, label)
@@ -52,7 +52,7 @@ impl Saturation<'_> {
     /// The link that the existential `∃role.filler` gives the active context.
     pub(super) fn link_for(&mut self, some: ConceptId, role: RoleId, filler: ConceptId) -> Item {
         let source = self.store.context(self.active.context);
-        let is_plain = source.duties == EMPTY && source.history == EMPTY;
+        let is_plain = source.constraints == EMPTY && source.history == EMPTY;
         if let Some(link) = self.links.plain_links[some as usize].filter(|_| is_plain) {
             return link;
         }
@@ -69,7 +69,7 @@ impl Saturation<'_> {
         self.link(Relation::Everywhere, thing)
     }
 
-    /// Takes what a new link of the active context offers, now and later.
+    /// Derives the consequences of a new link of the active context, and subscribes to later ones.
     pub(super) fn follow(&mut self, link: FactId, id: LabelId) {
         let label = &mut self.store.labels[id as usize];
         if label.target >= self.finished {
@@ -82,10 +82,10 @@ impl Saturation<'_> {
             let target = label.target as usize;
             self.store.contexts[target].incoming.push(id);
             for position in 0..self.store.contexts[target].spans.len() {
-                self.offer(id, self.store.contexts[target].spans[position].clone());
+                self.propagate(id, self.store.contexts[target].spans[position].clone());
             }
         }
-        self.accept(link, 0..self.store.labels[id as usize].offers.len() as u32);
+        self.accept(link, 0..self.store.labels[id as usize].consequences.len() as u32);
         let exists = self.slots.get(Item::EXISTS);
         if exists < link {
             self.carry_existence(exists, link);
@@ -94,51 +94,51 @@ impl Saturation<'_> {
 
     pub(super) fn accept(&mut self, link: FactId, range: Range<u32>) {
         let id = self.store.facts.item(link).id() as usize;
-        let offers = take(&mut self.store.labels[id].offers);
-        for offer in &offers[range.start as usize..range.end as usize] {
-            self.derive(offer.item, Reason::new(offer.rule, link, offer.premise));
+        let consequences = take(&mut self.store.labels[id].consequences);
+        for consequence in &consequences[range.start as usize..range.end as usize] {
+            self.derive(consequence.item, Reason::new(consequence.rule, link, consequence.premise));
         }
-        self.store.labels[id].offers = offers;
+        self.store.labels[id].consequences = consequences;
     }
 
-    /// Offers the active context's new facts to those that link to it.
+    /// Propagates the active context's new facts to the contexts that link to it.
     pub(super) fn publish(&mut self, span: Range<FactId>) {
         let context = self.active.context as usize;
         for position in 0..self.store.contexts[context].incoming.len() {
             let label = self.store.contexts[context].incoming[position];
-            let known = self.store.labels[label as usize].offers.len();
-            self.offer(label, span.clone());
+            let known = self.store.labels[label as usize].consequences.len();
+            self.propagate(label, span.clone());
             self.announce(label, known);
         }
     }
 
-    /// Tells the sources of a label about its offers from `known` on.
+    /// Tells the sources of a label about its consequences from `known` on.
     fn announce(&mut self, id: LabelId, known: usize) {
         let label = &self.store.labels[id as usize];
-        let new = known as u32..label.offers.len() as u32;
+        let new = known as u32..label.consequences.len() as u32;
         if !new.is_empty() {
             for position in 0..label.sources.len() {
                 let (source, link) = self.store.labels[id as usize].sources[position];
-                self.send(source, Message::Offers(link, new.clone()));
+                self.send(source, Message::Consequences(link, new.clone()));
             }
         }
     }
 
     /// Adds to a label what follows from these facts of its target.
-    fn offer(&mut self, id: LabelId, span: Range<FactId>) {
+    fn propagate(&mut self, id: LabelId, span: Range<FactId>) {
         let label = &mut self.store.labels[id as usize];
-        let (relation, mut offers) = (label.relation, take(&mut label.offers));
+        let (relation, mut consequences) = (label.relation, take(&mut label.consequences));
         match relation {
             Relation::Role(role) | Relation::Closed(role) => {
-                self.offer_concepts(relation, role, span.clone(), &mut offers);
-                self.offer_chains(relation, role, span.clone(), &mut offers);
-                self.offer_duties(role, span, &mut offers);
+                self.propagate_concepts(relation, role, span.clone(), &mut consequences);
+                self.propagate_chains(relation, role, span.clone(), &mut consequences);
+                self.propagate_constraints(role, span, &mut consequences);
             }
             // The rest of the target's facts follow from these, by the same rules as there.
             Relation::Below | Relation::Merged => {
                 let kind = if relation == Relation::Below { Kind::Inherited } else { Kind::Seed };
                 let facts = self.store.facts.span(span).filter(|(_, item)| item.kind() == kind);
-                offers.extend(facts.map(|(premise, item)| Offer {
+                consequences.extend(facts.map(|(premise, item)| Consequence {
                     item: Item::new(Kind::Inherited, item.id()),
                     rule: Rule::Inherit,
                     premise,
@@ -146,7 +146,7 @@ impl Saturation<'_> {
             }
             Relation::Everywhere => {}
         }
-        self.store.labels[id as usize].offers = offers;
+        self.store.labels[id as usize].consequences = consequences;
     }
 
     /// ```text
@@ -154,12 +154,12 @@ impl Saturation<'_> {
     /// ───────────────────────    ──────────────
     /// X ⊑ ∃s.C                   X ⊑ ⊥
     /// ```
-    fn offer_concepts(
+    fn propagate_concepts(
         &mut self,
         relation: Relation,
         role: RoleId,
         span: Range<FactId>,
-        offers: &mut Vec<Offer>,
+        consequences: &mut Vec<Consequence>,
     ) {
         let (above, supers) = (&mut self.links.above, self.index.roles.supers(role));
         supers.iter().for_each(|&sup| above[sup as usize] = role);
@@ -168,11 +168,15 @@ impl Saturation<'_> {
                 continue;
             }
             if item.id() == NOTHING && relation == Relation::Role(role) {
-                offers.push(Offer { item, rule: Rule::EmptySuccessor, premise });
+                consequences.push(Consequence { item, rule: Rule::EmptySuccessor, premise });
             }
             self.index.existentials_by(supers, item.id()).for_each(|(sup, some)| {
                 if above[sup as usize] == role {
-                    offers.push(Offer { item: Item::holds(some), rule: Rule::SomeIntro, premise });
+                    consequences.push(Consequence {
+                        item: Item::holds(some),
+                        rule: Rule::SomeIntro,
+                        premise,
+                    });
                 }
             });
         }
@@ -183,12 +187,12 @@ impl Saturation<'_> {
     /// ─────────────────────────────────────────────────
     /// X →t Z
     /// ```
-    fn offer_chains(
+    fn propagate_chains(
         &mut self,
         first: Relation,
         role: RoleId,
         span: Range<FactId>,
-        offers: &mut Vec<Offer>,
+        consequences: &mut Vec<Consequence>,
     ) {
         let index = self.index;
         let starts_chain = &mut self.links.starts_chain[role as usize];
@@ -209,7 +213,7 @@ impl Saturation<'_> {
                 &*joins.entry((first, second)).or_insert_with(|| join(index, first, second))
             {
                 let item = if result == relation { item } else { self.link(result, target) };
-                offers.push(Offer { item, rule: Rule::Chain, premise });
+                consequences.push(Consequence { item, rule: Rule::Chain, premise });
             }
         }
         self.links.joins = joins;
@@ -220,7 +224,12 @@ impl Saturation<'_> {
     /// ───────────────────────────────────────  for each seed C of Y
     /// X ⊑ ∀f.C
     /// ```
-    fn offer_duties(&mut self, role: RoleId, span: Range<FactId>, offers: &mut Vec<Offer>) {
+    fn propagate_constraints(
+        &mut self,
+        role: RoleId,
+        span: Range<FactId>,
+        consequences: &mut Vec<Consequence>,
+    ) {
         if self.index.functional.is_empty() {
             return;
         }
@@ -231,7 +240,11 @@ impl Saturation<'_> {
             for (premise, item) in self.store.facts.span(span.clone()) {
                 if item.kind() == Kind::Seed {
                     let only = self.store.concepts.intern(Concept::Only(sup, item.id()));
-                    offers.push(Offer { item: Item::holds(only), rule: Rule::Functional, premise });
+                    consequences.push(Consequence {
+                        item: Item::holds(only),
+                        rule: Rule::Functional,
+                        premise,
+                    });
                 }
             }
         }
@@ -247,9 +260,9 @@ impl Saturation<'_> {
         let is_data = self.store.concepts.is_data(self.store.context(context).filler);
         for &(role, _) in self.index.universal.iter().filter(|_| !is_data) {
             let (label, item) = (self.everywhere().id(), self.link(Relation::Role(role), context));
-            let offers = &mut self.store.labels[label as usize].offers;
-            offers.push(Offer { item, rule: Rule::Universal, premise: exists });
-            let known = offers.len() - 1;
+            let consequences = &mut self.store.labels[label as usize].consequences;
+            consequences.push(Consequence { item, rule: Rule::Universal, premise: exists });
+            let known = consequences.len() - 1;
             self.announce(label, known);
         }
     }

@@ -6,13 +6,13 @@ use whycert_certs::el::{Concept, ConceptId, LITERAL, NOTHING, PartId, THING};
 
 use super::Saturation;
 use crate::el::concepts::{is_complex, is_nominal};
-use crate::el::duties::{Duty, EMPTY};
+use crate::el::constraints::{Constraint, EMPTY};
 use crate::el::facts::{FactId, Item, Kind, NONE, Reason, Rule};
 use crate::el::index::{SCAN, Trigger, with_key};
 use crate::el::store::{Context, Relation};
 
-/// When tracing, a derived duty gives its context successors of their own. They may derive more
-/// duties, without end; those of this generation are ignored.
+/// When tracing, a derived constraint gives its context successors of their own. They may derive more
+/// constraints, without end; those of this generation are ignored.
 const LAST_GENERATION: u8 = 2;
 
 impl Saturation<'_> {
@@ -23,8 +23,8 @@ impl Saturation<'_> {
     pub(super) fn start(&mut self) {
         let Context { filler, seeds, .. } = *self.current();
         self.derive(Item::new(Kind::Seed, filler), Reason::new(Rule::Seed, 0, EMPTY));
-        for position in 0..self.store.duties.members(seeds).len() {
-            let Duty { concept, guard } = self.store.duties.members(seeds)[position];
+        for position in 0..self.store.constraints.members(seeds).len() {
+            let Constraint { concept, guard } = self.store.constraints.members(seeds)[position];
             self.derive(Item::new(Kind::Seed, concept), Reason::new(Rule::Seed, 0, guard));
         }
         let is_data = self.store.concepts.is_data(filler);
@@ -63,7 +63,7 @@ impl Saturation<'_> {
                 }
                 self.decompose(fact, id);
             }
-            // A trace keeps such a seed among the context's duties, with its guard.
+            // A trace keeps such a seed among the context's constraints, with its guard.
             Kind::Seed
                 if self.index.tracing
                     && matches!(self.store.concepts.get(id), Concept::Only(..)) => {}
@@ -92,7 +92,7 @@ impl Saturation<'_> {
             Concept::Some(..) | Concept::HasSelf(_) if self.store.is_decomposed(fact) => {
                 self.make_link(fact, id);
             }
-            Concept::Only(..) => self.gain_duty(fact, id),
+            Concept::Only(..) => self.gain_constraint(fact, id),
             Concept::Nothing => self.become_empty(fact),
             Concept::Class => {
                 if let Some(&empty) = self.empty_classes.get(&id) {
@@ -134,10 +134,11 @@ impl Saturation<'_> {
             Concept::HasSelf(role) => {
                 let link = self.link(Relation::Role(role), self.active.context);
                 self.derive(link, Reason::new(Rule::SelfLink, fact, 0));
-                let own = self.current().duties;
+                let own = self.current().constraints;
                 let passed =
-                    self.store.duties.pass(self.index, &mut self.store.concepts, own, role);
-                for Duty { concept, guard } in self.store.duties.members(passed).to_vec() {
+                    self.store.constraints.pass(self.index, &mut self.store.concepts, own, role);
+                for Constraint { concept, guard } in self.store.constraints.members(passed).to_vec()
+                {
                     self.tell(concept, Reason::new(Rule::SelfOnly, fact, guard));
                 }
             }
@@ -145,17 +146,18 @@ impl Saturation<'_> {
         }
     }
 
-    fn gain_duty(&mut self, fact: FactId, only: ConceptId) {
-        let Context { duties, generation, .. } = *self.current();
+    fn gain_constraint(&mut self, fact: FactId, only: ConceptId) {
+        let Context { constraints, generation, .. } = *self.current();
         let is_functional = self.store.facts.reason(fact).rule() == Rule::Functional;
         if generation < LAST_GENERATION || is_functional {
-            let more = self.store.duties.with(duties, only, self.index.tracing.then_some(fact));
-            self.current().duties = more;
-            self.active.has_new_duty |= more != duties;
+            let more =
+                self.store.constraints.with(constraints, only, self.index.tracing.then_some(fact));
+            self.current().constraints = more;
+            self.active.has_new_constraint |= more != constraints;
         }
     }
 
-    /// Makes the links again, to targets that meet the new duties. The old ones stay true.
+    /// Makes the links again, to targets that meet the new constraints. The old ones stay true.
     pub(super) fn relink(&mut self) {
         let facts = self.facts_before(self.store.facts.len());
         let told: Vec<_> = facts.filter(|&(fact, _)| self.store.is_decomposed(fact)).collect();
@@ -180,7 +182,7 @@ impl Saturation<'_> {
                     }
                 },
                 Trigger::Hub => self.active.has_new_hub = true,
-                Trigger::Giant => self.join_giants(fact, concept),
+                Trigger::LargeHub => self.join_large_hubs(fact, concept),
                 Trigger::Loop(own, rule, part) => {
                     self.derive(Item::holds(own), Reason::new(rule, fact, part));
                 }
@@ -189,11 +191,11 @@ impl Saturation<'_> {
         }
     }
 
-    /// Makes the conjunctions of a giant with earlier ones, by going through whichever are fewer.
-    fn join_giants(&mut self, fact: FactId, giant: ConceptId) {
-        let all = &self.index.giant_partners;
-        let (partners, mut earlier) = (&all[&giant], take(&mut self.giants));
-        if !replace(&mut self.active.knows_giants, true) {
+    /// Makes the conjunctions of a large hub with earlier ones, by going through whichever are fewer.
+    fn join_large_hubs(&mut self, fact: FactId, large_hub: ConceptId) {
+        let all = &self.index.large_hub_partners;
+        let (partners, mut earlier) = (&all[&large_hub], take(&mut self.large_hubs));
+        if !replace(&mut self.active.knows_large_hubs, true) {
             let facts = self.store.all(self.active.context, Kind::Holds);
             earlier.clear();
             earlier.extend(facts.map(|it| it.1).filter(|concept| all.contains_key(concept)));
@@ -204,13 +206,13 @@ impl Saturation<'_> {
                 self.derive(Item::holds(both), Reason::new(Rule::AndIntro, fact, other));
             }
         };
-        earlier.push(giant);
+        earlier.push(large_hub);
         if partners.len() > SCAN * earlier.len() {
             earlier.iter().flat_map(|&it| with_key(partners, it)).for_each(&mut join);
         } else {
             partners.iter().for_each(join);
         }
-        self.giants = earlier;
+        self.large_hubs = earlier;
     }
 
     pub(super) fn resume_waiting(&mut self) {

@@ -2,7 +2,7 @@
 //!
 //! One context is active at a time. Its facts are spread out in [`Slots`], so a rule tests for one
 //! by indexing an array, and its new facts are consecutive, so they are their own breadth-first
-//! queue. It then publishes them as offers on the labels that lead to it, which wakes the sources.
+//! queue. It then publishes them as consequences on the labels that lead to it, which wakes the sources.
 
 mod keys;
 mod links;
@@ -17,7 +17,7 @@ use whycert_certs::Lists;
 use whycert_certs::el::{ConceptId, NOTHING, RoleId, THING};
 
 use super::concepts::is_nominal;
-use super::duties::{Duties, DutySet, EMPTY};
+use super::constraints::{ConstraintSet, Constraints, EMPTY};
 use super::facts::{FactId, Facts, ID_LIMIT, Item, Kind, NONE, Reason, Rule, Slots};
 use super::index::Index;
 use super::store::{Context, ContextId, Message, Relation, Store};
@@ -31,12 +31,12 @@ const BREADTH_FIRST_EFFORT: usize = 1_000_000;
 /// How finely successors are told apart. Only ranges of chained roles call for more than the least.
 #[derive(Clone, Copy)]
 pub struct Precision {
-    /// The most `Only`s that a duty may nest.
+    /// The most `Only`s that a constraint may nest.
     pub depth: usize,
-    /// Whether a target is shared only by links that agree in their role, and in the last duties
-    /// on the way there. What has to be assumed of it then disturbs fewer others.
+    /// Whether links share a target only if they have the same role and the same history of
+    /// constraints. An assumption about that target then affects fewer other contexts.
     pub by_path: bool,
-    /// The most contexts to make for duties other than ranges. The size of the ontology limits
+    /// The most contexts to make for constraints other than ranges. The size of the ontology limits
     /// them too.
     pub refinements: usize,
 }
@@ -53,25 +53,25 @@ pub struct Saturation<'a> {
     budget: &'a Budget,
     by_path: bool,
     successors: FxHashMap<targets::Key, ContextId>,
-    /// How many more contexts may be made for duties other than ranges, whose combinations can be
+    /// How many more contexts may be made for constraints other than ranges, whose combinations can be
     /// exponentially many. After that, links pass on the ranges alone.
     refinements: usize,
     /// The contexts with messages: the small ones, then the large ones.
     queues: [VecDeque<ContextId>; 2],
     /// The contexts that run before the queues: a new one goes before those that link to it, so
-    /// that outside cycles each gets all its offers at once.
+    /// that outside cycles each gets all its consequences at once.
     stack: Vec<ContextId>,
     /// Whether a context is finished for good once no context has work, as nothing reaches it
     /// but from its successors.
     can_finish: bool,
-    /// So many contexts are finished for good. Links to them need not wait for offers.
+    /// So many contexts are finished for good. Links to them need not wait for consequences.
     finished: ContextId,
     /// For each class whose context has `⊥`, that fact. It spares those below from deriving it.
     empty_classes: FxHashMap<ConceptId, FactId>,
     slots: Slots,
     active: Active,
-    /// The giants that the active context has processed, once it `knows_giants`.
-    giants: Vec<ConceptId>,
+    /// The large hubs that the active context has processed, once it `knows_large_hubs`.
+    large_hubs: Vec<ConceptId>,
     links: links::Tables,
     keys: keys::Fired,
 }
@@ -87,9 +87,9 @@ struct Active {
     /// Whether it has `⊥`, and nothing more need be known.
     is_finished: bool,
     has_new_hub: bool,
-    knows_giants: bool,
-    /// Whether it has gained a duty since its links were made.
-    has_new_duty: bool,
+    knows_large_hubs: bool,
+    /// Whether it has gained a constraint since its links were made.
+    has_new_constraint: bool,
 }
 
 impl<'a> Saturation<'a> {
@@ -99,15 +99,15 @@ impl<'a> Saturation<'a> {
         saturation.can_finish = !index.tracing && index.is_plain();
         saturation.refinements = precision.refinements.min(32 + 2 * index.concepts.len());
         saturation.store.roots = vec![NONE; index.concepts.len()];
-        saturation.store.duties =
-            Duties::new(index, &mut saturation.store.concepts, precision.depth);
+        saturation.store.constraints =
+            Constraints::new(index, &mut saturation.store.concepts, precision.depth);
         saturation
     }
 
     fn blank(index: &'a Index<'a>, budget: &'a Budget) -> Saturation<'a> {
         let store = Store {
             concepts: index.concepts.clone(),
-            duties: Duties::none(),
+            constraints: Constraints::none(),
             facts: Facts::default(),
             contexts: Vec::new(),
             labels: Vec::new(),
@@ -128,7 +128,7 @@ impl<'a> Saturation<'a> {
             empty_classes: FxHashMap::default(),
             slots: Slots::default(),
             active: Active::default(),
-            giants: Vec::new(),
+            large_hubs: Vec::new(),
             links: links::Tables::new(index),
             keys: keys::Fired::default(),
         }
@@ -203,12 +203,12 @@ impl<'a> Saturation<'a> {
         self.store.root(concept)
     }
 
-    fn add_context(&mut self, filler: ConceptId, seeds: DutySet) -> ContextId {
-        let duties = self.store.duties.onward(&self.store.concepts, seeds);
+    fn add_context(&mut self, filler: ConceptId, seeds: ConstraintSet) -> ContextId {
+        let constraints = self.store.constraints.onward(&self.store.concepts, seeds);
         self.store.contexts.push(Context {
             filler,
             seeds,
-            duties,
+            constraints,
             history: EMPTY,
             spans: Vec::new(),
             incoming: Vec::new(),
@@ -281,7 +281,7 @@ impl<'a> Saturation<'a> {
 
     fn check_budget(&self) -> Result<(), Error> {
         const MOST: usize = ID_LIMIT as usize / 2;
-        self.budget.allows(self.store.facts.size() + self.store.duties.effort)?;
+        self.budget.allows(self.store.facts.size() + self.store.constraints.effort)?;
         if self.store.facts.size() > MOST { Err(Error::TooManyFacts(MOST)) } else { Ok(()) }
     }
 
@@ -312,7 +312,7 @@ impl<'a> Saturation<'a> {
         for message in take(&mut context.inbox) {
             match message {
                 Message::Start => self.start(),
-                Message::Offers(link, offers) => self.accept(link, offers),
+                Message::Consequences(link, consequences) => self.accept(link, consequences),
                 Message::Fact(item, reason) => self.derive(item, reason),
             }
         }
@@ -325,7 +325,7 @@ impl<'a> Saturation<'a> {
                 return;
             } else if take(&mut self.active.has_new_hub) {
                 self.resume_waiting();
-            } else if take(&mut self.active.has_new_duty) {
+            } else if take(&mut self.active.has_new_constraint) {
                 self.relink();
             } else {
                 return;

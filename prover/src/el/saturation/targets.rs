@@ -4,7 +4,7 @@ use whycert_certs::el::{ConceptId, RoleId};
 
 use super::Saturation;
 use crate::el::concepts::is_nominal;
-use crate::el::duties::{DutySet, EMPTY};
+use crate::el::constraints::{ConstraintSet, EMPTY};
 use crate::el::facts::NONE;
 use crate::el::store::{ContextId, Message, Store};
 
@@ -12,32 +12,32 @@ use crate::el::store::{ContextId, Message, Store};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Key {
     filler: ConceptId,
-    seeds: DutySet,
+    seeds: ConstraintSet,
     role: RoleId,
-    history: DutySet,
+    history: ConstraintSet,
 }
 
 impl Saturation<'_> {
     /// The context that `∃role.filler` leads to from `source`.
     pub fn successor(&mut self, source: ContextId, role: RoleId, filler: ConceptId) -> ContextId {
-        let Store { concepts, duties, contexts, .. } = &mut self.store;
+        let Store { concepts, constraints, contexts, .. } = &mut self.store;
         let source = &contexts[source as usize];
         let mut key = Key {
             filler,
-            seeds: duties.pass(self.index, concepts, EMPTY, role),
+            seeds: constraints.pass(self.index, concepts, EMPTY, role),
             role: NONE,
             history: EMPTY,
         };
         if self.by_path {
             key.role = role;
         }
-        if !self.by_path && key.seeds == EMPTY && source.duties == EMPTY {
+        if !self.by_path && key.seeds == EMPTY && source.constraints == EMPTY {
             return self.root(filler);
         }
         let refined = Key {
-            seeds: duties.pass(self.index, concepts, source.duties, role),
-            history: if self.by_path && source.duties != EMPTY {
-                source.duties
+            seeds: constraints.pass(self.index, concepts, source.constraints, role),
+            history: if self.by_path && source.constraints != EMPTY {
+                source.constraints
             } else {
                 source.history
             },
@@ -51,9 +51,9 @@ impl Saturation<'_> {
         if let Some(&known) = self.successors.get(&key) {
             return known;
         }
-        let is_plain = duties.members(key.seeds).iter().all(|seed| seed.concept == filler);
-        let has_own_duty = source.duties != duties.onward(concepts, source.seeds);
-        let generation = source.generation.saturating_add(u8::from(has_own_duty));
+        let is_plain = constraints.members(key.seeds).iter().all(|seed| seed.concept == filler);
+        let has_own_constraint = source.constraints != constraints.onward(concepts, source.seeds);
+        let generation = source.generation.saturating_add(u8::from(has_own_constraint));
         let target = if is_plain && (!self.by_path || is_nominal(concepts.get(filler))) {
             self.root(filler)
         } else {
@@ -61,7 +61,7 @@ impl Saturation<'_> {
             let context = &mut self.store.contexts[target as usize];
             context.history = key.history;
             context.generation =
-                if self.store.duties.rests_on_fact(key.seeds) { generation } else { 0 };
+                if self.store.constraints.rests_on_fact(key.seeds) { generation } else { 0 };
             self.send(target, Message::Start);
             target
         };

@@ -3,7 +3,7 @@
 use super::Operation::{self, And, Dual, Or, Strip};
 use super::{Diagram, NONE, NodeId, UNIT};
 
-/// The deepest recursion. A formula that needs more counts as too dear.
+/// The deepest recursion. A formula that needs more counts as too costly.
 const MAX_DEPTH: u32 = 2048;
 
 impl Diagram {

@@ -1,23 +1,24 @@
 //! One attempt to answer a group of tasks from one saturation and one model.
 //!
-//! First come the facts that hold outright. To get a model, the trial may then have to suppose that
-//! subjects have elements, and to assume what the edges demand. Later facts prove nothing, save
-//! under a single supposition; but a task that they leave untouched is refuted by the model.
+//! The saturation first derives the facts that hold in every model. To build a model, the attempt may
+//! then have to suppose that subjects have elements, and to assume concepts that the edges call for.
+//! The facts derived after that prove nothing, unless there was just one supposition. But if they
+//! do not answer a task either, the model refutes it.
 
 use rustc_hash::FxHashMap;
 use whycert_certs::el::{ConceptId, NOTHING};
 
 use super::concepts::Shape;
 use super::facts::{FactId, Kind, NONE};
-use super::model::{Draft, MAX_UNIVERSE};
+use super::model::{CandidateModel, MAX_UNIVERSE};
 use super::saturation::Saturation;
-use super::settle::Task;
 use super::store::{ContextId, Store};
+use super::tasks::Task;
 use crate::Error;
 
 /// How a task stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
+pub enum Status {
     /// This fact puts the subject below what is wanted, or below `⊥`.
     Derived(FactId),
     /// This fact puts `Thing` or a nominal below `⊥`.
@@ -28,48 +29,48 @@ pub enum Standing {
     Unsettled,
 }
 
-pub struct Trial<'a> {
+pub struct Attempt<'a> {
     pub saturation: Saturation<'a>,
-    pub tasks: Vec<(Task, Standing)>,
+    pub tasks: Vec<(Task, Status)>,
     /// The facts below this are proved.
     pub proved: FactId,
     /// The contexts that were supposed to have an element.
     pub supposed: Vec<ContextId>,
     pub has_assumed: bool,
-    /// The model, if the trial had to draft one to test it.
-    pub draft: Option<Draft>,
+    /// The model, if the attempt had to build one to test it.
+    pub candidate: Option<CandidateModel>,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> Attempt<'a> {
     /// The tasks of one subject must be together.
-    pub fn run(saturation: Saturation<'a>, tasks: &[Task]) -> Result<Trial<'a>, Error> {
-        let mut trial = Trial {
+    pub fn run(saturation: Saturation<'a>, tasks: &[Task]) -> Result<Attempt<'a>, Error> {
+        let mut attempt = Attempt {
             saturation,
-            tasks: tasks.iter().map(|&task| (task, Standing::Modelled)).collect(),
+            tasks: tasks.iter().map(|&task| (task, Status::Modelled)).collect(),
             proved: 0,
             supposed: Vec::new(),
             has_assumed: false,
-            draft: None,
+            candidate: None,
         };
-        trial.saturation.store.reserve(tasks.len());
+        attempt.saturation.store.reserve(tasks.len());
         for same in tasks.chunk_by(|one, other| one.subject == other.subject) {
             let wanted: Vec<ConceptId> = same.iter().filter_map(|it| Some(it.wanted?.0)).collect();
-            trial.saturation.explore(same[0].subject, &wanted)?;
+            attempt.saturation.explore(same[0].subject, &wanted)?;
         }
-        trial.review(true);
-        if !trial.roots().is_empty() {
-            trial.complete(true)?;
+        attempt.review(true);
+        if !attempt.roots().is_empty() {
+            attempt.complete(true)?;
         }
-        if !trial.saturation.index.is_plain() {
-            trial.find_model()?;
+        if !attempt.saturation.index.is_plain() {
+            attempt.find_model()?;
         }
-        trial.supposed.sort_unstable();
-        Ok(trial)
+        attempt.supposed.sort_unstable();
+        Ok(attempt)
     }
 
     /// The contexts of the subjects that the model is for.
     pub fn roots(&self) -> Vec<ContextId> {
-        let modelled = self.tasks.iter().filter(|it| it.1 == Standing::Modelled);
+        let modelled = self.tasks.iter().filter(|it| it.1 == Status::Modelled);
         let mut roots: Vec<_> =
             modelled.map(|it| self.saturation.store.root(it.0.subject)).collect();
         roots.dedup();
@@ -99,10 +100,10 @@ impl<'a> Trial<'a> {
                 self.complete(roots.len() == 1 && self.supposed.len() == 1 && !self.has_assumed)?;
                 continue;
             }
-            let Some(draft) = Draft::new(&mut self.saturation, &roots)? else { break };
-            let faults = draft.faults(index, &self.saturation.store);
+            let Some(candidate) = CandidateModel::new(&mut self.saturation, &roots)? else { break };
+            let faults = candidate.faults(index, &self.saturation.store);
             if faults.is_empty() {
-                self.draft = Some(draft);
+                self.candidate = Some(candidate);
                 return Ok(());
             }
             faults
@@ -111,8 +112,8 @@ impl<'a> Trial<'a> {
             self.has_assumed = true;
             self.complete(false)?;
         }
-        let modelled = self.tasks.iter_mut().filter(|it| it.1 == Standing::Modelled);
-        modelled.for_each(|it| it.1 = Standing::Unsettled);
+        let modelled = self.tasks.iter_mut().filter(|it| it.1 == Status::Modelled);
+        modelled.for_each(|it| it.1 = Status::Unsettled);
         Ok(())
     }
 
@@ -128,7 +129,7 @@ impl<'a> Trial<'a> {
         if is_proof {
             self.proved = store.facts.len();
         }
-        let contradiction = self.saturation.contradictions().min().map(Standing::Contradicted);
+        let contradiction = self.saturation.contradictions().min().map(Status::Contradicted);
         for same in self.tasks.chunk_by_mut(|one, other| one.0.subject == other.0.subject) {
             let root = store.root(same[0].0.subject);
             // One pass over the subject's facts serves all its goals.
@@ -141,17 +142,17 @@ impl<'a> Trial<'a> {
                     }
                 }
             }
-            for (task, standing) in same.iter_mut().filter(|it| it.1 == Standing::Modelled) {
+            for (task, status) in same.iter_mut().filter(|it| it.1 == Status::Modelled) {
                 let wanted = task.wanted.and_then(|(sup, _)| found[&sup]);
-                let derived = wanted.or_else(|| store.find(root, NOTHING)).map(Standing::Derived);
+                let derived = wanted.or_else(|| store.find(root, NOTHING)).map(Status::Derived);
                 let gained_name = || {
                     names(store, root).any(|(fact, _)| fact >= self.proved)
                         && task.proved_names != Some(names(store, root).count())
                 };
                 match derived.or(contradiction) {
-                    Some(proof) if is_proof => *standing = proof,
+                    Some(proof) if is_proof => *status = proof,
                     None if is_proof || task.wanted.is_some() || !gained_name() => {}
-                    _ => *standing = Standing::Unsettled,
+                    _ => *status = Status::Unsettled,
                 }
             }
         }

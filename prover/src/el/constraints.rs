@@ -1,10 +1,11 @@
-//! What a link obliges its target to be.
+//! The constraints that ranges and universal restrictions put on the target of a link.
 //!
-//! A range `∀t.C` passes `C` along `t` and its sub-roles. With a chain `r ∘ s ⊑ t` it also passes
-//! `∀s.C` along `r`, and the target then has that duty towards its own successors.
+//! A range of `t` is the restriction `∀t.C`, which holds everywhere. It puts the constraint `C` on
+//! the target of each link by `t` or a sub-role. With a chain `r ∘ s ⊑ t` it implies `∀r.∀s.C`, so
+//! the target of a link by `r` gets the constraint `∀s.C`, and passes `C` on to its own successors.
 //!
-//! When tracing, each duty has a guard: what must be present for it to hold. Two links share a
-//! target only if their duties have the same guards, so the target is right for every subset.
+//! When tracing, each constraint has a guard: the axioms and facts that it rests on. Two links share
+//! a target only if their constraints have the same guards, so the target is right for every subset.
 
 use std::collections::VecDeque;
 use std::hash::Hash;
@@ -19,14 +20,14 @@ use super::index::Index;
 
 /// The id of a set of [`Condition`]s.
 pub type GuardId = u32;
-/// The id of a set of [`Duty`]s.
-pub type DutySet = u32;
-/// The id of the empty set, of conditions or of duties.
+/// The id of a set of [`Constraint`]s.
+pub type ConstraintSet = u32;
+/// The id of the empty set, of conditions or of constraints.
 pub const EMPTY: u32 = 0;
 
-/// Chains are no longer expanded when there are this many passages for each role that is in use,
+/// Chains are no longer expanded when there are this many restrictions for each role that is in use,
 /// and range or `Only` that they start from. Only tangled hierarchies come near it.
-const PASSAGES_PER_ROLE: usize = 8;
+const RESTRICTIONS_PER_ROLE: usize = 8;
 /// The most guards under which one `∀role.inner` is kept.
 const MAX_GUARDS: usize = 64;
 
@@ -38,14 +39,14 @@ pub enum Condition {
 
 /// A concept that holds under a guard.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Duty {
+pub struct Constraint {
     pub concept: ConceptId,
     pub guard: GuardId,
 }
 
 /// `∀role.inner`, as a consequence of a range or of another `Only`.
 #[derive(Clone)]
-pub struct Passage {
+pub struct Restriction {
     pub role: RoleId,
     pub inner: ConceptId,
     /// The parts that it follows by, in order.
@@ -92,26 +93,26 @@ impl<T: Copy + Ord + Hash> Sets<T> {
 /// The guards under which each `∀role.inner` is known.
 type Known = FxHashMap<(RoleId, ConceptId), Vec<GuardId>>;
 
-pub struct Duties {
-    /// The most `Only`s that a duty may nest. Chains like `t ∘ s ⊑ t` would go on for ever.
+pub struct Constraints {
+    /// The most `Only`s that a constraint may nest. Chains like `t ∘ s ⊑ t` would go on for ever.
     depth: usize,
     live_roles: usize,
     /// The work done here, in the measure of facts derived, as it counts against the budget.
     pub effort: usize,
     guards: Sets<Condition>,
-    sets: Sets<Duty>,
+    sets: Sets<Constraint>,
     /// What the ranges imply, ascending by role.
-    global: Vec<Passage>,
+    global: Vec<Restriction>,
     globally_known: Known,
     /// What each `Only` implies, ascending by role.
-    local: FxHashMap<ConceptId, Vec<Passage>>,
-    passed: FxHashMap<(DutySet, RoleId), DutySet>,
+    local: FxHashMap<ConceptId, Vec<Restriction>>,
+    passed: FxHashMap<(ConstraintSet, RoleId), ConstraintSet>,
 }
 
-impl Duties {
-    /// Duties that ignore the ranges.
-    pub fn none() -> Duties {
-        Duties {
+impl Constraints {
+    /// Constraints that ignore the ranges.
+    pub fn none() -> Constraints {
+        Constraints {
             depth: 0,
             live_roles: 0,
             effort: 0,
@@ -124,21 +125,22 @@ impl Duties {
         }
     }
 
-    pub fn new(index: &Index, concepts: &mut Concepts, depth: usize) -> Duties {
+    pub fn new(index: &Index, concepts: &mut Concepts, depth: usize) -> Constraints {
         let live_roles = index.live.iter().filter(|&&is_live| is_live).count();
-        let mut duties = Duties { depth, live_roles, ..Duties::none() };
+        let mut constraints = Constraints { depth, live_roles, ..Constraints::none() };
         let mut ranges = VecDeque::new();
         for (role, own) in (0..).zip(index.ranges.iter()) {
             for &(inner, part) in own {
-                let range = Passage { role, inner, parts: Vec::new(), guard: EMPTY };
-                ranges.push_back(duties.through(index, range, part));
+                let range = Restriction { role, inner, parts: Vec::new(), guard: EMPTY };
+                ranges.push_back(constraints.through(index, range, part));
             }
         }
-        (duties.global, duties.globally_known) = duties.expand(index, concepts, ranges, true);
-        duties
+        (constraints.global, constraints.globally_known) =
+            constraints.expand(index, concepts, ranges, true);
+        constraints
     }
 
-    pub fn members(&self, set: DutySet) -> &[Duty] {
+    pub fn members(&self, set: ConstraintSet) -> &[Constraint] {
         self.sets.get(set)
     }
 
@@ -147,54 +149,62 @@ impl Duties {
     }
 
     /// Whether a guard in the set names a fact.
-    pub fn rests_on_fact(&self, set: DutySet) -> bool {
+    pub fn rests_on_fact(&self, set: ConstraintSet) -> bool {
         let mut conditions = self.members(set).iter().flat_map(|it| self.conditions(it.guard));
         conditions.any(|condition| matches!(condition, Condition::Fact(_)))
     }
 
     /// The members of the set that bind successors.
-    pub fn onward(&mut self, concepts: &Concepts, set: DutySet) -> DutySet {
-        let binds = |duty: &Duty| matches!(concepts.get(duty.concept), Concept::Only(..));
+    pub fn onward(&mut self, concepts: &Concepts, set: ConstraintSet) -> ConstraintSet {
+        let binds =
+            |constraint: &Constraint| matches!(concepts.get(constraint.concept), Concept::Only(..));
         self.sets.intern(self.members(set).iter().copied().filter(binds).collect())
     }
 
     /// The set with one more `Only`, which holds if `fact` does, or for certain.
-    pub fn with(&mut self, set: DutySet, concept: ConceptId, fact: Option<FactId>) -> DutySet {
+    pub fn with(
+        &mut self,
+        set: ConstraintSet,
+        concept: ConceptId,
+        fact: Option<FactId>,
+    ) -> ConstraintSet {
         let guard = self.guards.intern(fact.map(Condition::Fact).into_iter().collect());
-        self.sets.intern([self.members(set), &[Duty { concept, guard }]].concat())
+        self.sets.intern([self.members(set), &[Constraint { concept, guard }]].concat())
     }
 
-    /// What an element with these duties passes along a link by `role`.
+    /// What an element with these constraints passes along a link by `role`.
     pub fn pass(
         &mut self,
         index: &Index,
         concepts: &mut Concepts,
-        own: DutySet,
+        own: ConstraintSet,
         role: RoleId,
-    ) -> DutySet {
+    ) -> ConstraintSet {
         if let Some(&passed) = self.passed.get(&(own, role)) {
             return passed;
         }
         let global = along(&self.global, role).iter();
-        let mut all: Vec<Duty> =
-            global.map(|it| Duty { concept: it.inner, guard: it.guard }).collect();
-        for duty in self.members(own).to_vec() {
-            self.expand_local(index, concepts, duty.concept);
-            for passage in along(&self.local[&duty.concept], role) {
-                let guard = self.guards.union(duty.guard, passage.guard);
-                all.push(Duty { concept: passage.inner, guard });
+        let mut all: Vec<Constraint> =
+            global.map(|it| Constraint { concept: it.inner, guard: it.guard }).collect();
+        for constraint in self.members(own).to_vec() {
+            self.expand_local(index, concepts, constraint.concept);
+            for restriction in along(&self.local[&constraint.concept], role) {
+                let guard = self.guards.union(constraint.guard, restriction.guard);
+                all.push(Constraint { concept: restriction.inner, guard });
             }
         }
         self.effort += 4 * all.len();
         all.sort_unstable_by_key(|it| (it.concept, self.conditions(it.guard).len(), it.guard));
-        let mut needed: Vec<Duty> = Vec::new();
-        for duty in all {
-            let mut rivals = needed.iter().rev().take_while(|it| it.concept == duty.concept);
-            let is_implied = rivals.any(|rival| self.guards.is_subset(rival.guard, duty.guard))
-                || matches!(concepts.get(duty.concept), Concept::Only(role, inner)
-                    if self.knows(&self.globally_known, role, inner, duty.guard));
+        let mut needed: Vec<Constraint> = Vec::new();
+        for constraint in all {
+            let mut same_concept =
+                needed.iter().rev().take_while(|it| it.concept == constraint.concept);
+            let is_implied = same_concept
+                .any(|other| self.guards.is_subset(other.guard, constraint.guard))
+                || matches!(concepts.get(constraint.concept), Concept::Only(role, inner)
+                    if self.knows(&self.globally_known, role, inner, constraint.guard));
             if !is_implied {
-                needed.push(duty);
+                needed.push(constraint);
             }
         }
         let passed = self.sets.intern(needed);
@@ -203,41 +213,41 @@ impl Duties {
     }
 
     /// How `∀role.inner` follows from the `Only` concept `source`, or else from a range.
-    pub fn passage(
+    pub fn restriction(
         &self,
         source: Option<ConceptId>,
         role: RoleId,
         inner: ConceptId,
-    ) -> Option<&Passage> {
-        let passages = source.map_or(Some(&self.global), |only| self.local.get(&only))?;
-        along(passages, role).iter().find(|passage| passage.inner == inner)
+    ) -> Option<&Restriction> {
+        let restrictions = source.map_or(Some(&self.global), |only| self.local.get(&only))?;
+        along(restrictions, role).iter().find(|restriction| restriction.inner == inner)
     }
 
     fn expand_local(&mut self, index: &Index, concepts: &mut Concepts, only: ConceptId) {
         if let Concept::Only(role, inner) = concepts.get(only)
             && !self.local.contains_key(&only)
         {
-            let start = Passage { role, inner, parts: Vec::new(), guard: EMPTY };
-            let (passages, _) = self.expand(index, concepts, [start].into(), false);
-            self.effort += 16 * passages.len();
-            self.local.insert(only, passages);
+            let start = Restriction { role, inner, parts: Vec::new(), guard: EMPTY };
+            let (restrictions, _) = self.expand(index, concepts, [start].into(), false);
+            self.effort += 16 * restrictions.len();
+            self.local.insert(only, restrictions);
         }
     }
 
-    /// All that follows from the passages in `queue`, and is not implied by something simpler.
+    /// All that follows from the restrictions in `queue`, and is not implied by something simpler.
     fn expand(
         &mut self,
         index: &Index,
         concepts: &mut Concepts,
-        mut queue: VecDeque<Passage>,
+        mut queue: VecDeque<Restriction>,
         is_global: bool,
-    ) -> (Vec<Passage>, Known) {
-        let (mut found, mut known) = (Vec::<Passage>::new(), Known::default());
-        let limit = PASSAGES_PER_ROLE * (queue.len() + self.live_roles);
+    ) -> (Vec<Restriction>, Known) {
+        let (mut found, mut known) = (Vec::<Restriction>::new(), Known::default());
+        let limit = RESTRICTIONS_PER_ROLE * (queue.len() + self.live_roles);
         let mut unchained = 0;
         loop {
-            while let Some(passage) = queue.pop_front() {
-                let Passage { role, inner, guard, .. } = passage;
+            while let Some(restriction) = queue.pop_front() {
+                let Restriction { role, inner, guard, .. } = restriction;
                 let is_spare = known.get(&(role, inner)).is_some_and(|it| it.len() >= MAX_GUARDS);
                 if !index.live[role as usize] || is_spare || self.knows(&known, role, inner, guard)
                 {
@@ -245,16 +255,20 @@ impl Duties {
                 }
                 known.entry((role, inner)).or_default().push(guard);
                 for &(role, part) in index.roles.down.of(role) {
-                    queue.push_back(self.through(index, Passage { role, ..passage.clone() }, part));
+                    queue.push_back(self.through(
+                        index,
+                        Restriction { role, ..restriction.clone() },
+                        part,
+                    ));
                 }
-                found.push(passage);
+                found.push(restriction);
             }
             if unchained == found.len() || (unchained > 0 && found.len() > limit) {
-                found.sort_by_key(|passage| passage.role);
+                found.sort_by_key(|restriction| restriction.role);
                 return (found, known);
             }
-            for passage in &found[unchained..] {
-                let Passage { role, inner, .. } = *passage;
+            for restriction in &found[unchained..] {
+                let Restriction { role, inner, .. } = *restriction;
                 if nesting(concepts, inner) >= self.depth {
                     continue;
                 }
@@ -262,7 +276,7 @@ impl Duties {
                     // `∀t.C` renews itself at each `t`-successor, if `t` is transitive.
                     let is_renewed = chain.is_transitivity()
                         && matches!(concepts.get(inner), Concept::Only(next, _) if next == role);
-                    let mut next = self.through(index, passage.clone(), chain.part);
+                    let mut next = self.through(index, restriction.clone(), chain.part);
                     let global = if is_global { &known } else { &self.globally_known };
                     let is_implied = self.knows(global, chain.second, inner, next.guard);
                     if index.live[chain.second as usize] && !is_renewed && !is_implied {
@@ -276,14 +290,20 @@ impl Duties {
         }
     }
 
-    /// The passage, resting on one more part.
-    fn through(&mut self, index: &Index, mut passage: Passage, part: PartId) -> Passage {
-        passage.parts.push(part);
+    /// The restriction, resting on one more part.
+    fn through(
+        &mut self,
+        index: &Index,
+        mut restriction: Restriction,
+        part: PartId,
+    ) -> Restriction {
+        restriction.parts.push(part);
         if let Some(axiom) = index.axiom(part).filter(|_| index.tracing) {
-            let conditions = [self.conditions(passage.guard), &[Condition::Axiom(axiom)]].concat();
-            passage.guard = self.guards.intern(conditions);
+            let conditions =
+                [self.conditions(restriction.guard), &[Condition::Axiom(axiom)]].concat();
+            restriction.guard = self.guards.intern(conditions);
         }
-        passage
+        restriction
     }
 
     fn knows(&self, known: &Known, role: RoleId, inner: ConceptId, guard: GuardId) -> bool {
@@ -292,9 +312,9 @@ impl Duties {
     }
 }
 
-fn along(passages: &[Passage], role: RoleId) -> &[Passage] {
-    let rest = &passages[passages.partition_point(|passage| passage.role < role)..];
-    &rest[..rest.partition_point(|passage| passage.role == role)]
+fn along(restrictions: &[Restriction], role: RoleId) -> &[Restriction] {
+    let rest = &restrictions[restrictions.partition_point(|restriction| restriction.role < role)..];
+    &rest[..rest.partition_point(|restriction| restriction.role == role)]
 }
 
 fn nesting(concepts: &Concepts, mut concept: ConceptId) -> usize {

@@ -6,10 +6,11 @@
 
 use whycert_certs::datalog::Value;
 
-use super::batch::{Batch, Picks};
+use super::batch::{Batch, Selection};
 
-/// The sieve earns `REWARD` for a solution that it drops and pays 1 for each that it looks at. Out
-/// of credit, it rests for `REST` solutions, and then gets a `LOAN`.
+/// The filter runs only while it pays off. It earns `REWARD` for each solution that it drops, and
+/// pays 1 for each that it looks at. With no credit left it lets `REST` solutions by, and then gets
+/// `LOAN` to try again.
 const REWARD: usize = 2;
 const LOAN: usize = 1 << 12;
 const FIRST_REST: usize = 1 << 12;
@@ -20,7 +21,7 @@ const FIRST_BITS: u32 = 10;
 const MOST_WORDS: usize = 1 << 19;
 
 #[derive(Default)]
-pub(super) struct Sieve {
+pub(super) struct DuplicateFilter {
     /// An entry is a word for each column, and then a bitmap.
     words: Vec<u32>,
     /// There are two to this power of entries.
@@ -32,7 +33,7 @@ pub(super) struct Sieve {
     evictions: usize,
 }
 
-impl Sieve {
+impl DuplicateFilter {
     pub fn forget(&mut self) {
         self.words.clear();
         (self.credit, self.rest, self.evictions) = (0, FIRST_REST, 0);
@@ -40,14 +41,14 @@ impl Sieve {
 
     /// Removes repeats from a batch. Its `quickest` column is the one that changes most often.
     #[inline]
-    pub fn sift(&mut self, batch: &mut Batch, quickest: u32, picks: &mut Picks) {
+    pub fn remove(&mut self, batch: &mut Batch, quickest: u32, selection: &mut Selection) {
         match self.rest.checked_sub(batch.count) {
             Some(rest) => self.rest = rest,
-            None => self.examine(batch, quickest, picks),
+            None => self.examine(batch, quickest, selection),
         }
     }
 
-    fn examine(&mut self, batch: &mut Batch, quickest: u32, picks: &mut Picks) {
+    fn examine(&mut self, batch: &mut Batch, quickest: u32, selection: &mut Selection) {
         let (width, count) = (batch.width(), batch.count);
         if self.words.is_empty() {
             self.bits = FIRST_BITS;
@@ -56,13 +57,13 @@ impl Sieve {
         let others = (0..width as u32).filter(|&column| column != quickest);
         let columns: Vec<&[Value]> = others.chain([quickest]).map(|it| batch.column(it)).collect();
         let evicted = match *columns {
-            [a] => self.pass(&[a], &mut [0; 1], picks),
-            [a, b] => self.pass(&[a, b], &mut [0; 2], picks),
-            [a, b, c] => self.pass(&[a, b, c], &mut [0; 3], picks),
-            [a, b, c, d] => self.pass(&[a, b, c, d], &mut [0; 4], picks),
-            _ => self.pass(&columns, &mut vec![0; width], picks),
+            [a] => self.pass(&[a], &mut [0; 1], selection),
+            [a, b] => self.pass(&[a, b], &mut [0; 2], selection),
+            [a, b, c] => self.pass(&[a, b, c], &mut [0; 3], selection),
+            [a, b, c, d] => self.pass(&[a, b, c, d], &mut [0; 4], selection),
+            _ => self.pass(&columns, &mut vec![0; width], selection),
         };
-        batch.retain(picks.parents());
+        batch.retain(selection.parents());
 
         self.evictions = (self.evictions + evicted).saturating_sub(count / 64);
         if self.evictions > 1 << self.bits && 2 * self.words.len() <= MOST_WORDS {
@@ -73,13 +74,13 @@ impl Sieve {
         self.rest = if self.credit == 0 { REST } else { 0 };
     }
 
-    /// Picks the solutions that are not known. Returns how many entries they overwrote.
+    /// Selects the solutions that are not known. Returns how many entries they overwrote.
     #[inline(always)]
-    fn pass(&mut self, columns: &[&[Value]], key: &mut [u32], picks: &mut Picks) -> usize {
+    fn pass(&mut self, columns: &[&[Value]], key: &mut [u32], selection: &mut Selection) -> usize {
         let (width, count) = (columns.len(), columns[0].len());
         assert!(columns.iter().all(|column| column.len() == count));
         let (words, bits, mut evicted) = (&mut self.words[..], self.bits, 0);
-        let (parents, mut kept) = (picks.buffers().0, 0);
+        let (parents, mut kept) = (selection.buffers().0, 0);
         for at in 0..count {
             key.iter_mut().zip(columns).for_each(|(word, column)| *word = column[at].0);
             // With the kind bit at the top, values of one kind are adjacent.
@@ -97,7 +98,7 @@ impl Sieve {
                 kept += 1;
             }
         }
-        picks.count = kept;
+        selection.count = kept;
         evicted
     }
 
@@ -130,7 +131,8 @@ mod tests {
     fn only_repeats_are_dropped() {
         let mut random = fastrand::Rng::with_seed(3);
         for (width, values) in [(1, 300), (2, 70), (3, 12), (6, 3)] {
-            let (mut sieve, mut picks) = (Sieve::default(), Picks::default());
+            let (mut duplicates, mut selection) =
+                (DuplicateFilter::default(), Selection::default());
             let (mut offered, mut passed, mut count) = (BTreeSet::new(), BTreeSet::new(), 0);
             let rows = |batch: &Batch| -> Vec<Vec<Value>> {
                 let row = |at| (0..width).map(|column| batch.column(column)[at]).collect();
@@ -140,8 +142,8 @@ mod tests {
                 let cells = (0..500 * width).map(|_| Value(random.u32(..values))).collect();
                 let mut batch = Batch { count: 500, cells };
                 offered.extend(rows(&batch));
-                picks.reset(500);
-                sieve.sift(&mut batch, 0, &mut picks);
+                selection.reset(500);
+                duplicates.remove(&mut batch, 0, &mut selection);
                 passed.extend(rows(&batch));
                 count += batch.count;
             }

@@ -1,4 +1,4 @@
-//! Answers a batch of tasks with as few trials as it can, and gathers the evidence.
+//! Answers a batch of tasks with as few attempts as it can, and gathers the evidence.
 
 use std::mem::take;
 
@@ -6,13 +6,13 @@ use rustc_hash::FxHashSet;
 use whycert_certs::el::{ConceptId, Element, Evidence, Model, NOTHING};
 use whycert_certs::{GoalId, Lists, StepId};
 
+use super::attempt::{Attempt, Status, names};
 use super::facts::{FactId, NONE};
 use super::index::Index;
-use super::model::Draft;
+use super::model::CandidateModel;
 use super::order::ranks;
 use super::saturation::{Precision, Saturation};
 use super::steps::{Derivation, Seeds, Writer};
-use super::trial::{Standing, Trial, names};
 use crate::{Budget, Error};
 
 /// Tasks that an assumption spoiled are tried again at the next of these.
@@ -21,7 +21,7 @@ const PRECISIONS: [Precision; 3] = [
     Precision { by_path: true, ..Precision::new(3) },
     Precision { by_path: true, ..Precision::new(6) },
 ];
-/// When the trials have cost this many facts, the remaining tasks get one last trial together.
+/// When the attempts have cost this many facts, the remaining tasks get one last attempt together.
 const MAX_EFFORT: usize = 100_000_000;
 /// Below this many facts, a second thread costs more than it saves.
 const PARALLEL_FACTS: u32 = 50_000;
@@ -33,7 +33,7 @@ pub struct Task {
     pub subject: ConceptId,
     /// The superclass in question and the goal that asks; or none, to find all named ones.
     pub wanted: Option<(ConceptId, GoalId)>,
-    /// How many names an earlier trial has put the subject below, if it lacks only a model.
+    /// How many names an earlier attempt has put the subject below, if it lacks only a model.
     pub proved_names: Option<usize>,
 }
 
@@ -50,7 +50,7 @@ pub enum Outcome {
 type Group = (Vec<usize>, usize);
 
 /// An outcome for each task, and the evidence that they cite.
-pub fn settle(
+pub fn solve(
     index: &Index,
     mut tasks: Vec<Task>,
     budget: &Budget,
@@ -73,23 +73,23 @@ pub fn settle(
         if is_last {
             group.extend(pending.drain(..).flat_map(|(group, _)| group));
         }
-        group.retain(|&task| !batch.is_moot(tasks[task]));
+        group.retain(|&task| !batch.is_answered(tasks[task]));
         group.sort_by_cached_key(|&task| ranks[tasks[task].subject as usize]);
         let own: Vec<Task> = group.iter().map(|&task| tasks[task]).collect();
-        let trial = Trial::run(Saturation::new(index, PRECISIONS[precision], budget), &own)?;
-        effort += trial.saturation.store.facts.size() + index.concepts.len() / 4;
-        let retries = if is_last { Vec::new() } else { retries(&trial, &group, precision) };
-        if let [(Task { subject, wanted: None, proved_names: None }, Standing::Modelled)] =
-            trial.tasks[..]
-            && !trial.supposed.is_empty()
+        let attempt = Attempt::run(Saturation::new(index, PRECISIONS[precision], budget), &own)?;
+        effort += attempt.saturation.store.facts.size() + index.concepts.len() / 4;
+        let retries = if is_last { Vec::new() } else { retries(&attempt, &group, precision) };
+        if let [(Task { subject, wanted: None, proved_names: None }, Status::Modelled)] =
+            attempt.tasks[..]
+            && !attempt.supposed.is_empty()
             && effort < MAX_EFFORT / 4
         {
-            batch.write(&trial, &group, true);
-            let store = &trial.saturation.store;
+            batch.write(&attempt, &group, true);
+            let store = &attempt.saturation.store;
             tasks[group[0]].proved_names = Some(names(store, store.root(subject)).count());
             deferred.push(group[0]);
         } else {
-            batch.record(trial, &group, retries.is_empty());
+            batch.record(attempt, &group, retries.is_empty());
         }
         pending.extend(retries.into_iter().rev());
     }
@@ -97,25 +97,25 @@ pub fn settle(
     Ok((outcomes, Evidence { concepts: concepts.into_further(), steps, models }))
 }
 
-/// Groups in which the unsettled tasks of a trial have a better chance; none if there is no hope.
-fn retries(trial: &Trial, group: &[usize], precision: usize) -> Vec<Group> {
-    let standings = group.iter().zip(&trial.tasks);
-    let unsettled = standings.filter(|(_, it)| it.1 == Standing::Unsettled);
+/// Groups in which the unsettled tasks of an attempt have a better chance; none if there is no hope.
+fn retries(attempt: &Attempt, group: &[usize], precision: usize) -> Vec<Group> {
+    let statuses = group.iter().zip(&attempt.tasks);
+    let unsettled = statuses.filter(|(_, it)| it.1 == Status::Unsettled);
     let unsettled: Vec<_> = unsettled.map(|(&task, it)| (task, it.0.subject)).collect();
     let regroup = |tasks: &[(usize, ConceptId)], precision| -> Group {
         (tasks.iter().map(|&(task, _)| task).collect(), precision)
     };
     if unsettled.is_empty() {
         return Vec::new();
-    } else if trial.has_assumed && precision + 1 < PRECISIONS.len() {
+    } else if attempt.has_assumed && precision + 1 < PRECISIONS.len() {
         return vec![regroup(&unsettled, precision + 1)];
     }
-    let root = |subject| trial.saturation.store.root(subject);
-    let (bystanders, supposed): (Vec<_>, Vec<_>) =
-        unsettled.iter().partition(|it| trial.supposed.binary_search(&root(it.1)).is_err());
+    let root = |subject| attempt.saturation.store.root(subject);
+    let (unsupposed, supposed): (Vec<_>, Vec<_>) =
+        unsettled.iter().partition(|it| attempt.supposed.binary_search(&root(it.1)).is_err());
     let subjects: Vec<_> = unsettled.chunk_by(|one, other| one.1 == other.1).collect();
-    if !bystanders.is_empty() && !supposed.is_empty() {
-        vec![regroup(&bystanders, precision), regroup(&supposed, precision)]
+    if !unsupposed.is_empty() && !supposed.is_empty() {
+        vec![regroup(&unsupposed, precision), regroup(&supposed, precision)]
     } else if unsettled.len() < group.len() {
         vec![regroup(&unsettled, precision)]
     } else if subjects.len() > 1 {
@@ -135,26 +135,26 @@ struct Batch {
 
 impl Batch {
     /// Whether another inclusion has refuted the task's goal.
-    fn is_moot(&self, task: Task) -> bool {
+    fn is_answered(&self, task: Task) -> bool {
         task.wanted.is_some_and(|(_, goal)| self.refuted.contains(&goal))
     }
 
-    /// Takes the trial's evidence. If it is the last for its unsettled tasks, they get theirs too.
-    fn record(&mut self, mut trial: Trial, group: &[usize], is_last: bool) {
-        let modelled = trial.tasks.iter().filter(|it| it.1 == Standing::Modelled);
+    /// Takes the attempt's evidence. If it is the last for its unsettled tasks, they get theirs too.
+    fn record(&mut self, mut attempt: Attempt, group: &[usize], is_last: bool) {
+        let modelled = attempt.tasks.iter().filter(|it| it.1 == Status::Modelled);
         self.refuted.extend(modelled.filter_map(|it| Some(it.0.wanted?.1)));
-        let (draft, roots) = (trial.draft.take(), trial.roots());
-        let (store, number) = (&trial.saturation.store, self.models.len() as u32);
+        let (candidate, roots) = (attempt.candidate.take(), attempt.roots());
+        let (store, number) = (&attempt.saturation.store, self.models.len() as u32);
         let model = || {
-            let draft =
-                draft.or_else(|| (!roots.is_empty()).then(|| Draft::plain(store, &roots)))?;
-            let standings = group.iter().zip(&trial.tasks);
-            let modelled = standings.filter(|(_, it)| it.1 == Standing::Modelled);
-            let element = |task: &Task| draft.element(store, store.root(task.subject));
+            let candidate = candidate
+                .or_else(|| (!roots.is_empty()).then(|| CandidateModel::plain(store, &roots)))?;
+            let statuses = group.iter().zip(&attempt.tasks);
+            let modelled = statuses.filter(|(_, it)| it.1 == Status::Modelled);
+            let element = |task: &Task| candidate.element(store, store.root(task.subject));
             let elements: Vec<_> = modelled.map(|(&task, it)| (task, element(&it.0))).collect();
-            Some((draft.finish(store), elements))
+            Some((candidate.finish(store), elements))
         };
-        let mut steps = || self.write(&trial, group, is_last);
+        let mut steps = || self.write(&attempt, group, is_last);
         let (model, ()) = match store.facts.len() > PARALLEL_FACTS {
             true => rayon::join(model, steps),
             false => (model(), steps()),
@@ -167,26 +167,26 @@ impl Batch {
         }
     }
 
-    fn write(&mut self, trial: &Trial, group: &[usize], is_last: bool) {
-        let is_classification = trial.tasks.iter().all(|it| it.0.wanted.is_none());
-        let tasks = group.iter().zip(&trial.tasks).filter(|(_, it)| !self.is_moot(it.0));
+    fn write(&mut self, attempt: &Attempt, group: &[usize], is_last: bool) {
+        let is_classification = attempt.tasks.iter().all(|it| it.0.wanted.is_none());
+        let tasks = group.iter().zip(&attempt.tasks).filter(|(_, it)| !self.is_answered(it.0));
         let tasks: Vec<_> = tasks.collect();
         // People read the proof of a goal, so it starts with no seeds and gains those that it needs.
         let mut seeds =
             if is_classification { Seeds::All } else { Seeds::Only(FxHashSet::default()) };
         let (length, concepts) = (self.derivation.steps.len(), self.derivation.concepts.clone());
         loop {
-            let Saturation { index, store, .. } = &trial.saturation;
+            let Saturation { index, store, .. } = &attempt.saturation;
             let mut writer = Writer::new(index, store, &seeds, &mut self.derivation);
             let mut placed = Vec::new();
-            for &(&position, &(task, standing)) in &tasks {
+            for &(&position, &(task, status)) in &tasks {
                 let wanted = task.wanted.map_or(NOTHING, |(sup, _)| sup);
-                let (step, concept) = match standing {
-                    Standing::Derived(fact) => (writer.fact(fact), store.facts.item(fact).id()),
-                    Standing::Contradicted(fact) => {
+                let (step, concept) = match status {
+                    Status::Derived(fact) => (writer.fact(fact), store.facts.item(fact).id()),
+                    Status::Contradicted(fact) => {
                         (writer.contradiction(fact, task.subject), NOTHING)
                     }
-                    Standing::Unsettled if !is_last => continue,
+                    Status::Unsettled if !is_last => continue,
                     _ => {
                         let is_new = is_classification && task.proved_names.is_none();
                         placed.extend(is_new.then_some(task.subject));
@@ -196,7 +196,7 @@ impl Batch {
                 let step = if concept == wanted { step } else { writer.anything(step, wanted) };
                 self.outcomes[position] = Outcome::Derived(step);
             }
-            write_names(&mut writer, &placed, trial.proved);
+            write_names(&mut writer, &placed, attempt.proved);
             let missing = writer.missing;
             match &mut seeds {
                 Seeds::Only(used) if !missing.is_empty() => used.extend(missing),

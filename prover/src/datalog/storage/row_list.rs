@@ -31,20 +31,20 @@ impl<'a> Slice<'a> {
 
 /// Rows in any order, each with a wave.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Pile {
+pub struct RowList {
     pub arity: usize,
     pub cells: Vec<Value>,
     pub waves: Vec<u32>,
 }
 
-impl Pile {
-    pub fn new(arity: usize) -> Pile {
-        Pile { arity, ..Pile::default() }
+impl RowList {
+    pub fn new(arity: usize) -> RowList {
+        RowList { arity, ..RowList::default() }
     }
 
     /// The rows, all in wave 0.
-    pub fn given(arity: usize, rows: &Rows) -> Pile {
-        Pile { arity, cells: rows.cells.clone(), waves: vec![0; rows.count as usize] }
+    pub fn given(arity: usize, rows: &Rows) -> RowList {
+        RowList { arity, cells: rows.cells.clone(), waves: vec![0; rows.count as usize] }
     }
 
     #[inline]
@@ -82,7 +82,7 @@ impl Pile {
         self.waves.extend(waves);
     }
 
-    pub fn append(&mut self, other: &Pile) {
+    pub fn append(&mut self, other: &RowList) {
         self.cells.extend_from_slice(&other.cells);
         self.waves.extend_from_slice(&other.waves);
     }
@@ -99,12 +99,12 @@ impl Pile {
     }
 
     /// Takes the rows, and leaves none.
-    pub fn take(&mut self) -> Pile {
-        std::mem::replace(self, Pile::new(self.arity))
+    pub fn take(&mut self) -> RowList {
+        std::mem::replace(self, RowList::new(self.arity))
     }
 
     /// A copy that has these columns.
-    pub fn select(&self, columns: &[u32]) -> Pile {
+    pub fn select(&self, columns: &[u32]) -> RowList {
         let mut cells = vec![Value(0); self.count() * columns.len()];
         for (to, &from) in columns.iter().enumerate() {
             let rows = self.cells.chunks_exact(self.arity);
@@ -112,7 +112,7 @@ impl Pile {
                 copy[to] = row[from as usize];
             }
         }
-        Pile { arity: columns.len(), cells, waves: self.waves.clone() }
+        RowList { arity: columns.len(), cells, waves: self.waves.clone() }
     }
 
     /// The rows, which must be sorted, and their waves.

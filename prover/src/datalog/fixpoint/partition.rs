@@ -1,4 +1,4 @@
-//! Splits a recursion whose rules all hand one column on unchanged, as `X` in
+//! Splits a recursion whose rules all pass one column on unchanged, as `X` in
 //! `path(X, Z) :- path(X, Y), edge(Y, Z)`.
 //!
 //! Facts that differ in that column never meet. So each range of its values is a recursion of its
@@ -17,74 +17,74 @@ use crate::Error;
 use crate::datalog::body;
 use crate::datalog::join::Runner;
 use crate::datalog::parallel::lock;
-use crate::datalog::storage::Pile;
+use crate::datalog::storage::RowList;
 
 /// A recursion that starts from fewer rows than this, for each relation, is not split.
 const LEAST_ROWS: usize = 512;
 const ROWS_PER_PART: usize = 2048;
 
-/// Runs the recursive rules on the piles, one for each member. Returns the members' sorted facts.
+/// Runs the recursive rules on the lists, one for each member. Returns the members' sorted facts.
 pub(super) fn recurse(
     component: Component,
     (rules, growth): (&[(usize, &Rule)], Option<&Growth>),
-    piles: Vec<Pile>,
+    lists: Vec<RowList>,
     runner: &mut Runner,
     suspects: &mut Suspects,
-) -> Result<Vec<Pile>, Error> {
-    let rows: usize = piles.iter().map(Pile::count).sum();
-    let columns = piles.iter().map(|pile| pile.arity).min().unwrap_or(0);
-    let pivot = (0..columns).filter(|_| rows >= LEAST_ROWS * piles.len()).find_map(|column| {
-        let is_pivot = rules.iter().all(|(_, rule)| hands_on(component, rule, column));
-        let bounds = is_pivot.then(|| bounds(&piles, column, rows))?;
+) -> Result<Vec<RowList>, Error> {
+    let rows: usize = lists.iter().map(RowList::count).sum();
+    let columns = lists.iter().map(|list| list.arity).min().unwrap_or(0);
+    let split = (0..columns).filter(|_| rows >= LEAST_ROWS * lists.len()).find_map(|column| {
+        let is_unchanged = rules.iter().all(|(_, rule)| hands_on(component, rule, column));
+        let bounds = is_unchanged.then(|| bounds(&lists, column, rows))?;
         (!bounds.is_empty()).then_some((column, bounds))
     });
-    let Some((column, bounds)) = pivot else {
-        return Recursion::new(component, rules, piles, &AtomicUsize::new(1))
+    let Some((column, bounds)) = split else {
+        return Recursion::new(component, rules, lists, &AtomicUsize::new(1))
             .run(growth, runner, suspects);
     };
 
-    let empty: Vec<Pile> = piles.iter().map(|pile| Pile::new(pile.arity)).collect();
+    let empty: Vec<RowList> = lists.iter().map(|list| RowList::new(list.arity)).collect();
     let mut parts = vec![empty.clone(); bounds.len() + 1];
-    for (slot, pile) in piles.into_iter().enumerate() {
-        for (row, wave) in pile.iter() {
+    for (slot, list) in lists.into_iter().enumerate() {
+        for (row, wave) in list.iter() {
             let part = bounds.partition_point(|&bound| bound <= row[column]);
             parts[part][slot].push(row.iter().copied(), wave);
         }
     }
     let unfinished = AtomicUsize::new(parts.len());
-    let joined = Mutex::new(Joined { piles: empty, waiting: vec![None; parts.len()], done: 0 });
+    let joined = Mutex::new(Joined { lists: empty, waiting: vec![None; parts.len()], done: 0 });
     let suspects = Mutex::new(suspects);
     // The bridge starts the parts in order, so few wait to be joined and their memory is reused.
-    parts.into_iter().enumerate().par_bridge().try_for_each(|(part, piles)| {
+    parts.into_iter().enumerate().par_bridge().try_for_each(|(part, lists)| {
         let mut noted = Suspects::new();
-        let recursion = Recursion::new(component, rules, piles, &unfinished);
-        let piles = recursion.run(growth, &mut Runner::default(), &mut noted)?;
+        let recursion = Recursion::new(component, rules, lists, &unfinished);
+        let lists = recursion.run(growth, &mut Runner::default(), &mut noted)?;
         unfinished.fetch_sub(1, Ordering::Relaxed);
         lock(&suspects).append(&mut noted);
-        lock(&joined).add(part, piles);
+        lock(&joined).add(part, lists);
         Ok::<(), Error>(())
     })?;
-    let mut piles = std::mem::take(&mut lock(&joined).piles);
+    let mut lists = std::mem::take(&mut lock(&joined).lists);
     if column > 0 {
-        piles.iter_mut().for_each(Pile::sort);
+        lists.iter_mut().for_each(RowList::sort);
     }
-    Ok(piles)
+    Ok(lists)
 }
 
 /// The facts of the parts, one part after another.
 struct Joined {
-    piles: Vec<Pile>,
+    lists: Vec<RowList>,
     /// By part, the facts that are waiting for those of an earlier one.
-    waiting: Vec<Option<Vec<Pile>>>,
+    waiting: Vec<Option<Vec<RowList>>>,
     done: usize,
 }
 
 impl Joined {
-    fn add(&mut self, part: usize, piles: Vec<Pile>) {
-        self.waiting[part] = Some(piles);
-        while let Some(piles) = self.waiting.get_mut(self.done).and_then(Option::take) {
+    fn add(&mut self, part: usize, lists: Vec<RowList>) {
+        self.waiting[part] = Some(lists);
+        while let Some(lists) = self.waiting.get_mut(self.done).and_then(Option::take) {
             self.done += 1;
-            self.piles.iter_mut().zip(&piles).for_each(|(whole, pile)| whole.append(pile));
+            self.lists.iter_mut().zip(&lists).for_each(|(whole, list)| whole.append(list));
         }
     }
 }
@@ -96,10 +96,10 @@ fn hands_on(component: Component, rule: &Rule, column: usize) -> bool {
 }
 
 /// Ascending values that split the rows into parts of like size. None if all rows agree.
-fn bounds(piles: &[Pile], column: usize, rows: usize) -> Vec<Value> {
+fn bounds(lists: &[RowList], column: usize, rows: usize) -> Vec<Value> {
     let threads = rayon::current_num_threads();
     let parts = (rows / ROWS_PER_PART).clamp(8 * threads, 64 * threads);
-    let values = piles.iter().flat_map(|pile| pile.slice().rows()).map(|row| row[column]);
+    let values = lists.iter().flat_map(|list| list.slice().rows()).map(|row| row[column]);
     let mut sample: Vec<Value> = values.step_by(rows.div_ceil(16 * parts)).collect();
     sample.sort_unstable();
     let mut bounds: Vec<Value> = (0..parts).map(|it| sample[it * sample.len() / parts]).collect();
