@@ -1,38 +1,42 @@
 //! Reads what other people and programs claim, and judges it by the kernel's results.
 //!
-//! A derivation is read into [`Written`] steps, posed against the user's own theory, elaborated by
-//! the prover, checked by the kernel, and then compared with what the kernel verified.
+//! The [`Command`] audits a `derivation`, an engine's `relations`, a `taxonomy`, or `sets` of axioms.
+//! For a derivation:
+//!
+//! 1. `read` turns its file into [`Written`] steps.
+//! 2. [`Written::pose`] makes each statement a goal about the user's own theory.
+//! 3. [`Posed::judge`] has the goals proved and checked, and compares each step with the result.
 //!
 //! ```
 //! use whycert_audit::{Fault, Rules, read_steps};
-//! use whycert_kernel::{Checker, Options};
+//! use whycert_engine::{Reasoner, Settings};
 //! use whycert_syntax::Document;
 //!
 //! let document = Document::load("../examples/academic.dl".as_ref(), None)?;
 //! let posed = read_steps(&document, "1. student(erin)\n2. person(erin), from 1").pose(&[])?;
-//! let (proof, draft) = posed.elaborate(Rules::default(), &Default::default())?;
-//!
-//! let checker = Checker::new(document.theory(), Options::default())?;
-//! let certificate = proof.into_certificate(checker.digest(), posed.asked.questions());
-//! let verified = checker.pose(posed.asked.questions())?.check(certificate)?;
-//!
-//! let audit = draft.confirm(&posed, &verified, &Options::default())?;
+//! let (audit, _) = posed.judge(&Reasoner::new(&document, Settings::default()), Rules::default())?;
 //! assert_eq!(audit.first_fault(false), Some((Fault::SkipsSteps, Some(1))));
 //! assert_eq!(audit.first_fault(true), None);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod command;
+mod comparison;
 mod derivation;
-mod hierarchy;
+mod explanation;
 mod read;
 mod relations;
 mod sets;
-mod written;
+mod support;
+mod taxonomy;
 
-pub use derivation::{Audit, Draft, JudgedGoal, JudgedStep, Rules};
-pub use hierarchy::{Hierarchy, Subsumption};
-pub use read::{Trace, read_steps};
-pub use relations::{Comparison, Folder, Row};
-pub use sets::{ClaimedSet, SetVerdict};
-pub use whycert_prover::audit::{Fault, Grounds, Premise, Step};
-pub use written::{Origin, Posed, Written};
+pub use command::{Command, Source};
+pub use derivation::fault::{Fault, Observed, diagnose};
+pub use derivation::linked::{Grounds, Linked, Premise, Step};
+pub use derivation::written::{Origin, Posed, Written};
+pub use derivation::{Audit, JudgedGoal, JudgedStep, Rules};
+pub use read::{Hierarchy, Subsumption, Trace, read_steps};
+pub use sets::{ClaimedSet, SetVerdict, examine};
+
+/// How many faults of each sort are listed without `--limit`.
+const DEFAULT_LIMIT: usize = 10;

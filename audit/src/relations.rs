@@ -3,48 +3,99 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use whycert_certs::datalog::{Constant, RelationId, Rows, Value};
+use whycert_certs::datalog::{Constant, Rows, Value};
+use whycert_engine::view::Facts;
+use whycert_report::Run;
 use whycert_syntax::datalog::{Document, Output};
 use whycert_syntax::{Error, Place};
-use whycert_verdict::Table;
+use whycert_verdict::{self as verdict, Table, counted};
+
+use crate::comparison::{Comparison, Faults};
+use crate::{Command, DEFAULT_LIMIT};
+
+pub fn audit(
+    run: &mut Run,
+    document: &whycert_syntax::Document,
+    command: &Command,
+) -> verdict::Result<()> {
+    let whycert_syntax::Document::Datalog(program) = document else {
+        let usage = "relations are for programs; an ontology has a taxonomy";
+        return Err(verdict::Error::Usage(usage.into()));
+    };
+    let Folder { outputs, ignored } = Folder::list(program, &command.file)?;
+    outputs.iter().flat_map(|it| &it.1).for_each(|file| run.files.protect(file));
+    let relations = counted(outputs.len(), "relation");
+    let mut claim = format!("{} holds just the true facts of {relations}", command.file.display());
+    run.report.pending = vec![claim.clone()];
+    let reasoner = run.reasoner(document)?;
+    let checked = reasoner.model()?;
+    run.conclude(&checked)?;
+    let (Some(model), Some(facts)) = (checked.model(), Facts::of(&checked)) else {
+        return Err(verdict::Error::Undecided(checked.outcome_text(0)));
+    };
+
+    let (start, limit) = (Instant::now(), run.limit_or(DEFAULT_LIMIT));
+    let compare = |(output, file): &(Output, Option<PathBuf>)| {
+        let table = (model.tables()[output.relation as usize], &facts.evidence.constants[..]);
+        compare(program, output, file.as_deref(), table, limit)
+    };
+    let compared: Vec<_> = outputs.par_iter().map(compare).collect();
+    run.report.seconds.read += start.elapsed().as_secs_f64();
+    let mut all =
+        Comparison { noun: "row", may_be_empty: command.allow_empty, ..Comparison::default() };
+    for (compared, (output, file)) in compared.into_iter().zip(&outputs) {
+        let (Comparison { right, wrong, missing, .. }, name) =
+            (compared?, facts.printer.relation(output.relation));
+        if file.is_none() {
+            all.notes.push(format!("{name}: no file, {} missing", missing.count));
+        } else if wrong.count + missing.count > 0 {
+            all.notes.push(format!("{name}: {} wrong, {} missing", wrong.count, missing.count));
+        }
+        all.right += right;
+        for (all, own) in [(&mut all.wrong, wrong), (&mut all.missing, missing)] {
+            all.count += own.count;
+            all.first.extend(own.first.into_iter().take(limit - all.first.len()));
+        }
+    }
+    for file in &ignored {
+        all.notes
+            .push(format!("{} is named after no relation, and was not audited", file.display()));
+    }
+    let skipped = ignored.iter().filter(|file| table_name(file).is_some_and(|it| it.1)).count();
+    if skipped > 0 && command.allow_skipped {
+        claim += &format!(", besides {} not audited", counted(skipped, "table"));
+    } else if skipped > 0 {
+        let doubt = format!(
+            "{} could not be audited; --allow-skipped passes that",
+            counted(skipped, "table")
+        );
+        all.doubt = Some((doubt, "not-audited"));
+    }
+    if model.undefined() > 0 {
+        let undefined = counted(model.undefined(), "fact");
+        all.notes.push(format!("{undefined} of the model are undefined, which counts as not true"));
+    }
+    let basis = model.verdict;
+    drop(checked);
+    all.report(run, &reasoner, basis, &claim)
+}
 
 /// The files of a folder, by the relations that they hold.
-#[derive(Clone, Debug, Default)]
-pub struct Folder {
+#[derive(Default)]
+struct Folder {
     /// Each with its file; none for an output of the program that the folder lacks.
-    pub outputs: Vec<(Output, Option<PathBuf>)>,
+    outputs: Vec<(Output, Option<PathBuf>)>,
     /// Files that are named after no relation.
-    pub ignored: Vec<PathBuf>,
-}
-
-/// A row that is listed and should not be, or the reverse.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Row {
-    /// The fact, as a goal.
-    pub fact: String,
-    /// Where it is listed.
-    pub place: Option<Place>,
-}
-
-/// How one file differs from its relation.
-#[derive(Clone, Debug, Default)]
-pub struct Comparison {
-    /// The relation.
-    pub relation: RelationId,
-    /// The number of true facts that are listed.
-    pub right: usize,
-    /// The number of listed facts that are not true, and the first of them.
-    pub wrong: (usize, Vec<Row>),
-    /// The number of true facts that are not listed, and the first of them.
-    pub missing: (usize, Vec<Row>),
+    ignored: Vec<PathBuf>,
 }
 
 impl Folder {
     /// Lists a folder, or takes the file of one relation alone.
-    pub fn list(document: &Document, path: &Path) -> Result<Folder, Error> {
+    fn list(document: &Document, path: &Path) -> Result<Folder, Error> {
         let unreadable = |error: std::io::Error| Place::file(path).error(error.to_string());
         let mut folder = Folder::default();
         let (root, mut files) = if fs::metadata(path).map_err(unreadable)?.is_dir() {
@@ -53,6 +104,9 @@ impl Folder {
             // The folder may hold the program's own inputs too.
             let inputs: Vec<_> = document.files().flat_map(fs::canonicalize).collect();
             files.retain(|file| !fs::canonicalize(file).is_ok_and(|it| inputs.contains(&it)));
+            files.retain(|file| {
+                !file.file_name().is_some_and(|it| it.to_string_lossy().starts_with('.'))
+            });
             files.extend(document.outputs().iter().map(|it| path.join(&it.file)));
             (path, files)
         } else {
@@ -76,31 +130,22 @@ impl Folder {
         folder.outputs.extend(absent.map(|output| (output.clone(), None)));
         Ok(folder)
     }
-
-    /// Compares each output with its table of the model, whose evidence has these `constants`.
-    /// Keeps no more than `limit` rows of each sort.
-    pub fn compare(
-        &self,
-        document: &Document,
-        (tables, constants): (&[Table], &[Constant]),
-        limit: usize,
-    ) -> Result<Vec<Comparison>, Error> {
-        let compare = |(output, file): &(Output, Option<PathBuf>)| {
-            let table = tables[output.relation as usize];
-            compare(document, output, file.as_deref(), (table, constants), limit)
-        };
-        let results: Vec<_> = self.outputs.par_iter().map(compare).collect();
-        results.into_iter().collect()
-    }
 }
 
 fn named_output(document: &Document, file: &Path) -> Option<Output> {
-    let name = file.file_name()?.to_str()?;
-    let (name, ending) = name.strip_suffix(".gz").unwrap_or(name).rsplit_once('.')?;
-    let is_table = ["csv", "tsv", "facts", "txt"].iter().any(|it| ending.eq_ignore_ascii_case(it));
-    Some(document.output_of(document.relation(name).filter(|_| is_table)?))
+    Some(document.output_of(document.relation(table_name(file)?.0)?))
 }
 
+/// The name of a file that may hold a table, and whether its ending leaves no doubt of that.
+fn table_name(file: &Path) -> Option<(&str, bool)> {
+    let name = file.file_name()?.to_str()?;
+    let (name, ending) = name.strip_suffix(".gz").unwrap_or(name).rsplit_once('.')?;
+    let is_table = ["csv", "tsv", "facts"].iter().any(|it| ending.eq_ignore_ascii_case(it));
+    (is_table || ending.eq_ignore_ascii_case("txt")).then_some((name, is_table))
+}
+
+/// Compares one output with its table, whose model has these `constants`. Keeps no more than
+/// `limit` rows of each sort.
 fn compare(
     document: &Document,
     output: &Output,
@@ -123,18 +168,17 @@ fn compare(
         None => constants.to_vec(),
     };
     let asked = document.ask(&[])?;
-    let row = |values: &[Value], line: Option<usize>| Row {
-        fact: asked.printer(&constants).fact(table.id, values),
-        place: file.zip(line).map(|(file, line)| Place::line(file, line)),
+    let row = |values: &[Value], line: Option<usize>| {
+        let place = file.zip(line).map(|(file, line)| Place::line(file, line));
+        (asked.printer(&constants).fact(table.id, values).into(), place)
     };
     let missing = (0..rows.count).filter(|&index| !is_listed[index as usize]);
     let count = missing.clone().count();
-    Ok(Comparison {
-        relation: table.id,
-        right: is_listed.len() - count,
-        wrong: (wrong.len(), first_wrong.iter().map(|(values, line)| row(values, *line)).collect()),
-        missing: (count, missing.take(limit).map(|it| row(rows.row(it, arity), None)).collect()),
-    })
+    let first = first_wrong.iter().map(|(values, line)| row(values, *line)).collect();
+    let wrong = Faults { count: wrong.len(), first };
+    let first = missing.take(limit).map(|it| row(rows.row(it, arity), None)).collect();
+    let (right, missing) = (is_listed.len() - count, Faults { count, first });
+    Ok(Comparison { right, wrong, missing, ..Comparison::default() })
 }
 
 /// Engines write long runs in order, so the row after the last one found is tried first.

@@ -7,6 +7,7 @@ use std::{fs, io};
 use clap::{Args, Command, FromArgMatches};
 use whycert_audit::{ClaimedSet, Hierarchy, Rules, Trace, Written, read_steps};
 use whycert_console::Report;
+use whycert_engine::Reasoner;
 use whycert_gate::{Gate, Mode};
 use whycert_grade::{Grader, Predictions, Settings, Tasks};
 use whycert_kernel::{Checker, Options};
@@ -72,14 +73,10 @@ pub fn audit(text: &str) {
 /// Whatever steps were read, the kernel accepts the evidence that is made for them.
 fn judge(document: &Document, written: Written) {
     let Ok(posed) = written.pose(&[]) else { return };
-    let Ok((proof, draft)) = posed.elaborate(Rules::default(), &small_budget()) else { return };
-    if proof.claims.is_empty() {
-        return;
+    let settings = whycert_engine::Settings { budget: small_budget(), ..Default::default() };
+    if let Err(Error::Fault(rejected)) = posed.judge(&Reasoner::new(document, settings), Rules::default()) {
+        panic!("{rejected}");
     }
-    let (checker, questions) = (checker(document), posed.asked.questions());
-    let certificate = proof.into_certificate(checker.digest(), questions);
-    let verified = checker.pose(questions).unwrap().check(certificate).unwrap();
-    draft.confirm(&posed, &verified, &Options::default()).unwrap();
 }
 
 /// With no certificate in the folder, the gate can pass no manifest.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::{Serialize, Serializer};
-use whycert_prover::audit::Fault;
+use whycert_audit::Fault;
 
 use crate::task::is_default;
 use crate::{Kind, Label, Ungraded};

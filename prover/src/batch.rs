@@ -176,12 +176,15 @@ pub fn excerpt_evidence(
 }
 
 /// The source of inferences in either logic.
-pub(crate) enum Tracer<'a> {
+pub enum Tracer<'a> {
+    /// For a program.
     Datalog(Box<datalog::Tracer<'a>>),
+    /// For an ontology.
     El(Box<el::Tracer<'a>>),
 }
 
 impl<'a> Tracer<'a> {
+    /// Derives what the questions need.
     pub fn new(
         theory: &'a Theory,
         questions: &'a Questions,
@@ -198,6 +201,7 @@ impl<'a> Tracer<'a> {
         })
     }
 
+    /// Every inference that leads to one of the goals.
     pub fn inferences(&self, goals: &[GoalId]) -> Result<Inferences, Error> {
         match self {
             Tracer::Datalog(tracer) => tracer.inferences(goals),
@@ -205,6 +209,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
+    /// What the kernel needs to check a list about the goals.
     pub fn into_evidence(self) -> Evidence {
         match self {
             Tracer::Datalog(tracer) => tracer.into_evidence(),

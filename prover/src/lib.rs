@@ -6,7 +6,6 @@
 //! [`el::classify`] take a whole theory. The `Reasoner` of the crate `whycert` runs each of them
 //! together with the kernel, and is what most programs want.
 
-pub mod audit;
 mod batch;
 mod budget;
 pub mod datalog;
@@ -15,7 +14,7 @@ pub mod explain;
 mod inferences;
 mod propagation;
 
-pub use batch::{Explained, excerpt_evidence, justify, prove, repair, rival_repairs};
+pub use batch::{Explained, Tracer, excerpt_evidence, justify, prove, repair, rival_repairs};
 pub use budget::{Budget, Deriving, Error};
 pub use inferences::{Inference, Inferences};
 pub use propagation::Propagation;

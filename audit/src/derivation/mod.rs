@@ -1,15 +1,19 @@
 //! From claimed steps to a verdict on each, read from what the kernel verified.
 
-mod entailment;
-mod replay;
+mod datalog;
+pub(crate) mod fault;
+pub(crate) mod linked;
+mod ontology;
+pub(crate) mod report;
+mod wording;
+pub(crate) mod written;
 
 use whycert_certs::{GoalId, Questions, Theory};
-use whycert_kernel::{Options, Statement, Verified};
-use whycert_prover::audit::{Fault, Grounds, Matched, Observed, Premise, diagnose};
-use whycert_prover::{self as prover, Budget, Proof};
-use whycert_verdict::Result;
+use whycert_engine::Reasoner;
+use whycert_kernel::Statement;
+use whycert_verdict::{Checked, Result};
 
-use crate::Posed;
+use crate::{Fault, Grounds, Observed, Posed, Premise, diagnose};
 
 /// How strict an audit is.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,17 +23,6 @@ pub struct Rules {
     pub stated_premises_only: bool,
     /// A "no" about the supported axioms alone counts as a "no".
     pub ignore_unsupported: bool,
-}
-
-/// What the prover made of the steps. Nothing in it is believed until it is confirmed.
-pub struct Draft {
-    rules: Rules,
-    logic: Logic,
-}
-
-enum Logic {
-    Datalog(Vec<Matched>),
-    Owl(Box<entailment::Local>),
 }
 
 /// Whether a step follows as written.
@@ -76,38 +69,32 @@ pub struct Audit {
     order: Vec<usize>,
 }
 
-impl Posed<'_> {
-    /// Evidence about every statement, for the kernel to check against [`Posed::asked`].
-    pub fn elaborate(
-        &self,
-        rules: Rules,
-        budget: &Budget,
-    ) -> Result<(Proof, Draft), prover::Error> {
-        let (theory, questions) = (self.asked.document().theory(), self.asked.questions());
-        if let (Theory::Datalog(program), Questions::Datalog(questions)) = (theory, questions) {
-            let (claimed, only) = ((&self.linked, &self.goals[..]), rules.stated_premises_only);
-            let (proof, matched) =
-                prover::audit::elaborate(program, questions, claimed, only, budget)?;
-            return Ok((proof, Draft { rules, logic: Logic::Datalog(matched) }));
+impl<'a> Posed<'a> {
+    /// Has every statement proved or refuted, and compares the steps with what the kernel verified.
+    /// Also returns that certificate. `reasoner` is that of the theory which they were read against.
+    pub fn judge(&self, reasoner: &Reasoner<'a>, rules: Rules) -> Result<(Audit, Checked<'a>)> {
+        let (truths, fits, checked);
+        if let (Theory::Datalog(program), Questions::Datalog(questions)) =
+            (self.asked.document().theory(), self.asked.questions())
+        {
+            let mut matched = Vec::new();
+            checked = reasoner.certify(self.asked.clone(), false, |_, budget| {
+                let (claimed, only) = ((&self.linked, &self.goals[..]), rules.stated_premises_only);
+                let proof;
+                (proof, matched) = datalog::elaborate(program, questions, claimed, only, budget)?;
+                Ok(proof)
+            })?;
+            truths = self.truths(&checked, rules);
+            fits = datalog::fits(self, &checked.verified, &matched, rules);
+        } else {
+            checked = reasoner.prove(self.asked.clone())?;
+            truths = self.truths(&checked, rules);
+            fits = ontology::fits(self, &truths, rules, reasoner.settings())?;
         }
-        let proof = prover::prove(theory, questions, budget)?;
-        let local = entailment::Local::new(self, &proof.claims, rules, budget)?;
-        Ok((proof, Draft { rules, logic: Logic::Owl(Box::new(local)) }))
-    }
-}
-
-impl Draft {
-    /// Compares the steps with what the kernel verified about the user's theory. For an ontology
-    /// this runs the kernel again, on each step and its premises alone.
-    pub fn confirm(self, posed: &Posed, verified: &Verified, options: &Options) -> Result<Audit> {
-        let truths = truths(posed, verified, self.rules);
-        let fits = match self.logic {
-            Logic::Datalog(matched) => replay::fits(posed, verified, &matched, self.rules),
-            Logic::Owl(local) => local.fits(options)?,
-        };
-        let steps = (0..).zip(fits).map(|(step, fit)| judge(posed, &truths, step, fit)).collect();
+        let steps =
+            (0..).zip(fits).map(|(step, fit)| self.judge_step(&truths, step, fit)).collect();
         let mut first = vec![None; truths.len()];
-        for (position, step) in posed.linked.steps.iter().enumerate().rev() {
+        for (position, step) in self.linked.steps.iter().enumerate().rev() {
             step.assertion().inspect(|&goal| first[goal as usize] = Some(position));
         }
         let judged = |&goal: &GoalId| JudgedGoal {
@@ -115,61 +102,68 @@ impl Draft {
             step: first[goal as usize],
             is_true: truths[goal as usize],
         };
-        let goals = posed.goals.iter().map(judged).collect();
-        Ok(Audit { steps, goals, truths, order: posed.linked.order.clone() })
+        let goals = self.goals.iter().map(judged).collect();
+        Ok((Audit { steps, goals, truths, order: self.linked.order.clone() }, checked))
     }
-}
 
-fn truths(posed: &Posed, verified: &Verified, rules: Rules) -> Vec<Option<bool>> {
-    // An axiom is true even where it is beyond the prover.
-    let mut truths: Vec<_> = posed.axioms.iter().map(|axiom| axiom.map(|_| true)).collect();
-    let findings = verified.outcomes().iter().flatten();
-    for finding in findings.filter(|it| !it.supported_part_only || rules.ignore_unsupported) {
-        let (goal, is_true) = match &finding.statement {
-            Statement::Entailed(goal) => (goal, true),
-            Statement::NotEntailed(goal) => (goal, false),
-            Statement::Answers { goal, certain, .. } if !certain.is_empty() => (goal, true),
-            Statement::Answers { goal, undefined, .. } if undefined.is_empty() => (goal, false),
-            _ => continue,
-        };
-        truths[*goal as usize].get_or_insert(is_true);
-    }
-    truths
-}
-
-fn judge(posed: &Posed, truths: &[Option<bool>], position: usize, fit: Fit) -> JudgedStep {
-    let (linked, step) = (&posed.linked, &posed.linked.steps[position]);
-    let truth = |goal: GoalId| truths[goal as usize];
-    let is_true = step.conclusion.and_then(truth).map(|it| it != step.is_denial);
-    let cites_wrong_grounds = match fit {
-        Fit::Follows(uses) if is_true == Some(true) => {
-            return JudgedStep { fault: None, is_true, uses };
+    fn truths(&self, checked: &Checked, rules: Rules) -> Vec<Option<bool>> {
+        // An axiom is true even where it is beyond the prover.
+        let mut truths: Vec<_> = self.axioms.iter().map(|axiom| axiom.map(|_| true)).collect();
+        for (position, outcome) in checked.verified.outcomes().iter().enumerate() {
+            let (goal, is_true) = match outcome.as_ref().map(|it| &it.statement) {
+                Ok(Statement::Entailed(goal)) => (goal, true),
+                Ok(Statement::NotEntailed(goal)) => (goal, false),
+                Ok(Statement::Answers { goal, certain, .. }) if !certain.is_empty() => (goal, true),
+                Ok(Statement::Answers { goal, undefined, .. }) if undefined.is_empty() => {
+                    (goal, false)
+                }
+                _ => continue,
+            };
+            if checked.verdict(position).accepting(rules.ignore_unsupported).is_verified() {
+                truths[*goal as usize].get_or_insert(is_true);
+            }
         }
-        Fit::Follows(_) => false,
-        Fit::No { cites_wrong_grounds } => cites_wrong_grounds,
-    };
-    let is_false = |&it: &Premise| linked.statement(it).is_none_or(|it| truth(it) == Some(false));
-    let (cited, written_out): (Vec<_>, Vec<_>) = (step.premises.iter())
-        .filter(|it| !matches!(it, Premise::Absent(_)))
-        .partition(|it| matches!(it, Premise::Step(_)));
-    let observed = Observed {
-        is_true,
-        is_circular: linked.is_circular[position],
-        is_called_given: step.grounds == Grounds::Given
-            || (step.grounds == Grounds::Stated
-                && step.premises.is_empty()
-                && step.axioms.is_empty()),
-        cites_invention: written_out.into_iter().any(is_false),
-        cites_false_step: cited.into_iter().any(is_false),
-        cites_rule: !step.axioms.is_empty(),
-        cites_wrong_grounds,
-    };
-    let fault = match step.conclusion {
-        _ if step.is_denial && is_true == Some(true) => None,
-        None if !observed.is_called_given => Some(Fault::Unreadable),
-        _ => Some(diagnose(&observed)),
-    };
-    JudgedStep { fault, is_true, uses: step.cited_steps().collect() }
+        truths
+    }
+
+    fn judge_step(&self, truths: &[Option<bool>], position: usize, fit: Fit) -> JudgedStep {
+        let step = &self.linked.steps[position];
+        let truth = |goal: GoalId| truths[goal as usize];
+        let is_true = step.conclusion.and_then(truth).map(|it| it != step.is_denial);
+        let cites_invention = step.premises.iter().any(|&premise| match premise {
+            Premise::Unknown => true,
+            Premise::Statement(goal) => truth(goal) == Some(false),
+            Premise::Absent(goal) => step.is_denial && truth(goal) != Some(false),
+            Premise::Step(_) => false,
+        });
+        // Even an axiom or a true denial is at fault if it gives a false reason.
+        let is_sound = is_true == Some(true) && !cites_invention;
+        let cites_wrong_grounds = match fit {
+            Fit::Follows(uses) if is_sound => return JudgedStep { fault: None, is_true, uses },
+            Fit::Follows(_) => false,
+            Fit::No { cites_wrong_grounds } => cites_wrong_grounds,
+        };
+        let is_false = |cited: usize| {
+            self.linked.steps[cited].conclusion.is_none_or(|it| truth(it) == Some(false))
+        };
+        let names_nothing = step.premises.is_empty() && step.axioms.is_empty();
+        let observed = Observed {
+            is_true,
+            is_circular: self.linked.is_circular[position],
+            is_called_given: step.grounds == Grounds::Given
+                || (step.grounds == Grounds::Stated && names_nothing),
+            cites_invention,
+            cites_false_step: step.cited_steps().any(is_false),
+            cites_rule: !step.axioms.is_empty(),
+            cites_wrong_grounds,
+        };
+        let fault = match step.conclusion {
+            _ if step.is_denial && is_sound => None,
+            None if !observed.is_called_given => Some(Fault::Unreadable),
+            _ => Some(diagnose(&observed)),
+        };
+        JudgedStep { fault, is_true, uses: step.cited_steps().collect() }
+    }
 }
 
 impl Audit {

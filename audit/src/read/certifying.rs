@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashSet;
 use whycert_certs::GoalId;
-use whycert_prover::audit::{Grounds, Premise, Step};
 use whycert_syntax::Document;
 use whycert_syntax::datalog::Dialect;
 
 use super::json::{Flaw, Value};
 use super::quoted;
+use crate::{Grounds, Premise, Step};
 use crate::{Origin, Written};
 
 pub(super) fn read(file: Value, written: &mut Written) -> Result<(), Flaw> {

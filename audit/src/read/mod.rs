@@ -1,14 +1,16 @@
-//! Readers of derivations. They are not trusted: a step that is misread is another claim, and the
-//! report shows it as it was read.
+//! Readers of derivations and taxonomies. They are not trusted: a step that is misread is another
+//! claim, and the report shows it as it was read.
 
 mod certifying;
+mod hierarchy;
 mod json;
 mod nemo;
 mod plain;
 mod souffle;
 
+pub use hierarchy::{Hierarchy, Subsumption};
 pub use plain::read_steps;
-pub(crate) use plain::{axioms_in_line, is_comment};
+pub(crate) use plain::{axioms_in_line, is_comment, unread_claims};
 
 use std::path::Path;
 

@@ -1,9 +1,9 @@
 //! Nemo's traces: inferences in any order, with no negated atoms and no comparisons.
 
 use rustc_hash::FxHashMap;
-use whycert_prover::audit::{Grounds, Premise, Step};
 
 use super::json::{Flaw, Value};
+use crate::{Grounds, Premise, Step};
 use crate::{Origin, Written};
 
 pub(super) fn read(trace: Value, written: &mut Written) -> Result<(), Flaw> {

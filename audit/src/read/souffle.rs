@@ -5,12 +5,12 @@
 
 use rustc_hash::FxHashMap;
 use whycert_certs::GoalId;
-use whycert_prover::audit::{Grounds, Premise, Step};
 use whycert_syntax::Document;
 
 use super::json::{Flaw, Value};
 use super::quoted;
-use crate::written::Statement;
+use crate::derivation::written::Statement;
+use crate::{Grounds, Premise, Step};
 use crate::{Origin, Written};
 
 /// What Soufflé prints in place of a proof.
@@ -53,7 +53,10 @@ pub(super) fn read(answer: Value, written: &mut Written) -> Result<(), Flaw> {
     }
     match top.premises[..] {
         [Premise::Step(step)] => written.goals.extend(written.steps[step].conclusion),
-        _ => written.skipped.push(root.line()),
+        _ => {
+            written.skipped.push(root.line());
+            written.unread_claims.push(root.line());
+        }
     }
     Ok(())
 }

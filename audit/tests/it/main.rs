@@ -7,7 +7,7 @@ mod traces;
 use std::path::Path;
 
 use whycert_audit::{Audit, Fault, Rules, Written};
-use whycert_kernel::{Checker, Options};
+use whycert_engine::{Reasoner, Settings};
 use whycert_syntax::{Document, datalog};
 
 fn example(name: &str) -> Document {
@@ -20,12 +20,8 @@ fn program(text: &str, name: &str) -> Document {
 }
 
 fn audit_by(written: Written, rules: Rules) -> Audit {
-    let checker = Checker::new(written.document.theory(), Options::default()).unwrap();
-    let posed = written.pose(&[]).unwrap();
-    let (proof, draft) = posed.elaborate(rules, &Default::default()).unwrap();
-    let certificate = proof.into_certificate(checker.digest(), posed.asked.questions());
-    let verified = checker.pose(posed.asked.questions()).unwrap().check(certificate).unwrap();
-    draft.confirm(&posed, &verified, &Options::default()).unwrap()
+    let reasoner = Reasoner::new(written.document, Settings::default());
+    written.pose(&[]).unwrap().judge(&reasoner, rules).unwrap().0
 }
 
 fn audit(written: Written) -> Audit {

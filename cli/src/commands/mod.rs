@@ -1,6 +1,5 @@
 //! The command line. A command is one module: its arguments, and a `run` that reports to a [`Run`].
 
-mod audit;
 mod convert;
 mod export;
 mod grade;
@@ -51,7 +50,7 @@ enum Command {
     Convert(convert::Convert),
     Upgrade(upgrade::Upgrade),
     Export(export::Export),
-    Audit(audit::Audit),
+    Audit(whycert_audit::Command),
     Grade(grade::Grade),
     Tasks(tasks::Tasks),
     Completions(manual::Completions),

@@ -2,7 +2,7 @@
 
 use whycert_audit::{Audit, Posed, Rules, read_steps};
 use whycert_certs::{Questions, Theory};
-use whycert_engine::certify;
+use whycert_engine::Reasoner;
 use whycert_syntax::{Asked, Document};
 
 use crate::score::{Chain, MAX_STEPS, too_long};
@@ -28,10 +28,7 @@ pub(super) fn follow(
     }
     let rules =
         Rules { stated_premises_only: true, ignore_unsupported: settings.ignore_unsupported };
-    let (proof, draft) = posed.elaborate(rules, &settings.limits.budget)?;
-    let verified =
-        certify(document.theory(), posed.asked.questions(), &settings.limits, |_| Ok(proof))?;
-    let audit = draft.confirm(&posed, &verified, &settings.limits.kernel)?;
+    let (audit, _) = posed.judge(&Reasoner::new(document, settings.limits.clone()), rules)?;
     Ok(chain(&posed, &audit, text, settings.show_reading))
 }
 

@@ -86,7 +86,7 @@ pub(crate) fn judge_set(
     };
     let (theory, questions) = problem.statement()?;
     let examine =
-        |budget: &_| prover::audit::examine(kind, theory, &questions, &[0], axioms, budget);
+        |budget: &_| whycert_audit::examine(kind, theory, &questions, &[0], axioms, budget);
     let spare = match SetVerdict::of(kind, axioms, &verify(theory, &questions, settings, examine)?)
     {
         Some(SetVerdict::Minimal) => Vec::new(),

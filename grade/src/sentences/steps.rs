@@ -5,9 +5,9 @@
 
 use std::ops::Range;
 
+use whycert_audit::{Fault, Observed, diagnose};
 use whycert_certs::StepId;
 use whycert_certs::datalog::Evidence;
-use whycert_prover::audit::{Fault, Observed, diagnose};
 
 use super::ground::{AtomId, Ground, InstanceId};
 use super::rules::{self, Row};

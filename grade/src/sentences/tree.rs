@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use whycert_prover::audit::Fault;
+use whycert_audit::Fault;
 
 use super::ground::{AtomId, Ground, InstanceId};
 use super::rules::{self, Row};

@@ -10,7 +10,7 @@ use crate::Error;
 
 /// Plans that are made when first needed. Drop it before the evaluation becomes evidence.
 #[derive(Default)]
-pub(crate) struct Instances {
+pub struct Instances {
     backward: Backward,
     runner: Runner,
     conditions: FxHashMap<RuleId, Plan>,
@@ -18,11 +18,12 @@ pub(crate) struct Instances {
 
 impl Evaluation<'_> {
     /// The rules that conclude a relation.
-    pub(crate) fn rules_for(&self, relation: RelationId) -> &[RuleId] {
+    pub fn rules_for(&self, relation: RelationId) -> &[RuleId] {
         self.dependencies.rules.of(relation)
     }
 
-    pub(crate) fn is_given(&self, relation: RelationId, row: &[Value]) -> bool {
+    /// Whether the program gives the fact.
+    pub fn is_given(&self, relation: RelationId, row: &[Value]) -> bool {
         let table = self.store.table(relation);
         table.rows.find(row).is_some_and(|it| table.rows.list.waves[it as usize] == 0)
     }

@@ -24,7 +24,7 @@ mod tracer;
 mod why_not;
 
 pub use evaluation::{Evaluation, Truth};
-pub(crate) use instances::Instances;
+pub use instances::Instances;
 pub use tracer::Tracer;
 pub use why_not::{Attempt, Missing};
 

@@ -6,7 +6,7 @@ use whycert_syntax::Document;
 
 use super::text::{Line, is_word};
 use super::{Mention, Said, prose};
-use crate::written::Statement;
+use crate::derivation::written::Statement;
 
 /// Conditions that are written like atoms. The kernel evaluates those of the rule itself.
 const TESTS: [&str; 9] = ["neq", "eq", "lt", "le", "gt", "ge", "contains", "match", "dif"];

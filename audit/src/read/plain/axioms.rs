@@ -8,7 +8,7 @@ use whycert_syntax::owl::{Kind, Op};
 use super::atoms::application;
 use super::text::{Line, is_word};
 use super::{Mention, Said, prose};
-use crate::written::Statement;
+use crate::derivation::written::Statement;
 
 const VERBS: [&str; 13] = [
     "⊑",

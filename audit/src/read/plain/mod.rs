@@ -9,16 +9,19 @@ mod axioms;
 mod prose;
 mod sentence;
 mod text;
+mod unread;
+
+pub(crate) use unread::unread_claims;
 
 use std::cell::OnceCell;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use whycert_certs::{AxiomId, GoalId, Theory};
-use whycert_prover::audit::{Grounds, Premise, Step};
 use whycert_syntax::Document;
 
-use crate::written::Statement;
+use crate::derivation::written::Statement;
+use crate::{Grounds, Premise, Step};
 use crate::{Origin, Written};
 use prose::Reference;
 use sentence::Sentence;

@@ -1,11 +1,11 @@
 //! Which statements of a line are concluded, and which are premises.
 
 use whycert_certs::AxiomId;
-use whycert_prover::audit::Grounds;
 
 use super::prose::{Prose, Reference};
 use super::text::Line;
 use super::{Mention, Said};
+use crate::Grounds;
 
 #[derive(Default)]
 pub(super) struct Sentence {

@@ -132,11 +132,8 @@ fn invisible_character() {
     for hidden in ['\u{fe0f}', '\u{ad}', '\u{a0}', '\u{3164}', '\u{2800}', '\u{e0061}', '\u{430}'] {
         folder.write("c.json", &certificate.replace("HIDDEN", &hidden.to_string()));
         let spelled = format!("\"ann{}\"", hidden.escape_unicode());
-        assert_has(&folder.expect(0, "check p.dl c.json --overflow wrap").out, &spelled);
-        assert_has(
-            folder.answer(0, "check p.dl c.json --overflow wrap")["claim"].as_str().unwrap(),
-            &spelled,
-        );
+        assert_has(&folder.expect(0, "check p.dl c.json").out, &spelled);
+        assert_has(folder.answer(0, "check p.dl c.json")["claim"].as_str().unwrap(), &spelled);
     }
 }
 
@@ -150,4 +147,71 @@ fn an_invisible_character_in_an_ontology_is_spelled_out_and_reads_back() {
     let answer = folder.answer(0, &format!("prove o.ofn \"{goal}\" --cert c.cert"));
     assert_eq!(answer["finding"], format!("{goal} is entailed"));
     assert_has(&folder.expect(0, "check o.ofn c.cert").out, goal);
+}
+
+#[test]
+fn a_line_that_was_not_read_may_not_hide_a_claim() {
+    let folder = Folder::new();
+    for (theory, step, claims) in [
+        ("academic.dl", "researcher(erin)", ["Erin is a professor.", "## Step 2: person(zed)"]),
+        ("academic.dl", "researcher(erin)", ["Therefore zed flies", "Goal: not student(erin)"]),
+        ("academic.ofn", "Dean ⊑ Professor", ["All students are deans.", "#2 Student ⊑ Dean"]),
+    ] {
+        let line = format!("audit {theory} s.txt");
+        folder.write("s.txt", &format!("# Why {step}\nHere is my proof:\n{step}\n% {}", claims[0]));
+        folder.expect(0, &line);
+        for claim in claims {
+            folder.write("s.txt", &format!("{step}\n{claim}"));
+            assert_eq!(folder.answer(3, &line)["reason"], "not-audited", "{claim}");
+            let allowed = folder.expect(0, &format!("{line} --allow-skipped"));
+            assert_has(allowed.out.lines().next().unwrap(), "nothing was audited on line 2");
+        }
+    }
+}
+
+#[test]
+fn a_true_step_may_not_give_a_false_reason() {
+    let folder = Folder::new();
+    for (theory, step) in [
+        ("academic.dl", "not professor(erin) because professor(dave)"),
+        ("academic.dl", "not professor(erin) because not student(erin)"),
+        ("academic.ofn", "Dean ⊑ Professor by axiom 8 from Student ⊑ Dean"),
+    ] {
+        folder.write("s.txt", step);
+        let answer = folder.answer(1, &format!("audit {theory} s.txt --allow-gaps"));
+        assert_eq!(answer["reason"], "invented-premise", "{step}");
+    }
+    folder.write("s.txt", "not student(erinn)");
+    assert_has(&folder.expect(2, "audit academic.dl s.txt").err, "never names erinn");
+    folder.expect(0, "audit academic.dl s.txt --new-constant erinn");
+}
+
+#[test]
+fn an_audit_of_nothing_is_not_verified() {
+    let folder = Folder::with_axioms("Declaration(Class(:A)) ObjectPropertyDomain(:r :A)");
+    folder.write("t.ofn", &crate::ontology(""));
+    folder.write("p.dl", "e(a, b). loop(X) :- e(X, X).");
+    folder.write("loop.csv", "");
+    for line in ["audit o.ofn t.ofn", "audit p.dl loop.csv"] {
+        assert_eq!(folder.answer(3, line)["reason"], "nothing-audited");
+        folder.expect(0, &format!("{line} --allow-empty"));
+    }
+
+    folder.write("set.txt", "\n");
+    folder.expect(2, "audit academic.dl set.txt --from repair --goal person(erinn)");
+    folder.write("set.txt", "student(erin).");
+    let repair = "audit academic.dl set.txt --from repair --goal student(erin)";
+    folder.expect(0, repair);
+    folder.expect(2, &format!("{repair} --goal person(bobb)"));
+}
+
+#[test]
+fn a_table_that_is_named_after_no_relation_is_not_passed_over() {
+    let folder = Folder::new();
+    folder.expect(0, "model academic.dl -D out");
+    folder.write("out/README.txt", "Notes");
+    folder.expect(0, "audit academic.dl out");
+    folder.write("out/Person.csv", "zed\n");
+    assert_eq!(folder.answer(3, "audit academic.dl out")["reason"], "not-audited");
+    folder.expect(0, "audit academic.dl out --allow-skipped");
 }

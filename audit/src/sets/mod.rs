@@ -1,5 +1,10 @@
 //! A claimed justification or repair.
 
+mod evidence;
+pub(crate) mod report;
+
+pub use evidence::examine;
+
 use std::path::{Path, PathBuf};
 
 use whycert_certs::AxiomId;
@@ -65,8 +70,8 @@ impl ClaimedSet {
 }
 
 impl SetVerdict {
-    /// Reads the claim of [`whycert_prover::audit::examine`] about an ascending `set`. None if
-    /// the kernel verified nothing that bears on it. Mind [`Finding::supported_part_only`].
+    /// Reads the claim of [`examine`] about an ascending `set`. None if
+    /// the kernel verified nothing that bears on it. Mind the qualifications of its verdict.
     pub fn of(kind: Kind, set: &[AxiomId], verified: &Verified) -> Option<SetVerdict> {
         let Finding { statement, .. } = verified.outcomes().first()?.as_ref().ok()?;
         let (found_kind, list) = match statement {

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 use whycert_certs::datalog::{Program, RuleId};
+use whycert_prover::datalog::{Evaluation, Instances};
+use whycert_prover::{Error, Inference, Inferences};
 
-use super::horn::Horn;
 use super::matching::{Fact, ground, positive};
-use crate::datalog::{Evaluation, Instances};
-use crate::{Error, Inference, Inferences};
+use crate::support::Support;
 
 /// After so many instances the search ends, and the step has the benefit of the doubt.
 const MOST_INSTANCES: usize = 2_000;
@@ -74,6 +74,6 @@ impl Shortcut<'_> {
             }
         }
         let all_are_met = self.premises.iter().all(|&fact| numbers.contains_key(fact));
-        Ok(all_are_met && Horn::new(graph).support(|_| true).is_some())
+        Ok(all_are_met && Support::new(graph).find(|_| true).is_some())
     }
 }

@@ -1,24 +1,23 @@
 //! The audit of a class hierarchy.
 
-use std::path::Path;
 use std::time::Instant;
 
 use rustc_hash::FxHashSet;
-use whycert_audit::{Hierarchy, Subsumption};
 use whycert_certs::el::{ConceptId, NOTHING, THING};
 use whycert_certs::{Lists, Text};
+use whycert_engine::Reasoner;
 use whycert_kernel::Statement;
+use whycert_report::Run;
 use whycert_syntax::{Document, Place};
-use whycert_verdict::{Error, Result, counted};
+use whycert_verdict::{Error, Result, Taxonomy, counted};
 
-use super::results::Results;
-use super::{DEFAULT_LIMIT, Run};
-use crate::Reasoner;
-use crate::view::Taxonomy;
+use crate::comparison::Comparison;
+use crate::{Command, DEFAULT_LIMIT, Hierarchy, Subsumption};
 
 type Pair = (ConceptId, ConceptId);
 
-pub fn audit(run: &mut Run, document: &Document, text: &str, file: &Path) -> Result<()> {
+pub fn audit(run: &mut Run, document: &Document, text: &str, command: &Command) -> Result<()> {
+    let file = &*command.file;
     let Document::Owl(ontology) = document else {
         return Err(Error::Usage("a taxonomy is for ontologies; a program has relations".into()));
     };
@@ -35,8 +34,14 @@ pub fn audit(run: &mut Run, document: &Document, text: &str, file: &Path) -> Res
         return Err(Error::Undecided("the kernel reached a limit on the classification".into()));
     };
 
-    let (limit, mut results) =
-        (run.limit_or(DEFAULT_LIMIT), Results { noun: "subsumption", ..Results::default() });
+    let (limit, mut results) = (
+        run.limit_or(DEFAULT_LIMIT),
+        Comparison {
+            noun: "subsumption",
+            may_be_empty: command.allow_empty,
+            ..Comparison::default()
+        },
+    );
     let basis = run.report.weigh(taxonomy.verdict);
     let no_stands = basis.is_verified();
     let (mut right, mut unsettled) = (FxHashSet::default(), 0);
@@ -54,11 +59,15 @@ pub fn audit(run: &mut Run, document: &Document, text: &str, file: &Path) -> Res
         results.missing.add(limit, || (ontology.subsumption_goal(sub, sup), None));
     }
     unsettled += judge_others(&reasoner, &claimed.others, (no_stands, limit), &mut results)?;
-    results.doubt = if unsettled > 0 {
-        Some(format!("{} can be neither proved nor refuted", counted(unsettled, "claimed axiom")))
-    } else {
-        (!no_stands || !taxonomy.open().is_empty()).then(|| "more subsumptions may hold".into())
+    let doubt = match unsettled {
+        0 if no_stands && taxonomy.open().is_empty() => None,
+        0 => Some("more subsumptions may hold".into()),
+        _ => Some(format!(
+            "{} can be neither proved nor refuted",
+            counted(unsettled, "claimed axiom")
+        )),
     };
+    results.doubt = doubt.map(|it| (it, "unsettled"));
     results.report(run, &reasoner, basis, &claim)
 }
 
@@ -93,7 +102,7 @@ fn judge_others(
     reasoner: &Reasoner,
     others: &[(Text, Place)],
     (no_stands, limit): (bool, usize),
-    results: &mut Results,
+    results: &mut Comparison,
 ) -> Result<usize> {
     if others.is_empty() {
         return Ok(0);

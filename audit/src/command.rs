@@ -1,54 +1,54 @@
-//! `audit`
-
-mod derivation;
-mod evidence;
-mod relations;
-mod results;
-mod set;
-mod taxonomy;
-mod wording;
+//! The command `audit`: its arguments, and which kind of claim a file holds.
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use whycert_audit::{Hierarchy, Trace, read_steps};
+use whycert_console::files::failure;
 use whycert_console::note;
 use whycert_prover::explain::Kind;
+use whycert_report::Run;
 use whycert_syntax::{Document, Place, decode_text, owl, read_text};
 use whycert_verdict::{Error, Result, is_certificate};
 
-use super::Run;
-use crate::files::failure;
-
-/// How many faults of each sort are listed without `--limit`.
-const DEFAULT_LIMIT: usize = 10;
+use crate::read::unread_claims;
+use crate::{Hierarchy, Trace, derivation, read_steps, relations, sets, taxonomy};
 
 /// Check what someone else claims, and say where it first goes wrong
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(after_help = "Examples:
   whycert audit examples/academic.dl examples/audit/steps.txt --goal 'person(erin)'
   whycert audit examples/reach/reach.dl -F examples/reach/facts examples/reach/explain.json
   whycert audit examples/reach/reach.dl -F examples/reach/facts examples/reach/output
   whycert audit examples/academic.ofn examples/audit/taxonomy.ofn
   whycert audit examples/academic.ofn examples/audit/justification.txt --from justification --goal 'Dean SubClassOf Researcher'")]
-pub(super) struct Audit {
+pub struct Command {
     /// The program or ontology that the claim is about
-    theory: PathBuf,
+    pub theory: PathBuf,
     /// A derivation, a folder of relations, a taxonomy, or a list of axioms
-    file: PathBuf,
+    pub file: PathBuf,
     /// What the file holds [default: by its content]
     #[arg(long, value_name = "FORMAT")]
-    from: Option<Source>,
+    pub from: Option<Source>,
     /// What the derivation must reach, or the axioms justify or repair; may be repeated
     #[arg(long, value_name = "GOAL")]
-    goal: Vec<String>,
+    pub goal: Vec<String>,
     /// Pass a derivation whose only faults are true steps that skip others
     #[arg(long)]
-    allow_gaps: bool,
+    pub allow_gaps: bool,
+    /// Pass although some lines or files could not be read as claims, and were not audited
+    #[arg(long)]
+    pub allow_skipped: bool,
+    /// Pass relations or a taxonomy that are rightly empty
+    #[arg(long)]
+    pub allow_empty: bool,
+    /// Let a step deny a fact with this constant, though the program never names it
+    #[arg(long, value_name = "CONSTANT")]
+    pub new_constant: Vec<String>,
 }
 
+/// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-enum Source {
+pub enum Source {
     /// One fact or subsumption a line
     Steps,
     /// The JSON of Soufflé's `explain`
@@ -67,7 +67,8 @@ enum Source {
     Repair,
 }
 
-impl Audit {
+impl Command {
+    /// Gives one answer.
     pub fn run(self, run: &mut Run) -> Result<()> {
         let document = run.load(&self.theory)?;
         run.files.protect(&self.file);
@@ -87,18 +88,24 @@ impl Audit {
         let from = from.unwrap_or_else(|| detect(document, &text));
         self.check_options(from)?;
         let goals: Vec<&str> = self.goal.iter().map(String::as_str).collect();
-        let written = match from {
+        let mut written = match from {
             Source::Steps => read_steps(document, &text),
             Source::Souffle => Trace::Souffle.read(document, &text, file)?,
             Source::Nemo => Trace::Nemo.read(document, &text, file)?,
             Source::CertifyingDatalog => Trace::CertifyingDatalog.read(document, &text, file)?,
-            Source::Relations => return relations::audit(run, document, file),
-            Source::Taxonomy => return taxonomy::audit(run, document, &text, file),
+            Source::Relations => return relations::audit(run, document, &self),
+            Source::Taxonomy => return taxonomy::audit(run, document, &text, &self),
             Source::Justification => {
-                return set::audit(run, Kind::Justifications, document.ask(&goals)?, &text, file);
+                return sets::report::audit(
+                    run,
+                    Kind::Justifications,
+                    document.ask(&goals)?,
+                    &text,
+                    file,
+                );
             }
             Source::Repair => {
-                return set::audit(run, Kind::Repairs, document.ask(&goals)?, &text, file);
+                return sets::report::audit(run, Kind::Repairs, document.ask(&goals)?, &text, file);
             }
         };
         if from == Source::Steps && written.steps.iter().all(|step| step.conclusion.is_none()) {
@@ -110,9 +117,12 @@ impl Audit {
                  facts. Type `format json` before `explain`, so that every step can be audited.",
             );
         }
+        if from == Source::Steps {
+            written.unread_claims = unread_claims(&written, &text);
+        }
         let posed = written.pose(&goals)?;
         run.report.seconds.read += start.elapsed().as_secs_f64();
-        derivation::audit(run, &posed, file, self.allow_gaps)
+        derivation::report::audit(run, &posed, &self)
     }
 
     fn check_options(&self, from: Source) -> Result<()> {
@@ -148,7 +158,7 @@ fn is_drawn_by_souffle(text: &str) -> bool {
     text.lines().any(|line| line.contains("---(R") && line.trim_end().ends_with(')'))
 }
 
-fn no_steps(origins: &[whycert_audit::Origin], text: &str, file: &Path) -> Error {
+fn no_steps(origins: &[crate::Origin], text: &str, file: &Path) -> Error {
     let first =
         origins.iter().find_map(|it| Some(Place::line(file, it.line).error(it.remark.clone()?)));
     let message = if text.starts_with("---------------") {

@@ -4,11 +4,12 @@ use rustc_hash::FxHashMap;
 use whycert_certs::datalog::{self, Program, RelationId, Term, Value};
 use whycert_certs::{Evidence, GoalId, Lists, Questions, StepId, Theory};
 use whycert_kernel::Verified;
-use whycert_prover::audit::{Grounds, Matched, Premise, Step, aggregates};
 use whycert_verdict::datalog_premises;
 
-use super::{Fit, Rules};
-use crate::Posed;
+use super::Matched;
+use super::matching::aggregates;
+use crate::derivation::Fit;
+use crate::{Grounds, Posed, Premise, Rules, Step};
 
 type Fact<'a> = (RelationId, &'a [Value]);
 
@@ -25,7 +26,7 @@ struct Replay<'a> {
 }
 
 /// For each claimed step, whether the verified step that the prover points to is that step.
-pub(super) fn fits(
+pub(in crate::derivation) fn fits(
     posed: &Posed,
     verified: &Verified,
     matched: &[Matched],

@@ -2,13 +2,12 @@
 
 use whycert_certs::GoalId;
 use whycert_console::{Lines, say};
+use whycert_engine::Reasoner;
 use whycert_kernel::Statement;
 use whycert_report::document::{Body, captured};
 use whycert_report::evidence::{Details, why_not};
 use whycert_syntax::Asked;
 use whycert_verdict::Result;
-
-use crate::Reasoner;
 
 /// The most lines about one statement.
 const MOST_LINES: usize = 40;

@@ -1,11 +1,10 @@
 //! Evidence for or against a claimed justification or repair.
 
 use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, Lists, Questions, Theory};
+use whycert_prover::explain::Kind;
+use whycert_prover::{Budget, Error, Proof, Tracer};
 
-use super::horn::{Horn, sorted};
-use crate::batch::Tracer;
-use crate::explain::Kind;
-use crate::{Budget, Error, Proof};
+use crate::support::{Support, sorted};
 
 /// One claim of one set, which shows what the claimed `set` is worth:
 ///
@@ -26,22 +25,22 @@ pub fn examine(
     budget: &Budget,
 ) -> Result<Proof, Error> {
     let tracer = Tracer::new(theory, questions, budget)?;
-    let (horn, set) = (Horn::new(tracer.inferences(goals)?), sorted(set.to_vec()));
+    let (support, set) = (Support::new(tracer.inferences(goals)?), sorted(set.to_vec()));
     let is_in = |axiom| set.binary_search(&axiom).is_ok();
     let list = |keep: &[AxiomId], found: Vec<AxiomId>| {
         let (goals, keep, mut sets) = (goals.to_vec(), keep.to_vec(), Lists::default());
         sets.push(found);
         Explanation { goals, keep, sets, coverage: Coverage::Some }
     };
-    let usable = horn.support(|axiom| is_in(axiom) == (kind == Kind::Justifications));
+    let usable = support.find(|axiom| is_in(axiom) == (kind == Kind::Justifications));
     let claim = match (usable, kind) {
-        (Some(support), _) => {
-            Claim::Justifications(list(&[], horn.contract(&support, |_| false, budget)?))
+        (Some(found), _) => {
+            Claim::Justifications(list(&[], support.contract(&found, |_| false, budget)?))
         }
-        (None, Kind::Justifications) => match horn.support(|_| true) {
+        (None, Kind::Justifications) => match support.find(|_| true) {
             Some(mut lacking) => {
                 lacking.retain(|&axiom| !is_in(axiom));
-                Claim::Justifications(list(&set, horn.contract(&lacking, is_in, budget)?))
+                Claim::Justifications(list(&set, support.contract(&lacking, is_in, budget)?))
             }
             None => Claim::Repairs(list(&[], Vec::new())),
         },
@@ -49,7 +48,7 @@ pub fn examine(
             let mut needed = set.clone();
             for &axiom in set.iter().rev() {
                 budget.allows(0)?;
-                if horn.support(|it| it == axiom || needed.binary_search(&it).is_err()).is_none() {
+                if support.find(|it| it == axiom || needed.binary_search(&it).is_err()).is_none() {
                     needed.retain(|&it| it != axiom);
                 }
             }

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use serde::Serialize;
-use whycert_audit::{Audit, Fault, Grounds, Posed, Premise};
 use whycert_certs::GoalId;
 use whycert_console::{Lines, say};
 use whycert_report::document::Body;
 use whycert_syntax::Place;
 use whycert_verdict::{Citation, Verdict, counted};
 
-use super::DEFAULT_LIMIT;
+use crate::DEFAULT_LIMIT;
+use crate::{Audit, Fault, Grounds, Posed, Premise};
 
 /// A faulty step, in words.
 #[derive(Serialize)]
@@ -148,18 +148,18 @@ impl Wording<'_> {
         if faulty > usize::from(!verdict.is_verified()) {
             Body::text(out, faulty).items(faulty, entries.iter().map(Entry::line), entries.len());
         }
-        if let [first, rest @ ..] = &self.posed.skipped[..] {
-            let more = rest.iter().take(DEFAULT_LIMIT).map(|line| format!(", {line}"));
-            let more = more.chain((rest.len() > DEFAULT_LIMIT).then(|| ", ...".into()));
-            say!(
-                out,
-                "No step was found, and nothing audited, on line{} {first}{}.",
-                if rest.is_empty() { "" } else { "s" },
-                more.collect::<String>()
-            );
+        if !self.posed.skipped.is_empty() {
+            say!(out, "No step was found, and nothing audited, on {}.", lines(&self.posed.skipped));
         }
         if verdict == Verdict::REJECTED && self.audit.first_fault(true).is_none() {
             out.line("Its only faults are gaps, so it passes with --allow-gaps.");
         }
     }
+}
+
+/// "line 3", or "lines 3, 7, ..."
+pub fn lines(numbers: &[usize]) -> String {
+    let shown = Vec::from_iter(numbers.iter().take(DEFAULT_LIMIT).map(usize::to_string));
+    let more = if numbers.len() > DEFAULT_LIMIT { ", ..." } else { "" };
+    format!("line{} {}{more}", if numbers.len() > 1 { "s" } else { "" }, shown.join(", "))
 }

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 use whycert_certs::datalog::Term;
 use whycert_certs::{AxiomId, GoalId, Text};
-use whycert_prover::audit::{Linked, Step};
 use whycert_syntax::{Asked, Document, Error};
+
+use crate::{Linked, Step};
 
 /// Where a step is written.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -32,6 +33,8 @@ pub struct Written<'a> {
     pub goals: Vec<GoalId>,
     /// The lines that hold neither a step nor a comment, and so were not audited.
     pub skipped: Vec<usize>,
+    /// The lines that were not audited and may claim something, where a reader has looked for them.
+    pub(crate) unread_claims: Vec<usize>,
     statements: Vec<Statement>,
     ids: FxHashMap<Text, GoalId>,
 }
@@ -58,6 +61,7 @@ pub struct Posed<'a> {
     pub goals: Vec<GoalId>,
     /// As [`Written::skipped`].
     pub skipped: Vec<usize>,
+    pub(crate) unread_claims: Vec<usize>,
     /// By goal: the axiom that says just that.
     pub(crate) axioms: Vec<Option<AxiomId>>,
 }
@@ -96,8 +100,12 @@ impl Statement {
 
 impl<'a> Written<'a> {
     pub(crate) fn new(document: &'a Document) -> Written<'a> {
-        let (steps, origins, goals, skipped, statements, ids) = Default::default();
-        Written { document, steps, origins, goals, skipped, statements, ids }
+        let (steps, origins, goals, skipped, unread_claims, statements, ids) = Default::default();
+        Written { document, steps, origins, goals, skipped, unread_claims, statements, ids }
+    }
+
+    pub(crate) fn id(&self, statement: &Statement) -> Option<GoalId> {
+        self.ids.get(&statement.text).copied()
     }
 
     pub(crate) fn goal(&mut self, statement: Statement) -> GoalId {
@@ -149,6 +157,7 @@ impl<'a> Written<'a> {
             origins: self.origins,
             goals: self.goals,
             skipped: self.skipped,
+            unread_claims: self.unread_claims,
             axioms,
         })
     }

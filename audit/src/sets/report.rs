@@ -4,18 +4,26 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::json;
-use whycert_audit::{ClaimedSet, Fault, SetVerdict};
 use whycert_certs::AxiomId;
+use whycert_console::files::failure;
 use whycert_console::say;
-use whycert_prover::audit::examine;
+use whycert_kernel::Statement;
 use whycert_prover::explain::Kind;
+use whycert_report::Run;
 use whycert_report::document::{Body, DEFAULT_LIMIT};
 use whycert_syntax::Asked;
 use whycert_verdict::{Citation, Error, Rejected, Result, limit_text};
 
-use super::Run;
+use crate::examine;
+use crate::{ClaimedSet, Fault, SetVerdict};
 
-pub fn audit(run: &mut Run, kind: Kind, asked: Asked, text: &str, file: &Path) -> Result<()> {
+pub(crate) fn audit(
+    run: &mut Run,
+    kind: Kind,
+    asked: Asked,
+    text: &str,
+    file: &Path,
+) -> Result<()> {
     let document = asked.document();
     let is_repair = kind == Kind::Repairs;
     if asked.goals().any(|goal| asked.has_variables(goal)) || (!is_repair && asked.goal_count() > 1)
@@ -37,7 +45,26 @@ pub fn audit(run: &mut Run, kind: Kind, asked: Asked, text: &str, file: &Path) -
         )));
     }
 
-    let checked = run.reasoner(document)?.certify(asked, true, |asked, budget| {
+    if set.axioms.is_empty() {
+        return Err(failure(file, "no axiom was found here, so there is nothing to audit"));
+    }
+    let reasoner = run.reasoner(document)?;
+    // A misspelt goal never held, so any repair of the others would seem to end it too.
+    if is_repair && goals.len() > 1 {
+        let proved = reasoner.prove(asked.clone())?;
+        let mut held = vec![false; goals.len()];
+        for finding in proved.findings() {
+            if let Statement::Entailed(goal) = finding.statement {
+                held[goal as usize] = true;
+            }
+        }
+        if let Some(goal) = held.iter().position(|it| !it) {
+            let message = format!("no proof of {} was found, so it needs no repair", goals[goal]);
+            return Err(Error::Usage(message));
+        }
+    }
+
+    let checked = reasoner.certify(asked, true, |asked, budget| {
         let goals: Vec<_> = asked.goals().collect();
         examine(kind, document.theory(), asked.questions(), &goals, &set.axioms, budget)
     })?;
@@ -78,11 +105,7 @@ pub fn audit(run: &mut Run, kind: Kind, asked: Asked, text: &str, file: &Path) -
     run.report.answer(verdict, &claim, fields);
     if let Some(out) = run.report.text() {
         say!(out, "{}: {message}", verdict.word());
-        Body::text(out, limit).items(
-            axioms.len(),
-            cite(axioms).iter().map(Citation::to_string),
-            limit,
-        );
+        Body::text(out, limit).items(axioms.len(), cite(axioms).iter(), limit);
     }
     Ok(())
 }

@@ -1,19 +1,22 @@
 //! The audit of a derivation.
 
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Instant;
 
 use serde_json::json;
-use whycert_audit::{Audit, Fault, Posed, Rules};
 use whycert_console::say;
-use whycert_verdict::{Error, Result, Verdict, counted};
+use whycert_engine::Reasoner;
+use whycert_report::Run;
+use whycert_verdict::{Error, Rejected, Result, Spelling, Verdict, counted};
 
-use super::wording::Wording;
-use super::{DEFAULT_LIMIT, Run, evidence};
-use crate::Reasoner;
+use super::wording::{Wording, lines};
+use crate::{Audit, Command, DEFAULT_LIMIT, Fault, Posed, Rules, Step, explanation};
 
-pub fn audit(run: &mut Run, posed: &Posed, file: &Path, allow_gaps: bool) -> Result<()> {
-    let claim = claim(posed, file);
+pub(crate) fn audit(run: &mut Run, posed: &Posed, command: &Command) -> Result<()> {
+    let (file, claim) = (&*command.file, claim(posed, &command.file));
+    check_denials(posed, &command.new_constant)?;
     run.report.pending = vec![claim.clone()];
     let reasoner = run.reasoner(posed.asked.document())?;
     let (audit, basis) = judge(run, &reasoner, posed)?;
@@ -29,11 +32,28 @@ pub fn audit(run: &mut Run, posed: &Posed, file: &Path, allow_gaps: bool) -> Res
         "faults": entries,
         "skipped": posed.skipped,
     });
-    let (verdict, message, subject) = match audit.first_fault(allow_gaps) {
-        None if bridged == 0 => (basis, format!("{claim}, and is valid as written"), None),
+    let (verdict, message, subject) = match audit.first_fault(command.allow_gaps) {
+        None if !posed.unread_claims.is_empty() && !command.allow_skipped => {
+            fields["reason"] = "not-audited".into();
+            let message = format!(
+                "no step is at fault, but {} may claim more, and could not be read. Write it in the \
+                 theory's notation, or pass --allow-skipped [not-audited]",
+                lines(&posed.unread_claims)
+            );
+            (Verdict::UNDECIDED, message, None)
+        }
         None => {
-            let gaps = counted(bridged, "gap");
-            (basis, format!("{claim}, but not as written: our prover bridged {gaps}"), None)
+            let mut message = match bridged {
+                0 => format!("{claim}, and is valid as written"),
+                _ => format!(
+                    "{claim}, but not as written: our prover bridged {}",
+                    counted(bridged, "gap")
+                ),
+            };
+            if !posed.unread_claims.is_empty() {
+                message += &format!("; nothing was audited on {}", lines(&posed.unread_claims));
+            }
+            (basis, message, None)
         }
         Some((fault, step)) => {
             fields["reason"] = fault.code().into();
@@ -60,14 +80,14 @@ pub fn audit(run: &mut Run, posed: &Posed, file: &Path, allow_gaps: bool) -> Res
     if let Some(goal) = subject.filter(|&it| audit.truths[it as usize].is_some()) {
         let text = posed.asked.questions().texts().swap_remove(goal as usize);
         // The verdict stands even if there is no time left to explain it.
-        let explained = evidence::explain(&reasoner, posed.asked.document().reread(&[text])?);
+        let explained = explanation::explain(&reasoner, posed.asked.document().reread(&[text])?);
         out.line("");
         out.line(if audit.truths[goal as usize] == Some(true) {
             "Our own proof of it:"
         } else {
             "Why it does not follow:"
         });
-        explained.iter().flatten().for_each(|it| evidence::write(out, it));
+        explained.iter().flatten().for_each(|it| explanation::write(out, it));
     }
     wording.summary(out, &entries, verdict);
     Ok(())
@@ -90,6 +110,16 @@ fn claim(posed: &Posed, file: &Path) -> String {
     }
 }
 
+/// A denial that no step cites is a negative claim like any other, and may hold by a typo.
+fn check_denials(posed: &Posed, meant: &[String]) -> Result<()> {
+    let steps = &posed.linked.steps;
+    let denied = steps.iter().filter(|it| it.is_denial).filter_map(|it| it.conclusion);
+    let mut denied = BTreeSet::from_iter(denied);
+    steps.iter().flat_map(Step::absences).for_each(|goal| _ = denied.remove(&goal));
+    let spelling = LazyCell::new(|| Spelling::of(&posed.asked));
+    denied.into_iter().try_for_each(|goal| spelling.check(goal, meant, "--new-constant"))
+}
+
 fn judge<'a>(
     run: &mut Run,
     reasoner: &Reasoner<'a>,
@@ -102,24 +132,21 @@ fn judge<'a>(
         };
         let fault =
             if posed.origins.is_empty() { Fault::GoalNotReached } else { Fault::Unreadable };
-        return Err(Error::Rejected(whycert_verdict::Rejected::new(fault.code(), message)));
+        return Err(Error::Rejected(Rejected::new(fault.code(), message)));
     }
     let rules =
         Rules { ignore_unsupported: run.report.options.ignore_unsupported, ..Rules::default() };
-    let mut draft = None;
-    let checked = reasoner.certify(posed.asked.clone(), false, |_, budget| {
-        let (proof, own) = posed.elaborate(rules, budget)?;
-        draft = Some(own);
-        Ok(proof)
-    })?;
+    let start = Instant::now();
+    let (audit, checked) = posed.judge(reasoner, rules)?;
     run.conclude(&checked)?;
-    let (start, draft) = (Instant::now(), draft.expect("the prover has run"));
-    let audit = draft.confirm(posed, &checked.verified, &reasoner.settings().kernel)?;
-    run.report.seconds.check += start.elapsed().as_secs_f64();
+    // The rest of the time went on comparing the steps with the certificate.
+    run.report.seconds.check +=
+        (start.elapsed().as_secs_f64() - checked.seconds.prove - checked.seconds.check).max(0.0);
     let verdicts = (0..checked.verified.outcomes().len()).map(|it| checked.verdict(it));
     if audit.faults().any(|it| it.0 == Fault::Unsettled) {
         verdicts.clone().for_each(|it| _ = run.report.weigh(it));
     }
+    // A valid derivation rests on "yes" alone, or on what no unsupported axiom touches.
     let basis = verdicts.map(Verdict::positive).find(|it| it.is_verified());
     Ok((audit, basis.unwrap_or(Verdict::UNDECIDED)))
 }

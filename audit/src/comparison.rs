@@ -4,11 +4,12 @@ use serde::Serialize;
 use serde_json::json;
 use whycert_certs::Text;
 use whycert_console::{Lines, say};
+use whycert_engine::Reasoner;
+use whycert_report::Run;
 use whycert_syntax::Place;
 use whycert_verdict::{Result, Verdict, counted};
 
-use super::{Run, evidence};
-use crate::Reasoner;
+use crate::explanation;
 
 /// Statements that the kernel has shown to be false, or true and not listed.
 #[derive(Default)]
@@ -18,15 +19,18 @@ pub struct Faults {
     pub first: Vec<(Text, Option<Place>)>,
 }
 
+/// How a claimed model or taxonomy differs from the verified one.
 #[derive(Default)]
-pub struct Results {
+pub struct Comparison {
     /// `row` or `subsumption`.
     pub noun: &'static str,
     pub right: usize,
     pub wrong: Faults,
     pub missing: Faults,
-    /// Why finding no fault does not settle the claim.
-    pub doubt: Option<String>,
+    /// Why finding no fault does not settle the claim, and a code for that.
+    pub doubt: Option<(String, &'static str)>,
+    /// Whether the claim may pass with nothing in it.
+    pub may_be_empty: bool,
     pub notes: Vec<String>,
 }
 
@@ -45,7 +49,7 @@ impl Faults {
     }
 }
 
-impl Results {
+impl Comparison {
     pub fn report(
         self,
         run: &mut Run,
@@ -53,24 +57,27 @@ impl Results {
         basis: Verdict,
         claim: &str,
     ) -> Result<()> {
-        let Results { noun, right, wrong, missing, doubt, notes } = self;
+        let Comparison { noun, right, wrong, missing, doubt, may_be_empty, notes } = self;
         let mut items = explain(run, reasoner, wrong.first.iter().chain(&missing.first))?;
         let missing_items = items.split_off(wrong.first.len());
         let reason =
             [(wrong.count, "wrong"), (missing.count, "missing")].into_iter().find(|it| it.0 > 0);
-        let reason = reason.map(|it| format!("{}-{noun}", it.1));
+        let mut reason = reason.map(|it| format!("{}-{noun}", it.1));
         let tally = format!(
             "{} right, {} wrong, {} missing",
             counted(right, noun),
             wrong.count,
             missing.count
         );
-        let (verdict, message) = match (&reason, doubt) {
+        let empty = "there is nothing to audit; if that is right, pass --allow-empty";
+        let empty = (right == 0 && !may_be_empty).then(|| (empty.into(), "nothing-audited"));
+        let (verdict, message) = match (&reason, doubt.or(empty)) {
             (Some(reason), _) => {
                 (basis.accepting(true).rejected_if(true), format!("{tally} [{reason}]"))
             }
-            (None, Some(doubt)) => {
-                (basis.settled_if(false), format!("{tally} as far as is known; {doubt}"))
+            (None, Some((doubt, code))) => {
+                reason = Some(code.into());
+                (basis.settled_if(false), format!("{tally}, but {doubt} [{code}]"))
             }
             (None, None) => (basis, format!("{}{claim}: {tally}", basis.qualifications().prefix())),
         };
@@ -111,7 +118,7 @@ fn explain<'a>(
     let mut items: Vec<_> = asked.goals().zip(places).map(item).collect();
     let start = std::time::Instant::now();
     // The verdict stands even if there is no time left to explain it.
-    let explained = evidence::explain(reasoner, asked).unwrap_or_default();
+    let explained = explanation::explain(reasoner, asked).unwrap_or_default();
     items.iter_mut().zip(explained).for_each(|(item, text)| item.explanation = text);
     run.report.seconds.prove += start.elapsed().as_secs_f64();
     Ok(items)
@@ -125,7 +132,7 @@ fn list(out: &mut Lines, heading: &str, count: usize, items: &[Item]) {
             "{heading}: {text}{}",
             source.as_ref().map_or(String::new(), |it| format!("  ({it})"))
         );
-        evidence::write(out, explanation);
+        explanation::write(out, explanation);
     }
     if count > items.len() {
         say!(out, "... and {} more; --limit N lists N", count - items.len());

@@ -1,8 +1,7 @@
 //! Finds the instance of a rule that has exactly some premises.
 
 use whycert_certs::datalog::{Atom, Literal, RelationId, Rule, Term, Value};
-
-use crate::Error;
+use whycert_prover::Error;
 
 /// A step with many premises of one relation is given up after so many tries.
 const MOST_TRIES: usize = 100_000;
@@ -81,7 +80,7 @@ pub(super) fn search<T>(
 }
 
 /// Whether one of the rule's aggregates folds over the relation.
-pub fn aggregates(rule: &Rule, relation: RelationId) -> bool {
+pub(super) fn aggregates(rule: &Rule, relation: RelationId) -> bool {
     let reads = |it: &Literal| matches!(it, Literal::Holds(atom) if atom.relation == relation);
     rule.body.iter().any(|it| matches!(it, Literal::Aggregate(it) if it.body.iter().any(reads)))
 }

@@ -1,14 +1,23 @@
-//! Makes each claimed step a step of a certificate, and settles those that do not fit.
+//! Steps about a program. The prover makes each a step of a certificate, by `matching` it with a
+//! rule, and settles those that do not fit. Once the kernel has checked that certificate, `replay`
+//! sees that its steps are the claimed ones.
+
+mod matching;
+mod replay;
+mod shortcut;
+
+pub(super) use replay::fits;
 
 use rustc_hash::FxHashMap;
 use whycert_certs::datalog::{Atom, Literal, Program, Questions, Rule, RuleId, Value};
 use whycert_certs::{Claim, GoalId, StepId};
+use whycert_prover::datalog::{Evaluation, Instances, Truth};
+use whycert_prover::{Budget, Error, Proof};
 
-use super::grounds::Shortcut;
-use super::matching::{self, Fact, ground, negates, positive};
-use super::steps::{Grounds, Linked, Premise, Step};
-use crate::datalog::{Evaluation, Instances, Truth};
-use crate::{Budget, Error, Proof};
+use crate::support::sorted;
+use crate::{Grounds, Linked, Premise, Step};
+use matching::{Fact, ground, negates, positive};
+use shortcut::Shortcut;
 
 /// What became of a claimed step, on the prover's word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +26,7 @@ pub enum Matched {
     As(StepId),
     /// It does not follow as written.
     No {
-        /// As [`super::Observed::cites_wrong_grounds`].
+        /// As [`crate::Observed::cites_wrong_grounds`].
         cites_wrong_grounds: bool,
     },
 }
@@ -54,7 +63,7 @@ pub fn elaborate(
     // A valid proof with all its premises needs no evaluation, but for negations and aggregates.
     let is_explicit = |it: &Step| matches!(it.grounds, Grounds::Given | Grounds::Stated);
     if linked.steps.iter().all(|it| is_explicit(it) && !it.is_denial) {
-        needed = beyond_their_premises(program, questions, linked);
+        needed = needing_a_model(program, questions, linked);
         if let Some(found) = run(Evaluation::for_goals(program, &needed, budget)?, false)? {
             return Ok(found);
         }
@@ -64,7 +73,7 @@ pub fn elaborate(
 }
 
 /// The conclusions for which some rule negates or aggregates.
-fn beyond_their_premises(program: &Program, questions: &Questions, linked: &Linked) -> Questions {
+fn needing_a_model(program: &Program, questions: &Questions, linked: &Linked) -> Questions {
     let mut needs_model = vec![false; program.relations.len()];
     for rule in &program.rules {
         needs_model[rule.head.relation as usize] |=
@@ -121,9 +130,11 @@ impl<'a> Elaborator<'a> {
         let premises = steps.iter().flat_map(|step| &step.premises);
         let written_out = premises.filter_map(|&premise| self.linked.statement(premise));
         let conclusions = steps.iter().filter_map(|step| step.conclusion);
-        let asked = conclusions.chain(written_out).chain(goals.iter().copied());
+        // A rule checks the absences that it needs. Those that a denial cites are checked here.
+        let of_denials = steps.iter().filter(|it| it.is_denial).flat_map(Step::absences);
+        let asked = conclusions.chain(written_out).chain(of_denials).chain(goals.iter().copied());
         let mut claims = Vec::new();
-        for goal in super::horn::sorted(asked.collect()) {
+        for goal in sorted(asked.collect()) {
             claims.push(match self.available(&self.facts[goal as usize])? {
                 Some(step) => Claim::Entailed { goal, steps: vec![step] },
                 None if covers_all => self.evaluation.claim(goal)?,
@@ -208,11 +219,8 @@ impl<'a> Elaborator<'a> {
         (_, row): &Fact,
         premises: &[&Fact],
     ) -> Result<Option<Vec<Value>>, Error> {
-        let absent = |premise: &Premise| match *premise {
-            Premise::Absent(goal) => Some(&self.questions.goals[goal as usize].atom),
-            _ => None,
-        };
-        let absent: Vec<&Atom> = step.premises.iter().filter_map(absent).collect();
+        let absent: Vec<&Atom> =
+            step.absences().map(|it| &self.questions.goals[it as usize].atom).collect();
         let negates_all = |bindings: &[Value]| absent.iter().all(|it| negates(rule, bindings, it));
         let Elaborator { evaluation, instances, steps, stated_premises_only, .. } = self;
         if step.grounds != Grounds::Unstated {

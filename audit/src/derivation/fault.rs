@@ -9,7 +9,7 @@ pub enum Fault {
     RuleMisapplied,
     /// It rests on itself.
     Circular,
-    /// It is true, but takes more than is written.
+    /// It is true, but only by further steps that are not written.
     SkipsSteps,
     /// It does not follow from the theory.
     False,

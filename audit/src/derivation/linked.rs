@@ -65,6 +65,13 @@ impl Step {
         })
     }
 
+    /// The atoms that it says no fact matches.
+    pub fn absences(&self) -> impl Iterator<Item = GoalId> {
+        self.premises
+            .iter()
+            .filter_map(|it| if let Premise::Absent(goal) = *it { Some(goal) } else { None })
+    }
+
     /// What it concludes, unless it is a denial.
     pub fn assertion(&self) -> Option<GoalId> {
         self.conclusion.filter(|_| !self.is_denial)

@@ -3,19 +3,18 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use whycert_certs::AxiomId;
+use whycert_prover::{Budget, Error, Inference, Inferences, Propagation};
 
-use crate::{Budget, Error, Inference, Inferences, Propagation};
-
-/// Inferences, indexed by their premises.
-pub struct Horn {
+/// A goal's inferences, for asking which axioms derive it.
+pub struct Support {
     graph: Inferences,
     propagation: Propagation,
 }
 
-impl Horn {
+impl Support {
     /// Indexes the inferences.
-    pub fn new(graph: Inferences) -> Horn {
-        Horn { propagation: Propagation::new(graph.premises.iter()), graph }
+    pub fn new(graph: Inferences) -> Support {
+        Support { propagation: Propagation::new(graph.premises.iter()), graph }
     }
 
     /// The axioms that some inference needs, ascending.
@@ -24,7 +23,7 @@ impl Horn {
     }
 
     /// The axioms of one derivation of the goal from those allowed, ascending.
-    pub fn support(&self, is_allowed: impl Fn(AxiomId) -> bool) -> Option<Vec<AxiomId>> {
+    pub fn find(&self, is_allowed: impl Fn(AxiomId) -> bool) -> Option<Vec<AxiomId>> {
         let Inferences { facts, steps, premises } = &self.graph;
         let mut reasons = vec![None; (*facts).max(1) as usize];
         self.propagation.run(|id| {
@@ -58,7 +57,7 @@ impl Horn {
         for &axiom in optional {
             budget.allows(0)?;
             let is_allowed = |it| it != axiom && (is_kept(it) || left.binary_search(&it).is_ok());
-            if self.support(is_allowed).is_some() {
+            if self.find(is_allowed).is_some() {
                 left.retain(|&it| it != axiom);
             }
         }
@@ -66,7 +65,7 @@ impl Horn {
     }
 }
 
-pub(super) fn sorted(mut axioms: Vec<AxiomId>) -> Vec<AxiomId> {
+pub(crate) fn sorted(mut axioms: Vec<AxiomId>) -> Vec<AxiomId> {
     axioms.sort_unstable();
     axioms.dedup();
     axioms
