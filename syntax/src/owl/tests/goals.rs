@@ -23,7 +23,7 @@ fn rolled(goals: &str) -> Vec<(String, bool)> {
     let again = empty.reread(&asked.questions().texts()).unwrap();
     assert_eq!(again.questions(), asked.questions());
     let goals = (0..).zip(&questions(&asked).goals);
-    goals.map(|(id, goal)| (asked.goal_text(id), goal.exact)).collect()
+    goals.map(|(id, goal)| (asked.goal_in(id, Notation::Manchester), goal.exact)).collect()
 }
 
 #[test]
@@ -83,13 +83,7 @@ fn canonical_texts_give_the_same_questions_again() {
 #[test]
 fn trees_of_anonymous_individuals_are_rolled_up() {
     let below_a_name = "ClassAssertion(:A _:y) ObjectPropertyAssertion(:r :a _:x) ObjectPropertyAssertion(:s _:x _:y)";
-    assert_eq!(
-        rolled(below_a_name),
-        [(
-            "ClassAssertion(ObjectSomeValuesFrom(:r ObjectSomeValuesFrom(:s :A)) :a)".to_owned(),
-            true
-        )]
-    );
+    assert_eq!(rolled(below_a_name), [(":a Type :r some (:s some :A)".to_owned(), true)]);
     assert_eq!(
         rolled("ClassAssertion(:A _:x) ObjectPropertyAssertion(:r _:x :a)"),
         [(
