@@ -22,7 +22,7 @@ passes() {
 }
 passes nothing
 # A call that only passes on its caller's requirement is waived with that one.
-sites=$(awk -v call="[ (|{]$requirement[(]" '
+sites=$(awk -v call="[ (|{]${requirement}[(]" '
   FNR == 1 || /^}/ { inner = 0 }
   /^#\[track_caller\]/ { inner = 1 }
   !inner && $0 ~ call { print FILENAME ":" FNR ":" }' kernel/src/*.rs kernel/src/*/*.rs)
