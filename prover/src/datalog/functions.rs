@@ -80,7 +80,7 @@ impl Store<'_> {
         }
     }
 
-    fn show_with_kind(&self, value: Value) -> String {
+    pub fn show_with_kind(&self, value: Value) -> String {
         let kind = match self.of_value(value) {
             Kind::Small | Kind::Integer => "number",
             Kind::String => "string",
@@ -273,7 +273,8 @@ fn quoted(text: &str) -> String {
 pub(super) struct Folded {
     fold: Fold,
     exact: Option<i128>,
-    not_a_number: Option<Value>,
+    /// If there is one, the aggregate has no value.
+    pub not_a_number: Option<Value>,
 }
 
 impl Folded {
@@ -294,10 +295,6 @@ impl Folded {
     }
 
     pub fn finish(self, store: &Store) -> Result<Outcome, Error> {
-        match (self.not_a_number, self.exact) {
-            (Some(value), _) => Ok(store.wrong_kinds("an aggregate of numbers", &[value])),
-            (None, Some(exact)) => store.integer(exact),
-            (None, None) => Ok(Outcome::False),
-        }
+        self.exact.map_or(Ok(Outcome::False), |exact| store.integer(exact))
     }
 }

@@ -190,6 +190,14 @@ fn values_of_the_wrong_kinds_are_named_with_their_facts() {
 }
 
 #[test]
+fn an_aggregate_names_the_fact_that_it_cannot_take() {
+    let text = r#"p(a, 1). p(b, "x"). q(#sum(?V)) :- p(?K, ?V)."#;
+    let document = Document::parse(text, Dialect::Nemo, "test.rls").unwrap();
+    let error = model(document.program(), &Budget::default()).unwrap_err().to_string();
+    assert!(error.contains(r#"cannot take the string "x", for p(b, "x")"#), "{error}");
+}
+
+#[test]
 fn a_sum_that_is_solved_backwards_still_overflows() {
     let with = |rule: &str| fault(&format!("n(1). n(3). n({}). ok(1). r(2). {rule}", i64::MAX));
     let overflows =

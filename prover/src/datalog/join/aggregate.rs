@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use rustc_hash::FxHashMap;
 use whycert_certs::datalog::{Aggregate, Fold, Term, Value};
 
+use super::missing::facts_with;
 use super::{Call, Plan, Purpose, Query, Runner, Scope, find_missing};
 use crate::Error;
 use crate::datalog::body;
@@ -77,9 +78,16 @@ impl Folding {
         })?;
         let body = Query::new(&self.aggregate.body, self.width, &[]);
         let query = Query { inputs: &self.aggregate.inputs, ..body };
-        match find_missing(scope, &query, inputs, std::mem::take(&mut runner.suspects))? {
-            Some(cause) => Ok(Outcome::Missing(cause)),
-            None => folded.finish(store),
+        if let Some(cause) =
+            find_missing(scope, &query, inputs, std::mem::take(&mut runner.suspects))?
+        {
+            return Ok(Outcome::Missing(cause));
         }
+        let Some(value) = folded.not_a_number else { return folded.finish(store) };
+        let facts = facts_with(scope, &query, inputs, (self.aggregate.value, value))?;
+        let value = store.show_with_kind(value);
+        Ok(Outcome::Missing(
+            format!("an aggregate of numbers cannot take {value}, for {facts}").into(),
+        ))
     }
 }

@@ -52,33 +52,60 @@ pub fn find_missing(
     Ok(None)
 }
 
-/// Finds the instance again, this time with the values of its atoms.
+/// Finds the instance again, this time with its facts.
 fn describe(
     scope: Scope,
     query: &Query,
     order: &[u32],
     call: Call,
 ) -> Result<Option<Box<str>>, Error> {
+    let mut runner = Runner::default();
+    let Some((facts, Some(cause))) = first_facts(scope, query, order, call, &mut runner)? else {
+        return Ok(None);
+    };
+    let cause = runner.causes.swap_remove(cause.0 as usize);
+    let last = order.iter().rfind(|it| query.missing.contains(it));
+    Ok(Some(match last.map(|&it| &query.body[it as usize]) {
+        _ if facts.is_empty() => cause,
+        Some(Literal::Aggregate(_)) => format!("{cause}, in the group of {facts}").into(),
+        _ => format!("{cause}, for {facts}").into(),
+    }))
+}
+
+/// The facts of a solution of the query in which `term` has this value.
+pub(super) fn facts_with(
+    scope: Scope,
+    query: &Query,
+    inputs: &[Value],
+    (term, value): (Term, Value),
+) -> Result<String, Error> {
+    let body = [query.body, &[Literal::Equal(term, Term::Value(value))]].concat();
+    let (query, call) = (Query { body: &body, ..*query }, Call { inputs, ..Call::WHOLE });
+    let found = first_facts(scope, &query, &order(&query), call, &mut Runner::default())?;
+    Ok(found.unwrap_or_default().0)
+}
+
+/// The facts of the first solution as text, and its cause if the query has `missing` literals.
+fn first_facts(
+    scope: Scope,
+    query: &Query,
+    order: &[u32],
+    call: Call,
+    runner: &mut Runner,
+) -> Result<Option<(String, Option<Value>)>, Error> {
     let store = scope.store;
     let atoms =
         body::positive(query.body).map(|it| it.1).filter(|it| !store.is_auxiliary(it.relation));
     let outputs: Vec<Term> = atoms.clone().flat_map(|atom| &atom.terms).copied().collect();
-    let (plan, mut runner) =
-        (Plan::new(scope, &Query { outputs: &outputs, ..*query }, order), Runner::default());
-    let Some((cause, mut values)) =
-        runner.first(scope, &plan, call)?.and_then(<[Value]>::split_last)
-    else {
-        return Ok(None);
-    };
+    let plan = Plan::new(scope, &Query { outputs: &outputs, ..*query }, order);
+    let Some(mut values) = runner.first(scope, &plan, call)? else { return Ok(None) };
     let facts = atoms.map(|atom| {
         let row = values.split_off(..atom.terms.len()).unwrap_or_default();
         let row: Vec<String> = row.iter().map(|&value| store.show(value)).collect();
         let name = store.program.relations[atom.relation as usize].name.escape_debug();
         format!("{name}({})", row.join(", "))
     });
-    let (facts, cause) = (facts.collect::<Vec<_>>().join(", "), cause.0 as usize);
-    let cause = runner.causes.swap_remove(cause);
-    Ok(Some(if facts.is_empty() { cause } else { format!("{cause}, for {facts}").into() }))
+    Ok(Some((facts.collect::<Vec<_>>().join(", "), values.first().copied())))
 }
 
 /// Reaches the literals that must lack a value early, since few partial solutions get past them.
