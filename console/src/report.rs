@@ -35,6 +35,8 @@ pub struct Report<'a> {
     pub withholds_text: bool,
     /// What a caller in this process gives in place of files.
     pub supplied: Supplied<'a>,
+    /// If this is set, the objects of `--json` are put here and not written.
+    pub kept: Option<Vec<Value>>,
     start: Instant,
     out: Lines<'a>,
     document: Option<&'a Document>,
@@ -79,6 +81,7 @@ impl<'a> Report<'a> {
             seconds: Seconds::default(),
             withholds_text: false,
             supplied: Supplied::default(),
+            kept: None,
             start: Instant::now(),
             out: Lines::new(out),
             document: None,
@@ -161,7 +164,7 @@ impl<'a> Report<'a> {
         self.worst = self.worst.max(verdict.status());
         if self.options.json {
             self.digest = self.digest.or_else(|| Some(self.document?.theory().digest()));
-            self.out.json(&Answer {
+            self.object(Answer {
                 verdict: verdict.word(),
                 claim,
                 theory: self.digest,
@@ -188,7 +191,7 @@ impl<'a> Report<'a> {
         }
         if self.options.json {
             let seconds = self.seconds;
-            self.out.json(&Answer {
+            self.object(Answer {
                 verdict: word,
                 claim,
                 theory: None,
@@ -196,6 +199,13 @@ impl<'a> Report<'a> {
                 qualifications: None,
                 fields,
             });
+        }
+    }
+
+    fn object(&mut self, answer: impl Serialize) {
+        match &mut self.kept {
+            Some(kept) => kept.push(json!(answer)),
+            None => self.out.json(&answer),
         }
     }
 
@@ -236,14 +246,15 @@ impl<'a> Report<'a> {
     }
 
     /// Ends the run for a caller in this process, who gets any error that is not an answer in JSON.
-    pub fn close(mut self, result: Result<()>) -> Result<()> {
+    pub fn close(mut self, result: Result<()>) -> Result<Vec<Value>> {
         match result {
             Err(error @ Error::Fault(_)) => Err(error),
             Err(error) if self.options.json && !self.pending.is_empty() => {
                 self.answer_pending(&error).map(drop).ok_or(error)
             }
             other => other,
-        }
+        }?;
+        Ok(self.kept.unwrap_or_default())
     }
 
     /// Reports an error that is itself an answer.

@@ -1,21 +1,23 @@
 //! Whole batches of tasks and predictions.
 
 use std::num::NonZeroU64;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{PyDict, PyString};
 use rayon::prelude::*;
 use whycert_check::{Error, Result, counted};
-use whycert_console::stop_after;
+use whycert_console::{note, stop_after};
 use whycert_grade::{
-    Fields, Grader, Prediction, Predictions, Run, Score, Settings, Tasks, html, table,
+    Fields, Grader, Outcome, Prediction, Predictions, Recipe, Run, Score, Settings, Tasks,
+    Ungraded, baseline_lines, baselines, html, table,
 };
 use whycert_report::Control;
 
 use crate::records::Records;
+use crate::values::{Keywords, to_python};
 use crate::{json, pool};
 
 /// The fields of a `whycert.Grader`.
@@ -141,4 +143,41 @@ pub fn audit_tasks(
     #[pyo3(from_py_with = Records::of)] tasks: Records,
 ) -> PyResult<String> {
     pool::run(py, |control| Ok(json(&options.grader(control)?.audit(&options.tasks(&tasks)?))))
+}
+
+/// The records of `tasks generate`.
+#[pyfunction]
+pub fn generate_tasks<'py>(
+    py: Python<'py>,
+    options: Options,
+    keywords: Bound<'py, PyDict>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (keywords, usual) = (Keywords(keywords), Recipe::default());
+    let (least, most) = keywords.get_or("depth", usual.depth.into_inner())?;
+    let recipe = Recipe {
+        count: keywords.get_or("count", usual.count)?,
+        seed: keywords.get_or("seed", usual.seed)?,
+        kind: keywords.choice("kind")?.unwrap_or(usual.kind),
+        notation: keywords.choice("notation")?.unwrap_or(usual.notation),
+        depth: least..=most,
+        width: keywords.get_or("width", usual.width)?,
+        distractors: keywords.get_or("distractors", usual.distractors)?,
+        justifications: keywords.get("justifications")?,
+        unknown: keywords.get("unknown")?,
+    };
+    let [theory, facts]: [Option<PathBuf>; 2] = [keywords.get("theory")?, keywords.get("facts")?];
+    let tasks = pool::run(py, |control| {
+        let grader = options.grader(control)?;
+        let tasks = match &theory {
+            Some(theory) => grader.sample(&recipe, theory, facts.as_deref()),
+            None => grader.generate(&recipe),
+        };
+        let tasks = tasks.map_err(|Ungraded { outcome, message }| match outcome {
+            Outcome::BadTask => Error::Usage(message),
+            _ => Error::Undecided(message),
+        })?;
+        baseline_lines(&baselines(&tasks)).for_each(note);
+        Ok(serde_json::json!(tasks))
+    })?;
+    to_python(py, &tasks)
 }

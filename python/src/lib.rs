@@ -1,11 +1,12 @@
-//! `whycert._native`. Answers cross to Python in the command's own JSON, and
-//! `whycert/_native.pyi` gives the types.
+//! `whycert._native`. `whycert/_native.pyi` gives the types.
 
 mod errors;
 mod grading;
 mod pool;
+mod questions;
 mod records;
 mod theory;
+mod values;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -34,7 +35,8 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<theory::Document>()?;
     module.add_function(wrap_pyfunction!(run_program, module)?)?;
     module.add_function(wrap_pyfunction!(pool::limit_memory, module)?)?;
-    module.add_function(wrap_pyfunction!(theory::call, module)?)?;
+    module.add_function(wrap_pyfunction!(questions::ask, module)?)?;
+    module.add_function(wrap_pyfunction!(grading::generate_tasks, module)?)?;
     module.add_function(wrap_pyfunction!(grading::grade, module)?)?;
     module.add_function(wrap_pyfunction!(grading::rewards, module)?)?;
     module.add_function(wrap_pyfunction!(grading::audit_tasks, module)?)

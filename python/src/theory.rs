@@ -1,19 +1,17 @@
-//! A theory that is read once, and the commands about it.
+//! A theory that is read once.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use whycert::Citation;
-use whycert_check::Supplied;
 use whycert_syntax::{Reading, decode_text};
 
-use crate::{json, pool};
+use crate::pool;
 
 /// A program or an ontology.
 #[pyclass(frozen, module = "whycert._native")]
-pub struct Document(whycert::Document);
+pub struct Document(pub whycert::Document);
 
 /// Python's `_Source`, as far as it says how to read a theory.
 #[derive(FromPyObject)]
@@ -59,23 +57,9 @@ impl Document {
         program.warnings().iter().map(ToString::to_string).collect()
     }
 
-    fn axioms(&self, py: Python) -> PyResult<String> {
+    fn axioms(&self, py: Python) -> PyResult<Vec<(u32, String, String)>> {
         let cite = |axiom| Citation::of(&self.0, axiom);
-        pool::run(py, |_| {
-            Ok(json(&self.0.source_order().into_iter().map(cite).collect::<Vec<_>>()))
-        })
+        let cited = || self.0.source_order().into_iter().map(cite);
+        pool::run(py, |_| Ok(cited().map(|it| (it.number, it.text, it.source)).collect()))
     }
-}
-
-/// Runs a command, and returns its output and its certificate.
-#[pyfunction]
-pub fn call(
-    py: Python,
-    arguments: Vec<OsString>,
-    document: Option<&Bound<Document>>,
-    claim: Option<&[u8]>,
-) -> PyResult<(Vec<u8>, Option<Vec<u8>>)> {
-    let supplied = Supplied { document: document.map(|it| &it.get().0), claim };
-    let reply = pool::run(py, |control| whycert::commands::call(arguments, supplied, control))?;
-    Ok((reply.output, reply.certificate))
 }

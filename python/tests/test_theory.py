@@ -115,6 +115,17 @@ def test_bad_input_raises_with_its_place(program: Theory, tmp_path: Path) -> Non
         program.justify("person(erin)", limit=0)
     with pytest.raises(whycert.UsageError):
         program.classify()
+    with pytest.raises(whycert.UsageError, match="no goal"):
+        program.repair([])
+    with pytest.raises(whycert.UsageError, match="timeout"):
+        program.within(Limits(timeout=-1)).model()
+
+
+def test_a_qualified_answer_says_so_wherever_it_is_shown() -> None:
+    text = "Prefix(:=<urn:x:>) Ontology(SubClassOf(:A ObjectUnionOf(:B :C)))"
+    answer = Theory.parse(text).within(Limits(ignore_unsupported=True)).consistent()
+    assert answer["supported_part_only"]
+    assert "supported part" in repr(answer)
 
 
 def test_an_undecided_answer_is_neither_true_nor_false(program: Theory) -> None:

@@ -52,7 +52,10 @@ class Answer:
         return self.verdict == "verified"
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self.verdict}: {self.claim}>"
+        # The finding has the verdict's qualifications, and the goal alone does not.
+        is_qualified = self.fields.get("supported_part_only")
+        said = self.fields.get("finding", self.claim) if is_qualified else self.claim
+        return f"<{type(self).__name__} {self.verdict}: {said}>"
 
 
 class Explanation(Answer):

@@ -1,6 +1,7 @@
 """Scores and rewards. A whole batch crosses to the native half at once."""
 
 import json
+import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from . import _native
-from ._arguments import FilePath, flags
+from ._arguments import FilePath
 from ._errors import UngradedWarning, UsageError
 
 Records: TypeAlias = FilePath | Iterable[Any]
@@ -118,12 +119,22 @@ def generate_tasks(
     facts: FilePath | None = None,
 ) -> list[dict[str, Any]]:
     """Make tasks with certified answers, as `whycert tasks generate` does, with its defaults."""
-    options = flags(count=count, seed=seed, kind=kind, notation=notation, unknown=unknown)
-    options += flags(depth=f"{depth[0]}-{depth[1]}" if isinstance(depth, tuple) else depth)
-    options += flags(width=width, distractors=distractors, justifications=justifications)
-    options += flags(theory=theory, facts=facts)
-    output, _ = _native.call(["tasks", "generate", *options], None, None)
-    return [json.loads(line) for line in output.splitlines()]
+    if theory is not None and (unknown or (notation, width, distractors) != (None, None, None)):
+        raise UsageError("`notation`, `width`, `distractors` and `unknown` are not for a `theory`")
+    keywords: dict[str, object] = {
+        "count": count,
+        "seed": seed,
+        "kind": kind,
+        "notation": notation,
+        "depth": (depth, depth) if isinstance(depth, int) else depth,
+        "width": width,
+        "distractors": distractors,
+        "justifications": justifications,
+        "unknown": unknown,
+        "theory": None if theory is None else os.path.realpath(theory),
+        "facts": None if facts is None else os.path.realpath(facts),
+    }
+    return _native.generate_tasks(Grader(), keywords)
 
 
 def _grades(summary: str, difference: str, parts: list[str], rewards: list[float | None]) -> Grades:

@@ -1,9 +1,8 @@
 """A theory, and the commands about it."""
 
-import json
 import os
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 
 from . import _native
 from ._answer import Answer, Axiom, Explanation
-from ._arguments import FilePath, flags, listed
+from ._arguments import FilePath, listed
 from ._errors import InputError, RejectedError, TheoryWarning, UsageError
 
 Goals: TypeAlias = str | Iterable[str]
@@ -37,6 +36,7 @@ class Limits:
     max_facts: int | None = None
     effort: int | None = None
     ignore_unsupported: bool = False
+    no_runaway_check: bool = False
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class Theory:
 
     def axioms(self) -> list[Axiom]:
         """All facts, rules or logical axioms, in source order."""
-        return [Axiom(**axiom) for axiom in json.loads(self._document.axioms())]
+        return [Axiom(*axiom) for axiom in self._document.axioms()]
 
     def prove(self, goal: str, *, limit: int | None = None) -> Answer:
         """Decide a goal. One with variables gets its `answers`, up to `limit`."""
@@ -108,19 +108,19 @@ class Theory:
     def prove_each(self, goals: Goals, *, limit: int | None = None) -> list[Answer]:
         """Decide many goals, with one run of the prover and one of the kernel."""
         goals = listed(goals)
-        return self._ask("prove", goals, limit=limit) if goals else []
+        return self._ask("prove", goals=goals, limit=limit) if goals else []
 
     def consistent(self) -> Answer:
         """Decide whether an ontology is consistent."""
-        return self._ask("prove", consistent=True)[0]
+        return self._ask("consistent")[0]
 
     def model(self, *, output_dir: FilePath | None = None) -> Answer:
         """Compute a program's model, and write its output relations to a folder."""
-        return self._ask("model", output_dir=output_dir)[0]
+        return self._ask("model", path=output_dir)[0]
 
     def classify(self, *, output: FilePath | None = None) -> Answer:
         """Classify an ontology, and write the pairs (.tsv) or the taxonomy (.ofn)."""
-        return self._ask("classify", output=output)[0]
+        return self._ask("classify", path=output)[0]
 
     def justify(
         self,
@@ -148,9 +148,9 @@ class Theory:
         laconic: bool = False,
     ) -> list[Explanation]:
         """Justify many goals, with one run of the prover and one of the kernel."""
-        options = flags(all=all, smallest=smallest, limit=limit, method=method, laconic=laconic)
+        search = {"all": all, "smallest": smallest, "limit": limit, "method": method}
         goals = listed(goals)
-        return self._explain("justify", goals, options) if goals else []
+        return self._explain("justify", goals=goals, laconic=laconic, **search) if goals else []
 
     def repair(
         self,
@@ -170,9 +170,10 @@ class Theory:
         """
         if apply is not None and self._source.text is not None:
             raise UsageError("`apply` rewrites a theory's files, and this theory has none")
-        options = flags(all=all, smallest=smallest, limit=limit, method=method, losses=losses)
-        options += _kept(keep) + flags(apply=apply)
-        return self._explain("repair", listed(goals), options)[0]
+        search = {"all": all, "smallest": smallest, "limit": limit, "method": method}
+        return self._explain(
+            "repair", goals=listed(goals), keep=_kept(keep), losses=losses, path=apply, **search
+        )[0]
 
     def repair_each(
         self,
@@ -185,16 +186,21 @@ class Theory:
         keep: str | Iterable[str | Axiom] = (),
     ) -> list[Explanation]:
         """Repair each goal on its own, with one run of the prover and one of the kernel."""
-        options = flags(each=True, all=all, smallest=smallest, limit=limit, method=method)
-        goals = listed(goals)
-        return self._explain("repair", goals, options + _kept(keep)) if goals else []
+        search = {"all": all, "smallest": smallest, "limit": limit, "method": method}
+        goals, keep = listed(goals), _kept(keep)
+        return self._explain("repair", goals=goals, each=True, keep=keep, **search) if goals else []
 
     def debug(self, *, limit: int | None = None) -> list[Answer]:
         """Find, explain and repair an ontology's unsatisfiable classes."""
         return self._ask("debug", limit=limit)
 
     def check(
-        self, certificate: bytes | FilePath, *, entails: Goals = (), not_entails: Goals = ()
+        self,
+        certificate: bytes | FilePath,
+        *,
+        entails: Goals = (),
+        not_entails: Goals = (),
+        new_constants: str | Iterable[str] = (),
     ) -> list[Answer]:
         """Return what a certificate proves. It must prove the goals that are named.
 
@@ -202,7 +208,12 @@ class Theory:
         """
         name, claim = _certificate(certificate)
         answers = self._ask(
-            "check", [name], claim, entails=listed(entails), not_entails=listed(not_entails)
+            "check",
+            claim,
+            path=name,
+            goals=listed(entails),
+            not_entails=listed(not_entails),
+            new_constants=listed(new_constants),
         )
         for answer in answers:
             if not answer:
@@ -218,7 +229,7 @@ class Theory:
     ) -> str:
         """Check a certificate, and put its proofs, counter-models or sets into words."""
         name, claim = _certificate(certificate)
-        return self._call("show", [name], claim, flags(format=format, limit=limit))[0].decode()
+        return self._call("show", claim, path=name, format=format, limit=limit)[1]
 
     def audit(
         self,
@@ -235,37 +246,31 @@ class Theory:
             raise UsageError("audit takes either a path or `text`")
         name = "<text>" if path is None else os.fspath(path)
         claim = None if text is None else text.encode()
-        goals = listed(goals)
         return self._ask(
-            "audit", [name], claim, from_=format, goal=goals, allow_gaps=allow_gaps, limit=limit
+            "audit",
+            claim,
+            path=name,
+            format=format,
+            goals=listed(goals),
+            allow_gaps=allow_gaps,
+            limit=limit,
         )[0]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self._source, self.digest, self.limits)
 
     def _call(
-        self, command: str, operands: Sequence[str], claim: bytes | None, options: list[str]
-    ) -> tuple[bytes, bytes | None]:
-        source = self._source
-        shared = flags(facts=source.facts, overflow=source.overflow, lenient=source.lenient)
-        shared += flags(include=list(source.include), macros=list(source.macros))
-        shared += flags(**asdict(self.limits))
-        arguments = [command, *shared, *options, "--", source.name, *operands]
-        return _native.call(arguments, self._document, claim)
+        self, question: str, claim: bytes | None, /, **keywords: object
+    ) -> tuple[list[dict[str, Any]], str, bytes | None]:
+        return _native.ask(question, self._document, claim, asdict(self.limits) | keywords)
 
-    def _ask(
-        self,
-        command: str,
-        operands: Sequence[str] = (),
-        claim: bytes | None = None,
-        **options: object,
-    ) -> list[Answer]:
-        output, certificate = self._call(command, operands, claim, flags(json=True, **options))
-        return [Answer(json.loads(line), certificate) for line in output.splitlines()]
+    def _ask(self, question: str, claim: bytes | None = None, /, **keywords: object) -> list[Answer]:
+        answers, _, certificate = self._call(question, claim, **keywords)
+        return [Answer(fields, certificate) for fields in answers]
 
-    def _explain(self, command: str, goals: list[str], options: list[str]) -> list[Explanation]:
-        output, certificate = self._call(command, goals, None, ["--json", *options])
-        answers = [json.loads(line) for line in output.splitlines()]
+    def _explain(self, question: str, /, **keywords: object) -> list[Explanation]:
+        answers, _, certificate = self._call(question, None, **keywords)
+        # An axiom may be in thousands of sets, so it crosses from Rust once.
         for fields in answers:
             name = "repairs" if "repairs" in fields else "justifications"
             if sets := fields[name]:
@@ -295,4 +300,4 @@ def _certificate(certificate: bytes | FilePath) -> tuple[str, bytes | None]:
 
 def _kept(keep: str | Iterable[str | Axiom]) -> list[str]:
     axioms = [keep] if isinstance(keep, str) else keep
-    return flags(keep_axiom=[it.text if isinstance(it, Axiom) else it for it in axioms])
+    return [it.text if isinstance(it, Axiom) else it for it in axioms]

@@ -13,8 +13,10 @@ use crate::{Proving, Run};
 /// What a command answered.
 #[derive(Debug)]
 pub struct Reply {
-    /// What it would have printed.
-    pub output: Vec<u8>,
+    /// The objects of `--json`.
+    pub answers: Vec<serde_json::Value>,
+    /// What it would have printed without that option.
+    pub text: String,
     /// What `--cert` would have written, in the binary encoding.
     pub certificate: Option<Vec<u8>>,
 }
@@ -51,12 +53,14 @@ pub fn call(
 ) -> Result<Reply> {
     options.threads = Some(rayon::current_num_threads());
     let (mut output, mut caller) = (Vec::new(), Caller { control, certificate: None });
-    {
+    let answers = {
         let mut run = Run::new(Report::to(&mut output, options), proving);
         (run.report.supplied, run.caller) = (supplied, Some(&mut caller));
+        run.report.kept = Some(Vec::new());
         let result = command(&mut run);
         let result = run.write_page(result);
-        run.report.close(result)?;
-    }
-    Ok(Reply { output, certificate: caller.certificate })
+        run.report.close(result)?
+    };
+    let text = String::from_utf8(output).expect("lines are made of strings");
+    Ok(Reply { answers, text, certificate: caller.certificate })
 }

@@ -1,10 +1,10 @@
 //! The clock and the progress line, as the engine sees them.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
-use std::thread;
 use std::time::{Duration, Instant};
 
+use whycert_console::stop_after;
 use whycert_engine::{Host, Stage};
 
 use crate::progress;
@@ -28,14 +28,6 @@ impl Host for Process {
     }
 
     fn alarm(&self, time: Duration, stop: &Arc<AtomicBool>) -> Arc<AtomicBool> {
-        let (start, stop, alarm) = (Instant::now(), Arc::clone(stop), Arc::<AtomicBool>::default());
-        let bell = Arc::clone(&alarm);
-        thread::spawn(move || {
-            while start.elapsed() < time && !stop.load(Ordering::Relaxed) {
-                thread::sleep(Duration::from_millis(20));
-            }
-            bell.store(true, Ordering::Relaxed);
-        });
-        alarm
+        stop_after(Some(time), stop)
     }
 }

@@ -9,6 +9,7 @@ mod questions;
 mod tasks;
 mod upgrade;
 
+pub use audit::Audit;
 use whycert_report::Run;
 
 use std::ffi::OsString;
@@ -84,25 +85,4 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let result = command.run(&mut run);
     let result = run.write_page(result);
     run.report.finish(result)
-}
-
-/// Runs a command for a caller in this process. `arguments` start with the command's name.
-pub fn call(
-    arguments: Vec<OsString>,
-    supplied: whycert_console::Supplied,
-    control: whycert_report::Control,
-) -> crate::Result<whycert_report::Reply> {
-    let arguments = ["whycert".into()].into_iter().chain(arguments);
-    let Arguments { command, options, proving } =
-        Arguments::try_parse_from(arguments).map_err(|error| {
-            let text = error.to_string();
-            let cause = text.split("\n\n").next().unwrap_or(&text);
-            crate::Error::Usage(cause.trim_start_matches("error: ").into())
-        })?;
-    whycert_report::call(options, proving, supplied, control, |run| match command {
-        Command::Question(it) => it.run(run),
-        Command::Audit(it) => it.run(run),
-        Command::Tasks(it) => it.run(run),
-        _ => Err(crate::Error::Usage("this command needs a process of its own".into())),
-    })
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use whycert_console::note;
 use whycert_syntax::{Asked, Document};
-use whycert_verdict::Result;
+use whycert_verdict::{Error, Result};
 
 use super::hints;
 use crate::Run;
@@ -33,6 +33,7 @@ impl Goals {
                 files.iter().for_each(|file| run.files.protect(file));
                 asked
             }
+            None if self.typed.is_empty() => return Err(Error::Usage("there is no goal".into())),
             None => {
                 let typed: Vec<_> = self.typed.iter().map(String::as_str).collect();
                 let asked = hints::ask(document, &typed)?;

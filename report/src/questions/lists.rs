@@ -37,14 +37,15 @@ pub struct Search {
     #[arg(long)]
     pub smallest: bool,
     /// Search the recorded inferences, or Reiter's hitting-set tree
-    #[arg(long, value_enum, default_value = "trace")]
+    #[arg(long, value_enum, default_value_t)]
     pub method: SearchMethod,
 }
 
 /// A [`Method`] by its name on the command line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 #[expect(missing_docs, reason = "they would show in --help")]
 pub enum SearchMethod {
+    #[default]
     Trace,
     Hst,
 }

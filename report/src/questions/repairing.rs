@@ -82,8 +82,8 @@ impl Repairing {
                 counted(repairs.len(), "repair")
             ))
         })?;
-        let destination =
-            Destination { path, facts: run.report.options.facts.as_deref(), files: &run.files };
+        let facts = reasoner.document().reading().facts;
+        let destination = Destination { path, facts: facts.as_deref(), files: &run.files };
         apply(reasoner, repair, goals, &destination).map(Some)
     }
 }
