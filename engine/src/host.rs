@@ -4,23 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-/// What a [`crate::Reasoner`] is busy with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
-    /// The prover derives facts.
-    Proving,
-    /// The prover looks for justifications or repairs.
-    Searching,
-    /// The kernel checks the certificate.
-    Checking,
-    /// The certificate is checked.
-    Done,
-}
-
 /// The program around a [`crate::Reasoner`]. By default it shows nothing, and no time passes.
 pub trait Host: Sync {
-    /// Hears that a stage begins.
-    fn enter(&self, _: Stage) {}
+    /// Hears that a stage begins, such as "Checking".
+    fn enter(&self, _stage: &str) {}
 
     /// The time since any fixed moment.
     fn now(&self) -> Duration {

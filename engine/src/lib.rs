@@ -18,7 +18,7 @@ pub mod view;
 pub use certify::{Settings, Uncertified, certify};
 pub use debug::{DebugOptions, Diagnosis};
 pub use diff::{Detail, edits};
-pub use host::{Host, Stage};
+pub use host::Host;
 pub use laconic::NOT_FOR_PROGRAMS;
 pub use lists::Explained;
 pub use reasoner::{Goals, Reasoner};

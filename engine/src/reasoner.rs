@@ -12,7 +12,7 @@ use whycert_verdict::{Checked, Citation, Error, Result, Seconds, Stored};
 
 use crate::certify::{UNBOUNDED, assemble, own_fault, settled, unsettled};
 use crate::view::WhyNot;
-use crate::{Host, Settings, Stage, Uncertified};
+use crate::{Host, Settings, Uncertified};
 
 /// With fewer axioms than this, a second thread costs more than it saves.
 const AXIOMS_FOR_THREAD: usize = 2_000;
@@ -193,7 +193,7 @@ impl<'a> Reasoner<'a> {
     ) -> Result<Checked<'a>> {
         let start = self.host.now();
         let elapsed = || (self.host.now() - start).as_secs_f64();
-        self.host.enter(if with_oracle { Stage::Searching } else { Stage::Proving });
+        self.host.enter(if with_oracle { "Searching for sets" } else { "Proving" });
         let prepared = OnceLock::new();
         let session = || -> &Result<Session> {
             prepared.get_or_init(|| Ok(self.checker()?.pose(asked.questions())?))
@@ -210,13 +210,13 @@ impl<'a> Reasoner<'a> {
             (prove(&asked, &self.settings.budget), elapsed())
         });
         let proof = settled(proof, &self.settings.budget).map_err(|why| self.word(why))?;
-        self.host.enter(Stage::Checking);
+        self.host.enter("Checking");
         let verified = session().as_ref().map_err(Error::clone).and_then(|session| {
             Checked::verify(&asked, session, assemble(proof, self.checker()?, asked.questions()))
         });
         let verified = verified.map_err(own_fault)?;
         drop(prepared);
-        self.host.enter(Stage::Done);
+        self.host.enter("Preparing the answer");
         let seconds = Seconds { read: 0.0, prove, check: elapsed() - prove };
         Ok(Checked { asked, verified, seconds })
     }

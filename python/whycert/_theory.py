@@ -264,7 +264,9 @@ class Theory:
     ) -> tuple[list[dict[str, Any]], str, bytes | None]:
         return _native.ask(question, self._document, claim, asdict(self.limits) | keywords)
 
-    def _ask(self, question: str, claim: bytes | None = None, /, **keywords: object) -> list[Answer]:
+    def _ask(
+        self, question: str, claim: bytes | None = None, /, **keywords: object
+    ) -> list[Answer]:
         answers, _, certificate = self._call(question, claim, **keywords)
         return [Answer(fields, certificate) for fields in answers]
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use whycert_console::stop_after;
-use whycert_engine::{Host, Stage};
+use whycert_engine::Host;
 
 use crate::progress;
 
@@ -13,13 +13,8 @@ use crate::progress;
 pub struct Process;
 
 impl Host for Process {
-    fn enter(&self, stage: Stage) {
-        progress::stage(match stage {
-            Stage::Proving => "Proving",
-            Stage::Searching => "Searching for sets",
-            Stage::Checking => "Checking",
-            Stage::Done => "Preparing the answer",
-        });
+    fn enter(&self, stage: &str) {
+        progress::stage(stage);
     }
 
     fn now(&self) -> Duration {

@@ -2,29 +2,25 @@
 
 use whycert_certs::datalog::{Literal, Step};
 use whycert_certs::{Evidence, Lists, StepId};
-use whycert_verdict::Checked;
+use whycert_verdict::{Checked, datalog_premises};
 
 use super::Facts;
 use super::proof::{Builder, Derivation, Node, NodeId, Reason, position};
 
 /// The premises of each step, and where its bindings start.
 pub(super) fn index(checked: &Checked) -> (Lists<StepId>, Vec<usize>) {
-    let (mut premises, mut starts, mut start) = (Lists::default(), Vec::new(), 0);
     let Some(Facts { document, evidence, .. }) = Facts::of(checked) else {
-        return (premises, starts);
+        return Default::default();
     };
-    let mut backs = evidence.premises.iter();
-    for (id, step) in (0..).zip(&evidence.steps) {
-        starts.push(start);
-        let mut count = 0;
+    let (program, mut end) = (document.program(), 0);
+    let start = |step: &Step| {
+        let start = end;
         if let Step::Rule(rule) = *step {
-            let rule = &document.program().rules[rule as usize];
-            count = rule.body.iter().filter(|literal| is_premise(literal)).count();
-            start += rule.variables as usize;
+            end += program.rules[rule as usize].variables as usize;
         }
-        premises.push(backs.by_ref().take(count).map(|back| id - back));
-    }
-    (premises, starts)
+        start
+    };
+    (datalog_premises(program, evidence), evidence.steps.iter().map(start).collect())
 }
 
 /// Whether the step applies a Datalog rule.
