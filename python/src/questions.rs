@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use whycert::commands::Audit;
 use whycert_check::command::Check;
 use whycert_console::{Options, Supplied};
 use whycert_engine::Settings;
@@ -106,9 +105,16 @@ fn question<'a>(
             })
         }
         "audit" => {
-            let (from, allow_gaps) = (keywords.choice("format")?, keywords.get("allow_gaps")?);
-            let file = path.unwrap_or_default();
-            let audit = Audit { theory, file, from, goal: goals.typed, allow_gaps };
+            let audit = whycert_audit::Command {
+                theory,
+                file: path.unwrap_or_default(),
+                from: keywords.choice("format")?,
+                goal: goals.typed,
+                allow_gaps: keywords.get("allow_gaps")?,
+                allow_skipped: keywords.get("allow_skipped")?,
+                allow_empty: keywords.get("allow_empty")?,
+                new_constant: keywords.get("new_constants")?,
+            };
             Box::new(|run| audit.run(run))
         }
         _ => return Err(wrong(name, "there is no such question")),

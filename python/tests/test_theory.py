@@ -102,6 +102,14 @@ def test_audits(program: Theory, ontology: Theory) -> None:
     )
 
 
+def test_a_new_constant_must_be_named(program: Theory) -> None:
+    cert = program.model().certificate
+    assert cert is not None
+    with pytest.raises(whycert.Error, match="zed"):
+        program.check(cert, not_entails="person(zed)")
+    assert program.check(cert, not_entails="person(zed)", new_constants="zed")[0]
+
+
 def test_bad_input_raises_with_its_place(program: Theory, tmp_path: Path) -> None:
     with pytest.raises(whycert.InputError) as raised:
         Theory.parse("p(a).\nq(b) :- ) .", name="rules.dl")

@@ -239,6 +239,9 @@ class Theory:
         format: Claimed | None = None,
         goals: Goals = (),
         allow_gaps: bool = False,
+        allow_skipped: bool = False,
+        allow_empty: bool = False,
+        new_constants: str | Iterable[str] = (),
         limit: int | None = None,
     ) -> Answer:
         """Judge someone else's derivation, results or set of axioms, in a file or in `text`."""
@@ -253,6 +256,9 @@ class Theory:
             format=format,
             goals=listed(goals),
             allow_gaps=allow_gaps,
+            allow_skipped=allow_skipped,
+            allow_empty=allow_empty,
+            new_constants=listed(new_constants),
             limit=limit,
         )[0]
 

@@ -9,7 +9,6 @@ mod questions;
 mod tasks;
 mod upgrade;
 
-pub use audit::Audit;
 use whycert_report::Run;
 
 use std::ffi::OsString;
