@@ -227,6 +227,8 @@ fn values_that_go_round_a_cycle_are_stopped_early() {
     let distance = "d(0, 0). d(Y, M) :- d(X, N), edge(X, Y), M = N + 1.";
     let endless = [
         "n(0). n(Y) :- n(X), Y = X - 1.".to_owned(),
+        "n(0). n(Y) :- n(X), Y = X + 1, Y > 0.".to_owned(),
+        "n(0). n(Y) :- n(X), Y = X + 2, Y != 5.".to_owned(),
         "a(0). b(X) :- a(X). a(Y) :- b(X), Y = X + 2.".to_owned(),
         "a(0, 0). a(Y, Z) :- a(X, Y), Z = X + 1.".to_owned(),
         "e(1, 2). e(2, 1). d(1, 0). d(Y, M) :- d(X, N), e(X, Y), X < 9, M = N + X.".to_owned(),
@@ -240,6 +242,8 @@ fn values_that_go_round_a_cycle_are_stopped_early() {
     let finite = [
         chain(5000) + distance,
         "n(0). n(Y) :- n(X), Y = X + 1, Y < 5000.".to_owned(),
+        "n(5000). n(Y) :- n(X), Y = X - 1, Y > 0.".to_owned(),
+        "m(50). n(0). n(Y) :- n(X), Y = X + 1, m(M), Y < M * 100.".to_owned(),
         "n(1). n(Y) :- n(X), Y = (X * 2) rem 4003.".to_owned(),
         both_ways.clone() + "d(0, 0). d(Y, M) :- d(X, _), edge(X, Y), M = X + 1.",
         both_ways + "d(0, 0). d(Y, M) :- d(X, N), edge(X, Y), M = 1 - N.",

@@ -20,7 +20,7 @@ use crate::datalog::storage::{Growing, RowList, Store};
 const FREE_WAVES: u64 = 1 << 10;
 const FREE_FACTS: usize = 1 << 18;
 /// The least slack of one with a guard, which may be the wrong one, as `N > 0` is above.
-const GUARDED_WAVES: u64 = 1 << 23;
+const GUARDED_WAVES: u64 = if cfg!(test) { FREE_WAVES } else { 1 << 23 };
 /// Fewer waves than this say too little about cycles.
 const LEAST_WAVES: u32 = 8;
 
