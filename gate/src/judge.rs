@@ -32,7 +32,7 @@ pub(crate) struct Evidence {
     pub path: Option<PathBuf>,
     pub checked: Result<Checked<'static>>,
     /// The error for a claim of which it says nothing.
-    pub silence: Error,
+    pub not_proved: Error,
     /// The error for each goal whose claim an edit has made stale.
     pub lapses: HashMap<Text, Error>,
     /// Whether it was made in this run.
@@ -147,41 +147,16 @@ impl<'a> Judge<'a> {
             self.digest = Some(checked.verified.certificate().theory);
         }
         let limit = self.report.options.limit.map_or(OFFENDERS, Into::into);
-        let standing = |want: Option<&Want>| {
-            if let Some((position, ruling)) = want.and_then(|it| ruling(&findings, it, limit)) {
-                let goal = want.and_then(Want::goal);
-                let basis = valid
-                    .iter()
-                    .copied()
-                    .find(|it| goal.is_some_and(|goal| it.kept.contains(goal)));
-                let is_proved_now = basis.is_none() && valid[position].is_fresh;
-                let certificate = basis.unwrap_or(valid[position]).path.clone();
-                return Standing { ruling: Ok(ruling), certificate, is_proved_now };
+        let standing = |claim: &Claim| {
+            let want = claim.want.as_ref().ok();
+            match want.and_then(|want| Some((want, ruling(&findings, want, limit)?))) {
+                Some((want, (position, ruling))) => {
+                    Standing::settled(ruling, want, valid[position], &valid, &findings)
+                }
+                None => Standing::unsettled(want, evidence, &findings),
             }
-            // A fault in the classification is not hidden behind one in the goals.
-            let needs_goals = want.is_some_and(|it| !open_goals(&findings, it).is_empty());
-            let mut candidates = evidence.iter().take(if needs_goals { 2 } else { 1 });
-            let faulty =
-                candidates.clone().find(|it| matches!(it.checked, Err(Error::Rejected(_))));
-            let Some(blamed) = faulty.or(candidates.next_back()) else {
-                let message =
-                    "with no prover a claim needs a certificate; give the theory a `store`";
-                let missing = Error::Rejected(Rejected::new("missing-certificate", message));
-                return Standing { ruling: Err(missing), certificate: None, is_proved_now: false };
-            };
-            let lapse = want
-                .and_then(Want::goal)
-                .and_then(|goal| evidence.iter().find_map(|it| Some((it, it.lapses.get(goal)?))));
-            let (blamed, mut error) =
-                lapse.map_or_else(|| (blamed, blamed.failure()), |it| (it.0, it.1.clone()));
-            if let (Some(Want::Coherent), true, Error::Rejected(it)) =
-                (want, needs_goals, &mut error)
-            {
-                it.message.insert_str(0, "no class is unsatisfiable, but as for properties, ");
-            }
-            Standing { ruling: Err(error), certificate: blamed.path.clone(), is_proved_now: false }
         };
-        claims.iter().map(|claim| claim.want.as_ref().ok()).map(standing).collect()
+        claims.iter().map(standing).collect()
     }
 
     /// Explains all the false claims in one batch, and each goal once.
@@ -206,12 +181,58 @@ impl<'a> Judge<'a> {
     }
 }
 
+impl Standing {
+    /// For a ruling that is from `source`, which is one of the `valid` certificates.
+    fn settled(
+        ruling: Ruling,
+        want: &Want,
+        source: &Evidence,
+        valid: &[&Evidence],
+        findings: &[Findings],
+    ) -> Standing {
+        let keeper = |goal: &Text| valid.iter().copied().find(|it| it.kept.contains(goal));
+        let kept_in = want.goal().and_then(keeper);
+        // `coherent` also rests on a goal for each property that the classification leaves open.
+        let has_new_goal = matches!(want, Want::Coherent)
+            && valid.iter().any(|it| it.is_fresh)
+            && open_goals(findings, want).iter().any(|goal| keeper(goal).is_none());
+        Standing {
+            ruling: Ok(ruling),
+            certificate: kept_in.unwrap_or(source).path.clone(),
+            is_proved_now: kept_in.is_none() && (source.is_fresh || has_new_goal),
+        }
+    }
+
+    /// Finds the certificate that should have settled a claim, and says why it does not.
+    fn unsettled(want: Option<&Want>, evidence: &[Evidence], findings: &[Findings]) -> Standing {
+        let needs_goals = want.is_some_and(|it| !open_goals(findings, it).is_empty());
+        // A fault in the classification, which comes first, is not hidden behind one in the goals.
+        let needed = &evidence[..evidence.len().min(1 + usize::from(needs_goals))];
+        let faulty = needed.iter().find(|it| matches!(it.checked, Err(Error::Rejected(_))));
+        let goal = want.and_then(Want::goal);
+        let stale = evidence.iter().find_map(|it| Some((it, it.lapses.get(goal?)?.clone())));
+        let blamed = stale.or_else(|| faulty.or(needed.last()).map(|it| (it, it.failure())));
+        let (certificate, mut error) = match blamed {
+            Some((evidence, error)) => (evidence.path.clone(), error),
+            None => {
+                let message =
+                    "with no prover a claim needs a certificate; give the theory a `store`";
+                (None, Error::Rejected(Rejected::new("missing-certificate", message)))
+            }
+        };
+        if let (Some(Want::Coherent), true, Error::Rejected(it)) = (want, needs_goals, &mut error) {
+            it.message.insert_str(0, "no class is unsatisfiable, but as for properties, ");
+        }
+        Standing { ruling: Err(error), certificate, is_proved_now: false }
+    }
+}
+
 impl Evidence {
     /// What a file shows, for all its `lapses`.
     pub fn stored(
         path: &Path,
         checked: Result<Checked<'static>>,
-        silence: Error,
+        not_proved: Error,
         lapses: HashMap<Text, Error>,
     ) -> Evidence {
         let settled = |checked: &Checked| {
@@ -225,7 +246,7 @@ impl Evidence {
             goals.map(|goal| checked.verified.certificate().goals[goal].clone()).collect()
         };
         let kept = checked.as_ref().map_or_else(|_| HashSet::new(), settled);
-        Evidence { path: Some(path.into()), checked, silence, lapses, is_fresh: false, kept }
+        Evidence { path: Some(path.into()), checked, not_proved, lapses, is_fresh: false, kept }
     }
 
     /// Whether stored evidence settles all of the question.
@@ -248,7 +269,7 @@ impl Evidence {
         // A claim that the kernel could not decide may be the one that is wanted.
         match outcomes.iter().find_map(|it| it.as_ref().err()) {
             Some(&limit) => Error::Undecided(limit_text(limit).into()),
-            None => self.silence.clone(),
+            None => self.not_proved.clone(),
         }
     }
 }
@@ -285,11 +306,11 @@ fn prove(
         Question::Goals(goals) => prover.prove(goals, earlier),
     };
     let (checked, kept) = proved.map_or_else(|it| (Err(it), HashSet::new()), |it| (Ok(it.0), it.1));
-    let silence = Error::Undecided(prover.why_unsettled());
+    let not_proved = Error::Undecided(prover.why_unsettled());
     Evidence {
         path: path.map(Into::into),
         checked,
-        silence,
+        not_proved,
         lapses: HashMap::new(),
         is_fresh: true,
         kept,

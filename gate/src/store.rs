@@ -79,7 +79,7 @@ impl Reader {
         Some(self.checker.get()?.as_ref().ok()?.digest())
     }
 
-    /// What a file still shows. If it `is_stored`, an update would mend it.
+    /// What a file still shows. If it `is_stored`, an update would renew it.
     pub fn read(&self, path: &Path, is_stored: bool) -> Evidence {
         let (file, advice) =
             (path.display(), if is_stored { "; run `whycert gate --update`" } else { "" });
@@ -99,14 +99,14 @@ impl Reader {
             }
             other => other,
         });
-        let silence = match lapses[..] {
+        let not_proved = match lapses[..] {
             [] => rejected("goal-not-proved", format!("{file} is valid, but does not prove this")),
             _ => outdated,
         };
         let lapses = lapses.into_iter().filter_map(|Lapse { goal, change, .. }| {
             Some((goal?, stale(&format!(": the stored evidence {change}"))))
         });
-        Evidence::stored(path, checked, silence, lapses.collect())
+        Evidence::stored(path, checked, not_proved, lapses.collect())
     }
 
     fn check(&self, path: &Path, lapses: &mut Vec<Lapse>) -> Result<Checked<'static>> {

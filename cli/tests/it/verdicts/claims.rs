@@ -56,7 +56,8 @@ fn a_store_that_shows_only_the_classes_asks_for_an_update() {
         assert_has(answer["message"].as_str().unwrap(), "properties");
         assert_has(answer["message"].as_str().unwrap(), "--update");
     }
-    folder.expect(0, "gate --update");
+    assert_has(&folder.expect(0, "gate --update").out, "proved now");
+    assert_has(&folder.expect(0, "gate --update").out, "still stands");
     folder.expect(0, "gate --check-only");
 }
 
