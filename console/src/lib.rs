@@ -1,6 +1,7 @@
 //! What `whycert` and `whycert-check` share: their options, the answers on standard output, the
 //! exit status, output files, and the limits on time and memory.
 
+mod diagnostic;
 pub mod files;
 mod lines;
 pub mod markup;
@@ -10,6 +11,7 @@ mod report;
 mod timer;
 pub mod watchdog;
 
+pub use diagnostic::{describe, source_lines};
 pub use lines::{AROUND_NOTES, Lines, note};
 pub use memory::MemoryBudget;
 pub use options::Options;

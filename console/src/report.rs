@@ -237,9 +237,11 @@ impl<'a> Report<'a> {
         self.note_unsupported();
         match (is_usable, written) {
             (Ok(()), Ok(())) => return self.worst.code().into(),
-            (Err(error), _) => error.to_string().lines().enumerate().for_each(|(number, line)| {
-                note(format_args!("{}{line}", if number == 0 { "error: " } else { "  " }));
-            }),
+            (Err(error), _) => {
+                crate::describe(&error).lines().enumerate().for_each(|(number, line)| {
+                    note(format_args!("{}{line}", if number == 0 { "error: " } else { "  " }));
+                })
+            }
             (_, Err(error)) => note(format_args!("error: standard output: {error}")),
         }
         UNUSABLE.into()

@@ -25,6 +25,8 @@ pub(crate) struct Claim<'m> {
     pub written: &'m Written,
     /// What it asks, or why it cannot be read.
     pub want: Result<Want, String>,
+    /// Where its theory cannot be read, if that is so.
+    pub source_lines: Vec<String>,
 }
 
 /// What must be proved.
@@ -80,13 +82,24 @@ impl<'m> Suite<'m> {
     pub fn load(theory: &'m Theory, report: &mut Report<'static>) -> Suite<'m> {
         let document = report.load_with(&theory.file, &theory.reading);
         let start = Instant::now();
+        let source_lines =
+            document.as_ref().err().map(whycert_console::source_lines).unwrap_or_default();
         let claims = |batch: &'m Batch| {
             let wants = match &document {
                 Ok(document) => read(document, batch),
                 Err(error) => batch.claims.iter().map(|_| Err(error.to_string())).collect(),
             };
             let claims = batch.claims.iter().zip(wants);
-            (batch, claims.map(|(written, want)| Claim { written, want }).collect())
+            (
+                batch,
+                claims
+                    .map(|(written, want)| Claim {
+                        written,
+                        want,
+                        source_lines: source_lines.clone(),
+                    })
+                    .collect(),
+            )
         };
         let batches = theory.batches.iter().map(claims).collect();
         report.seconds.read += start.elapsed().as_secs_f64();

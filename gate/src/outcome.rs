@@ -32,6 +32,8 @@ pub(crate) struct Outcome {
     /// A stable code. Empty if verified, as is the message.
     pub reason: String,
     pub message: String,
+    /// Where an input cannot be read, with a caret.
+    pub source_lines: Vec<String>,
     pub step: Option<u32>,
     /// The file that the verdict rests on, or that is at fault.
     pub certificate: Option<PathBuf>,
@@ -56,6 +58,7 @@ impl Outcome {
         let kind = claim.written.kind;
         let mut outcome =
             Outcome::blank(theory, kind.key(), claim.sentence(), &claim.written.place);
+        outcome.source_lines.clone_from(&claim.source_lines);
         match (&claim.want, ruling) {
             (Err(cause), _) => outcome.fail(Verdict::UNDECIDED, UNREADABLE, cause),
             (_, Err(Error::Rejected(Rejected { reason, message, step }))) => {
@@ -76,6 +79,7 @@ impl Outcome {
         let (file, claim) = (fault.place.file.to_string_lossy(), "the manifest is valid".into());
         let mut outcome = Outcome::blank(&file, "manifest", claim, &fault.place);
         outcome.fail(Verdict::UNDECIDED, UNREADABLE, fault);
+        outcome.source_lines = whycert_console::source_lines(&fault.clone().into());
         outcome
     }
 
@@ -104,6 +108,7 @@ impl Outcome {
             verdict: Verdict::UNDECIDED,
             reason: String::new(),
             message: String::new(),
+            source_lines: Vec::new(),
             step: None,
             certificate: None,
             is_proved_now: false,

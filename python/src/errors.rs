@@ -10,7 +10,7 @@ import_exception!(whycert, UndecidedError);
 import_exception!(whycert, InternalError);
 
 pub fn exception(error: Error) -> PyErr {
-    let text = error.to_string();
+    let text = whycert_console::describe(&error);
     match error {
         Error::Input(whycert_syntax::Error { place, .. }) => {
             let file = place.file.to_string_lossy().into_owned();

@@ -138,13 +138,20 @@ impl Document {
 
     /// As [`Document::parse`], with any options.
     pub fn parse_with(text: &str, name: &Path, reading: &Reading) -> Result<Document, Error> {
-        let Some(format) = Format::detect(text) else {
-            let dialect = datalog::Dialect::of(name, text);
-            return datalog::Document::parse_with(text, dialect, name, reading)
-                .map(Document::Datalog);
+        let document = match Format::detect(text) {
+            Some(format) => {
+                reading.refuse_souffle_options(name)?;
+                owl::Document::parse(text, format, name).map(Document::Owl)
+            }
+            None => {
+                datalog::Document::parse_with(text, datalog::Dialect::of(name, text), name, reading)
+                    .map(Document::Datalog)
+                    .map_err(|error| {
+                        foreign::text(text).map_or(error, |it| Place::file(name).error(it))
+                    })
+            }
         };
-        reading.refuse_souffle_options(name)?;
-        owl::Document::parse(text, format, name).map(Document::Owl)
+        document.map_err(|error| error.quoting(name, text))
     }
 
     /// The options that it was read with.

@@ -39,7 +39,7 @@ impl Place {
 
     /// An error at this place.
     pub fn error(self, message: impl Into<String>) -> Error {
-        Error { place: self, message: message.into() }
+        Error { place: self, message: message.into(), context: Box::default() }
     }
 }
 
@@ -56,6 +56,40 @@ impl fmt::Display for Place {
 pub struct Error {
     /// Where.
     pub place: Place,
-    /// The cause and, if there is one, the way out.
+    /// The cause and, if there is one, a semicolon and the way out. Each further line is a hint.
     pub message: String,
+    context: Box<Context>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Context {
+    line: Option<String>,
+    chain: Vec<(Place, &'static str)>,
+}
+
+impl Error {
+    /// Adds a step to the way by which the file was reached, from the inside out. The verb is
+    /// `imported` or `included`.
+    pub fn through(mut self, place: Place, verb: &'static str) -> Error {
+        self.context.chain.push((place, verb));
+        self
+    }
+
+    /// Those steps.
+    pub fn chain(&self) -> &[(Place, &'static str)] {
+        &self.context.chain
+    }
+
+    /// Keeps the line at fault, if it is in this text, which is called `name` and is not on disk.
+    pub fn quoting(mut self, name: &Path, text: &str) -> Error {
+        if *self.place.file == *name && self.place.line > 0 {
+            self.context.line = Some(text.lines().nth(self.place.line - 1).unwrap_or("").into());
+        }
+        self
+    }
+
+    /// That line.
+    pub fn line(&self) -> Option<&str> {
+        self.context.line.as_deref()
+    }
 }

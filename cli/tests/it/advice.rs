@@ -11,7 +11,7 @@ fn a_goal_that_cannot_be_read_is_shown_with_a_guess() {
         ("\"A subclassof B\"", "Did you mean \"A SubClassOf B\"?"),
         ("\"a b is_a B\"", "Did you mean \"'a b' SubClassOf B\"?"),
         ("A", "Did you mean \"A SubClassOf owl:Nothing\"?"),
-        ("\"A SubClassOf B\" \"A SubClassOf Z\"", "\n  A SubClassOf Z\n               ^\n"),
+        ("\"A SubClassOf B\" \"A SubClassOf Z\"", "1 | A SubClassOf Z\n    |              ^\n"),
     ] {
         assert_has(&folder.expect(2, &format!("prove o.ofn {goal}")).err, advice);
     }

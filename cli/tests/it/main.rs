@@ -8,6 +8,7 @@ mod debug;
 mod diff;
 #[cfg(unix)]
 mod docs;
+mod errors;
 mod explain;
 mod files;
 mod gate;

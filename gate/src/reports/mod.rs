@@ -119,6 +119,7 @@ fn fields(outcome: &Outcome) -> Value {
 /// The message of a failure and then its explanation, as [`plain`] lines.
 fn account(outcome: &Outcome) -> Vec<String> {
     let mut lines = vec![plain(&format!("{} [{}]", outcome.message, outcome.reason))];
+    lines.extend(outcome.source_lines.iter().map(|line| plain(line)));
     let explanation = explanation(outcome);
     lines.extend((!explanation.is_empty()).then(String::new));
     lines.extend(explanation);

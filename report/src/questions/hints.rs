@@ -8,19 +8,20 @@ use whycert_syntax::{Asked, Document, Error};
 /// What other notations call `SubClassOf`, in lower case.
 const SUBCLASS_WORDS: [&str; 6] = ["subclassof", "rdfs:subclassof", "is_a", "is-a", "isa", "<"];
 
-/// Longer goals are not repeated in an error.
-const LONGEST_SHOWN: usize = 200;
+/// Nothing is guessed for longer goals.
+const LONGEST_GUESSED: usize = 200;
 
 /// Reads goals. An error shows the one at fault, and a form of it that can be read.
 pub(super) fn ask<'a>(document: &'a Document, goals: &[&str]) -> Result<Asked<'a>, Error> {
     document.ask(goals).map_err(|mut error| {
         let reads = |goal: &str| document.ask(&[goal]).is_ok();
         let Some(goal) = goals.iter().find(|it| !reads(it)) else { return error };
-        if *error.place.file != *Path::new("goal") || goal.len() > LONGEST_SHOWN {
+        if *error.place.file != *Path::new("goal") {
             return error;
         }
-        if !goal.contains(char::is_control) {
-            error.message += &format!("\n{goal}\n{:>1$}", '^', error.place.column);
+        error = error.quoting(Path::new("goal"), goal);
+        if goal.len() > LONGEST_GUESSED {
+            return error;
         }
         let whole = goals.join(" ");
         if reads(&whole) {

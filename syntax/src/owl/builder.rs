@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 
+use super::labels::Labels;
 use super::{Op, TermId, Terms};
 
 /// A file's position among those read. The ontology's own is 0.
@@ -42,8 +43,7 @@ pub struct Builder {
     pub annotation_properties: HashSet<String>,
     pub(super) axioms: Vec<(TermId, Source)>,
     pub(super) declared: Vec<TermId>,
-    /// By IRI, with a rank: the lower, the more it is preferred.
-    pub(super) labels: HashMap<Box<str>, (u8, Box<str>)>,
+    pub(super) labels: Labels,
     pub(super) prefixes: Vec<(String, String)>,
     anonymous: HashMap<(FileId, String), TermId>,
 }
@@ -70,13 +70,9 @@ impl Builder {
         self.declared.push(entity);
     }
 
-    /// Offers an `rdfs:label`. The first English one is kept, else the first with no language.
-    pub fn label(&mut self, iri: &str, text: &str, language: &str) {
-        let english = language.split('-').next().is_some_and(|it| it.eq_ignore_ascii_case("en"));
-        let rank = if english { 0 } else { 1 + u8::from(!language.is_empty()) };
-        if self.labels.get(iri).is_none_or(|(kept, _)| rank < *kept) {
-            self.labels.insert(iri.into(), (rank, text.into()));
-        }
+    /// Offers a label, which is by `rdfs:label` or `skos:prefLabel`.
+    pub fn label(&mut self, property: &str, iri: &str, text: &str, language: &str) {
+        self.labels.add(property, iri, text, language);
     }
 
     /// Offers a prefix, without its colon, for goals and output. The first of a name is kept.

@@ -12,6 +12,7 @@ mod formats;
 pub mod functional;
 mod goal_text;
 mod imports;
+mod labels;
 mod literal;
 mod members;
 mod names;

@@ -3,11 +3,12 @@
 use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::{DefaultHashBuilder, HashSet};
 use whycert_certs::Lists;
 
 use super::formats::manchester::is_keyword;
 use super::functional::{push_escaped, push_iri, unescape};
+use super::labels::Labels;
 use super::reduce::Tables;
 use super::vocabulary::{OBO, OWL, STANDARD_PREFIXES, is_built_in};
 use super::{Op, TermId};
@@ -23,10 +24,11 @@ const CANDIDATES: usize = 5;
 #[derive(Debug)]
 pub struct Names {
     tables: Arc<Tables>,
-    labels: HashMap<Box<str>, (u8, Box<str>)>,
+    labels: Labels,
     prefixes: Vec<(String, String)>,
     /// The entities by the hash of each [`Key`], once they are wanted.
     buckets: [OnceLock<Lists<TermId>>; 2],
+    hasher: DefaultHashBuilder,
 }
 
 #[derive(Clone, Copy)]
@@ -36,29 +38,52 @@ enum Key {
 }
 
 impl Names {
-    pub fn new(
-        tables: Arc<Tables>,
-        labels: HashMap<Box<str>, (u8, Box<str>)>,
-        mut prefixes: Vec<(String, String)>,
-    ) -> Names {
+    pub fn new(tables: Arc<Tables>, labels: Labels, mut prefixes: Vec<(String, String)>) -> Names {
         // A file may bind these otherwise, but `owl:Thing` in a goal or a report means one thing.
         prefixes.splice(..0, STANDARD_PREFIXES.map(|(name, iri)| (name.into(), iri.into())));
         let mut seen = HashSet::new();
         prefixes
             .retain(|(name, _)| (name.is_empty() || is_word(name)) && seen.insert(name.clone()));
-        Names { tables, labels, prefixes, buckets: Default::default() }
+        Names { tables, labels, prefixes, buckets: Default::default(), hasher: Default::default() }
     }
 
-    /// The IRI's label, else its local name, else its prefixed name: the first that is its alone.
+    /// The IRI's label, with its id in parentheses if others have that label too; or else its id.
     pub fn push_short(&self, out: &mut String, iri: &str) {
-        let own = |key| {
-            let name = self.key(key, iri)?;
-            let mut holders = self.holders(key, name).map(|it| self.tables.terms.text(it));
-            (holders.next()? == iri && holders.all(|it| it == iri)).then_some(name)
+        if let Some(label) = self.own(Key::Label, iri) {
+            return push_escaped(out, label, '\'');
+        }
+        let is_entity = |label: &&str| {
+            self.holders(Key::Label, label).any(|it| self.tables.terms.text(it) == iri)
         };
-        if let Some(label) = own(Key::Label) {
-            push_escaped(out, label, '\'');
-        } else if let Some(name) = own(Key::LocalName).filter(|it| is_word(it) && !is_keyword(it)) {
+        if let Some(label) = self.key(Key::Label, iri).filter(is_entity) {
+            let mut id = String::new();
+            self.push_id(&mut id, iri);
+            let both = format!("{label} ({id})");
+            if !id.contains(' ')
+                && self
+                    .holders(Key::Label, &both)
+                    .chain(self.holders(Key::LocalName, &both))
+                    .next()
+                    .is_none()
+            {
+                return push_escaped(out, &both, '\'');
+            }
+        }
+        self.push_id(out, iri);
+    }
+
+    /// The IRI's label or local name, if no other entity has it.
+    fn own<'a>(&'a self, key: Key, iri: &'a str) -> Option<&'a str> {
+        let name = self.key(key, iri)?;
+        let mut holders = self.holders(key, name).map(|it| self.tables.terms.text(it));
+        (holders.next()? == iri && holders.all(|it| it == iri)).then_some(name)
+    }
+
+    /// The IRI's local name, else its prefixed name: the first that is its alone.
+    fn push_id(&self, out: &mut String, iri: &str) {
+        if let Some(name) =
+            self.own(Key::LocalName, iri).filter(|it| is_word(it) && !is_keyword(it))
+        {
             out.push_str(name);
         } else if let Some((prefix, local)) = self.prefixed(iri) {
             out.extend([prefix, ":", local]);
@@ -124,13 +149,24 @@ impl Names {
             let fitting = self.holders(key, name).filter(|&it| kinds.contains(&terms.op(it)));
             fitting.map(|it| (terms.op(it), terms.text(it).to_owned())).collect()
         };
+        let by_other_label =
+            |label: &str| self.labels.also_called(label).flat_map(by_iri).collect();
+        let by_label_and_id = |both: &str| {
+            let (label, id) =
+                both.strip_suffix(')').and_then(|it| it.rsplit_once(" (")).unwrap_or_default();
+            let mut found =
+                if id.starts_with('\'') { Vec::new() } else { self.meanings(id, kinds) };
+            found.retain(|(_, iri)| self.labels.shown(iri) == Some(label));
+            found
+        };
         let or = |first: Vec<_>, second: &dyn Fn() -> Vec<_>| {
             if first.is_empty() { second() } else { first }
         };
         if let Some(iri) = between(name, '<', '>') {
             by_iri(&unescape(iri))
         } else if let Some(label) = between(name, '\'', '\'').map(unescape) {
-            or(by_key(Key::Label, &label), &|| by_key(Key::LocalName, &label))
+            let own = or(by_key(Key::Label, &label), &|| by_key(Key::LocalName, &label));
+            or(or(own, &|| by_label_and_id(&label)), &|| by_other_label(&label))
         } else if let Some((prefix, local)) = name.split_once(':') {
             let namespace = self.prefixes.iter().find(|(it, _)| it == prefix);
             let expanded = namespace.map(|(_, start)| by_iri(&format!("{start}{local}")));
@@ -143,7 +179,7 @@ impl Names {
             let own = or(by_key(Key::LocalName, name), &|| by_key(Key::Label, name));
             or(own, &|| match name {
                 "Thing" | "Nothing" => by_iri(&format!("{OWL}{name}")),
-                _ => Vec::new(),
+                _ => by_other_label(name),
             })
         }
     }
@@ -183,7 +219,7 @@ impl Names {
 
     fn key<'a>(&'a self, key: Key, iri: &'a str) -> Option<&'a str> {
         let name = match key {
-            Key::Label => &self.labels.get(iri)?.1,
+            Key::Label => self.labels.shown(iri)?,
             Key::LocalName => local_name(iri),
         };
         Some(name).filter(|it| !it.is_empty())
@@ -193,7 +229,7 @@ impl Names {
     fn holders(&self, key: Key, name: &str) -> impl Iterator<Item = TermId> {
         let terms = &self.tables.terms;
         let name_of = move |entity: TermId| self.key(key, terms.text(entity));
-        let bucket = |name: &str| self.labels.hasher().hash_one(name) as u32 % terms.ids().end;
+        let bucket = |name: &str| self.hasher.hash_one(name) as u32 % terms.ids().end;
         let buckets = self.buckets[key as usize].get_or_init(|| {
             let all = self.entities().filter_map(|it| Some((bucket(name_of(it)?), it)));
             Lists::grouped(all.collect::<Vec<_>>().into_iter())

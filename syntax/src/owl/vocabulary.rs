@@ -33,6 +33,8 @@ pub const BOTTOM_DATA_PROPERTY: &str = "http://www.w3.org/2002/07/owl#bottomData
 pub const LITERAL: &str = "http://www.w3.org/2000/01/rdf-schema#Literal";
 /// `rdfs:label`
 pub const LABEL: &str = "http://www.w3.org/2000/01/rdf-schema#label";
+/// `skos:prefLabel`
+pub const PREFERRED_LABEL: &str = "http://www.w3.org/2004/02/skos/core#prefLabel";
 /// `xsd:string`
 pub const STRING: &str = "http://www.w3.org/2001/XMLSchema#string";
 

@@ -67,7 +67,9 @@ impl Format {
         let next = after.trim_start();
         let predicate_follows = |text: &str| {
             let mut words = text.split_whitespace();
-            words.next().is_some_and(|it| it.starts_with('<') || it == "a")
+            words.next().is_some_and(|it| {
+                it.starts_with('<') || it.starts_with("rdfs:") || ["a", "rdf:type"].contains(&it)
+            })
         };
         Some(match word {
             "Prefix" | "Ontology" if next.starts_with('(') => Format::Functional,

@@ -1,8 +1,10 @@
 //! Refuses an import closure in which two names or literals may or may not be the same.
 
+use std::cell::LazyCell;
+
 use hashbrown::HashMap;
 
-use super::iri::{self, DEFAULT_BASE};
+use super::iri::{self, DEFAULT_BASE, UNDECLARED_PREFIX};
 use crate::owl::vocabulary::OBO;
 use crate::owl::{Builder, FileId, Op, Source, TermId};
 use crate::{Error, Place};
@@ -12,6 +14,14 @@ pub fn check_names(builder: &Builder, has_obo: bool) -> Result<(), Error> {
     let terms = &builder.terms;
     let main = builder.files[0].file_name().unwrap_or_default().to_string_lossy();
     let through_main = format!("{DEFAULT_BASE}{main}#");
+    let entities = || terms.ids().filter(|&it| terms.op(it).is_entity());
+    let by_local_name = LazyCell::new(|| {
+        let others =
+            entities().map(|it| terms.text(it)).filter(|it| !it.starts_with(UNDECLARED_PREFIX));
+        others
+            .filter_map(|it| Some((it.rsplit(['#', '/', ':']).next()?, it)))
+            .collect::<HashMap<_, _>>()
+    });
     let doubt = |op: Op, name: &str| {
         let also =
             |other: String| terms.find_leaf(op, &other).filter(|_| other != name).and(Some(other));
@@ -20,6 +30,9 @@ pub fn check_names(builder: &Builder, has_obo: bool) -> Result<(), Error> {
         } else if let Some(fragment) = name.strip_prefix(&through_main) {
             let other = also(format!("{DEFAULT_BASE}#{fragment}"))?;
             Some(format!("{name:?} may be meant as {other:?}; give the main file a base"))
+        } else if let Some(local) = name.strip_prefix(UNDECLARED_PREFIX) {
+            let other = by_local_name.get(local)?;
+            Some(format!(":{local} may be meant as {other:?}; declare the prefix : with @prefix"))
         } else if has_obo && name.starts_with(OBO) && name.contains('%') {
             let other = also(iri::unescaped(name))?;
             Some(format!("tools differ on whether {name:?} is {other:?}; write both alike"))
@@ -27,7 +40,7 @@ pub fn check_names(builder: &Builder, has_obo: bool) -> Result<(), Error> {
             None
         }
     };
-    for entity in terms.ids().filter(|&it| terms.op(it).is_entity()) {
+    for entity in entities() {
         let Some(message) = doubt(terms.op(entity), terms.text(entity)) else { continue };
         if let Some((_, source)) = builder.axioms.iter().find(|it| has_leaf(builder, it.0, entity))
         {

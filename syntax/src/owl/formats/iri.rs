@@ -10,6 +10,9 @@ use super::detect::EXTENSIONS;
 /// real location, so that moving a file does not change its digest.
 pub const DEFAULT_BASE: &str = "file:///";
 
+/// What the OWL API takes `:` for in Turtle that does not declare it.
+pub const UNDECLARED_PREFIX: &str = "http://www.semanticweb.org/owl/owlapi/turtle#";
+
 /// While IRIs are resolved, that folder lies under so many folders of this name, which no real one
 /// has. That keeps `../` from getting lost, and tells relative IRIs from `file:` IRIs.
 const UNNAMED_FOLDER: &str = "%00/";

@@ -2,7 +2,7 @@
 //! The second reads the axioms of the formats in which a name's kind depends on those.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::detect::by_extension;
 use super::input::Input;
@@ -15,6 +15,8 @@ use crate::{Error, Place, decode_text, foreign, read_bytes};
 /// An import closure as it is being read.
 pub struct Loader<'a> {
     pub builder: Builder,
+    /// Each imported file, with the import that first led to it.
+    pub imported_at: Vec<(PathBuf, Place)>,
     manchester: Vec<(FileId, Cow<'a, str>, manchester::Header)>,
     obo: Vec<(FileId, Cow<'a, str>, obo::Header)>,
     graph: Option<Graph>,
@@ -82,7 +84,7 @@ pub fn no_ontology(path: &Path) -> Error {
 impl<'a> Loader<'a> {
     pub fn new(builder: Builder) -> Loader<'a> {
         let (manchester, obo, graph, with_returns) = Default::default();
-        Loader { builder, manchester, obo, graph, with_returns }
+        Loader { builder, imported_at: Vec::new(), manchester, obo, graph, with_returns }
     }
 
     /// The first round on one file, whose relative IRIs are resolved against `base`.

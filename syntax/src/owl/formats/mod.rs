@@ -64,6 +64,17 @@ fn in_memory(text: &str, format: Format) -> File<'_> {
 fn closure(builder: Builder, file: File, path: &Path) -> Result<Document, Error> {
     let mut loader = Loader::new(builder);
     loader.begin(file, path, &iri::local_base())?;
-    imports::follow(&mut loader)?;
-    loader.finish().map(Document::new)
+    let followed = imports::follow(&mut loader);
+    let imported_at = std::mem::take(&mut loader.imported_at);
+    followed.and_then(|()| loader.finish()).map(Document::new).map_err(|mut error| {
+        // A file comes after the one that imports it.
+        let mut file = error.place.file.clone();
+        for (imported, place) in imported_at.into_iter().rev() {
+            if *imported == *file {
+                file = place.file.clone();
+                error = error.through(place, "imported");
+            }
+        }
+        error
+    })
 }

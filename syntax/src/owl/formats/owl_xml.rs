@@ -7,7 +7,8 @@ use super::xml::{Element, Xml};
 use super::{iri, rule};
 use crate::Error;
 use crate::owl::functional::write;
-use crate::owl::vocabulary::{LABEL, RDF, STANDARD_PREFIXES, STRING};
+use crate::owl::labels::is_label;
+use crate::owl::vocabulary::{RDF, STANDARD_PREFIXES, STRING};
 use crate::owl::{Builder, Kind, Op, TermId};
 
 struct Reader<'a> {
@@ -42,6 +43,13 @@ pub fn read(input: &Input, base: &str, builder: &mut Builder) -> Result<(), Erro
 /// The children of an element that are not annotations.
 fn operands<'a>(element: &'a Element) -> impl Iterator<Item = &'a Element<'a>> {
     element.children.iter().filter(|it| it.name != "Annotation")
+}
+
+/// Whether there is a restriction on several data properties, which no term holds.
+fn has_several_properties(element: &Element) -> bool {
+    matches!(element.name, "DataSomeValuesFrom" | "DataAllValuesFrom")
+        && operands(element).nth(1).is_some_and(|it| it.name == "DataProperty")
+        || element.children.iter().any(has_several_properties)
 }
 
 impl Reader<'_> {
@@ -108,16 +116,26 @@ impl Reader<'_> {
             "AnnotationAssertion" => {
                 if let [property, subject, value] = operands(element).collect::<Vec<_>>()[..]
                     && value.name == "Literal"
-                    && self.iri(property).is_ok_and(|it| it == LABEL)
+                    && let Ok(property) = self.iri(property)
+                    && is_label(&property)
                     && let Ok(subject) = self.iri(subject)
                 {
-                    self.builder.label(&subject, &value.text, value.get("xml:lang").unwrap_or(""));
+                    self.builder.label(
+                        &property,
+                        &subject,
+                        &value.text,
+                        value.get("xml:lang").unwrap_or(""),
+                    );
                 }
             }
             "Declaration" => operands(element).try_for_each(|it| self.within(it, Self::declare))?,
             "DLSafeRule" => {
                 let text = self.in_rule(element)?;
                 self.builder.left_out(Op::DLSafeRule, &text, source);
+            }
+            _ if has_several_properties(element) => {
+                let text = self.in_rule(element)?;
+                self.builder.left_out(Op::Unmapped, &text, source);
             }
             name if Op::from_keyword(name).is_some_and(|it| it >= Op::SubClassOf) => {
                 let axiom = self.term(element)?;
@@ -200,6 +218,9 @@ impl Reader<'_> {
             "Variable" => return Ok(rule::variable(&self.name(element)?)),
             "BuiltInAtom" => args.push(rule::iri(&self.name(element)?)),
             name if name.ends_with("Atom") || matches!(name, "DLSafeRule" | "Body" | "Head") => {}
+            _ if has_several_properties(element) => {
+                args.extend(element.get("cardinality").map(Into::into))
+            }
             _ => return self.term(element).map(|term| write(&self.builder.terms, term)),
         }
         for operand in operands(element) {

@@ -10,8 +10,9 @@ use super::writer::{push_iri, write};
 use crate::Error;
 use crate::owl::canonical::sort_args;
 use crate::owl::formats::input::{HASH_IN_NAME, check_namespace};
+use crate::owl::labels::is_label;
 use crate::owl::names::Resolver;
-use crate::owl::vocabulary::{LABEL, STANDARD_PREFIXES};
+use crate::owl::vocabulary::{LABEL, PREFERRED_LABEL, STANDARD_PREFIXES, is_built_in};
 use crate::owl::{Builder, FileId, Kind, MAX_NESTING, Op, Source, TermId};
 
 /// Adds the ontology in `text` to the builder.
@@ -55,12 +56,22 @@ struct Reader<'a> {
     iri: String,
     /// The arguments read so far of each term that is still open.
     args: Vec<TermId>,
+    /// Whether the current axiom has a restriction on several data properties.
+    has_several_properties: bool,
 }
 
 impl<'a> Reader<'a> {
     fn new(lexer: Lexer<'a>, builder: &'a mut Builder, scope: Scope<'a>) -> Reader<'a> {
         let prefixes = STANDARD_PREFIXES.iter().map(|&(name, iri)| (name, iri.into())).collect();
-        Reader { lexer, builder, scope, prefixes, iri: String::new(), args: Vec::new() }
+        Reader {
+            lexer,
+            builder,
+            scope,
+            prefixes,
+            iri: String::new(),
+            args: Vec::new(),
+            has_several_properties: false,
+        }
     }
 
     fn prefix(&mut self) -> Result<(), Error> {
@@ -112,7 +123,7 @@ impl<'a> Reader<'a> {
                 ) => self.lexer.skip_to_close()?,
                 Token::End => return Err(self.lexer.expected("the ) that closes the ontology")),
                 _ => {
-                    let axiom = self.term(token, Kind::Axiom, 0)?;
+                    let axiom = self.axiom(token)?;
                     self.builder.axiom(axiom, Source { file, line, span: start..self.lexer.end });
                 }
             }
@@ -146,17 +157,32 @@ impl<'a> Reader<'a> {
         if !matches!(property, Token::Word(_)) {
             return Err(self.lexer.expected("an annotation property"));
         }
-        if self.try_expand(property) && self.iri == LABEL {
+        if self.try_expand(property) && is_label(&self.iri) {
+            let property = if self.iri == LABEL { LABEL } else { PREFERRED_LABEL };
             let mut ahead = self.lexer;
             if let [subject, Token::Quoted(label), after] =
                 [ahead.next()?, ahead.next()?, ahead.next()?]
                 && self.try_expand(subject)
             {
                 let language = if let Token::Language(tag) = after { tag } else { "" };
-                self.builder.label(&self.iri, &unescape(label), language);
+                self.builder.label(property, &self.iri, &unescape(label), language);
             }
         }
         self.lexer.skip_to_close()
+    }
+
+    /// An axiom of a file. No term holds a restriction on several data properties, so an axiom
+    /// with one is left out.
+    fn axiom(&mut self, token: Token<'a>) -> Result<TermId, Error> {
+        let start = self.lexer;
+        let axiom = self.term(token, Kind::Axiom, 0)?;
+        let (Token::Open(keyword), true) =
+            (token, std::mem::take(&mut self.has_several_properties))
+        else {
+            return Ok(axiom);
+        };
+        self.lexer = start;
+        self.left_out(Op::Unmapped, keyword)
     }
 
     /// The term that begins with `token`.
@@ -166,8 +192,8 @@ impl<'a> Reader<'a> {
             return Err(self.lexer.error(message));
         }
         match (token, wanted) {
-            (Token::Open("DLSafeRule"), Kind::Axiom) => self.left_out(Op::DLSafeRule),
-            (Token::Open("Unmapped"), Kind::Axiom) => self.left_out(Op::Unmapped),
+            (Token::Open("DLSafeRule"), Kind::Axiom) => self.left_out(Op::DLSafeRule, "DLSafeRule"),
+            (Token::Open("Unmapped"), Kind::Axiom) => self.left_out(Op::Unmapped, "Unmapped"),
             (Token::Word(_), Kind::Facet) => {
                 self.expand(token)?;
                 let facet = self.builder.terms.leaf(Op::Text, &self.iri);
@@ -198,6 +224,17 @@ impl<'a> Reader<'a> {
                 self.lexer.next()?
             };
             while token != Token::Close {
+                // What was taken for the data range was a further property.
+                if matches!(
+                    (op, self.scope),
+                    (Op::DataSomeValuesFrom | Op::DataAllValuesFrom, Scope::File(_))
+                ) && self.args.len() == base + 2
+                    && self.args.last().is_some_and(|&it| self.is_own_name(it))
+                    && !matches!(token, Token::Open(it) if !Op::from_keyword(it).is_some_and(|it| it.kind() == Kind::Range))
+                {
+                    self.args.pop();
+                    self.has_several_properties = true;
+                }
                 let wanted = op.wants(self.args.len() - base).filter(|_| token != Token::End);
                 let wanted = wanted.ok_or_else(|| self.unclosed(op))?;
                 token = self.argument(token, wanted, depth)?;
@@ -208,6 +245,11 @@ impl<'a> Reader<'a> {
         let term = self.builder.terms.make(op, &self.args[base..]);
         self.args.truncate(base);
         term.map_err(|fault| self.lexer.error_at(start, fault))
+    }
+
+    fn is_own_name(&self, term: TermId) -> bool {
+        let terms = &self.builder.terms;
+        terms.op(term).is_entity() && !is_built_in(terms.op(term), terms.text(term))
     }
 
     /// Reads one argument, and gives the token after it.
@@ -260,12 +302,12 @@ impl<'a> Reader<'a> {
     }
 
     /// A rule with its layout and prefixes taken out, or an axiom's text as the writer quotes it.
-    fn left_out(&mut self, op: Op) -> Result<TermId, Error> {
+    fn left_out(&mut self, op: Op, keyword: &str) -> Result<TermId, Error> {
         let mut token = self.after_annotations()?;
         if let Token::Quoted(text) = token {
             return self.close().map(|()| self.builder.terms.leaf(op, &unescape(text)));
         }
-        let (mut text, mut open) = (format!("{}(", op.name()), 1_usize);
+        let (mut text, mut open) = (format!("{keyword}("), 1_usize);
         loop {
             if token != Token::Close && !text.ends_with('(') {
                 text.push(' ');

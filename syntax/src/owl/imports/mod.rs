@@ -115,6 +115,7 @@ impl Finder {
             None => {
                 let base = iri::resolve(&self.bases[source.file as usize], import);
                 let base = base.replace(' ', "%20");
+                loader.imported_at.push((path.clone(), at));
                 loader.begin(loader::read_file(&path)?, &path, &base)?;
                 self.bases.push(base);
                 self.begun.insert(file, name.into());

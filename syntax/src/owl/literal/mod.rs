@@ -61,7 +61,7 @@ impl Value {
             "language" => string(is_language_tag(text)),
             "NMTOKEN" => string(!text.is_empty() && text.chars().all(continues_name)),
             "Name" => string(is_name(text)),
-            "NCName" => string(is_name(text) && !text.contains(':')),
+            "NCName" => string(is_nc_name(text)),
             "PlainLiteral" => match text.rsplit_once('@')? {
                 (text, "") => typed(text, "string"),
                 (text, tag) => tagged(text, tag),
@@ -116,6 +116,11 @@ fn is_language_tag(text: &str) -> bool {
         let fits = |it: u8| it.is_ascii_alphabetic() || position > 0 && it.is_ascii_digit();
         (1..=8).contains(&part.len()) && part.bytes().all(fits)
     })
+}
+
+/// Whether it is an XML name without a colon.
+pub fn is_nc_name(text: &str) -> bool {
+    is_name(text) && !text.contains(':')
 }
 
 fn is_name(text: &str) -> bool {

@@ -48,8 +48,8 @@ fn each_name_prints_in_the_shortest_form_that_is_its_own() {
     let expected = [
         r"'the cell\'s wall' SubClassOf GO_1",
         ":B SubClassOf <http://f/B>",
-        ":some SubClassOf Twin",
-        r"Other SubClassOf r some 'the cell\'s wall'",
+        ":some SubClassOf 'twin (Twin)'",
+        r"'twin (Other)' SubClassOf r some 'the cell\'s wall'",
     ];
     assert_eq!(texts, expected);
 }
@@ -80,7 +80,7 @@ fn unknown_and_ambiguous_names_get_candidates() {
     for (name, expected) in [
         ("B", "`B` is ambiguous: it may be <http://e/B>, <http://f/B>"),
         ("'twin'", "`'twin'` is ambiguous: it may be <http://e/Other>, <http://e/Twin>"),
-        (":Othre", "`:Othre` is not a class of this ontology; did you mean Other?"),
+        (":Othre", "`:Othre` is not a class of this ontology; did you mean 'twin (Other)'?"),
         ("<http://e/zzz>", "`<http://e/zzz>` is not a class of this ontology"),
         ("r", "`r` is an object property, not a class"),
     ] {

@@ -36,12 +36,12 @@ impl Header {
                 |at: Lexer| header.iri(at.token).map_err(|cause| input.error(at.start, cause));
             let op = match keyword {
                 "Prefix:" => {
+                    let start = lexer.start;
                     let (Some(name), [b'<', .., b'>']) =
-                        (lexer.token.strip_suffix(':'), lexer.after().token.as_bytes())
+                        (lexer.prefix_name(), lexer.token.as_bytes())
                     else {
-                        return Err(input.error(lexer.start, "expected a prefix such as ex: <...>"));
+                        return Err(input.error(start, "expected a prefix such as ex: <...>"));
                     };
-                    lexer.advance();
                     let iri = iri(lexer)?;
                     check_namespace(&iri).map_err(|cause| input.error(lexer.start, cause))?;
                     if has_frame && header.prefixes.get(name).is_some_and(|it| *it != iri) {

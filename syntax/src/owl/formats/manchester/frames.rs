@@ -7,7 +7,7 @@ use crate::Error;
 use crate::owl::formats::input::Input;
 use crate::owl::formats::rule;
 use crate::owl::functional::write;
-use crate::owl::vocabulary::LABEL;
+use crate::owl::labels::is_label;
 use crate::owl::{Builder, Kind, Op, Source, TermId};
 
 /// The namespaces of a rule's built-ins, and of its variables unless they have their own.
@@ -41,11 +41,13 @@ impl<'a> Parser<'a, FileScope<'a>> {
             "DataProperty:" => Kind::DataRole,
             "Individual:" => Kind::Individual,
             "Annotations:" => return self.annotations(&mut |_, _, _, _| ()),
-            "Prefix:" | "Import:" => {
+            "Import:" => {
                 self.lexer.advance();
-                if keyword.token == "Prefix:" {
-                    self.lexer.advance();
-                }
+                return Ok(());
+            }
+            "Prefix:" => {
+                self.lexer.prefix_name();
+                self.lexer.advance();
                 return Ok(());
             }
             "Ontology:" => {
@@ -73,8 +75,10 @@ impl<'a> Parser<'a, FileScope<'a>> {
             if self.lexer.eat("Annotations:") {
                 let iri = self.scope.terms().text(subject).to_owned();
                 self.annotations(&mut |scope, property, text, language| {
-                    if scope.header.iri(property).is_ok_and(|it| it == LABEL) {
-                        scope.builder.label(&iri, text, language);
+                    if let Some(property) =
+                        scope.header.iri(property).ok().filter(|it| is_label(it))
+                    {
+                        scope.builder.label(&property, &iri, text, language);
                     }
                 })?;
             } else if is_verb(self.lexer.token) {

@@ -130,6 +130,13 @@ impl<'a> Lexer<'a> {
         self.is(word) && !self.advance().is_empty()
     }
 
+    /// Passes the name in a prefix declaration. The OWL API lets `=` follow, as in functional syntax.
+    pub fn prefix_name(&mut self) -> Option<&'a str> {
+        let word = self.advance();
+        self.eat("=");
+        word.strip_suffix('=').unwrap_or(word).strip_suffix(':')
+    }
+
     /// Whether the token has the form of a name.
     pub fn at_name(&self) -> bool {
         match self.token.as_bytes() {

@@ -11,6 +11,7 @@ use hashbrown::HashMap;
 
 use super::input::Input;
 use crate::Error;
+use crate::owl::vocabulary::LABEL;
 use crate::owl::{Builder, Op, Source, TermId, Terms, functional};
 use clause::{Clause, clauses};
 pub use header::{HEADER_TAGS, Header};
@@ -112,7 +113,7 @@ impl Reader<'_> {
         for clause in &stanza[1..] {
             match (clause.tag, op) {
                 ("name", _) => {
-                    self.builder.label(&iri, &clause.text(), "");
+                    self.builder.label(LABEL, &iri, &clause.text(), "");
                     Ok(())
                 }
                 // An id that was merged into this one remains as an obsolete entity.

@@ -11,8 +11,9 @@ use super::plain_xml::simplified;
 use super::sorts::{self, Sort};
 use super::words::{Word, is_reserved};
 use crate::owl::formats::input::{Input, one_line};
-use crate::owl::formats::iri;
+use crate::owl::formats::iri::{self, UNDECLARED_PREFIX};
 use crate::owl::formats::xml::Xml;
+use crate::owl::vocabulary::{LABEL, OWL, PREFERRED_LABEL, STANDARD_PREFIXES};
 use crate::owl::{Builder, Op, Source};
 use crate::{Error, Place, foreign};
 
@@ -41,7 +42,10 @@ impl Graph {
         builder: &mut Builder,
     ) -> Result<(), Error> {
         // Lenient, because IRIs in annotations are often not quite IRIs.
-        let parser = TurtleParser::new().lenient().with_base_iri(base);
+        let mut parser = TurtleParser::new().lenient().with_base_iri(base);
+        for (name, iri) in STANDARD_PREFIXES.into_iter().chain([("", UNDECLARED_PREFIX)]) {
+            parser = parser.and_then(|it| it.with_prefix(name, iri));
+        }
         let mut parser = parser.map_err(|cause| input.error(0, one_line(cause)))?.low_level();
         let syntax_error = |cause: TurtleSyntaxError| {
             let start = cause.location().start;
@@ -86,7 +90,8 @@ impl Graph {
         if !triple_a_line {
             self.triples[first..].iter_mut().for_each(|(_, source)| source.span = 0..0);
         }
-        let mut prefixes: Vec<_> = parser.prefixes().collect();
+        let mut prefixes: Vec<_> =
+            parser.prefixes().filter(|it| it.1 != UNDECLARED_PREFIX).collect();
         prefixes.sort_unstable();
         prefixes.into_iter().for_each(|(name, iri)| builder.prefix(name, &iri::portable(iri)));
         Ok(())
@@ -155,6 +160,7 @@ impl<'a> Sink<'a> {
                 "{name:?} is not owl:imports; correct it, so that the import is read"
             )));
         }
+        let is_preferred_label = name == PREFERRED_LABEL;
         let (subject, predicate) =
             (portable(triple.subject.into()), portable(triple.predicate.into()));
         let predicate = graph.node(predicate, file);
@@ -173,9 +179,20 @@ impl<'a> Sink<'a> {
             return Ok(());
         }
         let object = portable(triple.object);
+        // Unlike `rdfs:label` it is not built in, so its triple may also be an assertion.
+        if let (true, Term::NamedNode(name), Term::Literal(label)) =
+            (is_preferred_label, &subject, &object)
+        {
+            builder.label(
+                PREFERRED_LABEL,
+                name.as_str(),
+                label.value(),
+                label.language().unwrap_or(""),
+            );
+        }
         match (Word::of(predicate), &subject, &object) {
             (Some(Word::Label), Term::NamedNode(name), Term::Literal(label)) => {
-                builder.label(name.as_str(), label.value(), label.language().unwrap_or(""));
+                builder.label(LABEL, name.as_str(), label.value(), label.language().unwrap_or(""));
             }
             (Some(word), _, Term::Literal(_)) if word.annotates() => {}
             (Some(word), ..) if word.annotates() => self.header.links.push((subject, object)),
@@ -205,7 +222,7 @@ impl<'a> Sink<'a> {
 fn is_misspelt_import(name: &str) -> bool {
     let start = name.len().saturating_sub("#imports".len());
     let is_like = name.as_bytes()[start..].windows(6).any(|it| it.eq_ignore_ascii_case(b"import"));
-    is_like && name.strip_prefix(crate::owl::vocabulary::OWL) != Some("imports")
+    is_like && name.strip_prefix(OWL) != Some("imports")
 }
 
 /// The term with the IRIs that it has in the ontology.

@@ -15,6 +15,7 @@ use crate::Error;
 use crate::owl::formats::input::check_namespace;
 use crate::owl::formats::iri::{self, DEFAULT_BASE};
 use crate::owl::formats::xml::{Element, Xml};
+use crate::owl::literal::is_nc_name;
 use crate::owl::vocabulary::RDF;
 
 /// What an element is in the grammar of RDF/XML.
@@ -162,6 +163,20 @@ impl<'a> Simplifier<'a> {
             .any(|((name, _), word)| word.is_none() && !name.starts_with("xml"));
         let has_object = find("resource").or(find("nodeID")).is_some() || has_properties;
         let mut content = None;
+        // The OWL API takes any text for these, where RDF wants an XML name.
+        for ((name, value), word) in element.attributes.iter_mut().zip(&words) {
+            match word.as_deref().filter(|_| !is_nc_name(value)) {
+                Some("ID") if role == Role::Node => {
+                    (*name, *value) =
+                        (name.replace(":ID", ":about"), format!("#{}", value.replace(' ', "%20")));
+                }
+                Some("nodeID") => {
+                    *value = value.bytes().fold("spelled.".into(), |id, it| format!("{id}{it:02x}"))
+                }
+                _ => continue,
+            }
+            rewrite = true;
+        }
         match (role, find("parseType"), find("type")) {
             (Role::Node, parse_type, _) => {
                 if let Some(at) = parse_type.or(find("resource")) {
@@ -266,15 +281,19 @@ const MAX_LITERAL_GROWTH: usize = 100;
 fn is_plain(tag: &BytesStart, role: Role) -> bool {
     let attributes = tag.attributes_raw().trim_ascii();
     let usual: &[&[u8]] = match role {
-        Role::Node => &[b"rdf:about=\"", b"rdf:nodeID=\""],
-        Role::Property => {
-            &[b"rdf:resource=\"", b"rdf:datatype=\"", b"xml:lang=\"", b"rdf:nodeID=\""]
-        }
+        Role::Node => &[b"rdf:about=\""],
+        Role::Property => &[b"rdf:resource=\"", b"rdf:datatype=\"", b"xml:lang=\""],
     };
     let is_last = |value: &[u8]| {
         memchr::memchr3(b'"', b'\t', b'\n', value).map(|at| at + 1) == Some(value.len())
     };
+    let is_blank = |id: &[u8]| {
+        id.ends_with(b"\"")
+            && id[..id.len() - 1].iter().all(u8::is_ascii_alphanumeric)
+            && id[0].is_ascii_alphabetic()
+    };
     attributes.is_empty()
+        || attributes.strip_prefix(b"rdf:nodeID=\"").is_some_and(is_blank)
         || usual.iter().any(|it| attributes.strip_prefix(*it).is_some_and(is_last))
 }
 

@@ -3,9 +3,11 @@
 mod constructs;
 mod damaged;
 mod imports;
+mod labels;
 mod manchester;
 mod obo;
 mod rdf;
+mod sloppy;
 mod xml;
 
 use std::path::Path;
