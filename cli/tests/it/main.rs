@@ -15,6 +15,7 @@ mod gate;
 mod gate_reports;
 mod grade;
 mod laconic;
+mod language;
 #[cfg(target_os = "linux")]
 mod limits;
 mod model;

@@ -8,7 +8,7 @@ use whycert_certs::datalog::{
     Step, Value,
 };
 use whycert_certs::{AxiomId, Certificate, Claim, Coverage, Digest, Explanation, Lists, Theory};
-use whycert_syntax::datalog::{Document, Placement, Written, canonical_rule};
+use whycert_syntax::datalog::{Dialect, Document, Placement, Written, canonical_rule};
 
 use super::premise_count;
 use super::rows::{renamed, renamed_demand, renamed_facts};
@@ -64,10 +64,10 @@ fn as_written(document: &Document) -> Option<(Program, Vec<AxiomId>)> {
         axioms.extend(order.iter().map(|row| first_axioms[id as usize] + row));
         relations.push(Relation { name: name.clone(), arity: *arity, given });
     }
-    // Soufflé's integers always wrapped. If one did, the kernel will now say so.
-    let arithmetic = match program.arithmetic {
-        Arithmetic::Checked32 => Arithmetic::Wrapping32,
-        other => other,
+    // Soufflé's integers always wrapped. If one did, the kernel will now say so. All others had 64 bits.
+    let arithmetic = match document.dialect() {
+        Dialect::Souffle => Arithmetic::Wrapping32,
+        Dialect::Classic | Dialect::Nemo => Arithmetic::Checked64,
     };
     let clauses = written.clauses.len() as u32;
     Some((Program { arithmetic, constants, relations, clauses, rules }, axioms))

@@ -1,5 +1,6 @@
 //! The folder that `model -D` writes a program's outputs to.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
@@ -7,10 +8,11 @@ use std::path::Path;
 
 use rayon::prelude::*;
 use whycert_certs::Digest;
+use whycert_certs::datalog::{RelationId, Rows};
 use whycert_console::files::{Files, failure};
 use whycert_engine::view::Facts;
 use whycert_syntax::datalog::Output;
-use whycert_verdict::{Result, Tables};
+use whycert_verdict::Result;
 
 /// With fewer facts than this, threads cost more than they save in writing them.
 const FACTS_FOR_THREADS: usize = 100_000;
@@ -29,10 +31,18 @@ pub fn reserve(files: &mut Files, folder: &Path, outputs: &[Output]) -> Result<(
     Ok(())
 }
 
-/// Writes every output. A file that the program does not ask for is replaced only if it is ours.
-pub fn write(files: &Files, folder: &Path, model: &Tables, facts: Facts) -> Result<()> {
+/// Writes every output, of about `count` facts in all.
+///
+/// A file that the program does not ask for is replaced only if it is ours.
+pub fn write<'r>(
+    files: &Files,
+    folder: &Path,
+    facts: Facts,
+    count: usize,
+    rows: impl Fn(RelationId) -> Cow<'r, Rows> + Sync,
+) -> Result<()> {
     let content = |output: &Output, out: &mut dyn Write| {
-        facts.printer.write(output, &model.tables()[output.relation as usize].true_facts(), out)
+        facts.printer.write(output, &rows(output.relation), out)
     };
     let outputs = facts.document.outputs();
     let unasked = || outputs.iter().filter(|output| !output.is_asked_for);
@@ -55,7 +65,7 @@ pub fn write(files: &Files, folder: &Path, model: &Tables, facts: Facts) -> Resu
 
     let write_one =
         |output: &Output| files.write(&folder.join(&output.file), |out| content(output, out));
-    if model.facts() < FACTS_FOR_THREADS {
+    if count < FACTS_FOR_THREADS {
         outputs.iter().try_for_each(write_one)?;
     } else {
         outputs.par_iter().try_for_each(write_one)?;

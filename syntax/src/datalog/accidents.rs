@@ -1,21 +1,85 @@
 //! Looks for slips that no single clause or row shows: a relation that nothing fills, a fact file
-//! that was not read, one constant in two spellings.
+//! that was not read, one constant in two spellings, a variable of the wrong subtype or used once.
 
 use std::fs;
 use std::path::Path;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use whycert_certs::datalog::{Constant, Value};
 
-use super::Dialect::{Classic, Souffle};
+use super::Dialect::{Classic, Nemo, Souffle};
 use super::assemble::{Assembly, Files};
+use super::ast::{Clause, Expression, Form, leaves};
 use super::constants::Key;
 use super::doubts::{Weight, Word};
+use super::fault::Fault;
+use super::parser::Directives;
 use super::quoting::quoted;
 use super::signature::Signature;
-use crate::{Error, Place};
+use super::subtypes::check_subtypes;
+use crate::{Error, Place, read_bytes};
 
 impl Assembly<'_> {
+    /// Finds the errors and gives the warnings that Soufflé has for a rule's variables.
+    pub(super) fn check_rules(
+        &mut self,
+        clauses: &[(u32, Clause)],
+        signature: &Signature,
+        directives: &Directives,
+    ) -> Result<(), Error> {
+        if self.dialect != Souffle {
+            return Ok(());
+        }
+        directives.unwarned.iter().for_each(|name| self.doubts.vouch(Word::Empty, name));
+        for &at in &directives.flagged_patterns {
+            let cause = "to Soufflé a pattern with flags is wrong, and matches nothing";
+            self.doubts.raise(
+                Weight::Refusal,
+                (Word::Lenient, "match"),
+                self.text.place(at),
+                cause,
+            )?;
+        }
+        // The instances of a component share its text.
+        let mut warned = HashSet::new();
+        for (_, clause) in clauses {
+            for (at, name) in used_once(clause).into_iter().filter(|it| warned.insert(*it)) {
+                let message = format!(
+                    "the variable `{name}` is used only once; write `_{name}` if that is meant"
+                );
+                self.doubts.warnings.push(self.text.error(Fault { at, message }));
+            }
+            if !directives.is_legacy
+                && let Err(Fault { at, message }) = check_subtypes(clause, signature)
+            {
+                let relation = &signature.shape(clause.heads[0].relation).name;
+                self.doubts.raise(
+                    Weight::Refusal,
+                    (Word::Lenient, relation),
+                    self.text.place(at),
+                    &message,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Nemo keeps a carriage return within a string, but reading the text made it a line end.
+    pub(super) fn check_line_ends(&self, files: Files) -> Result<(), Error> {
+        let has_lines = |it: &Constant| Key::from(it).text().contains('\n');
+        let may_differ = self.dialect == Nemo && !matches!(files, Files::Forbidden);
+        if may_differ
+            && self.constants.added.iter().any(has_lines)
+            && read_bytes(self.name)?.contains(&b'\r')
+        {
+            let cause = "a string has several lines, and the file has carriage returns, which Nemo would keep in it";
+            return Err(
+                Place::file(self.name).error(format!("{cause}; save it with plain line feeds"))
+            );
+        }
+        Ok(())
+    }
+
     /// Where relations are not declared, one with no source is most likely a typo.
     pub(super) fn check_sources(&mut self, signature: &Signature) -> Result<(), Error> {
         let weight = if signature.dialect == Souffle { Weight::Doubt } else { Weight::Refusal };
@@ -152,6 +216,34 @@ impl Assembly<'_> {
         }
         twins
     }
+}
+
+/// The variables that no alternative of the rule has twice, with their places.
+fn used_once<'a>(clause: &Clause<'a>) -> Vec<(usize, &'a str)> {
+    fn add_variables<'a>(all: &[Expression<'a>], found: &mut Vec<(usize, &'a str)>) {
+        for leaf in leaves(all) {
+            match &leaf.form {
+                Form::Variable(name) => found.push((leaf.at, name)),
+                Form::Aggregate(it) => {
+                    add_variables(std::slice::from_ref(&it.value), found);
+                    it.body
+                        .iter()
+                        .for_each(|condition| add_variables(condition.arguments(), found));
+                }
+                _ => {}
+            }
+        }
+    }
+    let (mut candidates, mut repeated) = (Vec::new(), HashSet::new());
+    for body in &clause.bodies {
+        let (mut found, mut seen) = (Vec::new(), HashSet::new());
+        clause.heads.iter().for_each(|head| add_variables(&head.arguments, &mut found));
+        body.iter().for_each(|condition| add_variables(condition.arguments(), &mut found));
+        repeated.extend(found.iter().map(|it| it.1).filter(|name| !seen.insert(*name)));
+        candidates.extend(found);
+    }
+    candidates.retain(|(_, name)| !name.starts_with('_') && repeated.insert(*name));
+    candidates
 }
 
 /// What is left without the spaces and the quotation marks around a text, if it has any.

@@ -8,6 +8,7 @@ use hashbrown::HashMap;
 use whycert_certs::datalog::{Program, Relation, RelationId, Rows, Value};
 use whycert_certs::{AxiomId, Theory};
 
+use super::absent::Absent;
 use super::ast::Clause;
 use super::canonical::{Placement, Written};
 use super::constants::{Constants, Key};
@@ -15,8 +16,9 @@ use super::document::{Document, Origin, Source};
 use super::doubts::{Doubts, Word};
 use super::facts::{FactFile, read_table};
 use super::fault::{Allowance, Fault, counted, fault};
-use super::lower::{Names, lower};
-use super::parser::{Host, Parser, Transfer};
+use super::inline::inlined;
+use super::lower::{Names, ignored_columns, lower};
+use super::parser::{Directives, Host, Parser, Transfer};
 use super::preprocess::preprocess;
 use super::records::{Format, Layout, Records};
 use super::signature::{Kind, Shape, Signature};
@@ -50,13 +52,15 @@ pub(super) struct Assembly<'a> {
     pub dialect: Dialect,
     pub reading: &'a Reading,
     pub constants: Constants<'static>,
-    program: Program,
+    pub program: Program,
     names: Vec<Names>,
     /// By relation.
     pub given: Vec<Given>,
     origins: Vec<Origin>,
     /// Each fact file, with its first statement.
     pub files: Vec<(u32, Arc<Path>)>,
+    /// The text of each statement that is a rule of an instance.
+    instantiated: HashMap<u32, String>,
     statements: Vec<u32>,
     repeats: Vec<(AxiomId, u32)>,
     pub doubts: Doubts,
@@ -76,33 +80,37 @@ pub(super) fn assemble(
         reading.refuse_souffle_options(name)?;
         ProgramText::plain(main)
     };
+    let host = Host::of(name).filter(|_| dialect == Dialect::Classic);
     let mut it = Assembly {
         name,
         text: &text,
         dialect,
         reading,
         constants: Constants::default(),
-        program: Program { arithmetic: dialect.arithmetic(reading.overflow), ..Program::default() },
+        program: Program {
+            arithmetic: dialect.arithmetic(reading.overflow, host),
+            ..Program::default()
+        },
         names: Vec::new(),
         given: Vec::new(),
         origins: Vec::new(),
         files: Vec::new(),
+        instantiated: HashMap::new(),
         statements: Vec::new(),
         repeats: Vec::new(),
         doubts: Doubts::new(dialect.comment(), reading.lenient),
     };
     let placed = |fault: Fault| text.error(fault);
     text.files.iter().for_each(|file| it.doubts.read_comments(&file.text));
-    let host = Host::of(name).filter(|_| dialect == Dialect::Classic);
     let mut parser = Parser::for_program(&text.expanded, dialect, host).map_err(placed)?;
     let rules = it.read_clauses(&mut parser).map_err(placed)?;
-    let (mut signature, directives) = parser.finish().map_err(placed)?;
-    it.check_facts(&signature).map_err(placed)?;
-    it.add_rules(&rules, &signature).map_err(placed)?;
-    drop(rules);
+    let (mut signature, mut directives, allowance) = parser.finish().map_err(placed)?;
+    it.add_clauses(rules, (&mut signature, &mut directives), files, allowance)?;
+    it.check_line_ends(files)?;
     let own_constants = it.constants.added.len();
     for input in &directives.inputs {
-        it.import(input, files, &mut signature)?;
+        let is_result = directives.results().any(|name| name == input.relation);
+        it.import(input, is_result, files, &mut signature)?;
     }
     if let (Dialect::Classic, Files::In(folder)) = (dialect, files) {
         it.import_by_name(folder, &signature)?;
@@ -125,7 +133,16 @@ pub(super) fn assemble(
     let (printed, printed_sizes) = (known(&directives.printed)?, known(&directives.printed_sizes)?);
 
     let Assembly {
-        constants, mut program, names, origins, files, statements, repeats, doubts, ..
+        constants,
+        mut program,
+        names,
+        origins,
+        files,
+        instantiated,
+        statements,
+        repeats,
+        doubts,
+        ..
     } = it;
     program.constants = constants.added;
     let index = constants.index;
@@ -136,6 +153,7 @@ pub(super) fn assemble(
         written,
         index,
         origins,
+        instantiated,
         files,
         outputs,
         printed,
@@ -162,7 +180,7 @@ impl<'a> Assembly<'a> {
     /// Stores the facts and returns the other clauses, which must wait for the declarations.
     fn read_clauses(&mut self, parser: &mut Parser<'a>) -> Result<Vec<(u32, Clause<'a>)>, Fault> {
         let mut rules = Vec::new();
-        while let Some(clause) = parser.next_clause()? {
+        while let Some(mut clause) = parser.next_clause()? {
             let at = clause.span.start;
             let here = |message| Fault { at, message };
             let statement = add_origin(&mut self.origins, 0, clause.span.clone()).map_err(here)?;
@@ -175,6 +193,7 @@ impl<'a> Assembly<'a> {
                 {
                     given_of(&mut self.given, head.relation).has_rule = true;
                 }
+                self.instantiated.extend(clause.text.take().map(|text| (statement, text)));
                 rules.push((statement, clause));
                 continue;
             };
@@ -212,11 +231,60 @@ impl<'a> Assembly<'a> {
         Ok(())
     }
 
-    fn add_rules(&mut self, clauses: &[(u32, Clause)], signature: &Signature) -> Result<(), Fault> {
-        let mut allowance = Allowance::for_text(&self.text.expanded);
+    /// Checks the facts and adds the rules, less those of the relations that are to be absent.
+    fn add_clauses(
+        &mut self,
+        mut clauses: Vec<(u32, Clause)>,
+        (signature, directives): (&mut Signature, &mut Directives),
+        files: Files,
+        mut allowance: Allowance,
+    ) -> Result<(), Error> {
+        let placed = |fault| self.text.error(fault);
+        self.given.resize_with(signature.shapes.len(), Given::default);
+        let drop_heads = |clauses: &mut Vec<(u32, Clause)>, absent: &Absent| {
+            clauses.retain_mut(|(_, clause)| {
+                clause.heads.retain(|head| !absent.contains_key(&head.relation));
+                !clause.heads.is_empty()
+            });
+        };
+        let mut absent = Absent::new();
+        if self.dialect == Dialect::Souffle {
+            absent = self.unreadable(&clauses, directives, (signature, files)).map_err(placed)?;
+            absent.keys().for_each(|&it| self.given[it as usize] = Given::default());
+            drop_heads(&mut clauses, &absent);
+        }
+        self.check_facts(signature).map_err(placed)?;
+        let slip = self.check_rules(&clauses, signature, directives);
+
+        let written_out = self
+            .to_write_out(&clauses, directives, (signature, &mut allowance.renewed()))
+            .map_err(placed)?;
+        if !written_out.is_empty() {
+            let reason = "is `inline`, and has facts only where a rule uses it";
+            absent.extend(written_out.keys().map(|&it| (it, reason.into())));
+            drop_heads(&mut clauses, &absent);
+            for (_, clause) in &mut clauses {
+                *clause = inlined(clause, &written_out, &mut allowance).map_err(placed)?;
+            }
+        }
+        self.add_rules(&clauses, signature, &mut allowance).map_err(placed)?;
+        if !absent.is_empty() {
+            self.remove(&absent, signature);
+            directives.inputs.retain(|input| !signature.is_absent(&input.relation));
+        }
+        // A number in the place of a symbol is a plainer cause than a subtype, so that came first.
+        slip
+    }
+
+    fn add_rules(
+        &mut self,
+        clauses: &[(u32, Clause)],
+        signature: &Signature,
+        allowance: &mut Allowance,
+    ) -> Result<(), Fault> {
         let mut axioms = HashMap::new();
         for (statement, clause) in clauses {
-            let rules = lower(clause, signature, &mut self.constants, &mut allowance)?;
+            let rules = lower(clause, signature, &mut self.constants, allowance)?;
             let content: Vec<_> =
                 rules.iter().map(|(it, _)| (it.head.clone(), it.body.clone())).collect();
             let axiom = *axioms.entry(content).or_insert(self.program.clauses);
@@ -235,35 +303,44 @@ impl<'a> Assembly<'a> {
         Ok(())
     }
 
-    fn import(
-        &mut self,
-        input: &Transfer,
-        files: Files,
-        signature: &mut Signature,
-    ) -> Result<(), Error> {
-        let placed = |fault: Fault| self.text.error(fault);
-        let refuse = |message: String| placed(Fault { at: input.at, message });
+    /// The file that a directive reads.
+    pub fn locate(&self, input: &Transfer, files: Files) -> Result<PathBuf, Fault> {
         let named = Path::new(&input.file);
         let mut places = match files {
             Files::Forbidden => {
-                return Err(refuse("a program given as text cannot read files".into()));
+                return fault(input.at, "a program given as text cannot read files");
             }
             Files::BesideProgram => vec![self.name.with_file_name(named)],
             Files::In(folder) => vec![folder.join(named)],
         };
         // Nemo's programs name the folder themselves; `-F` replaces it.
-        if let (Files::In(folder), Dialect::Nemo) = (files, signature.dialect) {
+        if let (Files::In(folder), Dialect::Nemo) = (files, self.dialect) {
             places.extend(named.file_name().map(|name| folder.join(name)));
         }
-        let Some(path) = places.iter().find_map(|place| existing(place)) else {
+        places.iter().find_map(|place| existing(place)).ok_or_else(|| {
             let path = places[0].display();
-            return Err(refuse(format!(
-                "the file `{path}` is missing; `-F` names the folder of fact files"
-            )));
-        };
+            let message =
+                format!("the file `{path}` is missing; `-F` names the folder of fact files");
+            Fault { at: input.at, message }
+        })
+    }
+
+    fn import(
+        &mut self,
+        input: &Transfer,
+        is_result: bool,
+        files: Files,
+        signature: &mut Signature,
+    ) -> Result<(), Error> {
+        let placed = |fault: Fault| self.text.error(fault);
+        let path = self.locate(input, files).map_err(placed)?;
         let text = read_table(&path, &input.layout)?;
         let relation = imported_relation(input, &text, signature).map_err(placed)?;
-        self.add_rows(&path, &text, &input.layout, relation, signature)
+        let arity = signature.shape(relation).arity;
+        let is_opaque = self.dialect == Dialect::Nemo && !is_result;
+        let ignored =
+            if is_opaque { ignored_columns(&self.program, relation, arity) } else { Vec::new() };
+        self.add_rows(&path, &text, (&input.layout, &ignored), relation, signature)
     }
 
     /// Reads `NAME.facts` for each relation that has such a file.
@@ -274,7 +351,13 @@ impl<'a> Assembly<'a> {
         let layout = Layout::usual(Dialect::Classic);
         for (relation, shape) in (0..).zip(&signature.shapes) {
             if let Some(path) = existing(&folder.join(format!("{}.facts", shape.name))) {
-                self.add_rows(&path, &read_table(&path, &layout)?, &layout, relation, signature)?;
+                self.add_rows(
+                    &path,
+                    &read_table(&path, &layout)?,
+                    (&layout, &[]),
+                    relation,
+                    signature,
+                )?;
             }
         }
         Ok(())
@@ -284,7 +367,7 @@ impl<'a> Assembly<'a> {
         &mut self,
         path: &Path,
         text: &str,
-        layout: &Layout,
+        (layout, ignored): (&Layout, &[bool]),
         relation: RelationId,
         signature: &Signature,
     ) -> Result<(), Error> {
@@ -292,7 +375,7 @@ impl<'a> Assembly<'a> {
         let given = given_of(&mut self.given, relation);
         given.has_file = true;
         let (dialect, shape) = (signature.dialect, signature.shape(relation));
-        let file = FactFile { path, text, layout, dialect, shape };
+        let file = FactFile { path, text, layout, dialect, shape, ignored };
         let remarks = file.read(&mut self.constants, |row, line, bytes| {
             given.statements.push(add_origin(&mut self.origins, line, bytes)?);
             given.cells.extend(row.iter().copied());

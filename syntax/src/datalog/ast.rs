@@ -6,8 +6,11 @@ use std::rc::Rc;
 use whycert_certs::datalog::{Constant, Fold, Function, RelationId, Test};
 
 /// A fact or a rule. Each head holds if all the conditions of one of the bodies do.
+#[derive(Clone)]
 pub(super) struct Clause<'a> {
     pub span: Range<usize>,
+    /// For a clause of an instance: its text with full names.
+    pub text: Option<String>,
     pub heads: Vec<Atom<'a>>,
     pub bodies: Vec<Conjunction<'a>>,
 }
@@ -43,7 +46,7 @@ pub(super) enum Form<'a> {
     Apply(Function, Vec<Expression<'a>>),
     Absolute(Box<Expression<'a>>),
     /// Soufflé's `as(value, type)`.
-    Cast(Box<Expression<'a>>, &'a str),
+    Cast(Box<Expression<'a>>, Rc<str>),
     /// Soufflé's `sum x : { body }`.
     Aggregate(Box<Aggregate<'a>>),
     /// Nemo's `#sum(value, distinct...)` in a head. A count has the value 1.
@@ -65,6 +68,16 @@ impl PartialEq for Expression<'_> {
 }
 
 impl<'a> Clause<'a> {
+    pub fn new(span: Range<usize>, heads: Vec<Atom<'a>>, bodies: Vec<Conjunction<'a>>) -> Self {
+        Clause { span, text: None, heads, bodies }
+    }
+
+    /// Visits each atom that is no head.
+    pub fn each_used(&self, visit: &mut dyn FnMut(&Atom<'a>)) {
+        self.bodies.iter().flatten().for_each(|condition| condition.each_atom(visit));
+        self.heads.iter().for_each(|head| each_aggregated(&head.arguments, visit));
+    }
+
     /// The atom, if the clause is no more than an atom of constants.
     pub fn fact(&self) -> Option<&Atom<'a>> {
         let ([head], [body]) = (&self.heads[..], &self.bodies[..]) else { return None };
@@ -82,7 +95,30 @@ impl Atom<'_> {
     }
 }
 
+fn each_aggregated<'a>(expressions: &[Expression<'a>], visit: &mut dyn FnMut(&Atom<'a>)) {
+    for leaf in leaves(expressions) {
+        if let Form::Aggregate(it) = &leaf.form {
+            it.body.iter().for_each(|condition| condition.each_atom(visit));
+            each_aggregated(std::slice::from_ref(&it.value), visit);
+        }
+    }
+}
+
 impl<'a> Condition<'a> {
+    fn each_atom(&self, visit: &mut dyn FnMut(&Atom<'a>)) {
+        if let Condition::Holds(atom) | Condition::Lacks(atom) = self {
+            visit(atom);
+        }
+        each_aggregated(self.arguments(), visit);
+    }
+
+    pub fn arguments_mut(&mut self) -> &mut [Expression<'a>] {
+        match self {
+            Condition::Holds(atom) | Condition::Lacks(atom) => &mut atom.arguments,
+            Condition::Equal(sides) | Condition::Test(_, sides) => sides,
+        }
+    }
+
     pub fn arguments(&self) -> &[Expression<'a>] {
         match self {
             Condition::Holds(atom) | Condition::Lacks(atom) => &atom.arguments,
@@ -104,6 +140,19 @@ impl<'a> Expression<'a> {
         match self.form {
             Form::Variable(name) => Some(name),
             _ => None,
+        }
+    }
+
+    pub fn height(&self) -> usize {
+        let tallest =
+            |parts: &[Expression]| parts.iter().map(Expression::height).max().unwrap_or(0);
+        1 + match &self.form {
+            Form::Grouped(_, arguments) => tallest(arguments),
+            Form::Aggregate(aggregate) => {
+                let conditions = aggregate.body.iter().map(|it| tallest(it.arguments()));
+                conditions.fold(aggregate.value.height(), usize::max)
+            }
+            _ => tallest(self.parts()),
         }
     }
 

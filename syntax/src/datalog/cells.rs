@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use whycert_certs::datalog::Value;
 
 use super::Dialect::{self, Classic, Nemo, Souffle};
-use super::constants::Key;
+use super::constants::{Constants, Key};
 use super::lexer::{Lexer, Token};
 use super::quoting::unescape;
 use super::records::Format;
@@ -77,6 +77,21 @@ pub(super) fn is_formatted_number(text: &str) -> bool {
         _ => false,
     };
     text.chars().all(fits) && !is_integer(text) && is_number() && is_grouped()
+}
+
+/// The value of a decimal number: an integer, or else a name that stands for it alone, such as
+/// `3.5^^decimal`. None if the text is no such number.
+pub(super) fn decimal(text: &str, constants: &mut Constants) -> Option<Result<Value, String>> {
+    let (whole, fraction) = text.split_once('.')?;
+    if !is_integer(whole) || !fraction.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let sign = if whole.starts_with('-') { "-" } else { "" };
+    let digits = whole.trim_start_matches(['+', '-', '0']);
+    Some(match fraction.trim_end_matches('0') {
+        "" => number(whole, Nemo).and_then(|it| constants.value(Key::Number(it))),
+        fraction => constants.value(Key::Name(&format!("{sign}{digits:0>1}.{fraction}^^decimal"))),
+    })
 }
 
 /// A quoted constant as in a program, or else a name; and whether it is a string.

@@ -23,6 +23,16 @@ impl<'a> From<&'a Constant> for Key<'a> {
     }
 }
 
+impl From<Key<'_>> for Constant {
+    fn from(key: Key) -> Constant {
+        match key {
+            Key::Number(number) => Constant::Number(number),
+            Key::String(text) => Constant::String(text.into()),
+            Key::Name(text) => Constant::Name(text.into()),
+        }
+    }
+}
+
 impl<'a> Key<'a> {
     /// Empty for a number.
     pub fn text(self) -> &'a str {
@@ -98,11 +108,7 @@ impl<'a> Constants<'a> {
             return start + position;
         }
         let position = self.added.len();
-        self.added.push(match key {
-            Key::Number(number) => Constant::Number(number),
-            Key::String(text) => Constant::String(text.into()),
-            Key::Name(text) => Constant::Name(text.into()),
-        });
+        self.added.push(key.into());
         self.index.entries.insert_unique(widen(hash), (hash, position as u32), |it| widen(it.0));
         start + position
     }

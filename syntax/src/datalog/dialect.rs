@@ -46,10 +46,11 @@ impl Dialect {
         }
     }
 
-    pub(super) fn arithmetic(self, overflow: Overflow) -> Arithmetic {
+    pub(super) fn arithmetic(self, overflow: Overflow, host: Option<Host>) -> Arithmetic {
         match (self, overflow) {
             (Dialect::Souffle, Overflow::Error) => Arithmetic::Checked32,
             (Dialect::Souffle, Overflow::Wrap) => Arithmetic::Wrapping32,
+            _ if host == Some(Host::Clingo) => Arithmetic::Checked32,
             _ => Arithmetic::Checked64,
         }
     }

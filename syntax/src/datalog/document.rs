@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use hashbrown::HashMap;
 use whycert_certs::datalog::{
     Constant, Program, Relation, RelationId, Rows, Rule, RuleId, Value, Variable,
 };
@@ -48,6 +49,8 @@ pub(super) struct Source {
     pub index: Index,
     /// By statement.
     pub origins: Vec<Origin>,
+    /// The text of each statement that is a rule of an instance.
+    pub instantiated: HashMap<u32, String>,
     /// Each fact file, with its first statement.
     pub files: Vec<(u32, Arc<Path>)>,
     pub outputs: Vec<Output>,
@@ -189,8 +192,10 @@ impl Document {
         match self.given_fact(axiom) {
             Some((relation, row)) => self.printer().fact(relation, row) + ".",
             None => {
-                let bytes = self.source.origins[self.statements[axiom as usize] as usize].range();
-                self.printer().clause(&self.source.text.expanded[bytes], self.rules_of(axiom))
+                let (source, statement) = (&self.source, self.statements[axiom as usize]);
+                let written = &source.text.expanded[source.origins[statement as usize].range()];
+                let text = source.instantiated.get(&statement).map_or(written, String::as_str);
+                self.printer().clause(text, self.rules_of(axiom))
             }
         }
     }
@@ -271,7 +276,12 @@ impl Document {
 
     /// The axiom that says the same as this clause, whatever its spacing and variable names.
     pub fn find_axiom(&self, text: &str) -> Result<AxiomId, Error> {
-        self.find_clause(text).map_err(|fault| fault.place(Path::new("axiom"), text))
+        self.find_clause(text).or_else(|fault| {
+            // A rule that uses an absent `inline` relation is known only by its text.
+            let wanted = self.printer().clause(text, &[]);
+            let found = (0..self.program().clauses).find(|&axiom| self.axiom_text(axiom) == wanted);
+            found.ok_or_else(|| fault.place(Path::new("axiom"), text))
+        })
     }
 
     fn find_clause(&self, text: &str) -> Result<AxiomId, Fault> {

@@ -27,7 +27,7 @@ pub(super) enum Weight {
 pub(super) enum Word {
     /// It has no source on purpose.
     Empty,
-    /// Its files are as they should be.
+    /// Its files and the types in its rules are as they should be.
     Lenient,
 }
 
@@ -73,6 +73,10 @@ impl Doubts {
                 self.vouched.extend(words.map(|name| (word, name.into())));
             }
         }
+    }
+
+    pub fn vouch(&mut self, word: Word, relation: &str) {
+        self.vouched.insert((word, relation.into()));
     }
 
     pub fn is_vouched(&self, word: Word, relation: &str) -> bool {

@@ -26,6 +26,8 @@ pub(super) struct FactFile<'a> {
     pub layout: &'a Layout,
     pub dialect: Dialect,
     pub shape: &'a Shape,
+    /// By column, for Nemo: whether nothing depends on what it holds.
+    pub ignored: &'a [bool],
 }
 
 /// Something that looks like an accident, and its line.
@@ -99,12 +101,22 @@ impl FactFile<'_> {
                     continue;
                 }
             }
+            let cause = "text follows a closing quotation mark, so Nemo drops the marks";
+            remark(records.has_loose_text.then_some((Doubt, cause)));
             self.check_width(&records, width).map_err(|cause| at(records.line, &cause))?;
             row.clear();
             for &(field, format) in &columns {
                 let text = &fields[field];
                 if let Some(value) = small_number(text).filter(|_| format != Format::String) {
                     row.push(value);
+                    continue;
+                }
+                if format == Format::Any
+                    && self.ignored.get(row.len()) == Some(&true)
+                    && text.contains('.')
+                    && let Some(value) = cells::decimal(text.trim(), constants)
+                {
+                    row.push(value.map_err(|it| at(records.line, &it))?);
                     continue;
                 }
                 remark(self.remark_on_field(text, format));

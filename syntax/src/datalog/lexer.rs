@@ -1,5 +1,6 @@
 //! The tokens of all three dialects.
 
+use std::net::Ipv4Addr;
 use std::ops::Range;
 
 use super::Dialect::{self, Classic, Nemo, Souffle};
@@ -12,6 +13,10 @@ pub(super) enum Token<'a> {
     /// A word that is a variable by its first character. Soufflé has none.
     Variable(&'a str),
     Number(u64),
+    /// Soufflé's `10.0.0.1`, as the number that it stands for.
+    Address(i32),
+    /// A number of this kind, in Soufflé. Skipping one is no error.
+    Unsupported(&'static str),
     /// The inside of a string, escapes and all.
     String(&'a str),
     /// The inside of `'a name'` or `<an-iri>`, escapes and all.
@@ -165,10 +170,13 @@ impl<'a> Lexer<'a> {
         (token(word), word.len() + 1)
     }
 
-    /// `a(1).input(2).` is two facts.
+    /// `a(1).input(2).` is two facts, and `a.type` in `r(x: a.type)` is a name.
     fn is_directive(&self, after_dot: &'a str) -> bool {
         let word = self.word(after_dot);
-        SOUFFLE_DIRECTIVES.contains(&word) && !after_dot[word.len()..].trim_start().starts_with('(')
+        let after = &after_dot[word.len()..];
+        SOUFFLE_DIRECTIVES.contains(&word)
+            && !after.starts_with([')', ',', '.'])
+            && !after.trim_start().starts_with('(')
     }
 
     fn identifier(&self, rest: &'a str) -> (Token<'a>, usize) {
@@ -203,6 +211,16 @@ impl<'a> Lexer<'a> {
         let end =
             rest[start..].find(|c: char| !c.is_digit(radix)).map_or(rest.len(), |n| n + start);
         match rest.as_bytes()[end..] {
+            [b'.', b'0'..=b'9', ..] if self.dialect == Souffle => {
+                let is_digit = |at: usize| rest.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+                let length = (end..).find(|&at| {
+                    !(is_digit(at) || (rest[at..].starts_with('.') && is_digit(at + 1)))
+                });
+                let written = &rest[..length.unwrap_or(end)];
+                let address =
+                    written.parse().map(|it: Ipv4Addr| Token::Address(it.to_bits().cast_signed()));
+                Ok((address.unwrap_or(Token::Unsupported("floats")), written.len()))
+            }
             [b'.', b'0'..=b'9', ..] | [b'e' | b'E', b'0'..=b'9' | b'-' | b'+', ..] => {
                 unsupported(at, "floats")
             }
@@ -212,7 +230,9 @@ impl<'a> Lexer<'a> {
             _ if self.dialect == Classic && radix == 10 && end > 1 && rest.starts_with('0') => {
                 fault(at, "this number would lose the zeros in front; quote it, or leave them out")
             }
-            [b'u', ..] if self.dialect == Souffle => unsupported(at, "unsigned numbers"),
+            [b'u', ..] if self.dialect == Souffle => {
+                Ok((Token::Unsupported("unsigned numbers"), end + 1))
+            }
             _ => match u64::from_str_radix(&rest[start..end], radix) {
                 Ok(number) => Ok((Token::Number(number), end)),
                 Err(cause) => fault(at, format!("bad number: {cause}")),

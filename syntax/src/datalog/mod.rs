@@ -4,6 +4,7 @@
 //! into rules, and `assemble` joins them with the rows of fact files into a [`Document`], in
 //! `canonical` order.
 
+mod absent;
 mod accidents;
 mod assemble;
 mod ast;
@@ -16,6 +17,7 @@ mod doubts;
 mod facts;
 mod fault;
 mod goals;
+mod inline;
 mod lexer;
 mod lower;
 mod output;
@@ -27,9 +29,11 @@ mod read_back;
 mod records;
 mod signature;
 mod strata;
+mod subtypes;
 #[cfg(test)]
 mod tests;
 mod text;
+mod types;
 
 pub use canonical::{Placement, Written, canonical_rule};
 pub use dialect::Dialect;

@@ -45,7 +45,8 @@ impl Document {
         let layout = layouts.find(|it| shape.arity > 1 && first.contains(&it.delimiter));
         let layout = layout.unwrap_or(&output.layout);
 
-        let file = FactFile { path, text: &text, layout, dialect: self.dialect(), shape };
+        let file =
+            FactFile { path, text: &text, layout, dialect: self.dialect(), shape, ignored: &[] };
         file.read(&mut constants, |row, line, bytes| {
             visit(row, Some(line).filter(|_| shape.arity == 0 || &text[bytes] != "\n"));
             Ok(())

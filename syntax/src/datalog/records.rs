@@ -20,6 +20,8 @@ pub(super) struct Layout {
     pub states_quoting: bool,
     /// Whether a delimiter within `[ ]` is part of the field, as a comma is to Soufflé.
     pub brackets: bool,
+    /// Whether text after a closing quotation mark continues the field, as it does to Nemo.
+    pub loose_text: bool,
     /// Whether the first row is skipped, if the program says.
     pub header: Option<bool>,
     /// Matters for writing only.
@@ -51,6 +53,7 @@ impl Layout {
             quoting: true,
             states_quoting: false,
             brackets: false,
+            loose_text: false,
             header: None,
             gzip: false,
             fields: None,
@@ -74,11 +77,21 @@ pub(super) struct Records<'a> {
     pub line: usize,
     next_line: usize,
     pub fields: Vec<Cow<'a, str>>,
+    /// Whether a field of the row goes on after its closing quotation mark.
+    pub has_loose_text: bool,
 }
 
 impl<'a> Records<'a> {
     pub fn new(text: &'a str, layout: &'a Layout) -> Records<'a> {
-        Records { text, layout, span: 0..0, line: 0, next_line: 1, fields: Vec::new() }
+        Records {
+            text,
+            layout,
+            span: 0..0,
+            line: 0,
+            next_line: 1,
+            fields: Vec::new(),
+            has_loose_text: false,
+        }
     }
 
     /// The current row as it is written.
@@ -97,11 +110,15 @@ impl<'a> Records<'a> {
         self.line = self.next_line;
         self.next_line += 1;
         self.fields.clear();
+        self.has_loose_text = false;
         loop {
             let field = match rest.strip_prefix('"') {
                 Some(inside) if self.layout.quoting => {
                     rest = inside;
-                    self.quoted(&mut rest)?
+                    let inside = self.quoted(&mut rest)?;
+                    let after = if self.layout.loose_text { self.plain(&mut rest) } else { "" };
+                    self.has_loose_text |= !after.is_empty();
+                    inside + after
                 }
                 _ if self.layout.brackets => self.bracketed(&mut rest)?.into(),
                 _ => self.plain(&mut rest).into(),

@@ -5,7 +5,8 @@ use whycert_certs::datalog::{Constant, MAX_ARITY, RelationId};
 
 use super::Dialect;
 use super::constants::Key;
-use super::fault::{Fault, counted, fault};
+use super::fault::{Fault, counted, fault, unsupported};
+use super::types::{TypeId, Types};
 
 /// What a value is, as far as types tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +42,9 @@ pub(super) struct Shape {
     pub at: usize,
     /// The name and kind of each column, if the relation is declared.
     pub columns: Option<Vec<(String, Kind)>>,
+    /// The type of each declared column.
+    pub types: Vec<TypeId>,
+    pub is_inline: bool,
 }
 
 impl Shape {
@@ -64,7 +68,9 @@ pub(super) struct Signature {
     /// By [`RelationId`]: in the order of first mention, until they are sorted.
     pub shapes: Vec<Shape>,
     ids: HashMap<String, RelationId>,
-    pub types: HashMap<String, Kind>,
+    /// Why each relation of the text that the theory lacks is absent.
+    absent: HashMap<String, String>,
+    pub types: Types,
     pub prefixes: HashMap<String, String>,
     pub base: String,
     pub parameters: HashMap<String, Constant>,
@@ -76,7 +82,8 @@ impl Signature {
             dialect,
             shapes: Vec::new(),
             ids: HashMap::new(),
-            types: HashMap::new(),
+            absent: HashMap::new(),
+            types: Types::default(),
             prefixes: HashMap::new(),
             base: String::new(),
             parameters: HashMap::new(),
@@ -101,7 +108,14 @@ impl Signature {
         }
         let relation = self.shapes.len() as RelationId;
         self.ids.insert(name.into(), relation);
-        self.shapes.push(Shape { name: name.into(), arity, at, columns: None });
+        self.shapes.push(Shape {
+            name: name.into(),
+            arity,
+            at,
+            columns: None,
+            types: Vec::new(),
+            is_inline: false,
+        });
         Ok(relation)
     }
 
@@ -118,10 +132,32 @@ impl Signature {
 
     /// The relation of this name, which must be known.
     pub fn known(&self, name: &str, at: usize) -> Result<RelationId, Fault> {
-        match self.find(name) {
-            Some(relation) => Ok(relation),
-            None => fault(at, format!("unknown relation `{name}`{}", self.suggestion(name))),
+        match (self.find(name), self.absent.get(name)) {
+            (Some(relation), _) => Ok(relation),
+            (_, Some(reason)) => fault(at, format!("`{name}` {reason}")),
+            _ => fault(at, format!("unknown relation `{name}`{}", self.suggestion(name))),
         }
+    }
+
+    pub fn is_absent(&self, name: &str) -> bool {
+        self.absent.contains_key(name)
+    }
+
+    /// Takes relations out, and keeps the reasons. Returns the new id of each of the others.
+    pub fn remove(&mut self, reasons: &HashMap<RelationId, String>) -> Vec<RelationId> {
+        let mut new_ids = Vec::new();
+        self.ids.clear();
+        for (old, shape) in (0..).zip(std::mem::take(&mut self.shapes)) {
+            let new = self.shapes.len() as RelationId;
+            new_ids.push(new);
+            if let Some(reason) = reasons.get(&old) {
+                self.absent.insert(shape.name, reason.clone());
+            } else {
+                self.ids.insert(shape.name.clone(), new);
+                self.shapes.push(shape);
+            }
+        }
+        new_ids
     }
 
     pub fn with_arity(&self, id: RelationId, arity: usize, at: usize) -> Result<RelationId, Fault> {
@@ -138,13 +174,10 @@ impl Signature {
 
     /// The kind of the values of a type.
     pub fn kind(&self, name: &str, at: usize) -> Result<Kind, Fault> {
-        match self.types.get(name) {
-            Some(kind) => Ok(*kind),
-            None => {
-                let hint = suggestion(name, self.types.keys().map(String::as_str));
-                fault(at, format!("unknown or unsupported type `{name}`{hint}"))
-            }
-        }
+        self.types
+            .get(self.types.known(name, at)?)
+            .kind
+            .or_else(|construct| unsupported(at, construct))
     }
 
     /// The end of a message that names a relation like `name`, if there is one.

@@ -230,10 +230,12 @@ fn clingo_file() {
     let folder = folder(&[
         ("or.lp", "staff. may :- staff; trained."),
         ("power.lp", "n(X) :- X = 2^3."),
+        ("wide.lp", "n(2147483647 + 1)."),
         ("f.dl", "bad. false :- bad. ok :- not false."),
     ]);
     assert_refused(&folder, "prove or.lp may", "in clingo, `;`");
     assert_refused(&folder, "prove power.lp n(8)", "in clingo, `^`");
+    assert_refused(&folder, "model wide.lp", "wide.lp:1");
     assert_refused(&folder, "prove f.dl ok", "cannot be concluded");
 }
 

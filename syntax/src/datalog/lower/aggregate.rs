@@ -10,7 +10,7 @@ use whycert_certs::datalog::{
 use super::order::{each_in_terms, each_variable};
 use super::{Body, Lowering, Scope};
 use crate::datalog::ast::{self, Condition, Conjunction, Expression, Form, leaves, leaves_of};
-use crate::datalog::fault::{Fault, fault};
+use crate::datalog::fault::{Fault, fault, unsafe_rule};
 
 /// What the solutions in one group of Nemo's aggregate agree on.
 pub(super) struct Group<'a> {
@@ -56,7 +56,7 @@ impl<'a> Lowering<'a, '_, '_> {
         &mut self,
         body: &mut Body<'a>,
         result: Term,
-        fold: Fold,
+        (at, fold): (usize, Fold),
         arguments: &'a [Expression<'a>],
     ) -> Result<(), Fault> {
         let Some(group) = body.group.take() else {
@@ -65,6 +65,15 @@ impl<'a> Lowering<'a, '_, '_> {
                 "an aggregate must be in a head, and the only one there",
             );
         };
+        // The 1 of a count is not written, and has the aggregate's own place.
+        let first =
+            arguments.iter().find(|argument| argument.at != at).and_then(Expression::variable);
+        if let Some(name) = first.filter(|name| group.variables.contains_key(name)) {
+            return fault(
+                at,
+                format!("`{name}` is both aggregated and grouped by, which Nemo does not allow"),
+            );
+        }
         let first_local = self.open()?;
         let mut inner = self.body(body.conditions, group.variables, &[])?;
         for (value, expression) in group.computed {
@@ -89,12 +98,8 @@ impl<'a> Lowering<'a, '_, '_> {
         let mut visible = body.scope.clone();
         visible.retain(|name, _| bound.contains(name));
         let own = self.bound(&it.body, &visible, None)?;
-        let in_body: HashSet<_> =
-            leaves_of(&it.body).into_iter().filter_map(Expression::variable).collect();
         for name in leaves(value).into_iter().filter_map(Expression::variable) {
-            if in_body.contains(name) {
-                visible.remove(name);
-            }
+            visible.remove(name);
         }
 
         let first_local = self.open()?;
@@ -122,7 +127,7 @@ impl<'a> Lowering<'a, '_, '_> {
             if it.fold == Fold::Sum {
                 let slot = &self.slots[first as usize];
                 let cause = "is bound only inside a `count` or `sum`; bind it outside as well";
-                return fault(slot.at, format!("unsafe rule: `{}` {cause}", slot.name));
+                return unsafe_rule(slot.at, &format!("`{}` {cause}", slot.name));
             }
             if let Some(name) = it.value.variable().filter(|name| witnesses.contains_key(name)) {
                 // Soufflé accepts this, and lets the variable range over all solutions.

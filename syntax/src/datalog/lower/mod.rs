@@ -5,7 +5,9 @@ mod kinds;
 pub(super) mod order;
 
 use hashbrown::HashMap;
-use whycert_certs::datalog::{Atom, Function, Literal, MAX_VARIABLES, Rule, Term, Value, Variable};
+use whycert_certs::datalog::{
+    Atom, Function, Literal, MAX_VARIABLES, Program, RelationId, Rule, Term, Value, Variable,
+};
 
 use super::ast::{self, Clause, Condition, Conjunction, Expression, Form, leaves, leaves_of};
 use super::constants::{Constants, Key};
@@ -35,6 +37,34 @@ pub(super) fn lower(
         }
     }
     Ok(rules)
+}
+
+/// For each column of a relation that no rule concludes, whether no rule's result depends on what
+/// it holds.
+pub(super) fn ignored_columns(program: &Program, relation: RelationId, arity: usize) -> Vec<bool> {
+    fn visit(body: &[Literal], relation: RelationId, atom: &mut dyn FnMut(&Atom)) {
+        for literal in body {
+            match literal {
+                Literal::Holds(it) | Literal::Lacks(it) if it.relation == relation => atom(it),
+                Literal::Aggregate(it) => visit(&it.body, relation, atom),
+                _ => {}
+            }
+        }
+    }
+    let mut ignored = vec![program.rules.iter().all(|it| it.head.relation != relation); arity];
+    for rule in &program.rules {
+        visit(&rule.body, relation, &mut |atom| {
+            let (mut copy, mut uses) = (rule.clone(), HashMap::<Variable, usize>::new());
+            let mut count = |variable: &mut Variable| *uses.entry(*variable).or_default() += 1;
+            order::each_in_terms(&mut copy.head.terms, &mut count);
+            order::each_variable(&mut copy.body, &mut count);
+            for (term, is_ignored) in atom.terms.iter().zip(&mut ignored) {
+                *is_ignored &=
+                    matches!(term, Term::Variable(it) if uses[it] == 1) || *term == Term::Any;
+            }
+        });
+    }
+    ignored
 }
 
 struct Slot<'a> {
@@ -194,7 +224,7 @@ impl<'a> Lowering<'a, '_, '_> {
             }
             Form::Aggregate(aggregate) => return self.aggregate(body, result, aggregate),
             Form::Grouped(fold, arguments) => {
-                return self.grouped(body, result, *fold, arguments);
+                return self.grouped(body, result, (expression.at, *fold), arguments);
             }
             _ => Literal::Equal(result, self.term(body, expression)?),
         };

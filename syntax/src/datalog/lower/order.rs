@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use whycert_certs::datalog::{Literal, MAX_BODY, Term, Variable};
 
 use super::Lowering;
-use crate::datalog::fault::{Fault, fault};
+use crate::datalog::fault::{Fault, fault, unsafe_rule};
 
 impl Lowering<'_, '_, '_> {
     /// Always takes the first literal that is ready. `results` must end up bound.
@@ -47,7 +47,7 @@ impl Lowering<'_, '_, '_> {
 
 pub(super) fn unbound<T>(name: &str, at: usize) -> Result<T, Fault> {
     let remedy = "it must be an argument of a positive atom, or equal to something bound";
-    fault(at, format!("unsafe rule: nothing binds `{name}`; {remedy}"))
+    unsafe_rule(at, &format!("nothing binds `{name}`; {remedy}"))
 }
 
 fn variables(terms: &[Term]) -> impl Iterator<Item = Variable> {

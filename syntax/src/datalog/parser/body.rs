@@ -96,7 +96,15 @@ impl<'a> Parser<'a> {
                 if self.peek() != Token::Sign("(") =>
             {
                 self.advance()?;
-                return Ok(if (word == "true") != negated { vec![Vec::new()] } else { Vec::new() });
+                match ((word == "true") != negated, self.in_aggregate) {
+                    (true, _) => Vec::new(),
+                    (false, false) => return Ok(Vec::new()),
+                    // An aggregate needs a body, even one with no solution.
+                    (false, true) => vec![Condition::Test(
+                        Test::NotEqual,
+                        [0, 0].map(|it| Expression::number(at, it)),
+                    )],
+                }
             }
             (Token::Word("neq"), Classic) => {
                 let sides = self.two_arguments()?;
@@ -110,10 +118,18 @@ impl<'a> Parser<'a> {
                     (_, true) => Test::NotMatches,
                 };
                 let sides = self.two_arguments()?;
-                if let ("match", Form::Constant(Constant::String(text))) = (word, &sides[0].form)
-                    && let Some(construct) = pattern::disputed(text)
-                {
-                    return unsupported(sides[0].at, &format!("in a pattern, {construct}"));
+                if let ("match", Form::Constant(Constant::String(text))) = (word, &sides[0].form) {
+                    if let Some(construct) = pattern::disputed(text) {
+                        return unsupported(sides[0].at, &format!("in a pattern, {construct}"));
+                    }
+                    let is_flag = |(at, _): (usize, &str)| {
+                        !text[..at].ends_with('\\')
+                            && text[at + 2..]
+                                .starts_with(|c: char| c.is_alphabetic() || c == '-' || c == '<')
+                    };
+                    if text.match_indices("(?").any(is_flag) {
+                        self.directives.flagged_patterns.push(sides[0].at);
+                    }
                 }
                 vec![Condition::Test(test, sides)]
             }
@@ -144,7 +160,8 @@ impl<'a> Parser<'a> {
         if let Token::Word(_) | Token::Variable(_) | Token::Name(_) = token {
             token = ahead.advance().unwrap_or(Token::End);
             if token != Token::Sign("(") && self.dialect == Souffle {
-                return !matches!(self.token(), Token::Word("true" | "false"));
+                return token != Token::Sign(".")
+                    && !matches!(self.token(), Token::Word("true" | "false"));
             }
         } else if token != Token::Sign("(") {
             return true;

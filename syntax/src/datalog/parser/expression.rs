@@ -66,7 +66,7 @@ impl<'a> Parser<'a> {
         right: Expression<'a>,
     ) -> Result<Expression<'a>, Fault> {
         let joined = Expression::apply(function, left, right);
-        if self.depth + height(&joined) > MAX_NESTING { too_deep(joined.at) } else { Ok(joined) }
+        if self.depth + joined.height() > MAX_NESTING { too_deep(joined.at) } else { Ok(joined) }
     }
 
     fn operand(&mut self) -> Result<Expression<'a>, Fault> {
@@ -145,13 +145,17 @@ impl<'a> Parser<'a> {
             (Token::String(inside), _) => {
                 Constant::String(self.unquote(inside)?.into_owned().into())
             }
+            (Token::Address(number), _) => Constant::Number(number.into()),
             (Token::Number(number), _) => Constant::Number(self.integer(number.into())?),
             _ => return self.expected("a value"),
         }))
     }
 
     fn integer(&self, number: i128) -> Result<i64, Fault> {
-        self.dialect.integer(number).or_else(|message| fault(self.at(), message))
+        self.dialect.integer(number).or_else(|message| match self.dialect {
+            Souffle => unsupported(self.at(), "numbers that do not fit in 32 bits with a sign"),
+            _ => fault(self.at(), message),
+        })
     }
 
     fn negative(&mut self) -> Result<Expression<'a>, Fault> {
@@ -228,7 +232,11 @@ impl<'a> Parser<'a> {
         self.expect("(")?;
         let value = Box::new(self.expression()?);
         self.expect(",")?;
-        let form = Form::Cast(value, self.word()?);
+        let form = match &*self.type_name()?.1 {
+            "float" => return unsupported(at, "floats"),
+            "unsigned" => return unsupported(at, "unsigned numbers"),
+            name => Form::Cast(value, name.into()),
+        };
         self.expect(")").map(|()| Expression { at, form })
     }
 
@@ -242,10 +250,12 @@ impl<'a> Parser<'a> {
         let value = if name == "count" { Expression::number(at, 1) } else { self.expression()? };
         self.expect(":")?;
         let body = if self.eat("{")? {
+            let outer = std::mem::replace(&mut self.in_aggregate, true);
             let alternatives = self.nested(|it| it.disjunction(false))?;
+            self.in_aggregate = outer;
             self.expect("}")?;
             let Ok([body]) = <[_; 1]>::try_from(alternatives) else {
-                return unsupported(at, "disjunction or `false` in an aggregate");
+                return unsupported(at, "disjunction in an aggregate");
             };
             without_repeated_atom(body)
         } else {
@@ -306,17 +316,5 @@ fn fold_named(name: &str) -> Fold {
         "min" => Fold::Min,
         "max" => Fold::Max,
         _ => Fold::Sum,
-    }
-}
-
-fn height(expression: &Expression) -> usize {
-    let tallest = |parts: &[Expression]| parts.iter().map(height).max().unwrap_or(0);
-    1 + match &expression.form {
-        Form::Grouped(_, arguments) => tallest(arguments),
-        Form::Aggregate(aggregate) => {
-            let conditions = aggregate.body.iter().map(|condition| tallest(condition.arguments()));
-            conditions.fold(height(&aggregate.value), usize::max)
-        }
-        _ => tallest(expression.parts()),
     }
 }

@@ -1,6 +1,8 @@
 //! Reads clauses one at a time, and collects the directives between them.
 
 mod body;
+mod components;
+mod declarations;
 mod expression;
 mod host;
 mod nemo;
@@ -8,6 +10,7 @@ mod souffle;
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use super::Dialect::{self, Classic, Nemo, Souffle};
 use super::ast::{Atom, Clause, Expression};
@@ -41,6 +44,22 @@ pub(super) struct Directives {
     /// The outputs that go to standard output.
     pub printed: Vec<(usize, String)>,
     pub printed_sizes: Vec<(usize, String)>,
+    /// Each relation that needs something unsupported, and what that is.
+    pub gaps: Vec<(String, Fault)>,
+    /// The relations under the pragma `suppress-warnings`.
+    pub unwarned: Vec<String>,
+    /// Where a pattern has flags, as in `(?i)`.
+    pub flagged_patterns: Vec<usize>,
+    /// Whether the pragma `legacy` turns the check of subtypes off.
+    pub is_legacy: bool,
+}
+
+impl Directives {
+    /// The relations that the program is run for.
+    pub fn results(&self) -> impl Iterator<Item = &str> {
+        let printed = self.printed.iter().chain(&self.printed_sizes).map(|it| &*it.1);
+        self.outputs.iter().map(|it| &*it.relation).chain(printed)
+    }
 }
 
 pub(super) struct Parser<'a> {
@@ -54,7 +73,12 @@ pub(super) struct Parser<'a> {
     depth: usize,
     allowance: Allowance,
     directives: Directives,
-    declarations: souffle::Declarations<'a>,
+    declarations: declarations::Declarations<'a>,
+    components: components::Components<'a>,
+    /// Each name in the current clause that an instance gives another meaning.
+    full_names: Vec<(Range<usize>, String)>,
+    /// Whether a body that is being read is an aggregate's.
+    in_aggregate: bool,
     /// Clauses that a directive stands for.
     implied: VecDeque<Clause<'a>>,
 }
@@ -87,7 +111,10 @@ impl<'a> Parser<'a> {
             end: 0,
             depth: 0,
             directives: Directives::default(),
-            declarations: souffle::Declarations::default(),
+            declarations: declarations::Declarations::default(),
+            components: components::Components::new(),
+            full_names: Vec::new(),
+            in_aggregate: false,
             implied: VecDeque::new(),
         })
     }
@@ -96,7 +123,13 @@ impl<'a> Parser<'a> {
         while self.implied.is_empty() {
             let at = self.at();
             match (self.token(), self.dialect) {
-                (Token::End, _) => return Ok(None),
+                (Token::End | Token::Sign("}"), _)
+                    if self.token() == Token::End || self.components.current.is_some() =>
+                {
+                    if !self.next_body()? {
+                        return Ok(None);
+                    }
+                }
                 (Token::Directive(name), Souffle) => self.souffle_directive(name)?,
                 (Token::Directive(name), _) => self.nemo_directive(name)?,
                 (Token::Sign("#"), Nemo) | (Token::Sign("@"), Souffle) => self.attribute()?,
@@ -109,27 +142,45 @@ impl<'a> Parser<'a> {
                 }
                 (Token::Sign("."), Souffle) => return fault(at, "unknown directive"),
                 _ => {
-                    let mut clause = self.clause()?;
-                    self.expect(".")?;
-                    clause.span.end = self.end;
-                    return Ok(Some(clause));
+                    if let Some(clause) = self.statement()? {
+                        return Ok(Some(clause));
+                    }
                 }
             }
         }
         Ok(self.implied.pop_front())
     }
 
-    /// What the text said besides its clauses. Call this after the last clause.
-    pub fn finish(mut self) -> Result<(Signature, Directives), Fault> {
-        if self.dialect == Souffle {
-            self.declarations.apply(self.signature.to_mut())?;
+    /// A clause and its full stop. None if it is overridden, or has to be left out.
+    fn statement(&mut self) -> Result<Option<Clause<'a>>, Fault> {
+        let (start, mut head_spans) = (self.lexer.clone(), Vec::new());
+        self.full_names.clear();
+        let mut clause =
+            match self.clause(&mut head_spans).and_then(|it| self.expect(".").map(|()| it)) {
+                Err(cause) if self.dialect == Souffle && cause.is_unsupported() => {
+                    (self.lexer, self.in_aggregate) = (start, false);
+                    return self.skip_clause(&cause).map(|()| None).map_err(|_| cause);
+                }
+                clause => clause?,
+            };
+        clause.span.end = self.end;
+        if self.components.current.is_some() {
+            self.instantiate(&mut clause, &head_spans);
         }
-        Ok((self.signature.into_owned(), self.directives))
+        Ok(Some(clause).filter(|it| !it.heads.is_empty()))
+    }
+
+    /// What the text said besides its clauses. Call this after the last clause.
+    pub fn finish(mut self) -> Result<(Signature, Directives, Allowance), Fault> {
+        if self.dialect == Souffle {
+            self.apply_declarations()?;
+        }
+        Ok((self.signature.into_owned(), self.directives, self.allowance.renewed()))
     }
 
     /// The whole text as one clause, whose full stop may be left out.
     pub fn only_clause(mut self) -> Result<Clause<'a>, Fault> {
-        let clause = self.clause()?;
+        let clause = self.clause(&mut Vec::new())?;
         self.eat(".")?;
         self.expect_end().map(|()| clause)
     }
@@ -144,9 +195,16 @@ impl<'a> Parser<'a> {
         self.expect_end().map(|()| atom)
     }
 
-    fn clause(&mut self) -> Result<Clause<'a>, Fault> {
+    fn clause(&mut self, head_spans: &mut Vec<Range<usize>>) -> Result<Clause<'a>, Fault> {
         let start = self.at();
-        let heads = self.separated(",", Self::atom)?;
+        let heads = self.separated(",", |it| {
+            it.annotations()?;
+            let (start, head) = (it.at(), it.atom()?);
+            if it.components.current.is_some() {
+                head_spans.push(start..it.end);
+            }
+            Ok(head)
+        })?;
         match self.token() {
             Token::Sign("<=") if self.dialect == Souffle => {
                 return unsupported(self.at(), "subsumption");
@@ -155,8 +213,9 @@ impl<'a> Parser<'a> {
             _ => {}
         }
         let is_rule = self.eat(":-")?;
+        self.annotations()?;
         let bodies = if is_rule { self.disjunction(false)? } else { vec![Vec::new()] };
-        let mut clause = Clause { span: start..self.end, heads, bodies };
+        let mut clause = Clause::new(start..self.end, heads, bodies);
         if is_rule && self.dialect == Nemo {
             nemo::loosen_negations(&mut clause);
         }
@@ -164,6 +223,23 @@ impl<'a> Parser<'a> {
     }
 
     fn atom(&mut self) -> Result<Atom<'a>, Fault> {
+        let at = self.at();
+        let name = if self.dialect == Souffle && matches!(self.token(), Token::Word(_)) {
+            self.relation()?
+        } else {
+            self.relation_word()?
+        };
+        let bare = self.dialect == Classic && self.token() != Token::Sign("(");
+        let arguments = if bare { Vec::new() } else { self.enclosed(["(", ")"], Self::column)? };
+        self.check_host_terms(&arguments)?;
+        let relation = match &mut self.signature {
+            Cow::Owned(it) => it.mention(&name, arguments.len(), at)?,
+            Cow::Borrowed(it) => it.with_arity(it.known(&name, at)?, arguments.len(), at)?,
+        };
+        Ok(Atom { relation, arguments })
+    }
+
+    fn relation_word(&mut self) -> Result<Cow<'a, str>, Fault> {
         let at = self.at();
         let name = match (self.token(), self.dialect) {
             (Token::Word("neq" | "not"), Classic) => {
@@ -180,15 +256,7 @@ impl<'a> Parser<'a> {
             (Token::Name(inside), Nemo) => self.unquote(inside)?,
             _ => return self.expected("the name of a relation"),
         };
-        self.advance()?;
-        let bare = self.dialect == Classic && self.token() != Token::Sign("(");
-        let arguments = if bare { Vec::new() } else { self.enclosed(["(", ")"], Self::column)? };
-        self.check_host_terms(&arguments)?;
-        let relation = match &mut self.signature {
-            Cow::Owned(it) => it.mention(&name, arguments.len(), at)?,
-            Cow::Borrowed(it) => it.with_arity(it.known(&name, at)?, arguments.len(), at)?,
-        };
-        Ok(Atom { relation, arguments })
+        self.advance().map(|_| name)
     }
 
     /// An argument of an atom. With no types to say otherwise, `555-1234` is meant as text.
@@ -205,19 +273,42 @@ impl<'a> Parser<'a> {
         Ok(argument)
     }
 
-    /// Skips `#[...]` or `@[...]`, which annotate what follows.
+    /// Skips `#[...]`, `@[...]` or `@![...]`, which annotate what is near them.
     fn attribute(&mut self) -> Result<(), Fault> {
         self.advance()?;
-        self.expect("[")?;
-        if self.token() == Token::Word("external") {
+        self.eat("!")?;
+        if self.dialect == Nemo && self.peek() == Token::Word("external") {
             return unsupported(self.at(), "external variables");
         }
-        while !self.eat("]")? {
-            if self.advance()? == Token::End {
-                return self.expected("`]`");
-            }
+        self.skip_brackets()
+    }
+
+    fn annotations(&mut self) -> Result<(), Fault> {
+        while self.dialect == Souffle
+            && self.token() == Token::Sign("@")
+            && matches!(self.peek(), Token::Sign("[" | "!"))
+        {
+            self.attribute()?;
         }
         Ok(())
+    }
+
+    /// Skips an opening bracket of any shape, and all up to the one that closes it.
+    fn skip_brackets(&mut self) -> Result<(), Fault> {
+        let mut open = 0;
+        loop {
+            match self.token() {
+                Token::Sign("(" | "[" | "{") => open += 1,
+                _ if open == 0 => return self.expected("an opening bracket"),
+                Token::Sign(")" | "]" | "}") => open -= 1,
+                Token::End => return self.expected("a closing bracket"),
+                _ => {}
+            }
+            self.advance()?;
+            if open == 0 {
+                return Ok(());
+            }
+        }
     }
 
     /// A word with Nemo's prefix or base written out.
@@ -283,6 +374,7 @@ impl<'a> Parser<'a> {
     fn expected<T>(&self, what: &str) -> Result<T, Fault> {
         let found: String = self.lexer.text[self.lexer.span.clone()].chars().take(40).collect();
         let hint = match (self.token(), self.dialect) {
+            (Token::Unsupported(construct), _) => return unsupported(self.at(), construct),
             (Token::End, _) => {
                 return fault(self.end, format!("expected {what}, but the text ends"));
             }

@@ -48,7 +48,8 @@ impl<'a> Parser<'a> {
             "base" => return fault(at, "`@base` must come before all facts and rules"),
             "parameter" => self.parameter()?,
             "import" => {
-                let import = self.file_directive()?;
+                let mut import = self.file_directive()?;
+                import.layout.loose_text = true;
                 if import.file.is_empty() {
                     return unsupported(import.at, "reading from standard input");
                 }

@@ -1,20 +1,14 @@
-//! Soufflé's directives: types, declarations, input and output.
+//! Soufflé's directives and qualified names, and the skipping of what is not supported.
 
-use std::rc::Rc;
+use std::borrow::Cow;
+use std::ops::Range;
 
-use hashbrown::HashMap;
-use whycert_certs::datalog::RelationId;
-
-use super::{MAX_NESTING, Parser, Transfer};
-use crate::datalog::ast::{Atom, Clause, Condition, Expression, Form};
+use super::{Parser, Transfer};
+use crate::datalog::ast::{Atom, Clause};
 use crate::datalog::fault::{Fault, fault, unsupported};
 use crate::datalog::lexer::Token;
 use crate::datalog::records::Layout;
-use crate::datalog::signature::{Kind, Signature, suggestion};
-
-/// Qualifiers that only say how to store or evaluate a relation.
-const HINTS: &[&str] =
-    &["brie", "btree", "btree_delete", "inline", "magic", "no_inline", "no_magic", "overridable"];
+use crate::datalog::types::Named;
 
 /// Pragmas that leave the result as it is.
 const NEUTRAL_PRAGMAS: &[&str] = &[
@@ -33,19 +27,8 @@ const NEUTRAL_PRAGMAS: &[&str] = &[
     "verbose",
 ];
 
-/// A name and where it is.
-type Named<'a> = (usize, &'a str);
-
-/// A column's name and type.
-type Column<'a> = (&'a str, Named<'a>);
-
-/// Types and declarations, which may come in any order.
-#[derive(Default)]
-pub(super) struct Declarations<'a> {
-    /// Each type, with its supertype or the members of its union.
-    types: Vec<(Named<'a>, Vec<Named<'a>>)>,
-    relations: Vec<(usize, RelationId, Vec<Column<'a>>)>,
-}
+/// An option's key with its place, and its value.
+type Setting<'a> = ((usize, &'a str), String);
 
 impl<'a> Parser<'a> {
     pub(super) fn souffle_directive(&mut self, name: &'a str) -> Result<(), Fault> {
@@ -55,94 +38,129 @@ impl<'a> Parser<'a> {
             "decl" => self.declaration(),
             "type" | "symbol_type" => self.type_definition("symbol"),
             "number_type" => self.type_definition("number"),
-            "input" | "output" | "printsize" => {
-                let relations = self.separated(",", Self::named)?;
+            "input" | "output" | "printsize" | "limitsize" => {
+                let relations =
+                    self.separated(",", |it| Ok((it.at(), it.relation()?.into_owned())))?;
                 let has_options = self.token() == Token::Sign("(");
                 let options =
                     if has_options { self.enclosed(["(", ")"], Self::option)? } else { Vec::new() };
-                relations.into_iter().try_for_each(|it| self.transfer(name, it, &options))
+                for relation in relations {
+                    match self.transfer(name, relation.clone(), &options) {
+                        Err(cause) if name != "output" && cause.is_unsupported() => {
+                            self.directives.gaps.push((relation.1, cause));
+                        }
+                        result => result?,
+                    }
+                }
+                Ok(())
             }
             "plan" => self.separated(",", Self::plan).map(drop),
             "pragma" => self.pragma(),
-            "comp" | "init" | "override" => unsupported(at, &format!("components (`.{name}`)")),
-            "functor" => unsupported(at, "user-defined functors"),
-            "include" | "once" => fault(
+            "comp" | "init" | "override" => self.component_directive(name, at),
+            "functor" => {
+                self.word()?;
+                self.skip_brackets()?;
+                self.expect(":")?;
+                self.qualified()?;
+                if self.token() == Token::Word("stateful") {
+                    self.advance()?;
+                }
+                Ok(())
+            }
+            "lattice" => {
+                self.word()?;
+                self.expect("<>")?;
+                self.skip_brackets()
+            }
+            _ => fault(
                 at,
                 format!("`.{name}` cannot come from a macro, and `.include` takes a string"),
             ),
-            _ => unsupported(at, &format!("`.{name}`")),
         }
     }
 
-    fn named(&mut self) -> Result<Named<'a>, Fault> {
-        Ok((self.at(), self.word()?))
-    }
-
-    fn type_definition(&mut self, implied: &'static str) -> Result<(), Fault> {
-        let name = self.named()?;
-        let members = if self.eat("<:")? || self.eat("=")? {
-            if self.token() == Token::Sign("[") {
-                return unsupported(self.at(), "records");
-            }
-            self.separated("|", Self::type_name)?
-        } else {
-            vec![(name.0, implied)]
-        };
-        if self.token() == Token::Sign("{") {
-            return unsupported(name.0, "algebraic data types");
-        }
-        self.declarations.types.push((name, members));
-        Ok(())
-    }
-
-    fn type_name(&mut self) -> Result<Named<'a>, Fault> {
-        match self.named()? {
-            (at, "float") => unsupported(at, "floats"),
-            (at, "unsigned") => unsupported(at, "unsigned numbers"),
-            (at, _) if self.token() == Token::Sign("<>") => unsupported(at, "lattices"),
-            named => Ok(named),
-        }
-    }
-
-    fn declaration(&mut self) -> Result<(), Fault> {
-        let names = self.separated(",", Self::named)?;
-        let columns = self.enclosed(["(", ")"], |it| {
-            let name = it.word()?;
-            it.expect(":")?;
-            Ok((name, it.type_name()?))
-        })?;
-        let mut relations = Vec::new();
-        for &(at, name) in &names {
-            let relation = self.signature.to_mut().mention(name, columns.len(), at)?;
-            self.allowance.spend(columns.len(), at)?;
-            self.declarations.relations.push((at, relation, columns.clone()));
-            relations.push(relation);
-        }
-        // A word before `(` starts the next clause.
-        while let Token::Word(qualifier) = self.token()
-            && self.peek() != Token::Sign("(")
-        {
-            let span = self.lexer.span.clone();
-            match qualifier {
-                "choice" => return unsupported(span.start, "`choice-domain`"),
-                "input" | "output" | "printsize" => {
-                    names.iter().try_for_each(|&name| self.transfer(qualifier, name, &[]))?;
-                }
-                "eqrel" if columns.len() == 2 => {
-                    let clause = |&relation| equivalence(relation, span.clone());
-                    self.implied.extend(relations.iter().map(clause));
-                }
-                "eqrel" => return fault(span.start, "an `eqrel` must have two columns"),
-                _ if HINTS.contains(&qualifier) => {}
-                _ => return self.expected("a qualifier or the next clause"),
-            }
+    /// A name, perhaps after those of instances: `a.b.edge`.
+    pub(super) fn qualified(&mut self) -> Result<Cow<'a, str>, Fault> {
+        let mut name = Cow::Borrowed(self.word()?);
+        while self.token() == Token::Sign(".") && matches!(self.peek(), Token::Word(_)) {
             self.advance()?;
+            name.to_mut().push('.');
+            name.to_mut().push_str(self.word()?);
         }
-        Ok(())
+        Ok(name)
     }
 
-    fn option(&mut self) -> Result<(Named<'a>, String), Fault> {
-        let key = self.named()?;
+    /// The full name of a relation.
+    pub(super) fn relation(&mut self) -> Result<Cow<'a, str>, Fault> {
+        let (at, written) = (self.at(), self.qualified()?);
+        let full = self.components.relation(written.clone());
+        self.note_full_name(at, &written, &full);
+        Ok(full)
+    }
+
+    /// Keeps what the name that was just read stands for, to show a clause as its instance has it.
+    pub(super) fn note_full_name(&mut self, at: usize, written: &str, full: &str) {
+        if written != full {
+            self.full_names.push((at..self.end, full.into()));
+        }
+    }
+
+    /// Drops the heads that are overridden, and writes the clause out with full names.
+    pub(super) fn instantiate(&mut self, clause: &mut Clause<'a>, heads: &[Range<usize>]) {
+        let is_kept = |it: &Self, head: &Atom| {
+            !it.components.is_overridden(&it.signature.shape(head.relation).name)
+        };
+        let written = |bytes: Range<usize>| {
+            let (mut text, mut start) = (String::new(), bytes.start);
+            for (name, full) in self.full_names.iter().filter(|it| bytes.contains(&it.0.start)) {
+                text.extend([&self.lexer.text[start..name.start], full]);
+                start = name.end;
+            }
+            text + &self.lexer.text[start..bytes.end]
+        };
+        let kept = heads.iter().zip(&clause.heads).filter(|it| is_kept(self, it.1));
+        let kept: Vec<_> = kept.map(|it| written(it.0.clone())).collect();
+        let body = written(heads.last().map_or(clause.span.start, |it| it.end)..clause.span.end);
+        clause.text = Some(kept.join(", ") + &body);
+        clause.heads.retain(|head| is_kept(self, head));
+    }
+
+    /// Notes that these relations need a construct that is not supported.
+    pub(super) fn leave_out(&mut self, relations: &[Named], at: usize, construct: &str) {
+        let gap = |relation: &Named| (relation.1.clone(), Fault::unsupported(at, construct));
+        self.directives.gaps.extend(relations.iter().map(gap));
+    }
+
+    /// Skips a clause that has something unsupported, and notes that its heads need that.
+    pub(super) fn skip_clause(&mut self, cause: &Fault) -> Result<(), Fault> {
+        // Only where an atom can start is a dot part of a name.
+        let (mut in_head, mut may_be_atom) = (true, true);
+        loop {
+            match self.token() {
+                Token::End => return self.expected("`.`"),
+                Token::Sign(".") => return self.advance().map(drop),
+                Token::Sign("(" | "[" | "{") => self.skip_brackets()?,
+                Token::Word(word)
+                    if in_head || (may_be_atom && !matches!(word, "true" | "false")) =>
+                {
+                    let name = self.relation()?;
+                    if in_head && !self.components.is_overridden(&name) {
+                        self.directives.gaps.push((name.into(), cause.clone()));
+                    }
+                }
+                token => {
+                    self.advance()?;
+                    in_head &= token != Token::Sign(":-");
+                    may_be_atom = matches!(token, Token::Sign(":-" | "," | ";" | "!" | ":" | "$"));
+                    continue;
+                }
+            }
+            may_be_atom = false;
+        }
+    }
+
+    fn option(&mut self) -> Result<Setting<'a>, Fault> {
+        let key = (self.at(), self.word()?);
         self.expect("=")?;
         let value = match self.token() {
             Token::Word(word) => word.into(),
@@ -153,15 +171,25 @@ impl<'a> Parser<'a> {
         self.advance().map(|_| (key, value))
     }
 
-    fn transfer(
+    pub(super) fn transfer(
         &mut self,
         directive: &str,
         (at, relation): Named,
-        options: &[(Named, String)],
+        options: &[Setting],
     ) -> Result<(), Fault> {
         if directive == "printsize" {
-            self.directives.printed_sizes.push((at, relation.into()));
+            self.directives.printed_sizes.push((at, relation));
             return Ok(());
+        }
+        if directive == "limitsize" {
+            return unsupported(at, "`.limitsize`");
+        }
+        for ((at, _), value) in options.iter().filter(|option| option.0.1 == "IO") {
+            match &**value {
+                "sqlite" => return unsupported(*at, "SQLite databases"),
+                "json" | "jsonfile" => return unsupported(*at, "JSON files"),
+                _ => {}
+            }
         }
         let input = directive == "input";
         let mut is_printed = false;
@@ -185,7 +213,7 @@ impl<'a> Parser<'a> {
             }
         }
         if is_printed {
-            self.directives.printed.push((at, relation.into()));
+            self.directives.printed.push((at, relation));
             return Ok(());
         }
         let usual = if layout.quoting { "," } else { "\t" };
@@ -197,7 +225,7 @@ impl<'a> Parser<'a> {
             (false, true) => ("csv.gz", &mut self.directives.outputs),
         };
         let file = file.unwrap_or_else(|| format!("{relation}.{ending}"));
-        list.push(Transfer { at, relation: relation.into(), file, is_asked_for: true, layout });
+        list.push(Transfer { at, relation, file, is_asked_for: true, layout });
         Ok(())
     }
 
@@ -217,78 +245,14 @@ impl<'a> Parser<'a> {
         if !NEUTRAL_PRAGMAS.contains(&name) {
             return unsupported(self.at(), &format!("the pragma `{name}`"));
         }
+        self.directives.is_legacy |= name == "legacy";
         self.advance()?;
-        if let Token::String(_) = self.token() {
+        if let Token::String(value) = self.token() {
+            if name == "suppress-warnings" {
+                self.directives.unwarned.extend(value.split(',').map(|it| it.trim().into()));
+            }
             self.advance()?;
         }
         Ok(())
-    }
-}
-
-/// `r(x, z) :- r(z, x); r(x, y), r(y, z).` Reflexivity follows.
-fn equivalence<'a>(relation: RelationId, span: std::ops::Range<usize>) -> Clause<'a> {
-    let variable = |name| Expression { at: span.start, form: Form::Variable(name) };
-    let atom = |from, to| Atom { relation, arguments: vec![variable(from), variable(to)] };
-    let holds = |from, to| Rc::new(Condition::Holds(atom(from, to)));
-    let bodies = vec![vec![holds("z", "x")], vec![holds("x", "y"), holds("y", "z")]];
-    Clause { heads: vec![atom("x", "z")], bodies, span }
-}
-
-impl Declarations<'_> {
-    /// Gives every type and column its kind.
-    pub fn apply(&self, signature: &mut Signature) -> Result<(), Fault> {
-        signature.types = self.kinds()?;
-        for (at, relation, columns) in &self.relations {
-            let column = |&(name, of): &Column| Ok((name.into(), signature.kind(of.1, of.0)?));
-            let columns = columns.iter().map(column).collect::<Result<_, Fault>>()?;
-            let shape = &mut signature.shapes[*relation as usize];
-            if shape.columns.replace(columns).is_some() {
-                return fault(*at, format!("`{}` is declared twice", shape.name));
-            }
-        }
-        match signature.shapes.iter().find(|shape| shape.columns.is_none()) {
-            Some(shape) => {
-                let hint = signature.suggestion(&shape.name);
-                fault(shape.at, format!("`{}` has no `.decl`{hint}", shape.name))
-            }
-            None => Ok(()),
-        }
-    }
-
-    fn kinds(&self) -> Result<HashMap<String, Kind>, Fault> {
-        let mut kinds: HashMap<String, Kind> =
-            [("number".into(), Kind::Number), ("symbol".into(), Kind::Symbol)].into();
-        let mut waiting: Vec<_> = self.types.iter().collect();
-        for _ in 0..MAX_NESTING {
-            let (ready, rest): (Vec<_>, _) = waiting.into_iter().partition(|(_, members)| {
-                members.iter().all(|member| kinds.contains_key(member.1))
-            });
-            waiting = rest;
-            for ((at, name), members) in ready {
-                let kind = kinds[members[0].1];
-                if members.iter().any(|member| kinds[member.1] != kind) {
-                    return fault(*at, format!("the union `{name}` mixes numbers and symbols"));
-                }
-                if kinds.insert((*name).into(), kind).is_some() {
-                    return fault(*at, format!("the type `{name}` is defined twice"));
-                }
-            }
-        }
-        let Some(((at, name), members)) = waiting.first() else { return Ok(kinds) };
-        let defined = || self.types.iter().map(|it| it.0.1).chain(["number", "symbol"]);
-        match members.iter().find(|member| defined().all(|name| name != member.1)) {
-            Some((at, name)) => {
-                fault(*at, format!("unknown type `{name}`{}", suggestion(name, defined())))
-            }
-            None => {
-                let limit = format!("the limit of {MAX_NESTING} steps");
-                fault(
-                    *at,
-                    format!(
-                        "the type `{name}` does not lead to `number` or `symbol` within {limit}"
-                    ),
-                )
-            }
-        }
     }
 }

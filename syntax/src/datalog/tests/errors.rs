@@ -25,13 +25,12 @@ fn the_dialect_follows_from_name_and_directives() {
 #[test]
 fn unsupported_souffle_is_named() {
     for (text, construct) in [
-        (".type T = [a: number]", "records"),
+        (".type T = [a: number] .decl r(x: T)", "records"),
         ("p(x) :- x = [1].", "records"),
-        (".type T = A {} | B {}", "algebraic data types"),
-        (".comp C { }", "components"),
+        (".type T = A {} | B {} .decl r(x: T)", "algebraic data types"),
         (".decl f(x: float)", "floats"),
         ("p(1.5).", "floats"),
-        (".type U <: unsigned", "unsigned"),
+        (".type U <: unsigned .decl u(x: U)", "unsigned"),
         ("p(1u).", "unsigned"),
         ("s(__FILE__).", "`__FILE__`"),
         ("p(ord(x)) :- s(x).", "the function `ord`"),
@@ -43,7 +42,7 @@ fn unsupported_souffle_is_named() {
         ("p(x) <= p(y) :- x < y.", "subsumption"),
         (".limitsize p(n=1)", "`.limitsize`"),
         ("p(@f(1)).", "user-defined functors"),
-        (".input p(IO=sqlite)", "the option `IO=sqlite`"),
+        (".input p(IO=sqlite)", "SQLite"),
         (".pragma \"fact-dir\" \"x\"", "the pragma `fact-dir`"),
     ] {
         refused(Souffle, text, &format!("not supported: {construct}"));
@@ -61,6 +60,15 @@ fn what_souffle_would_read_otherwise_is_refused() {
     let agreed = [r"\\1\(?", "(?i)a", "(?:a&&b)--[(?]", r"[[:alpha:]\[]+\d\b"].map(rule).concat();
     let text = format!(".decl p(x: number) .decl s(x: symbol) // /\\\n // /\\\n\n{agreed}");
     assert!(Document::parse(&text, Souffle, "p").is_ok());
+}
+
+#[test]
+fn a_pattern_with_flags_is_read_only_leniently() {
+    let text = r#".decl p(x: number) p(1) :- match("(?i)a", "A")."#;
+    let read = |text: &str| Document::parse_with(text, Souffle, "p".as_ref(), &Default::default());
+    assert!(read(text).unwrap_err().message.contains("flags"));
+    read(&format!("{text} // whycert: lenient match")).unwrap();
+    read(&text.replace("(?i)", r"(?:a)\\(?b")).unwrap();
 }
 
 #[test]
@@ -132,6 +140,8 @@ fn an_unsafe_rule_names_its_variable() {
     refused(Souffle, "p(x) :- q(x); q(1).", "nothing binds `x`");
     refused(Souffle, "p(x) :- 1 = count : q(x).", "`x` is bound only inside");
     refused(Souffle, "p(x) :- _ = max x : q(x).", "both the value and a witness");
+    refused(Souffle, "p(n) :- q(x), n = sum x : q(_).", "nothing binds `x`");
+    refused(Nemo, "p(?X, #count(?X)) :- q(?X).", "both aggregated and grouped by");
     refused(Nemo, "p(#sum(?Y)) :- q(?X).", "nothing binds `?Y`");
     refused(Nemo, "p(#sum(?X), #min(?X)) :- q(?X).", "the only one");
 }
@@ -199,6 +209,10 @@ fn damaged_programs_are_read_or_refused_at_a_place() {
         (
             Souffle,
             r#".type T <: number .decl a, b(x: T, y: T) eqrel a(x, y) :- y = min z : { b(x, z), z < count : b(_, x) }, !match("é", cat("a", "b")). .output a(headers=true)"#,
+        ),
+        (
+            Souffle,
+            ".comp A<T> { .decl r(x: T) overridable .decl i(x: T) inline i(x) :- x > 1. r(x) :- r(x), !i(x). } .comp B : A<number> { .comp C { r(1). } .init c = C .override r } .init a = A<number> .init b = B .output a.r .decl f(x: float) f(1.5) :- b.r(1.2.3.4).",
         ),
         (
             Nemo,

@@ -159,7 +159,35 @@ fn nemo_fields_are_read_by_format() {
     let row = "a ,7,<x:y>,\"\"\"s\"\"\",two words\n";
     assert_eq!(nemo("", row).unwrap(), [r#"e(a, 7, <x:y>, "s", "two words")."#]);
     assert_eq!(nemo("format = (string, int, skip, skip, skip)", row).unwrap(), [r#"e("a ", 7)."#]);
-    assert!(nemo("", "1.5\n").unwrap_err().message.contains("decimal numbers"));
+    assert_eq!(nemo("", "\"a b\" c\n").unwrap(), [r#"e("a b c")."#]);
+}
+
+#[test]
+fn a_decimal_number_is_read_where_nothing_depends_on_it() {
+    let nemo = |rest| {
+        load(("p.rls", &format!("@import e :- csv {{}} . {rest}")), "e.csv", "a,03.50\nb,4.0\n")
+    };
+    let document = nemo("p(?X) :- e(?X, ?Y) .").unwrap();
+    assert_eq!(axioms(&document)[1..], ["e(a, <3.5^^decimal>).", "e(b, 4)."]);
+    for rest in [
+        "p(?Y) :- e(_, ?Y) .",
+        "p(?X) :- e(?X, 4) .",
+        "p(?X) :- e(?X, ?Y), ?Y > 1 .",
+        "@output e .",
+    ] {
+        assert!(nemo(rest).unwrap_err().message.contains("decimal numbers"), "{rest}");
+    }
+}
+
+#[test]
+fn nemo_would_keep_a_carriage_return_in_a_string() {
+    assert_eq!(
+        axioms(&load(("p.rls", "e(\"a\nb\", +1) ."), "none", "").unwrap()),
+        [r#"e("a\nb", 1)."#]
+    );
+    assert!(
+        load(("p.rls", "e(\"a\rb\") .\n"), "none", "").unwrap_err().message.contains("carriage")
+    );
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod files;
 mod goals;
 mod preprocessor;
 mod rules;
+mod structure;
 
 use super::{Dialect, Document};
 

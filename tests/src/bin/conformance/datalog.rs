@@ -8,21 +8,41 @@ use tempfile::TempDir;
 
 use crate::{Pass, Result, Tally, Tool, expect, expect_items, files, read, table};
 
+/// Features, as the index of `souffle-full` names them.
+const SUPPORTED: [&str; 5] =
+    ["blank-row-nullary", "components", "false-in-aggregate", "inline", "preprocessor"];
+
 /// Each case writes the expected `.csv` files.
 pub fn souffle(tool: &Tool, folder: &Path, tally: &mut Tally) -> Result<()> {
     for row in table(&folder.join("INDEX.tsv"))? {
-        tally.record(&row[0], souffle_case(tool, &folder.join(&row[0])));
+        tally.record(&row[0], souffle_case(tool, &folder.join(&row[0]), false));
     }
     Ok(())
 }
 
-fn souffle_case(tool: &Tool, case: &Path) -> Result<Pass> {
-    let (_, program) = files(case, "dl")?.pop().ok_or("it has no program")?;
+/// The same, but a case may be refused if it needs a feature that is not among the [`SUPPORTED`].
+pub fn souffle_full(tool: &Tool, folder: &Path, tally: &mut Tally) -> Result<()> {
+    for row in table(&folder.join("INDEX.tsv"))? {
+        let may_be_refused = row[1].split(',').any(|feature| !SUPPORTED.contains(&feature));
+        tally.record(&row[0], souffle_case(tool, &folder.join(&row[0]), may_be_refused));
+    }
+    Ok(())
+}
+
+fn souffle_case(tool: &Tool, case: &Path, may_be_refused: bool) -> Result<Pass> {
+    // The others are included.
+    let is_main = |file: &(String, _)| case.to_string_lossy().ends_with(&format!("-{}", file.0));
+    let (_, program) =
+        files(case, "dl")?.into_iter().max_by_key(is_main).ok_or("it has no program")?;
     let output = TempDir::new()?;
     // The expected files are Soufflé's, whose integers wrap.
     let input: [&dyn AsRef<std::ffi::OsStr>; 4] =
         [&program, &"-F", &case.join("facts"), &"--overflow=wrap"];
-    tool.run("model", &input, &[&"-D", &output.path()])?.expect_status(&[0])?;
+    let run = tool.run("model", &input, &[&"-D", &output.path()])?;
+    if may_be_refused && run.is_unsupported() {
+        return Ok(Pass::Refused);
+    }
+    run.expect_status(&[0])?;
     for (relation, expected) in files(case, "csv")? {
         let (found, expected) =
             (read(&output.path().join(format!("{relation}.csv")))?, read(&expected)?);

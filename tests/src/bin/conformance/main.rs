@@ -18,8 +18,9 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Suite = fn(&Tool, &Path, &mut Tally) -> Result<()>;
 
 /// Each suite's name, its folder in the corpus, and how it is run.
-const SUITES: [(&str, &str, Suite); 13] = [
+const SUITES: [(&str, &str, Suite); 14] = [
     ("souffle", "datalog/souffle", datalog::souffle),
+    ("souffle-full", "datalog/souffle-full", datalog::souffle_full),
     ("workloads", "datalog/workloads", datalog::workloads),
     ("features", "owl/features", owl::features),
     ("w3c", "owl/w3c", owl::w3c),
@@ -51,12 +52,15 @@ enum Pass {
     Right,
     /// Status 3, on a case that goes beyond the supported language.
     Undecided,
+    /// Status 2, with the name of a construct that is not supported.
+    Refused,
 }
 
 #[derive(Default)]
 struct Tally {
     right: usize,
     undecided: usize,
+    refused: usize,
     missed: usize,
 }
 
@@ -65,6 +69,7 @@ impl Tally {
         match result {
             Ok(Pass::Right) => self.right += 1,
             Ok(Pass::Undecided) => self.undecided += 1,
+            Ok(Pass::Refused) => self.refused += 1,
             Err(cause) => {
                 eprintln!("miss: {case}: {cause}");
                 self.missed += 1;
@@ -77,13 +82,14 @@ fn main() -> Result<ExitCode> {
     let arguments = Arguments::parse();
     let tool = Tool::new(&arguments.whycert);
     let mut passed = true;
-    println!("{:<20} {:>6} {:>10} {:>7}", "suite", "right", "undecided", "missed");
+    println!("{:<20} {:>6} {:>10} {:>8} {:>7}", "suite", "right", "undecided", "refused", "missed");
     for (name, folder, suite) in SUITES {
         if arguments.suites.is_empty() || arguments.suites.iter().any(|it| it == name) {
             let mut tally = Tally::default();
             suite(&tool, &arguments.corpus.join(folder), &mut tally)?;
-            println!("{name:<20} {:>6} {:>10} {:>7}", tally.right, tally.undecided, tally.missed);
-            passed &= tally.missed == 0 && tally.right > 0;
+            let Tally { right, undecided, refused, missed } = tally;
+            println!("{name:<20} {right:>6} {undecided:>10} {refused:>8} {missed:>7}");
+            passed &= missed == 0 && right > 0;
         }
     }
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -80,6 +80,12 @@ impl Run {
         }
     }
 
+    /// Whether the input was refused for a construct that the error names.
+    pub fn is_unsupported(&self) -> bool {
+        let is_cause = |line: &str| line.starts_with("error") && line.contains(": not supported: ");
+        self.status == 2 && self.diagnostics.lines().any(is_cause)
+    }
+
     /// Whether the file of goals had no logical axiom, which whycert refuses.
     pub fn had_no_goal(&self) -> bool {
         self.status == 2 && self.diagnostics.contains("this file has no goal")

@@ -1,0 +1,71 @@
+//! Ordinary Soufflé and Nemo programs, through the binary.
+
+use crate::{Folder, assert_has};
+
+/// The sorted rows of `o.csv`, from a run whose certificate is accepted.
+#[track_caller]
+fn rows(folder: &Folder, program: &str) -> Vec<String> {
+    folder.expect(0, &format!("model {program} -D out --cert c"));
+    folder.expect(0, &format!("check {program} c"));
+    let mut rows: Vec<_> = folder.read("out/o.csv").lines().map(String::from).collect();
+    rows.sort();
+    rows
+}
+
+fn souffle(text: &str) -> Folder {
+    Folder::with("p.dl", &format!(".decl a, o(x: number) .output o\n{text}"))
+}
+
+#[test]
+fn inline_for_safety() {
+    let twice = ".decl twice(x: number, y: number) inline twice(x, y) :- y = x * 2. a(1). a(20).";
+    assert_eq!(rows(&souffle(&format!("{twice} o(y) :- a(x), twice(x, y).")), "p.dl"), ["2", "40"]);
+    let negated = format!("{twice} a(2). o(x) :- a(x), !twice(1, x).");
+    assert_eq!(rows(&souffle(&negated), "p.dl"), ["1", "20"]);
+}
+
+#[test]
+fn unused_input_and_declarations() {
+    let folder = souffle(".input a .functor f(x: number): number o(1).");
+    assert_eq!(rows(&folder, "p.dl"), ["1"]);
+    assert_has(&folder.expect(2, "prove p.dl a(1)").err, "a.facts` is missing");
+}
+
+#[test]
+fn unused_rule() {
+    let text = "a(0). a(2). .decl d(x: number) d(10 / x) :- a(x). o(x) :- a(x).";
+    let folder =
+        souffle(&format!("{text} .decl yes, no() .output yes, no yes() :- a(0). no() :- a(1)."));
+    assert_eq!(rows(&folder, "p.dl"), ["0", "2"]);
+    assert_eq!([folder.read("out/yes.csv"), folder.read("out/no.csv")], ["()\n", ""]);
+    let out = folder.expect(0, "model p.dl").out;
+    assert_has(&out, "3 facts of no, o, yes; other relations are not covered");
+    assert_has(&out, "o(2)");
+    souffle(&format!("{text} o(x) :- d(x).")).expect(2, "model p.dl");
+}
+
+#[test]
+fn a_proof_cites_the_line_of_a_component() {
+    let folder =
+        souffle(".comp C<T> {\n.decl e(x: T)\no(x) :- e(x).\n}\n.init c = C<number> c.e(7).");
+    assert_eq!(rows(&folder, "p.dl"), ["7"]);
+    let justified = folder.expect(0, "justify p.dl o(7)").out;
+    assert_has(&justified, "o(x) :- c.e(x).");
+    assert_has(&justified, "p.dl:4");
+}
+
+#[test]
+fn false_in_an_aggregate_and_an_address() {
+    let text = "a(1). o(count : { a(_), false }). o(count : { true }). o(255.0.0.1).";
+    assert_eq!(rows(&souffle(text), "p.dl"), ["-16777215", "0", "1"]);
+}
+
+#[test]
+fn nemo_syntax() {
+    for (text, row) in [
+        ("p(<http://e.org/a>). o(?x) :- p(?x), ?x=<http://e.org/a>.", "http://e.org/a"),
+        ("@parameter $lo = 1 . n(+1). n(2). o(?X) :- n(?X), $lo < ?X .", "2"),
+    ] {
+        assert_eq!(rows(&Folder::with("p.rls", text), "p.rls"), [row]);
+    }
+}
