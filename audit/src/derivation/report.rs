@@ -36,7 +36,7 @@ pub(crate) fn audit(run: &mut Run, posed: &Posed, command: &Command) -> Result<(
         None if !posed.unread_claims.is_empty() && !command.allow_skipped => {
             fields["reason"] = "not-audited".into();
             let message = format!(
-                "no step is at fault, but {} may claim more, and could not be read. Write it in the \
+                "no step is at fault, but {} may claim more than could be read. Write it in the \
                  theory's notation, or pass --allow-skipped [not-audited]",
                 lines(&posed.unread_claims)
             );
@@ -51,7 +51,8 @@ pub(crate) fn audit(run: &mut Run, posed: &Posed, command: &Command) -> Result<(
                 ),
             };
             if !posed.unread_claims.is_empty() {
-                message += &format!("; nothing was audited on {}", lines(&posed.unread_claims));
+                message +=
+                    &format!("; not everything on {} was audited", lines(&posed.unread_claims));
             }
             (basis, message, None)
         }

@@ -5,6 +5,7 @@ use whycert_certs::datalog::Term;
 use whycert_certs::{AxiomId, GoalId, Text};
 use whycert_syntax::{Asked, Document, Error};
 
+use crate::read::Remainder;
 use crate::{Linked, Step};
 
 /// Where a step is written.
@@ -35,6 +36,8 @@ pub struct Written<'a> {
     pub skipped: Vec<usize>,
     /// The lines that were not audited and may claim something, where a reader has looked for them.
     pub(crate) unread_claims: Vec<usize>,
+    /// For each line of plain steps.
+    pub(crate) remainders: Vec<Remainder>,
     statements: Vec<Statement>,
     ids: FxHashMap<Text, GoalId>,
 }
@@ -100,8 +103,19 @@ impl Statement {
 
 impl<'a> Written<'a> {
     pub(crate) fn new(document: &'a Document) -> Written<'a> {
-        let (steps, origins, goals, skipped, unread_claims, statements, ids) = Default::default();
-        Written { document, steps, origins, goals, skipped, unread_claims, statements, ids }
+        let (steps, origins, goals, skipped, unread_claims, remainders, statements, ids) =
+            Default::default();
+        Written {
+            document,
+            steps,
+            origins,
+            goals,
+            skipped,
+            unread_claims,
+            remainders,
+            statements,
+            ids,
+        }
     }
 
     pub(crate) fn id(&self, statement: &Statement) -> Option<GoalId> {

@@ -11,7 +11,7 @@ mod sentence;
 mod text;
 mod unread;
 
-pub(crate) use unread::unread_claims;
+pub(crate) use unread::{Remainder, unread_claims};
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -143,7 +143,9 @@ impl Reader<'_> {
         let mut line = Line::new(text);
         let label = line.take_label();
         origin.number = label.as_ref().and_then(|it| it.parse().ok()).unwrap_or(0);
-        let sentence = Sentence::new(&line, mentions(self.written.document, &line));
+        let found = mentions(self.written.document, &line);
+        self.written.remainders.push(Remainder::of(self.written.document, number, &line, &found));
+        let sentence = Sentence::new(&line, found);
         let is_numbered = origin.number > 0 && !line.text.trim_end().ends_with(':');
         // Two atoms with variables are a rule in words, but one alone is a claim that went wrong.
         let is_lone_atom = sentence.asides == 1

@@ -165,8 +165,29 @@ fn a_line_that_was_not_read_may_not_hide_a_claim() {
             folder.write("s.txt", &format!("{step}\n{claim}"));
             assert_eq!(folder.answer(3, &line)["reason"], "not-audited", "{claim}");
             let allowed = folder.expect(0, &format!("{line} --allow-skipped"));
-            assert_has(allowed.out.lines().next().unwrap(), "nothing was audited on line 2");
+            assert_has(allowed.out.lines().next().unwrap(), "not everything on line 2 was audited");
         }
+    }
+}
+
+#[test]
+fn the_rest_of_a_line_may_not_hide_a_claim() {
+    let folder = Folder::new();
+    for (status, theory, line) in [
+        (0, "dl", "student(erin): Erin is a student, as the table says"),
+        (0, "dl", "student(erin)\nresearcher(erin) from 1, as student(X) implies researcher(X)"),
+        (0, "ofn", "Dean ⊑ Researcher from Dean ⊑ Professor by CR1. Deans are researchers"),
+        (3, "dl", "student(erin), and so erin is a professor"),
+        (3, "dl", "student(erin) and student(Zed)"),
+        (3, "dl", "student(erin), therefore professor[erin]"),
+        (3, "dl", "It is wrong that student(erin)"),
+        (3, "dl", "Goal: professor(X)\nstudent(erin)"),
+        (3, "ofn", "Dean ⊑ Professor & Student"),
+        (3, "ofn", "Student ∪ Dean ⊑ Professor"),
+        (3, "ofn", "¬(Dean ⊑ Professor)"),
+    ] {
+        folder.write("s.txt", line);
+        folder.expect(status, &format!("audit academic.{theory} s.txt"));
     }
 }
 
