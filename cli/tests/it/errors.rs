@@ -76,6 +76,16 @@ fn an_error_in_an_import_shows_the_way_there() {
 }
 
 #[test]
+fn an_error_in_an_included_file_shows_the_way_there() {
+    let folder = Folder::with("p.dl", ".decl p(x: number)\n#include \"b.dl\"\n");
+    folder.write("b.dl", "#include \"c.dl\"\n");
+    folder.write("c.dl", "p(1).\np(2) p(3).\n");
+    let error = folder.expect(2, "model p.dl").err;
+    let parts = ["c.dl:2:6", "2 | p(2) p(3).", "included from b.dl:1", "2 | #include \"b.dl\""];
+    assert!(parts.map(|it| error.find(it).expect(&error)).is_sorted(), "{error}");
+}
+
+#[test]
 fn a_format_that_is_not_read_is_named_under_any_ending() {
     for (name, text, format) in [
         ("z.jsonld", "[\n  {\n    \"@id\": \"http://e/B\"\n  }\n]", "JSON-LD"),

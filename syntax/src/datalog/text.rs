@@ -22,6 +22,8 @@ pub(super) struct ProgramText {
 pub(super) struct ProgramFile {
     pub path: Arc<Path>,
     pub text: Arc<String>,
+    /// The earlier file, and the offset in it, at which this one is first included.
+    pub included_at: Option<(usize, usize)>,
     line_ends: OnceLock<Vec<usize>>,
 }
 
@@ -37,7 +39,12 @@ pub(super) struct Piece {
 
 impl ProgramFile {
     pub fn new(path: &Path, text: String) -> ProgramFile {
-        ProgramFile { path: path.into(), text: Arc::new(text), line_ends: OnceLock::new() }
+        ProgramFile {
+            path: path.into(),
+            text: Arc::new(text),
+            included_at: None,
+            line_ends: OnceLock::new(),
+        }
     }
 
     /// The line of an offset, from 1, and where that starts.
@@ -52,6 +59,13 @@ impl ProgramFile {
         let (line, start) = self.line(at);
         Place { line, ..Place::at(&self.path, &self.text[start..], at - start) }
     }
+}
+
+/// An error at an offset of a file, with the includes that led to the file.
+pub(super) fn error_in(files: &[ProgramFile], file: usize, at: usize, message: &str) -> Error {
+    let error = files[file].place(at).error(crate::escape_invisible(message));
+    let includes = std::iter::successors(files[file].included_at, |it| files[it.0].included_at);
+    includes.fold(error, |error, (file, at)| error.through(files[file].place(at), "included"))
 }
 
 impl ProgramText {
@@ -74,7 +88,8 @@ impl ProgramText {
     }
 
     pub fn error(&self, fault: Fault) -> Error {
-        self.place(fault.at).error(crate::escape_invisible(&fault.message))
+        let (file, bytes) = self.source(fault.at);
+        error_in(&self.files, file, bytes.start, &fault.message)
     }
 
     /// The least part of a file that gives these bytes; an empty one if they span several files.

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use hashbrown::{HashMap, HashSet};
 
 use super::quoting::unescape;
-use super::text::{Piece, ProgramFile, ProgramText};
+use super::text::{Piece, ProgramFile, ProgramText, error_in};
 use crate::{Error, Place, Reading, escape_invisible, read_text};
 use macros::{Budget, Expansion, Macros};
 use tokens::{Class, Scanner, Token, is_word_char, spelled};
@@ -132,8 +132,7 @@ impl Preprocessor<'_> {
                 },
                 _ => continue,
             };
-            let refuse =
-                |it: &Self, cause: &str| it.files[file].place(start).error(escape_invisible(cause));
+            let refuse = |it: &Self, cause: &str| error_in(&it.files, file, start, cause);
             let next = next.map_err(|cause| refuse(self, &cause))?;
             if is_taken {
                 self.copy(file, copied_to..start);
@@ -146,11 +145,16 @@ impl Preprocessor<'_> {
                     let limit = format!("the limit of {MAX_INCLUDE_DEPTH}");
                     return Err(refuse(self, &format!("includes nest deeper than {limit}")));
                 }
-                Next::Include(included, mode) => self.file(included, mode, depth + 1)?,
+                Next::Include(included, mode) => {
+                    if included > file {
+                        self.files[included].included_at.get_or_insert((file, start));
+                    }
+                    self.file(included, mode, depth + 1)?;
+                }
             }
         }
         if let Some(conditional) = open.last() {
-            return Err(self.files[file].place(conditional.at).error("this has no `#endif`"));
+            return Err(error_in(&self.files, file, conditional.at, "this has no `#endif`"));
         }
         self.copy(file, copied_to..text.len());
         // A last comment must not run on into what follows the include.

@@ -1,15 +1,17 @@
 //! The files in a folder that could hold an import: by their names, and by the IRIs that they have.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use hashbrown::HashMap;
 
 use crate::owl::formats::detect::EXTENSIONS;
 use crate::owl::formats::iri;
-use crate::owl::formats::loader::{self, Loader};
+use crate::owl::formats::loader::{self, File, Loader};
+use crate::owl::formats::xml::Xml;
 use crate::owl::{Builder, Format};
 
-/// Other than in RDF, a file's header is looked for in this much of it.
+/// A file's header is looked for in this much of it first.
 const HEAD_BYTES: usize = 1 << 18;
 
 /// What a file says of itself. A fault in it matters only if it is imported.
@@ -18,8 +20,8 @@ struct Header {
     /// The ontology IRI and version IRI.
     iris: Vec<String>,
     imports: Vec<String>,
-    /// Whether it says nothing of any ontology.
-    is_anonymous: bool,
+    /// Whether it says that it is some ontology, clearly or not.
+    is_named: bool,
 }
 
 #[derive(Default)]
@@ -28,10 +30,15 @@ pub struct Folders {
 }
 
 impl Folders {
-    /// The file whose path is how the IRI ends, and that has this IRI.
-    pub fn named_and_declaring(&mut self, iri: &str, folders: &[PathBuf]) -> Option<PathBuf> {
+    /// A file that is not yet read, whose path is how the IRI ends, and that has this IRI.
+    pub fn named_and_declaring(
+        &mut self,
+        iri: &str,
+        folders: &[PathBuf],
+        is_read: impl Fn(&PathBuf) -> bool,
+    ) -> Option<PathBuf> {
         let named = named_like(iri, folders).into_iter().flatten();
-        named.into_iter().find(|path| self.declares(path, iri))
+        named.take_while(|it| !is_read(it)).find(|path| self.declares(path, iri))
     }
 
     /// The files that have this IRI: those that are also named like it, if there are any.
@@ -44,8 +51,8 @@ impl Folders {
     /// The files that are named like the IRI and have no other, or have it in another form.
     pub fn akin(&mut self, iri: &str, folders: &[PathBuf]) -> Vec<PathBuf> {
         let named = first_group(named_like(iri, folders).into_iter(), |path| {
-            let Header { iris, is_anonymous, .. } = self.header(path);
-            *is_anonymous || iris.iter().any(|it| iri::same_but_for_form(it, iri))
+            let Header { iris, is_named, .. } = self.header(path);
+            !is_named || iris.iter().any(|it| iri::same_but_for_form(it, iri))
         });
         if !named.is_empty() {
             return named;
@@ -65,23 +72,43 @@ impl Folders {
 
     fn header(&mut self, path: &Path) -> &Header {
         self.headers.entry(path.into()).or_insert_with(|| {
-            let mut loader = Loader::new(Builder::default());
-            if let Ok(mut file) = loader::read_file(path) {
-                if !matches!(file.format, Format::RdfXml | Format::Turtle) {
-                    let end =
-                        (HEAD_BYTES..file.text.len()).find(|&it| file.text.is_char_boundary(it));
-                    file.text.to_mut().truncate(end.unwrap_or(usize::MAX));
-                }
-                loader.begin(file, path, &iri::local_base()).ok();
-            }
-            let Builder { ontology_iris, imports, has_unclear_header, .. } = loader.builder;
-            Header {
-                is_anonymous: ontology_iris.is_empty() && !has_unclear_header,
-                iris: ontology_iris.into_iter().map(|it| it.0).collect(),
-                imports: imports.into_iter().map(|it| it.0).collect(),
-            }
+            let Ok(file) = loader::read_file(path) else { return Header::default() };
+            let head = head(&file, path).map(|text| Header::of(File { text, ..file }, path));
+            // The triples of a header can be anywhere.
+            let is_rdf = matches!(file.format, Format::RdfXml | Format::Turtle);
+            head.filter(|it| !is_rdf || !it.iris.is_empty())
+                .unwrap_or_else(|| Header::of(file, path))
         })
     }
+}
+
+impl Header {
+    fn of(file: File, path: &Path) -> Header {
+        let mut loader = Loader::new(Builder::default());
+        loader.begin(file, path, &iri::local_base()).ok();
+        let Builder { ontology_iris, imports, has_unclear_header, .. } = loader.builder;
+        Header {
+            is_named: !ontology_iris.is_empty() || has_unclear_header,
+            iris: ontology_iris.into_iter().map(|it| it.0).collect(),
+            imports: imports.into_iter().map(|it| it.0).collect(),
+        }
+    }
+}
+
+/// The start of a long file. In RDF it ends where a statement does.
+fn head<'a>(file: &'a File, path: &Path) -> Option<Cow<'a, str>> {
+    let text = &*file.text;
+    let end = (HEAD_BYTES..text.len()).find(|&it| text.is_char_boundary(it))?;
+    Some(match file.format {
+        Format::Turtle => text[..text[..end].rfind(".\n")? + 1].into(),
+        Format::RdfXml => {
+            let mut xml = Xml::open(text, path).ok()?;
+            while xml.child().ok()??.span.end < end {}
+            let root = text[xml.root.span.start + 1..].split([' ', '\t', '\n', '>']).next()?;
+            format!("{}</{root}>", &text[..xml.span.end]).into()
+        }
+        _ => text[..end].into(),
+    })
 }
 
 /// The fitting files of the first group that has any.

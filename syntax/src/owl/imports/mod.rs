@@ -16,8 +16,10 @@ use files::{Folders, same_text};
 
 /// The file that holds an import.
 enum Found {
-    /// One that the import or a catalog points at, or that has the import's IRI.
+    /// One that the import or a catalog points at.
     Certain(PathBuf),
+    /// One whose start shows the import's IRI.
+    ByIri(PathBuf),
     /// One that has little more than the right name.
     ByName(PathBuf),
     /// One that has been read.
@@ -97,9 +99,10 @@ impl Finder {
             Some(holder) => self.confirm(&name, holder, &at, loader)?,
             None => self.find(import, &at)?,
         };
-        let (path, by_name) = match found {
-            Found::Certain(path) => (path, false),
-            Found::ByName(path) => (path, true),
+        let (by_name, by_iri) =
+            (matches!(found, Found::ByName(_)), matches!(found, Found::ByIri(_)));
+        let path = match found {
+            Found::Certain(path) | Found::ByIri(path) | Found::ByName(path) => path,
             Found::Read => return Ok(None),
             Found::Missing(reason) => return Ok(Some(reason)),
         };
@@ -118,8 +121,12 @@ impl Finder {
                 loader.imported_at.push((path.clone(), at));
                 loader.begin(loader::read_file(&path)?, &path, &base)?;
                 self.bases.push(base);
-                self.begun.insert(file, name.into());
+                self.begun.insert(file, name.to_string());
             }
+        }
+        // Further on, the file may have turned out only to describe that ontology.
+        if by_iri && !loader.builder.ontology_iris.iter().any(|it| it.0 == name) {
+            return Ok(Some(format!(" ({path:?} only mentions it)")));
         }
         Ok(None)
     }
@@ -134,11 +141,11 @@ impl Finder {
     ) -> Result<Found, Error> {
         let holder = &loader.builder.files[holder as usize];
         let folders = self.folders_of(&at.file);
+        let is_read = |it: &PathBuf| it.canonicalize().is_ok_and(|it| self.begun.contains_key(&it));
         let named = match self.catalogs.look_up(import, &folders)? {
             Some(location) => location.ok().filter(|it| it.is_file()),
-            None => self.folders.named_and_declaring(import, &folders),
+            None => self.folders.named_and_declaring(import, &folders, is_read),
         };
-        let is_read = |it: &PathBuf| it.canonicalize().is_ok_and(|it| self.begun.contains_key(&it));
         match named.filter(|it| !is_read(it) && !same_text(it, holder)) {
             // An edited copy of a file that imports itself still does just that.
             Some(other) if **holder == *at.file && self.folders.imports_itself(&other, import) => {
@@ -180,7 +187,7 @@ impl Finder {
             }
         }
         if let Some(path) = choose(self.folders.declaring(&name, &folders))? {
-            return Ok(Found::Certain(path));
+            return Ok(Found::ByIri(path));
         }
         let is_relative = iri::local_path(import).is_some() || !iri::is_absolute(import);
         let mut named = if is_relative { Vec::new() } else { self.folders.akin(&name, &folders) };

@@ -120,6 +120,10 @@ impl<'a> Case<'a> {
         let outcome = match (&found, theirs.as_ref()) {
             // These two mirror the OWL API's own data, so no writer can be to blame.
             _ if matches!(format, "ofn" | "owx" | "mixed") => "FAULT",
+            // A blank node in an annotated assertion is written as two. The OWL API can rejoin them.
+            (Ok(ours), _) if ours.iter().filter(|it| !it.ends_with(" []\")")).eq(&self.meant) => {
+                "written wrongly, and left out in part"
+            }
             (_, Some(theirs)) if *theirs == self.meant => "FAULT",
             (Ok(ours), Some(theirs)) if ours == theirs => {
                 "written wrongly, and read as the OWL API reads it"

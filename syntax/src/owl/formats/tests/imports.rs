@@ -139,6 +139,21 @@ fn an_rdf_file_is_not_the_ontologies_that_it_describes() {
 }
 
 #[test]
+fn the_start_of_a_long_file_does_not_settle_what_it_is() {
+    let padding = "<owl:Class rdf:about='urn:x#B'/>\n".repeat(10_000);
+    let file = |end: &str| {
+        let text = format!(
+            "<rdf:RDF xmlns:rdf='http://www.w3.org/1999/02/22-rdf-syntax-ns#'
+            xmlns:owl='http://www.w3.org/2002/07/owl#'><owl:Ontology rdf:about='urn:lib'/>{padding}{end}</rdf:RDF>"
+        );
+        [importing("urn:lib"), ("a.rdf", text)]
+    };
+    assert_reads(&file(""), &["A"]);
+    let later = "<owl:Ontology><owl:priorVersion rdf:resource='urn:lib'/></owl:Ontology>";
+    assert_refused(load(&file(later)), "only mentions it");
+}
+
+#[test]
 fn a_name_is_not_enough_for_another_ontology() {
     let import = || importing("http://e/1.0/core.owl");
     let core = |header| ("core.owl", functional(header, "B"));
