@@ -315,7 +315,9 @@ impl<'a> Components<'a> {
         let found = it.nested.get(binding.get(reference.name).unwrap_or(&reference.name)).copied();
         let (None, Some(enclosing)) = (found, it.enclosing) else { return Ok(found) };
         for base in it.bases.clone() {
+            // A parameter that has the name of a base can make a component seem to be its own.
             if let Some(base) = self.find(&base, enclosing, binding, depth + 1)?
+                && base != scope
                 && let Some(found) = self.find(reference, base, binding, depth + 1)?
             {
                 return Ok(Some(found));
@@ -351,6 +353,25 @@ impl<'a> Components<'a> {
         let candidates =
             prefix.rmatch_indices('.').map(|(dot, _)| format!("{}{name}", &prefix[..=dot]));
         candidates.into_iter().find(|full| declared.contains(full))
+    }
+
+    /// A later instance that Soufflé takes a name to mean, in a clause whose head is declared outside
+    /// the current one. The lengths are of the prefixes under which head and name are declared.
+    pub fn captor(
+        &mut self,
+        name: &str,
+        [head, own]: [usize; 2],
+        at: usize,
+    ) -> Result<Option<String>, Fault> {
+        let Some(Body { prefix, .. }) = &self.current else { return Ok(None) };
+        let outermost = prefix.find('.').map_or(0, |dot| dot + 1);
+        let around = &prefix[..head.max(own).max(outermost)];
+        let later = self.waiting.iter().flatten().take_while(|it| it.prefix.starts_with(around));
+        let mut others =
+            later.clone().filter(|it| around != prefix && !prefix.starts_with(&it.prefix));
+        let found = others.find(|it| self.relations.contains(&format!("{}{name}", it.prefix)));
+        let found = found.map(|it| format!("{}{name}", it.prefix));
+        self.spend(later.count(), 0, at).map(|()| found)
     }
 
     /// Whether the current body's clauses for the relation of this full name are replaced.

@@ -77,6 +77,9 @@ pub(super) struct Parser<'a> {
     components: components::Components<'a>,
     /// Each name in the current clause that an instance gives another meaning.
     full_names: Vec<(Range<usize>, String)>,
+    /// Each relation in the current clause of an instance: its place, its name as it is written, and
+    /// the length of the prefix that its full name adds.
+    relation_names: Vec<(usize, Cow<'a, str>, usize)>,
     /// Whether a body that is being read is an aggregate's.
     in_aggregate: bool,
     /// Clauses that a directive stands for.
@@ -114,6 +117,7 @@ impl<'a> Parser<'a> {
             declarations: declarations::Declarations::default(),
             components: components::Components::new(),
             full_names: Vec::new(),
+            relation_names: Vec::new(),
             in_aggregate: false,
             implied: VecDeque::new(),
         })
@@ -155,6 +159,7 @@ impl<'a> Parser<'a> {
     fn statement(&mut self) -> Result<Option<Clause<'a>>, Fault> {
         let (start, mut head_spans) = (self.lexer.clone(), Vec::new());
         self.full_names.clear();
+        self.relation_names.clear();
         let mut clause =
             match self.clause(&mut head_spans).and_then(|it| self.expect(".").map(|()| it)) {
                 Err(cause) if self.dialect == Souffle && cause.is_unsupported() => {
@@ -166,6 +171,9 @@ impl<'a> Parser<'a> {
         clause.span.end = self.end;
         if self.components.current.is_some() {
             self.instantiate(&mut clause, &head_spans);
+            if !clause.heads.is_empty() {
+                self.refuse_captures(&head_spans)?;
+            }
         }
         Ok(Some(clause).filter(|it| !it.heads.is_empty()))
     }

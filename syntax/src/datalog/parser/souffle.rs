@@ -95,6 +95,9 @@ impl<'a> Parser<'a> {
         let (at, written) = (self.at(), self.qualified()?);
         let full = self.components.relation(written.clone());
         self.note_full_name(at, &written, &full);
+        if self.components.current.is_some() {
+            self.relation_names.push((at, written.clone(), full.len() - written.len()));
+        }
         Ok(full)
     }
 
@@ -103,6 +106,25 @@ impl<'a> Parser<'a> {
         if written != full {
             self.full_names.push((at..self.end, full.into()));
         }
+    }
+
+    /// Soufflé lets a later instance capture the names of a clause that is for an outer relation.
+    /// No program means that, but it is what Soufflé computes.
+    pub(super) fn refuse_captures(&mut self, heads: &[Range<usize>]) -> Result<(), Fault> {
+        let names = std::mem::take(&mut self.relation_names);
+        let in_heads = names.iter().filter(|it| heads.iter().any(|head| head.start == it.0));
+        let head = in_heads.map(|it| it.2).min().unwrap_or(0);
+        for (at, name, prefix) in names {
+            if let Some(captor) = self.components.captor(&name, [head, prefix], at)? {
+                return fault(
+                    at,
+                    format!(
+                        "Soufflé would take this for `{captor}`, of a later instance; rename one of them"
+                    ),
+                );
+            }
+        }
+        Ok(())
     }
 
     /// Drops the heads that are overridden, and writes the clause out with full names.

@@ -44,6 +44,24 @@ fn an_override_replaces_the_inherited_clauses() {
 }
 
 #[test]
+fn a_parameter_may_have_the_name_of_a_base() {
+    let text = ".comp Base { .decl r() } .comp Mine : Base { r(). } .comp Part {}
+        .comp User<Base> : Base { .init part = Part } .init user = User<Mine>";
+    assert_eq!(axioms(&parse(Souffle, text)), ["user.r()."]);
+}
+
+#[test]
+fn a_name_that_a_later_instance_would_capture_is_refused() {
+    let text = |inits| {
+        format!(
+            ".comp X {{ r() :- s(). }} .comp Y {{ .decl s() }} .comp O {{ .decl r, s() {inits} }} .init o = O"
+        )
+    };
+    refused(&text(".init x = X .init y = Y"), "would take this for `o.y.s`");
+    assert_eq!(axioms(&parse(Souffle, &text(".init y = Y .init x = X"))), ["o.r() :- o.s()."]);
+}
+
+#[test]
 fn faulty_and_runaway_components_are_refused() {
     let doubling: String =
         (0..40).map(|n| format!(".comp C{n} {{ .init a = C{0} .init b = C{0} }}", n + 1)).collect();
