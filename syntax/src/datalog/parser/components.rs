@@ -374,10 +374,10 @@ impl<'a> Components<'a> {
         self.spend(later.count(), 0, at).map(|()| found)
     }
 
-    /// Whether the current body's clauses for the relation of this full name are replaced.
-    pub fn is_overridden(&self, relation: &str) -> bool {
-        self.current.as_ref().is_some_and(|body| {
-            relation.strip_prefix(&body.prefix).is_some_and(|name| body.overridden.contains(&name))
-        })
+    /// Whether the current body's clauses are replaced for the head that the text starts with.
+    /// Soufflé goes by the first word, wherever that is declared.
+    pub fn is_overridden(&self, text: &str) -> bool {
+        let word = text.split(|c: char| !(c.is_alphanumeric() || c == '_' || c == '?')).next();
+        self.current.as_ref().zip(word).is_some_and(|(body, word)| body.overridden.contains(&word))
     }
 }

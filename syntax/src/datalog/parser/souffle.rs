@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Parser, Transfer};
-use crate::datalog::ast::{Atom, Clause};
+use crate::datalog::ast::Clause;
 use crate::datalog::fault::{Fault, fault, unsupported};
 use crate::datalog::lexer::Token;
 use crate::datalog::records::Layout;
@@ -129,9 +129,8 @@ impl<'a> Parser<'a> {
 
     /// Drops the heads that are overridden, and writes the clause out with full names.
     pub(super) fn instantiate(&mut self, clause: &mut Clause<'a>, heads: &[Range<usize>]) {
-        let is_kept = |it: &Self, head: &Atom| {
-            !it.components.is_overridden(&it.signature.shape(head.relation).name)
-        };
+        let is_kept =
+            |head: &Range<usize>| !self.components.is_overridden(&self.lexer.text[head.clone()]);
         let written = |bytes: Range<usize>| {
             let (mut text, mut start) = (String::new(), bytes.start);
             for (name, full) in self.full_names.iter().filter(|it| bytes.contains(&it.0.start)) {
@@ -140,11 +139,11 @@ impl<'a> Parser<'a> {
             }
             text + &self.lexer.text[start..bytes.end]
         };
-        let kept = heads.iter().zip(&clause.heads).filter(|it| is_kept(self, it.1));
-        let kept: Vec<_> = kept.map(|it| written(it.0.clone())).collect();
+        let kept: Vec<_> = heads.iter().filter(|it| is_kept(it)).cloned().map(written).collect();
         let body = written(heads.last().map_or(clause.span.start, |it| it.end)..clause.span.end);
         clause.text = Some(kept.join(", ") + &body);
-        clause.heads.retain(|head| is_kept(self, head));
+        let mut spans = heads.iter();
+        clause.heads.retain(|_| spans.next().is_some_and(is_kept));
     }
 
     /// Notes that these relations need a construct that is not supported.
@@ -166,7 +165,7 @@ impl<'a> Parser<'a> {
                     if in_head || (may_be_atom && !matches!(word, "true" | "false")) =>
                 {
                     let name = self.relation()?;
-                    if in_head && !self.components.is_overridden(&name) {
+                    if in_head && !self.components.is_overridden(word) {
                         self.directives.gaps.push((name.into(), cause.clone()));
                     }
                 }

@@ -41,6 +41,9 @@ fn an_override_replaces_the_inherited_clauses() {
         ".comp Base { .decl r(x: number) overridable .decl s(x: number) r(1). r(x), s(x) :- s(x). }
         .comp Over<B> : B { .override r r(2). } .comp More : Over<Base> { r(3). } .init m = More";
     assert_eq!(axioms(&parse(Souffle, text)), ["m.s(x) :- m.s(x).", "m.r(2).", "m.r(3)."]);
+    let outer =
+        ".decl r(x: number) .comp A { r(1). } .comp B : A { .override r r(2). } .init b = B";
+    assert_eq!(axioms(&parse(Souffle, outer)), ["r(2)."]);
 }
 
 #[test]
