@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{AxiomId, Citations, Digest, GoalId, Lists, StepId, Text, datalog, el};
+use crate::{AxiomId, Citations, Digest, GoalId, Lists, StepId, Text, datalog, dl, el};
 
 /// Claims about one theory, with the evidence that they share.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,6 +30,8 @@ pub enum Evidence {
     Datalog(datalog::Evidence),
     /// For an ontology.
     El(el::Evidence),
+    /// For an ontology, read in DL form.
+    Dl(dl::Evidence),
 }
 
 /// One statement about the theory.

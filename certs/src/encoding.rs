@@ -82,6 +82,8 @@ pub struct Export<'a> {
     pub questions: &'a Questions,
     /// It names the theory's digest.
     pub certificate: &'a Certificate,
+    /// The DL form of the ontology and the goals, if the evidence is about that.
+    pub dl: Option<&'a crate::dl::Ontology>,
 }
 
 impl Export<'_> {

@@ -20,6 +20,7 @@ pub mod citations;
 mod components;
 pub mod datalog;
 mod digest;
+pub mod dl;
 pub mod el;
 mod encoding;
 mod lists;

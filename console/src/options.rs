@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
+use whycert_syntax::owl::Logic;
 use whycert_syntax::{Overflow, Reading};
 
 use crate::{memory, stop_after, watchdog};
@@ -32,6 +33,9 @@ pub struct Options {
     /// Only warn of what looks like an accident in a program or its fact files
     #[arg(long, global = true)]
     pub lenient: bool,
+    /// Ask about all of an ontology, or about its EL part alone [default: dl]
+    #[arg(long, value_name = "dl|el", global = true)]
+    pub logic: Option<Logic>,
     /// Answer in JSON, one object a line
     #[arg(long, global = true)]
     pub json: bool,
@@ -68,7 +72,13 @@ impl Options {
             include: self.include.clone(),
             macros: self.macros.clone(),
             lenient: self.lenient,
+            logic: self.logic.unwrap_or_default(),
         }
+    }
+
+    /// Whether an answer about the supported part of an ontology is what was asked for.
+    pub fn accepts_supported_part(&self) -> bool {
+        self.ignore_unsupported || self.logic == Some(Logic::El)
     }
 
     /// The threads asked for, or one per core.

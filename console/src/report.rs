@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde_json::{Value, json};
 use whycert_certs::Digest;
+use whycert_syntax::owl::Logic;
 use whycert_syntax::{Document, Reading};
 use whycert_verdict::{
     Checked, Citation, Error, Qualifications, Result, Seconds, Status, Verdict, counted,
@@ -43,6 +44,8 @@ pub struct Report<'a> {
     digest: Option<Digest>,
     worst: Status,
     rests_on_unsupported: bool,
+    /// The logic of the first evidence that was about a supported part only.
+    partial_logic: Option<Logic>,
 }
 
 /// Inputs that are in memory already. The paths that stand for them are only cited.
@@ -88,6 +91,7 @@ impl<'a> Report<'a> {
             digest: None,
             worst: Status::Verified,
             rests_on_unsupported: false,
+            partial_logic: None,
         }
     }
 
@@ -141,6 +145,9 @@ impl<'a> Report<'a> {
     /// Takes the theory's digest and the time spent from a result, before it is reported.
     pub fn account(&mut self, checked: &Checked) {
         self.digest = Some(checked.verified.certificate().theory);
+        if checked.findings().any(|it| it.supported_part_only) {
+            self.partial_logic.get_or_insert(checked.logic());
+        }
         self.seconds.prove += checked.seconds.prove;
         self.seconds.check += checked.seconds.check;
     }
@@ -153,7 +160,7 @@ impl<'a> Report<'a> {
     /// Accepts the qualifications that the user's options allow. If any is left the verdict is
     /// undecided, and the report will end with the reason and the way out.
     pub fn weigh(&mut self, verdict: Verdict) -> Verdict {
-        let verdict = verdict.accepting(self.options.ignore_unsupported);
+        let verdict = verdict.accepting(self.options.accepts_supported_part());
         self.rests_on_unsupported |= verdict.awaits_acceptance();
         verdict
     }
@@ -302,10 +309,10 @@ impl<'a> Report<'a> {
         if !self.rests_on_unsupported && !list_unsupported {
             return;
         }
-        let left_out = ontology.left_out();
+        let left_out = ontology.left_out_of(self.partial_logic.unwrap_or(ontology.logic()));
         let axioms = counted(left_out.len(), "axiom");
         note(format_args!("Left out of the reasoning, wholly or in part: {axioms}"));
-        for (kind, count) in ontology.left_out_by_kind() {
+        for (kind, count) in ontology.count_by_kind(&left_out) {
             note(format_args!("  {count:>6}  {kind}"));
         }
         if list_unsupported {

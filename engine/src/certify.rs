@@ -15,12 +15,14 @@ pub struct Settings {
     /// The kernel's limits. The default `effort` sets no bound for our own prover's certificates,
     /// and is 1 for [`crate::Reasoner::check`].
     pub kernel: whycert_kernel::Options,
+    /// Whether an answer about an ontology's EL part will do, where OWL 2 DL is too hard.
+    pub may_fall_back: bool,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
         let kernel = whycert_kernel::Options { effort: UNBOUNDED, ..Default::default() };
-        Settings { budget: Budget::default(), kernel }
+        Settings { budget: Budget::default(), kernel, may_fall_back: false }
     }
 }
 

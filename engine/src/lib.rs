@@ -11,6 +11,7 @@ mod diff;
 mod host;
 mod laconic;
 mod lists;
+mod logic;
 mod reasoner;
 mod stored;
 pub mod view;

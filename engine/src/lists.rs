@@ -1,7 +1,6 @@
 //! Lists of justifications and of repairs.
 
 use whycert_certs::{Claim, Coverage, GoalId, Lists};
-use whycert_prover as prover;
 use whycert_prover::explain::{Kind, Request, Stats};
 use whycert_syntax::Asked;
 use whycert_verdict::{Checked, Error, Result};
@@ -59,7 +58,6 @@ impl<'a> Reasoner<'a> {
         groups: &[Vec<GoalId>],
         mut request: Request,
     ) -> Result<Explained<'a>> {
-        let theory = self.document().theory();
         if let Some(goal) = asked.goals().find(|&goal| asked.has_variables(goal)) {
             let goal = asked.goal_text(goal);
             return Err(Error::Usage(format!("{goal} has variables; `prove` lists its answers")));
@@ -69,8 +67,7 @@ impl<'a> Reasoner<'a> {
         }
         let mut stats = Vec::new();
         let checked = self.certify(asked, true, |asked, budget| {
-            let search = if kind == Kind::Repairs { prover::repair } else { prover::justify };
-            let mut found = search(theory, asked.questions(), groups, &request, budget)?;
+            let mut found = self.provers(asked, budget).explain(kind, groups, &request)?;
             if budget.allows(0).is_err() {
                 shorten(&mut found.proof.claims, MEMBERS_AFTER_STOP);
             }

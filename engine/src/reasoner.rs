@@ -11,6 +11,7 @@ use whycert_syntax::{Asked, Document};
 use whycert_verdict::{Checked, Citation, Error, Result, Seconds, Stored};
 
 use crate::certify::{UNBOUNDED, assemble, own_fault, settled, unsettled};
+use crate::logic::Provers;
 use crate::view::WhyNot;
 use crate::{Host, Settings, Uncertified};
 
@@ -56,7 +57,9 @@ impl<'a> Reasoner<'a> {
 
     /// A reasoner about another theory, with the same limits.
     pub fn about<'b>(&self, document: &'b Document) -> Reasoner<'b> {
-        Reasoner::new(document, self.settings.clone()).hosted(self.host)
+        // What it finds may be shown beside this one's answers, so it must be about no less.
+        let settings = Settings { may_fall_back: false, ..self.settings.clone() };
+        Reasoner::new(document, settings).hosted(self.host)
     }
 
     /// This reasoner, which also gives up after so many facts.
@@ -70,7 +73,7 @@ impl<'a> Reasoner<'a> {
     /// [`Host`], so much time.
     pub fn within(&self, time: Duration, facts: usize) -> Reasoner<'a> {
         let mut reasoner = self.with_max_facts(facts);
-        let Settings { budget, kernel } = &mut reasoner.settings;
+        let Settings { budget, kernel, .. } = &mut reasoner.settings;
         (budget.stop, budget.progress) = (self.host.alarm(time, &budget.stop), None);
         kernel.stop = Arc::clone(&budget.stop);
         reasoner
@@ -133,15 +136,15 @@ impl<'a> Reasoner<'a> {
                 "`classify` is for ontologies; use `model` on a program".into(),
             ));
         };
-        self.certify(self.document.ask(&[])?, false, |_, budget| {
-            prover::el::classify(ontology, budget)
+        self.certify(self.document.ask(&[])?, false, |asked, budget| {
+            self.provers(asked, budget).classify(ontology)
         })
     }
 
     /// For each goal that the prover settles: a proof, a counter-model, or the answers.
     pub fn prove(&self, goals: impl Goals<'a>) -> Result<Checked<'a>> {
         self.certify(goals.ask(self.document)?, false, |asked, budget| {
-            prover::prove(self.document.theory(), asked.questions(), budget)
+            self.provers(asked, budget).prove()
         })
     }
 
@@ -152,11 +155,10 @@ impl<'a> Reasoner<'a> {
     ) -> Result<(Checked<'a>, Vec<Option<WhyNot>>)> {
         let mut reasons = Vec::new();
         let checked = self.certify(goals.ask(self.document)?, false, |asked, budget| {
-            let (theory, questions) = (self.document.theory(), asked.questions());
             let (Document::Datalog(document), Questions::Datalog(goals)) =
-                (self.document, questions)
+                (self.document, asked.questions())
             else {
-                return prover::prove(theory, questions, budget);
+                return self.provers(asked, budget).prove();
             };
             let written = document.placements().iter().map(|it| it.literals.iter().copied());
             let proof;
@@ -224,6 +226,10 @@ impl<'a> Reasoner<'a> {
     /// Why a goal has no claim.
     pub fn why_unsettled(&self) -> String {
         Error::from(unsettled(&self.settings.budget)).to_string()
+    }
+
+    pub(crate) fn provers<'p>(&self, asked: &'p Asked<'a>, budget: &'p Budget) -> Provers<'p, 'a> {
+        Provers { asked, budget, may_fall_back: self.settings.may_fall_back }
     }
 
     fn checker(&self) -> Result<&Checker<'a>> {

@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use whycert_certs::{Claim, GoalId, Questions, Text};
 use whycert_migrate::Survivors;
 use whycert_prover::{self as prover, Proof};
+use whycert_syntax::Document;
+use whycert_syntax::owl::Logic;
 use whycert_verdict::{Checked, Error, Result};
 
 use crate::Reasoner;
@@ -66,9 +68,19 @@ impl<'a> Reasoner<'a> {
             claims.append(&mut new);
             Ok(Proof { claims, evidence })
         });
+        let is_owl = matches!(document, Document::Owl(it) if it.logic() == Logic::Dl);
         match merged {
             // With recursion through negation, two models may not agree on their waves.
             Err(Error::Fault(_)) => afresh(),
+            // The EL prover alone may have fallen short.
+            Ok(merged)
+                if is_owl
+                    && merged.findings().filter(|it| !it.supported_part_only).count()
+                        < wanted.len() =>
+            {
+                afresh()
+            }
+            Err(Error::Undecided(_)) if is_owl => afresh(),
             merged => Ok((merged?, reused)),
         }
     }

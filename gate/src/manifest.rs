@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use toml::Spanned;
+use whycert_syntax::owl::Logic;
 use whycert_syntax::{Error, Place, Reading, entries, read_text};
 
 use crate::store::Store;
@@ -96,6 +97,7 @@ struct Table {
     file: Spanned<String>,
     facts: Option<String>,
     overflow: Option<Spanned<String>>,
+    logic: Option<Spanned<String>>,
     #[serde(default)]
     lenient: bool,
     #[serde(default)]
@@ -169,9 +171,9 @@ impl Reader<'_> {
         if claims.is_empty() && table.certificate.is_empty() {
             self.fault_if_first(faults, &table.file, "nothing is claimed of this theory");
         }
-        let ignore_unsupported = table.ignore_unsupported.unwrap_or(false);
         let named: Vec<_> = table.certificate.iter().map(|it| self.certificate(it)).collect();
         let reading = self.reading(table);
+        let ignore_unsupported = table.ignore_unsupported.unwrap_or(reading.logic == Logic::El);
         for file in self.expand(&table.file) {
             let mut batches = Vec::new();
             if let Some(source) = self.source(table, &file).filter(|_| !claims.is_empty()) {
@@ -202,6 +204,12 @@ impl Reader<'_> {
             lenient: table.lenient,
             ..Reading::default()
         };
+        if let Some(word) = &table.logic {
+            match word.get_ref().parse() {
+                Ok(logic) => reading.logic = logic,
+                Err(message) => self.fault(word, message),
+            }
+        }
         if let Some(word) = &table.overflow {
             match word.get_ref().parse() {
                 Ok(overflow) => reading.overflow = overflow,

@@ -3,9 +3,9 @@
 use whycert_certs::{Certificate, Claim, Digest, Evidence, Questions, Text, Theory};
 
 use crate::failure::{Cause, Failure, Result, id, require};
-use crate::verified::{Finding, Outcome, Verified};
+use crate::verified::{Conclusions, Finding, Outcome, Verified};
 use crate::work::{Options, Work};
-use crate::{datalog, el};
+use crate::{datalog, dl, el};
 
 /// A theory, ready for any number of certificates.
 pub struct Checker<'a> {
@@ -74,6 +74,16 @@ impl Session<'_> {
 
     /// Checks all the evidence, and then every claim.
     pub fn check(&self, certificate: Certificate) -> Result<Verified> {
+        self.check_with(None, certificate)
+    }
+
+    /// The same, with the DL form of this ontology and these goals, which DL evidence needs. Like
+    /// the theory it is part of the statement, and comes from the user's files.
+    pub fn check_with(
+        &self,
+        dl_form: Option<&whycert_certs::dl::Ontology>,
+        certificate: Certificate,
+    ) -> Result<Verified> {
         require(certificate.theory == self.checker.digest, Cause::WrongTheory)?;
         require(certificate.goals == self.goals, Cause::WrongGoals)?;
         require(!certificate.claims.is_empty(), Cause::NothingClaimed)?;
@@ -85,6 +95,11 @@ impl Session<'_> {
             }
             (Problem::El(problem), Evidence::El(evidence)) => {
                 problem.check(evidence, claims, &work)?
+            }
+            (Problem::El(problem), Evidence::Dl(evidence)) => {
+                let form = dl_form.ok_or(Cause::WrongLogic)?;
+                require(form.goals.len() == self.goals.len(), Cause::WrongGoals)?;
+                (dl::check(problem.ontology, form, evidence, claims, &work)?, Conclusions::Dl)
             }
             _ => return Err(Cause::WrongLogic.into()),
         };
@@ -122,6 +137,10 @@ fn items(certificate: &Certificate) -> usize {
         }
         Evidence::El(evidence) => {
             let elements = evidence.models.iter().map(|model| model.names.len());
+            evidence.steps.len() + elements.sum::<usize>()
+        }
+        Evidence::Dl(evidence) => {
+            let elements = evidence.models.iter().map(|it| it.names.len() + it.edges.len());
             evidence.steps.len() + elements.sum::<usize>()
         }
     };

@@ -105,6 +105,8 @@ pub enum Cause {
     BadOrder,
     /// Some set that works is not accounted for.
     Incomplete,
+    /// An automaton is missing, or is not closed under the chains.
+    BadAutomaton,
 }
 
 /// The item at fault.

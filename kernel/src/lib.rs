@@ -39,6 +39,7 @@
 
 mod checker;
 mod datalog;
+mod dl;
 mod el;
 mod failure;
 mod oracle;

@@ -17,8 +17,14 @@ pub struct Verified {
 /// What each step concluded.
 #[derive(Debug)]
 pub(crate) enum Conclusions {
-    Datalog { relations: Vec<RelationId>, rows: Lists<Value>, waves_are_least: bool },
+    Datalog {
+        relations: Vec<RelationId>,
+        rows: Lists<Value>,
+        waves_are_least: bool,
+    },
     El(Vec<(Conclusion, Option<ConceptId>)>),
+    /// Each step states its own.
+    Dl,
 }
 
 impl Verified {

@@ -156,6 +156,13 @@ impl Meter<'_> {
         self.spend(entries.saturating_mul(STORING))
     }
 
+    /// Fails if so many entries, which are soon dropped, cannot be stored beside the others.
+    #[inline]
+    pub fn peak(&self, entries: usize) -> Result<()> {
+        let fits = self.stored.saturating_add(entries) as u64 <= self.work.storable;
+        if fits { Ok(()) } else { Err(Limit::Work.into()) }
+    }
+
     #[inline]
     pub fn spend(&mut self, units: usize) -> Result<()> {
         self.unreported = self.unreported.saturating_add(units);

@@ -9,6 +9,7 @@
 mod batch;
 mod budget;
 pub mod datalog;
+pub mod dl;
 pub mod el;
 pub mod explain;
 mod inferences;

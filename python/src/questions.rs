@@ -36,6 +36,7 @@ pub fn ask<'py>(
         limit: keywords.get("limit")?,
         effort: keywords.get("effort")?,
         ignore_unsupported: keywords.get("ignore_unsupported")?,
+        logic: Some(document.reading().logic),
         ..Options::default()
     };
     let max_facts = keywords.get_or("max_facts", Settings::default().budget.max_facts)?;

@@ -21,13 +21,15 @@ struct Source {
     include: Vec<PathBuf>,
     macros: Vec<String>,
     lenient: bool,
+    logic: String,
 }
 
 impl Source {
     fn reading(self) -> PyResult<Reading> {
         let overflow = self.overflow.parse().map_err(PyValueError::new_err)?;
+        let logic = self.logic.parse().map_err(PyValueError::new_err)?;
         let Source { facts, include, macros, lenient, .. } = self;
-        Ok(Reading { facts, overflow, include, macros, lenient })
+        Ok(Reading { facts, overflow, include, macros, lenient, logic })
     }
 }
 

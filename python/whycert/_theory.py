@@ -16,6 +16,7 @@ from ._errors import InputError, RejectedError, TheoryWarning, UsageError
 Goals: TypeAlias = str | Iterable[str]
 Method: TypeAlias = Literal["trace", "hst"]
 Overflow: TypeAlias = Literal["error", "wrap"]
+Logic: TypeAlias = Literal["dl", "el"]
 Claimed: TypeAlias = Literal[
     "steps",
     "souffle",
@@ -48,6 +49,7 @@ class _Source:
     include: tuple[Path, ...] = ()
     macros: tuple[str, ...] = ()
     lenient: bool = False
+    logic: Logic = "dl"
 
     def read(self) -> _native.Document:
         if self.text is None:
@@ -72,21 +74,27 @@ class Theory:
         include: FilePath | Iterable[FilePath] = (),
         macros: str | Iterable[str] = (),
         lenient: bool = False,
+        logic: Logic = "dl",
     ) -> "Theory":
         """Read a file in any syntax that the command reads. `facts` is a folder of fact files."""
         folder = None if facts is None else Path(facts).absolute()
         name = str(Path(path).absolute())
         given = [include] if isinstance(include, str | os.PathLike) else include
         folders = tuple(Path(each).absolute() for each in given)
-        source = _Source(name, None, folder, overflow, folders, tuple(listed(macros)), lenient)
-        return _read(source)
+        defined = tuple(listed(macros))
+        return _read(_Source(name, None, folder, overflow, folders, defined, lenient, logic))
 
     @staticmethod
     def parse(
-        text: str, *, name: str = "<theory>", overflow: Overflow = "error", lenient: bool = False
+        text: str,
+        *,
+        name: str = "<theory>",
+        overflow: Overflow = "error",
+        lenient: bool = False,
+        logic: Logic = "dl",
     ) -> "Theory":
         """Read a program that names no fact files, or an ontology. Citations give `name`."""
-        return _read(_Source(name, text.encode(), overflow=overflow, lenient=lenient))
+        return _read(_Source(name, text.encode(), overflow=overflow, lenient=lenient, logic=logic))
 
     def within(self, limits: Limits) -> "Theory":
         """The same theory under other limits. Nothing is read again."""

@@ -173,6 +173,7 @@ impl<'r> Run<'r> {
                 stops_runaways: !self.proving.no_runaway_check,
             },
             kernel,
+            may_fall_back: options.ignore_unsupported,
         }
     }
 }

@@ -26,6 +26,8 @@ pub struct Reading {
     pub macros: Vec<String>,
     /// Whether what looks like an accident in a program or its fact files is only warned of.
     pub lenient: bool,
+    /// How much of an ontology is asked about.
+    pub logic: owl::Logic,
 }
 
 /// The meaning of a result that 32 bits cannot hold.
@@ -126,7 +128,7 @@ impl Document {
         reading.refuse_souffle_options(path)?;
         match reading.facts {
             Some(_) => Err(Place::file(path).error("this is an ontology, so it has no fact files")),
-            None => Ok(Document::Owl(ontology)),
+            None => Ok(Document::Owl(ontology.with_logic(reading.logic))),
         }
     }
 
@@ -141,7 +143,8 @@ impl Document {
         let document = match Format::detect(text) {
             Some(format) => {
                 reading.refuse_souffle_options(name)?;
-                owl::Document::parse(text, format, name).map(Document::Owl)
+                owl::Document::parse(text, format, name)
+                    .map(|it| Document::Owl(it.with_logic(reading.logic)))
             }
             None => {
                 datalog::Document::parse_with(text, datalog::Dialect::of(name, text), name, reading)
@@ -158,7 +161,7 @@ impl Document {
     pub fn reading(&self) -> Reading {
         match self {
             Document::Datalog(it) => it.reading().clone(),
-            Document::Owl(_) => Reading::default(),
+            Document::Owl(it) => Reading { logic: it.logic(), ..Reading::default() },
         }
     }
 

@@ -6,6 +6,7 @@
 pub mod agreement;
 mod case;
 pub mod datalog;
+pub mod dl;
 mod family;
 pub mod forgery;
 mod judge;

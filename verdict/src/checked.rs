@@ -6,6 +6,7 @@ use std::time::Instant;
 use serde::Serialize;
 use whycert_certs::{Certificate, Claim, Evidence, Theory};
 use whycert_kernel::{Checker, Failure, Finding, Limit, Session, Verified};
+use whycert_syntax::owl::{Dl, Logic};
 use whycert_syntax::{Asked, Document};
 
 use crate::wording::{Blame, Citation, limit_text, rejected};
@@ -54,6 +55,17 @@ pub fn check<'a>(
     Ok(checked)
 }
 
+/// The DL form of the ontology and the goals, if the evidence is about that. Such evidence says
+/// nothing of the EL part alone, so whoever asks about that has none.
+pub fn dl_form<'a>(asked: &'a Asked, evidence: &Evidence) -> Option<&'a Dl> {
+    match (asked, evidence) {
+        (Asked::Owl(_, asked), Evidence::Dl(_)) if asked.document().logic() == Logic::Dl => {
+            Some(asked.dl())
+        }
+        _ => None,
+    }
+}
+
 /// Whether a small certificate would make a report that takes hours to write.
 fn repeats_too_much(Certificate { goals, claims, .. }: &Certificate) -> bool {
     let length = |goal: &u32| goals.get(*goal as usize).map_or(0, |it| it.len());
@@ -97,22 +109,35 @@ impl<'a> Checked<'a> {
     /// Runs the kernel on the goals of `asked`, and words a failure in their notation.
     pub fn verify(asked: &Asked, session: &Session, certificate: Certificate) -> Result<Verified> {
         let blame = Blame::before_check(&certificate);
-        session.check(certificate).map_err(|failure| match failure {
-            Failure::Rejected(rejection) => Error::Rejected(blame.word(asked, &rejection)),
-            Failure::Undecided(limit @ Limit::MissingValue(rule)) => {
-                let Theory::Datalog(program) = asked.document().theory() else {
-                    return failure.into();
-                };
-                let rule = Citation::of(asked.document(), program.rules[rule as usize].clause);
-                Error::Undecided(format!("{}: {rule}", limit_text(limit)))
-            }
-            undecided => undecided.into(),
-        })
+        session
+            .check_with(dl_form(asked, &certificate.evidence).map(Dl::ontology), certificate)
+            .map_err(|failure| match failure {
+                Failure::Rejected(rejection) => Error::Rejected(blame.word(asked, &rejection)),
+                Failure::Undecided(limit @ Limit::MissingValue(rule)) => {
+                    let Theory::Datalog(program) = asked.document().theory() else {
+                        return failure.into();
+                    };
+                    let rule = Citation::of(asked.document(), program.rules[rule as usize].clause);
+                    Error::Undecided(format!("{}: {rule}", limit_text(limit)))
+                }
+                undecided => undecided.into(),
+            })
     }
 
     /// The theory.
     pub fn document(&self) -> &'a Document {
         self.asked.document()
+    }
+
+    /// The DL form that the evidence is about, with that evidence; unless it is of another logic.
+    pub fn dl(&self) -> Option<(&Dl, &whycert_certs::dl::Evidence)> {
+        let Evidence::Dl(evidence) = self.evidence() else { return None };
+        Some((dl_form(&self.asked, self.evidence())?, evidence))
+    }
+
+    /// For an ontology, the logic whose form the evidence is about.
+    pub fn logic(&self) -> Logic {
+        if self.dl().is_some() { Logic::Dl } else { Logic::El }
     }
 
     /// The checked derivation and models.

@@ -14,7 +14,7 @@ mod taxonomy;
 mod verdict;
 mod wording;
 
-pub use checked::{Checked, Seconds, check};
+pub use checked::{Checked, Seconds, check, dl_form};
 pub use current::{Current, is_certificate, read_certificate};
 pub use error::{Error, Rejected, Result};
 pub use model::{Table, Tables};

@@ -1,6 +1,7 @@
 //! Root and derived unsatisfiable classes, by the proofs within a verified classification.
 
 use hashbrown::{HashMap, HashSet};
+use whycert_certs::dl::{self, Law};
 use whycert_certs::el::{ConceptId, NOTHING, Step};
 use whycert_certs::{AxiomId, Evidence, StepId};
 use whycert_kernel::Conclusion;
@@ -11,7 +12,7 @@ use crate::{Checked, Taxonomy, el_citations};
 /// Which unsatisfiable classes are so because another is.
 pub struct RootCauses<'a> {
     asked: &'a owl::Asked<'a>,
-    derivation: &'a [Step],
+    evidence: &'a Evidence,
     /// The first step that puts each concept below `Nothing`.
     steps: HashMap<ConceptId, StepId>,
     /// For a class whose proof passes through another unsatisfiable class: where following such
@@ -24,15 +25,20 @@ pub struct RootCauses<'a> {
 impl<'a> RootCauses<'a> {
     /// Takes time in proportion to the derivation of `checked`, whose view is `taxonomy`.
     pub fn of(checked: &'a Checked, taxonomy: &Taxonomy) -> RootCauses<'a> {
-        let (Asked::Owl(_, asked), Evidence::El(evidence)) = (&checked.asked, checked.evidence())
-        else {
+        let (Asked::Owl(_, asked), evidence) = (&checked.asked, checked.evidence()) else {
             unreachable!("a taxonomy is of an ontology");
         };
         let empty: HashSet<ConceptId> = taxonomy.unsatisfiable().collect();
         let (mut steps, mut parents) = (HashMap::new(), HashMap::new());
         // For each step, the last unsatisfiable class that its proof passes through.
         let mut passed: Vec<Option<ConceptId>> = Vec::new();
-        let derivation = if empty.is_empty() { &[] } else { &evidence.steps[..] };
+        let derivation = match evidence {
+            Evidence::El(evidence) if !empty.is_empty() => &evidence.steps[..],
+            _ => &[],
+        };
+        if let Some((dl, evidence)) = checked.dl().filter(|_| !empty.is_empty()) {
+            (steps, parents) = dl_parents(dl.ontology(), evidence, &empty);
+        }
         for (id, &step) in (0..).zip(derivation) {
             let (conclusion, _) = checked.verified.conclusion(id).expect("the step was replayed");
             let reached = match conclusion {
@@ -52,7 +58,7 @@ impl<'a> RootCauses<'a> {
             }
         }
         let roots = roots(taxonomy.unsatisfiable(), &parents);
-        RootCauses { asked, derivation, steps, roots, parents: parents.into_values().collect() }
+        RootCauses { asked, evidence, steps, roots, parents: parents.into_values().collect() }
     }
 
     /// Whether another class has its fault from this one, as far as the proofs show.
@@ -70,14 +76,80 @@ impl<'a> RootCauses<'a> {
         let mut waiting = Vec::from_iter(self.steps.get(&class).copied());
         let (mut seen, mut axioms) = (HashSet::new(), Vec::new());
         while let Some(id) = waiting.pop() {
-            let step = self.derivation[id as usize];
-            waiting.extend(premises(id, step).filter(|&it| seen.insert(it)));
-            axioms.extend(el_citations(step).1.and_then(|part| self.asked.part(part)?.1));
+            if let Evidence::El(evidence) = self.evidence {
+                let step = evidence.steps[id as usize];
+                waiting.extend(premises(id, step).filter(|&it| seen.insert(it)));
+                axioms.extend(el_citations(step).1.and_then(|part| self.asked.part(part)?.1));
+            } else if let Evidence::Dl(evidence) = self.evidence {
+                let parts = &self.asked.dl().ontology().parts;
+                for instance in &evidence.steps[id as usize].instances {
+                    match instance.law {
+                        Law::Step(earlier) if seen.insert(earlier) => waiting.push(earlier),
+                        Law::Part(part) | Law::Apart(part, ..) => {
+                            axioms.extend(parts[part as usize].1)
+                        }
+                        _ => {}
+                    }
+                }
+            }
         }
         axioms.sort_unstable();
         axioms.dedup();
         axioms
     }
+}
+
+/// For each of the `empty` classes: the step that shows it empty, and another of them that this
+/// proof puts an element in, if there is one.
+fn dl_parents(
+    ontology: &dl::Ontology,
+    evidence: &dl::Evidence,
+    empty: &HashSet<ConceptId>,
+) -> (HashMap<ConceptId, StepId>, HashMap<ConceptId, ConceptId>) {
+    let (mut steps, mut parents) = (HashMap::new(), HashMap::new());
+    // For each step, the last two such classes. One may be the class that the proof is about.
+    let mut passed: Vec<Vec<ConceptId>> = Vec::new();
+    let operands = |concept: ConceptId| {
+        ontology.concepts.get(concept as usize).map_or(&[][..], dl::Concept::operands)
+    };
+    for (id, step) in (0..).zip(&evidence.steps) {
+        let mut own = Vec::new();
+        for instance in &step.instances {
+            let derived = match (instance.law, &instance.terms[..]) {
+                (Law::Step(earlier), _) => {
+                    own.extend(&passed[earlier as usize]);
+                    None
+                }
+                (Law::Part(part), _) => match &ontology.parts[part as usize].0 {
+                    dl::Part::Cover(members) => members.last(),
+                    _ => None,
+                },
+                (Law::AndElim(and, position), _) => operands(and).get(position as usize),
+                (Law::WitnessFiller, &[dl::Term::Witness(it)]) => {
+                    operands(evidence.witnesses[it as usize].concept).first()
+                }
+                _ => None,
+            };
+            own.extend(
+                derived
+                    .filter(|it| !it.is_complement())
+                    .map(|it| it.concept())
+                    .filter(|it| empty.contains(it)),
+            );
+            own.dedup();
+            own.drain(..own.len().saturating_sub(2));
+        }
+        if let [_, sub, sup] = step.clause[..]
+            && let (dl::Atom::In(class, _), dl::Atom::In(NOTHING, _)) = (sub.atom, sup.atom)
+            && !sub.holds
+            && empty.contains(&class)
+            && *steps.entry(class).or_insert(id) == id
+        {
+            parents.extend(own.iter().rfind(|&&it| it != class).map(|&parent| (class, parent)));
+        }
+        passed.push(own);
+    }
+    (steps, parents)
 }
 
 fn premises(id: StepId, step: Step) -> impl Iterator<Item = StepId> {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use hashbrown::HashSet;
 use whycert_certs::Evidence;
-use whycert_certs::el::{Concept, ConceptId, Goal, Model, NOTHING, THING};
+use whycert_certs::el::{Concept, ConceptId, Goal, NOTHING, THING};
 use whycert_kernel::{Classification, Statement};
 use whycert_syntax::{Document, owl};
 
@@ -17,26 +17,20 @@ pub struct Taxonomy<'a> {
     /// The kernel's verdict on it. Its qualifications concern each "no" that is read from it.
     pub verdict: Verdict,
     classification: &'a Classification,
-    /// Each is a verified model of the ontology.
-    models: &'a [Model],
+    checked: &'a Checked<'a>,
 }
 
 impl<'a> Taxonomy<'a> {
     /// The classification, if one was verified.
     pub fn of(checked: &'a Checked) -> Option<Taxonomy<'a>> {
-        let (Document::Owl(ontology), Evidence::El(evidence)) =
-            (checked.document(), checked.evidence())
-        else {
-            return None;
-        };
-        let models = &evidence.models;
+        let Document::Owl(ontology) = checked.document() else { return None };
         let outcomes = checked.verified.outcomes().iter().enumerate();
         let all = outcomes.filter_map(|(position, it)| match &it.as_ref().ok()?.statement {
             Statement::Classification(classification) => Some(Taxonomy {
                 ontology,
                 verdict: checked.verdict(position),
                 classification,
-                models,
+                checked,
             }),
             _ => None,
         });
@@ -91,9 +85,26 @@ impl<'a> Taxonomy<'a> {
     /// The properties that have no instance in the classification's models. Whether they can have
     /// one takes a further proof.
     pub fn doubtful_properties(&self) -> Vec<owl::Property> {
-        let edges = self.models.iter().flat_map(|model| model.edges.items());
+        if let Some((dl, evidence)) = self.checked.dl() {
+            let whole =
+                evidence.models.iter().filter(|it| it.axioms == whycert_certs::dl::Axioms::ALL);
+            let roles: HashSet<_> =
+                whole.flat_map(|it| &it.edges).flat_map(|it| &it.roles).collect();
+            let used: HashSet<_> =
+                roles.into_iter().filter_map(|&it| dl.property_iri(it)).collect();
+            return self.ontology.properties().filter(|it| !used.contains(&*it.iri)).collect();
+        }
+        let Evidence::El(evidence) = self.checked.evidence() else { return Vec::new() };
+        let edges = evidence.models.iter().flat_map(|model| model.edges.items());
         let used: HashSet<_> = edges.map(|edge| edge.0).collect();
         self.ontology.properties().filter(|it| !used.contains(&it.role)).collect()
+    }
+
+    /// How many axioms the classification uses only in part, or not at all.
+    pub fn unsupported(&self) -> usize {
+        self.checked
+            .dl()
+            .map_or_else(|| self.ontology.left_out().len(), |it| it.0.ontology().partial.len())
     }
 
     /// The classes and individuals that may have more superclasses than were found.

@@ -135,8 +135,10 @@ fn judge<'a>(
             if posed.origins.is_empty() { Fault::GoalNotReached } else { Fault::Unreadable };
         return Err(Error::Rejected(Rejected::new(fault.code(), message)));
     }
-    let rules =
-        Rules { ignore_unsupported: run.report.options.ignore_unsupported, ..Rules::default() };
+    let rules = Rules {
+        ignore_unsupported: run.report.options.accepts_supported_part(),
+        ..Rules::default()
+    };
     let start = Instant::now();
     let (audit, checked) = posed.judge(reasoner, rules)?;
     run.conclude(&checked)?;

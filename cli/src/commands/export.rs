@@ -37,6 +37,7 @@ impl Export {
             theory,
             questions: asked.questions(),
             certificate: &certificate,
+            dl: whycert_verdict::dl_form(&asked, &certificate.evidence).map(|it| it.ontology()),
         };
         run.files.write(&self.output, |out| match has_extension(&self.output, "json") {
             true => export.write_json(out),

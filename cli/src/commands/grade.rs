@@ -59,7 +59,7 @@ pub(super) fn grader(run: &mut Run, show_reading: bool) -> Result<Grader> {
     let options = &run.report.options;
     let base = Settings::new(run.settings(), options.effort.map_or(1, Into::into));
     let settings =
-        Settings { ignore_unsupported: options.ignore_unsupported, show_reading, ..base };
+        Settings { ignore_unsupported: options.accepts_supported_part(), show_reading, ..base };
     Ok(Grader::new(settings).counting(progress::items()))
 }
 

@@ -24,12 +24,12 @@ const TIPS: [(&[&str], &str); 8] = [
 fn is_idle(command: &str, option: &Arg) -> bool {
     let idle: &[&str] = match command {
         "completions" | "man" | "convert" => return true,
-        "model" => &["ignore_unsupported", "list_unsupported"],
+        "model" => &["logic", "ignore_unsupported", "list_unsupported"],
         "classify" | "debug" => &["facts"],
         "check" => &["cert", "max_facts", "no_runaway_check", "limit"],
         "show" => &["cert", "max_facts", "no_runaway_check"],
         "diff" => &["cert"],
-        "gate" => &["cert", "facts"],
+        "gate" => &["cert", "facts", "logic"],
         "grade" => &["cert", "facts", "list_unsupported", "limit"],
         "tasks" => &["cert", "list_unsupported"],
         _ => &[],

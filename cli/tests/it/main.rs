@@ -6,6 +6,7 @@ mod audit;
 mod classify;
 mod debug;
 mod diff;
+mod dl;
 #[cfg(unix)]
 mod docs;
 mod errors;
@@ -33,8 +34,9 @@ use assert_cmd::cargo::cargo_bin_cmd;
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// An ontology with one axiom beyond OWL 2 EL.
-const PARTIAL: &str = "SubClassOf(:A :B) SubClassOf(:B ObjectUnionOf(:C :D))";
+/// An ontology with one axiom beyond OWL 2 DL.
+const PARTIAL: &str =
+    "SubClassOf(:A :B) SubClassOf(:B ObjectUnionOf(:C :D DataSomeValuesFrom(:born xsd:date)))";
 
 /// A working folder that holds the two examples.
 struct Folder(TempDir);

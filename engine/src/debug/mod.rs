@@ -15,8 +15,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::el::{ConceptId, NOTHING, THING};
 use whycert_certs::{AxiomId, Claim, Evidence, Lists, Questions, Text};
 use whycert_kernel::{Extent, List, Outcome, Statement};
+use whycert_prover::Proof;
 use whycert_prover::explain::{Request, Wanted};
-use whycert_prover::{Proof, rival_repairs};
 use whycert_syntax::owl::Property;
 use whycert_verdict::{Checked, Citation, Error, Result, RootCauses, Verdict};
 
@@ -52,6 +52,8 @@ pub struct Diagnosis {
     pub goals: Vec<Text>,
     /// The verified lists about those goals.
     lists: Vec<Claim>,
+    /// Whether one of them rests on evidence in DL form.
+    has_dl_lists: bool,
 }
 
 impl<'a> Reasoner<'a> {
@@ -61,9 +63,13 @@ impl<'a> Reasoner<'a> {
         classified: &Checked,
         found: &Diagnosis,
     ) -> Result<Checked<'a>> {
+        let (claims, evidence) = (&classified.verified.certificate().claims, classified.evidence());
+        // Beyond EL each list has evidence of its own, about other tables.
+        if classified.dl().is_some() || found.has_dl_lists {
+            let proof = Proof { claims: claims.clone(), evidence: evidence.clone() };
+            return self.certify(self.document().ask(&[])?, false, |_, _| Ok(proof));
+        }
         self.certify(self.document().reread(&found.goals)?, true, |asked, _| {
-            let (claims, evidence) =
-                (&classified.verified.certificate().claims, classified.evidence());
             // A goal about a property adds a concept, which would take the id of the evidence's own.
             if let (Questions::El(goals), Evidence::El(own)) = (asked.questions(), evidence)
                 && !goals.core.concepts.is_empty()
@@ -127,7 +133,7 @@ impl<'a> Reasoner<'a> {
         ));
         let first = groups.iter().take(MOST_JUSTIFIED.max(explained));
         let goals: Vec<Text> = first.map(|it| it.goal.clone()).collect();
-        let mut lists = Vec::new();
+        let (mut lists, mut has_dl_lists) = (Vec::new(), false);
         let justified = (!goals.is_empty())
             .then(|| self.justify(document.reread(&goals)?, Request::default()))
             .map_or(Ok(None), unless_undecided)?;
@@ -139,6 +145,7 @@ impl<'a> Reasoner<'a> {
                 }
             }
             lists.clone_from(&checked.verified.certificate().claims);
+            has_dl_lists = checked.dl().is_some();
         }
         merge_nested(&mut groups);
 
@@ -153,7 +160,14 @@ impl<'a> Reasoner<'a> {
             roots.push(Root { entity, derived, axioms, justification });
         }
         let faults = Faults { roots, ..Faults::default() };
-        Ok(Diagnosis { verdict: taxonomy.verdict, faults, repairs: Vec::new(), goals, lists })
+        Ok(Diagnosis {
+            verdict: taxonomy.verdict,
+            faults,
+            repairs: Vec::new(),
+            goals,
+            lists,
+            has_dl_lists,
+        })
     }
 
     /// A repair of some of the faults that ends them all is a minimal repair of all; and if none
@@ -205,6 +219,7 @@ impl<'a> Reasoner<'a> {
                 found
                     .lists
                     .extend_from_slice(&checked.verified.certificate().claims[..lists.len()]);
+                found.has_dl_lists |= checked.dl().is_some();
                 return Ok(repairs);
             } else if remaining.is_empty() {
                 let why = "the repaired ontology was not shown to be coherent";
@@ -221,8 +236,7 @@ impl<'a> Reasoner<'a> {
             let (keep, order) = (keep.to_vec(), document.source_order());
             let request = Request { wanted, keep, order, ..Request::default() };
             let checked = self.certify(document.reread(goals)?, true, |asked, budget| {
-                let (theory, goals) = (document.theory(), Vec::from_iter(asked.goals()));
-                rival_repairs(theory, asked.questions(), &goals, request, MOST_REPAIRS, budget)
+                self.provers(asked, budget).rival_repairs(request, MOST_REPAIRS)
             })?;
             repair_lists(&checked)?;
             Ok(checked)

@@ -115,10 +115,11 @@ fn subsumptions<'a>(checked: &Checked, has: Taxonomy<'a>, lacks: &Taxonomy) -> D
                 _ => other.class(has.iri(name)),
             };
         }
-        let has_keys = other.ontology().core.parts.iter().any(|it| matches!(it.0, Part::Key(..)));
+        let has_keys = other.ontology().core.parts.iter().any(|it| matches!(it.0, Part::Key(..)))
+            || other.has_rules();
         let causes = RootCauses::of(checked, &has);
         for name in own.subjects() {
-            // A new name lies within just what everything does, unless a key identifies it.
+            // A new name lies within just what everything does, unless a key or a rule applies to it.
             let known = counterparts[name as usize];
             let there = known.unwrap_or(THING);
             if known.is_none() && has_keys && has.kind(name) == Concept::Individual {

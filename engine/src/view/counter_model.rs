@@ -7,7 +7,7 @@ use whycert_certs::el::{Concept, ConceptId, Element, Model, Part, RoleId};
 use whycert_certs::{Claim, GoalId};
 use whycert_verdict::Checked;
 
-use super::Concepts;
+use super::{Concepts, dl_example};
 
 /// Something that is in one class and not in another, in a model of all the axioms.
 ///
@@ -42,16 +42,25 @@ pub struct Successor {
 impl CounterExample {
     /// For an OWL goal that was verified not to be entailed.
     pub fn of(checked: &Checked, goal: GoalId) -> Option<CounterExample> {
-        let concepts = Concepts::of(checked)?;
-        let Concepts { asked, questions, evidence, .. } = concepts;
         let mut claims =
             checked.verified.certificate().claims.iter().zip(checked.verified.outcomes());
-        let (position, model) = claims.find_map(|(claim, outcome)| match *claim {
+        let position = claims.find_map(|(claim, outcome)| match *claim {
             Claim::NotEntailed { goal: own, model } if own == goal && outcome.is_ok() => {
-                Some((model, evidence.models.get(model as usize)?))
+                Some(model)
             }
             _ => None,
         })?;
+        if let Some((dl, evidence)) = checked.dl() {
+            return dl_example::counter_example(
+                dl,
+                position,
+                evidence.models.get(position as usize)?,
+                goal,
+            );
+        }
+        let concepts = Concepts::of(checked)?;
+        let Concepts { asked, questions, evidence, .. } = concepts;
+        let model = evidence.models.get(position as usize)?;
         let mut reading =
             Reading { model, concepts, sub_roles: OnceCell::new(), extensions: BTreeMap::new() };
         let (sub, mut sup, element) =
@@ -80,6 +89,23 @@ impl CounterExample {
             names: names(element),
             successors: successors.into_iter().collect(),
         })
+    }
+
+    /// For any element of the same model: its names, and where each of its properties leads.
+    pub fn around(
+        &self,
+        checked: &Checked,
+        element: Element,
+    ) -> (Vec<String>, Vec<(Element, String)>) {
+        if let Some((dl, evidence)) = checked.dl() {
+            let model = &evidence.models[self.model as usize];
+            return (dl_example::names(dl, model, element), dl_example::links(dl, model, element));
+        }
+        let Some(concepts) = Concepts::of(checked) else { return Default::default() };
+        let model = &concepts.evidence.models[self.model as usize];
+        let links =
+            model.edges.of(element).iter().map(|&(role, to)| (to, concepts.asked.role_text(role)));
+        (concepts.names_of(model, element), links.collect())
     }
 }
 

@@ -4,6 +4,8 @@ mod changes;
 mod concepts;
 mod counter_model;
 mod datalog_proof;
+mod dl_example;
+mod dl_proof;
 mod el_proof;
 mod facts;
 mod faults;

@@ -5,7 +5,7 @@ use whycert_certs::{AxiomId, Claim, Evidence, GoalId, Lists, StepId};
 use whycert_syntax::Document;
 use whycert_verdict::{Checked, Citation, el_citations};
 
-use super::{datalog_proof, el_proof};
+use super::{datalog_proof, dl_proof, el_proof};
 
 /// A position in [`Proof::nodes`].
 pub type NodeId = u32;
@@ -97,6 +97,9 @@ impl<'a> Derivation<'a> {
     pub fn of(checked: &'a Checked<'a>) -> Derivation<'a> {
         let (premises, bindings): (Lists<StepId>, _) = match checked.evidence() {
             Evidence::Datalog(_) => datalog_proof::index(checked),
+            Evidence::Dl(evidence) => {
+                (evidence.steps.iter().map(dl_proof::premises).collect(), Vec::new())
+            }
             Evidence::El(evidence) => {
                 let cited = |(id, &step): (StepId, _)| {
                     el_citations(step).0.into_iter().flatten().map(move |back| id - back)
@@ -134,6 +137,11 @@ impl<'a> Derivation<'a> {
         builder.proof.roots = match self.checked.evidence() {
             Evidence::Datalog(_) => datalog_proof::build(self, &steps, roots, &mut builder),
             Evidence::El(evidence) => el_proof::build(self, evidence, &steps, roots, &mut builder),
+            Evidence::Dl(evidence) => {
+                let (dl, _) =
+                    self.checked.dl().expect("the evidence was checked against this form");
+                dl_proof::build(dl, evidence, &steps, roots, &mut builder)
+            }
         };
         builder.proof
     }

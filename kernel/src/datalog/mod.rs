@@ -22,7 +22,7 @@ use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, Lists, StepId
 
 use crate::checker::judge_each;
 use crate::failure::{Cause, Culprit, Result, at, require, require_ascending};
-use crate::oracle::{self, Cone, Graph, Kind};
+use crate::oracle::{self, Cone, Graph, Grounds, Kind};
 use crate::verified::{Conclusions, Finding, Outcome, Statement};
 use crate::work::Work;
 use constants::Constants;
@@ -196,6 +196,6 @@ impl Judge<'_> {
                 cone.add_goal(graph, [(fact, None)].into_iter(), &mut meter)?;
             }
         }
-        oracle::check(kind, list, cone, self.axioms, work)
+        oracle::check(kind, list, Grounds::Cone(cone), self.axioms, work)
     }
 }

@@ -1,29 +1,29 @@
 //! A classification: each subject is derived to be below all that its witness is in.
 
-use whycert_certs::Lists;
-use whycert_certs::el::{Concept, ConceptId, Model, NOTHING, Ontology, THING, Witness};
+use std::borrow::Cow;
 
-use super::derivation::{Derived, inclusion};
-use crate::failure::{Cause, Culprit, Result, at, require};
+use whycert_certs::Lists;
+use whycert_certs::el::{Concept, ConceptId, Element, NOTHING, Ontology, Witness};
+
+use crate::failure::{Cause, Culprit, Result, require};
 use crate::verified::Classification;
 use crate::work::Work;
 
-/// The `models` and the steps that gave `derived` have been checked.
-pub(super) fn check(
+/// The `inclusions` have been derived. For a subject, a checked model and an element, `names` fails
+/// unless the element is in the subject, and leaves out only names that are not above the subject.
+pub(crate) fn check<'a>(
     ontology: &Ontology,
     witnesses: &[Witness],
-    models: &[Model],
-    derived: &[Derived],
+    inclusions: impl Iterator<Item = (ConceptId, ConceptId)> + Clone,
+    names: impl Fn(ConceptId, u32, Element) -> Result<Cow<'a, [ConceptId]>>,
     work: &Work,
 ) -> Result<Classification> {
     let mut meter = work.meter();
-    work.keep(derived.len().saturating_add(ontology.core.concepts.len()) / 8)?;
     require(witnesses.len() == ontology.subjects().count(), Cause::WrongLength)?;
     let is_name = |concept: ConceptId| {
         let concept = ontology.core.concepts.get(concept as usize);
         matches!(concept, Some(Concept::Class | Concept::Individual))
     };
-    let inclusions = derived.iter().filter_map(inclusion);
     let derived_above = Lists::grouped(
         inclusions.filter(|&(sub, sup)| sub != sup && (sup == NOTHING || is_name(sup))),
     );
@@ -38,11 +38,8 @@ pub(super) fn check(
         };
         match witness {
             Witness::Element(model, element) => {
-                let model = at(models, model)?;
-                let names = model.names.of(element);
+                let names = names(subject, model, element)?;
                 meter.spend(names.len())?;
-                let is_member = subject == THING || names.contains(&subject);
-                require(element < model.objects && is_member, Cause::BadWitness)?;
                 let mut others = names.iter().copied().filter(|&it| it != subject && is_name(it));
                 others.try_for_each(require_derived)?;
             }

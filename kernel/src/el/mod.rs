@@ -1,7 +1,7 @@
 //! Claims about an ontology.
 
 mod calculus;
-mod classification;
+pub(crate) mod classification;
 mod derivation;
 mod equality;
 mod index;
@@ -15,13 +15,13 @@ pub use derivation::Conclusion;
 
 use std::sync::OnceLock;
 
-use whycert_certs::el::{Axiom, Evidence, Goal, Ontology, Questions};
-use whycert_certs::{AxiomId, Claim, Explanation, GoalId, StepId};
+use whycert_certs::el::{Axiom, Evidence, Goal, Ontology, Questions, THING};
+use whycert_certs::{Claim, Explanation, GoalId, StepId};
 
 use crate::checker::judge_each;
 use crate::failure::{Cause, Culprit, Limit, Result, at, require};
-use crate::oracle::{self, Cone, Kind};
-use crate::verified::{Conclusions, Extent, Finding, Outcome, Statement};
+use crate::oracle::{self, Cone, Grounds, Kind};
+use crate::verified::{Conclusions, Finding, Outcome, Statement};
 use crate::work::Work;
 use derivation::Derived;
 use saturation::Saturated;
@@ -29,7 +29,7 @@ use tables::Tables;
 
 /// An ontology with its goals.
 pub(crate) struct Problem<'a> {
-    ontology: &'a Ontology,
+    pub ontology: &'a Ontology,
     goals: &'a [Goal],
     tables: Tables<'a>,
     /// Whether some axiom says more than its parts.
@@ -74,7 +74,16 @@ impl<'a> Problem<'a> {
                 self.exact_goal(*goal).map(|_| negative(Statement::NotEntailed(*goal)))
             }
             Claim::Classification { witnesses } => {
-                classification::check(self.ontology, witnesses, &evidence.models, &derived, work)
+                work.keep(derived.len().saturating_add(self.ontology.core.concepts.len()) / 8)?;
+                let inclusions = derived.iter().filter_map(derivation::inclusion);
+                let names = |subject, model, element| {
+                    let model = at(&evidence.models, model)?;
+                    let names = model.names.of(element);
+                    let is_member = subject == THING || names.contains(&subject);
+                    require(element < model.objects && is_member, Cause::BadWitness)
+                        .map(|()| names.into())
+                };
+                classification::check(self.ontology, witnesses, inclusions, names, work)
                     .map(|classification| negative(Statement::Classification(classification)))
             }
             Claim::Justifications(list) => self.list(Kind::Justifications, list, work),
@@ -110,17 +119,9 @@ impl<'a> Problem<'a> {
             let facts = facts.map(|(&fact, &(sub, _))| (fact, Some(sub)));
             cone.add_goal(&saturated.graph, facts, &mut meter)?;
         }
-        let statement = oracle::check(kind, list, cone, self.ontology.axioms.len(), work)?;
-        let is_partial = |&axiom: &AxiomId| self.ontology.axioms[axiom as usize] == Axiom::Partial;
-        let supported_part_only = match &statement {
-            // That some sets are justifications is a matter of their own axioms alone.
-            Statement::Justifications(list)
-                if matches!(list.extent, Extent::Some | Extent::Undecided(_)) =>
-            {
-                list.sets.items().iter().chain(&list.keep).any(is_partial)
-            }
-            _ => self.partial,
-        };
-        Ok(Finding { statement, supported_part_only })
+        let statement =
+            oracle::check(kind, list, Grounds::Cone(cone), self.ontology.axioms.len(), work)?;
+        let is_partial = |axiom| self.ontology.axioms[axiom as usize] == Axiom::Partial;
+        Ok(oracle::finding(statement, self.partial, is_partial))
     }
 }

@@ -38,6 +38,7 @@ impl<'a> Judge<'a> {
                 Some(set) => Err(Cause::Incomplete.blaming(Culprit::Missing(set))),
                 None => Ok(Extent::All),
             },
+            Coverage::AllBySweep(_) if self.shows.is_some() => Err(Cause::WrongLogic.into()),
             Coverage::AllBySweep(order) => match self.swept(order)?.unlisted(listed) {
                 Some(set) => Err(self.incomplete(order, &set)),
                 None => Ok(Extent::All),

@@ -1,4 +1,4 @@
-//! Justifications and repairs of both logics, checked against the kernel's own oracle.
+//! Justifications and repairs of both logics, checked against the kernel's own oracle or evidence.
 
 mod cone;
 mod coverage;
@@ -10,11 +10,12 @@ pub(crate) use cone::Cone;
 pub(crate) use graph::{Condition, FactId, Graph, Recording, reachable};
 
 use hashbrown::HashSet;
+use whycert_certs::dl::Axioms;
 use whycert_certs::{AxiomId, Explanation, Lists};
 
 use crate::failure::{Cause, Culprit, Failure, Limit, Result, require, require_ascending};
-use crate::verified::{Extent, List, Statement};
-use crate::work::Work;
+use crate::verified::{Extent, Finding, List, Statement};
+use crate::work::{Meter, Work};
 use cone::{Bound, LANES, Oracle, Query};
 
 /// What choosing an axiom means. A choice *works* if the goal follows from the axioms chosen, or
@@ -25,11 +26,21 @@ pub(crate) enum Kind {
     Repairs,
 }
 
-/// Checks a list against the cone of its goals, in a theory with so many `axioms`.
+/// Whether the evidence shows that some axioms entail one of a list's goals, or that they entail none.
+pub(crate) type Shows<'a> = &'a dyn Fn(&Axioms, bool, &mut Meter) -> Result<bool>;
+
+/// What tells whether some axioms entail one of a list's goals.
+pub(crate) enum Grounds<'a> {
+    /// The inferences that can reach them.
+    Cone(Cone),
+    Evidence(Shows<'a>),
+}
+
+/// Checks a list, in a theory with so many `axioms`.
 pub(crate) fn check(
     kind: Kind,
     list: &Explanation,
-    cone: Cone,
+    grounds: Grounds,
     axioms: usize,
     work: &Work,
 ) -> Result<Statement> {
@@ -37,7 +48,12 @@ pub(crate) fn check(
     require_sets(std::iter::once(&list.keep[..]).chain(list.sets.iter()), axioms)?;
     let listed: HashSet<&[AxiomId]> = list.sets.iter().collect();
     require(listed.len() == list.sets.len(), Cause::RepeatedSet)?;
-    let judge = Judge { kind, oracle: cone.finish(&list.keep)?, axioms, work };
+    let (cone, shows) = match grounds {
+        Grounds::Cone(cone) => (cone, None),
+        Grounds::Evidence(shows) => (Cone::default(), Some(shows)),
+    };
+    let judge =
+        Judge { kind, oracle: cone.finish(&list.keep)?, shows, keep: &list.keep, axioms, work };
     judge.each_works(&list.sets)?;
     judge.each_is_minimal(&list.sets)?;
     let extent = match judge.extent(list, &listed) {
@@ -49,6 +65,24 @@ pub(crate) fn check(
         Kind::Justifications => Statement::Justifications(List { goals, keep, sets, extent }),
         Kind::Repairs => Statement::Repairs(List { goals, keep, sets, extent }),
     })
+}
+
+/// A list about an ontology, which is marked if it holds a "no" that a partial axiom might overturn.
+pub(crate) fn finding(
+    statement: Statement,
+    has_partial: bool,
+    is_partial: impl Fn(AxiomId) -> bool,
+) -> Finding {
+    let supported_part_only = match &statement {
+        // That some sets are justifications is a matter of their own axioms alone.
+        Statement::Justifications(list)
+            if matches!(list.extent, Extent::Some | Extent::Undecided(_)) =>
+        {
+            list.sets.items().iter().chain(&list.keep).copied().any(is_partial)
+        }
+        _ => has_partial,
+    };
+    Finding { statement, supported_part_only }
 }
 
 fn require_sets<'a>(mut sets: impl Iterator<Item = &'a [AxiomId]>, axioms: usize) -> Result<()> {
@@ -68,6 +102,9 @@ enum Choice {
 struct Judge<'a> {
     kind: Kind,
     oracle: Oracle,
+    /// If there is this, it answers in the oracle's place.
+    shows: Option<Shows<'a>>,
+    keep: &'a [AxiomId],
     axioms: usize,
     work: &'a Work<'a>,
 }
@@ -89,6 +126,20 @@ impl Judge<'_> {
         self.expect(queries, Choice::Named, false, Cause::SpareAxiom)
     }
 
+    /// The kept axioms with those of the query if they are `present`, or else with all the others.
+    fn subset(&self, query: Query, present: bool) -> Axioms {
+        let is_free = |axiom: &AxiomId| {
+            Some(*axiom) != query.except && self.keep.binary_search(axiom).is_err()
+        };
+        let mut listed = Vec::from_iter(query.set.iter().copied().filter(is_free));
+        if !present {
+            return Axioms::Without(listed);
+        }
+        listed.extend(self.keep);
+        listed.sort_unstable();
+        Axioms::Only(listed)
+    }
+
     /// Requires that the choice of each query `works`, or that it does not.
     fn expect<'q>(
         &self,
@@ -103,6 +154,14 @@ impl Judge<'_> {
         // A yes counts by the sound inferences, and a no by the complete ones.
         let bound_for = |answer| if answer { Bound::Sound } else { Bound::Complete };
         let mut meter = self.work.meter();
+        if let Some(shows) = self.shows {
+            return queries.try_for_each(|query| {
+                meter.spend(query.set.len() + self.keep.len())?;
+                let is_shown = shows(&self.subset(query, present), entailed, &mut meter)?;
+                require(is_shown, otherwise)
+                    .map_err(|it| it.blaming(Culprit::Set(query.position, query.except)))
+            });
+        }
         loop {
             let batch: Vec<Query> = queries.by_ref().take(LANES).collect();
             if batch.is_empty() {

@@ -4,6 +4,8 @@ mod builtins;
 mod classification;
 mod datalog_derivations;
 mod datalog_models;
+mod dl_brute_force;
+mod dl_forgeries;
 mod el_models;
 mod el_oracle;
 mod el_rules;

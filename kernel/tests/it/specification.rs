@@ -49,6 +49,7 @@ fn every_variant_has_its_row_and_its_test() {
         ("../certs/src/certificate.rs", "Claim", "| Claim |"),
         ("../certs/src/certificate.rs", "Coverage", "| Coverage |"),
         ("../certs/src/datalog/evidence.rs", "Step", "| Step |"),
+        ("../certs/src/dl/evidence.rs", "Law", "| Law |"),
         ("../certs/src/el/evidence.rs", "Witness", "| Witness |"),
     ] {
         let variants = variants(path, name);

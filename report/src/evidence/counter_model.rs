@@ -6,7 +6,7 @@ use whycert_certs::GoalId;
 use whycert_certs::datalog::{RelationId, UNDEFINED};
 use whycert_certs::el::Element;
 use whycert_console::say;
-use whycert_engine::view::{Concepts, CounterExample, Facts};
+use whycert_engine::view::{CounterExample, Facts};
 use whycert_verdict::{Checked, counted};
 
 use crate::document::{Block, Body, DEFAULT_LIMIT, Draft, Graph, Layout, Role};
@@ -23,31 +23,33 @@ pub(super) fn write(body: &mut Body, checked: &Checked, goal: GoalId) {
     if let Some(facts) = Facts::of(checked).filter(|_| body.has_pictures()) {
         return derived_facts(body, facts, limit);
     }
-    let Some(concepts) = Concepts::of(checked).filter(|_| !checked.is_inconsistency(goal)) else {
-        return;
+    let example = (!checked.is_inconsistency(goal)).then(|| CounterExample::of(checked, goal));
+    let Some(example) = example.flatten() else { return };
+    // A node of a DL model can stand for many elements, and what follows from its links is not listed.
+    let (noun, links) = match checked.dl() {
+        Some(_) => ("node", "these links and what they imply"),
+        None => ("element", "just these links"),
     };
-    let Some(example) = CounterExample::of(checked, goal) else { return };
-    let (model, size) =
-        (&concepts.evidence.models[example.model as usize], counted(example.elements, "element"));
+    let size = counted(example.elements, noun);
     if !body.has_pictures() {
         body.heading(format_args!("In a checked counter-model of {size}, something"));
         say!(body, "  is:      {}", example.is);
         say!(body, "  is not:  {}", example.is_not);
-        body.line("It is in these classes alone, and has just these links:");
+        say!(body, "It is in these classes alone, and has {links}:");
         say!(body, "  {}", classes(&example.names));
         let links = example.successors.iter();
         let links = links.map(|it| format!("{} something in {}", it.property, classes(&it.names)));
         return body.items(example.successors.len(), links, limit);
     }
     let draft = |element: Element| {
-        let mut names = concepts.names_of(model, element);
+        let (mut names, links) = example.around(checked, element);
         if names.len() > MOST_NAMES {
             let rest = names.drain(MOST_NAMES..).count();
             names.push(format!("and {rest} more"));
         }
         let mut properties = BTreeMap::<Element, Vec<String>>::new();
-        for &(role, to) in model.edges.get(element as usize).unwrap_or_default() {
-            properties.entry(to).or_default().push(concepts.asked.role_text(role));
+        for (to, property) in links {
+            properties.entry(to).or_default().push(property);
         }
         let edges = properties.into_iter().map(|(to, all)| (to, all.join(", "))).collect();
         let (role, notes) = if element == example.element {

@@ -46,7 +46,7 @@ fn fields(taxonomy: &Taxonomy) -> Value {
     json!({
         "subsumptions": taxonomy.pairs().count(),
         "unsatisfiable": taxonomy.unsatisfiable().map(iri).collect::<Vec<_>>(),
-        "unsupported": taxonomy.ontology.left_out().len(),
+        "unsupported": taxonomy.unsupported(),
         "consistent": !taxonomy.is_inconsistent(),
         "open": taxonomy.open().iter().copied().map(iri).collect::<Vec<_>>(),
         "types": taxonomy.individuals().map(types).collect::<Map<_, _>>(),

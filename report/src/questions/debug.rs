@@ -57,7 +57,7 @@ pub fn debug(run: &mut Run, document: &Document, repairing: &Repairing) -> Resul
     let (faults, applied) = (&found.faults, written.as_ref().ok().and_then(Option::as_ref));
     let (verdict, claim) = verdict(run, &taxonomy, found.verdict, faults);
     let unsatisfiable = taxonomy.unsatisfiable().map(|it| taxonomy.iri(it)).collect();
-    let unsupported = taxonomy.ontology.left_out().len();
+    let unsupported = taxonomy.unsupported();
     let (fields, limit) =
         (Fields { unsatisfiable, unsupported, faults, applied }, run.limit_or(LISTED));
     run.answer(verdict, [&claim, &claim], fields, |body| {

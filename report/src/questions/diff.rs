@@ -44,7 +44,7 @@ pub fn diff(run: &mut Run, old: &Document, new: &Document) -> Result<()> {
 
     let verdict = run.report.weigh(diff.verdict);
     if let (Document::Owl(old), true) = (old, verdict.awaits_acceptance()) {
-        let left_out = counted(old.left_out().len(), "axiom");
+        let left_out = counted(old.left_out_of(before.logic()).len(), "axiom");
         note(format_args!("The old ontology has {left_out} left out. As for the new one:"));
     }
     let claim = claim(&diff);

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
 use whycert_certs::el::{self, Concept, ConceptId, Part, PartId, RoleId};
 use whycert_certs::{AxiomId, GoalId, Questions, Text};
@@ -10,8 +11,8 @@ use super::canonical::canonicalise;
 use super::formats::manchester;
 use super::names::{Resolver, resolve_any_iri};
 use super::print::{self, Expressions, Notation};
-use super::reduce::Tables;
-use super::{Builder, Document, Kind, Op, TermId, Terms, functional, rollup};
+use super::reduce::{Form, Tables};
+use super::{Builder, Dl, Document, Kind, Op, TermId, Terms, functional, rollup};
 use crate::{Error, Meaning, Place};
 
 /// Goals read against a document, and the text of whatever speaks of them.
@@ -21,6 +22,7 @@ pub struct Asked<'a> {
     pub(super) tables: Cow<'a, Tables>,
     pub(super) goals: Vec<TermId>,
     questions: Questions,
+    dl: OnceLock<Arc<Dl>>,
 }
 
 impl Document {
@@ -83,7 +85,13 @@ impl Document {
             [] => el::Questions::default(),
             _ => tables.to_mut().reduce_goals(&goals),
         };
-        Asked { document: self, tables, goals, questions: Questions::El(questions) }
+        Asked {
+            document: self,
+            tables,
+            goals,
+            questions: Questions::El(questions),
+            dl: OnceLock::new(),
+        }
     }
 }
 
@@ -115,6 +123,15 @@ impl Asked<'_> {
     /// The goals in core form.
     pub fn questions(&self) -> &Questions {
         &self.questions
+    }
+
+    /// The ontology and the goals in DL form, which is made when it is first wanted.
+    pub fn dl(&self) -> &Dl {
+        self.dl.get_or_init(|| {
+            let (core, axioms) = (&self.document.ontology().core, &self.document.axioms);
+            let form = Form::new(Tables::clone(&self.tables), core, axioms, &self.goals);
+            Arc::new(Dl { form, names: self.document.names.clone() })
+        })
     }
 
     pub(crate) fn meaning(&self, goal: GoalId) -> Meaning {

@@ -13,7 +13,7 @@ use super::names::Names;
 use super::print::{self, Expressions, Notation};
 use super::reduce::Tables;
 use super::vocabulary::is_built_in;
-use super::{Builder, Kind, Op, Source, TermId, Terms, anonymous};
+use super::{Builder, Kind, Logic, Op, Source, TermId, Terms, anonymous};
 use crate::Place;
 
 /// An ontology with its imports.
@@ -30,6 +30,7 @@ pub struct Document {
     files: Vec<Arc<Path>>,
     catalogs: Vec<PathBuf>,
     pub(super) annotation_properties: HashSet<String>,
+    logic: Logic,
 }
 
 /// One place where an axiom is written.
@@ -87,6 +88,7 @@ impl Document {
             files,
             catalogs,
             annotation_properties,
+            logic: Logic::default(),
         }
     }
 
@@ -99,7 +101,7 @@ impl Document {
     ) -> Document {
         let document = Document::assemble(terms, axioms, declared, |_| self.names.clone());
         let annotation_properties = self.annotation_properties.clone();
-        Document { files: self.files.clone(), annotation_properties, ..document }
+        Document { files: self.files.clone(), annotation_properties, logic: self.logic, ..document }
     }
 
     /// What the files would give with every copy of these axioms cut out. The other axioms keep
@@ -133,6 +135,21 @@ impl Document {
     /// A term of another table, such as an axiom that is gone, with this ontology's labels.
     pub fn foreign_text(&self, terms: &Terms, term: TermId) -> String {
         print::text(terms, &self.names, term, Notation::Manchester)
+    }
+
+    /// The same ontology, of which so much is asked about.
+    pub fn with_logic(self, logic: Logic) -> Document {
+        Document { logic, ..self }
+    }
+
+    /// How much of it is asked about. This changes neither the theory nor its digest.
+    pub fn logic(&self) -> Logic {
+        self.logic
+    }
+
+    /// Whether an axiom is a DL-safe rule.
+    pub fn has_rules(&self) -> bool {
+        self.axioms.iter().any(|&it| self.terms().op(it) == Op::DLSafeRule)
     }
 
     /// The theory that certificates are checked against.
@@ -202,7 +219,7 @@ impl Document {
         print::text(self.terms(), &self.names, self.axioms[axiom as usize], notation)
     }
 
-    /// The axioms that the reasoning uses only in part, or not at all, in source order.
+    /// The axioms that the EL form says only in part, or not at all, in source order.
     pub fn left_out(&self) -> Vec<AxiomId> {
         let partial = (0..).zip(&self.ontology().axioms).filter(|(_, it)| **it == Axiom::Partial);
         let mut axioms: Vec<AxiomId> = partial.map(|(id, _)| id).collect();
@@ -210,10 +227,25 @@ impl Document {
         axioms
     }
 
-    /// How many axioms of each kind are left out, the commonest first.
+    /// The same for either form.
+    pub fn left_out_of(&self, logic: Logic) -> Vec<AxiomId> {
+        let mut axioms = self.left_out();
+        if let (Logic::Dl, false, Ok(asked)) = (logic, axioms.is_empty(), self.ask(&[])) {
+            axioms.clone_from(&asked.dl().ontology().partial);
+            axioms.sort_by_cached_key(|&axiom| self.axiom_number(axiom));
+        }
+        axioms
+    }
+
+    /// How many axioms of each kind the EL form leaves out, the commonest first.
     pub fn left_out_by_kind(&self) -> Vec<(&'static str, usize)> {
+        self.count_by_kind(&self.left_out())
+    }
+
+    /// How many of these axioms are of each kind, the commonest first.
+    pub fn count_by_kind(&self, axioms: &[AxiomId]) -> Vec<(&'static str, usize)> {
         let mut counts = BTreeMap::new();
-        for axiom in self.left_out() {
+        for &axiom in axioms {
             *counts.entry(self.terms().op(self.axioms[axiom as usize]).name()).or_default() += 1;
         }
         let mut counts: Vec<_> = counts.into_iter().collect();

@@ -7,6 +7,7 @@ mod anonymous;
 mod asked;
 mod builder;
 mod canonical;
+mod dl;
 mod document;
 mod formats;
 pub mod functional;
@@ -29,6 +30,7 @@ mod weaken;
 
 pub use asked::Asked;
 pub use builder::{Builder, FileId, Source};
+pub use dl::{Dl, Logic};
 pub use document::Document;
 pub use formats::{DEFAULT_BASE, Format, manchester_tokens, plain_rdf_xml, read_source};
 pub use op::{Kind, Op, Rest};

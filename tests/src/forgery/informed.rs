@@ -13,6 +13,7 @@ pub fn claim_otherwise(certificate: &mut Certificate, rng: &mut Rng) -> Option<(
     let (steps, models) = match &certificate.evidence {
         Evidence::Datalog(it) => (it.steps.len(), 1),
         Evidence::El(it) => (it.steps.len(), it.models.len()),
+        Evidence::Dl(it) => (it.steps.len(), it.models.len()),
     };
     let claim = match rng.choice(&certificate.claims)?.clone() {
         Claim::Justifications(list) if rng.u8(..4) == 0 => Claim::Repairs(list),

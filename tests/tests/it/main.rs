@@ -3,6 +3,7 @@
 mod academic;
 mod dependencies;
 mod determinism;
+mod dl;
 mod edits;
 mod forgery;
 mod missing_values;

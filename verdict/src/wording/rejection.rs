@@ -37,6 +37,8 @@ pub(crate) struct Blame {
     constants: Vec<Constant>,
     datalog_steps: Vec<datalog::Step>,
     el_steps: Vec<el::Step>,
+    /// Whether parts are those of the DL form.
+    is_dl: bool,
     lists: Vec<Option<Explanation>>,
 }
 
@@ -64,6 +66,7 @@ impl Blame {
                 (blame.constants, blame.datalog_steps) = (copy(&it.constants), copy(&it.steps))
             }
             Evidence::El(it) => blame.el_steps = copy(&it.steps),
+            Evidence::Dl(_) => blame.is_dl = true,
         }
         blame
     }
@@ -111,6 +114,9 @@ impl Blame {
             }
             (Culprit::Fact(relation, row), Asked::Datalog(_, it)) => {
                 it.printer(&self.constants).fact(*relation, row)
+            }
+            (&Culprit::Part(part), Asked::Owl(_, it)) if self.is_dl => {
+                axiom_text(asked, it.dl().ontology().parts.get(part as usize)?.1?)?
             }
             (&Culprit::Part(part), _) => part_text(asked, part)?,
             (&Culprit::Subsumption(sub, sup), Asked::Owl(_, it)) => {
@@ -161,7 +167,7 @@ fn sentence(cause: Cause) -> &'static str {
         }
         Cause::WrongTheory => "the certificate is about another theory",
         Cause::WrongGoals => "the certificate's goals are not the ones asked about",
-        Cause::WrongLogic => "the certificate mixes up Datalog and OWL",
+        Cause::WrongLogic => "the certificate is for another logic, or mixes two up",
         Cause::NothingClaimed => "nothing is claimed",
         Cause::NoSuchItem => "an index points at nothing",
         Cause::NotAscending => "a list is out of order, or holds an item twice",
@@ -192,7 +198,7 @@ fn sentence(cause: Cause) -> &'static str {
             "the goal depends on negation or an aggregate, so it has no justifications or repairs"
         }
         Cause::IllFormedModel => {
-            "a model is empty, mixes objects with data, or does not give an individual exactly one element"
+            "a model is empty, mixes objects with data, does not give an individual exactly one element, or has edges that cannot be"
         }
         Cause::AxiomFails => "an axiom is false in the model",
         Cause::BadWitness => "the element that stands for a class is not in that class",
@@ -205,6 +211,9 @@ fn sentence(cause: Cause) -> &'static str {
             "the list is not shown to be complete: a case that the tree rules out is possible"
         }
         Cause::BadOrder => "the order repeats an axiom, or lacks one that a blocker has",
+        Cause::BadAutomaton => {
+            "a model lacks an automaton, or one does not follow every property chain"
+        }
         Cause::Incomplete => "the list omits a set, or its blockers do not show that it omits none",
     }
 }

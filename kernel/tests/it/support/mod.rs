@@ -1,6 +1,7 @@
 //! Terse notations for theories and evidence.
 
 pub mod datalog;
+pub mod dl;
 pub mod el;
 
 use std::fmt::Debug;

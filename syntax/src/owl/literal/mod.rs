@@ -1,8 +1,12 @@
 //! Literals by value: one canonical form for each value of OWL 2's datatypes.
 
 mod number;
+mod order;
 mod time;
 mod xml;
+
+pub use number::bounds;
+pub use order::{Line, Position};
 
 use super::vocabulary::{OWL, RDF, STRING, XSD, standard_name};
 use super::{Op, TermId, Terms};
@@ -48,7 +52,8 @@ impl Value {
         }
     }
 
-    fn parse(text: &str, datatype: &str) -> Option<Value> {
+    /// The value of a lexical form in the datatype with this local name.
+    pub fn parse(text: &str, datatype: &str) -> Option<Value> {
         let typed = |text: &str, name| Some(Value::Typed(text.to_owned(), name));
         let string = |valid: bool| typed(text, "string").filter(|_| valid);
         let normalized = || !text.contains(['\t', '\n', '\r']);

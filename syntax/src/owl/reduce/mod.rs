@@ -2,9 +2,12 @@
 
 mod axiom;
 mod data;
+mod dl;
 mod expression;
 mod goal;
 mod statement;
+
+pub use dl::Form;
 
 use hashbrown::HashMap;
 use whycert_certs::AxiomId;

@@ -4,7 +4,7 @@ use whycert_kernel::{Extent, Finding, Statement, Verified};
 use whycert_prover::explain::{Kind, Method, Request, Wanted};
 use whycert_tests::owl::{self, Ontology};
 use whycert_tests::subsets::{Subset, Table, chosen, subset};
-use whycert_tests::{Case, Fault, Subject, Tally, Truth};
+use whycert_tests::{Case, Fault, Subject, Tally, Truth, dl};
 
 use crate::{Answers, next};
 
@@ -70,6 +70,38 @@ pub fn compare_ontology(seed: u64, answers: Answers, tally: &mut Tally) -> Resul
         tally.count(format!("goals, {language}: {outcome}"));
     }
     tally.count(format!("ontologies, {language}: {worst}"));
+    Ok(())
+}
+
+/// The most axioms of a random ontology in OWL 2 DL.
+const DL_AXIOMS: usize = 12;
+
+pub fn ask_dl(seed: u64) -> String {
+    let case = dl::Case::random(seed, DL_AXIOMS);
+    format!("{}\t{}\n", case.document(), case.questions().join("\t"))
+}
+
+/// There is no reference to settle a difference, so each is shown.
+pub fn compare_dl(seed: u64, answers: Answers, tally: &mut Tally) -> Result<(), Fault> {
+    let case = dl::Case::random(seed, DL_AXIOMS);
+    let questions = case.questions();
+    let hermit = verdicts(answers, questions.len())?;
+    let found = case.answers().map_err(|fault| format!("{fault} in {:?}", case.axioms))?;
+    for ((goal, found), hermit) in questions.iter().zip(&found).zip(&hermit) {
+        if let Some((entailed, _)) = found.zip(*hermit).filter(|(found, hermit)| found != hermit) {
+            let not = if entailed { "" } else { "not " };
+            return Err(format!(
+                "HermiT denies that {goal} is {not}entailed by {}",
+                case.axioms.join(" ")
+            ));
+        }
+    }
+    tally.count(match found[0] {
+        _ if found.contains(&None) => "undecided in part",
+        _ if hermit.contains(&None) => "decided, where HermiT gives up in part",
+        Some(true) => "agree, inconsistent",
+        _ => "agree, consistent",
+    });
     Ok(())
 }
 

@@ -59,6 +59,8 @@ enum Batch {
     Ontologies,
     /// Every subset of small ontologies with nominals or with ranges of chains, for HermiT.
     Subsets,
+    /// Ontologies with every constructor of OWL 2 DL, for HermiT.
+    Dl,
     /// Programs with negation, for clingo.
     Programs,
 }
@@ -82,6 +84,7 @@ fn main() -> ExitCode {
             let questions = match batch {
                 Batch::Ontologies => hermit::ask_ontology,
                 Batch::Subsets => hermit::ask_subsets,
+                Batch::Dl => hermit::ask_dl,
                 Batch::Programs => clingo::ask,
             };
             (0..count).for_each(|seed| print!("{}", questions(seed)));
@@ -91,6 +94,7 @@ fn main() -> ExitCode {
             let compare = match batch {
                 Batch::Ontologies => hermit::compare_ontology,
                 Batch::Subsets => hermit::compare_subsets,
+                Batch::Dl => hermit::compare_dl,
                 Batch::Programs => clingo::compare,
             };
             run(count, |seed, tally| compare(seed, &mut answers, tally))

@@ -1,0 +1,170 @@
+//! The choice between the EL prover, which is the faster, and the DL prover.
+//!
+//! The DL form is made only once the EL form has been seen to fall short, so EL pays nothing.
+
+use whycert_certs::el::{Axiom, Witness};
+use whycert_certs::{AxiomId, Claim, GoalId, Questions, dl};
+use whycert_prover::explain::{Kind, Request, Wanted};
+use whycert_prover::{self as prover, Budget, Error, Explained, Proof};
+use whycert_syntax::owl::{self, Logic};
+use whycert_syntax::{Asked, Document};
+
+/// Goals about a theory, and the provers that may be put to them.
+#[derive(Clone, Copy)]
+pub(crate) struct Provers<'p, 'a> {
+    pub asked: &'p Asked<'a>,
+    pub budget: &'p Budget,
+    /// Whether an answer about the EL part will do, if DL is too hard.
+    pub may_fall_back: bool,
+}
+
+impl<'p> Provers<'p, '_> {
+    /// The ontology and the goals, unless this is a program or only EL is asked about.
+    fn ontology(&self) -> Option<(&'p owl::Document, &'p owl::Asked<'p>)> {
+        match self.asked {
+            Asked::Owl(Document::Owl(document), asked) if document.logic() == Logic::Dl => {
+                Some((document, asked))
+            }
+            _ => None,
+        }
+    }
+
+    fn is_partial(&self, axiom: AxiomId) -> bool {
+        self.ontology().is_some_and(|it| it.0.ontology().axioms[axiom as usize] == Axiom::Partial)
+    }
+
+    fn has_partial(&self) -> bool {
+        self.ontology().is_some_and(|it| it.0.ontology().axioms.contains(&Axiom::Partial))
+    }
+
+    /// The DL form, if it says more of an axiom or a goal than the EL form does.
+    fn richer_form(&self) -> Option<&'p dl::Ontology> {
+        let Questions::El(questions) = self.asked.questions() else { return None };
+        let is_short = self.has_partial() || questions.goals.iter().any(|goal| !goal.exact);
+        let form = self.ontology().filter(|_| is_short)?.1.dl().ontology();
+        let mut axioms = form.parts.iter().filter_map(|part| part.1);
+        let mut goals = questions.goals.iter().zip(&form.goals);
+        (axioms.any(|it| self.is_partial(it)) || goals.any(|(el, dl)| dl.exact && !el.exact))
+            .then_some(form)
+    }
+
+    /// The DL form, if it says all that the ontology does.
+    fn whole_form(&self) -> Option<&'p dl::Ontology> {
+        Some(self.ontology()?.1.dl().ontology()).filter(|form| form.partial.is_empty())
+    }
+
+    pub fn classify(&self, ontology: &whycert_certs::el::Ontology) -> Result<Proof, Error> {
+        let open = |proof: &Result<Proof, Error>| match proof.as_ref().map(|it| &it.claims[..]) {
+            Ok([Claim::Classification { witnesses }]) => {
+                witnesses.iter().filter(|it| **it == Witness::Open).count()
+            }
+            _ => usize::MAX,
+        };
+        let in_el = || prover::el::classify(ontology, self.budget);
+        if let Some(form) = self.richer_form() {
+            let proof = prover::dl::classify(form, self.budget);
+            let falls_back =
+                self.may_fall_back && open(&proof) > 0 && self.budget.allows(0).is_ok();
+            return if falls_back { in_el() } else { proof };
+        }
+        let proof = in_el()?;
+        let first = Ok(proof);
+        let second = (open(&first) > 0)
+            .then(|| self.whole_form())
+            .flatten()
+            .map(|it| prover::dl::classify(it, self.budget));
+        second.filter(|it| open(it) < open(&first)).unwrap_or(first)
+    }
+
+    /// A certificate has the evidence of one logic, so this takes the one that settles more goals.
+    pub fn prove(&self) -> Result<Proof, Error> {
+        let first =
+            prover::prove(self.asked.document().theory(), self.asked.questions(), self.budget)?;
+        let worth = |proof: &Proof, is_whole: bool| {
+            let entailed =
+                proof.claims.iter().filter(|it| matches!(it, Claim::Entailed { .. })).count();
+            (
+                if is_whole || self.may_fall_back { proof.claims.len() } else { entailed },
+                entailed,
+                proof.claims.len(),
+            )
+        };
+        let (own, goals) = (worth(&first, !self.has_partial()), self.asked.goal_count());
+        if own.1 == goals || (own.2 == goals && !self.has_partial()) {
+            return Ok(first);
+        }
+        let Some(form) =
+            self.richer_form().or_else(|| (own.2 < goals).then(|| self.whole_form())?)
+        else {
+            return Ok(first);
+        };
+        Ok(match prover::dl::prove(form, self.budget) {
+            Ok(second) if worth(&second, form.partial.is_empty()) >= own => second,
+            // A "no" about the EL part would hide that the search was cut short.
+            Ok(second) if own.0 == 0 => second,
+            Err(error) if own.0 == 0 => return Err(error),
+            _ => first,
+        })
+    }
+
+    /// A list for each group of goals.
+    pub fn explain(
+        &self,
+        kind: Kind,
+        groups: &[Vec<GoalId>],
+        request: &Request,
+    ) -> Result<Explained, Error> {
+        let in_el = || {
+            let search = if kind == Kind::Repairs { prover::repair } else { prover::justify };
+            search(
+                self.asked.document().theory(),
+                self.asked.questions(),
+                groups,
+                request,
+                self.budget,
+            )
+        };
+        let Some(form) = self.richer_form() else { return in_el() };
+        // A justification within the EL part is one, whatever the other axioms say.
+        let stands = |claim: &Claim| {
+            let (Claim::Justifications(list), Questions::El(questions)) =
+                (claim, self.asked.questions())
+            else {
+                return false;
+            };
+            let is_exact = list.goals.iter().all(|&it| questions.goals[it as usize].exact);
+            is_exact
+                && !list.sets.is_empty()
+                && !list.sets.items().iter().chain(&list.keep).any(|&it| self.is_partial(it))
+        };
+        if (kind, request.wanted) == (Kind::Justifications, Wanted::One)
+            && let Ok(found) = in_el()
+            && found.proof.claims.iter().filter(|it| stands(it)).count() == groups.len()
+        {
+            return Ok(found);
+        }
+        let found = prover::dl::explain(form, kind, groups, request, self.budget);
+        let is_short = found.as_ref().map_or(true, |it| it.proof.claims.len() < groups.len());
+        if is_short && self.may_fall_back && self.budget.allows(0).is_ok() {
+            in_el()
+        } else {
+            found
+        }
+    }
+
+    /// A list with one repair of all the goals, and then one for each of some others of its size.
+    pub fn rival_repairs(&self, request: Request, count: usize) -> Result<Proof, Error> {
+        let (theory, goals) = (self.asked.document().theory(), Vec::from_iter(self.asked.goals()));
+        match self.richer_form() {
+            Some(form) => prover::dl::rival_repairs(form, &goals, request, count, self.budget),
+            None => prover::rival_repairs(
+                theory,
+                self.asked.questions(),
+                &goals,
+                request,
+                count,
+                self.budget,
+            ),
+        }
+    }
+}

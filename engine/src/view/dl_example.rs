@@ -1,0 +1,67 @@
+//! A node of a checked DL model, and its surroundings.
+
+use whycert_certs::GoalId;
+use whycert_certs::dl::{Concept, Expression, Model, Node};
+use whycert_syntax::owl::Dl;
+
+use super::{CounterExample, Successor};
+
+/// The node at which the model at this position refutes the goal.
+pub(super) fn counter_example(
+    dl: &Dl,
+    position: u32,
+    model: &Model,
+    goal: GoalId,
+) -> Option<CounterExample> {
+    let found = model.refutation(goal)?;
+    let (sub, sup) = dl.ontology().goals[goal as usize].inclusions[found.inclusion as usize];
+    let successor = |(to, property)| Successor { property, names: names(dl, model, to) };
+    let mut successors = Vec::from_iter(links(dl, model, found.node).into_iter().map(successor));
+    successors.sort_unstable();
+    successors.dedup();
+    Some(CounterExample {
+        model: position,
+        element: found.node,
+        elements: model.names.len(),
+        is: dl.expression_text(sub, &[]),
+        is_not: dl.expression_text(sup, &[]),
+        names: names(dl, model, found.node),
+        successors,
+    })
+}
+
+/// The named classes and individuals that a node is in, or its data values.
+pub(super) fn names(dl: &Dl, model: &Model, node: Node) -> Vec<String> {
+    let is_shown = |&&name: &&u32| {
+        !matches!(
+            dl.ontology().concepts[name as usize],
+            Concept::Thing | Concept::Literal | Concept::StandIn
+        )
+    };
+    model
+        .names
+        .of(node)
+        .iter()
+        .filter(is_shown)
+        .map(|&it| dl.expression_text(Expression::of(it), &[]))
+        .collect()
+}
+
+/// Where the edges of a node lead, each with its properties, or failing those their inverses. Edges
+/// from templates are left out.
+pub(super) fn links(dl: &Dl, model: &Model, node: Node) -> Vec<(Node, String)> {
+    let mut links = Vec::new();
+    for edge in &model.edges {
+        let (to, roles) = match edge.to {
+            _ if edge.from == node => (edge.to.unwrap_or(node), edge.roles.clone()),
+            Some(to) if to == node && edge.from.max(node) < model.fixed => {
+                (edge.from, edge.roles.iter().map(|it| it.inverse()).collect())
+            }
+            _ => continue,
+        };
+        let are_inverses = roles.iter().all(|it| it.is_inverse());
+        let shown = roles.into_iter().filter(|it| it.is_inverse() == are_inverses);
+        links.extend(shown.map(|role| (to, dl.role_text(role))));
+    }
+    links
+}

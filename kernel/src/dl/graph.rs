@@ -1,0 +1,144 @@
+//! The shape of a model: its nodes, and how the copies of each are joined to others.
+
+use hashbrown::{HashMap, HashSet};
+use whycert_certs::Lists;
+use whycert_certs::dl::{Concept, ConceptId, LITERAL, Model, Node, Ontology, Role, THING};
+
+use crate::failure::{Cause, Result, at, id, require, require_ascending};
+
+/// A graph that unravels into an interpretation.
+pub(super) struct Graph {
+    pub nodes: Node,
+    /// The nodes of each name, ascending.
+    pub members: Lists<Node>,
+    /// Each edge as seen from each of its ends, by that end.
+    pub arcs: Lists<Arc>,
+    /// The roles of each arc, which lead to its `to`.
+    pub roles: Lists<Role>,
+    /// For each node, how many edges make copies of it: none, if it is fixed.
+    pub entries: Vec<u32>,
+}
+
+/// An edge as seen from one end.
+#[derive(Clone, Copy)]
+pub(super) struct Arc {
+    pub to: Node,
+    /// A position in [`Graph::roles`].
+    pub roles: u32,
+    pub gives: Gives,
+}
+
+/// The neighbours that an arc gives to the copies of the node that it leads to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Gives {
+    /// Each copy is its own.
+    Itself,
+    /// One to each copy.
+    One,
+    /// One to each copy that this edge made, and none to the others.
+    Parent,
+    /// One or more, perhaps infinitely many, to a fixed node.
+    Many,
+}
+
+impl Graph {
+    pub fn new(ontology: &Ontology, model: &Model) -> Result<Graph> {
+        let nodes = id(model.names.len())?;
+        id(model.edges.len().saturating_mul(2))?;
+        let named =
+            (0..nodes).flat_map(|node| model.names.of(node).iter().map(move |&it| (it, node)));
+        check_names(ontology, model)?;
+        let members = Lists::grouped(named);
+        let mut nominals = (0..).zip(&ontology.concepts).filter(|(_, it)| it.is_nominal());
+        ensure(nominals.all(|(it, _)| matches!(*members.of(it), [node] if node < model.fixed)))?;
+        check_edges(ontology, model)?;
+        check_values(ontology, model)?;
+
+        let (mut arcs, mut roles, mut entries) =
+            (vec![], Lists::default(), vec![0; nodes as usize]);
+        for edge in &model.edges {
+            let (from, forth, back) = (edge.from, id(roles.len())?, id(roles.len() + 1)?);
+            let inverses = edge.roles.iter().map(|role| role.inverse());
+            let Some(to) = edge.to else {
+                roles.push(edge.roles.iter().copied().chain(inverses));
+                arcs.push((from, Arc { to: from, roles: forth, gives: Gives::Itself }));
+                continue;
+            };
+            let gives = match (from < model.fixed, to < model.fixed) {
+                (true, true) => Gives::One,
+                (false, true) => Gives::Many,
+                (_, false) => Gives::Parent,
+            };
+            entries[to as usize] += u32::from(gives == Gives::Parent);
+            roles.push(edge.roles.iter().copied());
+            roles.push(inverses);
+            arcs.push((from, Arc { to, roles: forth, gives }));
+            arcs.push((to, Arc { to: from, roles: back, gives: Gives::One }));
+        }
+        Ok(Graph { nodes, members, arcs: Lists::grouped(arcs.iter().copied()), roles, entries })
+    }
+}
+
+/// Each node is of one sort, and the fixed ones, of which there is at least one, are objects.
+fn check_names(ontology: &Ontology, model: &Model) -> Result<()> {
+    ensure(model.fixed > 0 && model.fixed as usize <= model.names.len())?;
+    for (node, names) in (0..).zip(model.names.iter()) {
+        require_ascending(names)?;
+        names.iter().try_for_each(|&name| ensure(at(&ontology.concepts, name)?.is_name()))?;
+        ensure(match names {
+            [THING, rest @ ..] => rest.first() != Some(&LITERAL),
+            [LITERAL, ..] => node >= model.fixed,
+            _ => false,
+        })?;
+    }
+    Ok(())
+}
+
+/// Edges keep the sorts, every template has a copy, and no two edges join the same two elements.
+fn check_edges(ontology: &Ontology, model: &Model) -> Result<()> {
+    let sort = |node: Node| model.names.of(node).first().copied().ok_or(Cause::NoSuchItem);
+    let (mut joined, mut has_copy) = (HashSet::new(), vec![false; model.names.len()]);
+    for edge in &model.edges {
+        let (from, to) = (edge.from, edge.to.unwrap_or(edge.from));
+        let sorts = [Some(sort(from)?), Some(sort(to)?)];
+        let keeps_sorts =
+            |role: &Role| [*role, role.inverse()].map(|it| ontology.domain(it)) == sorts;
+        ensure(sorts[0] == Some(THING) && edge.roles.iter().all(keeps_sorts))?;
+        match edge.to {
+            Some(to) if to >= model.fixed => has_copy[to as usize] |= from < to,
+            _ => ensure(edge.to.is_none_or(|to| to < from) && joined.insert((from, to)))?,
+        }
+    }
+    // A copy that a fixed node has made is joined to it already.
+    let mut made = model.edges.iter().filter_map(|edge| Some((edge.to?, edge.from)));
+    ensure(made.all(|(to, from)| from >= model.fixed || !joined.contains(&(to, from))))?;
+    ensure(has_copy[model.fixed as usize..].iter().all(|&it| it))
+}
+
+/// Each object's data successors can be sent to different values, and those that are sent to one
+/// value agree on every name.
+fn check_values(ontology: &Ontology, model: &Model) -> Result<()> {
+    let mut names_in: HashMap<ConceptId, &[ConceptId]> = HashMap::new();
+    let mut finite_sets = vec![None; model.names.len()];
+    for (names, set) in model.names.iter().zip(&mut finite_sets) {
+        for &name in names {
+            if let Concept::Values(Some(size)) = ontology.concepts[name as usize] {
+                ensure(set.replace((name, size)).is_none())?;
+                ensure(*names_in.entry(name).or_insert(names) == names)?;
+            }
+        }
+    }
+    let mut taken: HashMap<(Node, ConceptId), u64> = HashMap::new();
+    for edge in &model.edges {
+        if let Some((set, size)) = edge.to.and_then(|to| finite_sets[to as usize]) {
+            let count = taken.entry((edge.from, set)).or_default();
+            *count += 1;
+            ensure(*count <= size)?;
+        }
+    }
+    Ok(())
+}
+
+fn ensure(well_formed: bool) -> Result<()> {
+    require(well_formed, Cause::IllFormedModel)
+}

@@ -1,0 +1,300 @@
+//! The search for a complete tableau: choices, learning, and agreement with the nodes below.
+
+use rustc_hash::FxHashMap;
+
+use super::index::Duty;
+use super::lemmas::{Atom, CENTRE, Cite, Lit, PARENT, Term};
+use super::nodes::{End, Interest, NodeId, Search, Target};
+use super::rules;
+use super::tableau::Tableau;
+use super::trail::Outcome;
+
+/// The state of one search.
+struct Run<'r> {
+    tableau: &'r mut Tableau,
+    /// The terms of the queries, if this is the tableau of the individuals.
+    queries: Option<&'r [Term]>,
+    /// The queries before this have been asked, or cannot be.
+    next_query: usize,
+    /// Whether all that takes no choice has been drawn from the nodes below.
+    is_saturated: bool,
+    children: FxHashMap<Term, NodeId>,
+}
+
+/// What came of comparing a term with its node.
+enum Fit {
+    Agrees(NodeId),
+    /// The tableau has more to do, or the comparison must wait for its choices.
+    Differs,
+}
+
+impl Search<'_> {
+    /// Expands the tableau until it is complete or refuted, within so much effort of its own.
+    pub fn complete(
+        &mut self,
+        tableau: &mut Tableau,
+        queries: Option<&[Term]>,
+        mut allowed: usize,
+    ) -> End {
+        let children = FxHashMap::default();
+        let mut run = Run { tableau, queries, next_query: 0, is_saturated: false, children };
+        let promoted = self.promoted.len();
+        let mut outcome = Ok(false);
+        loop {
+            let effort = 1 + std::mem::take(&mut run.tableau.trail.effort);
+            allowed = allowed.saturating_sub(effort);
+            outcome = match outcome {
+                _ if !self.spend(effort) || allowed == 0 => return End::GivenUp,
+                Ok(_) if self.promoted.len() > promoted => return End::Promoted,
+                Ok(true) => return End::Complete(run.children),
+                Ok(false) => self.advance(&mut run),
+                Err(conflict) => match run.tableau.trail.learn(conflict, &mut self.shared.lemmas) {
+                    (lemma, None) => return End::Refuted(lemma),
+                    (lemma, Some(level)) => {
+                        run.tableau.backtrack(level);
+                        run.next_query = 0;
+                        run.tableau.trail.apply(lemma, &self.shared.lemmas).map(|()| false)
+                    }
+                },
+            };
+        }
+    }
+
+    /// Takes one step, and tells whether the tableau is complete.
+    fn advance(&mut self, run: &mut Run) -> Outcome<bool> {
+        run.tableau.propagate(&mut self.shared)?;
+        let index = self.shared.index;
+        let queries = run.queries.unwrap_or_default();
+        while queries
+            .get(run.next_query)
+            .is_some_and(|&it| run.tableau.trail.value(Lit::asked(it)).is_some())
+        {
+            run.next_query += 1;
+        }
+        let reluctance = |lit: Lit| match lit.atom {
+            Atom::Has(mark, _) => index.info(mark).reluctance,
+            _ => 0,
+        };
+        let query = queries.get(run.next_query).map(|&term| Lit::asked(term));
+        match query.or_else(|| run.tableau.trail.next_choice(reluctance)) {
+            Some(choice) if run.is_saturated || run.tableau.trail.has_chosen() => {
+                run.tableau.trail.choose(choice)
+            }
+            Some(_) => {
+                let before = run.tableau.trail.len();
+                self.compare_all(run, false)?;
+                run.is_saturated =
+                    run.tableau.trail.len() == before && !(run.queries.is_some() && self.settle());
+            }
+            None => {
+                return Ok(
+                    self.compare_all(run, true)? && !(run.queries.is_some() && self.settle())
+                );
+            }
+        }
+        Ok(false)
+    }
+
+    /// Counts successors, applies rules, and compares each frontier term with its node. Tells
+    /// whether all is well. Unless this `is_last`, it looks only for what takes no choice.
+    fn compare_all(&mut self, run: &mut Run, is_last: bool) -> Outcome<bool> {
+        let before = run.tableau.trail.len();
+        let mut is_well = !run.tableau.count(&mut self.shared)?;
+        if !is_well && is_last {
+            return Ok(false);
+        }
+        run.children.clear();
+        let mut inner = Vec::from_iter(run.tableau.inner.iter().copied());
+        inner.sort_unstable();
+        let is_frontier = |term: Term, tableau: &Tableau, search: &Search| {
+            term != PARENT
+                && !tableau.inner.contains(&term)
+                && search.shared.lemmas.nominal(term).is_none()
+        };
+        let asked = run
+            .queries
+            .unwrap_or_default()
+            .iter()
+            .filter(|&&it| run.tableau.trail.is_true(Lit::asked(it)));
+        let mut frontier = Vec::from_iter(asked.map(|&term| (term, None)));
+        for term in inner {
+            if run.tableau.is_live(term) {
+                let arcs = run.tableau.point(term).arcs.iter();
+                let mut successors =
+                    Vec::from_iter(arcs.map(|it| it.to).filter(|&it| run.tableau.is_live(it)));
+                successors.sort_unstable();
+                successors.dedup();
+                is_well &= !run.tableau.count_values(&successors, &mut self.shared)?;
+                frontier.extend(successors.into_iter().map(|it| (it, Some(term))));
+            }
+        }
+        for (term, parent) in frontier {
+            let is_live =
+                run.tableau.is_live(term) && parent.is_none_or(|it| run.tableau.is_live(it));
+            if is_live && is_frontier(term, run.tableau, self) {
+                match self.compare(run, term, parent, is_last)? {
+                    Fit::Agrees(node) => _ = run.children.insert(term, node),
+                    Fit::Differs => is_well = false,
+                }
+            }
+        }
+        if is_well && run.queries.is_some() {
+            is_well = !rules::apply(run.tableau, &mut self.shared)?;
+        }
+        Ok(is_well && run.tableau.trail.len() == before)
+    }
+
+    /// Finds a node for a frontier term, or else learns from one.
+    fn compare(
+        &mut self,
+        run: &mut Run,
+        term: Term,
+        parent: Option<Term>,
+        is_last: bool,
+    ) -> Outcome<Fit> {
+        let mut key = self.key(run.tableau, term, parent);
+        let above = parent.unwrap_or(PARENT);
+        loop {
+            key.sort_unstable();
+            key.dedup();
+            let node = self.node(&key);
+            let (answer, trail) =
+                (self.nodes[node as usize].answer.clone(), &mut run.tableau.trail);
+            trail.effort += 4 + key.len() + answer.demands.len();
+            let unmet = answer.demands.iter().filter(|it| !trail.is_true(it.0.at(term, above)));
+            let (firm, chosen): (Vec<&(Lit, _)>, Vec<_>) = unmet.partition(|it| it.1.is_some());
+            if answer.refuted.is_some() || !firm.is_empty() {
+                for lemma in answer.refuted.into_iter().chain(firm.iter().filter_map(|it| it.1)) {
+                    let clause =
+                        self.shared.lemmas.clauses.of(lemma).iter().map(|it| it.at(term, above));
+                    trail.require(clause, Cite::LemmaAt(lemma, term, above))?;
+                }
+                return run.tableau.propagate(&mut self.shared).map(|()| Fit::Differs);
+            }
+            let told = self
+                .bearing(run, &answer.interests)
+                .into_iter()
+                .filter(|it| key.binary_search(it).is_err());
+            let told = Vec::from_iter(told);
+            if !told.is_empty() {
+                key.extend(told);
+            } else if chosen.is_empty() {
+                return Ok(self.admit(run, term, parent, node, is_last));
+            } else if !is_last {
+                return Ok(Fit::Differs);
+            } else {
+                let forbidden = chosen.iter().filter(|it| {
+                    !self.may_adopt(it.0, run.tableau.trail.value(it.0.at(term, above)))
+                });
+                let length = key.len();
+                key.extend(forbidden.map(|it| !it.0));
+                if key.len() == length {
+                    return self
+                        .adopt(run.tableau, chosen.iter().map(|it| it.0.at(term, above)))
+                        .map(|()| Fit::Differs);
+                }
+            }
+        }
+    }
+
+    /// Whether to make a node's choice one's own. To rule out each other data value or individual
+    /// first could take a node for each, at each level above.
+    fn may_adopt(&self, demand: Lit, value: Option<bool>) -> bool {
+        let is_individual = |term| self.shared.lemmas.nominal(term).is_some();
+        value.is_none()
+            && match demand.atom {
+                Atom::Has(mark, CENTRE) => {
+                    matches!(self.shared.index.info(mark).duty, Duty::Scarce(..))
+                }
+                Atom::Same(CENTRE, other) => is_individual(other),
+                _ => demand.terms().into_iter().all(is_individual),
+            }
+    }
+
+    /// Stops after a demand that says which element the term is, as its node is then another.
+    fn adopt(&mut self, tableau: &mut Tableau, demands: impl Iterator<Item = Lit>) -> Outcome {
+        for demand in demands {
+            if tableau.trail.value(demand).is_none() {
+                tableau.trail.choose(demand);
+                tableau.propagate(&mut self.shared)?;
+            }
+            if !demand.terms().into_iter().all(|it| self.shared.lemmas.nominal(it).is_some()) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// What the tableau says of a frontier term, as its node would put it.
+    fn key(&self, tableau: &Tableau, term: Term, parent: Option<Term>) -> Vec<Lit> {
+        let point = tableau.point(term);
+        let mut key = Vec::from_iter(point.marks.iter().map(|it| Lit::has(it.1, CENTRE)));
+        let Some(parent) = parent else {
+            let lacking = point.others.iter().map(|&at| tableau.trail.lit(at));
+            key.extend(
+                lacking.filter(|it| matches!(it.atom, Atom::Has(..))).map(|it| it.map(|_| CENTRE)),
+            );
+            return key;
+        };
+        let roles =
+            Vec::from_iter(point.arcs.iter().filter(|it| it.to == parent).map(|it| it.role));
+        key.extend(roles.iter().map(|&role| Lit::edge(role, CENTRE, PARENT)));
+        // The node may count its parent among its own successors.
+        for role in roles {
+            let fillers = self.shared.index.roles[role.0 as usize].counted.iter();
+            let held = fillers.filter(|&&mark| tableau.trail.is_true(Lit::has(mark, parent)));
+            key.extend(held.map(|&mark| Lit::has(mark, PARENT)));
+        }
+        key
+    }
+
+    /// What holds of the individuals that a node links to, as far as that bears on the node. A
+    /// tableau that is a node's own passes on only what it was told.
+    fn bearing(&mut self, run: &mut Run, interests: &[Interest]) -> Vec<Lit> {
+        let (index, mut told) = (self.shared.index, Vec::new());
+        for &interest in interests {
+            let Interest::Link(individual, role) = interest else { continue };
+            let (point, trail) = (run.tableau.point(individual), &run.tableau.trail);
+            if let Some((at, _)) = point.merged {
+                told.push(trail.lit(at));
+                continue;
+            }
+            for &(at, mark) in
+                point.marks.iter().filter(|it| run.queries.is_some() || trail.is_assumed(it.0))
+            {
+                let info = index.info(mark);
+                let is_known = self.shared.is_known(mark, individual);
+                let moves = index.moves(mark)
+                    && !index.flows(mark, role.inverse(), &mut self.shared.flows).is_empty();
+                if !is_known && (moves || info.counted_by.iter().any(|it| it.0 == role)) {
+                    told.push(trail.lit(at));
+                }
+            }
+            run.tableau.trail.effort += 1 + run.tableau.point(individual).marks.len();
+        }
+        told
+    }
+
+    /// A template cannot stand for what an individual counts, nor link to the one that made it.
+    fn admit(
+        &mut self,
+        run: &Run,
+        term: Term,
+        parent: Option<Term>,
+        node: NodeId,
+        is_last: bool,
+    ) -> Fit {
+        let own = &self.nodes[node as usize];
+        let is_counted = |interest: &Interest| matches!(*interest, Interest::Counted(individual, mark) if run.tableau.trail.is_true(Lit::has(mark, individual)));
+        let links_back =
+            parent.is_some_and(|it| own.shape.edges.iter().any(|edge| edge.0 == Target::Term(it)));
+        if run.queries.is_some()
+            && is_last
+            && (links_back || own.answer.interests.iter().any(is_counted))
+        {
+            self.promoted.push(term);
+            return Fit::Differs;
+        }
+        Fit::Agrees(node)
+    }
+}

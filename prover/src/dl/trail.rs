@@ -1,0 +1,323 @@
+//! Conflict-driven clause learning, in which an atom is false unless something makes it true.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use whycert_certs::Lists;
+
+use super::lemmas::{Atom, Cite, LemmaId, Lemmas, Lit};
+
+/// A position on the trail.
+pub type At = u32;
+
+/// A literal that is true for now.
+pub struct Entry {
+    pub lit: Lit,
+    /// Whether it rests on no choice.
+    pub is_firm: bool,
+    level: u32,
+    /// None for an assumption or a choice.
+    cite: Option<Cite>,
+    premises: Range<u32>,
+}
+
+/// The entries that make a clause false.
+pub struct Conflict {
+    premises: Vec<At>,
+    cite: Cite,
+}
+
+pub type Outcome<T = ()> = Result<T, Conflict>;
+
+/// How things stood before a choice.
+struct Level {
+    entries: usize,
+    premises: usize,
+    unsatisfied: usize,
+    next_unsatisfied: usize,
+}
+
+#[derive(Default)]
+pub struct Trail {
+    pub entries: Vec<Entry>,
+    positions: FxHashMap<Atom, At>,
+    premises: Vec<At>,
+    levels: Vec<Level>,
+    /// The clauses that have had two literals without a value, or were learnt.
+    clauses: Lists<Lit>,
+    cites: Vec<Cite>,
+    stored: FxHashMap<Cite, u32>,
+    /// For each literal, the stored clauses that have its negation.
+    watches: FxHashMap<Lit, Vec<u32>>,
+    /// The stored clauses whose premises have all become true, and the first not yet seen to.
+    unsatisfied: Vec<u32>,
+    next_unsatisfied: usize,
+    /// A measure of the time spent.
+    pub effort: usize,
+}
+
+/// A clause under the present values.
+enum Standing {
+    True,
+    False,
+    Unit(Lit),
+    /// Several literals have no value. It needs a choice if none of those is a negation.
+    Open {
+        needs_choice: bool,
+    },
+}
+
+impl Trail {
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn lit(&self, at: At) -> Lit {
+        self.entries[at as usize].lit
+    }
+
+    pub fn value(&self, lit: Lit) -> Option<bool> {
+        match lit.atom {
+            Atom::Same(one, other) if one == other => Some(lit.holds),
+            _ => self.position(lit).map(|at| self.lit(at).holds == lit.holds),
+        }
+    }
+
+    pub fn is_true(&self, lit: Lit) -> bool {
+        self.value(lit) == Some(true)
+    }
+
+    /// Where the literal's atom has got its value.
+    pub fn position(&self, lit: Lit) -> Option<At> {
+        self.positions.get(&lit.atom).copied()
+    }
+
+    pub fn is_assumed(&self, at: At) -> bool {
+        let entry = &self.entries[at as usize];
+        entry.is_firm && entry.cite.is_none()
+    }
+
+    pub fn has_chosen(&self) -> bool {
+        !self.levels.is_empty()
+    }
+
+    /// Before any choice. The literal's atom has no value yet.
+    pub fn assume(&mut self, lit: Lit) {
+        self.push(lit, None, &[]);
+    }
+
+    pub fn choose(&mut self, lit: Lit) {
+        let (entries, premises) = (self.entries.len(), self.premises.len());
+        let (unsatisfied, next_unsatisfied) = (self.unsatisfied.len(), self.next_unsatisfied);
+        self.levels.push(Level { entries, premises, unsatisfied, next_unsatisfied });
+        self.push(lit, None, &[]);
+    }
+
+    fn push(&mut self, lit: Lit, cite: Option<Cite>, premises: &[At]) {
+        let is_firm = match cite {
+            Some(_) => premises.iter().all(|&at| self.entries[at as usize].is_firm),
+            None => self.levels.is_empty(),
+        };
+        let (level, start) = (self.levels.len() as u32, self.premises.len() as u32);
+        self.premises.extend_from_slice(premises);
+        self.positions.insert(lit.atom, self.entries.len() as At);
+        self.entries.push(Entry {
+            lit,
+            is_firm,
+            level,
+            cite,
+            premises: start..self.premises.len() as u32,
+        });
+    }
+
+    /// The premises give the literal, for the reason cited.
+    pub fn imply(&mut self, premises: &[At], lit: Lit, cite: Cite) -> Outcome {
+        self.effort += 1;
+        match self.value(lit) {
+            Some(true) => Ok(()),
+            Some(false) => Err(Conflict {
+                premises: premises.iter().copied().chain(self.position(lit)).collect(),
+                cite,
+            }),
+            None => {
+                self.push(lit, Some(cite), premises);
+                Ok(())
+            }
+        }
+    }
+
+    /// Sees to it that the clause is true, now or by a later choice.
+    pub fn require(&mut self, clause: impl Iterator<Item = Lit> + Clone, cite: Cite) -> Outcome {
+        self.effort += clause.size_hint().0;
+        match self.standing(clause.clone()) {
+            Standing::True => Ok(()),
+            Standing::Open { needs_choice } => {
+                let id = self.store(clause, cite);
+                self.unsatisfied.extend(needs_choice.then_some(id));
+                Ok(())
+            }
+            Standing::False => Err(Conflict {
+                premises: clause.filter_map(|it| self.position(it)).collect(),
+                cite,
+            }),
+            Standing::Unit(lit) => {
+                let start = self.premises.len();
+                self.premises.extend(clause.filter_map(|it| self.positions.get(&it.atom)));
+                let is_firm =
+                    self.premises[start..].iter().all(|&at| self.entries[at as usize].is_firm);
+                let (level, premises) =
+                    (self.levels.len() as u32, start as u32..self.premises.len() as u32);
+                self.positions.insert(lit.atom, self.entries.len() as At);
+                self.entries.push(Entry { lit, is_firm, level, cite: Some(cite), premises });
+                Ok(())
+            }
+        }
+    }
+
+    fn standing(&self, clause: impl Iterator<Item = Lit>) -> Standing {
+        let (mut open, mut is_unit, mut needs_choice) = (None, true, true);
+        for lit in clause {
+            match self.value(lit) {
+                Some(true) => return Standing::True,
+                Some(false) => {}
+                None => {
+                    is_unit &= open.replace(lit).is_none_or(|other| other == lit);
+                    needs_choice &= lit.holds;
+                }
+            }
+        }
+        match open {
+            None => Standing::False,
+            Some(lit) if is_unit => Standing::Unit(lit),
+            Some(_) => Standing::Open { needs_choice },
+        }
+    }
+
+    fn store(&mut self, clause: impl Iterator<Item = Lit> + Clone, cite: Cite) -> u32 {
+        *self.stored.entry(cite).or_insert_with(|| {
+            let id = self.cites.len() as u32;
+            clause.clone().for_each(|lit| self.watches.entry(!lit).or_default().push(id));
+            self.clauses.push(clause);
+            self.cites.push(cite);
+            id
+        })
+    }
+
+    /// Looks again at the stored clauses that the literal bears on.
+    pub fn propagate(&mut self, lit: Lit) -> Outcome {
+        for position in 0..self.watches.get(&lit).map_or(0, Vec::len) {
+            let id = self.watches[&lit][position];
+            let clause = self.clauses.of(id);
+            self.effort += 1 + clause.len() / 4;
+            match self.standing(clause.iter().copied()) {
+                Standing::True => {}
+                Standing::Open { needs_choice } => {
+                    self.unsatisfied.extend(needs_choice.then_some(id))
+                }
+                _ => {
+                    let clause = clause.to_vec();
+                    self.require(clause.iter().copied(), self.cites[id as usize])?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The literal to try in the first clause that needs a choice: the one with the least `cost`.
+    pub fn next_choice(&mut self, cost: impl Fn(Lit) -> u8) -> Option<Lit> {
+        while let Some(&id) = self.unsatisfied.get(self.next_unsatisfied) {
+            let clause = self.clauses.of(id).iter().copied();
+            self.effort += clause.len();
+            if let Standing::Open { .. } = self.standing(clause.clone()) {
+                return clause
+                    .filter(|&lit| self.value(lit).is_none())
+                    .min_by_key(|&lit| cost(lit));
+            }
+            self.next_unsatisfied += 1;
+        }
+        None
+    }
+
+    /// Learns a clause from the conflict. Gives it and the level at which it has one literal left;
+    /// or no level, if it refutes the assumptions.
+    pub fn learn(&mut self, conflict: Conflict, lemmas: &mut Lemmas) -> (LemmaId, Option<u32>) {
+        let entry = |at: &At| &self.entries[*at as usize];
+        if conflict.premises.iter().all(|at| entry(at).is_firm) {
+            let (assumed, cites) = self.sources(&conflict.premises);
+            let clause = assumed.iter().map(|&at| !self.lit(at));
+            return (lemmas.push(clause, cites.into_iter().chain([conflict.cite])), None);
+        }
+        // Resolves the latest entry away until one alone is left of the latest level.
+        let mut cut = std::collections::BTreeSet::from_iter(conflict.premises);
+        let mut cites = vec![conflict.cite];
+        let level = loop {
+            let mut latest = cut.iter().rev().map(entry);
+            let (last, before) = (latest.next().expect("a choice is at fault"), latest.next());
+            let Some(cite) = last.cite.filter(|_| before.is_some_and(|it| it.level == last.level))
+            else {
+                break before.map_or(0, |it| it.level);
+            };
+            cut.pop_last();
+            cut.extend(&self.premises[last.premises.start as usize..last.premises.end as usize]);
+            cites.push(cite);
+        };
+        self.effort += 10 * (cut.len() + cites.len());
+        (lemmas.push(cut.iter().map(|&at| !self.lit(at)), cites.into_iter().rev()), Some(level))
+    }
+
+    /// Keeps a learnt clause, which now has one literal left.
+    pub fn apply(&mut self, lemma: LemmaId, lemmas: &Lemmas) -> Outcome {
+        let clause = lemmas.clauses.of(lemma).iter().copied();
+        self.store(clause.clone(), Cite::Lemma(lemma));
+        self.require(clause, Cite::Lemma(lemma))
+    }
+
+    /// Takes back all after so many choices, and gives the literals that were taken back.
+    pub fn backtrack(&mut self, level: u32) -> Vec<Lit> {
+        let Some(before) = self.levels.drain(level as usize..).next() else { return Vec::new() };
+        self.premises.truncate(before.premises);
+        self.unsatisfied.truncate(before.unsatisfied);
+        self.next_unsatisfied = before.next_unsatisfied;
+        let undone = Vec::from_iter(self.entries.drain(before.entries..).map(|it| it.lit));
+        undone.iter().for_each(|lit| _ = self.positions.remove(&lit.atom));
+        undone
+    }
+
+    /// The lemma that a firm entry follows from the assumptions that it needs, and from `also`.
+    /// Later lemmas cite this one, and so stay short.
+    pub fn explain(&mut self, at: At, also: Range<At>, lemmas: &mut Lemmas) -> LemmaId {
+        let (mut assumed, cites) = self.sources(&[at]);
+        assumed.extend(also);
+        assumed.sort_unstable();
+        assumed.dedup();
+        let lemma =
+            lemmas.push(assumed.iter().map(|&it| !self.lit(it)).chain([self.lit(at)]), cites);
+        if !self.is_assumed(at) {
+            // The premises of firm entries are read only by `sources`, and not after a backtrack.
+            let start = self.premises.len() as u32;
+            self.premises.extend(assumed);
+            let entry = &mut self.entries[at as usize];
+            (entry.cite, entry.premises) =
+                (Some(Cite::Lemma(lemma)), start..self.premises.len() as u32);
+        }
+        lemma
+    }
+
+    /// The assumptions that some firm entries rest on, and the reasons on the way, both in order.
+    fn sources(&self, roots: &[At]) -> (Vec<At>, Vec<Cite>) {
+        let mut seen = FxHashSet::from_iter(roots.iter().copied());
+        let mut all = Vec::from_iter(seen.iter().copied());
+        let mut next = 0;
+        while let Some(&at) = all.get(next) {
+            let Range { start, end } = self.entries[at as usize].premises;
+            all.extend(
+                self.premises[start as usize..end as usize].iter().filter(|&&it| seen.insert(it)),
+            );
+            next += 1;
+        }
+        all.sort_unstable();
+        let cites = all.iter().filter_map(|&at| self.entries[at as usize].cite).collect();
+        all.retain(|&at| self.entries[at as usize].cite.is_none());
+        (all, cites)
+    }
+}
