@@ -94,7 +94,7 @@ impl Comparison {
         reason.into_iter().for_each(|reason| fields["reason"] = reason.into());
         run.report.answer(verdict, claim, fields);
         if let Some(out) = run.report.text() {
-            say!(out, "{}: {message}", verdict.word());
+            say!(out, "{}: {message}{}", verdict.word(), verdict.caveats());
             notes.iter().for_each(|note| out.line(note));
             list(out, "Wrong", wrong.count, &items);
             list(out, "Missing", missing.count, &missing_items);

@@ -151,6 +151,6 @@ fn report_requirement(report: &mut Report, findings: &Findings, requirement: &Re
 fn announce(report: &mut Report, verdict: Verdict, claim: &str) {
     report.answer(verdict, claim, ());
     if let Some(out) = report.text() {
-        say!(out, "{}: {claim}", verdict.word());
+        say!(out, "{}: {claim}{}", verdict.word(), verdict.caveats());
     }
 }

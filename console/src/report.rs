@@ -12,7 +12,7 @@ use whycert_certs::Digest;
 use whycert_syntax::owl::Logic;
 use whycert_syntax::{Document, Reading};
 use whycert_verdict::{
-    Checked, Citation, Error, Qualifications, Result, Seconds, Status, Verdict, counted,
+    Caveats, Checked, Citation, Error, Qualifications, Result, Seconds, Status, Verdict, counted,
     is_certificate,
 };
 
@@ -65,6 +65,8 @@ struct Answer<'a, F> {
     seconds: Seconds,
     #[serde(flatten)]
     qualifications: Option<Qualifications>,
+    #[serde(flatten)]
+    caveats: Option<Caveats>,
     #[serde(flatten)]
     fields: F,
 }
@@ -177,6 +179,7 @@ impl<'a> Report<'a> {
                 theory: self.digest,
                 seconds: self.seconds,
                 qualifications: Some(verdict.qualifications()),
+                caveats: Some(verdict.caveats()),
                 fields,
             });
         }
@@ -204,6 +207,7 @@ impl<'a> Report<'a> {
                 theory: None,
                 seconds,
                 qualifications: None,
+                caveats: None,
                 fields,
             });
         }

@@ -130,7 +130,7 @@ impl Outcome {
             );
             return self.fail(verdict, "unsupported", message);
         }
-        self.claim.insert_str(0, scope);
+        self.claim = format!("{scope}{}{}", self.claim, verdict.caveats());
         match ruling.breach {
             Some(breach) => {
                 let is_consistency = kind == Kind::Consistent;

@@ -2,7 +2,7 @@
 
 use whycert_certs::el::{ConceptId, NOTHING, THING};
 use whycert_syntax::owl::Notation;
-use whycert_verdict::{Checked, Findings, Requirement, RootCauses, Status, Taxonomy};
+use whycert_verdict::{Checked, DisjointSets, Findings, Requirement, RootCauses, Status, Taxonomy};
 
 use crate::ruling::{Breach, Ruling};
 
@@ -41,16 +41,17 @@ pub(crate) fn coherence(findings: &Findings, all: &[Findings], limit: usize) -> 
 pub(crate) fn equivalences(findings: &Findings, limit: usize) -> Option<Ruling> {
     let taxonomy = findings.taxonomy.as_ref()?;
     let ontology = taxonomy.ontology;
-    let mut asserted = Groups((0..).take(ontology.ontology().core.concepts.len()).collect());
+    let mut asserted = DisjointSets::new(ontology.ontology().core.concepts.len());
+    let mut join = |a: ConceptId, b: ConceptId| asserted.join(a as usize, b as usize);
     for classes in ontology.asserted_equivalences() {
-        classes.windows(2).for_each(|pair| _ = asserted.join(pair[0], pair[1]));
+        classes.windows(2).for_each(|pair| _ = join(pair[0], pair[1]));
     }
     let mutual = [THING].into_iter().chain(taxonomy.classes()).flat_map(|class| {
         taxonomy.equivalents(class).filter(move |&it| class < it).map(move |it| (class, it))
     });
     let empty = unsatisfiable(findings.checked, taxonomy).into_iter().map(|it| (it, NOTHING));
     // Joining them leaves out the pairs that follow from those before.
-    let pairs: Vec<_> = empty.chain(mutual).filter(|&(a, b)| asserted.join(a, b)).collect();
+    let pairs: Vec<_> = empty.chain(mutual).filter(|&(a, b)| join(a, b)).collect();
     let named = |&(a, b): &(ConceptId, ConceptId)| {
         let [x, y] = [a, b].map(|it| ontology.concept_text(it, Notation::Canonical));
         let goal = match b {
@@ -81,24 +82,4 @@ fn unsatisfiable(checked: &Checked, taxonomy: &Taxonomy) -> Vec<ConceptId> {
         (RootCauses::of(checked, taxonomy), Vec::from_iter(taxonomy.unsatisfiable()));
     classes.sort_by_key(|&class| causes.root(class) != class);
     classes
-}
-
-/// Disjoint sets of concepts: each points towards the one that stands for its set.
-struct Groups(Vec<ConceptId>);
-
-impl Groups {
-    /// Whether the two were in different sets.
-    fn join(&mut self, a: ConceptId, b: ConceptId) -> bool {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a as usize] = b;
-        a != b
-    }
-
-    fn root(&mut self, mut concept: ConceptId) -> ConceptId {
-        while self.0[concept as usize] != concept {
-            self.0[concept as usize] = self.0[self.0[concept as usize] as usize];
-            concept = self.0[concept as usize];
-        }
-        concept
-    }
 }

@@ -85,7 +85,8 @@ impl Run<'_> {
         finding: &str,
         evidence: impl FnOnce(&mut Body),
     ) {
-        let mut section = Section { verdict, claim: Label::new(finding), blocks: Vec::new() };
+        let claim = Label::new(format_args!("{finding}{}", verdict.caveats()));
+        let mut section = Section { verdict, claim, blocks: Vec::new() };
         let limit = self.report.options.limit.map(Into::into);
         if let Some(page) = &mut self.page {
             evidence(&mut Body::kept(&mut section.blocks, self.showing.format(), limit));

@@ -5,6 +5,7 @@
 
 mod checked;
 mod current;
+mod disjoint_sets;
 mod error;
 mod model;
 mod requirement;
@@ -16,12 +17,13 @@ mod wording;
 
 pub use checked::{Checked, Seconds, check, dl_form};
 pub use current::{Current, is_certificate, read_certificate};
+pub use disjoint_sets::DisjointSets;
 pub use error::{Error, Rejected, Result};
 pub use model::{Table, Tables};
 pub use requirement::{Findings, Proves, Requirement};
 pub use root_causes::RootCauses;
 pub use spelling::Spelling;
 pub use taxonomy::Taxonomy;
-pub use verdict::{Qualifications, Status, Verdict};
+pub use verdict::{Caveats, Qualifications, Status, Verdict};
 pub use whycert_migrate::{Lapse, Stored, datalog_premises, el_citations};
 pub use wording::{Citation, counted, limit_text, reason};

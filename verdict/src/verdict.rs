@@ -1,8 +1,13 @@
 //! The verdict on a claim. Only a result of the kernel makes one that says "verified".
 
+use std::fmt;
+use std::ops::Not;
+
 use serde::{Serialize, Serializer};
+use whycert_certs::datalog::Arithmetic;
 use whycert_certs::el::THING;
 use whycert_kernel::{Extent, Finding, Statement, Verified};
+use whycert_syntax::Document;
 
 /// What a [`Verdict`] comes to. The greatest of a run gives its exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,6 +70,52 @@ impl Qualifications {
     }
 }
 
+/// How a program was read, where its author may have meant something else. Unlike
+/// [`Qualifications`] these change no status. In JSON each that is true is a field of the answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Caveats {
+    /// Something in the input looks like an accident.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub doubted_input: bool,
+    /// The user asked for accidents to be let through.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub lenient: bool,
+    /// The user asked for integers to wrap.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub overflow_wraps: bool,
+}
+
+impl Caveats {
+    const NONE: Caveats = Caveats { doubted_input: false, lenient: false, overflow_wraps: false };
+
+    fn of(document: &Document) -> Caveats {
+        let Document::Datalog(it) = document else { return Caveats::NONE };
+        let overflow_wraps = it.program().arithmetic == Arithmetic::Wrapping32;
+        Caveats { doubted_input: it.has_doubts(), lenient: it.is_lenient(), overflow_wraps }
+    }
+
+    fn or(self, other: Caveats) -> Caveats {
+        Caveats {
+            doubted_input: self.doubted_input || other.doubted_input,
+            lenient: self.lenient || other.lenient,
+            overflow_wraps: self.overflow_wraps || other.overflow_wraps,
+        }
+    }
+}
+
+/// The words that must end the claim; none if there is no caveat.
+impl fmt::Display for Caveats {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let all = [
+            (self.doubted_input, "despite a warning about the input"),
+            (self.lenient, "read leniently"),
+            (self.overflow_wraps, "with integers that wrap"),
+        ];
+        let own = Vec::from_iter(all.iter().filter(|it| it.0).map(|it| it.1));
+        if own.is_empty() { Ok(()) } else { write!(f, " ({})", own.join("; ")) }
+    }
+}
+
 /// The answer to one goal or claim, with its qualifications.
 ///
 /// A verdict starts from [`Verdict::of`] a kernel result, or from one of the two constants. No
@@ -75,6 +126,7 @@ pub struct Verdict {
     found: Status,
     qualifications: Qualifications,
     awaits_acceptance: bool,
+    caveats: Caveats,
 }
 
 impl Verdict {
@@ -83,6 +135,7 @@ impl Verdict {
         found: Status::Undecided,
         qualifications: Qualifications { supported_part_only: false },
         awaits_acceptance: false,
+        caveats: Caveats::NONE,
     };
 
     /// The evidence is at fault.
@@ -94,7 +147,12 @@ impl Verdict {
             return Verdict::UNDECIDED;
         };
         let qualifications = Qualifications::of(finding);
-        Verdict { found: Status::Verified, qualifications, awaits_acceptance: qualifications.any() }
+        Verdict {
+            found: Status::Verified,
+            qualifications,
+            awaits_acceptance: qualifications.any(),
+            caveats: Caveats::NONE,
+        }
     }
 
     /// The verdict on a claim that the result shows to hold, or else refutes.
@@ -128,13 +186,14 @@ impl Verdict {
             found: self.found.max(other.found),
             qualifications: Qualifications { supported_part_only },
             awaits_acceptance: self.awaits_acceptance || other.awaits_acceptance,
+            caveats: self.caveats.or(other.caveats),
         }
     }
 
     /// For a claim that needs only a "yes" of the result, which no unsupported axiom overturns.
     #[must_use]
     pub fn positive(self) -> Verdict {
-        Verdict { found: self.found, ..Verdict::UNDECIDED }
+        Verdict { found: self.found, caveats: self.caveats, ..Verdict::UNDECIDED }
     }
 
     /// Lets the qualifications pass if `accepts`. They are still reported.
@@ -151,6 +210,11 @@ impl Verdict {
     /// What must be said wherever the verdict is.
     pub fn qualifications(self) -> Qualifications {
         self.qualifications
+    }
+
+    /// What must be said of how the theory was read.
+    pub fn caveats(self) -> Caveats {
+        self.caveats
     }
 
     /// What it comes to.
@@ -176,9 +240,9 @@ impl Serialize for Verdict {
 }
 
 impl crate::Checked<'_> {
-    /// [`Verdict::of`] the claim at this position.
+    /// [`Verdict::of`] the claim at this position, with the caveats of the theory's reading.
     pub fn verdict(&self, position: usize) -> Verdict {
-        Verdict::of(&self.verified, position)
+        Verdict { caveats: Caveats::of(self.document()), ..Verdict::of(&self.verified, position) }
     }
 
     /// The verdict on that claim as [`outcome_text`](Self::outcome_text) words it, qualifications

@@ -77,7 +77,7 @@ pub(crate) fn audit(run: &mut Run, posed: &Posed, command: &Command) -> Result<(
     fields["message"] = message.clone().into();
     run.report.answer(verdict, &claim, fields);
     let Some(out) = run.report.text() else { return Ok(()) };
-    say!(out, "{}: {message}", verdict.word());
+    say!(out, "{}: {message}{}", verdict.word(), verdict.caveats());
     if let Some(goal) = subject.filter(|&it| audit.truths[it as usize].is_some()) {
         let text = posed.asked.questions().texts().swap_remove(goal as usize);
         // The verdict stands even if there is no time left to explain it.

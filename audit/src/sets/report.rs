@@ -104,7 +104,7 @@ pub(crate) fn audit(
     let (verdict, limit) = (basis.rejected_if(reason.is_some()), run.limit_or(DEFAULT_LIMIT));
     run.report.answer(verdict, &claim, fields);
     if let Some(out) = run.report.text() {
-        say!(out, "{}: {message}", verdict.word());
+        say!(out, "{}: {message}{}", verdict.word(), verdict.caveats());
         Body::text(out, limit).items(axioms.len(), cite(axioms).iter(), limit);
     }
     Ok(())

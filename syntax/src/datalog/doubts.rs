@@ -44,6 +44,8 @@ impl Word {
 pub(super) struct Doubts {
     /// Whether everything is a warning at most.
     lenient: bool,
+    /// Whether there was a doubt, or a refusal that leniency let pass.
+    has_any: bool,
     comment: &'static str,
     vouched: HashSet<(Word, String)>,
     pub warnings: Vec<Error>,
@@ -54,7 +56,14 @@ pub(super) struct Doubts {
 impl Doubts {
     /// `comment` starts a comment in the program's dialect.
     pub fn new(comment: &'static str, lenient: bool) -> Doubts {
-        Doubts { lenient, comment, vouched: HashSet::new(), warnings: Vec::new(), open: Vec::new() }
+        Doubts {
+            lenient,
+            has_any: false,
+            comment,
+            vouched: HashSet::new(),
+            warnings: Vec::new(),
+            open: Vec::new(),
+        }
     }
 
     /// Notes what the comments of a file vouch for. They never change what a program means.
@@ -101,6 +110,7 @@ impl Doubts {
         let error = place.error(escape_invisible(&format!(
             "{cause}. If it is meant, add the comment `{remedy}` to the program"
         )));
+        self.has_any |= weight != Weight::Warning;
         match weight {
             _ if self.lenient => {}
             Weight::Refusal => return Err(error),
@@ -113,6 +123,16 @@ impl Doubts {
 }
 
 impl Document {
+    /// Whether something in the input looks like an accident, and no comment vouches for it.
+    pub fn has_doubts(&self) -> bool {
+        self.source.doubts.has_any
+    }
+
+    /// Whether it was read with [`crate::Reading::lenient`].
+    pub fn is_lenient(&self) -> bool {
+        self.source.doubts.lenient
+    }
+
     /// The comment that the program needs if these axioms are cut from its text, because they are
     /// the last source of a relation that a rule uses.
     pub fn comment_for_cut(&self, axioms: &[AxiomId]) -> Option<String> {

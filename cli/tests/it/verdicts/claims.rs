@@ -74,12 +74,17 @@ fn an_ontology_with_nothing_in_it_is_not_called_coherent() {
 fn misspelt_constant() {
     let program = "role(mallory, admin). role(ann, guest). may(X, delete) :- role(X, admin).
         label(mallory, \"mallory\"). id(1042). banned(X) :- id(X), X > 2000.
-        next(Y) :- id(X), Y = X + 1.";
+        next(Y) :- id(X), Y = X + 1. ok(X) :- role(X, _), X != mallori.";
     let folder = Folder::with("p.dl", program);
     for (claims, fault) in [
         ("not-entails = ['may(malory, delete)']", "never names malory (did you mean mallory?)"),
         ("not-entails = ['may(\"mallory\", delete)']", "\"mallory\" is a string"),
-        ("not-entails = ['may(\"ann\", delete)']", "never names \"ann\" (did you mean ann?)"),
+        ("not-entails = ['may(\"ann\", delete)']", "never holds one (did you mean ann?)"),
+        ("not-entails = ['may(\"ann\", delete)']\nnew-constants = ['ann']", "is a string"),
+        ("not-entails = ['next(\"mallory\")']", "is a string"),
+        ("not-entails = ['may(delete, mallory)']", "only with the values of argument 2"),
+        ("empty = ['may(_, mallory)']", "only with the values of argument 1"),
+        ("not-entails = ['may(mallori, delete)']", "only in a condition (did you mean mallory?)"),
         ("not-entails = ['banned(1043)']", "never names 1043"),
         ("not-entails = ['may(1042, delete)']", "1042 is a number"),
         ("empty = ['may(malory, _)']", "never names malory"),
@@ -98,6 +103,33 @@ fn misspelt_constant() {
     let check = "check p.dl m.cert --not-entails may(eve,delete)";
     assert_has(&folder.expect(2, check).err, "--new-constant");
     folder.expect(0, &format!("{check} --new-constant eve"));
+}
+
+#[test]
+fn an_ordinary_denial_needs_no_excuse() {
+    let program = "guest(cat). role(ann, editor). grants(editor, edit). node(z).
+        may(X, A) :- role(X, R), grants(R, A). root(X) :- role(X, admin).
+        edge(a, b). edge(b, c). path(X, Y) :- edge(X, Y). path(X, Z) :- path(X, Y), edge(Y, Z).";
+    let folder = Folder::with("p.dl", program);
+    let claims = "not-entails = ['may(cat, edit)', 'path(c, a)', 'path(a, z)', 'edge(b, a)']
+        empty = ['role(_, admin)', 'root(ann)']";
+    claim(&folder, "p.dl", claims);
+    folder.expect(0, "gate");
+}
+
+#[test]
+fn a_verdict_says_how_its_program_was_read() {
+    let program = ".decl banned(x: symbol) .decl s(x: symbol) .decl ok(x: symbol)
+        s(\"m\"). ok(x) :- s(x), !banned(x).";
+    let folder = Folder::with("p.dl", program);
+    let out = folder.expect(0, "model p.dl --cert c.cert").out;
+    assert_has(out.lines().next().unwrap(), "(despite a warning about the input)");
+    let answer = folder.answer(0, "check p.dl c.cert");
+    assert_eq!((&answer["doubted_input"], &answer["lenient"]), (&json!(true), &json!(null)));
+    claim(&folder, "p.dl", "entails = ['ok(\"m\")']\nlenient = true\noverflow = 'wrap'");
+    let answer = folder.answer(0, "gate --junit j.xml");
+    assert_eq!((&answer["lenient"], &answer["overflow_wraps"]), (&json!(true), &json!(true)));
+    assert_has(&folder.read("j.xml"), "read leniently; with integers that wrap");
 }
 
 #[test]
