@@ -63,7 +63,7 @@ pub fn audit(
     }
     for file in &ignored {
         all.notes
-            .push(format!("{} is named after no relation, and was not audited", file.display()));
+            .push(format!("{} is no output of the program, and was not audited", file.display()));
     }
     let skipped = ignored.iter().filter(|file| table_name(file).is_some_and(|it| it.1)).count();
     if skipped > 0 && command.allow_skipped {
@@ -89,7 +89,7 @@ pub fn audit(
 struct Folder {
     /// Each with its file; none for an output of the program that the folder lacks.
     outputs: Vec<(Output, Option<PathBuf>)>,
-    /// Files that are named after no relation.
+    /// Files that are named after no relation, and those in a subfolder that are named after one.
     ignored: Vec<PathBuf>,
 }
 
@@ -103,11 +103,18 @@ impl Folder {
             let mut files = entries.collect::<Result<BTreeSet<_>, _>>().map_err(unreadable)?;
             // The folder may hold the program's own inputs too.
             let inputs: Vec<_> = document.files().flat_map(fs::canonicalize).collect();
-            files.retain(|file| !fs::canonicalize(file).is_ok_and(|it| inputs.contains(&it)));
+            let is_input =
+                |file: &PathBuf| fs::canonicalize(file).is_ok_and(|it| inputs.contains(&it));
+            files.retain(|file| !is_input(file));
             files.retain(|file| {
                 !file.file_name().is_some_and(|it| it.to_string_lossy().starts_with('.'))
             });
             files.extend(document.outputs().iter().map(|it| path.join(&it.file)));
+            let mut nested = files.iter().flat_map(|it| nested_files(it)).collect::<Vec<_>>();
+            nested.retain(|it| {
+                named_output(document, it).is_some() && !files.contains(it) && !is_input(it)
+            });
+            folder.ignored = nested;
             (path, files)
         } else {
             (path.parent().unwrap_or(path), BTreeSet::from([path.to_owned()]))
@@ -130,6 +137,11 @@ impl Folder {
         folder.outputs.extend(absent.map(|output| (output.clone(), None)));
         Ok(folder)
     }
+}
+
+/// The files of a subfolder, in order; none of anything else.
+fn nested_files(folder: &Path) -> BTreeSet<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect()
 }
 
 fn named_output(document: &Document, file: &Path) -> Option<Output> {

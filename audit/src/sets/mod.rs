@@ -54,10 +54,19 @@ impl ClaimedSet {
             }));
         } else {
             let order = document.source_order();
-            for (line, text) in (1..).zip(text.lines()).filter(|it| !is_comment(it.1)) {
+            let is_number = |it: &str| it.starts_with(|it: char| it.is_ascii_digit());
+            let is_entry = |line: &str| {
+                !is_comment(line) || line.trim().strip_prefix('#').is_some_and(is_number)
+            };
+            for (line, text) in (1..).zip(text.lines()).filter(|it| is_entry(it.1)) {
                 let placed =
                     |it: Result<_, String>| it.map_err(|it| Place::line(file, line).error(it));
-                found.extend(axioms_in_line(document, &order, text).into_iter().map(placed));
+                let entries = axioms_in_line(document, &order, text).map_err(|excess| {
+                    Place::line(file, line).error(format!(
+                        "this line says more than its axioms, and `{excess}` was not read"
+                    ))
+                })?;
+                found.extend(entries.into_iter().map(placed));
             }
         }
         for entry in found {

@@ -100,35 +100,41 @@ fn numbered(document: &Document, order: &[AxiomId], number: usize) -> Result<Axi
     position.map(|it| order[it]).map_err(|_| format!("the theory has no axiom {number}"))
 }
 
-/// The axioms that a line of a list holds: as text, or as numbers alone.
+/// The axioms that a line of a list holds, as text or as numbers alone; or else what more it says.
 pub(crate) fn axioms_in_line(
     document: &Document,
     order: &[AxiomId],
     text: &str,
-) -> Vec<Result<AxiomId, String>> {
+) -> Result<Vec<Result<AxiomId, String>>, String> {
     let words = text
-        .split(|it: char| it.is_whitespace() || ",{}[]".contains(it))
+        .split(|it: char| it.is_whitespace() || ",{}[]#".contains(it))
         .filter(|it| !it.is_empty());
     if let Ok(numbers) = words.map(str::parse).collect::<Result<Vec<usize>, _>>() {
-        return numbers.into_iter().map(|number| numbered(document, order, number)).collect();
+        return Ok(numbers.into_iter().map(|number| numbered(document, order, number)).collect());
     }
     let whole = match document.find_axiom(text) {
         Err(error) if text.len() <= LONGEST_LINE => Err(error.message),
-        other => return vec![other.map_err(|error| error.message)],
+        other => return Ok(vec![other.map_err(|error| error.message)]),
     };
     let mut line = Line::new(text);
-    line.take_label();
+    // A heading has no label: `2:` is an entry that went wrong.
+    let is_heading = text.trim_end().ends_with(':');
+    if !is_heading {
+        line.take_label();
+    }
     let axiom = |Mention { span, said }| match said {
         Said::Rule(axiom) => axiom,
         Said::Statement(it) => document.find_axiom(it.text()).map_err(|error| error.message),
         Said::Unreadable(cause) => Err(cause),
         _ => Err(format!("the theory has no axiom {}", &line.text[span])),
     };
-    let found: Vec<_> = mentions(document, &line).into_iter().map(axiom).collect();
-    match found[..] {
-        [] if text.trim_end().ends_with(':') => Vec::new(),
-        [] => vec![whole],
-        _ => found,
+    let all = mentions(document, &line);
+    let remainder = Remainder::of(document, 0, (text, &line), &all);
+    let found: Vec<_> = all.into_iter().map(axiom).collect();
+    match remainder.excess() {
+        _ if found.is_empty() && !is_heading => Ok(vec![whole]),
+        Some(excess) if found.iter().all(Result::is_ok) => Err(excess.trim().into()),
+        _ => Ok(found),
     }
 }
 
@@ -144,7 +150,12 @@ impl Reader<'_> {
         let label = line.take_label();
         origin.number = label.as_ref().and_then(|it| it.parse().ok()).unwrap_or(0);
         let found = mentions(self.written.document, &line);
-        self.written.remainders.push(Remainder::of(self.written.document, number, &line, &found));
+        self.written.remainders.push(Remainder::of(
+            self.written.document,
+            number,
+            (text, &line),
+            &found,
+        ));
         let sentence = Sentence::new(&line, found);
         let is_numbered = origin.number > 0 && !line.text.trim_end().ends_with(':');
         // Two atoms with variables are a rule in words, but one alone is a claim that went wrong.

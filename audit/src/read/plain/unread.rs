@@ -24,10 +24,13 @@ const ALTERING: [&str; 9] = [
     "equivalentto",
     "disjointwith",
 ];
-const ALTERING_SIGNS: [char; 8] = ['¬', '⋢', '⊒', '⊇', '⊂', '⊃', '∪', '∩'];
+/// Any other sign may negate a statement or add an operand to it, as `⊭` and `∩` do.
+const HARMLESS_SIGNS: &str = ".,;:()[]{}'\"*_/#|?-–—…•‘’“”✓✔∎□=<>≠≤≥→←⇒⟹⊢⊣⊨∴";
+/// All that may stand beside the entries of a set.
+const IN_SETS: &str = "a and are axiom clause delete drop fact following here is justification minimal of remove repair rule set the these";
 /// These make a claim of a line that has no statement.
 const CONCLUDING: [&str; 5] = ["therefore", "thus", "hence", "consequently", "conclude"];
-const CONCLUDING_SIGNS: [char; 8] = ['→', '←', '⇒', '⊢', '⊨', '∴', '⊑', '≡'];
+const CONCLUDING_SIGNS: [char; 6] = ['→', '←', '⇒', '⊢', '⊨', '∴'];
 
 /// What is left of a line without its statements and quoted rules.
 #[derive(Clone, Debug)]
@@ -36,34 +39,122 @@ pub(crate) struct Remainder {
     text: String,
     /// Those statements and rules.
     read: String,
-    /// It has one atom with variables. Two are a rule in words, but one is a fact gone wrong.
-    has_lone_atom: bool,
+    /// Its form shows that something was not read, whatever its words are.
+    is_suspect: bool,
 }
 
 impl Remainder {
+    /// `line` is what `raw` has become, without its bullet and label.
     pub(super) fn of(
         document: &Document,
         number: usize,
-        line: &Line,
+        (raw, line): (&str, &Line),
         all: &[Mention],
     ) -> Remainder {
-        let (mut text, mut read, mut start, mut atoms) = (String::new(), String::new(), 0, 0);
+        let (mut gaps, mut read, mut start, mut atoms) = (Vec::new(), String::new(), 0, Vec::new());
         for Mention { span, said } in all {
             let own = &line.text[span.clone()];
             if let (Said::Aside, Document::Datalog(program)) = (said, document) {
-                atoms += own
-                    .split_once('(')
-                    .and_then(|it| program.relation(it.0.trim()))
-                    .map_or(0, |_| 1);
+                let atom = own.split_once('(').filter(|it| program.relation(it.0.trim()).is_some());
+                atoms.extend(atom.map(|it| it.1));
             } else {
-                text.extend([&line.text[start..span.start], " "]);
+                gaps.push(&line.text[start..span.start]);
                 read.extend([own, " "]);
                 start = span.end;
             }
         }
-        text += &line.text[start..];
-        Remainder { line: number, text, read, has_lone_atom: atoms == 1 }
+        // A minus is a bullet only if a space follows.
+        let is_negated = |gap: &&str| {
+            gap.ends_with('-') && !gap.ends_with("--") || gap.trim_end_matches('(').ends_with('!')
+        };
+        let is_negated = gaps.iter().any(is_negated)
+            || !read.is_empty()
+                && raw
+                    .trim_start()
+                    .strip_prefix('-')
+                    .is_some_and(|it| it.starts_with(char::is_alphabetic));
+        gaps.push(&line.text[start..]);
+        let is_cut =
+            matches!(document, Document::Owl(_)) && gaps[1..].iter().any(|it| adds_operand(it));
+        // The atoms of a rule in words share variables. One that shares none is a fact gone wrong.
+        let shares = |at: usize| {
+            let others = atoms.iter().enumerate().filter(|it| it.0 != at);
+            others.flat_map(|it| words(it.1)).any(|word| words(atoms[at]).any(|it| it == word))
+        };
+        let text = gaps.join(" ");
+        let is_suspect = is_negated
+            || is_cut
+            || !(0..atoms.len()).all(shares)
+            || has_unread_sign(&text)
+            || has_false_comparison(&text);
+        Remainder { line: number, text, read, is_suspect }
     }
+
+    /// The part of a line in a set of axioms that is neither an entry nor a word that lists them.
+    pub(super) fn excess(&self) -> Option<&str> {
+        // whycert itself ends an entry with its place: `(file:line)`.
+        let (text, is_place) = (self.text.trim(), |it: &str| {
+            it.rsplit_once(':').is_some_and(|it| it.1.parse::<usize>().is_ok())
+        });
+        let placed =
+            text.strip_suffix(')').and_then(|it| it.rsplit_once('(')).filter(|it| is_place(it.1));
+        let text = placed.map_or(text, |it| it.0);
+        let all = Vec::from_iter(words(text));
+        let is_usual = |at: usize| {
+            let is_title = at > 0 && ["justification", "repair"].contains(&&*all[at - 1]);
+            words(IN_SETS).any(|it| it == all[at]) || is_title && all[at].parse::<usize>().is_ok()
+        };
+        (self.is_suspect || !(0..all.len()).all(is_usual)).then_some(text)
+    }
+}
+
+fn has_unread_sign(text: &str) -> bool {
+    text.char_indices().any(|(at, sign)| {
+        let after = &text[at + sign.len_utf8()..];
+        match sign {
+            // As in `from 1 & 2`.
+            '&' | '+' => !after.trim_start().starts_with(|it: char| it.is_ascii_digit()),
+            '!' => !after.is_empty() && !after.starts_with(['=', ' ']),
+            _ => !(sign.is_alphanumeric() || sign.is_whitespace() || HARMLESS_SIGNS.contains(sign)),
+        }
+    })
+}
+
+/// Whether the words after an axiom go on with a name, as `, Fish` and `AND Fish` do.
+fn adds_operand(gap: &str) -> bool {
+    let rest = [",", "|", "AND ", "OR "].iter().find_map(|it| gap.trim_start().strip_prefix(it));
+    let name = rest.and_then(|it| it.split_whitespace().next()).unwrap_or_default();
+    let name = name.trim_end_matches(|it| !is_word(it));
+    (name.starts_with(char::is_uppercase) || name.contains(':'))
+        && !name.ends_with(|it: char| it.is_ascii_digit())
+        && !prose::is_connective(&name.to_lowercase())
+}
+
+/// The kernel evaluates a rule's own comparisons, but not those that a step writes out.
+fn has_false_comparison(text: &str) -> bool {
+    let is_sign = |it: char| "=<>!≠≤≥".contains(it);
+    let mut rest = text;
+    while let Some(at) = rest.find(is_sign) {
+        let after = rest[at..].trim_start_matches(is_sign);
+        let is_end = |it: char| !is_word(it) && it != '-';
+        let left =
+            rest[..at].trim_end().rsplit(is_end).next().and_then(|it| it.parse::<i64>().ok());
+        let right = after.trim_start().split(is_end).next().and_then(|it| it.parse::<i64>().ok());
+        let holds =
+            left.zip(right).is_none_or(|(left, right)| match &rest[at..rest.len() - after.len()] {
+                "<" => left < right,
+                ">" => left > right,
+                "<=" | "=<" | "≤" => left <= right,
+                ">=" | "≥" => left >= right,
+                "=" | "==" => left == right,
+                _ => left != right,
+            });
+        if !holds {
+            return true;
+        }
+        rest = after;
+    }
+    false
 }
 
 /// The lines of `text` that may claim more than their steps do.
@@ -75,7 +166,7 @@ pub(crate) fn unread_claims(written: &Written, text: &str) -> Vec<usize> {
         let texts = step.cited_steps().filter_map(|it| Some(&*written.origins.get(it)?.text));
         cited.entry(origin.line).or_default().extend(texts);
     }
-    let claims = |Remainder { line, text, read, has_lone_atom }: &Remainder| {
+    let claims = |Remainder { line, text, read, is_suspect }: &Remainder| {
         let has = |list: &[&str]| {
             words(text).any(|word| list.iter().flat_map(|it| words(it)).any(|it| it == word))
         };
@@ -85,16 +176,12 @@ pub(crate) fn unread_claims(written: &Written, text: &str) -> Vec<usize> {
             names.contains(name) && !known.any(|it| words(it).any(|it| it == *name))
         };
         let is_skipped = written.skipped.binary_search(line).is_ok();
-        *has_lone_atom
+        *is_suspect
             || words(text).any(|it| is_new(&it))
             || match (read.is_empty(), is_skipped) {
-                (true, _) => {
-                    has(&CONCLUDING)
-                        || text.contains(CONCLUDING_SIGNS)
-                        || text.contains(ALTERING_SIGNS)
-                }
+                (true, _) => has(&CONCLUDING) || text.contains(CONCLUDING_SIGNS),
                 (false, true) => true,
-                (false, false) => has(&ALTERING) || text.contains(ALTERING_SIGNS),
+                (false, false) => has(&ALTERING),
             }
     };
     let mut found =

@@ -214,12 +214,41 @@ fn the_rest_of_a_line_may_not_hide_a_claim() {
         (3, "dl", "student(erin), therefore professor[erin]"),
         (3, "dl", "It is wrong that student(erin)"),
         (3, "dl", "Goal: professor(X)\nstudent(erin)"),
-        (3, "ofn", "Dean ⊑ Professor & Student"),
+        (0, "dl", "- student(erin), as 30 >= 18!\nresearcher(erin) - from 1"),
+        (3, "dl", "student(erin), as 10 >= 18"),
+        (3, "dl", "P ⊭ student(erin)"),
+        (3, "dl", "student(erin) ∉ M"),
+        (3, "dl", "-student(erin)"),
+        (3, "dl", "student(erin), student(Zed), student(Kim)"),
+        (3, "ofn", "!(Dean ⊑ Professor)"),
+        (3, "ofn", "~ Dean ⊑ Professor"),
+        (3, "ofn", "Dean ⊑ Professor \\cap \\bot"),
+        (3, "ofn", "Dean SubClassOf Professor, Fish"),
+        (3, "ofn", "Dean ⊑ Professor & Fish"),
         (3, "ofn", "Student ∪ Dean ⊑ Professor"),
         (3, "ofn", "¬(Dean ⊑ Professor)"),
     ] {
         folder.write("s.txt", line);
         folder.expect(status, &format!("audit academic.{theory} s.txt"));
+    }
+}
+
+#[test]
+fn nothing_in_a_set_of_axioms_is_passed_over() {
+    let folder = Folder::new();
+    let line = "audit academic.ofn set.txt --from repair --goal \"Dean SubClassOf Researcher\"";
+    for (status, set) in [
+        (0, "Repair 1:\n[8] Dean SubClassOf Professor  (academic.ofn:10)\n#9"),
+        (0, "9\nRemove Dean ⊑ Professor."),
+        (1, "8 9\n#12"),
+        (2, "8 9\nRemove axiom 12:"),
+        (2, "9\nKeep Dean ⊑ Professor"),
+        (2, "9\nRemove axiom 12 and Dean ⊑ Professor"),
+        (2, "9\nDean ⊑ Professor ∩ Student"),
+        (2, "9\nDean SubClassOf Professor AND Student"),
+    ] {
+        folder.write("set.txt", set);
+        assert_eq!(folder.run(line).status, status, "{set}");
     }
 }
 
@@ -265,6 +294,10 @@ fn a_table_that_is_named_after_no_relation_is_not_passed_over() {
     folder.expect(0, "model academic.dl -D out");
     folder.write("out/README.txt", "Notes");
     folder.expect(0, "audit academic.dl out");
+    std::fs::create_dir(folder.path("out/more")).unwrap();
+    folder.write("out/more/person.csv", "zed\n");
+    folder.expect(3, "audit academic.dl out");
+    std::fs::remove_dir_all(folder.path("out/more")).unwrap();
     folder.write("out/Person.csv", "zed\n");
     assert_eq!(folder.answer(3, "audit academic.dl out")["reason"], "not-audited");
     folder.expect(0, "audit academic.dl out --allow-skipped");
