@@ -10,7 +10,7 @@ const ALL: &str = "gate --github --junit j.xml --sarif s.json --markdown m.md";
 fn unruly() -> Folder {
     let symbol =
         "</script> ]]> & | ```` @all [a](b) {0} \\\"\\n::error::x ##[error]y 5%0A \u{1b}[2J";
-    let program = format!("p(\"{symbol}\").\nq(X) :- p(X).\nr(X) :- p(X), p(a).\n");
+    let program = format!("p(\"{symbol}\").\nq(X) :- p(X).\nr(X) :- p(X), p(\"a\").\n");
     let folder = Folder::with("a,b.dl", &program).claiming("a,b.dl", "empty = ['q', 'r']");
     folder.expect(1, ALL);
     folder

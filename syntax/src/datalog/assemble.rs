@@ -9,6 +9,7 @@ use whycert_certs::datalog::{Program, Relation, RelationId, Rows, Value};
 use whycert_certs::{AxiomId, Theory};
 
 use super::absent::Absent;
+use super::accidents::Heading;
 use super::ast::Clause;
 use super::canonical::{Placement, Written};
 use super::constants::{Constants, Key};
@@ -61,7 +62,8 @@ pub(super) struct Assembly<'a> {
     pub files: Vec<(u32, Arc<Path>)>,
     /// The text of each statement that is a rule of an instance.
     instantiated: HashMap<u32, String>,
-    statements: Vec<u32>,
+    pub statements: Vec<u32>,
+    pub headings: Vec<Heading>,
     repeats: Vec<(AxiomId, u32)>,
     pub doubts: Doubts,
 }
@@ -97,16 +99,19 @@ pub(super) fn assemble(
         files: Vec::new(),
         instantiated: HashMap::new(),
         statements: Vec::new(),
+        headings: Vec::new(),
         repeats: Vec::new(),
         doubts: Doubts::new(dialect.comment(), reading.lenient),
     };
     let placed = |fault: Fault| text.error(fault);
     text.files.iter().for_each(|file| it.doubts.read_comments(&file.text));
+    host.map_or(Ok(()), |host| host.check_text(&text.expanded)).map_err(placed)?;
     let mut parser = Parser::for_program(&text.expanded, dialect, host).map_err(placed)?;
     let rules = it.read_clauses(&mut parser).map_err(placed)?;
     let (mut signature, mut directives, allowance) = parser.finish().map_err(placed)?;
     it.add_clauses(rules, (&mut signature, &mut directives), files, allowance)?;
     it.check_line_ends(files)?;
+    it.check_distinct(&directives.inputs, files)?;
     let own_constants = it.constants.added.len();
     for input in &directives.inputs {
         let is_result = directives.results().any(|name| name == input.relation);
@@ -122,6 +127,9 @@ pub(super) fn assemble(
     it.check_unread(files, &signature)?;
     it.check_sources(&signature)?;
     it.check_twins(own_constants, &signature)?;
+    it.check_headings()?;
+    it.check_starts(&signature)?;
+    it.check_kinds(&signature)?;
     let (written, placements) = it.put_in_canonical_order(&mut signature);
     it.add_relations(&signature);
     it.check_strata().map_err(placed)?;
@@ -211,7 +219,7 @@ impl<'a> Assembly<'a> {
         Place::line(file, self.origins[statement as usize].line as usize)
     }
 
-    fn start_of(&self, statement: u32) -> usize {
+    pub fn start_of(&self, statement: u32) -> usize {
         self.origins[statement as usize].bytes.start as usize
     }
 
@@ -381,6 +389,11 @@ impl<'a> Assembly<'a> {
             given.cells.extend(row.iter().copied());
             Ok(())
         })?;
+        self.headings.extend(file.headings().into_iter().map(|(line, text)| Heading {
+            relation: shape.name.clone(),
+            place: Place::line(path, line),
+            text,
+        }));
         remarks.into_iter().try_for_each(|(weight, cause, line)| {
             self.doubts.raise(weight, (Word::Lenient, &shape.name), Place::line(path, line), cause)
         })

@@ -70,7 +70,12 @@ impl Doubts {
     pub fn read_comments(&mut self, text: &str) {
         const MARK: &str = "whycert:";
         for at in memchr::memmem::find_iter(text.as_bytes(), MARK) {
-            if !text[..at].trim_end_matches(' ').ends_with(self.comment) {
+            let before = text[..at].rsplit('\n').next().unwrap_or_default();
+            let marks = |mark: &str| {
+                before.matches(mark).count() - before.matches(&format!("\\{mark}")).count()
+            };
+            let is_quoted = marks("\"") % 2 == 1 || marks("'") % 2 == 1;
+            if is_quoted || !before.trim_end_matches(' ').ends_with(self.comment) {
                 continue;
             }
             let line = text[at + MARK.len()..].lines().next().unwrap_or_default();

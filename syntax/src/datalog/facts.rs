@@ -16,8 +16,16 @@ use crate::escape_invisible;
 use crate::{Error, Place, decode_text, read_bytes};
 
 /// How the files begin that a failed download or checkout leaves behind.
-const STAND_INS: [&str; 4] =
-    ["version https://git-lfs.", "404: not found", "<!doctype html", "<html"];
+const STAND_INS: [&str; 8] = [
+    "401 unauthorized",
+    "403 forbidden",
+    "404 not found",
+    "404: not found",
+    "<!doctype html",
+    "<html",
+    "<?xml",
+    "{\"",
+];
 
 /// A file with the rows of one relation.
 pub(super) struct FactFile<'a> {
@@ -40,19 +48,15 @@ type Columns = [(usize, Format)];
 /// file is refused where making line ends plain would change one.
 pub(super) fn read_table(path: &Path, layout: &Layout) -> Result<String, Error> {
     let bytes = read_bytes(path)?;
-    let is_utf16 = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
-    let has = |byte| memchr::memchr(byte, &bytes).is_some();
-    if is_utf16 || !has(b'\r') || !has(b'\n') {
+    let refuse = |line| Place::line(path, line).error("a field of this row has a carriage return");
+    if !has_mixed_ends(&bytes) {
         return decode_text(bytes, path);
     }
-    let refuse = |line| Place::line(path, line).error("a field of this row has a carriage return");
-    let mut ends_in_return = Vec::new();
-    for line in bytes.split(|&byte| byte == b'\n') {
-        ends_in_return.push(line.ends_with(b"\r"));
-        if memchr::memchr(b'\r', line).is_some_and(|at| at + 1 < line.len()) {
-            return Err(refuse(ends_in_return.len()));
-        }
+    if let Some(line) = stray_return(&bytes) {
+        return Err(refuse(line));
     }
+    let ends_in_return: Vec<_> =
+        bytes.split(|&byte| byte == b'\n').map(|line| line.ends_with(b"\r")).collect();
     let text = decode_text(bytes, path)?;
     let mut records = Records::new(&text, layout);
     while layout.quoting && records.advance() == Ok(true) {
@@ -64,7 +68,35 @@ pub(super) fn read_table(path: &Path, layout: &Layout) -> Result<String, Error> 
     Ok(text)
 }
 
+/// Whether a file has both carriage returns and line feeds, in an encoding that engines read.
+fn has_mixed_ends(bytes: &[u8]) -> bool {
+    let is_utf16 = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
+    !is_utf16 && [b'\r', b'\n'].iter().all(|&byte| memchr::memchr(byte, bytes).is_some())
+}
+
+/// The first line that has a carriage return before its end, if line feeds end the lines.
+pub(super) fn stray_return(bytes: &[u8]) -> Option<usize> {
+    let mut lines = Some(bytes).filter(|it| has_mixed_ends(it))?.split(|&byte| byte == b'\n');
+    let has_one = |line: &[u8]| memchr::memchr(b'\r', line).is_some_and(|at| at + 1 < line.len());
+    lines.position(has_one).map(|before| before + 1)
+}
+
 impl FactFile<'_> {
+    /// The fields of the row that is skipped as a header, with its line, less the columns' names.
+    pub fn headings(&self) -> Vec<(usize, String)> {
+        let mut records = Records::new(self.text, self.layout);
+        while self.layout.header == Some(true)
+            && records.advance() == Ok(true)
+            && records.row().is_empty()
+        {}
+        let is_column = |text: &str| {
+            self.shape.columns.iter().flatten().any(|it| it.0.eq_ignore_ascii_case(text))
+        };
+        let fields =
+            records.fields.iter().map(|it| it.trim()).filter(|it| !it.is_empty() && !is_column(it));
+        fields.map(|text| (records.line, text.into())).collect()
+    }
+
     /// Gives each row, with its line and bytes, to `add`. Returns the first remark of each kind.
     pub fn read(
         &self,
@@ -97,6 +129,12 @@ impl FactFile<'_> {
             }
             if std::mem::take(&mut is_first) {
                 remark(self.remark_on_first(&records, &columns));
+                if is_header && self.dialect == Souffle && records.row().contains('\n') {
+                    return Err(at(
+                        records.line,
+                        "Soufflé would skip only the first line of this header",
+                    ));
+                }
                 if is_header {
                     continue;
                 }
@@ -128,6 +166,9 @@ impl FactFile<'_> {
             }
             add(&row, records.line, records.span.clone()).map_err(|it| at(records.line, &it))?;
         }
+        if is_first && width > 0 && self.layout.header == Some(true) {
+            remarks.push((Refusal, "this file lacks even its header, as a failed export would", 0));
+        }
         Ok(remarks)
     }
 
@@ -149,7 +190,7 @@ impl FactFile<'_> {
     ) -> Option<(Weight, &'static str)> {
         let start = first.row().chars().take(30).collect::<String>().to_lowercase();
         if STAND_INS.iter().any(|it| start.starts_with(it)) {
-            return Some((Refusal, "this is an error page or a Git LFS pointer, not a table"));
+            return Some((Refusal, "this is an error page or a server's reply, not a table"));
         }
         let field = |records: &Records, at: usize| {
             records.fields.get(at).map_or(String::new(), |it| it.trim().trim_matches('"').into())
@@ -215,6 +256,9 @@ impl FactFile<'_> {
         let first = *text.as_bytes().first()?;
         if first.is_ascii_alphabetic() || format == Format::Number {
             return None;
+        }
+        if text.starts_with('\u{feff}') {
+            return Some((Refusal, "this row has a byte-order mark, as where files were joined"));
         }
         if format == Format::Any {
             let (text, weight) =

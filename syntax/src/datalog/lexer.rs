@@ -279,5 +279,6 @@ fn opens_clingo_block(text: &str) -> bool {
         return false;
     };
     let is_code = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with('%');
-    inside.lines().skip(1).any(is_code) || after.lines().next().is_some_and(is_code)
+    inside.lines().skip(1).any(is_code)
+        || after.lines().next().is_some_and(|it| is_code(it) || it.contains("%*"))
 }

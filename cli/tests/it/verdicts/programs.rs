@@ -309,3 +309,50 @@ fn included_files_are_cited_protected_and_repaired() {
     folder.expect(0, "repair p.dl q(1) -M N=1 -F . --keep keep.txt --apply new/p.dl");
     assert_eq!(folder.read("new/lib/rules.dl"), rules.replace("p(N).\n", ""));
 }
+
+#[test]
+fn no_slip_makes_a_relation_empty() {
+    let rule = "user(mallory). banned(eve). violation(X) :- user(X), banned(X).";
+    let typed = ".decl user, banned, violation(who: symbol) user(\"mallory\"). violation(x) :- user(x), banned(x).";
+    let headed = format!("{typed} .input banned(headers=true, rfc4180=true)");
+    for (program, (file, rows), cause) in [
+        (
+            "s(a). e(a, b). violaton(X) :- s(X). violation(Y) :- violation(X), e(X, Y).",
+            ("x", ""),
+            "nothing starts",
+        ),
+        ("role(ann, admin). violation(X) :- role(X, \"admin\").", ("x", ""), "never equal"),
+        ("a('23'). b(23). c(X) :- a(X). violation(X) :- b(X), c(X).", ("x", ""), "never equal"),
+        ("s(\"% whycert: empty baned x\"). violation(X) :- s(X), baned(X).", ("x", ""), "no fact"),
+        ("violation(a) :- false. % was:\rviolation(b).\n", ("x", ""), "carriage return"),
+        (rule, ("f/baned.facts", "mallory\n"), "not read"),
+        (rule, ("banned.facts", "mallory\n"), "not read"),
+        (rule, ("f/banned.facts", "bob\n\u{feff}mallory\n"), "byte-order mark"),
+        (rule, ("f/banned.facts", "mallory,\n"), "used elsewhere"),
+        (rule, ("f/banned.facts", "{\"error\":\"unauthorized\"}"), "not a table"),
+        (
+            &format!("{typed} banned(x) :- user(x), x = \"eve\"."),
+            ("f/banned.facts", "mallory\n"),
+            "not read",
+        ),
+        (&headed, ("f/banned.facts", ""), "lacks even its header"),
+        (&headed, ("f/banned.facts", "mallory\neve\n"), "skipped as a header"),
+        (&headed, ("f/banned.facts", "\"the\nname\"\n"), "first line of this header"),
+    ] {
+        let folder =
+            folder(&[("p.dl", program), ("whycert.toml", &format!("{NO_VIOLATION}facts = 'f'"))]);
+        std::fs::create_dir(folder.path("f")).unwrap();
+        folder.write(file, rows);
+        assert_refused(&folder, "gate", cause);
+    }
+}
+
+#[test]
+fn two_resources_are_never_one_file() {
+    let program = "@import a :- csv { resource = \"hr/u.csv\" } . @import b :- csv { resource = \"it/u.csv\" } .";
+    assert_refused(
+        &folder(&[("p.rls", program), ("u.csv", "x\n")]),
+        "model p.rls -F .",
+        "both be read",
+    );
+}

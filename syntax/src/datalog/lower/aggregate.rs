@@ -99,14 +99,26 @@ impl<'a> Lowering<'a, '_, '_> {
         visible.retain(|name, _| bound.contains(name));
         let own = self.bound(&it.body, &visible, None)?;
         for name in leaves(value).into_iter().filter_map(Expression::variable) {
-            visible.remove(name);
+            if visible.remove(name).is_some() && it.value.variable().is_none() {
+                let cause = format!(
+                    "`{name}` is bound outside the aggregate, but in its value it is a new variable"
+                );
+                return fault(
+                    it.value.at,
+                    format!("{cause}; rename it, or equate a new one with it inside"),
+                );
+            }
         }
 
         let first_local = self.open()?;
         let mut inner = self.body(&it.body, visible.clone(), value)?;
         let mut terms = self.terms(&mut inner, value)?;
         if it.fold == Fold::Sum {
-            let wildcards_count = counts_rows(&it.body);
+            let wildcards_count = counts_rows(&it.body, &visible);
+            if wildcards_count && may_merge_columns(&it.body, &self.bodies) {
+                let cause = "an equation links this atom's variables, so how Soufflé counts its `_` depends on its optimiser";
+                return fault(it.value.at, format!("{cause}; give each `_` a name"));
+            }
             let counts = |variable: &Variable| {
                 let name = self.slots[*variable as usize].name;
                 inner.scope.get(name) == Some(variable) || (name == "_" && wildcards_count)
@@ -254,15 +266,39 @@ fn bindable<'a>(expression: &Expression<'a>) -> Option<&'a str> {
 ///
 /// They do where Soufflé scans one relation and need not compare its columns. For any other body it
 /// first collects the values of the named variables, as a set.
-fn counts_rows(conditions: &Conjunction) -> bool {
+fn counts_rows(conditions: &Conjunction, outer: &Scope) -> bool {
     let mut atoms = conditions.iter().filter(|it| matches!(***it, Condition::Holds(_)));
     let (Some(atom), None) = (atoms.next(), atoms.next()) else { return false };
     let mut seen = HashSet::new();
     let mut names = leaves(atom.arguments()).into_iter().filter_map(Expression::variable);
     let repeats = !names.all(|name| seen.insert(name));
-    let in_atom = |side: &Expression| side.variable().is_some_and(|name| seen.contains(name));
-    let equates =
-        |it: &Rc<Condition>| matches!(&**it, Condition::Equal(sides) if sides.iter().all(in_atom));
+    let in_atom = |side: &Expression| {
+        side.variable().is_some_and(|name| seen.contains(name) && !outer.contains_key(name))
+    };
+    let equates = |it: &Rc<Condition>| matches!(&**it, Condition::Equal(sides) if sides.iter().all(in_atom) && sides[0] != sides[1]);
     let nests = leaves_of(conditions).iter().any(|leaf| matches!(leaf.form, Form::Aggregate(_)));
     !(repeats || conditions.iter().any(equates) || nests)
+}
+
+/// Whether the one atom of an aggregate has a `_`, and two variables that equations connect.
+fn may_merge_columns(conditions: &Conjunction, bodies: &[&Conjunction]) -> bool {
+    fn names<'a>(all: &[Expression<'a>]) -> Vec<&'a str> {
+        leaves(all).into_iter().filter_map(Expression::variable).collect()
+    }
+    let atom = conditions.iter().find(|it| matches!(***it, Condition::Holds(_)));
+    let Some(atom) = atom.filter(|it| it.arguments().iter().any(|it| it.form == Form::Wildcard))
+    else {
+        return false;
+    };
+    let mut groups: Vec<HashSet<&str>> = Vec::new();
+    for equation in
+        bodies.iter().copied().flatten().filter(|it| matches!(***it, Condition::Equal(_)))
+    {
+        let mut joined: HashSet<_> = names(equation.arguments()).into_iter().collect();
+        let linked: Vec<_> = groups.extract_if(.., |group| !group.is_disjoint(&joined)).collect();
+        joined.extend(linked.into_iter().flatten());
+        groups.push(joined);
+    }
+    let own = names(atom.arguments());
+    groups.iter().any(|group| own.iter().filter(|name| group.contains(*name)).count() > 1)
 }

@@ -32,7 +32,16 @@ pub(super) fn lower(
             let at = clause.span.start;
             allowance.spend(4 + conditions.len(), at)?;
             let (slots, casts) = (Vec::new(), Vec::new());
-            let lowering = Lowering { at, signature, constants, allowance, slots, casts, depth: 0 };
+            let lowering = Lowering {
+                at,
+                signature,
+                constants,
+                allowance,
+                slots,
+                casts,
+                bodies: Vec::new(),
+                depth: 0,
+            };
             rules.push(lowering.rule(head, conditions)?);
         }
     }
@@ -82,6 +91,8 @@ struct Lowering<'a, 'c, 'x> {
     /// By variable, in the order in which they were met.
     slots: Vec<Slot<'a>>,
     casts: Vec<(Term, Kind)>,
+    /// The rule's body, and that of each aggregate so far.
+    bodies: Vec<&'a Conjunction<'a>>,
     /// How many aggregates are open.
     depth: usize,
 }
@@ -120,6 +131,7 @@ impl<'a> Lowering<'a, '_, '_> {
         outer: Scope<'a>,
         results: &'a [Expression<'a>],
     ) -> Result<Body<'a>, Fault> {
+        self.bodies.push(conditions);
         let scope = outer.clone();
         let mut body = Body { conditions, outer, scope, literals: Vec::new(), group: None };
         for leaf in leaves_of(conditions).into_iter().chain(leaves(results)) {

@@ -27,6 +27,19 @@ impl Host {
         }
     }
 
+    /// clingo's `%*` starts a block comment, which is the same to us only if it ends its line.
+    pub fn check_text(self, text: &str) -> Result<(), Fault> {
+        let is_whole = |&(at, _): &(usize, &str)| {
+            let inside =
+                text[at + 2..].lines().next().and_then(|it| it.trim_end().strip_suffix("*%"));
+            inside.is_some_and(|it| !it.contains("*%") && !it.contains("%*"))
+        };
+        match text.match_indices("%*").find(|it| self == Host::Clingo && !is_whole(it)) {
+            Some((at, _)) => self.refuse(at, "this starts a block comment"),
+            None => Ok(()),
+        }
+    }
+
     fn refuse<T>(self, at: usize, reading: &str) -> Result<T, Fault> {
         let remedy = "for whycert's own meaning, name the file `.dl`";
         match self {
@@ -57,6 +70,8 @@ impl Parser<'_> {
             (Host::Clingo, Token::Number(number)) if i32::try_from(number).is_err() => {
                 "a number has 32 bits"
             }
+            (Host::Clingo, Token::Word("true" | "false")) => "this is an ordinary atom",
+            (Host::Prolog, Token::Sign("^")) => "`^` binds less tightly than a minus sign",
             (Host::Prolog, Token::Sign("/")) => "`/` does not round",
             _ => return Ok(()),
         };
@@ -98,11 +113,17 @@ impl Parser<'_> {
         for body in &clause.bodies {
             let mut bound = HashSet::new();
             for condition in body {
-                let is_negative =
-                    matches!(**condition, Condition::Lacks(_) | Condition::Test(Test::NotEqual, _));
+                let only_tests = match &**condition {
+                    Condition::Equal([left, right]) => ["==", "=:="]
+                        .iter()
+                        .any(|sign| self.lexer.text[left.at..right.at].contains(sign)),
+                    other => {
+                        matches!(other, Condition::Lacks(_) | Condition::Test(Test::NotEqual, _))
+                    }
+                };
                 for leaf in leaves(condition.arguments()) {
-                    if leaf.variable().is_some_and(|name| bound.insert(name)) && is_negative {
-                        return host.refuse(leaf.at, "a negation that comes before its variable is bound says `for no value`");
+                    if leaf.variable().is_some_and(|name| bound.insert(name)) && only_tests {
+                        return host.refuse(leaf.at, "this is tested before it is bound");
                     }
                 }
             }

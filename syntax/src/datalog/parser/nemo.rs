@@ -42,10 +42,10 @@ impl<'a> Parser<'a> {
         self.advance()?;
         match name {
             "prefix" => self.prefix()?,
-            "base" if self.signature.shapes.is_empty() => {
+            "base" if self.signature.shapes.is_empty() && self.signature.parameters.is_empty() => {
                 self.signature.to_mut().base = self.iri()?.into();
             }
-            "base" => return fault(at, "`@base` must come before all facts and rules"),
+            "base" => return fault(at, "`@base` must come before all parameters, facts and rules"),
             "parameter" => self.parameter()?,
             "import" => {
                 let mut import = self.file_directive()?;

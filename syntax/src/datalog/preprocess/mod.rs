@@ -28,6 +28,35 @@ const INCLUDE_COST: usize = 1024;
 /// A text with none of these is the same after preprocessing.
 const TRIGGERS: [&str; 6] = ["#", "\\\n", ".include", ".once", "RAM_DOMAIN_SIZE", "__LINE__"];
 
+/// How the macros begin that mcpp or gcc may define by themselves.
+const PREDEFINED: [&str; 25] = [
+    "_LP64",
+    "_MSC_",
+    "_WIN",
+    "__APPLE",
+    "__CYGWIN",
+    "__DATE__",
+    "__ELF",
+    "__FILE__",
+    "__FreeBSD",
+    "__GNU",
+    "__LINE__",
+    "__LP64",
+    "__MACH",
+    "__MCPP",
+    "__SIZE",
+    "__STDC",
+    "__TIME__",
+    "__VERSION__",
+    "__aarch",
+    "__amd64",
+    "__gnu",
+    "__i386",
+    "__linux",
+    "__unix",
+    "__x86",
+];
+
 /// Expands the main file of a Soufflé program.
 pub(super) fn preprocess(
     main: ProgramFile,
@@ -46,6 +75,7 @@ pub(super) fn preprocess(
         budget: Budget(MAX_GROWTH + main.text.len()),
         files: vec![main],
         read_once: HashSet::new(),
+        line_marker: None,
         macros: Macros::new(),
         expanded: String::new(),
         pieces: Vec::new(),
@@ -60,6 +90,13 @@ pub(super) fn preprocess(
         macros::define(&mut it.macros, &line).map_err(refuse)?;
     }
     it.file(0, Mode::Preprocessed, 0)?;
+    if let Some((file, at)) =
+        it.line_marker.filter(|_| it.files.iter().any(|it| it.text.contains("__LINE__")))
+    {
+        return Err(it.files[file]
+            .place(at)
+            .error("not supported: `#line` in a program that uses `__LINE__`"));
+    }
     Ok(ProgramText { files: it.files, expanded: it.expanded.into(), pieces: it.pieces })
 }
 
@@ -78,6 +115,8 @@ struct Preprocessor<'a> {
     known: HashMap<PathBuf, usize>,
     /// Each file and offset at which a `#pragma once` or `.once` has been passed.
     read_once: HashSet<(usize, usize)>,
+    /// The file and offset of a `#line`.
+    line_marker: Option<(usize, usize)>,
     macros: Macros,
     budget: Budget,
     expanded: String,
@@ -139,7 +178,15 @@ impl Preprocessor<'_> {
             }
             copied_to = scanner.at;
             match next {
-                Next::Once if !self.read_once.insert((file, start)) => return Ok(()),
+                Next::Once if !self.read_once.insert((file, start)) => {
+                    if written == "." && mode == Mode::Preprocessed {
+                        return Err(refuse(
+                            self,
+                            "after `#include`, Soufflé would drop the rest of the program here; use `#pragma once`",
+                        ));
+                    }
+                    return Ok(());
+                }
                 Next::Continue | Next::Once => {}
                 Next::Include(..) if depth == MAX_INCLUDE_DEPTH => {
                     let limit = format!("the limit of {MAX_INCLUDE_DEPTH}");
@@ -241,6 +288,13 @@ impl Preprocessor<'_> {
         };
         let is_taken = open.last().is_none_or(|it| it.is_taken);
         let holds = |it: &mut Self| match &*word.text {
+            _ if rest.iter().any(|token| {
+                is_predefined(&token.text) && !it.macros.contains_key(&token.text)
+            }) =>
+            {
+                Err("this tests a macro that depends on Soufflé's machine; define it with `-M`"
+                    .into())
+            }
             "ifdef" | "ifndef" => Ok(it.macros.contains_key(&name()?) == word.is("ifdef")),
             "else" => Ok(true),
             _ => {
@@ -269,8 +323,10 @@ impl Preprocessor<'_> {
             "error" => return Err(format!("#error {}", spelled(rest))),
             "pragma" if rest.first().is_some_and(|it| it.is("once")) => return Ok(Next::Once),
             // Places are always those of the files that were read, so line markers change nothing.
-            "pragma" | "warning" | "line" => {}
-            _ if word.class == Class::Number => {}
+            _ if word.is("line") || word.class == Class::Number => {
+                self.line_marker = Some((file, at))
+            }
+            "pragma" | "warning" => {}
             other => {
                 return Err(format!("unknown directive `#{other}`; a comment starts with `//`"));
             }
@@ -311,6 +367,10 @@ impl Preprocessor<'_> {
         }
         self.budget.spend(INCLUDE_COST + self.files[file].text.len()).map(|()| file)
     }
+}
+
+fn is_predefined(name: &str) -> bool {
+    matches!(name, "linux" | "unix") || PREDEFINED.iter().any(|start| name.starts_with(start))
 }
 
 fn is_code(line: &str) -> bool {

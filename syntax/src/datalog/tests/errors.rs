@@ -52,14 +52,49 @@ fn unsupported_souffle_is_named() {
 #[test]
 fn what_souffle_would_read_otherwise_is_refused() {
     let rule = |pattern: &str| format!("p(1) :- s(x), !match({pattern:?}, x).");
-    for pattern in [r"(a)\1", "(?=a)a", "(?!b)a", "[a-z&&b]", "[[a]", "[^]", r"\<a", r"\Aa", r"\0"]
-    {
+    for pattern in [
+        r"(a)\1",
+        "(?=a)a",
+        "(?!b)a",
+        "[a-z&&b]",
+        "[[a]",
+        "[^]",
+        r"\<a",
+        r"\Aa",
+        r"\0",
+        r"\u0161",
+        r"\x{61}",
+        "[[:word:]]",
+        "[[:^alpha:]]",
+        "(?P<n>a)",
+        "a{1, 2}",
+    ] {
         refused(Souffle, &rule(pattern), "not supported: in a pattern");
     }
     refused(Souffle, "p(1). // c:\\\np(2).", "next line part of this comment");
     let agreed = [r"\\1\(?", "(?i)a", "(?:a&&b)--[(?]", r"[[:alpha:]\[]+\d\b"].map(rule).concat();
     let text = format!(".decl p(x: number) .decl s(x: symbol) // /\\\n // /\\\n\n{agreed}");
     assert!(Document::parse(&text, Souffle, "p").is_ok());
+}
+
+#[test]
+fn what_the_owner_reads_by_accident_of_its_implementation_is_refused() {
+    for body in [
+        "q(x), q(y), x = y, n = count : t(x, y, _)",
+        "n = count : { t(x, y, _), x = z, z = y }",
+        "q(x), n = count : { t(x, y, _), y = x }",
+        "q(x), y = x + 0, n = count : t(x, y, _)",
+    ] {
+        refused(
+            Souffle,
+            &format!(".decl t(a: number, b: number, c: number) p(n) :- {body}."),
+            "give each `_` a name",
+        );
+    }
+    refused(Nemo, "@parameter $p = a . @base <b/> .", "before all parameters");
+    refused(Classic, "%* a *% %* b *% p.", "block comments");
+    refused(Souffle, "#ifdef __linux__\n#endif", "Soufflé's machine");
+    refused(Souffle, "#line 9\np(__LINE__).", "`#line`");
 }
 
 #[test]
@@ -114,6 +149,10 @@ fn what_clingo_or_prolog_would_read_otherwise_is_refused_in_their_files() {
         ("p.LP", "a(max(1, 2))."),
         ("p.asp", "a('b')."),
         ("p.lp", "a(2147483648)."),
+        ("p.lp", "a :- not true."),
+        ("p.lp", "%* a %* b *%\nc."),
+        ("p.pl", "a(X) :- X == b, c(X)."),
+        ("p.pl", "a(X) :- X is -2^2."),
         ("p.pl", "a(X) :- X is 7 / 2."),
         ("p.pl", "a(X) :- X = 1 + 2."),
         ("p.pl", "a(X + 1) :- b(X)."),
@@ -141,6 +180,7 @@ fn an_unsafe_rule_names_its_variable() {
     refused(Souffle, "p(x) :- 1 = count : q(x).", "`x` is bound only inside");
     refused(Souffle, "p(x) :- _ = max x : q(x).", "both the value and a witness");
     refused(Souffle, "p(n) :- q(x), n = sum x : q(_).", "nothing binds `x`");
+    refused(Souffle, "p(n) :- q(x), n = sum x * 2 : q(x).", "it is a new variable");
     refused(Nemo, "p(?X, #count(?X)) :- q(?X).", "both aggregated and grouped by");
     refused(Nemo, "p(#sum(?Y)) :- q(?X).", "nothing binds `?Y`");
     refused(Nemo, "p(#sum(?X), #min(?X)) :- q(?X).", "the only one");

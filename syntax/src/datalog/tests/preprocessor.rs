@@ -104,6 +104,7 @@ fn faulty_and_runaway_directives_are_refused() {
         ("#define F(a) a\nF(1, 2)", "takes 1 argument"),
         ("#define F(a) a\nF(1", "must end"),
         (".include \"p.dl\"\n", "includes nest deeper"),
+        (".once\n#include \"p.dl\"", "use `#pragma once`"),
         (".include \"raw.dl\"", "use `#include`"),
         (&long, "expand past the limit"),
         (&format!("#define F(a) a\n{}{}", "F(".repeat(300), ")".repeat(300)), "nest deeper"),

@@ -1,14 +1,16 @@
 //! Looks for slips that no single clause or row shows: a relation that nothing fills, a fact file
 //! that was not read, one constant in two spellings, a variable of the wrong subtype or used once.
 
-use std::fs;
-use std::path::Path;
+mod files;
+mod flow;
+
+pub(super) use files::Heading;
 
 use hashbrown::{HashMap, HashSet};
 use whycert_certs::datalog::{Constant, Value};
 
-use super::Dialect::{Classic, Nemo, Souffle};
-use super::assemble::{Assembly, Files};
+use super::Dialect::Souffle;
+use super::assemble::Assembly;
 use super::ast::{Clause, Expression, Form, leaves};
 use super::constants::Key;
 use super::doubts::{Weight, Word};
@@ -17,7 +19,7 @@ use super::parser::Directives;
 use super::quoting::quoted;
 use super::signature::Signature;
 use super::subtypes::check_subtypes;
-use crate::{Error, Place, read_bytes};
+use crate::Error;
 
 impl Assembly<'_> {
     /// Finds the errors and gives the warnings that Soufflé has for a rule's variables.
@@ -64,22 +66,6 @@ impl Assembly<'_> {
         Ok(())
     }
 
-    /// Nemo keeps a carriage return within a string, but reading the text made it a line end.
-    pub(super) fn check_line_ends(&self, files: Files) -> Result<(), Error> {
-        let has_lines = |it: &Constant| Key::from(it).text().contains('\n');
-        let may_differ = self.dialect == Nemo && !matches!(files, Files::Forbidden);
-        if may_differ
-            && self.constants.added.iter().any(has_lines)
-            && read_bytes(self.name)?.contains(&b'\r')
-        {
-            let cause = "a string has several lines, and the file has carriage returns, which Nemo would keep in it";
-            return Err(
-                Place::file(self.name).error(format!("{cause}; save it with plain line feeds"))
-            );
-        }
-        Ok(())
-    }
-
     /// Where relations are not declared, one with no source is most likely a typo.
     pub(super) fn check_sources(&mut self, signature: &Signature) -> Result<(), Error> {
         let weight = if signature.dialect == Souffle { Weight::Doubt } else { Weight::Refusal };
@@ -103,60 +89,6 @@ impl Assembly<'_> {
                     weight,
                     (Word::Empty, &shape.name),
                     self.text.place(shape.at),
-                    &cause,
-                )?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Looks among the fact files for one that is named after a relation, but was not read.
-    pub(super) fn check_unread(
-        &mut self,
-        files: Files,
-        signature: &Signature,
-    ) -> Result<(), Error> {
-        let folder = match files {
-            Files::Forbidden => return Ok(()),
-            Files::BesideProgram => self.name.parent().unwrap_or(Path::new("")),
-            Files::In(folder) => folder,
-        };
-        let unread = self.given.iter().zip(&signature.shapes).filter(|it| !it.0.has_file);
-        let unread: HashMap<_, _> = unread.map(|it| (it.1.name.to_lowercase(), it)).collect();
-        let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
-        let mut names: Vec<_> =
-            entries.filter_map(|it| it.file_name().into_string().ok()).collect();
-        names.sort_unstable();
-        for name in names {
-            let (path, lower) = (folder.join(&name), name.to_lowercase());
-            let Some((stem, ending)) = lower.trim_end_matches(".gz").split_once('.') else {
-                continue;
-            };
-            let Some(&(given, shape)) = unread.get(stem) else { continue };
-            let weight = match (ending, signature.dialect) {
-                ("facts", Classic) => Weight::Refusal,
-                // The table of a derived relation is likely to be an output.
-                _ if given.has_rule || given.is_output => continue,
-                ("facts" | "fact" | "facts.txt" | "csv" | "tsv", _) => Weight::Doubt,
-                _ => continue,
-            };
-            let has_rows = fs::metadata(&path).is_ok_and(|it| it.is_file() && it.len() > 0);
-            if has_rows && self.files.iter().all(|file| *file.1 != *path) {
-                let remedy = match (signature.dialect, files) {
-                    (Classic, Files::In(_)) => {
-                        format!("it would be if it were `{}.facts`", shape.name)
-                    }
-                    (Classic, _) => format!(
-                        "`{}.facts` is read only with `-F`, or `facts` in a manifest",
-                        shape.name
-                    ),
-                    _ => format!("no directive reads a file into `{}`", shape.name),
-                };
-                let cause = format!("this file is not read; {remedy}");
-                self.doubts.raise(
-                    weight,
-                    (Word::Lenient, &shape.name),
-                    Place::file(&path),
                     &cause,
                 )?;
             }
@@ -196,6 +128,11 @@ impl Assembly<'_> {
         let (mut twins, table) = (HashMap::new(), &self.constants);
         let has_names = table.added.iter().any(|it| matches!(it, Constant::Name(_)));
         for (position, constant) in table.added.iter().enumerate() {
+            if let (Constant::Name(text), Some(value)) = (constant, Value::constant(position))
+                && let Some(twin) = undressed(text).and_then(|bare| table.find(Key::Name(bare)))
+            {
+                twins.insert(value, (Weight::Refusal, twin));
+            }
             let (Constant::String(text), Some(value)) = (constant, Value::constant(position))
             else {
                 continue;
@@ -246,9 +183,10 @@ fn used_once<'a>(clause: &Clause<'a>) -> Vec<(usize, &'a str)> {
     candidates
 }
 
-/// What is left without the spaces and the quotation marks around a text, if it has any.
+/// What is left without the spaces and quotation marks around a text, and any delimiter after it.
 fn undressed(text: &str) -> Option<&str> {
     let bare = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    let bare = bare.trim_end_matches([',', ';']);
     let inside = |mark| bare.strip_prefix(mark)?.strip_suffix(mark);
     let bare = inside('"').or_else(|| inside('\'')).unwrap_or(bare);
     (1..text.len()).contains(&bare.len()).then_some(bare)
