@@ -177,10 +177,10 @@ impl Names {
             })
         } else {
             let own = or(by_key(Key::LocalName, name), &|| by_key(Key::Label, name));
-            or(own, &|| match name {
-                "Thing" | "Nothing" => by_iri(&format!("{OWL}{name}")),
-                _ => by_other_label(name),
-            })
+            match name {
+                "Thing" | "Nothing" => [by_iri(&format!("{OWL}{name}")), own].concat(),
+                _ => or(own, &|| by_other_label(name)),
+            }
         }
     }
 

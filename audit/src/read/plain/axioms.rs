@@ -185,7 +185,7 @@ impl Scan<'_> {
     fn is_class(&self, at: usize) -> bool {
         let is_capital = self.word(at).starts_with(char::is_uppercase);
         is_capital
-            && Statement::read(self.document, &format!("{} SubClassOf Thing", self.text(at)))
+            && Statement::read(self.document, &format!("{} SubClassOf owl:Thing", self.text(at)))
                 .is_ok()
     }
 

@@ -5,7 +5,8 @@ use std::cell::LazyCell;
 use hashbrown::HashMap;
 
 use super::iri::{self, DEFAULT_BASE, UNDECLARED_PREFIX};
-use crate::owl::vocabulary::OBO;
+use super::rdf::is_reserved;
+use crate::owl::vocabulary::{OBO, is_built_in};
 use crate::owl::{Builder, FileId, Op, Source, TermId};
 use crate::{Error, Place};
 
@@ -27,6 +28,10 @@ pub fn check_names(builder: &Builder, has_obo: bool) -> Result<(), Error> {
             |other: String| terms.find_leaf(op, &other).filter(|_| other != name).and(Some(other));
         if !name.bytes().all(|it| it.is_ascii_graphic()) && has_stray_space(name) {
             Some(format!("the IRI {name:?} has stray white space; remove it"))
+        } else if is_reserved(name) && is_misspelt(op, name) {
+            Some(format!(
+                "{name:?} is nearly a built-in name; check its letter case and its prefix"
+            ))
         } else if let Some(fragment) = name.strip_prefix(&through_main) {
             let other = also(format!("{DEFAULT_BASE}#{fragment}"))?;
             Some(format!("{name:?} may be meant as {other:?}; give the main file a base"))
@@ -48,6 +53,21 @@ pub fn check_names(builder: &Builder, has_obo: bool) -> Result<(), Error> {
         }
     }
     Ok(())
+}
+
+/// Whether a reserved name is not a built-in one, and differs from one in case or in its namespace.
+fn is_misspelt(op: Op, iri: &str) -> bool {
+    let local = iri.rsplit(['#', '/']).next().unwrap_or(iri).to_ascii_lowercase();
+    let is_like = match op {
+        Op::Class => local.ends_with("thing"),
+        Op::ObjectProperty | Op::DataProperty => {
+            ["topobject", "topdata", "bottomobject", "bottomdata"]
+                .iter()
+                .any(|it| local.contains(it))
+        }
+        _ => op == Op::Datatype,
+    };
+    is_like && ![op, Op::ObjectProperty, Op::DataProperty].iter().any(|&it| is_built_in(it, iri))
 }
 
 /// An IRI that began with white space has been resolved, so the space follows part of the base.

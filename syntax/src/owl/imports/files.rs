@@ -62,8 +62,9 @@ impl Folders {
         })
     }
 
-    pub fn imports_itself(&mut self, path: &Path, iri: &str) -> bool {
-        self.declares(path, iri) && self.header(path).imports.iter().any(|it| it == iri)
+    /// Whether a file has this IRI and this import.
+    pub fn is_edition(&mut self, path: &Path, iri: &str, import: &str) -> bool {
+        self.declares(path, iri) && self.header(path).imports.iter().any(|it| it == import)
     }
 
     fn declares(&mut self, path: &Path, iri: &str) -> bool {

@@ -36,13 +36,22 @@ struct Finder {
     begun: HashMap<PathBuf, String>,
     /// The base of each file begun.
     bases: Vec<String>,
+    /// For each file begun, the main file's import that led to it.
+    first_steps: Vec<String>,
 }
 
 /// Begins every file that the first imports, directly or not, once each.
 pub fn follow(loader: &mut Loader) -> Result<(), Error> {
     let root = loader.builder.files[0].to_path_buf();
     let (catalogs, folders, begun) = Default::default();
-    let mut finder = Finder { root, catalogs, folders, begun, bases: vec![iri::local_base()] };
+    let mut finder = Finder {
+        root,
+        catalogs,
+        folders,
+        begun,
+        bases: vec![iri::local_base()],
+        first_steps: vec![String::new()],
+    };
     let mut missing = Vec::new();
     while !loader.builder.imports.is_empty() {
         finder.begun.extend(finder.root.canonicalize().map(|it| (it, String::new())));
@@ -93,10 +102,11 @@ impl Finder {
         }
         let name = iri::portable(import);
         let holder = loader.builder.ontology_iris.iter().find(|it| it.0 == name).map(|it| it.1);
+        let first_step =
+            if source.file == 0 { import } else { &self.first_steps[source.file as usize] }
+                .to_owned();
         let found = match holder {
-            // The main file stands in for its own ontology, whatever copies there are.
-            Some(0) if source.file != 0 => Found::Read,
-            Some(holder) => self.confirm(&name, holder, &at, loader)?,
+            Some(holder) => self.confirm(&name, holder, &first_step, &at, loader)?,
             None => self.find(import, &at)?,
         };
         let (by_name, by_iri) =
@@ -121,6 +131,7 @@ impl Finder {
                 loader.imported_at.push((path.clone(), at));
                 loader.begin(loader::read_file(&path)?, &path, &base)?;
                 self.bases.push(base);
+                self.first_steps.push(first_step);
                 self.begun.insert(file, name.to_string());
             }
         }
@@ -136,10 +147,11 @@ impl Finder {
         &mut self,
         import: &str,
         holder: FileId,
+        first_step: &str,
         at: &Place,
         loader: &Loader,
     ) -> Result<Found, Error> {
-        let holder = &loader.builder.files[holder as usize];
+        let (is_main, holder) = (holder == 0, &loader.builder.files[holder as usize]);
         let folders = self.folders_of(&at.file);
         let is_read = |it: &PathBuf| it.canonicalize().is_ok_and(|it| self.begun.contains_key(&it));
         let named = match self.catalogs.look_up(import, &folders)? {
@@ -147,8 +159,8 @@ impl Finder {
             None => self.folders.named_and_declaring(import, &folders, is_read),
         };
         match named.filter(|it| !is_read(it) && !same_text(it, holder)) {
-            // An edited copy of a file that imports itself still does just that.
-            Some(other) if **holder == *at.file && self.folders.imports_itself(&other, import) => {
+            // The main file is an edited copy of one in this very cycle, and stands in for it.
+            Some(other) if is_main && self.folders.is_edition(&other, import, first_step) => {
                 Ok(Found::Read)
             }
             Some(other) => Err(ambiguous(import, &[holder.to_path_buf(), other], at)),

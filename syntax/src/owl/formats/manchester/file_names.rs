@@ -9,7 +9,7 @@ use crate::owl::formats::input::{HASH_IN_NAME, Input, check_namespace};
 use crate::owl::formats::loader::no_ontology;
 use crate::owl::formats::rdf::is_datatype;
 use crate::owl::functional::unescape;
-use crate::owl::vocabulary::{BOTTOM_DATA_PROPERTY, STANDARD_PREFIXES, TOP_DATA_PROPERTY};
+use crate::owl::vocabulary::{BOTTOM_DATA_PROPERTY, OWL, STANDARD_PREFIXES, TOP_DATA_PROPERTY};
 use crate::owl::{Builder, FileId, Op, TermId, Terms};
 
 /// The prefixes of a file.
@@ -134,7 +134,17 @@ impl Scope for FileScope<'_> {
     }
 
     fn entity(&mut self, name: &str, kinds: &[Op]) -> Result<TermId, String> {
-        let iri = self.header.iri(name)?;
+        let mut iri = self.header.iri(name);
+        // The OWL API reads these as OWL's own, where the W3C's grammar has the default prefix.
+        if matches!(name, "Thing" | "Nothing") && kinds[0] == Op::Class {
+            if iri.is_ok_and(|it| it != [OWL, name].concat() && self.knows(Op::Class, &it)) {
+                return Err(format!(
+                    "{name} may be the built-in class or the file's own; write owl:{name} or :{name}"
+                ));
+            }
+            iri = Ok([OWL, name].concat());
+        }
+        let iri = iri?;
         let op = kinds.iter().copied().find(|&op| self.knows(op, &iri)).unwrap_or(kinds[0]);
         if op == Op::Class && is_datatype(&iri) {
             return Err(format!("expected a class, found the datatype {name:?}"));

@@ -64,6 +64,7 @@ pub fn is_keyword(word: &str) -> bool {
     let words = ["and", "or", "not", "that", "inverse", "o", "true", "false"];
     let datatypes = ["string", "integer", "decimal", "float"];
     is_verb(word)
+        || matches!(word, "Thing" | "Nothing")
         || QUANTIFIERS
             .iter()
             .chain(&CLASS_VERBS)

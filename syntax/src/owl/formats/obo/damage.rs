@@ -32,8 +32,19 @@ const LOGICAL_TAGS: [&str; 21] = [
 /// The header's tags that bear on logic.
 const HEADER_ONLY: [&str; 3] = ["import", "idspace", "owl-axioms"];
 
+/// Whether a line has a logical tag, be it misspelt, split by a space or after a list's dash.
+pub fn seems_logical(clause: &Clause) -> bool {
+    is_like_logical(clause.tag) || loose_tag(clause).is_some_and(|it| is_like_logical(&it))
+}
+
+/// What comes before the colon, if that is more than a word.
+fn loose_tag(clause: &Clause) -> Option<String> {
+    let (rest, _) = clause.value.split_once(':').filter(|_| !clause.is_tagged)?;
+    Some([clause.tag, rest].concat())
+}
+
 /// Whether a tag is a logical one, or within one slip of it.
-pub fn is_like_logical(tag: &str) -> bool {
+fn is_like_logical(tag: &str) -> bool {
     let flags = ["is_class_level", "is_metadata_tag", "is_obsolete"];
     !flags.contains(&tag) && LOGICAL_TAGS.iter().any(|it| is_like(tag, it))
 }
@@ -54,6 +65,11 @@ fn is_like(tag: &str, right: &str) -> bool {
 
 pub fn check_in_header(clause: &Clause) -> Result<(), String> {
     let tag = clause.tag;
+    if let Some(loose) = loose_tag(clause)
+        && let Some(right) = HEADER_ONLY.iter().find(|&&it| it != tag && is_like(&loose, it))
+    {
+        return Err(format!("this line has no tag; start it with {right}:"));
+    }
     if let Some(right) = HEADER_ONLY.iter().find(|&&it| it != tag && is_like(tag, it)) {
         return Err(format!("{tag:?} is no tag; write {right}"));
     }

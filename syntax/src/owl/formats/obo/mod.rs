@@ -315,7 +315,7 @@ impl Reader<'_> {
         if matches!(clause.tag, "xref" | "id" | "property_value") {
             return Ok(());
         }
-        if damage::is_like_logical(clause.tag) { self.leave_out(subject, clause) } else { Ok(()) }
+        if damage::seems_logical(clause) { self.leave_out(subject, clause) } else { Ok(()) }
     }
 
     /// Whether a `relationship` is by an annotation property.

@@ -120,7 +120,18 @@ impl Mapper<'_> {
                 let op = if word == W::HasKey { HasKey } else { DisjointUnion };
                 just(self.apply(&[op], &[vec![subject], self.members(object)?].concat()))
             }
-            W::SubPropertyOf if annotation(object) => NOTHING,
+            // To the OWL API the superproperty of a declared object or data property is one too,
+            // which matters if more is said of it.
+            W::SubPropertyOf if annotation(object) => {
+                let words =
+                    [W::Domain, W::Range, W::SubPropertyOf, W::EquivalentProperty].map(W::node);
+                let is_logical =
+                    self.is(subject, sorts::DECLARED) && self.is(subject, OBJECT | DATA);
+                nothing_if(
+                    !is_logical
+                        || !self.index.about(object).iter().any(|it| words.contains(&it[1])),
+                )
+            }
             W::EquivalentProperty if annotation(subject) && annotation(object) => NOTHING,
             W::Domain | W::Range if annotation(subject) => NOTHING,
             W::SubPropertyOf => self.each([SubObjectPropertyOf, SubDataPropertyOf], &pair),

@@ -13,6 +13,8 @@ use crate::owl::{Builder, FileId, Source};
 pub struct Header {
     /// What is typed `owl:Ontology`, or has an import or a version IRI.
     pub ontologies: HashSet<NodeId>,
+    /// Whether something is typed as the error message of a web API.
+    pub has_api_error: bool,
     pub versions: Vec<(NodeId, NodeId)>,
     /// The subjects and objects of triples that the graph does not keep.
     pub links: Vec<(Term, Term)>,

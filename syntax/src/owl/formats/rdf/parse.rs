@@ -22,6 +22,9 @@ use crate::{Error, Place, foreign};
 const MAX_GROWTH: usize = 200;
 const ALWAYS_WRITTEN_OUT: usize = 64 << 20;
 
+/// The class of the error messages that web APIs send as RDF.
+const API_ERROR: &str = "http://www.w3.org/ns/hydra/core#Error";
+
 /// Takes the triples of one file.
 struct Sink<'a> {
     graph: &'a mut Graph,
@@ -136,6 +139,10 @@ impl<'a> Sink<'a> {
             return Err(Place::file(self.input.path)
                 .error("this file has no triple, so it is not an ontology"));
         }
+        if self.header.has_api_error && self.header.ontologies.is_empty() {
+            let message = "this is a server's error message, not an ontology; fetch the file again";
+            return Err(Place::file(self.input.path).error(message));
+        }
         self.header.finish(
             self.graph,
             &self.graph.triples[self.first..],
@@ -209,6 +216,8 @@ impl<'a> Sink<'a> {
                 {
                     declare(iri, sorts::built_in(subject, iri), class, builder);
                 }
+                self.header.has_api_error |=
+                    word == Some(Word::Type) && graph.iri(object) == Some(API_ERROR);
                 if (word, Word::of(object)) == (Some(Word::Type), Some(Word::Ontology)) {
                     self.header.ontologies.insert(subject);
                 }

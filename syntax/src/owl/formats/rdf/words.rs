@@ -104,7 +104,8 @@ pub fn is_datatype(iri: &str) -> bool {
 /// Whether an IRI is in a namespace whose names users cannot define. Drafts and misspellings of
 /// these, and DAML+OIL, count too, or a `subClassOf` from one would pass for an annotation.
 pub fn is_reserved(iri: &str) -> bool {
-    const PATHS: [&str; 6] = [
+    const PATHS: [&str; 7] = [
+        "2002/7/owl",
         "2002/07/owl",
         "2006/12/owl",
         "1999/02/22-rdf-syntax-ns",
@@ -112,7 +113,8 @@ pub fn is_reserved(iri: &str) -> bool {
         "2001/XMLSchema",
         "2003/11/swrl#",
     ];
-    let path = iri.strip_prefix("http://www.w3.org/").or(iri.strip_prefix("https://www.w3.org/"));
+    let site = iri.strip_prefix("http://").or(iri.strip_prefix("https://"));
+    let path = site.and_then(|it| it.strip_prefix("www.").unwrap_or(it).strip_prefix("w3.org/"));
     path.is_some_and(|path| PATHS.iter().any(|it| path.starts_with(it)))
         || iri.starts_with("http://www.daml.org/2001/03/daml+oil#")
 }

@@ -90,3 +90,31 @@ fn a_name_with_stray_space_or_two_prefixes_is_refused() {
     }
     assert_refused(manchester("Class: A Prefix: : <urn:y#> Class: A"), "another meaning");
 }
+
+#[test]
+fn thing_and_nothing_are_built_in_or_in_doubt() {
+    let document = manchester("Class: A SubClassOf: Nothing, r some Thing, :Nothing2").unwrap();
+    let expected = "SubClassOf(:A owl:Nothing) SubClassOf(:A ObjectSomeValuesFrom(:r owl:Thing))
+        SubClassOf(:A :Nothing2)";
+    assert_means(&document, expected);
+    for text in ["Class: Thing", "Class: :Thing Class: A SubClassOf: Thing"] {
+        assert_refused(manchester(text), "write owl:Thing or :Thing");
+    }
+    let own = manchester("Class: A SubClassOf: :Thing").unwrap();
+    assert_eq!(own.axiom_text(0), "A SubClassOf :Thing");
+    assert!(own.find_axiom("A SubClassOf Thing").unwrap_err().message.contains("ambiguous"));
+}
+
+#[test]
+fn a_name_that_is_nearly_built_in_is_refused() {
+    for axiom in [
+        "SubClassOf(<x:A> owl:nothing)",
+        "SubClassOf(<x:A> <https://www.w3.org/2002/07/owl#Nothing>)",
+        "SubClassOf(<x:A> <http://www.w3.org/2002/07/owlNothing>)",
+        "SubObjectPropertyOf(<x:r> owl:BottomObjectProperty)",
+        "DataPropertyRange(<x:d> <https://www.w3.org/2001/XMLSchema#integer>)",
+    ] {
+        assert_refused(parse(&format!("Ontology({axiom})")), "nearly a built-in name");
+    }
+    assert_refused(turtle("[] a <http://www.w3.org/ns/hydra/core#Error> ."), "error message");
+}

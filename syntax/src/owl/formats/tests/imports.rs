@@ -249,9 +249,23 @@ fn a_damaged_import_is_refused() {
         ("Ontology(Annotation(rdfs:label \"x\" Import(<urn:a>)))".into(), "closes the annotation"),
         ("Ontology: AnnotationProperty: n import: <urn:a>".into(), "expected a keyword"),
         ("ontology: x\nimports: urn:a\n".into(), "write import"),
+        ("ontology: x\n- import: urn:a\n".into(), "start it with import"),
         ("ontology: x\nimport:\n".into(), "names no ontology"),
         ("[Term]\nid: X:1\nimport: urn:a\n".into(), "belongs in the header"),
     ] {
         assert_refused(load(&[("a.owl", text)]), words);
     }
+}
+
+#[test]
+fn the_main_file_stands_in_only_for_its_own_edition() {
+    let files = |core_imports: &str| {
+        [
+            ("main.ofn", functional("<http://e/core> Import(<http://e/mid>)", "A")),
+            ("mid.ofn", functional("<http://e/mid> Import(<http://e/core>)", "B")),
+            ("core.ofn", functional(&format!("<http://e/core> {core_imports}"), "C")),
+        ]
+    };
+    assert_refused(load(&files("")), "could be");
+    assert_reads(&files("Import(<http://e/mid>)"), &["A", "B"]);
 }

@@ -74,6 +74,8 @@ fn what_maps_to_nothing_is_left_out() {
         ":A rdfs:subClassOf [owl:onProperty :r; owl:hasSelf false]",
         ":A rdfs:subClassOf [owl:intersectionOf [rdf:first :B]]",
         "[] owl:onProperty :r",
+        ":A <http://w3.org/2002/07/owl#disjointWith> :B",
+        ":p a owl:ObjectProperty; rdfs:subPropertyOf :q . :q a owl:AnnotationProperty; rdfs:domain :A",
         "[] owl:members (:A :B)",
         r#":r a owl:ObjectProperty . :a :r "x""#,
         ":n a owl:AnnotationProperty, owl:TransitiveProperty",
