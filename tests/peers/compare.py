@@ -73,8 +73,11 @@ def answer(tool: Tool, case: Case, encoding: str = "utf-8") -> Rows | Refused:
             rows = tool(case, folder)
         except Refused as refusal:
             return refusal
+        except subprocess.TimeoutExpired as timeout:
+            return Failed(timeout)
         for path in folder.glob("out/r[0-5]*") if case.writes else []:
-            text = path.read_bytes().decode(errors="replace")
+            # An empty field may be quoted or not.
+            text = re.sub('(?<!")""(?!")', "", path.read_bytes().decode(errors="replace"))
             rows |= {(path.name, (line,)) for line in text.split("\n")[:-1]}
         return rows
 

@@ -52,7 +52,7 @@ class Programs(Generator):
     def __init__(self, seed: int) -> None:
         super().__init__(seed, "p.dl")
         self.case.writes = self.odd("options", 0.5) or self.odd("words", 0.3)
-        self.case.flags = ["--lenient"] * self.chance(0.3)
+        self.case.flags = ["--lenient"] * ("forms" not in self.oddities and self.chance(0.4))
         self.case.flags += ["--overflow=wrap"] * self.odd("numbers", 0.6)
 
     def text(self, word: str) -> str:
@@ -98,7 +98,7 @@ class Programs(Generator):
 
     def aggregate(self, scope: Scope, body: list[str]) -> tuple[str, str]:
         inner = dict(scope)
-        conditions = [it for it in self.body(inner) if ";" not in it and "!(" not in it]
+        conditions = [it for it in self.body(inner) if not re.search(r";|!\(|false", it)]
         local = {name: kind for name, kind in inner.items() if name not in scope}
         if self.chance(0.1):
             # Soufflé cannot reach two levels out.
@@ -107,7 +107,10 @@ class Programs(Generator):
         value = self.expand(function, self.either("forms", [local], [inner], 0.2))
         aggregate = f"{value} : {{ {', '.join(conditions)} }}"
         if function.startswith("m") and self.odd("forms", 0.3):
-            scope |= inner  # The head may now name a witness.
+            # Each variable becomes a witness: Soufflé would group by any that is left.
+            witnesses = {name: kind for name, kind in local.items() if name not in value.split()}
+            scope |= witnesses
+            body += [f"{name} = {name}" for name in witnesses]
         variable = self.fresh("n", scope)
         body.append(f"{variable} = {aggregate}")
         return variable, "n"
@@ -123,7 +126,7 @@ def run(case: Case, folder: Path) -> Rows:
     outputs = "".join(f".output {it}(IO=jsonfile)\n" for it in sorted(set(relations)))
     (folder / case.name).write_text(case.program + outputs)
     command = ["souffle", "--no-preprocessor", "-D", "out", case.name]
-    done = subprocess.run(command, cwd=folder, capture_output=True, timeout=60, check=False)
+    done = subprocess.run(command, cwd=folder, capture_output=True, timeout=5, check=False)
     if done.returncode != 0:
         message = done.stderr.decode(errors="replace")
         # In a `count`, Soufflé gives each `_` a name, even where it is negated.
