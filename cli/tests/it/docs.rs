@@ -28,9 +28,11 @@ impl Shell {
 
     /// The output of a command, which must succeed or give status 1 with this verdict.
     fn run_allowing(&self, line: &str, verdict: &str) -> String {
-        // Cargo builds no other package's binary for this test. `whycert-check` is `whycert check`.
-        let script = format!("exec 2>&1\n{}", line.replace("whycert-check ex", "whycert check ex"));
+        let script = format!("exec 2>&1\n{line}");
         let programs = Path::new(env!("CARGO_BIN_EXE_whycert")).parent().unwrap();
+        let is_built =
+            !line.starts_with("whycert-check") || programs.join("whycert-check").exists();
+        assert!(is_built, "add `-p whycert-check` to `cargo test`, so that it is built too");
         let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
         let mut shell = Command::new("sh");
         shell
