@@ -84,9 +84,10 @@ def answer(tool: Tool, case: Case, encoding: str = "utf-8") -> Rows | Refused:
 
 def compare(case: Case, whycert: Tool, peer: Tool) -> Outcome:
     ours, theirs = answer(whycert, case, case.encoding), answer(peer, case)
-    if isinstance(theirs, Refused) and not isinstance(ours, Refused):
-        # Spaces around a number, and the like, stop a peer. They must not change our answer.
-        theirs = answer(peer, case.tidied())
+    # Spaces around a number, and the like, stop Soufflé. They must not change our answer.
+    for name in [] if isinstance(ours, Refused) else [*case.files] * 2:
+        if isinstance(theirs, Refused) and f"fact file {name}" in str(theirs):
+            theirs = answer(peer, case := case.tidied(name))
     if isinstance(ours, Failed):
         return Outcome("FAULT: whycert crashes", detail=str(ours))
     if isinstance(theirs, Failed):

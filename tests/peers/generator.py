@@ -50,9 +50,8 @@ class Case:
     def program(self) -> str:
         return "".join(line + "\n" for line in self.lines)
 
-    def tidied(self) -> "Case":
-        files = {name: [(row, row) for _, row in rows] for name, rows in self.files.items()}
-        return replace(self, files=files)
+    def tidied(self, name: str) -> "Case":
+        return replace(self, files=self.files | {name: [(row, row) for _, row in self.files[name]]})
 
     def smaller(self) -> Iterator["Case"]:
         yield from (replace(self, lines=lines) for lines in one_fewer(self.lines))
@@ -245,7 +244,7 @@ class Generator(ABC):
             if not row.replace(delimiter, "").strip() and not could_be_empty_texts:
                 rows[at] = (row, "")
         if rows and self.odd("rows", 0.3):
-            rows[-1] = (rows[-1][0].removesuffix(end), rows[-1][1])
+            rows[-1] = (rows[-1][0].removesuffix(end), rows[-1][1].removesuffix(end))
 
     def say(self, line: str) -> None:
         self.case.lines.append(line)

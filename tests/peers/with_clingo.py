@@ -94,8 +94,8 @@ def run(case: Case, folder: Path) -> Rows:
     messages: list[str] = []
     control = clingo.Control(["2"], logger=lambda _, message: messages.append(message))
     with control.backend() as backend:
-        for name, rows in case.tidied().files.items():
-            for row in filter(str.strip, re.split("\r?\n", "".join(row for row, _ in rows))):
+        for name, rows in case.files.items():
+            for row in filter(str.strip, re.split("\r?\n", "".join(row for _, row in rows))):
                 fact = clingo.Function(Path(name).stem, [symbol(it) for it in row.split("\t")])
                 backend.add_rule([backend.add_atom(fact)])
     try:

@@ -96,17 +96,17 @@ class Programs(Generator):
         self.write_file(name, kinds, delimiter, quotes, "true" in options.get("headers", ""))
         self.say(f".input {relation}{listed(options)}")
 
-    def aggregate(self, scope: Scope, body: list[str]) -> tuple[str, str]:
+    def aggregate(self, scope: Scope, body: list[str], is_nested: bool = False) -> tuple[str, str]:
         inner = dict(scope)
         conditions = [it for it in self.body(inner) if not re.search(r";|!\(|false", it)]
         local = {name: kind for name, kind in inner.items() if name not in scope}
         if self.chance(0.1):
-            # Soufflé cannot reach two levels out.
-            self.aggregate(local, conditions)
+            # Soufflé cannot reach two levels out, nor take a witness from two levels in.
+            self.aggregate(local, conditions, is_nested=True)
         function = self.pick(["count", "count", "sum $N", "sum ($n)", "min $N", "max $N"])
         value = self.expand(function, self.either("forms", [local], [inner], 0.2))
         aggregate = f"{value} : {{ {', '.join(conditions)} }}"
-        if function.startswith("m") and self.odd("forms", 0.3):
+        if function.startswith("m") and not is_nested and self.odd("forms", 0.3):
             # Each variable becomes a witness: Soufflé would group by any that is left.
             witnesses = {name: kind for name, kind in local.items() if name not in value.split()}
             scope |= witnesses
@@ -129,8 +129,9 @@ def run(case: Case, folder: Path) -> Rows:
     done = subprocess.run(command, cwd=folder, capture_output=True, timeout=5, check=False)
     if done.returncode != 0:
         message = done.stderr.decode(errors="replace")
-        # In a `count`, Soufflé gives each `_` a name, even where it is negated.
-        errors = re.findall(r"Error(?!: Ungrounded variable _\d).*", message)
+        # Soufflé's rewriting unbinds a negated `_` in a `count`, and variables of nested aggregates.
+        unbound = r"\w" if re.search(r"\{[^}]*\{", case.program) else "_"
+        errors = re.findall(f"Error(?!: Ungrounded variable {unbound}).*", message)
         raise Refused(errors[0]) if errors else Failed(message)
     rows: Rows = set()
     for path in list(folder.glob("out/*.json")):
