@@ -1,5 +1,6 @@
 //! Reads the rows of a fact file as values, and notes what looks like an accident.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
 
@@ -49,14 +50,11 @@ type Columns = [(usize, Format)];
 pub(super) fn read_table(path: &Path, layout: &Layout) -> Result<String, Error> {
     let bytes = read_bytes(path)?;
     let refuse = |line| Place::line(path, line).error("a field of this row has a carriage return");
-    if !has_mixed_ends(&bytes) {
-        return decode_text(bytes, path);
-    }
+    let Some(raw) = with_mixed_ends(&bytes) else { return decode_text(bytes, path) };
     if let Some(line) = stray_return(&bytes) {
         return Err(refuse(line));
     }
-    let ends_in_return: Vec<_> =
-        bytes.split(|&byte| byte == b'\n').map(|line| line.ends_with(b"\r")).collect();
+    let ends_in_return: Vec<_> = raw.split('\n').map(|line| line.ends_with('\r')).collect();
     let text = decode_text(bytes, path)?;
     let mut records = Records::new(&text, layout);
     while layout.quoting && records.advance() == Ok(true) {
@@ -68,17 +66,16 @@ pub(super) fn read_table(path: &Path, layout: &Layout) -> Result<String, Error> 
     Ok(text)
 }
 
-/// Whether a file has both carriage returns and line feeds, in an encoding that engines read.
-fn has_mixed_ends(bytes: &[u8]) -> bool {
-    let is_utf16 = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
-    !is_utf16 && [b'\r', b'\n'].iter().all(|&byte| memchr::memchr(byte, bytes).is_some())
+/// The text of a file with its line ends as they are, if it has carriage returns and line feeds.
+fn with_mixed_ends(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    memchr::memchr(b'\r', bytes)?;
+    Some(encoding_rs::UTF_8.decode(bytes).0).filter(|text| text.contains('\n'))
 }
 
 /// The first line that has a carriage return before its end, if line feeds end the lines.
 pub(super) fn stray_return(bytes: &[u8]) -> Option<usize> {
-    let mut lines = Some(bytes).filter(|it| has_mixed_ends(it))?.split(|&byte| byte == b'\n');
-    let has_one = |line: &[u8]| memchr::memchr(b'\r', line).is_some_and(|at| at + 1 < line.len());
-    lines.position(has_one).map(|before| before + 1)
+    let has_one = |line: &str| line.find('\r').is_some_and(|at| at + 1 < line.len());
+    with_mixed_ends(bytes)?.split('\n').position(has_one).map(|before| before + 1)
 }
 
 impl FactFile<'_> {

@@ -134,6 +134,8 @@ fn a_carriage_return_within_a_field_is_refused() {
     let program = ".decl e(x: symbol) .input e(rfc4180=true)";
     for rows in ["z\na\rb\n", "z\r\n\"a\r\nb\"\r\n"] {
         assert_eq!(souffle(program, rows).unwrap_err().place.line, 2);
+        let utf16 = [0xfeff].into_iter().chain(rows.encode_utf16()).flat_map(u16::to_le_bytes);
+        assert_eq!(souffle(program, Vec::from_iter(utf16)).unwrap_err().place.line, 2);
     }
     assert_eq!(axioms(&souffle(program, "\"a\nb\"\r\n").unwrap()), [r#"e("a\nb")."#]);
 }
