@@ -130,6 +130,10 @@ pub(super) fn assemble(
     it.check_headings()?;
     it.check_starts(&signature)?;
     it.check_kinds(&signature)?;
+    if !reading.lenient {
+        it.check_constants(&signature)?;
+        it.check_names(&signature)?;
+    }
     let (written, placements) = it.put_in_canonical_order(&mut signature);
     it.add_relations(&signature);
     it.check_strata().map_err(placed)?;

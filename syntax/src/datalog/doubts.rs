@@ -79,12 +79,18 @@ impl Doubts {
                 continue;
             }
             let line = text[at + MARK.len()..].lines().next().unwrap_or_default();
-            let mut words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-            let first = words.next();
+            let Some((first, names)) = line.trim().split_once([' ', '\t']) else { continue };
             if let Some(word) =
-                [Word::Empty, Word::Lenient].into_iter().find(|it| first == Some(it.text()))
+                [Word::Empty, Word::Lenient].into_iter().find(|it| first == it.text())
             {
-                self.vouched.extend(words.map(|name| (word, name.into())));
+                // The list ends at the first name that no comma follows.
+                for item in names.split(',') {
+                    let mut words = item.split_whitespace();
+                    self.vouched.extend(words.next().map(|name| (word, name.into())));
+                    if words.next().is_some() {
+                        break;
+                    }
+                }
             }
         }
     }

@@ -17,15 +17,20 @@ use crate::escape_invisible;
 use crate::{Error, Place, decode_text, read_bytes};
 
 /// How the files begin that a failed download or checkout leaves behind.
-const STAND_INS: [&str; 8] = [
+const STAND_INS: [&str; 13] = [
     "401 unauthorized",
     "403 forbidden",
     "404 not found",
     "404: not found",
+    "500 internal server",
+    "502 bad gateway",
+    "503 service",
+    "504 gateway",
     "<!doctype html",
     "<html",
     "<?xml",
     "{\"",
+    "[{\"",
 ];
 
 /// A file with the rows of one relation.
@@ -186,7 +191,9 @@ impl FactFile<'_> {
         columns: &Columns,
     ) -> Option<(Weight, &'static str)> {
         let start = first.row().chars().take(30).collect::<String>().to_lowercase();
-        if STAND_INS.iter().any(|it| start.starts_with(it)) {
+        let is_json = matches!(&*start, "{" | "[")
+            && self.text[first.span.end..].trim_start().starts_with(['"', '{']);
+        if is_json || start == "not found" || STAND_INS.iter().any(|it| start.starts_with(it)) {
             return Some((Refusal, "this is an error page or a server's reply, not a table"));
         }
         let field = |records: &Records, at: usize| {

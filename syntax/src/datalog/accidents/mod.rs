@@ -3,6 +3,7 @@
 
 mod files;
 mod flow;
+mod spelling;
 
 pub(super) use files::Heading;
 
@@ -185,7 +186,11 @@ fn used_once<'a>(clause: &Clause<'a>) -> Vec<(usize, &'a str)> {
 
 /// What is left without the spaces and quotation marks around a text, and any delimiter after it.
 fn undressed(text: &str) -> Option<&str> {
-    let bare = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    let bare = text.trim_matches(|c: char| {
+        c.is_whitespace()
+            || c.is_control()
+            || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+    });
     let bare = bare.trim_end_matches([',', ';']);
     let inside = |mark| bare.strip_prefix(mark)?.strip_suffix(mark);
     let bare = inside('"').or_else(|| inside('\'')).unwrap_or(bare);

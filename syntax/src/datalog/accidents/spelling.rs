@@ -1,0 +1,134 @@
+//! Slips of spelling that leave a valid program: in a rule's constant, and in a relation's name.
+
+use hashbrown::{HashMap, HashSet};
+use whycert_certs::datalog::{Literal, Term, Value};
+
+use super::described;
+use crate::Error;
+use crate::datalog::Dialect::{Classic, Souffle};
+use crate::datalog::assemble::Assembly;
+use crate::datalog::constants::Key;
+use crate::datalog::doubts::{Weight, Word};
+use crate::datalog::signature::Signature;
+use crate::datalog::strata::each_atom;
+
+/// Whether two words differ by one slip at most. Numbered ones, as `node1` and `node2`, do not.
+fn is_slip(one: &str, other: &str) -> bool {
+    let letters = |word: &str| word.replace(|c: char| c.is_ascii_digit(), "");
+    one.len().abs_diff(other.len()) <= 1
+        && (4..=200).contains(&one.len().max(other.len()))
+        && (one.get(..1) == other.get(..1) || one.get(2..).is_some_and(|end| other.ends_with(end)))
+        && strsim::osa_distance(one, other) <= 1
+        && (one == other || letters(one) != letters(other))
+}
+
+/// Each constant of an atom in a body, with its relation and column.
+fn each_constant(body: &[Literal], visit: &mut dyn FnMut(usize, usize, Value)) {
+    for literal in body {
+        match literal {
+            Literal::Holds(atom) | Literal::Lacks(atom) => {
+                for (column, term) in atom.terms.iter().enumerate() {
+                    if let Term::Value(value) = term {
+                        visit(atom.relation as usize, column, *value);
+                    }
+                }
+            }
+            Literal::Aggregate(it) => each_constant(&it.body, visit),
+            _ => {}
+        }
+    }
+}
+
+impl Assembly<'_> {
+    /// Finds a constant of a body that its column of given facts lacks, and that looks like a slip.
+    pub(in crate::datalog) fn check_constants(
+        &mut self,
+        signature: &Signature,
+    ) -> Result<(), Error> {
+        let (mut columns, mut found) = (HashMap::new(), Vec::new());
+        for rule in &self.program.rules {
+            each_constant(&rule.body, &mut |relation, column, value| {
+                let (given, shape) = (&self.given[relation], &signature.shapes[relation]);
+                let cells = |column| given.cells.iter().skip(column).step_by(shape.arity).copied();
+                let Some(key @ (Key::String(text) | Key::Name(text))) = self.constants.key(value)
+                else {
+                    return;
+                };
+                if given.has_rule || given.cells.is_empty() || cells(column).any(|it| it == value) {
+                    return;
+                }
+                let own: &HashSet<_> =
+                    columns.entry((relation, column)).or_insert_with(|| cells(column).collect());
+                let near = own
+                    .iter()
+                    .filter_map(|&it| self.constants.key(it))
+                    .filter(|it| is_slip(text, it.text()));
+                let is_misplaced = |other| {
+                    cells(other).any(|it| it == value) && cells(other).all(|it| !own.contains(&it))
+                };
+                let hint = match near.map(described).min() {
+                    Some(near) => format!("but {near} is"),
+                    None if (0..shape.arity).any(is_misplaced) => "but in another".into(),
+                    None if self.dialect == Classic
+                        && matches!(key, Key::Name(_))
+                        && text.len() == 1
+                        && !given.cells.contains(&value)
+                        && own
+                            .iter()
+                            .filter_map(|&it| self.constants.key(it))
+                            .all(|it| it.text().len() != 1) =>
+                    {
+                        "and a variable starts with a capital".into()
+                    }
+                    None => return,
+                };
+                found.push((
+                    rule,
+                    format!(
+                        "{} is not in column {} of `{}`, {hint}",
+                        described(key),
+                        column + 1,
+                        shape.name
+                    ),
+                ));
+            });
+        }
+        for (rule, cause) in found {
+            let place = self.text.place(self.start_of(self.statements[rule.clause as usize]));
+            let head = &signature.shape(rule.head.relation).name;
+            self.doubts.raise(Weight::Doubt, (Word::Lenient, head), place, &cause)?;
+        }
+        Ok(())
+    }
+
+    /// Where relations are not declared, one that nothing uses may be a slip for another.
+    pub(in crate::datalog) fn check_names(&mut self, signature: &Signature) -> Result<(), Error> {
+        let mut is_used: Vec<_> =
+            self.given.iter().map(|it| it.is_output || self.dialect == Souffle).collect();
+        for rule in &self.program.rules {
+            each_atom(&rule.body, None, &mut |relation, _| is_used[relation as usize] = true);
+        }
+        for (unused, _) in signature.shapes.iter().zip(is_used).filter(|it| !it.1) {
+            let others = signature
+                .shapes
+                .iter()
+                .filter(|it| it.arity == unused.arity && it.name != unused.name);
+            for other in others.filter(|it| is_slip(&it.name, &unused.name)) {
+                if self.doubts.is_vouched(Word::Empty, &other.name) {
+                    continue;
+                }
+                let cause = format!(
+                    "no rule uses `{}`, which may be a slip for `{}`",
+                    unused.name, other.name
+                );
+                self.doubts.raise(
+                    Weight::Doubt,
+                    (Word::Lenient, &other.name),
+                    self.text.place(unused.at),
+                    &cause,
+                )?;
+            }
+        }
+        Ok(())
+    }
+}
