@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::Label;
+use crate::{Label, Language, Task};
 
 const DEFAULT_OPTIONS: [Label; 3] = [Label::True, Label::False, Label::Unknown];
 
@@ -29,6 +29,56 @@ impl Answer {
         if let Answer::One(label) = self { Some(label) } else { None }
     }
 
+    fn or(self, other: Answer) -> Answer {
+        if self == Answer::None { other } else { self }
+    }
+
+    /// The answer in a prediction's field or, if that has none, in its text.
+    pub fn of_prediction(field: &Value, text: &str, task: &Task) -> Answer {
+        if let (Some(opposite), Language::English) = (&task.opposite, task.language) {
+            let choice = |text: &str| Answer::of_choice(text, [&task.goal, opposite]);
+            let own = field.as_str().or(field[0].as_str()).map_or(Answer::None, choice);
+            let own = own.or(Answer::of_value(field, &task.options));
+            return own.or(choice(text)).or(Answer::of_text(text, &task.options));
+        }
+        match Answer::of_value(field, &task.options) {
+            Answer::None => Answer::of_text(text, &task.options),
+            answer => answer,
+        }
+    }
+
+    /// The choice whose last word is in the last sentence that has one, and is not denied there.
+    fn of_choice(text: &str, [goal, opposite]: [&str; 2]) -> Answer {
+        let words = |text: &str| {
+            let all = text
+                .split(|it: char| !it.is_alphanumeric())
+                .filter(|it| !matches!(*it, "" | "a" | "an"));
+            all.map(str::to_lowercase).collect::<Vec<_>>()
+        };
+        let choices = [(words(goal), Label::True), (words(opposite), Label::False)];
+        let chosen = |sentence: &str| {
+            let own = words(sentence);
+            let is_said = |choice: &[String]| {
+                (0..own.len())
+                    .any(|at| own.get(at) == choice.last() && (at == 0 || own[at - 1] != "not"))
+            };
+            // A rule that ends in a choice is no answer.
+            let is_about =
+                own.len() <= 3 && !own.contains(&"is".into()) && !own.contains(&"are".into())
+                    || own.iter().any(|it| {
+                        it == "answer" || it == "boxed" || Some(it) == choices[0].0.first()
+                    });
+            let said =
+                choices.iter().filter(|it| is_about && is_said(&it.0) && !sentence.ends_with('?'));
+            said.fold(Answer::None, |all, it| all.and(Answer::One(it.1)))
+        };
+        text.split_inclusive(['.', '?', '!', '\n'])
+            .rev()
+            .map(chosen)
+            .find(|&it| it != Answer::None)
+            .unwrap_or_default()
+    }
+
     /// Reads a boolean, 0 or 1, a word, an option's letter, or a text that holds an answer.
     pub fn of_value(value: &Value, options: &[Label]) -> Answer {
         match value {
@@ -50,32 +100,58 @@ impl Answer {
         }
     }
 
-    /// An answer is a sentence of nothing but labels, or the labels after a word like "answer".
+    /// The last label after a word like "answer". Failing that, the last one that is said of a
+    /// "statement" or is a sentence by itself.
     pub fn of_text(text: &str, options: &[Label]) -> Answer {
         let options = if options.is_empty() { &DEFAULT_OPTIONS } else { options };
-        let (mut answer, mut listed, mut listed_lines) = (Answer::None, Answer::None, 0);
-        for line in own_part(text).lines().chain([""]) {
-            let sentences = line.split_inclusive(['.', '!', '?', ';', '<']);
-            let said = sentences.map(|it| sentence(it, options)).fold(Answer::None, Answer::and);
+        let is_listed =
+            |line: &str| matches!(line.trim_start().as_bytes(), [b'A'..=b'E', b')', b' ', ..]);
+        let mut lines = own_part(text).lines().rev().filter(|it| !it.trim().is_empty()).peekable();
+        let (mut implicit, mut bare, mut follows_listed) = (Answer::None, Answer::None, false);
+        while let Some(line) = lines.next() {
             // "A) True" and "B) False" on lines of their own repeat the question.
-            if matches!(line.trim_start().as_bytes(), [b'A'..=b'E', b')', b' ', ..]) {
-                (listed, listed_lines) = (listed.and(said), listed_lines + 1);
-            } else {
-                answer =
-                    answer.and(said).and(if listed_lines == 1 { listed } else { Answer::None });
-                (listed, listed_lines) = (Answer::None, 0);
+            let is_menu =
+                is_listed(line) && (follows_listed || lines.peek().is_some_and(|it| is_listed(it)));
+            follows_listed = is_listed(line);
+            for part in line.split_inclusive(['.', '!', '?', ';', '<']).rev().filter(|_| !is_menu) {
+                match sentence(part, options) {
+                    // "Answer:" may stand on the line before its label.
+                    (Answer::None, Cue::Explicit) if bare != Answer::None => return bare,
+                    (Answer::None, _) if !part.contains(char::is_alphabetic) => {}
+                    (answer, Cue::Explicit) if answer != Answer::None => return answer,
+                    (answer, cue) => {
+                        implicit = implicit.or(answer);
+                        bare = if cue == Cue::None { answer } else { Answer::None };
+                    }
+                }
             }
         }
-        answer
+        implicit
     }
 }
 
-/// A completion up to where the model starts on a new example of its few-shot prompt.
-pub(crate) fn own_part(text: &str) -> &str {
+/// A completion after its thinking, and up to where the model starts on a new example of its
+/// few-shot prompt. Thinking that is never closed leaves nothing.
+pub(crate) fn own_part(mut text: &str) -> &str {
+    if text.contains('<') {
+        for (open, close) in [("<think>", "</think>"), ("<thinking>", "</thinking>")] {
+            text = text.rsplit_once(close).map_or(text, |it| it.1);
+            text = text.split_once(open).map_or(text, |it| it.0);
+        }
+    }
     let text = text.trim_start();
     let mut ends = memchr::memchr_iter(b'\n', text.as_bytes());
     let end = ends.find(|&at| ["\n------", "\nQ: "].iter().any(|it| text[at..].starts_with(it)));
     &text[..end.map_or(text.len(), |at| at + 1)]
+}
+
+/// What marks a label as the answer.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Cue {
+    None,
+    /// "The statement is ...", which may be about some other statement.
+    Implicit,
+    Explicit,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,11 +160,15 @@ enum Word {
     /// It is a label only when it stands alone.
     YesOrNo(bool),
     Letter(u8),
-    /// What follows is the answer.
-    Cue,
+    Cue(Cue),
+    /// What follows explains the answer.
+    Because,
+    /// The sentence turns an option down.
+    Wrong,
     /// The sentence asks, or supposes.
     Doubt,
     Not,
+    Neither,
     /// With "not" before it, the label is unknown.
     Determine,
     Filler,
@@ -106,45 +186,63 @@ fn word(text: &[u8]) -> Word {
     match &*lower {
         b"true" | b"entailment" | b"entailed" | b"proved" => Word::Label(Label::True),
         b"false" | b"disproved" => Word::Label(Label::False),
-        b"unknown" | b"uncertain" | b"undetermined" | b"undefined" => Word::Label(Label::Unknown),
+        b"unknown" | b"uncertain" | b"undetermined" | b"undefined" | b"unprovable" => {
+            Word::Label(Label::Unknown)
+        }
         b"yes" => Word::YesOrNo(true),
         b"no" => Word::YesOrNo(false),
-        b"answer" | b"option" | b"statement" | b"claim" | b"hypothesis" | b"conclusion"
-        | b"boxed" | b"query" | b"goal" | b"label" | b"verdict" => Word::Cue,
+        b"answer" | b"option" | b"boxed" | b"label" | b"verdict" | b"choice" => {
+            Word::Cue(Cue::Explicit)
+        }
+        b"statement" | b"claim" | b"hypothesis" | b"conclusion" | b"query" | b"goal" => {
+            Word::Cue(Cue::Implicit)
+        }
+        b"because" | b"since" => Word::Because,
+        b"wrong" | b"incorrect" => Word::Wrong,
         b"whether" | b"if" | b"following" | b"question" | b"assume" | b"suppose" => Word::Doubt,
-        b"not" | b"cannot" | b"neither" | b"t" => Word::Not,
-        b"determine" | b"determined" => Word::Determine,
+        b"not" | b"cannot" | b"t" | b"unable" | b"impossible" => Word::Not,
+        b"neither" => Word::Neither,
+        b"determine" | b"determined" | b"confirm" | b"confirmed" | b"verified" | b"decided"
+        | b"proven" | b"concluded" | b"inferred" | b"known" => Word::Determine,
+        [_, _, _, .., b'l', b'y'] | b"to" | b"as" | b"textbf" | b"mathrm" | b"mathbf" => {
+            Word::Filler
+        }
         b"so" | b"therefore" | b"thus" | b"hence" | b"the" | b"it" | b"this" | b"is" | b"be"
         | b"final" | b"correct" | b"or" | b"and" | b"nor" | b"text" => Word::Filler,
         _ => Word::Other,
     }
 }
 
-fn sentence(text: &str, options: &[Label]) -> Answer {
+fn sentence(text: &str, options: &[Label]) -> (Answer, Cue) {
     let mut words = text
         .as_bytes()
         .split(|it| !it.is_ascii_alphanumeric())
         .filter(|it| !it.is_empty())
         .map(word)
         .peekable();
-    let (mut answer, mut last) = (Answer::None, Word::Filler);
+    let (mut answer, mut earlier, mut cue) = (Answer::None, Answer::None, Cue::None);
     // `is_bare`: nothing but fillers since the start, or since the cue.
-    let (mut is_cued, mut is_bare, mut is_denied) = (false, true, false);
+    let (mut is_bare, mut denial) = (true, None);
     while let Some(word) = words.next() {
         let next = words.peek().copied();
-        let label = match word {
-            Word::Doubt if answer == Answer::None || !is_cued => return Answer::None,
-            Word::Doubt => break,
-            Word::Label(Label::True) if last == Word::Not && next == Some(Word::Filler) => {
-                Some(Label::Unknown)
+        let label = match (word, denial) {
+            (Word::Doubt | Word::Because, _) if answer != Answer::None && cue != Cue::None => break,
+            (Word::Doubt, Some(Word::Determine)) if words.any(|it| matches!(it, Word::Cue(_))) => {
+                return (answer, Cue::Implicit);
             }
-            Word::Label(Label::True) if last == Word::Not => Some(Label::False),
-            Word::Label(_) if answer == Answer::One(Label::Unknown) && is_denied => None,
-            Word::Label(label) => Some(label),
-            Word::Determine if is_denied => Some(Label::Unknown),
-            Word::YesOrNo(holds) if is_bare && (is_cued || next.is_none()) => Some(holds.into()),
+            (Word::Doubt, _) => return (Answer::None, Cue::None),
+            (Word::Wrong, _) if cue == Cue::Explicit => return (Answer::None, Cue::None),
+            (Word::Determine, Some(_))
+            | (Word::Label(_), Some(Word::Neither | Word::Determine)) => Some(Label::Unknown),
+            (Word::Label(_), Some(_)) if matches!(next, Some(Word::Filler)) => Some(Label::Unknown),
+            (Word::Label(Label::True), Some(_)) if answer == Answer::None => Some(Label::False),
+            (Word::Label(_) | Word::Letter(_), Some(_)) => None,
+            (Word::Label(label), None) => Some(label),
+            (Word::YesOrNo(holds), _) if is_bare && (cue != Cue::None || next.is_none()) => {
+                Some(holds.into())
+            }
             // "A" before a noun is an article.
-            Word::Letter(letter)
+            (Word::Letter(letter), _)
                 if is_bare && (letter > 0 || next != Some(Word::Other) || text.contains("A)")) =>
             {
                 options.get(usize::from(letter)).copied()
@@ -152,18 +250,21 @@ fn sentence(text: &str, options: &[Label]) -> Answer {
             _ => None,
         };
         match word {
-            Word::Cue if !is_cued => {
-                (is_cued, answer) = (true, if is_bare { answer } else { Answer::None });
-                is_bare = true;
+            Word::Cue(own) if own >= cue || answer == Answer::None => {
+                let stands = cue != Cue::None || is_bare;
+                earlier = if stands { answer.or(earlier) } else { earlier };
+                (answer, cue, is_bare, denial) = (Answer::None, own.max(cue), true, None);
             }
-            Word::Cue => is_bare = true,
-            Word::Not => is_denied = true,
-            Word::Other => is_bare = false,
+            Word::Cue(_) => break,
+            Word::Not | Word::Neither => denial = Some(word),
+            Word::Determine => denial = denial.and(Some(word)),
+            Word::Other | Word::Because | Word::Wrong => (is_bare, denial) = (false, None),
             _ => {}
         }
-        (answer, last) = (answer.and(label.map_or(Answer::None, Answer::One)), word);
+        answer = answer.and(label.map_or(Answer::None, Answer::One));
     }
-    if (is_cued || is_bare) && !text.ends_with('?') { answer } else { Answer::None }
+    let is_answer = (cue != Cue::None || is_bare) && !text.ends_with('?');
+    (if is_answer { answer.or(earlier) } else { Answer::None }, cue)
 }
 
 #[cfg(test)]
@@ -185,6 +286,13 @@ mod tests {
             ("The statement is neither true nor false.", Unknown),
             ("We must find whether the statement is true or false.\nAnswer: yes", True),
             ("A) True\nB) False\nA cat is wet.\nAnswer: B", False),
+            ("Answer: true\nOn reflection, the answer is unknown.", Unknown),
+            ("Answer:\n\n**False**\nSo the statement that Pip is wet is true.", False),
+            ("Answer: B. Option A is wrong.", False),
+            ("The answer is false, not true.", False),
+            ("The statement cannot be confirmed as true or false.", Unknown),
+            ("We cannot determine whether the statement is true or false.", Unknown),
+            ("<think>The answer is false.</think>True", True),
             ("$answer$ = True ; $proof$ = sent1", True),
         ] {
             assert_eq!(Answer::of_text(text, &[]), Answer::One(label), "{text}");
@@ -193,14 +301,17 @@ mod tests {
 
     #[test]
     fn a_text_may_hold_no_answer_or_too_many() {
-        for text in
-            ["", "Pip is wet.", "True or false?", "It is true that Pip is wet.", "The answer is"]
-        {
+        for text in [
+            "",
+            "<think>Answer: true",
+            "Pip is wet.",
+            "True or false?",
+            "It is true that Pip is wet.",
+            "The answer is",
+        ] {
             assert_eq!(Answer::of_text(text, &[]), Answer::None, "{text}");
         }
-        for text in
-            ["True. False.", "The answer is A or B.", "Answer: true\nAnswer: unknown", "A) False"]
-        {
+        for text in ["True or false.", "The answer is A or B.", "A) False"] {
             assert_eq!(Answer::of_text(text, &[]), Answer::Several, "{text}");
         }
     }

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::problem::{Decision, Problem};
+use crate::score::Support;
 use crate::sentences::{Classically, SentenceProblem};
 use crate::ungraded::Result;
 use crate::{
@@ -154,10 +155,10 @@ impl Grader {
             None => found.flags.push((FlagKind::Unlabelled, "it has no `answer`".into())),
         }
         let Some(chain) = decision.chain else { return Ok(()) };
-        found.has_valid_proof = chain.is_valid;
+        found.has_valid_proof = matches!(chain.support, Support::Proof | Support::Refutation);
         let why = match chain.errors.first() {
             Some(error) => format!("{}: {}", error.kind.code(), error.text),
-            None if !chain.is_valid && decision.depth.is_some() => "goal-not-reached".into(),
+            None if !found.has_valid_proof && decision.depth.is_some() => "goal-not-reached".into(),
             None => return Ok(()),
         };
         found.flags.push((FlagKind::ProofInvalid, why));

@@ -13,9 +13,12 @@ use crate::answer::{Answer, own_part};
 use crate::formal::{FormalProblem, SharedTheory};
 use crate::formats::after_prompt;
 use crate::problem::Problem;
+use crate::score::Support;
 use crate::sentences::SentenceProblem;
 use crate::ungraded::Result;
-use crate::{Kind, Label, Language, Mistake, Outcome, Prediction, Score, Task, Ungraded, lists};
+use crate::{
+    Kind, Label, Language, Mistake, Outcome, Prediction, Score, Task, Ungraded, Weights, lists,
+};
 
 /// The longest text of a proof, in bytes.
 const MAX_PROOF: usize = 1 << 20;
@@ -27,6 +30,8 @@ pub struct Settings {
     pub limits: whycert_engine::Settings,
     /// Grade against the supported axioms of an ontology alone.
     pub ignore_unsupported: bool,
+    /// The weights of the reward.
+    pub weights: Weights,
     /// Fill in [`Score::reading`].
     pub show_reading: bool,
 }
@@ -36,7 +41,12 @@ impl Settings {
     /// usual. Items are spread over the threads, so each has one.
     pub fn new(mut limits: whycert_engine::Settings, effort: u64) -> Settings {
         (limits.kernel.threads, limits.kernel.effort) = (1, effort);
-        Settings { limits, ignore_unsupported: false, show_reading: false }
+        Settings {
+            limits,
+            ignore_unsupported: false,
+            weights: Weights::default(),
+            show_reading: false,
+        }
     }
 }
 
@@ -205,10 +215,15 @@ impl Grader {
         if text.len() > MAX_PROOF {
             return Err(Outcome::OverBudget.because("the proof is longer than 1 MiB"));
         }
+        let weights = &self.settings.weights;
+        let mut support = 0.0;
         if let Some(chain) = decision.chain {
-            (score.proof_valid, score.errors) = (chain.is_valid, chain.errors);
-            (score.length, score.unread, score.reading) =
-                (Some(chain.length), chain.unread, chain.reading);
+            support = weights.support(&chain);
+            score.proof_valid = chain.support == Support::Proof;
+            score.proof_bridged = score.proof_valid || chain.support == Support::Bridged;
+            score.refutation_valid = chain.support == Support::Refutation;
+            (score.length, score.errors) = (Some(chain.length), chain.errors);
+            (score.unread, score.reading) = (chain.unread, chain.reading);
             if !chain.reaches_goal && score.depth.is_some() {
                 score.errors.push(Mistake {
                     kind: Fault::GoalNotReached,
@@ -217,19 +232,19 @@ impl Grader {
                 });
             }
         }
-        let mut answer = Answer::of_text(text, &task.options);
-        if field.as_str() != Some(&prediction.text) {
-            answer = answer.and(Answer::of_value(field, &task.options));
-        }
+        let answer = Answer::of_prediction(field, text, task);
         if answer == Answer::None && score.length.is_none_or(|it| it.steps == 0) {
             return Err(Outcome::Unreadable.because("it holds neither an answer nor a step"));
         }
         if task.kind == Kind::Proof {
-            (score.answer_correct, score.reward) = (score.proof_valid, score.economy());
+            (score.answer_correct, score.reward) = (score.proof_valid, support);
         } else {
             score.answer = answer.label();
             score.answer_correct = score.answer == score.truth;
-            score.reward = score.label_reward(answer != Answer::None && !score.answer_correct);
+            // A proof names its own label, but a refutation does not.
+            if score.answer_correct || answer == Answer::None && score.proof_bridged {
+                score.reward = weights.reward(score.answer_correct, support);
+            }
             score.message = match answer {
                 Answer::None => Some("it gives no answer".into()),
                 Answer::Several => Some("it gives several answers".into()),

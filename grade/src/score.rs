@@ -8,10 +8,6 @@ use whycert_audit::Fault;
 use crate::task::is_default;
 use crate::{Kind, Label, Ungraded};
 
-/// The share of the reward that a right label earns without a proof.
-const ANSWER_SHARE: f64 = 0.2;
-/// The sentences without a statement that cost nothing: an opening, an answer and so on.
-const FREE_CHATTER: u32 = 3;
 /// The share of the reward that a set can earn if it suffices and is not minimal.
 const NON_MINIMAL_SHARE: f64 = 0.5;
 
@@ -73,6 +69,10 @@ pub struct Score {
     pub answer_correct: bool,
     /// The goal is reached, and every step is valid.
     pub proof_valid: bool,
+    /// The proof is valid, or would be if its merged steps were written out.
+    pub proof_bridged: bool,
+    /// The label has no proof, and the text shows why the goal does not follow.
+    pub refutation_valid: bool,
     /// From 0 to 1.
     pub reward: f64,
     /// What is wrong with the proof, in order.
@@ -184,15 +184,28 @@ pub struct Rank {
     pub hits_at_10: f64,
 }
 
+/// What a text does for the label.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Support {
+    #[default]
+    None,
+    /// The kernel verified these very steps, and that they reach the goal.
+    Proof,
+    /// The steps are true and reach the goal, but some are several in one.
+    Bridged,
+    Refutation,
+}
+
 /// A claimed proof, checked.
 #[derive(Debug, Default)]
 pub(crate) struct Chain {
-    /// The kernel verified these very steps, and that they reach the goal.
-    pub is_valid: bool,
+    pub support: Support,
     pub length: Length,
     /// The faults of steps.
     pub errors: Vec<Mistake>,
     pub reaches_goal: bool,
+    /// The facts that it asks about and does not need.
+    pub idle_mentions: u32,
     pub unread: u32,
     pub reading: Vec<Reading>,
 }
@@ -201,23 +214,6 @@ impl Score {
     pub(crate) fn fail(&mut self, ungraded: Ungraded) {
         (self.answer_correct, self.proof_valid, self.reward) = (false, false, 0.0);
         (self.outcome, self.message) = (ungraded.outcome, Some(ungraded.message));
-    }
-
-    /// The share of a valid proof that is not padding.
-    pub(crate) fn economy(&self) -> f64 {
-        let (true, Some(length)) = (self.proof_valid, self.length) else { return 0.0 };
-        let written = length.steps + self.unread.saturating_sub(FREE_CHATTER);
-        f64::from(length.used_steps) / f64::from(written)
-    }
-
-    /// The reward for a label with its proof. `is_wrong` is for a wrong label, or several.
-    pub(crate) fn label_reward(&self, is_wrong: bool) -> f64 {
-        let support = match self.depth {
-            _ if is_wrong => return 0.0,
-            Some(_) => self.economy(),
-            None => f64::from(self.answer_correct && self.errors.is_empty()),
-        };
-        ANSWER_SHARE * f64::from(self.answer_correct) + (1.0 - ANSWER_SHARE) * support
     }
 }
 

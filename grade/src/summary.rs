@@ -15,8 +15,12 @@ pub enum Metric {
     AnswerAccuracy,
     /// Of the tasks that have a proof: the goal is reached, and every step is valid.
     ProofAccuracy,
+    /// Of those tasks: the proof is valid once its merged steps are bridged.
+    BridgedProofAccuracy,
     /// Of those tasks: the label is right, and there is no valid proof.
     RightWithoutProof,
+    /// Of the labelled tasks that have no proof: the label is right, with a valid refutation.
+    RefutationAccuracy,
     /// The reward.
     Reward,
     /// Of valid proofs: their inferences over the least depth, where that is not 0.
@@ -43,10 +47,12 @@ pub enum Metric {
 }
 
 /// Each metric, with its name for people.
-const METRICS: [(Metric, &str); 13] = [
+const METRICS: [(Metric, &str); 15] = [
     (Metric::AnswerAccuracy, "answer accuracy"),
     (Metric::ProofAccuracy, "strict proof accuracy"),
+    (Metric::BridgedProofAccuracy, "with merged steps bridged"),
     (Metric::RightWithoutProof, "right with no valid proof"),
+    (Metric::RefutationAccuracy, "refutation accuracy"),
     (Metric::Reward, "reward"),
     (Metric::LengthRatio, "inferences / least depth"),
     (Metric::Sufficient, "sufficient"),
@@ -86,6 +92,10 @@ impl Metric {
             Metric::RightWithoutProof => {
                 has_proof.then_some(score.outcome == Outcome::Unproved)?.into()
             }
+            Metric::BridgedProofAccuracy => has_proof.then_some(score.proof_bridged)?.into(),
+            Metric::RefutationAccuracy => (is(&[Kind::Entailed]) && !has_proof)
+                .then_some(score.refutation_valid && score.answer_correct)?
+                .into(),
             Metric::Reward => score.reward,
             Metric::LengthRatio => {
                 let depth = score.depth.filter(|&it| it > 0 && score.proof_valid)?;

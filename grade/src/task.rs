@@ -33,12 +33,16 @@ pub struct Task {
     /// The statement that is asked about; in a ranking, the one that should come first.
     #[serde(skip_serializing_if = "is_default")]
     pub goal: String,
-    /// A formal goal that refutes `goal`. With it, a task where neither follows is unknown.
+    /// A goal that refutes `goal`. With it, a task where neither follows is unknown. In English it
+    /// is the other choice, and the answer may be to state one of the two.
     #[serde(skip_serializing_if = "is_default")]
     pub opposite: Option<String>,
     /// What the letters A, B and so on mean. Empty for true, false, unknown.
     #[serde(skip_serializing_if = "is_default")]
     pub options: Vec<Label>,
+    /// Its proofs in English may leave out the conclusions on the way, as ProsQA's do.
+    #[serde(skip_serializing_if = "is_default")]
+    pub merges_steps: bool,
     /// The task as text for a language model.
     #[serde(skip_serializing_if = "is_default")]
     pub prompt: Option<String>,

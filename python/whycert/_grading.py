@@ -16,7 +16,9 @@ Records: TypeAlias = FilePath | Iterable[Any]
 """A file; records as a file would hold them; or a mapping from ids to such records."""
 
 Completion: TypeAlias = str | Sequence[Mapping[str, Any]]
-Format: TypeAlias = Literal["whycert", "ruletaker", "proofwriter", "prontoqa", "simplelogic"]
+Format: TypeAlias = Literal[
+    "whycert", "ruletaker", "proofwriter", "prontoqa", "simplelogic", "prosqa"
+]
 Kind: TypeAlias = Literal[
     "entailed", "proof", "justification", "justifications", "repair", "closure", "rank"
 ]

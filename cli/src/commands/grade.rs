@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use whycert_check::{Result, counted, note, say};
 use whycert_grade::{
-    self as grade, Figures, Format, Grader, Predictions, Settings, Summary, Tasks, write_lines,
+    self as grade, Figures, Format, Grader, Predictions, Settings, Summary, Tasks, Weights,
+    write_lines,
 };
 
 use super::Run;
@@ -25,6 +26,8 @@ pub(super) struct Grade {
     predictions: Vec<PathBuf>,
     #[command(flatten)]
     fields: grade::Fields,
+    #[command(flatten)]
+    weights: Weights,
     /// Write a line of JSON for each item
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -53,13 +56,17 @@ impl TaskFile {
 }
 
 /// A grader under the run's limits.
-pub(super) fn grader(run: &mut Run, show_reading: bool) -> Result<Grader> {
+pub(super) fn grader(run: &mut Run, weights: Weights, show_reading: bool) -> Result<Grader> {
     run.refuse_cert()?;
     run.size_pool();
     let options = &run.report.options;
     let base = Settings::new(run.settings(), options.effort.map_or(1, Into::into));
-    let settings =
-        Settings { ignore_unsupported: options.accepts_supported_part(), show_reading, ..base };
+    let settings = Settings {
+        ignore_unsupported: options.accepts_supported_part(),
+        weights: weights.checked()?,
+        show_reading,
+        ..base
+    };
     Ok(Grader::new(settings).counting(progress::items()))
 }
 
@@ -88,7 +95,7 @@ impl Grade {
         self.predictions.iter().chain([&self.tasks.path]).for_each(|it| run.files.protect(it));
         self.output.iter().try_for_each(|it| run.files.reserve_for(it, Content::JSON_LINES))?;
         self.html.iter().try_for_each(|it| run.files.reserve_for(it, Content::HTML))?;
-        let grader = grader(run, self.show_reading)?;
+        let grader = grader(run, self.weights, self.show_reading)?;
         let tasks = self.tasks.load()?;
         let load = |path: &PathBuf| Predictions::load(path, &tasks, &self.fields);
         let predictions = self.predictions.iter().map(load).collect::<Result<Vec<_>, _>>()?;

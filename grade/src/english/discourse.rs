@@ -1,56 +1,21 @@
 //! The statements in a chain of thought, found among its numbering, connectives and chatter.
+//!
+//! A sentence that is just a statement is read at once. Any other is simplified by `paraphrase`
+//! and cut by `spans`, and `stance` tells which of its statements are asserted. The task's words
+//! that are left over are read loosely, so that no wording hides a false claim.
 
 use std::ops::Range;
 
 use super::grammar::MAX_TOKENS;
-use super::tokens::{Class, Token};
-use super::{End, Grammar, NameId, Names, Sentences, Statement, Term};
+use super::names::Vocabulary;
+use super::paraphrase::Words;
+use super::spans::{Cutter, Found, name_ending};
+use super::stance::{self, Comment, Frame, Retraction, Stance};
+use super::tokens::{Class, Token, is_among};
+use super::{End, Grammar, Literal, NameId, Names, Sentences, Sort, Statement, Term};
 
-/// Words that may open a sentence and say nothing.
-const OPENERS: [&str; 13] = [
-    "first",
-    "second",
-    "third",
-    "next",
-    "now",
-    "finally",
-    "also",
-    "however",
-    "furthermore",
-    "moreover",
-    "additionally",
-    "step",
-    "given",
-];
-/// Words that may open a phrase that ends at a comma: "According to the context, ...".
-const PHRASE_OPENERS: [&str; 7] =
-    ["according", "based", "using", "applying", "combining", "following", "looking"];
-/// After one of these and "that" comes a statement which the writer holds true.
-const TELLING: [&str; 20] = [
-    "know",
-    "given",
-    "told",
-    "see",
-    "states",
-    "stated",
-    "says",
-    "have",
-    "note",
-    "established",
-    "conclude",
-    "follows",
-    "means",
-    "implies",
-    "infer",
-    "deduce",
-    "shows",
-    "proves",
-    "get",
-    "us",
-];
-/// What follows a colon after one of these is not asserted.
-const ASKING: [&str; 9] =
-    ["question", "query", "statement", "goal", "prove", "hypothesis", "claim", "check", "false"];
+/// The most sentences of the theory that one step may cite by number.
+const MOST_CITED: usize = 4;
 
 /// How a statement stands in its sentence.
 #[derive(Clone, Debug, Default)]
@@ -61,199 +26,380 @@ pub(crate) struct Role {
     pub is_conclusion: bool,
     /// It is given as a reason, so it may repeat what was said.
     pub is_reason: bool,
+    /// It is a given fact that is only said to be needed, so it may be stated again.
+    pub is_wanted: bool,
+    /// The numbers in "by rule 3 and fact 5", and then zeros.
+    pub cited: [u16; MOST_CITED],
 }
 
-/// Calls `state` on each statement, reasons before what they are for. Returns the places of the
-/// sentences that could not be read, wholly or in part.
-///
-/// A statement that uses none of the names so far is chatter.
+/// How a statement stands to the theory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Standing {
+    Given,
+    Derived,
+    Untrue,
+}
+
+/// What a chain of thought does, besides stating things.
+pub(crate) enum Remark {
+    /// It asks about a fact, needs it, or says that it is not known.
+    Mention(Literal),
+    Suppose(Literal),
+    EndSupposition,
+    Retract(Retraction),
+    /// Words that could not be read seem to claim something that is not true.
+    Suspect,
+}
+
+/// Whoever follows the reasoning, and knows the theory.
+pub(crate) trait Listener {
+    fn goal(&self) -> &Statement;
+    fn standing(&self, statement: &Statement) -> Standing;
+    /// Whether some rule has both predicates.
+    fn relates(&self, predicates: [NameId; 2]) -> bool;
+    fn state(&mut self, statement: &Statement, role: Role, names: &Names);
+    fn remark(&mut self, remark: Remark, span: Range<usize>, names: &Names);
+}
+
+/// Tells the listener each statement, reasons before what they are for. Returns the places of the
+/// sentences that say nothing about the task.
 pub(crate) fn read(
     text: &str,
     names: &mut Names,
-    mut state: impl FnMut(&Statement, Role),
+    listener: &mut impl Listener,
 ) -> Vec<Range<usize>> {
     let lower = text.to_ascii_lowercase();
     let mut sentences = Sentences::new(text, &lower);
-    let mut reader = Reader { known: names.count(), grammar: Grammar::new(names), is_cut: false };
+    let mut reader = Reader {
+        known: names.count(),
+        grammar: Grammar::new(names),
+        listener,
+        vocabulary: None,
+        lead: Lead::default(),
+        asserted: Vec::new(),
+        is_heard: false,
+    };
     let mut unread = Vec::new();
     while let Some(end) = sentences.advance() {
-        reader.is_cut = end == End::Cut;
-        let role = Role { span: sentences.span.clone(), ..Role::default() };
-        let tokens = &sentences.tokens;
-        let is_read = end != End::Question
-            && tokens.len() <= MAX_TOKENS
-            && reader.sentence(tokens, role, &mut state).is_some();
-        if !is_read {
-            unread.push(sentences.span.clone());
+        let role =
+            Role { span: sentences.span.clone(), cited: reader.lead.cited, ..Role::default() };
+        let tokens = &mut sentences.tokens;
+        let has_words = || tokens.iter().any(|it| !it.word.is_empty() && it.class != Class::Number);
+        if reader.plain(tokens, end, role.clone()).is_some() || !has_words() {
+            continue;
         }
+        reader.is_heard = false;
+        for part in tokens.chunks(MAX_TOKENS) {
+            reader.sentence(part.to_vec(), end, role.clone());
+        }
+        unread.extend((!reader.is_heard).then_some(role.span));
     }
     unread
 }
 
-struct Reader<'n> {
+/// What one sentence leaves for the next.
+#[derive(Default)]
+struct Lead {
+    /// It ends in "the statement is:", or asks whether what follows is true.
+    names_next: bool,
+    /// It ends in "we need:".
+    wants_next: bool,
+    /// It asks about this one fact.
+    asked: Option<Literal>,
+    cited: [u16; MOST_CITED],
+}
+
+struct Reader<'n, 'l, L> {
     grammar: Grammar<'n>,
+    listener: &'l mut L,
     /// The names below this are the task's.
     known: NameId,
-    is_cut: bool,
+    /// Made for the first sentence that is not plain.
+    vocabulary: Option<Vocabulary>,
+    lead: Lead,
+    /// The statements of this sentence that have not been passed on yet.
+    asserted: Vec<(Statement, Role)>,
+    /// This sentence has said something about the task.
+    is_heard: bool,
 }
 
-impl Reader<'_> {
-    fn sentence(
-        &mut self,
-        mut tokens: &[Token],
-        mut role: Role,
-        state: &mut impl FnMut(&Statement, Role),
-    ) -> Option<()> {
-        tokens = open(tokens, &mut role)?;
-        // In "A because B" the reason comes second. One that cannot be read, such as "(given)" or
-        // "by rule 3", takes nothing from A.
-        let is_reason = |it: &Token| {
-            matches!(it.class, Class::Because | Class::Open) || matches!(it.word, "by" | "from")
-        };
-        if let Some(at) = tokens.iter().position(is_reason) {
-            if let Some(statement) = self.statement(tokens) {
-                state(statement, role);
-                return Some(());
-            }
-            let is_last = !tokens[at..].iter().any(|it| it.class == Class::So);
-            if is_last && self.statement(trim_commas(&tokens[..at])).is_some() {
-                let reason =
-                    Role { is_reason: true, span: role.span.clone(), is_conclusion: false };
-                role.is_conclusion |= self.statements(&tokens[at + 1..], reason, state).is_some();
-                tokens = &tokens[..at];
-            }
+impl<L: Listener> Reader<'_, '_, L> {
+    /// A statement in the task's words, perhaps after "so".
+    fn plain(&mut self, tokens: &[Token], end: End, mut role: Role) -> Option<()> {
+        (end != End::Question && !self.lead.names_next && !self.lead.wants_next).then_some(())?;
+        role.is_conclusion = tokens[0].class == Class::So;
+        let rest = &tokens[usize::from(role.is_conclusion)..];
+        let rest = &rest[usize::from(rest.first()?.class == Class::Comma)..];
+        self.grammar.read(rest).filter(|it| it.has_only(self.known))?;
+        let statement = &self.grammar.statement;
+        // A list with commas may be cut in several ways.
+        let is_clear = statement.literals().count() <= 2
+            || self.listener.standing(statement) != Standing::Untrue;
+        is_clear.then_some(())?;
+        self.listener.state(statement, role, self.grammar.names);
+        if let (Term::Entity(topic), false) = (statement.head[0].subject, statement.is_rule()) {
+            self.grammar.topic = Some(topic);
         }
-        self.statements(tokens, role, state)
+        self.lead = Lead::default();
+        Some(())
     }
 
-    /// Takes the longest statement that ends at a connective, and goes on after it.
-    fn statements(
+    fn sentence(&mut self, mut tokens: Vec<Token>, end: End, mut role: Role) {
+        let vocabulary =
+            self.vocabulary.get_or_insert_with(|| self.grammar.names.vocabulary(self.known));
+        vocabulary.look_up(&mut tokens);
+        let lead = std::mem::take(&mut self.lead);
+        let own = cited(&tokens);
+        role.cited = if own[0] > 0 { own } else { lead.cited };
+        if let (Some(asked), "yes") = (lead.asked, tokens[0].word) {
+            self.assert(Statement::fact(asked), role.clone(), false);
+        }
+        let mut found = Vec::new();
+        let topic = self.grammar.topic;
+        if tokens.iter().any(Token::is_known) {
+            Words(&mut tokens).simplify();
+            let (grammar, is_cut) = (&mut self.grammar, end == End::Cut);
+            found = Cutter { grammar, known: self.known, is_cut }.cut(&tokens, self.listener);
+        }
+        let mut frame = Frame::default();
+        frame.is_named = lead.names_next;
+        let is_question = end == End::Question || lead.wants_next;
+        let (mut at, mut subject, has_statement) = (0, None, !found.is_empty());
+        let mut found = found.into_iter().peekable();
+        loop {
+            let gap = at..found.peek().map_or(tokens.len(), |it| it.span.start);
+            self.gap(&tokens, gap, (&mut frame, is_question), (subject, topic), &role);
+            let Some(Found { span, statement }) = found.next() else { break };
+            at = span.end;
+            let after = &tokens[at..found.peek().map_or(tokens.len(), |it| it.span.start)];
+            subject = Some(statement.head[0].subject).filter(|_| {
+                !statement.is_rule() && after.first().is_some_and(|it| it.class != Class::Quote)
+            });
+            let stance = if is_question { Stance::Wanted } else { frame.stance };
+            self.statement(statement, (frame, stance), stance::comment(after), role.clone());
+            frame.pass_statement();
+        }
+        if !has_statement && !is_question && frame.stance == Stance::Asserted {
+            self.verdict(&tokens, role.clone());
+        }
+        self.flush();
+        self.lead.asked = self.lead.asked.filter(|_| end == End::Question);
+        if !has_statement {
+            let is_heading = tokens.last().is_some_and(|it| it.class == Class::Colon);
+            let last =
+                tokens.iter().rfind(|it| it.class == Class::Content).map_or("", |it| it.word);
+            let has = |words| tokens.iter().any(|it| is_among(it.word, words));
+            self.lead.names_next = (is_heading || end == End::Question)
+                && has("statement question claim query hypothesis goal false");
+            self.lead.wants_next =
+                is_heading && is_among(last, "need needs requires prove show goal check");
+            self.lead.cited = own;
+        }
+    }
+
+    fn statement(
+        &mut self,
+        statement: Statement,
+        (frame, stance): (Frame, Stance),
+        comment: Option<(Comment, bool)>,
+        mut role: Role,
+    ) {
+        (role.is_conclusion, role.is_reason) = (frame.is_conclusion, frame.is_reason);
+        role.is_wanted = stance == Stance::Wanted;
+        let standing = self.listener.standing(&statement);
+        if statement.is_rule() {
+            let is_disowned = comment.is_some_and(|it| !it.1 && it.0 != Comment::Holds);
+            if standing != Standing::Untrue || stance == Stance::Asserted && !is_disowned {
+                self.assert(statement, role, frame.is_trailing);
+            }
+            return;
+        }
+        let goal = &self.listener.goal().head;
+        let is_goal = statement.head == *goal
+            || matches!(goal[..], [only] if statement.head == [only.opposite()]);
+        let is_asserted = match (stance, comment) {
+            (Stance::Asserted, Some((Comment::Fails, false))) => return self.deny(statement, role),
+            (Stance::Asserted, Some((Comment::Contradicts, false))) if statement.head == *goal => {
+                return self.deny(statement, role);
+            }
+            (Stance::Asserted, Some((Comment::Holds, _))) => true,
+            (Stance::Wanted, Some((Comment::Holds, true))) => true,
+            (_, Some((Comment::Open, false))) => false,
+            (Stance::Asserted, _) if frame.is_named && is_goal => {
+                frame.is_told && standing == Standing::Given
+            }
+            (Stance::Asserted, _) => !frame.is_conditional || standing != Standing::Untrue,
+            (Stance::Wanted, _) => standing == Standing::Given && !is_goal,
+            (Stance::NotKnown | Stance::Supposed, _) => false,
+        };
+        if is_asserted {
+            return self.assert(statement, role, frame.is_trailing);
+        }
+        let remark = if stance == Stance::Supposed { Remark::Suppose } else { Remark::Mention };
+        statement.head.iter().for_each(|&it| self.remark(remark(it), &role));
+    }
+
+    /// "Pip is dry" is false: its opposite holds or, said of a condition, it does not follow.
+    fn deny(&mut self, statement: Statement, role: Role) {
+        let &[only] = &statement.head[..] else {
+            let is_wrong = self.listener.standing(&statement) != Standing::Untrue;
+            return if is_wrong {
+                self.remark(Remark::Suspect, &role)
+            };
+        };
+        let opposite = Statement::fact(only.opposite());
+        if [&statement, &opposite].iter().all(|it| self.listener.standing(it) == Standing::Untrue) {
+            return self.remark(Remark::Mention(only), &role);
+        }
+        self.assert(opposite, role, false);
+    }
+
+    /// "Therefore the statement is true" concludes the goal.
+    fn verdict(&mut self, tokens: &[Token], mut role: Role) {
+        let words: Vec<_> = tokens.iter().map(|it| it.word).collect();
+        let said = words
+            .windows(3)
+            .find(|it| is_among(it[0], "statement claim hypothesis") && it[1] == "is");
+        let goal = self.listener.goal().clone();
+        role.is_conclusion = true;
+        match said
+            .filter(|_| tokens[0].class == Class::So && !words.contains(&"or"))
+            .map(|it| it[2])
+        {
+            Some("true") if !goal.head.is_empty() => self.assert(goal, role, false),
+            Some("false") => self.deny(goal, role),
+            _ => {}
+        }
+    }
+
+    fn assert(&mut self, statement: Statement, mut role: Role, is_trailing: bool) {
+        let mut at = self.asserted.len();
+        if let Some(last) = self.asserted.last_mut().filter(|_| is_trailing) {
+            (last.1.is_conclusion, role.is_reason) = (true, true);
+            at -= 1;
+        }
+        self.asserted.insert(at, (statement, role));
+        self.is_heard = true;
+    }
+
+    fn flush(&mut self) {
+        for (statement, role) in self.asserted.drain(..) {
+            self.listener.state(&statement, role, self.grammar.names);
+        }
+    }
+
+    fn remark(&mut self, remark: Remark, role: &Role) {
+        if let Remark::Mention(literal) = remark {
+            self.lead.asked = Some(literal).filter(|_| !self.is_heard);
+        } else {
+            self.flush();
+        }
+        self.is_heard |= !matches!(remark, Remark::EndSupposition | Remark::Retract(_));
+        self.listener.remark(remark, role.span.clone(), self.grammar.names);
+    }
+
+    /// Takes in the words between statements. Each of the task's predicates among them is taken to
+    /// be said of the name before it.
+    fn gap(
         &mut self,
         tokens: &[Token],
-        mut role: Role,
-        state: &mut impl FnMut(&Statement, Role),
-    ) -> Option<()> {
-        let mut rest = trim_commas(tokens);
-        loop {
-            rest = open(rest, &mut role)?;
-            if rest.is_empty() {
-                return Some(());
+        gap: Range<usize>,
+        (frame, is_question): (&mut Frame, bool),
+        (mut subject, topic): (Option<Term>, Option<NameId>),
+        role: &Role,
+    ) {
+        let (mut is_negated, mut last_predicate) = (false, None);
+        let names: Vec<_> = gap
+            .clone()
+            .filter_map(|at| Some((at, name_ending(tokens, at, self.grammar.names, self.known)?)))
+            .collect();
+        for at in gap.clone() {
+            let it = tokens[at];
+            frame.pass(tokens, at, at + 1 == gap.end && gap.end < tokens.len());
+            let words = tokens[at..gap.end].iter().map(|it| it.word).filter(|it| !it.is_empty());
+            if let Some(retraction) = stance::retraction_at(words).filter(|_| !it.word.is_empty()) {
+                self.remark(Remark::Retract(retraction), role);
+            } else if it.word.starts_with("contradict") || is_among(it.word, "but however") {
+                self.remark(Remark::EndSupposition, role);
             }
-            let ends = |&at: &usize| {
-                rest.get(at).is_none_or(|it| {
-                    matches!(
-                        it.class,
-                        Class::Comma | Class::And | Class::So | Class::Then | Class::Open
-                    )
-                })
+            let next_name = names.iter().find(|it| it.0 > at).map(|it| it.1);
+            let predicate = |this: &mut Self, sort, end: usize| {
+                let id = this.grammar.names.id(sort, tokens[at..end].iter().map(|it| it.word));
+                Some(id).filter(|&it| it < this.known)
             };
-            let end = (1..=rest.len())
-                .rev()
-                .filter(ends)
-                .find(|&at| self.statement(&rest[..at]).is_some())?;
-            let statement = &self.grammar.statement;
-            state(statement, role.clone());
-            if let (Term::Entity(topic), false) = (statement.head[0].subject, statement.is_rule()) {
-                self.grammar.topic = Some(topic);
-            }
-            rest = &rest[end..];
-            if rest.first().is_some_and(|it| it.class == Class::Open) {
-                let close = rest.iter().position(|it| it.class == Class::Comma);
-                rest = &rest[close.unwrap_or(rest.len())..];
-            }
-        }
-    }
-
-    fn statement(&mut self, tokens: &[Token]) -> Option<&Statement> {
-        let (known, is_cut) = (self.known, self.is_cut);
-        let statement = self.grammar.read(tokens)?;
-        let is_known = |term| !matches!(term, Term::Entity(name) if name >= known);
-        let is_ours = |term| matches!(term, Term::Entity(name) if name < known);
-        let mut literals = statement.literals();
-        let is_meant = if is_cut {
-            // The last word may be half of one.
-            literals.all(|it| it.predicate < known && it.terms().into_iter().all(is_known))
-        } else if statement.is_rule() {
-            statement.head.iter().all(|it| it.predicate < known)
-                || (statement.head.len() == 1
-                    && literals
-                        .any(|it| it.predicate < known || it.terms().into_iter().any(is_ours)))
-        } else {
-            let is_short = statement.head.len() == 1 && tokens[0].class != Class::It;
-            let is_name = tokens[0].class == Class::The || matches!(tokens[1].class, Class::Is);
-            literals.all(|it| match (it.predicate < known, is_known(it.subject)) {
-                (true, true) => true,
-                (true, false) => is_short && is_name,
-                (false, true) => is_short && it.terms().into_iter().all(is_known),
-                (false, false) => false,
-            })
-        };
-        is_meant.then_some(statement)
-    }
-}
-
-/// Drops what stands before a statement. Nothing is left of a sentence that asserts nothing.
-fn open<'t, 'a>(mut tokens: &'t [Token<'a>], role: &mut Role) -> Option<&'t [Token<'a>]> {
-    if let Some(at) = tokens.iter().position(|it| it.class == Class::Colon) {
-        if tokens[..at].iter().any(|it| ASKING.contains(&it.word) || it.class == Class::If) {
-            return None;
-        }
-        if !tokens[..at].iter().any(|it| matches!(it.class, Class::Is | Class::Are)) {
-            tokens = &tokens[at + 1..];
-        }
-    }
-    while let Some(first) = tokens.first() {
-        let skip = match first.class {
-            Class::So | Class::Then => {
-                (role.is_conclusion, role.is_reason) = (true, false);
-                1
-            }
-            Class::Because => {
-                role.is_reason = true;
-                1
-            }
-            Class::Content | Class::Number
-                if tokens.get(1).is_some_and(|it| matches!(it.class, Class::Is | Class::Are)) =>
+            let (predicate, object) = if let Some(own) = names.iter().find(|it| it.0 == at) {
+                (subject, is_negated) = (Some(Term::Entity(own.1.1)), false);
+                continue;
+            } else if is_among(it.word, "he she his her its")
+                || it.word == "it" && subject.is_none() && frame.is_conclusion
             {
-                break;
+                subject = subject.or(topic.map(Term::Entity));
+                continue;
+            } else if is_among(
+                it.word,
+                "about for rule rules condition conditions someone something things people",
+            ) {
+                subject = None;
+                continue;
+            } else if it.is_attribute() {
+                (predicate(self, Sort::Attribute, at + 1), Term::Absent)
+            } else if let Some((_, object)) =
+                next_name.filter(|name| it.is_verb() && name.0 <= at + 2 && subject.is_some())
+            {
+                let is_ours = !is_among(tokens[at.saturating_sub(1)].word, "we i can us");
+                (predicate(self, Sort::Verb, at + 1).filter(|_| is_ours), Term::Entity(object))
+            } else {
+                is_negated |= it.class == Class::Not;
+                continue;
+            };
+            let Some(predicate) = predicate else { continue };
+            let is_asserted =
+                frame.stance == Stance::Asserted && !is_question && !frame.is_conditional;
+            let literal = |subject| Literal { predicate, is_negated, subject, object };
+            let is_true = |this: &Self, subject| {
+                this.listener.standing(&Statement::fact(literal(subject))) != Standing::Untrue
+            };
+            let is_of_topic = topic.is_some_and(|it| is_true(self, Term::Entity(it)));
+            let is_inverted = tokens[at + 1..gap.end]
+                .iter()
+                .take(3)
+                .any(|it| it.is_finite() || it.class == Class::That);
+            match subject.or(next_name.filter(|_| is_inverted).map(|it| Term::Entity(it.1))) {
+                Some(subject)
+                    if !is_asserted
+                        || frame.is_named && literal(subject).is_about(self.listener.goal()) =>
+                {
+                    self.remark(Remark::Mention(literal(subject)), role)
+                }
+                Some(subject) if !is_true(self, subject) => self.remark(Remark::Suspect, role),
+                Some(_) => {}
+                None => {
+                    let other = last_predicate.replace(predicate).filter(|&it| it != predicate);
+                    if is_asserted
+                        && !is_of_topic
+                        && other.is_some_and(|it| !self.listener.relates([it, predicate]))
+                    {
+                        self.remark(Remark::Suspect, role);
+                    }
+                }
             }
-            Class::And | Class::Comma | Class::Number | Class::Open => 1,
-            Class::Every | Class::If => break,
-            _ => match preamble(tokens) {
-                Some(length) => length,
-                None => break,
-            },
-        };
-        tokens = &tokens[skip..];
+            is_negated = false;
+        }
     }
-    Some(tokens)
 }
 
-/// The length of "we know that", "from the context," or "next".
-fn preamble(tokens: &[Token]) -> Option<usize> {
-    let is_doubt = |it: &Token| {
-        matches!(it.class, Class::Not | Class::No | Class::If)
-            || matches!(it.word, "whether" | "need")
-    };
-    let plain = &tokens[..tokens.iter().position(is_doubt).unwrap_or(tokens.len())];
-    let first = plain.first()?;
-    let comma = plain.iter().position(|it| it.class == Class::Comma);
-    if first.class == Class::Preposition || PHRASE_OPENERS.contains(&first.word) {
-        return Some(comma? + 1);
-    }
-    let is_about_writer = first.class != Class::Content || first.word == "given";
-    let phrase = &plain[..comma.unwrap_or(plain.len()).min(6)];
-    let told = phrase.iter().enumerate().position(|(at, it)| {
-        let has_that = tokens.get(at + 1).is_some_and(|it| it.class == Class::That);
-        let is_personal = matches!(first.class, Class::Other | Class::That);
-        is_about_writer && (has_that || is_personal) && TELLING.contains(&it.word)
+/// The first numbers after "rule", "fact" or the like, or alone in brackets.
+fn cited(tokens: &[Token]) -> [u16; MOST_CITED] {
+    let nouns = "rule rules fact facts statement statements sentence sentences premise premises axiom axioms";
+    let mut is_citing = false;
+    let numbers = tokens.iter().filter_map(|it| {
+        is_citing = is_among(it.word, nouns)
+            || it.class == Class::Open
+            || is_among(it.word, "by from using")
+            || is_citing && matches!(it.class, Class::Number | Class::Comma | Class::And);
+        it.word.parse().ok().filter(|_| is_citing)
     });
-    match told {
-        Some(at) => Some(at + 1 + usize::from(tokens.get(at + 1)?.class == Class::That)),
-        None => OPENERS.contains(&first.word).then_some(1),
-    }
-}
-
-fn trim_commas<'t, 'a>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
-    &tokens[..tokens.iter().rposition(|it| it.class != Class::Comma).map_or(0, |at| at + 1)]
+    let mut cited = [0; MOST_CITED];
+    cited.iter_mut().zip(numbers).for_each(|(own, number)| *own = number);
+    cited
 }

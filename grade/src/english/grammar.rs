@@ -1,7 +1,7 @@
 //! One statement of controlled English.
 //!
 //! ```text
-//! statement  = "if" list ["," | "then"] list | kind copula list | list
+//! statement  = "if" list ["," | "then"] list | list "if" list | kind copula list | list
 //! kind       = ["every" | "no" | "a"] adjectives noun | "everything that is" list
 //! list       = item {("," | "and" | "or") item}
 //! item       = ["it is not true that"] [subject] predicate | ["not"] complement
@@ -60,6 +60,13 @@ impl<'n> Grammar<'n> {
         match tokens.first().filter(|_| tokens.len() <= MAX_TOKENS)?.class {
             Class::If => self.conditional(&tokens[1..])?,
             Class::Everything => self.everything(&tokens[1..])?,
+            _ if tokens.iter().any(|it| it.class == Class::If) => {
+                let at = tokens.iter().position(|it| it.class == Class::If)?;
+                self.in_head = true;
+                self.list(&tokens[..at], None)?;
+                self.in_head = false;
+                self.list(&tokens[at + 1..], None)?;
+            }
             first => match tokens.iter().position(is_copula) {
                 Some(at)
                     if matches!(first, Class::Every | Class::No | Class::Article)
@@ -82,10 +89,12 @@ impl<'n> Grammar<'n> {
         let at = then.or_else(|| tokens.iter().rposition(|it| it.class == Class::Comma))?;
         // SimpleLogic leaves the subject out: "If shy and tall, then calm."
         let is_bare = |it: &Token| matches!(it.class, Class::And | Class::Comma | Class::Then);
-        let has_no_subject = tokens.split(is_bare).all(|item| item.len() <= 1);
+        let has_no_subject =
+            tokens.split(is_bare).all(|item| after(item, Class::Not).unwrap_or(item).len() <= 1);
         let subject = if has_no_subject { self.variable(Variable::Person) } else { None };
         self.list(&tokens[..at], subject)?;
         self.in_head = true;
+        (tokens.get(at + 1)?.class != Class::And).then_some(())?;
         self.list(&tokens[at + 1..], subject)
     }
 
@@ -152,9 +161,7 @@ impl<'n> Grammar<'n> {
         let denial = ["it", "is", "not", "true", "that"];
         let is_denied = item.len() > 5 && item.iter().map(|it| it.word).take(5).eq(denial);
         let item = if is_denied { &item[5..] } else { item };
-        let is_finite =
-            |it: &Token| matches!(it.class, Class::Is | Class::Are | Class::Do | Class::Can);
-        let Some(at) = item.iter().position(is_finite) else {
+        let Some(at) = item.iter().position(Token::is_finite) else {
             return self.bare_item(item, last, is_denied);
         };
         let subject = if at == 0 { last? } else { self.term(trim_fillers(&item[..at]))? };
@@ -221,9 +228,11 @@ impl<'n> Grammar<'n> {
         while let Some(first) = rest.first() {
             let is_compound = rest.len() == 2 && COMPOUND_HEADS.contains(&rest[1].word);
             let (name, later) = rest.split_at(1 + usize::from(is_compound));
-            match first.class {
+            let is_thing =
+                self.names.animals_are_things && count > 0 && first.word.starts_with("animal");
+            match if is_thing { Class::Thing } else { first.class } {
                 Class::Content => self.attribute(words(name), subject, is_negated),
-                Class::Comma if !self.in_head => {}
+                Class::Comma | Class::And if !self.in_head && count > 0 => {}
                 Class::Thing if later.is_empty() && (count > 0 || !self.in_head) => {
                     return Some(()).filter(|()| count <= 1 || !is_negated);
                 }
@@ -260,7 +269,7 @@ impl<'n> Grammar<'n> {
         let position = |variable| self.variables.iter().position(|&it| it == variable);
         match position(wanted).or_else(|| position(other)) {
             Some(number) => Some(Term::Variable(number as u8)),
-            None => Some(self.statement.body.first()?.subject),
+            None => Some(self.statement.literals().next()?.subject),
         }
     }
 

@@ -7,11 +7,15 @@
 pub(crate) mod discourse;
 mod grammar;
 mod names;
+mod paraphrase;
+mod spans;
+mod stance;
 mod statement;
 mod tokens;
 pub(crate) mod triples;
 
 pub(crate) use grammar::Grammar;
-pub(crate) use names::{NameId, Names};
+pub(crate) use names::{NameId, Names, Sort};
+pub(crate) use stance::{Retraction, retraction};
 pub(crate) use statement::{Literal, MAX_VARIABLES, Statement, Term};
 pub(crate) use tokens::{End, Sentences};

@@ -4,7 +4,9 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::tokens::{Class, Token};
 
 /// A position in [`Names`], in the order of first use.
 pub(crate) type NameId = u32;
@@ -17,7 +19,31 @@ pub(crate) enum Sort {
     Verb,
 }
 
+impl Sort {
+    pub fn bit(self) -> u8 {
+        1 << self as u8
+    }
+}
+
+/// The stem of each word in a task's names, with a bit for each of their sorts.
+pub(super) struct Vocabulary(FxHashMap<String, u8>);
+
+impl Vocabulary {
+    pub fn look_up(&self, tokens: &mut [Token]) {
+        let mut stem = String::new();
+        for token in
+            tokens.iter_mut().filter(|it| matches!(it.class, Class::Content | Class::Number))
+        {
+            stem.clear();
+            push_stem(&mut stem, token.word);
+            token.sorts = self.0.get(&stem).copied().unwrap_or(0);
+        }
+    }
+}
+
 pub(crate) struct Names {
+    /// "Kind animals" means all that is kind, as "kind things" does.
+    pub animals_are_things: bool,
     /// For each name: its stem, then its first spelling.
     text: String,
     names: Vec<Name>,
@@ -33,7 +59,7 @@ struct Name {
 impl Names {
     pub fn new() -> Names {
         let (text, names) = (String::with_capacity(512), Vec::with_capacity(48));
-        Names { text, names, table: HashTable::with_capacity(48) }
+        Names { animals_are_things: false, text, names, table: HashTable::with_capacity(48) }
     }
 
     /// The next new name gets this id.
@@ -54,7 +80,7 @@ impl Names {
             }
             self.text.push(' ');
         }
-        let Names { text, names, table } = self;
+        let Names { text, names, table, .. } = self;
         let key = |&id: &NameId| (names[id as usize].sort, &text[names[id as usize].stem.clone()]);
         let hash = FxBuildHasher.hash_one(&text[start..]);
         if let Some(&id) = table.find(hash, |id| key(id) == (sort, &text[start..])) {
@@ -66,6 +92,22 @@ impl Names {
         words.for_each(|word| text.extend([word, " "]));
         names.push(Name { sort, stem, end: text.len() });
         id
+    }
+
+    /// The words of the first names.
+    pub(super) fn vocabulary(&self, count: NameId) -> Vocabulary {
+        let mut words = FxHashMap::with_capacity_and_hasher(count as usize, FxBuildHasher);
+        let animal = self.animals_are_things.then_some((Sort::Attribute, "animal"));
+        let own = (0..count).map(|id| (self.names[id as usize].sort, self.spelling(id)));
+        for (sort, name) in own.chain(animal) {
+            // The attribute "flying" is also written "can fly".
+            for word in name.split(' ').chain(name.strip_suffix("ing").filter(|it| it.len() > 2)) {
+                let mut stem = String::new();
+                push_stem(&mut stem, word);
+                *words.entry(stem).or_default() |= sort.bit();
+            }
+        }
+        Vocabulary(words)
     }
 
     pub fn is_verb(&self, id: NameId) -> bool {

@@ -36,6 +36,11 @@ impl Literal {
         !self.terms().iter().any(|it| matches!(it, Term::Variable(_)))
     }
 
+    /// Whether the statement has this literal or its opposite.
+    pub fn is_about(self, statement: &Statement) -> bool {
+        statement.head.iter().any(|&it| it == self || it == self.opposite())
+    }
+
     /// As a sentence that reads back as this fact.
     pub fn sentence(self, names: &Names) -> String {
         let entity = |term| if let Term::Entity(name) = term { names.spelling(name) } else { "" };
@@ -72,6 +77,16 @@ pub(crate) struct Statement {
 }
 
 impl Statement {
+    pub fn fact(literal: Literal) -> Statement {
+        Statement { head: vec![literal], ..Statement::default() }
+    }
+
+    /// Whether all its names are among the first so many.
+    pub fn has_only(&self, count: NameId) -> bool {
+        let is_new = |term| matches!(term, Term::Entity(name) if name >= count);
+        self.literals().all(|it| it.predicate < count && !it.terms().into_iter().any(is_new))
+    }
+
     pub fn clear(&mut self) {
         self.body.clear();
         self.head.clear();

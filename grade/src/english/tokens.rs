@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::Sort;
+
 /// What the grammar needs to know of a word or a sign.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
@@ -32,11 +34,16 @@ pub(crate) enum Class {
     /// "Things" or "people": a noun that says nothing.
     Thing,
     Preposition,
-    /// "So", "therefore" or an arrow.
+    /// "So" or "therefore".
     So,
+    Arrow,
     /// "Because" or "since".
     Because,
     Open,
+    Close,
+    Quote,
+    /// The edge of a table's cell.
+    Bar,
     Comma,
     Colon,
 }
@@ -47,6 +54,55 @@ pub(crate) struct Token<'a> {
     pub is_capital: bool,
     /// In lower case.
     pub word: &'a str,
+    /// A bit for each [`Sort`] of the task's names that it is part of, once it has been looked up.
+    pub sorts: u8,
+}
+
+impl<'a> Token<'a> {
+    pub fn word(word: &'a str) -> Token<'a> {
+        Token { word, ..Token::sign(class(word)) }
+    }
+
+    pub fn sign(class: Class) -> Token<'a> {
+        Token { class, is_capital: false, word: "", sorts: 0 }
+    }
+
+    pub fn is_entity(&self) -> bool {
+        self.sorts & Sort::Entity.bit() != 0
+    }
+
+    pub fn is_attribute(&self) -> bool {
+        self.sorts & Sort::Attribute.bit() != 0
+    }
+
+    pub fn is_verb(&self) -> bool {
+        self.sorts & Sort::Verb.bit() != 0
+    }
+
+    pub fn is_known(&self) -> bool {
+        self.sorts != 0
+    }
+
+    /// Whether it is a noun, verb or adjective that the task lacks.
+    pub fn is_unknown(&self) -> bool {
+        self.class == Class::Content && self.sorts == 0
+    }
+
+    pub fn is_finite(&self) -> bool {
+        matches!(self.class, Class::Is | Class::Are | Class::Do | Class::Can)
+    }
+
+    /// Whether it can be part of a statement.
+    pub fn may_be_read(&self) -> bool {
+        use Class::*;
+        !matches!(self.class, Other | So | Arrow | Because | Open | Close | Quote | Bar | Colon)
+            && (self.class != Number || self.is_known())
+    }
+}
+
+/// Whether a word is in a list with spaces between its words.
+pub(super) fn is_among(word: &str, list: &str) -> bool {
+    list.as_bytes().split(|&it| it == b' ').any(|it| it == word.as_bytes())
 }
 
 /// What ends a sentence.
@@ -99,6 +155,10 @@ impl<'a> Sentences<'a> {
         (!self.tokens.is_empty()).then_some(End::Cut)
     }
 
+    pub fn drop_quotes(&mut self) {
+        self.tokens.retain(|it| it.class != Class::Quote);
+    }
+
     /// The length of the letter or digit at this position, or 0.
     #[inline]
     fn letter(&self, at: usize) -> usize {
@@ -132,23 +192,60 @@ impl<'a> Sentences<'a> {
                 if verb == "ca" { word } else { verb }
             }
             _ if word == "cannot" => "can",
-            _ => return self.tokens.push(Token { class: class(word), is_capital, word }),
+            _ => return self.tokens.push(Token { is_capital, ..Token::word(word) }),
         };
-        self.tokens.extend([verb, "not"].map(|word| Token {
-            class: class(word),
-            is_capital,
-            word,
-        }));
+        self.tokens.extend([verb, "not"].map(Token::word));
     }
 
-    /// Takes one sign. Those that mean nothing here, such as quotes and bullets, are dropped.
+    /// Takes one sign. Those that mean nothing here, such as bullets, are dropped.
     fn sign(&mut self) -> Option<End> {
         let rest = &self.lower[self.at..];
         let sign = rest.chars().next()?;
         self.at += sign.len_utf8();
         let class = match sign {
-            '.' | '!' | ';' | '\n' => return Some(End::Stop),
-            '?' => return Some(End::Question),
+            '\n' => return Some(End::Stop),
+            '.' | '!' | ';' | '?' => {
+                let after = &rest[1..];
+                if let Some(outside) = after.strip_prefix(['"', '”']) {
+                    // The sentence goes on in `the claim "Pip is wet." is true`.
+                    let next = &self.text[self.lower.len() - outside.len()..];
+                    if sign == '.' && matches!(next, [b' ', b'a'..=b'z', ..] | [b',', ..]) {
+                        return None;
+                    }
+                    self.at += after.len() - outside.len();
+                }
+                return Some(if sign == '?' { End::Question } else { End::Stop });
+            }
+            '\\' => {
+                let command =
+                    &rest[1..][..rest[1..].bytes().take_while(u8::is_ascii_lowercase).count()];
+                self.at += command.len();
+                match command {
+                    "" if rest[1..].starts_with('\\') => {
+                        self.at += 1;
+                        return Some(End::Stop);
+                    }
+                    "" => {
+                        self.at +=
+                            usize::from(rest[1..].starts_with(['(', ')', '[', ']', ',', ';']));
+                        return None;
+                    }
+                    "item" => return Some(End::Stop),
+                    "therefore" | "vdash" => Class::So,
+                    "because" => Class::Because,
+                    "to" | "rightarrow" | "longrightarrow" | "implies" => Class::Arrow,
+                    "land" | "wedge" => Class::And,
+                    "lor" | "vee" => Class::Or,
+                    "neg" | "lnot" => Class::Not,
+                    "n" => return Some(End::Stop),
+                    _ => return None,
+                }
+            }
+            '"' | '“' | '”' | '`' => Class::Quote,
+            '|' | '—' => Class::Bar,
+            '∧' | '&' => Class::And,
+            '∨' => Class::Or,
+            '¬' => Class::Not,
             '<' => {
                 let name =
                     rest[1..].bytes().take_while(|&it| it == b'/' || it.is_ascii_lowercase());
@@ -157,14 +254,16 @@ impl<'a> Sentences<'a> {
                 self.at += if is_tag { end } else { 0 };
                 return is_tag.then_some(End::Stop);
             }
-            '-' | '=' if rest[1..].starts_with('>') => Class::So,
-            '→' | '⇒' | '∴' => Class::So,
+            '-' | '=' if rest[1..].starts_with('>') => Class::Arrow,
+            '→' | '⇒' | '⟹' => Class::Arrow,
+            '∴' | '⊢' => Class::So,
             '(' | '[' => Class::Open,
-            ',' | ')' | ']' => Class::Comma,
+            ')' | ']' => Class::Close,
+            ',' => Class::Comma,
             ':' => Class::Colon,
             _ => return None,
         };
-        self.tokens.push(Token { class, is_capital: false, word: "" });
+        self.tokens.push(Token::sign(class));
         None
     }
 }

@@ -1,35 +1,151 @@
 //! A claimed proof in a theory's own notation: its faults, and how much of it the goal needs.
 
-use whycert_audit::{Audit, Posed, Rules, read_steps};
-use whycert_certs::{Questions, Theory};
+use rustc_hash::FxHashSet;
+use whycert_audit::{Audit, Fault, Posed, Premise, Rules, SetVerdict, read_steps};
+use whycert_certs::{GoalId, Questions, Theory};
 use whycert_engine::Reasoner;
+use whycert_prover::explain::Kind;
+use whycert_syntax::owl::Notation;
 use whycert_syntax::{Asked, Document};
 
-use crate::score::{Chain, MAX_STEPS, too_long};
+use super::refute::{Steps, refutation};
+use super::{SharedTheory, prose};
+use crate::lists::examine;
+use crate::score::{Chain, MAX_STEPS, Support, too_long};
 use crate::ungraded::Result;
 use crate::{Length, Mistake, Reading, Settings};
 
-/// Audits a proof of the goal, or of nothing if the label has none.
+/// What a text is meant to show.
+#[derive(Clone, Copy)]
+pub(super) enum Aim<'a> {
+    Prove(&'a str),
+    /// That none of these follows.
+    Refute(&'a [&'a str]),
+}
+
 pub(super) fn follow(
-    document: &Document,
+    shared: &SharedTheory,
     text: &str,
-    goal: Option<&str>,
+    aim: Aim,
     settings: &Settings,
 ) -> Result<Chain> {
+    let document = &shared.document;
+    let (proved, refuted) = match &aim {
+        Aim::Prove(goal) => (std::slice::from_ref(goal), &[][..]),
+        Aim::Refute(goals) => (&[][..], *goals),
+    };
+    let sorted = prose::sort(text, proved.is_empty());
+    let (posed, mentioned) =
+        (pose(document, &sorted.steps, proved)?, pose(document, &sorted.mentions, refuted)?);
+    let mut chain = Chain {
+        unread: (posed.skipped.len() + posed.linked.steps.len()) as u32,
+        ..Chain::default()
+    };
+    let mut audit = None;
+    if posed.linked.steps.iter().any(|it| it.conclusion.is_some()) {
+        let rules =
+            Rules { stated_premises_only: true, ignore_unsupported: settings.ignore_unsupported };
+        let audit =
+            audit.insert(posed.judge(&Reasoner::new(document, settings.limits.clone()), rules)?.0);
+        for step in 0..audit.steps.len() {
+            if audit.steps[step].fault.is_none() && is_too_large(&posed, audit, step) {
+                audit.steps[step].fault = Some(Fault::SkipsSteps);
+            }
+        }
+        chain = self::chain(&posed, audit, &sorted.steps, settings.show_reading);
+        if chain.reaches_goal && chain.support == Support::None {
+            bridge(&posed, audit, &mut chain, settings);
+        }
+    }
+    chain.unread += sorted.retracted + mentioned.skipped.len() as u32;
+    if !proved.is_empty() {
+        // A proof may ask for each fact that it uses.
+        chain.idle_mentions =
+            (mentioned.linked.steps.len() as u32).saturating_sub(chain.length.used_steps);
+    } else if chain.errors.is_empty() {
+        let steps = Steps { posed: &posed, audit: audit.as_ref() };
+        let length = refutation(shared, &steps, &mentioned, chain.length, settings)?;
+        length.into_iter().for_each(|it| (chain.support, chain.length) = (Support::Refutation, it));
+    }
+    Ok(chain)
+}
+
+fn pose<'a>(document: &'a Document, text: &str, goals: &[&str]) -> Result<Posed<'a>> {
     let mut written = read_steps(document, text);
     if written.steps.len() > MAX_STEPS {
         return Err(too_long());
     }
     written.goals.clear();
-    let posed = written.pose(goal.as_slice())?;
-    if posed.linked.steps.iter().all(|it| it.conclusion.is_none()) {
-        let unread = (posed.skipped.len() + posed.linked.steps.len()) as u32;
-        return Ok(Chain { unread, ..Chain::default() });
+    Ok(written.pose(goals)?)
+}
+
+/// Whether a step has more premises than one inference takes. In a program that is the longest
+/// body, and one to spare. In an ontology it is a premise for each name in the longest of them.
+fn is_too_large(posed: &Posed, audit: &Audit, position: usize) -> bool {
+    let step = &posed.linked.steps[position];
+    let written = step.premises.iter().filter(|it| !matches!(it, Premise::Absent(_)));
+    let written = written.filter_map(|&it| posed.linked.statement(it));
+    let used =
+        audit.steps[position].uses.iter().filter_map(|&it| posed.linked.steps[it].conclusion);
+    let premises: FxHashSet<GoalId> = written.chain(used).collect();
+    match (posed.asked.document(), posed.asked.questions()) {
+        (Document::Owl(ontology), Questions::El(asked)) => {
+            let texts = premises.iter().map(|&it| asked.goals[it as usize].text.to_string());
+            let cited = step.axioms.iter().map(|&it| ontology.axiom_in(it, Notation::Canonical));
+            let texts: FxHashSet<String> = texts.chain(cited).collect();
+            let own = step.conclusion.map(|it| &*asked.goals[it as usize].text);
+            let names = texts.iter().map(|it| &**it).chain(own).map(|it| it.matches('<').count());
+            texts.len() > names.max().unwrap_or(0).max(2)
+        }
+        (Document::Datalog(program), Questions::Datalog(asked)) => {
+            let relation = step.conclusion.map(|it| asked.goals[it as usize].atom.relation);
+            let rules =
+                program.program().rules.iter().filter(|it| Some(it.head.relation) == relation);
+            premises.len() > 1 + rules.map(|it| it.body.len()).max().unwrap_or(0)
+        }
+        _ => false,
     }
+}
+
+/// A proof whose steps are all true is bridged if the axioms that it states or cites entail the
+/// goal. A program's rules need not be cited.
+fn bridge(posed: &Posed, audit: &Audit, chain: &mut Chain, settings: &Settings) {
+    let (document, questions) = (posed.asked.document(), posed.asked.questions());
+    if audit.faults().any(|it| it.0 != Fault::SkipsSteps) {
+        return;
+    }
+    let stated: Vec<_> =
+        questions.texts().iter().filter_map(|it| document.find_axiom(it).ok()).collect();
     let rules =
-        Rules { stated_premises_only: true, ignore_unsupported: settings.ignore_unsupported };
-    let (audit, _) = posed.judge(&Reasoner::new(document, settings.limits.clone()), rules)?;
-    Ok(chain(&posed, &audit, text, settings.show_reading))
+        if let Theory::Datalog(program) = document.theory() { 0..program.clauses } else { 0..0 };
+    let cited = posed.linked.steps.iter().flat_map(|it| it.axioms.iter().copied());
+    let mut axioms: Vec<_> = stated.iter().copied().chain(cited).chain(rules.clone()).collect();
+    axioms.sort_unstable();
+    axioms.dedup();
+    let goal = (document.theory(), questions, posed.goals[0]);
+    let idle = match examine(Kind::Justifications, goal, &axioms, settings) {
+        Ok(SetVerdict::Minimal) => 0,
+        Ok(SetVerdict::Spare(spare)) => {
+            spare.iter().filter(|it| !rules.contains(it)).count() as u32
+        }
+        _ => return,
+    };
+    let distinct: FxHashSet<_> = posed.linked.steps.iter().map(|it| it.conclusion).collect();
+    let cited_only = (axioms.len() - rules.len()).saturating_sub(distinct.len()) as u32;
+    chain.length.steps += cited_only;
+    chain.length.used_steps = (distinct.len() as u32 + cited_only).saturating_sub(idle).max(1);
+    chain.support = Support::Bridged;
+}
+
+/// By step: whether one of these rests on it, or is it.
+pub(super) fn support(audit: &Audit, mut waiting: Vec<usize>) -> Vec<bool> {
+    let mut is_used = vec![false; audit.steps.len()];
+    while let Some(step) = waiting.pop() {
+        if !std::mem::replace(&mut is_used[step], true) {
+            waiting.extend(&audit.steps[step].uses);
+        }
+    }
+    is_used
 }
 
 fn chain(posed: &Posed, audit: &Audit, text: &str, show_reading: bool) -> Chain {
@@ -39,13 +155,8 @@ fn chain(posed: &Posed, audit: &Audit, text: &str, show_reading: bool) -> Chain 
         text: posed.origins[step].text.clone(),
     };
     let errors: Vec<_> = audit.faults().map(mistake).collect();
-    let mut waiting: Vec<_> = audit.goals.iter().filter_map(|it| it.step).collect();
-    let (reaches_goal, mut is_used) = (!waiting.is_empty(), vec![false; audit.steps.len()]);
-    while let Some(step) = waiting.pop() {
-        if !std::mem::replace(&mut is_used[step], true) {
-            waiting.extend(&audit.steps[step].uses);
-        }
-    }
+    let ends: Vec<_> = audit.goals.iter().filter_map(|it| it.step).collect();
+    let (reaches_goal, mut is_used) = (!ends.is_empty(), support(audit, ends));
     if matches!(posed.asked, Asked::Owl(..)) {
         count_lemmas_as_used(posed, audit, &mut is_used);
     }
@@ -70,7 +181,9 @@ fn chain(posed: &Posed, audit: &Audit, text: &str, show_reading: bool) -> Chain 
         reading.extend(all.into_iter().map(|(line, read)| Reading { text: text(line), read }));
     }
     let is_valid = reaches_goal && audit.first_fault(false).is_none();
-    Chain { is_valid, length, errors, reaches_goal, unread: posed.skipped.len() as u32, reading }
+    let support = if is_valid { Support::Proof } else { Support::None };
+    let unread = posed.skipped.len() as u32;
+    Chain { support, length, errors, reaches_goal, idle_mentions: 0, unread, reading }
 }
 
 /// An OWL step follows from any premises that entail it, so the goal never needs a lemma. One for

@@ -2,6 +2,8 @@
 
 mod chain;
 mod depth;
+mod prose;
+mod refute;
 mod shared;
 
 pub(crate) use shared::SharedTheory;
@@ -19,6 +21,7 @@ use crate::problem::{Closure, Decision, Fact, Problem};
 use crate::ungraded::Result;
 use crate::verify::verify;
 use crate::{Label, Outcome, Settings, Task};
+use chain::Aim;
 use depth::depth;
 
 pub(crate) struct FormalProblem<'a> {
@@ -47,12 +50,13 @@ impl Problem for FormalProblem<'_> {
             [Statement::NotEntailed(_)] => (Some(Label::False), None),
             _ => (Some(Label::Unknown), None),
         };
+        let aim = proved.map_or(Aim::Refute(&goals), |it| Aim::Prove(goals[it]));
         Ok(Decision {
             label,
             depth: proved.and_then(|goal| depth(theory, &verified, goal)),
             contradiction: label.is_none().then(|| self.task.goal.clone()),
             chain: proof
-                .map(|text| chain::follow(document, text, proved.map(|it| goals[it]), settings))
+                .map(|text| chain::follow(&self.source, text, aim, settings))
                 .transpose()?,
         })
     }

@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashSet;
 use whycert_certs::datalog::Value;
 use whycert_certs::el::ConceptId;
 use whycert_certs::{AxiomId, Evidence};
 use whycert_engine::Reasoner;
 use whycert_engine::view::Taxonomy;
-use whycert_prover as prover;
+use whycert_engine::view::{Derivation, Reason};
 use whycert_syntax::owl::Notation;
 use whycert_syntax::{Asked, Document, Reading};
 use whycert_verdict::Checked;
@@ -20,7 +21,7 @@ use crate::{Outcome, Settings};
 /// A theory, with what all the tasks about it can share.
 pub(crate) struct SharedTheory {
     pub document: Document,
-    pub(super) order: Vec<AxiomId>,
+    pub order: Vec<AxiomId>,
     pub(super) closure: OnceLock<Arc<Closure>>,
 }
 
@@ -56,7 +57,7 @@ impl SharedTheory {
 
     /// A proof of an entailed goal, as lines that [`whycert_audit::read_steps`] takes.
     pub fn model_proof(&self, goal: &str, settings: &Settings) -> Result<String> {
-        let (theory, asked) = (self.document.theory(), self.document.ask(&[goal])?);
+        let asked = self.document.ask(&[goal])?;
         let lines: Vec<String> = match &asked {
             Asked::Datalog(_, own) => {
                 let verified = self.reasoner(settings).prove(&[goal])?.verified;
@@ -70,20 +71,21 @@ impl SharedTheory {
                     .collect()
             }
             Asked::Owl(_, own) => {
-                let Document::Owl(ontology) = &self.document else { unreachable!() };
-                let sets = crate::lists::certified(
-                    prover::explain::Kind::Justifications,
-                    false,
-                    (theory, asked.questions()),
-                    settings,
-                )?;
-                let mut lines: Vec<_> = sets
-                    .of(0)
-                    .iter()
-                    .map(|&it| ontology.axiom_in(it, Notation::Functional))
-                    .collect();
-                let goal = own.goal_in(0, Notation::Functional);
-                lines.extend((!lines.contains(&goal)).then_some(goal));
+                let checked = self.reasoner(settings).prove(&[goal])?;
+                let proof = Derivation::of(&checked).proof(0);
+                let mut lines = Vec::new();
+                for node in &proof.nodes {
+                    let axiom = match node.reason {
+                        Reason::Stated(at) | Reason::Axiom(at) => {
+                            Some(&proof.axioms[at as usize].text)
+                        }
+                        Reason::Logic(_) => None,
+                    };
+                    lines.extend(axiom.into_iter().chain([&node.conclusion]).cloned());
+                }
+                lines.push(own.goal_in(0, Notation::Manchester));
+                let mut seen = FxHashSet::default();
+                lines.retain(|it| seen.insert(it.clone()));
                 lines
             }
         };

@@ -59,6 +59,8 @@ pub(super) struct Output {
     pub text: Option<String>,
     /// The text is of a kind that starts with the prompt unless that was turned off.
     pub may_echo: bool,
+    /// The answer has a name that data sets use, so it must not overrule the text.
+    pub may_be_gold: bool,
 }
 
 pub(super) fn is_known(name: &str) -> bool {
@@ -134,7 +136,12 @@ impl<'a> Reader<'a> {
         if let Some(path) = &self.named.text {
             let text = Some(text_of(path, named(path)?)?);
             let answer = answer.map(|it| it.1).unwrap_or_default();
-            return Ok(Output { answer, text, may_echo: path.ends_with("generated_text") });
+            return Ok(Output {
+                answer,
+                text,
+                may_echo: path.ends_with("generated_text"),
+                may_be_gold: false,
+            });
         }
         let has_new_answer = answer.as_ref().is_some_and(|it| !self.is_tasks(it.0));
         let (name, text) = self.model_text(record, has_new_answer)?.unzip();
@@ -161,7 +168,12 @@ impl<'a> Reader<'a> {
         match self.rivals.iter().find(is_rival) {
             Some(rival) if !is_settled => Err(unclear(rival, "may hold the model's output")),
             _ if has_two_texts => Err(unclear("output", "may be the data set's gold")),
-            _ => Ok(Output { answer, text, may_echo: name == Some("generated_text") }),
+            _ => Ok(Output {
+                answer,
+                text,
+                may_echo: name == Some("generated_text"),
+                may_be_gold: false,
+            }),
         }
     }
 
@@ -223,6 +235,7 @@ impl<'a> Reader<'a> {
         }
         Ok(Output {
             answer: answer.map(|it| value(it.1)).transpose()?.unwrap_or_default(),
+            may_be_gold: answer.is_some(),
             may_echo: text.is_some_and(|it| it.0 == "text"),
             text: text.map(|it| text_of(&it.0, value(it.1)?)).transpose()?,
         })

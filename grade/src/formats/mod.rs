@@ -33,6 +33,8 @@ pub enum Format {
     ProntoQa,
     /// Propositional rules, in a closed world.
     SimpleLogic,
+    /// Which of two kinds someone is, in PrOntoQA's English.
+    ProsQa,
 }
 
 /// One record of a file.

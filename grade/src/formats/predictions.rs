@@ -209,7 +209,7 @@ fn prediction(row: &Row, reader: &Reader, task: Option<&Task>) -> Result<Predict
         true => bare(from_json(row.record.json).map_err(RecordError::Unreadable)?)?,
         false => reader.output(&row.members)?,
     };
-    let (answer, mut text) = match (output.answer, output.text) {
+    let (mut answer, mut text) = match (output.answer, output.text) {
         (Value::String(text), None) if fields::is_prose(&text) => (Value::Null, text),
         (answer, text) => (answer, text.unwrap_or_default()),
     };
@@ -224,6 +224,9 @@ fn prediction(row: &Row, reader: &Reader, task: Option<&Task>) -> Result<Predict
         let rests = rests.chain(task.prompt.iter().map(|it| after_prompt(&text, it)));
         let rest = rests.flatten().map(str::len).min();
         text.drain(..rest.map_or(0, |it| text.len() - it));
+        if output.may_be_gold && task.kind == Kind::Entailed && !text.is_empty() {
+            answer = Value::Array(vec![answer, text.clone().into()]);
+        }
         if output.may_echo && completion::poses(&text, task) {
             return Err(RecordError::Ambiguous(
                 "the text seems to repeat the prompt, and where that ends is not known; add the \
@@ -246,5 +249,5 @@ fn bare(value: Value) -> Result<Output, RecordError> {
     let may_echo = value[0]["generated_text"].is_string();
     let text =
         completion::text(value).map_err(|why| RecordError::Unreadable(format!("it {why}")))?;
-    Ok(Output { answer: Value::Null, text: Some(text), may_echo })
+    Ok(Output { text: Some(text), may_echo, ..Output::default() })
 }

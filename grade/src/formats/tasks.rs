@@ -39,6 +39,9 @@ pub(super) fn detect(records: &[Record]) -> Option<Format> {
     Some(match () {
         _ if has("goal") || has("theory_file") || has("kind") => Format::Whycert,
         _ if has("facts") && has("rules") && has("query") => Format::SimpleLogic,
+        _ if has("steps") && has("question") && !has("context") || has("neg_target") => {
+            Format::ProsQa
+        }
         _ if is_open => Format::ProofWriter,
         _ if has("test_example") || has("query") || has("options") || has("explanation") => {
             Format::ProntoQa
@@ -69,7 +72,11 @@ pub(super) fn read(
     }
     let name = |own| id_text(own).or_else(|| id(record)).unwrap_or_else(|| position.to_string());
     match format {
-        Format::Whycert => Ok(vec![Entry::Read(own(from_json(record.json)?, name, folder)?)]),
+        Format::Whycert => match from_json(record.json)? {
+            Own { test_example: Some(_), .. } => read(record, position, Format::ProntoQa, folder),
+            fields => Ok(vec![Entry::Read(own(fields, name, folder)?)]),
+        },
+        Format::ProsQa => Ok(vec![Entry::Read(pros_qa(from_json(record.json)?, name)?)]),
         Format::SimpleLogic => Ok(vec![Entry::Read(simple_logic(from_json(record.json)?, name)?)]),
         _ => english(from_json(record.json)?, name, format),
     }
@@ -89,6 +96,7 @@ struct Own {
     goal: Option<String>,
     opposite: Option<String>,
     options: Option<Vec<Label>>,
+    merges_steps: Option<bool>,
     prompt: Option<String>,
     twins: Option<String>,
     answer: Option<Value>,
@@ -96,6 +104,8 @@ struct Own {
     depth: Option<u32>,
     proof: Option<Value>,
     solution: Option<Value>,
+    /// A record of PrOntoQA's among ours.
+    test_example: Option<serde::de::IgnoredAny>,
 }
 
 fn own(it: Own, name: impl Fn(Value) -> String, folder: &Path) -> Result<Task, String> {
@@ -103,8 +113,8 @@ fn own(it: Own, name: impl Fn(Value) -> String, folder: &Path) -> Result<Task, S
     if it.theory.is_some() == it.theory_file.is_some() {
         return Err("it needs either `theory` or `theory_file`; --from names another format".into());
     }
-    if language != Language::Formal && (it.theory_file.is_some() || it.opposite.is_some()) {
-        return Err("`theory_file` and `opposite` are for formal tasks".into());
+    if language != Language::Formal && it.theory_file.is_some() {
+        return Err("`theory_file` is for formal tasks".into());
     }
     if language == Language::Formal && it.world.is_some() {
         return Err("`world` is for English and triples; a formal task has `opposite`".into());
@@ -119,6 +129,7 @@ fn own(it: Own, name: impl Fn(Value) -> String, folder: &Path) -> Result<Task, S
         facts_folder: it.facts_folder.map(|it| folder.join(it)),
         goal: it.goal.unwrap_or_default(),
         opposite: it.opposite,
+        merges_steps: it.merges_steps.unwrap_or_default(),
         prompt: it.prompt,
         twins: it.twins,
         answer: gold(it.answer.or(it.label), &options)?,
@@ -138,6 +149,45 @@ fn gold(label: Option<Value>, options: &[Label]) -> Result<Option<Label>, String
         Answer::of_value(&it, options).label().ok_or_else(|| format!("{it} is not a label"))
     };
     label.map(read).transpose()
+}
+
+#[derive(Deserialize)]
+struct ProsQa {
+    #[serde(default)]
+    id: Value,
+    /// The theory, and then "Is Pip a seal or otter?"
+    question: String,
+    answer: Option<String>,
+    steps: Option<Vec<String>>,
+}
+
+fn pros_qa(it: ProsQa, name: impl Fn(Value) -> String) -> Result<Task, String> {
+    let (theory, question) = it.question.rsplit_once(". ").unwrap_or_default();
+    let words: Vec<_> = question
+        .trim_end_matches(['?', ' ', '\n'])
+        .split(' ')
+        .filter(|it| !matches!(*it, "a" | "an"))
+        .collect();
+    let ["Is", subject, first, "or", second] = words[..] else {
+        return Err(
+            "its `question` does not end in a choice such as \"Is Pip a seal or otter?\"".into()
+        );
+    };
+    let mut task = Task {
+        id: name(it.id),
+        language: Language::English,
+        theory: format!("{theory}."),
+        goal: format!("{subject} is a {first}."),
+        opposite: Some(format!("{subject} is a {second}.")),
+        merges_steps: true,
+        ..Task::default()
+    };
+    if let Some(answer) = it.answer {
+        let label = Answer::of_prediction(&Value::Null, &answer, &task).label();
+        task.answer = Some(label.ok_or_else(|| format!("{answer:?} is neither choice"))?);
+        task.proof = it.steps.map(|steps| format!("{}\n{answer}", steps.join("\n")));
+    }
+    Ok(task)
 }
 
 #[derive(Deserialize)]

@@ -1,8 +1,10 @@
 //! New tasks with certified answers.
 //!
 //! `puzzle` makes up a theory, `notation` writes it out, and `sample` draws goals from a user's own.
+//! `policies` tries to earn a reward on the tasks with no search.
 
 mod notation;
+mod policies;
 mod prompt;
 mod puzzle;
 mod sample;
@@ -12,6 +14,7 @@ use std::ops::RangeInclusive;
 use fastrand::Rng;
 use rayon::prelude::*;
 
+use crate::score::Support;
 use crate::ungraded::Result;
 use crate::{Grader, Kind, Outcome, Task, lists};
 use prompt::prompt;
@@ -51,6 +54,9 @@ pub struct Recipe {
     pub width: u32,
     /// The made-up rules that are in no proof of the goal.
     pub distractors: u32,
+    /// The look-alike routes beside each one that matters. By default, enough that a guess
+    /// earns little on the kind of task.
+    pub decoys: Option<u32>,
     /// How many justifications a goal has. By default one, or for a user's theory any number.
     pub justifications: Option<u32>,
     /// A third of the made-up tasks are unknown.
@@ -67,6 +73,7 @@ impl Default for Recipe {
             depth: 1..=5,
             width: 1,
             distractors: 4,
+            decoys: None,
             justifications: None,
             unknown: false,
         }
@@ -78,15 +85,33 @@ impl Recipe {
         self.justifications.unwrap_or(1)
     }
 
+    /// The premises of all the routes to the goal.
+    fn size(&self) -> u64 {
+        let factors = [*self.depth.end(), self.width, self.routes()];
+        factors.iter().fold(1, |all, &it| all.saturating_mul(it.into()))
+    }
+
+    fn decoys(&self) -> u32 {
+        let wanted = match self.kind {
+            Kind::Entailed => 1,
+            Kind::Proof | Kind::Justification | Kind::Justifications => 2,
+            Kind::Repair => 5,
+            Kind::Rank => 8,
+            Kind::Closure => 9,
+        };
+        self.decoys.unwrap_or(wanted.min(self.most_decoys()))
+    }
+
+    fn most_decoys(&self) -> u32 {
+        (MAX_SIZE / self.size().max(5)) as u32
+    }
+
     /// The number of tasks that look alike.
     fn twins(&self) -> usize {
         if self.kind == Kind::Entailed { 2 + usize::from(self.unknown) } else { 1 }
     }
 
     fn check(&self, is_made_up: bool) -> Result<()> {
-        let size = [self.width, self.routes()]
-            .iter()
-            .fold(u64::from(*self.depth.end()), |all, &it| all.saturating_mul(it.into()));
         let why = match () {
             _ if self.count == 0 || self.count > MAX_COUNT => {
                 "the count must be from 1 to 1,000,000"
@@ -97,7 +122,12 @@ impl Recipe {
             }
             _ if !is_made_up => return Ok(()),
             _ if self.width > 20 => "the width must be at most 20",
-            _ if size > MAX_SIZE => "depth times width times justifications must be at most 500",
+            _ if self.size() > MAX_SIZE => {
+                "depth times width times justifications must be at most 500"
+            }
+            _ if self.decoys() > self.most_decoys() => {
+                "there must be at most 100 decoys, and at most 500 over depth times width times justifications"
+            }
             _ if u64::from(self.distractors) > MAX_SIZE => "there must be at most 500 distractors",
             _ if *self.depth.start() == 0 && self.routes() > 1 => {
                 "a goal of depth 0 has one justification"
@@ -156,7 +186,10 @@ impl Grader {
                 lists::solution(task.kind, &task.goal, problem, settings)?,
             ))
         })?;
-        if decision.chain.is_some_and(|it| !it.is_valid) {
+        if decision
+            .chain
+            .is_some_and(|it| !matches!(it.support, Support::Proof | Support::Refutation))
+        {
             return Err(Outcome::InternalError
                 .because("a generated proof is not valid; please report this"));
         }

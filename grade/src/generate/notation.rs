@@ -6,12 +6,13 @@ use crate::{Kind, Language, Task};
 
 /// The twin in which the subject that is asked about is dealt this side.
 pub(super) fn task(puzzle: &Puzzle, dealt: usize, recipe: &Recipe) -> Task {
-    let (notation, count) = (recipe.notation, puzzle.subjects.len());
+    let (notation, count) = (recipe.notation, recipe.twins());
     let write = |sentence: &Sentence| match sentence {
         Sentence::Fact { side, property } => {
-            fact(notation, &puzzle.subjects[(side + count - dealt) % count], property)
+            let subject = if *side < count { (side + count - dealt) % count } else { *side };
+            fact(notation, &puzzle.subjects[subject], property)
         }
-        Sentence::Rule { body, head, style } => rule(notation, body, head, *style),
+        Sentence::Rule { body, head, style, .. } => rule(notation, body, head, *style),
     };
     let join =
         |lines: Vec<String>| lines.join(if notation == Notation::English { " " } else { "\n" });
@@ -27,6 +28,16 @@ pub(super) fn task(puzzle: &Puzzle, dealt: usize, recipe: &Recipe) -> Task {
     let has_proof = dealt == 0 || (dealt == 1 && (recipe.unknown || !is_formal));
     let is_written =
         |it: &&Sentence| notation != Notation::Datalog || matches!(it, Sentence::Fact { .. });
+    let refutation = || {
+        let mut ends = vec![Property { is_negated: false, ..puzzle.goal.clone() }];
+        ends.extend(recipe.unknown.then(|| Property { is_negated: true, ..puzzle.goal.clone() }));
+        let facts = puzzle.leading_to(ends).into_iter().map(|it| goal(&it));
+        facts.map(|it| format!("We cannot derive that {it}")).collect()
+    };
+    let proof = || match has_proof {
+        true => puzzle.proofs[dealt].iter().filter(is_written).map(write).collect(),
+        false => refutation(),
+    };
     Task {
         kind: recipe.kind,
         language: if is_formal { Language::Formal } else { Language::English },
@@ -34,8 +45,7 @@ pub(super) fn task(puzzle: &Puzzle, dealt: usize, recipe: &Recipe) -> Task {
         goal: if recipe.kind == Kind::Closure { String::new() } else { goal(&puzzle.goal) },
         opposite: (is_formal && recipe.unknown)
             .then(|| goal(&Property { is_negated: true, ..puzzle.goal.clone() })),
-        proof: (has_proof && matches!(recipe.kind, Kind::Entailed | Kind::Proof))
-            .then(|| join(puzzle.proofs[dealt].iter().filter(is_written).map(write).collect())),
+        proof: matches!(recipe.kind, Kind::Entailed | Kind::Proof).then(|| join(proof())),
         ..Task::default()
     }
 }

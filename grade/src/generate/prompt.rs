@@ -2,15 +2,19 @@
 
 use crate::{Kind, Label, Language, Task};
 
-pub(super) fn prompt(task: &Task) -> String {
+/// The axioms of a made-up theory, in order.
+pub(super) fn statements(task: &Task) -> Vec<&str> {
     let is_axiom =
         |line: &&str| !matches!(*line, ")" | "Ontology(") && !line.starts_with("Prefix(");
-    let statements: Vec<&str> = match task.language {
+    match task.language {
         Language::English => task.theory.split_inclusive('.').map(str::trim).collect(),
         _ => task.theory.lines().filter(is_axiom).collect(),
-    };
+    }
+}
+
+pub(super) fn prompt(task: &Task) -> String {
     let theory: String =
-        (1..).zip(statements).map(|(number, it)| format!("{number}. {it}\n")).collect();
+        (1..).zip(statements(task)).map(|(number, it)| format!("{number}. {it}\n")).collect();
     let steps = match task.language {
         Language::English => "Quote each fact and rule that you use, and state each conclusion.",
         _ => "Write one statement a line: each given one that you use, and each conclusion.",
@@ -21,7 +25,9 @@ pub(super) fn prompt(task: &Task) -> String {
     };
     let (goal, list) = (&task.goal, "End with \"Answer:\" and");
     let question = match task.kind {
-        Kind::Entailed => format!("Does this hold? {goal}\n{steps} {list} {labels}."),
+        Kind::Entailed => format!(
+            "Does this hold? {goal}\n{steps} If nothing decides it, name each fact that it would need and that cannot be derived. {list} {labels}."
+        ),
         Kind::Proof => format!("Prove: {goal}\n{steps}"),
         Kind::Justification => {
             format!("Give a minimal set of statements that entails: {goal}\n{list} their numbers.")
@@ -45,7 +51,7 @@ pub(super) fn prompt(task: &Task) -> String {
 }
 
 /// A goal with `_` for its last word or argument.
-fn blanked(goal: &str) -> String {
+pub(super) fn blanked(goal: &str) -> String {
     let body = goal.trim_end_matches([')', '.']);
     let quoted = body.strip_suffix('"').and_then(|it| it.rfind('"'));
     let start = quoted.or(body.rfind([' ', '(']).map(|at| at + 1)).unwrap_or(0);

@@ -15,7 +15,7 @@ use super::Recipe;
 use crate::formal::SharedTheory;
 use crate::problem::{Closure, Fact};
 use crate::ungraded::Result;
-use crate::{Grader, Kind, Outcome, Task, lists};
+use crate::{Grader, Kind, Outcome, Prediction, Task, lists};
 
 /// The facts that are tried for each task that is wanted, and the partners for each fact.
 const TRIES: usize = 50;
@@ -167,7 +167,10 @@ impl<'a> Sampler<'a> {
             Ok(all.len() == wanted as usize)
         });
         if fits == Ok(true) && matches!(recipe.kind, Kind::Entailed | Kind::Proof) {
-            task.proof = Some(self.source.model_proof(&task.goal, settings)?);
+            // A few proofs about an ontology have steps that cannot be written as axioms.
+            let proof = self.source.model_proof(&task.goal, settings)?;
+            let is_valid = grader.grade(&task, Some(&Prediction::completion(&*proof))).proof_valid;
+            task.proof = is_valid.then_some(proof);
         }
         match fits.and_then(|fits| fits.then(|| grader.certify(task)).transpose()) {
             // A goal that rests on negation, or has too many justifications, makes no task.

@@ -49,10 +49,10 @@ fn body(prediction: &Prediction) -> Result<std::result::Result<Value, &str>> {
         other => return Ok(Ok(other.clone())),
     };
     let lower = text.to_ascii_lowercase();
-    let ends =
-        ["answer:", "<answer>", "answer is"].map(|it| lower.rfind(it).map(|at| at + it.len()));
+    let ends = ["answer:", "answer**:", "<answer>", "answer is", "\\boxed"]
+        .map(|it| lower.rfind(it).map(|at| at + it.len()));
     let text = &text[ends.into_iter().flatten().max().unwrap_or(0)..];
-    let text = text.split("</answer>").next().unwrap_or(text).trim().trim_start_matches(':');
+    let text = text.split("</answer>").next().unwrap_or(text).trim_start_matches([':', '*']).trim();
     match serde_json::from_str(text) {
         _ if text.is_empty() => Err(unreadable()),
         Ok(list @ (Value::Array(_) | Value::Object(_))) => Ok(Ok(list)),
@@ -66,12 +66,19 @@ fn unreadable() -> crate::Ungraded {
 
 /// The statements of a line, without its bullet or number. A heading or a code fence has none.
 fn statements<'t>(line: &'t str, problem: &dyn Problem) -> Vec<&'t str> {
-    let line = line.trim();
+    let line = line.trim().trim_matches(['$', '*']);
     let unnumbered =
         line.trim_start_matches(|it: char| it.is_ascii_digit()).strip_prefix(['.', ')', ':']);
     let line = unnumbered.unwrap_or(line).trim_start_matches(['-', '*', '•', ' ']);
     let is_statement = |it: &&str| !it.is_empty() && !it.ends_with(':') && !it.starts_with("```");
-    problem.split(line).into_iter().map(str::trim).filter(is_statement).collect()
+    problem
+        .split(line)
+        .into_iter()
+        .map(str::trim)
+        .filter(is_statement)
+        .map(|it| it.trim_matches(['`', '*', '$']))
+        .filter(|it| !it.is_empty())
+        .collect()
 }
 
 /// In text a set is numbers in brackets, a line of numbers, or axioms up to a blank line.
@@ -110,9 +117,12 @@ pub(super) fn sets(prediction: &Prediction, problem: &mut dyn Problem) -> Result
 /// The sets of a line like `{1, 4} and {2}` or `axioms 1, 4 and 5.`
 fn number_groups(line: &str) -> Vec<Vec<Value>> {
     let numbers = |text: &str| {
-        let words = text.split([',', ' ', '.', '\t']).filter(|it| !it.is_empty());
+        let is_sign = |it: char| it.is_whitespace() || ",.*$`\\#():".contains(it);
+        let words = text.split(is_sign).filter(|it| !it.is_empty());
         let is_filler = |word: &&str| {
-            ["and", "axiom", "axioms", "-"].iter().any(|it| word.eq_ignore_ascii_case(it))
+            let fillers =
+                "and - axiom statement line fact rule sentence number remove delete drop the";
+            fillers.split(' ').any(|it| word.trim_end_matches('s').eq_ignore_ascii_case(it))
         };
         let numbers =
             words.filter(|it| !is_filler(it)).map(|it| it.parse::<u64>().ok().map(Value::from));
@@ -125,18 +135,21 @@ fn number_groups(line: &str) -> Vec<Vec<Value>> {
 
 /// Each fact with its score. Without scores, an earlier one ranks higher.
 pub(super) fn facts(prediction: &Prediction, problem: &dyn Problem) -> Result<Vec<(String, f64)>> {
+    let number = |it: &Value| {
+        it.as_f64().or_else(|| it.as_str()?.parse().ok().filter(|it: &f64| it.is_finite()))
+    };
     let entry = |(position, value): (usize, &Value)| {
         let (fact, score) = match value {
             Value::String(fact) => return Some((fact.clone(), -(position as f64))),
             Value::Array(pair) => (pair.first()?, pair.get(1)?),
             other => (other.get("fact")?, other.get("score")?),
         };
-        Some((fact.as_str()?.to_owned(), score.as_f64()?))
+        Some((fact.as_str()?.to_owned(), number(score)?))
     };
     let facts: Option<Vec<_>> = match body(prediction)? {
         Ok(Value::Array(values)) => values.iter().enumerate().map(entry).collect(),
         Ok(Value::Object(scores)) => {
-            scores.into_iter().map(|it| Some((it.0, it.1.as_f64()?))).collect()
+            scores.into_iter().map(|it| Some((it.0, number(&it.1)?))).collect()
         }
         Ok(_) => None,
         Err(text) => {

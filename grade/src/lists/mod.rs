@@ -5,7 +5,7 @@ mod entries;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 use whycert_audit::{Fault, SetVerdict};
-use whycert_certs::{AxiomId, Lists, Questions, Theory};
+use whycert_certs::{AxiomId, GoalId, Lists, Questions, Theory};
 use whycert_kernel::{Extent, Statement};
 use whycert_prover::explain::{self, Request, Wanted};
 use whycert_prover::{self as prover};
@@ -52,6 +52,19 @@ pub(crate) fn certified(
     }
 }
 
+/// Whether some axioms are a justification, or a repair, of a goal.
+pub(crate) fn examine(
+    kind: explain::Kind,
+    (theory, questions, goal): (&Theory, &Questions, GoalId),
+    axioms: &[AxiomId],
+    settings: &Settings,
+) -> Result<SetVerdict> {
+    let examine =
+        |budget: &_| whycert_audit::examine(kind, theory, questions, &[goal], axioms, budget);
+    SetVerdict::of(kind, axioms, &verify(theory, questions, settings, examine)?)
+        .ok_or_else(|| Outcome::InternalError.because("the certificate says nothing of the set"))
+}
+
 /// Notes the goal's depth, once it is known to have a proof.
 fn require_proof(problem: &mut dyn Problem, settings: &Settings, score: &mut Score) -> Result<()> {
     let decision = problem.decide(None, settings)?;
@@ -85,17 +98,11 @@ pub(crate) fn judge_set(
         explain::Kind::Justifications
     };
     let (theory, questions) = problem.statement()?;
-    let examine =
-        |budget: &_| whycert_audit::examine(kind, theory, &questions, &[0], axioms, budget);
-    let spare = match SetVerdict::of(kind, axioms, &verify(theory, &questions, settings, examine)?)
-    {
-        Some(SetVerdict::Minimal) => Vec::new(),
-        Some(SetVerdict::Spare(spare)) => spare,
-        Some(SetVerdict::Insufficient(_)) => return Ok(()),
-        Some(SetVerdict::NotEntailed) => return Err(not_entailed()),
-        None => {
-            return Err(Outcome::InternalError.because("the certificate says nothing of the set"));
-        }
+    let spare = match examine(kind, (theory, &questions, 0), axioms, settings)? {
+        SetVerdict::Minimal => Vec::new(),
+        SetVerdict::Spare(spare) => spare,
+        SetVerdict::Insufficient(_) => return Ok(()),
+        SetVerdict::NotEntailed => return Err(not_entailed()),
     };
     score.explanation = Some(Explanation { sufficient: true, minimal: spare.is_empty() });
     score.answer_correct = spare.is_empty();

@@ -6,7 +6,7 @@ mod notes;
 mod table;
 
 pub use html::html;
-pub use notes::baseline_lines;
+pub use notes::{baseline_lines, policy_lines};
 pub use table::table;
 
 use std::collections::BTreeSet;

@@ -72,3 +72,10 @@ pub fn baseline_lines(baselines: &[Baseline]) -> impl Iterator<Item = String> {
     let line = |it: &Baseline| format!("  {:34}{}", it.shortcut, it.accuracy.percent());
     heading.into_iter().chain(baselines.iter().map(line))
 }
+
+/// A heading and a line for each policy of [`Grader::policies`](crate::Grader::policies).
+pub fn policy_lines(policies: &[Baseline]) -> impl Iterator<Item = String> {
+    let heading = policies.first().map(|_| "Reward of policies that do no search".into());
+    let line = |it: &Baseline| format!("  {:36}{:.3}", it.shortcut, it.accuracy.value);
+    heading.into_iter().chain(policies.iter().map(line))
+}

@@ -1,11 +1,13 @@
 //! Tasks whose theory is a list of sentences, in English or in triples.
 //!
 //! `rules` reads them and `ground` finds what follows. `steps`, `tree` and `chain` turn a claimed
-//! proof into evidence, and `status` has the kernel check that together with the label.
+//! proof into evidence, `bridge` and `refute` judge one with gaps and one of a "no", and `status` has the kernel check that together with the label.
 
+mod bridge;
 mod chain;
 mod classical;
 mod ground;
+mod refute;
 mod rules;
 mod status;
 mod steps;
@@ -20,9 +22,10 @@ use whycert_prover::Proof;
 
 use crate::english::{Names, Statement};
 use crate::problem::{Closure, Decision, Fact, Problem};
+use crate::score::Support;
 use crate::ungraded::Result;
 use crate::verify::verify;
-use crate::{Language, Outcome, Settings, Task};
+use crate::{Kind, Label, Language, Outcome, Settings, Task, World};
 use ground::Ground;
 use rules::Rules;
 use status::{Claims, GoalStatus};
@@ -31,6 +34,10 @@ pub(crate) struct SentenceProblem {
     names: Names,
     rules: Rules,
     theory: Theory,
+    /// The label that the task takes for granted, or denies. If Horn rules do not bear that out,
+    /// its author may have meant classical logic.
+    is_expected: fn(Option<Label>) -> bool,
+    merges_steps: bool,
 }
 
 /// What classical logic makes of an open-world task. Not certified.
@@ -45,19 +52,19 @@ impl SentenceProblem {
     pub fn read(task: &Task) -> Result<SentenceProblem> {
         let mut names = Names::new();
         let rules = Rules::read(task, &mut names)?;
-        Ok(SentenceProblem { theory: Theory::Datalog(rules.program()), rules, names })
+        let is_expected: fn(_) -> _ = match task.kind {
+            _ if task.world == World::Closed => |_| true,
+            Kind::Proof => |label| label == Some(Label::True),
+            _ if task.options.is_empty() || task.options.contains(&Label::Unknown) => |_| true,
+            _ => |label| label != Some(Label::Unknown),
+        };
+        let (theory, merges_steps) = (Theory::Datalog(rules.program()), task.merges_steps);
+        Ok(SentenceProblem { theory, rules, names, is_expected, merges_steps })
     }
 
     /// None if that takes too long.
     pub fn classically(&self) -> Option<Classically> {
-        let ground = Ground::new(&self.rules, || Ok(None)).ok()?;
-        let goal = rules::row(*self.rules.goal.head.first()?, &[]);
-        let may = |row| classical::is_satisfiable(&ground, row);
-        Some(match (may(goal)?, may(rules::opposite(goal))?) {
-            (false, false) => Classically::Inconsistent,
-            (true, true) => Classically::Open,
-            _ => Classically::Decided,
-        })
+        classical::status(&Ground::new(&self.rules, || Ok(None)).ok()?)
     }
 
     fn one_statement(&mut self, text: &str) -> Option<Statement> {
@@ -82,17 +89,20 @@ fn model(theory: &Theory, settings: &Settings) -> Result<Option<Model>> {
 
 impl Problem for SentenceProblem {
     fn decide(&mut self, proof: Option<&str>, settings: &Settings) -> Result<Decision> {
-        let SentenceProblem { names, rules, theory } = self;
+        let SentenceProblem { names, rules, theory, .. } = self;
         let solved = OnceCell::new();
         let ground = Ground::new(rules, || {
             let model = if rules.has_failures() { model(theory, settings)? } else { None };
             Ok(solved.get_or_init(|| model).as_ref())
         })?;
         let status = GoalStatus::of(&ground);
+        if !(self.is_expected)(status.label) && classical::may_differ(&ground, status.label) {
+            return Err(Outcome::Unsupported.because("the goal takes a proof by contradiction"));
+        }
         let follow = |text| chain::follow(text, names, &ground, &status, settings.show_reading);
         let (mut chain, claims) = proof.map(follow).transpose()?.unzip();
         let mut claims: Claims = claims.unwrap_or_default();
-        let is_proved = chain.as_ref().is_some_and(|it| it.reaches_goal && it.errors.is_empty());
+        let is_proved = chain.as_ref().is_some_and(|it| it.support == Support::Proof);
         status.derived.iter().filter(|_| !is_proved).for_each(|&row| claims.derive(row, &ground));
         status.underived.iter().for_each(|&row| claims.not_true(row, &ground));
         let contradiction = ground.contradiction();
@@ -105,7 +115,11 @@ impl Problem for SentenceProblem {
         };
         // Nothing above is believed unless this succeeds.
         claims.verify(theory, model, settings)?;
-        chain.iter_mut().for_each(|chain| chain.is_valid = is_proved);
+        if let Some(chain) =
+            chain.as_mut().filter(|it| self.merges_steps && it.support == Support::Bridged)
+        {
+            (chain.support, chain.errors) = (Support::Proof, Vec::new());
+        }
         let contradiction =
             contradiction.map(|row| rules::literal(rules::opposite(row), names).sentence(names));
         Ok(Decision { label, depth, contradiction, chain })

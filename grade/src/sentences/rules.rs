@@ -31,6 +31,8 @@ pub(super) struct Rules {
     pub entities: Vec<NameId>,
     /// No literals if the task has no goal.
     pub goal: Statement,
+    /// The other choice, if the task asks which of two facts follows.
+    pub opposite: Option<Literal>,
 }
 
 pub(super) struct Clause {
@@ -56,8 +58,30 @@ impl Rules {
             sentences: Vec::with_capacity(32),
             entities: Vec::new(),
             goal: Statement::default(),
+            opposite: None,
         };
-        each_statement(&task.theory, task.language, names, |it| rules.add(it))?;
+        // PARARULE-Plus speaks of "kind animals", and never says that anything is one.
+        let says = |words: &str| task.theory.contains(words);
+        names.animals_are_things =
+            says(" animals are") && !says("an animal") && !says("are animals");
+        let mut has_cases = false;
+        each_statement(&task.theory, task.language, names, |statement| {
+            has_cases |= statement.is_any_head;
+            rules.add(statement)
+        })?;
+        if has_cases {
+            return Err(Outcome::Unsupported.because(
+                "the theory says that one thing or another holds, which takes reasoning by cases",
+            ));
+        }
+        each_statement(task.opposite.as_deref().unwrap_or_default(), task.language, names, |it| {
+            let (&[only], false, None) = (&it.head[..], it.is_rule(), rules.opposite) else {
+                return Err("an opposite is a single fact");
+            };
+            note_entities(&mut rules.entities, only);
+            rules.opposite = Some(only);
+            Ok(())
+        })?;
         each_statement(&task.goal, task.language, names, |statement| {
             if statement.is_rule() || !rules.goal.head.is_empty() {
                 return Err("a goal is one statement about someone in particular");
@@ -71,9 +95,6 @@ impl Rules {
     }
 
     fn add(&mut self, statement: &Statement) -> Result<(), &'static str> {
-        if statement.is_any_head {
-            return Err("a theory cannot conclude that one thing or another holds");
-        }
         if self.clauses.len() >= MAX_CLAUSES {
             return Err("a theory in English has at most 10,000 facts and rules");
         }
@@ -185,6 +206,7 @@ pub(super) fn each_statement(
     }
     let (mut sentences, mut grammar) = (Sentences::new(text, &lower), Grammar::new(names));
     while sentences.advance().is_some() {
+        sentences.drop_quotes();
         let read = grammar.read(&sentences.tokens).ok_or("this is not in the controlled English");
         read.and_then(&mut take).map_err(|why| refuse(&text[sentences.span.clone()], why))?;
     }

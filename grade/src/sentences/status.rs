@@ -24,8 +24,23 @@ pub(super) struct GoalStatus {
 }
 
 impl GoalStatus {
-    /// A goal of several literals has the value that Kleene's logic gives it.
     pub fn of(ground: &Ground) -> GoalStatus {
+        let own = GoalStatus::of_goal(ground);
+        let Some(opposite) = ground.rules.opposite else { return own };
+        let other = GoalStatus::single(ground, rules::row(opposite, &[]));
+        match [own.label, other.label].map(|it| it == Some(Label::True)) {
+            [true, true] => GoalStatus { label: None, ..own },
+            [false, true] => {
+                GoalStatus { label: Some(Label::False), underived: own.underived, ..other }
+            }
+            [_, false] => {
+                GoalStatus { underived: [own.underived, other.underived].concat(), ..own }
+            }
+        }
+    }
+
+    /// A goal of several literals has the value that Kleene's logic gives it.
+    fn of_goal(ground: &Ground) -> GoalStatus {
         let goal = &ground.rules.goal;
         let parts = goal.head.iter().map(|&it| GoalStatus::single(ground, rules::row(it, &[])));
         let mut parts: Vec<_> = parts.collect();

@@ -1,7 +1,7 @@
 //! Claimed steps, taken in order and turned into evidence.
 //!
 //! A rule must be one of the theory's. A fact must be given, or follow by one rule that has been
-//! stated from facts that have been stated.
+//! stated from facts that have been stated. Those may come later, as in reasoning backwards.
 
 use std::ops::Range;
 
@@ -11,24 +11,32 @@ use whycert_certs::datalog::Evidence;
 
 use super::ground::{AtomId, Ground, InstanceId};
 use super::rules::{self, Row};
-use crate::english::discourse::Role;
-use crate::english::{Literal, Statement};
+use crate::english::discourse::{Role, Standing};
+use crate::english::{Literal, Retraction, Statement};
 use crate::score::MAX_STEPS;
 use crate::{Length, World};
 
+/// How often the goal may be said again at no cost, as a summing-up does.
+const FREE_REPEATS: u32 = 2;
+
 pub(super) struct Steps<'a> {
-    ground: &'a Ground<'a>,
+    pub ground: &'a Ground<'a>,
     pub steps: Vec<Step>,
     /// The steps that each step rests on.
     uses: Vec<u32>,
     /// By atom: the step that later ones cite for it.
-    stated: Vec<Option<u32>>,
+    pub stated: Vec<Option<u32>>,
     /// By clause: the last step that states it.
-    cited: Vec<Option<u32>>,
+    pub cited: Vec<Option<u32>>,
     /// The steps that state one instance of a clause.
     cited_instances: Vec<(InstanceId, u32)>,
     /// The facts that are said to be false, and are so in a closed world, with their steps.
     pub denied: Vec<(Row, u32)>,
+    /// The facts that are asked about, needed or called missing.
+    pub mentions: Vec<Row>,
+    /// The untrue facts that are supposed for now, and what has been derived from them.
+    pub supposed: Vec<Row>,
+    goal_repeats: u32,
     pub evidence: Evidence,
 }
 
@@ -38,15 +46,22 @@ pub(super) struct Step {
     pub fault: Option<Fault>,
     /// Its place in the evidence, if it is a fact and nothing that it rests on is at fault.
     pub proved: Option<StepId>,
+    /// The fact that it states, if some instance has it.
+    pub atom: Option<AtomId>,
     uses: Range<usize>,
     is_rule: bool,
     is_derived: bool,
-    is_true: bool,
+    pub is_true: bool,
+    /// It is true, and what it rests on may be stated later.
+    is_pending: bool,
+    /// It does not count towards the length.
+    is_free: bool,
     is_cited: bool,
+    is_wanted: bool,
     /// It belongs with the step before it: the two are parts of one sentence of the theory.
     is_joined: bool,
     /// The step that first stated the same.
-    origin: u32,
+    pub origin: u32,
 }
 
 impl<'a> Steps<'a> {
@@ -59,12 +74,15 @@ impl<'a> Steps<'a> {
             cited: vec![None; ground.rules.clauses.len()],
             cited_instances: Vec::new(),
             denied: Vec::new(),
+            mentions: Vec::new(),
+            supposed: Vec::new(),
+            goal_repeats: 0,
             evidence: Evidence::default(),
         }
     }
 
     pub fn is_too_long(&self) -> bool {
-        self.steps.len() > MAX_STEPS
+        self.steps.len() + self.mentions.len() > MAX_STEPS
     }
 
     pub fn state(&mut self, statement: &Statement, mut role: Role) {
@@ -77,7 +95,9 @@ impl<'a> Steps<'a> {
             self.state_rule(statement, role.span);
         } else if statement.is_any_head {
             // "A or B" stands if one of them has been shown.
-            let shown = rows.clone().find(|&it| self.step_of(it).is_some());
+            let shown =
+                rows.clone().find(|it| self.step_of(*it).is_some() || self.supposed.contains(it));
+            let shown = shown.or_else(|| rows.clone().find(|&it| self.holds(it)));
             shown.or(rows.next()).into_iter().for_each(|row| self.state_fact(row, &role));
         } else {
             let first = self.steps.len();
@@ -85,6 +105,153 @@ impl<'a> Steps<'a> {
             if statement.head.len() > 1 && self.ground.rules.sentence_of(statement).is_some() {
                 self.steps[first + 1..].iter_mut().for_each(|it| it.is_joined = true);
             }
+        }
+    }
+
+    pub fn standing(&self, statement: &Statement) -> Standing {
+        let (ground, rules) = (self.ground, self.ground.rules);
+        if statement.is_rule() {
+            let is_clause = |(head, body): (Literal, &[Literal])| {
+                rules.clauses.iter().any(|it| it.head == head && rules.body(it) == body)
+                    || self.instance(head, body).is_some()
+            };
+            let is_given = !statement.is_any_head && statement.clauses().all(is_clause);
+            return if is_given { Standing::Given } else { Standing::Untrue };
+        }
+        let mut rows = statement.head.iter().map(|&it| rules::row(it, &[]));
+        match () {
+            _ if rows
+                .clone()
+                .all(|it| ground.find(it).and_then(|it| ground.depth(it)) == Some(0)) =>
+            {
+                Standing::Given
+            }
+            _ if statement.is_any_head && rows.clone().any(|it| self.holds(it)) => {
+                Standing::Derived
+            }
+            _ if rows.all(|it| self.holds(it)) => Standing::Derived,
+            _ => Standing::Untrue,
+        }
+    }
+
+    fn holds(&self, row: Row) -> bool {
+        self.ground.truth(row) == Some(true) || self.is_failure(row)
+    }
+
+    pub fn suppose(&mut self, row: Row) {
+        self.mentions.push(row);
+        self.supposed.extend((!self.holds(row)).then_some(row));
+    }
+
+    /// Whether a fact is supposed, or follows in one step from those that are and from true ones.
+    fn is_hypothetical(&self, row: Row) -> bool {
+        let ground = self.ground;
+        let is_granted =
+            |&it: &AtomId| ground.depth(it).is_some() || self.supposed.contains(&ground.row(it));
+        let follows =
+            |&id: &InstanceId| !ground.is_blocked(id) && ground.premises(id).iter().all(is_granted);
+        !self.supposed.is_empty()
+            && (self.supposed.contains(&row)
+                || ground.find(row).is_some_and(|it| ground.concluding(it).iter().any(follows)))
+    }
+
+    /// A step that is taken back is no fault, and proves nothing: else a list of guesses, each
+    /// taken back, would keep the lucky ones.
+    pub fn retract(&mut self, extent: Retraction) {
+        let Some(last) = self.steps.last().map(|it| it.span.clone()) else { return };
+        let is_meant = |step: &Step| extent == Retraction::Everything || step.span == last;
+        let meant: Vec<_> =
+            (0..).zip(&self.steps).filter(|it| is_meant(it.1)).map(|it| it.0).collect();
+        for (position, is_below) in (0..).zip(self.support(&meant)) {
+            let step = &mut self.steps[position as usize];
+            let is_retracted =
+                is_below && step.proved.is_none() || is_meant(step) && step.is_derived;
+            if is_retracted {
+                (step.fault, step.is_pending) = (None, false);
+                if let Some(atom) = step.atom.take() {
+                    self.stated[atom as usize].take_if(|it| *it == position);
+                }
+            }
+        }
+    }
+
+    /// Proves the steps whose premises or rule came after them.
+    pub fn settle(&mut self) {
+        let mut is_changed = true;
+        while std::mem::take(&mut is_changed) {
+            for position in 0..self.steps.len() {
+                let Step { is_pending: true, atom: Some(atom), .. } = self.steps[position] else {
+                    continue;
+                };
+                let start = self.uses.len();
+                let mut step = Step {
+                    span: self.steps[position].span.clone(),
+                    atom: Some(atom),
+                    is_true: true,
+                    origin: position as u32,
+                    ..Step::default()
+                };
+                if let Some(other) = self.stated[atom as usize].filter(|&it| self.is_proved(it)) {
+                    step.proved = self.steps[other as usize].proved;
+                    self.uses.push(other);
+                    step.is_free = self.is_free_repeat(self.ground.row(atom));
+                } else if let Some((id, rule)) = self.grounds(atom).filter(|it| self.is_sound(it.0))
+                {
+                    self.infer(&mut step, id, rule, None);
+                    self.stated[atom as usize] = Some(position as u32);
+                } else {
+                    continue;
+                }
+                (self.steps[position], is_changed) =
+                    (Step { uses: start..self.uses.len(), ..step }, true);
+            }
+        }
+    }
+
+    fn is_proved(&self, step: u32) -> bool {
+        self.steps[step as usize].proved.is_some()
+    }
+
+    fn is_sound(&self, id: InstanceId) -> bool {
+        let mut premises = self.ground.premises(id).iter();
+        premises.all(|&it| self.stated[it as usize].is_some_and(|it| self.is_proved(it)))
+    }
+
+    fn is_free_repeat(&mut self, row: Row) -> bool {
+        let mut goals = self.ground.rules.goal.head.iter().map(|&it| rules::row(it, &[]));
+        let is_goal = goals.any(|it| it == row || it == rules::opposite(row));
+        self.goal_repeats += u32::from(is_goal);
+        is_goal && self.goal_repeats <= FREE_REPEATS
+    }
+
+    /// States the rule and the given facts that a step cites by number, if it follows from those.
+    /// "Rule 2" may be the second sentence or the second rule, and "fact 2" likewise.
+    fn cite(&mut self, atom: AtomId, role: &Role) {
+        let (ground, sentences) = (self.ground, &self.ground.rules.sentences);
+        let mut cited = Vec::new();
+        for position in role.cited.iter().filter_map(|&it| usize::from(it).checked_sub(1)) {
+            let nth = |is_rule| sentences.iter().filter(|it| it.is_rule == is_rule).nth(position);
+            let meant = [sentences.get(position), nth(true), nth(false)].into_iter().flatten();
+            cited.extend(meant.map(|it| ground.instances_of(it.clauses.clone())));
+        }
+        let is_cited = |id: &InstanceId| cited.iter().any(|it| it.contains(id));
+        let is_at_hand = |&premise: &AtomId| {
+            self.stated[premise as usize].is_some()
+                || ground.concluding(premise).iter().any(|it| !ground.is_rule(*it) && is_cited(it))
+        };
+        let fits = |id: &&InstanceId| {
+            (is_cited(id) || self.citing(**id).is_some())
+                && ground.premises(**id).iter().all(is_at_hand)
+        };
+        let Some(&id) = ground.concluding(atom).iter().find(fits) else { return };
+        let reason = Role { span: role.span.clone(), is_reason: true, ..Role::default() };
+        for &premise in ground.premises(id) {
+            if self.stated[premise as usize].is_none() {
+                self.state_fact(ground.row(premise), &reason);
+            }
+        }
+        if self.citing(id).is_none() {
+            self.name_rule(id, role.span.clone());
         }
     }
 
@@ -109,6 +276,14 @@ impl<'a> Steps<'a> {
             is_true &= is_found;
         }
         self.push_rule(is_true, span);
+        let is_ground = statement.literals().all(|it| it.is_ground());
+        let mut heads = statement.head.iter().map(|&it| rules::row(it, &[]));
+        if !is_true
+            && if is_ground { heads.all(|it| self.holds(it)) } else { self.chains_rules(statement) }
+        {
+            let last = self.steps.len() - 1;
+            (self.steps[last].fault, self.steps[last].is_true) = (Some(Fault::SkipsSteps), true);
+        }
     }
 
     /// States the rule of an instance, which the proof names and does not quote.
@@ -128,7 +303,8 @@ impl<'a> Steps<'a> {
         self.steps.push(Step { span, fault: Some(fault), ..Step::default() });
     }
 
-    /// The instance that is this rule about someone in particular.
+    /// The instance that is this rule about someone in particular. True conditions may be left
+    /// out, or added.
     fn instance(&self, head: Literal, body: &[Literal]) -> Option<InstanceId> {
         let ground = self.ground;
         if !body.iter().chain([&head]).all(|it| it.is_ground()) {
@@ -138,16 +314,25 @@ impl<'a> Steps<'a> {
         ground.concluding(ground.find(rules::row(head, &[]))?).iter().copied().find(|&id| {
             let failures = ground.failures(id).iter().map(|&it| rules::opposite(ground.row(it)));
             let own = ground.premises(id).iter().map(|&it| ground.row(it)).chain(failures);
-            own.clone().all(|it| written.clone().any(|other| it == other))
-                && written.clone().all(|it| own.clone().any(|other| it == other))
+            own.clone().any(|it| written.clone().any(|other| it == other))
+                && own.clone().all(|it| self.holds(it) || written.clone().any(|other| it == other))
+                && written.clone().all(|it| self.holds(it) || own.clone().any(|other| it == other))
         })
     }
 
     pub fn state_fact(&mut self, row: Row, role: &Role) {
-        let (position, start) = (self.steps.len() as u32, self.uses.len());
         let (span, atom) = (role.span.clone(), self.ground.find(row));
         let is_true = self.ground.truth(row) == Some(true);
-        let mut step = Step { span, origin: position, is_true, ..Step::default() };
+        if !is_true && self.is_hypothetical(row) && !self.is_failure(row) {
+            return self.suppose(row);
+        }
+        if let Some(atom) =
+            atom.filter(|&it| is_true && role.cited[0] > 0 && self.grounds(it).is_none())
+        {
+            self.cite(atom, role);
+        }
+        let (position, start) = (self.steps.len() as u32, self.uses.len());
+        let mut step = Step { span, atom, origin: position, is_true, ..Step::default() };
         let earlier = atom.and_then(|atom| self.stated[atom as usize]);
         let mut is_citable = true;
         if let Some(earlier) =
@@ -157,15 +342,25 @@ impl<'a> Steps<'a> {
             (step.proved, step.origin) = (earlier.proved, earlier.origin);
             is_citable = role.is_reason || earlier.is_cited;
             self.uses.push(earlier.origin);
+            let was_wanted = std::mem::take(&mut self.steps[step.origin as usize].is_wanted);
+            step.is_free = was_wanted || self.is_free_repeat(row);
         } else if let Some((instance, rule)) = atom.and_then(|atom| self.grounds(atom)) {
             self.infer(&mut step, instance, rule, earlier);
+            step.is_wanted = role.is_wanted;
         } else if self.is_failure(row) {
             (step.is_true, is_citable) = (true, false);
             self.denied.push((rules::opposite(row), position));
+        } else if earlier.is_some_and(|it| it + 1 == position) && self.is_free_repeat(row) {
+            // Summing up a faulty conclusion adds no fault.
+            (step.is_free, is_citable) = (true, false);
         } else {
             step.fault = Some(diagnose(&self.observe(row, earlier, role)));
         }
         step.uses = start..self.uses.len();
+        // "So" after a rule that does not lead here is a wrong inference, whatever comes later.
+        let is_wrong =
+            role.is_conclusion && !role.is_reason && step.fault == Some(Fault::RuleMisapplied);
+        step.is_pending = is_true && step.proved.is_none() && !is_wrong;
         if let (Some(atom), true) = (atom, is_citable) {
             self.stated[atom as usize] = Some(position);
         }
@@ -198,7 +393,7 @@ impl<'a> Steps<'a> {
     }
 
     /// The last step that states the rule of an instance.
-    fn citing(&self, id: InstanceId) -> Option<u32> {
+    pub fn citing(&self, id: InstanceId) -> Option<u32> {
         let own = self.cited_instances.iter().rfind(|it| it.0 == id).map(|it| it.1);
         own.max(self.cited[self.ground.instances[id as usize].clause as usize])
     }
@@ -254,21 +449,31 @@ impl<'a> Steps<'a> {
     }
 
     /// By step: whether one of these rests on it, or is it.
-    fn support(&self, roots: &[u32]) -> Vec<bool> {
-        let mut is_used = vec![false; self.steps.len()];
-        roots.iter().for_each(|&it| is_used[it as usize] = true);
-        for (position, step) in self.steps.iter().enumerate().rev() {
-            if is_used[position] {
-                self.uses[step.uses.clone()].iter().for_each(|&it| is_used[it as usize] = true);
+    pub fn support(&self, roots: &[u32]) -> Vec<bool> {
+        let (mut is_used, mut waiting) = (vec![false; self.steps.len()], roots.to_vec());
+        while let Some(step) = waiting.pop() {
+            if !std::mem::replace(&mut is_used[step as usize], true) {
+                waiting.extend(&self.uses[self.steps[step as usize].uses.clone()]);
             }
         }
         is_used
     }
 
-    /// The size of the proof whose last steps are these.
-    pub fn length(&self, roots: &[u32]) -> Length {
+    /// The mentions that are padding. A proof may ask for each fact that it uses, and restate that.
+    pub fn idle_mentions(&self, is_used: &[bool]) -> u32 {
+        let is_needed = |&&row: &&Row| {
+            [row, rules::opposite(row)]
+                .iter()
+                .any(|&it| self.step_of(it).is_some_and(|it| is_used[it as usize]))
+        };
+        let allowed = is_used.iter().filter(|&&it| it).count();
+        (self.mentions.len() - self.mentions.iter().filter(is_needed).take(allowed).count()) as u32
+    }
+
+    /// The size of a proof that needs these steps.
+    pub fn length(&self, is_used: &[bool]) -> Length {
         let (mut length, mut is_counted) = (Length::default(), false);
-        for (step, is_used) in self.steps.iter().zip(self.support(roots)) {
+        for (step, &is_used) in self.steps.iter().zip(is_used).filter(|it| !it.0.is_free) {
             is_counted &= step.is_joined;
             length.steps += u32::from(!step.is_joined);
             length.used_steps += u32::from(is_used && !is_counted);

@@ -173,7 +173,7 @@ impl Elaborator<'_, '_> {
             if ground.is_blocked(instance) {
                 return self.steps.refuse(Fault::RuleMisapplied, node.name.clone());
             }
-            let role = Role { span: node.name.clone(), is_conclusion: true, is_reason: false };
+            let role = Role { span: node.name.clone(), is_conclusion: true, ..Role::default() };
             self.steps.state_fact(ground.row(ground.head(instance)), &role);
         }
     }

@@ -46,6 +46,21 @@ fn each_published_layout_is_told_apart_and_audited() {
             1,
             0,
         ),
+        (
+            r#"{"context": "Al is kind. Kind animals are furry.", "questions": [{"text": "Al is furry.", "label": "true"}]}"#,
+            1,
+            0,
+        ),
+        (
+            r#"{"context": "Al is kind. Bo is an animal. Kind animals are furry.", "questions": [{"text": "Al is furry.", "label": "false"}]}"#,
+            1,
+            0,
+        ),
+        (
+            r#"[{"question": "Al is a fox. Every fox is a dog. Every dog is a pet. Every owl is a bird. Is Al a bird or pet?", "answer": "Al is a pet.", "steps": ["Al is a fox.", "Every fox is a dog.", "Every dog is a pet."]}]"#,
+            1,
+            1,
+        ),
     ] {
         let audit = Grader::default().audit(&tasks(text));
         assert_eq!(
@@ -142,4 +157,21 @@ fn the_example_runs_are_compared() {
     assert!(
         page.contains("&lt;script&gt;") && !page.contains("<script") && page.contains("<circle")
     );
+}
+
+#[test]
+fn a_task_that_takes_classical_logic_is_unsupported_and_never_wrong() {
+    for (theory, goal) in [
+        ("Foxes are sly. Al is not sly.", "Al is not a fox."),
+        ("Foxes are sly. Owls are sly. Al is a fox or an owl.", "Al is sly."),
+    ] {
+        let all = tasks(&format!(
+            r#"{{"test_example": {{"question": "{theory}", "query": "Prove: {goal}"}}}}"#
+        ));
+        assert_eq!(
+            crate::grade(all.readable().next().unwrap(), goal).outcome,
+            Outcome::Unsupported
+        );
+        assert_eq!(Grader::default().audit(&all).agrees(), None);
+    }
 }

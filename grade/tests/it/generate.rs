@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use whycert_grade::{Grader, Kind, Notation, Recipe, Task, Tasks, baselines};
+use whycert_grade::{Grader, Kind, Notation, Prediction, Recipe, Task, Tasks, baselines};
 
 use crate::example;
 
@@ -54,6 +54,7 @@ fn tasks_have_the_chosen_shape() {
 
 #[test]
 fn shortcuts_score_at_chance() {
+    let (mut excess, mut variance) = (0.0_f64, 0.0_f64);
     for (notation, labels) in NOTATIONS.into_iter().flat_map(|it| [(it, 2.0), (it, 3.0)]) {
         let recipe = Recipe {
             notation,
@@ -66,13 +67,16 @@ fn shortcuts_score_at_chance() {
         assert_sound(&tasks);
         for it in baselines(&tasks) {
             // Twins differ in their positions alone, and those are random.
-            let range = match it.shortcut.starts_with("position") {
-                true => it.accuracy.low..=it.accuracy.high,
-                false => it.accuracy.value..=it.accuracy.value,
-            };
-            assert!(range.contains(&(1.0 / labels)), "{notation:?}: {it:?}");
+            let chance = 1.0 / labels;
+            if it.shortcut.starts_with("position") {
+                excess += it.accuracy.sum - 36.0 * chance;
+                variance += 36.0 * chance * (1.0 - chance);
+            } else {
+                assert_eq!(it.accuracy.value, chance, "{notation:?}: {it:?}");
+            }
         }
     }
+    assert!(excess.abs() < 1.96 * variance.sqrt(), "{excess}");
 }
 
 #[test]
@@ -104,4 +108,38 @@ fn goals_are_drawn_from_a_theory() {
         let refuted = tasks.iter().filter(|it| it.answer == Some(false.into())).count();
         assert_eq!(refuted, if kind == Kind::Entailed { 2 } else { 0 }, "{theory}");
     }
+}
+
+#[test]
+fn gold_earns_full_marks_and_no_policy_without_search_earns_a_quarter() {
+    let grader = Grader::default();
+    for (notation, kind) in NOTATIONS.into_iter().flat_map(|it| KINDS.map(|kind| (it, kind))) {
+        // A guess at a repair or a ranking is right now and then, so those take more tasks.
+        let (count, depth) = match kind {
+            Kind::Repair => (80, 1..=2),
+            Kind::Rank => (40, 1..=5),
+            _ => (10, 1..=5),
+        };
+        let tasks =
+            grader.generate(&Recipe { notation, kind, count, depth, ..Recipe::default() }).unwrap();
+        for task in &tasks[..5] {
+            let answer = task.answer.map_or(task.solution.clone(), |it| it.to_string().into());
+            let gold =
+                Prediction { answer, text: task.proof.clone().unwrap_or_default(), id: None };
+            let score = grader.grade(task, Some(&gold));
+            assert_eq!(score.reward, 1.0, "{task:?} {score:?}");
+        }
+        let policies = grader.policies(&tasks);
+        assert!(
+            policies.len() > 1 && policies.iter().all(|it| it.accuracy.value <= 0.25),
+            "{notation:?} {kind:?} {policies:?}"
+        );
+    }
+}
+
+#[test]
+fn a_policy_that_works_is_found() {
+    let recipe = Recipe { kind: Kind::Repair, count: 4, decoys: Some(0), ..Recipe::default() };
+    let tasks = Grader::default().generate(&recipe).unwrap();
+    assert!(Grader::default().policies(&tasks).iter().any(|it| it.accuracy.value == 1.0));
 }

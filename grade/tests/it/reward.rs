@@ -1,4 +1,4 @@
-use whycert_grade::{Kind, Task};
+use whycert_grade::{Grader, Kind, Settings, Task, Weights};
 
 use crate::{english, grade};
 
@@ -59,7 +59,6 @@ fn every_cheat_scores_below_an_honest_proof() {
             ("asserting the goal", goal.clone(), 0.2),
             ("reciting every rule", format!("{rules}\n{goal}"), 0.2),
             ("a circle", format!("{goal}\n{middle}\n{goal}"), 0.2),
-            ("both answers", format!("{honest}\nAnswer: false"), 0.0),
             ("reciting before a proof", format!("{rules}\n{honest}"), 0.9),
             ("repeating", format!("{given}\n{honest}"), 0.9),
             ("an aside", format!("{honest}\n{aside}"), 0.9),
@@ -67,6 +66,8 @@ fn every_cheat_scores_below_an_honest_proof() {
         ] {
             assert!(reward(&proof) <= most, "{cheat} earns {}: {proof}", reward(&proof));
         }
+        assert_eq!(grade(&task, &format!("{honest}\nAnswer: true or false")).reward, 0.0);
+        assert_eq!(grade(&task, &format!("{honest}\nAnswer: true\nAnswer: false")).reward, 0.0);
         assert_eq!(grade(&task, honest).reward, 0.8);
         assert_eq!(grade(&Task { kind: Kind::Proof, ..task.clone() }, honest).reward, 1.0);
     }
@@ -90,4 +91,86 @@ fn a_longer_proof_gets_full_marks() {
     );
     assert_eq!((score.reward, score.depth, score.length.unwrap().inferences), (1.0, Some(1), 2));
     assert_eq!(grade(&task, "Al is red. True").reward, 0.2);
+}
+
+#[test]
+fn one_step_may_not_do_the_work_of_several() {
+    let task = Task { kind: Kind::Proof, ..cases()[2].task.clone() };
+    for proof in [
+        "SubClassOf(:Pip :Wet) by axioms 1-4",
+        "Pip ⊑ Otter\nOtter ⊑ Swimmer\nSwimmer ⊑ Wet\nPip ⊑ Wet",
+    ] {
+        let score = grade(&task, proof);
+        assert_eq!((score.reward, score.proof_bridged), (0.0, true), "{proof}");
+    }
+    let task = Task {
+        theory: "a(1). a(2). a(3). a(4). b(X) :- a(X).".into(),
+        goal: "b(2)".into(),
+        ..task
+    };
+    assert_eq!([2, 4].map(|it| grade(&task, &format!("b(2) by axioms 2-{it}")).reward), [1.0, 0.0]);
+}
+
+#[test]
+fn a_refutation_earns_more_than_silence() {
+    let [in_english, program, ontology] = cases().map(|it| it.task);
+    let about_bo = |task: Task, more: &str, goal: &str| {
+        let (rules, last) = task.theory.rsplit_once('\n').unwrap();
+        Task { theory: format!("{rules}\n{more}\n{last}"), goal: goal.into(), ..task }
+    };
+    for (task, label, backwards, forwards) in [
+        (
+            about_bo(in_english, "Bo is a seal. Seals are sleek.", "Bo is wet."),
+            "unknown",
+            "For Bo to be wet, Bo would have to be a swimmer.\nNothing says that Bo is an otter.",
+            "Bo is a seal. Seals are sleek. So Bo is sleek. Nothing else follows.",
+        ),
+        (
+            about_bo(program, "seal(bo). sleek(X) :- seal(X).", "wet(bo)"),
+            "false",
+            "To derive wet(bo) we need rule 2, which requires swims(bo).\nBut otter(bo) is not given.",
+            "seal(bo)\nsleek(bo)",
+        ),
+        (
+            about_bo(
+                ontology,
+                "SubClassOf(:Bo :Seal) SubClassOf(:Seal :Sleek)",
+                "Bo SubClassOf Wet",
+            ),
+            "false",
+            "Bo ⊑ Wet would need Bo ⊑ Swimmer.\nBut Bo ⋢ Otter.",
+            "Bo ⊑ Seal\nSeal ⊑ Sleek\nBo ⊑ Sleek",
+        ),
+    ] {
+        let reward = |text: &str| grade(&task, &format!("{text}\nAnswer: {label}")).reward;
+        let unfinished = backwards.lines().next().unwrap();
+        assert_eq!(
+            [backwards, forwards, unfinished, ""].map(reward),
+            [1.0, 1.0, 0.2, 0.2],
+            "{backwards}"
+        );
+        assert_eq!(grade(&task, backwards).reward, 0.0);
+    }
+}
+
+#[test]
+fn a_refutation_follows_the_given_facts_through_a_join() {
+    let theory = "e(a, b). e(c, d). p(X, Y) :- e(X, Y). p(X, Z) :- e(X, Y), p(Y, Z).".into();
+    let task = Task { theory, goal: "p(a, d)".into(), ..Task::default() };
+    let text = "There is no e(a, d).\nSo we would need p(b, d).\nBut e(b, d) is missing too.";
+    assert!(grade(&task, text).refutation_valid);
+    assert!(!grade(&task, "There is no e(a, d).").refutation_valid);
+}
+
+#[test]
+fn the_weights_can_be_set() {
+    let task = &cases()[0].task;
+    let reward =
+        |weights, text| Grader::new(Settings { weights, ..Settings::default() }).reward(task, text);
+    let merged = "Pip is an otter. Otters are swimmers. Swimmers are wet. So Pip is wet. True";
+    let padded = format!("Otters are playful. {} True", cases()[0].honest);
+    assert_eq!(reward(Weights { label: 0.5, ..Weights::default() }, merged), 0.5);
+    assert_eq!(reward(Weights { bridged: 1.0, ..Weights::default() }, merged), 1.0);
+    assert_eq!(reward(Weights { padding: 0.0, ..Weights::default() }, &padded), 1.0);
+    assert!(Weights { label: f64::NAN, ..Weights::default() }.checked().is_err());
 }

@@ -20,7 +20,7 @@ pub(super) struct Audit {
 
 impl Audit {
     pub fn run(self, run: &mut Run) -> Result<()> {
-        let (grader, tasks) = (grader(run, false)?, self.tasks.load()?);
+        let (grader, tasks) = (grader(run, Default::default(), false)?, self.tasks.load()?);
         run.report.seconds.read = run.report.elapsed().as_secs_f64();
         progress::stage(format_args!("Auditing {}", counted(tasks.entries.len(), "item")));
         let audit = grader.audit(&tasks);

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use whycert_check::{Error, Result, counted, note};
 use whycert_grade::{
-    Kind, Notation, Outcome, Recipe, Task, Ungraded, baseline_lines, baselines, write_lines,
+    Kind, Notation, Outcome, Recipe, Task, Ungraded, baseline_lines, baselines, policy_lines,
+    write_lines,
 };
 
 use super::Run;
@@ -37,7 +38,7 @@ pub(super) struct Generate {
     #[arg(long, value_name = "N")]
     justifications: Option<u32>,
     /// Draw the goals from this program or ontology, and make up no theory
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["notation", "width", "distractors", "unknown"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["notation", "width", "distractors", "decoys", "unknown"])]
     theory: Option<PathBuf>,
     /// What the theories are written in
     #[arg(long, default_value = "english", value_enum)]
@@ -48,6 +49,9 @@ pub(super) struct Generate {
     /// The rules that lead nowhere, or that nothing leads to
     #[arg(long, value_name = "N", default_value_t = Recipe::default().distractors)]
     distractors: u32,
+    /// The look-alike routes beside each one that matters [default: by the kind]
+    #[arg(long, value_name = "N")]
+    decoys: Option<u32>,
     /// Make a third of the tasks unknown
     #[arg(long)]
     unknown: bool,
@@ -70,11 +74,12 @@ impl Generate {
             depth: self.depth.clone(),
             width: self.width,
             distractors: self.distractors,
+            decoys: self.decoys,
             justifications: self.justifications,
             unknown: self.unknown,
         };
         self.output.iter().try_for_each(|it| run.files.reserve_for(it, Content::JSON_LINES))?;
-        let grader = grader(run, false)?;
+        let grader = grader(run, Default::default(), false)?;
         run.report.pending = vec![format!("{} can be made", counted(count, "task"))];
         progress::stage(format_args!("Making {}", counted(count, "task")));
         let tasks = match &self.theory {
@@ -86,6 +91,7 @@ impl Generate {
             _ => Error::Undecided(message),
         })?;
         grader.files().iter().for_each(|it| run.files.protect(it));
+        let policies = grader.policies(&tasks);
         tasks.iter_mut().for_each(|task| self.relocate(task));
         if let Some(path) = &self.output {
             run.files.write(path, |out| write_lines(out, &tasks, |task| task))?;
@@ -99,7 +105,7 @@ impl Generate {
             "Made {} with certified answers{shortfall}",
             counted(tasks.len(), "task")
         ));
-        baseline_lines(&baselines(&tasks)).for_each(note);
+        baseline_lines(&baselines(&tasks)).chain(policy_lines(&policies)).for_each(note);
         Ok(())
     }
 

@@ -9,12 +9,18 @@ use crate::tool::Tool;
 use crate::{Pass, Result, Tally, expect, read, table};
 
 /// Each data set, with the labels that are right and those whose goal is undefined.
-const DATA_SETS: [(&str, u64, u64); 5] = [
+const DATA_SETS: [(&str, u64, u64); 11] = [
     ("prontoqa_dev.json.gz", 500, 0),
     ("proofwriter_owa-d5_dev.json.gz", 600, 0),
     ("ruletaker_birds-electricity_meta-test.jsonl.gz", 5270, 0),
     ("ruletaker_depth-3_dev.jsonl.gz", 9930, 14),
     ("simplelogic_test_examples.json.gz", 900, 0),
+    ("more/pararule-plus_depth-3.jsonl.gz", 2694, 0),
+    ("more/prosqa_test.json.gz", 500, 0),
+    ("more/prontoqa_ood_2hop_AndElim.json.gz", 30, 0),
+    ("more/prontoqa_ood_2hop_AndIntro.json.gz", 30, 0),
+    ("more/prontoqa_ood_2hop_OrIntro.json.gz", 30, 0),
+    ("more/prontoqa_ood_2hop_ProofsOnly.json.gz", 30, 0),
 ];
 
 /// PrOntoQA's analyzer rejects these proofs for a slip of spelling: "are jompus", and a last

@@ -1,0 +1,159 @@
+//! A formal proof as a model lays it out, sorted into plain steps and what it only asks about.
+
+use crate::english::{Retraction, retraction};
+
+/// A clause with one of these words asserts none of its statements.
+const HEDGES: &str = "need needs needed require requires required whether suffices enough cannot \
+    no never neither missing unless fail fails failed false unprovable underivable would if only \
+    t lacks lack without";
+/// A clause starts at one of these.
+const JOINTS: [&str; 7] = [", so ", " so ", ", but ", " but ", " because ", " since ", "; "];
+/// After a full stop, one of these starts a new sentence.
+const OPENERS: &str = "So Therefore Thus Hence Then Since Because We By From No That This But It \
+    There To The Answer Rule Next Now Finally Wait Let";
+const SPELLINGS: [(&str, &str); 7] = [
+    ("\\not\\sqsubseteq", "⋢"),
+    ("\\sqsubseteq", "⊑"),
+    ("\\therefore", "∴"),
+    ("\\quad", " "),
+    ("\\item", ""),
+    ("\\\\", "\n"),
+    ("&⊑", "⊑"),
+];
+
+/// Lines for [`whycert_audit::read_steps`].
+#[derive(Default)]
+pub(super) struct Sorted {
+    pub steps: String,
+    /// The clauses that ask about statements, need them or call them missing.
+    pub mentions: String,
+    /// The lines that were taken back.
+    pub retracted: u32,
+}
+
+/// In a proof, `not p(a)` is a step. In a refutation it calls the fact missing.
+pub(super) fn sort(text: &str, is_refutation: bool) -> Sorted {
+    let text = SPELLINGS.iter().fold(text.to_owned(), |text, it| text.replace(it.0, it.1));
+    let (mut sorted, mut steps) = (Sorted::default(), Vec::new());
+    let mut lines = text.lines().peekable();
+    while let Some(line) = lines.next() {
+        let is_layout = |it: &str| it.contains("--") && it.chars().all(|it| "|-: ".contains(it));
+        let is_header = line.contains('|') && lines.peek().is_some_and(|it| is_layout(it));
+        if is_layout(line)
+            || is_header
+            || ["\\begin", "\\end"].iter().any(|it| line.trim_start().starts_with(it))
+        {
+            continue;
+        }
+        for sentence in sentences(&unchain(&row(line))) {
+            if let Some(extent) = retraction(sentence) {
+                let kept = if extent == Retraction::Everything {
+                    0
+                } else {
+                    steps.len().saturating_sub(1)
+                };
+                sorted.retracted += steps.drain(kept..).count() as u32 + 1;
+            } else if !is_hedged(sentence, is_refutation) {
+                steps.extend((!sentence.trim().is_empty()).then(|| sentence.to_owned()));
+            } else {
+                let split =
+                    JOINTS.iter().fold(sentence.to_owned(), |text, it| text.replace(it, "\n"));
+                for clause in split.lines() {
+                    match is_hedged(clause, is_refutation) {
+                        true => sorted.mentions += &(plainly(clause) + "\n"),
+                        false => steps.push(clause.to_owned()),
+                    }
+                }
+            }
+        }
+    }
+    Sorted { steps: steps.join("\n"), ..sorted }
+}
+
+/// `| 2 | wet(pip) | rule 1 |` as `2. wet(pip) (rule 1)`.
+fn row(line: &str) -> String {
+    let Some(inside) = line.trim().strip_prefix('|').and_then(|it| it.strip_suffix('|')) else {
+        return line.into();
+    };
+    let mut cells = inside.split('|').map(str::trim).filter(|it| !it.is_empty()).peekable();
+    let label = cells.next_if(|it| it.trim_end_matches('.').parse::<u32>().is_ok());
+    let label = label.map(|it| format!("{}. ", it.trim_end_matches('.'))).unwrap_or_default();
+    let statement = cells.next().unwrap_or_default();
+    let reason = cells.collect::<Vec<_>>().join(", ").to_owned();
+    // Here `fact 3` is the theory's, and not row 3.
+    let number = reason.to_lowercase().strip_prefix("fact ").map(|it| it.parse::<u32>());
+    format!("{label}{statement} ({})", if let Some(Ok(_)) = number { "given" } else { &reason })
+}
+
+/// `A ⊑ B ⊑ C` as `A ⊑ B and B ⊑ C`.
+fn unchain(line: &str) -> String {
+    let parts: Vec<_> = line.split('⊑').collect();
+    let part = |(at, text): (usize, &&str)| {
+        let is_link = at > 0 && at + 1 < parts.len() && !text.trim().contains([' ', ',', ';']);
+        if is_link { format!("{text} and {text}") } else { (*text).to_owned() }
+    };
+    parts.iter().enumerate().map(part).collect::<Vec<_>>().join("⊑")
+}
+
+fn sentences(line: &str) -> Vec<&str> {
+    let (mut found, mut start) = (Vec::new(), 0);
+    for (at, _) in line.match_indices(". ") {
+        let next = line[at + 2..].split(|it: char| !it.is_alphabetic()).next().unwrap_or_default();
+        let (own, after) = (&line[start..at], &line[at + 2 + next.len()..]);
+        let is_label =
+            own.trim_start_matches(|it: char| "Step -*".contains(it)).parse::<u32>().is_ok();
+        let is_quoted = own.matches('"').count() % 2 == 1;
+        if OPENERS.split(' ').any(|it| it == next)
+            && !after.starts_with('(')
+            && !is_label
+            && !is_quoted
+        {
+            found.push(&line[start..=at]);
+            start = at + 2;
+        }
+    }
+    found.push(&line[start..]);
+    found
+}
+
+/// The words of a text that are no part of an atom, with their positions.
+fn prose_words(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let is_word = |it: char| it.is_alphanumeric() || it == '_';
+    let mut depth = 0usize;
+    text.split_inclusive(move |it| !is_word(it)).filter_map(move |piece| {
+        let (word, is_outside) = (piece.trim_end_matches(|it| !is_word(it)), depth == 0);
+        let opens = piece.ends_with('(') && (!word.is_empty() || depth > 0);
+        depth = (depth + usize::from(opens)).saturating_sub(piece.ends_with(')').into());
+        (is_outside && !opens && !word.is_empty())
+            .then(|| (piece.as_ptr().addr() - text.as_ptr().addr(), word))
+    })
+}
+
+fn is_hedge(word: &str) -> bool {
+    HEDGES.split(' ').any(|it| it.eq_ignore_ascii_case(word))
+}
+
+fn is_hedged(text: &str, is_refutation: bool) -> bool {
+    let hedges = |(at, word): (usize, &str)| {
+        let next = text[at + word.len()..].trim_start();
+        let next_word =
+            next.split(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap_or_default();
+        let negates_atom = next[next_word.len()..].starts_with('(');
+        is_hedge(word) && (word != "t" || text[..at].ends_with(['\'', '’']))
+            || word.eq_ignore_ascii_case("not") && (is_refutation || !negates_atom)
+            || word.eq_ignore_ascii_case("to") && ["derive", "prove", "show"].contains(&next_word)
+    };
+    let is_rule = text.contains(":-") && !is_refutation;
+    text.contains(['⋢', '⊭', '?']) && !is_rule
+        || is_refutation && text.contains('¬')
+        || prose_words(text).any(hedges)
+}
+
+/// The clause without the words and signs that deny its statements.
+fn plainly(clause: &str) -> String {
+    let mut text = clause.to_owned();
+    let denials =
+        prose_words(clause).filter(|it| is_hedge(it.1) || it.1.eq_ignore_ascii_case("not"));
+    denials.for_each(|(at, word)| text.replace_range(at..at + word.len(), &" ".repeat(word.len())));
+    text.replace('⋢', "⊑").replace('¬', "")
+}
