@@ -139,14 +139,20 @@ impl Grader {
 
     /// Does the work that tasks share before threads race to do it.
     pub(crate) fn prepare<'t>(&self, tasks: impl Iterator<Item = &'t Task>) {
-        let mut seen = std::collections::BTreeSet::new();
+        let mut groups = BTreeMap::<_, Vec<&Task>>::new();
         for task in tasks.filter(|it| it.theory_file.is_some()) {
-            let needs_closure = matches!(task.kind, Kind::Closure | Kind::Rank);
-            if seen.insert((&task.theory_file, &task.facts_folder, needs_closure)) {
-                // A failure comes up again for each task.
-                _ = self
-                    .with_problem(task, |it| Ok(needs_closure.then(|| it.closure(&self.settings))));
-            }
+            groups.entry((&task.theory_file, &task.facts_folder)).or_default().push(task);
+        }
+        for tasks in groups.values() {
+            // A failure comes up again for each task.
+            _ = self.with_problem(tasks[0], |problem| {
+                let goals = tasks.iter().flat_map(|it| [&it.goal].into_iter().chain(&it.opposite));
+                self.source(tasks[0])?
+                    .settle_ahead(goals.map(|it| &**it).collect(), &self.settings);
+                let needs_closure =
+                    tasks.iter().any(|it| matches!(it.kind, Kind::Closure | Kind::Rank));
+                Ok(needs_closure.then(|| problem.closure(&self.settings)))
+            });
         }
     }
 

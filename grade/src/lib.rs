@@ -29,6 +29,7 @@ mod generate;
 mod grader;
 mod lists;
 mod problem;
+mod ranking;
 mod refutation;
 mod report;
 mod reward;
@@ -46,9 +47,12 @@ pub use batch::{Graded, Mismatches};
 pub use formats::{Entry, Fields, Format, Predictions, Tasks};
 pub use generate::{Notation, Recipe};
 pub use grader::{Grader, Settings};
+pub use ranking::Ranker;
 pub use report::{Run, baseline_lines, html, policy_lines, table, write_lines};
 pub use reward::Weights;
-pub use score::{Explanation, Length, Mistake, Outcome, Overlap, Rank, Reading, Score};
+pub use score::{
+    Explanation, Length, Mistake, Outcome, Overlap, Position, Rank, Ranks, RawRank, Reading, Score,
+};
 pub use shortcuts::{Baseline, baselines};
 pub use statistics::Estimate;
 pub use summary::{Depth, Figures, Metric, Summary};

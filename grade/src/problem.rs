@@ -93,6 +93,16 @@ pub(crate) trait Problem {
     /// The fact that says this.
     fn fact(&mut self, text: &str) -> Option<Fact>;
 
+    /// The one spelling of a statement that is too complex to be a [`Fact`], as `A ⊑ ∃r.B` is.
+    fn canonical(&self, _text: &str) -> Option<String> {
+        None
+    }
+
+    /// How many of those follow.
+    fn count_entailed(&self, _texts: &[&str], _settings: &Settings) -> Result<usize> {
+        Ok(0)
+    }
+
     /// A text that [`Problem::fact`] reads as this fact.
     fn fact_text(&self, fact: &[u32]) -> String;
 

@@ -104,6 +104,9 @@ pub struct Score {
     /// For a ranking.
     #[serde(flatten)]
     pub rank: Option<Rank>,
+    /// For a row of scores, which ranks every candidate.
+    #[serde(flatten)]
+    pub ranks: Option<Box<Ranks>>,
     /// The sentences, lines or entries of the prediction that could not be read.
     pub unread: u32,
     /// Why the outcome is what it is, where `errors` does not say.
@@ -182,6 +185,38 @@ pub struct Rank {
     pub hits_at_3: f64,
     /// The chance that it is among the first 10.
     pub hits_at_10: f64,
+    /// The chance that it is among the first 100.
+    pub hits_at_100: f64,
+}
+
+/// The goal's place among all the candidates.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Position {
+    /// From 1. Among ties, the middle one.
+    pub rank: f64,
+    /// The share of its rivals that it beats, a tie counting half.
+    pub auc: f64,
+}
+
+/// What only a ranking of every candidate has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Ranks {
+    /// With the candidates that follow filtered out.
+    #[serde(flatten)]
+    pub position: Position,
+    /// With none filtered out.
+    pub raw: RawRank,
+}
+
+/// The figures of a ranking from which nothing is filtered out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct RawRank {
+    /// The reciprocal rank and the hits.
+    #[serde(flatten)]
+    pub rank: Rank,
+    /// The rank and the AUC.
+    #[serde(flatten)]
+    pub position: Position,
 }
 
 /// What a text does for the label.
@@ -211,8 +246,14 @@ pub(crate) struct Chain {
 }
 
 impl Score {
+    pub(crate) fn set_rank(&mut self, rank: Rank) {
+        (self.rank, self.reward) = (Some(rank), rank.reciprocal_rank);
+        self.answer_correct = rank.hits_at_1 == 1.0;
+    }
+
     pub(crate) fn fail(&mut self, ungraded: Ungraded) {
         (self.answer_correct, self.proof_valid, self.reward) = (false, false, 0.0);
+        (self.proof_bridged, self.refutation_valid) = (false, false);
         (self.outcome, self.message) = (ungraded.outcome, Some(ungraded.message));
     }
 }
@@ -241,15 +282,22 @@ impl Overlap {
 impl Rank {
     /// For a goal with `better` wrong candidates above it, and `tied` of its own score.
     pub(crate) fn of(better: usize, tied: usize) -> Rank {
-        let mean = |worth: &dyn Fn(usize) -> f64| {
-            (better + 1..=better + 1 + tied).map(worth).sum::<f64>() / (tied + 1) as f64
-        };
-        let hits = |top| mean(&|position| f64::from(position <= top));
+        let (places, count) = (better + 1..=better + 1 + tied, (tied + 1) as f64);
+        let hits = |top: usize| top.saturating_sub(better).min(tied + 1) as f64 / count;
         Rank {
-            reciprocal_rank: mean(&|position| 1.0 / position as f64),
+            reciprocal_rank: places.map(|it| 1.0 / it as f64).sum::<f64>() / count,
             hits_at_1: hits(1),
             hits_at_3: hits(3),
             hits_at_10: hits(10),
+            hits_at_100: hits(100),
         }
+    }
+}
+
+impl Position {
+    /// As [`Rank::of`], among so many rivals in all.
+    pub(crate) fn of(better: usize, tied: usize, rivals: usize) -> Position {
+        let ahead = better as f64 + tied as f64 / 2.0;
+        Position { rank: ahead + 1.0, auc: 1.0 - ahead / rivals.max(1) as f64 }
     }
 }

@@ -75,6 +75,20 @@ impl Tally {
     }
 }
 
+/// The median, with the order statistics that bound it by the normal approximation to the binomial.
+pub(crate) fn median(mut values: Vec<f64>) -> Option<Estimate> {
+    values.sort_unstable_by(f64::total_cmp);
+    let (count, last) = (values.len(), values.len().checked_sub(1)?);
+    let reach = (Z * (count as f64).sqrt() / 2.0).ceil() as usize;
+    Some(Estimate {
+        value: values[last / 2].midpoint(values[count / 2]),
+        low: values[(last / 2).saturating_sub(reach)],
+        high: values[(count / 2 + reach).min(last)],
+        sum: values.iter().sum(),
+        count,
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::Tally;

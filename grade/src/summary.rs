@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::statistics::Tally;
+use crate::statistics::{Tally, median};
 use crate::{Estimate, Graded, Kind, Mismatches, Outcome, Score};
 
 /// Something that is measured. Each is a mean over the items that it applies to.
@@ -44,10 +44,36 @@ pub enum Metric {
     /// Of rankings.
     #[serde(rename = "hits_at_10")]
     HitsAt10,
+    /// Of rankings.
+    #[serde(rename = "hits_at_100")]
+    HitsAt100,
+    /// Of rows of scores, as are all that follow.
+    MeanRank,
+    /// The median of the same ranks. It has no value for one item.
+    MedianRank,
+    /// The share of its rivals that the goal beats.
+    Auc,
+    /// With nothing filtered out, as are all that follow.
+    RawMrr,
+    /// Among the first 1.
+    #[serde(rename = "raw_hits_at_1")]
+    RawHitsAt1,
+    /// Among the first 10.
+    #[serde(rename = "raw_hits_at_10")]
+    RawHitsAt10,
+    /// Among the first 100.
+    #[serde(rename = "raw_hits_at_100")]
+    RawHitsAt100,
+    /// The mean rank.
+    RawMeanRank,
+    /// The median rank.
+    RawMedianRank,
+    /// The AUC.
+    RawAuc,
 }
 
 /// Each metric, with its name for people.
-const METRICS: [(Metric, &str); 15] = [
+const METRICS: [(Metric, &str); 26] = [
     (Metric::AnswerAccuracy, "answer accuracy"),
     (Metric::ProofAccuracy, "strict proof accuracy"),
     (Metric::BridgedProofAccuracy, "with merged steps bridged"),
@@ -63,6 +89,17 @@ const METRICS: [(Metric, &str); 15] = [
     (Metric::HitsAt1, "hits@1"),
     (Metric::HitsAt3, "hits@3"),
     (Metric::HitsAt10, "hits@10"),
+    (Metric::HitsAt100, "hits@100"),
+    (Metric::MeanRank, "mean rank"),
+    (Metric::MedianRank, "median rank"),
+    (Metric::Auc, "AUC"),
+    (Metric::RawMrr, "raw MRR"),
+    (Metric::RawHitsAt1, "raw hits@1"),
+    (Metric::RawHitsAt10, "raw hits@10"),
+    (Metric::RawHitsAt100, "raw hits@100"),
+    (Metric::RawMeanRank, "raw mean rank"),
+    (Metric::RawMedianRank, "raw median rank"),
+    (Metric::RawAuc, "raw AUC"),
 ];
 
 impl Metric {
@@ -73,7 +110,14 @@ impl Metric {
 
     /// Whether it is shown as a percentage.
     pub fn is_rate(self) -> bool {
-        !matches!(self, Metric::Reward | Metric::LengthRatio | Metric::Mrr)
+        use Metric::*;
+        self.is_share() && !matches!(self, Reward | Mrr | RawMrr | Auc | RawAuc)
+    }
+
+    /// Whether it is from 0 to 1.
+    fn is_share(self) -> bool {
+        use Metric::*;
+        !matches!(self, LengthRatio | MeanRank | MedianRank | RawMeanRank | RawMedianRank)
     }
 
     /// Its value for one item, if it applies.
@@ -86,6 +130,7 @@ impl Metric {
         let overlap =
             is(&[Kind::Justifications, Kind::Closure]).then(|| score.overlap.unwrap_or_default());
         let rank = is(&[Kind::Rank]).then(|| score.rank.unwrap_or_default());
+        let ranks = score.ranks.as_deref();
         let value = match self {
             Metric::AnswerAccuracy => score.answer_correct.into(),
             Metric::ProofAccuracy => has_proof.then_some(score.proof_valid)?.into(),
@@ -109,6 +154,16 @@ impl Metric {
             Metric::HitsAt1 => rank?.hits_at_1,
             Metric::HitsAt3 => rank?.hits_at_3,
             Metric::HitsAt10 => rank?.hits_at_10,
+            Metric::HitsAt100 => rank?.hits_at_100,
+            Metric::MeanRank => ranks?.position.rank,
+            Metric::Auc => ranks?.position.auc,
+            Metric::RawMrr => ranks?.raw.rank.reciprocal_rank,
+            Metric::RawHitsAt1 => ranks?.raw.rank.hits_at_1,
+            Metric::RawHitsAt10 => ranks?.raw.rank.hits_at_10,
+            Metric::RawHitsAt100 => ranks?.raw.rank.hits_at_100,
+            Metric::RawMeanRank => ranks?.raw.position.rank,
+            Metric::RawAuc => ranks?.raw.position.auc,
+            Metric::MedianRank | Metric::RawMedianRank => return None,
         };
         score.outcome.counts().then_some(value)
     }
@@ -192,11 +247,12 @@ impl Summary {
             if !score.outcome.counts() {
                 continue;
             }
-            all.add(|metric| metric.of(score));
+            let values = METRICS.map(|it| it.0.of(score));
+            all.add(|metric| values[metric as usize]);
             by_depth
                 .entry((score.depth.is_none(), score.depth))
                 .or_default()
-                .add(|it| it.of(score));
+                .add(|it| values[it as usize]);
             for (position, error) in score.errors.iter().enumerate() {
                 *summary.errors.entry(error.kind.code()).or_default() += 1;
                 *summary.first_errors.entry(error.kind.code()).or_default() +=
@@ -220,8 +276,14 @@ impl Summary {
                 && mismatches.unreadable_records.is_empty()
                 && (mismatches.unknown_ids.is_empty() || !has(Outcome::Missing));
         let estimate =
-            |metric, it: Tally| if metric == Metric::LengthRatio { it.mean() } else { it.share() };
+            |metric, it: Tally| if Metric::is_share(metric) { it.share() } else { it.mean() };
         summary.figures = all.figures(estimate);
+        for (metric, of) in
+            [(Metric::MedianRank, Metric::MeanRank), (Metric::RawMedianRank, Metric::RawMeanRank)]
+        {
+            let ranks = scores.iter().filter_map(|it| of.of(it)).collect();
+            summary.figures.extend(median(ranks).map(|it| (metric, it)));
+        }
         let depth = |((_, depth), it): (_, Tallies)| Depth { depth, figures: it.figures(estimate) };
         summary.by_depth = by_depth.into_iter().map(|it: ((bool, _), _)| depth(it)).collect();
         summary
@@ -235,9 +297,6 @@ impl Graded {
         for (own, other) in self.scores.iter().zip(&other.scores) {
             tallies.add(|metric| Some(metric.of(own)? - metric.of(other)?));
         }
-        tallies.figures(|metric, tally| match metric {
-            Metric::LengthRatio => tally.mean(),
-            _ => tally.difference(),
-        })
+        tallies.figures(|metric, it| if metric.is_share() { it.difference() } else { it.mean() })
     }
 }

@@ -58,3 +58,10 @@ impl From<whycert_verdict::Error> for Ungraded {
         }
     }
 }
+
+/// For what spoils a whole run, and not one item.
+impl From<Ungraded> for whycert_verdict::Error {
+    fn from(Ungraded { outcome, message }: Ungraded) -> whycert_verdict::Error {
+        if outcome == Outcome::BadTask { Self::Usage(message) } else { Self::Undecided(message) }
+    }
+}

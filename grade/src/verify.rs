@@ -27,15 +27,18 @@ impl Settings {
             outcome
                 .as_ref()
                 .map_err(|&limit| whycert_verdict::Error::from(Failure::Undecided(limit)))?;
-            if Verdict::of(verified, position)
-                .accepting(self.ignore_unsupported)
-                .awaits_acceptance()
-            {
-                return Err(Outcome::Unsupported.because(
-                    "the answer depends on unsupported axioms; --ignore-unsupported leaves them out",
-                ));
-            }
+            self.require_accepted(verified, position)?;
         }
         Ok(())
+    }
+
+    pub(crate) fn require_accepted(&self, verified: &Verified, position: usize) -> Result<()> {
+        match Verdict::of(verified, position).accepting(self.ignore_unsupported).awaits_acceptance()
+        {
+            true => Err(Outcome::Unsupported.because(
+                "the answer depends on unsupported axioms; --ignore-unsupported leaves them out",
+            )),
+            false => Ok(()),
+        }
     }
 }

@@ -21,13 +21,16 @@ use crate::progress;
 pub(super) struct Grade {
     #[command(flatten)]
     tasks: TaskFile,
-    /// What the reasoner said. Each further file is compared with the first
+    /// What the reasoner said, or a .npy matrix of its scores. Each further file is compared with the first
     #[arg(value_name = "PREDICTIONS", required = true)]
     predictions: Vec<PathBuf>,
     #[command(flatten)]
     fields: grade::Fields,
     #[command(flatten)]
     weights: Weights,
+    /// The names of a matrix's columns, one a line
+    #[arg(long, value_name = "FILE")]
+    candidates: Option<PathBuf>,
     /// Write a line of JSON for each item
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -92,18 +95,39 @@ impl Grade {
         if let Some(page) = self.output.as_ref().filter(|it| has_extension(it, "html")) {
             return Err(failure(page, "-o writes lines of JSON; --html writes the page"));
         }
-        self.predictions.iter().chain([&self.tasks.path]).for_each(|it| run.files.protect(it));
+        self.predictions
+            .iter()
+            .chain([&self.tasks.path])
+            .chain(&self.candidates)
+            .for_each(|it| run.files.protect(it));
         self.output.iter().try_for_each(|it| run.files.reserve_for(it, Content::JSON_LINES))?;
         self.html.iter().try_for_each(|it| run.files.reserve_for(it, Content::HTML))?;
         let grader = grader(run, self.weights, self.show_reading)?;
         let tasks = self.tasks.load()?;
-        let load = |path: &PathBuf| Predictions::load(path, &tasks, &self.fields);
+        let is_matrix = |path: &&PathBuf| has_extension(path, "npy");
+        let load = |path| {
+            (!is_matrix(&path)).then(|| Predictions::load(path, &tasks, &self.fields)).transpose()
+        };
         let predictions = self.predictions.iter().map(load).collect::<Result<Vec<_>, _>>()?;
+        let mut ranker = match (self.predictions.iter().find(is_matrix), &self.candidates) {
+            (Some(_), Some(path)) => {
+                let text = whycert_syntax::read_text(path)?;
+                let names = text.lines().filter(|it| !it.trim().is_empty());
+                Some(grader.ranker(&tasks, &Vec::from_iter(names.map(Into::into)))?)
+            }
+            (Some(path), None) => return Err(failure(path, "name its columns with --candidates")),
+            (None, Some(path)) => return Err(failure(path, "--candidates is for a .npy matrix")),
+            (None, None) => None,
+        };
         run.report.seconds.read = run.report.elapsed().as_secs_f64();
         let mut runs = Vec::new();
         for (path, predictions) in self.predictions.iter().zip(&predictions) {
             progress::stage(format_args!("Grading {}", counted(tasks.entries.len(), "item")));
-            let graded = grader.grade_batch(&tasks, predictions);
+            let graded = match (predictions, &mut ranker) {
+                (Some(predictions), _) => grader.grade_batch(&tasks, predictions),
+                (None, Some(ranker)) => ranker.read(path)?,
+                (None, None) => unreachable!("a matrix has its candidates"),
+            };
             runs.push(grade::Run::new(self.name(path), graded, runs.first()));
         }
         run.report.seconds.check = run.report.elapsed().as_secs_f64() - run.report.seconds.read;

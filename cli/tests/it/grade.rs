@@ -39,3 +39,20 @@ fn a_wrong_label_fails_the_audit_and_a_missing_prediction_does_not_fail_the_batc
     let graded = folder.expect(0, "grade t.jsonl p.jsonl");
     assert_has(&graded.err, "1 item counted as wrong [missing]");
 }
+
+#[test]
+fn a_matrix_of_scores_is_read_as_numpy_saves_it() {
+    let task = r#"{"kind": "rank", "theory": "e(a, b). e(c, d).", "goal": "e(a, d)"}"#;
+    let folder = Folder::with("t.jsonl", task);
+    folder.write("names.txt", "b\r\nc\r\nd\r\n\r\n");
+    let header = "{'descr': '<f4', 'fortran_order': False, 'shape': (1, 3), }\n";
+    let cells = [0.9f32, 0.8, 0.7].map(f32::to_le_bytes);
+    let start = [b"\x93NUMPY\x01\x00", &[header.len() as u8, 0][..], header.as_bytes()].concat();
+    let line = "grade t.jsonl s.npy --candidates names.txt --json";
+    std::fs::write(folder.path("s.npy"), [&start, cells.as_flattened()].concat()).unwrap();
+    let summary = &json(&folder.expect(0, line).out)[0];
+    assert_eq!([&summary["mrr"]["value"], &summary["raw_mean_rank"]["value"]], [0.5, 3.0]);
+    assert_has(&folder.expect(2, "grade t.jsonl s.npy").err, "--candidates");
+    std::fs::write(folder.path("s.npy"), start).unwrap();
+    assert_has(&folder.expect(2, line).err, "cut short");
+}

@@ -1,9 +1,9 @@
 //! Tasks whose theory is a program or an ontology.
 
 mod chain;
-mod depth;
 mod prose;
 mod refute;
+mod settle;
 mod shared;
 
 pub(crate) use shared::SharedTheory;
@@ -13,16 +13,13 @@ use std::sync::Arc;
 use whycert_certs::datalog::{self, Term, Value};
 use whycert_certs::el::{Concept, ConceptId};
 use whycert_certs::{AxiomId, Questions, Theory};
-use whycert_kernel::Statement;
-use whycert_prover as prover;
 use whycert_syntax::{Asked, Document};
 
 use crate::problem::{Closure, Decision, Fact, Problem};
 use crate::ungraded::Result;
-use crate::verify::verify;
 use crate::{Label, Outcome, Settings, Task};
 use chain::Aim;
-use depth::depth;
+use settle::Settled;
 
 pub(crate) struct FormalProblem<'a> {
     pub source: Arc<SharedTheory>,
@@ -31,29 +28,19 @@ pub(crate) struct FormalProblem<'a> {
 
 impl Problem for FormalProblem<'_> {
     fn decide(&mut self, proof: Option<&str>, settings: &Settings) -> Result<Decision> {
-        let document = &self.source.document;
         let goals: Vec<&str> =
             [&self.task.goal].into_iter().chain(&self.task.opposite).map(|it| &**it).collect();
-        let (theory, asked) = (document.theory(), ground(document, &goals)?);
-        let prove = |budget: &_| prover::prove(theory, asked.questions(), budget);
-        let verified = verify(theory, asked.questions(), settings, prove)?;
-        if verified.outcomes().len() < goals.len() {
-            return Err(
-                Outcome::OverBudget.because("neither a proof nor a counter-model was found")
-            );
-        }
-        let found: Vec<_> = verified.outcomes().iter().flatten().map(|it| &it.statement).collect();
-        let (label, proved) = match found[..] {
-            [Statement::Entailed(_), Statement::Entailed(_)] => (None, None),
-            [Statement::Entailed(_), ..] => (Some(Label::True), Some(0)),
-            [_, Statement::Entailed(_)] => (Some(Label::False), Some(1)),
-            [Statement::NotEntailed(_)] => (Some(Label::False), None),
+        let (label, proved) = match self.source.settle(&goals, settings)?[..] {
+            [Settled::Entailed(_), Settled::Entailed(_)] => (None, None),
+            [Settled::Entailed(depth), ..] => (Some(Label::True), Some((goals[0], depth))),
+            [_, Settled::Entailed(depth)] => (Some(Label::False), Some((goals[1], depth))),
+            [Settled::NotEntailed] => (Some(Label::False), None),
             _ => (Some(Label::Unknown), None),
         };
-        let aim = proved.map_or(Aim::Refute(&goals), |it| Aim::Prove(goals[it]));
+        let aim = proved.map_or(Aim::Refute(&goals), |it| Aim::Prove(it.0));
         Ok(Decision {
             label,
-            depth: proved.and_then(|goal| depth(theory, &verified, goal)),
+            depth: proved.map(|it| it.1),
             contradiction: label.is_none().then(|| self.task.goal.clone()),
             chain: proof
                 .map(|text| chain::follow(&self.source, text, aim, settings))
@@ -119,6 +106,16 @@ impl Problem for FormalProblem<'_> {
             }
             _ => None,
         }
+    }
+
+    fn canonical(&self, text: &str) -> Option<String> {
+        let Document::Owl(ontology) = &self.source.document else { return None };
+        Some(ontology.canonical_goal(text.trim_end_matches('.')).ok()?.to_string())
+    }
+
+    fn count_entailed(&self, texts: &[&str], settings: &Settings) -> Result<usize> {
+        let settled = self.source.settle(texts, settings)?;
+        Ok(settled.iter().filter(|it| matches!(it, Settled::Entailed(_))).count())
     }
 
     fn fact_text(&self, fact: &[u32]) -> String {

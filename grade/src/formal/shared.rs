@@ -1,9 +1,9 @@
 //! A program or an ontology, and its certified closure.
 
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::datalog::Value;
 use whycert_certs::el::ConceptId;
 use whycert_certs::{AxiomId, Evidence};
@@ -14,6 +14,7 @@ use whycert_syntax::owl::Notation;
 use whycert_syntax::{Asked, Document, Reading};
 use whycert_verdict::Checked;
 
+use super::Settled;
 use crate::problem::Closure;
 use crate::ungraded::Result;
 use crate::{Outcome, Settings};
@@ -23,11 +24,18 @@ pub(crate) struct SharedTheory {
     pub document: Document,
     pub order: Vec<AxiomId>,
     pub(super) closure: OnceLock<Arc<Closure>>,
+    settled: Mutex<FxHashMap<String, Result<Settled>>>,
 }
 
 impl SharedTheory {
     pub fn new(document: Document) -> SharedTheory {
-        SharedTheory { order: document.source_order(), document, closure: OnceLock::new() }
+        let (closure, settled) = Default::default();
+        SharedTheory { order: document.source_order(), document, closure, settled }
+    }
+
+    /// The goals that have been settled ahead, by their text.
+    pub(super) fn settled(&self) -> MutexGuard<'_, FxHashMap<String, Result<Settled>>> {
+        self.settled.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn parse(text: &str) -> Result<SharedTheory> {

@@ -17,6 +17,7 @@ use rayon::prelude::*;
 use crate::score::Support;
 use crate::ungraded::Result;
 use crate::{Grader, Kind, Outcome, Task, lists};
+pub(crate) use prompt::blanked;
 use prompt::prompt;
 use puzzle::Puzzle;
 

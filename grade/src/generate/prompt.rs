@@ -51,7 +51,7 @@ pub(super) fn prompt(task: &Task) -> String {
 }
 
 /// A goal with `_` for its last word or argument.
-pub(super) fn blanked(goal: &str) -> String {
+pub(crate) fn blanked(goal: &str) -> String {
     let body = goal.trim_end_matches([')', '.']);
     let quoted = body.strip_suffix('"').and_then(|it| it.rfind('"'));
     let start = quoted.or(body.rfind([' ', '(']).map(|at| at + 1)).unwrap_or(0);

@@ -10,7 +10,7 @@ use whycert_kernel::{Extent, Statement};
 use whycert_prover::explain::{self, Request, Wanted};
 use whycert_prover::{self as prover};
 
-use crate::problem::Problem;
+use crate::problem::{Fact, Problem};
 use crate::score::set_reward;
 use crate::ungraded::Result;
 use crate::verify::verify;
@@ -166,7 +166,24 @@ pub(crate) fn judge_closure(
     Ok(())
 }
 
-/// Other facts that follow are filtered out. What cannot be read competes as a wrong candidate.
+/// An entry of a ranking, such that two spellings of one statement are equal.
+#[derive(PartialEq, Eq, Hash)]
+enum Candidate {
+    Fact(Fact),
+    Complex(String),
+    Unread(String),
+}
+
+impl Candidate {
+    fn of(text: &str, problem: &mut dyn Problem) -> Candidate {
+        let fact = problem.fact(text).map(Candidate::Fact);
+        fact.or_else(|| problem.canonical(text).map(Candidate::Complex))
+            .unwrap_or_else(|| Candidate::Unread(text.into()))
+    }
+}
+
+/// The goal may be held out of the theory. Other facts that follow are filtered out, and what
+/// cannot be read competes as a wrong candidate.
 pub(crate) fn judge_ranking(
     problem: &mut dyn Problem,
     goal: &str,
@@ -176,24 +193,28 @@ pub(crate) fn judge_ranking(
 ) -> Result<()> {
     score.rank = Some(Rank::default());
     let closure = problem.closure(settings)?;
-    let goal = problem
-        .fact(goal)
-        .ok_or_else(|| Outcome::BadTask.because("the goal of a ranking is a single fact"))?;
-    closure.wave(&goal).ok_or_else(|| Outcome::Undefined.because("the goal does not follow"))?;
-    require_proof(problem, settings, score)?;
+    let goal = Candidate::of(goal, problem);
+    if let Candidate::Unread(_) = goal {
+        return Err(Outcome::BadTask.because("the goal of a ranking is a single fact or axiom"));
+    }
+    let decision = problem.decide(None, settings)?;
+    score.depth = decision.depth.filter(|_| decision.label == Some(crate::Label::True));
     let mut best = FxHashMap::default();
     for (text, worth) in entries::facts(prediction, problem)? {
-        let own = best.entry(problem.fact(&text).ok_or(text)).or_insert(worth);
+        let own = best.entry(Candidate::of(&text, problem)).or_insert(worth);
         *own = own.max(worth);
     }
-    score.unread = best.keys().filter(|it| it.is_err()).count() as u32;
-    let Some(&own) = best.get(&Ok(goal)) else { return Ok(()) };
-    best.retain(|fact, _| !fact.as_ref().is_ok_and(|it| closure.wave(it).is_some()));
-    let count =
-        |is_rival: fn(&f64, &f64) -> bool| best.values().filter(|it| is_rival(it, &own)).count();
-    let rank = Rank::of(count(f64::gt), count(f64::eq));
-    (score.rank, score.reward, score.answer_correct) =
-        (Some(rank), rank.reciprocal_rank, rank.hits_at_1 == 1.0);
+    score.unread = best.keys().filter(|it| matches!(it, Candidate::Unread(_))).count() as u32;
+    let Some(own) = best.remove(&goal) else { return Ok(()) };
+    best.retain(|it, _| !matches!(it, Candidate::Fact(fact) if closure.wave(fact).is_some()));
+    let count = |is_rival: fn(&f64, &f64) -> bool| -> Result<usize> {
+        let rivals = best.iter().filter(|it| is_rival(it.1, &own)).map(|it| it.0);
+        let complex = rivals
+            .clone()
+            .filter_map(|it| if let Candidate::Complex(text) = it { Some(&**text) } else { None });
+        Ok(rivals.count() - problem.count_entailed(&Vec::from_iter(complex), settings)?)
+    };
+    score.set_rank(Rank::of(count(f64::gt)?, count(f64::eq)?));
     Ok(())
 }
 

@@ -1,0 +1,99 @@
+//! Whether goals follow from a shared theory, many in one run of the prover and the kernel.
+
+use rayon::prelude::*;
+use whycert_certs::datalog::Step;
+use whycert_certs::{Claim, Evidence, Theory};
+use whycert_engine::certify;
+use whycert_kernel::{Statement, Verified};
+use whycert_verdict::{datalog_premises, el_citations};
+
+use super::{SharedTheory, ground};
+use crate::ungraded::Result;
+use crate::{Outcome, Settings};
+
+/// What the kernel verified of a goal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Settled {
+    /// With the depth of our proof.
+    Entailed(u32),
+    NotEntailed,
+    Undefined,
+}
+
+impl SharedTheory {
+    /// Settles the goals of many tasks at once, and keeps the results. One that fails is left for
+    /// its own task to try.
+    pub fn settle_ahead(&self, mut goals: Vec<&str>, settings: &Settings) {
+        goals.sort_unstable();
+        goals.dedup();
+        goals.retain(|it| !self.settled().contains_key(*it));
+        let goals: Vec<_> =
+            goals.into_par_iter().filter(|it| ground(&self.document, &[it]).is_ok()).collect();
+        let found = if goals.len() > 1 {
+            self.prove(&goals, settings).unwrap_or_default()
+        } else {
+            Vec::new()
+        };
+        let is_final = |it: &Result<Settled>| {
+            it.as_ref().err().is_none_or(|it| it.outcome == Outcome::Unsupported)
+        };
+        self.settled()
+            .extend(goals.into_iter().map(Into::into).zip(found).filter(|it| is_final(&it.1)));
+    }
+
+    pub fn settle(&self, goals: &[&str], settings: &Settings) -> Result<Vec<Settled>> {
+        let known: Option<Vec<_>> =
+            goals.iter().map(|it| self.settled().get(*it).cloned()).collect();
+        known.map_or_else(|| self.prove(goals, settings), Ok)?.into_iter().collect()
+    }
+
+    fn prove(&self, goals: &[&str], settings: &Settings) -> Result<Vec<Result<Settled>>> {
+        let (theory, asked) = (self.document.theory(), ground(&self.document, goals)?);
+        let prove = |budget: &_| whycert_prover::prove(theory, asked.questions(), budget);
+        let verified = certify(theory, asked.questions(), &settings.limits, prove)?;
+        let unsettled =
+            Outcome::OverBudget.because("neither a proof nor a counter-model was found");
+        let (mut found, depths) = (vec![Err(unsettled); goals.len()], depths(theory, &verified));
+        let claims = verified.certificate().claims.iter().zip(verified.outcomes());
+        for (position, (claim, outcome)) in claims.enumerate() {
+            let (goal, settled) = match (outcome.as_ref().map(|it| &it.statement), claim) {
+                (Ok(&Statement::Entailed(goal)), Claim::Entailed { steps, .. }) => (
+                    goal,
+                    Settled::Entailed(
+                        steps.iter().map(|&it| depths[it as usize]).max().unwrap_or(0),
+                    ),
+                ),
+                (Ok(&Statement::NotEntailed(goal)), _) => (goal, Settled::NotEntailed),
+                (Ok(&Statement::Undefined(goal)), _) => (goal, Settled::Undefined),
+                _ => continue,
+            };
+            found[goal as usize] = settings.require_accepted(&verified, position).map(|()| settled);
+        }
+        Ok(found)
+    }
+}
+
+/// By step: the rules, or the axioms after the first, on the longest path to it.
+fn depths(theory: &Theory, verified: &Verified) -> Vec<u32> {
+    let mut depths: Vec<u32> = Vec::new();
+    match (theory, &verified.certificate().evidence) {
+        (Theory::Datalog(program), Evidence::Datalog(evidence)) => {
+            for (step, premises) in
+                evidence.steps.iter().zip(datalog_premises(program, evidence).iter())
+            {
+                let deepest = premises.iter().map(|&it| depths[it as usize]).max();
+                depths.push(deepest.unwrap_or(0) + u32::from(matches!(step, Step::Rule(_))));
+            }
+        }
+        (_, Evidence::El(evidence)) => {
+            for (backs, part) in evidence.steps.iter().map(|&it| el_citations(it)) {
+                let below = |back| depths[depths.len() - back as usize];
+                let deepest = backs.into_iter().flatten().map(below).max();
+                depths.push(deepest.unwrap_or(0) + u32::from(part.is_some()));
+            }
+            depths.iter_mut().for_each(|it| *it = it.saturating_sub(1));
+        }
+        _ => {}
+    }
+    depths
+}
