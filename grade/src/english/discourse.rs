@@ -208,7 +208,8 @@ impl<L: Listener> Reader<'_, '_, L> {
         role.is_wanted = stance == Stance::Wanted;
         let standing = self.listener.standing(&statement);
         if statement.is_rule() {
-            let is_disowned = comment.is_some_and(|it| !it.1 && it.0 != Comment::Holds);
+            let is_disowned =
+                comment.is_some_and(|it| !it.1 && !matches!(it.0, Comment::Holds | Comment::Given));
             if standing != Standing::Untrue || stance == Stance::Asserted && !is_disowned {
                 self.assert(statement, role, frame.is_trailing);
             }
@@ -222,8 +223,11 @@ impl<L: Listener> Reader<'_, '_, L> {
             (Stance::Asserted, Some((Comment::Contradicts, false))) if statement.head == *goal => {
                 return self.deny(statement, role);
             }
+            (Stance::Asserted, Some((Comment::Given, _))) => {
+                !is_goal || standing != Standing::Untrue
+            }
             (Stance::Asserted, Some((Comment::Holds, _))) => true,
-            (Stance::Wanted, Some((Comment::Holds, true))) => true,
+            (Stance::Wanted, Some((Comment::Holds | Comment::Given, true))) => true,
             (_, Some((Comment::Open, false))) => false,
             (Stance::Asserted, _) if frame.is_named && is_goal => {
                 frame.is_told && standing == Standing::Given

@@ -31,12 +31,27 @@ pub(super) struct Vocabulary(FxHashMap<String, u8>);
 impl Vocabulary {
     pub fn look_up(&self, tokens: &mut [Token]) {
         let mut stem = String::new();
-        for token in
-            tokens.iter_mut().filter(|it| matches!(it.class, Class::Content | Class::Number))
-        {
+        let mut sorts = |word: &str| {
             stem.clear();
-            push_stem(&mut stem, token.word);
-            token.sorts = self.0.get(&stem).copied().unwrap_or(0);
+            push_stem(&mut stem, word);
+            self.0.get(&stem).copied().unwrap_or(0)
+        };
+        for at in 0..tokens.len() {
+            let word = tokens[at].word;
+            if !matches!(tokens[at].class, Class::Content | Class::Number) {
+                continue;
+            }
+            tokens[at].sorts = sorts(word);
+            // In "Pip is seen by Bo" the participle stands for its verb.
+            let mut before = tokens[..at].iter().rev().filter(|it| it.class != Class::Not);
+            let is_passive = tokens.get(at + 1).is_some_and(|it| it.word == "by")
+                && before.next().is_some_and(|it| it.class == Class::Is)
+                && before.next().is_some_and(Token::is_entity);
+            let mut verbs =
+                ["d", "ed", "n", "en"].into_iter().filter_map(|it| word.strip_suffix(it));
+            if is_passive && let Some(verb) = verbs.find(|it| sorts(it) & Sort::Verb.bit() != 0) {
+                (tokens[at].word, tokens[at].sorts) = (verb, Sort::Verb.bit());
+            }
         }
     }
 }

@@ -17,12 +17,13 @@ pub(super) struct Words<'w, 'a>(pub &'w mut Vec<Token<'a>>);
 
 impl<'a> Words<'_, 'a> {
     pub fn simplify(mut self) {
-        let rewrites: [fn(&mut Self, usize) -> Option<()>; 10] = [
+        let rewrites: [fn(&mut Self, usize) -> Option<()>; 11] = [
             Self::atom,
             Self::aside,
             Self::adverb,
             Self::synonym,
             Self::modal,
+            Self::passive,
             Self::apposition,
             Self::further_object,
             Self::further_subject,
@@ -134,7 +135,10 @@ impl<'a> Words<'_, 'a> {
         if it.is_known() {
             return None;
         }
-        if before.class == Class::Not && it.word.ends_with("ly") && it.word != "really" {
+        if before.class == Class::Not
+            && it.word.ends_with("ly")
+            && !is_among(it.word, "really only")
+        {
             // "Not necessarily wet" says nothing about being wet.
             return self.put(at..at + 1, "stated");
         }
@@ -175,6 +179,18 @@ impl<'a> Words<'_, 'a> {
             }
             "was" | "were" | "becomes" | "remains" => self.put(at..at + 1, self.copula(at)),
             "counts" | "qualifies" if next.word == "as" => self.put(at..at + 2, "is"),
+            "s" if before.is_entity()
+                && self.starts_complement(at + 1)
+                && !self.get(at + 2).is_unknown() =>
+            {
+                self.put(at..at + 1, "is")
+            }
+            "anything" | "everything" | "anyone" | "everyone"
+                if next.is_attribute() && self.get(at + 2).is_finite() =>
+            {
+                self.put(at + 2..at + 2, "thing");
+                self.put(at..at + 1, "every")
+            }
             "s" if before.class == Class::It => self.put(at..at + 1, "is"),
             "when" | "whenever" if matches!(next.class, Class::Someone | Class::Something) => {
                 self.put(at..at + 1, "if")
@@ -266,11 +282,31 @@ impl<'a> Words<'_, 'a> {
         start.filter(|_| is_wanted).and_then(|it| self.put(it..it, "whether"))
     }
 
+    /// "Pip is seen by Bo"
+    fn passive(&mut self, at: usize) -> Option<()> {
+        let verb = at + 1 + usize::from(self.get(at + 1).class == Class::Not);
+        (self.get(at).class == Class::Is && self.get(verb).is_verb() && self.says(verb + 1, "by"))
+            .then_some(())?;
+        let (start, end) = (self.name_start(at)?, self.name_end(verb + 2)?);
+        let parts = [
+            &self.0[verb + 2..end],
+            &[Token::word("does")],
+            &self.0[at + 1..=verb],
+            &self.0[start..at],
+        ];
+        let active = parts.concat();
+        self.0.splice(start..end, active);
+        Some(())
+    }
+
     /// "Pip, being an otter, is wet", "Bo sees Pip, who is wet", "as an otter, Pip is wet",
     /// "this makes Pip wet"
     fn apposition(&mut self, at: usize) -> Option<()> {
         let (it, next) = (self.get(at), self.get(at + 1));
-        if it.class == Class::Comma && is_among(next.word, "including like") && !next.is_verb() {
+        if it.class == Class::Comma
+            && is_among(next.word, "including like unlike")
+            && !next.is_verb()
+        {
             let end = self.name_end(at + 2).filter(|&it| self.get(it).class == Class::Comma)?;
             return self.put(at..end + 1, "");
         }

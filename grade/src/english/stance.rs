@@ -103,7 +103,17 @@ impl Frame {
             {
                 return;
             }
-            Class::No if is_among(next.word, "doubt need") => return,
+            Class::No | Class::Not if is_among(next.word, "doubt need only") => return,
+            _ if self.stance == Stance::NotKnown
+                && is_among(it.word, "deny denied denying doubted") =>
+            {
+                Stance::Asserted
+            }
+            _ if before.word == "to"
+                && is_among(it.word, "point note mention remember recall stress") =>
+            {
+                Stance::Asserted
+            }
             Class::Not | Class::No => Stance::NotKnown,
             Class::Can if before.is_entity() => Stance::Wanted,
             _ if is_among(it.word, DENYING) => Stance::NotKnown,
@@ -138,6 +148,8 @@ impl Frame {
 pub(super) enum Comment {
     /// "... is true", "... is given"
     Holds,
+    /// "... is given", and no more: it may be given as the question.
+    Given,
     /// "... is false"
     Fails,
     /// "... contradicts the context", which is said of the goal if it is false.
@@ -189,6 +201,7 @@ pub(super) fn comment(tokens: &[Token]) -> Option<(Comment, bool)> {
         {
             Comment::Holds
         }
+        _ if words == ["is", "given"] => Comment::Given,
         _ if words.ends_with(&["is", "not", "true"]) => Comment::Fails,
         _ if has(
             "can question not no unknown uncertain unclear undetermined or neither needed required",

@@ -58,6 +58,8 @@ pub(super) struct Step {
     is_free: bool,
     is_cited: bool,
     is_wanted: bool,
+    /// It follows "so" or comes with a reason.
+    is_conclusion: bool,
     /// It belongs with the step before it: the two are parts of one sentence of the theory.
     is_joined: bool,
     /// The step that first stated the same.
@@ -183,6 +185,9 @@ impl<'a> Steps<'a> {
                 let Step { is_pending: true, atom: Some(atom), .. } = self.steps[position] else {
                     continue;
                 };
+                if !self.fits_its_reasons(position, atom) {
+                    continue;
+                }
                 let start = self.uses.len();
                 let mut step = Step {
                     span: self.steps[position].span.clone(),
@@ -206,6 +211,22 @@ impl<'a> Steps<'a> {
                     (Step { uses: start..self.uses.len(), ..step }, true);
             }
         }
+    }
+
+    /// A conclusion whose sentence gives reasons must follow from one of those. That it follows
+    /// from something else, said later, does not make the inference right.
+    fn fits_its_reasons(&self, position: usize, atom: AtomId) -> bool {
+        let step = &self.steps[position];
+        let before = self.steps[..position].iter().enumerate().rev();
+        let mut reasons = before.take_while(|it| it.1.span == step.span).peekable();
+        if !step.is_conclusion || step.fault.is_none() || reasons.peek().is_none() {
+            return true;
+        }
+        self.grounds(atom).is_some_and(|(id, rule)| {
+            let is_premise =
+                |it: &Step| it.atom.is_some_and(|it| self.ground.premises(id).contains(&it));
+            reasons.any(|(at, reason)| rule == Some(at as u32) || is_premise(reason))
+        })
     }
 
     fn is_proved(&self, step: u32) -> bool {
@@ -360,6 +381,7 @@ impl<'a> Steps<'a> {
         // "So" after a rule that does not lead here is a wrong inference, whatever comes later.
         let is_wrong =
             role.is_conclusion && !role.is_reason && step.fault == Some(Fault::RuleMisapplied);
+        step.is_conclusion = role.is_conclusion;
         step.is_pending = is_true && step.proved.is_none() && !is_wrong;
         if let (Some(atom), true) = (atom, is_citable) {
             self.stated[atom as usize] = Some(position);

@@ -37,6 +37,12 @@ fn each_wording_of_a_proof_is_valid() {
     ];
     let others = [
         (
+            "Bo is calm.",
+            "The sea lion is seen by Bo. Whoever sees the sea lion is calm. So Bo's calm.",
+        ),
+        ("Bo is warm.", "Bo is dry. Anything dry is warm. So Bo is warm."),
+        ("Bo is not dry.", "The statement \"Bo is not dry\" is given. We know that Bo is dry."),
+        (
             "Pip is slow.",
             "Pip is both sleek and an otter, otters are wet, and wet, sleek things are slow. So Pip is wet and therefore slow.",
         ),
@@ -83,6 +89,11 @@ fn no_wording_hides_a_false_claim() {
         "Suppose Pip is dry. Bo is wet.",
         "Otters are wet and dry.",
         "Pip and Bo are dry.",
+        "Pip, unlike Bo, is warm.",
+        "It cannot be denied that Pip is dry.",
+        "I need to point out that Pip is dry.",
+        "Bo is seen by Pip.",
+        "Not only is Pip dry, he is an otter.",
     ];
     let proof = |claim: &str| format!("{claim}\nPip is an otter. Otters are wet. So Pip is wet.");
     let is_hidden = |claim: &&str| grade(&task("Pip is wet."), &proof(claim)).proof_bridged;
@@ -98,6 +109,7 @@ fn to_ask_for_a_fact_or_to_take_it_back_does_not_state_it() {
         "Pip is an otter. Otters are wet. So Pip is wet. Wait, no.",
         "Pip is an otter. Dry things are warm. So Pip is wet. Otters are wet.",
         "Pip is an otter. By rule 2, Pip is wet.",
+        "Pip is wet because he is sleek. Pip is an otter. Otters are wet. So Pip is wet.",
     ] {
         assert!(!grade(&task("Pip is wet."), text).proof_valid, "{text}");
     }
