@@ -12,7 +12,7 @@ install tools 'maturin>=1.9.4,<2'
 
 "$work/tools/bin/maturin" build -q -m python/Cargo.toml --locked --profile dev --compatibility linux \
     --compression-method stored -o "$work"
-install clean "$work"/whycert-*-abi3-*.whl pytest
+install clean "$work"/whycert-*-abi3-*.whl pytest numpy
 
 cp -r python/tests docs examples "$work"
 (cd "$work" && clean/bin/python -m pytest -q -W error tests)

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use pyo3::prelude::*;
@@ -11,8 +11,8 @@ use rayon::prelude::*;
 use whycert_check::{Error, Result, counted};
 use whycert_console::{note, stop_after};
 use whycert_grade::{
-    Fields, Grader, Outcome, Prediction, Predictions, Recipe, Run, Score, Settings, Tasks,
-    Ungraded, baseline_lines, baselines, html, table,
+    Fields, Grader, Prediction, Predictions, Recipe, Run, Score, Settings, Tasks, Weights,
+    baseline_lines, baselines, html, policy_lines, table,
 };
 use whycert_report::Control;
 
@@ -33,6 +33,9 @@ pub struct Options {
     text_field: Option<String>,
     answer_field: Option<String>,
     by_position: bool,
+    label_weight: f64,
+    bridged_weight: f64,
+    padding_weight: f64,
 }
 
 impl Options {
@@ -45,7 +48,10 @@ impl Options {
         limits.budget.max_facts = self.max_facts.unwrap_or(limits.budget.max_facts);
         (limits.kernel.stop, limits.budget.stop) = (Arc::clone(&stop), stop);
         let base = Settings::new(limits, self.effort.get());
-        Ok(Grader::new(Settings { ignore_unsupported, show_reading, ..base }))
+        let (label, bridged, padding) =
+            (self.label_weight, self.bridged_weight, self.padding_weight);
+        let weights = Weights { label, bridged, padding }.checked()?;
+        Ok(Grader::new(Settings { ignore_unsupported, weights, show_reading, ..base }))
     }
 
     fn tasks(&self, records: &Records) -> Result<Tasks> {
@@ -135,6 +141,45 @@ pub fn rewards(
     })
 }
 
+/// Takes the rows of a matrix of scores, a batch at a time.
+#[pyclass(frozen)]
+pub struct Ranker(Mutex<whycert_grade::Ranker>);
+
+impl Ranker {
+    fn lock(&self) -> MutexGuard<'_, whycert_grade::Ranker> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[pymethods]
+impl Ranker {
+    #[new]
+    fn new(
+        py: Python,
+        options: Options,
+        #[pyo3(from_py_with = Records::of)] tasks: Records,
+        candidates: Vec<String>,
+    ) -> PyResult<Ranker> {
+        let ranker = pool::run(py, |control| {
+            options.grader(control)?.ranker(&options.tasks(&tasks)?, &candidates)
+        })?;
+        Ok(Ranker(Mutex::new(ranker)))
+    }
+
+    /// `bytes` holds whole rows of little-endian doubles.
+    fn push(&self, py: Python, bytes: &[u8], columns: usize) -> PyResult<()> {
+        pool::run(py, |_| {
+            let cells: Vec<_> =
+                bytes.as_chunks().0.iter().map(|&it| f64::from_le_bytes(it)).collect();
+            self.lock().push(&cells, columns)
+        })
+    }
+
+    fn finish(&self, py: Python) -> PyResult<Graded> {
+        pool::run(py, |_| Ok(encode(&Run::new(String::new(), self.lock().finish()?, None))))
+    }
+}
+
 /// The summary of `tasks audit`.
 #[pyfunction]
 pub fn audit_tasks(
@@ -162,6 +207,7 @@ pub fn generate_tasks<'py>(
         depth: least..=most,
         width: keywords.get_or("width", usual.width)?,
         distractors: keywords.get_or("distractors", usual.distractors)?,
+        decoys: keywords.get("decoys")?,
         justifications: keywords.get("justifications")?,
         unknown: keywords.get("unknown")?,
     };
@@ -172,11 +218,10 @@ pub fn generate_tasks<'py>(
             Some(theory) => grader.sample(&recipe, theory, facts.as_deref()),
             None => grader.generate(&recipe),
         };
-        let tasks = tasks.map_err(|Ungraded { outcome, message }| match outcome {
-            Outcome::BadTask => Error::Usage(message),
-            _ => Error::Undecided(message),
-        })?;
-        baseline_lines(&baselines(&tasks)).for_each(note);
+        let tasks = tasks?;
+        baseline_lines(&baselines(&tasks))
+            .chain(policy_lines(&grader.policies(&tasks)))
+            .for_each(note);
         Ok(serde_json::json!(tasks))
     })?;
     to_python(py, &tasks)

@@ -33,6 +33,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("FORMAT_VERSION", whycert::FORMAT_VERSION)?;
     module.add_class::<theory::Document>()?;
+    module.add_class::<grading::Ranker>()?;
     module.add_function(wrap_pyfunction!(run_program, module)?)?;
     module.add_function(wrap_pyfunction!(pool::limit_memory, module)?)?;
     module.add_function(wrap_pyfunction!(questions::ask, module)?)?;

@@ -5,6 +5,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
+import numpy as np
 import pytest
 from conftest import EXAMPLES, command, lines
 
@@ -90,6 +91,10 @@ def test_the_reward_as_trl_calls_it() -> None:
         completion_ids=[[1], [2], [3]],
         trainer_state=object(),
         log_metric=print,
+        task=["logic"] * 3,
+        answer=["Pip swims"] * 3,
+        depth=["shallow"] * 3,
+        environments=[None],
         **{name: [value] * 3 for name, value in TASK.items()},
     )
     assert rewards == [1, 0.2, 0]
@@ -116,3 +121,29 @@ def test_a_task_that_cannot_be_graded_is_reported() -> None:
         whycert.reward(completions=[HONEST])
     with pytest.raises(whycert.UsageError, match="timeout"):
         whycert.Grader(timeout=-1).grade([TASK], [HONEST])
+
+
+def test_the_reward_as_verl_calls_it() -> None:
+    ways: list[tuple[object, dict[str, Any] | None]] = [
+        (json.dumps(TASK), None),
+        ("true", {"task": TASK, "index": 3}),
+        ("true", TASK | {"split": "train", "num_turns": None}),
+    ]
+    for truth, extra in ways:
+        score = whycert.compute_score(
+            data_source="otters", solution_str=HONEST, ground_truth=truth, extra_info=extra
+        )
+        assert score == 1
+    assert whycert.Grader(label_weight=0.5).compute_score("otters", BARE, TASK) == 0.5
+
+
+def test_scores_are_ranked_whole_or_in_batches() -> None:
+    goals = ["Dean SubClassOf Student", "Dean SubClassOf Person"]
+    classes = ["Person", "Professor", "Student"]
+    scores = np.array([[3, 2, 1], [1, 2, 3]], dtype=np.float32)
+    theory = EXAMPLES / "academic.ofn"
+    grades = whycert.rank(theory, goals, scores, classes)
+    assert [(it["raw"]["rank"], it["rank"]) for it in grades.scores] == [(3, 1), (3, 2)]
+    assert whycert.rank(theory, goals, iter([scores[:1], scores[1:]]), classes) == grades
+    with pytest.raises(whycert.UsageError, match="2 columns for 3 candidates"):
+        whycert.rank(theory, goals, scores.T, classes)

@@ -16,7 +16,17 @@ from ._errors import (
     UngradedWarning,
     UsageError,
 )
-from ._grading import Comparison, Grader, Grades, audit_tasks, generate_tasks, grade, reward
+from ._grading import (
+    Comparison,
+    Grader,
+    Grades,
+    audit_tasks,
+    compute_score,
+    generate_tasks,
+    grade,
+    rank,
+    reward,
+)
 from ._native import FORMAT_VERSION, __version__, limit_memory
 from ._theory import Limits, Theory
 
@@ -41,8 +51,10 @@ __all__ = [
     "Verdict",
     "__version__",
     "audit_tasks",
+    "compute_score",
     "generate_tasks",
     "grade",
     "limit_memory",
+    "rank",
     "reward",
 ]

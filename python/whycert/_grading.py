@@ -1,5 +1,6 @@
 """Scores and rewards. A whole batch crosses to the native half at once."""
 
+import importlib
 import json
 import os
 import warnings
@@ -11,17 +12,19 @@ from typing import Any, Literal, TypeAlias
 from . import _native
 from ._arguments import FilePath
 from ._errors import UngradedWarning, UsageError
+from ._training import Completion, as_task, completion_text, tasks_of_columns
 
 Records: TypeAlias = FilePath | Iterable[Any]
 """A file; records as a file would hold them; or a mapping from ids to such records."""
 
-Completion: TypeAlias = str | Sequence[Mapping[str, Any]]
 Format: TypeAlias = Literal[
     "whycert", "ruletaker", "proofwriter", "prontoqa", "simplelogic", "prosqa"
 ]
 Kind: TypeAlias = Literal[
     "entailed", "proof", "justification", "justifications", "repair", "closure", "rank"
 ]
+
+_ROWS_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,9 @@ class Grader:
     text_field: str | None = None
     answer_field: str | None = None
     by_position: bool = False
+    label_weight: float = 0.2
+    bridged_weight: float = 0.0
+    padding_weight: float = 1.0
 
     def grade(self, tasks: Records, predictions: Records) -> Grades:
         """Grade every task. Predictions pair with them by id, or by position if none has one."""
@@ -79,6 +85,33 @@ class Grader:
         grades = {name: _grades(*run) for name, run in zip(runs, graded, strict=True)}
         return Comparison(grades, table, html or "")
 
+    def rank(
+        self,
+        theory: FilePath,
+        goals: Iterable[str],
+        scores: Any,
+        candidates: Iterable[str],
+        *,
+        facts: FilePath | None = None,
+    ) -> Grades:
+        """Rank each goal among the candidates for its last name, raw and filtered by the closure.
+
+        `scores` has a row for each goal and a column for each candidate. It is a matrix, or an
+        iterable of batches of rows. A higher score is a likelier fact. This needs NumPy.
+        """
+        numpy = importlib.import_module("numpy")
+        task = {"kind": "rank", "theory_file": theory, "facts_folder": facts}
+        tasks = [task | {"goal": goal} for goal in goals]
+        ranker = _native.Ranker(self, tasks, [str(it) for it in candidates])
+        for batch in [scores] if hasattr(scores, "shape") else scores:
+            rows = numpy.atleast_2d(numpy.asarray(batch))
+            if rows.ndim != 2:
+                raise UsageError(f"a batch of scores has {rows.ndim} dimensions")
+            for first in range(0, len(rows), _ROWS_AT_ONCE):
+                part = rows[first : first + _ROWS_AT_ONCE]
+                ranker.push(part.astype("<f8").tobytes(), rows.shape[1])
+        return _grades(*ranker.finish())
+
     def audit_tasks(self, tasks: Records) -> dict[str, Any]:
         """Certify a data set's labels and gold proofs, as `whycert tasks audit` does."""
         summary: dict[str, Any] = json.loads(_native.audit_tasks(self, tasks))
@@ -92,18 +125,39 @@ class Grader:
         Each task is in the column `task`, or else is spread over the columns. One that cannot be
         graded gets None, which TRL leaves out, and a warning. The prompts are not read.
         """
-        tasks = _tasks(columns, len(completions))
+        tasks = tasks_of_columns(columns, len(completions))
         if not tasks and not completions:
             return []
-        rewards, why = _native.rewards(self, tasks, list(map(_text, completions)))
+        rewards, why = _native.rewards(self, tasks, list(map(completion_text, completions)))
         if why is not None:
             warnings.warn(f"a task got no reward: {why}", UngradedWarning, stacklevel=2)
         return rewards
 
+    def compute_score(
+        self,
+        data_source: object = None,
+        solution_str: str = "",
+        ground_truth: object = None,
+        extra_info: Mapping[str, Any] | None = None,
+        **_: object,
+    ) -> float:
+        """The reward of one completion, with the signature that verl calls.
+
+        The task, or its JSON, is `ground_truth` or `extra_info["task"]`, or else it is spread over
+        `extra_info`. verl needs a number, so a task that cannot be graded gets 0 and a warning.
+        """
+        columns = {name: [value] for name, value in (extra_info or {}).items()}
+        if as_task(ground_truth) is not None:
+            columns["task"] = [ground_truth]
+        tasks = tasks_of_columns(columns, 1)
+        return self.reward(completions=[solution_str], task=tasks)[0] or 0.0
+
 
 grade = Grader().grade
 audit_tasks = Grader().audit_tasks
+rank = Grader().rank
 reward = Grader().reward
+compute_score = Grader().compute_score
 
 
 def generate_tasks(
@@ -115,14 +169,18 @@ def generate_tasks(
     depth: int | tuple[int, int] | None = None,
     width: int | None = None,
     distractors: int | None = None,
+    decoys: int | None = None,
     justifications: int | None = None,
     unknown: bool = False,
     theory: FilePath | None = None,
     facts: FilePath | None = None,
 ) -> list[dict[str, Any]]:
     """Make tasks with certified answers, as `whycert tasks generate` does, with its defaults."""
-    if theory is not None and (unknown or (notation, width, distractors) != (None, None, None)):
-        raise UsageError("`notation`, `width`, `distractors` and `unknown` are not for a `theory`")
+    made_up = (notation, width, distractors, decoys)
+    if theory is not None and (unknown or any(it is not None for it in made_up)):
+        raise UsageError(
+            "`notation`, `width`, `distractors`, `decoys` and `unknown` are not for a `theory`"
+        )
     keywords: dict[str, object] = {
         "count": count,
         "seed": seed,
@@ -131,6 +189,7 @@ def generate_tasks(
         "depth": (depth, depth) if isinstance(depth, int) else depth,
         "width": width,
         "distractors": distractors,
+        "decoys": decoys,
         "justifications": justifications,
         "unknown": unknown,
         "theory": None if theory is None else os.path.realpath(theory),
@@ -141,34 +200,3 @@ def generate_tasks(
 
 def _grades(summary: str, difference: str, parts: list[str], rewards: list[float | None]) -> Grades:
     return Grades(json.loads(summary), json.loads(difference), rewards, parts)
-
-
-def _tasks(columns: dict[str, Any], count: int) -> list[Any]:
-    if "task" in columns:
-        return [json.loads(task) if isinstance(task, str) else task for task in columns["task"]]
-    # TRL passes its own state and callbacks beside the columns, and the tokens as one more.
-    own = {
-        name: column
-        for name, column in columns.items()
-        if isinstance(column, list | tuple) and name != "completion_ids"
-    }
-    for name, column in own.items():
-        if len(column) != count:
-            raise UsageError(f"the column {name!r} has {len(column)} rows for {count} completions")
-    return [dict(zip(own, row, strict=True)) for row in zip(*own.values(), strict=True)]
-
-
-def _text(completion: Completion) -> str:
-    """Of a chat, only what the assistant said after the user's last turn counts."""
-    if isinstance(completion, str):
-        return completion
-    texts: list[str] = []
-    for message in completion:
-        if message.get("role") == "user":
-            texts.clear()
-        content = message.get("content") if message.get("role") == "assistant" else None
-        if isinstance(content, str):
-            texts.append(content)
-        elif content is not None:
-            texts += [part["text"] for part in content if part.get("type") == "text"]
-    return "\n".join(texts)
