@@ -110,7 +110,11 @@ impl Folder {
                 !file.file_name().is_some_and(|it| it.to_string_lossy().starts_with('.'))
             });
             files.extend(document.outputs().iter().map(|it| path.join(&it.file)));
-            let mut nested = files.iter().flat_map(|it| nested_files(it)).collect::<Vec<_>>();
+            let mut seen = FxHashSet::from_iter(fs::canonicalize(path));
+            let mut nested = Vec::new();
+            for file in &files {
+                nested.extend(nested_files(file, &mut seen).map_err(unreadable)?);
+            }
             nested.retain(|it| {
                 named_output(document, it).is_some() && !files.contains(it) && !is_input(it)
             });
@@ -139,9 +143,24 @@ impl Folder {
     }
 }
 
-/// The files of a subfolder, in order; none of anything else.
-fn nested_files(folder: &Path) -> BTreeSet<PathBuf> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect()
+/// The files of a subfolder at any depth, in order; none of anything else. Each folder is listed
+/// once, however many links lead to it, and hidden ones are not.
+fn nested_files(
+    folder: &Path,
+    seen: &mut FxHashSet<PathBuf>,
+) -> std::io::Result<BTreeSet<PathBuf>> {
+    let (mut waiting, mut files) = (vec![folder.to_owned()], BTreeSet::new());
+    while let Some(path) = waiting.pop() {
+        let is_hidden = path.file_name().is_some_and(|it| it.to_string_lossy().starts_with('.'));
+        if !path.is_dir() {
+            files.extend((path != folder).then_some(path));
+        } else if !is_hidden && seen.insert(fs::canonicalize(&path)?) {
+            for entry in fs::read_dir(&path)? {
+                waiting.push(entry?.path());
+            }
+        }
+    }
+    Ok(files)
 }
 
 fn named_output(document: &Document, file: &Path) -> Option<Output> {

@@ -10,7 +10,7 @@ mod souffle;
 
 pub use hierarchy::{Hierarchy, Subsumption};
 pub use plain::read_steps;
-pub(crate) use plain::{Remainder, axioms_in_line, is_comment, unread_claims};
+pub(crate) use plain::{Listed, Remainder, axioms_in_line, is_comment, unread_claims};
 
 use std::path::Path;
 

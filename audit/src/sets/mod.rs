@@ -1,5 +1,6 @@
 //! A claimed justification or repair.
 
+mod boundary;
 mod evidence;
 pub(crate) mod report;
 
@@ -14,6 +15,7 @@ use whycert_syntax::owl::{Format, Notation};
 use whycert_syntax::{Document, Error, Place};
 
 use crate::read::{axioms_in_line, is_comment};
+use boundary::Boundary;
 
 /// A set of axioms as it was read.
 #[derive(Clone, Debug, Default)]
@@ -58,15 +60,30 @@ impl ClaimedSet {
             let is_entry = |line: &str| {
                 !is_comment(line) || line.trim().strip_prefix('#').is_some_and(is_number)
             };
-            for (line, text) in (1..).zip(text.lines()).filter(|it| is_entry(it.1)) {
+            let mut boundary = Boundary::default();
+            for (line, text) in (1..).zip(text.lines()) {
+                let second = || {
+                    let message =
+                        "a second set seems to start here; audit each in a file of its own";
+                    Err(Place::line(file, line).error(message))
+                };
+                if !is_entry(text) {
+                    if boundary.is_in_comment(text) {
+                        return second();
+                    }
+                    continue;
+                }
                 let placed =
                     |it: Result<_, String>| it.map_err(|it| Place::line(file, line).error(it));
-                let entries = axioms_in_line(document, &order, text).map_err(|excess| {
+                let listed = axioms_in_line(document, &order, text).map_err(|excess| {
                     Place::line(file, line).error(format!(
                         "this line says more than its axioms, and `{excess}` was not read"
                     ))
                 })?;
-                found.extend(entries.into_iter().map(placed));
+                if boundary.is_in(&listed) {
+                    return second();
+                }
+                found.extend(listed.entries.into_iter().map(placed));
             }
         }
         for entry in found {

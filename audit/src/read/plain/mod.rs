@@ -4,6 +4,7 @@
 //! `text` tidies a line, `atoms` or `axioms` finds its statements, and `prose` reads the words
 //! between them. `sentence` works out which statement is the conclusion.
 
+mod arithmetic;
 mod atoms;
 mod axioms;
 mod prose;
@@ -100,28 +101,37 @@ fn numbered(document: &Document, order: &[AxiomId], number: usize) -> Result<Axi
     position.map(|it| order[it]).map_err(|_| format!("the theory has no axiom {number}"))
 }
 
+/// A line of a list of axioms.
+#[derive(Default)]
+pub(crate) struct Listed {
+    pub entries: Vec<Result<AxiomId, String>>,
+    pub label: Option<String>,
+    /// The words and signs around the entries, with the entries themselves if they are numbers.
+    pub frame: String,
+}
+
 /// The axioms that a line of a list holds, as text or as numbers alone; or else what more it says.
 pub(crate) fn axioms_in_line(
     document: &Document,
     order: &[AxiomId],
     text: &str,
-) -> Result<Vec<Result<AxiomId, String>>, String> {
+) -> Result<Listed, String> {
+    let alone = |entry| Ok(Listed { entries: vec![entry], ..Listed::default() });
     let words = text
         .split(|it: char| it.is_whitespace() || ",{}[]#".contains(it))
         .filter(|it| !it.is_empty());
     if let Ok(numbers) = words.map(str::parse).collect::<Result<Vec<usize>, _>>() {
-        return Ok(numbers.into_iter().map(|number| numbered(document, order, number)).collect());
+        let entries = numbers.into_iter().map(|it| numbered(document, order, it)).collect();
+        return Ok(Listed { entries, label: None, frame: text.into() });
     }
     let whole = match document.find_axiom(text) {
         Err(error) if text.len() <= LONGEST_LINE => Err(error.message),
-        other => return Ok(vec![other.map_err(|error| error.message)]),
+        other => return alone(other.map_err(|error| error.message)),
     };
     let mut line = Line::new(text);
     // A heading has no label: `2:` is an entry that went wrong.
     let is_heading = text.trim_end().ends_with(':');
-    if !is_heading {
-        line.take_label();
-    }
+    let label = if is_heading { None } else { line.take_label() };
     let axiom = |Mention { span, said }| match said {
         Said::Rule(axiom) => axiom,
         Said::Statement(it) => document.find_axiom(it.text()).map_err(|error| error.message),
@@ -132,9 +142,9 @@ pub(crate) fn axioms_in_line(
     let remainder = Remainder::of(document, 0, (text, &line), &all);
     let found: Vec<_> = all.into_iter().map(axiom).collect();
     match remainder.excess() {
-        _ if found.is_empty() && !is_heading => Ok(vec![whole]),
+        _ if found.is_empty() && !is_heading => alone(whole),
         Some(excess) if found.iter().all(Result::is_ok) => Err(excess.trim().into()),
-        _ => Ok(found),
+        _ => Ok(Listed { entries: found, label, frame: remainder.frame().into() }),
     }
 }
 

@@ -114,7 +114,15 @@ impl Prose {
                 continue;
             };
             let before = word(at.wrapping_sub(1));
-            let is_value = has("= < > ! ≠ ≤ ≥ * /", word(at + 1)) || has("= < > ≠ ≤ ≥ * /", before);
+            // The signs at the two ends of the sum that the number is in, as in `30 - 18 > 0`.
+            let end = |step: isize| {
+                let outwards = (1..).map(|it: isize| word(at.wrapping_add_signed(it * step)));
+                outwards.step_by(2).find(|it| !has("+ - * /", it)).unwrap_or_default()
+            };
+            let is_value = has("* /", word(at + 1))
+                || has("* /", before)
+                || has("= < > ! ≠ ≤ ≥", end(1))
+                || has("= < > ≠ ≤ ≥", end(-1));
             let cites = at == 0
                 || before.is_empty()
                 || has(BEFORE_NUMBER, before)

@@ -8,6 +8,7 @@ use whycert_certs::datalog::Constant;
 use whycert_syntax::Document;
 use whycert_syntax::owl::Notation;
 
+use super::arithmetic::{has_doubtful_comparison, is_comparing};
 use super::text::{Line, is_word};
 use super::{LONGEST_LINE, Mention, Said, is_comment, mentions, prose};
 use crate::Written;
@@ -24,6 +25,14 @@ const ALTERING: [&str; 9] = [
     "equivalentto",
     "disjointwith",
 ];
+/// These answer "no", beside a statement that is not negated or on a line of their own.
+const REFUSING: &str = "no nope fail failed undefined unknown invalid refuted rejected disproved \
+    impossible unproven unproved contradiction";
+/// On a line of their own these do too. Beside a statement they may be part of its reason.
+const DENYING: &str = "not false cannot never t unprovable underivable wrong incorrect untrue";
+/// After the last statement of a line, these lead to a conclusion that was not read.
+const LEADING: &str =
+    "so therefore thus hence consequently conclude then implies gives yields mean";
 /// Any other sign may negate a statement or add an operand to it, as `⊭` and `∩` do.
 const HARMLESS_SIGNS: &str = ".,;:()[]{}'\"*_/#|?-–—…•‘’“”✓✔∎□=<>≠≤≥→←⇒⟹⊢⊣⊨∴";
 /// All that may stand beside the entries of a set.
@@ -82,23 +91,35 @@ impl Remainder {
             others.flat_map(|it| words(it.1)).any(|word| words(atoms[at]).any(|it| it == word))
         };
         let text = gaps.join(" ");
+        let is_denial = all.iter().any(|it| matches!(it.said, Said::Denial(_)));
+        let is_altered = !read.is_empty()
+            && (!is_denial && has_any(&text, REFUSING)
+                || atoms.is_empty() && leads_on(&line.text[start..])
+                || gaps[1..].iter().any(|it| equates(it))
+                || matches!(document, Document::Owl(_)) && relates_classes(&gaps));
         let is_suspect = is_negated
             || is_cut
+            || is_altered
             || !(0..atoms.len()).all(shares)
             || has_unread_sign(&text)
-            || has_false_comparison(&text);
+            || has_doubtful_comparison(&text);
         Remainder { line: number, text, read, is_suspect }
     }
 
-    /// The part of a line in a set of axioms that is neither an entry nor a word that lists them.
-    pub(super) fn excess(&self) -> Option<&str> {
+    /// What stands around the entries of a line in a set of axioms.
+    pub(super) fn frame(&self) -> &str {
         // whycert itself ends an entry with its place: `(file:line)`.
         let (text, is_place) = (self.text.trim(), |it: &str| {
             it.rsplit_once(':').is_some_and(|it| it.1.parse::<usize>().is_ok())
         });
         let placed =
             text.strip_suffix(')').and_then(|it| it.rsplit_once('(')).filter(|it| is_place(it.1));
-        let text = placed.map_or(text, |it| it.0);
+        placed.map_or(text, |it| it.0)
+    }
+
+    /// The part of a line in a set of axioms that is neither an entry nor a word that lists them.
+    pub(super) fn excess(&self) -> Option<&str> {
+        let text = self.frame();
         let all = Vec::from_iter(words(text));
         let is_usual = |at: usize| {
             let is_title = at > 0 && ["justification", "repair"].contains(&&*all[at - 1]);
@@ -108,16 +129,56 @@ impl Remainder {
     }
 }
 
-fn has_unread_sign(text: &str) -> bool {
-    text.char_indices().any(|(at, sign)| {
-        let after = &text[at + sign.len_utf8()..];
-        match sign {
-            // As in `from 1 & 2`.
-            '&' | '+' => !after.trim_start().starts_with(|it: char| it.is_ascii_digit()),
-            '!' => !after.is_empty() && !after.starts_with(['=', ' ']),
-            _ => !(sign.is_alphanumeric() || sign.is_whitespace() || HARMLESS_SIGNS.contains(sign)),
-        }
+fn has_any(text: &str, list: &str) -> bool {
+    words(text).any(|word| words(list).any(|it| it == word))
+}
+
+/// Whether the end of a line draws a conclusion, in more than the usual words of a proof.
+fn leads_on(end: &str) -> bool {
+    let end = end.replace(['→', '⇒', '⟹', '⊢', '⊨', '∴'], " so ").to_lowercase();
+    let all = end.split(|it| !is_word(it)).filter(|it| !it.is_empty());
+    all.skip_while(|it| !has_any(it, LEADING)).any(|it| {
+        let is_usual = prose::is_connective(it) || has_any(it, "are done proved qed");
+        !is_usual && it.parse::<usize>().is_err()
     })
+}
+
+/// Whether the words after a statement give it a value, as in `adult(bob) = 0`.
+fn equates(gap: &str) -> bool {
+    gap.trim_start().starts_with(|it| it != '!' && is_comparing(it))
+        || gap.trim_start().starts_with("!=")
+}
+
+/// Whether the words around axioms compare classes, or put an operand before an axiom.
+fn relates_classes(gaps: &[&str]) -> bool {
+    let compares = |gap: &&str| {
+        gap.replace("|=", "").contains(|it| it != '!' && is_comparing(it))
+            || ["subclass of", "superclass of"].iter().any(|it| gap.to_lowercase().contains(it))
+    };
+    let joins = |gap: &&str| match gap.split_whitespace().collect::<Vec<_>>()[..] {
+        [.., "OR" | "or"] => true,
+        [.., name, "AND"] => name.ends_with(is_word),
+        _ => false,
+    };
+    gaps.iter().any(compares) || gaps[..gaps.len() - 1].iter().any(joins)
+}
+
+fn has_unread_sign(text: &str) -> bool {
+    let is_struck = ["|/", "/=", "/-", "/→", "|≠"].iter().any(|it| text.contains(it));
+    is_struck
+        || text.char_indices().any(|(at, sign)| {
+            let after = &text[at + sign.len_utf8()..];
+            match sign {
+                // As in `from 1 & 2`.
+                '&' | '+' => !after.trim_start().starts_with(|it: char| it.is_ascii_digit()),
+                '!' => !after.is_empty() && !after.starts_with(['=', ' ']),
+                _ => {
+                    !(sign.is_alphanumeric()
+                        || sign.is_whitespace()
+                        || HARMLESS_SIGNS.contains(sign))
+                }
+            }
+        })
 }
 
 /// Whether the words after an axiom go on with a name, as `, Fish` and `AND Fish` do.
@@ -125,36 +186,11 @@ fn adds_operand(gap: &str) -> bool {
     let rest = [",", "|", "AND ", "OR "].iter().find_map(|it| gap.trim_start().strip_prefix(it));
     let name = rest.and_then(|it| it.split_whitespace().next()).unwrap_or_default();
     let name = name.trim_end_matches(|it| !is_word(it));
-    (name.starts_with(char::is_uppercase) || name.contains(':'))
-        && !name.ends_with(|it: char| it.is_ascii_digit())
-        && !prose::is_connective(&name.to_lowercase())
-}
-
-/// The kernel evaluates a rule's own comparisons, but not those that a step writes out.
-fn has_false_comparison(text: &str) -> bool {
-    let is_sign = |it: char| "=<>!≠≤≥".contains(it);
-    let mut rest = text;
-    while let Some(at) = rest.find(is_sign) {
-        let after = rest[at..].trim_start_matches(is_sign);
-        let is_end = |it: char| !is_word(it) && it != '-';
-        let left =
-            rest[..at].trim_end().rsplit(is_end).next().and_then(|it| it.parse::<i64>().ok());
-        let right = after.trim_start().split(is_end).next().and_then(|it| it.parse::<i64>().ok());
-        let holds =
-            left.zip(right).is_none_or(|(left, right)| match &rest[at..rest.len() - after.len()] {
-                "<" => left < right,
-                ">" => left > right,
-                "<=" | "=<" | "≤" => left <= right,
-                ">=" | "≥" => left >= right,
-                "=" | "==" => left == right,
-                _ => left != right,
-            });
-        if !holds {
-            return true;
-        }
-        rest = after;
-    }
-    false
+    // `CR1` is a rule, and `GO:0001` a class.
+    name.contains(':')
+        || name.starts_with(char::is_uppercase)
+            && !name.ends_with(|it: char| it.is_ascii_digit())
+            && !prose::is_connective(&name.to_lowercase())
 }
 
 /// The lines of `text` that may claim more than their steps do.
@@ -179,7 +215,7 @@ pub(crate) fn unread_claims(written: &Written, text: &str) -> Vec<usize> {
         *is_suspect
             || words(text).any(|it| is_new(&it))
             || match (read.is_empty(), is_skipped) {
-                (true, _) => has(&CONCLUDING) || text.contains(CONCLUDING_SIGNS),
+                (true, _) => has(&CONCLUDING) || text.contains(CONCLUDING_SIGNS) || says_no(text),
                 (false, true) => true,
                 (false, false) => has(&ALTERING),
             }
@@ -191,7 +227,12 @@ pub(crate) fn unread_claims(written: &Written, text: &str) -> Vec<usize> {
     found
 }
 
-/// Markdown's headings and code fences, where they have a statement that no step concludes.
+fn says_no(text: &str) -> bool {
+    has_any(text, REFUSING) || has_any(text, DENYING)
+}
+
+/// Markdown's headings and code fences, where they have a statement that no step concludes, or
+/// answer "no".
 fn claiming_headings(written: &Written, text: &str) -> Vec<usize> {
     let concluded: FxHashSet<_> = written.steps.iter().filter_map(|it| it.assertion()).collect();
     let is_new = |mention: Mention| match mention.said {
@@ -203,7 +244,9 @@ fn claiming_headings(written: &Written, text: &str) -> Vec<usize> {
         let states = || mentions(written.document, &Line::new(line)).into_iter().any(is_new);
         is_comment(line)
             && line.trim_start().starts_with(['#', '`'])
-            && (line.len() > LONGEST_LINE || states())
+            && (line.len() > LONGEST_LINE
+                || states()
+                || has_any(line, "answer verdict result conclusion") && says_no(line))
     };
     (1..).zip(text.lines()).filter(|it| claims(it.1)).map(|it| it.0).collect()
 }
