@@ -14,7 +14,7 @@ use crate::manifest::Source;
 use crate::outcome::Outcome;
 use crate::ruling::{Ruling, open_goals, ruling};
 use crate::store::Reader;
-use crate::{Mode, Prover};
+use crate::{Mode, Prover, inconsistency};
 
 /// How many offenders of one claim are named and explained without `--limit`.
 const OFFENDERS: usize = 5;
@@ -147,10 +147,12 @@ impl<'a> Judge<'a> {
             self.digest = Some(checked.verified.certificate().theory);
         }
         let limit = self.report.options.limit.map_or(OFFENDERS, Into::into);
+        let inconsistency = findings.iter().find_map(inconsistency::shown);
         let standing = |claim: &Claim| {
             let want = claim.want.as_ref().ok();
             match want.and_then(|want| Some((want, ruling(&findings, want, limit)?))) {
                 Some((want, (position, ruling))) => {
+                    let ruling = ruling.unless_vacuous(want, inconsistency.as_ref());
                     Standing::settled(ruling, want, valid[position], &valid, &findings)
                 }
                 None => Standing::unsettled(want, evidence, &findings),

@@ -5,6 +5,7 @@
 //! `outcome`s go to the `reports`. A [`Prover`] only adds certificates and explanations.
 
 mod claims;
+mod inconsistency;
 mod judge;
 mod manifest;
 mod outcome;

@@ -135,7 +135,8 @@ impl Outcome {
             Some(breach) => {
                 let is_consistency = kind == Kind::Consistent;
                 let message = if is_consistency { "it has no model" } else { &breach.message };
-                self.fail(verdict, "false", message);
+                let is_vacuous = verdict == Verdict::UNDECIDED;
+                self.fail(verdict, if is_vacuous { "inconsistent" } else { "false" }, message);
                 self.goals = breach.goals;
             }
             None if verdict.is_verified() => self.verdict = verdict,

@@ -8,11 +8,11 @@ use whycert_verdict::{Findings, Requirement, Verdict, counted};
 use crate::claims::Want;
 use crate::taxonomy;
 
-/// The kernel's answer about a claim. It is undecided only if a fact is undefined, or for its
-/// qualifications.
+/// The kernel's answer about a claim. It is undecided only if a fact is undefined, if the
+/// ontology is inconsistent, or for its qualifications.
 pub(crate) struct Ruling {
     pub verdict: Verdict,
-    /// Why it is refuted, if it is.
+    /// Why it is refuted or vacuous, if it is.
     pub breach: Option<Breach>,
 }
 
@@ -20,6 +20,18 @@ impl Ruling {
     /// For a claim that holds unless there is a breach.
     pub fn new(basis: Verdict, breach: Option<Breach>) -> Ruling {
         Ruling { verdict: basis.holds_if(breach.is_none()), breach }
+    }
+
+    /// Undecided, for an entailment of an ontology that is known to entail its `inconsistency`.
+    pub fn unless_vacuous(self, want: &Want, inconsistency: Option<&Text>) -> Ruling {
+        match (want, inconsistency) {
+            (Want::Goal(it), Some(goal)) if it.entailed && it.canonical != *goal => {
+                let message = "the ontology is inconsistent, so it entails everything".into();
+                let breach = Some(Breach { message, goals: vec![goal.clone()] });
+                Ruling { verdict: Verdict::UNDECIDED, breach }
+            }
+            _ => self,
+        }
     }
 }
 

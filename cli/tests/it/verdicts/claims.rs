@@ -302,3 +302,106 @@ fn a_table_that_is_named_after_no_relation_is_not_passed_over() {
     assert_eq!(folder.answer(3, "audit academic.dl out")["reason"], "not-audited");
     folder.expect(0, "audit academic.dl out --allow-skipped");
 }
+
+#[test]
+fn a_table_deep_in_subfolders_is_not_passed_over() {
+    let folder = Folder::new();
+    folder.expect(0, "model academic.dl -D out");
+    std::fs::create_dir_all(folder.path("out/a/b/c")).unwrap();
+    folder.write("out/a/b/c/person.csv", "zed\n");
+    assert_eq!(folder.answer(3, "audit academic.dl out")["reason"], "not-audited");
+}
+
+#[test]
+fn several_sets_are_not_merged() {
+    let folder = Folder::with_axioms("SubClassOf(:A :B) SubClassOf(:B :C)");
+    let line = "audit o.ofn s.txt --from justification --goal \"A SubClassOf C\"";
+    for sets in [
+        "Justification 1:\nA ⊑ B\nJustification 2:\nB ⊑ C",
+        "# Justification 1\nA ⊑ B\n# Justification 2\nB ⊑ C",
+        "J1: A ⊑ B\nJ2: B ⊑ C",
+        "1. A ⊑ B\n1. B ⊑ C",
+        "```\n1\n```\n```\n2\n```",
+        "{1}, {2}",
+        "{1}\n{2}",
+        "[[1],[2]]",
+    ] {
+        folder.write("s.txt", sets);
+        assert_has(&folder.expect(2, line).err, "a second set");
+    }
+    for set in ["Justification 1:\n1. A ⊑ B\n\n2. B ⊑ C", "{1, 2}", "[[1, 2]]", "```\n1\n2\n```"]
+    {
+        folder.write("s.txt", set);
+        folder.expect(0, line);
+    }
+    folder.write("p.dl", "a. b. g :- a. g :- b.");
+    folder.write("s.txt", "Repair 1:\na.\nRepair 2:\nb.");
+    assert_has(&folder.expect(2, "audit p.dl s.txt --from repair --goal g").err, "a second set");
+}
+
+#[test]
+fn a_conclusion_or_denial_in_other_words_is_not_dropped() {
+    let folder = Folder::with_axioms("SubClassOf(:Cat :Mammal)");
+    folder.write("p.dl", "age(bob, 30). adult(X) :- age(X, N), N >= 18.");
+    for (status, theory, step) in [
+        (3, "o.ofn", "Cat ⊑ Mammal => Mammal = Cat"),
+        (3, "o.ofn", "Cat ⊑ Mammal => Mammal < Cat"),
+        (3, "o.ofn", "Cat ⊑ Mammal, so Mammal subclass of Cat"),
+        (3, "o.ofn", "Cat ⊑ Mammal → Fish"),
+        (3, "o.ofn", "Fish OR Cat ⊑ Mammal"),
+        (3, "o.ofn", "Cat ⊑ Mammal, GO:0001"),
+        (3, "o.ofn", "O |/= Cat ⊑ Mammal"),
+        (0, "o.ofn", "Cat ⊑ Mammal, so we are done"),
+        (3, "p.dl", "adult(bob)? No."),
+        (3, "p.dl", "adult(bob): no"),
+        (3, "p.dl", "adult(bob) fails"),
+        (3, "p.dl", "adult(bob) is undefined"),
+        (3, "p.dl", "adult(bob)\nAnswer: False"),
+        (0, "p.dl", "adult(bob) from age(bob,30), 30 - 18 > 0"),
+        (0, "p.dl", "adult(bob) from age(bob,30), 40 - 5 * 2 = 30"),
+        (3, "p.dl", "adult(bob) from age(bob,30), 10 - 18 > 0"),
+    ] {
+        folder.write("s.txt", &format!("1. {step}"));
+        assert_eq!(folder.run(&format!("audit {theory} s.txt")).status, status, "{step}");
+    }
+}
+
+#[test]
+fn a_role_is_neither_a_user_nor_an_action() {
+    let folder = Folder::with("p.dl", "role(m, admin). may(X, delete) :- role(X, admin).");
+    for denial in ["not-entails = ['may(admin, delete)']", "empty = ['may(_, admin)']"] {
+        claim(&folder, "p.dl", denial);
+        assert_has(&folder.expect(2, "gate").err, "values that never get there");
+        claim(&folder, "p.dl", &format!("{denial}\nnew-constants = ['admin']"));
+        folder.expect(0, "gate");
+    }
+}
+
+#[test]
+fn an_inconsistency_meets_no_claim() {
+    let folder = Folder::with_axioms(
+        "SubClassOf(:A :B) DisjointClasses(:A :B) ClassAssertion(:A :a) Declaration(Class(:C))",
+    );
+    claim(&folder, "o.ofn", "entails = ['B SubClassOf C']");
+    assert_eq!(folder.answer(3, "gate")["reason"], "inconsistent");
+    claim(&folder, "o.ofn", "entails = ['B SubClassOf C']\nstore = 's'");
+    folder.expect(3, "gate --update");
+    assert_eq!(folder.answer(3, "gate --check-only")["reason"], "inconsistent");
+    claim(&folder, "o.ofn", "entails = ['owl:Thing SubClassOf owl:Nothing']");
+    folder.expect(0, "gate");
+}
+
+#[test]
+fn a_union_or_an_inverse_hides_no_fault() {
+    for axioms in [
+        "SubClassOf(:A ObjectUnionOf(:B :C)) DisjointClasses(:A :B) DisjointClasses(:A :C)",
+        "SubClassOf(:A ObjectSomeValuesFrom(:r :B)) DisjointClasses(:A :C)
+         SubClassOf(:B ObjectAllValuesFrom(ObjectInverseOf(:r) :C))",
+    ] {
+        let folder = Folder::with_axioms(axioms);
+        claim(&folder, "o.ofn", "coherent = true");
+        assert!([1, 3].contains(&folder.run("gate").status), "{axioms}");
+        folder.write("s.txt", "B ⊑ A");
+        assert!([1, 3].contains(&folder.run("audit o.ofn s.txt").status), "{axioms}");
+    }
+}
