@@ -21,6 +21,9 @@ pub struct Options {
     /// The folder of a program's fact files
     #[arg(short = 'F', long, value_name = "DIR", global = true)]
     pub facts: Option<PathBuf>,
+    /// Look up an ontology's imports in this XML catalog first
+    #[arg(long, value_name = "FILE", global = true)]
+    pub catalog: Option<PathBuf>,
     /// Look in this folder for the files that a Soufflé program includes
     #[arg(short = 'I', long, value_name = "DIR", global = true)]
     pub include: Vec<PathBuf>,
@@ -73,6 +76,7 @@ impl Options {
             macros: self.macros.clone(),
             lenient: self.lenient,
             logic: self.logic.unwrap_or_default(),
+            catalog: self.catalog.clone(),
         }
     }
 

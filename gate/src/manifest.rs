@@ -96,6 +96,7 @@ struct Root {
 struct Table {
     file: Spanned<String>,
     facts: Option<String>,
+    catalog: Option<String>,
     overflow: Option<Spanned<String>>,
     logic: Option<Spanned<String>>,
     #[serde(default)]
@@ -202,6 +203,7 @@ impl Reader<'_> {
             include,
             macros: table.macros.clone(),
             lenient: table.lenient,
+            catalog: table.catalog.as_ref().map(|it| self.beside(it)),
             ..Reading::default()
         };
         if let Some(word) = &table.logic {

@@ -22,14 +22,15 @@ struct Source {
     macros: Vec<String>,
     lenient: bool,
     logic: String,
+    catalog: Option<PathBuf>,
 }
 
 impl Source {
     fn reading(self) -> PyResult<Reading> {
         let overflow = self.overflow.parse().map_err(PyValueError::new_err)?;
         let logic = self.logic.parse().map_err(PyValueError::new_err)?;
-        let Source { facts, include, macros, lenient, .. } = self;
-        Ok(Reading { facts, overflow, include, macros, lenient, logic })
+        let Source { facts, include, macros, lenient, catalog, .. } = self;
+        Ok(Reading { facts, overflow, include, macros, lenient, logic, catalog })
     }
 }
 

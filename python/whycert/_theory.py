@@ -50,6 +50,7 @@ class _Source:
     macros: tuple[str, ...] = ()
     lenient: bool = False
     logic: Logic = "dl"
+    catalog: Path | None = None
 
     def read(self) -> _native.Document:
         if self.text is None:
@@ -75,6 +76,7 @@ class Theory:
         macros: str | Iterable[str] = (),
         lenient: bool = False,
         logic: Logic = "dl",
+        catalog: FilePath | None = None,
     ) -> "Theory":
         """Read a file in any syntax that the command reads. `facts` is a folder of fact files."""
         folder = None if facts is None else Path(facts).absolute()
@@ -82,7 +84,10 @@ class Theory:
         given = [include] if isinstance(include, str | os.PathLike) else include
         folders = tuple(Path(each).absolute() for each in given)
         defined = tuple(listed(macros))
-        return _read(_Source(name, None, folder, overflow, folders, defined, lenient, logic))
+        catalog_file = None if catalog is None else Path(catalog).absolute()
+        return _read(
+            _Source(name, None, folder, overflow, folders, defined, lenient, logic, catalog_file)
+        )
 
     @staticmethod
     def parse(

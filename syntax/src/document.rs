@@ -28,6 +28,8 @@ pub struct Reading {
     pub lenient: bool,
     /// How much of an ontology is asked about.
     pub logic: owl::Logic,
+    /// A catalog in which an ontology's imports are looked up first.
+    pub catalog: Option<PathBuf>,
 }
 
 /// The meaning of a result that 32 bits cannot hold.
@@ -119,12 +121,15 @@ impl Document {
         let is_ontology =
             Format::is_ontology_name(path) || !is_program && Format::of_bytes(&bytes).is_some();
         if !is_ontology {
+            if reading.catalog.is_some() {
+                return Err(Place::file(path).error("this is no ontology, so it has no catalog"));
+            }
             let text = decode_text(bytes, path)?;
             let refusal = foreign::text(&text).map(|it| Place::file(path).error(it));
             let program = datalog::Document::load_text(text, path, reading);
             return program.map(Document::Datalog).map_err(|error| refusal.unwrap_or(error));
         }
-        let ontology = owl::Document::load_bytes(bytes, path)?;
+        let ontology = owl::Document::load_bytes(bytes, path, reading.catalog.as_deref())?;
         reading.refuse_souffle_options(path)?;
         match reading.facts {
             Some(_) => Err(Place::file(path).error("this is an ontology, so it has no fact files")),
@@ -161,7 +166,11 @@ impl Document {
     pub fn reading(&self) -> Reading {
         match self {
             Document::Datalog(it) => it.reading().clone(),
-            Document::Owl(it) => Reading { logic: it.logic(), ..Reading::default() },
+            Document::Owl(it) => Reading {
+                logic: it.logic(),
+                catalog: it.catalog().map(Into::into),
+                ..Reading::default()
+            },
         }
     }
 

@@ -37,6 +37,7 @@ fn is_idle(command: &str, option: &Arg) -> bool {
     let id = option.get_id().as_str();
     let reads_a_program = !matches!(command, "classify" | "debug" | "gate" | "grade" | "tasks");
     idle.contains(&id)
+        || (id == "catalog" && matches!(command, "model" | "gate" | "grade" | "tasks"))
         || (!reads_a_program && ["include", "macros", "overflow", "lenient"].contains(&id))
 }
 

@@ -31,6 +31,8 @@ pub struct Builder {
     pub terms: Terms,
     /// Every file begun so far.
     pub files: Vec<Arc<Path>>,
+    /// The catalog that the user named.
+    pub catalog: Option<PathBuf>,
     /// The catalogs in which imports were looked up.
     pub catalogs: Vec<PathBuf>,
     /// The IRIs and version IRIs of the ontologies read so far.

@@ -28,6 +28,7 @@ pub struct Document {
     mentions: Vec<Mention>,
     declared: Vec<TermId>,
     files: Vec<Arc<Path>>,
+    catalog: Option<PathBuf>,
     catalogs: Vec<PathBuf>,
     pub(super) annotation_properties: HashSet<String>,
     logic: Logic,
@@ -51,7 +52,13 @@ impl Document {
         let names = |tables| Arc::new(Names::new(tables, labels, prefixes));
         let annotation_properties = builder.annotation_properties;
         let document = Document::assemble(terms, mentions.collect(), declared, names);
-        Document { files, catalogs: builder.catalogs, annotation_properties, ..document }
+        Document {
+            files,
+            catalog: builder.catalog,
+            catalogs: builder.catalogs,
+            annotation_properties,
+            ..document
+        }
     }
 
     fn assemble(
@@ -86,6 +93,7 @@ impl Document {
             mentions,
             declared,
             files,
+            catalog: None,
             catalogs,
             annotation_properties,
             logic: Logic::default(),
@@ -175,7 +183,12 @@ impl Document {
         &self.files
     }
 
-    /// Those files, and the catalogs that led to them: all that must not be overwritten.
+    /// The catalog that it was read with, if one was named.
+    pub fn catalog(&self) -> Option<&Path> {
+        self.catalog.as_deref()
+    }
+
+    /// The files read, and the catalogs that led to them: all that must not be overwritten.
     pub fn inputs(&self) -> Vec<PathBuf> {
         self.files.iter().map(|it| it.to_path_buf()).chain(self.catalogs.clone()).collect()
     }

@@ -116,3 +116,25 @@ fn xml_rules() {
     folder.write("langint.owx", &owl_xml(tagged));
     folder.expect(0, "prove langint.owx --consistent");
 }
+
+#[test]
+fn a_named_catalog_comes_first() {
+    let folder =
+        Folder::with_axioms("Import(<http://e/lib>) SubClassOf(:A :B) Declaration(Class(:C))");
+    folder.write("lib.ofn", &ontology("<http://e/lib>"));
+    folder.write("pinned.ofn", &ontology("SubClassOf(:B :C)"));
+    folder.write("pins.xml", "<catalog><uri name='http://e/lib' uri='pinned.ofn'/></catalog>");
+    folder.expect(1, r#"prove o.ofn "A SubClassOf C""#);
+    folder.expect(0, r#"prove o.ofn "A SubClassOf C" --catalog pins.xml --cert c.cert"#);
+    folder.expect(0, "check o.ofn c.cert --catalog pins.xml");
+    folder.write(
+        "whycert.toml",
+        "[[theory]]\nfile = 'o.ofn'\ncatalog = 'pins.xml'\nentails = ['A SubClassOf C']",
+    );
+    folder.expect(0, "gate");
+    assert_has(&folder.expect(2, "classify academic.ofn --catalog pin.xml").err, "no such file");
+    assert_has(
+        &folder.expect(2, "prove academic.dl person(erin) --catalog pins.xml").err,
+        "no catalog",
+    );
+}

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use super::iri::{self, DEFAULT_BASE, UNDECLARED_PREFIX};
 use super::rdf::is_reserved;
-use crate::owl::vocabulary::{OBO, is_built_in};
+use crate::owl::vocabulary::{OBO, XSD, is_built_in};
 use crate::owl::{Builder, FileId, Op, Source, TermId};
 use crate::{Error, Place};
 
@@ -85,13 +85,17 @@ pub fn check_rivals(builder: &Builder, rivals: Vec<(String, Error)>) -> Result<(
 }
 
 /// By the W3C's grammars a carriage return in a literal is part of it, while to the user it is how
-/// the file was saved. That matters if another axiom has the same text but for line ends.
+/// the file was saved. That matters if another axiom has the same text but for line ends, or if a
+/// facet looks at the length or the pattern of strings.
 pub fn check_line_ends(builder: &Builder, with_returns: &[FileId]) -> Result<(), Error> {
     let terms = &builder.terms;
     let has_lines = |term| terms.op(term) == Op::Text && terms.text(term).contains(['\n', '\r']);
     if with_returns.is_empty() || !terms.ids().any(has_lines) {
         return Ok(());
     }
+    let facets = ["length", "minLength", "maxLength", "pattern"];
+    let has_facet =
+        facets.iter().any(|it| terms.find_leaf(Op::Text, &[XSD, it].concat()).is_some());
     let mut first: HashMap<String, (TermId, &Source)> = HashMap::new();
     for (axiom, source) in &builder.axioms {
         let mut texts = Vec::new();
@@ -100,9 +104,9 @@ pub fn check_line_ends(builder: &Builder, with_returns: &[FileId]) -> Result<(),
             let plain = crate::input::with_plain_line_ends(text.into());
             let (other, earlier) = *first.entry(plain).or_insert((*axiom, source));
             let doubtful = [source, earlier].into_iter().find(|it| with_returns.contains(&it.file));
-            if let Some(source) = doubtful.filter(|_| other != *axiom) {
+            if let Some(source) = doubtful.filter(|_| has_facet || other != *axiom) {
                 return Err(place(builder, source).error(
-                    "whether this literal equals another depends on the carriage returns in the \
+                    "what follows from this literal depends on the carriage returns in the \
                      file's line ends; save the file with line feeds alone",
                 ));
             }

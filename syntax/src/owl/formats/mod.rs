@@ -32,9 +32,15 @@ impl Document {
         closure(Builder::default(), loader::read_file(path)?, path)
     }
 
-    /// The same, for a file whose bytes have been read.
-    pub fn load_bytes(bytes: Vec<u8>, path: &Path) -> Result<Document, Error> {
-        closure(Builder::default(), loader::decode(bytes, path)?, path)
+    /// The same, for a file whose bytes have been read. Imports are looked up in `catalog` first.
+    pub fn load_bytes(
+        bytes: Vec<u8>,
+        path: &Path,
+        catalog: Option<&Path>,
+    ) -> Result<Document, Error> {
+        let mut builder = Builder::default();
+        builder.catalog = catalog.map(Into::into);
+        closure(builder, loader::decode(bytes, path)?, path)
     }
 
     /// Reads an ontology from memory. Its imports are looked for beside `name`.
@@ -46,6 +52,7 @@ impl Document {
     /// that they are here.
     pub fn parse_goals(&self, text: &str, format: Format, name: &Path) -> Result<Document, Error> {
         let mut builder = Builder::default();
+        builder.catalog = self.catalog().map(Into::into);
         builder.annotation_properties.clone_from(&self.annotation_properties);
         let terms = self.terms();
         for entity in terms.ids().filter(|&it| terms.op(it).is_entity()) {

@@ -35,16 +35,25 @@ struct Entry {
 
 #[derive(Default)]
 pub struct Catalogs {
+    /// The one that the user named.
+    named: Option<PathBuf>,
     entries: HashMap<PathBuf, Vec<Entry>>,
     /// In the order in which they were read.
     files: Vec<PathBuf>,
 }
 
 impl Catalogs {
-    /// Where the catalogs of these folders put an IRI.
+    /// A catalog that is named must be readable, whether or not an import needs it.
+    pub fn new(named: Option<PathBuf>) -> Result<Catalogs, Error> {
+        let Some(path) = named else { return Ok(Catalogs::default()) };
+        let entries = [(path.clone(), read(&path)?)].into();
+        Ok(Catalogs { entries, files: vec![path.clone()], named: Some(path) })
+    }
+
+    /// Where the named catalog puts an IRI, or else those of these folders.
     pub fn look_up(&mut self, iri: &str, folders: &[PathBuf]) -> Result<Option<Location>, Error> {
-        let first: Vec<_> =
-            folders.iter().map(|it| it.join(CATALOG)).filter(|it| it.is_file()).collect();
+        let beside = folders.iter().map(|it| it.join(CATALOG)).filter(|it| it.is_file());
+        let first: Vec<_> = self.named.clone().into_iter().chain(beside).collect();
         match self.search(iri, &first, |one, other| one == other)? {
             None => self.search(iri, &first, iri::same_but_for_end),
             found => Ok(found),

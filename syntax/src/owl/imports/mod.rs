@@ -43,7 +43,8 @@ struct Finder {
 /// Begins every file that the first imports, directly or not, once each.
 pub fn follow(loader: &mut Loader) -> Result<(), Error> {
     let root = loader.builder.files[0].to_path_buf();
-    let (catalogs, folders, begun) = Default::default();
+    let catalogs = Catalogs::new(loader.builder.catalog.clone())?;
+    let (folders, begun) = Default::default();
     let mut finder = Finder {
         root,
         catalogs,

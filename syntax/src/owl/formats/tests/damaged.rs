@@ -76,6 +76,9 @@ fn a_hash_that_may_begin_a_comment_is_refused() {
 fn line_ends_in_a_literal_are_refused_where_they_matter() {
     let one = format!("{TURTLE}\r\n:a :d \"\"\"x\r\ny\"\"\" .\r\n");
     assert_means(&load(&[("a.ttl", &one)]).unwrap(), "DataPropertyAssertion(:d :a \"x\ny\")");
+    let short =
+        ":d rdfs:range [owl:onDatatype xsd:string; owl:withRestrictions ([xsd:length 3])] .";
+    assert_refused(load(&[("a.ttl", format!("{one}{short}"))]), "carriage returns");
     for other in [r"x\ny", r"x\r\ny"] {
         let both = format!("{one} :b :d \"{other}\" .");
         assert_refused(load(&[("a.ttl", both)]), "carriage returns");
