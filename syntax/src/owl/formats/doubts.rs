@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use hashbrown::HashMap;
 
 use super::iri::{self, DEFAULT_BASE, UNDECLARED_PREFIX};
-use super::rdf::is_reserved;
+use super::rdf::{is_reserved, is_unknown_to_owl};
 use crate::owl::vocabulary::{OBO, XSD, is_built_in};
 use crate::owl::{Builder, FileId, Op, Source, TermId};
 use crate::{Error, Place};
@@ -29,9 +29,7 @@ pub fn check_names(builder: &Builder, has_obo: bool) -> Result<(), Error> {
         if !name.bytes().all(|it| it.is_ascii_graphic()) && has_stray_space(name) {
             Some(format!("the IRI {name:?} has stray white space; remove it"))
         } else if is_reserved(name) && is_misspelt(op, name) {
-            Some(format!(
-                "{name:?} is nearly a built-in name; check its letter case and its prefix"
-            ))
+            Some(format!("{name:?} is nearly a built-in name; check its spelling and its prefix"))
         } else if let Some(fragment) = name.strip_prefix(&through_main) {
             let other = also(format!("{DEFAULT_BASE}#{fragment}"))?;
             Some(format!("{name:?} may be meant as {other:?}; give the main file a base"))
@@ -55,16 +53,10 @@ pub fn check_names(builder: &Builder, has_obo: bool) -> Result<(), Error> {
     Ok(())
 }
 
-/// Whether a reserved name is not a built-in one, and differs from one in case or in its namespace.
+/// Whether a reserved name is not a built-in one, and seems to be meant as one.
 fn is_misspelt(op: Op, iri: &str) -> bool {
-    let local = iri.rsplit(['#', '/']).next().unwrap_or(iri).to_ascii_lowercase();
     let is_like = match op {
-        Op::Class => local.ends_with("thing"),
-        Op::ObjectProperty | Op::DataProperty => {
-            ["topobject", "topdata", "bottomobject", "bottomdata"]
-                .iter()
-                .any(|it| local.contains(it))
-        }
+        Op::Class | Op::ObjectProperty | Op::DataProperty => is_unknown_to_owl(iri),
         _ => op == Op::Datatype,
     };
     is_like && ![op, Op::ObjectProperty, Op::DataProperty].iter().any(|&it| is_built_in(it, iri))

@@ -120,13 +120,12 @@ impl Mapper<'_> {
                 let op = if word == W::HasKey { HasKey } else { DisjointUnion };
                 just(self.apply(&[op], &[vec![subject], self.members(object)?].concat()))
             }
-            // To the OWL API the superproperty of a declared object or data property is one too,
+            // To the OWL API the superproperty of an object or data property is one too,
             // which matters if more is said of it.
             W::SubPropertyOf if annotation(object) => {
                 let words =
                     [W::Domain, W::Range, W::SubPropertyOf, W::EquivalentProperty].map(W::node);
-                let is_logical =
-                    self.is(subject, sorts::DECLARED) && self.is(subject, OBJECT | DATA);
+                let is_logical = self.is(subject, OBJECT | DATA);
                 nothing_if(
                     !is_logical
                         || !self.index.about(object).iter().any(|it| words.contains(&it[1])),

@@ -90,6 +90,13 @@ impl Word {
     }
 }
 
+/// Whether an IRI is in OWL's namespace, or a near one, and is no word of its vocabulary.
+pub fn is_unknown_to_owl(iri: &str) -> bool {
+    is_reserved(iri)
+        && iri.contains("/owl")
+        && !WORDS.iter().any(|it| iri.strip_prefix(it.1) == Some(it.2))
+}
+
 /// Whether an IRI is a datatype without being declared.
 pub fn is_datatype(iri: &str) -> bool {
     iri.starts_with(XSD)

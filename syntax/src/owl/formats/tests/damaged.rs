@@ -112,6 +112,8 @@ fn thing_and_nothing_are_built_in_or_in_doubt() {
 fn a_name_that_is_nearly_built_in_is_refused() {
     for axiom in [
         "SubClassOf(<x:A> owl:nothing)",
+        "SubClassOf(<x:A> owl:Nothng)",
+        "SubClassOf(<x:A> owl:Bottom)",
         "SubClassOf(<x:A> <https://www.w3.org/2002/07/owl#Nothing>)",
         "SubClassOf(<x:A> <http://www.w3.org/2002/07/owlNothing>)",
         "SubObjectPropertyOf(<x:r> owl:BottomObjectProperty)",

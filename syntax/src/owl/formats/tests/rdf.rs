@@ -142,6 +142,13 @@ fn a_line_of_n_triples_can_be_cut_out() {
 }
 
 #[test]
+fn an_undeclared_object_property_below_an_annotation_property_with_a_domain_is_left_out() {
+    let body = ":p a owl:TransitiveProperty; rdfs:subPropertyOf :q .
+        :q a owl:AnnotationProperty; rdfs:domain :A .";
+    assert_eq!(turtle(body).unwrap().left_out_by_kind(), [("Unmapped", 1)]);
+}
+
+#[test]
 fn a_declared_property_of_an_ontology_is_asserted() {
     let document = turtle(":o a owl:Ontology; :p :b; :q :b . :p a owl:ObjectProperty .").unwrap();
     assert_means(&document, "ObjectPropertyAssertion(:p :o :b)");
