@@ -98,7 +98,19 @@ impl<'p> Provers<'p, '_> {
         else {
             return Ok(first);
         };
-        Ok(match prover::dl::prove(form, self.budget) {
+        // The DL form lacks keys of data properties, so its "no" can be one that EL has overturned.
+        let is_overturned = |claim: &Claim| {
+            let is_proved = |goal| {
+                first
+                    .claims
+                    .iter()
+                    .any(|it| matches!(it, Claim::Entailed { goal: own, .. } if own == goal))
+            };
+            matches!(claim, Claim::NotEntailed { goal, .. } if !form.partial.is_empty() && is_proved(goal))
+        };
+        let mut second = prover::dl::prove(form, self.budget);
+        second.iter_mut().for_each(|proof| proof.claims.retain(|it| !is_overturned(it)));
+        Ok(match second {
             Ok(second) if worth(&second, form.partial.is_empty()) >= own => second,
             // A "no" about the EL part would hide that the search was cut short.
             Ok(second) if own.0 == 0 => second,

@@ -90,9 +90,13 @@ impl<'a> Taxonomy<'a> {
                 evidence.models.iter().filter(|it| it.axioms == whycert_certs::dl::Axioms::ALL);
             let roles: HashSet<_> =
                 whole.flat_map(|it| &it.edges).flat_map(|it| &it.roles).collect();
-            let used: HashSet<_> =
-                roles.into_iter().filter_map(|&it| dl.property_iri(it)).collect();
-            return self.ontology.properties().filter(|it| !used.contains(&*it.iri)).collect();
+            let used: HashSet<_> = roles.into_iter().filter_map(|&it| dl.property(it)).collect();
+            let sort = |role| self.ontology.ontology().core.roles[role as usize];
+            return self
+                .ontology
+                .properties()
+                .filter(|it| !used.contains(&(&*it.iri, sort(it.role))))
+                .collect();
         }
         let Evidence::El(evidence) = self.checked.evidence() else { return Vec::new() };
         let edges = evidence.models.iter().flat_map(|model| model.edges.items());

@@ -48,6 +48,9 @@ impl Status {
 pub struct Qualifications {
     /// The result rests on a "no" that an unsupported axiom might overturn.
     pub supported_part_only: bool,
+    /// That part is the EL part, though the whole ontology was asked about and more is supported.
+    #[serde(skip)]
+    pub el_part_only: bool,
 }
 
 impl Qualifications {
@@ -56,7 +59,10 @@ impl Qualifications {
         // Inconsistency is a "yes", which no further axiom overturns.
         let is_inconsistent = matches!(&finding.statement, Statement::Classification(it)
             if it.unsatisfiable.first() == Some(&THING));
-        Qualifications { supported_part_only: finding.supported_part_only && !is_inconsistent }
+        Qualifications {
+            supported_part_only: finding.supported_part_only && !is_inconsistent,
+            el_part_only: false,
+        }
     }
 
     /// Whether there is any.
@@ -66,7 +72,11 @@ impl Qualifications {
 
     /// The words that must start the claim; none if it is unqualified.
     pub fn prefix(self) -> &'static str {
-        if self.supported_part_only { "in the supported part of the ontology, " } else { "" }
+        match (self.supported_part_only, self.el_part_only) {
+            (false, _) => "",
+            (true, false) => "in the supported part of the ontology, ",
+            (true, true) => "in the supported part of the ontology, here its EL part alone, ",
+        }
     }
 }
 
@@ -133,7 +143,7 @@ impl Verdict {
     /// There is no answer.
     pub const UNDECIDED: Verdict = Verdict {
         found: Status::Undecided,
-        qualifications: Qualifications { supported_part_only: false },
+        qualifications: Qualifications { supported_part_only: false, el_part_only: false },
         awaits_acceptance: false,
         caveats: Caveats::NONE,
     };
@@ -184,7 +194,10 @@ impl Verdict {
             self.qualifications.supported_part_only || other.qualifications.supported_part_only;
         Verdict {
             found: self.found.max(other.found),
-            qualifications: Qualifications { supported_part_only },
+            qualifications: Qualifications {
+                supported_part_only,
+                el_part_only: self.qualifications.el_part_only || other.qualifications.el_part_only,
+            },
             awaits_acceptance: self.awaits_acceptance || other.awaits_acceptance,
             caveats: self.caveats.or(other.caveats),
         }
@@ -240,9 +253,30 @@ impl Serialize for Verdict {
 }
 
 impl crate::Checked<'_> {
+    /// Those of one of the findings, with which part of the ontology it is about.
+    pub fn qualifications(&self, finding: &Finding) -> Qualifications {
+        self.placed(Qualifications::of(finding))
+    }
+
+    /// A stored certificate, or a fall back, may be about less than could have been reasoned with.
+    fn placed(&self, qualifications: Qualifications) -> Qualifications {
+        let supports_more = || {
+            let Asked::Owl(_, asked) = &self.asked else { return false };
+            asked.document().logic() == Logic::Dl && asked.dl().supports_more()
+        };
+        let el_part_only =
+            qualifications.supported_part_only && self.logic() == Logic::El && supports_more();
+        Qualifications { el_part_only, ..qualifications }
+    }
+
     /// [`Verdict::of`] the claim at this position, with the caveats of the theory's reading.
     pub fn verdict(&self, position: usize) -> Verdict {
-        Verdict { caveats: Caveats::of(self.document()), ..Verdict::of(&self.verified, position) }
+        let verdict = Verdict::of(&self.verified, position);
+        Verdict {
+            qualifications: self.placed(verdict.qualifications),
+            caveats: Caveats::of(self.document()),
+            ..verdict
+        }
     }
 
     /// The verdict on that claim as [`outcome_text`](Self::outcome_text) words it, qualifications

@@ -51,6 +51,10 @@ fn logic_el_asks_about_the_el_part_alone() {
     let check = format!("check o.ofn el.cert --not-entails {GOAL}");
     assert_has(&folder.expect(3, &check).err, "2 axioms");
     folder.expect(0, &format!("{check} --logic el"));
+    assert_has(
+        &folder.expect(0, &format!("{check} --ignore-unsupported")).out,
+        "its EL part alone",
+    );
     for (logic, status) in [("el", 0), ("dl", 1), ("rl", 2)] {
         folder.write(
             "whycert.toml",

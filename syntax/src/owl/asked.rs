@@ -130,7 +130,9 @@ impl Asked<'_> {
         self.dl.get_or_init(|| {
             let (core, axioms) = (&self.document.ontology().core, &self.document.axioms);
             let form = Form::new(Tables::clone(&self.tables), core, axioms, &self.goals);
-            Arc::new(Dl { form, names: self.document.names.clone() })
+            let is_whole = |axiom: &AxiomId| form.ontology.partial.binary_search(axiom).is_err();
+            let supports_more = self.document.left_out().iter().any(is_whole);
+            Arc::new(Dl { form, names: self.document.names.clone(), supports_more })
         })
     }
 

@@ -40,12 +40,18 @@ impl FromStr for Logic {
 pub struct Dl {
     pub(super) form: Form,
     pub(super) names: Arc<Names>,
+    pub(super) supports_more: bool,
 }
 
 impl Dl {
     /// What the prover and the kernel take.
     pub fn ontology(&self) -> &Ontology {
         &self.form.ontology
+    }
+
+    /// Whether it says all of some axiom that the EL form does not.
+    pub fn supports_more(&self) -> bool {
+        self.supports_more
     }
 
     /// An expression in Manchester syntax. The concepts of the evidence are `extra`.
@@ -58,9 +64,13 @@ impl Dl {
         self.text(&[], |it| it.role(role))
     }
 
-    /// The IRI of a role's property.
-    pub fn property_iri(&self, role: Role) -> Option<&str> {
-        self.form.properties.get(role.property() as usize).map(|&term| self.form.terms.text(term))
+    /// The IRI and the sort of a role's property. One IRI may name a property of each sort.
+    pub fn property(&self, role: Role) -> Option<(&str, Sort)> {
+        let position = role.property() as usize;
+        Some((
+            self.form.terms.text(*self.form.properties.get(position)?),
+            self.form.ontology.properties[position],
+        ))
     }
 
     fn text(&self, extra: &[Concept], make: impl FnOnce(&mut Writer) -> TermId) -> String {

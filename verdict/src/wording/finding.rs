@@ -5,7 +5,7 @@ use whycert_certs::{Claim, GoalId, Theory};
 use whycert_kernel::{Classification, Extent, Finding, List, Statement};
 
 use super::{counted, limit_text};
-use crate::{Checked, Qualifications};
+use crate::Checked;
 
 /// A sentence names this many goals or kept axioms, and counts the rest.
 const NAMED: usize = 10;
@@ -55,7 +55,7 @@ impl Checked<'_> {
             Statement::Repairs(list) => self.list_text(list, true),
         };
         let lookalikes = if text.is_ascii() { String::new() } else { self.lookalikes(finding) };
-        format!("{}{text}{lookalikes}", Qualifications::of(finding).prefix())
+        format!("{}{text}{lookalikes}", self.qualifications(finding).prefix())
     }
 
     /// Spells out the new names that are not ASCII: with a Cyrillic letter, one looks like another.

@@ -57,3 +57,49 @@ fn boolean_range() {
     );
     folder.expect(0, "debug o.ofn");
 }
+
+#[test]
+fn only_a_swrl_variable_is_a_variable() {
+    let rule = |kind: &str| {
+        let atom =
+            |class| format!("([a swrl:ClassAtom; swrl:classPredicate {class}; swrl:argument1 :o])");
+        let text = format!(
+            "@prefix : <http://e/> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+             @prefix swrl: <http://www.w3.org/2003/11/swrl#> .
+             :o a {kind} . :A a owl:Class . :B a owl:Class . :b a owl:NamedIndividual, :A .
+             [a swrl:Imp; swrl:body {}; swrl:head {}] .",
+            atom(":A"),
+            atom(":B")
+        );
+        Folder::with("o.ttl", &text).run("prove o.ttl \"b Type B\"").status
+    };
+    assert_eq!([rule("swrl:Variable"), rule("owl:Ontology, owl:NamedIndividual")], [0, 1]);
+}
+
+#[test]
+fn a_data_property_does_not_vouch_for_an_object_property_of_its_name() {
+    let folder = Folder::with_axioms(
+        "ObjectPropertyDomain(:p owl:Nothing) SubClassOf(:A DataSomeValuesFrom(:p xsd:int))
+         SubClassOf(:A ObjectUnionOf(:B :C))",
+    );
+    assert_eq!(folder.answer(1, "debug o.ofn")["unsatisfiable_properties"][0], "http://e/p");
+}
+
+#[test]
+fn a_class_that_only_a_rule_has_is_not_passed_over() {
+    let folder = Folder::with_axioms(
+        "EquivalentClasses(:A ObjectOneOf(:a))
+         DLSafeRule(Body(ClassAtom(:A Variable(:x))) Head(ClassAtom(:Z Variable(:x))))",
+    );
+    assert_has(&folder.expect(3, "classify o.ofn").err, "DLSafeRule");
+}
+
+#[test]
+fn what_a_data_key_entails_is_not_refuted_beside_other_goals() {
+    let folder = Folder::with_axioms(
+        "HasKey(:A () (:p)) ClassAssertion(:A :a) ClassAssertion(:A :b) SubClassOf(:X ObjectUnionOf(:B :C))
+         DataPropertyAssertion(:p :a \"1\") DataPropertyAssertion(:p :b \"1\")",
+    );
+    folder.write("goals.txt", "a SameAs b\nX SubClassOf B or C\nX and not B SubClassOf C\n");
+    assert_ne!(folder.run("prove o.ofn --goals goals.txt --ignore-unsupported").status, 1);
+}

@@ -103,7 +103,7 @@ impl Mapper<'_> {
             let term = first_fit(kinds, |kind| self.term(node, kind))?;
             return Ok(write(&self.builder.terms, term));
         };
-        let variable = self.is(node, sorts::DESCRIBED);
+        let variable = self.is(node, sorts::VARIABLE);
         Ok(if variable { rule::variable(name.as_str()) } else { rule::iri(name.as_str()) })
     }
 }

@@ -25,6 +25,8 @@ pub const STRUCTURE: Sort = 1 << 9;
 pub const REFERRED_TO: Sort = 1 << 10;
 /// Something that is not an individual, whatever it is.
 pub const SCHEMA: Sort = 1 << 11;
+/// A `swrl:Variable`.
+pub const VARIABLE: Sort = 1 << 24;
 
 // Further evidence about an undeclared property: it is in a logical axiom, it is related to
 // another property, it has a literal value, it has some other value, an individual has it.
@@ -113,6 +115,9 @@ fn implied(graph: &Graph, predicate: NodeId, object: NodeId) -> (Sort, Sort) {
         (Type, Some(Class | RdfsClass | Restriction)) => (SCHEMA | STRUCTURE, 0),
         (Type, Some(Property | DeprecatedProperty)) | (Domain | Range, _) => (SCHEMA, 0),
         (Type, Some(it)) if (Functional..=Transitive).contains(&it) => (SCHEMA, 0),
+        (Type, _) if graph.iri(object).and_then(|it| it.strip_prefix(SWRL)) == Some("Variable") => {
+            (DESCRIBED | VARIABLE, 0)
+        }
         (Type, _) if graph.iri(object).is_some_and(|it| it.starts_with(SWRL)) => (DESCRIBED, 0),
         (Type, None | Some(Thing)) => (INDIVIDUAL, SCHEMA),
         (SubClassOf | EquivalentClass | DisjointWith | SubPropertyOf, _) => (SCHEMA, SCHEMA),

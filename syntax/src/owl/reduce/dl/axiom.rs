@@ -8,7 +8,7 @@ use super::{LITERAL, Reduced, Reducer, THING};
 use crate::owl::canonical::canonicalise;
 use crate::owl::functional::read_rule;
 use crate::owl::reduce::statement::Statement;
-use crate::owl::vocabulary::TOP_OBJECT_PROPERTY;
+use crate::owl::vocabulary::{TOP_OBJECT_PROPERTY, is_built_in};
 use crate::owl::{Kind, Op, TermId};
 
 /// The most variables of a rule, or properties of a key.
@@ -68,6 +68,18 @@ impl Reducer {
                 let (terms, atoms) = canonicalise(terms, &atoms);
                 let mut atoms =
                     Vec::from_iter(atoms.iter().map(|&it| self.terms().copy(&terms, it)));
+                // A name that only rules have is in no classification. The others come before all rules.
+                let (terms, mut is_known) = (&self.tables.terms, true);
+                for &atom in &atoms {
+                    terms.for_each_leaf(atom, &mut |leaf| {
+                        let op = terms.op(leaf);
+                        is_known &=
+                            leaf < axiom || !op.is_entity() || is_built_in(op, terms.text(leaf));
+                    });
+                }
+                if !is_known {
+                    return Said::Unsupported;
+                }
                 let head = atoms.split_off(body);
                 Said::Rule(atoms, head)
             }
