@@ -7,7 +7,8 @@ use serde::{Serialize, Serializer};
 use whycert_certs::datalog::Arithmetic;
 use whycert_certs::el::THING;
 use whycert_kernel::{Extent, Finding, Statement, Verified};
-use whycert_syntax::Document;
+use whycert_syntax::owl::Logic;
+use whycert_syntax::{Asked, Document};
 
 /// What a [`Verdict`] comes to. The greatest of a run gives its exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -15,6 +15,10 @@ pub(super) struct Graph {
     pub arcs: Lists<Arc>,
     /// The roles of each arc, which lead to its `to`.
     pub roles: Lists<Role>,
+    /// The same arcs, by node and then by role: each role with a position in `ends`. A search need
+    /// not look at the thousands of arcs of one node that it cannot follow.
+    pub fans: Lists<(Role, u32)>,
+    pub ends: Lists<Node>,
     /// For each node, how many edges make copies of it: none, if it is fixed.
     pub entries: Vec<u32>,
 }
@@ -75,7 +79,20 @@ impl Graph {
             arcs.push((from, Arc { to, roles: forth, gives }));
             arcs.push((to, Arc { to: from, roles: back, gives: Gives::One }));
         }
-        Ok(Graph { nodes, members, arcs: Lists::grouped(arcs.iter().copied()), roles, entries })
+        let arcs = Lists::grouped(arcs.iter().copied());
+        let (mut fans, mut ends) = (Lists::default(), Lists::default());
+        for own in arcs.iter() {
+            let steps =
+                own.iter().flat_map(|arc: &Arc| roles.of(arc.roles).iter().map(|&it| (it, arc.to)));
+            let (mut steps, mut fan) = (Vec::from_iter(steps), Vec::new());
+            steps.sort_unstable();
+            for alike in steps.chunk_by(|a, b| a.0 == b.0) {
+                fan.push((alike[0].0, id(ends.len())?));
+                ends.push(alike.iter().map(|it| it.1));
+            }
+            fans.push(fan);
+        }
+        Ok(Graph { nodes, members, arcs, roles, fans, ends, entries })
     }
 }
 

@@ -139,16 +139,16 @@ impl Transitions {
         let mut waiting: Vec<(Node, State)> = sources.iter().map(|&it| (it, START)).collect();
         let (mut seen, mut reached) = (HashSet::new(), Vec::new());
         while let Some((node, state)) = waiting.pop() {
-            for arc in graph.arcs.of(node) {
-                for role in graph.roles.of(arc.roles) {
-                    let next = self.next.of(state * self.roles + role.0);
-                    meter.spend(1 + LITERAL_WORK * next.len())?;
-                    for &next in next.iter().filter(|&&next| seen.insert((arc.to, next))) {
-                        waiting.push((arc.to, next));
-                        reached.extend((next == ACCEPT).then_some(arc.to));
+            meter.spend(1 + graph.fans.of(node).len())?;
+            for &(role, ends) in graph.fans.of(node) {
+                for &next in self.next.of(state * self.roles + role.0) {
+                    let ends = graph.ends.of(ends);
+                    meter.spend(LITERAL_WORK * ends.len())?;
+                    for &end in ends.iter().filter(|&&end| seen.insert((end, next))) {
+                        waiting.push((end, next));
+                        reached.extend((next == ACCEPT).then_some(end));
                     }
                 }
-                meter.spend(1)?;
             }
             meter.peak(seen.len() / 4)?;
         }

@@ -76,6 +76,9 @@ impl Search<'_> {
             _ => 0,
         };
         let query = queries.get(run.next_query).map(|&term| Lit::asked(term));
+        if run.tableau.trail.has_chosen() && run.tableau.count_newest(&mut self.shared)? {
+            return Ok(false);
+        }
         match query.or_else(|| run.tableau.trail.next_choice(reluctance)) {
             Some(choice) if run.is_saturated || run.tableau.trail.has_chosen() => {
                 run.tableau.trail.choose(choice)

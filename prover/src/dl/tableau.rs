@@ -62,6 +62,8 @@ pub struct Tableau {
     members: FxHashMap<(Term, PartId), (Mark, u32)>,
     /// The entries whose duty is to have few successors.
     bounds: Vec<At>,
+    /// The bounds before this have been looked at since they were put.
+    counted: usize,
     /// The entries whose duty was too much to carry out, so that this is no model.
     pub shirked: Vec<At>,
 }
@@ -125,6 +127,7 @@ impl Tableau {
         while self.bounds.pop_if(|it| *it >= end).is_some() {}
         while self.shirked.pop_if(|it| *it >= end).is_some() {}
         self.next = self.next.min(end as usize);
+        self.counted = self.counted.min(self.bounds.len().saturating_sub(1));
     }
 
     /// Draws all that follows with no choice, counting apart.
@@ -355,7 +358,19 @@ impl Tableau {
 
     /// Requires merges wherever a term has too many successors, and tells whether one has.
     pub fn count(&mut self, shared: &mut Shared) -> Outcome<bool> {
-        let (mut has_excess, mut next) = (false, 0);
+        self.count_from(0, false, shared)
+    }
+
+    /// Chooses the merges for the newest bounds at once. A bound that was chosen and cannot be kept
+    /// is then given up before any other choice rests on it.
+    pub fn count_newest(&mut self, shared: &mut Shared) -> Outcome<bool> {
+        let has_excess = self.count_from(self.counted, true, shared)?;
+        self.counted = self.bounds.len();
+        Ok(has_excess)
+    }
+
+    fn count_from(&mut self, mut next: usize, chooses: bool, shared: &mut Shared) -> Outcome<bool> {
+        let mut has_excess = false;
         while let Some(&at) = self.bounds.get(next) {
             next += 1;
             let Atom::Has(mark, term) = self.trail.lit(at).atom else { continue };
@@ -382,13 +397,15 @@ impl Tableau {
                 counted.iter().flat_map(|&it| [!Lit::edge(role, term, it), !Lit::has(filler, it)]);
             let cite =
                 Cite::Count(concept, shared.lemmas.lists.id([&[term], &counted[..]].concat()));
-            next -= usize::from(self.merge_two(
-                &counted,
-                premises.chain([!Lit::has(mark, term)]),
-                cite,
-                shared,
-            )?);
+            let before = self.trail.len();
+            self.merge_two(&counted, premises.chain([!Lit::has(mark, term)]), cite, shared)?;
             has_excess = true;
+            let open = pairs(&counted).find(|&it| self.trail.value(it).is_none());
+            if let Some(merge) = open.filter(|_| chooses && self.trail.len() == before) {
+                self.trail.choose(merge);
+                self.propagate(shared)?;
+            }
+            next -= usize::from(self.trail.len() > before);
         }
         Ok(has_excess)
     }
@@ -414,21 +431,25 @@ impl Tableau {
         Ok(false)
     }
 
-    /// Requires that two of the terms are one, given the premises. Tells whether that took no choice.
+    /// Requires that two of the terms are one, given the premises.
     fn merge_two(
         &mut self,
         terms: &[Term],
         premises: impl Iterator<Item = Lit>,
         cite: Cite,
         shared: &mut Shared,
-    ) -> Outcome<bool> {
-        let pairs = (0..terms.len())
-            .rev()
-            .flat_map(|end| terms[..end].iter().map(move |&it| Lit::same(it, terms[end])));
-        let (clause, before) = (Vec::from_iter(pairs.chain(premises)), self.trail.len());
+    ) -> Outcome {
+        let clause = Vec::from_iter(pairs(terms).chain(premises));
         self.trail.require(clause.iter().copied(), cite)?;
-        self.propagate(shared).map(|()| self.trail.len() > before)
+        self.propagate(shared)
     }
+}
+
+/// That two of the terms are one, for each two; those with the last come first.
+fn pairs(terms: &[Term]) -> impl Iterator<Item = Lit> {
+    (0..terms.len())
+        .rev()
+        .flat_map(move |end| terms[..end].iter().map(move |&it| Lit::same(it, terms[end])))
 }
 
 /// Moves a mark of `from` along an arc.

@@ -10,6 +10,9 @@ use super::lemmas::{Atom, Cite, LemmaId, Lemmas, Lit};
 /// A position on the trail.
 pub type At = u32;
 
+/// To take back more choices than this at once, and make them again, costs more than it gains.
+const LONGEST_JUMP: u32 = 32;
+
 /// A literal that is true for now.
 pub struct Entry {
     pub lit: Lit,
@@ -238,7 +241,7 @@ impl Trail {
         None
     }
 
-    /// Learns a clause from the conflict. Gives it and the level at which it has one literal left;
+    /// Learns a clause from the conflict. Gives it and a level at which it has one literal left;
     /// or no level, if it refutes the assumptions.
     pub fn learn(&mut self, conflict: Conflict, lemmas: &mut Lemmas) -> (LemmaId, Option<u32>) {
         let entry = |at: &At| &self.entries[*at as usize];
@@ -255,7 +258,8 @@ impl Trail {
             let (last, before) = (latest.next().expect("a choice is at fault"), latest.next());
             let Some(cite) = last.cite.filter(|_| before.is_some_and(|it| it.level == last.level))
             else {
-                break before.map_or(0, |it| it.level);
+                let lowest = before.map_or(0, |it| it.level);
+                break if last.level - lowest > LONGEST_JUMP { last.level - 1 } else { lowest };
             };
             cut.pop_last();
             cut.extend(&self.premises[last.premises.start as usize..last.premises.end as usize]);
