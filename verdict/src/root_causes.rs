@@ -139,9 +139,11 @@ fn dl_parents(
             own.dedup();
             own.drain(..own.len().saturating_sub(2));
         }
-        if let [_, sub, sup] = step.clause[..]
-            && let (dl::Atom::In(class, _), dl::Atom::In(NOTHING, _)) = (sub.atom, sup.atom)
-            && !sub.holds
+        if let [_, dl::Literal { atom: dl::Atom::In(class, x @ dl::Term::Variable(0)), .. }, _] =
+            step.clause[..]
+            && let [object, sub, sup] =
+                [dl::THING, class, NOTHING].map(|it| dl::Expression::of(it).at(x))
+            && step.clause == [!object, !sub, sup]
             && empty.contains(&class)
             && *steps.entry(class).or_insert(id) == id
         {

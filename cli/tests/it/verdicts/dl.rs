@@ -103,3 +103,20 @@ fn what_a_data_key_entails_is_not_refuted_beside_other_goals() {
     folder.write("goals.txt", "a SameAs b\nX SubClassOf B or C\nX and not B SubClassOf C\n");
     assert_ne!(folder.run("prove o.ofn --goals goals.txt --ignore-unsupported").status, 1);
 }
+
+#[test]
+fn a_malformed_atom_is_given_no_meaning() {
+    for head in [
+        "a swrl:ClassAtom; swrl:classPredicate :B; swrl:argument1 :x, :b; swrl:argument2 :x",
+        "a swrl:IndividualPropertyAtom; swrl:propertyPredicate owl:sameAs; swrl:argument1 :x; swrl:argument2 :b",
+    ] {
+        let text = format!(
+            "@prefix : <http://e/> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+             @prefix swrl: <http://www.w3.org/2003/11/swrl#> .
+             :x a swrl:Variable . :A a owl:Class . :B a owl:Class . :b a owl:NamedIndividual, :A .
+             [a swrl:Imp; swrl:body ([a swrl:ClassAtom; swrl:classPredicate :A; swrl:argument1 :x]);
+              swrl:head ([{head}])] ."
+        );
+        Folder::with("o.ttl", &text).expect(3, "prove o.ttl \"b Type B\"");
+    }
+}

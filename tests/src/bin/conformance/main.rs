@@ -18,12 +18,14 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Suite = fn(&Tool, &Path, &mut Tally) -> Result<()>;
 
 /// Each suite's name, its folder in the corpus, and how it is run.
-const SUITES: [(&str, &str, Suite); 14] = [
+const SUITES: [(&str, &str, Suite); 16] = [
     ("souffle", "datalog/souffle", datalog::souffle),
     ("souffle-full", "datalog/souffle-full", datalog::souffle_full),
     ("workloads", "datalog/workloads", datalog::workloads),
     ("features", "owl/features", owl::features),
     ("w3c", "owl/w3c", owl::w3c),
+    ("w3c-dl", "owl/w3c-dl", owl::w3c),
+    ("dl-pairs", "owl/dl", owl::dl_pairs),
     ("elk-classification", "owl/elk/classification", elk::classification),
     ("elk-entailment", "owl/elk/entailment", elk::entailment),
     ("elk-realization", "owl/elk/realization", elk::realization),

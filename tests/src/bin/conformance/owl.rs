@@ -13,9 +13,11 @@ use crate::{Pass, Result, Tally, Tool, expect, files, read, table};
 const INCONSISTENT: &str =
     "SubClassOf(<http://www.w3.org/2002/07/owl#Thing> <http://www.w3.org/2002/07/owl#Nothing>)";
 
-/// Ontologies that leave the profile, with how many subsumptions ELK 0.6 finds in each.
-const PARTLY_SUPPORTED: [(&str, u64); 3] =
-    [("cl-composite.ofn", 140_957), ("pato-full.owl", 14_788), ("ro.owl", 158)];
+/// An ontology that no peer finishes, with how many subsumptions ELK 0.6 finds in its EL part.
+const BEYOND_PEERS: (&str, usize) = ("cl-composite.ofn.gz", 140_957);
+
+/// The W3C cases with bounds on `xsd:dateTime`, which are left out.
+const UNSUPPORTED: [&str; 2] = ["Consistent_dateTime", "Contradicting_dateTime_restrictions"];
 
 const QUERIED: [&str; 2] = ["galen-el", "cl-composite.el"];
 
@@ -35,7 +37,7 @@ pub fn features(tool: &Tool, folder: &Path, tally: &mut Tally) -> Result<()> {
 /// Each kind of test of each case, in each syntax that the case has.
 pub fn w3c(tool: &Tool, folder: &Path, tally: &mut Tally) -> Result<()> {
     for row in table(&folder.join("INDEX.tsv"))? {
-        for kind in row[1].split(',') {
+        for kind in row[1].split([',', ' ']) {
             tally
                 .record(&format!("{} {kind}", row[0]), w3c_case(tool, &folder.join(&row[0]), kind));
         }
@@ -45,7 +47,11 @@ pub fn w3c(tool: &Tool, folder: &Path, tally: &mut Tally) -> Result<()> {
 
 fn w3c_case(tool: &Tool, case: &Path, kind: &str) -> Result<Pass> {
     let in_each_syntax = |role: &str| {
-        let paths = [format!("fs{role}Ontology.ofn"), format!("rdfXml{role}Ontology.rdf")];
+        let paths = [
+            format!("fs{role}Ontology.ofn"),
+            format!("rdfXml{role}Ontology.rdf"),
+            format!("{role}.owl"),
+        ];
         let found: Vec<_> = paths.iter().map(|it| case.join(it)).filter(|it| it.exists()).collect();
         if found.is_empty() { Err(format!("it has no {role} file")) } else { Ok(found) }
     };
@@ -55,7 +61,10 @@ fn w3c_case(tool: &Tool, case: &Path, kind: &str) -> Result<Pass> {
             "ConsistencyTest" | "NegativeEntailmentTest" => 1,
             _ => return Err("its kind is unknown".into()),
         };
-        if kind.ends_with("EntailmentTest") {
+        if UNSUPPORTED.iter().any(|it| case.ends_with(it)) {
+            tool.run("prove", &[&premise], &[&INCONSISTENT])?.expect_status(&[3])?;
+            return Ok(Pass::Undecided);
+        } else if kind.ends_with("EntailmentTest") {
             for goals in in_each_syntax(if status == 0 { "Conclusion" } else { "NonConclusion" })? {
                 let run = tool.run("prove", &[&premise], &[&"--goals", &goals])?;
                 // A conclusion of declarations and annotations alone follows from anything.
@@ -88,26 +97,34 @@ pub fn pairs(tool: &Tool, folder: &Path, tally: &mut Tally) -> Result<()> {
         let result =
             classify(tool, &folder.join(format!("{}.gz", row[0]))).and_then(|(run, pairs)| {
                 galen.extend(row[0].starts_with("galen").then(|| run.field("theory").clone()));
-                run.expect_status(&[0])?;
-                expect("the number of pairs", pairs.len(), row[1].parse()?)?;
-                expect(
-                    "their hash",
-                    &format!("{:x}", Sha256::digest(pairs.join("\n") + "\n")),
-                    &row[2],
-                )
+                has_pairs(&run, &pairs, &row)
             });
         tally.record(&row[0], result);
     }
     tally.record("galen-el", expect("the second digest", galen.get(1), galen.first()));
-    for (name, fewest) in PARTLY_SUPPORTED {
-        let result = classify(tool, &folder.join(format!("{name}.gz"))).and_then(|(run, pairs)| {
-            run.expect_status(&[3])?;
-            expect("the number of pairs", pairs.len() as u64, fewest.max(pairs.len() as u64))?;
-            Ok(Pass::Undecided)
-        });
-        tally.record(name, result);
+    let (name, fewest) = BEYOND_PEERS;
+    let result = classify(tool, &folder.join(name)).and_then(|(run, pairs)| {
+        run.expect_status(&[0])?;
+        expect("the number of pairs", pairs.len(), fewest.max(pairs.len()))
+    });
+    tally.record(name, result);
+    Ok(())
+}
+
+/// The pairs of `PAIRS.tsv`, for ontologies beyond EL.
+pub fn dl_pairs(tool: &Tool, folder: &Path, tally: &mut Tally) -> Result<()> {
+    for row in table(&folder.join("PAIRS.tsv"))? {
+        let result = classify(tool, &folder.join(&row[0]))
+            .and_then(|(run, pairs)| has_pairs(&run, &pairs, &row));
+        tally.record(&row[0], result);
     }
     Ok(())
+}
+
+fn has_pairs(run: &Run, pairs: &[String], row: &[String]) -> Result<Pass> {
+    run.expect_status(&[0])?;
+    expect("the number of pairs", pairs.len(), row[1].parse()?)?;
+    expect("their hash", &format!("{:x}", Sha256::digest(pairs.join("\n") + "\n")), &row[2])
 }
 
 /// Each goal has as many justifications as its row says, and the list is certified complete.

@@ -88,7 +88,9 @@ impl Mapper<'_> {
         if let Some((word, kind)) = predicate {
             args.push(self.in_rule(one(word)?, &[kind])?);
         }
-        let mut nodes: Vec<NodeId> = [Argument1, Argument2].into_iter().flat_map(one).collect();
+        let is_given = |word: &Word| index.about(atom).iter().any(|it| it[1] == word.node());
+        let given = [Argument1, Argument2].into_iter().filter(is_given);
+        let mut nodes: Vec<NodeId> = given.map(one).collect::<Result<_, _>>()?;
         if let Ok(list) = one(Arguments) {
             nodes.extend(index.list(list)?);
         }

@@ -67,6 +67,8 @@ struct Reducer {
     /// The properties that a chain leads to, directly or not.
     composite: HashSet<TermId>,
     regions: Vec<(Region, Expression)>,
+    /// How often a region has been compared with a datatype or a facet.
+    comparisons: usize,
 }
 
 impl Form {
@@ -84,6 +86,7 @@ impl Form {
             complex,
             composite,
             regions,
+            comparisons: 0,
         };
         reducer.take_names(core);
         reducer.reduce_axioms(axioms);

@@ -10,6 +10,9 @@ use crate::owl::literal::{self, Line, Position, Value};
 use crate::owl::vocabulary::standard_name;
 use crate::owl::{Op, TermId, Terms};
 
+/// The most times that a region is compared with a datatype or a facet. Later ranges are opaque.
+const MAX_COMPARISONS: usize = 1 << 22;
+
 /// RDF's name for the tagged strings. OWL 2 is older, but ontologies use it.
 const LANG_STRING: &str = "http://www.w3.org/1999/02/22-rdf-syntax-ns#langString";
 
@@ -166,6 +169,12 @@ impl Reducer {
 
     /// The union of the regions in a datatype of OWL 2, or in a restriction of one by bounds.
     pub(super) fn values_in(&mut self, range: TermId) -> Option<Reduced> {
+        let facets = self.tables.terms.args(range).len();
+        self.comparisons =
+            self.comparisons.saturating_add(self.regions.len().saturating_mul(facets.max(1)));
+        if self.comparisons > MAX_COMPARISONS {
+            return None;
+        }
         let terms = &self.tables.terms;
         let (&datatype, facets) = terms.args(range).split_first().unwrap_or((&range, &[]));
         let iri = terms.text(datatype);
