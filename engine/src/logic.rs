@@ -2,6 +2,7 @@
 //!
 //! The DL form is made only once the EL form has been seen to fall short, so EL pays nothing.
 
+use rustc_hash::FxHashSet;
 use whycert_certs::el::{Axiom, Witness};
 use whycert_certs::{AxiomId, Claim, GoalId, Questions, dl};
 use whycert_prover::explain::{Kind, Request, Wanted};
@@ -78,7 +79,7 @@ impl<'p> Provers<'p, '_> {
 
     /// A certificate has the evidence of one logic, so this takes the one that settles more goals.
     pub fn prove(&self) -> Result<Proof, Error> {
-        let first =
+        let mut first =
             prover::prove(self.asked.document().theory(), self.asked.questions(), self.budget)?;
         let worth = |proof: &Proof, is_whole: bool| {
             let entailed =
@@ -98,18 +99,20 @@ impl<'p> Provers<'p, '_> {
         else {
             return Ok(first);
         };
-        // The DL form lacks keys of data properties, so its "no" can be one that EL has overturned.
-        let is_overturned = |claim: &Claim| {
-            let is_proved = |goal| {
-                first
-                    .claims
-                    .iter()
-                    .any(|it| matches!(it, Claim::Entailed { goal: own, .. } if own == goal))
-            };
-            matches!(claim, Claim::NotEntailed { goal, .. } if !form.partial.is_empty() && is_proved(goal))
-        };
         let mut second = prover::dl::prove(form, self.budget);
-        second.iter_mut().for_each(|proof| proof.claims.retain(|it| !is_overturned(it)));
+        // Neither form holds the other, as DL lacks keys of data properties. So a "no" about one
+        // part is not given where the other has a proof.
+        let claims = first.claims.iter().chain(second.iter().flat_map(|it| &it.claims));
+        let entailed = FxHashSet::from_iter(claims.filter_map(|claim| match claim {
+            Claim::Entailed { goal, .. } => Some(*goal),
+            _ => None,
+        }));
+        for proof in second.iter_mut().chain([&mut first]) {
+            proof.claims.retain(
+                |it| !matches!(it, Claim::NotEntailed { goal, .. } if entailed.contains(goal)),
+            );
+        }
+        let own = worth(&first, !self.has_partial());
         Ok(match second {
             Ok(second) if worth(&second, form.partial.is_empty()) >= own => second,
             // A "no" about the EL part would hide that the search was cut short.

@@ -142,7 +142,9 @@ fn sources(folder: &Path) -> String {
 
 #[test]
 fn each_assumption_names_tests_that_exist() {
-    let code = ["../syntax", "../check", "."].map(|it| sources(it.as_ref())).concat();
+    let code = ["../syntax", "../kernel", "../check", "../cli", "."]
+        .map(|it| sources(it.as_ref()))
+        .concat();
     let names = quoted("| Guarded by |").into_iter().filter(|it| it.contains('_'));
     let missing: Vec<_> =
         names.filter(|name| !code.contains(&format!("#[test]\nfn {name}"))).collect();

@@ -66,7 +66,8 @@ fn compare(
             reasoner.check(read_certificate(&path)?).map_err(|it| format!("{command:?}: {it}"))?;
         let upgraded = reasoner.narrowed(opened)?;
         let checked = reasoner.check(upgraded.to_store().into_owned())?;
-        if said(&checked) != before {
+        // That release supported the EL part alone, and had no need to say so.
+        if said(&checked).replace("here its EL part alone, ", "") != before {
             return Err(
                 format!("{command:?} said\n{before}and now says\n{}", said(&checked)).into()
             );
