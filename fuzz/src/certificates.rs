@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use whycert_certs::{Certificate, Digest};
 use whycert_kernel::{Checker, Options, Statement};
 use whycert_syntax::Document;
-use whycert_verdict::{Checked, Proves, Requirement, check, read_certificate};
+use whycert_verdict::{Checked, Proves, Requirement, Stored, check, read_certificate};
 
 use crate::{in_repository, load};
 
@@ -33,7 +33,7 @@ pub fn kernel(bytes: &[u8]) {
 }
 
 static GOLDEN: LazyLock<Vec<Checked<'static>>> = LazyLock::new(|| {
-    let paths = glob::glob(in_repository("certs/golden/*/*.cert").to_str().unwrap()).unwrap();
+    let paths = glob::glob(in_repository("certs/golden/v2/*.cert").to_str().unwrap()).unwrap();
     let read = |path: std::path::PathBuf| {
         let document = Box::leak(load(&path.with_extension("").with_extension("")).into());
         verify(document, read_certificate(&path).unwrap()).unwrap()
@@ -41,7 +41,7 @@ static GOLDEN: LazyLock<Vec<Checked<'static>>> = LazyLock::new(|| {
     paths.map(Result::unwrap).map(read).collect()
 });
 
-fn verify(document: &Document, certificate: Certificate) -> Option<Checked<'_>> {
+fn verify(document: &Document, certificate: impl Into<Stored>) -> Option<Checked<'_>> {
     check(document, &Checker::new(document.theory(), Options::default()).unwrap(), certificate).ok()
 }
 

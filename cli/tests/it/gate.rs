@@ -124,9 +124,7 @@ fn a_named_certificate_is_an_input_and_must_prove_the_claim() {
     folder.write("erin.json", &valid.replace("person(erin)", "person(bob)"));
     assert!(folder.answers(1, "gate").iter().all(|it| it["verdict"] == "rejected"));
 
-    let claims = format!(
-        "{named}empty = ['person']\nnot-entails = ['person(mit)']\nnew-constants = ['mit']"
-    );
+    let claims = format!("{named}empty = ['person']\nnot-entails = ['person(mit)']");
     let folder = folder.claiming("academic.dl", &claims);
     folder.expect(0, "model academic.dl --cert erin.json");
     assert_eq!(folder.reasons(1, "gate --check-only"), "verified false");

@@ -13,7 +13,7 @@ fn the_academic_model_has_its_waves() {
     );
     assert_eq!(folder.read("out/person.csv").lines().count(), 5);
     assert_has(&folder.expect(0, "show academic.dl m.cert").out, "23, 41, 47, 47");
-    folder.expect(0, "check academic.dl m.cert --entails person(erin) --not-entails person(mit) --new-constant mit");
+    folder.expect(0, "check academic.dl m.cert --entails person(erin) --not-entails person(mit)");
     folder.expect(1, "check academic.dl m.cert --entails person(zoe)");
     folder.expect(1, "check academic.dl m.cert --not-entails person(erin)");
 }

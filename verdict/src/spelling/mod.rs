@@ -124,13 +124,11 @@ impl<'a> Columns<'a> {
                 format!("the program has {text} only in a condition{}", guess())
             } else {
                 let at = stranger.filter(|_| kinds != 0)?;
-                let others = match (0..atom.terms.len()).find(|&other| fits(at, other)) {
-                    Some(other) => format!("the values of argument {}", other + 1),
-                    None if self.sorts.is_related(at) => "values that never get there".into(),
-                    None => return None,
-                };
-                let own = column + 1;
-                format!("{text} is argument {own}, but the program has it only with {others}")
+                let other = (0..atom.terms.len()).find(|&other| fits(at, other))?;
+                let (own, other) = (column + 1, other + 1);
+                format!(
+                    "{text} is argument {own}, but the program has it only with the values of argument {other}"
+                )
             };
             Some(Fault { message, excuse: Some(text) })
         };

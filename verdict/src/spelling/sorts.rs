@@ -3,7 +3,7 @@
 //! Two columns are of one sort if a rule has the same variable in both, or if the same string or
 //! name is written in both. That constant is then of the sort too.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use whycert_certs::datalog::{Atom, Constant, Literal, Meaning, Program, RelationId, Term, Value};
 
 use crate::DisjointSets;
@@ -15,8 +15,6 @@ pub struct Sorts {
     starts: Vec<usize>,
     /// By constant: whether a fact, a head or an equation has it, so that a true fact may.
     pub is_stated: Vec<bool>,
-    /// The sorts of the relations that have several columns.
-    related: HashSet<usize>,
 }
 
 impl Sorts {
@@ -74,16 +72,7 @@ impl Sorts {
             let stated = rule.head.terms.iter().chain(equations.as_flattened());
             stated.filter_map(constant).for_each(|at| is_stated[at] = true);
         }
-        let sorts = Vec::from_iter((0..count).map(|it| sets.root(it)));
-        let wide = program.relations.iter().zip(&starts).filter(|it| it.0.arity > 1);
-        let columns = wide.flat_map(|(it, &start)| start..start + it.arity as usize);
-        let related = columns.map(|column| sorts[column]).collect();
-        Sorts { sorts, starts, is_stated, related }
-    }
-
-    /// Whether the constant's sort has a part to play. A mere list, as `guest(cat)` is, gives none.
-    pub fn is_related(&self, constant: usize) -> bool {
-        self.related.contains(&self.sorts[constant])
+        Sorts { sorts: (0..count).map(|it| sets.root(it)).collect(), starts, is_stated }
     }
 
     /// Whether the constant at this position is of a column's sort.

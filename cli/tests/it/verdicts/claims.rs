@@ -367,17 +367,6 @@ fn a_conclusion_or_denial_in_other_words_is_not_dropped() {
 }
 
 #[test]
-fn a_role_is_neither_a_user_nor_an_action() {
-    let folder = Folder::with("p.dl", "role(m, admin). may(X, delete) :- role(X, admin).");
-    for denial in ["not-entails = ['may(admin, delete)']", "empty = ['may(_, admin)']"] {
-        claim(&folder, "p.dl", denial);
-        assert_has(&folder.expect(2, "gate").err, "values that never get there");
-        claim(&folder, "p.dl", &format!("{denial}\nnew-constants = ['admin']"));
-        folder.expect(0, "gate");
-    }
-}
-
-#[test]
 fn an_inconsistency_meets_no_claim() {
     let folder = Folder::with_axioms(
         "SubClassOf(:A :B) DisjointClasses(:A :B) ClassAssertion(:A :a) Declaration(Class(:C))",
