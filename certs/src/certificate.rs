@@ -75,6 +75,20 @@ pub enum Claim {
     Repairs(Explanation),
 }
 
+impl Claim {
+    /// The goals that it is about.
+    pub fn goals(&self) -> &[GoalId] {
+        match self {
+            Claim::Entailed { goal, .. }
+            | Claim::NotEntailed { goal, .. }
+            | Claim::Undefined { goal }
+            | Claim::Answers { goal } => std::slice::from_ref(goal),
+            Claim::Justifications(list) | Claim::Repairs(list) => &list.goals,
+            Claim::LeastModel | Claim::Classification { .. } => &[],
+        }
+    }
+}
+
 /// A list of justifications or of repairs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

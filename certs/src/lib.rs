@@ -23,7 +23,7 @@ mod digest;
 pub mod dl;
 pub mod el;
 mod encoding;
-mod lists;
+mod flat_lists;
 mod text;
 
 pub use certificate::{Blockers, Certificate, Claim, Coverage, Evidence, Explanation};
@@ -31,7 +31,7 @@ pub use citations::Citations;
 pub use components::strong_components;
 pub use digest::Digest;
 pub use encoding::{DecodeError, Export, FORMAT_VERSION, MAGIC, MAX_CLAIMS};
-pub use lists::Lists;
+pub use flat_lists::Lists;
 pub use text::Text;
 
 use serde::Serialize;

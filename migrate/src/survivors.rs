@@ -162,7 +162,7 @@ impl<'a> Survivors<'a> {
         let (mut claims, mut lapses) = (Vec::new(), Vec::new());
         let shared_loss = relocation.shared_loss();
         for (position, claim) in certificate.claims.iter().enumerate() {
-            let goals = goals_of(claim).iter().map(|&goal| certificate.goals.get(goal as usize));
+            let goals = claim.goals().iter().map(|&goal| certificate.goals.get(goal as usize));
             let goals: Vec<_> = goals.collect::<Option<_>>().ok_or(Malformed)?;
             let loss = match Support::of(claim, certificate) {
                 Some(it) if it.steps.iter().any(|&step| step as usize >= losses.len()) => {
@@ -209,7 +209,7 @@ impl<'a> Survivors<'a> {
     }
 
     fn old_goals(&self) -> Vec<GoalId> {
-        ascending(self.claims.iter().flat_map(|claim| goals_of(claim)).copied().collect())
+        ascending(self.claims.iter().flat_map(|claim| claim.goals()).copied().collect())
     }
 
     /// Adds these claims and their evidence to others. `asked` starts with [`Survivors::goals`].
@@ -241,16 +241,5 @@ impl<'a> Survivors<'a> {
             _ => unreachable!("no other claim has a support"),
         }));
         Ok(())
-    }
-}
-
-fn goals_of(claim: &Claim) -> &[GoalId] {
-    match claim {
-        Claim::Entailed { goal, .. }
-        | Claim::NotEntailed { goal, .. }
-        | Claim::Undefined { goal }
-        | Claim::Answers { goal } => std::slice::from_ref(goal),
-        Claim::Justifications(list) | Claim::Repairs(list) => &list.goals,
-        Claim::LeastModel | Claim::Classification { .. } => &[],
     }
 }

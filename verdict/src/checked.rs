@@ -70,14 +70,8 @@ pub fn dl_form<'a>(asked: &'a Asked, evidence: &Evidence) -> Option<&'a Dl> {
 fn repeats_too_much(Certificate { goals, claims, .. }: &Certificate) -> bool {
     let length = |goal: &u32| goals.get(*goal as usize).map_or(0, |it| it.len());
     let wording = claims.iter().map(|claim| match claim {
-        Claim::Entailed { goal, .. }
-        | Claim::NotEntailed { goal, .. }
-        | Claim::Undefined { goal }
-        | Claim::Answers { goal } => length(goal),
         Claim::LeastModel | Claim::Classification { .. } => MODEL_WORDING,
-        Claim::Justifications(list) | Claim::Repairs(list) => {
-            list.goals.iter().map(length).fold(0, usize::saturating_add)
-        }
+        _ => claim.goals().iter().map(length).fold(0, usize::saturating_add),
     });
     let own: usize = goals.iter().map(|it| it.len()).sum();
     wording.fold(0, usize::saturating_add).saturating_sub(BASE_WORDING) / MAX_REPETITION > own

@@ -1,12 +1,12 @@
 //! Claims about an ontology.
 
-mod calculus;
 pub(crate) mod classification;
 mod derivation;
 mod equality;
 mod index;
 mod interpretation;
 mod model;
+mod oracle_rules;
 mod saturation;
 mod sets;
 mod tables;

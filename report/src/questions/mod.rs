@@ -51,7 +51,7 @@ impl Run<'_> {
         answer: impl Fn(&mut Run, &[GoalId], &str, usize, &'c Finding) -> Result<()>,
     ) -> Result<()> {
         let claims = checked.verified.certificate().claims.iter();
-        let positions: HashMap<&[GoalId], usize> = claims.map(goals_of).zip(0..).collect();
+        let positions: HashMap<&[GoalId], usize> = claims.map(Claim::goals).zip(0..).collect();
         for (group, claim) in groups.iter().zip(std::mem::take(&mut self.report.pending)) {
             match positions.get(&group[..]).map(|&it| (it, &checked.verified.outcomes()[it])) {
                 Some((position, Ok(finding))) => answer(self, group, &claim, position, finding)?,
@@ -60,16 +60,5 @@ impl Run<'_> {
             }
         }
         Ok(())
-    }
-}
-
-fn goals_of(claim: &Claim) -> &[GoalId] {
-    match claim {
-        Claim::Entailed { goal, .. }
-        | Claim::NotEntailed { goal, .. }
-        | Claim::Undefined { goal }
-        | Claim::Answers { goal } => std::slice::from_ref(goal),
-        Claim::Justifications(list) | Claim::Repairs(list) => &list.goals,
-        Claim::LeastModel | Claim::Classification { .. } => &[],
     }
 }

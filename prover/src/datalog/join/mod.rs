@@ -2,10 +2,10 @@
 
 mod aggregate;
 mod batch;
-mod checker;
 mod compile;
 mod cost;
 mod duplicates;
+mod kernel_plan;
 mod lookup;
 mod missing;
 mod order;
@@ -16,9 +16,9 @@ use std::sync::Arc;
 
 use whycert_certs::datalog::{Atom, Literal, RelationId, Term, Variable};
 
-pub(super) use checker::{aggregate_orders, checker_order};
 pub(super) use compile::Plan;
 pub(super) use cost::{Purpose, Seed};
+pub(super) use kernel_plan::{aggregate_orders, checker_order};
 pub(super) use missing::find_missing;
 pub(super) use order::Ordering;
 pub(super) use run::{Call, Parts, Runner};
