@@ -74,7 +74,7 @@ impl Document {
         let (terms, mut roots) = canonicalise(terms, &roots);
         let declared = roots.split_off(mentions.len());
         mentions.iter_mut().zip(roots).for_each(|(mention, term)| mention.term = term);
-        mentions.sort_unstable_by_key(|it| (it.term, it.number));
+        mentions.sort_by_cached_key(|it| u64::from(it.term) << 32 | u64::from(it.number));
 
         let source = canonical::digest(&terms);
         let axioms: Vec<TermId> =

@@ -26,7 +26,9 @@ pub fn check_names(builder: &Builder, has_obo: bool) -> Result<(), Error> {
     let doubt = |op: Op, name: &str| {
         let also =
             |other: String| terms.find_leaf(op, &other).filter(|_| other != name).and(Some(other));
-        if !name.bytes().all(|it| it.is_ascii_graphic()) && has_stray_space(name) {
+        // With no early exit, this is vectorised.
+        let is_plain = name.bytes().fold(true, |so_far, it| so_far & it.is_ascii_graphic());
+        if !is_plain && has_stray_space(name) {
             Some(format!("the IRI {name:?} has stray white space; remove it"))
         } else if is_reserved(name) && is_misspelt(op, name) {
             Some(format!("{name:?} is nearly a built-in name; check its spelling and its prefix"))
