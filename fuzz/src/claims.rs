@@ -20,9 +20,9 @@ static THEORIES: LazyLock<[Document; 5]> = LazyLock::new(|| {
     [
         "examples/academic.dl",
         "examples/academic.ofn",
-        "certs/golden/v1/features.ofn",
-        "certs/golden/v1/people.rls",
-        "certs/golden/v1/shop.dl",
+        "certs/golden/v2/features.ofn",
+        "certs/golden/v2/people.rls",
+        "certs/golden/v2/shop.dl",
     ]
     .map(|it| load(&in_repository(it)))
 });
@@ -74,7 +74,9 @@ pub fn audit(text: &str) {
 fn judge(document: &Document, written: Written) {
     let Ok(posed) = written.pose(&[]) else { return };
     let settings = whycert_engine::Settings { budget: small_budget(), ..Default::default() };
-    if let Err(Error::Fault(rejected)) = posed.judge(&Reasoner::new(document, settings), Rules::default()) {
+    if let Err(Error::Fault(rejected)) =
+        posed.judge(&Reasoner::new(document, settings), Rules::default())
+    {
         panic!("{rejected}");
     }
 }
@@ -105,7 +107,9 @@ pub fn tasks(text: &str) {
 
 /// The text as a file of predictions and, failing that, as a completion of one task.
 pub fn predictions(text: &str) {
-    if let Ok(predictions) = Predictions::parse(text, Path::new("input"), &TASKS, &Default::default()) {
+    if let Ok(predictions) =
+        Predictions::parse(text, Path::new("input"), &TASKS, &Default::default())
+    {
         GRADER.grade_batch(&TASKS, &predictions).summary();
     } else if let Some(task) = TASKS.entries[text.len() % TASKS.entries.len()].read() {
         assert!((0.0..=1.0).contains(&GRADER.reward(task, text)));
