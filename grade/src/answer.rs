@@ -119,6 +119,11 @@ impl Answer {
                     (Answer::None, Cue::Explicit) if bare != Answer::None => return bare,
                     (Answer::None, _) if !part.contains(char::is_alphabetic) => {}
                     (answer, Cue::Explicit) if answer != Answer::None => return answer,
+                    (answer @ Answer::One(_), _)
+                        if ["Wait", "wait", "ctually"].iter().any(|it| part.contains(it)) =>
+                    {
+                        return answer;
+                    }
                     (answer, cue) => {
                         implicit = implicit.or(answer);
                         bare = if cue == Cue::None { answer } else { Answer::None };
@@ -165,6 +170,8 @@ enum Word {
     Because,
     /// The sentence turns an option down.
     Wrong,
+    /// With "not" before it, what follows is no answer.
+    Believe,
     /// The sentence asks, or supposes.
     Doubt,
     Not,
@@ -199,6 +206,8 @@ fn word(text: &[u8]) -> Word {
         }
         b"because" | b"since" => Word::Because,
         b"wrong" | b"incorrect" => Word::Wrong,
+        b"think" | b"believe" | b"say" | b"mean" | b"sure" | b"conclude" => Word::Believe,
+        b"wait" => Word::Filler,
         b"whether" | b"if" | b"following" | b"question" | b"assume" | b"suppose" => Word::Doubt,
         b"not" | b"cannot" | b"t" | b"unable" | b"impossible" => Word::Not,
         b"neither" => Word::Neither,
@@ -231,6 +240,11 @@ fn sentence(text: &str, options: &[Label]) -> (Answer, Cue) {
                 return (answer, Cue::Implicit);
             }
             (Word::Doubt, _) => return (Answer::None, Cue::None),
+            (Word::Believe, Some(_)) if answer == Answer::None => return (Answer::None, Cue::None),
+            // "Final answer: incorrect" voids any answer before it.
+            (Word::Wrong, _) if cue == Cue::Explicit && is_bare && answer == Answer::None => {
+                return (Answer::Several, cue);
+            }
             (Word::Wrong, _) if cue == Cue::Explicit => return (Answer::None, Cue::None),
             (Word::Determine, Some(_))
             | (Word::Label(_), Some(Word::Neither | Word::Determine)) => Some(Label::Unknown),
@@ -258,7 +272,9 @@ fn sentence(text: &str, options: &[Label]) -> (Answer, Cue) {
             Word::Cue(_) => break,
             Word::Not | Word::Neither => denial = Some(word),
             Word::Determine => denial = denial.and(Some(word)),
-            Word::Other | Word::Because | Word::Wrong => (is_bare, denial) = (false, None),
+            Word::Other | Word::Because | Word::Wrong | Word::Believe => {
+                (is_bare, denial) = (false, None)
+            }
             _ => {}
         }
         answer = answer.and(label.map_or(Answer::None, Answer::One));

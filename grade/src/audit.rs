@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::answer::Answer;
 use crate::problem::{Decision, Problem};
 use crate::score::Support;
 use crate::sentences::{Classically, SentenceProblem};
@@ -155,6 +156,15 @@ impl Grader {
             None => found.flags.push((FlagKind::Unlabelled, "it has no `answer`".into())),
         }
         let Some(chain) = decision.chain else { return Ok(()) };
+        let said = Answer::of_prediction(
+            &serde_json::Value::Null,
+            task.proof.as_deref().unwrap_or_default(),
+            task,
+        );
+        if said != Answer::None && said != Answer::One(truth) {
+            found.flags.push((FlagKind::ProofInvalid, format!("it does not answer {truth}")));
+            return Ok(());
+        }
         found.has_valid_proof = matches!(chain.support, Support::Proof | Support::Refutation);
         let why = match chain.errors.first() {
             Some(error) => format!("{}: {}", error.kind.code(), error.text),

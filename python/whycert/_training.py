@@ -76,9 +76,10 @@ def completion_text(completion: Completion) -> str:
         return completion
     texts: list[str] = []
     for message in completion:
-        if message.get("role") == "user":
+        role = str(message.get("role")).lower()
+        if role in ("user", "human"):
             texts.clear()
-        content = message.get("content") if message.get("role") == "assistant" else None
+        content = message.get("content") if role == "assistant" else None
         if isinstance(content, str):
             texts.append(content)
         elif content is not None:

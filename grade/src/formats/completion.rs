@@ -17,9 +17,9 @@ pub(super) fn text(value: Value) -> Result<String, &'static str> {
         Value::Null => Ok(String::new()),
         Value::String(text) => Ok(text),
         Value::Bool(label) => Ok(label.to_string()),
-        Value::Array(mut turns) if turns.iter().any(|it| it.get("role").is_some()) => {
+        Value::Array(mut turns) if turns.iter().any(|it| speaker(it).is_some()) => {
             // The assistant's turns before the user's last are examples in the prompt.
-            let asked = turns.iter().rposition(|it| it["role"] == "user" || it["role"] == "human");
+            let asked = turns.iter().rposition(|it| speaker(it) == Some(Speaker::User));
             joined(turns.split_off(asked.map_or(0, |at| at + 1)))
         }
         Value::Array(parts) if parts.iter().all(|it| it.is_string() || it["type"].is_string()) => {
@@ -28,17 +28,31 @@ pub(super) fn text(value: Value) -> Result<String, &'static str> {
         }
         Value::Array(mut samples) if samples.len() == 1 => text(samples.remove(0)),
         Value::Array(_) => Err("holds several samples, or no text"),
-        Value::Object(turn)
-            if turn.get("role").is_some_and(|it| it != "assistant" && it != "model") =>
-        {
-            Ok(String::new())
-        }
+        turn if speaker(&turn).is_some_and(|it| it != Speaker::Model) => Ok(String::new()),
         Value::Object(mut reply) => match WRAPPERS.iter().find_map(|it| reply.remove(*it)) {
             Some(inner) => text(inner),
             None if reply.contains_key("role") || reply.contains_key("error") => Ok(String::new()),
             None => Err("holds no text"),
         },
         Value::Number(_) => Err("holds no text"),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Speaker {
+    Model,
+    User,
+    Other,
+}
+
+/// Who speaks in a turn of a chat. LangChain gives the role as a `type`.
+fn speaker(turn: &Value) -> Option<Speaker> {
+    let role = turn.get("role").or(turn.get("type"))?.as_str().unwrap_or_default();
+    match &*role.to_lowercase() {
+        "assistant" | "model" | "ai" => Some(Speaker::Model),
+        "user" | "human" => Some(Speaker::User),
+        "system" | "tool" | "function" => Some(Speaker::Other),
+        _ => turn.get("role").map(|_| Speaker::Other),
     }
 }
 

@@ -94,7 +94,7 @@ fn looks_like_output(name: &str) -> bool {
     let has = |starts: &str| {
         words(name).iter().any(|word| starts.split(' ').any(|it| word.starts_with(it)))
     };
-    has("output resp generat completion pred reply reasoning rationale cot")
+    has("output resp generat completion pred reply reasoning rationale cot answer guess")
         && !has("gold target expected reference true correct token config param format")
         && !looks_like_id(name)
 }
@@ -148,6 +148,7 @@ impl<'a> Reader<'a> {
         if answer.is_none() && text.is_none() {
             return self.shared_output(record);
         }
+        let is_beside_answer = answer.is_some() && self.named.answer.is_none();
         let answer = answer.map(|it| it.1).unwrap_or_default();
         let text = match (text, record.get("reasoning")) {
             (Some(text), _) if !text.is_empty() => Some(text),
@@ -157,9 +158,16 @@ impl<'a> Reader<'a> {
             _ => None,
         };
         let is_elsewhere = |other: &str| !completion::quotes(text.as_deref().unwrap_or(""), other);
-        // In Alpaca's layout `output` is the gold.
-        let has_two_texts = name == Some("output")
-            && answer.as_str().is_some_and(|it| is_prose(it) && is_elsewhere(it));
+        // Data sets for fine-tuning keep their gold under these names, and then `prediction` is
+        // the model's whole text: perhaps an empty one.
+        let is_whole_text = |it: &str| it.trim().is_empty() || is_prose(it) && is_elsewhere(it);
+        let doubtful = name.filter(|&name| match name {
+            "predicted_reasoning" => false,
+            "output" | "messages" => is_beside_answer,
+            _ => {
+                is_beside_answer && (answer.is_null() || answer.as_str().is_some_and(is_whole_text))
+            }
+        });
         let is_rival = |rival: &&&str| {
             let other = record.at(rival).and_then(|it| completion::text(it).ok());
             other.is_some_and(|it| is_elsewhere(&it) && (text.is_some() || is_prose(&it)))
@@ -167,7 +175,9 @@ impl<'a> Reader<'a> {
         let is_settled = name == Some("predicted_reasoning") || self.named.answer.is_some();
         match self.rivals.iter().find(is_rival) {
             Some(rival) if !is_settled => Err(unclear(rival, "may hold the model's output")),
-            _ if has_two_texts => Err(unclear("output", "may be the data set's gold")),
+            _ if doubtful.is_some() => {
+                Err(unclear(doubtful.unwrap_or_default(), "may be the data set's gold"))
+            }
             _ => Ok(Output {
                 answer,
                 text,

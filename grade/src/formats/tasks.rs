@@ -103,6 +103,7 @@ struct Own {
     label: Option<Value>,
     depth: Option<u32>,
     proof: Option<Value>,
+    chain_of_thought: Option<Value>,
     solution: Option<Value>,
     /// A record of PrOntoQA's among ours.
     test_example: Option<serde::de::IgnoredAny>,
@@ -119,6 +120,8 @@ fn own(it: Own, name: impl Fn(Value) -> String, folder: &Path) -> Result<Task, S
     if language == Language::Formal && it.world.is_some() {
         return Err("`world` is for English and triples; a formal task has `opposite`".into());
     }
+    let label_solution =
+        it.solution.clone().filter(|_| it.kind.unwrap_or_default() == Kind::Entailed);
     Ok(Task {
         id: name(it.id),
         kind: it.kind.unwrap_or_default(),
@@ -132,10 +135,10 @@ fn own(it: Own, name: impl Fn(Value) -> String, folder: &Path) -> Result<Task, S
         merges_steps: it.merges_steps.unwrap_or_default(),
         prompt: it.prompt,
         twins: it.twins,
-        answer: gold(it.answer.or(it.label), &options)?,
+        answer: gold([it.answer, it.label, label_solution], &options)?,
         options,
         depth: it.depth,
-        proof: gold_proof(it.proof)?,
+        proof: gold_proof(it.proof.or(it.chain_of_thought))?,
         solution: it.solution.unwrap_or_default(),
     })
 }
@@ -144,11 +147,19 @@ fn gold_proof(proof: Option<Value>) -> Result<Option<String>, String> {
     proof.map(completion::text).transpose().map_err(|why| format!("its proof {why}"))
 }
 
-fn gold(label: Option<Value>, options: &[Label]) -> Result<Option<Label>, String> {
+/// The label that all these fields give.
+fn gold<const N: usize>(
+    fields: [Option<Value>; N],
+    options: &[Label],
+) -> Result<Option<Label>, String> {
     let read = |it: Value| {
         Answer::of_value(&it, options).label().ok_or_else(|| format!("{it} is not a label"))
     };
-    label.map(read).transpose()
+    let labels = fields.into_iter().flatten().map(read).collect::<Result<Vec<_>, _>>()?;
+    match labels.windows(2).all(|it| it[0] == it[1]) {
+        true => Ok(labels.first().copied()),
+        false => Err("its gold labels differ".into()),
+    }
 }
 
 #[derive(Deserialize)]
@@ -220,7 +231,7 @@ fn simple_logic(it: SimpleLogic, name: impl Fn(Value) -> String) -> Result<Task,
         theory.push('\n');
     }
     triple(&mut goal, "Alice", &it.query)?;
-    let (id, answer) = (name(it.id), gold(it.label, &[])?);
+    let (id, answer) = (name(it.id), gold([it.label], &[])?);
     Ok(Task {
         id,
         language: Language::Triples,
@@ -254,6 +265,7 @@ struct EnglishRecord<'a> {
     #[serde(borrow)]
     explanation: Option<Vec<Cow<'a, str>>>,
     chain_of_thought: Option<Value>,
+    proof: Option<Value>,
     proofs: Option<String>,
     #[serde(borrow)]
     triples: Option<Members<'a>>,
@@ -336,16 +348,20 @@ fn question(it: EnglishRecord, mut task: Task) -> Result<Task, String> {
         label.ok_or_else(|| format!("the option {text:?} is not a label"))
     };
     task.options = it.options.iter().flatten().map(option).collect::<Result<_, _>>()?;
-    task.answer = gold(it.answer.or(it.label), &task.options)?;
+    task.answer = gold([it.answer, it.label], &task.options)?;
     let depth = match it.meta {
         Some(meta) => from_json::<EnglishRecord>(meta.get()).unwrap_or_default().depth,
         None => it.depth,
     };
     task.depth =
         depth.as_u64().or_else(|| depth.as_str()?.parse().ok()).and_then(|it| it.try_into().ok());
+    let is_negated =
+        [" not ", "cannot", "n't", "\"-\"", "\"~\""].iter().any(|it| task.goal.contains(it));
+    let needs_proof = task.answer == Some(Label::True) && !is_negated;
     // `[@1: ...]` tells where a search for a proof failed.
-    let tree = it.proofs.filter(|it| !it.starts_with("[@") && !it.contains("FAIL"));
-    task.proof =
-        tree.or(it.explanation.map(|it| it.join("\n"))).or(gold_proof(it.chain_of_thought)?);
+    let tree = it.proofs.filter(|it| needs_proof || !it.starts_with("[@") && !it.contains("FAIL"));
+    task.proof = tree
+        .or(it.explanation.map(|it| it.join("\n")))
+        .or(gold_proof(it.chain_of_thought.or(it.proof))?);
     Ok(task)
 }

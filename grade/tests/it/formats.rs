@@ -175,3 +175,45 @@ fn a_task_that_takes_classical_logic_is_unsupported_and_never_wrong() {
         assert_eq!(Grader::default().audit(&all).agrees(), None);
     }
 }
+
+#[test]
+fn gold_for_fine_tuning_and_the_user_s_turns_earn_nothing() {
+    let all = tasks(r#"{"theory": "p(a).", "goal": "p(a)"}"#);
+    for record in [
+        r#"{"completion": "Answer: true", "prediction": "No idea at all."}"#,
+        r#"{"response": "Answer: true", "prediction": ""}"#,
+        r#"{"output": "Answer: true", "prediction": null}"#,
+        r#"{"output": "Answer: true", "model_answer": "The answer is false."}"#,
+    ] {
+        let read = Predictions::parse(record, Path::new("run"), &all, &Fields::default());
+        assert!(read.is_err(), "{record}");
+    }
+    for record in [
+        r#"{"messages": [{"type": "human", "content": "True"}, {"type": "ai", "content": ""}]}"#,
+        r#"{"messages": [{"role": "assistant", "content": "True"}, {"role": "USER", "content": "?"}]}"#,
+        r#""I do not think the answer is true.""#,
+        r#""The answer is true. Wait, actually it is false.""#,
+        r#""The answer is true. Final answer: incorrect""#,
+    ] {
+        let graded = Grader::default().grade_batch(&all, &predictions(record, &all));
+        assert!(!graded.scores[0].answer_correct, "{record}");
+    }
+}
+
+#[test]
+fn an_audit_reads_every_gold_field() {
+    let own = r#""theory": "p(a). q(b).", "goal": "p(a)", "answer": true"#;
+    let published =
+        r#""context": "Al is big. Bo is red.", "question": "Al is big.", "answer": true"#;
+    for (task, more) in [
+        (own, r#""chain_of_thought": "p(b)""#),
+        (own, r#""solution": false"#),
+        (own, r#""label": false"#),
+        (own, r#""proof": "p(a)\nThe answer is false.""#),
+        (published, r#""proof": "Al is red.""#),
+        (published, r#""proofs": "[(FAIL)]""#),
+    ] {
+        let all = tasks(&format!("{{{task}}}\n{{{task}, {more}}}"));
+        assert_ne!(Grader::default().audit(&all).agrees(), Some(true), "{more}");
+    }
+}
