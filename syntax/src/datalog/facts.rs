@@ -117,9 +117,9 @@ impl FactFile<'_> {
                 remarks.extend(new.map(|(weight, cause)| (weight, cause, records.line)));
             };
             let is_header = is_first && self.layout.header == Some(true);
-            if fields.iter().all(|field| field.trim_ascii_start().is_empty())
-                && !records.row().contains('"')
-            {
+            // A classic field loses every kind of space around it, so nothing would be left.
+            let trim = if self.dialect == Classic { str::trim } else { str::trim_ascii_start };
+            if fields.iter().all(|field| trim(field).is_empty()) && !records.row().contains('"') {
                 let is_record = self.dialect == Souffle || !records.row().is_empty();
                 if is_header && is_record && width > 0 {
                     return Err(at(records.line, "this blank line would be taken for the header"));

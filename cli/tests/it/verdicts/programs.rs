@@ -192,6 +192,12 @@ fn space_symbol() {
 }
 
 #[test]
+fn a_classic_row_of_no_break_spaces_is_blank() {
+    let folder = folder(&[("p.dl", "o(X) :- e(X)."), ("e.facts", "a\n\u{a0}\n")]);
+    assert_eq!(folder.answer(0, "model p.dl -F .")["relations"]["e"], 1);
+}
+
+#[test]
 fn own_output() {
     let pairs = |options| {
         format!(".decl e(x: symbol, y: symbol) .output e({options}) e(\"Smith, J\", \"b\").")
