@@ -131,7 +131,7 @@ def test_bad_input_raises_with_its_place(program: Theory, tmp_path: Path) -> Non
 
 def test_a_qualified_answer_says_so_wherever_it_is_shown() -> None:
     text = "Prefix(:=<urn:x:>) Ontology(SubClassOf(:A ObjectUnionOf(:B :C)))"
-    answer = Theory.parse(text).within(Limits(ignore_unsupported=True)).consistent()
+    answer = Theory.parse(text, logic="el").within(Limits(ignore_unsupported=True)).consistent()
     assert answer["supported_part_only"]
     assert "supported part" in repr(answer)
 

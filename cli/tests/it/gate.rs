@@ -69,7 +69,7 @@ fn an_update_never_turns_a_false_claim_green() {
     let folder = Folder::example();
     let good = folder.read("access.dl");
     folder.write("access.dl", &format!("{good}within(editors, reviewers).\n"));
-    assert!(folder.reasons(1, "gate").ends_with("stale-certificate stale-certificate false"));
+    assert!(folder.reasons(1, "gate").ends_with("verified stale-certificate false"));
     for line in ["gate --update", "gate", "gate --check-only"] {
         assert!(folder.reasons(1, line).ends_with("verified verified false"));
     }
