@@ -45,6 +45,17 @@ impl Document {
         let layout = layouts.find(|it| shape.arity > 1 && first.contains(&it.delimiter));
         let layout = layout.unwrap_or(&output.layout);
 
+        // A file that lacks its header would lose a row unseen.
+        if let (Some(true), Some(columns)) = (output.layout.header, &shape.columns) {
+            let names = first.split(&layout.delimiter).flat_map(|it| it.split('\t'));
+            let names = names.map(|it| it.trim().trim_matches('"'));
+            if !first.is_empty() && shape.arity > 0 && !names.eq(columns.iter().map(|it| &it.0)) {
+                let cause =
+                    "this output has `headers=true`, but its first row is not the column names";
+                return Err(Place::line(path, 1).error(cause));
+            }
+        }
+
         let file =
             FactFile { path, text: &text, layout, dialect: self.dialect(), shape, ignored: &[] };
         file.read(&mut constants, |row, line, bytes| {

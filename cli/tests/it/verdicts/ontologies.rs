@@ -138,3 +138,8 @@ fn a_named_catalog_comes_first() {
         "no catalog",
     );
 }
+
+#[test]
+fn nothing_in_another_standard_namespace_is_refused() {
+    crate::Folder::with_axioms("SubClassOf(:A rdfs:Nothing)").expect(2, "classify o.ofn");
+}

@@ -369,3 +369,26 @@ fn two_resources_are_never_one_file() {
         "both be read",
     );
 }
+
+#[test]
+fn an_audited_output_that_lacks_its_header_does_not_lose_a_row() {
+    let program = ".decl r(x: symbol, y: symbol) .output r(headers=true) r(\"ann\", \"read\").";
+    let folder = folder(&[("p.dl", program)]);
+    folder.expect(0, "model p.dl -D o");
+    folder.write("o/r.csv", "mallory\tdelete\nann\tread\n");
+    assert_has(&folder.expect(2, "audit p.dl o").err, "not the column names");
+    folder.write("o/r.csv", "x\ty\nann\tread\n");
+    folder.expect(0, "audit p.dl o");
+}
+
+#[test]
+fn prolog_orders_no_name() {
+    let folder = folder(&[("p.pl", "p(a). q(X) :- p(X), X < b.")]);
+    assert_has(&folder.expect(2, "model p.pl").err, "only numbers");
+}
+
+#[test]
+fn relations_that_begin_differently_are_no_slips_for_each_other() {
+    let program = "edge(a, b). reach(X, Y) :- edge(X, Y). teach(X, Y) :- edge(Y, X).";
+    assert_eq!(folder(&[("p.dl", program)]).expect(0, "model p.dl").err, "");
+}

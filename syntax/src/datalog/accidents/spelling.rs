@@ -113,6 +113,9 @@ impl Assembly<'_> {
                 .shapes
                 .iter()
                 .filter(|it| it.arity == unused.arity && it.name != unused.name);
+            // `reach` and `teach` are two words. A slip seldom hits the first letter.
+            let initial = |name: &str| name.chars().next().map(|it| it.to_ascii_lowercase());
+            let others = others.filter(|it| initial(&it.name) == initial(&unused.name));
             for other in others.filter(|it| is_slip(&it.name, &unused.name)) {
                 if self.doubts.is_vouched(Word::Empty, &other.name) {
                     continue;

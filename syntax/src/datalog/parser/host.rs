@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use hashbrown::HashSet;
+use whycert_certs::datalog::Constant;
 use whycert_certs::datalog::Test;
 
 use super::Parser;
@@ -87,6 +88,13 @@ impl Parser<'_> {
         match sign {
             Token::Sign("=" | "==" | "\\=" | "\\==") => self.check_host_terms(sides),
             Token::Word("is") => self.check_host_terms(&sides[..1]),
+            Token::Sign("<" | "=<" | "<=" | ">" | ">=") if self.host == Some(Host::Prolog) => {
+                let is_text = |it: &&Expression| {
+                    matches!(it.form, Form::Constant(Constant::Name(_) | Constant::String(_)))
+                };
+                let text = sides.iter().find(is_text);
+                text.map_or(Ok(()), |it| Host::Prolog.refuse(it.at, "only numbers are ordered so"))
+            }
             _ => Ok(()),
         }
     }

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use super::iri::{self, DEFAULT_BASE, UNDECLARED_PREFIX};
 use super::rdf::{is_reserved, is_unknown_to_owl};
-use crate::owl::vocabulary::{OBO, XSD, is_built_in};
+use crate::owl::vocabulary::{OBO, XSD, is_built_in, standard_name};
 use crate::owl::{Builder, FileId, Op, Source, TermId};
 use crate::{Error, Place};
 
@@ -58,6 +58,7 @@ pub fn check_names(builder: &Builder, has_obo: bool) -> Result<(), Error> {
 /// Whether a reserved name is not a built-in one, and seems to be meant as one.
 fn is_misspelt(op: Op, iri: &str) -> bool {
     let is_like = match op {
+        Op::Class if matches!(standard_name(iri), Some((_, "Thing" | "Nothing"))) => true,
         Op::Class | Op::ObjectProperty | Op::DataProperty => is_unknown_to_owl(iri),
         _ => op == Op::Datatype,
     };
