@@ -143,3 +143,8 @@ fn a_named_catalog_comes_first() {
 fn nothing_in_another_standard_namespace_is_refused() {
     crate::Folder::with_axioms("SubClassOf(:A rdfs:Nothing)").expect(2, "classify o.ofn");
 }
+
+#[test]
+fn owl_datatype_is_an_ordinary_class() {
+    crate::Folder::with_axioms("ClassAssertion(owl:Datatype :d)").expect(0, "classify o.ofn");
+}

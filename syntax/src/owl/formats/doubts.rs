@@ -59,6 +59,8 @@ pub fn check_names(builder: &Builder, has_obo: bool) -> Result<(), Error> {
 fn is_misspelt(op: Op, iri: &str) -> bool {
     let is_like = match op {
         Op::Class if matches!(standard_name(iri), Some((_, "Thing" | "Nothing"))) => true,
+        // Old editors wrote this for `rdfs:Datatype`, and published ontologies still have it.
+        Op::Class if standard_name(iri) == Some(("owl", "Datatype")) => false,
         Op::Class | Op::ObjectProperty | Op::DataProperty => is_unknown_to_owl(iri),
         _ => op == Op::Datatype,
     };
