@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::denial::{clauses, is_denied, is_doubted, withholds_label, words};
 use crate::{Label, Language, Task};
 
 const DEFAULT_OPTIONS: [Label; 3] = [Label::True, Label::False, Label::Unknown];
@@ -38,8 +39,8 @@ impl Answer {
         if let (Some(opposite), Language::English) = (&task.opposite, task.language) {
             let choice = |text: &str| Answer::of_choice(text, [&task.goal, opposite]);
             let own = field.as_str().or(field[0].as_str()).map_or(Answer::None, choice);
-            let own = own.or(Answer::of_value(field, &task.options));
-            return own.or(choice(text)).or(Answer::of_text(text, &task.options));
+            let own = own.and(Answer::of_value(field, &task.options));
+            return own.or(choice(own_part(text)).and(Answer::of_text(text, &task.options)));
         }
         match Answer::of_value(field, &task.options) {
             Answer::None => Answer::of_text(text, &task.options),
@@ -47,36 +48,39 @@ impl Answer {
         }
     }
 
-    /// The choice whose last word is in the last sentence that has one, and is not denied there.
+    /// The choice whose last word is in the last sentence that has one, and is not denied or
+    /// doubted there or later.
     fn of_choice(text: &str, [goal, opposite]: [&str; 2]) -> Answer {
-        let words = |text: &str| {
-            let all = text
-                .split(|it: char| !it.is_alphanumeric())
-                .filter(|it| !matches!(*it, "" | "a" | "an"));
-            all.map(str::to_lowercase).collect::<Vec<_>>()
-        };
         let choices = [(words(goal), Label::True), (words(opposite), Label::False)];
-        let chosen = |sentence: &str| {
+        let mut withheld = Vec::new();
+        for sentence in text.split_inclusive(['.', '?', '!', '\n']).rev() {
             let own = words(sentence);
-            let is_said = |choice: &[String]| {
-                (0..own.len())
-                    .any(|at| own.get(at) == choice.last() && (at == 0 || own[at - 1] != "not"))
-            };
             // A rule that ends in a choice is no answer.
-            let is_about =
-                own.len() <= 3 && !own.contains(&"is".into()) && !own.contains(&"are".into())
-                    || own.iter().any(|it| {
-                        it == "answer" || it == "boxed" || Some(it) == choices[0].0.first()
-                    });
-            let said =
-                choices.iter().filter(|it| is_about && is_said(&it.0) && !sentence.ends_with('?'));
-            said.fold(Answer::None, |all, it| all.and(Answer::One(it.1)))
-        };
-        text.split_inclusive(['.', '?', '!', '\n'])
-            .rev()
-            .map(chosen)
-            .find(|&it| it != Answer::None)
-            .unwrap_or_default()
+            let is_about = own.len() <= 3 && !own.iter().any(|it| it == "is" || it == "are")
+                || own
+                    .iter()
+                    .any(|it| it == "answer" || it == "boxed" || Some(it) == choices[0].0.first());
+            if !is_about || sentence.ends_with('?') {
+                continue;
+            }
+            let mut answer = Answer::None;
+            for clause in clauses(sentence).iter().rev() {
+                for (choice, label) in &choices {
+                    let Some(at) = clause.iter().rposition(|it| Some(it) == choice.last()) else {
+                        continue;
+                    };
+                    if is_denied(clause, at) || is_doubted(&own) {
+                        withheld.push(*label);
+                    } else if !withheld.contains(label) {
+                        answer = answer.and(Answer::One(*label));
+                    }
+                }
+            }
+            if answer != Answer::None {
+                return answer;
+            }
+        }
+        Answer::None
     }
 
     /// Reads a boolean, 0 or 1, a word, an option's letter, or a text that holds an answer.
@@ -227,16 +231,18 @@ fn sentence(text: &str, options: &[Label]) -> (Answer, Cue) {
         .as_bytes()
         .split(|it| !it.is_ascii_alphanumeric())
         .filter(|it| !it.is_empty())
-        .map(word)
+        .map(|it| (it.as_ptr().addr() - text.as_ptr().addr(), word(it)))
         .peekable();
     let (mut answer, mut earlier, mut cue) = (Answer::None, Answer::None, Cue::None);
     // `is_bare`: nothing but fillers since the start, or since the cue.
     let (mut is_bare, mut denial) = (true, None);
-    while let Some(word) = words.next() {
-        let next = words.peek().copied();
+    while let Some((at, word)) = words.next() {
+        let next = words.peek().map(|it| it.1);
         let label = match (word, denial) {
             (Word::Doubt | Word::Because, _) if answer != Answer::None && cue != Cue::None => break,
-            (Word::Doubt, Some(Word::Determine)) if words.any(|it| matches!(it, Word::Cue(_))) => {
+            (Word::Doubt, Some(Word::Determine))
+                if words.any(|it| matches!(it.1, Word::Cue(_))) =>
+            {
                 return (answer, Cue::Implicit);
             }
             (Word::Doubt, _) => return (Answer::None, Cue::None),
@@ -263,6 +269,12 @@ fn sentence(text: &str, options: &[Label]) -> (Answer, Cue) {
             }
             _ => None,
         };
+        if matches!((word, label), (Word::Label(_), Some(Label::True | Label::False)))
+            && answer == Answer::None
+            && withholds_label(&text[..at], denial.is_some())
+        {
+            return (earlier, if earlier == Answer::None { Cue::None } else { cue });
+        }
         match word {
             Word::Cue(own) if own >= cue || answer == Answer::None => {
                 let stands = cue != Cue::None || is_bare;

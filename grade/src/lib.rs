@@ -22,6 +22,7 @@
 mod answer;
 mod audit;
 mod batch;
+mod denial;
 mod english;
 mod formal;
 mod formats;

@@ -12,6 +12,8 @@ const SEEKING: &str = "prove show determine check verify find see evaluate estab
 /// A statement after one of these is not known to hold.
 const DENYING: &str =
     "nothing none never neither nor without lack lacks insufficient unclear unknown";
+/// As [`DENYING`], unless they are denied themselves: "no doubt".
+const DOUBTING: &str = "doubt doubts doubtful dubious unlikely unsure deny dispute disbelieve";
 /// These name a statement, which may be the one in question.
 const NAMING: &str = "statement claim hypothesis question query assertion proposition contradicts \
     contradicting contradiction opposite negation contrary";
@@ -114,6 +116,17 @@ impl Frame {
             {
                 Stance::Asserted
             }
+            _ if is_among(it.word, DOUBTING) => {
+                let denies = |it: &Token| {
+                    matches!(it.class, Class::No | Class::Not)
+                        || is_among(it.word, "without beyond never little")
+                };
+                if denies(&before) || denies(&earlier) {
+                    Stance::Asserted
+                } else {
+                    Stance::NotKnown
+                }
+            }
             Class::Not | Class::No => Stance::NotKnown,
             Class::Can if before.is_entity() => Stance::Wanted,
             _ if is_among(it.word, DENYING) => Stance::NotKnown,
@@ -204,7 +217,8 @@ pub(super) fn comment(tokens: &[Token]) -> Option<(Comment, bool)> {
         _ if words == ["is", "given"] => Comment::Given,
         _ if words.ends_with(&["is", "not", "true"]) => Comment::Fails,
         _ if has(
-            "can question not no unknown uncertain unclear undetermined or neither needed required",
+            "can question not no unknown uncertain unclear undetermined or neither needed required \
+            doubtful dubious unlikely",
         ) =>
         {
             Comment::Open

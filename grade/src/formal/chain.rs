@@ -9,6 +9,7 @@ use whycert_syntax::owl::Notation;
 use whycert_syntax::{Asked, Document};
 
 use super::refute::{Steps, refutation};
+use super::unread::partly_read;
 use super::{SharedTheory, prose};
 use crate::lists::examine;
 use crate::score::{Chain, MAX_STEPS, Support, too_long};
@@ -53,7 +54,14 @@ pub(super) fn follow(
             }
         }
         chain = self::chain(&posed, audit, &sorted.steps, settings.show_reading);
-        if chain.reaches_goal && chain.support == Support::None {
+        if let Some((step, line)) = partly_read(&posed, &sorted.steps) {
+            let step = Some(step as u32 + 1);
+            if chain.errors.iter().all(|it| it.step != step) {
+                chain.errors.push(Mistake { kind: Fault::Unreadable, step, text: line.into() });
+                chain.errors.sort_by_key(|it| it.step);
+            }
+            chain.support = Support::None;
+        } else if chain.reaches_goal && chain.support == Support::None {
             bridge(&posed, audit, &mut chain, settings);
         }
     }

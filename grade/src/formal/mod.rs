@@ -5,6 +5,7 @@ mod prose;
 mod refute;
 mod settle;
 mod shared;
+mod unread;
 
 pub(crate) use shared::SharedTheory;
 

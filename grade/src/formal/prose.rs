@@ -139,6 +139,18 @@ fn is_hedged(text: &str, is_refutation: bool) -> bool {
         let next_word =
             next.split(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap_or_default();
         let negates_atom = next[next_word.len()..].starts_with('(');
+        let is = |word: &str, list: &str| list.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+        let last = text[..at].split_whitespace().next_back().unwrap_or_default();
+        // "No doubt" and "holds without" stress a statement.
+        let stresses = is(word, "no not without never cannot t")
+            && is(next_word, "doubt question wonder surprise deny denying")
+            || is(word, "without")
+                && (is(last, "holds follows true derived") || is(next_word, "further a any"))
+                && !next.contains(['(', '⊑'])
+            || is(word, "without") && next.starts_with("a doubt");
+        if stresses {
+            return false;
+        }
         is_hedge(word) && (word != "t" || text[..at].ends_with(['\'', '’']))
             || word.eq_ignore_ascii_case("not") && (is_refutation || !negates_atom)
             || word.eq_ignore_ascii_case("to") && ["derive", "prove", "show"].contains(&next_word)

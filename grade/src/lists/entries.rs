@@ -4,6 +4,7 @@ use serde_json::Value;
 use whycert_certs::AxiomId;
 
 use crate::answer::own_part;
+use crate::denial::{has, words};
 use crate::problem::Problem;
 use crate::ungraded::Result;
 use crate::{Outcome, Prediction};
@@ -96,6 +97,12 @@ pub(super) fn sets(prediction: &Prediction, problem: &mut dyn Problem) -> Result
             let mut open = Set::default();
             for line in text.lines().chain([""]) {
                 let groups = number_groups(line);
+                let follows_set = !sets.is_empty() || !open.axioms.is_empty();
+                if alters_set(line, &groups, follows_set, problem) {
+                    return Err(
+                        Outcome::Unreadable.because("the words around a set deny it or add to it")
+                    );
+                }
                 if (line.trim().is_empty() || !groups.is_empty()) && open != Set::default() {
                     sets.push(std::mem::take(&mut open));
                 }
@@ -112,6 +119,52 @@ pub(super) fn sets(prediction: &Prediction, problem: &mut dyn Problem) -> Result
     sets.sort_unstable();
     sets.dedup();
     if sets.is_empty() { Err(unreadable()) } else { Ok(sets) }
+}
+
+/// Whether a line denies its bracketed sets or names an axiom beside them, or adds one in words to
+/// a set before it.
+fn alters_set(
+    line: &str,
+    groups: &[Vec<Value>],
+    follows_set: bool,
+    problem: &mut dyn Problem,
+) -> bool {
+    const ADDING: [&str; 7] = ["and", "or", "plus", "also", "with", "too", "as well"];
+    let mut rest = String::new();
+    if groups.is_empty() {
+        let own = words(line);
+        let adds = has(&own[..own.len().min(1)], "and or") || has(&own, "plus also too well add");
+        if !follows_set || !adds || problem.quoted(line.trim()).is_some() {
+            return false;
+        }
+        rest += line;
+    } else if let Some(start) = line.find(['{', '[']) {
+        // What stands before a colon, or numbers the line, is a label.
+        let lead = line[..start].rsplit(':').next().unwrap_or_default().trim_start();
+        let unnumbered = lead.trim_start_matches(char::is_numeric).strip_prefix(['.', ')']);
+        let end = line.rfind(['}', ']']).map_or(line.len(), |at| at + 1);
+        let after = words(&line[end..]);
+        let denying = "not t never cannot wrong incorrect";
+        if has(&words(lead), denying) || has(&after[..after.len().min(3)], denying) {
+            return true;
+        }
+        rest += unnumbered.unwrap_or(lead);
+        for part in line[start..].split_inclusive(['}', ']']) {
+            let is_set = !number_groups(part).is_empty();
+            rest += " and ";
+            rest += part.rsplit_once(['{', '[']).filter(|_| is_set).map_or(part, |it| it.0);
+        }
+    }
+    let listed = Set::of_values(&groups.concat(), problem).axioms;
+    let is_new = |axiom: Option<AxiomId>| axiom.is_some_and(|it| !listed.contains(&it));
+    let parts = ADDING
+        .iter()
+        .fold(format!(" {rest} "), |text, it| text.replace(&format!(" {it} "), " \n "));
+    words(&rest).iter().filter_map(|it| it.parse().ok()).any(|it| is_new(problem.numbered(it)))
+        || parts
+            .lines()
+            .map(|it| it.trim_matches([' ', ',', ';', '`', '*', '$']))
+            .any(|it| !it.is_empty() && is_new(problem.quoted(it)))
 }
 
 /// The sets of a line like `{1, 4} and {2}` or `axioms 1, 4 and 5.`

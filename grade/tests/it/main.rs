@@ -5,6 +5,7 @@ mod formats;
 mod generate;
 mod lists;
 mod reward;
+mod unearned;
 mod wording;
 
 use std::path::{Path, PathBuf};
