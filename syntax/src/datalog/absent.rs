@@ -6,10 +6,11 @@
 use hashbrown::HashMap;
 use whycert_certs::datalog::{Constant, RelationId, Value};
 
-use super::assemble::{Assembly, Files};
+use super::assemble::Assembly;
 use super::ast::{Atom, Clause, Expression, Form};
 use super::constants::Constants;
 use super::fault::{Allowance, Fault};
+use super::imports::Files;
 use super::inline::{Definitions, inlined};
 use super::lower::lower;
 use super::parser::Directives;

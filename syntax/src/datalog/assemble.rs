@@ -1,7 +1,7 @@
 //! Joins a program's clauses and the rows of its fact files into one theory.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
@@ -14,27 +14,17 @@ use super::ast::Clause;
 use super::canonical::{Placement, Written};
 use super::constants::{Constants, Key};
 use super::document::{Document, Origin, Source};
-use super::doubts::{Doubts, Word};
-use super::facts::{FactFile, read_table};
-use super::fault::{Allowance, Fault, counted, fault};
+use super::doubts::Doubts;
+use super::fault::{Allowance, Fault, fault};
+use super::imports::Files;
 use super::inline::inlined;
-use super::lower::{Names, ignored_columns, lower};
-use super::parser::{Directives, Host, Parser, Transfer};
+use super::lower::{Names, lower};
+use super::parser::{Directives, Host, Parser};
 use super::preprocess::preprocess;
-use super::records::{Format, Layout, Records};
 use super::signature::{Kind, Shape, Signature};
 use super::text::{ProgramFile, ProgramText};
 use super::{Dialect, output, strata};
 use crate::{Error, Place, Reading};
-
-/// Where fact files are.
-#[derive(Clone, Copy)]
-pub(super) enum Files<'a> {
-    /// The program may name none.
-    Forbidden,
-    BesideProgram,
-    In(&'a Path),
-}
 
 /// The facts of one relation as they come, repeats and all.
 #[derive(Clone, Default)]
@@ -57,7 +47,7 @@ pub(super) struct Assembly<'a> {
     names: Vec<Names>,
     /// By relation.
     pub given: Vec<Given>,
-    origins: Vec<Origin>,
+    pub origins: Vec<Origin>,
     /// Each fact file, with its first statement.
     pub files: Vec<(u32, Arc<Path>)>,
     /// The text of each statement that is a rule of an instance.
@@ -177,13 +167,17 @@ pub(super) fn assemble(
     Ok(Document { theory, source, names, placements, statements, repeats, first_axioms })
 }
 
-fn add_origin(origins: &mut Vec<Origin>, line: usize, bytes: Range<usize>) -> Result<u32, String> {
+pub(super) fn add_origin(
+    origins: &mut Vec<Origin>,
+    line: usize,
+    bytes: Range<usize>,
+) -> Result<u32, String> {
     let narrow = |number| u32::try_from(number).map_err(|_| "the input is too large".to_string());
     origins.push(Origin { line: narrow(line)?, bytes: narrow(bytes.start)?..narrow(bytes.end)? });
     Ok(narrow(origins.len())? - 1)
 }
 
-fn given_of(given: &mut Vec<Given>, relation: RelationId) -> &mut Given {
+pub(super) fn given_of(given: &mut Vec<Given>, relation: RelationId) -> &mut Given {
     given.resize_with(given.len().max(relation as usize + 1), Given::default);
     &mut given[relation as usize]
 }
@@ -315,94 +309,6 @@ impl<'a> Assembly<'a> {
         Ok(())
     }
 
-    /// The file that a directive reads.
-    pub fn locate(&self, input: &Transfer, files: Files) -> Result<PathBuf, Fault> {
-        let named = Path::new(&input.file);
-        let mut places = match files {
-            Files::Forbidden => {
-                return fault(input.at, "a program given as text cannot read files");
-            }
-            Files::BesideProgram => vec![self.name.with_file_name(named)],
-            Files::In(folder) => vec![folder.join(named)],
-        };
-        // Nemo's programs name the folder themselves; `-F` replaces it.
-        if let (Files::In(folder), Dialect::Nemo) = (files, self.dialect) {
-            places.extend(named.file_name().map(|name| folder.join(name)));
-        }
-        places.iter().find_map(|place| existing(place)).ok_or_else(|| {
-            let path = places[0].display();
-            let message =
-                format!("the file `{path}` is missing; `-F` names the folder of fact files");
-            Fault { at: input.at, message }
-        })
-    }
-
-    fn import(
-        &mut self,
-        input: &Transfer,
-        is_result: bool,
-        files: Files,
-        signature: &mut Signature,
-    ) -> Result<(), Error> {
-        let placed = |fault: Fault| self.text.error(fault);
-        let path = self.locate(input, files).map_err(placed)?;
-        let text = read_table(&path, &input.layout)?;
-        let relation = imported_relation(input, &text, signature).map_err(placed)?;
-        let arity = signature.shape(relation).arity;
-        let is_opaque = self.dialect == Dialect::Nemo && !is_result;
-        let ignored =
-            if is_opaque { ignored_columns(&self.program, relation, arity) } else { Vec::new() };
-        self.add_rows(&path, &text, (&input.layout, &ignored), relation, signature)
-    }
-
-    /// Reads `NAME.facts` for each relation that has such a file.
-    fn import_by_name(&mut self, folder: &Path, signature: &Signature) -> Result<(), Error> {
-        if !folder.is_dir() {
-            return Err(Place::file(folder).error("the folder of fact files is missing"));
-        }
-        let layout = Layout::usual(Dialect::Classic);
-        for (relation, shape) in (0..).zip(&signature.shapes) {
-            if let Some(path) = existing(&folder.join(format!("{}.facts", shape.name))) {
-                self.add_rows(
-                    &path,
-                    &read_table(&path, &layout)?,
-                    (&layout, &[]),
-                    relation,
-                    signature,
-                )?;
-            }
-        }
-        Ok(())
-    }
-
-    fn add_rows(
-        &mut self,
-        path: &Path,
-        text: &str,
-        (layout, ignored): (&Layout, &[bool]),
-        relation: RelationId,
-        signature: &Signature,
-    ) -> Result<(), Error> {
-        self.files.push((self.origins.len() as u32, path.into()));
-        let given = given_of(&mut self.given, relation);
-        given.has_file = true;
-        let (dialect, shape) = (signature.dialect, signature.shape(relation));
-        let file = FactFile { path, text, layout, dialect, shape, ignored };
-        let remarks = file.read(&mut self.constants, |row, line, bytes| {
-            given.statements.push(add_origin(&mut self.origins, line, bytes)?);
-            given.cells.extend(row.iter().copied());
-            Ok(())
-        })?;
-        self.headings.extend(file.headings().into_iter().map(|(line, text)| Heading {
-            relation: shape.name.clone(),
-            place: Place::line(path, line),
-            text,
-        }));
-        remarks.into_iter().try_for_each(|(weight, cause, line)| {
-            self.doubts.raise(weight, (Word::Lenient, &shape.name), Place::line(path, line), cause)
-        })
-    }
-
     fn put_in_canonical_order(&mut self, signature: &mut Signature) -> (Written, Vec<Placement>) {
         let (written, sources) = Written::sort(signature, &mut self.constants, &mut self.program);
         let mut given = vec![Given::default(); written.relations.len()];
@@ -491,40 +397,4 @@ impl<'a> Assembly<'a> {
         let cause = format!("`{}` depends on itself through {}", names[0], cycle.through);
         fault(self.start_of(statement), format!("not stratified: {cause}: {}", names.join(" -> ")))
     }
-}
-
-/// The file, or else its gzipped form.
-fn existing(path: &Path) -> Option<PathBuf> {
-    let mut gzipped = path.as_os_str().to_owned();
-    gzipped.push(".gz");
-    [path.into(), PathBuf::from(gzipped)].into_iter().find(|path| path.exists())
-}
-
-/// Nemo declares nothing, so an import may be the first to tell a relation's arity.
-fn imported_relation(
-    input: &Transfer,
-    text: &str,
-    signature: &mut Signature,
-) -> Result<RelationId, Fault> {
-    let Transfer { at, relation: name, layout, .. } = input;
-    if let Some(formats) = &layout.formats {
-        return signature.mention(
-            name,
-            formats.iter().filter(|it| **it != Format::Skip).count(),
-            *at,
-        );
-    }
-    if signature.dialect == Dialect::Nemo && signature.find(name).is_none() {
-        let mut records = Records::new(text.trim_start_matches('\n'), layout);
-        records
-            .advance()
-            .or_else(|cause| fault(*at, format!("in the file's first row, {cause}")))?;
-        return signature.mention(name, records.fields.len(), *at);
-    }
-    let relation = signature.known(name, *at)?;
-    let arity = signature.shape(relation).arity;
-    if layout.fields.as_ref().is_some_and(|fields| fields.len() != arity) {
-        return fault(*at, format!("`columns` must name {}", counted(arity, "column")));
-    }
-    Ok(relation)
 }

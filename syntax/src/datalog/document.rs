@@ -10,11 +10,12 @@ use whycert_certs::datalog::{
 };
 use whycert_certs::{AxiomId, Theory};
 
-use super::assemble::{Files, assemble};
+use super::assemble::assemble;
 use super::canonical::{Placement, Written, canonical_clause};
 use super::constants::{Constants, Index, Key};
 use super::doubts::Doubts;
 use super::fault::{Allowance, Fault, fault};
+use super::imports::Files;
 use super::lower::{Names, lower};
 use super::parser::Parser;
 use super::signature::Signature;

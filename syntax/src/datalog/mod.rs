@@ -17,6 +17,7 @@ mod doubts;
 mod facts;
 mod fault;
 mod goals;
+mod imports;
 mod inline;
 mod lexer;
 mod lower;

@@ -7,10 +7,11 @@ use hashbrown::{HashMap, HashSet};
 use whycert_certs::datalog::Constant;
 
 use crate::datalog::Dialect::{Classic, Nemo};
-use crate::datalog::assemble::{Assembly, Files};
+use crate::datalog::assemble::Assembly;
 use crate::datalog::constants::Key;
 use crate::datalog::doubts::{Weight, Word};
 use crate::datalog::facts::stray_return;
+use crate::datalog::imports::Files;
 use crate::datalog::parser::Transfer;
 use crate::datalog::signature::{Signature, nearest};
 use crate::{Error, Place, read_bytes};
