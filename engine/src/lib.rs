@@ -22,4 +22,5 @@ pub use diff::{Detail, edits};
 pub use host::Host;
 pub use laconic::NOT_FOR_PROGRAMS;
 pub use lists::Explained;
+pub use logic::dl_form;
 pub use reasoner::{Goals, Reasoner};

@@ -10,6 +10,20 @@ use whycert_prover::{self as prover, Budget, Error, Explained, Proof};
 use whycert_syntax::owl::{self, Logic};
 use whycert_syntax::{Asked, Document};
 
+/// The DL form of an ontology and its goals, where the EL form falls short of them.
+pub fn dl_form<'p>(asked: &'p Asked) -> Option<&'p dl::Ontology> {
+    let Asked::Owl(Document::Owl(document), own) = asked else { return None };
+    let Questions::El(questions) = asked.questions() else { return None };
+    let axioms = &document.ontology().axioms;
+    let is_short = axioms.contains(&Axiom::Partial) || questions.goals.iter().any(|it| !it.exact);
+    let form = (is_short && document.logic() == Logic::Dl).then(|| own.dl().ontology())?;
+    let mut lowered = form.parts.iter().filter_map(|part| part.1);
+    let mut goals = questions.goals.iter().zip(&form.goals);
+    (lowered.any(|it| axioms[it as usize] == Axiom::Partial)
+        || goals.any(|(el, dl)| dl.exact && !el.exact))
+    .then_some(form)
+}
+
 /// Goals about a theory, and the provers that may be put to them.
 #[derive(Clone, Copy)]
 pub(crate) struct Provers<'p, 'a> {
@@ -38,17 +52,6 @@ impl<'p> Provers<'p, '_> {
         self.ontology().is_some_and(|it| it.0.ontology().axioms.contains(&Axiom::Partial))
     }
 
-    /// The DL form, if it says more of an axiom or a goal than the EL form does.
-    fn richer_form(&self) -> Option<&'p dl::Ontology> {
-        let Questions::El(questions) = self.asked.questions() else { return None };
-        let is_short = self.has_partial() || questions.goals.iter().any(|goal| !goal.exact);
-        let form = self.ontology().filter(|_| is_short)?.1.dl().ontology();
-        let mut axioms = form.parts.iter().filter_map(|part| part.1);
-        let mut goals = questions.goals.iter().zip(&form.goals);
-        (axioms.any(|it| self.is_partial(it)) || goals.any(|(el, dl)| dl.exact && !el.exact))
-            .then_some(form)
-    }
-
     /// The DL form, if it says all that the ontology does.
     fn whole_form(&self) -> Option<&'p dl::Ontology> {
         Some(self.ontology()?.1.dl().ontology()).filter(|form| form.partial.is_empty())
@@ -62,7 +65,7 @@ impl<'p> Provers<'p, '_> {
             _ => usize::MAX,
         };
         let in_el = || prover::el::classify(ontology, self.budget);
-        if let Some(form) = self.richer_form() {
+        if let Some(form) = dl_form(self.asked) {
             let proof = prover::dl::classify(form, self.budget);
             let falls_back =
                 self.may_fall_back && open(&proof) > 0 && self.budget.allows(0).is_ok();
@@ -95,7 +98,7 @@ impl<'p> Provers<'p, '_> {
             return Ok(first);
         }
         let Some(form) =
-            self.richer_form().or_else(|| (own.2 < goals).then(|| self.whole_form())?)
+            dl_form(self.asked).or_else(|| (own.2 < goals).then(|| self.whole_form())?)
         else {
             return Ok(first);
         };
@@ -139,7 +142,7 @@ impl<'p> Provers<'p, '_> {
                 self.budget,
             )
         };
-        let Some(form) = self.richer_form() else { return in_el() };
+        let Some(form) = dl_form(self.asked) else { return in_el() };
         // A justification within the EL part is one, whatever the other axioms say.
         let stands = |claim: &Claim| {
             let (Claim::Justifications(list), Questions::El(questions)) =
@@ -170,7 +173,7 @@ impl<'p> Provers<'p, '_> {
     /// A list with one repair of all the goals, and then one for each of some others of its size.
     pub fn rival_repairs(&self, request: Request, count: usize) -> Result<Proof, Error> {
         let (theory, goals) = (self.asked.document().theory(), Vec::from_iter(self.asked.goals()));
-        match self.richer_form() {
+        match dl_form(self.asked) {
             Some(form) => prover::dl::rival_repairs(form, &goals, request, count, self.budget),
             None => prover::rival_repairs(
                 theory,

@@ -6,11 +6,11 @@ use serde::Serialize;
 use crate::answer::Answer;
 use crate::problem::{Decision, Problem};
 use crate::score::Support;
-use crate::sentences::{Classically, SentenceProblem};
+use crate::sentences::SentenceProblem;
 use crate::ungraded::Result;
 use crate::{
-    Baseline, Entry, Grader, Kind, Label, Language, Outcome, Prediction, Score, Task, Tasks, World,
-    baselines,
+    Baseline, Entry, Grader, Kind, Label, Language, Outcome, Prediction, Score, Settings, Task,
+    Tasks, World, baselines,
 };
 
 /// What an audit of a data set found. The first six counts add up to its tasks.
@@ -34,9 +34,9 @@ pub struct TaskAudit {
     pub proofs_invalid: usize,
     /// The tasks whose theory gives some fact and its opposite.
     pub inconsistent: usize,
-    /// The open-world tasks whose theory is inconsistent in classical logic alone. Not certified.
+    /// The open-world tasks whose theory is inconsistent in classical logic alone.
     pub classically_inconsistent: usize,
-    /// The "unknown" tasks of a consistent theory that classical logic decides. Not certified.
+    /// The "unknown" tasks of a consistent theory that classical logic decides.
     pub classically_decided: usize,
     /// The accuracy of shortcuts on the gold labels.
     pub baselines: Vec<Baseline>,
@@ -146,7 +146,7 @@ impl Grader {
 
     fn audit_label(&self, task: &Task, problem: &mut dyn Problem, found: &mut Found) -> Result<()> {
         let decision = problem.decide(task.proof.as_deref(), &self.settings)?;
-        found.flags.extend(consistency(task, &decision));
+        found.flags.extend(consistency(task, &decision, &self.settings));
         let truth = decision.one_label()?;
         match task.answer.or((task.kind == Kind::Proof).then_some(Label::True)) {
             Some(gold) if gold == truth => found.agrees = true,
@@ -198,7 +198,11 @@ impl Grader {
     }
 }
 
-fn consistency(task: &Task, decision: &Decision) -> Option<(FlagKind, String)> {
+fn consistency(
+    task: &Task,
+    decision: &Decision,
+    settings: &Settings,
+) -> Option<(FlagKind, String)> {
     if let Some(fact) = &decision.contradiction {
         return Some((
             FlagKind::Inconsistent,
@@ -208,11 +212,12 @@ fn consistency(task: &Task, decision: &Decision) -> Option<(FlagKind, String)> {
     if task.language == Language::Formal || task.world == World::Closed {
         return None;
     }
-    let (kind, what) = match (SentenceProblem::read(task).ok()?.classically()?, decision.label?) {
-        (Classically::Inconsistent, _) => {
-            (FlagKind::ClassicallyInconsistent, "give a contradiction")
+    let classical = SentenceProblem::read(task).ok()?.classical_label(settings).ok()?;
+    let (kind, what) = match (classical, decision.label?) {
+        (None, _) => (FlagKind::ClassicallyInconsistent, "give a contradiction"),
+        (Some(Label::True | Label::False), Label::Unknown) => {
+            (FlagKind::ClassicallyDecided, "decide the goal")
         }
-        (Classically::Decided, Label::Unknown) => (FlagKind::ClassicallyDecided, "decide the goal"),
         _ => return None,
     };
     Some((kind, format!("contraposition and case splits {what}")))

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::datalog::Constant;
 use whycert_certs::el::{ConceptId, NOTHING, THING};
 use whycert_certs::{AxiomId, Questions, Theory};
+use whycert_syntax::Asked;
 
 use crate::score::Chain;
 use crate::ungraded::Result;
@@ -70,13 +71,21 @@ impl Decision {
     }
 }
 
+/// A theory with its goals, for the prover.
+#[expect(clippy::large_enum_variant, reason = "it is used at once, and never stored")]
+pub(crate) enum Question<'a> {
+    /// Sentences have no document.
+    Core(&'a Theory, Questions),
+    Asked(Asked<'a>),
+}
+
 /// A theory with one goal.
 pub(crate) trait Problem {
     /// Settles the goal, and checks a claimed proof of whichever side is true.
     fn decide(&mut self, proof: Option<&str>, settings: &Settings) -> Result<Decision>;
 
     /// The theory, and the goal as the only question.
-    fn statement(&mut self) -> Result<(&Theory, Questions)>;
+    fn question(&self) -> Result<Question<'_>>;
 
     /// The axiom with this position from 1.
     fn numbered(&self, number: u32) -> Option<AxiomId>;

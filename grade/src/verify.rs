@@ -1,9 +1,10 @@
 //! The engine's prove-then-check, for callers that cannot use an undecided claim.
 
 use whycert_certs::{Questions, Theory};
-use whycert_engine::certify;
+use whycert_engine::{Reasoner, certify};
 use whycert_kernel::{Failure, Verified};
 use whycert_prover::{Budget, Error, Proof};
+use whycert_syntax::Document;
 use whycert_verdict::Verdict;
 
 use crate::ungraded::Result;
@@ -16,12 +17,18 @@ pub(crate) fn verify(
     settings: &Settings,
     prove: impl FnOnce(&Budget) -> Result<Proof, Error>,
 ) -> Result<Verified> {
-    let verified = certify(theory, questions, &settings.limits, prove)?;
-    settings.require_decided(&verified)?;
-    Ok(verified)
+    settings.decided(certify(theory, questions, &settings.limits, prove)?)
 }
 
 impl Settings {
+    pub(crate) fn reasoner<'a>(&self, document: &'a Document) -> Reasoner<'a> {
+        Reasoner::new(document, self.limits.clone())
+    }
+
+    pub(crate) fn decided(&self, verified: Verified) -> Result<Verified> {
+        self.require_decided(&verified).map(|()| verified)
+    }
+
     pub(crate) fn require_decided(&self, verified: &Verified) -> Result<()> {
         for (position, outcome) in verified.outcomes().iter().enumerate() {
             outcome

@@ -1,6 +1,6 @@
 //! Evidence for or against a claimed justification or repair.
 
-use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, Lists, Questions, Theory};
+use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, Lists, Questions, Theory, dl};
 use whycert_prover::explain::Kind;
 use whycert_prover::{Budget, Error, Proof, Tracer};
 
@@ -13,17 +13,21 @@ use crate::support::{Support, sorted};
 /// - a justification that survives a repair;
 /// - the empty repair, if the theory entails none of the goals.
 ///
+/// With a DL `form` of the theory and the questions, the evidence is about that.
+///
 /// # Panics
 ///
 /// If the theory and the questions are of different logics, or the goals are not theirs.
 pub fn examine(
     kind: Kind,
-    theory: &Theory,
-    questions: &Questions,
+    (theory, questions, form): (&Theory, &Questions, Option<&dl::Ontology>),
     goals: &[GoalId],
     set: &[AxiomId],
     budget: &Budget,
 ) -> Result<Proof, Error> {
+    if let Some(form) = form {
+        return whycert_prover::dl::examine(form, kind, goals, set, budget);
+    }
     let tracer = Tracer::new(theory, questions, budget)?;
     let (support, set) = (Support::new(tracer.inferences(goals)?), sorted(set.to_vec()));
     let is_in = |axiom| set.binary_search(&axiom).is_ok();

@@ -66,7 +66,8 @@ pub(crate) fn audit(
 
     let checked = reasoner.certify(asked, true, |asked, budget| {
         let goals: Vec<_> = asked.goals().collect();
-        examine(kind, document.theory(), asked.questions(), &goals, &set.axioms, budget)
+        let forms = (document.theory(), asked.questions(), whycert_engine::dl_form(asked));
+        examine(kind, forms, &goals, &set.axioms, budget)
     })?;
     run.conclude(&checked)?;
     checked.verified.outcomes()[0]

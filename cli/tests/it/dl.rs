@@ -41,6 +41,23 @@ fn lists_are_complete_by_evidence() {
 }
 
 #[test]
+fn a_claimed_set_is_audited_by_evidence() {
+    let folder = Folder::with_axioms(WETLANDS);
+    for (kind, set, status, reason) in [
+        ("justification", "1 2 3", 0, json!(null)),
+        ("justification", "1 2 4", 1, json!("not-minimal")),
+        ("justification", "1 2", 1, json!("not-sufficient")),
+        ("repair", "2 4", 0, json!(null)),
+        ("repair", "2 3 4", 1, json!("not-minimal")),
+        ("repair", "4", 1, json!("not-sufficient")),
+    ] {
+        folder.write("set.txt", &set.replace(' ', "\n"));
+        let command = format!("audit o.ofn set.txt --from {kind} --goal {GOAL}");
+        assert_eq!(folder.answer(status, &command)["reason"], reason, "{kind} {set}");
+    }
+}
+
+#[test]
 fn logic_el_asks_about_the_el_part_alone() {
     let folder = Folder::with_axioms(WETLANDS);
     folder.expect(0, &format!("prove o.ofn {GOAL} --cert dl.cert"));

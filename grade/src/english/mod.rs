@@ -12,6 +12,7 @@ mod spans;
 mod stance;
 mod statement;
 mod tokens;
+pub(crate) mod transcript;
 pub(crate) mod triples;
 
 pub(crate) use grammar::Grammar;

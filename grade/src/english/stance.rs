@@ -131,6 +131,8 @@ impl Frame {
             Class::Can if before.is_entity() => Stance::Wanted,
             _ if is_among(it.word, DENYING) => Stance::NotKnown,
             _ if is_among(it.word, "assume assuming suppose supposing") => Stance::Supposed,
+            // "Case 1: Pip is an otter."
+            _ if it.word == "case" && next.class == Class::Number => Stance::Supposed,
             _ if is_among(it.word, NAMING) => return (self.is_named, self.is_told) = (true, false),
             _ if is_among(it.word, TELLING) && before.word != "to" => return self.is_told = true,
             _ => {

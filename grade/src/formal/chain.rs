@@ -3,7 +3,6 @@
 use rustc_hash::FxHashSet;
 use whycert_audit::{Audit, Fault, Posed, Premise, Rules, SetVerdict, read_steps};
 use whycert_certs::{GoalId, Questions, Theory};
-use whycert_engine::Reasoner;
 use whycert_prover::explain::Kind;
 use whycert_syntax::owl::Notation;
 use whycert_syntax::{Asked, Document};
@@ -11,7 +10,7 @@ use whycert_syntax::{Asked, Document};
 use super::refute::{Steps, refutation};
 use super::unread::partly_read;
 use super::{SharedTheory, prose};
-use crate::lists::examine;
+use crate::problem::Question;
 use crate::score::{Chain, MAX_STEPS, Support, too_long};
 use crate::ungraded::Result;
 use crate::{Length, Mistake, Reading, Settings};
@@ -46,8 +45,7 @@ pub(super) fn follow(
     if posed.linked.steps.iter().any(|it| it.conclusion.is_some()) {
         let rules =
             Rules { stated_premises_only: true, ignore_unsupported: settings.ignore_unsupported };
-        let audit =
-            audit.insert(posed.judge(&Reasoner::new(document, settings.limits.clone()), rules)?.0);
+        let audit = audit.insert(posed.judge(&settings.reasoner(document), rules)?.0);
         for step in 0..audit.steps.len() {
             if audit.steps[step].fault.is_none() && is_too_large(&posed, audit, step) {
                 audit.steps[step].fault = Some(Fault::SkipsSteps);
@@ -130,8 +128,8 @@ fn bridge(posed: &Posed, audit: &Audit, chain: &mut Chain, settings: &Settings) 
     let mut axioms: Vec<_> = stated.iter().copied().chain(cited).chain(rules.clone()).collect();
     axioms.sort_unstable();
     axioms.dedup();
-    let goal = (document.theory(), questions, posed.goals[0]);
-    let idle = match examine(Kind::Justifications, goal, &axioms, settings) {
+    let question = Question::Asked(posed.asked.clone());
+    let idle = match question.examine(Kind::Justifications, posed.goals[0], &axioms, settings) {
         Ok(SetVerdict::Minimal) => 0,
         Ok(SetVerdict::Spare(spare)) => {
             spare.iter().filter(|it| !rules.contains(it)).count() as u32

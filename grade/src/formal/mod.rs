@@ -16,7 +16,7 @@ use whycert_certs::el::{Concept, ConceptId};
 use whycert_certs::{AxiomId, Questions, Theory};
 use whycert_syntax::{Asked, Document};
 
-use crate::problem::{Closure, Decision, Fact, Problem};
+use crate::problem::{Closure, Decision, Fact, Problem, Question};
 use crate::ungraded::Result;
 use crate::{Label, Outcome, Settings, Task};
 use chain::Aim;
@@ -49,9 +49,8 @@ impl Problem for FormalProblem<'_> {
         })
     }
 
-    fn statement(&mut self) -> Result<(&Theory, Questions)> {
-        let document = &self.source.document;
-        Ok((document.theory(), ground(document, &[&self.task.goal])?.questions().clone()))
+    fn question(&self) -> Result<Question<'_>> {
+        Ok(Question::Asked(ground(&self.source.document, &[&self.task.goal])?))
     }
 
     fn numbered(&self, number: u32) -> Option<AxiomId> {

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 use whycert_certs::datalog::Step;
+use whycert_certs::dl::Law;
 use whycert_certs::{Claim, Evidence, Theory};
-use whycert_engine::certify;
 use whycert_kernel::{Statement, Verified};
 use whycert_verdict::{datalog_premises, el_citations};
 
@@ -48,12 +48,11 @@ impl SharedTheory {
     }
 
     fn prove(&self, goals: &[&str], settings: &Settings) -> Result<Vec<Result<Settled>>> {
-        let (theory, asked) = (self.document.theory(), ground(&self.document, goals)?);
-        let prove = |budget: &_| whycert_prover::prove(theory, asked.questions(), budget);
-        let verified = certify(theory, asked.questions(), &settings.limits, prove)?;
+        let checked = settings.reasoner(&self.document).prove(ground(&self.document, goals)?)?;
+        let (theory, verified) = (self.document.theory(), &checked.verified);
         let unsettled =
             Outcome::OverBudget.because("neither a proof nor a counter-model was found");
-        let (mut found, depths) = (vec![Err(unsettled); goals.len()], depths(theory, &verified));
+        let (mut found, depths) = (vec![Err(unsettled); goals.len()], depths(theory, verified));
         let claims = verified.certificate().claims.iter().zip(verified.outcomes());
         for (position, (claim, outcome)) in claims.enumerate() {
             let (goal, settled) = match (outcome.as_ref().map(|it| &it.statement), claim) {
@@ -67,7 +66,7 @@ impl SharedTheory {
                 (Ok(&Statement::Undefined(goal)), _) => (goal, Settled::Undefined),
                 _ => continue,
             };
-            found[goal as usize] = settings.require_accepted(&verified, position).map(|()| settled);
+            found[goal as usize] = settings.require_accepted(verified, position).map(|()| settled);
         }
         Ok(found)
     }
@@ -90,6 +89,20 @@ fn depths(theory: &Theory, verified: &Verified) -> Vec<u32> {
                 let below = |back| depths[depths.len() - back as usize];
                 let deepest = backs.into_iter().flatten().map(below).max();
                 depths.push(deepest.unwrap_or(0) + u32::from(part.is_some()));
+            }
+            depths.iter_mut().for_each(|it| *it = it.saturating_sub(1));
+        }
+        (_, Evidence::Dl(evidence)) => {
+            for step in &evidence.steps {
+                let (mut deepest, mut parts) = (0, 0);
+                for instance in &step.instances {
+                    match instance.law {
+                        Law::Step(earlier) => deepest = depths[earlier as usize].max(deepest),
+                        Law::Part(_) | Law::Apart(..) => parts += 1,
+                        _ => {}
+                    }
+                }
+                depths.push(deepest + parts);
             }
             depths.iter_mut().for_each(|it| *it = it.saturating_sub(1));
         }

@@ -7,7 +7,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::datalog::Value;
 use whycert_certs::el::ConceptId;
 use whycert_certs::{AxiomId, Evidence};
-use whycert_engine::Reasoner;
 use whycert_engine::view::Taxonomy;
 use whycert_engine::view::{Derivation, Reason};
 use whycert_syntax::owl::Notation;
@@ -52,15 +51,11 @@ impl SharedTheory {
     }
 
     fn saturate(&self, settings: &Settings) -> Result<Closure> {
-        let reasoner = self.reasoner(settings);
+        let reasoner = settings.reasoner(&self.document);
         let is_program = matches!(self.document, Document::Datalog(_));
         let checked = if is_program { reasoner.model()? } else { reasoner.classify()? };
         settings.require_decided(&checked.verified)?;
         Taxonomy::of(&checked).map_or_else(|| Ok(facts(&checked)), |it| subsumptions(&it))
-    }
-
-    fn reasoner(&self, settings: &Settings) -> Reasoner<'_> {
-        Reasoner::new(&self.document, settings.limits.clone())
     }
 
     /// A proof of an entailed goal, as lines that [`whycert_audit::read_steps`] takes.
@@ -68,7 +63,7 @@ impl SharedTheory {
         let asked = self.document.ask(&[goal])?;
         let lines: Vec<String> = match &asked {
             Asked::Datalog(_, own) => {
-                let verified = self.reasoner(settings).prove(&[goal])?.verified;
+                let verified = settings.reasoner(&self.document).prove(&[goal])?.verified;
                 let Evidence::Datalog(evidence) = &verified.certificate().evidence else {
                     unreachable!()
                 };
@@ -79,7 +74,7 @@ impl SharedTheory {
                     .collect()
             }
             Asked::Owl(_, own) => {
-                let checked = self.reasoner(settings).prove(&[goal])?;
+                let checked = settings.reasoner(&self.document).prove(&[goal])?;
                 let proof = Derivation::of(&checked).proof(0);
                 let mut lines = Vec::new();
                 for node in &proof.nodes {

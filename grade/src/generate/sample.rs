@@ -15,7 +15,7 @@ use super::Recipe;
 use crate::formal::SharedTheory;
 use crate::problem::{Closure, Fact};
 use crate::ungraded::Result;
-use crate::{Grader, Kind, Outcome, Prediction, Task, lists};
+use crate::{Grader, Kind, Outcome, Prediction, Task};
 
 /// The facts that are tried for each task that is wanted, and the partners for each fact.
 const TRIES: usize = 50;
@@ -157,13 +157,7 @@ impl<'a> Sampler<'a> {
             let (true, Some(wanted)) = (is_deep_enough, recipe.justifications) else {
                 return Ok(is_deep_enough);
             };
-            let (theory, questions) = problem.statement()?;
-            let all = lists::certified(
-                explain::Kind::Justifications,
-                true,
-                (theory, &questions),
-                settings,
-            )?;
+            let all = problem.question()?.sets(explain::Kind::Justifications, true, settings)?;
             Ok(all.len() == wanted as usize)
         });
         if fits == Ok(true) && matches!(recipe.kind, Kind::Entailed | Kind::Proof) {

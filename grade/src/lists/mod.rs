@@ -1,68 +1,23 @@
 //! The tasks whose answer is a list: justifications, repairs, closures and rankings.
 
+mod certified;
 mod entries;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 use whycert_audit::{Fault, SetVerdict};
-use whycert_certs::{AxiomId, GoalId, Lists, Questions, Theory};
-use whycert_kernel::{Extent, Statement};
-use whycert_prover::explain::{self, Request, Wanted};
-use whycert_prover::{self as prover};
+use whycert_certs::AxiomId;
+use whycert_prover::explain;
 
 use crate::problem::{Fact, Problem};
 use crate::score::set_reward;
 use crate::ungraded::Result;
-use crate::verify::verify;
 use crate::{
     Explanation, Kind, Mistake, Outcome, Overlap, Prediction, Rank, Score, Settings, Ungraded,
 };
 
-/// The most justifications that a task may ask for.
-const MAX_JUSTIFICATIONS: usize = 10_000;
-
 fn not_entailed() -> Ungraded {
     Outcome::Undefined.because("the goal is not entailed, so there is nothing to explain")
-}
-
-/// One verified set for an entailed goal, or the complete list.
-pub(crate) fn certified(
-    kind: explain::Kind,
-    is_all: bool,
-    (theory, questions): (&Theory, &Questions),
-    settings: &Settings,
-) -> Result<Lists<AxiomId>> {
-    let wanted = if is_all { Wanted::UpTo(MAX_JUSTIFICATIONS) } else { Wanted::One };
-    let request = Request { wanted, ..Request::default() };
-    let search = if kind == explain::Kind::Repairs { prover::repair } else { prover::justify };
-    let prove = |budget: &_| Ok(search(theory, questions, &[vec![0]], &request, budget)?.proof);
-    let verified = verify(theory, questions, settings, prove)?;
-    match verified.outcomes().iter().flatten().next().map(|it| &it.statement) {
-        Some(Statement::Justifications(list) | Statement::Repairs(list))
-            if !list.sets.is_empty() =>
-        {
-            if is_all && list.extent != Extent::All {
-                return Err(
-                    Outcome::OverBudget.because("there are too many justifications to list")
-                );
-            }
-            Ok(list.sets.clone())
-        }
-        _ => Err(not_entailed()),
-    }
-}
-
-/// Whether some axioms are a justification, or a repair, of a goal.
-pub(crate) fn examine(
-    kind: explain::Kind,
-    (theory, questions, goal): (&Theory, &Questions, GoalId),
-    axioms: &[AxiomId],
-    settings: &Settings,
-) -> Result<SetVerdict> {
-    let examine =
-        |budget: &_| whycert_audit::examine(kind, theory, questions, &[goal], axioms, budget);
-    SetVerdict::of(kind, axioms, &verify(theory, questions, settings, examine)?)
-        .ok_or_else(|| Outcome::InternalError.because("the certificate says nothing of the set"))
 }
 
 /// Notes the goal's depth, once it is known to have a proof.
@@ -97,8 +52,7 @@ pub(crate) fn judge_set(
     } else {
         explain::Kind::Justifications
     };
-    let (theory, questions) = problem.statement()?;
-    let spare = match examine(kind, (theory, &questions, 0), axioms, settings)? {
+    let spare = match problem.question()?.examine(kind, 0, axioms, settings)? {
         SetVerdict::Minimal => Vec::new(),
         SetVerdict::Spare(spare) => spare,
         SetVerdict::Insufficient(_) => return Ok(()),
@@ -121,8 +75,7 @@ pub(crate) fn judge_sets(
 ) -> Result<()> {
     (score.explanation, score.overlap) = (Some(Explanation::default()), Some(Overlap::default()));
     require_proof(problem, settings, score)?;
-    let (theory, questions) = problem.statement()?;
-    let all = certified(explain::Kind::Justifications, true, (theory, &questions), settings)?;
+    let all = problem.question()?.sets(explain::Kind::Justifications, true, settings)?;
     let sets = entries::sets(prediction, problem)?;
     score.errors = inventions(&sets);
     let genuine = || sets.iter().filter(|set| set.invented.is_empty()).map(|set| &set.axioms[..]);
@@ -248,8 +201,7 @@ pub(crate) fn solution(
         Kind::Justifications => (explain::Kind::Justifications, true),
         Kind::Repair => (explain::Kind::Repairs, false),
     };
-    let (theory, questions) = problem.statement()?;
-    let sets = certified(sort, is_all, (theory, &questions), settings)?;
+    let sets = problem.question()?.sets(sort, is_all, settings)?;
     Ok(if is_all {
         sets.iter().map(|it| numbers(problem, it)).collect()
     } else {

@@ -7,11 +7,11 @@ use super::rules::{self, Row};
 use super::status::{Claims, GoalStatus};
 use super::steps::Steps;
 use super::tree;
-use crate::english::discourse::{self, Listener, Remark, Role, Standing};
-use crate::english::{NameId, Names, Statement};
+use crate::english::discourse::{Listener, Remark, Role, Standing};
+use crate::english::{NameId, Names, Statement, transcript};
 use crate::score::{Chain, Support, too_long};
 use crate::ungraded::Result;
-use crate::{Fault, Mistake, Reading};
+use crate::{Fault, Mistake};
 
 /// The claims hold whatever the chain's support rests on. Nothing in the chain may be believed
 /// until the kernel has verified them.
@@ -22,76 +22,55 @@ pub(super) fn follow(
     status: &GoalStatus,
     show_reading: bool,
 ) -> Result<(Chain, Claims)> {
-    let mut follower = Follower { steps: Steps::new(ground), said: show_reading.then(Vec::new) };
-    let mut unread = Vec::new();
+    let (mut steps, mut unread, mut reading) = (Steps::new(ground), 0, Vec::new());
     if let Some(trees) = tree::read(text) {
         // Each of several proofs must stand alone, and the first bad one is reported.
         for root in trees {
-            follower.steps = tree::steps(text, root, status.derived.first().copied(), ground);
-            let steps = &follower.steps;
-            if ends(steps, status).is_none() || steps.steps.iter().any(|it| it.fault.is_some()) {
+            steps = tree::steps(text, root, status.derived.first().copied(), ground);
+            if ends(&steps, status).is_none() || steps.steps.iter().any(|it| it.fault.is_some()) {
                 break;
             }
         }
     } else {
-        unread = discourse::read(text, names, &mut follower);
-        follower.steps.settle();
+        (unread, reading) = transcript::read(text, names, &mut steps, show_reading);
+        steps.settle();
     }
-    if follower.steps.is_too_long() {
+    if steps.is_too_long() {
         return Err(too_long());
     }
-    let (mut chain, claims) = conclude(text, follower.steps, status);
-    chain.unread = unread.len() as u32;
-    if let Some(mut said) = follower.said {
-        said.extend(unread.into_iter().map(|span| (span, None)));
-        said.sort_by_key(|it| it.0.start);
-        let reading = |(span, read): (Range<usize>, _)| Reading { text: text[span].into(), read };
-        chain.reading = said.into_iter().map(reading).collect();
-    }
-    Ok((chain, claims))
+    let (chain, claims) = conclude(text, steps, status);
+    Ok((Chain { unread, reading, ..chain }, claims))
 }
 
-struct Follower<'a> {
-    steps: Steps<'a>,
-    /// Each sentence with a formula, if the reading is to be shown.
-    said: Option<Vec<(Range<usize>, Option<String>)>>,
-}
-
-impl Listener for Follower<'_> {
+impl Listener for Steps<'_> {
     fn goal(&self) -> &Statement {
-        &self.steps.ground.rules.goal
+        &self.ground.rules.goal
     }
 
     fn standing(&self, statement: &Statement) -> Standing {
-        self.steps.standing(statement)
+        Steps::standing(self, statement)
     }
 
     fn relates(&self, predicates: [NameId; 2]) -> bool {
-        let rules = self.steps.ground.rules;
+        let rules = self.ground.rules;
         rules.clauses.iter().any(|clause| {
             let literals = || rules.body(clause).iter().chain([&clause.head]);
             predicates.iter().all(|&own| literals().any(|it| it.predicate == own))
         })
     }
 
-    fn state(&mut self, statement: &Statement, role: Role, names: &Names) {
-        if let Some(said) = &mut self.said {
-            said.push((role.span.clone(), Some(statement.formula(names))));
-        }
-        self.steps.state(statement, role);
+    fn state(&mut self, statement: &Statement, role: Role, _: &Names) {
+        Steps::state(self, statement, role);
     }
 
-    fn remark(&mut self, remark: Remark, span: Range<usize>, names: &Names) {
-        if let (Some(said), Remark::Mention(it) | Remark::Suppose(it)) = (&mut self.said, &remark) {
-            said.push((span.clone(), Some(format!("? {}", Statement::fact(*it).formula(names)))));
-        }
+    fn remark(&mut self, remark: Remark, span: Range<usize>, _: &Names) {
         match remark {
-            _ if self.steps.is_too_long() => {}
-            Remark::Mention(fact) => self.steps.mentions.push(rules::row(fact, &[])),
-            Remark::Suppose(fact) => self.steps.suppose(rules::row(fact, &[])),
-            Remark::EndSupposition => self.steps.supposed.clear(),
-            Remark::Retract(extent) => self.steps.retract(extent),
-            Remark::Suspect => self.steps.refuse(Fault::Unreadable, span),
+            _ if self.is_too_long() => {}
+            Remark::Mention(fact) => self.mentions.push(rules::row(fact, &[])),
+            Remark::Suppose(fact) => self.suppose(rules::row(fact, &[])),
+            Remark::EndSupposition => self.supposed.clear(),
+            Remark::Retract(extent) => self.retract(extent),
+            Remark::Suspect => self.refuse(Fault::Unreadable, span),
         }
     }
 }

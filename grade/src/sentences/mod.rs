@@ -1,12 +1,15 @@
 //! Tasks whose theory is a list of sentences, in English or in triples.
 //!
 //! `rules` reads them and `ground` finds what follows. `steps`, `tree` and `chain` turn a claimed
-//! proof into evidence, `bridge` and `refute` judge one with gaps and one of a "no", and `status` has the kernel check that together with the label.
+//! proof into evidence, `bridge` and `refute` judge one with gaps and one of a "no", and `status`
+//! has the kernel check that together with the label. `classical` takes the tasks for which Horn
+//! rules are not enough.
 
 mod bridge;
 mod chain;
 mod classical;
 mod ground;
+mod length;
 mod refute;
 mod rules;
 mod status;
@@ -17,54 +20,44 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use whycert_certs::datalog::{Model, UNDEFINED};
-use whycert_certs::{AxiomId, Evidence, Questions, Theory};
+use whycert_certs::{AxiomId, Evidence, Theory};
 use whycert_prover::Proof;
 
 use crate::english::{Names, Statement};
-use crate::problem::{Closure, Decision, Fact, Problem};
+use crate::problem::{Closure, Decision, Fact, Problem, Question};
 use crate::score::Support;
 use crate::ungraded::Result;
 use crate::verify::verify;
 use crate::{Kind, Label, Language, Outcome, Settings, Task, World};
+use classical::Classical;
 use ground::Ground;
 use rules::Rules;
 use status::{Claims, GoalStatus};
 
-pub(crate) struct SentenceProblem {
+pub(crate) struct SentenceProblem<'a> {
+    task: &'a Task,
     names: Names,
     rules: Rules,
     theory: Theory,
-    /// The label that the task takes for granted, or denies. If Horn rules do not bear that out,
-    /// its author may have meant classical logic.
-    is_expected: fn(Option<Label>) -> bool,
-    merges_steps: bool,
 }
 
-/// What classical logic makes of an open-world task. Not certified.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Classically {
-    Inconsistent,
-    Decided,
-    Open,
-}
-
-impl SentenceProblem {
-    pub fn read(task: &Task) -> Result<SentenceProblem> {
+impl<'a> SentenceProblem<'a> {
+    pub fn read(task: &'a Task) -> Result<SentenceProblem<'a>> {
         let mut names = Names::new();
         let rules = Rules::read(task, &mut names)?;
-        let is_expected: fn(_) -> _ = match task.kind {
-            _ if task.world == World::Closed => |_| true,
-            Kind::Proof => |label| label == Some(Label::True),
-            _ if task.options.is_empty() || task.options.contains(&Label::Unknown) => |_| true,
-            _ => |label| label != Some(Label::Unknown),
-        };
-        let (theory, merges_steps) = (Theory::Datalog(rules.program()), task.merges_steps);
-        Ok(SentenceProblem { theory, rules, names, is_expected, merges_steps })
+        let has_label = matches!(task.kind, Kind::Entailed | Kind::Proof);
+        if rules.has_cases && (task.world == World::Closed || !has_label) {
+            return Err(Outcome::Unsupported.because(
+                "the theory says that one thing or another holds, \
+                 which only a label or a proof in an open world can take",
+            ));
+        }
+        Ok(SentenceProblem { task, theory: Theory::Datalog(rules.program()), rules, names })
     }
 
-    /// None if that takes too long.
-    pub fn classically(&self) -> Option<Classically> {
-        classical::status(&Ground::new(&self.rules, || Ok(None)).ok()?)
+    /// The label in classical logic; none if the theory is inconsistent there.
+    pub fn classical_label(&mut self, settings: &Settings) -> Result<Option<Label>> {
+        Ok(Classical::read(self.task, &self.rules, &mut self.names)?.status(settings)?.label)
     }
 
     fn one_statement(&mut self, text: &str) -> Option<Statement> {
@@ -73,6 +66,17 @@ impl SentenceProblem {
         let mut found = None;
         let take = |it: &Statement| found.replace(it.clone()).map_or(Ok(()), |_| Err("a second"));
         rules::each_statement(text, language, &mut self.names, take).ok().and(found)
+    }
+}
+
+/// Whether the task allows this label. If not, its author may have meant classical logic.
+fn is_expected(task: &Task, label: Option<Label>) -> bool {
+    let allows_unknown = task.options.is_empty() || task.options.contains(&Label::Unknown);
+    match task.kind {
+        _ if task.world == World::Closed => true,
+        Kind::Proof => label == Some(Label::True),
+        Kind::Entailed => allows_unknown || label != Some(Label::Unknown),
+        _ => true,
     }
 }
 
@@ -87,17 +91,21 @@ fn model(theory: &Theory, settings: &Settings) -> Result<Option<Model>> {
     Ok(evidence.model)
 }
 
-impl Problem for SentenceProblem {
+impl Problem for SentenceProblem<'_> {
     fn decide(&mut self, proof: Option<&str>, settings: &Settings) -> Result<Decision> {
-        let SentenceProblem { names, rules, theory, .. } = self;
+        let SentenceProblem { task, names, rules, theory } = self;
         let solved = OnceCell::new();
         let ground = Ground::new(rules, || {
             let model = if rules.has_failures() { model(theory, settings)? } else { None };
             Ok(solved.get_or_init(|| model).as_ref())
         })?;
         let status = GoalStatus::of(&ground);
-        if !(self.is_expected)(status.label) && classical::may_differ(&ground, status.label) {
-            return Err(Outcome::Unsupported.because("the goal takes a proof by contradiction"));
+        if rules.has_cases || !is_expected(task, status.label) {
+            let classical = Classical::read(task, rules, names)?;
+            let own = classical.status(settings)?;
+            if rules.has_cases || own.label != status.label {
+                return classical.decide(own, proof, names, settings);
+            }
         }
         let follow = |text| chain::follow(text, names, &ground, &status, settings.show_reading);
         let (mut chain, claims) = proof.map(follow).transpose()?.unzip();
@@ -116,7 +124,7 @@ impl Problem for SentenceProblem {
         // Nothing above is believed unless this succeeds.
         claims.verify(theory, model, settings)?;
         if let Some(chain) =
-            chain.as_mut().filter(|it| self.merges_steps && it.support == Support::Bridged)
+            chain.as_mut().filter(|it| task.merges_steps && it.support == Support::Bridged)
         {
             (chain.support, chain.errors) = (Support::Proof, Vec::new());
         }
@@ -125,11 +133,12 @@ impl Problem for SentenceProblem {
         Ok(Decision { label, depth, contradiction, chain })
     }
 
-    fn statement(&mut self) -> Result<(&Theory, Questions)> {
+    fn question(&self) -> Result<Question<'_>> {
         let &[goal] = &self.rules.goal.head[..] else {
             return Err(Outcome::BadTask.because("the goal of an explanation is a single fact"));
         };
-        Ok((&self.theory, status::questions(vec![rules::goal(rules::row(goal, &[]))])))
+        let questions = status::questions(vec![rules::goal(rules::row(goal, &[]))]);
+        Ok(Question::Core(&self.theory, questions))
     }
 
     fn numbered(&self, number: u32) -> Option<AxiomId> {

@@ -33,6 +33,8 @@ pub(super) struct Rules {
     pub goal: Statement,
     /// The other choice, if the task asks which of two facts follows.
     pub opposite: Option<Literal>,
+    /// Some sentence concludes one thing or another. It has no Horn clause, and is left out.
+    pub has_cases: bool,
 }
 
 pub(super) struct Clause {
@@ -59,21 +61,13 @@ impl Rules {
             entities: Vec::new(),
             goal: Statement::default(),
             opposite: None,
+            has_cases: false,
         };
         // PARARULE-Plus speaks of "kind animals", and never says that anything is one.
         let says = |words: &str| task.theory.contains(words);
         names.animals_are_things =
             says(" animals are") && !says("an animal") && !says("are animals");
-        let mut has_cases = false;
-        each_statement(&task.theory, task.language, names, |statement| {
-            has_cases |= statement.is_any_head;
-            rules.add(statement)
-        })?;
-        if has_cases {
-            return Err(Outcome::Unsupported.because(
-                "the theory says that one thing or another holds, which takes reasoning by cases",
-            ));
-        }
+        each_statement(&task.theory, task.language, names, |statement| rules.add(statement))?;
         each_statement(task.opposite.as_deref().unwrap_or_default(), task.language, names, |it| {
             let (&[only], false, None) = (&it.head[..], it.is_rule(), rules.opposite) else {
                 return Err("an opposite is a single fact");
@@ -100,19 +94,22 @@ impl Rules {
         }
         let (axiom, start) = (self.sentences.len() as AxiomId, self.clauses.len());
         let is_rule = statement.is_rule();
+        statement.literals().for_each(|&it| note_entities(&mut self.entities, it));
+        if statement.is_any_head {
+            self.has_cases = true;
+            return Ok(());
+        }
         if let Some(first) = self.sentence_of(statement) {
             let (axiom, clauses) = (first.axiom, first.clauses.clone());
             self.sentences.push(Sentence { axiom, clauses, is_rule });
             return Ok(());
         }
-        statement.literals().for_each(|&it| note_entities(&mut self.entities, it));
         for (head, body) in statement.clauses() {
             let first = self.conditions.len() as u32;
             self.conditions.extend(body);
-            let count = |term| if let Term::Variable(number) = term { number + 1 } else { 0 };
-            let variables = body.iter().chain([&head]).flat_map(|it| it.terms()).map(count).max();
+            let variables = variables(body.iter().chain([&head]));
             let body = first..self.conditions.len() as u32;
-            self.clauses.push(Clause { axiom, head, body, variables: variables.unwrap_or(0) });
+            self.clauses.push(Clause { axiom, head, body, variables });
         }
         self.sentences.push(Sentence { axiom, clauses: start..self.clauses.len(), is_rule });
         Ok(())
@@ -211,6 +208,12 @@ pub(super) fn each_statement(
         read.and_then(&mut take).map_err(|why| refuse(&text[sentences.span.clone()], why))?;
     }
     Ok(())
+}
+
+/// The number of variables that a binding for these must have.
+pub(super) fn variables<'a>(literals: impl Iterator<Item = &'a Literal>) -> u8 {
+    let count = |term| if let Term::Variable(number) = term { number + 1 } else { 0 };
+    literals.flat_map(|it| it.terms()).map(count).max().unwrap_or(0)
 }
 
 fn note_entities(entities: &mut Vec<NameId>, literal: Literal) {

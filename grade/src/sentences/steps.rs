@@ -11,10 +11,10 @@ use whycert_certs::datalog::Evidence;
 
 use super::ground::{AtomId, Ground, InstanceId};
 use super::rules::{self, Row};
+use crate::World;
 use crate::english::discourse::{Role, Standing};
 use crate::english::{Literal, Retraction, Statement};
 use crate::score::MAX_STEPS;
-use crate::{Length, World};
 
 /// How often the goal may be said again at no cost, as a summing-up does.
 const FREE_REPEATS: u32 = 2;
@@ -23,7 +23,7 @@ pub(super) struct Steps<'a> {
     pub ground: &'a Ground<'a>,
     pub steps: Vec<Step>,
     /// The steps that each step rests on.
-    uses: Vec<u32>,
+    pub uses: Vec<u32>,
     /// By atom: the step that later ones cite for it.
     pub stated: Vec<Option<u32>>,
     /// By clause: the last step that states it.
@@ -48,20 +48,20 @@ pub(super) struct Step {
     pub proved: Option<StepId>,
     /// The fact that it states, if some instance has it.
     pub atom: Option<AtomId>,
-    uses: Range<usize>,
+    pub uses: Range<usize>,
     is_rule: bool,
-    is_derived: bool,
+    pub is_derived: bool,
     pub is_true: bool,
     /// It is true, and what it rests on may be stated later.
     is_pending: bool,
     /// It does not count towards the length.
-    is_free: bool,
+    pub is_free: bool,
     is_cited: bool,
     is_wanted: bool,
     /// It follows "so" or comes with a reason.
     is_conclusion: bool,
     /// It belongs with the step before it: the two are parts of one sentence of the theory.
-    is_joined: bool,
+    pub is_joined: bool,
     /// The step that first stated the same.
     pub origin: u32,
 }
@@ -468,40 +468,5 @@ impl<'a> Steps<'a> {
         self.uses.extend(rule);
         self.uses[start..].iter().for_each(|&it| self.steps[it as usize].is_cited = true);
         step.is_derived = rule.is_some();
-    }
-
-    /// By step: whether one of these rests on it, or is it.
-    pub fn support(&self, roots: &[u32]) -> Vec<bool> {
-        let (mut is_used, mut waiting) = (vec![false; self.steps.len()], roots.to_vec());
-        while let Some(step) = waiting.pop() {
-            if !std::mem::replace(&mut is_used[step as usize], true) {
-                waiting.extend(&self.uses[self.steps[step as usize].uses.clone()]);
-            }
-        }
-        is_used
-    }
-
-    /// The mentions that are padding. A proof may ask for each fact that it uses, and restate that.
-    pub fn idle_mentions(&self, is_used: &[bool]) -> u32 {
-        let is_needed = |&&row: &&Row| {
-            [row, rules::opposite(row)]
-                .iter()
-                .any(|&it| self.step_of(it).is_some_and(|it| is_used[it as usize]))
-        };
-        let allowed = is_used.iter().filter(|&&it| it).count();
-        (self.mentions.len() - self.mentions.iter().filter(is_needed).take(allowed).count()) as u32
-    }
-
-    /// The size of a proof that needs these steps.
-    pub fn length(&self, is_used: &[bool]) -> Length {
-        let (mut length, mut is_counted) = (Length::default(), false);
-        for (step, &is_used) in self.steps.iter().zip(is_used).filter(|it| !it.0.is_free) {
-            is_counted &= step.is_joined;
-            length.steps += u32::from(!step.is_joined);
-            length.used_steps += u32::from(is_used && !is_counted);
-            length.inferences += u32::from(step.is_derived);
-            is_counted |= is_used;
-        }
-        length
     }
 }

@@ -160,23 +160,6 @@ fn the_example_runs_are_compared() {
 }
 
 #[test]
-fn a_task_that_takes_classical_logic_is_unsupported_and_never_wrong() {
-    for (theory, goal) in [
-        ("Foxes are sly. Al is not sly.", "Al is not a fox."),
-        ("Foxes are sly. Owls are sly. Al is a fox or an owl.", "Al is sly."),
-    ] {
-        let all = tasks(&format!(
-            r#"{{"test_example": {{"question": "{theory}", "query": "Prove: {goal}"}}}}"#
-        ));
-        assert_eq!(
-            crate::grade(all.readable().next().unwrap(), goal).outcome,
-            Outcome::Unsupported
-        );
-        assert_eq!(Grader::default().audit(&all).agrees(), None);
-    }
-}
-
-#[test]
 fn gold_for_fine_tuning_and_the_user_s_turns_earn_nothing() {
     let all = tasks(r#"{"theory": "p(a).", "goal": "p(a)"}"#);
     for record in [

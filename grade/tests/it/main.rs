@@ -1,5 +1,6 @@
 //! The grader, through its public interface.
 
+mod classical;
 mod english;
 mod formats;
 mod generate;

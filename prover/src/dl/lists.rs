@@ -69,6 +69,24 @@ pub fn rival_repairs(
     oracle.finish(claims)
 }
 
+/// One claim of one set, which shows what a claimed justification or repair is worth: a minimal
+/// part of it, what it lacks, a justification that survives it, or that no goal is entailed.
+pub fn examine(
+    ontology: &Ontology,
+    kind: Kind,
+    goals: &[GoalId],
+    set: &[AxiomId],
+    budget: &Budget,
+) -> Result<Proof, Error> {
+    let mut oracle = Oracle { goals: ascending(goals), ..Oracle::new(ontology, budget) };
+    let claim = oracle.examine(kind, ascending(set)).map(|(kind, found)| {
+        let (goals, keep, sets) = (goals.to_vec(), oracle.keep.clone(), Lists::from_iter([found]));
+        let list = Explanation { goals, keep, sets, coverage: Coverage::Some };
+        if kind == Kind::Repairs { Claim::Repairs(list) } else { Claim::Justifications(list) }
+    });
+    oracle.finish(Vec::from_iter(claim))
+}
+
 struct Oracle<'a> {
     ontology: &'a Ontology,
     budget: &'a Budget,
@@ -160,6 +178,22 @@ impl<'a> Oracle<'a> {
         Some(Explanation { goals: goals.to_vec(), keep: self.keep.clone(), sets, coverage })
     }
 
+    fn examine(&mut self, kind: Kind, set: Set) -> Option<(Kind, Set)> {
+        let usable = if kind == Kind::Repairs { Axioms::Without } else { Axioms::Only };
+        let used = match (self.ask(&usable(set.clone()))?, kind) {
+            (Some(used), _) => used,
+            (None, Kind::Repairs) => return Some((kind, self.put_back(set)?)),
+            (None, Kind::Justifications) if self.ask(&Axioms::ALL)?.is_none() => {
+                return Some((Kind::Repairs, Set::new()));
+            }
+            (None, Kind::Justifications) => {
+                self.keep = set;
+                self.known_proof(&Axioms::ALL)?
+            }
+        };
+        Some((Kind::Justifications, self.minimise(used)?))
+    }
+
     /// Breadth first, so that each closed leaf is a minimal repair.
     fn grow(&mut self, tree: &mut Tree, is_enough: impl Fn(&Tree, Stats) -> bool) -> Option<()> {
         let (mut open, mut seen) = (VecDeque::from([Set::new()]), FxHashSet::default());
@@ -199,6 +233,11 @@ impl<'a> Oracle<'a> {
         while let Some(used) = self.ask(&Axioms::Without(removed.clone()))? {
             removed = ascending(&[&removed[..], &[*self.minimise(used)?.first()?]].concat());
         }
+        self.put_back(removed)
+    }
+
+    /// A repair among some axioms whose removal ends every goal.
+    fn put_back(&mut self, mut removed: Set) -> Option<Set> {
         for axiom in removed.clone() {
             let fewer = Vec::from_iter(removed.iter().copied().filter(|&it| it != axiom));
             if self.ask(&Axioms::Without(fewer.clone()))?.is_none() {

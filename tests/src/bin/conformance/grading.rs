@@ -9,7 +9,7 @@ use crate::tool::Tool;
 use crate::{Pass, Result, Tally, expect, read, table};
 
 /// Each data set, with the labels that are right and those whose goal is undefined.
-const DATA_SETS: [(&str, u64, u64); 11] = [
+const DATA_SETS: [(&str, u64, u64); 14] = [
     ("prontoqa_dev.json.gz", 500, 0),
     ("proofwriter_owa-d5_dev.json.gz", 600, 0),
     ("ruletaker_birds-electricity_meta-test.jsonl.gz", 5270, 0),
@@ -17,6 +17,9 @@ const DATA_SETS: [(&str, u64, u64); 11] = [
     ("simplelogic_test_examples.json.gz", 900, 0),
     ("more/pararule-plus_depth-3.jsonl.gz", 2694, 0),
     ("more/prosqa_test.json.gz", 500, 0),
+    ("more/prontoqa_ood_1hop_OrElim.json.gz", 30, 0),
+    ("more/prontoqa_ood_1hop_ProofByContra.json.gz", 30, 0),
+    ("more/prontoqa_ood_2hop_Composed.json.gz", 29, 1),
     ("more/prontoqa_ood_2hop_AndElim.json.gz", 30, 0),
     ("more/prontoqa_ood_2hop_AndIntro.json.gz", 30, 0),
     ("more/prontoqa_ood_2hop_OrIntro.json.gz", 30, 0),
