@@ -22,6 +22,7 @@ mod foreign;
 mod input;
 mod invisible;
 mod meaning;
+mod misspelling;
 pub mod owl;
 
 pub use document::{Asked, Document, Overflow, Reading, entries};
@@ -29,3 +30,4 @@ pub use error::{Error, Place};
 pub use input::{MAX_INPUT_BYTES, decode_text, read_bytes, read_text};
 pub use invisible::{escape_invisible, is_invisible};
 pub use meaning::{Argument, Meaning};
+pub use misspelling::resembling;

@@ -22,7 +22,7 @@ pub use error::{Error, Rejected, Result};
 pub use model::{Table, Tables};
 pub use requirement::{Findings, Proves, Requirement};
 pub use root_causes::RootCauses;
-pub use spelling::Spelling;
+pub use spelling::{Spelling, nearest_constant};
 pub use taxonomy::Taxonomy;
 pub use verdict::{Caveats, Qualifications, Status, Verdict};
 pub use whycert_migrate::{Lapse, Stored, datalog_premises, el_citations};

@@ -56,11 +56,9 @@ pub(super) fn warnings(asked: &Asked) -> Vec<String> {
     let mut warnings = Vec::new();
 
     let mut added = (known.len()..).zip(&goals.datalog().constants);
-    if let Some((at, new)) = added.find_map(|(at, it)| Some((at, text(it)?))) {
-        let near = texts().filter(|it| it.1.len().abs_diff(new.len()) <= 1);
-        let distances = near.map(|(at, it)| (strsim::osa_distance(it, new), at));
-        let nearest = distances.min().filter(|it| it.0 <= usize::from(new.len() > 2));
-        let guess = nearest.and_then(|it| printed(it.1)).map(|it| format!("; did you mean {it}?"));
+    if let Some((at, new)) = added.find(|it| text(it.1).is_some()) {
+        let nearest = whycert_verdict::nearest_constant(goals.document().program(), new);
+        let guess = nearest.map(|it| format!("; did you mean {}?", goals.printer(&[]).value(it)));
         let (new, guess) = (printed(at).unwrap_or_default(), guess.unwrap_or_default());
         warnings.push(format!("the program and its facts never name {new}{guess}"));
     }

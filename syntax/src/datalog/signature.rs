@@ -194,9 +194,5 @@ pub(super) fn suggestion<'a>(name: &str, names: impl Iterator<Item = &'a str>) -
 
 /// The name that `name` may be a slip for.
 pub(super) fn nearest<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    // The distance takes quadratic time, and nobody mistypes a name that long.
-    let short = names.filter(|other| other.len().max(name.len()) <= 200);
-    let distance = |other: &str| strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase());
-    let (distance, other) = short.map(|other| (distance(other), other)).min()?;
-    (distance <= name.len().div_ceil(4)).then_some(other)
+    crate::resembling(name, names.map(|it| (it, it))).first().copied()
 }

@@ -192,21 +192,21 @@ impl Names {
             return format!("{} is {}, not {wanted}", visible(name), op.kind().noun());
         }
         let typed = between(name, '\'', '\'').unwrap_or(local_name(name.trim_end_matches('>')));
-        let typed: String = typed.to_lowercase().chars().take(100).collect();
         let terms = &self.tables.terms;
-        let mut near: Vec<(f64, &str)> = Vec::new();
-        for entity in self.entities().filter(|&it| kinds.contains(&terms.op(it))) {
-            let iri = terms.text(entity);
-            let names = [Key::Label, Key::LocalName].into_iter().filter_map(|it| self.key(it, iri));
-            let scores = names.map(|it| strsim::jaro_winkler(&typed, &it.to_lowercase()));
-            near.extend(scores.reduce(f64::max).filter(|&it| it > 0.8).map(|it| (it, iri)));
-        }
-        near.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let iris =
+            self.entities().filter(|&it| kinds.contains(&terms.op(it))).map(|it| terms.text(it));
+        let names = iris.flat_map(|iri| {
+            [Key::Label, Key::LocalName]
+                .into_iter()
+                .filter_map(move |it| Some((self.key(it, iri)?, iri)))
+        });
+        let (mut near, mut seen) = (crate::resembling(typed, names), hashbrown::HashSet::new());
+        near.retain(|&iri| seen.insert(iri));
         let unknown = format!("{} is not {wanted} of this ontology", visible(name));
         if near.is_empty() {
             return unknown;
         }
-        let near = near.iter().map(|it| it.1).take(CANDIDATES);
+        let near = near.into_iter().take(CANDIDATES);
         format!("{unknown}; did you mean {}?", list(near, |out, iri| self.push_short(out, iri)))
     }
 

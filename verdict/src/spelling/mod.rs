@@ -7,7 +7,7 @@ mod sorts;
 use hashbrown::HashSet;
 use whycert_certs::GoalId;
 use whycert_certs::datalog::{Constant, Literal, Meaning, Program, Rule, Term, Value};
-use whycert_syntax::{Asked, datalog};
+use whycert_syntax::{Asked, datalog, resembling};
 
 use crate::{Error, Result};
 use kinds::{COMPUTED, Kinds, NUMBER, kind};
@@ -111,7 +111,7 @@ impl<'a> Columns<'a> {
             let stranger = symbol.filter(|&at| !fits(at, column));
             let text = printer.value(value);
             let guess = || {
-                let guess = nearest(program, constant).map(|it| printer.value(it));
+                let guess = nearest_constant(program, constant).map(|it| printer.value(it));
                 guess.map(|it| format!(" (did you mean {it}?)")).unwrap_or_default()
             };
             let message = if kinds != 0 && kinds & kind(constant) == 0 {
@@ -172,17 +172,18 @@ fn noun(constant: &Constant) -> &'static str {
 }
 
 /// The program's other string or name that is spelt most like this one.
-fn nearest(program: &Program, typed: &Constant) -> Option<Value> {
-    let letters = |constant: &Constant| match constant {
-        Constant::String(text) | Constant::Name(text) => {
-            Some(text.chars().take(100).collect::<String>().to_lowercase())
-        }
-        Constant::Number(_) => None,
-    };
-    let spelt = letters(typed)?;
+pub fn nearest_constant(program: &Program, typed: &Constant) -> Option<Value> {
+    let others = program.constants.iter().take(SEARCHED).enumerate().filter(|it| it.1 != typed);
+    let near = resembling(text(typed)?, others.filter_map(|(at, it)| Some((text(it)?, at))));
     // Of two that are spelt alike, the one of the same kind is nearer.
-    let bonus = |it: &Constant| if kind(it) == kind(typed) { 0.001 } else { 0.0 };
-    let scores = (program.constants.iter().take(SEARCHED).enumerate().filter(|it| it.1 != typed))
-        .filter_map(|(at, it)| Some((strsim::jaro_winkler(&spelt, &letters(it)?) + bonus(it), at)));
-    Value::constant(scores.filter(|it| it.0 > 0.8).max_by(|a, b| a.0.total_cmp(&b.0))?.1)
+    let is_alike =
+        |&&at: &&usize| text(&program.constants[at]) == text(&program.constants[near[0]]);
+    let mut alike = near.iter().take_while(is_alike);
+    Value::constant(
+        *alike.find(|&&at| kind(&program.constants[at]) == kind(typed)).or(near.first())?,
+    )
+}
+
+fn text(constant: &Constant) -> Option<&str> {
+    if let Constant::String(text) | Constant::Name(text) = constant { Some(text) } else { None }
 }

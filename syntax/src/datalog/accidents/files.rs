@@ -113,8 +113,12 @@ impl Assembly<'_> {
                     let bare =
                         relations().filter(|it| is_facts && !it.0.has_file && !it.0.has_rule);
                     by_name.get(
-                        &nearest(&stem, bare.map(|it| &*it.1.name).filter(|it| it.len() > 3))?
-                            .to_lowercase(),
+                        &nearest(
+                            &stem,
+                            bare.map(|it| &*it.1.name)
+                                .filter(|it| it.len() > 3 && it.len() <= stem.len() + 2),
+                        )?
+                        .to_lowercase(),
                     )
                 };
                 let Some(&(given, shape)) = by_name.get(&stem).or_else(near) else { continue };
