@@ -24,7 +24,10 @@ impl Boundary {
 
     /// Whether a line that lists axioms has a second set.
     pub fn is_in(&mut self, Listed { entries, label, frame }: &Listed) -> bool {
-        let is_titled = self.is_second_title(frame) || self.has_entry && frame.contains(':');
+        let kind = frame.trim_end_matches([':', '.', ' ']).to_lowercase();
+        let is_entry_label = ["fact", "rule", "axiom", "clause"].contains(&&*kind);
+        let is_titled =
+            self.is_second_title(frame) || self.has_entry && frame.contains(':') && !is_entry_label;
         // `J1:` and `R1:` may name sets, as may any label of several entries.
         let names_set = label.as_ref().is_some_and(|it| it.starts_with('j') || entries.len() > 1)
             || label.as_ref().is_some_and(|it| it.starts_with('r') && !it.starts_with("rule"));

@@ -335,6 +335,8 @@ fn several_sets_are_not_merged() {
         folder.expect(0, line);
     }
     folder.write("p.dl", "a. b. g :- a. g :- b.");
+    folder.write("s.txt", "Fact: a.\nRule: g :- a.");
+    folder.expect(0, "audit p.dl s.txt --from justification --goal g");
     folder.write("s.txt", "Repair 1:\na.\nRepair 2:\nb.");
     assert_has(&folder.expect(2, "audit p.dl s.txt --from repair --goal g").err, "a second set");
 }
@@ -392,5 +394,16 @@ fn a_union_or_an_inverse_hides_no_fault() {
         assert!([1, 3].contains(&folder.run("gate").status), "{axioms}");
         folder.write("s.txt", "B ⊑ A");
         assert!([1, 3].contains(&folder.run("audit o.ofn s.txt").status), "{axioms}");
+    }
+}
+
+#[test]
+fn a_misspelt_constant_in_a_comparison_meets_no_denial() {
+    let folder = Folder::with_axioms("");
+    for (constant, status) in [("admn", 2), ("admin", 1)] {
+        let rule = format!("may(X) :- role(X, R), R = {constant}.");
+        folder.write("p.dl", &format!("role(ann, admin). role(bob, guest). {rule}"));
+        claim(&folder, "p.dl", "not-entails = ['may(ann)']");
+        folder.expect(status, "gate");
     }
 }

@@ -127,6 +127,9 @@ fn a_named_catalog_comes_first() {
     folder.expect(1, r#"prove o.ofn "A SubClassOf C""#);
     folder.expect(0, r#"prove o.ofn "A SubClassOf C" --catalog pins.xml --cert c.cert"#);
     folder.expect(0, "check o.ofn c.cert --catalog pins.xml");
+    folder.write("slash.xml", "<catalog><uri name='http://e/lib/' uri='pinned.ofn'/></catalog>");
+    folder.write("catalog-v001.xml", "<catalog><uri name='http://e/lib' uri='lib.ofn'/></catalog>");
+    folder.expect(0, "check o.ofn c.cert --catalog slash.xml");
     folder.write(
         "whycert.toml",
         "[[theory]]\nfile = 'o.ofn'\ncatalog = 'pins.xml'\nentails = ['A SubClassOf C']",
@@ -141,7 +144,9 @@ fn a_named_catalog_comes_first() {
 
 #[test]
 fn nothing_in_another_standard_namespace_is_refused() {
-    crate::Folder::with_axioms("SubClassOf(:A rdfs:Nothing)").expect(2, "classify o.ofn");
+    for axiom in ["SubClassOf(:A rdfs:Nothing)", "SubClassOf(:A rdfs:Nothin)"] {
+        crate::Folder::with_axioms(axiom).expect(2, "classify o.ofn");
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Slips of spelling that leave a valid program: in a rule's constant, and in a relation's name.
 
 use hashbrown::{HashMap, HashSet};
-use whycert_certs::datalog::{Literal, Term, Value};
+use whycert_certs::datalog::{Literal, Term, Test, Value};
 
 use super::described;
 use crate::Error;
@@ -11,29 +11,35 @@ use crate::datalog::constants::Key;
 use crate::datalog::doubts::{Weight, Word};
 use crate::datalog::signature::Signature;
 use crate::datalog::strata::each_atom;
+use crate::misspelling::is_typo;
 
-/// Whether two words differ by one slip at most. Numbered ones, as `node1` and `node2`, do not.
-fn is_slip(one: &str, other: &str) -> bool {
-    let letters = |word: &str| word.replace(|c: char| c.is_ascii_digit(), "");
-    one.len().abs_diff(other.len()) <= 1
-        && (4..=200).contains(&one.len().max(other.len()))
-        && (one.get(..1) == other.get(..1) || one.get(2..).is_some_and(|end| other.ends_with(end)))
-        && strsim::osa_distance(one, other) <= 1
-        && (one == other || letters(one) != letters(other))
-}
-
-/// Each constant of an atom in a body, with its relation and column.
+/// Each constant that a body asks of a relation's column: in an atom, or by comparing it with a
+/// variable of one.
 fn each_constant(body: &[Literal], visit: &mut dyn FnMut(usize, usize, Value)) {
+    let column_of = |variable: Term| {
+        body.iter().find_map(|literal| {
+            let Literal::Holds(atom) = literal else { return None };
+            Some((atom.relation as usize, atom.terms.iter().position(|&it| it == variable)?))
+        })
+    };
     for literal in body {
-        match literal {
-            Literal::Holds(atom) | Literal::Lacks(atom) => {
+        match *literal {
+            Literal::Holds(ref atom) | Literal::Lacks(ref atom) => {
                 for (column, term) in atom.terms.iter().enumerate() {
                     if let Term::Value(value) = term {
                         visit(atom.relation as usize, column, *value);
                     }
                 }
             }
-            Literal::Aggregate(it) => each_constant(&it.body, visit),
+            Literal::Equal(left, right) | Literal::Test(Test::NotEqual, left, right) => {
+                if let (variable @ Term::Variable(_), Term::Value(value))
+                | (Term::Value(value), variable @ Term::Variable(_)) = (left, right)
+                    && let Some((relation, column)) = column_of(variable)
+                {
+                    visit(relation, column, value);
+                }
+            }
+            Literal::Aggregate(ref it) => each_constant(&it.body, visit),
             _ => {}
         }
     }
@@ -62,7 +68,7 @@ impl Assembly<'_> {
                 let near = own
                     .iter()
                     .filter_map(|&it| self.constants.key(it))
-                    .filter(|it| is_slip(text, it.text()));
+                    .filter(|it| is_typo(text, it.text()));
                 let is_misplaced = |other| {
                     cells(other).any(|it| it == value) && cells(other).all(|it| !own.contains(&it))
                 };
@@ -116,7 +122,7 @@ impl Assembly<'_> {
             // `reach` and `teach` are two words. A slip seldom hits the first letter.
             let initial = |name: &str| name.chars().next().map(|it| it.to_ascii_lowercase());
             let others = others.filter(|it| initial(&it.name) == initial(&unused.name));
-            for other in others.filter(|it| is_slip(&it.name, &unused.name)) {
+            for other in others.filter(|it| is_typo(&it.name, &unused.name)) {
                 if self.doubts.is_vouched(Word::Empty, &other.name) {
                     continue;
                 }

@@ -6,6 +6,7 @@ use hashbrown::HashMap;
 
 use super::iri::{self, DEFAULT_BASE, UNDECLARED_PREFIX};
 use super::rdf::{is_reserved, is_unknown_to_owl};
+use crate::misspelling::is_typo;
 use crate::owl::vocabulary::{OBO, XSD, is_built_in, standard_name};
 use crate::owl::{Builder, FileId, Op, Source, TermId};
 use crate::{Error, Place};
@@ -57,8 +58,9 @@ pub fn check_names(builder: &Builder, has_obo: bool) -> Result<(), Error> {
 
 /// Whether a reserved name is not a built-in one, and seems to be meant as one.
 fn is_misspelt(op: Op, iri: &str) -> bool {
+    let is_like_built_in = |name| ["Thing", "Nothing"].iter().any(|it| is_typo(name, it));
     let is_like = match op {
-        Op::Class if matches!(standard_name(iri), Some((_, "Thing" | "Nothing"))) => true,
+        Op::Class if standard_name(iri).is_some_and(|it| is_like_built_in(it.1)) => true,
         // Old editors wrote this for `rdfs:Datatype`, and published ontologies still have it.
         Op::Class if standard_name(iri) == Some(("owl", "Datatype")) => false,
         Op::Class | Op::ObjectProperty | Op::DataProperty => is_unknown_to_owl(iri),

@@ -53,11 +53,14 @@ impl Catalogs {
     /// Where the named catalog puts an IRI, or else those of these folders.
     pub fn look_up(&mut self, iri: &str, folders: &[PathBuf]) -> Result<Option<Location>, Error> {
         let beside = folders.iter().map(|it| it.join(CATALOG)).filter(|it| it.is_file());
-        let first: Vec<_> = self.named.clone().into_iter().chain(beside).collect();
-        match self.search(iri, &first, |one, other| one == other)? {
-            None => self.search(iri, &first, iri::same_but_for_end),
-            found => Ok(found),
+        for first in [Vec::from_iter(self.named.clone()), beside.collect()] {
+            for same in [|one: &str, other: &str| one == other, iri::same_but_for_end] {
+                if let Some(found) = self.search(iri, &first, same)? {
+                    return Ok(Some(found));
+                }
+            }
         }
+        Ok(None)
     }
 
     pub fn into_files(self) -> Vec<PathBuf> {
