@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use whycert_certs::Digest;
-use whycert_syntax::owl::Logic;
+use whycert_certs::{AxiomId, Digest};
+use whycert_syntax::owl::{self, Logic};
 use whycert_syntax::{Document, Reading};
 use whycert_verdict::{
     Caveats, Checked, Citation, Error, Qualifications, Result, Seconds, Status, Verdict, counted,
@@ -44,8 +44,8 @@ pub struct Report<'a> {
     digest: Option<Digest>,
     worst: Status,
     rests_on_unsupported: bool,
-    /// The logic of the first evidence that was about a supported part only.
-    partial_logic: Option<Logic>,
+    /// For each evidence that was about a supported part only: its ontology, and its logic.
+    partial_logics: Vec<(Digest, Logic)>,
 }
 
 /// Inputs that are in memory already. The paths that stand for them are only cited.
@@ -93,7 +93,7 @@ impl<'a> Report<'a> {
             digest: None,
             worst: Status::Verified,
             rests_on_unsupported: false,
-            partial_logic: None,
+            partial_logics: Vec::new(),
         }
     }
 
@@ -147,8 +147,10 @@ impl<'a> Report<'a> {
     /// Takes the theory's digest and the time spent from a result, before it is reported.
     pub fn account(&mut self, checked: &Checked) {
         self.digest = Some(checked.verified.certificate().theory);
-        if checked.findings().any(|it| it.supported_part_only) {
-            self.partial_logic.get_or_insert(checked.logic());
+        if let Document::Owl(ontology) = checked.document()
+            && checked.findings().any(|it| it.supported_part_only)
+        {
+            self.partial_logics.push((ontology.ontology().source, checked.logic()));
         }
         self.seconds.prove += checked.seconds.prove;
         self.seconds.check += checked.seconds.check;
@@ -306,6 +308,12 @@ impl<'a> Report<'a> {
         fields
     }
 
+    /// The axioms that the reasoning about an ontology used only in part, or not at all.
+    pub fn left_out(&self, ontology: &owl::Document) -> Vec<AxiomId> {
+        let first = self.partial_logics.iter().find(|it| it.0 == ontology.ontology().source);
+        ontology.left_out_of(first.map_or(ontology.logic(), |it| it.1))
+    }
+
     /// Says on standard error which axioms are left out, if that matters or was asked for.
     pub fn note_unsupported(&self) {
         let Some(document @ Document::Owl(ontology)) = self.document else { return };
@@ -313,7 +321,7 @@ impl<'a> Report<'a> {
         if !self.rests_on_unsupported && !list_unsupported {
             return;
         }
-        let left_out = ontology.left_out_of(self.partial_logic.unwrap_or(ontology.logic()));
+        let left_out = self.left_out(ontology);
         let axioms = counted(left_out.len(), "axiom");
         note(format_args!("Left out of the reasoning, wholly or in part: {axioms}"));
         for (kind, count) in ontology.count_by_kind(&left_out) {

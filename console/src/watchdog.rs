@@ -37,6 +37,9 @@ impl Default for Hooks {
     }
 }
 
+/// Work that is done with the reason for quitting.
+pub type LastAct = Box<dyn Fn(&str) + Send>;
+
 #[derive(Default)]
 struct Stages {
     current: String,
@@ -44,6 +47,7 @@ struct Stages {
     count: usize,
     /// The files that are being read or written, and since when.
     transfers: Vec<(String, Instant)>,
+    last_act: Option<LastAct>,
 }
 
 static STAGES: OnceLock<Mutex<Stages>> = OnceLock::new();
@@ -74,6 +78,13 @@ pub fn start(options: &Options, hooks: Hooks) {
 pub fn enter(stage: &str) {
     if let Some(mut stages) = stages() {
         (stages.current, stages.count) = (stage.to_lowercase(), stages.count + 1);
+    }
+}
+
+/// Sets what is done if the process has to quit, in place of what was set before.
+pub fn before_quitting(act: Option<LastAct>) {
+    if let Some(mut stages) = stages() {
+        stages.last_act = act;
     }
 }
 
@@ -179,6 +190,8 @@ impl Watchdog {
     }
 
     fn quit(&self, why: impl Display) -> ! {
+        let last_act = stages().and_then(|mut it| it.last_act.take());
+        last_act.inspect(|act| act(&why.to_string()));
         let _held = files::abandon();
         (self.hooks.tidy)();
         note(format_args!("undecided: {why}"));

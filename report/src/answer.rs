@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use whycert_console::Lines;
+use whycert_console::watchdog;
 use whycert_syntax::Document;
-use whycert_verdict::{Error, Result, Verdict};
+use whycert_verdict::{Error, Result, Status, Verdict, counted};
 
-use crate::Run;
 use crate::document::{Body, DEFAULT_LIMIT, Label, Page, Section};
 use crate::format::Format;
+use crate::{Run, evidence};
 
 /// Where the answers go, and in what format.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -53,9 +53,10 @@ impl Run<'_> {
             (_, None) => {}
             (format, Some(path)) => self.files.reserve_for(path, format.content())?,
         }
-        let file = document.files().into_iter().next().unwrap_or(Path::new(""));
-        let theory = Label::new(file.display());
-        self.page = Some(Page { theory, digest: None, sections: Vec::new() });
+        if let (Some(stand_in), Some(_)) = (&self.stand_in, &self.showing.output) {
+            stand_in.reserve();
+        }
+        self.page = Some(Page::about(main_file(document)));
         self.report.withholds_text = true;
         Ok(())
     }
@@ -85,8 +86,10 @@ impl Run<'_> {
         finding: &str,
         evidence: impl FnOnce(&mut Body),
     ) {
-        let claim = Label::new(format_args!("{finding}{}", verdict.caveats()));
-        let mut section = Section { verdict, claim, blocks: Vec::new() };
+        // The finding is what holds. Right after "refuted" it would read as what does not.
+        let turn = if verdict.status() == Status::Refuted { "in fact, " } else { "" };
+        let claim = Label::new(format_args!("{turn}{finding}{}", verdict.caveats()));
+        let mut section = Section { verdict: Some(verdict), claim, blocks: Vec::new() };
         let limit = self.report.options.limit.map(Into::into);
         if let Some(page) = &mut self.page {
             evidence(&mut Body::kept(&mut section.blocks, self.showing.format(), limit));
@@ -106,28 +109,78 @@ impl Run<'_> {
         self.answer(Verdict::UNDECIDED, [claim, &format!("{claim}: {why}")], fields, |_| {});
     }
 
-    /// Writes the page, unless the command failed before it had any answer.
+    /// Writes the page: the answers, and the limit or the error that ended the run, if one did.
     pub fn write_page(&mut self, result: Result<()>) -> Result<()> {
-        let Some(mut page) = self.page.take() else { return result };
-        if result.is_ok() || !page.sections.is_empty() {
-            page.digest = self.report.digest();
-            let format = self.showing.format();
-            self.report.withholds_text = false;
-            if let Some(path) = &self.showing.output {
-                self.files.write(path, |file| {
-                    let mut out = Lines::new(file);
-                    format.write(&mut out, &page);
-                    out.flush()
-                })?;
-            }
-            match (self.report.text(), &self.showing.output) {
-                (Some(out), None) => format.write(out, &page),
-                (Some(out), _) => page.sections.iter().for_each(|it| out.line(it.heading())),
-                (None, _) => {}
-            }
+        let error = result.as_ref().err();
+        let ending = error.and_then(Section::of_error);
+        let is_due = matches!(error, None | Some(Error::Undecided(_) | Error::Fault(_)));
+        // If standard output is the page's alone, an error goes to standard error.
+        let withholds_text = self.page.is_some() && self.showing.output.is_none();
+        let mut written = Ok(());
+        if let Some(page) = self.page.take().filter(|it| is_due || !it.sections.is_empty()) {
+            written = self.deliver(page, ending);
+        } else if let (Some(stand_in), Some(ending)) = (&self.stand_in, ending) {
+            stand_in.replace_earlier(&self.files, ending);
         }
-        // If standard output is the page's alone, a rejection goes to standard error.
-        self.report.withholds_text = self.showing.output.is_none();
-        result
+        self.forget_stand_in();
+        self.report.withholds_text = withholds_text;
+        written.and(result)
     }
+
+    fn deliver(&mut self, mut page: Page, ending: Option<Section>) -> Result<()> {
+        let answered = page.sections.len();
+        let left_out = self.left_out(&page);
+        page.sections.extend(ending.into_iter().chain(left_out));
+        page.digest = self.report.digest();
+        page.shorten_paths(&Vec::from_iter(self.theories.iter().flat_map(|it| it.files())));
+        let format = self.showing.format();
+        self.report.withholds_text = false;
+        if let Some(path) = &self.showing.output {
+            format.write_file(&self.files, path, &page)?;
+            self.forget_stand_in();
+        }
+        match (self.report.text(), &self.showing.output) {
+            (Some(out), None) => format.write(out, &page),
+            (Some(out), _) => {
+                page.sections[..answered].iter().for_each(|it| out.line(it.heading()))
+            }
+            (None, _) => {}
+        }
+        Ok(())
+    }
+
+    fn forget_stand_in(&mut self) {
+        if self.stand_in.take().is_some() {
+            watchdog::before_quitting(None);
+        }
+    }
+
+    /// A section for each ontology that has axioms left out, if an answer says so or the user asks.
+    fn left_out(&self, page: &Page) -> Vec<Section> {
+        let options = &self.report.options;
+        let mut verdicts = page.sections.iter().filter_map(|it| it.verdict);
+        if !options.list_unsupported && !verdicts.any(|it| it.qualifications().any()) {
+            return Vec::new();
+        }
+        let section = |(position, &document): (usize, &&Document)| {
+            let Document::Owl(ontology) = document else { return None };
+            let axioms = Some(self.report.left_out(ontology)).filter(|it| !it.is_empty())?;
+            let whose = match (self.theories.len(), position) {
+                (1, _) => "",
+                (_, 0) => " of the old ontology",
+                _ => " of the new ontology",
+            };
+            let count = counted(axioms.len(), "axiom");
+            let claim = Label::new(format_args!("Left out of the reasoning: {count}{whose}"));
+            let (mut blocks, limit) = (Vec::new(), options.limit.map(Into::into));
+            let body = &mut Body::kept(&mut blocks, self.showing.format(), limit);
+            evidence::left_out(body, document, &axioms);
+            Some(Section { verdict: None, claim, blocks })
+        };
+        self.theories.iter().enumerate().filter_map(section).collect()
+    }
+}
+
+fn main_file(document: &Document) -> &Path {
+    document.files().into_iter().next().unwrap_or(Path::new(""))
 }

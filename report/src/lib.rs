@@ -13,6 +13,7 @@ mod host;
 pub mod progress;
 pub mod questions;
 mod run;
+mod stand_in;
 
 pub use answer::Showing;
 pub use call::{Control, Reply, call};

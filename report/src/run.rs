@@ -18,6 +18,7 @@ use crate::Showing;
 use crate::document::Page;
 use crate::host::Process;
 use crate::progress;
+use crate::stand_in::StandIn;
 
 /// The shared options that `whycert-check` lacks.
 #[derive(Debug, clap::Args)]
@@ -43,6 +44,9 @@ pub struct Run<'r> {
     /// The page that is wanted, if any.
     pub showing: Showing,
     pub(super) page: Option<Page>,
+    pub(super) stand_in: Option<StandIn>,
+    /// Those that were loaded, in that order.
+    pub(super) theories: Vec<&'r Document>,
     pub(super) has_answered: bool,
     /// Whoever in this process asked for the run, unless it is the process's own.
     pub(super) caller: Option<&'r mut Caller>,
@@ -58,6 +62,8 @@ impl<'r> Run<'r> {
             caller: None,
             showing: Showing::default(),
             page: None,
+            stand_in: None,
+            theories: Vec::new(),
             has_answered: false,
             files: Files::default(),
             proving,
@@ -67,8 +73,7 @@ impl<'r> Run<'r> {
 
     /// Reads a theory, none of whose files will be overwritten.
     pub fn load(&mut self, path: &Path) -> Result<&'r Document> {
-        self.size_pool();
-        progress::stage("Reading");
+        self.start_reading(path);
         let document = self.report.load(path)?;
         Ok(self.protect(document))
     }
@@ -79,8 +84,7 @@ impl<'r> Run<'r> {
         [old, new]: [&Path; 2],
         old_facts: Option<&Path>,
     ) -> Result<[&'r Document; 2]> {
-        self.size_pool();
-        progress::stage("Reading");
+        self.start_reading(new);
         let (start, reading) = (Instant::now(), self.report.options.reading());
         let facts = old_facts.or(reading.facts.as_deref()).map(Into::into);
         let before = Reading { facts, ..reading.clone() };
@@ -89,7 +93,16 @@ impl<'r> Run<'r> {
         Ok(both.map(|document| self.protect(document)))
     }
 
+    fn start_reading(&mut self, theory: &Path) {
+        if let Some(output) = self.showing.output.clone() {
+            self.expect_page(&output, self.showing.format(), theory);
+        }
+        self.size_pool();
+        progress::stage("Reading");
+    }
+
     fn protect(&mut self, document: &'r Document) -> &'r Document {
+        self.theories.push(document);
         document.inputs().iter().for_each(|file| self.files.protect(file));
         document
     }

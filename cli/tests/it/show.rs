@@ -70,7 +70,7 @@ fn a_page_never_replaces_an_input_nor_mixes_with_json() {
 }
 
 #[test]
-fn a_rejected_certificate_gives_no_page() {
+fn a_rejected_certificate_gives_no_new_page() {
     let folder = Folder::with("other.dl", "person(erin).\n");
     folder.expect(0, "prove academic.dl person(erin) --cert c");
     assert_has(&folder.expect(1, "show other.dl c -o p.html").out, "rejected");
@@ -78,6 +78,123 @@ fn a_rejected_certificate_gives_no_page() {
     let output = folder.expect(1, "show other.dl c --format dot");
     assert_eq!(output.out, "");
     assert_has(&output.err, "rejected");
+}
+
+/// A program whose model has 21 facts, one more in each wave.
+const COUNTER: &str = "n(0). n(Y) :- n(X), X < 20, Y = X + 1.\n";
+
+#[test]
+fn a_run_with_no_answer_leaves_no_verified_page() {
+    let folder = Folder::with("n.dl", COUNTER);
+    folder.write("broken.dl", "n(0) n(1).");
+    folder.write("junk.cert", "junk");
+    for name in ["p.md", "p.html", "p.dot", "p.mmd"] {
+        for (status, line, parts) in [
+            (3, "model n.dl --max-facts 5", ["undecided", "facts"]),
+            (2, "model broken.dl", ["undecided", "broken"]),
+            (1, "show n.dl junk.cert", ["rejected", "malformed"]),
+        ] {
+            folder.expect(0, &format!("model n.dl -o {name}"));
+            folder.expect(status, &format!("{line} -o {name}"));
+            let page = folder.read(name);
+            parts.iter().for_each(|part| assert_has(&page, part));
+            assert_has(&page, "with no answer");
+            assert!(!page.contains("verified:") && !page.contains(r#":"verified""#), "{page}");
+        }
+    }
+    let output = folder.expect(3, "model n.dl --max-facts 5 -o new.md");
+    assert_eq!(output.out.lines().count(), 1, "{}", output.out);
+    assert!(folder.read("new.md").starts_with("## undecided: "));
+}
+
+#[test]
+fn a_run_that_cannot_read_its_inputs_replaces_nothing_but_a_page() {
+    let folder = Folder::with("notes.md", "## Notes\n");
+    folder.expect(2, "model absent.dl -o notes.md");
+    assert_eq!(folder.read("notes.md"), "## Notes\n");
+    folder.expect(2, "model absent.dl -o new.md");
+    assert!(!folder.path("new.md").exists());
+}
+
+/// Reading a pipe that nobody writes to cannot be asked to stop.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_that_is_made_to_quit_leaves_no_verified_page() {
+    let folder = Folder::new();
+    folder.expect(0, "model academic.dl -o p.md");
+    let output = folder.run_after("mkfifo slow.dl", "model slow.dl --timeout 0.1 -o p.md");
+    assert_eq!(output.status, 3);
+    assert!(folder.read("p.md").starts_with("## undecided: `the time ran out while reading"));
+}
+
+#[test]
+fn a_no_is_headed_by_what_is_so() {
+    let folder = Folder::with_axioms("ClassAssertion(owl:Nothing :i)");
+    let heading = "refuted: in fact, the ontology is inconsistent";
+    for line in ["debug o.ofn", "debug o.ofn -o p.md"] {
+        assert_eq!(folder.expect(1, line).out.lines().next(), Some(heading));
+    }
+    assert_eq!(folder.answer(1, "debug o.ofn")["claim"], "the ontology is inconsistent");
+}
+
+#[test]
+fn a_page_names_the_axioms_that_were_left_out() {
+    let folder = Folder::with_axioms(PARTIAL);
+    for format in FORMATS {
+        let page = |status, goal| {
+            folder.expect(status, &format!("prove o.ofn \"{goal}\" --format {format}")).out
+        };
+        let no = page(3, "A SubClassOf C");
+        assert_has(&no, "1 SubClassOf");
+        assert_has(&no, "B SubClassOf C or D or");
+        assert!(!page(0, "A SubClassOf B").contains("1 SubClassOf"));
+    }
+    let both = folder.expect(3, "diff o.ofn o.ofn --format markdown").out;
+    assert_has(&both, "1 axiom of the old ontology");
+    assert_has(&both, "1 axiom of the new ontology");
+}
+
+#[test]
+fn paths_on_a_page_start_at_the_project() {
+    let (folder, elsewhere) = (Folder::new(), Folder::new());
+    std::fs::create_dir(folder.path("src")).unwrap();
+    folder.write("src/p.dl", "p. q :- p.");
+    let file = folder.path("src/p.dl").canonicalize().unwrap();
+    let line = format!("prove \"{}\" q --format markdown", file.display());
+    let assert_cites = |from: &Folder, path: &str| {
+        let page = from.expect(0, &line).out;
+        assert_has(&page, &format!("  ({path}:1)"));
+        assert_has(&page, &format!("The theory is `{path}`"));
+    };
+    assert_cites(&folder, "src/p.dl");
+    assert_cites(&elsewhere, "p.dl");
+    std::fs::create_dir(folder.path(".git")).unwrap();
+    assert_cites(&elsewhere, "src/p.dl");
+}
+
+#[test]
+fn a_long_list_says_what_its_sets_have_in_common() {
+    let ways: String = (0..13).map(|it| format!("way({it}).\n")).collect();
+    let folder = Folder::with("p.dl", &format!("key. goal :- key, way(X).\n{ways}"));
+    let sentence = "2 axioms are common to all 13 justifications: [1], [2]. Each of them alone is";
+    assert_has(&folder.expect(0, "justify p.dl goal --all").out, sentence);
+    let page = folder.expect(0, "justify p.dl goal --all --format markdown").out;
+    for part in [sentence, "| `[1] key.  (p.dl:1)` | `13` |", "1 of 1 further repair"] {
+        assert_has(&page, part);
+    }
+    let some = folder.expect(3, "justify p.dl goal --limit 5 --format markdown").out;
+    assert_has(&some, "common to all 5 listed justifications: [1], [2].\n");
+}
+
+#[test]
+fn equivalent_classes_share_their_place_in_a_taxonomy() {
+    let folder = Folder::with_axioms(
+        "EquivalentClasses(:A :B) SubClassOf(:C :B) EquivalentClasses(:All owl:Thing)",
+    );
+    let graph = &sections(&folder, 0, "classify o.ofn")[0]["blocks"][0]["graph"];
+    assert_eq!(labels(graph), ["owl:Thing", "A", "C"]);
+    assert_eq!(graph["notes"], json!(["EquivalentTo All", "EquivalentTo B"]));
+    assert_eq!(graph["aliases"][1], json!(["http://e/A", "B", "http://e/B"]));
 }
 
 #[test]
@@ -90,7 +207,7 @@ fn an_undecided_answer_says_so_on_the_page() {
 #[test]
 fn the_marked_repairs_are_those_that_the_kernel_verifies() {
     let folder = Folder::new();
-    let grid = &sections(&folder, 0, &format!("justify {DEAN} --all"))[0]["blocks"][0]["grid"];
+    let grid = &sections(&folder, 0, &format!("justify {DEAN} --all"))[0]["blocks"][1]["grid"];
     assert_eq!(grid["marked"]["noun"], "Repair");
     let sorted = |sets: &Value, number: &dyn Fn(&Value) -> Option<u64>| {
         let numbers = |set: &Value| set.as_array().unwrap().iter().map(number).collect();

@@ -25,6 +25,9 @@ pub struct Graph {
     pub nodes: Vec<Node>,
     /// The notes of the nodes, each once: a long proof cites the same few rules again and again.
     pub notes: Vec<Label>,
+    /// In a hierarchy, what else each node is known by: its IRI first. A mere group has nothing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<Vec<Label>>,
 }
 
 /// How a graph reads best.
@@ -33,6 +36,8 @@ pub struct Graph {
 pub enum Layout {
     /// Each node rests on, or contains, those below it. It may be huge, and its arrows point up.
     Outline,
+    /// An outline of named things, each of which may stand under several others.
+    Hierarchy,
     /// A small picture with labelled arrows.
     Network,
 }
@@ -97,7 +102,8 @@ impl Graph {
             });
         }
         let (title, roots) = (title.into(), waiting.len());
-        let mut graph = Graph { title, layout, roots, nodes: Vec::new(), notes: Vec::new() };
+        let (nodes, notes, aliases) = Default::default();
+        let mut graph = Graph { title, layout, roots, nodes, notes, aliases };
         let (mut note_ids, mut room) = (FxHashMap::default(), most.saturating_mul(EDGES_PER_NODE));
         while let Some(key) = waiting.pop_front() {
             let Draft { label, role, mut notes, edges: wanted } = draft(key);

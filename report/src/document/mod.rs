@@ -3,6 +3,7 @@
 mod body;
 mod graph;
 mod grid;
+mod paths;
 
 pub use body::{Body, captured};
 pub(crate) use graph::{Draft, unlabelled};
@@ -10,6 +11,7 @@ pub use graph::{Edge, Graph, Layout, Node, Role};
 pub use grid::{Columns, Grid};
 
 use std::fmt::Display;
+use std::path::Path;
 
 use serde::Serialize;
 use whycert_certs::Digest;
@@ -33,9 +35,9 @@ pub struct Page {
 /// One answer, and what lies behind it.
 #[derive(Debug, Serialize)]
 pub struct Section {
-    /// The verdict.
-    pub verdict: Verdict,
-    /// What was verified, or why nothing was.
+    /// None for a section that bears on all the answers.
+    pub verdict: Option<Verdict>,
+    /// What was verified, or why nothing was; or else the section's title.
     pub claim: Label,
     /// The evidence.
     pub blocks: Vec<Block>,
@@ -83,10 +85,18 @@ pub struct Bounds {
     pub classes: usize,
 }
 
+impl Page {
+    /// A page with no answer yet.
+    pub fn about(theory: &Path) -> Page {
+        Page { theory: Label::new(theory.display()), digest: None, sections: Vec::new() }
+    }
+}
+
 impl Section {
     /// The verdict and the claim.
     pub fn heading(&self) -> String {
-        format!("{}: {}", self.verdict.word(), &*self.claim)
+        let word = self.verdict.map_or(String::new(), |it| format!("{}: ", it.word()));
+        word + &self.claim
     }
 }
 

@@ -3,7 +3,9 @@
 mod changes;
 mod counter_model;
 mod faults;
+mod hierarchy;
 mod hitting_tree;
+mod left_out;
 mod model;
 mod proof;
 mod sets;
@@ -11,6 +13,7 @@ mod taxonomy;
 
 pub use changes::{applied, diff, loss};
 pub use faults::{faults, laconic};
+pub(crate) use left_out::left_out;
 pub use model::model;
 pub use proof::{proof, why_not};
 pub use sets::{list_of, sets};

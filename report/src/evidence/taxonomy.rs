@@ -1,11 +1,10 @@
 //! A classification.
 
-use std::collections::BTreeMap;
-
-use whycert_certs::el::{ConceptId, THING};
+use whycert_certs::el::ConceptId;
 use whycert_verdict::Taxonomy;
 
-use crate::document::{Block, Body, Draft, Graph, Layout, Role, unlabelled};
+use super::hierarchy;
+use crate::document::{Block, Body};
 
 /// Writes the unsatisfiable classes, the names that may have further superclasses and, if
 /// `with_hierarchy`, the superclasses of each class and the types of each individual.
@@ -21,7 +20,7 @@ pub fn taxonomy(body: &mut Body, taxonomy: &Taxonomy, with_hierarchy: bool) {
     names(body, "Unsatisfiable", &Vec::from_iter(taxonomy.unsatisfiable()));
     names(body, "Perhaps with further superclasses", taxonomy.open());
     if with_hierarchy && body.has_pictures() {
-        body.push(Block::Graph(graph(taxonomy, body.bounds.classes)));
+        body.push(Block::Graph(hierarchy::graph(taxonomy, body.bounds.classes)));
     } else if with_hierarchy {
         let titles = ["Subsumptions", "Direct subsumptions (`classify -o FILE.tsv` writes all)"];
         lines(body, taxonomy, taxonomy.classes(), "SubClassOf", titles);
@@ -49,33 +48,4 @@ fn lines(
         format!("{} {keyword} {}", taxonomy.name(subject), above.join(", "))
     };
     body.list(if is_cut { direct } else { all }, subjects.len(), subjects.iter().map(line));
-}
-
-/// The satisfiable classes and the individuals, each below its direct superclasses.
-fn graph(taxonomy: &Taxonomy, most: usize) -> Graph {
-    let unsatisfiable: Vec<_> = taxonomy.unsatisfiable().collect();
-    let individuals: Vec<_> = taxonomy.individuals().collect();
-    let classes = taxonomy.classes().filter(|it| unsatisfiable.binary_search(it).is_err());
-    let mut below = BTreeMap::<ConceptId, Vec<ConceptId>>::new();
-    for subject in classes.chain(individuals.iter().copied()) {
-        let direct = taxonomy.direct_superclasses(subject);
-        for &sup in if direct.is_empty() { &[THING][..] } else { &direct } {
-            below.entry(sup).or_default().push(subject);
-        }
-    }
-    let draft = |subject: ConceptId| {
-        let mut edges = below.remove(&subject).unwrap_or_default();
-        edges.sort_by_cached_key(|&it| taxonomy.name(it));
-        let (role, notes) = if individuals.binary_search(&subject).is_ok() {
-            let same = |it| format!("SameAs {}", taxonomy.name(it));
-            let same = taxonomy.same_individuals(subject).map(same);
-            (Role::Given, ["an individual".into()].into_iter().chain(same).collect())
-        } else {
-            let same = |it| format!("EquivalentTo {}", taxonomy.name(it));
-            let role = if subject == THING { Role::Focus } else { Role::Inner };
-            (role, taxonomy.equivalents(subject).map(same).collect())
-        };
-        Draft { label: taxonomy.name(subject), role, notes, edges: unlabelled(edges) }
-    };
-    Graph::explore("Taxonomy", Layout::Outline, [THING], most, draft)
 }

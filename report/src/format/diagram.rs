@@ -73,7 +73,7 @@ pub(super) fn wrapped(mut text: &str) -> Vec<String> {
 }
 
 fn graph(graph: &Graph) -> Diagram {
-    let points_up = graph.layout == Layout::Outline;
+    let points_up = graph.layout != Layout::Network;
     let mut diagram = Diagram { title: graph.title.clone(), points_up, ..Diagram::default() };
     for (id, node) in graph.nodes.iter().enumerate() {
         let lines = [&node.label].into_iter().chain(graph.notes_of(node));

@@ -16,7 +16,10 @@ const MOST_COLUMNS: usize = 12;
 
 pub(super) fn write(out: &mut Lines, page: &Page) {
     for section in &page.sections {
-        say!(out, "## {}: {}", section.verdict.word(), code(&section.claim));
+        match section.verdict {
+            Some(verdict) => say!(out, "## {}: {}", verdict.word(), code(&section.claim)),
+            None => say!(out, "## {}", &*section.claim),
+        }
         for it in &section.blocks {
             out.line("");
             block(out, it);

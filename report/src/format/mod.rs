@@ -2,7 +2,7 @@
 
 mod diagram;
 mod dot;
-mod html;
+pub mod html;
 mod markdown;
 mod mermaid;
 mod taxonomy;
@@ -14,9 +14,10 @@ use std::path::Path;
 
 use clap::ValueEnum;
 use whycert_console::Lines;
+use whycert_console::files::{Content, Files, has_extension};
+use whycert_verdict::{Result, Status};
 
 use crate::document::{Bounds, DEFAULT_LIMIT, Page};
-use whycert_console::files::{Content, has_extension};
 
 /// A way to write a page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -66,6 +67,31 @@ impl Format {
             Format::Html => html::write(out, page),
             Format::Dot => dot::write(out, page),
             Format::Mermaid => mermaid::write(out, page),
+        }
+    }
+
+    pub(crate) fn write_file(self, files: &Files, path: &Path, page: &Page) -> Result<()> {
+        files.write(path, |file| {
+            let mut out = Lines::new(file);
+            self.write(&mut out, page);
+            out.flush()
+        })
+    }
+
+    /// Whether a file that starts so is one of whycert's pages in this format.
+    pub(crate) fn starts_page(self, start: &str) -> bool {
+        let statuses = [Status::Verified, Status::Refuted, Status::Rejected, Status::Undecided];
+        let has_verdict = |before: &str, after: &str| {
+            statuses.iter().any(|it| start.starts_with(&format!("{before}{}: {after}", it.word())))
+        };
+        match self {
+            Format::Text => has_verdict("", ""),
+            Format::Markdown => has_verdict("## ", "`"),
+            Format::Html => {
+                start.starts_with("<!doctype html>") && start.contains("<title>whycert")
+            }
+            Format::Dot => start.starts_with("digraph whycert {"),
+            Format::Mermaid => start.starts_with("flowchart TB\n  classDef Focus "),
         }
     }
 }

@@ -1,8 +1,8 @@
-// A proof or a taxonomy as a tree that folds and can be searched. The document holds one page of
-// rows, however large or deep the graph is.
+// A graph as a tree that folds and can be searched. The document holds one page of rows, however
+// large or deep the graph is.
 
 const ROWS_A_PAGE = 200;
-const DEEPEST_INDENT = 14;
+const DEEPEST_INDENT = 12;
 const UNFOLDED_AT_FIRST = 40;
 
 // Where each node is first met, as its parent and the edge's position. Elsewhere it is referred to.
@@ -16,37 +16,32 @@ function homes({ nodes, roots }) {
   return { parent, slot };
 }
 
-function marked(text, query) {
-  const lower = text.toLowerCase();
-  const at = query && lower.length === text.length ? lower.indexOf(query) : -1;
-  if (at < 0) return text;
-  const end = at + query.length;
-  return [text.slice(0, at), html("mark", {}, text.slice(at, end)), text.slice(end)];
+// The rows that are not folded away, from the top. Each is the edge `slot` of the node `from`.
+function unfolded({ nodes, roots }, home, isOpen) {
+  const rows = [];
+  const waiting = Array.from({ length: roots }, (_, id) => ({ id, from: -1, slot: id, depth: 0, isHome: true }));
+  waiting.reverse();
+  while (waiting.length > 0) {
+    const row = waiting.pop();
+    const edges = row.isHome && isOpen[row.id] ? nodes[row.id].edges : [];
+    for (let slot = edges.length - 1; slot >= 0; slot--) {
+      const [id, edge] = edges[slot];
+      const isHome = home.parent[id] === row.id && home.slot[id] === slot;
+      waiting.push({ id, edge, from: row.id, slot, depth: row.depth + 1, isHome, above: rows.length });
+    }
+    rows.push(row);
+  }
+  return rows;
 }
 
-function outline(graph) {
+// `card(id, follow)` tells more of the selected node, and `nameOf` words a label.
+function outline(graph, { card, nameOf = (label) => label } = {}) {
   const { nodes, notes, roots, title } = graph;
-  const { parent, slot } = homes(graph);
+  const home = homes(graph);
   const isOpen = new Uint8Array(nodes.length);
-  let [rows, current, first] = [[], 0, 0];
-  let [query, hits, hit] = ["", [], 0];
-
-  function unfolded() {
-    const all = [];
-    const waiting = Array.from({ length: roots }, (_, id) => ({ id, depth: 0, isHome: true }));
-    waiting.reverse();
-    while (waiting.length > 0) {
-      const row = waiting.pop();
-      const edges = row.isHome && isOpen[row.id] ? nodes[row.id].edges : [];
-      for (let position = edges.length - 1; position >= 0; position--) {
-        const [id] = edges[position];
-        const isHome = parent[id] === row.id && slot[id] === position;
-        waiting.push({ id, depth: row.depth + 1, isHome, above: all.length });
-      }
-      all.push(row);
-    }
-    return all;
-  }
+  let [rows, current, first, pattern] = [[], 0, 0, null];
+  // The rows from which the reader followed a reference.
+  const trail = [];
 
   const folds = (row) => row.isHome && nodes[row.id].edges.length > 0;
   const refers = (row) => !row.isHome && nodes[row.id].edges.length > 0;
@@ -64,7 +59,11 @@ function outline(graph) {
       click: () => getSelection().isCollapsed && activate(position),
     };
     const twist = refers(row) ? "↪" : !folds(row) ? "•" : isOpen[row.id] ? "▾" : "▸";
-    const lines = refers(row) ? ["unfolds elsewhere: Enter goes there"] : node.notes.map((it) => notes[it]);
+    const aside = [
+      refers(row) && "unfolds elsewhere",
+      folds(row) && !isOpen[row.id] && `+${number(node.edges.length)}`,
+      row.depth > DEEPEST_INDENT && `level ${number(row.depth)}`,
+    ];
     return html(
       "div",
       attributes,
@@ -72,40 +71,72 @@ function outline(graph) {
       html(
         "div",
         {},
-        html("code", {}, marked(node.label, query)),
-        lines.map((line) => html("code", { class: "note" }, marked(line, query))),
+        row.edge && html("code", { class: "edge" }, `${row.edge} → `),
+        cited(nameOf(node.label), pattern, { class: "label" }),
+        aside.map((it) => it && [" ", html("span", { class: "aside" }, it)]),
+        !refers(row) && node.notes.map((it) => cited(notes[it], pattern, { class: "note" })),
       ),
-      row.depth > DEEPEST_INDENT && html("span", { class: "level hint" }, `level ${number(row.depth)}`),
     );
   }
 
   const tree = html("div", { role: "tree", class: "scroll", "aria-label": title, keydown: onKey });
+  const side = card && html("aside", { class: "card", "aria-label": "The selected name" });
   const pages = pager(ROWS_A_PAGE, (from, to) => {
     if (current < from || current >= to) current = from;
     const part = rows.slice((first = from), to);
     const least = Math.min(...part.map((row) => row.depth));
     tree.replaceChildren(...part.map((row, offset) => item(row, from + offset, least)));
+    if (side) drawCard();
   });
 
+  // On a phone the card is above the tree, which must not move under the reader's finger.
+  function drawCard() {
+    const { top, bottom } = tree.getBoundingClientRect();
+    side.classList.toggle("idle", rows[current].id < roots && !pattern);
+    const isInUse = tree.matches(":hover") && bottom > top;
+    side.replaceChildren(filled(document.createDocumentFragment(), {}, card(rows[current].id, (id) => follow(id, false))));
+    if (isInUse) scrollBy(0, tree.getBoundingClientRect().top - top);
+  }
+
+  // Without the focus, only the tree scrolls, so that the search box stays where it is.
   function select(position, takesFocus) {
     current = Math.max(0, Math.min(position, rows.length - 1));
     pages.show(rows.length, current);
     const element = tree.children[current - first];
     if (takesFocus) element.focus();
-    else element.scrollIntoView({ block: "nearest" });
+    else tree.scrollTop = element.offsetTop - tree.clientHeight / 4;
+  }
+
+  function unfoldTo(id) {
+    for (let above = id; above >= 0; above = home.parent[above]) isOpen[above] = 1;
+    rows = unfolded(graph, home, isOpen);
   }
 
   function reveal(id, takesFocus) {
-    for (let above = parent[id]; above >= 0; above = parent[above]) isOpen[above] = 1;
-    rows = unfolded();
+    unfoldTo(id);
     select(rows.findIndex((row) => row.isHome && row.id === id), takesFocus);
   }
 
+  const back = button("↩ Back", goBack);
+  function follow(id, takesFocus) {
+    trail.push(rows[current]);
+    back.hidden = false;
+    reveal(id, takesFocus);
+  }
+
+  function goBack() {
+    if (trail.length === 0) return;
+    const { from, slot } = trail.pop();
+    back.hidden = trail.length === 0;
+    unfoldTo(from);
+    select(rows.findIndex((row) => row.from === from && row.slot === slot), true);
+  }
+
   function activate(position) {
-    const row = rows[position];
-    if (refers(row)) return reveal(row.id, true);
+    const row = rows[(current = position)];
+    if (refers(row)) return follow(row.id, true);
     if (folds(row)) isOpen[row.id] ^= 1;
-    rows = unfolded();
+    rows = unfolded(graph, home, isOpen);
     select(position, true);
   }
 
@@ -124,67 +155,52 @@ function outline(graph) {
       End: () => go(rows.length - 1),
       Enter: () => activate(current),
       " ": () => activate(current),
+      Backspace: goBack,
     }[event.key];
     if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     action();
   }
 
-  const status = html("span", { role: "status" });
-  function step(by) {
-    status.textContent = query ? "no match" : `${number(nodes.length)} in all`;
-    if (hits.length === 0) return pages.show(rows.length, current);
-    hit = (hit + by + hits.length) % hits.length;
-    status.textContent = `match ${number(hit + 1)} of ${number(hits.length)}`;
-    reveal(hits[hit], false);
+  // What one match unfolded is folded again for the next, or typing would leave a trail of them.
+  let beforeSearch = null;
+  function showMatch(wanted, id) {
+    beforeSearch ??= isOpen.slice();
+    pattern = wanted;
+    if (id !== undefined) {
+      isOpen.set(beforeSearch);
+      reveal(id, false);
+    } else {
+      pages.show(rows.length, current);
+    }
+    if (!pattern) beforeSearch = null;
   }
 
-  function search(event) {
-    query = event.target.value.trim().toLowerCase();
-    const has = (text) => query !== "" && text.toLowerCase().includes(query);
-    const inNote = notes.map(has);
-    const [inLabels, inNotes] = [[], []];
-    nodes.forEach((node, id) => {
-      if (has(node.label)) inLabels.push(id);
-      else if (node.notes.some((it) => inNote[it])) inNotes.push(id);
-    });
-    [hits, hit] = [inLabels.concat(inNotes), 0];
-    step(0);
+  function unfoldAll() {
+    isOpen.fill(1);
+    reveal(rows[current].id, false);
   }
 
-  function onSearchKey(event) {
-    if (event.key === "Enter") step(event.shiftKey ? -1 : 1);
-    else if (event.key === "ArrowDown") select(current, true);
-    else return;
-    event.preventDefault();
-  }
-
-  function setAll(state) {
-    const { id } = rows[state ? current : 0];
-    isOpen.fill(state);
-    reveal(id, false);
+  function foldAll() {
+    rows = unfolded(graph, home, isOpen.fill(0));
+    select(0, false);
   }
 
   for (let id = 0, shown = roots; id < nodes.length; id++) {
     shown += nodes[id].edges.length;
-    if (shown > UNFOLDED_AT_FIRST && id >= roots) break;
+    if (shown > UNFOLDED_AT_FIRST && (id > 0 || roots > 1)) break;
     isOpen[id] = 1;
   }
-  rows = unfolded();
-  step(0);
-  const field = { type: "search", placeholder: "Search ( / )", "aria-label": `Search: ${title}` };
-  return [
+  rows = unfolded(graph, home, isOpen);
+  pages.show(rows.length);
+  back.hidden = true;
+  const search = searchBox(graph, showMatch, () => select(current, true));
+  return html(
+    "div",
+    { class: `outline ${graph.layout}` },
     html("h3", {}, title),
-    html(
-      "div",
-      { class: "bar" },
-      html("input", { ...field, input: search, keydown: onSearchKey }),
-      button("Unfold all", () => setAll(1)),
-      button("Fold all", () => setAll(0)),
-      status,
-    ),
-    tree,
-    pages.element,
-    html("p", { class: "hint" }, "↑ ↓ move, ← → fold and unfold. In the search box, Enter finds the next match and ↓ goes to it."),
-  ];
+    html("div", { class: "bar tools" }, search, bar(button("Unfold all", unfoldAll), button("Fold all", foldAll), back)),
+    html("div", { class: "panes" }, side, html("div", {}, tree, pages.element)),
+    html("p", { class: "hint keys" }, "/ searches, and Enter there finds the next match. In the tree ↑ ↓ move, ← → fold and unfold, and Backspace goes back."),
+  );
 }

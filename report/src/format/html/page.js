@@ -3,18 +3,25 @@
 const SECTIONS_A_PAGE = 100;
 const OPEN_AT_FIRST = 4;
 
+const LAYOUTS = {
+  outline,
+  hierarchy,
+  network: (graph) => (isNarrow() ? outline(graph) : network(graph)),
+};
+
 const BLOCKS = {
   note: (text) => html("p", {}, text),
-  lines: (lines) => html("pre", {}, lines.join("\n")),
-  graph: (graph) => (graph.layout === "outline" ? outline(graph) : network(graph)),
+  graph: (graph) => LAYOUTS[graph.layout](graph),
+  lines,
   table,
   waves,
   grid,
 };
 
 function section({ verdict, claim, blocks }, isOpen) {
-  const badge = html("span", { class: `verdict ${verdict}` }, verdict);
-  const element = html("details", {}, html("summary", {}, html("h2", {}, badge, " ", html("code", {}, claim))));
+  const badge = verdict && [html("span", { class: `verdict ${verdict}` }, verdict), " "];
+  const summary = html("summary", {}, html("h2", {}, badge, html("span", { class: "claim" }, claim)));
+  const element = html("details", { class: verdict ? "answer" : "remark" }, summary);
   function draw() {
     if (!element.open || element.childElementCount > 1) return;
     filled(element, {}, blocks.flatMap(Object.entries).map(([kind, data]) => BLOCKS[kind](data)));
@@ -28,22 +35,20 @@ function section({ verdict, claim, blocks }, isOpen) {
 function start() {
   const byId = (id) => document.getElementById(id);
   const { theory, digest, sections } = JSON.parse(byId("data").textContent);
-  document.title = `${sections.length === 1 ? sections[0].claim : theory} · whycert`;
+  const answers = sections.filter((it) => it.verdict);
+  const remarks = sections.filter((it) => !it.verdict).map((it) => section(it, false));
+  document.title = `${answers.length === 1 ? `${answers[0].verdict}: ${answers[0].claim}` : theory} · whycert`;
   byId("theory").textContent = theory;
   byId("digest").textContent = digest ? `The digest of the theory is ${digest}.` : "";
 
   const list = html("div");
   const pages = pager(SECTIONS_A_PAGE, (from, to) =>
-    list.replaceChildren(...sections.slice(from, to).map((it, at) => section(it, at < OPEN_AT_FIRST))),
+    list.replaceChildren(...answers.slice(from, to).map((it, at) => section(it, at < OPEN_AT_FIRST))),
   );
-  document.querySelector("main").append(pages.element, list);
-  pages.show(sections.length);
+  document.querySelector("main").append(...remarks, pages.element, list);
+  pages.show(answers.length);
 
-  byId("theme").addEventListener("click", () => {
-    const { style } = document.documentElement;
-    const other = matchMedia("(prefers-color-scheme: dark)").matches ? "light" : "dark";
-    style.colorScheme = style.colorScheme ? "" : other;
-  });
+  byId("theme").addEventListener("click", switchTheme);
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target.matches("input")) return;
     const field = (event.target.closest("details[open]") ?? document).querySelector("details[open] input");

@@ -1,4 +1,4 @@
-// The drawings: a small graph, and the waves of a model.
+// A small graph, as boxes and arrows.
 
 const CHARACTER = 7.3;
 const LINE = 16;
@@ -6,7 +6,6 @@ const LINE_LENGTH = 34;
 const MOST_LINES = 8;
 // A box is no further than this below its first child, so that the root of a tall tree is in view.
 const LOWEST = 160;
-const MOST_BARS = 120;
 
 function wrapped(text) {
   return text.match(new RegExp(`.{1,${LINE_LENGTH}}(?: |$)|.{1,${LINE_LENGTH}}`, "gu")) ?? [];
@@ -112,50 +111,4 @@ function network(graph) {
   const picture = svg("svg", { width: width + 10, height }, marker, arrows, drawn, captions);
   const frame = { class: "scroll network", tabindex: 0, role: "group", "aria-label": graph.title };
   return [html("h3", {}, graph.title), html("div", frame, picture)];
-}
-
-// A bar for each wave or, in a long run, for each few. Its solid top is what is new.
-function waves(sizes) {
-  const [left, top, width, height] = [90, 10, 660, 200];
-  const span = Math.ceil(sizes.length / MOST_BARS);
-  const count = Math.ceil(sizes.length / span);
-  const [most, pitch] = [Math.max(1, sizes.at(-1)), width / count];
-  const level = (size) => top + height * (1 - size / most);
-  const status = html("p", { role: "status" });
-  let picked = 0;
-  const bars = Array.from({ length: count }, (_, bar) => {
-    const [from, to] = [bar * span, Math.min(sizes.length, (bar + 1) * span) - 1];
-    const [before, after] = [sizes[from - 1] ?? 0, sizes[to]];
-    const name = from === to ? `Wave ${number(to)}` : `Waves ${number(from)} to ${number(to)}`;
-    const column = { x: left + (bar + 0.1) * pitch, width: 0.8 * pitch };
-    const below = { class: "note", x: left + (bar + 0.5) * pitch, y: top + height + 16, "text-anchor": "middle" };
-    const element = svg(
-      "g",
-      { pointerenter: () => pick(bar) },
-      svg("rect", { ...column, class: "old", y: level(before), height: level(0) - level(before) }),
-      svg("rect", { ...column, class: "new", y: level(after), height: level(before) - level(after) }),
-      bar % Math.ceil(count / 10) === 0 && svg("text", below, number(from)),
-    );
-    return { element, text: `${name}: ${number(after - before)} new, ${number(after)} in all.` };
-  });
-  function pick(bar) {
-    bars[picked].element.classList.remove("picked");
-    picked = Math.max(0, Math.min(bar, count - 1));
-    bars[picked].element.classList.add("picked");
-    status.textContent = bars[picked].text;
-  }
-  function keydown(event) {
-    const bar = { ArrowLeft: picked - 1, ArrowRight: picked + 1, Home: 0, End: count }[event.key];
-    if (bar === undefined) return;
-    event.preventDefault();
-    pick(bar);
-  }
-  const rules = [...new Set([0, Math.round(most / 2), most])].map((size) => [
-    svg("path", { class: "rule", d: `M${left},${level(size)} h${width}` }),
-    svg("text", { class: "note", x: left - 6, y: level(size) + 4, "text-anchor": "end" }, number(size)),
-  ]);
-  status.textContent = "The solid part of a bar is new. Point at one, or use ← →, for its numbers.";
-  const title = "Facts after each wave";
-  const frame = { class: "chart", viewBox: "0 0 760 235", tabindex: 0, role: "img", "aria-label": title, keydown };
-  return [html("h3", {}, title), svg("svg", frame, rules, bars.map((it) => it.element)), status];
 }

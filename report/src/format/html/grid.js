@@ -1,30 +1,8 @@
-// Tables: a list that can be searched, and sets against axioms.
+// Sets against axioms.
 
-const TABLE_ROWS = 50;
 const GRID_COLUMNS = 12;
+const NARROW_GRID_COLUMNS = 6;
 const GRID_ROWS = 200;
-
-function table({ columns, rows }) {
-  let kept = rows;
-  const body = html("tbody");
-  const pages = pager(TABLE_ROWS, (from, to) => {
-    const row = (cells) => html("tr", {}, cells.map((it) => html("td", {}, html("code", {}, it))));
-    body.replaceChildren(...kept.slice(from, to).map(row));
-  });
-  function input(event) {
-    const query = event.target.value.trim().toLowerCase();
-    kept = rows.filter((cells) => cells.some((it) => it.toLowerCase().includes(query)));
-    pages.show(kept.length);
-  }
-  pages.show(rows.length);
-  const field = { type: "search", placeholder: "Filter these rows", "aria-label": `Filter: ${columns[0]}`, input };
-  const head = html("thead", {}, html("tr", {}, columns.map((it) => html("th", { scope: "col" }, it))));
-  return [
-    rows.length > TABLE_ROWS && html("div", { class: "bar" }, html("input", field)),
-    html("div", { class: "scroll" }, html("table", {}, head, body)),
-    pages.element,
-  ];
-}
 
 // Each page of columns has rows for its own axioms alone.
 function grid({ axioms, sets, marked }) {
@@ -35,6 +13,12 @@ function grid({ axioms, sets, marked }) {
       set: new Set(set),
     }));
   const hitting = columnsOf(marked, 0);
+  const total = sets.members.length;
+  const counts = new Uint32Array(axioms.length);
+  for (const set of sets.members) for (const axiom of set) counts[axiom]++;
+  // In a long list, a row that is full says the same on every page.
+  const isFull = (axiom) => total > GRID_COLUMNS && counts[axiom] === total && !hitting.some((it) => it.set.has(axiom));
+  const fullRows = axioms.filter((_, axiom) => isFull(axiom)).length;
   const [head, body] = [html("tr"), html("tbody")];
   let [columns, used, chosen] = [[], [], null];
 
@@ -55,30 +39,34 @@ function grid({ axioms, sets, marked }) {
     html(
       "tr",
       { "data-axiom": axiom },
-      html("th", { scope: "row" }, html("code", {}, axioms[axiom][1])),
+      html("th", { scope: "row" }, cited(axioms[axiom][1])),
+      html("td", { class: "count" }, number(counts[axiom])),
       columns.map(({ set }) => html("td", {}, set.has(axiom) && "●")),
       hitting.map(({ set }) => html("td", { class: "marked" }, set.has(axiom) && "✕")),
     );
   const down = pager(GRID_ROWS, (from, to) =>
     body.replaceChildren(...used.slice(from, to).map((axiom) => highlight(row(axiom)))),
   );
-  const across = pager(GRID_COLUMNS, (from, to) => {
+  const across = pager(isNarrow() ? NARROW_GRID_COLUMNS : GRID_COLUMNS, (from, to) => {
     columns = columnsOf(sets, from, to);
-    used = [...new Set([...columns, ...hitting].flatMap((it) => [...it.set]))].sort((a, b) => a - b);
+    used = [...new Set([...columns, ...hitting].flatMap((it) => [...it.set]))];
+    used = used.filter((axiom) => !isFull(axiom)).sort((a, b) => a - b);
     head.replaceChildren(
       html("th", { scope: "col" }, "Axiom"),
+      html("th", { scope: "col", class: "count", title: `In how many of the ${number(total)}` }, "In"),
       ...columns.map(({ name, title }) => html("th", { scope: "col", title }, name)),
       ...buttons.map((it) => html("th", { scope: "col" }, it)),
     );
     down.show(used.length);
   });
-  across.show(sets.members.length);
-  const others = marked.noun.toLowerCase();
+  across.show(total);
+  const [noun, others] = [sets.noun.toLowerCase(), marked.noun.toLowerCase()];
   return [
     html("h3", {}, `${sets.noun}s (●)`, hitting.length > 0 && ` and ${others}s (✕)`),
+    fullRows > 0 && html("p", { class: "hint" }, `Not shown here: ${number(fullRows)} of the axioms, which every ${noun} has.`),
     across.element,
     html("div", { class: "scroll", tabindex: 0 }, html("table", { class: "grid" }, html("thead", {}, head), body)),
     down.element,
-    hitting.length > 0 && html("p", { class: "hint" }, `Press the heading of a ${others} to see where it meets each ${sets.noun.toLowerCase()}.`),
+    hitting.length > 0 && html("p", { class: "hint" }, `Press the heading of a ${others} to see where it meets each ${noun}.`),
   ];
 }
