@@ -42,11 +42,42 @@ fn junit_has_a_case_for_each_claim() {
 fn sarif_has_the_lines_of_the_claim_and_the_axioms() {
     let log: Value = serde_json::from_str(&unruly().read("s.json")).unwrap();
     let [result] = &log["runs"][0]["results"].as_array().unwrap()[..] else { panic!("{log}") };
-    let at =
-        |uri, line| json!({ "artifactLocation": { "uri": uri }, "region": { "startLine": line } });
-    assert_eq!(result["locations"][0]["physicalLocation"], at("whycert.toml", 3));
-    assert_eq!(result["relatedLocations"][1]["physicalLocation"], at("a%2Cb.dl", 2));
+    let at = |uri, line, text: &str| {
+        let end = text.len() + 1;
+        let region =
+            json!({ "startLine": line, "startColumn": 1, "endLine": line, "endColumn": end });
+        json!({ "artifactLocation": { "uri": uri }, "region": region })
+    };
+    let (claim, rule) =
+        (at("whycert.toml", 3, "empty = ['q', 'r']"), at("a%2Cb.dl", 2, "q(X) :- p(X)."));
+    assert_eq!(result["locations"][0]["physicalLocation"], claim);
+    assert_eq!(result["relatedLocations"][1]["physicalLocation"], rule);
+    assert_has(result["message"]["text"].as_str().unwrap(), "See [axiom 1](1), [axiom 2](2).");
     assert_has(result["message"]["text"].as_str().unwrap(), "[a]\\(b) {{0}}");
+}
+
+#[test]
+fn sarif_has_what_code_scanning_requires_and_follows_a_claim_that_moves() {
+    let run = |claims: &str| {
+        let folder = Folder::new().claiming("academic.dl", claims);
+        folder.expect(1, ALL);
+        serde_json::from_str::<Value>(&folder.read("s.json")).unwrap()["runs"][0].take()
+    };
+    let prints = |run: &Value| {
+        let results = run["results"].as_array().unwrap().iter();
+        Vec::from_iter(
+            results.map(|it| it["partialFingerprints"]["primaryLocationLineHash"].clone()),
+        )
+    };
+    let before = run("entails = ['student(alice)', 'professor(erin)']");
+    let rule = &before["tool"]["driver"]["rules"][0];
+    assert_eq!(rule["id"], before["results"][0]["ruleId"]);
+    for field in ["shortDescription", "fullDescription", "help"] {
+        assert!((1..=1024).contains(&rule[field]["text"].as_str().unwrap().len()), "{field}");
+    }
+    let (before, after) = (prints(&before), prints(&run("\n\nentails = ['professor(erin)']")));
+    assert!(before[0].is_string() && before[0] != before[1]);
+    assert_eq!(after, before[1..]);
 }
 
 #[test]

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use whycert_console::markup::{backticks, code};
-use whycert_verdict::{Status, counted};
+use whycert_verdict::counted;
 
-use super::{Outcome, TITLE, account, advice, by_theory, summary};
+use super::{Outcome, TITLE, account, advice, by_theory, failures, summary};
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const ROOM: usize = 64_000;
@@ -18,11 +18,9 @@ pub(super) fn write(out: &mut dyn Write, outcomes: &[Outcome]) -> io::Result<()>
         let passed = claims.iter().filter(|it| it.passes()).count();
         format!("- {theory}: {passed} of {all} verified\n")
     };
-    // False claims come first, since one edit may make every certificate stale.
-    let mut failures: Vec<_> = outcomes.iter().filter(|it| !it.passes()).collect();
-    failures.sort_by_key(|it| it.verdict.status() != Status::Refuted);
     let mut left_out = 0;
-    for section in by_theory(outcomes).map(tally).chain(failures.into_iter().map(failure)) {
+    for section in by_theory(outcomes).map(tally).chain(failures(outcomes).into_iter().map(failure))
+    {
         if page.len() + section.len() <= ROOM {
             page += &section;
         } else {

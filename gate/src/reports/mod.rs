@@ -140,6 +140,13 @@ fn by_theory(outcomes: &[Outcome]) -> impl Iterator<Item = &[Outcome]> {
     outcomes.chunk_by(|a, b| a.theory == b.theory)
 }
 
+/// False claims come first, since one edit may make every certificate stale.
+fn failures(outcomes: &[Outcome]) -> Vec<&Outcome> {
+    let mut failures = Vec::from_iter(outcomes.iter().filter(|it| !it.passes()));
+    failures.sort_by_key(|it| it.verdict.status() != Status::Refuted);
+    failures
+}
+
 fn count(outcomes: &[Outcome], verdict: Status) -> usize {
     outcomes.iter().filter(|it| it.verdict.status() == verdict).count()
 }
