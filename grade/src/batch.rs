@@ -93,6 +93,15 @@ enum Pairing<'p> {
     Ambiguous,
 }
 
+/// For each task, the prediction that it is graded with.
+pub(crate) fn paired<'p>(
+    tasks: &Tasks,
+    predictions: &'p Predictions,
+) -> Vec<Option<&'p Prediction>> {
+    let read = |pairing| if let Pairing::With(entry) = pairing { Entry::read(entry) } else { None };
+    pair(tasks, predictions).0.into_iter().map(read).collect()
+}
+
 fn pair<'p>(tasks: &Tasks, predictions: &'p Predictions) -> (Vec<Pairing<'p>>, Mismatches) {
     let (count, mut mismatches) = (tasks.entries.len(), Mismatches::default());
     let mut paired = vec![Pairing::Missing; count];

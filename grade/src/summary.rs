@@ -237,6 +237,13 @@ impl Tallies {
     }
 }
 
+impl Score {
+    /// Whether a label was asked for, and the prediction was read and gives no one label.
+    pub(crate) fn gives_no_answer(&self) -> bool {
+        self.kind == Kind::Entailed && self.outcome == Outcome::Invalid && self.answer.is_none()
+    }
+}
+
 impl Summary {
     pub(crate) fn of(Graded { scores, mismatches }: &Graded) -> Summary {
         let mut summary =
@@ -258,8 +265,7 @@ impl Summary {
                 *summary.first_errors.entry(error.kind.code()).or_default() +=
                     usize::from(position == 0);
             }
-            let is_read = score.kind == Kind::Entailed && score.outcome == Outcome::Invalid;
-            summary.no_answer += usize::from(is_read && score.answer.is_none());
+            summary.no_answer += usize::from(score.gives_no_answer());
             summary.answer_correct += usize::from(score.answer_correct);
             summary.proof_valid += usize::from(score.proof_valid);
             summary.wrong_gold += usize::from(score.wrong_gold.is_some());

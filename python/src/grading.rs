@@ -106,12 +106,14 @@ pub fn grade(
     let named = named.collect::<PyResult<Vec<_>>>()?;
     pool::run(py, |control| {
         let (grader, tasks) = (options.grader(control)?, options.tasks(&tasks)?);
-        let mut runs = Vec::new();
+        let (mut runs, mut said) = (Vec::new(), Vec::new());
         for (name, records) in named {
-            let graded = grader.grade_batch(&tasks, &options.predictions(&records, &tasks)?);
+            let predictions = options.predictions(&records, &tasks)?;
+            let graded = grader.grade_batch(&tasks, &predictions);
+            said.push(Some(predictions));
             runs.push(Run::new(name, graded, runs.first()));
         }
-        let html = title.map(|title| html(&title, &runs));
+        let html = title.map(|title| html(&title, &tasks, &runs, &said));
         Ok((runs.iter().map(encode).collect(), table(&runs).join("\n"), html))
     })
 }

@@ -102,6 +102,9 @@ impl Grade {
             .for_each(|it| run.files.protect(it));
         self.output.iter().try_for_each(|it| run.files.reserve_for(it, Content::JSON_LINES))?;
         self.html.iter().try_for_each(|it| run.files.reserve_for(it, Content::HTML))?;
+        if let Some(page) = &self.html {
+            run.expect_page(page, whycert_report::format::Format::Html, &self.tasks.path);
+        }
         let grader = grader(run, self.weights, self.show_reading)?;
         let tasks = self.tasks.load()?;
         let is_matrix = |path: &&PathBuf| has_extension(path, "npy");
@@ -132,7 +135,7 @@ impl Grade {
         }
         run.report.seconds.check = run.report.elapsed().as_secs_f64() - run.report.seconds.read;
         grader.files().iter().for_each(|it| run.files.protect(it));
-        self.write_files(run, &runs)?;
+        self.write_files(run, &tasks, &runs, &predictions)?;
         self.report(run, &runs);
         // The process is about to end, and freeing a large batch takes time.
         std::mem::forget((tasks, predictions, runs));
@@ -146,7 +149,13 @@ impl Grade {
         path.file_name().filter(|_| !is_shared).unwrap_or(path.as_os_str()).to_string_lossy().into()
     }
 
-    fn write_files(&self, run: &Run, runs: &[grade::Run]) -> Result<()> {
+    fn write_files(
+        &self,
+        run: &Run,
+        tasks: &Tasks,
+        runs: &[grade::Run],
+        predictions: &[Option<Predictions>],
+    ) -> Result<()> {
         if let Some(path) = &self.output {
             run.files.write(path, |out| {
                 runs.iter().try_for_each(|it| {
@@ -156,8 +165,9 @@ impl Grade {
             })?;
         }
         let Some(path) = &self.html else { return Ok(()) };
-        let tasks = self.tasks.path.file_name().unwrap_or_default().to_string_lossy();
-        run.files.write(path, |out| out.write_all(grade::html(&tasks, runs).as_bytes()))
+        let title = self.tasks.path.file_name().unwrap_or_default().to_string_lossy();
+        let page = grade::html(&title, tasks, runs, predictions);
+        run.files.write(path, |out| out.write_all(page.as_bytes()))
     }
 
     fn report(&self, run: &mut Run, runs: &[grade::Run]) {

@@ -2,6 +2,8 @@
 
 mod grids;
 mod html;
+mod items;
+mod listing;
 mod notes;
 mod table;
 

@@ -140,23 +140,21 @@ fn predictions_pair_by_key_or_by_position() {
 fn the_example_runs_are_compared() {
     let (grader, all) =
         (Grader::default(), Tasks::load(&example("grading/tasks.jsonl"), None).unwrap());
-    let graded = |name: &str| {
-        grader.grade_batch(
-            &all,
-            &Predictions::load(&example(name), &all, &Fields::default()).unwrap(),
-        )
-    };
-    let careful = Run::new("careful".into(), graded("grading/careful.jsonl"), None);
-    let hasty = Run::new("<script>".into(), graded("grading/hasty.jsonl"), Some(&careful));
+    let [careful, hasty] = ["grading/careful.jsonl", "grading/hasty.jsonl"]
+        .map(|name| Predictions::load(&example(name), &all, &Fields::default()).unwrap());
+    let graded = [&careful, &hasty].map(|it| grader.grade_batch(&all, it));
+    let said = [Some(careful), Some(hasty)];
+    let [careful, hasty] = graded;
+    let careful = Run::new("careful".into(), careful, None);
+    let hasty = Run::new("<script>".into(), hasty, Some(&careful));
     assert!(careful.graded.scores.iter().all(|it| it.reward == 1.0), "{:?}", careful.graded.scores);
     assert_eq!((hasty.summary.answer_correct, hasty.summary.proof_valid), (2, 0));
     assert_eq!(hasty.difference[&Metric::AnswerAccuracy].value, -0.75);
     let runs = [careful, hasty];
     assert!(table(&runs)[1].contains("100.0% [67.6, 100.0] of 8"));
-    let page = html("tasks", &runs);
-    assert!(
-        page.contains("&lt;script&gt;") && !page.contains("<script") && page.contains("<circle")
-    );
+    let page = html("tasks", &all, &runs, &said);
+    assert!(page.contains("&lt;script&gt;") && page.contains("<circle"));
+    assert_eq!(page.matches("<script").count(), 2, "the data and the program");
 }
 
 #[test]
