@@ -1,5 +1,7 @@
 //! `--format` and `-o`. What the HTML page does with its data is tested in `../browser`.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use super::{Folder, PARTIAL, assert_has};
@@ -184,6 +186,35 @@ fn a_long_list_says_what_its_sets_have_in_common() {
     }
     let some = folder.expect(3, "justify p.dl goal --limit 5 --format markdown").out;
     assert_has(&some, "common to all 5 listed justifications: [1], [2].\n");
+}
+
+#[test]
+fn each_case_of_a_proof_has_just_the_axioms_that_settle_it() {
+    let folder = Folder::with_axioms(
+        "SubClassOf(:Pet ObjectUnionOf(:Cat :Fish :Wolf)) SubClassOf(:Cat :Mammal)
+         SubClassOf(:Mammal :Animal) SubClassOf(:Fish :Animal) DisjointClasses(:Pet :Wolf)",
+    );
+    let line = "prove o.ofn \"Pet SubClassOf Animal\"";
+    let graph = &sections(&folder, 0, line)[0]["blocks"][0]["graph"];
+    let labels = labels(graph);
+    let below = |label: &str| {
+        let node = &graph["nodes"][labels.iter().position(|&it| it == label).unwrap()];
+        let edges = node["edges"].as_array().unwrap().iter();
+        BTreeSet::from_iter(edges.map(|it| labels[it[0].as_u64().unwrap() as usize]))
+    };
+    let cases = [
+        (
+            "Cat and Pet SubClassOf Animal",
+            &["Cat SubClassOf Mammal", "Mammal SubClassOf Animal"][..],
+        ),
+        ("Fish and Pet SubClassOf Animal", &["Fish SubClassOf Animal"]),
+        ("Pet and Wolf SubClassOf Animal", &["Pet DisjointWith Wolf"]),
+    ];
+    assert_eq!(labels[1], "Pet SubClassOf Cat or Fish or Wolf");
+    assert_eq!(below(labels[0]).len(), 1 + cases.len());
+    for (case, axioms) in cases {
+        assert_eq!(Vec::from_iter(below(case)), axioms);
+    }
 }
 
 #[test]

@@ -5,13 +5,18 @@ use whycert_certs::dl::{
 };
 use whycert_certs::{AxiomId, Lists, StepId};
 use whycert_syntax::owl::Dl;
+use whycert_verdict::Checked;
 
+use super::dl_cases::{Case, cases};
 use super::proof::{Builder, Node, NodeId, Reason, position};
 
 const X: Term = Term::Variable(0);
 
 /// Witnesses are named by where they come from, up to this depth.
 const MOST_NESTED: usize = 4;
+
+/// A step with more instances than this is not taken apart into its cases.
+const MOST_SORTED: usize = 500;
 
 /// The earlier steps that a step cites.
 pub(super) fn premises(step: &Step) -> impl Iterator<Item = StepId> {
@@ -23,18 +28,18 @@ pub(super) fn premises(step: &Step) -> impl Iterator<Item = StepId> {
 
 /// Adds the nodes for `steps`, and returns those of the `roots`.
 pub(super) fn build(
-    dl: &Dl,
-    evidence: &Evidence,
+    checked: &Checked,
     steps: &[StepId],
     roots: &[StepId],
     builder: &mut Builder,
 ) -> Vec<NodeId> {
+    let (dl, evidence) = checked.dl().expect("the evidence was checked against this form");
     let (names, parts) = (Names { dl, evidence }, &dl.ontology().parts);
     let mut stated: rustc_hash::FxHashMap<AxiomId, NodeId> = Default::default();
     // For each step: the nodes that stand for it, and whether it offers alternatives.
     let (mut support, mut splits) = (Lists::<NodeId>::default(), Vec::<bool>::new());
     for &id in steps {
-        let (step, mut premises, mut has_cases) = (&evidence.steps[id as usize], Vec::new(), false);
+        let (step, mut cited, mut has_cases) = (&evidence.steps[id as usize], Vec::new(), false);
         for instance in &step.instances {
             let nodes =
                 match instance.law {
@@ -50,10 +55,9 @@ pub(super) fn build(
                     }
                     _ => Vec::new(),
                 };
-            nodes
-                .into_iter()
-                .for_each(|node| premises.extend((!premises.contains(&node)).then_some(node)));
+            cited.push(nodes);
         }
+        let mut premises = distinct(cited.iter().flatten());
         let alternatives = step.clause.iter().filter(|it| names.is_conclusion(it)).count();
         let is_root = roots.contains(&id);
         // A step that only takes one axiom apart, or only follows a chain, is folded away.
@@ -68,12 +72,15 @@ pub(super) fn build(
         }
         splits.push(alternatives > 1);
         let conclusion = names.clause(&step.clause);
+        let sorted = by_cases(checked, &names, step, &cited, builder);
         let phrase = match alternatives {
+            _ if sorted.is_some() => "by cases",
             _ if premises.is_empty() => "by the meaning of the terms",
             0 | 1 if has_cases => "by cases",
             0 => "since these contradict each other",
             _ => "by combining these",
         };
+        premises = sorted.unwrap_or(premises);
         let repeated =
             premises.iter().find(|&&it| builder.proof.nodes[it as usize].conclusion == conclusion);
         support.push([match repeated.filter(|_| premises.len() == 1) {
@@ -86,6 +93,48 @@ pub(super) fn build(
         }]);
     }
     roots.iter().map(|&root| support.of(position(steps, root) as u32)[0]).collect()
+}
+
+fn distinct<'a>(nodes: impl Iterator<Item = &'a NodeId>) -> Vec<NodeId> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    nodes.copied().filter(|&it| seen.insert(it)).collect()
+}
+
+/// The premises of a step that has several cases to settle: what offers the alternatives, and then
+/// a new node for each case. `cited` has the nodes that stand for each instance.
+fn by_cases(
+    checked: &Checked,
+    names: &Names,
+    step: &Step,
+    cited: &[Vec<NodeId>],
+    builder: &mut Builder,
+) -> Option<Vec<NodeId>> {
+    let offers = step.instances.iter().map(|it| names.alternatives(it.law)).enumerate();
+    let offers = Vec::from_iter(offers.filter(|it| it.1.len() > 1));
+    if offers.is_empty() || cited.len() > MOST_SORTED {
+        return None;
+    }
+    let clauses = checked.verified.clauses(names.dl.ontology(), step)?;
+    let nodes = |case: &Case| distinct(case.instances.iter().flat_map(|&it| &cited[it]));
+    let (split, all) = offers.iter().find_map(|(split, alternatives)| {
+        let mut all = cases(&clauses[0], &clauses[1..], *split, alternatives)?;
+        all.retain(|case| !nodes(case).is_empty());
+        (all.len() > 1).then_some((*split, all))
+    })?;
+    let is_shared = |at: usize| at == split || all.iter().all(|it| !it.instances.contains(&at));
+    let shared = (0..cited.len()).filter(|&at| is_shared(at));
+    let mut premises = distinct(shared.flat_map(|at| &cited[at]));
+    for case in &all {
+        // This is the step's own clause with one more condition.
+        let conclusion = names.clause(&[&step.clause[..], &[!case.supposed]].concat());
+        let reason = Reason::Logic("one of the cases");
+        premises.push(builder.push(
+            Node { conclusion, reason, substitution: String::new() },
+            nodes(case),
+            [],
+        ));
+    }
+    Some(premises)
 }
 
 fn state(axiom: AxiomId, builder: &mut Builder) -> NodeId {
@@ -119,6 +168,30 @@ impl Names<'_> {
             },
             _ => literal.holds,
         }
+    }
+
+    /// The positions of what a law's clause offers as alternatives, of the laws that can offer any.
+    fn alternatives(&self, law: Law) -> Vec<usize> {
+        let clause = match law {
+            Law::Step(step) => self.evidence.steps[step as usize].clause.clone(),
+            Law::AndIntro(and) => match self.concept(Expression::of(and)) {
+                Concept::And(members) => members.iter().map(|it| !it.at(X)).collect(),
+                _ => Vec::new(),
+            },
+            Law::Part(part) => match &self.dl.ontology().parts[part as usize].0 {
+                Part::Cover(members) => members.iter().map(|it| it.at(X)).collect(),
+                _ => Vec::new(),
+            },
+            _ => Vec::new(),
+        };
+        // To be in none of some classes is how a clause supposes their union.
+        let is_neither = |literal: &Literal| match literal.atom {
+            Atom::In(concept, _) => matches!(self.concept(Expression::of(concept)),
+                Concept::And(members) if members.iter().all(|it| it.is_complement())),
+            _ => false,
+        };
+        let is_offered = |it: &Literal| self.is_conclusion(it) && !is_neither(it);
+        (0..clause.len()).filter(|&at| is_offered(&clause[at])).collect()
     }
 
     /// As an inclusion if it is about one element, or one and a successor; otherwise as a rule.

@@ -4,6 +4,7 @@ mod changes;
 mod concepts;
 mod counter_model;
 mod datalog_proof;
+mod dl_cases;
 mod dl_example;
 mod dl_proof;
 mod el_proof;

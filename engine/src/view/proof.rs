@@ -137,11 +137,7 @@ impl<'a> Derivation<'a> {
         builder.proof.roots = match self.checked.evidence() {
             Evidence::Datalog(_) => datalog_proof::build(self, &steps, roots, &mut builder),
             Evidence::El(evidence) => el_proof::build(self, evidence, &steps, roots, &mut builder),
-            Evidence::Dl(evidence) => {
-                let (dl, _) =
-                    self.checked.dl().expect("the evidence was checked against this form");
-                dl_proof::build(dl, evidence, &steps, roots, &mut builder)
-            }
+            Evidence::Dl(_) => dl_proof::build(self.checked, &steps, roots, &mut builder),
         };
         builder.proof
     }

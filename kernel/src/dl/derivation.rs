@@ -45,6 +45,18 @@ fn check(laws: &Laws, step: &Step, earlier: &[Step], meter: &mut Meter) -> Resul
     if is_refuted { Ok(()) } else { Err(Cause::WrongPremise.into()) }
 }
 
+impl crate::Verified {
+    /// For showing one of its DL steps: the clause, and then that of each instance, in normal form.
+    pub fn clauses(&self, ontology: &Ontology, step: &Step) -> Option<Vec<Vec<Literal>>> {
+        let whycert_certs::Evidence::Dl(all) = &self.certificate().evidence else { return None };
+        let (laws, options) = (Laws::new(ontology, all).ok()?, crate::Options::default());
+        let work = Work::new(&options, 0, 0);
+        let cited = step.instances.iter().map(|it| laws.clause(it, &all.steps, &mut work.meter()));
+        let normal = |it: Result<Vec<_>>| it?.into_iter().map(|it| laws.normal(it)).collect();
+        [Ok(step.clause.clone())].into_iter().chain(cited).map(normal).collect::<Result<_>>().ok()
+    }
+}
+
 /// The truth of some atoms in normal form.
 #[derive(Default)]
 struct Assignment(HashMap<Atom, bool>);
