@@ -94,9 +94,8 @@ impl Recipe {
 
     fn decoys(&self) -> u32 {
         let wanted = match self.kind {
-            Kind::Entailed => 1,
-            Kind::Proof | Kind::Justification | Kind::Justifications => 2,
-            Kind::Repair => 5,
+            Kind::Entailed => 4,
+            Kind::Proof | Kind::Justification | Kind::Justifications | Kind::Repair => 5,
             Kind::Rank => 8,
             Kind::Closure => 9,
         };

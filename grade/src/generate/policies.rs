@@ -1,5 +1,5 @@
 //! What can be earned on some tasks with no search: by reciting, by looking for a word, by listing
-//! everything.
+//! everything, by following one route with no going back.
 
 use serde_json::{Value, json};
 
@@ -14,7 +14,8 @@ const MOST_AXIOMS: usize = 500;
 
 type Policy = (&'static str, fn(&View) -> String);
 
-const PROOFS: [Policy; 6] = [
+const PROOFS: [Policy; 7] = [
+    ("one route, followed blindly", |it| it.blind_proof()),
     ("the bare goal", |it| it.proof([])),
     ("the whole theory, then the goal", |it| it.proof(it.naming(""))),
     ("the subject's facts, then the goal", |it| it.proof(it.naming(it.subject))),
@@ -45,7 +46,8 @@ const LABELS: [Policy; 4] = [
     ("false, as every fact is missing", |it| it.all_missing("false")),
     ("unknown, as every fact is missing", |it| it.all_missing("unknown")),
 ];
-const SETS: [Policy; 6] = [
+const SETS: [Policy; 7] = [
+    ("one route, followed blindly", |it| numbers(it.route().into_iter().map(|it| it.0))),
     ("every line", |it| numbers(it.naming(""))),
     ("the lines that name the subject", |it| numbers(it.naming(it.subject))),
     ("the first of those", |it| numbers(it.naming(it.subject).take(1))),
@@ -123,6 +125,10 @@ fn names(text: &str) -> impl DoubleEndedIterator<Item = &str> {
         .filter(|it| !it.is_empty() && !it.ends_with("Of"))
 }
 
+fn is_same(fact: &str, other: &str) -> bool {
+    names(fact).eq(names(other))
+}
+
 fn numbers<'a>(lines: impl Iterator<Item = &'a Line>) -> String {
     json!(lines.map(|it| it.0).collect::<Vec<_>>()).to_string()
 }
@@ -149,6 +155,33 @@ impl<'a> View<'a> {
     fn proof(&self, lines: impl IntoIterator<Item = &'a Line>) -> String {
         let lines = lines.into_iter().map(|it| &*it.1).chain([&*self.task.goal, "Answer: true"]);
         lines.collect::<Vec<_>>().join("\n")
+    }
+
+    /// The subject's first fact, and then each time the first rule that starts from the last
+    /// conclusion, with what it concludes.
+    fn route(&self) -> Vec<(&'a Line, String)> {
+        let mut route =
+            Vec::from_iter(self.naming(self.subject).next().map(|it| (it, it.1.clone())));
+        while let Some((_, last)) = route.last().filter(|_| route.len() <= self.lines.len()) {
+            let starts = |it: &&Line| self.about(&it.1, false).is_some_and(|it| is_same(&it, last));
+            let Some(rule) = self.lines.iter().find(starts) else { break };
+            let Some(conclusion) = self.about(&rule.1, true) else { break };
+            route.push((rule, conclusion));
+        }
+        route
+    }
+
+    /// A route that misses the goal is taken to refute it.
+    fn blind_proof(&self) -> String {
+        let mut text = String::new();
+        for (line, conclusion) in &self.route() {
+            text += &format!("{}\n", line.1);
+            text.extend((line.1 != *conclusion).then(|| format!("{conclusion}\n")));
+            if is_same(conclusion, &self.task.goal) {
+                return text + "Answer: true";
+            }
+        }
+        "Answer: false".into()
     }
 
     /// The subjects of the lines that are no rules. In an ontology, those that are never concluded.
