@@ -24,6 +24,7 @@ mod command;
 mod comparison;
 mod derivation;
 mod explanation;
+mod outcomes;
 mod read;
 mod relations;
 mod sets;

@@ -10,12 +10,13 @@ use rustc_hash::FxHashSet;
 use whycert_certs::datalog::{Constant, Rows, Value};
 use whycert_engine::view::Facts;
 use whycert_report::Run;
+use whycert_report::questions::Extent;
 use whycert_syntax::datalog::{Document, Output};
 use whycert_syntax::{Error, Place};
 use whycert_verdict::{self as verdict, Table, counted};
 
 use crate::comparison::{Comparison, Faults};
-use crate::{Command, DEFAULT_LIMIT};
+use crate::{Command, DEFAULT_LIMIT, outcomes};
 
 pub fn audit(
     run: &mut Run,
@@ -31,27 +32,35 @@ pub fn audit(
     let relations = counted(outputs.len(), "relation");
     let mut claim = format!("{} holds just the true facts of {relations}", command.file.display());
     run.report.pending = vec![claim.clone()];
-    let reasoner = run.reasoner(document)?;
-    let checked = reasoner.model()?;
+    let reasoner = outcomes::follow(run.reasoner(document)?, program, &outputs)?;
+    let wanted: Vec<_> = outputs.iter().map(|it| it.0.relation).collect();
+    let Extent { relations, obstacles } = Extent::of(&reasoner, program, &wanted);
+    let checked = reasoner.model_of(&relations)?;
     run.conclude(&checked)?;
-    let (Some(model), Some(facts)) = (checked.model(), Facts::of(&checked)) else {
+    let (Some(model), Some(facts)) = (checked.tables(), Facts::of(&checked)) else {
         return Err(verdict::Error::Undecided(checked.outcome_text(0)));
     };
 
     let (start, limit) = (Instant::now(), run.limit_or(DEFAULT_LIMIT));
     let compare = |(output, file): &(Output, Option<PathBuf>)| {
-        let table = (model.tables()[output.relation as usize], &facts.evidence.constants[..]);
-        compare(program, output, file.as_deref(), table, limit)
+        let Some(table) = model.get(output.relation) else { return Ok(Comparison::default()) };
+        compare(program, output, file.as_deref(), (table, &facts.evidence.constants), limit)
     };
     let compared: Vec<_> = outputs.par_iter().map(compare).collect();
     run.report.seconds.read += start.elapsed().as_secs_f64();
     let mut all =
         Comparison { noun: "row", may_be_empty: command.allow_empty, ..Comparison::default() };
+    let mut unshown = Vec::new();
     for (compared, (output, file)) in compared.into_iter().zip(&outputs) {
         let (Comparison { right, wrong, missing, .. }, name) =
             (compared?, facts.printer.relation(output.relation));
         if file.is_none() {
             all.notes.push(format!("{name}: no file, {} missing", missing.count));
+        } else if wrong.count + missing.count > 0
+            && !outcomes::is_shown(program, output.relation, &outputs)
+        {
+            unshown.push(name.to_string());
+            continue;
         } else if wrong.count + missing.count > 0 {
             all.notes.push(format!("{name}: {} wrong, {} missing", wrong.count, missing.count));
         }
@@ -74,6 +83,20 @@ pub fn audit(
             counted(skipped, "table")
         );
         all.doubt = Some((doubt, "not-audited"));
+    }
+    if !unshown.is_empty() {
+        let doubt = format!(
+            "the files do not show all the choices behind {}, and the outcome that was found differs there",
+            unshown.join(", ")
+        );
+        all.doubt = Some((doubt, "choices-not-shown"));
+    }
+    if !obstacles.is_empty() {
+        all.doubt = Some((
+            "some relations need a functor that cannot be called".into(),
+            "uncallable-functor",
+        ));
+        all.notes.extend(obstacles);
     }
     if model.undefined() > 0 {
         let undefined = counted(model.undefined(), "fact");

@@ -73,6 +73,11 @@ pub enum Claim {
     Justifications(Explanation),
     /// Without any one set the theory entails none of the goals, and no smaller part achieves that.
     Repairs(Explanation),
+    /// The model holds these relations of the program whole.
+    PartialModel {
+        /// Ascending, and at least one.
+        relations: Vec<datalog::RelationId>,
+    },
 }
 
 impl Claim {
@@ -84,7 +89,7 @@ impl Claim {
             | Claim::Undefined { goal }
             | Claim::Answers { goal } => std::slice::from_ref(goal),
             Claim::Justifications(list) | Claim::Repairs(list) => &list.goals,
-            Claim::LeastModel | Claim::Classification { .. } => &[],
+            Claim::LeastModel | Claim::PartialModel { .. } | Claim::Classification { .. } => &[],
         }
     }
 }

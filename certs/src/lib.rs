@@ -34,7 +34,7 @@ pub use encoding::{DecodeError, Export, FORMAT_VERSION, MAGIC, MAX_CLAIMS};
 pub use flat_lists::Lists;
 pub use text::Text;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 /// An axiom's position in its theory: what justifications and repairs are made of.
 pub type AxiomId = u32;
@@ -44,12 +44,27 @@ pub type GoalId = u32;
 pub type StepId = u32;
 
 /// The logical content of a user's files.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Theory {
     /// A Datalog program with its input facts.
     Datalog(datalog::Program),
     /// An ontology with its imports.
     El(el::Ontology),
+}
+
+/// A program with choices is a variant of its own, so that no checker can overlook them.
+impl Serialize for Theory {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Theory::Datalog(it) if it.choices.is_empty() => {
+                out.serialize_newtype_variant("Theory", 0, "Datalog", it)
+            }
+            Theory::El(it) => out.serialize_newtype_variant("Theory", 1, "El", it),
+            Theory::Datalog(it) => {
+                out.serialize_newtype_variant("Theory", 2, "WithChoices", &(it, &it.choices))
+            }
+        }
+    }
 }
 
 impl Theory {

@@ -8,7 +8,8 @@ use whycert_console::{Report, say};
 use whycert_kernel::Checker;
 use whycert_syntax::Document;
 use whycert_verdict::{
-    Checked, Current, Error, Findings, Rejected, Requirement, Result, Spelling, Stored, Verdict,
+    Allowed, Checked, Current, Error, Findings, Rejected, Requirement, Result, Spelling, Stored,
+    Verdict,
 };
 
 /// What the command does.
@@ -129,6 +130,11 @@ fn report_requirement(report: &mut Report, findings: &Findings, requirement: &Re
     if let Some(verdict) = findings.verdict(requirement)
         && verdict.accepting(true).is_verified()
     {
+        if let Some((option, cause)) =
+            verdict.unallowed(report.options.allowing(Allowed::default()))
+        {
+            return report.unanswered(claim, &format!("{cause}; --allow-{option} accepts that"));
+        }
         let verdict = report.weigh(verdict);
         return announce(report, verdict, &format!("{}{claim}", verdict.qualifications().prefix()));
     }

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use whycert_syntax::owl::Logic;
 use whycert_syntax::{Overflow, Reading};
+use whycert_verdict::Allowed;
 
 use crate::{memory, stop_after, watchdog};
 
@@ -58,6 +59,12 @@ pub struct Options {
     /// Ask about the supported axioms alone
     #[arg(long, global = true)]
     pub ignore_unsupported: bool,
+    /// Let a required claim rest on one outcome of a program's choices
+    #[arg(long, global = true)]
+    pub allow_choices: bool,
+    /// Let a required claim rest on the functors' values that a certificate lists
+    #[arg(long, global = true)]
+    pub allow_assumptions: bool,
     /// List the axioms that are left out of the reasoning, wholly or in part
     #[arg(long, global = true)]
     pub list_unsupported: bool,
@@ -83,6 +90,14 @@ impl Options {
     /// Whether an answer about the supported part of an ontology is what was asked for.
     pub fn accepts_supported_part(&self) -> bool {
         self.ignore_unsupported || self.logic == Some(Logic::El)
+    }
+
+    /// What a required claim may rest on: that which is allowed anyway, and what the options add.
+    pub fn allowing(&self, anyway: Allowed) -> Allowed {
+        Allowed {
+            choices: anyway.choices || self.allow_choices,
+            assumptions: anyway.assumptions || self.allow_assumptions,
+        }
     }
 
     /// The threads asked for, or one per core.

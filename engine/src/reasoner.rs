@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
 
+use whycert_certs::datalog::{Choice, Constant, Purpose, RelationId, Rows};
 use whycert_certs::{GoalId, Questions, Theory};
 use whycert_kernel::{Checker, Failure, Session};
 use whycert_prover::{self as prover, Budget, Proof};
@@ -46,7 +47,17 @@ pub struct Reasoner<'a> {
 
 impl<'a> Reasoner<'a> {
     /// Costs nothing until the first question.
-    pub fn new(document: &'a Document, settings: Settings) -> Reasoner<'a> {
+    pub fn new(document: &'a Document, mut settings: Settings) -> Reasoner<'a> {
+        if let Document::Datalog(it) = document
+            && !it.program().choices.is_empty()
+        {
+            let guide = Arc::make_mut(&mut settings.budget.guide);
+            guide.order.clone_from(&it.written().constants);
+            guide.numbers = (0..)
+                .take(it.program().axiom_count())
+                .map(|axiom| it.axiom_number(axiom))
+                .collect();
+        }
         Reasoner { document, settings, host: &(), checker: OnceLock::new() }
     }
 
@@ -60,6 +71,29 @@ impl<'a> Reasoner<'a> {
         // What it finds may be shown beside this one's answers, so it must be about no less.
         let settings = Settings { may_fall_back: false, ..self.settings.clone() };
         Reasoner::new(document, settings).hosted(self.host)
+    }
+
+    /// This reasoner, which makes the choices that these rows show, as far as those are allowed.
+    /// The `constants` are those of the rows that the program lacks.
+    pub fn following(
+        mut self,
+        shown: Vec<(RelationId, Rows)>,
+        constants: Vec<Constant>,
+    ) -> Reasoner<'a> {
+        let guide = Arc::make_mut(&mut self.settings.budget.guide);
+        (guide.shown, guide.constants) = (shown, constants);
+        self
+    }
+
+    /// Why the relation cannot be computed, if it needs a functor that cannot be called.
+    pub fn obstacle(&self, relation: RelationId) -> Option<String> {
+        let Document::Datalog(document) = self.document else { return None };
+        document.choices_under(relation).find_map(|choice| self.obstacle_to(choice))
+    }
+
+    fn obstacle_to(&self, choice: &Choice) -> Option<String> {
+        let Purpose::Functor(functor) = &choice.purpose else { return None };
+        self.settings.budget.guide.obstacle(functor)
     }
 
     /// This reasoner, which also gives up after so many facts.
@@ -114,6 +148,18 @@ impl<'a> Reasoner<'a> {
         self.certify(self.document.ask(&[])?, false, |_, budget| {
             prover::datalog::model(program, budget)
         })
+    }
+
+    /// These relations of a program's model, which ascend. Read them with [`Checked::tables`].
+    pub fn model_of(&self, relations: &[RelationId]) -> Result<Checked<'a>> {
+        match self.document.theory() {
+            Theory::Datalog(program) if relations.len() < program.relations.len() => {
+                self.certify(self.document.ask(&[])?, false, |_, budget| {
+                    prover::datalog::partial_model(program, relations, budget)
+                })
+            }
+            _ => self.model(),
+        }
     }
 
     /// All subsumptions of an ontology. Read them with [`crate::view::Taxonomy`].
@@ -225,7 +271,13 @@ impl<'a> Reasoner<'a> {
 
     /// Why a goal has no claim.
     pub fn why_unsettled(&self) -> String {
-        Error::from(unsettled(&self.settings.budget)).to_string()
+        match (unsettled(&self.settings.budget), self.document.theory()) {
+            (Uncertified::Unsettled, Theory::Datalog(program)) if !program.choices.is_empty() => {
+                Vec::from_iter(program.choices.iter().filter_map(|it| self.obstacle_to(it)))
+                    .join(". Also, ")
+            }
+            (why, _) => Error::from(why).to_string(),
+        }
     }
 
     pub(crate) fn provers<'p>(&self, asked: &'p Asked<'a>, budget: &'p Budget) -> Provers<'p, 'a> {
@@ -244,7 +296,9 @@ impl<'a> Reasoner<'a> {
             Theory::El(_) => unreachable!("only a program has rules"),
         };
         match error {
-            prover::Error::Stopped => Error::Undecided(error.to_string()),
+            prover::Error::Stopped | prover::Error::Uncallable(_) => {
+                Error::Undecided(error.to_string())
+            }
             prover::Error::TooManyFacts(_) => {
                 let deriving = self.settings.budget.deriving.as_ref().and_then(|it| it.phrase());
                 let deriving = deriving.map(|it| format!(" while {it}")).unwrap_or_default();

@@ -82,11 +82,12 @@ impl<'a> Judge<'a> {
         let mut outcomes = Vec::new();
         for (batch, claims) in &self.suite.batches {
             let ignores = batch.ignore_unsupported || self.report.options.ignore_unsupported;
+            let allowed = self.report.options.allowing(batch.allowed);
             let standings = self.batch(&batch.source, claims);
             for (claim, Standing { ruling, certificate, is_proved_now }) in
                 claims.iter().zip(standings)
             {
-                let outcome = Outcome::new(&self.suite.name, claim, ruling, ignores);
+                let outcome = Outcome::new(&self.suite.name, claim, ruling, ignores, allowed);
                 let is_updated = self.updates && matches!(batch.source, Source::Store(_));
                 outcomes.push(Outcome { certificate, is_proved_now, is_updated, ..outcome });
             }

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use whycert_syntax::owl::Logic;
 use whycert_syntax::{Error, Place, Reading, entries, read_text};
+use whycert_verdict::Allowed;
 
 use crate::store::Store;
 
@@ -35,6 +36,7 @@ pub(crate) struct Theory {
 pub(crate) struct Batch {
     pub source: Source,
     pub ignore_unsupported: bool,
+    pub allowed: Allowed,
     /// What its negative claims may name though the theory does not.
     pub new_constants: Vec<String>,
     pub claims: Vec<Written>,
@@ -107,6 +109,8 @@ struct Table {
     macros: Vec<String>,
     store: Option<String>,
     ignore_unsupported: Option<bool>,
+    allow_choices: Option<bool>,
+    allow_assumptions: Option<bool>,
     consistent: Option<Spanned<bool>>,
     coherent: Option<Spanned<bool>>,
     no_unasserted_equivalences: Option<Spanned<bool>>,
@@ -119,6 +123,16 @@ struct Table {
     new_constants: Vec<String>,
     #[serde(default)]
     certificate: Vec<Table>,
+}
+
+impl Table {
+    /// What its claims may rest on, given what those of the table around it may.
+    fn allowed(&self, outer: Allowed) -> Allowed {
+        Allowed {
+            choices: self.allow_choices.unwrap_or(outer.choices),
+            assumptions: self.allow_assumptions.unwrap_or(outer.assumptions),
+        }
+    }
 }
 
 type List = Spanned<Vec<Spanned<String>>>;
@@ -175,15 +189,17 @@ impl Reader<'_> {
         let named: Vec<_> = table.certificate.iter().map(|it| self.certificate(it)).collect();
         let reading = self.reading(table);
         let ignore_unsupported = table.ignore_unsupported.unwrap_or(reading.logic == Logic::El);
+        let allowed = table.allowed(Allowed::default());
         for file in self.expand(&table.file) {
             let mut batches = Vec::new();
             if let Some(source) = self.source(table, &file).filter(|_| !claims.is_empty()) {
                 let (new_constants, claims) = (table.new_constants.clone(), claims.clone());
-                batches.push(Batch { source, ignore_unsupported, new_constants, claims });
+                batches.push(Batch { source, ignore_unsupported, allowed, new_constants, claims });
             }
             batches.extend(table.certificate.iter().zip(&named).map(|(inner, claims)| Batch {
                 source: Source::Named(self.beside(inner.file.get_ref())),
                 ignore_unsupported: inner.ignore_unsupported.unwrap_or(ignore_unsupported),
+                allowed: inner.allowed(allowed),
                 new_constants: [&table.new_constants[..], &inner.new_constants].concat(),
                 claims: claims.clone(),
             }));

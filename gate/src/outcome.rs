@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use whycert_certs::Text;
 use whycert_syntax::Place;
-use whycert_verdict::{Citation, Error, Rejected, Verdict};
+use whycert_verdict::{Allowed, Citation, Error, Rejected, Verdict};
 
 use crate::claims::Claim;
 use crate::manifest::Kind;
@@ -48,12 +48,13 @@ pub(crate) struct Outcome {
 
 impl Outcome {
     /// A claim passes only with a true ruling: one about the whole theory, unless the user
-    /// `ignores_unsupported`.
+    /// `ignores_unsupported`, and that rests on no more than is `allowed`.
     pub fn new(
         theory: &str,
         claim: &Claim,
         ruling: Result<Ruling, Error>,
         ignores_unsupported: bool,
+        allowed: Allowed,
     ) -> Outcome {
         let kind = claim.written.kind;
         let mut outcome =
@@ -69,7 +70,7 @@ impl Outcome {
                 outcome.fail(Verdict::UNDECIDED, UNREADABLE, error);
             }
             (_, Err(error)) => outcome.fail(Verdict::UNDECIDED, "limit", error),
-            (_, Ok(ruling)) => outcome.apply(ruling, kind, ignores_unsupported),
+            (_, Ok(ruling)) => outcome.apply(ruling, kind, ignores_unsupported, allowed),
         }
         outcome
     }
@@ -118,7 +119,7 @@ impl Outcome {
         }
     }
 
-    fn apply(&mut self, ruling: Ruling, kind: Kind, ignores_unsupported: bool) {
+    fn apply(&mut self, ruling: Ruling, kind: Kind, ignores_unsupported: bool, allowed: Allowed) {
         let verdict = ruling.verdict.accepting(ignores_unsupported);
         let scope = verdict.qualifications().prefix();
         if verdict.awaits_acceptance() {
@@ -129,6 +130,10 @@ impl Outcome {
                  shows the rest"
             );
             return self.fail(verdict, "unsupported", message);
+        }
+        if let Some((option, cause)) = verdict.unallowed(allowed) {
+            let message = format!("{cause}; `allow-{option} = true` accepts that");
+            return self.fail(verdict.withheld(), option, message);
         }
         self.claim = format!("{scope}{}{}", self.claim, verdict.caveats());
         match ruling.breach {

@@ -94,10 +94,13 @@ fn ruling_from(findings: &Findings, all: &[Findings], want: &Want, limit: usize)
             if let Some((certain, verdict)) = answers {
                 return no_match(findings, *relation, certain.iter(), verdict, limit);
             }
-            let model = findings.checked.model().filter(|_| *is_whole)?;
-            let table = model.tables()[*relation as usize];
+            let model = findings.checked.tables().filter(|_| *is_whole)?;
+            let table = model.get(*relation)?;
             let is_settled = table.size() > 0 || table.undefined_rows().next().is_none();
-            let verdict = model.verdict.settled_if(is_settled);
+            let verdict = model
+                .verdict
+                .about(findings.checked.document(), &[*relation])
+                .settled_if(is_settled);
             no_match(findings, *relation, table.true_rows(), verdict, limit)
         }
         Want::Coherent => taxonomy::coherence(findings, all, limit),

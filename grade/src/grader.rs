@@ -133,8 +133,8 @@ impl Grader {
             return source.clone();
         }
         let reading = Reading { facts: key.1.clone(), ..Reading::lenient() };
-        let loaded = Document::load_with(file, &reading).map(|it| Arc::new(SharedTheory::new(it)));
-        sources().entry(key).or_insert(loaded.map_err(Into::into)).clone()
+        let loaded = Document::load_with(file, &reading).map_err(Into::into);
+        sources().entry(key).or_insert(loaded.and_then(SharedTheory::new).map(Arc::new)).clone()
     }
 
     /// Does the work that tasks share before threads race to do it.

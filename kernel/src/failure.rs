@@ -107,6 +107,8 @@ pub enum Cause {
     Incomplete,
     /// An automaton is missing, or is not closed under the chains.
     BadAutomaton,
+    /// The values that a model lists for a choice are not shown to be allowed.
+    ChoiceNotAllowed,
 }
 
 /// The item at fault.

@@ -92,6 +92,8 @@ pub enum Statement {
     /// The certificate's model, with the given rows of the relations that no rule concludes, is
     /// the whole well-founded model.
     LeastModel,
+    /// The same, of these relations alone, which ascend.
+    PartialModel(Vec<RelationId>),
     /// The subsumptions between names.
     Classification(Classification),
     /// Justifications of the goals.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use hashbrown::HashMap;
+use whycert_certs::datalog::Program;
 use whycert_certs::{
     AxiomId, Certificate, Citations, Claim, Coverage, Evidence, Explanation, GoalId, Lists, StepId,
     Text,
@@ -24,7 +25,10 @@ pub fn cited<'a>(asked: &Asked, verified: &'a Verified) -> Cow<'a, Certificate> 
     let axioms = supports.iter().flat_map(Support::axioms);
     let citations = match (asked, &certificate.evidence) {
         _ if supports.is_empty() => return Cow::Borrowed(certificate),
-        (Asked::Datalog(_, asked), Evidence::Datalog(evidence)) => {
+        // Whether a choice is allowed is a matter of the whole theory.
+        (Asked::Datalog(_, asked), Evidence::Datalog(evidence))
+            if !makes_choices(asked.document().program(), evidence) =>
+        {
             Citations::Datalog(datalog::cite(asked, evidence, steps))
         }
         (Asked::Owl(_, asked), Evidence::El(evidence)) => {
@@ -33,6 +37,13 @@ pub fn cited<'a>(asked: &Asked, verified: &'a Verified) -> Cow<'a, Certificate> 
         _ => return Cow::Borrowed(certificate),
     };
     Cow::Owned(Certificate { citations: Some(citations), ..certificate.clone() })
+}
+
+fn makes_choices(program: &Program, evidence: &whycert_certs::datalog::Evidence) -> bool {
+    let mut tables = evidence.model.iter().flat_map(|model| {
+        program.choices.iter().map(|choice| &model.relations[choice.table as usize])
+    });
+    tables.any(|table| table.rows.count > 0)
 }
 
 /// What a claim rests on, if that is less than the whole theory.

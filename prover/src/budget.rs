@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use whycert_certs::datalog::RuleId;
 use whycert_certs::{AxiomId, Text};
 
+use crate::datalog::Guide;
+
 /// Limits on one run of the prover.
 #[derive(Clone, Debug)]
 pub struct Budget {
@@ -19,6 +21,8 @@ pub struct Budget {
     pub deriving: Option<Deriving>,
     /// Whether to give up early on a recursion that seems endless.
     pub stops_runaways: bool,
+    /// Which outcome to find of a program that has several, and where its functors are.
+    pub guide: Arc<Guide>,
 }
 
 /// The relations that the prover is deriving, or was deriving when it gave up. Clones share them.
@@ -42,6 +46,7 @@ impl Default for Budget {
             progress: None,
             deriving: None,
             stops_runaways: true,
+            guide: Arc::default(),
         }
     }
 }
@@ -87,7 +92,12 @@ pub enum Error {
         /// What it computed, and from which facts.
         cause: String,
     },
-    /// A goal depends on this rule, which negates or aggregates.
-    #[error("the goal depends on negation or an aggregate, so removing an axiom can add facts")]
+    /// A rule needs a user-defined functor, which cannot be called for this reason.
+    #[error("{0}")]
+    Uncallable(String),
+    /// A goal depends on this rule, which negates, aggregates or chooses.
+    #[error(
+        "the goal depends on negation, an aggregate or a choice, so removing an axiom can add facts"
+    )]
     NotMonotone(RuleId),
 }

@@ -36,12 +36,19 @@ pub fn ask<'py>(
         limit: keywords.get("limit")?,
         effort: keywords.get("effort")?,
         ignore_unsupported: keywords.get("ignore_unsupported")?,
+        allow_choices: keywords.get("allow_choices")?,
+        allow_assumptions: keywords.get("allow_assumptions")?,
         logic: Some(document.reading().logic),
         ..Options::default()
     };
     let max_facts = keywords.get_or("max_facts", Settings::default().budget.max_facts)?;
-    let proving =
-        Proving { cert: None, max_facts, no_runaway_check: keywords.get("no_runaway_check")? };
+    let proving = Proving {
+        cert: None,
+        max_facts,
+        no_runaway_check: keywords.get("no_runaway_check")?,
+        library: keywords.get("libraries")?,
+        library_dir: keywords.get("library_dirs")?,
+    };
     let question = question(name, document, &keywords)?;
     let reply = pool::run(py, |control| {
         // The theory is supplied, so no path to it is needed.
@@ -68,7 +75,10 @@ fn question<'a>(
     Ok(match name {
         "prove" => Box::new(move |run| questions::prove(run, document, Some(&goals))),
         "consistent" => Box::new(|run| questions::prove(run, document, None)),
-        "model" => Box::new(move |run| questions::model(run, document, path.as_deref())),
+        "model" => {
+            let is_whole = keywords.get("whole")?;
+            Box::new(move |run| questions::model(run, document, path.as_deref(), is_whole))
+        }
         "classify" => Box::new(|run| {
             run.showing.output = path;
             questions::classify(run, document)

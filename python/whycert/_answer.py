@@ -55,7 +55,9 @@ class Answer:
         # The finding has the verdict's qualifications, and the goal alone does not.
         is_qualified = self.fields.get("supported_part_only")
         said = self.fields.get("finding", self.claim) if is_qualified else self.claim
-        return f"<{type(self).__name__} {self.verdict}: {said}>"
+        bases = [it for it in ("choices", "assumptions") if self.fields.get(f"rests_on_{it}")]
+        basis = f" (rests on {' and '.join(bases)})" if bases else ""
+        return f"<{type(self).__name__} {self.verdict}: {said}{basis}>"
 
 
 class Explanation(Answer):

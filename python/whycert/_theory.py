@@ -38,6 +38,10 @@ class Limits:
     effort: int | None = None
     ignore_unsupported: bool = False
     no_runaway_check: bool = False
+    allow_choices: bool = False
+    allow_assumptions: bool = False
+    libraries: tuple[str, ...] = ()
+    library_dirs: tuple[FilePath, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -127,9 +131,12 @@ class Theory:
         """Decide whether an ontology is consistent."""
         return self._ask("consistent")[0]
 
-    def model(self, *, output_dir: FilePath | None = None) -> Answer:
-        """Compute a program's model, and write its output relations to a folder."""
-        return self._ask("model", path=output_dir)[0]
+    def model(self, *, output_dir: FilePath | None = None, whole: bool = False) -> Answer:
+        """Compute a program's model, and write its output relations to a folder.
+
+        Unless `whole`, that is just the part that a Soufflé program's outputs need.
+        """
+        return self._ask("model", path=output_dir, whole=whole)[0]
 
     def classify(self, *, output: FilePath | None = None) -> Answer:
         """Classify an ontology, and write the pairs (.tsv) or the taxonomy (.ofn)."""

@@ -2,13 +2,15 @@
 
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 use whycert_console::files::{Content, Files};
 use whycert_console::watchdog::{self, GRACE, Hooks};
 use whycert_console::{Options, Report, stop_after};
 use whycert_engine::{Reasoner, Settings};
+use whycert_functors::Libraries;
+use whycert_prover::datalog::{Functors, Guide};
 use whycert_prover::{Budget, Deriving};
 use whycert_syntax::{Document, Reading};
 use whycert_verdict::{Checked, Error, Result};
@@ -33,6 +35,19 @@ pub struct Proving {
     /// Let a recursion go on that seems endless
     #[arg(long, global = true)]
     pub no_runaway_check: bool,
+    /// Load libNAME.so, and run its code for a Soufflé program's functors
+    #[arg(short = 'l', long, value_name = "NAME", global = true)]
+    pub library: Vec<String>,
+    /// Look in this folder for those libraries [default: the current one]
+    #[arg(short = 'L', long, value_name = "DIR", global = true)]
+    pub library_dir: Vec<PathBuf>,
+}
+
+impl Proving {
+    fn functors(&self) -> Option<Arc<dyn Functors>> {
+        let libraries = Arc::new(Libraries::new(&self.library_dir, &self.library));
+        (!self.library.is_empty()).then_some(libraries)
+    }
 }
 
 /// One run of one command.
@@ -184,6 +199,7 @@ impl<'r> Run<'r> {
                 progress: progress::facts(),
                 deriving: Some(deriving.clone()),
                 stops_runaways: !self.proving.no_runaway_check,
+                guide: Arc::new(Guide { functors: self.proving.functors(), ..Guide::default() }),
             },
             kernel,
             may_fall_back: options.ignore_unsupported,

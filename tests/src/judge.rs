@@ -72,7 +72,8 @@ impl Subject {
                 let expected = [model.depths.keys().collect(), model.undefined.iter().collect()];
                 Some(same(goal(it), [certain, undefined].map(found), expected.map(instances)))
             }
-            Statement::LeastModel => self.least_model(certificate, verified.waves_are_least()),
+            Statement::LeastModel => self.least_model(verified, None),
+            Statement::PartialModel(relations) => self.least_model(verified, Some(relations)),
             Statement::Classification(it) => self.classification(it),
             Statement::Justifications(it) => list(it, Table::justifications),
             Statement::Repairs(it) => list(it, Table::repairs),
@@ -88,7 +89,9 @@ impl Subject {
         }
     }
 
-    fn least_model(&self, certificate: &Certificate, waves_are_least: bool) -> Judgement {
+    /// Of the `covered` relations, or else of all.
+    fn least_model(&self, verified: &Verified, covered: Option<&[u32]>) -> Judgement {
+        let (certificate, waves_are_least) = (verified.certificate(), verified.waves_are_least());
         let (Read::Datalog(source, document, expected), Evidence::Datalog(evidence)) =
             (&self.read, &certificate.evidence)
         else {
@@ -99,6 +102,17 @@ impl Subject {
         let (mut depths, mut undefined) = (BTreeMap::new(), BTreeSet::new());
         for (id, relation) in document.program().relations.iter().enumerate() {
             let (number, arity) = (relation.name[1..].parse().ok()?, relation.arity as usize);
+            if covered.is_some_and(|it| !it.contains(&(id as u32))) {
+                depths.extend(
+                    expected
+                        .depths
+                        .iter()
+                        .filter(|it| it.0.0 == number)
+                        .map(|it| (it.0.clone(), *it.1)),
+                );
+                undefined.extend(expected.undefined.iter().filter(|it| it.0 == number).cloned());
+                continue;
+            }
             let fact = |rows: &core::Rows, index| (number, row(rows.row(index, arity), &constants));
             depths.extend((0..relation.given.count).map(|it| (fact(&relation.given, it), 0)));
             let Some(facts) = listed.get(id) else { continue };

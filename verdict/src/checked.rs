@@ -70,7 +70,9 @@ pub fn dl_form<'a>(asked: &'a Asked, evidence: &Evidence) -> Option<&'a Dl> {
 fn repeats_too_much(Certificate { goals, claims, .. }: &Certificate) -> bool {
     let length = |goal: &u32| goals.get(*goal as usize).map_or(0, |it| it.len());
     let wording = claims.iter().map(|claim| match claim {
-        Claim::LeastModel | Claim::Classification { .. } => MODEL_WORDING,
+        Claim::LeastModel | Claim::PartialModel { .. } | Claim::Classification { .. } => {
+            MODEL_WORDING
+        }
         _ => claim.goals().iter().map(length).fold(0, usize::saturating_add),
     });
     let own: usize = goals.iter().map(|it| it.len()).sum();

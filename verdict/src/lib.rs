@@ -24,6 +24,6 @@ pub use requirement::{Findings, Proves, Requirement};
 pub use root_causes::RootCauses;
 pub use spelling::{Spelling, nearest_constant};
 pub use taxonomy::Taxonomy;
-pub use verdict::{Caveats, Qualifications, Status, Verdict};
+pub use verdict::{Allowed, Caveats, Qualifications, Status, Verdict};
 pub use whycert_migrate::{Lapse, Stored, datalog_premises, el_citations};
 pub use wording::{Citation, counted, limit_text, reason};

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use whycert_certs::datalog::{Facts, Relation, RelationId, Rows, TRUE, UNDEFINED, Value};
 use whycert_certs::{Evidence, Theory};
-use whycert_kernel::{Outcome, Statement};
+use whycert_kernel::{Finding, Statement};
 
 use crate::{Checked, Verdict};
 
-/// A whole well-founded model.
+/// Whole relations of a well-founded model.
 pub struct Tables<'a> {
     /// The kernel's verdict on it.
     pub verdict: Verdict,
@@ -30,9 +30,28 @@ pub struct Table<'a> {
 impl Checked<'_> {
     /// The model, if it was verified to be the whole model of the program.
     pub fn model(&self) -> Option<Tables<'_>> {
-        let is_model =
-            |it: &Outcome| it.as_ref().is_ok_and(|it| it.statement == Statement::LeastModel);
-        let verdict = self.verdict(self.verified.outcomes().iter().position(is_model)?);
+        self.first_tables(|it| *it == Statement::LeastModel)
+    }
+
+    /// The model, if it was verified to hold all of the program's relations or some of them.
+    pub fn tables(&self) -> Option<Tables<'_>> {
+        self.model().or_else(|| self.first_tables(|it| matches!(it, Statement::PartialModel(_))))
+    }
+
+    /// What one of the findings says of the model.
+    pub fn tables_of(&self, finding: &Finding) -> Option<Tables<'_>> {
+        self.first_tables(|it| *it == finding.statement)
+    }
+
+    fn first_tables(&self, is_wanted: impl Fn(&Statement) -> bool) -> Option<Tables<'_>> {
+        let mut outcomes = self.verified.outcomes().iter().enumerate();
+        let (position, finding) = outcomes.find_map(|(at, it)| {
+            Some((at, it.as_ref().ok().filter(|it| is_wanted(&it.statement))?))
+        })?;
+        let is_covered = |(id, _): &(RelationId, _)| match &finding.statement {
+            Statement::PartialModel(relations) => relations.binary_search(id).is_ok(),
+            statement => *statement == Statement::LeastModel,
+        };
         let (Theory::Datalog(program), Evidence::Datalog(evidence)) =
             (self.document().theory(), self.evidence())
         else {
@@ -44,15 +63,20 @@ impl Checked<'_> {
             Table { id, relation, listed: facts.filter(|facts| facts.rows.count > 0) }
         };
         Some(Tables {
-            verdict,
-            tables: (0..).zip(&program.relations).map(table).collect(),
+            verdict: self.verdict(position),
+            tables: (0..).zip(&program.relations).filter(is_covered).map(table).collect(),
             waves_are_least: self.verified.waves_are_least(),
         })
     }
 }
 
 impl<'a> Tables<'a> {
-    /// One for each relation, in the program's order.
+    /// That of one relation, if the model covers it.
+    pub fn get(&self, relation: RelationId) -> Option<Table<'a>> {
+        Some(self.tables[self.tables.binary_search_by_key(&relation, |it| it.id).ok()?])
+    }
+
+    /// One for each relation that the model covers, in the program's order.
     pub fn tables(&self) -> &[Table<'a>] {
         &self.tables
     }

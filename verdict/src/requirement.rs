@@ -9,7 +9,7 @@ use whycert_kernel::{Extent, Statement};
 use whycert_syntax::datalog::Printer;
 use whycert_syntax::{Argument, Asked, Document, Meaning};
 
-use crate::{Checked, Error, Result, Spelling, Taxonomy, Verdict};
+use crate::{Allowed, Checked, Error, Result, Spelling, Taxonomy, Verdict};
 
 /// That a goal is entailed, or that it is not.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub struct Findings<'a> {
 /// How far a certificate meets a [`Requirement`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Proves {
-    /// No verified claim says it.
+    /// No verified claim says it, or only one that rests on a choice or an assumption.
     No,
     /// A verified claim says it of the supported part of the ontology.
     OfSupportedPart,
@@ -131,16 +131,18 @@ impl Checked<'_> {
     /// Whether [`Findings::verdict`] is "verified".
     pub fn proves(&self, requirement: &Requirement) -> Proves {
         match Findings::of(self).verdict(requirement) {
+            Some(verdict) if verdict.unallowed(Allowed::default()).is_some() => Proves::No,
             Some(verdict) if verdict.is_verified() => Proves::Yes,
             Some(verdict) if verdict.accepting(true).is_verified() => Proves::OfSupportedPart,
             _ => Proves::No,
         }
     }
 
-    /// Whether a fact is true, if the whole model was verified and the fact is not undefined.
+    /// Whether a fact is true, if its whole relation was verified and the fact is not undefined.
     fn in_model(&self, relation: RelationId, arguments: &[Argument]) -> Option<(bool, Verdict)> {
-        let model = self.model()?;
-        let table = model.tables()[relation as usize];
+        let model = self.tables()?;
+        let (table, verdict) =
+            (model.get(relation)?, model.verdict.about(self.document(), &[relation]));
         let (Theory::Datalog(program), Questions::Datalog(questions), Evidence::Datalog(evidence)) =
             (self.document().theory(), self.asked.questions(), self.evidence())
         else {
@@ -159,11 +161,10 @@ impl Checked<'_> {
             Argument::Variable(_) => unreachable!("a requirement has no variables"),
         };
         let Some(fact) = arguments.iter().map(value).collect::<Option<Vec<_>>>() else {
-            return Some((false, model.verdict));
+            return Some((false, verdict));
         };
         let is_fact = |row: &[Value]| row == fact;
-        (!table.undefined_rows().any(is_fact))
-            .then(|| (table.true_rows().any(is_fact), model.verdict))
+        (!table.undefined_rows().any(is_fact)).then(|| (table.true_rows().any(is_fact), verdict))
     }
 
     /// Prints the facts of a Datalog certificate.

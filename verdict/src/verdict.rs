@@ -4,7 +4,8 @@ use std::fmt;
 use std::ops::Not;
 
 use serde::{Serialize, Serializer};
-use whycert_certs::datalog::Arithmetic;
+use whycert_certs::Questions;
+use whycert_certs::datalog::{Arithmetic, Choice, Purpose, RelationId};
 use whycert_certs::el::THING;
 use whycert_kernel::{Extent, Finding, Statement, Verified};
 use whycert_syntax::owl::Logic;
@@ -81,7 +82,7 @@ impl Qualifications {
     }
 }
 
-/// How a program was read, where its author may have meant something else. Unlike
+/// How a program was read, and what it leaves open. Unlike
 /// [`Qualifications`] these change no status. In JSON each that is true is a field of the answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Caveats {
@@ -94,15 +95,41 @@ pub struct Caveats {
     /// The user asked for integers to wrap.
     #[serde(skip_serializing_if = "Not::not")]
     pub overflow_wraps: bool,
+    /// The result holds in one allowed outcome of the program's choices, and may not in another.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub rests_on_choices: bool,
+    /// The result holds if the functors have the values that the certificate lists.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub rests_on_assumptions: bool,
+}
+
+/// What a claim that somebody requires may rest on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Allowed {
+    /// One outcome of the program's choices.
+    pub choices: bool,
+    /// The values that a certificate lists for functors.
+    pub assumptions: bool,
 }
 
 impl Caveats {
-    const NONE: Caveats = Caveats { doubted_input: false, lenient: false, overflow_wraps: false };
+    const NONE: Caveats = Caveats {
+        doubted_input: false,
+        lenient: false,
+        overflow_wraps: false,
+        rests_on_choices: false,
+        rests_on_assumptions: false,
+    };
 
     fn of(document: &Document) -> Caveats {
         let Document::Datalog(it) = document else { return Caveats::NONE };
         let overflow_wraps = it.program().arithmetic == Arithmetic::Wrapping32;
-        Caveats { doubted_input: it.has_doubts(), lenient: it.is_lenient(), overflow_wraps }
+        Caveats {
+            doubted_input: it.has_doubts(),
+            lenient: it.is_lenient(),
+            overflow_wraps,
+            ..Caveats::NONE
+        }
     }
 
     fn or(self, other: Caveats) -> Caveats {
@@ -110,6 +137,8 @@ impl Caveats {
             doubted_input: self.doubted_input || other.doubted_input,
             lenient: self.lenient || other.lenient,
             overflow_wraps: self.overflow_wraps || other.overflow_wraps,
+            rests_on_choices: self.rests_on_choices || other.rests_on_choices,
+            rests_on_assumptions: self.rests_on_assumptions || other.rests_on_assumptions,
         }
     }
 }
@@ -121,6 +150,8 @@ impl fmt::Display for Caveats {
             (self.doubted_input, "despite a warning about the input"),
             (self.lenient, "read leniently"),
             (self.overflow_wraps, "with integers that wrap"),
+            (self.rests_on_choices, "in one allowed outcome of the program's choices"),
+            (self.rests_on_assumptions, "assuming the functors' values that the certificate lists"),
         ];
         let own = Vec::from_iter(all.iter().filter(|it| it.0).map(|it| it.1));
         if own.is_empty() { Ok(()) } else { write!(f, " ({})", own.join("; ")) }
@@ -216,6 +247,38 @@ impl Verdict {
         Verdict { awaits_acceptance: self.awaits_acceptance && !accepts, ..self }
     }
 
+    /// For a claim about these relations of the document, and no others.
+    #[must_use]
+    pub fn about(mut self, document: &Document, relations: &[RelationId]) -> Verdict {
+        let Document::Datalog(it) = document else { return self };
+        let under = || relations.iter().flat_map(|&relation| it.choices_under(relation));
+        let is_assumed = |choice: &Choice| matches!(choice.purpose, Purpose::Functor(_));
+        self.caveats.rests_on_choices = !under().all(is_assumed);
+        self.caveats.rests_on_assumptions = under().any(is_assumed);
+        self
+    }
+
+    /// What it rests on that is not allowed: the end of the option that would allow it, and why it
+    /// takes one.
+    pub fn unallowed(self, allowed: Allowed) -> Option<(&'static str, &'static str)> {
+        if self.caveats.rests_on_choices && !allowed.choices {
+            return Some((
+                "choices",
+                "it depends on the program's choices, and only one outcome was checked",
+            ));
+        }
+        (self.caveats.rests_on_assumptions && !allowed.assumptions).then_some((
+            "assumptions",
+            "it depends on the values of functors, which cannot be checked",
+        ))
+    }
+
+    /// Undecided, whatever was found.
+    #[must_use]
+    pub fn withheld(self) -> Verdict {
+        Verdict { found: Status::Undecided, ..self }
+    }
+
     /// Whether it has a qualification that the user has not accepted.
     pub fn awaits_acceptance(self) -> bool {
         self.awaits_acceptance
@@ -277,6 +340,33 @@ impl crate::Checked<'_> {
             qualifications: self.placed(verdict.qualifications),
             caveats: Caveats::of(self.document()),
             ..verdict
+        }
+        .about(self.document(), &self.relations_at(position))
+    }
+
+    /// The relations that one of the findings about a program speaks of.
+    pub fn relations_of(&self, finding: &Finding) -> Vec<RelationId> {
+        let mut outcomes = self.verified.outcomes().iter();
+        outcomes
+            .position(|it| it.as_ref() == Ok(finding))
+            .map_or(Vec::new(), |it| self.relations_at(it))
+    }
+
+    fn relations_at(&self, position: usize) -> Vec<RelationId> {
+        let (Document::Datalog(document), Questions::Datalog(questions), Some(Ok(finding))) =
+            (self.document(), self.asked.questions(), self.verified.outcomes().get(position))
+        else {
+            return Vec::new();
+        };
+        match &finding.statement {
+            Statement::LeastModel => (0..).take(document.program().relations.len()).collect(),
+            Statement::PartialModel(relations) => relations.clone(),
+            _ => {
+                let goals = self.verified.certificate().claims[position].goals().iter();
+                goals
+                    .filter_map(|&goal| Some(questions.goals.get(goal as usize)?.atom.relation))
+                    .collect()
+            }
         }
     }
 

@@ -61,6 +61,7 @@ pub struct Model {
 ///
 /// If no rule concludes the relation, its given rows stand for it and this lists nothing. Otherwise
 /// this lists the given rows and every covered fact whose truth is above [`FALSE`], and no other.
+/// The table of a [`Choice`](super::Choice) lists the values that were chosen, in wave 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Facts {

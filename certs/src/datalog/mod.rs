@@ -1,5 +1,6 @@
 //! Datalog with negation, arithmetic and aggregates, under the well-founded semantics.
 
+mod choice;
 mod evidence;
 mod kinds;
 pub mod pattern;
@@ -7,6 +8,7 @@ mod program;
 mod renumber;
 mod value;
 
+pub use choice::{Choice, Functor, Primitive, Purpose};
 pub use evidence::{Demand, Evidence, FALSE, Facts, Model, Plan, Step, TRUE, UNDEFINED};
 pub use kinds::{Kind, Kinds};
 pub use program::{

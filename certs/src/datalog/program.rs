@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Constant, Rows, Value};
+use super::{Choice, Constant, Rows, Value};
 use crate::{AxiomId, Text};
 
 /// The most columns of a relation.
@@ -36,6 +36,9 @@ pub struct Program {
     pub clauses: u32,
     /// A clause with disjunction or several heads gives several rules.
     pub rules: Vec<Rule>,
+    /// Ascending by table. [`Theory`](crate::Theory) encodes them, if there are any.
+    #[serde(skip)]
+    pub choices: Vec<Choice>,
 }
 
 impl Program {
@@ -213,6 +216,8 @@ pub enum Function {
     ToString,
     /// The integer that a string spells in decimal, if it fits.
     ToNumber,
+    /// What the model lists at the other arguments, for the [`Choice`] that the first names.
+    Chosen,
 }
 
 /// A fold over the solutions of a body, which must use lower strata alone.

@@ -27,6 +27,7 @@ impl Program {
             relations: relations.collect(),
             clauses: below(self.clauses) as u32,
             rules: rules.collect(),
+            choices: self.choices.clone(),
         }
     }
 }

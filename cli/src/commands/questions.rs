@@ -23,6 +23,9 @@ pub(super) enum Question {
         /// Write NAME.csv in this folder for each output relation
         #[arg(short = 'D', long, value_name = "DIR")]
         output_dir: Option<PathBuf>,
+        /// Build every relation, not just what a Soufflé program's outputs need
+        #[arg(long)]
+        whole: bool,
         #[command(flatten)]
         showing: Showing,
     },
@@ -142,9 +145,9 @@ pub(super) enum Question {
 impl Question {
     pub fn run(self, run: &mut Run) -> Result<()> {
         match self {
-            Question::Model { program, output_dir, showing } => {
+            Question::Model { program, output_dir, whole, showing } => {
                 let document = load(run, program, showing)?;
-                questions::model(run, document, output_dir.as_deref())
+                questions::model(run, document, output_dir.as_deref(), whole)
             }
             Question::Classify { ontology, showing } => {
                 let document = load(run, ontology, showing)?;

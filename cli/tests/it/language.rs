@@ -39,7 +39,7 @@ fn unused_rule() {
     assert_eq!(rows(&folder, "p.dl"), ["0", "2"]);
     assert_eq!([folder.read("out/yes.csv"), folder.read("out/no.csv")], ["()\n", ""]);
     let out = folder.expect(0, "model p.dl").out;
-    assert_has(&out, "3 facts of no, o, yes; other relations are not covered");
+    assert_has(&out, "5 facts in its relations other than d");
     assert_has(&out, "o(2)");
     souffle(&format!("{text} o(x) :- d(x).")).expect(2, "model p.dl");
 }

@@ -3,6 +3,7 @@
 mod advice;
 mod apply;
 mod audit;
+mod choices;
 mod classify;
 mod debug;
 mod diff;

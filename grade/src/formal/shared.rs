@@ -27,9 +27,14 @@ pub(crate) struct SharedTheory {
 }
 
 impl SharedTheory {
-    pub fn new(document: Document) -> SharedTheory {
+    pub fn new(document: Document) -> Result<SharedTheory> {
+        if matches!(&document, Document::Datalog(it) if !it.program().choices.is_empty()) {
+            let cause =
+                "the program has choices or functors, so a goal need not have one right answer";
+            return Err(Outcome::BadTask.because(cause));
+        }
         let (closure, settled) = Default::default();
-        SharedTheory { order: document.source_order(), document, closure, settled }
+        Ok(SharedTheory { order: document.source_order(), document, closure, settled })
     }
 
     /// The goals that have been settled ahead, by their text.
@@ -39,7 +44,7 @@ impl SharedTheory {
 
     pub fn parse(text: &str) -> Result<SharedTheory> {
         // A task's distracting rules use relations that nothing fills.
-        Ok(SharedTheory::new(Document::parse_with(text, Path::new("theory"), &Reading::lenient())?))
+        SharedTheory::new(Document::parse_with(text, Path::new("theory"), &Reading::lenient())?)
     }
 
     pub fn closure(&self, settings: &Settings) -> Result<Arc<Closure>> {

@@ -102,6 +102,11 @@ impl<'a> Database<'a> {
         require(facts.truths.iter().all(|&it| it > FALSE && it.abs() != 1), Cause::BadTruth)?;
         let relation = &mut self.relations[id as usize];
         relation.stratum = facts.stratum;
+        if self.theory.program.choices.iter().any(|it| it.table == id) {
+            relation.table = Table::new(&facts.rows, arity);
+            let is_given = facts.truths.is_empty() && facts.waves.iter().all(|&it| it == 0);
+            return require(is_given, Cause::ChoiceNotAllowed);
+        }
         if self.theory.rules.of(id).is_empty() {
             return require(count == 0, Cause::WrongLength);
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use hashbrown::HashMap;
-use whycert_certs::datalog::{FALSE, Fold, TRUE, Value};
+use whycert_certs::datalog::{FALSE, Fold, Function, TRUE, Value};
 
 use super::builtins::Builtins;
 use super::database::{Database, GIVEN, Support};
@@ -52,6 +52,7 @@ pub(super) struct Join<'a> {
     pub builtins: Builtins<'a>,
     share: Share,
     work: &'a Work<'a>,
+    database: &'a Database<'a>,
     /// Kept so that a function, or an aggregate that is known, allocates nothing.
     arguments: Vec<Value>,
     /// The value of each aggregate, known by its address, at the inputs seen so far.
@@ -72,7 +73,7 @@ impl<'a> Join<'a> {
         let Database { theory, constants, work, .. } = *database;
         let builtins = Builtins::new(theory.program.arithmetic, constants, work.meter());
         let (frames, arguments, folded) = Default::default();
-        Join { slots: slots.to_vec(), frames, builtins, share, work, arguments, folded }
+        Join { slots: slots.to_vec(), frames, builtins, share, work, database, arguments, folded }
     }
 
     #[inline]
@@ -196,6 +197,10 @@ impl<'a> Join<'a> {
         let (value, target) = match *partial {
             Partial::Test(test, a, b) => {
                 return self.builtins.test(test, self.slots[a], self.slots[b]);
+            }
+            Partial::Compute(Function::Chosen, ref arguments, target) => {
+                self.load(arguments);
+                (self.database.chosen(&self.arguments), target)
             }
             Partial::Compute(function, ref arguments, target) => {
                 self.load(arguments);

@@ -1,6 +1,7 @@
 //! Claims about a Datalog program.
 
 mod builtins;
+mod choices;
 mod constants;
 mod database;
 mod derivation;
@@ -80,6 +81,7 @@ impl<'a> Problem<'a> {
         let database = Database::new(theory, &constants, evidence.model.as_ref(), work)?;
         let instances = instances::plan_all(&database)?;
         model::check(&database, &instances)?;
+        database.check_choices()?;
         let derived = derivation::replay(&database, evidence)?;
         let (goals, graph) = (self.goals, OnceLock::new());
         let judge = Judge {
@@ -128,6 +130,14 @@ impl Judge<'_> {
             Claim::LeastModel => {
                 let whole = self.database.relations.iter().all(|it| it.is_whole);
                 require(whole, Cause::NotCovered).map(|()| Statement::LeastModel)
+            }
+            Claim::PartialModel { ref relations } => {
+                require(!relations.is_empty(), Cause::NothingClaimed)?;
+                require_ascending(relations)?;
+                for &relation in relations {
+                    require(at(&self.database.relations, relation)?.is_whole, Cause::NotCovered)?;
+                }
+                Ok(Statement::PartialModel(relations.clone()))
             }
             Claim::Justifications(ref list) => self.list(Kind::Justifications, list),
             Claim::Repairs(ref list) => self.list(Kind::Repairs, list),

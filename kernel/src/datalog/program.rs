@@ -8,7 +8,7 @@ use whycert_certs::datalog::{
 
 use super::constants::Constants;
 use super::table::check_rows;
-use crate::failure::{Cause, Result, id, require};
+use crate::failure::{Cause, Result, at, id, require};
 use crate::oracle::reachable;
 
 /// How a rule's body uses a relation.
@@ -27,7 +27,7 @@ pub(crate) struct Theory<'a> {
     pub(super) rules: Lists<RuleId>,
     /// The relation of a head, one in its body, and how that is used.
     pub(super) uses: Vec<(RelationId, RelationId, Use)>,
-    /// By relation: whether it depends on negation or an aggregate.
+    /// By relation: whether it depends on negation, an aggregate or a choice.
     pub(super) nonmonotone: Vec<bool>,
 }
 
@@ -53,9 +53,19 @@ impl<'a> Theory<'a> {
                 .body(rule, &rule.body, 0, &mut uses)?;
         }
         let users = Lists::grouped(uses.iter().map(|&(head, used, _)| (used, head)));
-        let negating = uses.iter().filter(|it| it.2 != Use::Positive).map(|it| it.0).collect();
-        let nonmonotone = reachable(program.relations.len(), negating, |it| users.of(it).to_vec());
         let rules = Lists::grouped(program.rules.iter().map(|rule| rule.head.relation).zip(0..));
+        let mut negating: Vec<_> =
+            uses.iter().filter(|it| it.2 != Use::Positive).map(|it| it.0).collect();
+        for Rule { head, body, .. } in &program.rules {
+            body.iter().for_each(|it| it.each_call(&mut |_| negating.push(head.relation)));
+        }
+        for choice in &program.choices {
+            choice.fault.map(|it| at(&program.relations, it)).transpose()?;
+            ensure(at(&program.relations, choice.table)?.given.count == 0)?;
+            ensure(rules.of(choice.table).is_empty())?;
+            negating.push(choice.table);
+        }
+        let nonmonotone = reachable(program.relations.len(), negating, |it| users.of(it).to_vec());
         Ok(Theory { program, constants, rules, uses, nonmonotone })
     }
 

@@ -60,9 +60,10 @@ pub(crate) fn check(
         Claim::Classification { witnesses } => checked.classification(witnesses).map(negative),
         Claim::Justifications(list) => checked.list(Kind::Justifications, list),
         Claim::Repairs(list) => checked.list(Kind::Repairs, list),
-        Claim::Undefined { .. } | Claim::Answers { .. } | Claim::LeastModel => {
-            Err(Cause::WrongLogic.into())
-        }
+        Claim::Undefined { .. }
+        | Claim::Answers { .. }
+        | Claim::LeastModel
+        | Claim::PartialModel { .. } => Err(Cause::WrongLogic.into()),
     })
 }
 

@@ -88,9 +88,10 @@ impl<'a> Problem<'a> {
             }
             Claim::Justifications(list) => self.list(Kind::Justifications, list, work),
             Claim::Repairs(list) => self.list(Kind::Repairs, list, work),
-            Claim::Undefined { .. } | Claim::Answers { .. } | Claim::LeastModel => {
-                Err(Cause::WrongLogic.into())
-            }
+            Claim::Undefined { .. }
+            | Claim::Answers { .. }
+            | Claim::LeastModel
+            | Claim::PartialModel { .. } => Err(Cause::WrongLogic.into()),
         })?;
         Ok((outcomes, Conclusions::El(derived)))
     }

@@ -1,6 +1,7 @@
 //! The kernel's own tests. Theories and certificates are written out by hand; no prover takes part.
 
 mod builtins;
+mod choices;
 mod classification;
 mod datalog_derivations;
 mod datalog_models;

@@ -70,7 +70,10 @@ fn as_written(document: &Document) -> Option<(Program, Vec<AxiomId>)> {
         Dialect::Classic | Dialect::Nemo => Arithmetic::Checked64,
     };
     let clauses = written.clauses.len() as u32;
-    Some((Program { arithmetic, constants, relations, clauses, rules }, axioms))
+    Some((
+        Program { arithmetic, constants, relations, clauses, rules, choices: Vec::new() },
+        axioms,
+    ))
 }
 
 struct Renumbering<'a> {

@@ -24,6 +24,11 @@ pub(super) fn each_atom(body: &[Literal], visit: &mut dyn FnMut(&Atom, Reading))
     }
 }
 
+/// Whether the literal calls a functor, or a function that is chosen.
+pub(super) fn is_call(literal: &Literal) -> bool {
+    matches!(literal, Literal::Compute { function: Function::Chosen, .. })
+}
+
 /// The atoms that must hold, with their positions.
 pub(super) fn positive(body: &[Literal]) -> impl Iterator<Item = (u32, &Atom)> + Clone {
     (0..).zip(body).filter_map(|(position, literal)| match literal {

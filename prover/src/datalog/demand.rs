@@ -12,6 +12,7 @@ use whycert_certs::Lists;
 use whycert_certs::datalog::{Atom, Literal, Program, RelationId, Rule, RuleId, Term, Variable};
 
 use super::body::{self, Bound, Reading};
+use super::choices;
 use super::components::Components;
 use super::fixpoint::Task;
 use super::join::{Ordering, Query};
@@ -26,6 +27,8 @@ const LONGEST_PASSING_BODY: usize = 32;
 pub(super) struct Dependencies {
     pub rules: Lists<RuleId>,
     pub components: Components,
+    /// The relations that must be whole if they are needed at all.
+    indivisible: Vec<RelationId>,
 }
 
 impl Dependencies {
@@ -33,6 +36,7 @@ impl Dependencies {
         Dependencies {
             rules: Lists::grouped(program.rules.iter().map(|rule| rule.head.relation).zip(0..)),
             components: Components::new(program.relations.len(), program.rules.iter()),
+            indivisible: choices::counting(program),
         }
     }
 
@@ -187,7 +191,8 @@ fn pinned(dependencies: &Dependencies, goals: &[&Atom]) -> Vec<bool> {
     let components = &dependencies.components;
     let is_needed = components.reach(goals.iter().map(|goal| goal.relation));
     let is_unsettled = components.above(|reading, within| within && reading != Reading::Positive);
-    let mut roots = Vec::new();
+    let mut roots = dependencies.indivisible.clone();
+    roots.retain(|&it| is_needed[it as usize]);
     for relation in (0..is_needed.len() as u32).filter(|&it| is_needed[it as usize]) {
         let reads = components.reads.of(relation).iter();
         roots.extend(reads.filter(|(_, how)| *how != Reading::Positive).map(|(read, _)| *read));

@@ -12,7 +12,7 @@ use super::demand::{self, Demand, Demands, Dependencies};
 use super::derivation::Derivation;
 use super::join::{Scope, Seed, aggregate_orders, checker_order};
 use super::storage::Store;
-use super::{fixpoint, parallel};
+use super::{choices, parallel};
 use crate::{Budget, Error, Proof};
 
 /// A model with this many facts has its plans chosen on several threads.
@@ -47,10 +47,10 @@ impl<'a> Evaluation<'a> {
         questions: &'a Questions,
         budget: &Budget,
     ) -> Result<Evaluation<'a>, Error> {
-        let (store, dependencies) =
+        let (mut store, dependencies) =
             (Store::new(program, &questions.constants, budget), Dependencies::new(program));
         let (demands, tasks) = Demands::whole(program, &dependencies);
-        fixpoint::evaluate(&store, &tasks)?;
+        choices::evaluate(&mut store, &tasks)?;
         Ok(Evaluation::new(store, dependencies, demands, questions))
     }
 
@@ -60,14 +60,26 @@ impl<'a> Evaluation<'a> {
         questions: &'a Questions,
         budget: &Budget,
     ) -> Result<Evaluation<'a>, Error> {
-        let (dependencies, mut is_cautious) = (Dependencies::new(program), false);
         let goals: Vec<&Atom> = questions.goals.iter().map(|goal| &goal.atom).collect();
+        Evaluation::for_atoms(program, questions, &goals, budget)
+    }
+
+    /// Evaluates what these atoms need. Their constants are those of the program and the questions.
+    pub(super) fn for_atoms(
+        program: &'a Program,
+        questions: &'a Questions,
+        goals: &[&Atom],
+        budget: &Budget,
+    ) -> Result<Evaluation<'a>, Error> {
+        let (dependencies, mut is_cautious) = (Dependencies::new(program), false);
+        let faults = choices::faults(program, &dependencies, goals);
+        let goals: Vec<&Atom> = goals.iter().copied().chain(&faults).collect();
         loop {
             let mut store = Store::new(program, &questions.constants, budget);
             let (demands, tasks) =
                 Demands::of_goals(&mut store, &dependencies, &goals, is_cautious);
             let derives_keys = tasks.iter().any(|task| store.is_auxiliary(task.rule.head.relation));
-            match fixpoint::evaluate(&store, &tasks) {
+            match choices::evaluate(&mut store, &tasks) {
                 Ok(()) => return Ok(Evaluation::new(store, dependencies, demands, questions)),
                 // The value may be missing in a rule for keys, which has only the start of a body.
                 Err(Error::Evaluation { .. }) if derives_keys && !is_cautious => is_cautious = true,
@@ -89,6 +101,7 @@ impl<'a> Evaluation<'a> {
             let keys = demands.all.values().filter_map(|demand| demand.keys);
             let mut relations: Vec<_> = demands.all.keys().map(|it| it.0).chain(keys).collect();
             relations.dedup();
+            relations.extend(store.program.choices.iter().map(|it| it.table));
             store.renumber_constants(&relations);
         }
         let first_axioms = store.program.first_axioms();
@@ -168,6 +181,8 @@ impl<'a> Evaluation<'a> {
             }
             _ => true,
         });
+        let mut tables = self.store.program.choices.iter().map(|it| self.store.table(it.table));
+        let needs_model = needs_model || tables.any(|it| it.count() > 0);
         let evidence = if needs_model { self.into_evidence() } else { self.into_derivation() };
         Proof { claims, evidence: whycert_certs::Evidence::Datalog(evidence) }
     }
@@ -222,7 +237,8 @@ impl<'a> Evaluation<'a> {
         let strata =
             self.dependencies.components.of.iter().take(self.store.program.relations.len());
         let relations = (0..).zip(strata).map(|(relation, &stratum)| {
-            if self.dependencies.is_derived(relation) {
+            let is_table = self.store.program.choices.iter().any(|it| it.table == relation);
+            if self.dependencies.is_derived(relation) || is_table {
                 self.store.take(relation).into_facts(stratum)
             } else {
                 Facts { stratum, ..Facts::default() }

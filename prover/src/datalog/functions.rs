@@ -140,6 +140,7 @@ impl Store<'_> {
         let integer = |at: usize| self.constants.integer(*arguments.get(at)?);
         let string = |at: usize| self.constants.string(*arguments.get(at)?);
         let outcome = || match (function, arguments) {
+            (Function::Chosen, _) => Some(self.choose(arguments)),
             (Function::Min, &[a, b]) => Some(Ok(self.extreme(Ordering::Less, a, b))),
             (Function::Max, &[a, b]) => Some(Ok(self.extreme(Ordering::Greater, a, b))),
             (Function::Concat, _) => Some(self.string([string(0)?, string(1)?].concat())),

@@ -6,6 +6,7 @@
 
 mod backward;
 mod body;
+mod choices;
 mod components;
 mod constants;
 mod demand;
@@ -23,13 +24,14 @@ mod tests;
 mod tracer;
 mod why_not;
 
+pub use choices::{Functors, Guide};
 pub use evaluation::{Evaluation, Truth};
 pub use instances::Instances;
 pub use tracer::Tracer;
 pub use why_not::{Attempt, Missing};
 
-use whycert_certs::datalog::{Program, Questions};
-use whycert_certs::{Claim, GoalId, Lists};
+use whycert_certs::datalog::{Atom, Program, Questions, RelationId, Term};
+use whycert_certs::{Claim, Lists};
 
 use crate::{Budget, Error, Proof};
 
@@ -39,10 +41,24 @@ pub fn model(program: &Program, budget: &Budget) -> Result<Proof, Error> {
         .into_proof(vec![Claim::LeastModel]))
 }
 
-/// A claim for each goal. Only the facts that the goals need are derived.
+/// These relations of that model, which ascend. Of the others, only what they need is derived.
+pub fn partial_model(
+    program: &Program,
+    relations: &[RelationId],
+    budget: &Budget,
+) -> Result<Proof, Error> {
+    let whole = |&relation: &RelationId| {
+        let terms = (0..program.relations[relation as usize].arity).map(Term::Variable);
+        Atom { relation, terms: terms.collect() }
+    };
+    let (atoms, questions) = (Vec::from_iter(relations.iter().map(whole)), Questions::default());
+    let evaluation = Evaluation::for_atoms(program, &questions, &Vec::from_iter(&atoms), budget)?;
+    Ok(evaluation.into_proof(vec![Claim::PartialModel { relations: relations.to_vec() }]))
+}
+
+/// A claim for each goal, unless it needs a functor that cannot be called. Only the facts that the goals need are derived.
 pub fn prove(program: &Program, questions: &Questions, budget: &Budget) -> Result<Proof, Error> {
-    let mut evaluation = Evaluation::for_goals(program, questions, budget)?;
-    let claims = goals(questions).map(|goal| evaluation.claim(goal)).collect::<Result<_, _>>()?;
+    let (evaluation, claims) = settle(program, questions, budget)?;
     Ok(evaluation.into_proof(claims))
 }
 
@@ -54,13 +70,22 @@ pub fn prove_with_reasons(
     written: &Lists<u32>,
     budget: &Budget,
 ) -> Result<(Proof, Vec<Option<Missing>>), Error> {
-    let mut evaluation = Evaluation::for_goals(program, questions, budget)?;
-    let claims = goals(questions).map(|goal| evaluation.claim(goal)).collect::<Result<_, _>>()?;
-    let reasons =
-        goals(questions).map(|goal| evaluation.why_not(goal, written)).collect::<Result<_, _>>()?;
+    let (evaluation, claims) = settle(program, questions, budget)?;
+    let mut reasons = Vec::from_iter(questions.goals.iter().map(|_| None));
+    for &goal in claims.iter().flat_map(Claim::goals) {
+        reasons[goal as usize] = evaluation.why_not(goal, written)?;
+    }
     Ok((evaluation.into_proof(claims), reasons))
 }
 
-fn goals(questions: &Questions) -> impl Iterator<Item = GoalId> {
-    0..questions.goals.len() as GoalId
+fn settle<'a>(
+    program: &'a Program,
+    questions: &'a Questions,
+    budget: &Budget,
+) -> Result<(Evaluation<'a>, Vec<Claim>), Error> {
+    let goals = choices::answerable(program, questions, &budget.guide);
+    let atoms: Vec<_> = goals.iter().map(|&it| &questions.goals[it as usize].atom).collect();
+    let mut evaluation = Evaluation::for_atoms(program, questions, &atoms, budget)?;
+    let claims = goals.into_iter().map(|goal| evaluation.claim(goal)).collect::<Result<_, _>>()?;
+    Ok((evaluation, claims))
 }

@@ -50,7 +50,9 @@ impl<'a> Tracer<'a> {
         let components = Components::new(program.relations.len(), program.rules.iter());
         let is_needed = components.reach(questions.goals.iter().map(|goal| goal.atom.relation));
         for (id, rule) in (0..).zip(&program.rules) {
-            let is_nonmonotone = |it| matches!(it, &Literal::Lacks(_) | &Literal::Aggregate(_));
+            let is_nonmonotone = |it: &Literal| {
+                matches!(it, Literal::Lacks(_) | Literal::Aggregate(_)) || body::is_call(it)
+            };
             if is_needed[rule.head.relation as usize] && rule.body.iter().any(is_nonmonotone) {
                 return Err(Error::NotMonotone(id));
             }

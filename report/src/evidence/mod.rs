@@ -1,5 +1,6 @@
 //! What lies behind a verdict, in words and pictures: one module for each kind of result.
 
+mod assumptions;
 mod changes;
 mod counter_model;
 mod faults;
@@ -11,6 +12,7 @@ mod proof;
 mod sets;
 mod taxonomy;
 
+pub use assumptions::assumptions;
 pub use changes::{applied, diff, loss};
 pub use faults::{faults, laconic};
 pub(crate) use left_out::left_out;
@@ -74,7 +76,9 @@ impl<'a> Details<'a> {
                     }
                 }
             }
-            Statement::LeastModel => model(body, checked, true),
+            Statement::LeastModel | Statement::PartialModel(_) => {
+                checked.tables_of(finding).inspect(|it| model(body, checked, it, true));
+            }
             Statement::Classification(_) => {
                 Taxonomy::of(checked).inspect(|it| taxonomy(body, it, true));
             }
@@ -82,5 +86,6 @@ impl<'a> Details<'a> {
                 sets(body, finding, &Sets::new(checked.document(), &list.sets));
             }
         }
+        assumptions(body, checked, finding);
     }
 }

@@ -2,18 +2,14 @@
 
 use whycert_console::say;
 use whycert_engine::view::Facts;
-use whycert_verdict::Checked;
+use whycert_verdict::{Checked, Tables};
 
 use crate::document::{Block, Body};
 
 /// Writes the waves of a verified model, the size of each relation, the facts of the output
 /// relations, and the undefined facts. Outputs that go to files are left out unless `with_files`.
-pub fn model(body: &mut Body, checked: &Checked, with_files: bool) {
-    let (Some(model), Some(Facts { document, printer, .. })) =
-        (checked.model(), Facts::of(checked))
-    else {
-        return;
-    };
+pub fn model(body: &mut Body, checked: &Checked, model: &Tables, with_files: bool) {
+    let Some(Facts { document, printer, .. }) = Facts::of(checked) else { return };
     let (tables, waves) = (model.tables(), model.waves());
     let caveat = "the prover's own; not verified to be the earliest";
     let caveat = (!model.waves_are_least()).then_some(caveat);
@@ -21,7 +17,7 @@ pub fn model(body: &mut Body, checked: &Checked, with_files: bool) {
     outputs.extend(document.outputs().iter().filter(|_| with_files).map(|it| it.relation));
     outputs.sort_unstable();
     outputs.dedup();
-    let outputs = outputs.iter().map(|&it| tables[it as usize]).filter(|it| it.size() > 0);
+    let outputs = outputs.iter().filter_map(|&it| model.get(it)).filter(|it| it.size() > 0);
     let outputs =
         outputs.map(|it| (it.size(), it.true_rows().map(move |row| printer.fact(it.id, row))));
     if body.has_pictures() {

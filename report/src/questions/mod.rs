@@ -18,7 +18,7 @@ pub use debug::debug;
 pub use diff::diff;
 pub use goals::Goals;
 pub use lists::{Search, SearchMethod, justify, repair};
-pub use model::model;
+pub use model::{Extent, model};
 pub use prove::prove;
 pub use repairing::Repairing;
 pub use show::show;

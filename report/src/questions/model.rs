@@ -1,24 +1,25 @@
 //! `model`
 
-use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde_json::{Map, json};
-use whycert_certs::datalog::{Goal, RelationId, Rows};
-use whycert_console::note;
+use whycert_certs::datalog::RelationId;
+use whycert_engine::Reasoner;
 use whycert_engine::view::Facts;
-use whycert_kernel::Statement;
-use whycert_syntax::datalog::{self, Dialect};
-use whycert_syntax::{Asked, Document};
-use whycert_verdict::{Checked, Error, Result, counted};
+use whycert_syntax::{Document, datalog};
+use whycert_verdict::{Error, Result};
 
 use super::output_folder;
-use crate::evidence::Details;
 use crate::{Run, evidence};
 
-/// Computes the model of a program, and writes its output relations to a folder.
-pub fn model(run: &mut Run, document: &Document, output_dir: Option<&Path>) -> Result<()> {
+/// Computes the model of a program, and writes its output relations to a folder. Unless `is_whole`,
+/// that is just the part that a Soufflé program's outputs need.
+pub fn model(
+    run: &mut Run,
+    document: &Document,
+    output_dir: Option<&Path>,
+    is_whole: bool,
+) -> Result<()> {
     // As in Soufflé, `-D -` means standard output.
     let folder = output_dir.filter(|&it| it != Path::new("-"));
     if let (Some(folder), Document::Datalog(program)) = (folder, document) {
@@ -27,111 +28,89 @@ pub fn model(run: &mut Run, document: &Document, output_dir: Option<&Path>) -> R
     run.report.pending = vec!["the model".into()];
     let all = (output_dir != folder).then(|| run.limit_or(usize::MAX));
     let reasoner = run.begin(document)?;
-    let checked = match (reasoner.model(), document) {
-        (Err(Error::Input(cause)), Document::Datalog(program)) if !results(program).is_empty() => {
-            let checked = reasoner.prove(goals(document, program)?)?;
-            note(format_args!(
-                "warning: {cause}. No output needs this, so only the outputs are computed"
-            ));
-            return outputs(run, &checked, folder, all);
-        }
-        (checked, _) => checked?,
-    };
+    let Document::Datalog(program) = document else { return reasoner.model().map(drop) };
+    let Extent { relations, obstacles } =
+        Extent::of(&reasoner, program, &wanted(program, is_whole));
+    let checked = reasoner.model_of(&relations)?;
     run.conclude(&checked)?;
     let claim = checked.outcome_text(0);
-    let (Some(model), Some(facts)) = (checked.model(), Facts::of(&checked)) else {
+    let (Some(model), Some(facts)) = (checked.tables(), Facts::of(&checked)) else {
         return Err(Error::Undecided(claim));
     };
     if let Some(folder) = folder {
-        let rows = |relation| model.tables()[relation as usize].true_facts();
-        output_folder::write(&run.files, folder, facts, model.facts(), rows)?;
+        output_folder::write(&run.files, folder, facts, &model)?;
     }
 
     let fields = run.fields(|| {
         let sizes =
             model.tables().iter().map(|it| (it.relation.name.to_string(), it.size().into()));
-        json!({
+        let mut fields = json!({
             "facts": model.facts(),
             "waves": model.waves(),
             "waves_are_least": model.waves_are_least(),
             "relations": sizes.collect::<Map<_, _>>(),
+            "not_covered": checked.coverage(&model).1,
             "undefined": model.undefined(),
-        })
+        });
+        if !obstacles.is_empty() {
+            fields["message"] = obstacles.join(". ").into();
+        }
+        fields
     });
     run.answer(
-        model.verdict.settled_if(model.undefined() == 0),
+        model.verdict.settled_if(model.undefined() == 0 && obstacles.is_empty()),
         [&claim, &claim],
         fields,
         |body| {
             body.bounds.items = all.unwrap_or(body.bounds.items);
-            evidence::model(body, &checked, folder.is_none() || body.has_pictures());
+            obstacles.iter().for_each(|obstacle| body.line(obstacle));
+            evidence::model(body, &checked, &model, folder.is_none() || body.has_pictures());
+            checked.findings().for_each(|it| evidence::assumptions(body, &checked, it));
         },
     );
     Ok(())
 }
 
-/// The relations that a Soufflé program is run for. Soufflé computes only what they depend on.
-fn results(program: &datalog::Document) -> BTreeSet<RelationId> {
-    let written = program.outputs().iter().map(|output| &output.relation);
-    let all = written.chain(program.printed()).chain(program.printed_sizes());
-    all.copied().filter(|_| program.dialect() == Dialect::Souffle).collect()
+fn wanted(program: &datalog::Document, is_whole: bool) -> Vec<RelationId> {
+    let results = program.results();
+    if !is_whole && !results.is_empty() {
+        return results;
+    }
+    let all = (0..).take(program.program().relations.len());
+    all.filter(|&it| !program.is_auxiliary(it)).collect()
 }
 
-/// For each of the results, the goal that all its facts answer.
-fn goals<'a>(document: &'a Document, program: &datalog::Document) -> Result<Asked<'a>> {
-    let goal = |relation| {
-        let arity = program.program().relations[relation as usize].arity;
-        program.printer().pattern(relation, &vec![None; arity as usize])
-    };
-    let goals: Vec<_> = results(program).into_iter().map(goal).collect();
-    Ok(document.ask(&Vec::from_iter(goals.iter().map(String::as_str)))?)
+/// How much of a model is computed.
+pub struct Extent {
+    /// The relations to build whole, ascending.
+    pub relations: Vec<RelationId>,
+    /// For each functor that cannot be called, a sentence on the relations that are left out for it.
+    pub obstacles: Vec<String>,
 }
 
-/// Answers with the results alone, from the findings about their [`goals`].
-fn outputs(
-    run: &mut Run,
-    checked: &Checked,
-    folder: Option<&Path>,
-    all: Option<usize>,
-) -> Result<()> {
-    run.conclude(checked)?;
-    let facts = Facts::of(checked).expect("the goals are about a program");
-    let mut tables = BTreeMap::new();
-    for (position, outcome) in checked.verified.outcomes().iter().enumerate() {
-        // A goal about a nullary relation has no variable, so it is entailed or not.
-        let (goal, count, cells) = match outcome.as_ref().map(|it| &it.statement) {
-            Ok(Statement::Answers { goal, certain, .. }) => (goal, certain.len(), certain.items()),
-            Ok(Statement::Entailed(goal)) => (goal, 1, &[][..]),
-            Ok(Statement::NotEntailed(goal)) => (goal, 0, &[][..]),
-            _ => return Err(Error::Undecided(checked.outcome_text(position))),
+impl Extent {
+    /// The `wanted` relations and what they need, less those that need a functor which cannot be
+    /// called. If that is all of them the prover may try, since it may never come to the call.
+    pub fn of(reasoner: &Reasoner, program: &datalog::Document, wanted: &[RelationId]) -> Extent {
+        let (mut free, mut blocked) = (Vec::new(), std::collections::BTreeMap::<_, Vec<_>>::new());
+        for &relation in wanted {
+            match reasoner.obstacle(relation) {
+                Some(cause) => blocked
+                    .entry(cause)
+                    .or_default()
+                    .push(program.printer().relation(relation).to_string()),
+                None => free.push(relation),
+            }
+        }
+        if free.is_empty() {
+            return Extent { relations: program.needed_for(wanted), obstacles: Vec::new() };
+        }
+        let sentence = |(cause, names): (String, Vec<String>)| {
+            format!("Not computed: {}, as {cause}", names.join(", "))
         };
-        let rows = Rows { count: count as u32, cells: cells.to_vec() };
-        tables.insert(facts.questions.goals[*goal as usize].atom.relation, rows);
+        Extent {
+            relations: program.needed_for(&free),
+            obstacles: blocked.into_iter().map(sentence).collect(),
+        }
     }
-    let count = tables.values().map(|rows| rows.count as usize).sum();
-    if let Some(folder) = folder {
-        output_folder::write(&run.files, folder, facts, count, |it| Cow::Borrowed(&tables[&it]))?;
-    }
-
-    let names: Vec<_> = tables.keys().map(|&it| facts.printer.relation(it)).collect();
-    let claim = format!(
-        "the model has {} of {}; other relations are not covered",
-        counted(count, "fact"),
-        names.join(", ")
-    );
-    let sizes = names.into_iter().zip(tables.values().map(|rows| rows.count.into()));
-    let fields = run.fields(
-        || json!({ "facts": count, "relations": sizes.collect::<Map<_, _>>(), "undefined": 0 }),
-    );
-    // Every claim has a finding by now, so they all have the verdict of the first.
-    run.answer(checked.verdict(0), [&claim, &claim], fields, |body| {
-        body.bounds.items = all.unwrap_or(body.bounds.items);
-        let details = Details::new(checked);
-        let is_shown = |goal: &Goal| {
-            folder.is_none() || facts.document.printed().contains(&goal.atom.relation)
-        };
-        let findings = checked.findings().zip(&facts.questions.goals).filter(|it| is_shown(it.1));
-        findings.for_each(|(finding, _)| details.write(body, finding));
-    });
-    Ok(())
 }

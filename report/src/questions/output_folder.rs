@@ -1,6 +1,5 @@
 //! The folder that `model -D` writes a program's outputs to.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
@@ -8,11 +7,10 @@ use std::path::Path;
 
 use rayon::prelude::*;
 use whycert_certs::Digest;
-use whycert_certs::datalog::{RelationId, Rows};
 use whycert_console::files::{Files, failure};
 use whycert_engine::view::Facts;
 use whycert_syntax::datalog::Output;
-use whycert_verdict::Result;
+use whycert_verdict::{Result, Table, Tables};
 
 /// With fewer facts than this, threads cost more than they save in writing them.
 const FACTS_FOR_THREADS: usize = 100_000;
@@ -31,20 +29,16 @@ pub fn reserve(files: &mut Files, folder: &Path, outputs: &[Output]) -> Result<(
     Ok(())
 }
 
-/// Writes every output, of about `count` facts in all.
+/// Writes each output that the model covers.
 ///
 /// A file that the program does not ask for is replaced only if it is ours.
-pub fn write<'r>(
-    files: &Files,
-    folder: &Path,
-    facts: Facts,
-    count: usize,
-    rows: impl Fn(RelationId) -> Cow<'r, Rows> + Sync,
-) -> Result<()> {
+pub fn write(files: &Files, folder: &Path, facts: Facts, model: &Tables) -> Result<()> {
+    let rows = |relation| model.get(relation).map(Table::true_facts).unwrap_or_default();
     let content = |output: &Output, out: &mut dyn Write| {
         facts.printer.write(output, &rows(output.relation), out)
     };
-    let outputs = facts.document.outputs();
+    let mut outputs = facts.document.outputs().to_vec();
+    outputs.retain(|output| model.get(output.relation).is_some());
     let unasked = || outputs.iter().filter(|output| !output.is_asked_for);
     let listed = fs::read_to_string(folder.join(LEDGER)).unwrap_or_default();
     let entries = listed.lines().filter_map(|line| line.split_once(' '));
@@ -65,7 +59,7 @@ pub fn write<'r>(
 
     let write_one =
         |output: &Output| files.write(&folder.join(&output.file), |out| content(output, out));
-    if count < FACTS_FOR_THREADS {
+    if model.facts() < FACTS_FOR_THREADS {
         outputs.iter().try_for_each(write_one)?;
     } else {
         outputs.par_iter().try_for_each(write_one)?;

@@ -80,8 +80,13 @@ impl Assembly<'_> {
         (signature, allowance): (&Signature, &mut Allowance),
     ) -> Result<Definitions<'a>, Fault> {
         let inputs = directives.inputs.iter().map(|it| &*it.relation);
-        let fixed: Vec<_> =
-            directives.results().chain(inputs).filter_map(|it| signature.find(it)).collect();
+        let chosen = directives.choices.iter().map(|it| &*it.name);
+        let fixed: Vec<_> = directives
+            .results()
+            .chain(inputs)
+            .chain(chosen)
+            .filter_map(|it| signature.find(it))
+            .collect();
         let mut waiting = Definitions::new();
         for (_, clause) in clauses {
             for head in &clause.heads {

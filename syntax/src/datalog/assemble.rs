@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use whycert_certs::datalog::{Program, Relation, RelationId, Rows, Value};
 use whycert_certs::{AxiomId, Theory};
 
@@ -12,6 +12,7 @@ use super::absent::Absent;
 use super::accidents::Heading;
 use super::ast::Clause;
 use super::canonical::{Placement, Written};
+use super::choices::Dependents;
 use super::constants::{Constants, Key};
 use super::document::{Document, Origin, Source};
 use super::doubts::Doubts;
@@ -19,11 +20,12 @@ use super::fault::{Allowance, Fault, fault};
 use super::imports::Files;
 use super::inline::inlined;
 use super::lower::{Names, lower};
-use super::parser::{Directives, Host, Parser};
+use super::parser::{Directives, Dropped, Host, Parser};
 use super::preprocess::preprocess;
 use super::signature::{Kind, Shape, Signature};
+use super::strata::{Strata, Use, uses};
 use super::text::{ProgramFile, ProgramText};
-use super::{Dialect, output, strata};
+use super::{Dialect, output};
 use crate::{Error, Place, Reading};
 
 /// The facts of one relation as they come, repeats and all.
@@ -44,15 +46,17 @@ pub(super) struct Assembly<'a> {
     pub reading: &'a Reading,
     pub constants: Constants<'static>,
     pub program: Program,
-    names: Vec<Names>,
+    pub names: Vec<Names>,
     /// By relation.
     pub given: Vec<Given>,
     pub origins: Vec<Origin>,
     /// Each fact file, with its first statement.
     pub files: Vec<(u32, Arc<Path>)>,
-    /// The text of each statement that is a rule of an instance.
-    instantiated: HashMap<u32, String>,
+    /// The text of each statement that is a rule of an instance, or stands for a choice.
+    pub instantiated: HashMap<u32, String>,
     pub statements: Vec<u32>,
+    /// The clauses that are subsumptions.
+    pub subsumptions: HashSet<AxiomId>,
     pub headings: Vec<Heading>,
     repeats: Vec<(AxiomId, u32)>,
     pub doubts: Doubts,
@@ -89,6 +93,7 @@ pub(super) fn assemble(
         files: Vec::new(),
         instantiated: HashMap::new(),
         statements: Vec::new(),
+        subsumptions: HashSet::new(),
         headings: Vec::new(),
         repeats: Vec::new(),
         doubts: Doubts::new(dialect.comment(), reading.lenient),
@@ -99,6 +104,7 @@ pub(super) fn assemble(
     let mut parser = Parser::for_program(&text.expanded, dialect, host).map_err(placed)?;
     let rules = it.read_clauses(&mut parser).map_err(placed)?;
     let (mut signature, mut directives, allowance) = parser.finish().map_err(placed)?;
+    let choices = it.number_choices(&directives.choices).map_err(placed)?;
     it.add_clauses(rules, (&mut signature, &mut directives), files, allowance)?;
     it.check_line_ends(files)?;
     it.check_distinct(&directives.inputs, files)?;
@@ -124,9 +130,10 @@ pub(super) fn assemble(
         it.check_constants(&signature)?;
         it.check_names(&signature)?;
     }
+    let mut strata = it.check_strata(&directives, &signature).map_err(placed)?;
+    it.add_choices((&directives.choices, &choices), &mut strata, &mut signature).map_err(placed)?;
     let (written, placements) = it.put_in_canonical_order(&mut signature);
     it.add_relations(&signature);
-    it.check_strata().map_err(placed)?;
     let outputs = output::outputs(&directives, &signature, &it.program).map_err(placed)?;
     let known = |names: &[(usize, String)]| {
         let relations = names.iter().map(|(at, name)| signature.known(name, *at));
@@ -149,6 +156,7 @@ pub(super) fn assemble(
     program.constants = constants.added;
     let index = constants.index;
     let source = Source {
+        dependents: Dependents::of(&program),
         text,
         reading: reading.clone(),
         signature,
@@ -191,12 +199,10 @@ impl<'a> Assembly<'a> {
             let here = |message| Fault { at, message };
             let statement = add_origin(&mut self.origins, 0, clause.span.clone()).map_err(here)?;
             let Some(fact) = clause.fact() else {
-                // An `eqrel` closes what a relation has, and gives it nothing to start from.
-                for head in clause
-                    .heads
-                    .iter()
-                    .filter(|_| &self.text.expanded[clause.span.clone()] != "eqrel")
-                {
+                // An `eqrel` or a subsumption gives a relation nothing to start from.
+                let is_source =
+                    !clause.is_subsumption && &self.text.expanded[clause.span.clone()] != "eqrel";
+                for head in clause.heads.iter().filter(|_| is_source) {
                     given_of(&mut self.given, head.relation).has_rule = true;
                 }
                 self.instantiated.extend(clause.text.take().map(|text| (statement, text)));
@@ -293,11 +299,13 @@ impl<'a> Assembly<'a> {
             let rules = lower(clause, signature, &mut self.constants, allowance)?;
             let content: Vec<_> =
                 rules.iter().map(|(it, _)| (it.head.clone(), it.body.clone())).collect();
-            let axiom = *axioms.entry(content).or_insert(self.program.clauses);
+            let axiom =
+                *axioms.entry((content, clause.is_subsumption)).or_insert(self.program.clauses);
             if axiom < self.program.clauses {
                 self.repeats.push((axiom, *statement));
                 continue;
             }
+            self.subsumptions.extend(clause.is_subsumption.then_some(axiom));
             self.program.clauses += 1;
             self.statements.push(*statement);
             for (mut rule, names) in rules {
@@ -386,15 +394,28 @@ impl<'a> Assembly<'a> {
         rows
     }
 
-    fn check_strata(&self) -> Result<(), Fault> {
-        if self.dialect == Dialect::Classic {
-            return Ok(());
+    /// Of the program as it is written. Only the classic dialect has recursion through negation.
+    fn check_strata(
+        &self,
+        directives: &Directives,
+        signature: &Signature,
+    ) -> Result<Strata, Fault> {
+        let (mut all, mut places) = (uses(&self.program.rules), Vec::new());
+        places.extend(all.iter().map(|it| self.start_of(self.statements[it.clause as usize])));
+        for &Dropped { at, ref head, ref needed, through } in &directives.dropped {
+            if let (Some(head), Some(needed)) = (signature.find(head), signature.find(needed)) {
+                all.push(Use { clause: 0, head, needed, through });
+                places.push(at);
+            }
         }
-        let Some(cycle) = strata::unstratified(&self.program) else { return Ok(()) };
-        let names: Vec<_> =
-            cycle.relations.iter().map(|&it| &*self.program.relations[it].name).collect();
-        let statement = self.statements[self.program.rules[cycle.rule].clause as usize];
-        let cause = format!("`{}` depends on itself through {}", names[0], cycle.through);
-        fault(self.start_of(statement), format!("not stratified: {cause}: {}", names.join(" -> ")))
+        let strata = Strata::new(signature.shapes.len(), &all);
+        for (it, at) in all.iter().zip(places).filter(|_| self.dialect != Dialect::Classic) {
+            if let (Some(through), Some(cycle)) = (it.through, strata.cycle(it)) {
+                let names: Vec<_> = cycle.iter().map(|&it| &*signature.shape(it).name).collect();
+                let cause = format!("`{}` depends on itself through {through}", names[0]);
+                return fault(at, format!("not stratified: {cause}: {}", names.join(" -> ")));
+            }
+        }
+        Ok(strata)
     }
 }

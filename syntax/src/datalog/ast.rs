@@ -13,6 +13,8 @@ pub(super) struct Clause<'a> {
     pub text: Option<String>,
     pub heads: Vec<Atom<'a>>,
     pub bodies: Vec<Conjunction<'a>>,
+    /// Whether it is Soufflé's `a <= b :- body`, which is kept as `a :- a, b, body`.
+    pub is_subsumption: bool,
 }
 
 /// Conditions are shared between the alternatives of a body with disjunction.
@@ -69,7 +71,7 @@ impl PartialEq for Expression<'_> {
 
 impl<'a> Clause<'a> {
     pub fn new(span: Range<usize>, heads: Vec<Atom<'a>>, bodies: Vec<Conjunction<'a>>) -> Self {
-        Clause { span, text: None, heads, bodies }
+        Clause { span, text: None, heads, bodies, is_subsumption: false }
     }
 
     /// Visits each atom that is no head.
@@ -105,7 +107,7 @@ fn each_aggregated<'a>(expressions: &[Expression<'a>], visit: &mut dyn FnMut(&At
 }
 
 impl<'a> Condition<'a> {
-    fn each_atom(&self, visit: &mut dyn FnMut(&Atom<'a>)) {
+    pub fn each_atom(&self, visit: &mut dyn FnMut(&Atom<'a>)) {
         if let Condition::Holds(atom) | Condition::Lacks(atom) = self {
             visit(atom);
         }
@@ -153,6 +155,15 @@ impl<'a> Expression<'a> {
                 conditions.fold(aggregate.value.height(), usize::max)
             }
             _ => tallest(self.parts()),
+        }
+    }
+
+    /// As [`Expression::parts`].
+    pub fn parts_mut(&mut self) -> &mut [Expression<'a>] {
+        match &mut self.form {
+            Form::Apply(_, parts) => parts,
+            Form::Absolute(part) | Form::Cast(part, _) => std::slice::from_mut(part),
+            _ => &mut [],
         }
     }
 

@@ -12,6 +12,7 @@ use whycert_certs::{AxiomId, Theory};
 
 use super::assemble::assemble;
 use super::canonical::{Placement, Written, canonical_clause};
+use super::choices::Dependents;
 use super::constants::{Constants, Index, Key};
 use super::doubts::Doubts;
 use super::fault::{Allowance, Fault, fault};
@@ -58,6 +59,7 @@ pub(super) struct Source {
     pub printed: Vec<RelationId>,
     pub printed_sizes: Vec<RelationId>,
     pub doubts: Doubts,
+    pub dependents: Dependents,
 }
 
 #[derive(Debug)]

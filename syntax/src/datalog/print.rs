@@ -168,6 +168,11 @@ impl<'a> Printer<'a> {
             {
                 format!("isInteger({})", term(result))
             }
+            Literal::Compute { function: Function::Chosen, arguments, result } => {
+                let arguments = self.terms(arguments, variables);
+                let name = arguments[0].trim_matches('"');
+                format!("{} = {name}({})", term(result), arguments[1..].join(", "))
+            }
             Literal::Compute { function, arguments, result } => {
                 let arguments = self.terms(arguments, variables);
                 match spelling(*function, self.dialect()) {
@@ -267,5 +272,6 @@ fn spelling(function: Function, dialect: Dialect) -> Spelling {
         (Function::Substring, _) => Call("substr"),
         (Function::ToString, _) => Call("to_string"),
         (Function::ToNumber, _) => Call("to_number"),
+        (Function::Chosen, _) => unreachable!("a choice is spelt by its own name"),
     }
 }

@@ -4,6 +4,7 @@ use hashbrown::HashMap;
 use whycert_certs::datalog::{Constant, MAX_ARITY, RelationId};
 
 use super::Dialect;
+use super::choices::FunctorShape;
 use super::constants::Key;
 use super::fault::{Fault, counted, fault, unsupported};
 use super::types::{TypeId, Types};
@@ -45,6 +46,10 @@ pub(super) struct Shape {
     /// The type of each declared column.
     pub types: Vec<TypeId>,
     pub is_inline: bool,
+    /// Whether a qualifier or pragma asks for magic sets.
+    pub is_magic: bool,
+    /// Whether it serves a choice or a functor, and the program does not name it.
+    pub is_auxiliary: bool,
 }
 
 impl Shape {
@@ -71,6 +76,8 @@ pub(super) struct Signature {
     /// Why each relation of the text that the theory lacks is absent.
     absent: HashMap<String, String>,
     pub types: Types,
+    /// By name, with its `@`.
+    pub functors: HashMap<String, FunctorShape>,
     pub prefixes: HashMap<String, String>,
     pub base: String,
     pub parameters: HashMap<String, Constant>,
@@ -84,6 +91,7 @@ impl Signature {
             ids: HashMap::new(),
             absent: HashMap::new(),
             types: Types::default(),
+            functors: HashMap::new(),
             prefixes: HashMap::new(),
             base: String::new(),
             parameters: HashMap::new(),
@@ -115,6 +123,8 @@ impl Signature {
             columns: None,
             types: Vec::new(),
             is_inline: false,
+            is_magic: false,
+            is_auxiliary: false,
         });
         Ok(relation)
     }

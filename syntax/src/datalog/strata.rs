@@ -1,34 +1,99 @@
-//! Finds recursion through negation or aggregation, which Soufflé and Nemo do not allow.
+//! Which relation needs which, and recursion through negation or aggregation, which Soufflé and
+//! Nemo do not allow.
 
 use std::collections::VecDeque;
 
-use whycert_certs::datalog::{Literal, Program, RelationId};
-use whycert_certs::strong_components;
+use whycert_certs::datalog::{Literal, RelationId, Rule};
+use whycert_certs::{AxiomId, Lists, strong_components};
 
-/// A rule whose head its own negated or aggregated atom depends on.
-pub(super) struct Cycle {
-    pub rule: usize,
-    pub through: &'static str,
-    /// From the head round to the head; each relation depends on the next.
-    pub relations: Vec<usize>,
+/// An atom in the body of a clause.
+#[derive(Clone, Copy)]
+pub(super) struct Use {
+    pub clause: AxiomId,
+    pub head: RelationId,
+    pub needed: RelationId,
+    /// `negation` or `an aggregate`, unless the atom is positive.
+    pub through: Option<&'static str>,
 }
 
-pub(super) fn unstratified(program: &Program) -> Option<Cycle> {
-    let mut needs = vec![Vec::new(); program.relations.len()];
-    let mut strict = Vec::new();
-    for (position, rule) in program.rules.iter().enumerate() {
-        let head = rule.head.relation as usize;
-        each_atom(&rule.body, None, &mut |relation, through| {
-            needs[head].push(relation as usize);
-            strict.extend(through.map(|through| (position, head, relation as usize, through)));
+pub(super) fn uses(rules: &[Rule]) -> Vec<Use> {
+    let mut all = Vec::new();
+    for &Rule { clause, ref head, ref body, .. } in rules {
+        each_atom(body, None, &mut |needed, through| {
+            all.push(Use { clause, head: head.relation, needed, through });
         });
     }
-    let successors = needs.iter().map(|all| all.iter().map(|&it| it as u32)).collect();
-    let component = strong_components(needs.len(), &successors);
-    let (rule, head, needed, through) =
-        strict.into_iter().find(|it| component[it.1] == component[it.2])?;
-    let relations = [head].into_iter().chain(shortest_path(&needs, needed, head)).collect();
-    Some(Cycle { rule, through, relations })
+    all
+}
+
+/// The relations that need each other have one stratum.
+pub(super) struct Strata {
+    needs: Lists<RelationId>,
+    of: Vec<u32>,
+}
+
+impl Strata {
+    pub fn new(relations: usize, uses: &[Use]) -> Strata {
+        let needs = Lists::grouped(uses.iter().map(|it| (it.head, it.needed)));
+        Strata { of: strong_components(relations, &needs), needs }
+    }
+
+    pub fn of(&self, relation: RelationId) -> u32 {
+        self.of[relation as usize]
+    }
+
+    /// Puts a relation that has been added since in the stratum of another.
+    pub fn join(&mut self, new: RelationId, old: RelationId) {
+        self.of.resize(new as usize, u32::MAX);
+        self.of.push(self.of(old));
+    }
+
+    pub fn are_together(&self, one: RelationId, other: RelationId) -> bool {
+        self.of.get(one as usize) == self.of.get(other as usize)
+    }
+
+    pub fn is_recursive(&self, rule: &Rule) -> bool {
+        let mut found = false;
+        each_atom(&rule.body, None, &mut |it, _| {
+            found |= self.of(it) == self.of(rule.head.relation)
+        });
+        found
+    }
+
+    /// If the head depends on itself through this negation or aggregate: the way from the head round
+    /// to the head, in which each relation needs the next.
+    pub fn cycle(&self, &Use { head, needed, through, .. }: &Use) -> Option<Vec<RelationId>> {
+        through.filter(|_| self.of(head) == self.of(needed))?;
+        let mut previous = vec![None; self.of.len()];
+        let mut queue = VecDeque::from([needed]);
+        while let Some(node) = queue.pop_front() {
+            for &next in self.needs.of(node) {
+                if next != needed && previous[next as usize].is_none() {
+                    previous[next as usize] = Some(node);
+                    queue.push_back(next);
+                }
+            }
+        }
+        let back = std::iter::successors(Some(head), |&node| previous[node as usize]);
+        let mut cycle: Vec<_> = back.chain([head]).collect();
+        cycle.reverse();
+        Some(cycle)
+    }
+}
+
+/// Marks the relations that the edges lead to from the roots, and the roots themselves.
+pub(super) fn reached(
+    count: usize,
+    edges: &Lists<RelationId>,
+    mut roots: Vec<RelationId>,
+) -> Vec<bool> {
+    let mut is_reached = vec![false; count];
+    while let Some(relation) = roots.pop() {
+        if !std::mem::replace(&mut is_reached[relation as usize], true) {
+            roots.extend(edges.of(relation));
+        }
+    }
+    is_reached
 }
 
 pub(super) fn each_atom(
@@ -46,20 +111,4 @@ pub(super) fn each_atom(
             _ => {}
         }
     }
-}
-
-fn shortest_path(edges: &[Vec<usize>], from: usize, to: usize) -> Vec<usize> {
-    let mut previous = vec![None; edges.len()];
-    let mut queue = VecDeque::from([from]);
-    while let Some(node) = queue.pop_front() {
-        for &next in &edges[node] {
-            if next != from && previous[next].is_none() {
-                previous[next] = Some(node);
-                queue.push_back(next);
-            }
-        }
-    }
-    let mut path: Vec<_> = std::iter::successors(Some(to), |&node| previous[node]).collect();
-    path.reverse();
-    path
 }

@@ -35,6 +35,9 @@ pub fn claim_otherwise(certificate: &mut Certificate, rng: &mut Rng) -> Option<(
         _ => match (rng.u8(..6), &certificate.evidence) {
             (0, Evidence::Datalog(_)) => Claim::Undefined { goal },
             (1, Evidence::Datalog(_)) => Claim::Answers { goal },
+            (2, Evidence::Datalog(_)) if rng.bool() => {
+                Claim::PartialModel { relations: vec![rng.u32(..6)] }
+            }
             (2, Evidence::Datalog(_)) => Claim::LeastModel,
             (3.., _) if rng.bool() => {
                 Claim::Entailed { goal, steps: vec![rng.choice(0..steps as u32)?] }

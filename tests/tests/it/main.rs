@@ -1,6 +1,7 @@
 //! Tests across the crates. `WHYCERT_TEST_SCALE=100` runs a hundred times as many random cases.
 
 mod academic;
+mod choices;
 mod dependencies;
 mod determinism;
 mod dl;

@@ -3,9 +3,10 @@
 use whycert_certs::el::{Concept, ConceptId, THING};
 use whycert_certs::{Claim, GoalId, Theory};
 use whycert_kernel::{Classification, Extent, Finding, List, Statement};
+use whycert_syntax::Document;
 
 use super::{counted, limit_text};
-use crate::Checked;
+use crate::{Checked, Tables};
 
 /// A sentence names this many goals or kept axioms, and counts the rest.
 const NAMED: usize = 10;
@@ -46,7 +47,7 @@ impl Checked<'_> {
                 counted(certain.len(), "answer"),
                 and_undefined(undefined.len())
             ),
-            Statement::LeastModel => self.model_text(),
+            Statement::LeastModel | Statement::PartialModel(_) => self.model_text(finding),
             Statement::Classification(it) if it.unsatisfiable.contains(&THING) => {
                 "the ontology is inconsistent".into()
             }
@@ -79,8 +80,32 @@ impl Checked<'_> {
         ontology.core.concepts.get(concept as usize) == Some(&Concept::Class)
     }
 
-    fn model_text(&self) -> String {
-        let (facts, undefined) = self.model().map_or((0, 0), |it| (it.facts(), it.undefined()));
+    /// The names of the program's relations that a model covers, and of those that it does not.
+    pub fn coverage(&self, model: &Tables) -> (Vec<String>, Vec<String>) {
+        let (mut covered, mut others) = Default::default();
+        let Document::Datalog(document) = self.document() else { return (covered, others) };
+        for relation in (0..).take(document.program().relations.len()) {
+            let name = document.printer().relation(relation).to_string();
+            match model.get(relation) {
+                Some(_) => covered.push(name),
+                None if document.is_auxiliary(relation) => {}
+                None => others.push(name),
+            }
+        }
+        (covered, others)
+    }
+
+    fn model_text(&self, finding: &Finding) -> String {
+        let model = self.tables_of(finding).expect("the finding is about a model");
+        let (facts, undefined) = (model.facts(), model.undefined());
+        let names = |all: Vec<String>| abridged(all.into_iter(), ", ");
+        let scope = match self.coverage(&model) {
+            (_, others) if others.is_empty() => String::new(),
+            (covered, others) if others.len() < covered.len() => {
+                format!(" in its relations other than {}", names(others))
+            }
+            (covered, _) => format!(" of {}; other relations are not covered", names(covered)),
+        };
         let is_monotone = |rule: &whycert_certs::datalog::Rule| {
             use whycert_certs::datalog::Literal::{Aggregate, Lacks};
             !rule.body.iter().any(|literal| matches!(literal, Lacks(_) | Aggregate(_)))
@@ -90,7 +115,7 @@ impl Checked<'_> {
             _ => "well-founded",
         };
         format!(
-            "the {kind} model has exactly {}{}",
+            "the {kind} model has exactly {}{}{scope}",
             counted(facts, "fact"),
             and_undefined(undefined)
         )
@@ -177,7 +202,7 @@ impl Checked<'_> {
                 format!("whether {} is entailed", self.goals_text(&[*goal], ""))
             }
             Claim::Answers { goal } => format!("the answers to {}", self.goals_text(&[*goal], "")),
-            Claim::LeastModel => "the model".into(),
+            Claim::LeastModel | Claim::PartialModel { .. } => "the model".into(),
             Claim::Classification { .. } => "the classification".into(),
             Claim::Justifications(list) => {
                 format!("the justifications of {}", self.goals_text(&list.goals, " or "))

@@ -211,6 +211,9 @@ fn sentence(cause: Cause) -> &'static str {
             "the list is not shown to be complete: a case that the tree rules out is possible"
         }
         Cause::BadOrder => "the order repeats an axiom, or lacks one that a blocker has",
+        Cause::ChoiceNotAllowed => {
+            "the values that the model lists for a choice are not shown to be allowed"
+        }
         Cause::BadAutomaton => {
             "a model lacks an automaton, or one does not follow every property chain"
         }

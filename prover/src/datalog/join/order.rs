@@ -1,7 +1,7 @@
 //! Builds an order of evaluation: the caller picks the atoms, and every other literal comes as soon
 //! as it has its inputs.
 
-use whycert_certs::datalog::{Atom, Literal};
+use whycert_certs::datalog::{Atom, Literal, Term};
 
 use super::Query;
 use crate::datalog::body::{self, Bound};
@@ -24,7 +24,9 @@ pub struct Ordering<'a> {
 impl<'a> Ordering<'a> {
     pub fn new(query: &Query<'a>, inverts: bool) -> Self {
         let Query { body, missing, .. } = *query;
-        let conditions = (0..).zip(body).filter(|(_, it)| !matches!(it, Literal::Holds(_)));
+        let mut conditions: Vec<_> =
+            (0..).zip(body).filter(|(_, it)| !matches!(it, Literal::Holds(_))).collect();
+        conditions.sort_by_key(|(_, it)| call_result(it).map(|it| matches!(it, Term::Variable(_))));
         let mut ordering = Ordering {
             body,
             missing,
@@ -32,7 +34,7 @@ impl<'a> Ordering<'a> {
             order: Vec::with_capacity(body.len()),
             bound: Bound::new(query.width, query.inputs),
             atoms: body::positive(body).collect(),
-            conditions: conditions.map(|(position, _)| position).collect(),
+            conditions: conditions.into_iter().map(|(position, _)| position).collect(),
         };
         ordering.place_conditions();
         ordering
@@ -48,10 +50,15 @@ impl<'a> Ordering<'a> {
 
     fn place_conditions(&mut self) {
         loop {
-            let before = self.conditions.len();
+            let (before, placed) = (self.conditions.len(), self.order.len());
             self.conditions.retain(|&position| {
                 let literal = &self.body[position as usize];
-                let is_ready = self.bound.suffices_for(literal)
+                // A functor is foreign code, which may rely on the guards around it.
+                let waits = call_result(literal).is_some_and(|result| {
+                    self.order.len() > placed
+                        || !self.atoms.is_empty() && is_for_head(result, self.body)
+                });
+                let is_ready = !waits && self.bound.suffices_for(literal)
                     || self.inverts && self.bound.inverse(literal).is_some();
                 if is_ready {
                     self.order.push(position);
@@ -74,4 +81,18 @@ impl<'a> Ordering<'a> {
         }
         self.order
     }
+}
+
+fn call_result(literal: &Literal) -> Option<Term> {
+    let Literal::Compute { result, .. } = literal else { return None };
+    body::is_call(literal).then_some(*result)
+}
+
+/// Whether the term is a variable that only one literal has.
+fn is_for_head(term: Term, literals: &[Literal]) -> bool {
+    let mut uses = 0;
+    for literal in literals {
+        body::each_variable(literal, |it| uses += usize::from(Term::Variable(it) == term));
+    }
+    uses == 1
 }

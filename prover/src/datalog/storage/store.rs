@@ -7,6 +7,7 @@ use whycert_certs::datalog::{Constant, Kind, Kinds, Program, RelationId, Value};
 use super::{RowList, Table};
 use crate::Budget;
 use crate::datalog::body;
+use crate::datalog::choices::Chooser;
 use crate::datalog::constants::Constants;
 use crate::datalog::meter::Meter;
 use crate::datalog::parallel::lock;
@@ -16,6 +17,7 @@ pub struct Store<'a> {
     pub program: &'a Program,
     pub constants: Constants<'a>,
     pub meter: Meter,
+    pub chooser: Chooser,
     /// The program's relations, filled when first read, and then the prover's own.
     tables: Vec<Mutex<Option<Arc<Table>>>>,
     /// For each of the program's relations, how many atoms of its rules read it.
@@ -43,6 +45,7 @@ impl<'a> Store<'a> {
             program,
             constants: Constants::new(&program.constants, asked),
             meter: Meter::new(budget),
+            chooser: Chooser::new(&budget.guide, &program.choices),
             tables: program.relations.iter().map(|_| Mutex::default()).collect(),
         }
     }

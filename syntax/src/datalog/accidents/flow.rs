@@ -2,12 +2,13 @@
 //! join that asks a column for a kind of value that it never holds.
 
 use hashbrown::HashSet;
-use whycert_certs::datalog::{Literal, RelationId, Rule, Term, Test, Value};
+use whycert_certs::datalog::{Function, Literal, RelationId, Rule, Term, Test, Value};
 
 use crate::Error;
 use crate::datalog::Dialect::Souffle;
 use crate::datalog::assemble::Assembly;
 use crate::datalog::doubts::{Weight, Word};
+use crate::datalog::parser::Host;
 use crate::datalog::signature::{Kind, Signature};
 
 /// A set of kinds, with the bit `1 << kind` for each.
@@ -21,6 +22,17 @@ fn premises(rule: &Rule) -> impl Iterator<Item = usize> {
         Literal::Holds(atom) => Some(atom.relation as usize),
         _ => None,
     })
+}
+
+/// The kinds of a rule's variables before its atoms are looked at. Prolog computes only numbers.
+fn first_kinds(rule: &Rule, is_prolog: bool) -> Vec<Kinds> {
+    let mut kinds = vec![ANY_KIND; (rule.variables + rule.locals) as usize];
+    for literal in rule.body.iter().filter(|_| is_prolog) {
+        if let Literal::Compute { result: Term::Variable(it), .. } = *literal {
+            kinds[it as usize] = 1 << Kind::Number as u8;
+        }
+    }
+    kinds
 }
 
 impl Assembly<'_> {
@@ -69,7 +81,7 @@ impl Assembly<'_> {
         if self.dialect == Souffle {
             return Ok(());
         }
-        let mut columns = Vec::new();
+        let (mut columns, is_prolog) = (Vec::new(), Host::of(self.name) == Some(Host::Prolog));
         for (given, shape) in self.given.iter().zip(&signature.shapes) {
             let mut kinds = vec![0; shape.arity];
             for row in given.cells.chunks(shape.arity.max(1)) {
@@ -78,7 +90,7 @@ impl Assembly<'_> {
             columns.push(kinds);
         }
         self.until_settled(|rule| {
-            let mut variables = vec![ANY_KIND; (rule.variables + rule.locals) as usize];
+            let mut variables = first_kinds(rule, is_prolog);
             self.clash(&rule.body, &columns, &mut variables);
             let head = &mut columns[rule.head.relation as usize];
             let before = head.clone();
@@ -88,7 +100,7 @@ impl Assembly<'_> {
             *head != before
         });
         for rule in &self.program.rules {
-            let mut variables = vec![ANY_KIND; (rule.variables + rule.locals) as usize];
+            let mut variables = first_kinds(rule, is_prolog);
             if let Some(kinds) = self.clash(&rule.body, &columns, &mut variables) {
                 let [one, other] = kinds.map(|kinds| {
                     let all = [
@@ -108,8 +120,26 @@ impl Assembly<'_> {
                 let head = &signature.shape(rule.head.relation).name;
                 self.doubts.raise(Weight::Doubt, (Word::Lenient, head), place, &cause)?;
             }
+            if is_prolog && self.orders_text(&rule.body, &variables) {
+                let at = self.start_of(self.statements[rule.clause as usize]);
+                let refusal = Host::Prolog
+                    .refuse(at, "only numbers are ordered, and this rule may meet text");
+                return refusal.map_err(|it| self.text.error(it));
+            }
         }
         Ok(())
+    }
+
+    /// Whether an ordering, `min` or `max` of the body may get a name or a string.
+    fn orders_text(&self, body: &[Literal], variables: &[Kinds]) -> bool {
+        let is_text = |&term: &Term| self.kinds(term, variables) & !(1 << Kind::Number as u8) != 0;
+        body.iter().any(|literal| match literal {
+            Literal::Test(Test::Less | Test::LessOrEqual, a, b) => is_text(a) || is_text(b),
+            Literal::Compute { function: Function::Min | Function::Max, arguments, .. } => {
+                arguments.iter().any(is_text)
+            }
+            _ => false,
+        })
     }
 
     fn kind(&self, value: Value) -> Kinds {

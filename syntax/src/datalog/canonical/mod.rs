@@ -44,6 +44,12 @@ impl Written {
             });
         }
 
+        for choice in &mut program.choices {
+            choice.name = written.value(choice.name);
+            choice.each_relation(&mut |it| *it = written.relations[*it as usize]);
+        }
+        program.choices.sort_by_key(|it| it.table);
+
         let start = |clause| rules.partition_point(|rule: &Rule| rule.clause < clause);
         let clause = |id| Clause::new(id, &rules[start(id)..start(id + 1)], start(id));
         let mut clauses: Vec<_> = (0..).take(written.clauses.len()).map(clause).collect();

@@ -7,6 +7,7 @@ use whycert_certs::datalog::{Atom, Fold, Function, Literal, Rule, Term, Test};
 
 use super::Lowering;
 use crate::datalog::Dialect;
+use crate::datalog::choices::ORDINAL;
 use crate::datalog::constants::Key;
 use crate::datalog::signature::Kind::{self, Number, Symbol};
 
@@ -38,6 +39,11 @@ impl Kinds<'_, '_, '_, '_> {
         let Literal::Compute { function, arguments, result } = literal else { return };
         match (*function, self.of(arguments[0])) {
             (Function::Add, Some(Symbol)) if self.typed => *function = Function::Concat,
+            (Function::Chosen, _)
+                if self.table(arguments) == ORDINAL && self.of(arguments[1]) == Some(Number) =>
+            {
+                *literal = Literal::Equal(*result, arguments[1]);
+            }
             (Function::ToString, Some(Symbol)) | (Function::ToNumber, Some(Number)) => {
                 *literal = Literal::Equal(*result, arguments[0]);
             }
@@ -61,6 +67,7 @@ impl Kinds<'_, '_, '_, '_> {
                         self.unify(arguments[0], arguments[1])?;
                         return self.unify(arguments[0], *result);
                     }
+                    Function::Chosen => return self.call(arguments, *result),
                     Function::Concat => (&[Symbol, Symbol], Symbol),
                     Function::Length | Function::ToNumber => (&[Symbol], Number),
                     Function::Substring => (&[Symbol, Number, Number], Symbol),
@@ -80,6 +87,25 @@ impl Kinds<'_, '_, '_, '_> {
                 self.unify(aggregate.value, aggregate.result)
             }
         }
+    }
+
+    /// The name of what a `Compute` with `Function::Chosen` calls.
+    fn table(&self, arguments: &[Term]) -> &str {
+        let Term::Value(name) = arguments[0] else { return "" };
+        self.rule.constants.key(name).map_or("", Key::text)
+    }
+
+    fn call(&mut self, arguments: &[Term], result: Term) -> Result<(), String> {
+        let name = self.table(arguments).to_owned();
+        if !name.starts_with('@') {
+            return self.assign(result, Number);
+        }
+        let (takes, gives) = self.rule.signature.functor(&name, arguments.len() - 1)?;
+        arguments[1..]
+            .iter()
+            .zip(takes)
+            .try_for_each(|(&it, kind)| self.require(it, kind, &format!("`{name}`")))?;
+        self.assign(result, gives)
     }
 
     fn atom(&mut self, atom: &Atom) -> Result<(), String> {

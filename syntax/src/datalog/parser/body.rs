@@ -58,6 +58,9 @@ impl<'a> Parser<'a> {
             left.extend(right);
             return Ok(left);
         }
+        if count == 0 {
+            self.dropped.extend(left.iter().chain(&right).flatten().cloned());
+        }
         let mut product = Vec::with_capacity(count);
         for first in left {
             for (mut joined, second) in std::iter::repeat_n(first, right.len()).zip(&right) {

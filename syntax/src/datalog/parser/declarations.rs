@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use hashbrown::HashSet;
 use whycert_certs::datalog::RelationId;
 
 use super::Parser;
@@ -12,8 +13,7 @@ use crate::datalog::signature::Kind;
 use crate::datalog::types::{Definition, Named, Types};
 
 /// Qualifiers that only say how to store or evaluate a relation.
-const HINTS: &[&str] =
-    &["brie", "btree", "btree_delete", "magic", "no_inline", "no_magic", "overridable"];
+const HINTS: &[&str] = &["brie", "btree", "btree_delete", "no_inline", "overridable"];
 
 /// A column's name and type.
 type Column<'a> = (&'a str, Named);
@@ -90,8 +90,12 @@ impl<'a> Parser<'a> {
             let span = self.lexer.span.clone();
             match qualifier {
                 "choice" => {
-                    self.leave_out(&names, span.start, "`choice-domain`");
-                    return self.skip_choices();
+                    self.choice_domain(&names, &Vec::from_iter(columns.iter().map(|it| it.0)))?;
+                    continue;
+                }
+                "magic" | "no_magic" => {
+                    let list = &mut self.directives.magic[usize::from(qualifier == "no_magic")];
+                    list.extend(names.iter().map(|it| it.1.clone()));
                 }
                 "input" | "output" | "printsize" => {
                     names
@@ -113,18 +117,6 @@ impl<'a> Parser<'a> {
             self.advance()?;
         }
         Ok(())
-    }
-
-    /// Skips `choice-domain a, (b, c)`.
-    fn skip_choices(&mut self) -> Result<(), Fault> {
-        self.word()?;
-        self.expect("-")?;
-        self.word()?;
-        let key = |it: &mut Self| match it.token() {
-            Token::Word(_) => it.word().map(drop),
-            _ => it.skip_brackets(),
-        };
-        self.separated(",", key).map(drop)
     }
 
     /// Gives every column its type.
@@ -150,6 +142,12 @@ impl<'a> Parser<'a> {
             }
         }
         self.signature.to_mut().types = types;
+        let [asked, ruled_out] = self.directives.magic.each_ref().map(HashSet::<_>::from_iter);
+        for shape in &mut self.signature.to_mut().shapes {
+            let has =
+                |all: &HashSet<&String>| all.contains(&shape.name) || all.contains(&"*".to_owned());
+            shape.is_magic = has(&asked) && !has(&ruled_out);
+        }
         match self.signature.shapes.iter().find(|shape| shape.columns.is_none()) {
             Some(shape) => {
                 let hint = self.signature.suggestion(&shape.name);

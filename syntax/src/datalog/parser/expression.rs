@@ -95,6 +95,10 @@ impl<'a> Parser<'a> {
                 return self.aggregate(word);
             }
             (Token::Sign("#"), Nemo) => return self.grouped(),
+            (Token::Sign("@"), Souffle) => return self.functor_call(),
+            (Token::Sign("$"), Souffle) if !matches!(self.peek(), Token::Word(_)) => {
+                return self.advance().and_then(|_| self.counter(at));
+            }
             (Token::Word(word), _) if self.peek() == Token::Sign("(") => return self.call(word),
             (Token::Sign("$"), Nemo) => {
                 self.advance()?;
@@ -121,9 +125,8 @@ impl<'a> Parser<'a> {
             (Token::Sign("[") | Token::Word("nil"), Souffle) => return refuse("records"),
             (Token::Sign("["), _) => return refuse("lists"),
             (Token::Sign("$"), Souffle) => {
-                return refuse("algebraic data types and the counter `$`");
+                return refuse("algebraic data types");
             }
-            (Token::Sign("@"), Souffle) => return refuse("user-defined functors"),
             (Token::Word("mean"), Souffle) => return refuse("`mean`, which gives a float"),
             (Token::Word("__FILE__" | "__INCL__"), Souffle) => {
                 return refuse(
@@ -178,6 +181,13 @@ impl<'a> Parser<'a> {
         let lower = if self.dialect == Nemo { name.to_lowercase() } else { name.into() };
         let (function, count) = match (&*lower, self.dialect) {
             ("as", Souffle) => return self.cast(at),
+            ("ord", Souffle) => return self.ordinal(at),
+            ("autoinc", Souffle) => {
+                return self
+                    .expect("(")
+                    .and_then(|()| self.expect(")"))
+                    .and_then(|()| self.counter(at));
+            }
             ("abs", Classic | Nemo) => {
                 let operand = Box::new(self.nested(Self::operand)?);
                 return Ok(Expression { at, form: Form::Absolute(operand) });

@@ -41,7 +41,7 @@ impl Host {
         }
     }
 
-    fn refuse<T>(self, at: usize, reading: &str) -> Result<T, Fault> {
+    pub fn refuse<T>(self, at: usize, reading: &str) -> Result<T, Fault> {
         let remedy = "for whycert's own meaning, name the file `.dl`";
         match self {
             Host::Clingo => fault(at, format!("in clingo, {reading}; {remedy}")),

@@ -1,6 +1,7 @@
 //! Reads clauses one at a time, and collects the directives between them.
 
 mod body;
+mod choices;
 mod components;
 mod declarations;
 mod expression;
@@ -13,7 +14,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::Dialect::{self, Classic, Nemo, Souffle};
-use super::ast::{Atom, Clause, Expression};
+use super::ast::{Atom, Clause, Condition, Conjunction, Expression};
+use super::choices::Declared;
 use super::fault::{Allowance, Fault, fault, unsupported};
 use super::lexer::{Lexer, Token};
 use super::quoting::unescape;
@@ -52,6 +54,19 @@ pub(super) struct Directives {
     pub flagged_patterns: Vec<usize>,
     /// Whether the pragma `legacy` turns the check of subtypes off.
     pub is_legacy: bool,
+    pub choices: Vec<Declared>,
+    /// The relations for which magic sets are asked for, and ruled out. `*` stands for all.
+    pub magic: [Vec<String>; 2],
+    /// The atoms that a `false` took out of their bodies. They still count for the strata.
+    pub dropped: Vec<Dropped>,
+}
+
+/// An atom of a body that has `false` in it.
+pub(super) struct Dropped {
+    pub at: usize,
+    pub head: String,
+    pub needed: String,
+    pub through: Option<&'static str>,
 }
 
 impl Directives {
@@ -84,6 +99,10 @@ pub(super) struct Parser<'a> {
     in_aggregate: bool,
     /// Clauses that a directive stands for.
     implied: VecDeque<Clause<'a>>,
+    /// The conditions of the current clause that stood beside a `false`.
+    dropped: Conjunction<'a>,
+    /// How many times `autoinc` has been met.
+    counters: i64,
 }
 
 impl<'a> Parser<'a> {
@@ -120,6 +139,8 @@ impl<'a> Parser<'a> {
             relation_names: Vec::new(),
             in_aggregate: false,
             implied: VecDeque::new(),
+            dropped: Vec::new(),
+            counters: 0,
         })
     }
 
@@ -160,6 +181,7 @@ impl<'a> Parser<'a> {
         let (start, mut head_spans) = (self.lexer.clone(), Vec::new());
         self.full_names.clear();
         self.relation_names.clear();
+        self.dropped.clear();
         let mut clause =
             match self.clause(&mut head_spans).and_then(|it| self.expect(".").map(|()| it)) {
                 Err(cause) if self.dialect == Souffle && cause.is_unsupported() => {
@@ -175,6 +197,7 @@ impl<'a> Parser<'a> {
                 self.refuse_captures(&head_spans)?;
             }
         }
+        self.note_dropped(&clause)?;
         Ok(Some(clause).filter(|it| !it.heads.is_empty()))
     }
 
@@ -214,20 +237,47 @@ impl<'a> Parser<'a> {
             Ok(head)
         })?;
         match self.token() {
-            Token::Sign("<=") if self.dialect == Souffle => {
-                return unsupported(self.at(), "subsumption");
-            }
+            Token::Sign("<=") if self.dialect == Souffle => return self.subsumption(start, heads),
             Token::Sign(";" | "|") => return unsupported(self.at(), "disjunction in a head"),
             _ => {}
         }
-        let is_rule = self.eat(":-")?;
-        self.annotations()?;
-        let bodies = if is_rule { self.disjunction(false)? } else { vec![Vec::new()] };
+        let (is_rule, bodies) = (self.token() == Token::Sign(":-"), self.bodies()?);
         let mut clause = Clause::new(start..self.end, heads, bodies);
         if is_rule && self.dialect == Nemo {
             nemo::loosen_negations(&mut clause);
         }
         self.check_host_clause(&clause).map(|()| clause)
+    }
+
+    /// What follows the heads.
+    fn bodies(&mut self) -> Result<Vec<Conjunction<'a>>, Fault> {
+        let is_rule = self.eat(":-")?;
+        self.annotations()?;
+        if is_rule { self.disjunction(false) } else { Ok(vec![Vec::new()]) }
+    }
+
+    fn note_dropped(&mut self, clause: &Clause) -> Result<(), Fault> {
+        let (at, name) =
+            (clause.span.start, |relation| self.signature.shape(relation).name.clone());
+        for condition in self.dropped.drain(..) {
+            let before = self.directives.dropped.len();
+            condition.each_atom(&mut |atom| {
+                let through = match &*condition {
+                    Condition::Holds(own) if std::ptr::eq(own, atom) => None,
+                    Condition::Lacks(_) => Some("negation"),
+                    _ => Some("an aggregate"),
+                };
+                let of = |head: &Atom| Dropped {
+                    at,
+                    head: name(head.relation),
+                    needed: name(atom.relation),
+                    through,
+                };
+                self.directives.dropped.extend(clause.heads.iter().map(of));
+            });
+            self.allowance.spend(self.directives.dropped.len() - before, at)?;
+        }
+        Ok(())
     }
 
     fn atom(&mut self) -> Result<Atom<'a>, Fault> {

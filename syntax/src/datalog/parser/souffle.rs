@@ -57,16 +57,7 @@ impl<'a> Parser<'a> {
             "plan" => self.separated(",", Self::plan).map(drop),
             "pragma" => self.pragma(),
             "comp" | "init" | "override" => self.component_directive(name, at),
-            "functor" => {
-                self.word()?;
-                self.skip_brackets()?;
-                self.expect(":")?;
-                self.qualified()?;
-                if self.token() == Token::Word("stateful") {
-                    self.advance()?;
-                }
-                Ok(())
-            }
+            "functor" => self.functor_declaration(),
             "lattice" => {
                 self.word()?;
                 self.expect("<>")?;
@@ -269,8 +260,12 @@ impl<'a> Parser<'a> {
         self.directives.is_legacy |= name == "legacy";
         self.advance()?;
         if let Token::String(value) = self.token() {
-            if name == "suppress-warnings" {
-                self.directives.unwarned.extend(value.split(',').map(|it| it.trim().into()));
+            let relations = value.split(',').map(|it| it.trim().into());
+            match name {
+                "suppress-warnings" => self.directives.unwarned.extend(relations),
+                "magic-transform" => self.directives.magic[0].extend(relations),
+                "magic-transform-exclude" => self.directives.magic[1].extend(relations),
+                _ => {}
             }
             self.advance()?;
         }

@@ -136,8 +136,6 @@ fn what_no_output_needs_is_left_out_if_it_cannot_be_read() {
         (".input a", "cannot read files"),
         (".input a(dbname=\"a.db\", IO=sqlite)", "SQLite"),
         (".input a(IO=json)", "JSON"),
-        (".functor f(x: number): number stateful a(@f(x)) :- o(x), x = y. o(1).", "functors"),
-        ("a(x) <= a(y) :- x < y. o(1).", "subsumption"),
         (".decl f(x: float) f(1.5). a(1) :- f(_).", "floats"),
         (".type R = [x: R] .decl r(x: R) a(1) :- r(_).", "records"),
         (".type T = A {} | B {x: T} .decl t(x: T) a(1) :- t(_).", "algebraic"),
@@ -145,7 +143,6 @@ fn what_no_output_needs_is_left_out_if_it_cannot_be_read() {
             ".type L <: number .lattice L<> { Bottom -> 0 } .decl l(x: L<>) a(x) :- l(x).",
             "lattices",
         ),
-        (".decl c(x: number, y: number) choice-domain x, (x, y) a(x) :- c(x, _).", "choice-domain"),
     ] {
         let document = parse(Souffle, &format!("{start} {rest}"));
         assert_eq!((relations(&document), axioms(&document)), (vec!["o"], vec!["o(1).".into()]));
