@@ -40,7 +40,9 @@ pub(crate) enum Want {
         is_whole: bool,
     },
     Coherent,
-    NoUnassertedEquivalences,
+    NoEquivalences {
+        allows_asserted: bool,
+    },
 }
 
 impl Want {
@@ -50,12 +52,12 @@ impl Want {
             Want::Goal(Requirement { canonical: goal, .. }) | Want::NoMatch { goal, .. } => {
                 Some(goal)
             }
-            Want::Coherent | Want::NoUnassertedEquivalences => None,
+            Want::Coherent | Want::NoEquivalences { .. } => None,
         }
     }
 
     pub fn needs_classification(&self) -> bool {
-        matches!(self, Want::Coherent | Want::NoUnassertedEquivalences)
+        matches!(self, Want::Coherent | Want::NoEquivalences { .. })
     }
 }
 
@@ -66,6 +68,7 @@ impl Claim<'_> {
         match (kind, &self.want) {
             (Kind::Consistent, _) => "the ontology is consistent".into(),
             (Kind::Coherent, _) => "the ontology is coherent".into(),
+            (Kind::NoEquivalences, _) => "no two classes are equivalent".into(),
             (Kind::NoUnassertedEquivalences, _) => {
                 "no two classes are equivalent unless that is asserted".into()
             }
@@ -123,7 +126,9 @@ fn read(document: &Document, batch: &Batch) -> Vec<Result<Want, String>> {
         let want = match (goal, claim.kind) {
             (Err(cause), _) => Err(cause.clone()),
             (Ok(None), Kind::Coherent) => Ok(Want::Coherent),
-            (Ok(None), _) => Ok(Want::NoUnassertedEquivalences),
+            (Ok(None), kind) => {
+                Ok(Want::NoEquivalences { allows_asserted: kind != Kind::NoEquivalences })
+            }
             (Ok(Some(_)), kind) => match &asked {
                 Ok(asked) => {
                     let id = ids.next().expect("the range has no end");
@@ -155,7 +160,10 @@ fn typed_goal(document: &Document, claim: &Written) -> Result<Option<String>, St
         (Kind::Consistent, Document::Owl(ontology)) => {
             ontology.subsumption_goal(THING, NOTHING).to_string()
         }
-        (Kind::Coherent | Kind::NoUnassertedEquivalences, Document::Owl(_)) => return Ok(None),
+        (
+            Kind::Coherent | Kind::NoEquivalences | Kind::NoUnassertedEquivalences,
+            Document::Owl(_),
+        ) => return Ok(None),
         (Kind::Empty, Document::Datalog(program)) => match program.relation(text) {
             Some(relation) => {
                 let arity = program.program().relations[relation as usize].arity;

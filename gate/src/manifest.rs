@@ -65,6 +65,7 @@ pub(crate) struct Written {
 pub(crate) enum Kind {
     Consistent,
     Coherent,
+    NoEquivalences,
     NoUnassertedEquivalences,
     Entails,
     NotEntails,
@@ -77,6 +78,7 @@ impl Kind {
         match self {
             Kind::Consistent => "consistent",
             Kind::Coherent => "coherent",
+            Kind::NoEquivalences => "no-equivalences",
             Kind::NoUnassertedEquivalences => "no-unasserted-equivalences",
             Kind::Entails => "entails",
             Kind::NotEntails => "not-entails",
@@ -113,6 +115,7 @@ struct Table {
     allow_assumptions: Option<bool>,
     consistent: Option<Spanned<bool>>,
     coherent: Option<Spanned<bool>>,
+    no_equivalences: Option<Spanned<bool>>,
     no_unasserted_equivalences: Option<Spanned<bool>>,
     entails: Option<List>,
     entails_from: Option<List>,
@@ -272,6 +275,7 @@ impl Reader<'_> {
         for (kind, switch) in [
             (Kind::Consistent, &table.consistent),
             (Kind::Coherent, &table.coherent),
+            (Kind::NoEquivalences, &table.no_equivalences),
             (Kind::NoUnassertedEquivalences, &table.no_unasserted_equivalences),
         ] {
             match switch {

@@ -79,7 +79,7 @@ pub(crate) fn open_goals(all: &[Findings], want: &Want) -> Vec<Text> {
                 taxonomy.filter(|it| !it.is_inconsistent() && it.unsatisfiable().next().is_none());
             taxonomy.iter().flat_map(|it| it.doubtful_properties()).map(|it| it.emptiness).collect()
         }
-        Want::NoUnassertedEquivalences => Vec::new(),
+        Want::NoEquivalences { .. } => Vec::new(),
     }
 }
 
@@ -104,7 +104,9 @@ fn ruling_from(findings: &Findings, all: &[Findings], want: &Want, limit: usize)
             no_match(findings, *relation, table.true_rows(), verdict, limit)
         }
         Want::Coherent => taxonomy::coherence(findings, all, limit),
-        Want::NoUnassertedEquivalences => taxonomy::equivalences(findings, limit),
+        Want::NoEquivalences { allows_asserted } => {
+            taxonomy::equivalences(findings, *allows_asserted, limit)
+        }
     }
 }
 

@@ -36,14 +36,18 @@ pub(crate) fn coherence(findings: &Findings, all: &[Findings], limit: usize) -> 
     Some(Ruling { verdict: empty.first().map(|it| it.0).or(verdict)?, breach })
 }
 
-/// Whether equivalent classes, `owl:Thing` and `owl:Nothing` among them, are always joined by
-/// `EquivalentClasses` axioms.
-pub(crate) fn equivalences(findings: &Findings, limit: usize) -> Option<Ruling> {
+/// Whether no two classes, `owl:Thing` and `owl:Nothing` among them, are equivalent; apart from those
+/// that `EquivalentClasses` axioms join, if that is allowed.
+pub(crate) fn equivalences(
+    findings: &Findings,
+    allows_asserted: bool,
+    limit: usize,
+) -> Option<Ruling> {
     let taxonomy = findings.taxonomy.as_ref()?;
     let ontology = taxonomy.ontology;
     let mut asserted = DisjointSets::new(ontology.ontology().core.concepts.len());
     let mut join = |a: ConceptId, b: ConceptId| asserted.join(a as usize, b as usize);
-    for classes in ontology.asserted_equivalences() {
+    for classes in ontology.asserted_equivalences().filter(|_| allows_asserted) {
         classes.windows(2).for_each(|pair| _ = join(pair[0], pair[1]));
     }
     let mutual = [THING].into_iter().chain(taxonomy.classes()).flat_map(|class| {
@@ -61,7 +65,8 @@ pub(crate) fn equivalences(findings: &Findings, limit: usize) -> Option<Ruling> 
         (format!("{} EquivalentTo {}", taxonomy.name(a), taxonomy.name(b)), goal)
     };
     let first = pairs.iter().take(limit).map(named);
-    ruling(taxonomy, Breach::listing(pairs.len(), "unasserted equivalence", first))
+    let noun = if allows_asserted { "unasserted equivalence" } else { "equivalence" };
+    ruling(taxonomy, Breach::listing(pairs.len(), noun, first))
 }
 
 /// A breach is a "yes", which stands. That there is none is a "no" about every class.
