@@ -47,29 +47,27 @@ impl Names {
         Names { tables, labels, prefixes, buckets: Default::default(), hasher: Default::default() }
     }
 
-    /// The IRI's label, with its id in parentheses if others have that label too; or else its id.
+    /// The IRI's label with its id in parentheses, as in `'neuron (CL_0000540)'`; or one of the two,
+    /// if there is no label, the label only spells the id, or both would not read back.
     pub fn push_short(&self, out: &mut String, iri: &str) {
-        if let Some(label) = self.own(Key::Label, iri) {
-            return push_escaped(out, label, '\'');
-        }
         let is_entity = |label: &&str| {
             self.holders(Key::Label, label).any(|it| self.tables.terms.text(it) == iri)
         };
-        if let Some(label) = self.key(Key::Label, iri).filter(is_entity) {
-            let mut id = String::new();
-            self.push_id(&mut id, iri);
-            let both = format!("{label} ({id})");
-            if !id.contains(' ')
-                && self
-                    .holders(Key::Label, &both)
-                    .chain(self.holders(Key::LocalName, &both))
-                    .next()
-                    .is_none()
-            {
-                return push_escaped(out, &both, '\'');
-            }
+        let Some(label) = self.key(Key::Label, iri).filter(is_entity) else {
+            return self.push_id(out, iri);
+        };
+        let mut id = String::new();
+        self.push_id(&mut id, iri);
+        let both = format!("{label} ({id})");
+        let mut rivals = self.holders(Key::Label, &both).chain(self.holders(Key::LocalName, &both));
+        let reads_back = !id.contains(' ') && rivals.next().is_none();
+        if self.own(Key::Label, iri).is_some() && (!reads_back || spells(label, &id)) {
+            push_escaped(out, label, '\'');
+        } else if reads_back {
+            push_escaped(out, &both, '\'');
+        } else {
+            out.push_str(&id);
         }
-        self.push_id(out, iri);
     }
 
     /// The IRI's label or local name, if no other entity has it.
@@ -246,6 +244,13 @@ pub fn resolve_any_iri(name: &str, kinds: &[Op]) -> Result<(Op, String), String>
 
 fn local_name(iri: &str) -> &str {
     iri.rsplit(['#', '/', ':']).next().unwrap_or(iri)
+}
+
+/// Whether the two have the same letters and digits, as `has part` and `hasPart` do.
+fn spells(label: &str, id: &str) -> bool {
+    let [label, id] = [label, id]
+        .map(|it| it.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase));
+    label.eq(id)
 }
 
 fn between(text: &str, open: char, close: char) -> Option<&str> {

@@ -176,7 +176,7 @@ fn an_invisible_character_in_an_ontology_is_spelled_out_and_reads_back() {
         "SubClassOf(:A :B) SubClassOf(<http://e/A\u{3164}> :C)
          AnnotationAssertion(rdfs:label :C \"B\u{fe0f}\")",
     );
-    let goal = "<http://e/A\\u{3164}> SubClassOf 'B\\u{fe0f}'";
+    let goal = "<http://e/A\\u{3164}> SubClassOf 'B\\u{fe0f} (C)'";
     let answer = folder.answer(0, &format!("prove o.ofn \"{goal}\" --cert c.cert"));
     assert_eq!(answer["finding"], format!("{goal} is entailed"));
     assert_has(&folder.expect(0, "check o.ofn c.cert").out, goal);

@@ -42,14 +42,14 @@ fn odd_characters_stay_text() {
 }
 
 #[test]
-fn each_name_prints_in_the_shortest_form_that_is_its_own() {
+fn each_name_prints_with_its_label_and_the_shortest_id_that_is_its_own() {
     let document = document(LABELLED);
     let texts: Vec<_> = document.source_order().iter().map(|&it| document.axiom_text(it)).collect();
     let expected = [
-        r"'the cell\'s wall' SubClassOf GO_1",
+        r"'the cell\'s wall (A)' SubClassOf GO_1",
         ":B SubClassOf <http://f/B>",
         ":some SubClassOf 'twin (Twin)'",
-        r"'twin (Other)' SubClassOf r some 'the cell\'s wall'",
+        r"'twin (Other)' SubClassOf r some 'the cell\'s wall (A)'",
     ];
     assert_eq!(texts, expected);
 }

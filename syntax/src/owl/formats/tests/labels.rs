@@ -17,7 +17,7 @@ fn a_preferred_label_is_a_label_in_every_format() {
         parse(&owl_xml),
     ] {
         let document = document.unwrap();
-        assert_eq!(document.axiom_text(0), "'Atom' SubClassOf B");
+        assert_eq!(document.axiom_text(0), "'Atom (A)' SubClassOf B");
         assert_eq!(document.find_axiom("Atom SubClassOf B"), Ok(0));
     }
 }
@@ -29,7 +29,7 @@ fn english_is_shown_and_any_label_can_be_typed() {
         :B <{PREFERRED_LABEL}> 'beast'@en; rdfs:label 'animal'@en-GB ."
     ))
     .unwrap();
-    assert_eq!(document.axiom_text(0), "'dog' SubClassOf 'animal'");
+    assert_eq!(document.axiom_text(0), "'dog (A)' SubClassOf 'animal (B)'");
     assert_eq!(document.find_axiom("Hund SubClassOf 'beast'"), Ok(0));
 }
 

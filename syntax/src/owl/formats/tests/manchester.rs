@@ -24,7 +24,7 @@ fn frames_give_axioms_with_lines_and_spans() {
         DisjointClasses(:A :C) DisjointClasses(:B :C :D)"#,
     );
     assert_eq!(lines(&document), [6, 7, 8, 9, 10]);
-    assert_eq!(document.axiom_text(document.source_order()[0]), r#"'an "A"' SubClassOf B"#);
+    assert_eq!(document.axiom_text(document.source_order()[0]), r#"'an "A" (A)' SubClassOf B"#);
     assert_can_cut(FRAMES);
 }
 

@@ -161,7 +161,7 @@ fn sloppy_annotations_do_no_harm() {
     let clauses = "name: N-{2-[a]} b\\! {source=\"x\"} ! comment\nxref: KEGG COMPOUND:C 1 \"open
         def: \"no end\n[PMID:1] and more\nis_a:X:B";
     let document = parse(&stanza("Term", clauses)).unwrap();
-    assert_eq!(document.axiom_text(0), "'N-{2-[a]} b!' SubClassOf B");
+    assert_eq!(document.axiom_text(0), "'N-{2-[a]} b! (A)' SubClassOf B");
 }
 
 #[test]

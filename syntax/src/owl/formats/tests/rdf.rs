@@ -16,7 +16,7 @@ fn annotations_headers_and_unused_expressions_are_not_logic() {
     )
     .unwrap();
     assert_means(&document, "SubClassOf(:A :B)");
-    assert_eq!(document.axiom_text(0), "'an A' SubClassOf B");
+    assert_eq!(document.axiom_text(0), "'an A (A)' SubClassOf B");
 }
 
 #[test]

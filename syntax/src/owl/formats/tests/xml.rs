@@ -66,7 +66,7 @@ fn rdf_xml_keeps_its_lines_and_its_text() {
     let document = parse(&rdf_xml("", body)).unwrap();
     assert_means(&document, "SubClassOf(:A :B) EquivalentClasses(:A ObjectUnionOf(:B :C))");
     assert_eq!(lines(&document), [4, 5]);
-    assert_eq!(document.axiom_text(document.source_order()[0]), "'a <c>' SubClassOf B");
+    assert_eq!(document.axiom_text(document.source_order()[0]), "'a <c> (A)' SubClassOf B");
     assert_refused(parse(&rdf_xml("", &body.replace("Collection", "collection"))), "test:6");
 }
 
@@ -97,7 +97,7 @@ fn owl_xml_is_functional_syntax_in_tags() {
         DataPropertyRange(:d DatatypeRestriction(xsd:string xsd:length "1"^^xsd:integer))"#,
     );
     assert_eq!(lines(&document), [6, 10, 15]);
-    assert_eq!(document.axiom_text(document.source_order()[0]), "'an A' SubClassOf r min 2");
+    assert_eq!(document.axiom_text(document.source_order()[0]), "'an A (A)' SubClassOf r min 2");
     assert_can_cut(OWL_XML);
 }
 
