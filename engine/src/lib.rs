@@ -5,20 +5,24 @@
 //!
 //! The engine has no terminal, clock or signal handler. A program lends it those as a [`Host`].
 
+mod asserted;
 mod certify;
 mod debug;
 mod diff;
+mod edges;
 mod host;
 mod laconic;
 mod lists;
 mod logic;
 mod reasoner;
+mod redundant;
 mod stored;
 pub mod view;
 
 pub use certify::{Settings, Uncertified, certify};
 pub use debug::{DebugOptions, Diagnosis};
 pub use diff::{Detail, edits};
+pub use edges::Edges;
 pub use host::Host;
 pub use laconic::NOT_FOR_PROGRAMS;
 pub use lists::Explained;

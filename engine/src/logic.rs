@@ -169,20 +169,4 @@ impl<'p> Provers<'p, '_> {
             found
         }
     }
-
-    /// A list with one repair of all the goals, and then one for each of some others of its size.
-    pub fn rival_repairs(&self, request: Request, count: usize) -> Result<Proof, Error> {
-        let (theory, goals) = (self.asked.document().theory(), Vec::from_iter(self.asked.goals()));
-        match dl_form(self.asked) {
-            Some(form) => prover::dl::rival_repairs(form, &goals, request, count, self.budget),
-            None => prover::rival_repairs(
-                theory,
-                self.asked.questions(),
-                &goals,
-                request,
-                count,
-                self.budget,
-            ),
-        }
-    }
 }

@@ -96,18 +96,17 @@ impl<'a> Reasoner<'a> {
         self.settings.budget.guide.obstacle(functor)
     }
 
-    /// This reasoner, which also gives up after so many facts.
-    pub(crate) fn with_max_facts(&self, facts: usize) -> Reasoner<'a> {
-        let mut reasoner = self.about(self.document);
-        reasoner.settings.budget.max_facts = facts.min(self.settings.budget.max_facts);
-        reasoner
+    /// The same, which may fall back on the EL part wherever this one may.
+    pub(crate) fn alike<'b>(&self, document: &'b Document) -> Reasoner<'b> {
+        Reasoner::new(document, self.settings.clone()).hosted(self.host)
     }
 
     /// This reasoner for side work, which also stops after so many facts or, by the clock of its
     /// [`Host`], so much time.
     pub fn within(&self, time: Duration, facts: usize) -> Reasoner<'a> {
-        let mut reasoner = self.with_max_facts(facts);
+        let mut reasoner = self.about(self.document);
         let Settings { budget, kernel, .. } = &mut reasoner.settings;
+        budget.max_facts = budget.max_facts.min(facts);
         (budget.stop, budget.progress) = (self.host.alarm(time, &budget.stop), None);
         kernel.stop = Arc::clone(&budget.stop);
         reasoner
@@ -323,5 +322,13 @@ impl<'a> Reasoner<'a> {
                 ))
             }
         }
+    }
+}
+
+/// For side work, whose limits leave the main answer standing.
+pub(crate) fn unless_undecided<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Error::Undecided(_)) => Ok(None),
+        other => other.map(Some),
     }
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use whycert_certs::el::Axiom;
 use whycert_certs::{Claim, Coverage, Evidence, Explanation, GoalId, Questions, Theory};
 
-use crate::explain::{Answer, Explainer, Kind, Request, Stats, Wanted};
+use crate::explain::{Explainer, Kind, Request, Stats, Wanted};
 use crate::{Budget, Error, Inferences, Proof, datalog, el};
 
 const MIXED_LOGICS: &str = "the questions were not read against this theory";
@@ -67,38 +67,6 @@ pub fn repair(
     budget: &Budget,
 ) -> Result<Explained, Error> {
     explain(Kind::Repairs, theory, questions, groups, request, budget)
-}
-
-/// A list with one repair of all the goals, and then one for each of some others of its size: no
-/// more than `count` lists. Keeping an axiom of each repair leads to the next.
-///
-/// # Panics
-///
-/// If the theory and the questions are of different logics, or a goal is not one of theirs.
-pub fn rival_repairs(
-    theory: &Theory,
-    questions: &Questions,
-    goals: &[GoalId],
-    mut request: Request,
-    count: usize,
-    budget: &Budget,
-) -> Result<Proof, Error> {
-    let tracer = Tracer::new(theory, questions, budget)?;
-    let inferences = tracer.inferences(goals)?;
-    let (mut claims, mut size) = (Vec::new(), None);
-    while claims.len() < count {
-        let explainer = Explainer::new(Kind::Repairs, &request, budget);
-        let Answer { sets, coverage, .. } = explainer.explain(&inferences)?;
-        if *size.get_or_insert(sets.of(0).len()) != sets.of(0).len() {
-            break;
-        }
-        let (keep, next) = (explainer.keep().to_vec(), sets.of(0).first().copied());
-        claims.push(Claim::Repairs(Explanation { goals: goals.to_vec(), keep, sets, coverage }));
-        let Some(axiom) = next else { break };
-        request.keep.push(axiom);
-        request.wanted = Wanted::One;
-    }
-    Ok(Proof { claims, evidence: tracer.into_evidence() })
 }
 
 fn explain(

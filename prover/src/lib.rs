@@ -15,7 +15,7 @@ pub mod explain;
 mod inferences;
 mod propagation;
 
-pub use batch::{Explained, Tracer, excerpt_evidence, justify, prove, repair, rival_repairs};
+pub use batch::{Explained, Tracer, excerpt_evidence, justify, prove, repair};
 pub use budget::{Budget, Deriving, Error};
 pub use inferences::{Inference, Inferences};
 pub use propagation::Propagation;

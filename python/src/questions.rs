@@ -8,7 +8,7 @@ use pyo3::types::PyDict;
 use whycert_check::command::Check;
 use whycert_console::{Options, Supplied};
 use whycert_engine::Settings;
-use whycert_report::questions::{self, Goals, Repairing, Search};
+use whycert_report::questions::{self, Classifying, Goals, Repairing, Search};
 use whycert_report::{Proving, Run, call};
 use whycert_verdict::Result;
 
@@ -72,6 +72,13 @@ fn question<'a>(
         let method = keywords.choice("method")?.unwrap_or_default();
         Ok(Search { all: keywords.get("all")?, smallest: keywords.get("smallest")?, method })
     };
+    let repairing = || -> PyResult<Repairing> {
+        Ok(Repairing {
+            keep_axiom: keywords.get("keep")?,
+            apply: path.clone(),
+            ..Repairing::default()
+        })
+    };
     Ok(match name {
         "prove" => Box::new(move |run| questions::prove(run, document, Some(&goals))),
         "consistent" => Box::new(|run| questions::prove(run, document, None)),
@@ -79,10 +86,16 @@ fn question<'a>(
             let is_whole = keywords.get("whole")?;
             Box::new(move |run| questions::model(run, document, path.as_deref(), is_whole))
         }
-        "classify" => Box::new(|run| {
-            run.showing.output = path;
-            questions::classify(run, document)
-        }),
+        "classify" => {
+            let classifying = Classifying {
+                edges: keywords.get("edges")?,
+                redundant: keywords.get("redundant")?,
+            };
+            Box::new(move |run| {
+                run.showing.output = path;
+                questions::classify(run, document, &classifying)
+            })
+        }
         "justify" => {
             let (search, laconic) = (search()?, keywords.get("laconic")?);
             Box::new(move |run| questions::justify(run, document, &goals, &search, laconic))
@@ -90,16 +103,23 @@ fn question<'a>(
         "repair" => {
             let (search, each, losses) =
                 (search()?, keywords.get("each")?, keywords.get("losses")?);
-            let repairing = Repairing {
-                keep_axiom: keywords.get("keep")?,
-                apply: path,
-                ..Repairing::default()
-            };
+            let repairing = repairing()?;
             Box::new(move |run| {
                 questions::repair(run, document, &goals, &search, &repairing, each, losses)
             })
         }
-        "debug" => Box::new(|run| questions::debug(run, document, &Repairing::default())),
+        "debug" => {
+            let (earlier, repairing) =
+                (keywords.get::<Option<Py<Document>>>("since")?, repairing()?);
+            Box::new(move |run| {
+                questions::debug(run, document, earlier.as_ref().map(|it| &it.get().0), &repairing)
+            })
+        }
+        "diff" => {
+            let new = keywords.get::<Option<Py<Document>>>("new")?;
+            let new = new.ok_or_else(|| wrong("new", "there is no theory to compare with"))?;
+            Box::new(move |run| questions::diff(run, document, &new.get().0))
+        }
         "check" => {
             let (certificate, not_entails) =
                 (path.unwrap_or_default(), keywords.get("not_entails")?);

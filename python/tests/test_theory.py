@@ -157,3 +157,16 @@ def test_theories_and_answers_pickle(ontology: Theory, tmp_path: Path) -> None:
     path.write_text("p(b).")
     with pytest.raises(whycert.InputError, match="changed"):
         pickle.loads(pickled)
+
+
+def test_two_versions_of_an_ontology_are_compared_and_the_edit_is_blamed():
+    def version(more):
+        axioms = "SubClassOf(:A :B) SubClassOf(:B ObjectSomeValuesFrom(:r :C)) SubClassOf(:A :D)"
+        return Theory.parse(f"Prefix(:=<urn:x:>) Ontology({axioms} {more})")
+
+    old, new = version(""), version("DisjointClasses(:B :D)")
+    assert new.debug(since=old, limit=1)[0]["repairs"][0][0]["text"] == "B DisjointWith D"
+    assert [it["number"] for it in old.diff(new)["gained"]["edits"]] == [4]
+    answer = old.classify(edges="r", redundant=True)
+    assert answer["edges"] == [[f"urn:x:{it}", "urn:x:r", "urn:x:C"] for it in "AB"]
+    assert answer["redundant"] == []

@@ -138,9 +138,18 @@ class Theory:
         """
         return self._ask("model", path=output_dir, whole=whole)[0]
 
-    def classify(self, *, output: FilePath | None = None) -> Answer:
-        """Classify an ontology, and write the pairs (.tsv) or the taxonomy (.ofn)."""
-        return self._ask("classify", path=output)[0]
+    def classify(
+        self,
+        *,
+        output: FilePath | None = None,
+        edges: str | Iterable[str] = (),
+        redundant: bool = False,
+    ) -> Answer:
+        """Classify an ontology, and write the pairs (.tsv) or the taxonomy (.ofn, .ttl, .owl).
+
+        `edges` names the properties whose entailed `A SubClassOf p some B` are wanted too.
+        """
+        return self._ask("classify", path=output, edges=listed(edges), redundant=redundant)[0]
 
     def justify(
         self,
@@ -210,9 +219,23 @@ class Theory:
         goals, keep = listed(goals), _kept(keep)
         return self._explain("repair", goals=goals, each=True, keep=keep, **search) if goals else []
 
-    def debug(self, *, limit: int | None = None) -> list[Answer]:
-        """Find, explain and repair an ontology's unsatisfiable classes."""
-        return self._ask("debug", limit=limit)
+    def debug(
+        self,
+        *,
+        limit: int | None = None,
+        since: "Theory | None" = None,
+        keep: str | Iterable[str | Axiom] = (),
+    ) -> list[Answer]:
+        """Find, explain and repair an ontology's unsatisfiable classes.
+
+        The axioms that `since`, an earlier version, lacks are blamed first.
+        """
+        earlier = None if since is None else since._document
+        return self._ask("debug", limit=limit, since=earlier, keep=_kept(keep))
+
+    def diff(self, new: "Theory", *, limit: int | None = None) -> Answer:
+        """List the edits that lead to `new`, and what they gain and lose. True if nothing."""
+        return self._ask("diff", new=new._document, limit=limit)[0]
 
     def check(
         self,

@@ -12,6 +12,7 @@ pub mod format;
 mod host;
 pub mod progress;
 pub mod questions;
+mod release;
 mod run;
 mod stand_in;
 

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use whycert_check::command::{ABOUT, Check};
-use whycert_report::questions::{self, Goals, Repairing, Search};
+use whycert_report::questions::{self, Classifying, Goals, Repairing, Search};
 use whycert_report::{Run, Showing, progress};
 use whycert_syntax::Document;
 use whycert_verdict::Result;
 
-const CLASSIFY_OUTPUT: &str = "Write every pair (.tsv), the direct taxonomy (.ofn), or a page \
-                               (.html, .md, .dot, .mmd)";
+const CLASSIFY_OUTPUT: &str = "Write every pair (.tsv), the direct taxonomy as an ontology (.ofn, \
+                               .ttl, .owl), or a page (.html, .md, .dot, .mmd)";
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Question {
@@ -30,11 +30,15 @@ pub(super) enum Question {
         showing: Showing,
     },
     /// Find all subsumptions of an ontology, and the types of its individuals
-    #[command(after_help = "Example:\n  whycert classify examples/academic.ofn -o pairs.tsv")]
+    #[command(after_help = "Examples:
+  whycert classify examples/academic.ofn -o pairs.tsv
+  whycert classify examples/academic.ofn -o inferred.owl --edges advises --redundant")]
     #[command(mut_arg("output", |it| it.help(CLASSIFY_OUTPUT)))]
     Classify {
         /// The ontology
         ontology: PathBuf,
+        #[command(flatten)]
+        classifying: Classifying,
         #[command(flatten)]
         showing: Showing,
     },
@@ -96,17 +100,20 @@ pub(super) enum Question {
         #[arg(long, value_name = "N")]
         losses: Option<usize>,
     },
-    /// Explain the unsatisfiable classes of an ontology, root causes first, and find a smallest repair
+    /// Explain the unsatisfiable classes of an ontology, root causes first, and find the likeliest repairs
     #[command(after_help = "Example:\n  whycert debug examples/academic.ofn --apply coherent.ofn")]
     Debug {
         /// The ontology
         ontology: PathBuf,
+        /// Blame first the axioms that this earlier version of the ontology lacks
+        #[arg(long, value_name = "OLD")]
+        since: Option<PathBuf>,
         #[command(flatten)]
         repairing: Repairing,
         #[command(flatten)]
         showing: Showing,
     },
-    /// List the subsumptions or facts that an edit gains and loses, each traced to the edited axioms
+    /// List the edited axioms, and the subsumptions, edges or facts that each gains and loses
     #[command(after_help = "Examples:
   whycert debug examples/academic.ofn --apply coherent.ofn
   whycert diff examples/academic.ofn coherent.ofn")]
@@ -149,9 +156,9 @@ impl Question {
                 let document = load(run, program, showing)?;
                 questions::model(run, document, output_dir.as_deref(), whole)
             }
-            Question::Classify { ontology, showing } => {
+            Question::Classify { ontology, classifying, showing } => {
                 let document = load(run, ontology, showing)?;
-                questions::classify(run, document)
+                questions::classify(run, document, &classifying)
             }
             Question::Prove { theory, goals, consistent, showing } => {
                 let document = load(run, theory, showing)?;
@@ -165,9 +172,14 @@ impl Question {
                 let document = load(run, theory, showing)?;
                 questions::repair(run, document, &goals, &search, &repairing, each, losses)
             }
-            Question::Debug { ontology, repairing, showing } => {
+            Question::Debug { ontology, since: None, repairing, showing } => {
                 let document = load(run, ontology, showing)?;
-                questions::debug(run, document, &repairing)
+                questions::debug(run, document, None, &repairing)
+            }
+            Question::Debug { ontology, since: Some(old), repairing, showing } => {
+                run.showing = showing;
+                let [old, new] = run.load_both([&old, &ontology], None)?;
+                questions::debug(run, new, Some(old), &repairing)
             }
             Question::Diff { old, new, old_facts, showing } => {
                 run.showing = showing;

@@ -9,7 +9,7 @@ pub fn each(list: &Value, field: &str) -> Value {
     list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
 }
 
-fn repairs(answer: &Value) -> Value {
+pub fn repairs(answer: &Value) -> Value {
     answer["repairs"].as_array().unwrap().iter().map(|it| each(it, "number")).collect()
 }
 
@@ -20,7 +20,7 @@ fn a_root_is_told_apart_from_its_heir_and_the_certificate_checks() {
     assert_eq!(each(&answer["roots"], "name"), json!(["TenuredStudent"]));
     assert_eq!(each(&answer["roots"][0]["heirs"], "name"), json!(["TenuredStudentAdvisor"]));
     assert_eq!(each(&answer["roots"][0]["justification"]["axioms"], "number"), json!([10, 11, 6]));
-    assert_eq!((repairs(&answer), &answer["smallest"]), (json!([[6], [10], [11]]), &json!(true)));
+    assert_eq!((repairs(&answer), &answer["smallest"]), (json!([[11], [10], [6]]), &json!(true)));
     assert_has(
         &folder.expect(0, "check academic.ofn faults.cert").out,
         "none with fewer than 1 axiom",
@@ -31,7 +31,7 @@ fn a_root_is_told_apart_from_its_heir_and_the_certificate_checks() {
 fn the_applied_repair_is_coherent_and_spares_what_is_kept() {
     let folder = Folder::with("keep.txt", "Professor and Student SubClassOf Nothing\n");
     let answer = folder.answer(1, "debug academic.ofn --keep keep.txt --apply new.ofn --pick 2");
-    assert_eq!(each(&answer["applied"]["removed"], "number"), json!([11]));
+    assert_eq!(each(&answer["applied"]["removed"], "number"), json!([10]));
     assert_has(&folder.expect(0, "debug new.ofn").out, "every class and property is satisfiable");
     let out = folder.expect(1, "debug academic.ofn --keep academic.ofn").out;
     assert_has(&out, "no minimal repair");
@@ -43,11 +43,14 @@ fn a_thousand_faults_from_one_axiom_give_a_short_report() {
     let roots = (0..1000).map(|it| format!("SubClassOf(:C{it} :A) SubClassOf(:C{it} :B)\n"));
     let heirs: String =
         heirs.chain(["SubClassOf(:C0 ObjectIntersectionOf(:A :B))".into()]).collect();
-    for (axioms, count) in [(heirs, 1), (roots.collect(), 1000)] {
+    for (axioms, count, first) in [
+        (heirs, 1, "[1001] C0 SubClassOf A and B"),
+        (roots.collect(), 1000, "[1] A DisjointWith B"),
+    ] {
         let folder = Folder::with_axioms(&format!("DisjointClasses(:A :B)\n{axioms}"));
         let out = folder.expect(1, "debug o.ofn").out;
         assert_has(&out, &format!("1000 unsatisfiable classes, from {count} root"));
-        assert_has(&out, "Repair 1:\n  [1] A DisjointWith B");
+        assert_has(&out, &format!("Repair 1:\n  {first}"));
         assert!(out.lines().count() < 70, "{out}");
     }
 }
@@ -96,5 +99,5 @@ fn a_deep_chain_is_shown_coherent_without_its_classification() {
     let folder = Folder::with_axioms(&format!("SubClassOf(:C0 owl:Nothing)\n{chain}"));
     let answer = folder.answer(1, "debug o.ofn --max-facts 20000");
     assert_eq!(answer["roots"][0]["heirs"].as_array().unwrap().len(), 500);
-    assert_eq!((repairs(&answer), &answer["losses"]), (json!([[1]]), &json!([])));
+    assert_eq!((repairs(&answer), each(&answer["losses"], "count")), (json!([[1]]), json!([0])));
 }

@@ -30,24 +30,62 @@ fn direct_changes_come_first_and_each_names_its_edit() {
 }
 
 #[test]
-fn a_page_has_a_table_for_each_direction() {
+fn a_page_groups_the_changes_by_edit_and_says_what_it_cuts() {
     let folder =
         versions("SubClassOf(:A :B)\nSubClassOf(:B :C)", "SubClassOf(:A :B)\nSubClassOf(:B :D)");
     let page = folder.expect(1, "diff o.ofn new.ofn --format markdown").out;
-    assert_has(&page, "| Lost | Kind | By removing | With |");
-    assert_has(
-        &page,
-        "| `A SubClassOf D` | `indirect` | `[2] B SubClassOf D  (new.ofn:4)` | `[1] A",
-    );
+    for part in ["Gained by adding [2] B SubClassOf D", "A SubClassOf D  (indirect)", "with [1] A"]
+    {
+        assert_has(&page, part);
+    }
     folder.expect(1, "diff o.ofn new.ofn --limit 1 -o changes.html");
-    assert_has(&folder.read("changes.html"), "the first 1 of 2");
+    assert_has(&folder.read("changes.html"), "and 1 more gained");
+}
+
+#[test]
+fn a_part_that_moves_to_another_whole_is_a_change() {
+    for beyond_el in ["", "SubClassOf(:X ObjectUnionOf(:Y :Z))"] {
+        let version = |whole: &str| {
+            format!(
+                "SubClassOf(:Petal ObjectSomeValuesFrom(:partOf :{whole})) SubClassOf(:Red :Petal)
+                 Declaration(Class(:Flower)) Declaration(Class(:Root)) {beyond_el}"
+            )
+        };
+        let folder = versions(&version("Flower"), &version("Root"));
+        let answer = folder.answer(1, "diff o.ofn new.ofn");
+        for (side, whole) in [(&answer["gained"], "Root"), (&answer["lost"], "Flower")] {
+            let edges = ["Petal", "Red"].map(|it| format!("{it} SubClassOf partOf some {whole}"));
+            assert_eq!(each(&side["edits"], "text"), json!([edges[0]]));
+            assert_eq!(each(&side["changes"], "text"), json!(edges));
+            assert_eq!(each(&side["changes"], "direct"), json!([true, false]));
+            assert_eq!((&side["edges"], &side["changes"][1]["edits"]), (&json!(2), &side["edits"]));
+        }
+        assert_has(&folder.expect(1, "diff o.ofn new.ofn").out, "by 2 edges gained and 2 lost");
+    }
+}
+
+#[test]
+fn an_edit_to_a_property_changes_its_edges() {
+    let parts =
+        "SubClassOf(:A ObjectSomeValuesFrom(:r :B)) SubClassOf(:B ObjectSomeValuesFrom(:r :C))";
+    for (axiom, edges) in [
+        ("TransitiveObjectProperty(:r)", json!(["A SubClassOf r some C"])),
+        ("SubObjectPropertyOf(:r :s)", json!(["A SubClassOf s some B", "B SubClassOf s some C"])),
+        ("SubObjectPropertyOf(ObjectPropertyChain(:r :r) :s)", json!(["A SubClassOf s some C"])),
+    ] {
+        let answer = versions(&format!("{parts} {axiom}"), parts).answer(1, "diff o.ofn new.ofn");
+        assert_eq!(each(&answer["lost"]["changes"], "text"), edges);
+        assert_eq!(answer["gained"]["count"], 0);
+    }
 }
 
 #[test]
 fn an_edit_that_changes_no_subsumption_passes() {
     let chain = "SubClassOf(:A :B) SubClassOf(:B :C) SubClassOf(owl:Thing :T)";
     let folder = versions(chain, &format!("{chain} SubClassOf(:A :C) SubClassOf(:New :T)"));
-    assert_has(&folder.expect(0, "diff o.ofn new.ofn").out, "adds 2 axioms and removes 0");
+    let out = folder.expect(0, "diff o.ofn new.ofn").out;
+    assert_has(&out, "adds 2 axioms and removes 0");
+    assert_has(&out, "Added:\n  [4] A SubClassOf C  (new.ofn:3)\n  [5] New SubClassOf T");
     assert_has(&folder.expect(2, "diff o.ofn academic.dl").err, "cannot be compared");
 }
 

@@ -22,10 +22,13 @@ mod language;
 mod limits;
 mod model;
 mod prove;
+mod ranking;
 mod rejection;
+mod release;
 mod show;
 mod stored;
 mod verdicts;
+mod wording;
 
 use std::fs;
 use std::path::PathBuf;

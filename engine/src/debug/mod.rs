@@ -1,43 +1,48 @@
-//! From a classification to the root causes of its faults, and to repairs.
-//!
-//! The work grows with the roots, not with the classes derived from them: repairs are sought for
-//! the roots alone, and the repaired ontology is classified. A class or property that is still
-//! unsatisfiable joins the goals.
+//! From a classification to the root causes of its faults, and to the likeliest repairs.
 
-mod coherence;
+mod causes;
+mod census;
+mod conflicts;
+mod search;
+mod suspicion;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
-use whycert_certs::el::{ConceptId, NOTHING, THING};
-use whycert_certs::{AxiomId, Claim, Evidence, Lists, Questions, Text};
-use whycert_kernel::{Extent, List, Outcome, Statement};
+use rustc_hash::FxHashSet;
+use whycert_certs::el::THING;
+use whycert_certs::{AxiomId, Claim, Coverage, Evidence, Explanation, Lists, Questions, Text};
 use whycert_prover::Proof;
 use whycert_prover::explain::{Request, Wanted};
-use whycert_syntax::owl::Property;
 use whycert_verdict::{Checked, Citation, Error, Result, RootCauses, Verdict};
 
-use self::coherence::Repaired;
+use self::causes::{Cause, Suspect};
+use self::search::Search;
+use self::suspicion::Suspicion;
 use crate::Reasoner;
-use crate::view::{Entity, Faults, RankedAxiom, Repairs, Root, Sets, Taxonomy};
-
-/// So many roots get a justification, and are the first goals to repair. The others have a proof.
-const MOST_JUSTIFIED: usize = 200;
-/// So many smallest repairs are offered.
-const MOST_REPAIRS: usize = 3;
+use crate::reasoner::unless_undecided;
+use crate::view::{Faults, RankedAxiom, Repairs, Root, Sets, Taxonomy};
 
 /// What [`Reasoner::debug`] is to do.
 #[derive(Clone, Copy, Debug)]
 pub struct DebugOptions<'a> {
     /// The axioms that no repair may remove, ascending.
     pub keep: &'a [AxiomId],
+    /// The axioms that an earlier version lacks, ascending, if one is known.
+    pub recent: Option<&'a [AxiomId]>,
     /// How many roots get a laconic justification and its proof.
     pub explained: usize,
-    /// How long one search for repairs may hold up the rest.
+    /// How many repairs are offered.
+    pub repairs: usize,
+    /// How long the search for repairs may hold up the rest.
     pub repair_time: Option<Duration>,
+}
+
+impl Default for DebugOptions<'_> {
+    fn default() -> Self {
+        DebugOptions { keep: &[], recent: None, explained: 3, repairs: 3, repair_time: None }
+    }
 }
 
 /// What [`Reasoner::debug`] found.
@@ -48,16 +53,73 @@ pub struct Diagnosis {
     pub faults: Faults,
     /// The axioms of each of [`Repairs::sets`].
     pub repairs: Vec<Vec<AxiomId>>,
-    /// That each class or property which was justified or repaired is unsatisfiable.
+    /// That each class or property which the repairs were chosen for is unsatisfiable.
     pub goals: Vec<Text>,
-    /// The verified lists about those goals.
-    lists: Vec<Claim>,
-    /// Whether one of them rests on evidence in DL form.
-    has_dl_lists: bool,
+    keep: Vec<AxiomId>,
 }
 
 impl<'a> Reasoner<'a> {
-    /// One certificate for a classification and the justifications and repairs of its diagnosis.
+    /// Explains the faults in the ontology's classification. What a limit cuts short is left out.
+    pub fn debug(&self, classified: &Checked, options: DebugOptions) -> Result<Diagnosis> {
+        let taxonomy = taxonomy(classified)?;
+        let (origins, consistent) =
+            (RootCauses::of(classified, &taxonomy), !taxonomy.is_inconsistent());
+        let mut properties =
+            Vec::from_iter(taxonomy.doubtful_properties().into_iter().map(Suspect::property));
+        let (mut verdict, mut faults) =
+            (taxonomy.verdict, Faults { consistent, ..Faults::default() });
+        let mut causes = match consistent {
+            true => causes::roots(&taxonomy, &origins),
+            false => self.inquire(&[&Suspect::class(&taxonomy, THING)])?.causes,
+        };
+        if consistent && !properties.is_empty() {
+            let inquiry = unless_undecided(self.inquire(&Vec::from_iter(&properties)))?;
+            let is_settled =
+                inquiry.as_ref().is_some_and(|it| it.verdict.accepting(true).is_verified());
+            let empty = inquiry.map(|it| it.causes).unwrap_or_default();
+            verdict = verdict.settled_if(is_settled);
+            faults.unsatisfiable_properties =
+                empty.iter().map(|it| it.suspect.entity.iri.clone()).collect();
+            properties = empty.iter().map(|it| it.suspect.clone()).collect();
+            causes.extend(empty);
+        }
+        let keep = options.keep.to_vec();
+        let mut found = Diagnosis { verdict, faults, repairs: Vec::new(), goals: Vec::new(), keep };
+        if causes.is_empty() {
+            return Ok(found);
+        }
+        let causes = self.distil(causes, options.explained)?;
+        found.faults.roots = self.explain_causes(&causes, options.explained)?;
+
+        let (mut suspects, leaves) = causes::doubted_classes(&taxonomy, &origins);
+        suspects.extend(properties);
+        let hurried = options.repair_time.map(|time| self.within(time, usize::MAX));
+        let reasoner = hurried.unwrap_or_else(|| self.about(self.document()));
+        let (roots, keep, repairs) = (causes.len(), options.keep, Vec::new());
+        let mut search =
+            Search { reasoner, classified, keep, suspects: &suspects, leaves, causes, repairs };
+        let mut suspicion = Suspicion::new(&taxonomy, options.recent);
+        let message = match search.run(&mut suspicion, options.repairs) {
+            Err(Error::Undecided(why)) => Some(why).filter(|_| search.repairs.is_empty()),
+            other => other.map(|()| None)?,
+        };
+        found.faults.repairs = Repairs { message, ..offer(&search, taxonomy.verdict)? };
+        found.repairs = search.repairs.into_iter().map(|it| it.axioms).collect();
+
+        let (mut causes, mut seen) = (search.causes, FxHashSet::default());
+        let goals = causes.iter().map(|it| &it.suspect.goal);
+        found.goals = goals.filter(|&it| seen.insert(it)).cloned().collect();
+        let first = found.repairs.first().map_or(&[][..], Vec::as_slice);
+        let later = causes.split_off(roots);
+        let hidden = hidden(&causes, later, first);
+        found.faults.hidden = self.explain_causes(&hidden, options.explained)?;
+        causes.extend(hidden);
+        found.faults.ranking = self.ranking(&causes, &found.repairs, &mut suspicion);
+        Ok(found)
+    }
+
+    /// One certificate for a classification and, within EL, the lists behind its diagnosis: a
+    /// justification of each goal, a smallest repair of them all, and each repair that is offered.
     pub fn certify_diagnosis(
         &self,
         classified: &Checked,
@@ -65,293 +127,123 @@ impl<'a> Reasoner<'a> {
     ) -> Result<Checked<'a>> {
         let (claims, evidence) = (&classified.verified.certificate().claims, classified.evidence());
         // Beyond EL each list has evidence of its own, about other tables.
-        if classified.dl().is_some() || found.has_dl_lists {
+        let lists =
+            if classified.dl().is_none() { unless_undecided(self.el_lists(found))? } else { None };
+        let Some(lists) = lists.flatten() else {
             let proof = Proof { claims: claims.clone(), evidence: evidence.clone() };
             return self.certify(self.document().ask(&[])?, false, |_, _| Ok(proof));
-        }
+        };
         self.certify(self.document().reread(&found.goals)?, true, |asked, _| {
             // A goal about a property adds a concept, which would take the id of the evidence's own.
             if let (Questions::El(goals), Evidence::El(own)) = (asked.questions(), evidence)
                 && !goals.core.concepts.is_empty()
                 && !own.concepts.is_empty()
             {
-                return Ok(Proof {
-                    claims: found.lists.clone(),
-                    evidence: Evidence::El(Default::default()),
-                });
+                return Ok(Proof { claims: lists, evidence: Evidence::El(Default::default()) });
             }
-            Ok(Proof { claims: [claims, &found.lists[..]].concat(), evidence: evidence.clone() })
+            Ok(Proof { claims: [claims, &lists[..]].concat(), evidence: evidence.clone() })
         })
     }
 
-    /// Explains the faults in the ontology's classification. What a limit cuts short is left out.
-    pub fn debug(&self, classified: &Checked, options: DebugOptions) -> Result<Diagnosis> {
-        let taxonomy = taxonomy(classified)?;
-        // The properties that may be unsatisfiable once some axioms are removed.
-        let (mut suspects, mut verdict) = (taxonomy.doubtful_properties(), taxonomy.verdict);
-        if !taxonomy.is_inconsistent() {
-            let is_settled;
-            (suspects, is_settled) = self.unsatisfiable_properties(&suspects)?;
-            verdict = verdict.settled_if(is_settled);
+    /// None if they would need evidence in DL form.
+    fn el_lists(&self, found: &Diagnosis) -> Result<Option<Vec<Claim>>> {
+        let (whole, asked) = (self.about(self.document()), self.document().reread(&found.goals)?);
+        let mut lists = vec![whole.justify(asked.clone(), Request::default())?.checked];
+        let smallest =
+            Request { wanted: Wanted::Smallest, keep: found.keep.clone(), ..Request::default() };
+        // A search that found no repair may have run out of time, and so would this one.
+        if !found.repairs.is_empty() {
+            lists.push(whole.repair(asked.clone(), smallest)?.checked);
         }
-        let properties = if taxonomy.is_inconsistent() { &[] } else { &suspects[..] };
-        let mut found =
-            Diagnosis { verdict, ..self.roots(classified, properties, options.explained)? };
-        found.faults.unsatisfiable_properties =
-            properties.iter().map(|it| it.iri.clone()).collect();
-        found.faults.consistent = !taxonomy.is_inconsistent();
-        if !found.goals.is_empty() {
-            found.faults.repairs = match self
-                .find_repairs(classified, &suspects, options, &mut found)
-            {
-                Err(Error::Undecided(why)) => Repairs { message: Some(why), ..Repairs::default() },
-                other => other?,
-            };
-            found.faults.repairs.kept = options.keep.len();
-            found.faults.ranking = self.ranking(&found.faults);
-        }
-        Ok(found)
+        let offered = found.repairs.iter().map(|repair| {
+            let (goals, sets) =
+                (asked.goals().collect(), Lists::from_iter([repair.iter().copied()]));
+            Claim::Repairs(Explanation {
+                goals,
+                keep: found.keep.clone(),
+                sets,
+                coverage: Coverage::Some,
+            })
+        });
+        let claims = lists.iter().flat_map(|it| it.verified.certificate().claims.clone());
+        Ok(lists.iter().all(|it| it.dl().is_none()).then(|| claims.chain(offered).collect()))
     }
 
-    pub(crate) fn roots(
-        &self,
-        classified: &Checked,
-        properties: &[Property],
-        explained: usize,
-    ) -> Result<Diagnosis> {
-        let (document, taxonomy) = (self.document(), taxonomy(classified)?);
-        let causes = RootCauses::of(classified, &taxonomy);
-        let mut groups = groups(&taxonomy, &causes);
-        groups.extend(properties.iter().cloned().map(
-            |Property { name, iri, emptiness, .. }| Cause {
-                entity: Entity { name, iri, is_property: true },
-                goal: emptiness,
-                class: None,
-                derived: Vec::new(),
-                justification: None,
-            },
-        ));
-        let first = groups.iter().take(MOST_JUSTIFIED.max(explained));
-        let goals: Vec<Text> = first.map(|it| it.goal.clone()).collect();
-        let (mut lists, mut has_dl_lists) = (Vec::new(), false);
-        let justified = (!goals.is_empty())
-            .then(|| self.justify(document.reread(&goals)?, Request::default()))
-            .map_or(Ok(None), unless_undecided)?;
-        if let Some(checked) = justified.map(|it| it.checked) {
-            for finding in checked.findings() {
-                if let Statement::Justifications(list) = &finding.statement {
-                    let set = list.sets.get(0).map(<[_]>::to_vec);
-                    groups[list.goals[0] as usize].justification = set;
-                }
-            }
-            lists.clone_from(&checked.verified.certificate().claims);
-            has_dl_lists = checked.dl().is_some();
-        }
-        merge_nested(&mut groups);
-
-        let mut roots = Vec::new();
-        for Cause { entity, goal, class, derived, justification } in groups {
-            let laconic = justification.as_ref().filter(|_| roots.len() < explained);
-            let laconic = laconic.map(|set| unless_undecided(self.laconic(&goal, set)));
-            let axioms = justification.or_else(|| Some(causes.axioms(class?))).unwrap_or_default();
-            let mut axioms: Vec<_> = axioms.iter().map(|&it| document.axiom_number(it)).collect();
+    /// Gives so many of the first a laconic justification.
+    fn explain_causes(&self, causes: &[Cause], explained: usize) -> Result<Vec<Root>> {
+        let root = |(position, cause): (usize, &Cause)| {
+            let Cause { suspect, derived, axioms, is_justified } = cause;
+            let laconic = (*is_justified && position < explained)
+                .then(|| unless_undecided(self.laconic(&suspect.goal, axioms)));
+            let mut axioms =
+                Vec::from_iter(axioms.iter().map(|&it| self.document().axiom_number(it)));
             axioms.sort_unstable();
             let justification = laconic.transpose()?.flatten();
-            roots.push(Root { entity, derived, axioms, justification });
-        }
-        let faults = Faults { roots, ..Faults::default() };
-        Ok(Diagnosis {
-            verdict: taxonomy.verdict,
-            faults,
-            repairs: Vec::new(),
-            goals,
-            lists,
-            has_dl_lists,
-        })
+            Ok(Root {
+                entity: suspect.entity.clone(),
+                derived: derived.clone(),
+                axioms,
+                justification,
+            })
+        };
+        causes.iter().enumerate().map(root).collect()
     }
 
-    /// A repair of some of the faults that ends them all is a minimal repair of all; and if none
-    /// is smaller for some, none is for all.
-    fn find_repairs(
+    /// Among axioms that are in as many faults, the likelier mistake comes first.
+    fn ranking(
         &self,
-        classified: &Checked,
-        suspects: &[Property],
-        DebugOptions { keep, explained, repair_time }: DebugOptions,
-        found: &mut Diagnosis,
-    ) -> Result<Repairs> {
-        let (document, whole) = (self.document(), taxonomy(classified)?.verdict);
-        loop {
-            let hurried = repair_time.map(|time| self.within(time, usize::MAX));
-            let checked = hurried.as_ref().unwrap_or(self).least_repairs(&found.goals, keep)?;
-            let lists = repair_lists(&checked)?;
-            let list = lists[0];
-            let mut repairs = Repairs {
-                smallest: is_smallest(list),
-                verdict: Some((0..lists.len()).fold(whole, |all, it| all.and(checked.verdict(it)))),
-                message: list.sets.is_empty().then(|| checked.outcome_text(0)),
-                ..Repairs::default()
-            };
-            let sets = Vec::from_iter(lists.iter().filter_map(|it| it.sets.get(0)));
-            let attempt = |(position, repair): (usize, &&[AxiomId])| {
-                self.try_repair(classified, suspects, repair, (position == 0).then_some(explained))
-            };
-            let attempts: Vec<_> = sets.par_iter().enumerate().map(attempt).collect();
-            let mut remaining = Vec::new();
-            for (position, (repair, attempt)) in sets.into_iter().zip(attempts).enumerate() {
-                match attempt {
-                    Ok(Repaired::Coherent(loss)) => {
-                        let sets = Sets::new(document, &Lists::from_iter([repair.iter().copied()]));
-                        let has_all_losses = repairs.losses.len() == repairs.sets.len();
-                        repairs.losses.extend(loss.filter(|_| has_all_losses));
-                        repairs.sets.push(sets.axioms);
-                        found.repairs.push(repair.to_vec());
-                    }
-                    Ok(Repaired::Faulty(goals, roots)) if position == 0 => {
-                        add_hidden(&mut found.faults, roots);
-                        remaining = goals;
-                    }
-                    Ok(Repaired::Faulty(..)) => {}
-                    Err(Error::Undecided(_)) if !found.repairs.is_empty() => break,
-                    Err(error) => return Err(error),
-                }
-            }
-            if list.sets.is_empty() || !repairs.sets.is_empty() {
-                found
-                    .lists
-                    .extend_from_slice(&checked.verified.certificate().claims[..lists.len()]);
-                found.has_dl_lists |= checked.dl().is_some();
-                return Ok(repairs);
-            } else if remaining.is_empty() {
-                let why = "the repaired ontology was not shown to be coherent";
-                return Err(Error::Undecided(why.into()));
-            }
-            found.goals.extend(remaining);
-        }
-    }
-
-    /// A list with a smallest repair, if that is affordable; then one for each of a few others.
-    fn least_repairs(&self, goals: &[Text], keep: &[AxiomId]) -> Result<Checked<'_>> {
-        let document = self.document();
-        let search = |wanted| {
-            let (keep, order) = (keep.to_vec(), document.source_order());
-            let request = Request { wanted, keep, order, ..Request::default() };
-            let checked = self.certify(document.reread(goals)?, true, |asked, budget| {
-                self.provers(asked, budget).rival_repairs(request, MOST_REPAIRS)
-            })?;
-            repair_lists(&checked)?;
-            Ok(checked)
+        causes: &[Cause],
+        repairs: &[Vec<AxiomId>],
+        suspicion: &mut Suspicion,
+    ) -> Vec<RankedAxiom> {
+        let mut counts = BTreeMap::from_iter(repairs.iter().flatten().map(|&it| (it, 0)));
+        causes.iter().flat_map(|it| &it.axioms).for_each(|&it| *counts.entry(it).or_default() += 1);
+        let mut counts = Vec::from_iter(counts);
+        counts.sort_by_cached_key(|&(axiom, faults)| {
+            (Reverse(faults), suspicion.cost(axiom).to_bits())
+        });
+        let ranked = |(axiom, faults)| RankedAxiom {
+            axiom: Citation::of(self.document(), axiom),
+            faults,
+            grounds: suspicion.grounds(axiom),
         };
-        let any = search(Wanted::One)?;
-        if is_smallest(repair_lists(&any)?[0]) {
-            return Ok(any);
-        }
-        Ok(unless_undecided(search(Wanted::Smallest))?.unwrap_or(any))
-    }
-
-    /// Among axioms that are in as many faults, those of a repair come first.
-    fn ranking(&self, faults: &Faults) -> Vec<RankedAxiom> {
-        let mut counts: FxHashMap<u32, usize> = FxHashMap::default();
-        for &number in faults.all().flat_map(|root| &root.axioms) {
-            *counts.entry(number).or_default() += 1;
-        }
-        let document = self.document();
-        let ranked = |axiom| {
-            let faults = *counts.get(&document.axiom_number(axiom))?;
-            Some(RankedAxiom { axiom: Citation::of(document, axiom), faults })
-        };
-        let mut ranking: Vec<_> = document.source_order().into_iter().filter_map(ranked).collect();
-        let repairing: FxHashSet<u32> =
-            faults.repairs.sets.iter().flatten().map(|it| it.number).collect();
-        ranking.sort_by_key(|it| Reverse((it.faults, repairing.contains(&it.axiom.number))));
-        ranking
+        counts.into_iter().map(ranked).collect()
     }
 }
 
-/// A root unsatisfiable class or property, with those that are derived from it.
-struct Cause {
-    entity: Entity,
-    /// That it is unsatisfiable.
-    goal: Text,
-    class: Option<ConceptId>,
-    derived: Vec<Entity>,
-    justification: Option<Vec<AxiomId>>,
-}
-
-/// The roots as far as the classification's proofs show, those with the most derived classes first.
-fn groups(taxonomy: &Taxonomy, causes: &RootCauses) -> Vec<Cause> {
-    let mut derived: BTreeMap<ConceptId, Vec<ConceptId>> = BTreeMap::new();
-    if taxonomy.is_inconsistent() {
-        derived.insert(THING, Vec::new());
-    } else {
-        for class in taxonomy.unsatisfiable() {
-            let origin = causes.root(class);
-            derived.entry(origin).or_default().extend((origin != class).then_some(class));
-        }
-    }
-    let entity = |class| Entity {
-        name: taxonomy.name(class),
-        iri: taxonomy.iri(class).into(),
-        is_property: false,
+/// The repairs of a search, for people. They are about no more than the classification is.
+fn offer(search: &Search, whole: Verdict) -> Result<Repairs> {
+    let (census, found) = (search.census()?, &search.repairs);
+    let cited = |axioms: &[AxiomId]| {
+        Sets::new(search.reasoner.document(), &Lists::from_iter([axioms.iter().copied()])).axioms
     };
-    let group = |(class, derived): (_, Vec<_>)| Cause {
-        entity: entity(class),
-        goal: taxonomy.ontology.subsumption_goal(class, NOTHING),
-        class: Some(class),
-        derived: derived.into_iter().map(entity).collect(),
-        justification: None,
-    };
-    let mut groups: Vec<Cause> = derived.into_iter().map(group).collect();
-    groups.sort_by_key(|it| Reverse(it.derived.len()));
-    groups
+    Ok(Repairs {
+        sets: found.iter().map(|it| cited(&it.axioms)).collect(),
+        count: census.count,
+        is_count_exact: census.is_exact,
+        losses: found.iter().map_while(|it| it.loss.clone()).collect(),
+        smallest: census.has_smallest,
+        kept: search.keep.len(),
+        verdict: (!found.is_empty())
+            .then(|| found.iter().fold(whole, |all, it| all.and(it.verdict))),
+        message: None,
+    })
 }
 
-/// A class whose justification holds that of another has the same fault.
-fn merge_nested(groups: &mut Vec<Cause>) {
-    let (mut justified, others): (Vec<_>, Vec<_>) =
-        groups.drain(..).partition(|it| it.justification.is_some());
-    justified.sort_by_key(|it| it.justification.as_ref().map(Vec::len));
-    for group in justified {
-        let holder = group.justification.as_deref().unwrap_or_default();
-        let is_held = |it: &&mut Cause| {
-            it.justification.iter().flatten().all(|axiom| holder.binary_search(axiom).is_ok())
-        };
-        match groups.iter_mut().find(is_held) {
-            Some(root) => root.derived.extend([group.entity].into_iter().chain(group.derived)),
-            None => groups.push(group),
-        }
-    }
-    groups.extend(others);
-    groups.sort_by_key(|it| Reverse(it.derived.len()));
-}
-
-fn add_hidden(faults: &mut Faults, mut roots: Vec<Root>) {
-    let known: FxHashSet<&str> = faults.all().map(|it| &*it.entity.iri).collect();
-    roots.retain(|root| !known.contains(&*root.entity.iri));
-    faults.hidden.extend(roots);
+/// Of the causes that showed `later`, those that the repair needs a further axiom for.
+fn hidden(roots: &[Cause], mut later: Vec<Cause>, repair: &[AxiomId]) -> Vec<Cause> {
+    let is_removed = |axiom: &&AxiomId| repair.binary_search(axiom).is_ok();
+    let mut needed =
+        FxHashSet::from_iter(roots.iter().flat_map(|it| &it.axioms).filter(is_removed).copied());
+    let mut known = FxHashSet::from_iter(roots.iter().map(|it| it.suspect.goal.clone()));
+    later.retain(|cause| {
+        let is_further = !cause.axioms.iter().any(|it| needed.contains(it));
+        needed.extend(cause.axioms.iter().filter(is_removed).filter(|_| is_further));
+        is_further && known.insert(cause.suspect.goal.clone())
+    });
+    later
 }
 
 pub(crate) fn taxonomy<'a>(classified: &'a Checked) -> Result<Taxonomy<'a>> {
     Taxonomy::of(classified).ok_or_else(|| Error::Undecided(classified.outcome_text(0)))
-}
-
-/// The verified lists up to the first that is undecided. There is at least one.
-fn repair_lists<'a>(checked: &'a Checked) -> Result<Vec<&'a List>> {
-    let list = |outcome: &'a Outcome| match &outcome.as_ref().ok()?.statement {
-        Statement::Repairs(list) => Some(list),
-        _ => None,
-    };
-    let lists = Vec::from_iter(checked.verified.outcomes().iter().map_while(list));
-    if lists.is_empty() { Err(Error::Undecided(checked.outcome_text(0))) } else { Ok(lists) }
-}
-
-/// A repair of one axiom is minimal, so the empty set is none.
-fn is_smallest(list: &List) -> bool {
-    matches!(list.extent, Extent::Smallest | Extent::All) || list.sets.of(0).len() == 1
-}
-
-fn unless_undecided<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(Error::Undecided(_)) => Ok(None),
-        other => other.map(Some),
-    }
 }

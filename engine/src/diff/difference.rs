@@ -8,6 +8,7 @@ use whycert_certs::el::{Concept, ConceptId, NOTHING, Part, THING};
 use whycert_verdict::{Checked, RootCauses, Tables, Verdict};
 
 use super::edits::Translation;
+use crate::edges::counterpart;
 use crate::view::{Facts, Taxonomy};
 
 /// A subsumption between names or a fact, in the ids of the theory that entails it.
@@ -109,11 +110,7 @@ fn subsumptions<'a>(checked: &Checked, has: Taxonomy<'a>, lacks: &Taxonomy) -> D
         let (own, other) = (has.ontology.ontology(), lacks.ontology);
         let mut counterparts = vec![None; own.core.concepts.len()];
         for name in own.subjects() {
-            counterparts[name as usize] = match has.kind(name) {
-                Concept::Thing => Some(THING),
-                Concept::Individual => other.individual(has.iri(name)),
-                _ => other.class(has.iri(name)),
-            };
+            counterparts[name as usize] = counterpart(&has, name, other);
         }
         let has_keys = other.ontology().core.parts.iter().any(|it| matches!(it.0, Part::Key(..)))
             || other.has_rules();

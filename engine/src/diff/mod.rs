@@ -1,18 +1,21 @@
 //! Two versions of a theory, each reasoned with and checked in full.
 
 mod difference;
+mod edges;
 mod edits;
+mod price;
 
 pub use edits::edits;
 
 use rustc_hash::FxHashSet;
 use whycert_certs::datalog::{Term, Value};
-use whycert_certs::el::{NOTHING, Part};
+use whycert_certs::el::NOTHING;
 use whycert_certs::{AxiomId, Questions, Theory};
 use whycert_syntax::{Asked, Document};
 use whycert_verdict::{Checked, Citation, Error, Result};
 
 use self::difference::{Difference, Entailment};
+use self::edges::EdgeChanges;
 use crate::Reasoner;
 use crate::view::{Change, Changes, Derivation, Diff, Loss, Proof, Reason, Trace};
 
@@ -51,15 +54,18 @@ impl<'a> Reasoner<'a> {
 
     /// Compares the [`Reasoner::consequences`] of two theories, within this reasoner's limits.
     pub fn diff(&self, old: &Checked, new: &Checked, detail: Detail) -> Result<Diff> {
-        let side = |has: &Checked, lacks: &Checked| -> Result<_> {
+        let edges = self.edge_diff(old, new, detail.listed)?;
+        let side = |has: &Checked, lacks: &Checked, edges| -> Result<_> {
             let difference = difference(has, lacks)?;
             let changes =
-                self.about(has.document()).changes(&difference, lacks.document(), detail)?;
+                self.about(has.document()).changes(&difference, edges, lacks.document(), detail)?;
             Ok((changes, difference.is_exact, difference.verdict))
         };
-        let (gained, lost) = self.both(|| side(new, old), || side(old, new));
+        let (gained, lost) =
+            self.both(|| side(new, old, edges.gained), || side(old, new, edges.lost));
         let ((gained, is_exact, verdict), (lost, is_also_exact, _)) = (gained?, lost?);
-        let (noun, complete) = (noun(new.document()), is_exact && is_also_exact);
+        let (noun, complete) = (noun(new.document()), is_exact && is_also_exact && !edges.is_open);
+        let verdict = edges.verdict.map_or(verdict, |it| verdict.and(it));
         let verdict = verdict.holds_if(gained.count + lost.count == 0).settled_if(complete);
         Ok(Diff { noun, gained, lost, complete, verdict })
     }
@@ -67,7 +73,19 @@ impl<'a> Reasoner<'a> {
     /// What the theory, whose consequences are `before`, would lose with a repair of these goals.
     pub fn loss(&self, before: &Checked, goals: &Asked, repair: &[AxiomId]) -> Result<Loss> {
         let repaired = self.document().without(repair);
-        loss(before, &self.about(&repaired).consequences()?, Some(goals), repair)
+        self.compare(before, &self.about(&repaired).consequences()?, goals, repair)
+    }
+
+    fn compare(
+        &self,
+        before: &Checked,
+        after: &Checked,
+        goals: &Asked,
+        repair: &[AxiomId],
+    ) -> Result<Loss> {
+        let constraints =
+            self.dropped_constraints(before, &self.about(after.document()), repair)?;
+        Ok(Loss { constraints, ..loss(before, after, Some(goals), repair)? })
     }
 
     /// Adds the [`Reasoner::loss`] of each repair to `losses`, as far as it gets.
@@ -82,7 +100,7 @@ impl<'a> Reasoner<'a> {
         let (before, after) =
             self.both(|| self.consequences(), || self.about(&repaired).consequences());
         let before = before?;
-        losses.push(loss(&before, &after?, Some(goals), first)?);
+        losses.push(self.compare(&before, &after?, goals, first)?);
         let lost = |repair: &&[AxiomId]| self.loss(&before, goals, repair);
         for pair in rest.chunks(2) {
             let (one, other) = self.both(|| lost(&pair[0]), || pair.get(1).map(lost));
@@ -95,16 +113,28 @@ impl<'a> Reasoner<'a> {
     fn changes(
         &self,
         difference: &Difference,
+        edges: EdgeChanges,
         other: &Document,
         detail: Detail,
     ) -> Result<Changes> {
         let document = self.document();
-        let edited: FxHashSet<u32> =
-            edits(document, other).into_iter().map(|it| document.axiom_number(it)).collect();
-        let change = |(it, direct)| Change { text: difference.text(it), direct, trace: None };
-        let mut changes: Vec<Change> = difference.iter().take(detail.listed).map(change).collect();
-        let traced = difference.iter().take(detail.traced.min(detail.listed));
-        let goals: Vec<_> = traced.map(|it| difference.goal(it.0)).collect();
+        let mut edits = edits(document, other);
+        edits.sort_by_cached_key(|&it| document.axiom_number(it));
+        let edited: FxHashSet<u32> = edits.iter().map(|&it| document.axiom_number(it)).collect();
+        let edits =
+            edits.iter().take(detail.listed).map(|&it| Citation::of(document, it)).collect();
+        let listed =
+            difference.iter().take(detail.listed).enumerate().map(|(position, (it, direct))| {
+                let goal = (position < detail.traced).then(|| difference.goal(it));
+                (Change { text: difference.text(it), direct, edge: false, trace: None }, goal)
+            });
+        let mut listed = Vec::from_iter(listed.chain(edges.listed.into_iter().map(|it| {
+            (Change { text: it.text, direct: it.is_direct, edge: true, trace: None }, Some(it.goal))
+        })));
+        listed.sort_by_key(|it| !it.0.direct);
+        let (mut changes, goals): (Vec<Change>, Vec<_>) =
+            listed.into_iter().take(detail.listed).unzip();
+        let goals = Vec::from_iter(goals.into_iter().take(detail.traced).map_while(|goal| goal));
         let proved = (!goals.is_empty()).then(|| self.prove(document.reread(&goals)?));
         match proved {
             // The changes are verified, whether or not there is time to trace them.
@@ -121,13 +151,14 @@ impl<'a> Reasoner<'a> {
             }
         }
         changes.sort_by_key(|change| !change.direct);
-        Ok(Changes { edited: edited.len(), count: difference.len(), changes })
+        let count = difference.len() + edges.count;
+        Ok(Changes { edited: edited.len(), edits, count, edges: edges.count, changes })
     }
 }
 
 /// What is lost from `before` to `after`, apart from the goals and the repair's own axioms. With
 /// no goals given, they are that some class is unsatisfiable.
-pub(crate) fn loss(
+fn loss(
     before: &Checked,
     after: &Checked,
     goals: Option<&Asked>,
@@ -138,12 +169,7 @@ pub(crate) fn loss(
     match (before.document(), goals.unwrap_or(&before.asked).questions()) {
         (Document::Owl(ontology), Questions::El(questions)) => {
             let asked = questions.goals.iter().flat_map(|goal| goal.inclusions.iter().copied());
-            let removed = ontology.ontology().core.parts.iter().filter_map(|part| match *part {
-                (Part::Sub(sub, sup), Some(axiom)) if repair.binary_search(&axiom).is_ok() => {
-                    Some((sub, sup))
-                }
-                _ => None,
-            });
+            let removed = price::stated_inclusions(ontology, repair);
             meant.extend(asked.chain(removed).map(|(sub, sup)| Entailment::Subsumption(sub, sup)));
         }
         (Document::Datalog(program), Questions::Datalog(questions)) => {
@@ -165,6 +191,7 @@ pub(crate) fn loss(
         noun: noun(before.document()),
         count: others().count(),
         examples: others().take(EXAMPLES).map(|it| lost.text(it)).collect(),
+        constraints: Vec::new(),
         gained: gained.len(),
         complete: lost.is_exact,
         qualifications: lost.verdict.qualifications(),

@@ -25,9 +25,13 @@ pub struct Diff {
 pub struct Changes {
     /// The number of its axioms that the other does not state.
     pub edited: usize,
+    /// The first of those, in source order.
+    pub edits: Vec<Citation>,
     /// The number of its entailments that the other does not have.
     pub count: usize,
-    /// The first of those, the direct ones first.
+    /// How many of those are edges, such as `A SubClassOf p some B`.
+    pub edges: usize,
+    /// The first of the entailments, the direct ones first.
     pub changes: Vec<Change>,
 }
 
@@ -39,6 +43,8 @@ pub struct Change {
     /// Whether it is a step of the taxonomy, a root unsatisfiable class, a given fact, or a fact
     /// with an edit in the last step of its proof.
     pub direct: bool,
+    /// Whether it is an edge.
+    pub edge: bool,
     /// Only the first changes have one.
     #[serde(flatten)]
     pub trace: Option<Trace>,
@@ -65,6 +71,8 @@ pub struct Loss {
     pub count: usize,
     /// The first few, the direct ones first.
     pub examples: Vec<String>,
+    /// The disjointness, domains, ranges and the like that would no longer hold.
+    pub constraints: Vec<String>,
     /// The number of facts gained, through negation or an aggregate.
     pub gained: usize,
     /// Whether nothing else is lost, as far as the supported axioms go.

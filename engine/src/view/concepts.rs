@@ -1,9 +1,12 @@
 //! The concepts that an OWL certificate can speak of.
 
-use whycert_certs::el::{self, Concept, ConceptId, Element, Model, RoleId};
+use whycert_certs::el::{self, Concept, ConceptId, RoleId};
 use whycert_certs::{Evidence, Questions, Theory};
+use whycert_kernel::Conclusion;
 use whycert_syntax::{Asked, owl};
 use whycert_verdict::Checked;
+
+use crate::asserted::reachable;
 
 /// The concepts of the ontology, the goals and the evidence, with their names.
 #[derive(Clone, Copy)]
@@ -40,11 +43,28 @@ impl<'a> Concepts<'a> {
         self.asked.concept_text(id, &self.evidence.concepts)
     }
 
-    /// The named classes, individuals and values that an element of a model is in.
-    pub fn names_of(&self, model: &Model, element: Element) -> Vec<String> {
+    /// Those of some names that are classes, individuals or values.
+    pub fn named(&self, names: &[ConceptId]) -> Vec<String> {
         let is_named =
             |&&it: &&ConceptId| !matches!(self.get(it), Concept::StandIn | Concept::Datatype);
-        model.names.of(element).iter().filter(is_named).map(|&it| self.text(it)).collect()
+        names.iter().filter(is_named).map(|&it| self.text(it)).collect()
+    }
+
+    /// Whether a conclusion has an `only` that no axiom wrote. Ranges and functional properties are
+    /// carried to their successors in this form.
+    pub(super) fn is_internal(&self, conclusion: Conclusion) -> bool {
+        let ends = match conclusion {
+            Conclusion::Sub(sub, sup) | Conclusion::Link(sub, _, sup) => [sub, sup],
+            Conclusion::Exists(class) => [class, class],
+        };
+        let stated = self.ontology.core.concepts.len() + self.questions.core.concepts.len();
+        let parts = |id: ConceptId| match self.get(id) {
+            _ if (id as usize) < stated => Vec::new(),
+            Concept::And(left, right) => vec![left, right],
+            Concept::Some(_, filler) => vec![filler],
+            _ => Vec::new(),
+        };
+        reachable(ends, parts).into_iter().any(|it| matches!(self.get(it), Concept::Only(..)))
     }
 
     /// The individual or literal, if the concept holds just that.

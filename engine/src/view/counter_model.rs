@@ -1,13 +1,16 @@
 //! The element of a checked counter-model that shows why an OWL goal does not follow.
 
 use std::cell::OnceCell;
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use whycert_certs::el::{Concept, ConceptId, Element, Model, Part, RoleId};
-use whycert_certs::{Claim, GoalId};
+use whycert_certs::{Claim, GoalId, Lists};
+use whycert_syntax::Document;
 use whycert_verdict::Checked;
 
 use super::{Concepts, dl_example};
+use crate::asserted::{self, reachable};
 
 /// Something that is in one class and not in another, in a model of all the axioms.
 ///
@@ -24,7 +27,7 @@ pub struct CounterExample {
     pub is: String,
     /// The class expression that it is not in: the smallest part of the goal that fails.
     pub is_not: String,
-    /// All the named classes and individuals that it is in.
+    /// The most specific named classes that it is in, and the individuals that it is.
     pub names: Vec<String>,
     /// What it is related to.
     pub successors: Vec<Successor>,
@@ -35,8 +38,58 @@ pub struct CounterExample {
 pub struct Successor {
     /// The property.
     pub property: String,
-    /// The named classes, individuals and values that the other end is in.
+    /// The most specific named classes that the other end is in, and its individuals and values.
     pub names: Vec<String>,
+}
+
+impl Successor {
+    /// Leaves out a link if another by the same property leads to all its classes and more.
+    pub(super) fn most_specific(
+        classes: &Lists<ConceptId>,
+        mut links: Vec<(Element, String)>,
+        names: impl Fn(Element) -> Vec<String>,
+    ) -> Vec<Successor> {
+        links.sort_by_key(|it| Reverse(classes.of(it.0).len()));
+        let mut kept = BTreeMap::<String, Vec<Element>>::new();
+        for (to, property) in links {
+            let covers = |&it: &Element| {
+                classes.of(to).iter().all(|name| classes.of(it).binary_search(name).is_ok())
+            };
+            let ends = kept.entry(property).or_default();
+            ends.extend((!ends.iter().any(covers)).then_some(to));
+        }
+        let successors = kept.iter().flat_map(|(property, ends)| {
+            ends.iter().map(|&to| Successor { property: property.clone(), names: names(to) })
+        });
+        BTreeSet::from_iter(successors).into_iter().collect()
+    }
+}
+
+/// The classes that the ontology puts each name in. Names have the same ids in both of its forms.
+pub(super) struct Parents(Lists<ConceptId>);
+
+impl Parents {
+    fn of(checked: &Checked) -> Parents {
+        match checked.document() {
+            Document::Owl(ontology) => Parents(asserted::parents(ontology)),
+            Document::Datalog(_) => Parents(Lists::default()),
+        }
+    }
+
+    /// Leaves out each name that is asserted, in any number of steps, to be above another.
+    pub fn most_specific(&self, names: &[ConceptId]) -> Vec<ConceptId> {
+        let parents = |it| self.0.of(it).iter().copied();
+        let mut kept = BTreeSet::from_iter(names.iter().copied());
+        for &name in names {
+            if kept.contains(&name) {
+                for above in reachable(parents(name), parents).into_iter().filter(|&it| it != name)
+                {
+                    kept.remove(&above);
+                }
+            }
+        }
+        kept.into_iter().collect()
+    }
 }
 
 impl CounterExample {
@@ -50,9 +103,11 @@ impl CounterExample {
             }
             _ => None,
         })?;
+        let parents = Parents::of(checked);
         if let Some((dl, evidence)) = checked.dl() {
             return dl_example::counter_example(
                 dl,
+                &parents,
                 position,
                 evidence.models.get(position as usize)?,
                 goal,
@@ -76,10 +131,9 @@ impl CounterExample {
         }
 
         let text = |concept| concepts.text(concept);
-        let names = |element| concepts.names_of(model, element);
-        let successor =
-            |&(role, to)| Successor { property: asked.role_text(role), names: names(to) };
-        let successors: BTreeSet<_> = model.edges.of(element).iter().map(successor).collect();
+        let names = |element| concepts.named(&parents.most_specific(model.names.of(element)));
+        let links = model.edges.of(element).iter().map(|&(role, to)| (to, asked.role_text(role)));
+        let successors = Successor::most_specific(&model.names, links.collect(), names);
         Some(CounterExample {
             model: position,
             element,
@@ -87,7 +141,7 @@ impl CounterExample {
             is: text(sub),
             is_not: text(sup),
             names: names(element),
-            successors: successors.into_iter().collect(),
+            successors,
         })
     }
 
@@ -97,15 +151,19 @@ impl CounterExample {
         checked: &Checked,
         element: Element,
     ) -> (Vec<String>, Vec<(Element, String)>) {
+        let parents = Parents::of(checked);
         if let Some((dl, evidence)) = checked.dl() {
             let model = &evidence.models[self.model as usize];
-            return (dl_example::names(dl, model, element), dl_example::links(dl, model, element));
+            return (
+                dl_example::names(dl, &parents, model, element),
+                dl_example::links(dl, model, element),
+            );
         }
         let Some(concepts) = Concepts::of(checked) else { return Default::default() };
         let model = &concepts.evidence.models[self.model as usize];
         let links =
             model.edges.of(element).iter().map(|&(role, to)| (to, concepts.asked.role_text(role)));
-        (concepts.names_of(model, element), links.collect())
+        (concepts.named(&parents.most_specific(model.names.of(element))), links.collect())
     }
 }
 

@@ -4,43 +4,42 @@ use whycert_certs::GoalId;
 use whycert_certs::dl::{Concept, Expression, Model, Node};
 use whycert_syntax::owl::Dl;
 
+use super::counter_model::Parents;
 use super::{CounterExample, Successor};
 
 /// The node at which the model at this position refutes the goal.
 pub(super) fn counter_example(
     dl: &Dl,
+    parents: &Parents,
     position: u32,
     model: &Model,
     goal: GoalId,
 ) -> Option<CounterExample> {
     let found = model.refutation(goal)?;
     let (sub, sup) = dl.ontology().goals[goal as usize].inclusions[found.inclusion as usize];
-    let successor = |(to, property)| Successor { property, names: names(dl, model, to) };
-    let mut successors = Vec::from_iter(links(dl, model, found.node).into_iter().map(successor));
-    successors.sort_unstable();
-    successors.dedup();
+    let names = |node| names(dl, parents, model, node);
+    let successors = Successor::most_specific(&model.names, links(dl, model, found.node), names);
     Some(CounterExample {
         model: position,
         element: found.node,
         elements: model.names.len(),
         is: dl.expression_text(sub, &[]),
         is_not: dl.expression_text(sup, &[]),
-        names: names(dl, model, found.node),
+        names: names(found.node),
         successors,
     })
 }
 
-/// The named classes and individuals that a node is in, or its data values.
-pub(super) fn names(dl: &Dl, model: &Model, node: Node) -> Vec<String> {
+/// The most specific classes and the individuals that a node is in, or its data values.
+pub(super) fn names(dl: &Dl, parents: &Parents, model: &Model, node: Node) -> Vec<String> {
     let is_shown = |&&name: &&u32| {
         !matches!(
             dl.ontology().concepts[name as usize],
             Concept::Thing | Concept::Literal | Concept::StandIn
         )
     };
-    model
-        .names
-        .of(node)
+    parents
+        .most_specific(model.names.of(node))
         .iter()
         .filter(is_shown)
         .map(|&it| dl.expression_text(Expression::of(it), &[]))

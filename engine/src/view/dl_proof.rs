@@ -50,7 +50,7 @@ pub(super) fn build(
                     Law::Part(part) | Law::Apart(part, ..) => {
                         let axiom = parts[part as usize].1;
                         Vec::from_iter(axiom.map(|axiom| {
-                            *stated.entry(axiom).or_insert_with(|| state(axiom, builder))
+                            *stated.entry(axiom).or_insert_with(|| builder.state(axiom))
                         }))
                     }
                     _ => Vec::new(),
@@ -135,16 +135,6 @@ fn by_cases(
         ));
     }
     Some(premises)
-}
-
-fn state(axiom: AxiomId, builder: &mut Builder) -> NodeId {
-    let cited = builder.cite(axiom);
-    let conclusion = builder.proof.axioms[cited as usize].text.clone();
-    builder.push(
-        Node { conclusion, reason: Reason::Stated(cited), substitution: String::new() },
-        [],
-        [],
-    )
 }
 
 struct Names<'a> {

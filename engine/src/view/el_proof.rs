@@ -1,7 +1,8 @@
 //! An EL derivation, with its bookkeeping folded away so that the user's own axioms stand out.
 
+use rustc_hash::FxHashMap;
 use whycert_certs::el::{Concept, ConceptId, Evidence, LITERAL, Step, THING};
-use whycert_certs::{Lists, StepId};
+use whycert_certs::{AxiomId, Lists, StepId};
 use whycert_kernel::Conclusion;
 use whycert_verdict::el_citations;
 
@@ -25,6 +26,7 @@ pub(super) fn build(
     roots.iter().for_each(|&root| is_root[position(steps, root)] = true);
     // The nodes that stand for each step: its own or, if it is folded, those of its premises.
     let mut support = Lists::<NodeId>::default();
+    let mut stated = FxHashMap::<AxiomId, NodeId>::default();
     for (&id, is_root) in steps.iter().zip(is_root) {
         let step = evidence.steps[id as usize];
         let (conclusion, supposed) =
@@ -42,6 +44,18 @@ pub(super) fn build(
         if is_trivial {
             premises.clear();
         }
+        let part = el_citations(step).1.and_then(|part| asked.part(part));
+        if !is_root && !is_trivial && names.is_internal(conclusion) {
+            // What the step cites goes on, as it is written, to the step that makes use of it.
+            let given = part
+                .and_then(|it| it.1)
+                .map(|axiom| *stated.entry(axiom).or_insert_with(|| builder.state(axiom)));
+            premises.extend(given.filter(|it| !premises.contains(it)));
+            support.push(premises);
+            continue;
+        }
+        // A step by an axiom names it already.
+        premises.retain(|it| part.and_then(|it| stated.get(&it.1?)) != Some(it));
         if !is_root && (is_trivial || (is_bookkeeping(step, &premises))) {
             support.push(premises);
             continue;
@@ -52,7 +66,7 @@ pub(super) fn build(
             continue;
         }
         let mut conditions = Vec::new();
-        let reason = match el_citations(step).1.and_then(|part| asked.part(part)) {
+        let reason = match part {
             _ if is_trivial => Reason::Logic("true of every class"),
             Some((_, Some(axiom))) => {
                 let cited = builder.cite(*axiom);

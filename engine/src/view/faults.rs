@@ -14,7 +14,7 @@ pub struct Faults {
     pub unsatisfiable_properties: Vec<String>,
     /// Those with the most derived ones first. Each fault is a root, or derived from one.
     pub roots: Vec<Root>,
-    /// Faults that those hide: they remain when a smallest repair of the roots is removed.
+    /// Faults that those hide: the first repair needs further axioms for them.
     pub hidden: Vec<Root>,
     /// The axioms that take part in the faults, those in the most first.
     pub ranking: Vec<RankedAxiom>,
@@ -70,17 +70,38 @@ pub struct RankedAxiom {
     pub axiom: Citation,
     /// The number of roots, hidden or not, that have it in [`Root::axioms`].
     pub faults: usize,
+    /// What speaks for and against it.
+    #[serde(flatten)]
+    pub grounds: Grounds,
 }
 
-/// Minimal repairs of one size, each of which makes an ontology coherent.
+/// What makes an axiom more or less likely to be the mistake. It is advice, and is not verified.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Grounds {
+    /// Whether the earlier version lacks it, if one was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recent: Option<bool>,
+    /// Whether an imported file has it.
+    pub imported: bool,
+    /// How many satisfiable names lie below what it is about, or use that.
+    pub reach: usize,
+}
+
+/// Minimal repairs, each of which makes an ontology coherent. The likeliest mistake comes first.
 #[derive(Debug, Default, Serialize)]
 pub struct Repairs {
     /// The axioms of each, in source order.
     #[serde(rename = "repairs")]
     pub sets: Vec<Vec<Citation>>,
+    /// There are at least so many minimal repairs.
+    #[serde(rename = "repair_count")]
+    pub count: usize,
+    /// Whether it is verified that there are no more.
+    #[serde(rename = "repair_count_exact")]
+    pub is_count_exact: bool,
     /// What else each would lose. Empty if the ontology is inconsistent.
     pub losses: Vec<Loss>,
-    /// Whether it is verified that no repair is smaller.
+    /// Whether it is verified that no repair is smaller than the first.
     pub smallest: bool,
     /// The number of axioms that no repair, here or smaller, was allowed to remove.
     pub kept: usize,

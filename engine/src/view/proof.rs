@@ -147,7 +147,7 @@ impl<'a> Derivation<'a> {
     }
 
     /// The steps that the goal rests on, ascending.
-    fn steps(&self, goal: GoalId) -> Vec<StepId> {
+    pub(super) fn steps(&self, goal: GoalId) -> Vec<StepId> {
         let (mut seen, mut waiting) = (FxHashSet::default(), self.roots(goal).to_vec());
         while let Some(step) = waiting.pop() {
             if seen.insert(step) {
@@ -173,6 +173,17 @@ impl Builder<'_> {
             self.proof.axioms.push(Citation::of(self.document, axiom));
             self.proof.axioms.len() as u32 - 1
         })
+    }
+
+    /// Adds a node that is the axiom itself.
+    pub fn state(&mut self, axiom: AxiomId) -> NodeId {
+        let cited = self.cite(axiom);
+        let conclusion = self.proof.axioms[cited as usize].text.clone();
+        self.push(
+            Node { conclusion, reason: Reason::Stated(cited), substitution: String::new() },
+            [],
+            [],
+        )
     }
 
     pub fn push(

@@ -46,29 +46,6 @@ pub fn explain(
     oracle.finish(claims).map(|proof| Explained { proof, stats })
 }
 
-/// A list with one repair of all the goals, and then one for each of some others of its size: no
-/// more than `count` lists. Keeping an axiom of each repair leads to the next.
-pub fn rival_repairs(
-    ontology: &Ontology,
-    goals: &[GoalId],
-    mut request: Request,
-    count: usize,
-    budget: &Budget,
-) -> Result<Proof, Error> {
-    let (mut oracle, mut claims, mut size) = (Oracle::new(ontology, budget), Vec::new(), None);
-    while claims.len() < count
-        && let Some(list) = oracle.list(Kind::Repairs, goals, &request)
-        && *size.get_or_insert(list.sets.of(0).len()) == list.sets.of(0).len()
-    {
-        let next = list.sets.of(0).first().copied();
-        claims.push(Claim::Repairs(list));
-        let Some(axiom) = next else { break };
-        request.keep.push(axiom);
-        request.wanted = Wanted::One;
-    }
-    oracle.finish(claims)
-}
-
 /// One claim of one set, which shows what a claimed justification or repair is worth: a minimal
 /// part of it, what it lacks, a justification that survives it, or that no goal is entailed.
 pub fn examine(

@@ -22,7 +22,7 @@ mod trail;
 mod worlds;
 
 pub use classify::classify;
-pub use lists::{examine, explain, rival_repairs};
+pub use lists::{examine, explain};
 
 use whycert_certs::dl::{Axioms, Ontology};
 use whycert_certs::{Claim, Evidence, GoalId};

@@ -5,38 +5,38 @@ use whycert_console::say;
 use whycert_engine::view::{Change, Changes, Diff, Loss};
 use whycert_verdict::{Citation, counted};
 
-use crate::document::{Block, Body, DEFAULT_LIMIT};
+use crate::document::{Block, Body, DEFAULT_LIMIT, Draft, Graph, Layout, Role, unlabelled};
 
 /// So many axioms or conditions are shown for one change, and the rest are counted.
 const MOST_REASONS: usize = 5;
 
-/// Writes the changes in each direction, with the edits that their proofs use.
+/// The changes whose proofs use the same edits, if they were traced.
+type Group<'a> = (Option<&'a [Citation]>, Vec<&'a Change>);
+
+/// Writes the edited axioms, and the changes in each direction under the edits that their proofs use.
 pub fn diff(body: &mut Body, diff: &Diff) {
     let (added, removed) = (counted(diff.gained.edited, "axiom"), diff.lost.edited);
     body.push(Block::Note(format!("The edit adds {added} and removes {removed}.")));
+    for (changes, title) in [(&diff.gained, "Added"), (&diff.lost, "Removed")] {
+        body.list(title, changes.edited, changes.edits.iter().map(Citation::to_string));
+    }
     for (changes, title, by, sign) in
-        [(&diff.gained, "Gained", "By adding", '+'), (&diff.lost, "Lost", "By removing", '-')]
+        [(&diff.gained, "Gained", "by adding", '+'), (&diff.lost, "Lost", "by removing", '-')]
     {
-        if body.has_pictures() {
-            body.table([title, "Kind", by, "With"], changes.count, changes.changes.iter().map(row));
-        } else {
-            by_edits(body, changes, title, &by.to_lowercase(), sign);
+        let groups = by_edits(changes);
+        if !body.has_pictures() {
+            groups.iter().for_each(|group| lines(body, group, title, by, sign));
+        } else if !groups.is_empty() {
+            body.push(Block::Graph(outline(&groups, title, by)));
+        }
+        if let more @ 1.. = changes.count - changes.changes.len() {
+            say!(body, "  ... and {more} more {}; --limit N lists N", title.to_lowercase());
         }
     }
 }
 
-fn row(Change { text, direct, trace }: &Change) -> [String; 4] {
-    let kind = if *direct { "direct" } else { "indirect" };
-    let [edits, rest] = trace.as_ref().map_or(["not traced".into(), String::new()], |trace| {
-        let conditions = trace.conditions.iter().map(|it| format!("where {it}"));
-        let rest = conditions.chain(trace.unchanged.iter().map(Citation::to_string));
-        [abridged(&trace.edits).join("; "), abridged(rest).join("; ")]
-    });
-    [text.clone(), kind.into(), edits, rest]
-}
-
-fn by_edits(body: &mut Body, all: &Changes, title: &str, by: &str, sign: char) {
-    let mut groups: Vec<(Option<&[Citation]>, Vec<&Change>)> = Vec::new();
+fn by_edits(all: &Changes) -> Vec<Group<'_>> {
+    let mut groups: Vec<Group> = Vec::new();
     for change in &all.changes {
         let edits = change.trace.as_ref().map(|it| &it.edits[..]);
         match groups.iter_mut().find(|group| group.0 == edits) {
@@ -44,29 +44,67 @@ fn by_edits(body: &mut Body, all: &Changes, title: &str, by: &str, sign: char) {
             None => groups.push((edits, vec![change])),
         }
     }
+    groups
+}
+
+/// What a group is headed with, and the edits that this does not name.
+fn heading<'a>(edits: Option<&'a [Citation]>, title: &str, by: &str) -> (String, &'a [Citation]) {
+    match edits {
+        None => (format!("{title}, and not traced to the edits"), &[]),
+        Some([]) => (format!("{title} through a negation or an aggregate"), &[]),
+        Some([edit]) => (format!("{title} {by} {edit}"), &[]),
+        Some(edits) => (format!("{title} {by} {}", counted(edits.len(), "axiom")), edits),
+    }
+}
+
+fn label(Change { text, direct, .. }: &Change) -> String {
+    format!("{text}{}", if *direct { "" } else { "  (indirect)" })
+}
+
+fn lines(body: &mut Body, (edits, changes): &Group, title: &str, by: &str, sign: char) {
+    let (heading, edits) = heading(*edits, title, by);
+    body.heading(format_args!("{heading}:"));
+    abridged(edits).iter().for_each(|it| say!(body, "  {it}"));
+    for change in changes {
+        say!(body, "  {sign} {}", label(change));
+        let Some(trace) = &change.trace else { continue };
+        if change.direct {
+            abridged(&trace.unchanged).iter().for_each(|it| say!(body, "      with {it}"));
+        }
+        abridged(&trace.conditions).iter().for_each(|it| say!(body, "      where {it}"));
+    }
+}
+
+/// Each group opens on its changes, and each change on the rest of what its proof uses.
+fn outline(groups: &[Group], title: &str, by: &str) -> Graph {
+    let mut drafts = Vec::new();
+    let mut add = |label, role, notes, below: Vec<usize>| {
+        drafts.push(Some(Draft { label, role, notes, edges: unlabelled(below) }));
+        drafts.len() - 1
+    };
+    let mut roots = Vec::new();
     for (edits, changes) in groups {
-        body.line("");
-        match edits {
-            None => say!(body, "{title}, and not traced to the edits:"),
-            Some([]) => say!(body, "{title} through a negation or an aggregate:"),
-            Some([edit]) => say!(body, "{title} {by} {edit}:"),
-            Some(edits) => {
-                say!(body, "{title} {by} {}:", counted(edits.len(), "axiom"));
-                abridged(edits).iter().for_each(|it| say!(body, "  {it}"));
-            }
+        let mut below = Vec::new();
+        for change in changes {
+            let reasons = change.trace.iter().flat_map(|trace| {
+                let conditions = trace.conditions.iter().map(|it| format!("where {it}"));
+                conditions.chain(trace.unchanged.iter().map(|it| format!("with {it}")))
+            });
+            let reasons = reasons.map(|it| add(it, Role::Given, Vec::new(), Vec::new())).collect();
+            below.push(add(label(change), Role::Inner, Vec::new(), reasons));
         }
-        for Change { text, direct, trace } in changes {
-            say!(body, "  {sign} {text}{}", if *direct { "" } else { "  (indirect)" });
-            let Some(trace) = trace else { continue };
-            if *direct {
-                abridged(&trace.unchanged).iter().for_each(|it| say!(body, "      with {it}"));
-            }
-            abridged(&trace.conditions).iter().for_each(|it| say!(body, "      where {it}"));
-        }
+        let (heading, edits) = heading(*edits, title, by);
+        roots.push(add(
+            heading,
+            Role::Focus,
+            edits.iter().map(Citation::to_string).collect(),
+            below,
+        ));
     }
-    if let more @ 1.. = all.count - all.changes.len() {
-        say!(body, "  ... and {more} more {}; --limit N lists N", title.to_lowercase());
-    }
+    let count = drafts.len();
+    Graph::explore(title, Layout::Outline, roots, count, |it| {
+        drafts[it].take().expect("it is a tree")
+    })
 }
 
 fn abridged(reasons: impl IntoIterator<Item: ToString>) -> Vec<String> {
@@ -93,6 +131,10 @@ pub fn loss(body: &mut Body, subject: &str, loss: &Loss, examples: usize) {
         count if count > examples.min(loss.examples.len()) => ", such as:",
         _ => ":",
     };
+    if !loss.constraints.is_empty() {
+        say!(body, "{subject} would drop {}:", counted(loss.constraints.len(), "constraint"));
+        abridged(&loss.constraints).iter().for_each(|it| say!(body, "    {it}"));
+    }
     say!(body, "{subject} would lose {amount}{scope}{gain}{end}");
     loss.examples.iter().take(examples).for_each(|it| say!(body, "    {it}"));
 }

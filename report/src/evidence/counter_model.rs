@@ -25,17 +25,14 @@ pub(super) fn write(body: &mut Body, checked: &Checked, goal: GoalId) {
     }
     let example = (!checked.is_inconsistency(goal)).then(|| CounterExample::of(checked, goal));
     let Some(example) = example.flatten() else { return };
-    // A node of a DL model can stand for many elements, and what follows from its links is not listed.
-    let (noun, links) = match checked.dl() {
-        Some(_) => ("node", "these links and what they imply"),
-        None => ("element", "just these links"),
-    };
+    // A node of a DL model can stand for many elements.
+    let noun = if checked.dl().is_some() { "node" } else { "element" };
     let size = counted(example.elements, noun);
     if !body.has_pictures() {
         body.heading(format_args!("In a checked counter-model of {size}, something"));
         say!(body, "  is:      {}", example.is);
         say!(body, "  is not:  {}", example.is_not);
-        say!(body, "It is in these classes alone, and has {links}:");
+        say!(body, "Its most specific classes and links are:");
         say!(body, "  {}", classes(&example.names));
         let links = example.successors.iter();
         let links = links.map(|it| format!("{} something in {}", it.property, classes(&it.names)));

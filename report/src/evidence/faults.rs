@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use whycert_console::say;
-use whycert_engine::view::{Faults, Laconic, Repairs, Root, WeakenedAxiom};
-use whycert_verdict::counted;
+use whycert_engine::view::{Faults, Grounds, Laconic, Repairs, Root, WeakenedAxiom};
+use whycert_verdict::{Citation, counted};
 
 use super::{loss, proof};
 use crate::document::{Block, Body, Grid};
@@ -21,7 +21,7 @@ pub fn faults(body: &mut Body, faults: &Faults) {
         0 => root.entity.name.clone(),
         count => {
             let noun = if root.derived.iter().any(|it| it.is_property) { "name" } else { "class" };
-            let (count, named) = (counted(count, noun), derived(root, MOST_NAMED));
+            let (count, named) = (counted(count, noun), derived(root, MOST_NAMED, ", "));
             format!("{}, inherited by {count}: {named}", root.entity.name)
         }
     };
@@ -30,7 +30,7 @@ pub fn faults(body: &mut Body, faults: &Faults) {
     }
     let title = "Further faults, which show once those are mended";
     body.list(title, faults.hidden.len(), faults.hidden.iter().map(line));
-    repairs(body, &faults.repairs);
+    repairs(body, faults);
 
     if let count @ 2.. = faults.all().count() {
         body.heading(format_args!("Axioms, by how many of the {count} faults they take part in:"));
@@ -51,16 +51,31 @@ pub fn faults(body: &mut Body, faults: &Faults) {
         laconic(body, justification);
         proof(body, &justification.proof);
     }
+    unexplained(faults).inspect(|it| body.heading(it));
+}
+
+/// Says so, if some faults have no justification here.
+fn unexplained(faults: &Faults) -> Option<String> {
+    let (count, explained) = (faults.all().count(), faults.explained().count());
+    let faults = counted(count, "fault");
+    (explained < count)
+        .then(|| format!("This explains {explained} of {faults}; --limit N explains N."))
 }
 
 fn tables(body: &mut Body, faults: &Faults) {
+    repairs(body, faults);
     let (count, limit) = (faults.all().count(), body.bounds.items);
     let row = |(position, root): (usize, &Root)| {
         let kind = if position < faults.roots.len() { "root cause" } else { "hidden by those" };
-        [format!("F{}", position + 1), root.entity.name.clone(), kind.into(), derived(root, limit)]
+        [
+            format!("F{}", position + 1),
+            root.entity.name.clone(),
+            kind.into(),
+            derived(root, limit, "; "),
+        ]
     };
     body.table(["Fault", "Name", "Kind", "Inherited by"], count, faults.all().enumerate().map(row));
-    repairs(body, &faults.repairs);
+    unexplained(faults).into_iter().for_each(|it| body.push(Block::Note(it)));
     let cited = BTreeMap::from_iter(faults.ranking.iter().map(|it| (it.axiom.number, &it.axiom)));
     let axioms = |root: &Root| root.axioms.iter().filter_map(|it| cited.get(it).copied()).collect();
     let shown = ("Fault", faults.all().take(limit).map(axioms).collect());
@@ -69,9 +84,12 @@ fn tables(body: &mut Body, faults: &Faults) {
 }
 
 /// The first classes that inherit a root's fault.
-fn derived(root: &Root, most: usize) -> String {
+fn derived(root: &Root, most: usize, separator: &str) -> String {
     let names = Vec::from_iter(root.derived.iter().take(most).map(|it| &*it.name));
-    names.join(", ") + if root.derived.len() > most { ", ..." } else { "" }
+    match root.derived.len() - names.len() {
+        0 => names.join(separator),
+        more => format!("{} and {more} more", names.join(separator)),
+    }
 }
 
 /// Writes the axioms of a justification, each with the part of it that is needed.
@@ -90,27 +108,44 @@ pub fn laconic(body: &mut Body, justification: &Laconic) {
     }
 }
 
-/// Writes the smallest repairs, and what each would lose.
-fn repairs(body: &mut Body, repairs: &Repairs) {
-    let Some(first) = repairs.sets.first() else {
+/// Writes the likeliest repairs, and what each would lose.
+fn repairs(body: &mut Body, Faults { repairs, ranking, .. }: &Faults) {
+    let Repairs { sets, count, .. } = repairs;
+    let Some(first) = sets.first() else {
         let why = repairs.message.as_deref().unwrap_or_default();
         return body.heading(format_args!("No repair: {why}"));
     };
     let is_qualified = repairs.verdict.is_some_and(|it| it.qualifications().any());
     let what = if is_qualified { "supported part" } else { "ontology" };
-    let which = if repairs.sets.len() > 1 { "any one of these repairs" } else { "this repair" };
-    let size = counted(first.len(), "axiom");
-    let least = if repairs.smallest { "none is smaller" } else { "there may be a smaller one" };
-    let kept = match repairs.kept {
-        0 => String::new(),
-        kept => format!("with {} kept, ", counted(kept, "axiom")),
+    let which = match sets.len() {
+        1 => "this repair",
+        _ => "any one of these repairs, the likeliest mistake first",
     };
-    body.heading(format_args!(
-        "To make the {what} coherent, remove {which} ({size}; {kept}{least}):"
-    ));
-    for (position, repair) in repairs.sets.iter().enumerate() {
+    body.heading(format_args!("To make the {what} coherent, remove {which}:"));
+    let grounds = BTreeMap::from_iter(ranking.iter().map(|it| (it.axiom.number, it.grounds)));
+    let marked = |axiom: &Citation| {
+        let mark = match grounds.get(&axiom.number) {
+            Some(Grounds { recent: Some(true), .. }) => "new: ",
+            Some(Grounds { imported: true, .. }) => "imported: ",
+            _ => "",
+        };
+        format!("{mark}{axiom}")
+    };
+    for (position, repair) in sets.iter().enumerate() {
         say!(body, "Repair {}:", position + 1);
-        body.items(repair.len(), repair.iter(), body.bounds.items);
+        body.items(repair.len(), repair.iter().map(marked), body.bounds.items);
         repairs.losses.get(position).inspect(|it| loss(body, "  It", it, 2));
     }
+    let kept = match repairs.kept {
+        0 => "There".into(),
+        kept => format!("With {} kept, there", counted(kept, "axiom")),
+    };
+    let verb = if *count == 1 { "is" } else { "are" };
+    let extent = if repairs.is_count_exact { "" } else { "at least " };
+    let least = match (repairs.smallest, first.len()) {
+        (true, size @ 2..) => format!(", and none has fewer than {size} axioms"),
+        _ => String::new(),
+    };
+    let more = if *count > sets.len() { "; --limit N lists N" } else { "" };
+    say!(body, "{kept} {verb} {extent}{}{least}{more}.", counted(*count, "minimal repair"));
 }

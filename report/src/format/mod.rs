@@ -5,10 +5,7 @@ mod dot;
 pub mod html;
 mod markdown;
 mod mermaid;
-mod taxonomy;
 pub(crate) mod text;
-
-pub use taxonomy::TaxonomyFiles;
 
 use std::path::Path;
 

@@ -1,20 +1,23 @@
 //! `debug`
 
+use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use whycert_apply::Applied;
-use whycert_engine::DebugOptions;
 use whycert_engine::view::Faults;
+use whycert_engine::{DebugOptions, edits};
 use whycert_syntax::Document;
 use whycert_verdict::{Error, Result, Status, Taxonomy, Verdict, counted};
 
 use super::Repairing;
 use crate::{Run, evidence};
 
-/// Without `--limit`: how many roots are explained in text and in JSON, and how long a list is.
+/// Without `--limit`: how many roots are explained in text and in JSON, how many repairs are
+/// offered, and how long a list is.
 const EXPLAINED: usize = 3;
 const EXPLAINED_IN_JSON: usize = 50;
+const REPAIRS: usize = 3;
 const LISTED: usize = 8;
 /// Without `--timeout`: thousands of unrelated faults get their report with no repair.
 const TIME_FOR_REPAIRS: Duration = Duration::from_secs(30);
@@ -29,12 +32,24 @@ struct Fields<'a> {
     applied: Option<&'a Applied>,
 }
 
-/// Explains the unsatisfiable classes and properties, root causes first, and repairs them.
-pub fn debug(run: &mut Run, document: &Document, repairing: &Repairing) -> Result<()> {
+/// Explains the unsatisfiable classes and properties, root causes first, and repairs them. What an
+/// `earlier` version lacks is blamed first.
+pub fn debug(
+    run: &mut Run,
+    document: &Document,
+    earlier: Option<&Document>,
+    repairing: &Repairing,
+) -> Result<()> {
     if let Document::Datalog(_) = document {
         let usage = "`debug` is for ontologies; use `justify` or `repair` on a program";
         return Err(Error::Usage(usage.into()));
     }
+    if let Some(Document::Datalog(_)) = earlier {
+        return Err(Error::Usage(
+            "--since takes an earlier version of the ontology, not a program".into(),
+        ));
+    }
+    let recent = earlier.map(|it| edits(document, it));
     let keep = repairing.prepare(run, document)?;
     run.report.pending = vec!["the ontology is coherent".into()];
     let reasoner = run.begin(document)?;
@@ -44,8 +59,10 @@ pub fn debug(run: &mut Run, document: &Document, repairing: &Repairing) -> Resul
     let explained =
         run.limit_or(if run.report.options.json { EXPLAINED_IN_JSON } else { EXPLAINED });
     let repair_time = run.report.options.timeout.is_none().then_some(TIME_FOR_REPAIRS);
-    let found =
-        reasoner.debug(&classified, DebugOptions { keep: &keep, explained, repair_time })?;
+    let repairs = run.limit_or(REPAIRS).max(repairing.pick.map_or(0, NonZeroUsize::get));
+    let options =
+        DebugOptions { keep: &keep, recent: recent.as_deref(), explained, repairs, repair_time };
+    let found = reasoner.debug(&classified, options)?;
     run.report.seconds.prove += start.elapsed().as_secs_f64();
     if run.wants_cert() && !found.goals.is_empty() {
         run.conclude(&reasoner.certify_diagnosis(&classified, &found)?)?;

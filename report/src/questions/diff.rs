@@ -57,13 +57,14 @@ pub fn diff(run: &mut Run, old: &Document, new: &Document) -> Result<()> {
 fn claim(diff: &view::Diff) -> String {
     let scope = if diff.verdict.qualifications().any() { "in their supported parts, " } else { "" };
     let extent = if diff.complete { "exactly" } else { "at least" };
-    match (diff.gained.count, diff.lost.count) {
-        (0, 0) if diff.complete => {
-            format!("{scope}the two theories entail the same {}s", diff.noun)
-        }
-        (gained, lost) => format!(
-            "{scope}the two theories differ by {extent} {} gained and {lost} lost",
-            counted(gained, diff.noun)
-        ),
+    let (gained, lost) = (&diff.gained, &diff.lost);
+    if gained.count + lost.count == 0 && diff.complete {
+        return format!("{scope}the two theories entail the same {}s", diff.noun);
     }
+    let edges = match (gained.edges, lost.edges) {
+        (0, 0) => String::new(),
+        (gained, lost) => format!(", and by {} gained and {lost} lost", counted(gained, "edge")),
+    };
+    let (gained, lost) = (counted(gained.count - gained.edges, diff.noun), lost.count - lost.edges);
+    format!("{scope}the two theories differ by {extent} {gained} gained and {lost} lost{edges}")
 }

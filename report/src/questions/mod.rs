@@ -13,7 +13,7 @@ mod prove;
 mod repairing;
 mod show;
 
-pub use classify::classify;
+pub use classify::{Classifying, classify};
 pub use debug::debug;
 pub use diff::diff;
 pub use goals::Goals;

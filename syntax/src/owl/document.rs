@@ -25,8 +25,8 @@ pub struct Document {
     /// The term of each axiom, ascending.
     pub(super) axioms: Vec<TermId>,
     /// Sorted by term, then by number.
-    mentions: Vec<Mention>,
-    declared: Vec<TermId>,
+    pub(super) mentions: Vec<Mention>,
+    pub(super) declared: Vec<TermId>,
     files: Vec<Arc<Path>>,
     catalog: Option<PathBuf>,
     catalogs: Vec<PathBuf>,

@@ -7,6 +7,7 @@ mod anonymous;
 mod asked;
 mod builder;
 mod canonical;
+mod derived;
 mod dl;
 mod document;
 mod formats;
@@ -30,6 +31,7 @@ mod weaken;
 
 pub use asked::Asked;
 pub use builder::{Builder, FileId, Source};
+pub use derived::Restriction;
 pub use dl::{Dl, Logic};
 pub use document::Document;
 pub use formats::{DEFAULT_BASE, Format, manchester_tokens, plain_rdf_xml, read_source};

@@ -152,12 +152,12 @@ fn a_repair_of_an_inconsistency_says_that_it_is_of_the_supported_part() {
 }
 
 #[test]
-fn a_smallest_repair_says_that_axioms_were_kept() {
+fn the_count_of_repairs_says_that_axioms_were_kept() {
     let line = "debug academic.ofn --keep-axiom \"Dean SubClassOf Professor\"";
     let folder = Folder::new();
     assert_eq!(folder.answer(1, line)["kept"], 1);
     for format in ["text", "markdown", "html"] {
         let out = folder.expect(1, &format!("{line} --format {format}")).out;
-        assert_has(&out, "with 1 axiom kept, none is smaller");
+        assert_has(&out, "With 1 axiom kept, there are 3 minimal repairs");
     }
 }

@@ -4,6 +4,7 @@ mod clingo;
 mod hermit;
 mod limits;
 mod measure;
+mod mistakes;
 mod scale;
 mod upgrade;
 
@@ -38,6 +39,15 @@ enum Command {
         released: std::path::PathBuf,
         /// How many theories.
         count: u64,
+    },
+    /// Makes wrong edits that break a class of an ontology, and sees where `debug` ranks them.
+    Mistakes {
+        ontology: std::path::PathBuf,
+        /// How many edits.
+        count: u64,
+        /// The first seed.
+        #[arg(long, default_value_t = 0)]
+        from: u64,
     },
     /// Prints the questions for a peer's driver.
     Ask {
@@ -79,6 +89,9 @@ fn main() -> ExitCode {
         Command::Scale => ended(scale::run()),
         Command::Upgrade { released, count } => {
             run(count, |seed, tally| upgrade::test(&released, seed, tally))
+        }
+        Command::Mistakes { ontology, count, from } => {
+            mistakes::run(&ontology, from..from + count).unwrap_or_else(|error| ended(Err(error)))
         }
         Command::Ask { batch, count } => {
             let questions = match batch {
