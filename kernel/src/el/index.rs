@@ -1,12 +1,16 @@
 //! The parts and concepts, looked up by what triggers them.
 
+use hashbrown::hash_map::Entry;
 use whycert_certs::Lists;
 use whycert_certs::el::{Concept, ConceptId, Goal, Part, PartId, RoleId};
 
 use super::saturation::Map;
 use super::tables::Tables;
+use crate::failure::{Result, id};
 use crate::oracle::{Condition, reachable};
+use crate::work::Meter;
 
+/// The existentials that transitivity adds have ids past those of the tables.
 pub(super) struct Index {
     /// By concept: whether it can be asserted of something, and so must be taken apart.
     pub asserted: Vec<bool>,
@@ -37,11 +41,11 @@ pub(super) struct Index {
 }
 
 impl Index {
-    pub fn new(tables: &Tables, goals: &[Goal]) -> Index {
+    pub fn new(tables: &Tables, goals: &[Goal], meter: &mut Meter) -> Result<Index> {
         let concepts = &tables.concepts;
         let (mut asserted, mut wanted) = (Vec::new(), Vec::new());
         let (mut told, mut disjoint, mut above, mut ranges) = (vec![], vec![], vec![], vec![]);
-        let (mut chains_from, mut chains_to, mut universal) = (vec![], vec![], vec![]);
+        let (mut chains, mut universal, mut paired) = (vec![], vec![], vec![]);
         for (position, (part, axiom)) in (0..).zip(&tables.parts) {
             let condition = axiom.map_or(Condition::Always, Condition::Axiom);
             match *part {
@@ -51,12 +55,16 @@ impl Index {
                 }
                 Part::SubRole(r, s) => above.push((r, (s, condition))),
                 Part::Chain(r, s, t) => {
-                    chains_from.push((r, (s, t, condition)));
-                    chains_to.push((s, (r, t, condition)));
+                    chains.push((r, s, t, condition));
+                    // `r ∘ s ⊑ r` can take a path by `s` edge by edge, and `r ∘ s ⊑ s` one by `r`.
+                    paired.extend((s != t).then_some(r).into_iter().chain((r != t).then_some(s)));
                 }
                 Part::Range(r, range) => ranges.push((r, (range, condition))),
                 Part::Universal(r) => universal.push((r, condition)),
-                Part::Key(keyed, _) => wanted.push(keyed),
+                Part::Key(keyed, ref roles) => {
+                    wanted.push(keyed);
+                    paired.extend(roles);
+                }
                 Part::Functional(_) => {}
             }
         }
@@ -85,26 +93,58 @@ impl Index {
                 _ => {}
             }
         }
-        let below = Lists::grouped(above.iter().map(|&(r, (s, _))| (s, r)));
-        let and_below =
-            |roles| reachable(tables.roles.len(), roles, |role| below.of(role).to_vec());
-        let under_self = and_below(selves.iter().map(|it| it.0).collect());
+        let below = Lists::grouped(above.iter().map(|&(r, (s, condition))| (s, (r, condition))));
+        let above = Lists::grouped(above.into_iter());
+        let closure = |next: &Lists<(RoleId, Condition)>, roles: Vec<RoleId>| {
+            reachable(tables.roles.len(), roles, |it| next.of(it).iter().map(|it| it.0).collect())
+        };
+        let under_self = closure(&below, selves.iter().map(|it| it.0).collect());
         let mut looped = vec![false; tables.roles.len()];
-        chains_to.iter().for_each(|&(_, (_, t, _))| looped[t as usize] = under_self[t as usize]);
-        Index {
-            asserted: reachable(concepts.all.len(), asserted, operands),
-            ranged: and_below(ranges.iter().map(|it| it.0).collect()),
+        chains.iter().for_each(|&(_, _, t, _)| looped[t as usize] = under_self[t as usize]);
+
+        // Where only existentials look at a transitive role, `∃t.∃t.C ⊑ ∃t.C` does without its pairs.
+        let paired = closure(&below, paired);
+        let is_unpaired = |t: RoleId| !paired[t as usize] && !under_self[t as usize];
+        let transitive =
+            chains.extract_if(.., |&mut (r, s, t, _)| r == t && s == t && is_unpaired(t));
+        let transitive = Vec::from_iter(transitive.map(|it| (it.2, it.3)));
+        let over_transitive = closure(&above, transitive.iter().map(|it| it.0).collect());
+        let transitive = Lists::grouped(transitive.into_iter());
+        let mut waiting = existentials.clone();
+        waiting.retain(|&(_, (s, _))| over_transitive[s as usize]);
+        let mut names = Map::from_iter(waiting.iter().map(|&(c, (s, name))| ((c, s), name)));
+        while let Some((c, (s, name))) = waiting.pop() {
+            meter.store(1 + 3 * (below.of(s).len() + transitive.of(s).len()))?;
+            let mut add = |filler: ConceptId, role: RoleId| -> Result<ConceptId> {
+                let fresh = id(conjunctions.len())?;
+                conjunctions.push(Map::default());
+                existentials.push((filler, (role, fresh)));
+                Ok(fresh)
+            };
+            for &condition in transitive.of(s) {
+                told.push((add(name, s)?, (name, condition)));
+            }
+            for &(r, condition) in below.of(s).iter().filter(|it| over_transitive[it.0 as usize]) {
+                if let Entry::Vacant(entry) = names.entry((c, r)) {
+                    waiting.push((c, (r, *entry.insert(add(c, r)?))));
+                }
+                told.push((names[&(c, r)], (name, condition)));
+            }
+        }
+        Ok(Index {
+            asserted: reachable(conjunctions.len(), asserted, operands),
+            ranged: closure(&below, ranges.iter().map(|it| it.0).collect()),
             looped,
             told: Lists::grouped(told.into_iter()),
             disjoint: Lists::grouped(disjoint.into_iter()),
             conjunctions,
             existentials: Lists::grouped(existentials.into_iter()),
             selves: Lists::grouped(selves.into_iter()),
-            above: Lists::grouped(above.into_iter()),
-            chains_from: Lists::grouped(chains_from.into_iter()),
-            chains_to: Lists::grouped(chains_to.into_iter()),
+            above,
+            chains_from: Lists::grouped(chains.iter().map(|&(r, s, t, it)| (r, (s, t, it)))),
+            chains_to: Lists::grouped(chains.iter().map(|&(r, s, t, it)| (s, (r, t, it)))),
             ranges: Lists::grouped(ranges.into_iter()),
             universal,
-        }
+        })
     }
 }

@@ -109,7 +109,7 @@ pub(crate) struct Saturated {
 pub(super) fn saturate(tables: &Tables, goals: &[Goal], work: &Work) -> Result<Saturated> {
     let mut saturation = Saturation {
         tables,
-        index: &Index::new(tables, goals),
+        index: &Index::new(tables, goals, &mut work.meter())?,
         nodes: Vec::new(),
         by_seed: Map::default(),
         agenda: Agenda::default(),

@@ -86,6 +86,20 @@ fn chains() {
 }
 
 #[test]
+fn transitive_roles() {
+    let path = "A < some r B; B < some r C; C < some r D; chain r r r";
+    needs_all(path, "A < some r D");
+    needs_all(&format!("{path}; role r s; role s t"), "A < some t D");
+    needs_all(&format!("{path}; role r s; D < some s E"), "A < some s some s E, B < some r D");
+    misses(&format!("{path}; role r s; D < some s E"), "A < some s E");
+    // These chains need the pairs, and these do without.
+    needs_all(&format!("{path}; D < some s E; chain r s t"), "A < some t E");
+    needs_all(&format!("{path}; E < some s A; role r u; chain s u t"), "E < some t D");
+    let absorbed = "A < some s B; B < some r C; C < some r D; chain s r s; chain r r r";
+    justifies(absorbed, "A < some s D", &[&[0, 1, 2, 3]]);
+}
+
+#[test]
 fn ranges() {
     needs_all("A < some r B; role r s; range s C", "A < some r and B C");
     misses("A < some r B; range r C", "B < C");

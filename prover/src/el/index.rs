@@ -1,5 +1,7 @@
 //! The parts of an ontology, arranged by what triggers them.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 use whycert_certs::el::{Concept, ConceptId, Core, Goal, Ontology, Part, PartId, RoleId};
 use whycert_certs::{AxiomId, Lists};
@@ -7,6 +9,7 @@ use whycert_certs::{AxiomId, Lists};
 use super::concepts::{Concepts, is_nominal};
 use super::facts::Rule;
 use super::roles::Roles;
+use crate::Error;
 
 /// A concept in more conjunctions than this is a hub. Trying them all whenever it is derived would
 /// be slow, so each other conjunct waits for the hub instead.
@@ -14,6 +17,10 @@ const HUB_SIZE: u32 = 6;
 /// Two concepts that are each in more than this are large hubs. Waiting would be slow for both, so
 /// the one that is derived later looks for the other.
 const LARGE_HUB_SIZE: u32 = 32;
+
+/// What a [`Index::sparing`] saturation may compose, and for each part. Real ontologies need less.
+const FEW_COMPOSITIONS: usize = 1_000_000;
+const COMPOSITIONS_PER_PART: usize = 100;
 
 /// To look through so many items of a list costs as much as one search in it.
 pub const SCAN: usize = 4;
@@ -39,7 +46,9 @@ pub enum Trigger {
 
 /// What a saturation reads and never changes.
 pub struct Index<'a> {
-    cores: [&'a Core; 2],
+    cores: [Cow<'a, Core>; 2],
+    /// The most times that a saturation may compose two links.
+    pub max_compositions: usize,
     /// Whether to find every inference, in a way that is right for every subset of the axioms.
     pub tracing: bool,
     pub concepts: Concepts,
@@ -78,18 +87,34 @@ impl<'a> Index<'a> {
         goals: &[Goal],
         tracing: bool,
     ) -> Index<'a> {
-        let cores = [&ontology.core, asked];
+        Index::of_cores([&ontology.core, asked].map(Cow::Borrowed), goals, tracing)
+    }
+
+    /// The same, but saturations give up if long paths make them compose far more links than usual.
+    pub fn sparing(mut self) -> Index<'a> {
+        self.max_compositions =
+            FEW_COMPOSITIONS + COMPOSITIONS_PER_PART * parts(&self.cores).count();
+        self
+    }
+
+    /// Whether that is why one has failed.
+    pub fn has_spared<T>(&self, result: &Result<T, Error>) -> bool {
+        result.as_ref().is_err_and(|it| *it == Error::TooManyFacts(self.max_compositions))
+    }
+
+    pub fn of_cores(cores: [Cow<'a, Core>; 2], goals: &[Goal], tracing: bool) -> Index<'a> {
         let concepts = Concepts::new([&cores[0].concepts[..], &cores[1].concepts].concat());
         let role_count = cores[0].roles.len() + cores[1].roles.len();
         let nominals = concepts.iter().filter(|it| is_nominal(it.1)).map(|it| it.0).collect();
         let has_loops = concepts.iter().any(|it| matches!(it.1, Concept::HasSelf(_)));
         let mut index = Index {
+            roles: Roles::new(role_count, parts(&cores)),
             cores,
+            max_compositions: usize::MAX,
             tracing,
             nominals,
             has_loops,
             concepts,
-            roles: Roles::new(role_count, parts(cores)),
             triggers: Lists::default(),
             large_hub_partners: FxHashMap::default(),
             existentials: Lists::default(),
@@ -110,7 +135,7 @@ impl<'a> Index<'a> {
         index
     }
 
-    pub fn part(&self, part: PartId) -> &'a Part {
+    pub fn part(&self, part: PartId) -> &Part {
         &self.entry(part).0
     }
 
@@ -118,13 +143,13 @@ impl<'a> Index<'a> {
         self.entry(part).1
     }
 
-    fn entry(&self, part: PartId) -> &'a (Part, Option<AxiomId>) {
-        let [own, asked] = self.cores.map(|core| &core.parts);
+    fn entry(&self, part: PartId) -> &(Part, Option<AxiomId>) {
+        let [own, asked] = self.cores.each_ref().map(|core| &core.parts);
         own.get(part as usize).unwrap_or_else(|| &asked[part as usize - own.len()])
     }
 
     /// The members of a `Disjoint` part.
-    pub fn members(&self, part: PartId) -> &'a [ConceptId] {
+    pub fn members(&self, part: PartId) -> &[ConceptId] {
         match self.part(part) {
             Part::Disjoint(members) => members,
             _ => &[],
@@ -175,7 +200,7 @@ impl<'a> Index<'a> {
         let mut positive = vec![false; self.concepts.len()];
         let mut negative = positive.clone();
         let (mut ranges, mut functional) = (Vec::new(), Vec::new());
-        for (part, content) in parts(self.cores) {
+        for (part, content) in parts(&self.cores) {
             match *content {
                 Part::Sub(sub, sup) => {
                     negative[sub as usize] = true;
@@ -278,8 +303,8 @@ impl<'a> Index<'a> {
     fn add_key_existentials(&mut self, negative: &mut Vec<bool>) {
         let mut added = Vec::new();
         for &key in &self.keys {
-            let Part::Key(_, roles) = self.part(key) else { continue };
-            for &role in roles {
+            let Part::Key(_, roles) = self.part(key).clone() else { continue };
+            for role in roles {
                 for &value in &self.nominals {
                     if self.concepts.get(value) != Concept::Anonymous {
                         added.push(self.concepts.intern(Concept::Some(role, value)));
@@ -346,6 +371,6 @@ pub fn with_key(pairs: &[(u32, u32)], key: u32) -> impl Iterator<Item = &(u32, u
     pairs[pairs.partition_point(|it| it.0 < key)..].iter().take_while(move |it| it.0 == key)
 }
 
-fn parts(cores: [&Core; 2]) -> impl Iterator<Item = (PartId, &Part)> {
-    (0..).zip(cores.into_iter().flat_map(|core| &core.parts).map(|(part, _)| part))
+fn parts<'c>(cores: &'c [Cow<Core>; 2]) -> impl Iterator<Item = (PartId, &'c Part)> {
+    (0..).zip(cores.iter().flat_map(|core| &core.parts).map(|(part, _)| part))
 }

@@ -19,6 +19,7 @@ mod tasks;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod transitive;
 
 pub use trace::Tracer;
 
@@ -31,13 +32,22 @@ use tasks::{Outcome, Task, solve};
 
 /// Finds every subsumption between names, with witnesses that there are no others.
 pub fn classify(ontology: &Ontology, budget: &Budget) -> Result<Proof, Error> {
+    classify_by(&Index::new(ontology, &Core::default(), &[], false), ontology, budget)
+}
+
+/// As [`classify`], but none if long paths would make the model huge. The DL prover's has no such edges.
+pub fn classify_if_sparse(ontology: &Ontology, budget: &Budget) -> Option<Result<Proof, Error>> {
     let nothing_asked = Core::default();
-    let index = Index::new(ontology, &nothing_asked, &[], false);
+    let index = Index::new(ontology, &nothing_asked, &[], false).sparing();
+    Some(classify_by(&index, ontology, budget)).filter(|it| !index.has_spared(it))
+}
+
+fn classify_by(index: &Index, ontology: &Ontology, budget: &Budget) -> Result<Proof, Error> {
     let tasks: Vec<Task> = ontology
         .subjects()
         .map(|subject| Task { subject, wanted: None, proved_names: None })
         .collect();
-    let (outcomes, evidence) = solve(&index, tasks, budget)?;
+    let (outcomes, evidence) = solve(index, tasks, budget)?;
     let witness = |outcome| match outcome {
         Outcome::Derived(_) => Witness::Unsatisfiable,
         Outcome::Element(model, element) => Witness::Element(model, element),
@@ -52,13 +62,26 @@ pub fn classify(ontology: &Ontology, budget: &Budget) -> Result<Proof, Error> {
 
 /// Proves or refutes each goal. One that it can do neither for gets no claim.
 pub fn prove(ontology: &Ontology, questions: &Questions, budget: &Budget) -> Result<Proof, Error> {
-    let index = Index::new(ontology, &questions.core, &questions.goals, false);
+    prove_by(&Index::new(ontology, &questions.core, &questions.goals, false), questions, budget)
+}
+
+/// As [`prove`], with the exception of [`classify_if_sparse`].
+pub fn prove_if_sparse(
+    ontology: &Ontology,
+    questions: &Questions,
+    budget: &Budget,
+) -> Option<Result<Proof, Error>> {
+    let index = Index::new(ontology, &questions.core, &questions.goals, false).sparing();
+    Some(prove_by(&index, questions, budget)).filter(|it| !index.has_spared(it))
+}
+
+fn prove_by(index: &Index, questions: &Questions, budget: &Budget) -> Result<Proof, Error> {
     let mut tasks = Vec::new();
     for (id, goal) in (0..).zip(&questions.goals) {
         let task = |&(subject, sup)| Task { subject, wanted: Some((sup, id)), proved_names: None };
         tasks.extend(goal.inclusions.iter().map(task));
     }
-    let (outcomes, evidence) = solve(&index, tasks, budget)?;
+    let (outcomes, evidence) = solve(index, tasks, budget)?;
     let (mut claims, mut outcomes) = (Vec::new(), outcomes.into_iter());
     for (goal, asked) in (0..).zip(&questions.goals) {
         let (mut steps, mut refutation) = (Vec::new(), None);

@@ -1,5 +1,7 @@
 //! Every inference that can take part in deriving some goals, from any subset of the axioms.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 use whycert_certs::el::{self, ConceptId, Goal, NOTHING, Ontology, PartId, Questions, RoleId};
 use whycert_certs::{AxiomId, Evidence, GoalId, Lists};
@@ -9,6 +11,7 @@ use super::facts::{FactId, NONE, Reason, Rule};
 use super::index::Index;
 use super::saturation::{Precision, Saturation};
 use super::store::{ContextId, Store};
+use super::transitive;
 use crate::{Budget, Error, Inference, Inferences};
 
 /// How far to follow the ranges of chained roles: the first of these that is affordable. A tangled
@@ -45,12 +48,19 @@ impl<'a> Tracer<'a> {
         questions: &'a Questions,
         budget: &Budget,
     ) -> Result<Tracer<'a>, Error> {
-        let index = Index::new(ontology, &questions.core, &questions.goals, true);
         let inclusions = questions.goals.iter().flat_map(|goal| &goal.inclusions);
         let mut subjects: Vec<ConceptId> = inclusions.map(|&(sub, _)| sub).collect();
         subjects.sort_unstable();
         subjects.dedup();
-        let mut best = Traced::new(&index, &subjects, Precision::new(0), budget)?;
+        let mut index = Index::new(ontology, &questions.core, &questions.goals, true).sparing();
+        let mut first = Traced::new(&index, &subjects, Precision::new(0), budget);
+        if index.has_spared(&first) {
+            let cores = transitive::eliminate(ontology, questions, &index).map(Cow::Owned);
+            index = Index::of_cores(cores, &questions.goals, true);
+            first = Traced::new(&index, &subjects, Precision::new(0), budget);
+        }
+        index.max_compositions = usize::MAX;
+        let mut best = first?;
         if index.has_chained_ranges() {
             let max_facts = budget.max_facts.min(200_000 + 50 * best.store.facts.size());
             let budget = Budget { max_facts, ..budget.clone() };

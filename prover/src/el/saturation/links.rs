@@ -96,6 +96,7 @@ impl Saturation<'_> {
         let id = self.store.facts.item(link).id() as usize;
         let consequences = take(&mut self.store.labels[id].consequences);
         for consequence in &consequences[range.start as usize..range.end as usize] {
+            self.compositions += usize::from(consequence.rule == Rule::Chain);
             self.derive(consequence.item, Reason::new(consequence.rule, link, consequence.premise));
         }
         self.store.labels[id].consequences = consequences;

@@ -51,6 +51,8 @@ pub struct Saturation<'a> {
     pub index: &'a Index<'a>,
     pub store: Store,
     budget: &'a Budget,
+    /// How often two links have been composed.
+    compositions: usize,
     by_path: bool,
     successors: FxHashMap<targets::Key, ContextId>,
     /// How many more contexts may be made for constraints other than ranges, whose combinations can be
@@ -118,6 +120,7 @@ impl<'a> Saturation<'a> {
             index,
             store,
             budget,
+            compositions: 0,
             by_path: false,
             successors: FxHashMap::default(),
             refinements: 0,
@@ -282,6 +285,9 @@ impl<'a> Saturation<'a> {
     fn check_budget(&self) -> Result<(), Error> {
         const MOST: usize = ID_LIMIT as usize / 2;
         self.budget.allows(self.store.facts.size() + self.store.constraints.effort)?;
+        if self.compositions > self.index.max_compositions {
+            return Err(Error::TooManyFacts(self.index.max_compositions));
+        }
         if self.store.facts.size() > MOST { Err(Error::TooManyFacts(MOST)) } else { Ok(()) }
     }
 
