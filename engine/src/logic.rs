@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashSet;
 use whycert_certs::el::{Axiom, Witness};
-use whycert_certs::{AxiomId, Claim, GoalId, Questions, dl};
+use whycert_certs::{AxiomId, Claim, Evidence, GoalId, Questions, dl};
 use whycert_prover::explain::{Kind, Request, Wanted};
 use whycert_prover::{self as prover, Budget, Error, Explained, Proof};
 use whycert_syntax::owl::{self, Logic};
@@ -19,7 +19,8 @@ pub fn dl_form<'p>(asked: &'p Asked) -> Option<&'p dl::Ontology> {
     let form = (is_short && document.logic() == Logic::Dl).then(|| own.dl().ontology())?;
     let mut lowered = form.parts.iter().filter_map(|part| part.1);
     let mut goals = questions.goals.iter().zip(&form.goals);
-    (lowered.any(|it| axioms[it as usize] == Axiom::Partial)
+    (own.dl().supports_more()
+        || lowered.any(|it| axioms[it as usize] == Axiom::Partial)
         || goals.any(|(el, dl)| dl.exact && !el.exact))
     .then_some(form)
 }
@@ -71,8 +72,16 @@ impl<'p> Provers<'p, '_> {
                 self.may_fall_back && open(&proof) > 0 && self.budget.allows(0).is_ok();
             return if falls_back { in_el() } else { proof };
         }
-        let proof = in_el()?;
-        let first = Ok(proof);
+        let first =
+            match self.ontology().map(|_| prover::el::classify_if_sparse(ontology, self.budget)) {
+                None => in_el(),
+                Some(Some(proof)) => proof,
+                Some(None) => {
+                    let in_dl = self.whole_form().map(|it| prover::dl::classify(it, self.budget));
+                    return in_dl.filter(|it| open(it) == 0).unwrap_or_else(in_el);
+                }
+            };
+        let first = Ok(first?);
         let second = (open(&first) > 0)
             .then(|| self.whole_form())
             .flatten()
@@ -80,10 +89,29 @@ impl<'p> Provers<'p, '_> {
         second.filter(|it| open(it) < open(&first)).unwrap_or(first)
     }
 
+    /// The first attempt: in EL or Datalog, unless long paths make DL the cheaper and it settles all.
+    fn prove_if_sparse(&self) -> Result<Proof, Error> {
+        let (theory, questions) = (self.asked.document().theory(), self.asked.questions());
+        if let (Some((document, asked)), Questions::El(goals)) = (self.ontology(), questions) {
+            if let Some(proof) =
+                prover::el::prove_if_sparse(document.ontology(), goals, self.budget)
+            {
+                return proof;
+            }
+            let in_dl = prover::dl::prove(asked.dl().ontology(), self.budget).ok();
+            if let Some(proof) = in_dl.filter(|it| it.claims.len() == goals.goals.len()) {
+                return Ok(proof);
+            }
+        }
+        prover::prove(theory, questions, self.budget)
+    }
+
     /// A certificate has the evidence of one logic, so this takes the one that settles more goals.
     pub fn prove(&self) -> Result<Proof, Error> {
-        let mut first =
-            prover::prove(self.asked.document().theory(), self.asked.questions(), self.budget)?;
+        let mut first = self.prove_if_sparse()?;
+        if matches!(first.evidence, Evidence::Dl(_)) {
+            return Ok(first);
+        }
         let worth = |proof: &Proof, is_whole: bool| {
             let entailed =
                 proof.claims.iter().filter(|it| matches!(it, Claim::Entailed { .. })).count();
@@ -103,8 +131,7 @@ impl<'p> Provers<'p, '_> {
             return Ok(first);
         };
         let mut second = prover::dl::prove(form, self.budget);
-        // Neither form holds the other, as DL lacks keys of data properties. So a "no" about one
-        // part is not given where the other has a proof.
+        // A "no" about the supported part of one form is not given where the other has a proof.
         let claims = first.claims.iter().chain(second.iter().flat_map(|it| &it.claims));
         let entailed = FxHashSet::from_iter(claims.filter_map(|claim| match claim {
             Claim::Entailed { goal, .. } => Some(*goal),

@@ -134,6 +134,18 @@ fn data_ranges_hold_the_values_that_they_should() {
     };
     let both = |one: &str, other: &str| format!("DataIntersectionOf({one} {other})");
     let but = |one: &str, other: &str| both(one, &format!("DataComplementOf({other})"));
+    let lengths = |datatype: &str, low: u32, high: u32| {
+        let [low, high] = [low, high].map(|it| format!("\"{it}\"^^xsd:integer"));
+        format!("DatatypeRestriction({datatype} xsd:minLength {low} xsd:maxLength {high})")
+    };
+    let times = |low: &str, high: &str| {
+        let [low, high] = [low, high].map(|it| format!("\"2000-{it}\"^^xsd:dateTime"));
+        format!("DatatypeRestriction(xsd:dateTime xsd:minInclusive {low} xsd:maxInclusive {high})")
+    };
+    let one_of = |datatype: &str, texts: &[&str]| {
+        let literals = texts.iter().map(|it| format!("\"{it}\"^^xsd:{datatype} "));
+        format!("DataOneOf({})", String::from_iter(literals))
+    };
     let sizes = [
         ("xsd:boolean".into(), Some(2)),
         (bounded("xsd:integer", "\"-2.5\"^^xsd:decimal", "\"1/3\"^^owl:rational"), Some(3)),
@@ -147,6 +159,33 @@ fn data_ranges_hold_the_values_that_they_should() {
         (both("xsd:anyURI", "xsd:string"), Some(0)),
         (but("xsd:language", "xsd:NCName"), Some(0)),
         (but("xsd:dateTimeStamp", "xsd:dateTime"), Some(0)),
+        (lengths("xsd:string", 0, 0), Some(1)),
+        (lengths("xsd:NMTOKEN", 0, 0), Some(0)),
+        (but(&lengths("xsd:string", 0, 1), "xsd:token"), Some(4)),
+        (but(&lengths("xsd:Name", 1, 1), "xsd:NCName"), Some(1)),
+        (but(&lengths("xsd:string", 0, 1), "DataOneOf(\"\")"), None),
+        (both(&lengths("xsd:token", 2, 3), "DataOneOf(\"a\" \"é€\" \"a \" \"abcd\")"), Some(1)),
+        (
+            both(&lengths("xsd:base64Binary", 2, 2), "DataOneOf(\"QUI=\"^^xsd:base64Binary)"),
+            Some(1),
+        ),
+        (lengths("xsd:hexBinary", 0, 0), Some(1)),
+        (lengths("xsd:anyURI", 3, 2), Some(0)),
+        (lengths("rdf:PlainLiteral", 0, 0), None),
+        // One instant has a value in each time zone.
+        (both(&times("02-29T12:00:00Z", "02-29T13:00:00+01:00"), "xsd:dateTimeStamp"), None),
+        (times("03-01T00:00:00Z", "02-29T23:59:59.9Z"), Some(0)),
+        (times("01-01T00:00:00", "01-01T00:00:00"), Some(1)),
+        // A time with no zone is in order with one that has a zone only if they are 14 hours apart.
+        (but(&times("01-01T00:00:00Z", "01-02T04:00:00Z"), "xsd:dateTimeStamp"), Some(0)),
+        (but(&times("01-01T00:00:00Z", "01-02T04:00:01Z"), "xsd:dateTimeStamp"), None),
+        (both("xsd:date", "xsd:dateTime"), Some(0)),
+        (both("xsd:yearMonthDuration", "xsd:dayTimeDuration"), Some(1)),
+        (one_of("duration", &["P1Y", "P12M", "PT24H", "P1D", "-P0D", "PT0.0S"]), Some(3)),
+        (one_of("date", &["2020-01-01Z", "2020-01-01+00:00", "2020-01-01"]), Some(2)),
+        (one_of("time", &["24:00:00", "00:00:00.0", "00:00:00-05:00"]), Some(2)),
+        (both(&one_of("gMonthDay", &["--02-29", "--12-01Z"]), "xsd:gMonthDay"), Some(2)),
+        (but("xsd:ID", "xsd:NCName"), Some(0)),
     ];
     let nested = ["language", "NCName", "Name", "NMTOKEN", "token", "normalizedString", "string"];
     let gaps =
@@ -156,14 +195,21 @@ fn data_ranges_hold_the_values_that_they_should() {
         ("owl:real", "owl:rational"),
         ("xsd:dateTime", "xsd:dateTimeStamp"),
     ];
-    let plain =
-        ["rdf:XMLLiteral", "xsd:hexBinary", "xsd:base64Binary", "xsd:anyURI", "xsd:dateTimeStamp"];
+    let plain = [
+        "rdf:JSON",
+        "xsd:gYear",
+        "rdf:XMLLiteral",
+        "xsd:hexBinary",
+        "xsd:base64Binary",
+        "xsd:anyURI",
+        "xsd:dateTimeStamp",
+    ];
     let infinite =
         gaps.chain(others.map(|(one, other)| but(one, other))).chain(plain.map(String::from));
     let folder = Folder::with_axioms("Declaration(DataProperty(:d))");
     let (mut goals, mut expected) = (String::new(), Vec::new());
     for (range, size) in sizes.into_iter().chain(infinite.map(|it| (it, None))) {
-        for count in 1..5 {
+        for count in size.map_or(5..=5, |it: u32| it.max(1)..=it + 1) {
             goals += &format!("SubClassOf(DataMinCardinality({count} :d {range}) owl:Nothing)\n");
             expected.push(if size.is_some_and(|size| count > size) {
                 "verified"
@@ -178,6 +224,102 @@ fn data_ranges_hold_the_values_that_they_should() {
     for (answer, expected) in answers.iter().zip(expected) {
         assert_eq!(answer["verdict"], expected, "{answer}");
     }
+}
+
+#[test]
+fn a_key_with_data_properties_joins_those_that_share_its_values() {
+    let folder = Folder::with_axioms(
+        "HasKey(:Book (:by) (:title :year)) SubDataPropertyOf(:name :title) DataPropertyRange(:year xsd:int)
+         SubClassOf(:Book DataExactCardinality(1 :year)) SubClassOf(:Classic DataHasValue(:year \"1815\"^^xsd:int))
+         ClassAssertion(ObjectIntersectionOf(:Book :Classic ObjectHasValue(:by :austen) DataHasValue(:title \"Emma\")) :a)
+         ClassAssertion(ObjectIntersectionOf(:Book :Classic ObjectHasValue(:by :austen) DataHasValue(:name \"Emma\")) :b)
+         ClassAssertion(ObjectIntersectionOf(:Book ObjectHasValue(:by :austen) DataHasValue(:title \"Emma\")) :c)
+         ClassAssertion(ObjectIntersectionOf(:Book ObjectHasValue(:by :austen) DataHasValue(:title \"Emma\")) :d)",
+    );
+    folder.expect(0, "classify o.ofn");
+    folder.expect(0, "prove o.ofn \"a SameAs b\" --cert c.cert");
+    folder.expect(1, "prove o.ofn \"a SameAs c\"");
+    folder.expect(1, "prove o.ofn \"c SameAs d\"");
+}
+
+#[test]
+fn a_literal_of_a_custom_datatype_is_one_unknown_value() {
+    let folder = Folder::with_axioms(
+        "FunctionalDataProperty(:shape) SubClassOf(DataSomeValuesFrom(:shape :wkt) :Place)
+         DataPropertyAssertion(:shape :a \"POINT(1 2)\"^^:wkt)",
+    );
+    assert_eq!(
+        folder.answer(0, "classify o.ofn")["types"]["http://e/a"],
+        json!(["http://e/Place"])
+    );
+    // Another text may or may not be the same value.
+    let other = r#"SubClassOf(ObjectIntersectionOf(ObjectOneOf(:a) DataHasValue(:shape "POINT(1.0 2)"^^:wkt)) owl:Nothing)"#;
+    folder.write("goals.txt", other);
+    folder.expect(3, "prove o.ofn --goals goals.txt");
+}
+
+#[test]
+fn shapes_and_undeclared_metadata_are_not_left_out_but_damaged_axioms_are() {
+    let folder = Folder::with_axioms("");
+    let write = |triples: &str| {
+        let prefixes = "@prefix : <http://e/> . @prefix sh: <http://www.w3.org/ns/shacl#> .
+            @prefix dct: <http://purl.org/dc/terms/> . @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .";
+        let base =
+            ":Pump a owl:Class ; rdfs:subClassOf :Equipment . :p a owl:NamedIndividual, :Pump .";
+        folder.write("o.ttl", &format!("{prefixes}\n{base}\n{triples}"));
+    };
+    for metadata in [
+        ":Pump sh:property [ sh:path :feeds ; sh:or ( [ sh:class :Pipe ] [ sh:class :Tank ] ) ] .",
+        ":Shape a sh:NodeShape ; sh:property [ sh:path rdfs:label ; sh:datatype xsd:string ; sh:in (1 2) ] .",
+        ":p dct:created \"2020-01-01\"^^xsd:date ; dct:modified \"2020-01-01\"^^xsd:dateTime .",
+        ":members a owl:ObjectProperty ; rdfs:range rdf:List ; rdfs:domain rdfs:Resource .",
+    ] {
+        write(metadata);
+        folder.expect(0, "debug o.ttl");
+        folder.expect(1, "prove o.ttl \"Equipment SubClassOf Pump\"");
+    }
+    for damaged in [
+        ":p :type [ a owl:Restriction ; owl:onProperty :feeds ; owl:someValuesFrom :Tank ] .",
+        ":p rdfs:subclassOf :Tank .",
+        ":made a owl:DatatypeProperty . :p :made \"2020-01-01\"^^xsd:dateTime .",
+        ":made rdfs:range xsd:integer . :p :made \"2020-01-01\"^^xsd:dateTime .",
+        ":born a owl:DatatypeProperty ; rdfs:range xsd:daet .",
+        ":p a rdf:List, rdf:Bag . rdf:Bag rdfs:subClassOf :Equipment .",
+    ] {
+        write(damaged);
+        folder.expect(3, "prove o.ttl \"Equipment SubClassOf Pump\"");
+    }
+}
+
+#[test]
+fn a_rule_is_shown_with_the_names_of_the_ontology() {
+    let folder = Folder::with_axioms(
+        "DLSafeRule(Body(ClassAtom(ObjectSomeValuesFrom(:r :A) Variable(:x)) DataPropertyAtom(:age Variable(:x) \"3\"^^xsd:int))
+            Head(ObjectPropertyAtom(:r Variable(:x) :a)))
+         ClassAssertion(ObjectSomeValuesFrom(:r :A) :b) DataPropertyAssertion(:age :b \"3\"^^xsd:int) ClassAssertion(:B :a)",
+    );
+    let rule = "Rule: (r some A)(?x), age(?x, 3) -> r(?x, a)";
+    assert_has(&folder.expect(0, "justify o.ofn \"b r a\"").out, rule);
+    folder.write("keep.txt", rule);
+    let answer = folder.answer(0, "repair o.ofn \"b r a\" --all --keep keep.txt");
+    assert_eq!(answer["repairs"].as_array().unwrap().len(), 2);
+}
+
+/// Its composed edges would be two million, and their inferences a billion.
+#[test]
+fn a_long_transitive_path_takes_no_composed_edges() {
+    let links =
+        (0..2000).map(|it| format!("SubClassOf(:C{it} ObjectSomeValuesFrom(:in :C{}))\n", it + 1));
+    let folder = Folder::with_axioms(&format!(
+        "SubObjectPropertyOf(:in :partOf) TransitiveObjectProperty(:partOf) SubObjectPropertyOf(:partOf :near)
+         EquivalentClasses(:Part ObjectSomeValuesFrom(:near :C2000)) {}",
+        String::from_iter(links)
+    ));
+    let few = "--max-facts 1900000";
+    let answer = folder.answer(0, &format!("justify o.ofn \"C0 SubClassOf Part\" {few}"));
+    assert_eq!(answer["justifications"][0].as_array().unwrap().len(), 2004);
+    assert_eq!(folder.answer(0, &format!("classify o.ofn {few}"))["subsumptions"], 2000);
+    folder.expect(1, &format!("prove o.ofn \"C0 SubClassOf C1\" {few}"));
 }
 
 #[test]

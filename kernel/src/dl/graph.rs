@@ -2,7 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 use whycert_certs::Lists;
-use whycert_certs::dl::{Concept, ConceptId, LITERAL, Model, Node, Ontology, Role, THING};
+use whycert_certs::dl::{Concept, LITERAL, Model, Node, Ontology, Role, THING};
 
 use crate::failure::{Cause, Result, at, id, require, require_ascending};
 
@@ -132,25 +132,25 @@ fn check_edges(ontology: &Ontology, model: &Model) -> Result<()> {
     ensure(has_copy[model.fixed as usize..].iter().all(|&it| it))
 }
 
-/// Each object's data successors can be sent to different values, and those that are sent to one
-/// value agree on every name.
+/// Each node of a finite set can have values of its own, as many as any one object has edges to it.
 fn check_values(ontology: &Ontology, model: &Model) -> Result<()> {
-    let mut names_in: HashMap<ConceptId, &[ConceptId]> = HashMap::new();
-    let mut finite_sets = vec![None; model.names.len()];
-    for (names, set) in model.names.iter().zip(&mut finite_sets) {
-        for &name in names {
-            if let Concept::Values(Some(size)) = ontology.concepts[name as usize] {
-                ensure(set.replace((name, size)).is_none())?;
-                ensure(*names_in.entry(name).or_insert(names) == names)?;
-            }
+    let (mut edges, mut widths) = (HashMap::<_, u64>::new(), vec![0; model.names.len()]);
+    for (from, to) in model.edges.iter().filter_map(|edge| Some((edge.from, edge.to?))) {
+        if model.names.of(to).first() == Some(&LITERAL) {
+            let count = edges.entry((from, to)).or_default();
+            *count += 1;
+            widths[to as usize] = widths[to as usize].max(*count);
         }
     }
-    let mut taken: HashMap<(Node, ConceptId), u64> = HashMap::new();
-    for edge in &model.edges {
-        if let Some((set, size)) = edge.to.and_then(|to| finite_sets[to as usize]) {
-            let count = taken.entry((edge.from, set)).or_default();
-            *count += 1;
-            ensure(*count <= size)?;
+    let mut taken = vec![0; ontology.concepts.len()];
+    for (names, width) in model.names.iter().zip(widths) {
+        let mut sets = names.iter().filter_map(|&name| match ontology.concepts[name as usize] {
+            Concept::Values(size) => Some((name, size?)),
+            _ => None,
+        });
+        if let Some((set, size)) = sets.next() {
+            taken[set as usize] += width;
+            ensure(width > 0 && taken[set as usize] <= size && sets.next().is_none())?;
         }
     }
     Ok(())

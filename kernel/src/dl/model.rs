@@ -34,8 +34,9 @@ pub(super) fn check(ontology: &Ontology, model: &Model, work: &Work) -> Result<(
     let graph = Graph::new(ontology, model)?;
     let count = id(2 * ontology.properties.len())?;
     let roles = Roles::new(chains, &graph, &model.automata, count, &mut meter)?;
-    let (sure, transitions, successors) = Default::default();
-    let mut reading = Reading { ontology, graph, roles, sure, transitions, successors, meter };
+    let (sure, transitions, successors, seen) = Default::default();
+    let mut reading =
+        Reading { ontology, graph, roles, sure, transitions, successors, seen, meter };
     for (position, (part, _)) in parts {
         if !reading.holds(part)? {
             return Err(Cause::AxiomFails.blaming(Culprit::Part(position)));
@@ -58,6 +59,8 @@ struct Reading<'a> {
     transitions: HashMap<Role, Transitions>,
     /// The nodes that a role may lead to from a fixed node.
     successors: HashMap<(Role, Node), Set<Vec<Node>>>,
+    /// Room for [`Transitions::reach`] to work in.
+    seen: Vec<bool>,
     meter: Meter<'a>,
 }
 
@@ -154,7 +157,7 @@ impl Reading<'_> {
         if !self.transitions.contains_key(&role) {
             self.transitions.insert(role, self.roles.transitions(role, &mut self.meter)?);
         }
-        self.transitions[&role].reach(&self.graph, sources, &mut self.meter)
+        self.transitions[&role].reach(&self.graph, sources, &mut self.seen, &mut self.meter)
     }
 
     /// The nodes that are sure to have, or that `may` have, `count` successors among the fillers.

@@ -39,6 +39,7 @@ impl Below {
 /// For a state and a role, the next states.
 pub(super) struct Transitions {
     next: Lists<State>,
+    states: State,
     roles: u32,
 }
 
@@ -129,29 +130,41 @@ impl<'a> Roles<'a> {
         let cells = last.checked_add(1).and_then(|it| it.checked_mul(self.count));
         meter.store(all.len() + cells.ok_or(Limit::Size)? as usize / 6)?;
         let next = all.iter().map(|&(from, role, to)| (from * self.count + role.0, to));
-        Ok(Transitions { next: Lists::grouped(next), roles: self.count })
+        Ok(Transitions { next: Lists::grouped(next), states: last + 1, roles: self.count })
     }
 }
 
 impl Transitions {
-    /// The nodes that an accepted path leads to from one of `sources`, ascending.
-    pub fn reach(&self, graph: &Graph, sources: &[Node], meter: &mut Meter) -> Result<Vec<Node>> {
-        let mut waiting: Vec<(Node, State)> = sources.iter().map(|&it| (it, START)).collect();
-        let (mut seen, mut reached) = (HashSet::new(), Vec::new());
-        while let Some((node, state)) = waiting.pop() {
+    /// The nodes that an accepted path leads to from one of `sources`, ascending. `seen` is room to
+    /// work in, and is all false before and after.
+    pub fn reach(
+        &self,
+        graph: &Graph,
+        sources: &[Node],
+        seen: &mut Vec<bool>,
+        meter: &mut Meter,
+    ) -> Result<Vec<Node>> {
+        let cell = |node: Node, state: State| state as usize * graph.nodes as usize + node as usize;
+        let cells = cell(0, self.states);
+        meter.store(cells.saturating_sub(seen.len()) / 50)?;
+        seen.resize(cells.max(seen.len()), false);
+        let (mut found, mut done) = (Vec::from_iter(sources.iter().map(|&it| (it, START))), 0);
+        while let Some(&(node, state)) = found.get(done) {
             meter.spend(1 + graph.fans.of(node).len())?;
             for &(role, ends) in graph.fans.of(node) {
                 for &next in self.next.of(state * self.roles + role.0) {
                     let ends = graph.ends.of(ends);
-                    meter.spend(LITERAL_WORK * ends.len())?;
-                    for &end in ends.iter().filter(|&&end| seen.insert((end, next))) {
-                        waiting.push((end, next));
-                        reached.extend((next == ACCEPT).then_some(end));
-                    }
+                    meter.spend(2 * ends.len())?;
+                    let is_new =
+                        |&&end: &&Node| !std::mem::replace(&mut seen[cell(end, next)], true);
+                    found.extend(ends.iter().filter(is_new).map(|&end| (end, next)));
                 }
             }
-            meter.peak(seen.len() / 4)?;
+            meter.peak(found.len() / 6)?;
+            done += 1;
         }
+        found.iter().for_each(|&(node, state)| seen[cell(node, state)] = false);
+        let mut reached = Vec::from_iter(found.iter().filter(|it| it.1 == ACCEPT).map(|it| it.0));
         reached.sort_unstable();
         Ok(reached)
     }

@@ -241,6 +241,8 @@ fn values_are_not_used_twice_nor_in_two_ways() {
     for forged in [
         graph(1, &[&[], &[ONE]], &[value(0, 1), value(0, 1)]),
         graph(2, &[&[], &[], &[ONE], &[ONE, CUSTOM]], &[value(0, 2), value(1, 3)]),
+        // A key would not see that these two share their value.
+        graph(2, &[&[], &[], &[ONE], &[ONE]], &[value(0, 2), value(1, 3)]),
         graph(1, &[&[], &[]], &[value(0, 1)]),
         graph(1, &[&[], &[ONE]], &[(0, Some(1), &[R])]),
         graph(2, &[&[], &[ONE]], &[]),

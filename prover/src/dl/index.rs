@@ -166,7 +166,11 @@ pub struct RoleInfo<'a> {
     pub loops: Vec<Mark>,
     /// The marks of the successors by it that something counts.
     pub counted: Vec<Mark>,
+    /// If it can be on an edge: one bit, which few other roles have.
+    bit: RoleBits,
 }
+
+type RoleBits = u128;
 
 pub struct Index<'a> {
     pub ontology: &'a Ontology,
@@ -174,10 +178,12 @@ pub struct Index<'a> {
     pub grammar: RefCell<Grammar>,
     pub automata: FxHashMap<Role, Automaton>,
     pub roles: Vec<RoleInfo<'a>>,
+    /// Whether a key has a data property, so that it matters which objects share a value.
+    pub has_data_keys: bool,
     /// For each mark of an inner state, which follow all others, its image.
     owners: Vec<u32>,
-    /// For each mark, whether it moves along any edge.
-    moves: Vec<bool>,
+    /// For each mark, the [`RoleInfo::bit`] of each role that it moves along.
+    moves: Vec<RoleBits>,
 }
 
 /// The flows that have been looked up so far.
@@ -194,22 +200,29 @@ impl<'a> Index<'a> {
         let mut grammar = Grammar::new(&compiled.chains, &compiled.used, count);
         compiled.shown.sort_unstable();
         compiled.shown.dedup();
+        let (mut roles, mut is_watched) = (vec![RoleInfo::default(); count], vec![false; count]);
+        let live = (0..).map(Role).zip(&mut roles).filter(|it| grammar.has_pairs(it.0));
+        live.zip((0..RoleBits::BITS).cycle()).for_each(|((_, info), bit)| info.bit = 1 << bit);
         let (mut automata, mut owners) = (FxHashMap::default(), Vec::new());
-        let mut moves = vec![false; compiled.marks.len()];
+        let (mut moves, mut leaving) = (vec![0; compiled.marks.len()], FxHashMap::default());
         for (id, image) in (0..).zip(&mut compiled.images) {
             let automaton = automata
                 .entry(image.role)
                 .or_insert_with(|| Automaton::new(image.role, &mut grammar));
+            let leaving: &Vec<RoleBits> = leaving.entry(image.role).or_insert_with(|| {
+                let mut bits = vec![0; automaton.states.len()];
+                for &(from, role, _) in &automaton.transitions {
+                    bits[from as usize] |= roles[role.0 as usize].bit;
+                }
+                bits
+            });
             image.others = moves.len() as Mark;
             owners.extend(automaton.states[2..].iter().map(|_| id));
-            moves.extend(automaton.states[2..].iter().map(|_| true));
-            moves[image.source as usize] |= grammar.has_pairs(image.role);
-            let after = automaton.transitions.partition_point(|it| it.0 < ACCEPT);
-            moves[image.target as usize] |=
-                automaton.transitions.get(after).is_some_and(|it| it.0 == ACCEPT);
+            moves.extend(&leaving[2..]);
+            moves[image.source as usize] |= leaving[START as usize];
+            moves[image.target as usize] |= leaving[ACCEPT as usize];
         }
 
-        let (mut roles, mut is_watched) = (vec![RoleInfo::default(); count], vec![false; count]);
         compiled.watched.iter().for_each(|it| is_watched[it.property() as usize] = true);
         for (role, info) in (0..).map(Role).zip(&mut roles) {
             if grammar.has_pairs(role) {
@@ -231,15 +244,23 @@ impl<'a> Index<'a> {
         for (mark, info) in (0..).zip(&compiled.marks) {
             info.counted_by.iter().for_each(|it| roles[it.0.0 as usize].counted.push(mark));
         }
-        Index { ontology, compiled, grammar: RefCell::new(grammar), automata, roles, owners, moves }
+        let is_data = |role: Role| ontology.domain(role) == Some(whycert_certs::dl::LITERAL);
+        let has_data_keys =
+            compiled.chains.iter().any(|it| matches!(it.1, [_, back] if is_data(*back)));
+        let grammar = RefCell::new(grammar);
+        Index { ontology, compiled, grammar, automata, roles, has_data_keys, owners, moves }
     }
 
     pub fn info(&self, mark: Mark) -> &MarkInfo {
         self.compiled.marks.get(mark as usize).unwrap_or(&INNER_STATE)
     }
 
+    pub fn mark_count(&self) -> usize {
+        self.moves.len()
+    }
+
     pub fn moves(&self, mark: Mark) -> bool {
-        self.moves[mark as usize]
+        self.moves[mark as usize] != 0
     }
 
     /// The image and the state, other than the first, that the mark is of.
@@ -254,7 +275,13 @@ impl<'a> Index<'a> {
     }
 
     /// The positions in `flows.all` of what the mark puts on the far end of an edge with the role.
+    #[inline]
     pub fn flows(&self, mark: Mark, role: Role, flows: &mut Flows) -> Range<u32> {
+        let may_move = self.moves[mark as usize] & self.roles[role.0 as usize].bit != 0;
+        if may_move { self.look_up_flows(mark, role, flows) } else { 0..0 }
+    }
+
+    fn look_up_flows(&self, mark: Mark, role: Role, flows: &mut Flows) -> Range<u32> {
         let Flows { all, ranges } = flows;
         let range = ranges.entry((mark, role)).or_insert_with(|| {
             let start = all.len() as u32;

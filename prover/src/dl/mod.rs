@@ -15,10 +15,12 @@ mod index;
 mod lemmas;
 mod lists;
 mod nodes;
+mod positions;
 mod rules;
 mod steps;
 mod tableau;
 mod trail;
+mod values;
 mod worlds;
 
 pub use classify::classify;

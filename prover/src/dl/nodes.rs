@@ -14,7 +14,7 @@ use whycert_certs::dl::{ConceptId, Role};
 use super::index::{Duty, Flows, Index, Mark, THING};
 use super::lemmas::{Atom, CENTRE, LemmaId, Lemmas, Lit, PARENT, Term};
 use super::tableau::{Shared, Tableau};
-use super::trail::At;
+use super::trail::{At, Trail};
 use crate::{Budget, Error};
 
 pub type NodeId = u32;
@@ -85,6 +85,8 @@ pub struct Search<'a> {
     solving: Vec<NodeId>,
     /// The terms that must be elements of their own, as an individual counts or knows them.
     pub promoted: Vec<Term>,
+    /// Empty ones, whose memory the next nodes can use.
+    spare_trails: Vec<Trail>,
     budget: &'a Budget,
     effort: usize,
     /// The effort at which the present task is given up.
@@ -112,6 +114,7 @@ impl<'a> Search<'a> {
             stale: VecDeque::new(),
             solving: Vec::new(),
             promoted: Vec::new(),
+            spare_trails: Vec::new(),
             budget,
             effort: 0,
             deadline: TASK_EFFORT,
@@ -129,7 +132,7 @@ impl<'a> Search<'a> {
         let mut interests = self.nodes.iter().flat_map(|node| &node.answer.interests);
         let has_link = interests.any(|it| matches!(it, Interest::Link(..)));
         if has_link {
-            (self.nodes, self.by_key, self.stale, self.promoted) = Default::default();
+            (self.nodes, self.by_key, self.stale) = Default::default();
         }
         has_link
     }
@@ -181,6 +184,10 @@ impl<'a> Search<'a> {
             return;
         }
         let mut tableau = Tableau::new([CENTRE]);
+        tableau.trail = self
+            .spare_trails
+            .pop()
+            .unwrap_or_else(|| Trail::new(PARENT + 1, self.shared.index.mark_count()));
         let mut answer = Answer::clone(&before);
         self.solving.push(id);
         let end = match key.iter().find(|&&lit| key.binary_search(&!lit).is_ok()) {
@@ -196,6 +203,7 @@ impl<'a> Search<'a> {
             End::Complete(children) => self.read_off(id, &mut tableau, &children, &mut answer),
             End::Promoted | End::GivenUp => answer.interests.push(Interest::Unsettled),
         }
+        self.spare_trails.push(tableau.trail.emptied());
         answer.interests.sort_unstable();
         answer.interests.dedup();
         let Answer { refuted, demands, interests } = &answer;

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 use whycert_certs::dl::{self, Concept, Role};
 
-use super::index::Rule;
+use super::index::{LITERAL, Rule};
 use super::lemmas::{Atom, Cite, Lit, Term, TermKind};
-use super::tableau::{Shared, Tableau};
+use super::tableau::{Arc, Shared, Tableau};
 use super::trail::Outcome;
 
 /// Requires each instance that the tableau breaks, and tells whether there was one.
@@ -17,6 +17,11 @@ pub fn apply(tableau: &mut Tableau, shared: &mut Shared) -> Outcome<bool> {
     let individuals = (0..).zip(&index.ontology.concepts).filter(|it| *it.1 == Concept::Individual);
     let named =
         Vec::from_iter(individuals.map(|it| shared.lemmas.terms.id(TermKind::Nominal(it.0))));
+    if index.has_data_keys
+        && tableau.count_values(&keyed_values(&named, tableau, shared), shared)?
+    {
+        return Ok(true);
+    }
     let mut pairs: FxHashMap<Role, Vec<[Term; 2]>> = FxHashMap::default();
     for &to in &named {
         for &(_, mark) in &tableau.point(to).marks {
@@ -61,6 +66,25 @@ pub fn apply(tableau: &mut Tableau, shared: &mut Shared) -> Outcome<bool> {
             .require(clause.iter().copied(), Cite::Rule(part, shared.lemmas.lists.id(values)))?;
     }
     tableau.propagate(shared).map(|()| is_broken)
+}
+
+/// The data successors of the individuals by the properties of keys, ascending.
+fn keyed_values(named: &[Term], tableau: &Tableau, shared: &mut Shared) -> Vec<Term> {
+    let (index, mut values) = (shared.index, Vec::new());
+    for &term in named.iter().filter(|&&it| tableau.is_live(it)) {
+        let Some(name) = shared.lemmas.nominal(term).map(|it| index.compiled.names[&it]) else {
+            continue;
+        };
+        let is_keyed = |arc: &&Arc| {
+            index.domain(arc.role.inverse()) == LITERAL
+                && tableau.is_live(arc.to)
+                && !index.flows(name, arc.role, &mut shared.flows).is_empty()
+        };
+        values.extend(tableau.point(term).arcs.iter().filter(is_keyed).map(|arc| arc.to));
+    }
+    values.sort_unstable();
+    values.dedup();
+    values
 }
 
 /// A rule with very many instances stops here, which spends its tableau's allowance.

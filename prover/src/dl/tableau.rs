@@ -5,9 +5,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::dl::{PartId, Role};
 
-use super::index::{Duty, Flows, Index, Mark};
+use super::index::{Duty, Flows, Index, Mark, Signed};
 use super::lemmas::{Atom, CENTRE, Cite, LemmaId, Lemmas, Lit, PARENT, Term, TermKind};
-use super::trail::{At, Outcome, Trail};
+use super::trail::{At, LONG_CLAUSE, Outcome, Trail};
 
 /// The most successors that one restriction may ask for, as each two are stated to differ.
 const MAX_WITNESSES: u32 = 128;
@@ -221,7 +221,11 @@ impl Tableau {
             return Ok(());
         }
         for &id in &info.clauses {
-            let literals = index.compiled.clauses[id as usize].literals.iter();
+            let literals = &index.compiled.clauses[id as usize].literals;
+            if literals.len() > LONG_CLAUSE && self.has_one_of(literals, term) {
+                continue;
+            }
+            let literals = literals.iter();
             self.trail.require(
                 literals.map(|it| Lit::has(it.0, term).signed(it.1)),
                 Cite::Clause(id, term),
@@ -261,6 +265,15 @@ impl Tableau {
             Duty::None | Duty::Nominal(_) | Duty::Scarce(..) => {}
         }
         Ok(())
+    }
+
+    /// Whether the term is seen to have one of the marks that an ascending clause offers.
+    fn has_one_of(&self, clause: &[Signed], term: Term) -> bool {
+        let is_offered = |mark: Mark| clause.binary_search(&(mark, true)).is_ok();
+        // A node's key is all on the trail before any of it is at its point.
+        let mut waiting = self.trail.entries[self.next..].iter().take(LONG_CLAUSE).map(|it| it.lit);
+        self.point(term).marks.iter().any(|it| is_offered(it.1))
+            || waiting.any(|lit| matches!(lit.atom, Atom::Has(mark, own) if own == term && lit.holds && is_offered(mark)))
     }
 
     fn joined(
@@ -418,17 +431,20 @@ impl Tableau {
             .flat_map(|&term| self.point(term).marks.iter().map(move |it| (it.1, term)));
         let mut scarce = Vec::from_iter(marks.filter(|it| is_scarce(it.0)));
         scarce.sort_unstable();
+        let mut has_excess = false;
         for group in scarce.chunk_by(|a, b| a.0 == b.0) {
             let mark = group[0].0;
             let Duty::Scarce(values, size) = shared.index.info(mark).duty else { continue };
-            if let Some(excess) = group.get(..=size as usize) {
-                let terms = Vec::from_iter(excess.iter().map(|it| it.1));
+            let (room, excess) = group.split_at(group.len().min(size as usize));
+            // Among several values a merge is a choice, which the next may depend on.
+            for extra in excess.iter().take(if size == 1 { usize::MAX } else { 1 }) {
+                let terms = Vec::from_iter(room.iter().chain([extra]).map(|it| it.1));
                 let cite = Cite::Pigeonhole(values, shared.lemmas.lists.id(terms.clone()));
                 self.merge_two(&terms, terms.iter().map(|&it| !Lit::has(mark, it)), cite, shared)?;
-                return Ok(true);
+                has_excess = true;
             }
         }
-        Ok(false)
+        Ok(has_excess)
     }
 
     /// Requires that two of the terms are one, given the premises.

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use whycert_certs::Lists;
 
-use super::lemmas::{Atom, Cite, LemmaId, Lemmas, Lit};
+use super::lemmas::{Atom, Cite, LemmaId, Lemmas, Lit, Term};
+use super::positions::Positions;
 
 /// A position on the trail.
 pub type At = u32;
@@ -13,11 +14,16 @@ pub type At = u32;
 /// To take back more choices than this at once, and make them again, costs more than it gains.
 const LONGEST_JUMP: u32 = 32;
 
+/// A clause over the regions of data values can have thousands of literals. One with more is long.
+pub const LONG_CLAUSE: usize = 32;
+
 /// A literal that is true for now.
 pub struct Entry {
     pub lit: Lit,
     /// Whether it rests on no choice.
     pub is_firm: bool,
+    /// Set only while [`Trail::sources`] runs.
+    is_seen: bool,
     level: u32,
     /// None for an assumption or a choice.
     cite: Option<Cite>,
@@ -43,7 +49,7 @@ struct Level {
 #[derive(Default)]
 pub struct Trail {
     pub entries: Vec<Entry>,
-    positions: FxHashMap<Atom, At>,
+    positions: Positions,
     premises: Vec<At>,
     levels: Vec<Level>,
     /// The clauses that have had two literals without a value, or were learnt.
@@ -79,20 +85,36 @@ impl Trail {
         self.entries[at as usize].lit
     }
 
+    /// One that is quickest about the terms below this, in a search with so many marks.
+    pub fn new(terms: Term, marks: usize) -> Trail {
+        Trail { positions: Positions::new(terms, marks), ..Trail::default() }
+    }
+
+    /// An empty trail in the memory of this one.
+    pub fn emptied(self) -> Trail {
+        let Trail { mut entries, mut positions, mut premises, .. } = self;
+        positions.clear(entries.iter().map(|it| it.lit.atom));
+        entries.clear();
+        premises.clear();
+        Trail { entries, positions, premises, ..Trail::default() }
+    }
+
+    #[inline]
     pub fn value(&self, lit: Lit) -> Option<bool> {
         match lit.atom {
             Atom::Same(one, other) if one == other => Some(lit.holds),
-            _ => self.position(lit).map(|at| self.lit(at).holds == lit.holds),
+            _ => self.positions.get(lit.atom).map(|it| it.1 == lit.holds),
         }
     }
 
+    #[inline]
     pub fn is_true(&self, lit: Lit) -> bool {
         self.value(lit) == Some(true)
     }
 
     /// Where the literal's atom has got its value.
     pub fn position(&self, lit: Lit) -> Option<At> {
-        self.positions.get(&lit.atom).copied()
+        self.positions.get(lit.atom).map(|it| it.0)
     }
 
     pub fn is_assumed(&self, at: At) -> bool {
@@ -123,10 +145,11 @@ impl Trail {
         };
         let (level, start) = (self.levels.len() as u32, self.premises.len() as u32);
         self.premises.extend_from_slice(premises);
-        self.positions.insert(lit.atom, self.entries.len() as At);
+        self.positions.insert(lit, self.entries.len() as At);
         self.entries.push(Entry {
             lit,
             is_firm,
+            is_seen: false,
             level,
             cite,
             premises: start..self.premises.len() as u32,
@@ -165,13 +188,20 @@ impl Trail {
             }),
             Standing::Unit(lit) => {
                 let start = self.premises.len();
-                self.premises.extend(clause.filter_map(|it| self.positions.get(&it.atom)));
+                self.premises.extend(clause.filter_map(|it| Some(self.positions.get(it.atom)?.0)));
                 let is_firm =
                     self.premises[start..].iter().all(|&at| self.entries[at as usize].is_firm);
                 let (level, premises) =
                     (self.levels.len() as u32, start as u32..self.premises.len() as u32);
-                self.positions.insert(lit.atom, self.entries.len() as At);
-                self.entries.push(Entry { lit, is_firm, level, cite: Some(cite), premises });
+                self.positions.insert(lit, self.entries.len() as At);
+                self.entries.push(Entry {
+                    lit,
+                    is_firm,
+                    is_seen: false,
+                    level,
+                    cite: Some(cite),
+                    premises,
+                });
                 Ok(())
             }
         }
@@ -208,6 +238,9 @@ impl Trail {
 
     /// Looks again at the stored clauses that the literal bears on.
     pub fn propagate(&mut self, lit: Lit) -> Outcome {
+        if self.watches.is_empty() {
+            return Ok(());
+        }
         for position in 0..self.watches.get(&lit).map_or(0, Vec::len) {
             let id = self.watches[&lit][position];
             let clause = self.clauses.of(id);
@@ -227,14 +260,20 @@ impl Trail {
     }
 
     /// The literal to try in the first clause that needs a choice: the one with the least `cost`.
+    /// A long clause lets a shorter one go first, which may well make it true.
     pub fn next_choice(&mut self, cost: impl Fn(Lit) -> u8) -> Option<Lit> {
+        let is_open = |trail: &Trail, id: u32| {
+            matches!(trail.standing(trail.clauses.of(id).iter().copied()), Standing::Open { .. })
+        };
         while let Some(&id) = self.unsatisfied.get(self.next_unsatisfied) {
-            let clause = self.clauses.of(id).iter().copied();
-            self.effort += clause.len();
-            if let Standing::Open { .. } = self.standing(clause.clone()) {
-                return clause
-                    .filter(|&lit| self.value(lit).is_none())
-                    .min_by_key(|&lit| cost(lit));
+            self.effort += self.clauses.of(id).len();
+            if is_open(self, id) {
+                let reach = if self.clauses.of(id).len() > LONG_CLAUSE { LONG_CLAUSE } else { 1 };
+                let soon = self.unsatisfied[self.next_unsatisfied..].iter().take(reach);
+                let open = soon.filter(|&&it| it == id || is_open(self, it));
+                let clause = open.map(|&it| self.clauses.of(it)).min_by_key(|it| it.len())?;
+                let free = clause.iter().copied().filter(|&lit| self.value(lit).is_none());
+                return free.min_by_key(|&lit| cost(lit));
             }
             self.next_unsatisfied += 1;
         }
@@ -244,12 +283,12 @@ impl Trail {
     /// Learns a clause from the conflict. Gives it and a level at which it has one literal left;
     /// or no level, if it refutes the assumptions.
     pub fn learn(&mut self, conflict: Conflict, lemmas: &mut Lemmas) -> (LemmaId, Option<u32>) {
-        let entry = |at: &At| &self.entries[*at as usize];
-        if conflict.premises.iter().all(|at| entry(at).is_firm) {
+        if conflict.premises.iter().all(|&at| self.entries[at as usize].is_firm) {
             let (assumed, cites) = self.sources(&conflict.premises);
             let clause = assumed.iter().map(|&at| !self.lit(at));
             return (lemmas.push(clause, cites.into_iter().chain([conflict.cite])), None);
         }
+        let entry = |at: &At| &self.entries[*at as usize];
         // Resolves the latest entry away until one alone is left of the latest level.
         let mut cut = std::collections::BTreeSet::from_iter(conflict.premises);
         let mut cites = vec![conflict.cite];
@@ -283,7 +322,7 @@ impl Trail {
         self.unsatisfied.truncate(before.unsatisfied);
         self.next_unsatisfied = before.next_unsatisfied;
         let undone = Vec::from_iter(self.entries.drain(before.entries..).map(|it| it.lit));
-        undone.iter().for_each(|lit| _ = self.positions.remove(&lit.atom));
+        undone.iter().for_each(|lit| self.positions.remove(lit.atom));
         undone
     }
 
@@ -308,18 +347,18 @@ impl Trail {
     }
 
     /// The assumptions that some firm entries rest on, and the reasons on the way, both in order.
-    fn sources(&self, roots: &[At]) -> (Vec<At>, Vec<Cite>) {
-        let mut seen = FxHashSet::from_iter(roots.iter().copied());
-        let mut all = Vec::from_iter(seen.iter().copied());
-        let mut next = 0;
-        while let Some(&at) = all.get(next) {
+    fn sources(&mut self, roots: &[At]) -> (Vec<At>, Vec<Cite>) {
+        let (mut all, mut next, mut found) = (Vec::<At>::with_capacity(16), 0, roots);
+        loop {
+            let is_new =
+                |&&at: &&At| !std::mem::replace(&mut self.entries[at as usize].is_seen, true);
+            all.extend(found.iter().filter(is_new));
+            let Some(&at) = all.get(next) else { break };
             let Range { start, end } = self.entries[at as usize].premises;
-            all.extend(
-                self.premises[start as usize..end as usize].iter().filter(|&&it| seen.insert(it)),
-            );
-            next += 1;
+            (found, next) = (&self.premises[start as usize..end as usize], next + 1);
         }
         all.sort_unstable();
+        all.iter().for_each(|&at| self.entries[at as usize].is_seen = false);
         let cites = all.iter().filter_map(|&at| self.entries[at as usize].cite).collect();
         all.retain(|&at| self.entries[at as usize].cite.is_none());
         (all, cites)

@@ -4,15 +4,15 @@
 //! tableau. The others join it, as many at a time as agree with one another.
 
 use rustc_hash::FxHashMap;
-use whycert_certs::Lists;
-use whycert_certs::dl::{self, Axioms, Concept, ConceptId, Edge, Model};
+use whycert_certs::dl::{self, Axioms, ConceptId, Edge, Model};
 
 use super::automaton::{ACCEPT, START};
 use super::index::{Index, Mark, THING};
 use super::lemmas::{Atom, CENTRE, Cite, LemmaId, Lit, Term, TermKind};
 use super::nodes::{End, Interest, NodeId, Search, Shape, Target};
 use super::tableau::Tableau;
-use super::trail::At;
+use super::trail::{At, Trail};
+use super::values;
 use crate::Error;
 
 /// The effort that the individuals may take, apart from the nodes below them.
@@ -137,6 +137,8 @@ impl<'a> Worlds<'a> {
         let (mut tableau, end) = loop {
             let mut tableau =
                 Tableau::new(self.individuals.iter().chain(&self.search.promoted).copied());
+            let terms = self.individuals.last().map_or(0, |it| it + 1);
+            tableau.trail = Trail::new(terms, self.search.shared.index.mark_count());
             for &term in &self.individuals {
                 let name = self
                     .search
@@ -286,7 +288,7 @@ impl<'a> Worlds<'a> {
             }
         }
         let index = self.search.shared.index;
-        let (names, automata) = (agreeing(names, index)?, automata(index)?);
+        let (names, automata) = (values::fit(names, &mut edges, index)?, automata(index)?);
         let (axioms, fixed) = (axioms.clone(), fixed.len() as dl::Node);
         Some((Model { axioms, refutes: Vec::new(), fixed, names, edges, automata }, nodes))
     }
@@ -298,32 +300,6 @@ fn key(query: &[Lit]) -> Vec<Lit> {
     key.sort_unstable();
     key.dedup();
     key
-}
-
-/// The nodes in one finite set of values may be one value, so they must have the same names. They
-/// can share those from which nothing follows.
-fn agreeing(mut names: Vec<Vec<ConceptId>>, index: &Index) -> Option<Lists<ConceptId>> {
-    let is_finite = |name: &ConceptId| {
-        matches!(index.ontology.concepts[*name as usize], Concept::Values(Some(_)))
-    };
-    let mut shared: FxHashMap<ConceptId, Vec<ConceptId>> = FxHashMap::default();
-    for own in &names {
-        if let Some(all) =
-            own.iter().copied().find(is_finite).map(|set| shared.entry(set).or_default())
-        {
-            all.extend(own);
-            all.sort_unstable();
-            all.dedup();
-        }
-    }
-    for own in &mut names {
-        if let Some(all) = own.iter().copied().find(is_finite).map(|set| &shared[&set]) {
-            let is_harmless =
-                |name| own.contains(name) || !index.info(index.compiled.names[name]).is_premise;
-            *own = all.iter().all(is_harmless).then(|| all.clone())?;
-        }
-    }
-    Some(names.into_iter().collect())
 }
 
 /// The automata that the kernel needs: those of roles that chains lead to.

@@ -73,6 +73,13 @@ impl Document {
     }
 
     fn typed(&self, text: &str, builder: &mut Builder) -> Result<TermId, Error> {
+        if text.starts_with("Rule:") {
+            let rules = self.axioms.iter().filter(|&&it| self.terms().op(it) == Op::DLSafeRule);
+            let shown = |rule| print::text(self.terms(), &self.names, rule, Notation::Manchester);
+            if let [&rule] = Vec::from_iter(rules.filter(|&&it| shown(it) == text))[..] {
+                return Ok(builder.terms.copy(self.terms(), rule));
+            }
+        }
         read_typed(text, builder, &|name, kinds| self.names.resolve(name, kinds))
     }
 
@@ -129,7 +136,8 @@ impl Asked<'_> {
     pub fn dl(&self) -> &Dl {
         self.dl.get_or_init(|| {
             let (core, axioms) = (&self.document.ontology().core, &self.document.axioms);
-            let form = Form::new(Tables::clone(&self.tables), core, axioms, &self.goals);
+            let (tables, metadata) = (Tables::clone(&self.tables), &*self.document.metadata);
+            let form = Form::new(tables, core, axioms, metadata, &self.goals);
             let is_whole = |axiom: &AxiomId| form.ontology.partial.binary_search(axiom).is_err();
             let supports_more = self.document.left_out().iter().any(is_whole);
             Arc::new(Dl { form, names: self.document.names.clone(), supports_more })
@@ -148,7 +156,15 @@ impl Asked<'_> {
 
     /// The goal in any notation.
     pub fn goal_in(&self, goal: GoalId, notation: Notation) -> String {
-        print::text(&self.tables.terms, &self.document.names, self.goals[goal as usize], notation)
+        let (terms, goal) = (&self.tables.terms, self.goals[goal as usize]);
+        // A rule in Manchester syntax might not read back.
+        let is_rule = terms.op(goal) == Op::DLSafeRule && notation == Notation::Manchester;
+        print::text(
+            terms,
+            &self.document.names,
+            goal,
+            if is_rule { Notation::Functional } else { notation },
+        )
     }
 
     /// A concept of the ontology, of the goals or of the evidence, whose own concepts are `extra`.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use hashbrown::{HashMap, HashSet};
 
 use super::labels::Labels;
+use super::metadata::Metadata;
 use super::{Op, TermId, Terms};
 
 /// A file's position among those read. The ontology's own is 0.
@@ -46,6 +47,7 @@ pub struct Builder {
     pub(super) axioms: Vec<(TermId, Source)>,
     pub(super) declared: Vec<TermId>,
     pub(super) labels: Labels,
+    pub(super) metadata: Metadata,
     pub(super) prefixes: Vec<(String, String)>,
     anonymous: HashMap<(FileId, String), TermId>,
 }

@@ -9,6 +9,7 @@ use whycert_certs::el::{Axiom, ConceptId, Ontology, Part};
 use whycert_certs::{AxiomId, Text, Theory};
 
 use super::canonical::{self, canonicalise};
+use super::metadata::Metadata;
 use super::names::Names;
 use super::print::{self, Expressions, Notation};
 use super::reduce::Tables;
@@ -31,6 +32,7 @@ pub struct Document {
     catalog: Option<PathBuf>,
     catalogs: Vec<PathBuf>,
     pub(super) annotation_properties: HashSet<String>,
+    pub(super) metadata: Arc<Metadata>,
     logic: Logic,
 }
 
@@ -57,6 +59,7 @@ impl Document {
             catalog: builder.catalog,
             catalogs: builder.catalogs,
             annotation_properties,
+            metadata: Arc::new(builder.metadata),
             ..document
         }
     }
@@ -96,6 +99,7 @@ impl Document {
             catalog: None,
             catalogs,
             annotation_properties,
+            metadata: Arc::default(),
             logic: Logic::default(),
         }
     }
@@ -109,7 +113,8 @@ impl Document {
     ) -> Document {
         let document = Document::assemble(terms, axioms, declared, |_| self.names.clone());
         let annotation_properties = self.annotation_properties.clone();
-        Document { files: self.files.clone(), annotation_properties, logic: self.logic, ..document }
+        let (files, metadata) = (self.files.clone(), self.metadata.clone());
+        Document { files, annotation_properties, metadata, logic: self.logic, ..document }
     }
 
     /// What the files would give with every copy of these axioms cut out. The other axioms keep

@@ -17,6 +17,7 @@ mod imports;
 mod labels;
 mod literal;
 mod members;
+mod metadata;
 mod names;
 mod op;
 mod print;

@@ -28,6 +28,11 @@ const DATATYPES: [&str; 8] = [
     "xsd:double",
     "rdfs:Literal",
 ];
+const TIMES: [&str; 3] = [
+    "\"2000-01-01T00:00:00Z\"^^xsd:dateTime",
+    "\"2000-01-01T12:00:00\"^^xsd:dateTime",
+    "\"2000-01-03T00:00:00+01:00\"^^xsd:dateTime",
+];
 const FACETS: [&str; 4] = ["minInclusive", "minExclusive", "maxInclusive", "maxExclusive"];
 
 /// Axioms that leave `:A` no finite model.
@@ -47,13 +52,16 @@ pub struct Case {
 }
 
 impl Case {
-    /// A case with up to so many axioms, and three more if it is to have infinite models only.
+    /// A case with up to so many axioms, and three more for a key of data or for infinite models only.
     pub fn random(seed: u64, most: usize) -> Case {
         let mut rng = Rng::with_seed(seed);
         let (has_nominals, has_data, has_rules) = (rng.bool(), rng.u8(..4) == 0, rng.u8(..8) == 0);
         let mut maker = Maker { rng, has_nominals, has_data };
         let mut axioms = Vec::from_iter((0..maker.rng.usize(2..=most)).map(|_| maker.axiom()));
         axioms.extend(has_rules.then(|| maker.rule()));
+        if has_data && seed.is_multiple_of(3) {
+            axioms.extend(maker.data_key());
+        }
         if seed.is_multiple_of(10) {
             axioms.extend(ENDLESS.map(String::from));
         }
@@ -127,6 +135,14 @@ impl Maker {
                 let facets =
                     self.two(|it| format!("xsd:{} {}", it.pick(&FACETS), it.pick(&LITERALS[..3])));
                 format!("DatatypeRestriction({} {facets})", self.pick(&DATATYPES[..2]))
+            }
+            5 if self.rng.bool() => {
+                let facet = self.pick(&["length", "minLength", "maxLength"]);
+                format!("DatatypeRestriction(xsd:string xsd:{facet} {})", self.pick(&LITERALS[..3]))
+            }
+            5 => {
+                let facets = self.two(|it| format!("xsd:{} {}", it.pick(&FACETS), it.pick(&TIMES)));
+                format!("DatatypeRestriction(xsd:dateTime {facets})")
             }
             _ => self.pick(&DATATYPES),
         }
@@ -234,6 +250,18 @@ impl Maker {
             25..=27 => format!("SubClassOf({} {})", self.class(1), self.class(2)),
             _ => format!("SubClassOf({} {})", self.class(0), self.class(2)),
         }
+    }
+
+    /// A key, and two individuals that may come to share its value.
+    fn data_key(&mut self) -> [String; 3] {
+        let mut valued = |individual: &str| {
+            let range = format!("DataOneOf({})", self.pick(&LITERALS[..2]));
+            let range = if self.rng.bool() { range } else { self.range() };
+            format!(
+                "ClassAssertion(ObjectIntersectionOf(:A DataSomeValuesFrom(:d {range})) {individual})"
+            )
+        };
+        [valued(":a"), valued(":b"), "HasKey(:A () (:d))".into()]
     }
 
     fn rule(&mut self) -> String {

@@ -5,6 +5,7 @@ mod reader;
 mod rule;
 mod writer;
 
+pub(super) use lexer::{Lexer, Token};
 pub(super) use lexer::{closing, unescape};
 pub use reader::read;
 pub(super) use reader::read_goal;

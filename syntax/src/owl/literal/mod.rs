@@ -1,10 +1,13 @@
 //! Literals by value: one canonical form for each value of OWL 2's datatypes.
 
+mod calendar;
+mod count;
 mod number;
 mod order;
 mod time;
 mod xml;
 
+pub use count::{MANY, of_length};
 pub use number::bounds;
 pub use order::{Line, Position};
 
@@ -23,11 +26,24 @@ pub enum Value {
 impl Value {
     /// The value of a literal, unless it is ill-typed or its datatype is not one of OWL 2's.
     pub fn of(terms: &Terms, literal: TermId) -> Option<Value> {
+        Value::read(terms, literal, Value::parse_in_owl)
+    }
+
+    /// The same with XML Schema's other datatypes. The canonical form leaves their literals as written.
+    pub fn of_any_datatype(terms: &Terms, literal: TermId) -> Option<Value> {
+        Value::read(terms, literal, Value::parse)
+    }
+
+    fn read(
+        terms: &Terms,
+        literal: TermId,
+        parse: fn(&str, &str) -> Option<Value>,
+    ) -> Option<Value> {
         let &[lexical, second] = terms.args(literal) else { return None };
         let (lexical, second) = (terms.text(lexical), terms.text(second));
         match terms.op(literal) {
             Op::TaggedLiteral => tagged(lexical, second),
-            _ => Value::parse(lexical, local_name(second)?),
+            _ => parse(lexical, local_name(second)?),
         }
     }
 
@@ -42,6 +58,12 @@ impl Value {
         }
     }
 
+    /// The canonical lexical form, without any tag.
+    pub fn text(&self) -> &str {
+        let (Value::Typed(text, _) | Value::Tagged(text, _)) = self;
+        text
+    }
+
     /// Whether the datatype with this local name holds the value.
     pub fn is_in(&self, datatype: &str) -> bool {
         match (self, datatype) {
@@ -54,6 +76,13 @@ impl Value {
 
     /// The value of a lexical form in the datatype with this local name.
     pub fn parse(text: &str, datatype: &str) -> Option<Value> {
+        match datatype {
+            "ID" | "IDREF" | "ENTITY" => Value::parse_in_owl(text, "NCName"),
+            _ => Value::parse_in_owl(text, datatype).or_else(|| calendar::parse(text, datatype)),
+        }
+    }
+
+    fn parse_in_owl(text: &str, datatype: &str) -> Option<Value> {
         let typed = |text: &str, name| Some(Value::Typed(text.to_owned(), name));
         let string = |valid: bool| typed(text, "string").filter(|_| valid);
         let normalized = || !text.contains(['\t', '\n', '\r']);

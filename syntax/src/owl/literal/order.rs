@@ -1,6 +1,6 @@
-//! The order of numbers.
+//! The order of numbers, of times and of lengths.
 
-use super::Value;
+use super::{Value, time};
 
 /// The most digits of a number that has a position, before its point and after it.
 const MAX_WHOLE_DIGITS: usize = 37;
@@ -8,15 +8,21 @@ const MAX_FRACTION_DIGITS: usize = 60;
 /// These many tell a rational from every other number that has a position.
 const RATIONAL_DIGITS: usize = 100;
 
-/// Numbers that can be compared with one another.
+/// Values that can be compared with one another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Line {
     Real,
     Float,
     Double,
+    /// The instants of the times that have a zone, in seconds.
+    Zoned,
+    /// The times that have none.
+    Local,
+    /// The lengths of strings, IRIs and binary data.
+    Length,
 }
 
-/// Where a number is on its line. The floats are at consecutive integers, with `-0` at -1.
+/// Where a value is on its line. The floats are at consecutive integers, with `-0` at -1.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
     floor: i128,
@@ -25,8 +31,19 @@ pub struct Position {
 }
 
 impl Position {
+    /// Before that of every value.
+    pub const FIRST: Position = Position { floor: i128::MIN, fraction: Vec::new() };
+
     pub fn whole(floor: i128) -> Position {
         Position { floor, fraction: Vec::new() }
+    }
+
+    pub fn floor(&self) -> i128 {
+        self.floor
+    }
+
+    pub fn plus(&self, whole: i128) -> Position {
+        Position { floor: self.floor + whole, ..self.clone() }
     }
 
     /// How many integers lie strictly between this and a later position, up to the most of a `u64`.
@@ -47,23 +64,45 @@ impl Position {
 }
 
 impl Value {
-    /// The line of a number. `NaN` is on none.
+    /// `NaN` is on no line.
     pub fn line(&self) -> Option<Line> {
         match self {
             Value::Typed(_, "integer" | "decimal" | "rational") => Some(Line::Real),
             Value::Typed(text, "float") if text != "NaN" => Some(Line::Float),
             Value::Typed(text, "double") if text != "NaN" => Some(Line::Double),
+            Value::Typed(text, "dateTime") if time::split_zone(text).1.is_empty() => {
+                Some(Line::Local)
+            }
+            Value::Typed(_, "dateTime") => Some(Line::Zoned),
+            Value::Typed(_, "string" | "anyURI" | "hexBinary" | "base64Binary")
+            | Value::Tagged(..) => Some(Line::Length),
             _ => None,
         }
     }
 
-    /// The position of a number, unless it has too many digits.
+    /// In characters, or in bytes for binary data.
+    fn length(&self) -> usize {
+        match self {
+            Value::Typed(text, "hexBinary") => text.len() / 2,
+            Value::Typed(text, "base64Binary") => text.trim_end_matches('=').len() * 3 / 4,
+            _ => self.text().chars().count(),
+        }
+    }
+
+    /// The position on its line, unless it has too many digits.
     pub fn position(&self) -> Option<Position> {
-        let Value::Typed(text, _) = self else { return None };
-        let (is_negative, size) =
-            text.strip_prefix('-').map_or((false, &text[..]), |it| (true, it));
+        let text = self.text();
+        let (is_negative, size) = text.strip_prefix('-').map_or((false, text), |it| (true, it));
         let rank = |bits: i128| Position::whole(if is_negative { -bits - 1 } else { bits });
         let (whole, fraction) = match (self.line()?, size.split_once('/')) {
+            (Line::Length, _) => return Some(Position::whole(self.length() as i128)),
+            (Line::Zoned | Line::Local, _) => {
+                let (floor, digits) = time::seconds(text)?;
+                return Some(Position {
+                    floor,
+                    fraction: digits.bytes().map(|it| it - b'0').collect(),
+                });
+            }
             (Line::Float, _) => return Some(rank(size.parse::<f32>().ok()?.to_bits().into())),
             (Line::Double, _) => return Some(rank(size.parse::<f64>().ok()?.to_bits().into())),
             (Line::Real, Some((above, below))) => {

@@ -35,6 +35,34 @@ pub fn canonical(text: &str, zoned: bool) -> Option<String> {
         .then(|| format!("{date}T{hour:02}:{minute:02}:{second:02}{fraction}{zone}"))
 }
 
+/// The text before its time zone, and the zone, which may be empty.
+pub fn split_zone(text: &str) -> (&str, &str) {
+    let length = match text.as_bytes() {
+        [.., b'Z'] => 1,
+        [.., b'+' | b'-', _, _, b':', _, _] => 6,
+        _ => 0,
+    };
+    text.split_at(text.len() - length)
+}
+
+/// The whole seconds from the start of year 0 to a canonical `xsd:dateTime`, and the digits of the
+/// rest. One with no time zone is taken as in UTC.
+pub fn seconds(text: &str) -> Option<(i128, &str)> {
+    let (text, zone) = split_zone(text);
+    let (date, time) = text.split_once('T')?;
+    let (time, fraction) = time.split_once('.').unwrap_or((time, ""));
+    let (year, month, day) = parse_date(date)?;
+    let in_year: i128 = (1..month).map(|it| i128::from(days_in(year, it))).sum();
+    let multiples = |period: i128| (i128::from(year) + period - 1).div_euclid(period);
+    let leap_days = multiples(4) - multiples(100) + multiples(400);
+    let days = 365 * i128::from(year) + leap_days + in_year + i128::from(day) - 1;
+    let [hour, minute, second] = pairs(time, ':')?.map(i128::from);
+    let [hours, minutes] =
+        zone.get(1..).and_then(|it| pairs(it, ':')).unwrap_or([0, 0]).map(i128::from);
+    let offset = (60 * hours + minutes) * if zone.starts_with('-') { -1 } else { 1 };
+    Some((((24 * days + hour) * 60 + minute - offset) * 60 + second, fraction))
+}
+
 fn parse_date(text: &str) -> Option<(i64, u8, u8)> {
     let (year, rest) = text.split_at_checked(text.len().checked_sub("-01-01".len())?)?;
     let [month, day] = pairs(rest.strip_prefix('-')?, '-')?;
@@ -59,6 +87,6 @@ fn pairs<const N: usize>(text: &str, separator: char) -> Option<[u8; N]> {
     text.split(separator).map(pair).collect::<Option<Vec<u8>>>()?.try_into().ok()
 }
 
-fn is_digits(text: &str) -> bool {
+pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit())
 }

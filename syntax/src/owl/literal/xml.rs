@@ -39,7 +39,7 @@ pub fn canonical(text: &str) -> Option<String> {
     }
 }
 
-fn is_xml_char(character: char) -> bool {
+pub fn is_xml_char(character: char) -> bool {
     matches!(character, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..)
 }
 

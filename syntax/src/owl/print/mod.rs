@@ -2,6 +2,7 @@
 
 mod concept;
 mod manchester;
+mod rule;
 
 pub use concept::Expressions;
 
@@ -12,7 +13,8 @@ use super::names::Names;
 use super::{Kind, Op, TermId, Terms};
 use crate::escape_invisible;
 
-/// A way to write axioms and expressions. An axiom written in any of them can be read as a goal.
+/// A way to write axioms and expressions. An axiom written in any of them can be read as a goal;
+/// a rule in Manchester syntax, only by an ontology that has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notation {
     /// Manchester syntax, with labels or local names. An axiom that it would leave ambiguous, since
@@ -26,7 +28,11 @@ pub enum Notation {
 
 pub fn text(terms: &Terms, names: &Names, term: TermId, notation: Notation) -> String {
     let is_axiom = terms.op(term).kind() == Kind::Axiom;
+    let rule = (notation == Notation::Manchester && terms.op(term) == Op::DLSafeRule)
+        .then(|| rule::write(terms.text(term), names))
+        .flatten();
     let text = match notation {
+        _ if rule.is_some() => rule.unwrap_or_default(),
         Notation::Manchester if !is_axiom || fits_manchester(terms, names, term) => {
             manchester::write(terms, names, term)
         }

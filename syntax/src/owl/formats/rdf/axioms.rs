@@ -55,7 +55,10 @@ impl Graph {
         // A file of goals must read these as this one does.
         let annotations = (0..self.node_count()).filter(|&it| mapper.is(it, ANNOTATION));
         let iris: Vec<String> = annotations.filter_map(|it| self.iri(it)).map(Into::into).collect();
+        let idle = (0..self.node_count()).filter(|&it| mapper.is(it, sorts::IDLE));
+        let idle: Vec<&str> = idle.filter_map(|it| self.iri(it)).collect();
         builder.annotation_properties.extend(iris);
+        idle.into_iter().for_each(|iri| builder.metadata.idle_property(iri));
         Ok(())
     }
 }
@@ -67,6 +70,8 @@ impl Mapper<'_> {
             return Err(Place::line(path, source.line).error(message));
         }
         let text = self.describe(triple);
+        let is_metadata = self.is_metadata(triple);
+        self.builder.metadata.unmapped(&text, is_metadata);
         self.builder.left_out(Op::Unmapped, &text, source);
         Ok(())
     }

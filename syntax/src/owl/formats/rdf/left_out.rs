@@ -5,7 +5,7 @@ use oxrdf::Term;
 use super::expressions::{Mapper, first_fit};
 use super::graph::{Fault, NodeId, Triple};
 use super::sorts;
-use super::words::Word;
+use super::words::{Word, is_class_of_rdf};
 use crate::owl::formats::rule;
 use crate::owl::functional::write;
 use crate::owl::{Kind, Op, TermId};
@@ -15,7 +15,23 @@ const MAX_DESCRIPTION_BYTES: usize = 2048;
 /// Rules can share their atoms, and each rule is written out.
 const MAX_RULE_BYTES: usize = 1 << 16;
 
+const SHACL: &str = "http://www.w3.org/ns/shacl#";
+
 impl Mapper<'_> {
+    /// Whether a triple that maps to nothing has no meaning in OWL, rather than being a damaged axiom.
+    pub fn is_metadata(&self, [_, predicate, object]: Triple) -> bool {
+        use Word::*;
+        if let Some(Type | SubClassOf | Domain | Range) = Word::of(predicate) {
+            // While no axiom says more of such a class, it may hold everything.
+            let is_unused = |iri| self.builder.terms.find_leaf(Op::Class, iri).is_none();
+            return self.graph.iri(object).is_some_and(|it| is_class_of_rdf(it) && is_unused(it));
+        }
+        let is_expression =
+            self.graph.term(object).is_blank_node() && !self.index.definition(object).is_empty();
+        let is_shacl = self.graph.iri(predicate).is_some_and(|it| it.starts_with(SHACL));
+        self.is(predicate, sorts::IDLE) && (is_shacl || !is_expression)
+    }
+
     /// A triple in the style of Turtle, without the labels of blank nodes.
     pub fn describe(&self, triple @ [subject, ..]: Triple) -> String {
         let whole = |node| match self.graph.term(node) {

@@ -41,6 +41,9 @@ pub const ONTOLOGY: Sort = 1 << 17;
 /// A name that some file gives a kind, rather than one whose kind is inferred.
 pub const DECLARED: Sort = 1 << 18;
 
+/// A property that nothing declares and no axiom is about. To the OWL API it is an annotation property.
+pub const IDLE: Sort = 1 << 19;
+
 const PROPERTY: Sort = OBJECT | DATA | ANNOTATION;
 
 /// Whether a node of this sort is known to be something other than an individual.
@@ -210,7 +213,8 @@ fn infer_properties(graph: &Graph, index: &Index, sorts: &mut [Sort]) {
     }
     for (sort, evidence) in sorts.iter_mut().zip(evidence) {
         if *sort & (PROPERTY | RESERVED) == 0 {
-            *sort |= verdict(evidence);
+            let is_idle = evidence != 0 && evidence & !(HAS_LITERAL | HAS_RESOURCE | ASSERTED) == 0;
+            *sort |= verdict(evidence) | if is_idle { IDLE } else { 0 };
         }
     }
 }

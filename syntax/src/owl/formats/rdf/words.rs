@@ -108,6 +108,12 @@ pub fn is_datatype(iri: &str) -> bool {
         )
 }
 
+/// Whether an IRI is a class of RDF's own, which OWL 2 DL does not allow in an axiom.
+pub fn is_class_of_rdf(iri: &str) -> bool {
+    matches!(iri.strip_prefix(RDF), Some("List" | "Property" | "Statement" | "Seq" | "Bag" | "Alt"))
+        || matches!(iri.strip_prefix(RDFS), Some("Resource" | "Class" | "Container"))
+}
+
 /// Whether an IRI is in a namespace whose names users cannot define. Drafts and misspellings of
 /// these, and DAML+OIL, count too, or a `subClassOf` from one would pass for an annotation.
 pub fn is_reserved(iri: &str) -> bool {

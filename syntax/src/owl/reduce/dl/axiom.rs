@@ -2,11 +2,12 @@
 
 use hashbrown::{HashMap, HashSet};
 use whycert_certs::AxiomId;
-use whycert_certs::dl::{Concept, Expression, Literal, Part, Role, Term};
+use whycert_certs::dl::{Concept, Expression, Literal, Part, Role, Sort, Term};
 
 use super::{LITERAL, Reduced, Reducer, THING};
 use crate::owl::canonical::canonicalise;
 use crate::owl::functional::read_rule;
+use crate::owl::metadata::Metadata;
 use crate::owl::reduce::statement::Statement;
 use crate::owl::vocabulary::{TOP_OBJECT_PROPERTY, is_built_in};
 use crate::owl::{Kind, Op, TermId};
@@ -26,7 +27,7 @@ pub(super) enum Said {
 }
 
 impl Reducer {
-    pub(super) fn reduce_axioms(&mut self, axioms: &[TermId]) {
+    pub(super) fn reduce_axioms(&mut self, axioms: &[TermId], metadata: &Metadata) {
         let said: Vec<Said> = axioms.iter().map(|&axiom| self.said(axiom)).collect();
         self.find_composite(&said);
         self.divide_values();
@@ -45,6 +46,7 @@ impl Reducer {
                 Said::Unsupported => false,
             };
             let is_definition = self.terms().op(*axiom) == Op::DatatypeDefinition;
+            let whole = whole || metadata.has(&self.tables.terms, *axiom);
             if !whole || (is_definition && !definitions.contains(axiom)) {
                 self.ontology.partial.push(id);
             }
@@ -184,20 +186,29 @@ impl Reducer {
         Some(!self.at_least(2, role, any)?)
     }
 
-    /// A key of object properties is a rule.
+    /// A key is a rule. Its variables are objects, so sharing a data value is a property of its own.
     fn key(&mut self, class: TermId, roles: &[TermId], axiom: AxiomId) -> Option<bool> {
-        let terms = &self.tables.terms;
-        if roles.len() > MAX_VARIABLES || roles.iter().any(|&it| terms.op(it) == Op::DataProperty) {
+        if roles.len() > MAX_VARIABLES {
             return None;
         }
         let (class, [one, other]) = (self.expression(class), [0, 1].map(Term::Variable));
         let mut clause =
             vec![!class.expression.at(one), !class.expression.at(other), one.equals(other)];
-        for (shared, &role) in (2..).map(Term::Variable).zip(roles) {
-            let role = self.role(role)?;
-            clause.extend([!role.joins(one, shared), !role.joins(other, shared)]);
+        let mut variables = 2;
+        for &term in roles {
+            let role = self.role(term)?;
+            if self.range_of(role) == LITERAL {
+                let name = self.terms().leaf(Op::Text, "?sharesValueWith");
+                let shares = self.property(Sort::Object, name);
+                self.add(Part::Chain(vec![role, role.inverse()], shares), None);
+                clause.push(!shares.joins(one, other));
+            } else {
+                let shared = Term::Variable(variables);
+                clause.extend([!role.joins(one, shared), !role.joins(other, shared)]);
+                variables += 1;
+            }
         }
-        self.add(Part::Rule(2 + roles.len() as u32, clause), Some(axiom));
+        self.add(Part::Rule(variables, clause), Some(axiom));
         Some(class.covers)
     }
 

@@ -5,7 +5,7 @@ use whycert_certs::dl::{Concept, Expression, Part, Role, Sort};
 use super::{LITERAL, NOTHING, Reduced, Reducer, THING};
 use crate::owl::vocabulary::{
     BOTTOM_DATA_PROPERTY, BOTTOM_OBJECT_PROPERTY, TOP_DATA_PROPERTY, TOP_OBJECT_PROPERTY,
-    is_built_in,
+    standard_name,
 };
 use crate::owl::{Kind, Op, TermId};
 
@@ -32,11 +32,15 @@ impl Reducer {
     fn translate(&mut self, term: TermId) -> Option<Reduced> {
         use Op::*;
         let (op, args) = (self.terms().op(term), self.terms().args(term).to_vec());
-        let is_custom = !is_built_in(op, self.terms().text(term));
         Some(match (op, &args[..]) {
+            // Only a goal has this class. What RDF files say of the like of `rdf:List` is metadata.
+            (Class, _) if standard_name(self.terms().text(term)).is_some() => return None,
             (Class, _) => Reduced::exact(self.name(Concept::StandIn, term)),
-            (Datatype, _) if is_custom => Reduced::exact(self.name(Concept::StandIn, term)),
+            (Datatype, _) if self.is_custom(term) => {
+                Reduced::exact(self.name(Concept::StandIn, term))
+            }
             (NamedIndividual, _) => Reduced::exact(self.name(Concept::Anonymous, term)),
+            (TypedLiteral, &[_, datatype]) => self.custom_value(term, datatype)?,
             (Datatype | DatatypeRestriction, _) => self.values_in(term)?,
             (ObjectIntersectionOf | DataIntersectionOf, _) => {
                 let members = self.expressions(&args);

@@ -2,7 +2,9 @@
 
 mod axiom;
 mod expression;
+mod facet;
 mod goal;
+mod regions;
 mod values;
 
 use std::ops::Not;
@@ -13,8 +15,9 @@ use whycert_certs::dl::{self, Concept, ConceptId, Expression, Part, Role, Sort};
 use whycert_certs::el;
 
 use super::Tables;
+use crate::owl::metadata::Metadata;
 use crate::owl::{TermId, Terms};
-use values::Region;
+use regions::Region;
 
 const THING: Expression = Expression::of(dl::THING);
 const NOTHING: Expression = Expression::of(dl::NOTHING);
@@ -67,14 +70,22 @@ struct Reducer {
     /// The properties that a chain leads to, directly or not.
     composite: HashSet<TermId>,
     regions: Vec<(Region, Expression)>,
+    /// The datatypes that have a definition.
+    defined: HashSet<TermId>,
     /// How often a region has been compared with a datatype or a facet.
     comparisons: usize,
 }
 
 impl Form {
     /// `tables` has the canonical `axioms` and `goals`, and its first concepts are those of `core`.
-    pub fn new(tables: Tables, core: &el::Core, axioms: &[TermId], goals: &[TermId]) -> Form {
-        let (ontology, written, properties, reduced, roles, complex, composite, regions) =
+    pub fn new(
+        tables: Tables,
+        core: &el::Core,
+        axioms: &[TermId],
+        metadata: &Metadata,
+        goals: &[TermId],
+    ) -> Form {
+        let (ontology, written, properties, reduced, roles, complex, composite, regions, defined) =
             Default::default();
         let mut reducer = Reducer {
             tables,
@@ -86,10 +97,11 @@ impl Form {
             complex,
             composite,
             regions,
+            defined,
             comparisons: 0,
         };
         reducer.take_names(core);
-        reducer.reduce_axioms(axioms);
+        reducer.reduce_axioms(axioms, metadata);
         reducer.reduce_goals(goals);
         let Reducer { tables, ontology, written, properties, .. } = reducer;
         Form { ontology, terms: tables.terms, written, properties }
