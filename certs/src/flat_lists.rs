@@ -40,6 +40,15 @@ impl<T> Lists<T> {
         self.get(id as usize).unwrap_or_default()
     }
 
+    /// Where the list of `id` lies among the [`items`](Lists::items).
+    #[inline]
+    pub fn span(&self, id: u32) -> std::ops::Range<usize> {
+        match self.bounds.get(id as usize..) {
+            Some(&[start, end, ..]) => start..end,
+            _ => 0..0,
+        }
+    }
+
     /// The items of all lists, in order.
     pub fn items(&self) -> &[T] {
         &self.items

@@ -1,6 +1,6 @@
 //! Parts of a program, and the ids in a rule.
 
-use super::{Literal, Program, Relation, RelationId, Rows, Rule, Term, Value};
+use super::{Literal, Program, Relation, RelationId, Rows, Rule, Term, Value, Variable};
 use crate::AxiomId;
 
 impl Program {
@@ -29,6 +29,22 @@ impl Program {
             rules: rules.collect(),
             choices: self.choices.clone(),
         }
+    }
+}
+
+impl Literal {
+    /// The terms that it shares with the rest of its body.
+    pub fn outer_terms(&self) -> impl Iterator<Item = Term> {
+        let (terms, inputs, others): (&[Term], &[Variable], _) = match *self {
+            Literal::Holds(ref atom) | Literal::Lacks(ref atom) => (&atom.terms, &[], [None; 2]),
+            Literal::Equal(a, b) | Literal::Test(_, a, b) => (&[], &[], [Some(a), Some(b)]),
+            Literal::Compute { ref arguments, result, .. } => {
+                (arguments, &[], [Some(result), None])
+            }
+            Literal::Aggregate(ref it) => (&[], &it.inputs, [Some(it.result), None]),
+        };
+        let inputs = inputs.iter().map(|&it| Term::Variable(it));
+        terms.iter().copied().chain(inputs).chain(others.into_iter().flatten())
     }
 }
 

@@ -15,7 +15,7 @@ use crate::work::Meter;
 pub(super) struct Builtins<'a> {
     pub meter: Meter<'a>,
     arithmetic: Arithmetic,
-    constants: Constants<'a>,
+    pub constants: Constants<'a>,
     patterns: HashMap<Value, Option<Pattern>>,
 }
 
@@ -76,7 +76,7 @@ impl<'a> Builtins<'a> {
     }
 
     /// The value of an exact result: wrapped to 32 bits, or none if it does not fit.
-    fn integer(&mut self, exact: i128) -> Result<Option<Value>> {
+    pub fn integer(&mut self, exact: i128) -> Result<Option<Value>> {
         let number = match self.arithmetic {
             Arithmetic::Wrapping32 => Some(low_bits(exact).into()),
             Arithmetic::Checked64 => i64::try_from(exact).ok(),

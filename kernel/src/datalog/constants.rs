@@ -77,7 +77,7 @@ impl<'a> Constants<'a> {
         })
     }
 
-    fn constant(&self, position: usize) -> Option<&Constant> {
+    pub fn constant(&self, position: usize) -> Option<&Constant> {
         match position.checked_sub(self.first) {
             Some(position) => self.own.get(position),
             None => self.below?.constant(position),

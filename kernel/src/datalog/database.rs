@@ -1,5 +1,7 @@
 //! The facts of a model and what it covers, known to be well formed but not yet to be true.
 
+use std::sync::OnceLock;
+
 use whycert_certs::datalog::{
     Demand, FALSE, Facts, Kind, Kinds, Model, RelationId, Rows, TRUE, Value,
 };
@@ -27,6 +29,7 @@ pub(super) struct Relation<'a> {
     pub is_listed: bool,
     /// One per row, if they come from the model.
     pub waves: &'a [u32],
+    least_wave: OnceLock<u32>,
     /// One per row, or none.
     pub truths: &'a [i32],
     /// The demands on it, each with its keys.
@@ -142,8 +145,23 @@ impl Kinds for Database<'_> {
 impl<'a> Relation<'a> {
     fn given(rows: &'a Rows, arity: usize) -> Relation<'a> {
         let table = Table::new(rows, arity);
-        let (stratum, is_listed, waves, truths, demands, first_fact) = Default::default();
-        Relation { table, stratum, is_listed, waves, truths, demands, is_whole: true, first_fact }
+        let (stratum, is_listed, waves, truths, demands, first_fact, least_wave) =
+            Default::default();
+        Relation {
+            table,
+            stratum,
+            is_listed,
+            waves,
+            least_wave,
+            truths,
+            demands,
+            is_whole: true,
+            first_fact,
+        }
+    }
+
+    pub fn least_wave(&self) -> u32 {
+        *self.least_wave.get_or_init(|| self.waves.iter().copied().min().unwrap_or(0))
     }
 
     #[inline]

@@ -41,7 +41,10 @@ fn split(plan: &mut Plan) -> u32 {
         if let Step::Holds(lookup) = step
             && lookup.relation.table.len() > 1
         {
-            lookup.is_split = rows == 0;
+            // Its candidates are gone through once, so no shortcut would pay.
+            if rows == 0 {
+                (lookup.is_split, lookup.shortcuts) = (true, None);
+            }
             rows = rows.saturating_add(lookup.relation.table.len());
         }
     }

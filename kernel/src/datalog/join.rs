@@ -1,5 +1,6 @@
 //! Nested loops over the steps of a plan.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use hashbrown::HashMap;
@@ -8,8 +9,8 @@ use whycert_certs::datalog::{FALSE, Fold, Function, TRUE, Value};
 use super::builtins::Builtins;
 use super::database::{Database, GIVEN, Support};
 use super::plan::{Access, Folding, Lookup, Partial, Slot, Step, Target};
-use crate::failure::{Cause, Failure, Limit, Result, require};
-use crate::work::Work;
+use super::shortcuts::{MANY, Rest, Visit};
+use crate::failure::{Cause, Failure, Limit, Result, id, require};
 
 /// The `part`-th of so many `parts` of the candidates of the look-up that is split.
 #[derive(Clone, Copy)]
@@ -23,7 +24,8 @@ pub(super) const WHOLE: Share = Share { part: 0, parts: 1 };
 /// One loop, over the facts that match a positive atom.
 pub(super) struct Frame<'a> {
     pub lookup: &'a Lookup<'a>,
-    candidates: Candidates<'a>,
+    pub candidates: Candidates<'a>,
+    pub rest: Rest<'a>,
     /// The candidate being tried.
     pub row: u32,
     /// That of the steps before this one.
@@ -33,15 +35,25 @@ pub(super) struct Frame<'a> {
 }
 
 /// Row positions, or positions in a list of them.
-struct Candidates<'a>(Range<u32>, Option<&'a [u32]>);
+pub(super) struct Candidates<'a> {
+    pub places: Range<u32>,
+    list: Option<Cow<'a, [u32]>>,
+}
+
+impl<'a> Candidates<'a> {
+    /// The rows are distinct, so there are fewer than 2^32.
+    pub fn all(rows: Cow<'a, [u32]>) -> Candidates<'a> {
+        Candidates { places: 0..u32::try_from(rows.len()).unwrap_or(u32::MAX), list: Some(rows) }
+    }
+}
 
 impl Iterator for Candidates<'_> {
     type Item = u32;
 
     #[inline]
     fn next(&mut self) -> Option<u32> {
-        let next = self.0.next()?;
-        self.1.map_or(Some(next), |rows| rows.get(next as usize).copied())
+        let next = self.places.next()?;
+        self.list.as_ref().map_or(Some(next), |rows| rows.get(next as usize).copied())
     }
 }
 
@@ -51,10 +63,15 @@ pub(super) struct Join<'a> {
     pub frames: Vec<Frame<'a>>,
     pub builtins: Builtins<'a>,
     share: Share,
-    work: &'a Work<'a>,
-    database: &'a Database<'a>,
+    pub database: &'a Database<'a>,
+    /// If there is one, the caller has no use for solutions with a fact of this wave or a later one.
+    pub before: Option<u32>,
+    /// If the caller has no use for repeats: the least wave of each visit.
+    pub seen: Option<HashMap<Visit, u32>>,
+    /// The fold of an aggregate's solutions, if a shortcut has found it without listing them.
+    pub total: Option<i128>,
     /// Kept so that a function, or an aggregate that is known, allocates nothing.
-    arguments: Vec<Value>,
+    pub arguments: Vec<Value>,
     /// The value of each aggregate, known by its address, at the inputs seen so far.
     folded: HashMap<usize, HashMap<Vec<Value>, Folded>>,
 }
@@ -72,8 +89,9 @@ impl<'a> Join<'a> {
     pub fn new(database: &'a Database, slots: &[Value], share: Share) -> Join<'a> {
         let Database { theory, constants, work, .. } = *database;
         let builtins = Builtins::new(theory.program.arithmetic, constants, work.meter());
-        let (frames, arguments, folded) = Default::default();
-        Join { slots: slots.to_vec(), frames, builtins, share, work, database, arguments, folded }
+        let (frames, before, seen, total, arguments, folded) = Default::default();
+        let slots = slots.to_vec();
+        Join { slots, frames, builtins, share, database, before, seen, total, arguments, folded }
     }
 
     #[inline]
@@ -93,16 +111,7 @@ impl<'a> Join<'a> {
         loop {
             match steps.split_off_first() {
                 None => found(self, support)?,
-                Some(Step::Holds(lookup)) => {
-                    let candidates = self.look_up(lookup)?;
-                    self.frames.push(Frame {
-                        lookup,
-                        candidates,
-                        row: 0,
-                        outer: support,
-                        inner: steps,
-                    });
-                }
+                Some(Step::Holds(lookup)) => self.open(lookup, support, steps)?,
                 Some(condition) => {
                     self.builtins.meter.spend(1)?;
                     support.truth = support.truth.min(self.truth(condition, &mut steps)?);
@@ -114,9 +123,13 @@ impl<'a> Join<'a> {
             (steps, support) = loop {
                 let Some(frame) = self.frames[outer_frames..].last_mut() else { return Ok(()) };
                 let Some(row) = frame.candidates.next() else {
-                    self.frames.pop();
+                    match frame.rest {
+                        Rest::End => _ = self.frames.pop(),
+                        _ => self.refill()?,
+                    }
                     continue;
                 };
+                self.builtins.meter.spend(frame.lookup.row_cost)?;
                 if let Some(support) = frame.lookup.support(row, &mut self.slots, frame.outer) {
                     frame.row = row;
                     break (frame.inner, support);
@@ -125,7 +138,28 @@ impl<'a> Join<'a> {
         }
     }
 
-    /// The same for one step. Most of the time is spent here, so it does without frames.
+    #[inline(always)]
+    fn open(
+        &mut self,
+        lookup: &'a Lookup<'a>,
+        outer: Support,
+        inner: &'a [Step<'a>],
+    ) -> Result<()> {
+        let (mut candidates, mut rest) = (self.look_up(lookup)?, Rest::End);
+        if self.is_repeat(lookup, candidates.places.len(), outer) {
+            return Ok(());
+        }
+        if let Some(shortcuts) = self.shortcuts(lookup, candidates.places.len()) {
+            // A loop that may end at its first solution tries a few candidates before any shortcut.
+            let few = if self.before.is_some() { id(MANY.div_ceil(4))? } else { 0 };
+            (candidates.places.end, rest) =
+                (candidates.places.start + few, Rest::Choose(shortcuts));
+        }
+        self.frames.push(Frame { lookup, candidates, rest, row: 0, outer, inner });
+        Ok(())
+    }
+
+    /// As [`Join::run`], for one step. Most of the time is spent here, so it does without frames.
     #[inline(always)]
     pub fn run_one(
         &mut self,
@@ -133,21 +167,28 @@ impl<'a> Join<'a> {
         outer: Support,
         mut found: impl FnMut(&mut Self, Support) -> Result<()>,
     ) -> Result<()> {
-        let (lookup, candidates) = match step {
-            Step::Holds(lookup) => (lookup, self.look_up(lookup)?),
-            _ => return self.run(std::slice::from_ref(step), outer, found),
-        };
-        for row in candidates {
-            if let Some(support) = lookup.support(row, &mut self.slots, outer) {
-                found(self, support)?;
+        if let Step::Holds(lookup) = step
+            && let Candidates { places, list } = self.look_up(lookup)?
+            && self.shortcuts(lookup, places.len()).is_none()
+        {
+            if self.is_repeat(lookup, places.len(), outer) {
+                return Ok(());
             }
+            self.builtins.meter.spend(places.len() * lookup.row_cost)?;
+            let list = list.as_deref();
+            for row in places.map(|it| list.map_or(it, |rows| rows[it as usize])) {
+                if let Some(support) = lookup.support(row, &mut self.slots, outer) {
+                    found(self, support)?;
+                }
+            }
+            return Ok(());
         }
-        Ok(())
+        self.run(std::slice::from_ref(step), outer, found)
     }
 
     /// Every fact that matches the bound columns is among the candidates, or this fails.
     #[inline(always)]
-    fn look_up(&mut self, lookup: &'a Lookup) -> Result<Candidates<'a>> {
+    pub fn look_up(&mut self, lookup: &'a Lookup) -> Result<Candidates<'a>> {
         if !lookup.relation.is_whole {
             self.builtins.meter.spend(lookup.covers.len())?;
             let mut covers = lookup.covers.iter();
@@ -156,20 +197,18 @@ impl<'a> Join<'a> {
             }
         }
         let table = &lookup.relation.table;
-        let Candidates(mut rows, list) = match &lookup.access {
-            Access::Prefix(key) => {
-                Candidates(table.narrow(table.whole(), self.values(key)).rows, None)
-            }
+        let (mut places, list) = match &lookup.access {
+            Access::Prefix(key) => (table.narrow(table.whole(), self.values(key)).rows, None),
             Access::Index(index, key) => {
-                let rows = table.candidates(index, self.values(key));
-                Candidates(0..u32::try_from(rows.len()).unwrap_or(u32::MAX), Some(rows))
+                let (places, list) = table.candidates(index, self.values(key));
+                (id(places.start)?..id(places.end)?, Some(Cow::Borrowed(list)))
             }
         };
         if lookup.is_split {
-            rows = self.share.of(rows);
+            places = self.share.of(places);
         }
-        self.builtins.meter.spend((1 + rows.len()) * lookup.row_cost)?;
-        Ok(Candidates(rows, list))
+        self.builtins.meter.spend(lookup.row_cost)?;
+        Ok(Candidates { places, list })
     }
 
     /// The truth of a step that has one solution at most. If its value is missing it counts as
@@ -218,6 +257,7 @@ impl<'a> Join<'a> {
     fn negation(&mut self, lookup: &'a Lookup) -> Result<i32> {
         let mut truth = FALSE;
         for row in self.look_up(lookup)? {
+            self.builtins.meter.spend(lookup.row_cost)?;
             truth =
                 lookup.support(row, &mut self.slots, GIVEN).map_or(truth, |it| truth.max(it.truth));
             if truth == TRUE {
@@ -227,7 +267,7 @@ impl<'a> Join<'a> {
         Ok(if lookup.is_lower { -truth } else { truth.signum() - truth })
     }
 
-    fn load(&mut self, arguments: &[Slot]) {
+    pub fn load(&mut self, arguments: &[Slot]) {
         self.arguments.clear();
         self.arguments.extend(arguments.iter().map(|&slot| self.slots[slot]));
     }
@@ -241,7 +281,7 @@ impl<'a> Join<'a> {
         }
         // The solutions are dropped again, so they have a meter of their own.
         let (inputs, mut cells, mut meter) =
-            (self.arguments.clone(), Vec::new(), self.work.meter());
+            (self.arguments.clone(), Vec::new(), self.database.work.meter());
         let outer_frames = self.frames.len();
         let solved = self.run(&folding.steps, GIVEN, |join, support| {
             require(support.truth == TRUE, Cause::UndefinedAggregate)?;
@@ -249,6 +289,11 @@ impl<'a> Join<'a> {
             meter.store(folding.solution.len().div_ceil(8))
         });
         self.frames.truncate(outer_frames);
+        if let Some(exact) = self.total.take() {
+            return solved
+                .and(self.builtins.integer(exact))
+                .map(|it| it.map_or(Folded::Missing, Folded::Value));
+        }
         let mut solutions: Vec<&[Value]> = cells.chunks(folding.solution.len()).collect();
         solutions.sort_unstable();
         solutions.dedup();

@@ -12,6 +12,7 @@ mod pattern;
 mod plan;
 mod program;
 mod ranks;
+mod shortcuts;
 mod table;
 
 pub(crate) use program::Theory;

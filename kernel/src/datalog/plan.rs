@@ -8,11 +8,15 @@ use whycert_certs::datalog::{
 };
 
 use super::database::{Database, Relation};
+use super::shortcuts::{MOST_LIVE, Shortcuts};
 use super::table::{Index, Table};
 use crate::failure::{Cause, Limit, Result, at, require};
 
 /// A position among the values of a join: the variables, and then the constants.
 pub(super) type Slot = usize;
+
+/// With more literals or variables than this, no partial solution is remembered.
+const MOST_SURVEYED: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Plan<'a> {
@@ -26,6 +30,8 @@ pub(super) struct Plan<'a> {
     pub head_step: usize,
     /// So many of the head's first columns are bound before that step, and looked up outside its loop.
     pub head_prefix: usize,
+    /// The steps after that one give every body this wave or a later one.
+    pub least_later_wave: u32,
 }
 
 pub(super) enum Step<'a> {
@@ -102,6 +108,9 @@ pub(super) struct Lookup<'a> {
     pub is_lower: bool,
     /// Whether the parts of the join share its candidates. So for one positive atom at most.
     pub is_split: bool,
+    pub shortcuts: Option<Box<Shortcuts<'a>>>,
+    /// If some bound variable is not used from here on: the others, which are.
+    pub live: Option<Vec<Slot>>,
 }
 
 /// How to find the candidates from the bound columns: they are the first ones, or they are not.
@@ -140,7 +149,11 @@ impl<'a> Database<'a> {
         let (mut head_step, mut head_prefix) = (0, 0);
         for (place, literal) in literals.iter().enumerate() {
             let known = rule.head.terms.iter().take_while(|&&it| planner.is_bound(it)).count();
-            let step = planner.step(literal, &literals[place + 1..])?;
+            let live = planner.live(&rule.head, &literals[place..]);
+            let mut step = planner.step(literal, &literals[place + 1..])?;
+            if let Step::Holds(lookup) = &mut step {
+                lookup.live = live.filter(|_| known < rule.head.terms.len());
+            }
             // An atom that binds nothing may well fail, so the head waits for it.
             let is_filter = matches!(&step, Step::Holds(lookup) if lookup.targets.is_empty());
             if known < rule.head.terms.len() {
@@ -153,7 +166,11 @@ impl<'a> Database<'a> {
             steps.push(step);
         }
         let head = planner.sources(&rule.head.terms)?;
-        Ok(Plan { steps, head, head_step, head_prefix, slots: planner.slots })
+        let least_later_wave = steps[head_step + 1..].iter().fold(0, |wave, step| match step {
+            Step::Holds(lookup) => wave.max(lookup.relation.least_wave()),
+            _ => wave,
+        });
+        Ok(Plan { steps, head, head_step, head_prefix, least_later_wave, slots: planner.slots })
     }
 
     /// All but the positive atoms of a rule, once its variables have values.
@@ -194,8 +211,8 @@ fn demanded(demand: &Demand, terms: &[Term]) -> Vec<Term> {
 }
 
 #[derive(Clone, Copy)]
-struct Context<'a> {
-    database: &'a Database<'a>,
+pub(super) struct Context<'a> {
+    pub database: &'a Database<'a>,
     /// The rule to name if a value is missing.
     rule: RuleId,
     /// That of the rule, while the model is being checked. After that, every stratum is settled.
@@ -217,20 +234,23 @@ impl<'a> Context<'a> {
     }
 }
 
-struct Planner<'a> {
-    context: Context<'a>,
+pub(super) struct Planner<'a> {
+    pub context: Context<'a>,
     slots: Vec<Value>,
     constants: HashMap<Value, Slot>,
     /// By variable.
-    bound: Vec<bool>,
+    pub bound: Vec<bool>,
     is_fallback: bool,
+    /// The one whose body is being planned.
+    pub aggregate: Option<&'a Aggregate>,
 }
 
 impl<'a> Planner<'a> {
     fn new(context: Context<'a>, variables: usize) -> Result<Planner<'a>> {
         context.database.work.keep(variables / 8)?;
         let (slots, bound) = (vec![Value::default(); variables], vec![false; variables]);
-        Ok(Planner { context, slots, constants: HashMap::new(), bound, is_fallback: false })
+        let constants = HashMap::new();
+        Ok(Planner { context, slots, constants, bound, is_fallback: false, aggregate: None })
     }
 
     fn steps(&mut self, literals: impl Iterator<Item = &'a Literal>) -> Result<Vec<Step<'a>>> {
@@ -244,7 +264,10 @@ impl<'a> Planner<'a> {
         require(self.has_inputs(literal), Cause::BadPlan)?;
         let bound = if literal.is_partial() { self.bound.clone() } else { Vec::new() };
         let partial = match *literal {
-            Literal::Holds(ref atom) => return self.atom(atom).map(Step::Holds),
+            Literal::Holds(ref atom) => {
+                let shortcuts = Some(Box::new(self.shortcuts(atom, later)?));
+                return Ok(Step::Holds(Lookup { shortcuts, ..self.atom(atom)? }));
+            }
             Literal::Lacks(ref atom) => return self.atom(atom).map(Step::Lacks),
             Literal::Equal(a, b) => {
                 let (source, target) = if self.is_bound(a) { (a, b) } else { (b, a) };
@@ -282,7 +305,22 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn atom(&mut self, atom: &Atom) -> Result<Lookup<'a>> {
+    /// The bound variables that the head or the `rest` of a short body uses, unless that is all.
+    fn live(&self, head: &Atom, rest: &[&Literal]) -> Option<Vec<Slot>> {
+        (rest.len().max(self.bound.len()) <= MOST_SURVEYED).then_some(())?;
+        let mut is_used = [false; MOST_SURVEYED];
+        let terms = rest.iter().flat_map(|it| it.outer_terms()).chain(head.terms.iter().copied());
+        for term in terms {
+            if let Term::Variable(variable) = term {
+                is_used[variable as usize] = true;
+            }
+        }
+        let bound = (0..self.bound.len()).filter(|&it| self.bound[it]);
+        let (live, dead): (Vec<_>, Vec<_>) = bound.partition(|&it| is_used[it]);
+        (!dead.is_empty() && live.len() <= MOST_LIVE).then_some(live)
+    }
+
+    pub fn atom(&mut self, atom: &Atom) -> Result<Lookup<'a>> {
         self.lookup(self.context.database.relation(atom.relation), &atom.terms)
     }
 
@@ -315,6 +353,8 @@ impl<'a> Planner<'a> {
             row_cost,
             is_lower,
             is_split: false,
+            shortcuts: None,
+            live: None,
         })
     }
 
@@ -327,7 +367,9 @@ impl<'a> Planner<'a> {
         let inside = vec![false; self.bound.len()];
         let outside = std::mem::replace(&mut self.bound, inside);
         inputs.iter().for_each(|&input| self.bound[input] = true);
+        let around = self.aggregate.replace(aggregate);
         let steps = self.steps(self.context.body_of(aggregate)?.into_iter())?;
+        self.aggregate = around;
         let solution =
             self.sources(&[vec![aggregate.value], terms(&aggregate.distinct)].concat())?;
         inputs.iter().for_each(|&input| self.bound[input] = false);
@@ -336,7 +378,7 @@ impl<'a> Planner<'a> {
         Ok(Folding { fold: aggregate.fold, inputs, steps, solution })
     }
 
-    fn is_bound(&self, term: Term) -> bool {
+    pub fn is_bound(&self, term: Term) -> bool {
         match term {
             Term::Variable(variable) => self.bound[variable as usize],
             Term::Value(_) => true,
@@ -352,7 +394,7 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn sources(&mut self, terms: &[Term]) -> Result<Vec<Slot>> {
+    pub fn sources(&mut self, terms: &[Term]) -> Result<Vec<Slot>> {
         terms.iter().map(|&term| self.source(term)).collect()
     }
 

@@ -152,16 +152,20 @@ impl<'a> Table<'a> {
         Ok(entry.or_insert(Arc::new(Index { columns, buckets: OnceLock::new() })).clone())
     }
 
-    /// The positions of all the rows with this key in the columns of one of this table's indexes,
-    /// and of some others.
+    /// A stretch of the list of one of this table's indexes. It has the positions of all the rows with
+    /// this key in the index's columns, and of some others.
     #[inline]
-    pub fn candidates<'i>(&self, index: &'i Index, key: impl Iterator<Item = Value>) -> &'i [u32] {
+    pub fn candidates<'i>(
+        &self,
+        index: &'i Index,
+        key: impl Iterator<Item = Value>,
+    ) -> (Range<usize>, &'i [u32]) {
         let buckets = index.buckets.get_or_init(|| {
             let key = |position| index.columns.iter().map(move |&it| self.cell(position, it));
             let buckets: Vec<u32> = (0..self.len()).map(|it| self.bucket(key(it))).collect();
             Lists::grouped(buckets.iter().copied().zip(0..))
         });
-        buckets.of(self.bucket(key))
+        (buckets.span(self.bucket(key)), buckets.items())
     }
 
     #[inline]

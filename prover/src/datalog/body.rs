@@ -45,17 +45,8 @@ pub(super) fn variables(terms: &[Term]) -> impl Iterator<Item = Variable> {
 }
 
 /// Visits the variables that a literal shares with its body.
-pub(super) fn each_variable(literal: &Literal, visit: impl FnMut(Variable)) {
-    match literal {
-        Literal::Holds(atom) | Literal::Lacks(atom) => variables(&atom.terms).for_each(visit),
-        Literal::Equal(a, b) | Literal::Test(_, a, b) => variables(&[*a, *b]).for_each(visit),
-        Literal::Compute { arguments, result, .. } => {
-            variables(arguments).chain(variables(&[*result])).for_each(visit);
-        }
-        Literal::Aggregate(it) => {
-            it.inputs.iter().copied().chain(variables(&[it.result])).for_each(visit);
-        }
-    }
+pub(super) fn each_variable(literal: &Literal, mut visit: impl FnMut(Variable)) {
+    literal.outer_terms().for_each(|term| variables(&[term]).for_each(&mut visit));
 }
 
 /// How many variables a rule has, the local ones included.

@@ -273,7 +273,7 @@ fn quoted(text: &str) -> String {
 /// The values of an aggregate so far.
 pub(super) struct Folded {
     fold: Fold,
-    exact: Option<i128>,
+    pub exact: Option<i128>,
     /// If there is one, the aggregate has no value.
     pub not_a_number: Option<Value>,
 }

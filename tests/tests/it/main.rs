@@ -11,6 +11,7 @@ mod missing_values;
 mod properties;
 mod reference;
 mod regressions;
+mod shortcuts;
 
 /// How many random cases to try where `usual` are enough for a quick run.
 fn scaled(usual: u64) -> u64 {

@@ -87,14 +87,17 @@ impl<'a> Pass<'a> {
         let after = &plan.steps[plan.head_step + 1..];
         let (early_columns, late_columns) = plan.head.split_at(plan.head_prefix);
 
-        Join::new(self.database, &plan.slots, share).run(before, GIVEN, |join, so_far| {
+        let mut join = Join::new(self.database, &plan.slots, share);
+        join.seen = Some(Default::default());
+        join.run(before, GIVEN, |join, so_far| {
             // The head's early columns are the same throughout the next loop.
             let candidates = table.narrow(table.whole(), join.values(early_columns));
             join.run_one(
                 binding,
                 so_far,
                 #[inline(always)]
-                |join, so_far| {
+                |join, mut so_far| {
+                    so_far.wave = so_far.wave.max(plan.least_later_wave);
                     let row =
                         table.narrow(candidates.clone(), join.values(late_columns)).rows.next();
                     check_head(row.map(head_at), join, after, so_far).map_err(|failure| {
@@ -131,16 +134,21 @@ fn check_completions<'a>(
     so_far: Support,
 ) -> Result<()> {
     let outer_frames = join.frames.len();
-    join.run(after, so_far, |join, body| {
+    let mut is_supported = false;
+    join.before = head.and_then(|it| it.needless_wave(so_far, is_supported));
+    let checked = join.run(after, so_far, |join, body| {
         let head = head.ok_or(Cause::MissingFact)?;
-        let is_supported = head.check(body)?;
+        is_supported |= head.check(body)?;
+        join.before = head.needless_wave(so_far, is_supported);
         // End the outermost loop that has nothing more to show, and all those within it.
         let mut loops = join.frames[outer_frames..].iter();
         if let Some(needless) = loops.position(|it| head.can_skip(it.outer, is_supported)) {
             join.frames.truncate(outer_frames + needless);
         }
         Ok(())
-    })
+    });
+    join.before = None;
+    checked
 }
 
 /// A listed fact, as the head of some instances.
@@ -181,6 +189,13 @@ impl Head<'_> {
     #[inline]
     fn can_skip(self, prefix: Support, is_supported: bool) -> bool {
         self.violation(prefix).is_none() && (is_supported || self.listed.wave <= prefix.wave)
+    }
+
+    /// A wave such that the bodies with this `prefix` and a fact that is no earlier can be skipped.
+    #[inline]
+    fn needless_wave(self, prefix: Support, is_supported: bool) -> Option<u32> {
+        let wave = self.listed.wave.saturating_sub(is_supported.into());
+        self.can_skip(Support { wave, ..prefix }, is_supported).then_some(wave)
     }
 }
 

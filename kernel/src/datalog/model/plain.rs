@@ -131,7 +131,7 @@ fn random_rule(rng: &mut fastrand::Rng, relation: u32) -> Rule {
     }
     Rule {
         clause: 0,
-        head: atom(relation, [rng.u32(..2), rng.u32(..3)]),
+        head: atom(relation, [rng.u32(..3), rng.u32(..3)]),
         body,
         variables: 3,
         locals: 0,
@@ -156,8 +156,8 @@ fn nearly_a_model(program: &Program, given: &Listing) -> Listing {
 #[test]
 fn the_fast_check_accepts_just_what_the_plain_one_does() {
     let (mut rng, mut verdicts) = (fastrand::Rng::with_seed(1), [0; 2]);
-    for _ in 0..120 {
-        let given: Listing = (0..5).map(|_| (random_fact(&mut rng, 0), GIVEN)).collect();
+    for _ in 0..200 {
+        let given: Listing = (0..6).map(|_| (random_fact(&mut rng, 0), GIVEN)).collect();
         let relation =
             |id| Relation { arity: 2, given: rows_of(&given, id).0, ..Relation::default() };
         let rules = [1, 1, 2, 2, 3].map(|relation| random_rule(&mut rng, relation)).into();

@@ -37,7 +37,8 @@ impl Folding {
                     .any(|it| !inputs.contains(&it) && !outputs.contains(&Term::Variable(it)));
             }
         }
-        let query = Query { inputs, ..Query::new(body, width, &outputs) };
+        let query =
+            Query { inputs, aggregate: Some(aggregate), ..Query::new(body, width, &outputs) };
         let plan = scope.plan(&query, Purpose::Calls(None));
         Folding { aggregate: aggregate.clone(), width, plan, has_repeats, known: Mutex::default() }
     }
@@ -76,6 +77,9 @@ impl Folding {
             }
             Ok(true)
         })?;
+        if let Some(exact) = runner.total.take() {
+            folded.exact = Some(exact);
+        }
         let body = Query::new(&self.aggregate.body, self.width, &[]);
         let query = Query { inputs: &self.aggregate.inputs, ..body };
         if let Some(cause) =

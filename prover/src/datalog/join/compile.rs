@@ -6,6 +6,7 @@ use whycert_certs::datalog::{Atom, Function, Literal, Term, Test, Value, Variabl
 
 use super::aggregate::Folding;
 use super::lookup::{Access, Lookup, RowWaves};
+use super::shortcuts::{self, Shortcuts};
 use super::{Extent, Query, Scope, Waves};
 use crate::datalog::body::{self, Bound};
 use crate::datalog::storage::{EXACT_KEY, Growing, Index, Table, View};
@@ -36,6 +37,10 @@ pub(super) struct Step {
     pub kept: Vec<u32>,
     /// If the step forgets a variable, so that solutions may repeat: the next batch's newest column.
     pub deduplicate_by: Option<u32>,
+    /// The next batch's column of waves.
+    pub waves: Option<u32>,
+    /// The earlier steps whose look-ups only need a witness to get past this one.
+    pub settles: Vec<usize>,
 }
 
 pub(super) enum Action {
@@ -67,10 +72,14 @@ pub(super) enum Target {
     Missing,
 }
 
-struct Compiler<'a> {
-    scope: Scope<'a>,
-    query: &'a Query<'a>,
-    bound: Bound,
+pub(super) struct Compiler<'a> {
+    pub scope: Scope<'a>,
+    pub query: &'a Query<'a>,
+    pub bound: Bound,
+    /// The positions of the literals after the current one.
+    pub later: &'a [u32],
+    /// Whether the current step may be reached more than once.
+    pub is_repeated: bool,
     /// The variable in each column of the current batch, and the other way round.
     columns: Vec<Variable>,
     column_of: Vec<u32>,
@@ -85,6 +94,8 @@ impl Plan {
             scope,
             query,
             bound: Bound::new(query.width + 2, query.inputs),
+            later: order,
+            is_repeated: !query.inputs.is_empty(),
             columns: query.inputs.to_vec(),
             column_of: vec![0; query.width + 2],
             uses: vec![0; query.width + 2],
@@ -94,10 +105,17 @@ impl Plan {
         body::variables(query.outputs).for_each(count_use);
         compiler.number_columns();
         let (mut steps, mut widest) = (Vec::with_capacity(order.len()), 1);
-        for &position in order {
+        // By variable, and then for each step's columns: how many steps it takes to bind them.
+        let (mut bound_by, mut newest) = (vec![None; query.width], Vec::new());
+        query.inputs.iter().for_each(|&input| bound_by[input as usize] = Some(0));
+        while let Some(&position) = compiler.later.split_off_first() {
             steps.push(compiler.step(position));
             widest = widest.max(compiler.columns.len());
+            let own = compiler.columns.iter().filter(|&&it| (it as usize) < query.width);
+            let counts = own.map(|&it| *bound_by[it as usize].get_or_insert(steps.len()));
+            newest.push(counts.max().unwrap_or(0));
         }
+        shortcuts::find_witnesses(query, order, &newest, &mut steps);
         // A growing head drops repeats about as fast as a duplicate filter does.
         if let (Some(last), Some(_)) = (steps.last_mut(), query.delta) {
             last.deduplicate_by = None;
@@ -181,7 +199,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn operand(&self, term: Term) -> Operand {
+    pub fn operand(&self, term: Term) -> Operand {
         match term {
             Term::Variable(variable) => Operand::Column(self.column_of[variable as usize]),
             Term::Value(value) => Operand::Value(value),
@@ -247,7 +265,8 @@ impl Compiler<'_> {
             newest.or(columns.len().checked_sub(1)).filter(|_| forgets).map(|it| it as u32);
         self.columns = columns;
         self.number_columns();
-        Step { action, kept, deduplicate_by }
+        self.is_repeated |= matches!(action, Action::Holds(_));
+        Step { action, kept, deduplicate_by, waves: self.wave_column(), settles: Vec::new() }
     }
 
     fn evaluate(
@@ -291,8 +310,10 @@ impl Compiler<'_> {
             key_columns.iter().map(|&it| self.operand(atom.terms[it as usize])).collect();
         let is_positive = matches!(self.query.body[position as usize], Literal::Holds(_));
         let (mut waves, mut checks) = (RowWaves::Ignore, Vec::new());
+        let mut shortcuts = Shortcuts::default();
         let (access, layout) = match self.scope.extent(self.query, position, atom) {
             Extent::Complete(table) => {
+                shortcuts.least_wave = table.least_wave;
                 match self.query.waves {
                     _ if !is_positive || table.last_wave == 0 => {}
                     Waves::Report(after) if table.last_wave > after => {
@@ -306,6 +327,10 @@ impl Compiler<'_> {
                     !table.has_index(&key_columns) || matches!(waves, RowWaves::Merge(_));
                 if needs_index && (1..arity).contains(&key.len()) && self.only_tests(atom) {
                     (Access::Sorted(table.keys(&key_columns)), key_columns)
+                } else if is_positive && self.is_repeated && !self.only_tests(atom) {
+                    let layout;
+                    (shortcuts, layout) = self.shortcuts(atom, &key_columns, &table, waves);
+                    (Access::Sorted(table.arranged(&layout)), layout)
                 } else {
                     (Access::Sorted(table.index(&key_columns)), Table::layout(arity, &key_columns))
                 }
@@ -339,6 +364,6 @@ impl Compiler<'_> {
             new.push(self.wave_variable());
         }
         let once = binds.is_empty();
-        Lookup { access, arity: layout.len(), key, checks, repeats, binds, waves, once }
+        Lookup { access, arity: layout.len(), key, checks, repeats, binds, waves, once, shortcuts }
     }
 }

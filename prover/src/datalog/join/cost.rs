@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use whycert_certs::datalog::{Atom, Literal, Term};
+use whycert_certs::datalog::{Atom, Filter, Literal, MANY_CANDIDATES, Term};
 
 use super::sample::Sample;
 use super::{Extent, Ordering, Query, Scope};
@@ -21,6 +21,8 @@ const CACHED_ROWS: usize = 1 << 16;
 /// Costs, where a partial solution costs 1.
 const MISS: f64 = 2.0;
 const INDEXED_ROW: f64 = 4.0;
+/// A search for a witness is expected to end after so many solutions.
+const WITNESSES: f64 = 16.0;
 
 /// Rows that bind a query's inputs, through these terms.
 #[derive(Clone, Copy)]
@@ -92,6 +94,8 @@ struct Candidate<'a> {
     size: f64,
     solutions: f64,
     cost: f64,
+    /// The cost and the solutions before a long loop that only looks for a witness.
+    before_witness: Option<(f64, f64)>,
     sample: Rc<Sample>,
     /// For each variable, how often its value jumps. Look-ups by it miss the cache no more often.
     jumps: Vec<f64>,
@@ -123,6 +127,7 @@ impl<'a> Planner<'a> {
             size: solutions,
             solutions,
             cost: 0.0,
+            before_witness: None,
             sample,
             jumps,
         }];
@@ -171,7 +176,9 @@ impl<'a> Planner<'a> {
             }
             _ => 0.0,
         };
-        candidate.cost + candidate.solutions + MISS * head_misses
+        let cost = candidate.cost + candidate.solutions + MISS * head_misses;
+        let Some((before, heads)) = candidate.before_witness else { return cost };
+        before + (cost - before) * (WITNESSES * heads / candidate.solutions).min(1.0)
     }
 
     fn extend(
@@ -195,9 +202,18 @@ impl<'a> Planner<'a> {
                 (from.size * fanout, Rc::new(sample))
             })
             .clone();
-        let fanout = next.size / from.size.max(f64::MIN_POSITIVE);
+        next.ordering.place(position);
+        let mut fanout = next.size / from.size.max(f64::MIN_POSITIVE);
+        // Samples ignore comparisons. A band is taken to be narrow, or its join would be huge anyway.
+        if fanout >= MANY_CANDIDATES as f64 && self.has_band(&from.ordering, &next.ordering, atom) {
+            fanout = fanout.cbrt();
+        }
         let most = if self.takes_one(&from.ordering, position, atom) { 1.0 } else { f64::MAX };
         next.solutions = from.solutions * fanout.min(most);
+        let has_outputs = self.query.outputs.iter().all(|&it| from.ordering.bound.has(it));
+        if has_outputs && from.placed != 0 && fanout.min(most) >= MANY_CANDIDATES as f64 {
+            next.before_witness.get_or_insert((from.cost, from.solutions));
+        }
         let jumps = |column: &u32| match atom.terms[*column as usize] {
             Term::Variable(variable) => from.jumps[variable as usize].min(from.solutions),
             _ => 0.0,
@@ -207,7 +223,6 @@ impl<'a> Planner<'a> {
         let misses = decisive.iter().map(jumps).fold(0.0, f64::max);
         next.cost += from.solutions + next.solutions + self.index_cost(atom, extent, &key);
         next.cost += misses * if rows.count > CACHED_ROWS { MISS } else { MISS / 4.0 };
-        next.ordering.place(position);
         for (variable, jumps) in (0..).zip(&mut next.jumps) {
             let term = Term::Variable(variable);
             if !from.ordering.bound.has(term) {
@@ -216,6 +231,15 @@ impl<'a> Planner<'a> {
             }
         }
         next
+    }
+
+    /// Whether the conditions that come with the atom bound its rows on two sides.
+    fn has_band(&self, before: &Ordering, after: &Ordering, atom: &Atom) -> bool {
+        let is_bound = |term| before.bound.has(term);
+        let free = atom.terms.iter().copied().enumerate().filter(|it| !is_bound(it.1));
+        let conditions = after.order[before.order.len() + 1..].iter();
+        let conditions = conditions.map(|&it| &self.query.body[it as usize]);
+        Filter::new(free, conditions, &is_bound, None, i64::BITS).is_band
     }
 
     /// Whether the loop over an atom's rows would end at the first.

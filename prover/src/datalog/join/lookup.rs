@@ -7,6 +7,7 @@ use whycert_certs::datalog::Value;
 use super::Scope;
 use super::batch::{Batch, Selection};
 use super::compile::Operand;
+use super::shortcuts::Shortcuts;
 use crate::datalog::storage::{Slice, Sorted, Span, View, fingerprint};
 
 /// A span of up to this many rows is written with no branch on its length.
@@ -26,6 +27,7 @@ pub(super) struct Lookup {
     pub waves: RowWaves,
     /// Whether one matching row is as good as all.
     pub once: bool,
+    pub shortcuts: Shortcuts,
 }
 
 /// Where the rows are. A number is a slot in [`Scope::growing`].
@@ -57,7 +59,7 @@ pub(super) struct Keys {
 
 impl Lookup {
     /// The cells and the waves that spans refer to.
-    fn source<'a>(&'a self, scope: Scope<'a>) -> (&'a [Value], &'a [u32]) {
+    pub fn source<'a>(&'a self, scope: Scope<'a>) -> (&'a [Value], &'a [u32]) {
         match &self.access {
             Access::Sorted(sorted) => (&sorted.list.cells, &sorted.list.waves),
             Access::Log(slot, _) => (scope.growing[*slot].rows(View::All).cells, &[]),
@@ -121,14 +123,9 @@ impl Lookup {
             _ if is_plain => return pick_all(spans, next, selection),
             _ => {}
         }
-        let (cells, waves) = self.source(scope);
+        let source @ (_, waves) = self.source(scope);
         while let Some((start, end)) = spans.get_mut(*next) {
-            let fits = |&row: &u32| {
-                let cell = |place: u32| cells[row as usize * self.arity + place as usize];
-                (self.waves != RowWaves::Limit || waves[row as usize] < before)
-                    && self.repeats.iter().all(|&(a, b)| cell(a) == cell(b))
-                    && self.checks.iter().all(|&(at, it)| cell(at) == batch.value(it, *next))
-            };
+            let fits = |&row: &u32| self.fits(source, row, (batch, *next), before);
             let mut rows = *start..*end;
             let row = match self.waves {
                 RowWaves::Merge(_) if self.once => {
@@ -144,6 +141,21 @@ impl Lookup {
                 return;
             }
         }
+    }
+
+    /// Whether a row of a solution's span matches.
+    #[inline]
+    pub fn fits(
+        &self,
+        (cells, waves): (&[Value], &[u32]),
+        row: u32,
+        (batch, solution): (&Batch, usize),
+        before: u32,
+    ) -> bool {
+        let cell = |place: u32| cells[row as usize * self.arity + place as usize];
+        (self.waves != RowWaves::Limit || waves[row as usize] < before)
+            && self.repeats.iter().all(|&(a, b)| cell(a) == cell(b))
+            && self.checks.iter().all(|&(at, it)| cell(at) == batch.value(it, solution))
     }
 
     /// Adds the new columns for the picked rows.

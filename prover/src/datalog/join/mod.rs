@@ -11,10 +11,12 @@ mod missing;
 mod order;
 mod run;
 mod sample;
+mod scan;
+mod shortcuts;
 
 use std::sync::Arc;
 
-use whycert_certs::datalog::{Atom, Literal, RelationId, Term, Variable};
+use whycert_certs::datalog::{Aggregate, Atom, Literal, RelationId, Term, Variable};
 
 pub(super) use compile::Plan;
 pub(super) use cost::{Purpose, Seed};
@@ -43,6 +45,8 @@ pub(super) struct Query<'a> {
     pub certain: bool,
     /// Literals that must lack a value, instead of holding.
     pub missing: &'a [u32],
+    /// The one whose body this is. Its solutions may be folded, and not reported.
+    pub aggregate: Option<&'a Aggregate>,
 }
 
 impl<'a> Query<'a> {
@@ -56,6 +60,7 @@ impl<'a> Query<'a> {
             waves: Waves::Ignore,
             certain: false,
             missing: &[],
+            aggregate: None,
         }
     }
 

@@ -12,6 +12,7 @@ use super::batch::{Batch, Selection};
 use super::compile::{Action, Expression, Operand, Plan, Step, Target};
 use super::duplicates::DuplicateFilter;
 use super::lookup::Keys;
+use super::scan::{Scans, Site};
 use crate::Error;
 use crate::datalog::functions::{Outcome, Patterns};
 use crate::datalog::storage::{Slice, Span, Store};
@@ -60,6 +61,8 @@ struct Level {
     spans: Vec<Span>,
     /// The first solution that is not used up.
     next: usize,
+    /// The long spans, which come after the others.
+    scans: Scans,
     /// For the batches that come to this level.
     duplicates: DuplicateFilter,
 }
@@ -86,6 +89,8 @@ pub struct Runner {
     pub(super) causes: Vec<Box<str>>,
     /// The positions of the literals that may lack a value in some instance. Callers drain it.
     pub suspects: Vec<u32>,
+    /// The fold of an aggregate's solutions, if a shortcut has found it without listing them.
+    pub(super) total: Option<i128>,
     /// Partial solutions so far.
     pub work: usize,
 }
@@ -103,6 +108,7 @@ impl Runner {
             self.levels.resize_with(plan.steps.len() + 1, Level::default);
         }
         self.levels[1..=plan.steps.len()].iter_mut().for_each(|level| level.duplicates.forget());
+        self.levels[..=plan.steps.len()].iter_mut().for_each(|level| level.scans.clear());
         plan.bypassed.iter().for_each(|&position| suspect(&mut self.suspects, position));
         let mut whole = Some((0, 1));
         while let Some(part) = call.parts.map_or(whole.take(), Parts::take) {
@@ -148,7 +154,7 @@ impl Runner {
     fn advance(&mut self, scope: Scope, plan: &Plan, call: Call) -> Result<bool, Error> {
         loop {
             let level = &mut self.levels[self.depth];
-            if level.next == level.batch.count {
+            if level.next == level.batch.count && level.scans.is_done() {
                 let Some(outer) = self.depth.checked_sub(1) else { return Ok(false) };
                 self.depth = outer;
                 continue;
@@ -162,13 +168,13 @@ impl Runner {
             self.pick(scope, plan, step, call)?;
             self.work += self.selection.count + self.selection.skipped;
             if self.selection.count > 0 {
-                self.descend(scope, step);
+                self.descend(scope, plan, step);
             }
         }
     }
 
     fn pick(&mut self, scope: Scope, plan: &Plan, step: &Step, call: Call) -> Result<(), Error> {
-        let Level { batch, spans, next, .. } = &mut self.levels[self.depth];
+        let Level { batch, spans, next, scans, .. } = &mut self.levels[self.depth];
         let is_unopened = *next == UNOPENED;
         if is_unopened {
             self.work += batch.count;
@@ -181,9 +187,15 @@ impl Runner {
                     if self.depth == plan.first_loop {
                         spans[0] = share(spans[0], self.part);
                     }
+                    scans.set_aside(lookup, spans);
                     *next = 0;
                 }
-                lookup.walk(scope, batch, call.before, (spans, next), &mut self.selection);
+                if *next < batch.count {
+                    lookup.walk(scope, batch, call.before, (spans, next), &mut self.selection);
+                } else {
+                    let site = Site { scope, lookup, batch, before: call.before };
+                    scans.walk(site, &mut self.selection, &mut self.total);
+                }
             }
             Action::Lacks(lookup) => {
                 lookup.locate(scope, batch, &mut self.keys, spans);
@@ -314,7 +326,7 @@ impl Runner {
     }
 
     /// Makes the next level's batch from the selection, and goes there.
-    fn descend(&mut self, scope: Scope, step: &Step) {
+    fn descend(&mut self, scope: Scope, plan: &Plan, step: &Step) {
         let (outer, inner) = self.levels.split_at_mut(self.depth + 1);
         let (from, to, selection) = (&outer[self.depth].batch, &mut inner[0], &self.selection);
         let cells = &mut to.batch.cells;
@@ -331,6 +343,12 @@ impl Runner {
             _ => {}
         }
         (to.batch.count, to.next) = (selection.count, UNOPENED);
+        for &earlier in &step.settles {
+            let Action::Holds(lookup) = &plan.steps[earlier].action else { continue };
+            let (Level { batch, scans, .. }, found) = (&mut outer[earlier], &to.batch);
+            let passed = scans.note_witness(lookup, batch, step.waves.map(|it| found.column(it)));
+            passed.iter().for_each(|&position| suspect(&mut self.suspects, position));
+        }
         if let Some(quickest) = step.deduplicate_by {
             to.duplicates.remove(&mut to.batch, quickest, &mut self.selection);
         }

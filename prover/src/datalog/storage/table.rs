@@ -2,15 +2,18 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use whycert_certs::datalog::{Facts, Kind, UNDEFINED, Value};
+use whycert_certs::datalog::{Facts, Filter, Kind, RangeTrees, UNDEFINED, Value};
 
 use super::{RowList, Sorted};
 use crate::datalog::parallel::lock;
 
+type TreeKey = (Vec<u32>, usize, Filter);
+
 /// The facts of a relation that are true or undefined.
 pub struct Table {
     pub rows: Arc<Sorted>,
-    /// The latest wave of any row.
+    /// The earliest and the latest wave of any row.
+    pub least_wave: u32,
     pub last_wave: u32,
     /// The true facts, if some are undefined.
     pub certain: Option<Arc<Table>>,
@@ -18,6 +21,8 @@ pub struct Table {
     graded: Option<RowList>,
     /// Sorted copies of these columns.
     copies: Mutex<Vec<(Vec<u32>, Arc<Sorted>)>>,
+    /// For a layout, the length of its key and a filter.
+    trees: Mutex<Vec<(TreeKey, Arc<RangeTrees>)>>,
     /// By column, once they are asked for.
     kinds: OnceLock<Vec<Option<Kind>>>,
 }
@@ -26,11 +31,13 @@ impl Table {
     /// A table of true facts, which must be sorted.
     pub fn new(list: RowList) -> Table {
         Table {
+            least_wave: list.waves.iter().copied().min().unwrap_or(0),
             last_wave: list.waves.iter().copied().fold(0, u32::max),
             rows: Arc::new(Sorted::new(list)),
             certain: None,
             graded: None,
             copies: Mutex::default(),
+            trees: Mutex::default(),
             kinds: OnceLock::new(),
         }
     }
@@ -83,10 +90,23 @@ impl Table {
 
     /// The rows with their columns in the [`Table::layout`] for `key`.
     pub fn index(&self, key: &[u32]) -> Arc<Sorted> {
-        if Table::is_prefix(key) {
-            return self.rows.clone();
-        }
-        self.keys(&Table::layout(self.rows.list.arity, key))
+        self.arranged(&Table::layout(self.rows.list.arity, key))
+    }
+
+    /// As [`Table::keys`], but with no copy where the rows themselves serve.
+    pub fn arranged(&self, columns: &[u32]) -> Arc<Sorted> {
+        let is_same = columns.iter().copied().eq(0..self.rows.list.arity as u32);
+        if is_same { self.rows.clone() } else { self.keys(columns) }
+    }
+
+    /// The trees that all plans with this look-up share.
+    pub fn trees(&self, key: TreeKey) -> Arc<RangeTrees> {
+        let mut all = lock(&self.trees);
+        let place = all.iter().position(|it| it.0 == key).unwrap_or_else(|| {
+            all.push((key, Arc::default()));
+            all.len() - 1
+        });
+        all[place].1.clone()
     }
 
     /// The values that rows have in these columns, each with the least wave of those rows.

@@ -1,0 +1,209 @@
+//! A tree over the candidates of a look-up, with the interval of each column at each node, so that
+//! a [`Filter`] can pass over whole subtrees.
+
+use std::sync::OnceLock;
+
+use super::intervals::{Expression, Filter, Interval, MOST, Source};
+use super::{Constant, Fold, Value};
+
+/// A look-up with fewer candidates than this just tries them all.
+pub const MANY_CANDIDATES: usize = 64;
+/// The most rows of a leaf.
+const LEAF: usize = 8;
+
+/// Node 1 is the root, and the children of node `n` are `2n` and `2n + 1`.
+pub struct RangeTree {
+    /// Leaf after leaf.
+    rows: Vec<u32>,
+    /// A power of two. The last ones may be empty.
+    leaves: usize,
+    /// By node, and then by column of the filter.
+    intervals: Vec<Interval>,
+    /// By node: the least wave, and the sum of the filter's value if it is a summed column.
+    waves: Vec<u32>,
+    sums: Vec<i128>,
+}
+
+/// How far a search has got.
+#[derive(Clone, Copy)]
+pub struct Cursor {
+    /// The next node, or 0 at the end.
+    node: usize,
+    /// How many nodes and rows have been judged. Callers may reset it.
+    pub work: usize,
+}
+
+impl Cursor {
+    /// That of a new search.
+    pub const START: Cursor = Cursor { node: 1, work: 0 };
+
+    /// Goes on to what follows the node's subtree.
+    fn pass(&mut self) {
+        self.node >>= self.node.trailing_ones();
+        self.node += usize::from(self.node > 0);
+    }
+}
+
+impl RangeTree {
+    /// A tree for one filter. Any order of the rows would give the same answers.
+    pub fn new(mut rows: Vec<u32>, filter: &Filter, source: &impl Source) -> RangeTree {
+        let (leaves, width) = (rows.len().div_ceil(LEAF).next_power_of_two(), filter.columns.len());
+        arrange(&mut rows, leaves * LEAF, &filter.axes, source);
+        let mut intervals = vec![Interval::Unknown; 2 * leaves * width];
+        let (mut waves, mut sums) = (vec![0; 2 * leaves], Vec::new());
+        let of = |row, place: usize| Interval::of(source.cell(row, filter.columns[place]), source);
+        for (node, rows) in (leaves..).zip(rows.chunks(LEAF)) {
+            waves[node] = rows.iter().map(|&row| source.wave(row)).fold(u32::MAX, u32::min);
+            for place in 0..width {
+                let all = rows.iter().map(|&row| of(row, place)).reduce(|a, b| a.union(b, source));
+                intervals[node * width + place] = all.unwrap_or(Interval::Unknown);
+            }
+            if let Some((Fold::Sum, Expression::Column(place))) = filter.fold {
+                sums.resize(2 * leaves, 0);
+                // A sum is used only where the interval shows that all its values are integers.
+                let integer = |it| if let Interval::Integers(it, _) = it { it } else { 0 };
+                sums[node] = rows.iter().map(|&row| i128::from(integer(of(row, place)))).sum();
+            }
+        }
+        let mut tree = RangeTree { rows, leaves, intervals, waves, sums };
+        (1..leaves).rev().for_each(|node| tree.join_children(node, width, source));
+        tree
+    }
+
+    fn join_children(&mut self, node: usize, width: usize, source: &impl Source) {
+        let left = 2 * node;
+        let right = left + usize::from(!self.rows_of(left + 1).is_empty());
+        self.waves[node] = self.waves[left].min(self.waves[right]);
+        for place in 0..width {
+            let [left, right] = [left, right].map(|it| self.intervals[it * width + place]);
+            self.intervals[node * width + place] = left.union(right, source);
+        }
+        if !self.sums.is_empty() {
+            self.sums[node] = self.sums[left] + self.sums[left + 1];
+        }
+    }
+
+    #[inline]
+    fn rows_of(&self, node: usize) -> &[u32] {
+        let size = (self.leaves * LEAF) >> node.ilog2();
+        let rest = self.rows.get((node - (1 << node.ilog2())) * size..).unwrap_or_default();
+        &rest[..size.min(rest.len())]
+    }
+
+    /// The next few rows. A search leaves a row out only if it fails the filter with these values
+    /// for its inputs, or if its wave is not `before` this one.
+    pub fn next(
+        &self,
+        cursor: &mut Cursor,
+        filter: &Filter,
+        context: (&[Value], &impl Source),
+        before: Option<u32>,
+    ) -> Option<&[u32]> {
+        let mut values = [Interval::Unknown; MOST];
+        while cursor.node > 0 {
+            let (node, rows) = (cursor.node, self.rows_of(cursor.node));
+            let column = |place| self.intervals[node * filter.columns.len() + place];
+            let is_wanted = !rows.is_empty()
+                && before.is_none_or(|before| self.waves[node] < before)
+                && filter.judge(column, context, &mut values) != Some(false);
+            cursor.work += 1;
+            if is_wanted && node < self.leaves {
+                cursor.node *= 2;
+                continue;
+            }
+            cursor.pass();
+            if is_wanted {
+                return Some(rows);
+            }
+        }
+        None
+    }
+
+    /// The exact fold of the filter's aggregate over the rows that pass, which has no value if there
+    /// are none. The outer `None` means that the intervals cannot tell.
+    pub fn fold(
+        &self,
+        cursor: &mut Cursor,
+        filter: &Filter,
+        context @ (inputs, source): (&[Value], &impl Source),
+    ) -> Option<Option<i128>> {
+        let ((fold, value), mut values) = (filter.fold?, [Interval::Unknown; MOST]);
+        let mut total = None;
+        // Adds so many rows, with these intervals and perhaps a known sum, if all or none pass.
+        let mut add = |column: &dyn Fn(usize) -> Interval, count: usize, sum: Option<&i128>| {
+            if count == 0 || !filter.judge(column, context, &mut values)? {
+                return Some(());
+            }
+            let Interval::Integers(low, high) = (match value {
+                Expression::Input(place) => Interval::of(inputs[place], source),
+                Expression::Column(place) => column(place),
+                Expression::Compute(..) => Interval::Unknown,
+            }) else {
+                return None;
+            };
+            let (low, high) = (i128::from(low), i128::from(high));
+            total = Some(match fold {
+                Fold::Min => low.min(total.unwrap_or(low)),
+                Fold::Max => high.max(total.unwrap_or(high)),
+                _ => total.unwrap_or(0) + sum.copied().unwrap_or(low * count as i128),
+            });
+            Some(())
+        };
+        while cursor.node > 0 {
+            let (node, rows) = (cursor.node, self.rows_of(cursor.node));
+            let column = |place| self.intervals[node * filter.columns.len() + place];
+            cursor.work += 1;
+            if add(&column, rows.len(), self.sums.get(node)).is_none() {
+                if node < self.leaves {
+                    cursor.node *= 2;
+                    continue;
+                }
+                cursor.work += rows.len();
+                for &row in rows {
+                    add(&|it| Interval::of(source.cell(row, filter.columns[it]), source), 1, None)?;
+                }
+            }
+            cursor.pass();
+        }
+        Some(total)
+    }
+}
+
+/// Orders the rows of a subtree with so much `room`: by wave, by one column, or as a k-d tree.
+fn arrange<S: Source>(rows: &mut [u32], room: usize, axes: &[usize], source: &S) {
+    let Some(&axis) = axes.get(room.ilog2() as usize % axes.len().max(1)) else {
+        return rows.sort_by_key(|&row| source.wave(row));
+    };
+    let key = |&row: &u32| match Interval::of(source.cell(row, axis), source) {
+        Interval::Integers(number, _) => (number, None),
+        _ => match source.constant(source.cell(row, axis)) {
+            Some(Constant::String(text) | Constant::Name(text)) => (i64::MAX, Some(text)),
+            _ => (i64::MAX, None),
+        },
+    };
+    if axes.len() == 1 {
+        rows.sort_by_key(key);
+    } else if rows.len() > LEAF {
+        if rows.len() > room / 2 {
+            rows.select_nth_unstable_by_key(room / 2, key);
+        }
+        rows.chunks_mut(room / 2).for_each(|half| arrange(half, room / 2, axes, source));
+    }
+}
+
+/// The trees of one filter over one list of rows, in which the candidates of two look-ups are the
+/// same stretch or do not overlap.
+#[derive(Default)]
+pub struct RangeTrees(OnceLock<Box<[OnceLock<Box<RangeTree>>]>>);
+
+impl RangeTrees {
+    /// The place for the tree of the stretch from `start`, in a list of `length`. Each stretch that
+    /// is asked for has at least `many` rows.
+    pub fn place(&self, start: u32, length: u32, many: usize) -> &OnceLock<Box<RangeTree>> {
+        let places = || (0..length as usize / many).map(|_| OnceLock::new()).collect();
+        &self.0.get_or_init(places)[start as usize / many]
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,138 @@
+//! Joins whose look-ups have enough candidates for shortcuts, against plain loops.
+
+use std::collections::BTreeMap;
+
+use whycert_certs::datalog::{Meaning, Value};
+use whycert_certs::{Certificate, Evidence};
+use whycert_kernel::{Checker, Options};
+use whycert_prover::Budget;
+use whycert_syntax::datalog::{Dialect, Document};
+
+type Pair = (i64, i64);
+/// The pairs of `o`, each with its wave.
+type Answer = BTreeMap<Pair, u32>;
+
+/// The rows of `e`: two hubs, and a chain along which `d` finds each node in a wave of its own.
+fn edges() -> Vec<Pair> {
+    let spokes = (1..80).flat_map(|node| [(0, node), (node, node % 2), (node, node + 1)]);
+    let mut edges = Vec::from_iter(spokes.chain([(1, -4), (-4, 0)]));
+    edges.sort_unstable();
+    edges.dedup();
+    edges
+}
+
+/// The wave of `d(node)`, for the nodes from 1 to 80.
+fn depth(node: i64) -> u32 {
+    80 - node as u32
+}
+
+fn accepts(document: &Document, certificate: Certificate) -> bool {
+    let asked = document.ask(&[]).unwrap();
+    let checker = Checker::new(document.theory(), Options::default()).unwrap();
+    checker.pose(asked.questions()).unwrap().check(certificate).is_ok()
+}
+
+/// `o` has these pairs in the least of their waves, and the kernel accepts nothing else near it.
+#[track_caller]
+fn finds(rules: &str, solutions: impl Iterator<Item = (Pair, u32)>) {
+    let mut expected = Answer::new();
+    for (pair, wave) in solutions {
+        expected.entry(pair).and_modify(|it| *it = wave.min(*it)).or_insert(wave);
+    }
+    let facts = String::from_iter(edges().iter().map(|(a, b)| format!("e({a}, {b}).\n")));
+    let text = format!(
+        ".decl e, o(x: number, y: number) .decl d(x: number)\n{facts}
+         d(80). d(x) :- d(y), e(x, y), x > 0, y = x + 1. {rules}"
+    );
+    let document = Document::parse(&text, Dialect::Souffle, "case.dl").unwrap();
+    let proof = whycert_prover::datalog::model(document.program(), &Budget::default()).unwrap();
+    let asked = document.ask(&[]).unwrap();
+    let honest = proof.into_certificate(document.theory().digest(), asked.questions());
+    let output = document.relation("o").unwrap() as usize;
+    let Evidence::Datalog(evidence) = &honest.evidence else { unreachable!() };
+    let listed = &evidence.model.as_ref().unwrap().relations[output];
+    let number = |it: Value| if let Meaning::Small(it) = it.meaning() { it } else { panic!() };
+    let pairs = listed.rows.cells.chunks(2).map(|row| (number(row[0]), number(row[1])));
+    assert_eq!(Answer::from_iter(pairs.zip(listed.waves.iter().copied())), expected);
+    assert!(expected.len() > 20 && accepts(&document, honest.clone()));
+
+    for (forgery, row) in (0..6).map(|it| (it % 3, expected.len() * (it + 1) / 7)) {
+        let mut forged = honest.clone();
+        let Evidence::Datalog(evidence) = &mut forged.evidence else { unreachable!() };
+        let listed = &mut evidence.model.as_mut().unwrap().relations[output];
+        match forgery {
+            0 => listed.waves[row] += 1,
+            1 => listed.waves[row] -= 1,
+            _ => {
+                listed.rows.cells.drain(2 * row..2 * row + 2);
+                listed.rows.count -= 1;
+                listed.waves.remove(row);
+            }
+        }
+        assert!(!accepts(&document, forged), "forgery {forgery} of row {row}");
+    }
+}
+
+fn two_edges() -> impl Iterator<Item = (Pair, Pair)> {
+    edges().into_iter().flat_map(|one| edges().into_iter().map(move |other| (one, other)))
+}
+
+#[test]
+fn ranges() {
+    let near = two_edges().filter(|&((_, x), (y, _))| x < y && y - x < 3);
+    finds("o(x, y) :- e(_, x), e(y, _), x < y, y - x < 3.", near.map(|(a, b)| ((a.1, b.0), 1)));
+    let overlaps = two_edges().filter(|&((a, b), (c, d))| a <= d && c <= b && a / 9 == c / 9);
+    finds(
+        "o(a, c) :- e(a, b), e(c, d), a <= d, c <= b, a / 9 = c / 9.",
+        overlaps.map(|(one, other)| ((one.0, other.0), 1)),
+    );
+}
+
+#[test]
+fn folds() {
+    let later = |x: i64| edges().into_iter().filter(move |&(from, to)| from == 0 && to > x);
+    let nodes = || (1..=80).map(|x| (x, depth(x) + 1));
+    finds(
+        "o(x, m) :- d(x), m = min y : { e(0, y), y > x }.",
+        nodes().filter_map(|(x, wave)| Some(((x, later(x).next()?.1), wave))),
+    );
+    finds(
+        "o(x, s) :- d(x), s = sum y : { e(0, y), y > x }.",
+        nodes().map(|(x, wave)| ((x, later(x).map(|it| it.1).sum()), wave)),
+    );
+    let count = |x: i64| edges().iter().filter(|it| it.1 != x && it.0 < x).count() as i64;
+    finds(
+        "o(x, c) :- d(x), c = count : { e(y, z), y < x, z != x }.",
+        nodes().map(|(x, wave)| ((x, count(x)), wave)),
+    );
+}
+
+#[test]
+fn witnesses_of_least_wave() {
+    let with = |holds: fn(i64, i64) -> bool| {
+        let all = edges().into_iter().flat_map(|edge| (1..=80).map(move |z| (edge, z)));
+        all.filter(move |&((x, _), z)| holds(x, z)).map(|(edge, z)| (edge, depth(z) + 1))
+    };
+    finds("o(x, y) :- e(x, y), d(z), z != x + 1.", with(|x, z| z != x + 1));
+    finds("o(x, y) :- e(x, y), d(z), z < x.", with(|x, z| z < x));
+    finds(
+        "o(x, y) :- e(x, y), d(z), !e(x, z).",
+        with(|x, z| z != x + 1 && z != 1 && (x != 0 || z == 80)),
+    );
+}
+
+#[test]
+fn cycles() {
+    let all = edges();
+    let closed = two_edges().filter(|&((x, y), (from, z))| y == from && all.contains(&(z, x)));
+    finds("o(x, z) :- e(x, y), e(y, z), e(z, x).", closed.map(|(a, b)| ((a.0, b.1), 1)));
+}
+
+#[test]
+fn repeated_partial_solutions() {
+    let paths = two_edges().filter(|&((x, y), (from, _))| x > 0 && y == from);
+    finds(
+        "o(k, z) :- d(x), e(x, y), k = x % 2, e(y, z).",
+        paths.map(|((x, _), (_, z))| ((x % 2, z), depth(x) + 1)),
+    );
+}
