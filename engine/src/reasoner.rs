@@ -161,6 +161,19 @@ impl<'a> Reasoner<'a> {
         }
     }
 
+    /// As [`Reasoner::model_of`], for the sake of the `results` among the relations. If the model is
+    /// large, its waves may not be least, and it may leave out an equivalence that is no result.
+    pub fn model_for(
+        &self,
+        relations: &[RelationId],
+        results: &[RelationId],
+    ) -> Result<Checked<'a>> {
+        let Theory::Datalog(program) = self.document.theory() else { return self.model() };
+        self.certify(self.document.ask(&[])?, false, |_, budget| {
+            prover::datalog::model_for(program, relations, results, budget)
+        })
+    }
+
     /// All subsumptions of an ontology. Read them with [`crate::view::Taxonomy`].
     ///
     /// ```

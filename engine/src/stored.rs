@@ -64,7 +64,10 @@ impl<'a> Reasoner<'a> {
                 }
             }
             let mut claims = Vec::new();
-            survivors.append(asked, &mut claims, &mut evidence).expect("our own citations fit");
+            // An old model does not fit into that of a rewritten program.
+            if survivors.append(asked, &mut claims, &mut evidence).is_err() {
+                return prover::prove(document.theory(), asked.questions(), budget);
+            }
             claims.append(&mut new);
             Ok(Proof { claims, evidence })
         });

@@ -109,6 +109,8 @@ pub enum Cause {
     BadAutomaton,
     /// The values that a model lists for a choice are not shown to be allowed.
     ChoiceNotAllowed,
+    /// A rewrite does not fit the program, or its roots miss a class.
+    BadRewrite,
 }
 
 /// The item at fault.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Constant, RelationId, Rows, RuleId, Value};
+use super::{Constant, RelationId, Rewrite, Rows, RuleId, Value};
 use crate::{AxiomId, Lists};
 
 /// The truth of a fact that is true without any round of recursion through negation.
@@ -23,6 +23,7 @@ pub struct Evidence {
     pub constants: Vec<Constant>,
     /// What negative premises, aggregates and all claims but `Entailed` are decided in. Without
     /// one, only the relations that no rule concludes are covered.
+    #[serde(default, with = "optional_model")]
     pub model: Option<Model>,
     /// The derivation.
     pub steps: Vec<Step>,
@@ -55,6 +56,49 @@ pub struct Model {
     pub relations: Vec<Facts>,
     /// Which facts the model covers. It also covers every relation that no rule concludes.
     pub demands: Vec<Demand>,
+    /// If there are any, the above is about the [`rewritten`](super::Program::rewritten) program,
+    /// whose further relations come last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rewrites: Vec<Rewrite>,
+}
+
+/// In the binary encoding a model with rewrites is a third variant, after none and a plain one.
+mod optional_model {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::Model;
+
+    #[derive(Serialize, Deserialize)]
+    enum Binary<R, D, W> {
+        None,
+        Plain(R, D),
+        Rewritten(R, D, W),
+    }
+
+    pub fn serialize<S: Serializer>(model: &Option<Model>, out: S) -> Result<S::Ok, S::Error> {
+        let binary = match model {
+            _ if out.is_human_readable() => return model.serialize(out),
+            None => Binary::None,
+            Some(it) if it.rewrites.is_empty() => Binary::Plain(&it.relations, &it.demands),
+            Some(it) => Binary::Rewritten(&it.relations, &it.demands, &it.rewrites),
+        };
+        binary.serialize(out)
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(input: D) -> Result<Option<Model>, D::Error> {
+        if input.is_human_readable() {
+            return Option::deserialize(input);
+        }
+        Ok(match Binary::deserialize(input)? {
+            Binary::None => None,
+            Binary::Plain(relations, demands) => {
+                Some(Model { relations, demands, rewrites: Vec::new() })
+            }
+            Binary::Rewritten(relations, demands, rewrites) => {
+                Some(Model { relations, demands, rewrites })
+            }
+        })
+    }
 }
 
 /// The facts of one relation.

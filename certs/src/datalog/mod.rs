@@ -8,6 +8,7 @@ pub mod pattern;
 mod program;
 mod range_tree;
 mod renumber;
+mod rewrite;
 mod value;
 
 pub use choice::{Choice, Functor, Primitive, Purpose};
@@ -20,4 +21,7 @@ pub use program::{
     Variable,
 };
 pub use range_tree::{Cursor, MANY_CANDIDATES, RangeTree, RangeTrees};
+pub use rewrite::{
+    Classes, MAX_REWRITES, Member, Rewrite, Rewritten, Role, Transitivity, tail_call,
+};
 pub use value::{Constant, MAX_STRING, Meaning, Rows, Value};

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use whycert_certs::datalog::{
-    Atom, Evidence, Literal, RelationId, Rule, RuleId, Step, TRUE, Term, Value,
+    Atom, Evidence, Literal, Program, RelationId, Rule, RuleId, Step, TRUE, Term, Value,
 };
 use whycert_certs::{AxiomId, Lists};
 
@@ -19,13 +19,17 @@ pub(super) struct Derived {
     pub rows: Lists<Value>,
 }
 
-/// The model in `database` has been checked.
-pub(super) fn replay(database: &Database, evidence: &Evidence) -> Result<Derived> {
+/// The model in `database` has been checked, and is that of the program or of a rewritten one.
+pub(super) fn replay(
+    program: &Program,
+    database: &Database,
+    evidence: &Evidence,
+) -> Result<Derived> {
     id(evidence.steps.len())?;
     require(evidence.bindings.iter().all(|&it| database.constants.has(it)), Cause::NoSuchItem)?;
-    let program = database.theory.program;
     let conditions: Vec<_> = program.rules.iter().map(|_| OnceCell::new()).collect();
     let mut replay = Replay {
+        program,
         database,
         first_axioms: program.first_axioms(),
         conditions: &conditions,
@@ -46,6 +50,7 @@ pub(super) fn replay(database: &Database, evidence: &Evidence) -> Result<Derived
 }
 
 struct Replay<'a> {
+    program: &'a Program,
     database: &'a Database<'a>,
     first_axioms: Vec<AxiomId>,
     /// By rule, once it is cited: its literals other than positive atoms.
@@ -62,7 +67,7 @@ impl Replay<'_> {
     fn given(&mut self, axiom: AxiomId) -> Result<()> {
         let starts_before = self.first_axioms.partition_point(|&first| first <= axiom);
         let position = starts_before.checked_sub(1).ok_or(Cause::NoSuchItem)?;
-        let relation = &self.database.theory.program.relations[position];
+        let relation = &self.program.relations[position];
         let row = axiom - self.first_axioms[position];
         require(row < relation.given.count, Cause::NoSuchItem)?;
         self.conclude(
@@ -73,7 +78,7 @@ impl Replay<'_> {
 
     /// Under the bindings, each positive atom is an earlier fact and each other literal is true.
     fn rule(&mut self, id: RuleId) -> Result<()> {
-        let Rule { head, body, variables, .. } = at(&self.database.theory.program.rules, id)?;
+        let rule @ Rule { head, body, variables, .. } = at(&self.program.rules, id)?;
         let values = self.bindings.split_off(..*variables as usize).ok_or(Cause::WrongLength)?;
         let mut cells = body.len();
         for literal in body {
@@ -88,7 +93,8 @@ impl Replay<'_> {
                 Cause::WrongPremise,
             )?;
         }
-        let plan = self.conditions[id as usize].get_or_init(|| self.database.plan_conditions(id));
+        let plan =
+            self.conditions[id as usize].get_or_init(|| self.database.plan_conditions(id, rule));
         let plan = plan.as_ref().map_err(Clone::clone)?;
         self.join.builtins.meter.spend(cells + plan.slots.len() / 8)?;
         self.join.slots.clone_from(&plan.slots);

@@ -12,6 +12,7 @@ mod pattern;
 mod plan;
 mod program;
 mod ranks;
+mod rewrites;
 mod shortcuts;
 mod table;
 
@@ -79,11 +80,20 @@ impl<'a> Problem<'a> {
         work: &Work,
     ) -> Result<(Vec<Outcome>, Conclusions)> {
         let constants = Constants::new(Some(&self.constants), &evidence.constants)?;
-        let database = Database::new(theory, &constants, evidence.model.as_ref(), work)?;
-        let instances = instances::plan_all(&database)?;
-        model::check(&database, &instances)?;
+        let (source, model) = (theory.program, evidence.model.as_ref());
+        let rewrites = model.map_or(&[][..], |it| &it.rewrites);
+        let rewritten = (!rewrites.is_empty())
+            .then(|| rewrites::apply(source, rewrites, claims, work))
+            .transpose()?;
+        let in_source = |failure| rewritten.iter().fold(failure, rewrites::in_source);
+        let new_theory = rewritten.as_ref().map(|it| Theory::new(&it.program)).transpose()?;
+        let theory = new_theory.as_ref().unwrap_or(theory);
+        let mut database = Database::new(theory, &constants, model, work).map_err(in_source)?;
+        rewritten.iter().try_for_each(|it| database.add_roots(rewrites, it))?;
+        let instances = instances::plan_all(&database).map_err(in_source)?;
+        model::check(&database, &instances).map_err(in_source)?;
         database.check_choices()?;
-        let derived = derivation::replay(&database, evidence)?;
+        let derived = derivation::replay(source, &database, evidence)?;
         let (goals, graph) = (self.goals, OnceLock::new());
         let judge = Judge {
             goals,
@@ -97,7 +107,8 @@ impl<'a> Problem<'a> {
         let outcomes = judge_each(claims, work, |claim| {
             Ok(Finding { statement: judge.claim(claim)?, supported_part_only: false })
         })?;
-        let (Derived { relations, rows }, waves_are_least) = (derived, database.is_stratified);
+        let (Derived { relations, rows }, waves_are_least) =
+            (derived, database.is_stratified && rewrites.is_empty());
         Ok((outcomes, Conclusions::Datalog { relations, rows, waves_are_least }))
     }
 }

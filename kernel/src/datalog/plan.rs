@@ -174,9 +174,8 @@ impl<'a> Database<'a> {
     }
 
     /// All but the positive atoms of a rule, once its variables have values.
-    pub fn plan_conditions(&'a self, id: RuleId) -> Result<Plan<'a>> {
-        let (rule, context) =
-            (self.theory.rule(id), Context { database: self, rule: id, stratum: None, folds: &[] });
+    pub fn plan_conditions(&'a self, id: RuleId, rule: &'a Rule) -> Result<Plan<'a>> {
+        let context = Context { database: self, rule: id, stratum: None, folds: &[] };
         let mut planner = Planner::new(context, rule.variables as usize + rule.locals as usize)?;
         planner.bound[..rule.variables as usize].fill(true);
         let steps =
@@ -224,7 +223,8 @@ pub(super) struct Context<'a> {
 impl<'a> Context<'a> {
     /// An aggregate's body in the order that the plan gives it, or else in its own.
     fn body_of(mut self, aggregate: &'a Aggregate) -> Result<Vec<&'a Literal>> {
-        for other in aggregates(self.database.theory.rule(self.rule)) {
+        let rule = (!self.folds.is_empty()).then(|| self.database.theory.rule(self.rule));
+        for other in rule.into_iter().flat_map(aggregates) {
             let Some(order) = self.folds.split_off(..other.body.len()) else { break };
             if std::ptr::eq(other, aggregate) {
                 return in_order(&aggregate.body, order);

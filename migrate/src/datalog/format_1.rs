@@ -155,7 +155,11 @@ impl<'a> Renumbering<'a> {
             Some(Demand { relation, plans, ..renamed_demand(demand, value)? })
         });
         let demands = demands.collect::<Option<_>>()?;
-        (old.relations.len() == ids.len()).then_some(Model { relations, demands })
+        (old.relations.len() == ids.len()).then_some(Model {
+            relations,
+            demands,
+            rewrites: Vec::new(),
+        })
     }
 
     fn list(&self, list: &mut Explanation, of_repairs: bool) {

@@ -105,10 +105,14 @@ impl<'a> Relocated<'a> {
         }
         // A relation that was not cited is in the cone only through one that has changed.
         let mut changes = HashMap::new();
+        let is_rewritten = self.old.model.as_ref().is_some_and(|it| !it.rewrites.is_empty());
         let mut change = |rule| {
             *changes.entry(rule).or_insert_with(|| {
-                let changed =
-                    outline.cone([rule]).into_iter().map(|it| (is_unchanged[it as usize], it));
+                let cone = outline.cone([rule]);
+                if is_rewritten && cone.iter().any(|&it| !outline.of_relation.of(it).is_empty()) {
+                    return Some(Loss::Uncited);
+                }
+                let changed = cone.into_iter().map(|it| (is_unchanged[it as usize], it));
                 changed.filter(|it| it.0 != Some(true)).max().map(|it| Loss::Relation(it.1))
             })
         };
@@ -147,7 +151,12 @@ impl<'a> Relocated<'a> {
         table: &mut Table,
         onto: &mut Model,
     ) -> Option<()> {
-        let old = self.old.model.as_ref()?;
+        // A rewritten program's model rests on relations that neither document has.
+        let old = self
+            .old
+            .model
+            .as_ref()
+            .filter(|it| it.rewrites.is_empty() && onto.rewrites.is_empty())?;
         let found = self
             .cited
             .relations
@@ -188,7 +197,7 @@ impl<'a> Relocated<'a> {
             let rows = if is_derived { relation.given.clone() } else { Rows::default() };
             Facts { stratum, waves: vec![0; rows.count as usize], rows, truths: Vec::new() }
         });
-        Model { relations: facts.collect(), demands: Vec::new() }
+        Model { relations: facts.collect(), demands: Vec::new(), rewrites: Vec::new() }
     }
 }
 
@@ -265,7 +274,8 @@ impl Relocation for Relocated<'_> {
         if let Some(excerpt) = &self.old.excerpt {
             onto.excerpt = Some(ascending(excerpt.iter().flat_map(|&it| self.axiom(it)).collect()));
             let relations = vec![Facts::default(); self.outline.program.relations.len()];
-            let model = onto.model.insert(Model { relations, demands: Vec::new() });
+            let model =
+                onto.model.insert(Model { relations, demands: Vec::new(), rewrites: Vec::new() });
             self.carry_model(|_| true, &mut table, model)?;
         } else if self.old.model.is_some()
             && cone.iter().any(|&it| !self.outline.of_relation.of(it).is_empty())

@@ -21,14 +21,16 @@ use super::storage::{RowList, Store, Table};
 /// With more sets of columns than this, a relation is demanded by what they have in common.
 const MOST_PATTERNS: usize = 4;
 /// A longer body demands its relations whole: its rules for keys would grow with the square.
-const LONGEST_PASSING_BODY: usize = 32;
+pub(super) const LONGEST_PASSING_BODY: usize = 32;
 
 /// The rules of a program by relation, and its strata.
 pub(super) struct Dependencies {
     pub rules: Lists<RuleId>,
     pub components: Components,
     /// The relations that must be whole if they are needed at all.
-    indivisible: Vec<RelationId>,
+    pub indivisible: Vec<RelationId>,
+    /// Whether keys are passed into negations and aggregates too. That can break the strata.
+    pub keys_negations: bool,
 }
 
 impl Dependencies {
@@ -37,6 +39,7 @@ impl Dependencies {
             rules: Lists::grouped(program.rules.iter().map(|rule| rule.head.relation).zip(0..)),
             components: Components::new(program.relations.len(), program.rules.iter()),
             indivisible: choices::counting(program),
+            keys_negations: false,
         }
     }
 
@@ -47,6 +50,8 @@ impl Dependencies {
 
 /// A relation and ascending columns.
 type Pattern = (RelationId, Vec<u32>);
+/// For each pattern, the passing of each rule of its relation.
+type Passings = BTreeMap<Pattern, Vec<SidewaysPassing>>;
 
 /// The facts of a relation that have one of the keys in some columns.
 #[derive(Default)]
@@ -66,6 +71,45 @@ pub(super) struct Demands {
 /// The atom that binds a head's demanded columns to its keys.
 pub(super) fn guard(head: &Atom, columns: &[u32], keys: RelationId) -> Atom {
     Atom { relation: keys, terms: columns.iter().map(|&it| head.terms[it as usize]).collect() }
+}
+
+/// The goal that all the facts of a relation answer.
+pub(super) fn whole(program: &Program, relation: RelationId) -> Atom {
+    let terms = (0..program.relations[relation as usize].arity).map(Term::Variable);
+    Atom { relation, terms: terms.collect() }
+}
+
+/// By relation, the sets of columns by which the goals demand it.
+pub(super) fn patterns(
+    program: &Program,
+    dependencies: &Dependencies,
+    goals: &[&Atom],
+) -> Vec<Vec<Vec<u32>>> {
+    let mut patterns = vec![Vec::new(); program.relations.len()];
+    for (relation, columns) in analyse(program, dependencies, goals).1.into_keys() {
+        patterns[relation as usize].push(columns);
+    }
+    patterns
+}
+
+/// Each goal of a derived relation with its pattern, and every pattern that those lead to.
+fn analyse<'g>(
+    program: &Program,
+    dependencies: &Dependencies,
+    goals: &[&'g Atom],
+) -> (Vec<(&'g Atom, Pattern)>, Passings) {
+    let is_pinned = pinned(dependencies, goals);
+    let patterns = is_pinned.iter().map(|&it| if it { vec![vec![]] } else { vec![] }).collect();
+    let mut analysis = Analysis { program, dependencies, patterns, is_stable: false };
+    let goals = goals.iter().filter(|it| dependencies.is_derived(it.relation));
+    loop {
+        analysis.is_stable = true;
+        let seeds = Vec::from_iter(goals.clone().map(|&goal| (goal, analysis.seed(goal))));
+        let passings = analysis.close(seeds.iter().map(|it| it.1.clone()).collect());
+        if analysis.is_stable {
+            return (seeds, passings);
+        }
+    }
 }
 
 impl Demands {
@@ -96,24 +140,10 @@ impl Demands {
         goals: &[&Atom],
         is_cautious: bool,
     ) -> (Demands, Vec<Task<'a>>) {
-        let is_pinned = pinned(dependencies, goals);
-        let patterns = is_pinned.iter().map(|&it| if it { vec![vec![]] } else { vec![] }).collect();
-        let mut analysis =
-            Analysis { program: store.program, dependencies, patterns, is_stable: false };
-        let goals: Vec<_> =
-            goals.iter().filter(|it| dependencies.is_derived(it.relation)).collect();
-        let (seeds, passings) = loop {
-            analysis.is_stable = true;
-            let seeds: Vec<Pattern> = goals.iter().map(|goal| analysis.seed(goal)).collect();
-            let passings = analysis.close(seeds.clone());
-            if analysis.is_stable {
-                break (seeds, passings);
-            }
-        };
-
+        let (seeds, passings) = analyse(store.program, dependencies, goals);
         let mut seeded: BTreeMap<&Pattern, RowList> =
             passings.keys().map(|pattern| (pattern, RowList::new(pattern.1.len()))).collect();
-        for (goal, pattern) in goals.iter().zip(&seeds) {
+        for (goal, pattern) in &seeds {
             let key = pattern.1.iter().filter_map(|&it| body::value(goal.terms[it as usize], &[]));
             seeded.entry(pattern).or_default().push(key, 0);
         }
@@ -155,11 +185,9 @@ impl Demands {
             None => Cow::Borrowed(rule),
         });
         let mut is_free = true;
-        for (place, pattern) in &passing.requests {
+        for (place, atom, pattern) in &passing.requests {
             let literal = |&position: &u32| &rule.body[position as usize];
-            if let (Some(keys), Literal::Holds(atom)) =
-                (self.all[pattern].keys, literal(&passing.order[*place]))
-            {
+            if let Some(keys) = self.all[pattern].keys {
                 is_free = false;
                 let head = guard(atom, &pattern.1, keys);
                 if own.as_ref() != Some(&head) {
@@ -185,8 +213,8 @@ impl Demands {
     }
 }
 
-/// The relations that must be whole: those that are negated, aggregated or above recursion through
-/// negation, and all that they read.
+/// The relations that must be whole: those that are above recursion through negation, as a rule those
+/// that are negated or aggregated, and all that they read.
 fn pinned(dependencies: &Dependencies, goals: &[&Atom]) -> Vec<bool> {
     let components = &dependencies.components;
     let is_needed = components.reach(goals.iter().map(|goal| goal.relation));
@@ -194,7 +222,7 @@ fn pinned(dependencies: &Dependencies, goals: &[&Atom]) -> Vec<bool> {
     let mut roots = dependencies.indivisible.clone();
     roots.retain(|&it| is_needed[it as usize]);
     for relation in (0..is_needed.len() as u32).filter(|&it| is_needed[it as usize]) {
-        let reads = components.reads.of(relation).iter();
+        let reads = components.reads.of(relation).iter().filter(|_| !dependencies.keys_negations);
         roots.extend(reads.filter(|(_, how)| *how != Reading::Positive).map(|(read, _)| *read));
         roots.extend(is_unsettled[relation as usize].then_some(relation));
     }
@@ -205,7 +233,7 @@ fn pinned(dependencies: &Dependencies, goals: &[&Atom]) -> Vec<bool> {
 struct SidewaysPassing {
     order: Vec<u32>,
     /// The demand on each derived atom, with its literal's place in the order.
-    requests: Vec<(usize, Pattern)>,
+    requests: Vec<(usize, Atom, Pattern)>,
 }
 
 struct Analysis<'a> {
@@ -241,7 +269,7 @@ impl Analysis<'_> {
     }
 
     /// Every pattern that the pending ones lead to, with the passing of each of its rules.
-    fn close(&mut self, mut pending: Vec<Pattern>) -> BTreeMap<Pattern, Vec<SidewaysPassing>> {
+    fn close(&mut self, mut pending: Vec<Pattern>) -> Passings {
         let mut done = BTreeMap::new();
         while let Some(pattern) = pending.pop() {
             if done.contains_key(&pattern) {
@@ -253,7 +281,7 @@ impl Analysis<'_> {
                 .map(|&it| self.pass(&program.rules[it as usize], &pattern.1))
                 .collect();
             let requests = passings.iter().flat_map(|passing| &passing.requests);
-            pending.extend(requests.map(|(_, pattern)| pattern.clone()));
+            pending.extend(requests.map(|(_, _, pattern)| pattern.clone()));
             done.insert(pattern, passings);
         }
         done
@@ -268,11 +296,10 @@ impl Analysis<'_> {
         let (mut stored, mut requests) = (Bound::new(body::width(rule), &inputs), Vec::new());
         for (place, &position) in order.iter().enumerate() {
             let literal = &rule.body[position as usize];
-            body::each_atom(std::slice::from_ref(literal), &mut |atom, reading| {
+            body::each_atom(std::slice::from_ref(literal), &mut |atom, _| {
                 if self.dependencies.is_derived(atom.relation) {
-                    let is_keyed = passes && reading == Reading::Positive;
-                    let columns = stored.columns(atom).filter(|_| is_keyed).collect();
-                    requests.push((place, self.request(atom.relation, columns)));
+                    let columns = stored.columns(atom).filter(|_| passes).collect();
+                    requests.push((place, atom.clone(), self.request(atom.relation, columns)));
                 }
             });
             if matches!(literal, Literal::Holds(_) | Literal::Equal(..))

@@ -92,16 +92,28 @@ impl<'a> Evaluation<'a> {
     }
 
     fn new(
+        store: Store<'a>,
+        dependencies: Dependencies,
+        demands: Demands,
+        questions: &'a Questions,
+    ) -> Self {
+        let tables = Vec::from_iter(store.program.choices.iter().map(|it| it.table));
+        Evaluation::with_tables(store, dependencies, demands, questions, &tables)
+    }
+
+    /// The `tables` are the relations that have been filled other than by rules.
+    pub(super) fn with_tables(
         mut store: Store<'a>,
         dependencies: Dependencies,
         demands: Demands,
         questions: &'a Questions,
+        tables: &[RelationId],
     ) -> Self {
         if store.constants.has_computed() {
             let keys = demands.all.values().filter_map(|demand| demand.keys);
             let mut relations: Vec<_> = demands.all.keys().map(|it| it.0).chain(keys).collect();
             relations.dedup();
-            relations.extend(store.program.choices.iter().map(|it| it.table));
+            relations.extend(tables);
             store.renumber_constants(&relations);
         }
         let first_axioms = store.program.first_axioms();
@@ -244,7 +256,7 @@ impl<'a> Evaluation<'a> {
                 Facts { stratum, ..Facts::default() }
             }
         });
-        Model { relations: relations.collect(), demands }
+        Model { relations: relations.collect(), demands, rewrites: Vec::new() }
     }
 
     /// A demand with its keys, and the plans that suit the final sizes.

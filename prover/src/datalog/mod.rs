@@ -18,6 +18,7 @@ mod instances;
 mod join;
 mod meter;
 mod parallel;
+mod rewriting;
 mod storage;
 #[cfg(test)]
 mod tests;
@@ -30,9 +31,10 @@ pub use instances::Instances;
 pub use tracer::Tracer;
 pub use why_not::{Attempt, Missing};
 
-use whycert_certs::datalog::{Atom, Program, Questions, RelationId, Term};
+use whycert_certs::datalog::{Program, Questions, RelationId};
 use whycert_certs::{Claim, Lists};
 
+use self::rewriting::Request;
 use crate::{Budget, Error, Proof};
 
 /// The well-founded model of the program: without negation, its least model.
@@ -47,19 +49,45 @@ pub fn partial_model(
     relations: &[RelationId],
     budget: &Budget,
 ) -> Result<Proof, Error> {
-    let whole = |&relation: &RelationId| {
-        let terms = (0..program.relations[relation as usize].arity).map(Term::Variable);
-        Atom { relation, terms: terms.collect() }
-    };
+    let whole = |&relation: &RelationId| demand::whole(program, relation);
     let (atoms, questions) = (Vec::from_iter(relations.iter().map(whole)), Questions::default());
     let evaluation = Evaluation::for_atoms(program, &questions, &Vec::from_iter(&atoms), budget)?;
     Ok(evaluation.into_proof(vec![Claim::PartialModel { relations: relations.to_vec() }]))
 }
 
+/// As [`model`] or [`partial_model`], for the sake of the `results` among these relations. If the
+/// model is large, its waves may not be least, and it may leave out an equivalence that is no result.
+pub fn model_for(
+    program: &Program,
+    relations: &[RelationId],
+    results: &[RelationId],
+    budget: &Budget,
+) -> Result<Proof, Error> {
+    let mut kept = relations.to_vec();
+    let spared = rewriting::equivalences(program);
+    kept.retain(|it| results.contains(it) || !spared.contains(it));
+    let atoms = Vec::from_iter(kept.iter().map(|&it| demand::whole(program, it)));
+    let (goals, questions) = (&Vec::from_iter(&atoms)[..], &Questions::default());
+    let plainly = |budget: &Budget| match relations.len() == program.relations.len() {
+        true => model(program, budget),
+        false => partial_model(program, relations, budget),
+    };
+    let claims = |_: &mut Evaluation| Ok(vec![Claim::PartialModel { relations: kept.clone() }]);
+    Request { program, questions, goals, derives: false, is_model: true }.answer(
+        budget,
+        plainly,
+        claims,
+        |proof| proof,
+    )
+}
+
 /// A claim for each goal, unless it needs a functor that cannot be called. Only the facts that the goals need are derived.
 pub fn prove(program: &Program, questions: &Questions, budget: &Budget) -> Result<Proof, Error> {
-    let (evaluation, claims) = settle(program, questions, budget)?;
-    Ok(evaluation.into_proof(claims))
+    let plainly = |budget: &Budget| {
+        let (evaluation, claims) = settle(program, questions, budget)?;
+        Ok(evaluation.into_proof(claims))
+    };
+    rewriting::answer_goals(program, questions, budget, plainly, |proof| proof)
 }
 
 /// As [`prove`], and for each goal that is false, why. The values in the reasons use the table of
@@ -70,12 +98,16 @@ pub fn prove_with_reasons(
     written: &Lists<u32>,
     budget: &Budget,
 ) -> Result<(Proof, Vec<Option<Missing>>), Error> {
-    let (evaluation, claims) = settle(program, questions, budget)?;
-    let mut reasons = Vec::from_iter(questions.goals.iter().map(|_| None));
-    for &goal in claims.iter().flat_map(Claim::goals) {
-        reasons[goal as usize] = evaluation.why_not(goal, written)?;
-    }
-    Ok((evaluation.into_proof(claims), reasons))
+    let no_reasons = || Vec::from_iter(questions.goals.iter().map(|_| None));
+    let plainly = |budget: &Budget| {
+        let ((evaluation, claims), mut reasons) =
+            (settle(program, questions, budget)?, no_reasons());
+        for &goal in claims.iter().flat_map(Claim::goals) {
+            reasons[goal as usize] = evaluation.why_not(goal, written)?;
+        }
+        Ok((evaluation.into_proof(claims), reasons))
+    };
+    rewriting::answer_goals(program, questions, budget, plainly, |proof| (proof, no_reasons()))
 }
 
 fn settle<'a>(

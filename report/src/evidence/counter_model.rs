@@ -71,6 +71,7 @@ fn classes(names: &[String]) -> String {
 /// The facts of derived relations in the part of the model that the certificate covers.
 fn derived_facts(body: &mut Body, Facts { document, printer, evidence, .. }: Facts, limit: usize) {
     let relations = (0..).zip(evidence.model.iter().flat_map(|model| &model.relations));
+    let relations = relations.take(document.program().relations.len());
     let rows = relations.flat_map(|(id, facts): (RelationId, _)| {
         let arity = document.program().relations[id as usize].arity as usize;
         let is_true = |&row: &u32| facts.truths.get(row as usize).is_none_or(|&it| it > UNDEFINED);

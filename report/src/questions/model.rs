@@ -31,7 +31,10 @@ pub fn model(
     let Document::Datalog(program) = document else { return reasoner.model().map(drop) };
     let Extent { relations, obstacles } =
         Extent::of(&reasoner, program, &wanted(program, is_whole));
-    let checked = reasoner.model_of(&relations)?;
+    let checked = match &program.results()[..] {
+        results @ [_, ..] if !is_whole => reasoner.model_for(&relations, results)?,
+        _ => reasoner.model_of(&relations)?,
+    };
     run.conclude(&checked)?;
     let claim = checked.outcome_text(0);
     let (Some(model), Some(facts)) = (checked.tables(), Facts::of(&checked)) else {

@@ -11,6 +11,7 @@ mod missing_values;
 mod properties;
 mod reference;
 mod regressions;
+mod rewrites;
 mod shortcuts;
 
 /// How many random cases to try where `usual` are enough for a quick run.

@@ -161,7 +161,7 @@ fn silent_model(program: &datalog::Program, heads: &BTreeSet<i64>, plan: Vec<u32
     relations[relation as usize] = Facts { stratum: 1, rows, waves, truths: vec![] };
     let keys = Rows { count: 1, cells: vec![] };
     let demand = Demand { relation, columns: vec![], keys, plans: [plan].into_iter().collect() };
-    let model = Some(Model { relations, demands: vec![demand] });
+    let model = Some(Model { relations, demands: vec![demand], rewrites: Vec::new() });
     Evidence::Datalog(datalog::Evidence { model, ..Default::default() })
 }
 

@@ -211,6 +211,9 @@ fn sentence(cause: Cause) -> &'static str {
             "the list is not shown to be complete: a case that the tree rules out is possible"
         }
         Cause::BadOrder => "the order repeats an axiom, or lacks one that a blocker has",
+        Cause::BadRewrite => {
+            "the model is of other rules, which are not shown to give the same facts"
+        }
         Cause::ChoiceNotAllowed => {
             "the values that the model lists for a choice are not shown to be allowed"
         }

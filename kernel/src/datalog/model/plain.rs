@@ -88,7 +88,8 @@ fn rows_of(listed: &Listing, relation: u32) -> (Rows, Vec<Support>) {
 }
 
 fn kernel_accepts(program: &Program, listed: &Listing) -> bool {
-    let mut model = Model { relations: vec![Facts::default()], demands: Vec::new() };
+    let mut model =
+        Model { relations: vec![Facts::default()], demands: Vec::new(), rewrites: Vec::new() };
     for (relation, stratum) in (0..).zip(STRATA).skip(1) {
         let (rows, supports) = rows_of(listed, relation);
         let (waves, truths) = supports.iter().map(|it| (it.wave, it.truth)).unzip();

@@ -43,10 +43,18 @@ pub fn run() -> Result<()> {
     flood("steps", |it| it.steps = vec![Step::Rule(0); FLOOD / 2])?;
     flood("constants", |it| it.constants = vec![Constant::Name("a".into()); FLOOD / 3])?;
     flood("relations", |it| {
-        it.model = Some(Model { relations: vec![Facts::default(); FLOOD / 5], demands: vec![] });
+        it.model = Some(Model {
+            relations: vec![Facts::default(); FLOOD / 5],
+            demands: vec![],
+            rewrites: Vec::new(),
+        });
     })?;
     flood("demands", |it| {
-        it.model = Some(Model { relations: vec![], demands: vec![Demand::default(); FLOOD / 5] });
+        it.model = Some(Model {
+            relations: vec![],
+            demands: vec![Demand::default(); FLOOD / 5],
+            rewrites: Vec::new(),
+        });
     })
 }
 
