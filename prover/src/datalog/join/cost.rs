@@ -211,7 +211,9 @@ impl<'a> Planner<'a> {
         let most = if self.takes_one(&from.ordering, position, atom) { 1.0 } else { f64::MAX };
         next.solutions = from.solutions * fanout.min(most);
         let has_outputs = self.query.outputs.iter().all(|&it| from.ordering.bound.has(it));
-        if has_outputs && from.placed != 0 && fanout.min(most) >= MANY_CANDIDATES as f64 {
+        // Most partial solutions of a recursion have no witness yet, and are searched to the end.
+        let may_end_early = has_outputs && from.placed != 0 && self.query.delta.is_none();
+        if may_end_early && fanout.min(most) >= MANY_CANDIDATES as f64 {
             next.before_witness.get_or_insert((from.cost, from.solutions));
         }
         let jumps = |column: &u32| match atom.terms[*column as usize] {
