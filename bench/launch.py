@@ -1,4 +1,4 @@
-"""`launch.py LIMIT OUTPUT COMMAND...` runs a command, and prints its status, seconds and peak kilobytes.
+"""`launch.py LIMIT OUTPUT COMMAND...` runs a command, and prints its status, wall and CPU seconds, and peak kB.
 
 Linux counts the parent's peak memory towards a child's, so the parent has to be this small process.
 """
@@ -19,7 +19,7 @@ def main() -> None:
     _, status, usage = os.wait4(child, 0)
     seconds = time.perf_counter() - start
     signal.alarm(0)
-    print(os.waitstatus_to_exitcode(status), seconds, usage.ru_maxrss)
+    print(os.waitstatus_to_exitcode(status), seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 
 
 if __name__ == "__main__":

@@ -32,11 +32,18 @@ class Result:
 
     walls: list[float] = field(default_factory=list)
     peaks: list[float] = field(default_factory=list)
+    cpus: list[float] = field(default_factory=list)
     fault: str | None = None
+    is_earlier: bool = False
+    """Whether it is taken from the page of an earlier run."""
 
     @property
     def seconds(self) -> float:
         return median(self.walls)
+
+    @property
+    def cpu_seconds(self) -> float:
+        return median(self.cpus)
 
     @property
     def megabytes(self) -> float:
@@ -83,12 +90,13 @@ class Timer:
         if done.returncode != 0:
             self._fail(work, contender, result, "did not start", done.stderr[-500:])
             return
-        status, seconds, kilobytes = map(float, done.stdout.split())
+        status, seconds, cpu, kilobytes = map(float, done.stdout.split())
         if seconds >= self.limit:
             result.fault = f"over {self.limit} s"
         elif status != contender.status:
             self._fail(work, contender, result, f"status {status:.0f}", done.stderr[-500:])
         result.walls.append(seconds)
+        result.cpus.append(cpu)
         result.peaks.append(kilobytes * 1024 / 1e6)
 
     def _fail(self, work: str, contender: Contender, result: Result, fault: str, detail: str) -> None:

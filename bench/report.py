@@ -8,18 +8,25 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from measure import Result
+from page import Page
+
+pages: list[Page] = []
+"""The page that `--update` names, which gets each table too."""
 
 
 def table(title: str, note: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    print(f"\n## {title}\n\n{note}\n")
+    text = f"\n{note}\n\n"
     for row in [header, ["---"] + ["---:"] * (len(header) - 1), *rows]:
-        print("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |", flush=True)
+        text += "| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |\n"
+    print(f"\n## {title}\n{text}", end="", flush=True)
+    for page in pages:
+        page.put(title, text + "\n")
 
 
 def cell(result: Result | None) -> str:
     if result is None:
         return ""
-    once = " †" if len(result.walls) == 1 else ""
+    once = " ‡" if result.is_earlier else " †" if len(result.walls) == 1 else ""
     return result.fault or f"{result.seconds:.2f} / {result.megabytes:.0f}{once}"
 
 
@@ -32,6 +39,8 @@ def mean(ratios: Sequence[float], rows: int) -> str:
 
 def comparison(title: str, note: str, races: dict[str, dict[str, Result]], memory: str | None = None) -> None:
     """Sets whycert against the fastest peer of each row, or for memory against the one that `memory` names."""
+    for page in pages:
+        races = {work: page.results(title, work) | results for work, results in races.items()}
     names = list(dict.fromkeys(name for results in races.values() for name in results))
     rows, speeds, memories = [], [], []
     for work, results in races.items():

@@ -12,14 +12,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import alone
+import growth
 import scale
 import versus
 import wide
 from cache import Cache
 from inputs import Inputs
 from measure import Timer
+from page import Page
 from peers import HERE, Peers, run
-from report import hardware
+from report import hardware, pages
 from setting import Setting
 
 TARGET = HERE.parent / "target"
@@ -29,6 +31,7 @@ SUITES = {
     "classify": versus.classify,
     "justify": versus.justify,
     "check": alone.check,
+    "growth": growth.growth,
     "replay": alone.replay,
     "scale": scale.scale,
     "small": alone.small,
@@ -63,6 +66,8 @@ def parse_options() -> argparse.Namespace:
     add("--work", type=Path, default=TARGET / "bench", metavar="DIR", help="keeps inputs and compiled peers")
     add("--programs", type=existing, nargs="+", default=[], metavar="DIR", help="further ones: prog.dl and facts/")
     add("--ontologies", type=existing, nargs="+", default=[], metavar="FILE", help="further ones: .ofn or .obo")
+    add("--rows", type=positive, default=100_000, metavar="N", help="the size for growth (default: 100000)")
+    add("--update", type=existing, metavar="PAGE", help="put the tables there; an absent peer keeps its figures")
     add("--elk", metavar="CLASSPATH", help="ELK 0.6 and the OWL API 5")
     add("--puli", metavar="CLASSPATH", help="PULi 0.1")
     return parser.parse_args()
@@ -88,10 +93,13 @@ def main() -> int:
         f"Cells are wall seconds / peak MB of the whole process, the median of {options.runs} interleaved runs; "
         "† marks a single run. Times are compared with the fastest peer of the row."
     )
+    pages.extend([Page(options.update)] if options.update else [])
     with TemporaryDirectory() as scratch:
         timer = Timer(options.runs, options.slow, options.limit, Path(scratch) / "output")
         for suite in options.only:
-            SUITES[suite](Setting(whycert, checker, len(cores), inputs, peers, timer, Path(scratch)))
+            SUITES[suite](Setting(whycert, checker, len(cores), inputs, peers, timer, Path(scratch), options.rows))
+    for page in pages if not timer.faults else []:
+        page.save()
     for peer, reason in peers.skipped.items():
         print(f"\nSkipped {peer}: {reason}.")
     for fault in timer.faults:

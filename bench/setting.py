@@ -18,3 +18,5 @@ class Setting:
     timer: Timer
     scratch: Path
     """An empty folder for what the timed commands write."""
+    rows: int
+    """The larger size of the growth shapes."""

@@ -1,0 +1,34 @@
+"""What ten times the input costs, on programs that a naive evaluation makes quadratic."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from growth_shapes import SHAPES, Shape
+from measure import Contender, Result, first_answer
+from report import table
+from setting import Setting
+
+
+def growth(setting: Setting) -> None:
+    sizes, rows = [setting.rows // 10, setting.rows], []
+    for name, shape in SHAPES.items():
+        small, large = (measure(setting, name, shape, size) for size in sizes)
+        cells = [it.fault or f"{it.cpu_seconds:.2f} / {it.megabytes:.0f}" for it in (small, large)]
+        ratio = "" if small.fault or large.fault else f"{large.cpu_seconds / small.cpu_seconds:.1f}"
+        rows.append([name, *cells, ratio])
+    note = (
+        "The programs of `bench/growth_shapes.py`, proved and checked. Cells are CPU seconds / peak MB of one run. "
+        "Growth is the ratio of the two times; 10 is linear."
+    )
+    table("growth", note, ["Shape", *(f"{size:,} rows" for size in sizes), "Growth"], rows)
+
+
+def measure(setting: Setting, name: str, shape: Shape, size: int) -> Result:
+    command = [setting.whycert, *shape.write(setting.scratch, size), "--json"]
+    contender = Contender("whycert", command, verdict, shape.status)
+    expected = "refuted" if shape.status else "verified"
+    return replace(setting.timer, runs=1).race(f"growth, {name}, {size:,}", [contender], expected)["whycert"]
+
+
+def verdict(output: Path) -> object:
+    return first_answer(output)["verdict"]
