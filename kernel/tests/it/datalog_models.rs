@@ -1,7 +1,7 @@
 //! Models of programs: closed, supported, in least waves, and covering what they claim to.
 
 use whycert_certs::Claim;
-use whycert_certs::datalog::{Constant, FALSE, Model, TRUE, Value};
+use whycert_certs::datalog::{Constant, FALSE, Model, Rewrite, TRUE, Value};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Culprit, Options, Statement};
 
@@ -357,4 +357,11 @@ fn an_aggregate_needs_its_facts_settled() {
         program.with_model("q @1 0, n 1 @1").with_strata("q n").check_model(),
         UndefinedAggregate,
     );
+}
+
+#[test]
+fn a_rewrite_must_fit_its_rule() {
+    let mut program = paths();
+    program.model().rewrites = vec![Rewrite::Linear { rule: 0, link: 0 }];
+    rejected(program.check(Claim::PartialModel { relations: vec![0] }), BadRewrite);
 }
