@@ -44,7 +44,8 @@ function outline(graph, { card, nameOf = (label) => label } = {}) {
   const trail = [];
 
   const folds = (row) => row.isHome && nodes[row.id].edges.length > 0;
-  const refers = (row) => !row.isHome && nodes[row.id].edges.length > 0;
+  // An end is simply shown again, but in a network that would look like a second thing.
+  const refers = (row) => !row.isHome && (nodes[row.id].edges.length > 0 || graph.layout === "network");
 
   function item(row, position, least) {
     const node = nodes[row.id];

@@ -1,0 +1,145 @@
+// The pages of a large ontology.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { CL, CL_EDITED, CL_EL, FAULTY, OBO, ontology } from "./inputs.js";
+import { example, file, once, page, pageOf, whycert } from "./whycert.js";
+
+const EL = ["--logic", "el"];
+const GOAL = "CL_0002678 SubClassOf CL_0000255";
+
+const taxonomy = pageOf("taxonomy", 0, "classify", CL, ...EL);
+const justifications = pageOf("justifications", 0, "justify", CL_EL, GOAL, "--all");
+const listed = once(() => JSON.parse(whycert(0, "justify", CL_EL, GOAL, "--all", "--json")).justifications);
+const few = pageOf("few", 0, "justify", example("academic.ofn"), "Dean SubClassOf Researcher", "--all");
+const diff = pageOf("diff", 1, "diff", CL, CL_EDITED, ...EL);
+const debug = pageOf("debug", 1, "debug", CL, ...EL);
+const faults = pageOf("faults", 1, "debug", FAULTY);
+const no = pageOf("no", 1, "prove", CL, "CL_0000540 SubClassOf CL_0000100", ...EL);
+const inconsistent = pageOf("inconsistent", 1, "debug", file("i.ofn", ontology("ClassAssertion(owl:Nothing :i)")));
+const limit = page("limit", (output) => {
+  whycert(0, "prove", CL_EL, GOAL, "-o", output);
+  whycert(3, "classify", CL_EL, "--max-facts", "5", "-o", output);
+});
+
+// A name may have its id after it.
+const bare = (name) => name.replace(/ \(\w+\)$/, "");
+
+export function ontologies(reader, screen) {
+  const found = async () => bare(await reader.text(".card h4"));
+
+  test("a taxonomy opens on its main branches", async () => {
+    await reader.open(taxonomy());
+    const rows = (await reader.texts("[role=treeitem] .label")).map(bare);
+    assert.deepEqual(rows.slice(0, 2), ["owl:Thing", "continuant"]);
+    assert.ok(rows.length <= 40 && !rows.some((it) => it.includes("obsolete")), rows.join("\n"));
+    assert.equal(rows.filter((it) => /^\d+ (classes with nothing|individuals)/.test(it)).length, 2);
+  });
+
+  test("a class is found by its id, its IRI and a label with a quote", async () => {
+    await reader.open(taxonomy());
+    for (const [query, name] of [
+      ["CL:0000100", "motor neuron"],
+      ["Peyer's patch", "Peyer's patch"],
+      [`${OBO}CL_0000100`, "motor neuron"],
+      ["peyer’s patch", "Peyer's patch"],
+      ["obo:CL_0000100", "motor neuron"],
+      ["CL:0000845", "marginal zone B cell of spleen"],
+    ]) {
+      await reader.search(query);
+      assert.deepEqual([await found(), bare(await reader.selected())], [name, name]);
+    }
+    await reader.search("CL:00001000");
+    assert.equal(await reader.text(".search [role=status]"), "no match");
+  });
+
+  test("the exact match comes first, with all its parents and children", async () => {
+    await reader.open(taxonomy());
+    await reader.search("motor neuron");
+    assert.equal(await found(), "motor neuron");
+    assert.equal(await reader.count("[aria-label=Children] li"), 16);
+    await reader.click("[aria-label='Next match']");
+    assert.match(await reader.text(".search [role=status]"), /^match 2 of/);
+    assert.match(await found(), /.motor neuron|motor neuron./);
+    await reader.click("[aria-label='Previous match']");
+    assert.equal(await found(), "motor neuron");
+
+    await reader.search("upper motor neuron");
+    const parents = (await reader.texts("[aria-label=Parents] li")).map(bare);
+    assert.deepEqual(parents.sort(), ["eukaryotic cell", "glutamatergic neuron", "motor neuron"]);
+    await reader.assertReadable();
+    await reader.click("[aria-label=Parents] button", "glutamatergic");
+    assert.equal(await found(), "glutamatergic neuron");
+    await reader.click("button", "Back");
+    assert.equal(await found(), "upper motor neuron");
+  });
+
+  test("448 justifications start with what they share, and count each axiom", async () => {
+    await reader.open(justifications());
+    const counts = new Map();
+    for (const { number } of listed().flat()) counts.set(number, (counts.get(number) ?? 0) + 1);
+    const common = [...counts].filter((it) => it[1] === 448).map((it) => it[0]).sort((a, b) => a - b);
+    const sentence = `10 axioms are common to all 448 justifications: [${common.join("], [")}].`;
+    assert.ok((await reader.text(".answer p")).startsWith(sentence));
+    const rows = await reader.texts(".list td");
+    await reader.click(".list + .pager button", "Next");
+    rows.push(...(await reader.texts(".list td")));
+    const shown = rows.flatMap((it, at) => (at % 2 ? [] : [[Number(/\d+/.exec(it)), Number(rows[at + 1])]]));
+    assert.deepEqual(new Map(shown), counts);
+  });
+
+  test("a repair in the grid meets every justification", async () => {
+    await reader.open(few());
+    await reader.click(".grid button", "R1");
+    assert.equal(await reader.count("th[title^=Justification]"), 3);
+    for (const column of [2, 3, 4]) assert.ok((await reader.texts(`.chosen td:nth-of-type(${column})`)).includes("●"));
+    assert.equal(await reader.count(".network .given"), await reader.count(".grid button"));
+  });
+
+  test("a diff is grouped by edit, in whole words, and each group opens", async () => {
+    await reader.open(diff());
+    await reader.click("button", "Fold all");
+    const edits = await reader.texts("[aria-level='1'] .label");
+    assert.ok(edits.some((it) => /by adding .*'motor neuron.* SubClassOf 'glutamatergic/.test(it)), edits.join("\n"));
+    assert.equal(await reader.count("[aria-level='2']"), 0);
+    await reader.click("[aria-level='1'] .twist");
+    assert.match(await reader.text("[aria-level='2'] .label"), / SubClassOf /);
+    await reader.click("[aria-level='2'][aria-expanded] .twist");
+    assert.match(await reader.text("[aria-level='3'] .label"), /^with \[\d+\]/);
+    await reader.assertReadable();
+  });
+
+  test("debug has the repairs near the top, and says what it cuts", async () => {
+    for (const path of [debug(), faults()]) {
+      await reader.open(path);
+      assert.ok((await reader.place(".lead", "Repair 1")).top < screen.height / 2);
+    }
+    assert.match(await reader.text(".answer"), /This explains \d+ of 30 faults/);
+    await reader.click(".list .more");
+    assert.match(await reader.text(".list"), /DerivedClass199/);
+    await reader.assertReadable();
+  });
+
+  test("a run that hits a limit leaves a page that says so", async () => {
+    await reader.open(limit());
+    assert.deepEqual(await reader.texts(".verdict"), ["undecided"]);
+    assert.match(await reader.text("h2"), /--max-facts/);
+  });
+
+  test("a verified no is headed by what is so", async () => {
+    await reader.open(inconsistent());
+    assert.equal(await reader.text("h2"), "refuted in fact, the ontology is inconsistent");
+  });
+
+  test("a page says which axioms were left out", async () => {
+    await reader.open(no());
+    assert.match(await reader.text(".answer h2"), /^refuted in fact, in the supported part.* is not entailed/);
+    const [count] = /\d+/.exec(await reader.text(".remark h2"));
+    await reader.click(".remark summary");
+    await reader.tab.waitForSelector(".remark .list");
+    assert.equal(await reader.count(".remark td"), Math.min(20, Number(count)));
+    assert.match(await reader.text(".remark td"), /^\[\d+\] .+ \(cl\.ofn:\d+\)$/);
+    await reader.assertReadable();
+  });
+}
