@@ -23,7 +23,7 @@ const limit = page("limit", (output) => {
   whycert(3, "classify", CL_EL, "--max-facts", "5", "-o", output);
 });
 
-// A name may have its id after it.
+// Without the id that follows a label.
 const bare = (name) => name.replace(/ \(\w+\)$/, "");
 
 export function ontologies(reader, screen) {

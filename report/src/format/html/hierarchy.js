@@ -14,14 +14,14 @@ function hierarchy(graph) {
   const childrenOf = (id) => nodes[id].edges.map(([to]) => to);
 
   function card(id, follow) {
-    const link = (to) => html("li", {}, button(unquoted(nodes[to].label), () => follow(to)));
+    const link = (to) => html("li", {}, button(named(unquoted(nodes[to].label)), () => follow(to)));
     const list = (title, ids) => [
       html("h5", {}, `${title} (${number(ids.length)})`),
       html("ul", { "aria-label": title }, abridged(ids, NEIGHBOURS_AT_FIRST, link)),
     ];
     const isPlaced = !isGroup(id) && nodes[id].role !== "failed";
     return [
-      html("h4", {}, unquoted(nodes[id].label)),
+      html("h4", {}, named(unquoted(nodes[id].label))),
       [aliases[id].slice(0, 1), nodes[id].notes.map((it) => notes[it])].flat().map((it) => html("code", {}, it)),
       isPlaced && id > 0 && list("Parents", parents[id]),
       isPlaced && nodes[id].role !== "given" && list("Children", childrenOf(id)),

@@ -2,11 +2,17 @@
 
 const LINES_AT_FIRST = 12;
 
-// The file and line at the end of a citation step back.
+// The id at the end of a label steps back, unless the text has a match to show.
+function named(text, pattern) {
+  if (pattern?.test(text)) return highlighted(text, pattern);
+  return text.split(/(?<= )(\(\w+[_:]\w+\))(?='|$)/).map((it, at) => (at % 2 ? html("span", { class: "id" }, it) : it));
+}
+
+// So do the file and line at the end of a citation.
 function cited(text, pattern, attributes = {}) {
   const [, before, source] = /^(.*) {2}(\((?:[^()]|\([^()]*\))*:\d+\))$/.exec(text) ?? [text, text];
   const end = source && [" ", html("span", { class: "source" }, highlighted(source, pattern))];
-  return html("code", attributes, highlighted(before, pattern), end);
+  return html("code", attributes, named(before, pattern), end);
 }
 
 // The first of some items, drawn, and a button for the rest.
@@ -17,17 +23,15 @@ function abridged(items, most, draw) {
   return [items.slice(0, most).map(draw), more];
 }
 
-// A line at the margin is a sentence, and heads the indented ones below it.
+// A line at the margin, or one that reads as a sentence, heads the indented ones below it.
 function lines(all) {
-  const runs = [];
+  const runs = [{ items: [] }];
   for (const line of all.filter((it) => it.trim())) {
     const indent = line.search(/\S/);
-    if (indent === 0 || runs.length === 0) runs.push({ head: indent === 0 && line, items: [] });
-    if (indent > 0) runs.at(-1).items.push({ indent, text: line.slice(indent) });
+    const [text, style] = [line.slice(indent), `--indent: ${indent}`];
+    if (indent > 0 && !/^[A-Z][a-z]+ [a-z]+ .*[.:]$/.test(text)) runs.at(-1).items.push({ text, style });
+    else runs.push({ head: html("p", { class: indent === 0 && text.endsWith(":") ? "lead" : "said", style }, text), items: [] });
   }
-  const item = ({ indent, text }) => cited(text, null, { class: "line", style: `--indent: ${indent}` });
-  return runs.map(({ head, items }) => [
-    head && html("p", { class: head.endsWith(":") ? "lead" : "said" }, head),
-    abridged(items, LINES_AT_FIRST, item),
-  ]);
+  const item = ({ text, style }) => cited(text, null, { class: "line", style });
+  return runs.map(({ head, items }) => [head, abridged(items, LINES_AT_FIRST, item)]);
 }

@@ -29,7 +29,7 @@ function searchBox(graph, show, leave) {
   const buttons = [turn("↑", "Previous match", -1), turn("↓", "Next match", 1)];
   function describe() {
     const found = hits.length > 0 ? `match ${number(hit + 1)} of ${number(hits.length)}` : "no match";
-    status.textContent = pattern ? found : `${number(graph.nodes.length)} in all`;
+    status.textContent = pattern ? found : "";
     for (const it of buttons) it.hidden = hits.length < 2;
   }
   function step(by) {

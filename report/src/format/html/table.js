@@ -17,6 +17,7 @@ function cellText(text, pattern) {
 
 function table({ columns, rows }) {
   const kindOf = (_, column) => {
+    if (rows.every((cells) => !cells[column])) return "unused";
     if (rows.every((cells) => /^[\d.,]*(?: ?(?:%|m?s))?$/.test(cells[column]))) return "figure";
     return rows.every((cells) => cells[column].length <= SHORT_CELL) ? "short" : "long";
   };
