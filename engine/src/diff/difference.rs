@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use whycert_certs::Text;
 use whycert_certs::datalog::{RelationId, Rows, Value};
-use whycert_certs::el::{Concept, ConceptId, NOTHING, Part, THING};
+use whycert_certs::el::{Concept, ConceptId, NOTHING, THING};
 use whycert_verdict::{Checked, RootCauses, Tables, Verdict};
 
+use super::edges::has_keys_or_rules;
 use super::edits::Translation;
 use crate::edges::counterpart;
 use crate::view::{Facts, Taxonomy};
@@ -112,8 +113,7 @@ fn subsumptions<'a>(checked: &Checked, has: Taxonomy<'a>, lacks: &Taxonomy) -> D
         for name in own.subjects() {
             counterparts[name as usize] = counterpart(&has, name, other);
         }
-        let has_keys = other.ontology().core.parts.iter().any(|it| matches!(it.0, Part::Key(..)))
-            || other.has_rules();
+        let has_keys = has_keys_or_rules(other);
         let causes = RootCauses::of(checked, &has);
         for name in own.subjects() {
             // A new name lies within just what everything does, unless a key or a rule applies to it.

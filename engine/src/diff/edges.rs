@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use whycert_certs::el::{ConceptId, THING};
+use whycert_certs::el::{Concept, ConceptId, Part, THING};
 use whycert_certs::{Lists, Text};
 use whycert_syntax::owl::vocabulary::is_built_in;
 use whycert_syntax::owl::{self, Kind, Notation, Op, Restriction, TermId};
@@ -126,6 +126,12 @@ fn fillers(ontology: &owl::Document) -> Lists<TermId> {
     Lists::grouped(pairs.into_iter())
 }
 
+/// Whether an individual may be more than a thing just because it has a name.
+pub(super) fn has_keys_or_rules(ontology: &owl::Document) -> bool {
+    ontology.ontology().core.parts.iter().any(|it| matches!(it.0, Part::Key(..)))
+        || ontology.has_rules()
+}
+
 fn changes(
     (has, own): (&Taxonomy, &Edges),
     (lacks, other): (&Taxonomy, &Edges),
@@ -148,10 +154,13 @@ fn changes(
         !has.superclasses(subject).any(inherits)
             && !own.by_subject.of(subject).iter().any(is_narrower)
     };
-    let mut found = Vec::new();
+    let (has_keys, mut found) = (has_keys_or_rules(lacks.ontology), Vec::new());
     for subject in has.ontology.ontology().subjects() {
-        // A new name has just the edges that everything has.
-        let there = counterpart(has, subject, lacks.ontology).unwrap_or(THING);
+        // A new name has just the edges that everything has, unless a key or a rule applies to it.
+        let there = match counterpart(has, subject, lacks.ontology) {
+            None if has_keys && has.kind(subject) == Concept::Individual => continue,
+            known => known.unwrap_or(THING),
+        };
         if !lacks.is_unsatisfiable(there) && other.open.binary_search(&there).is_err() {
             let is_new = |edge: &&u32| other.by_subject.of(there).binary_search(edge).is_err();
             let edges = own.by_subject.of(subject).iter().filter(is_new);
