@@ -85,7 +85,8 @@ SHAPES = {
     "next": Shape(numbers, "o(x, m) :- e(x), m = min y : { e(y), y > x }."),
     "previous, by key": Shape(times, "o(t, m) :- e(k, t), m = max s : { e(k, s), s < t }."),
     "next, by negation": Shape(
-        numbers, "b(x, z) :- e(x), e(y), e(z), x < y, y < z, z < x + 50. o(x, z) :- e(x), e(z), x < z, z < x + 50, !b(x, z)."
+        numbers,
+        "b(x, z) :- e(x), e(y), e(z), x < y, y < z, z < x + 50. o(x, z) :- e(x), e(z), x < z, z < x + 50, !b(x, z).",
     ),
     "count in a window": Shape(numbers, "o(x, c) :- e(x), c = count : { e(z), z > x, z < x + 50 }."),
     "rank": Shape(numbers, "o(x, c) :- e(x), c = count : { e(y), y < x }."),
@@ -102,7 +103,9 @@ SHAPES = {
     "common neighbours": Shape(hub, "o(x, y, c) :- e(x, y), c = count : { e(x, z), e(y, z) }."),
     "an unused relation": Shape(numbers, "p(x, y) :- e(x), e(y), x != y. o(x) :- e(x)."),
     "`inline`": Shape(chain, "p(x, y) :- e(x, _), e(y, _), x < y. o(x) :- e(x, y), p(x, y).", qualifier="inline"),
-    "`inline`, negated": Shape(chain, "p(x, y) :- e(x, _), e(y, _), x < y. o(x) :- e(x, y), !p(x, y).", qualifier="inline"),
+    "`inline`, negated": Shape(
+        chain, "p(x, y) :- e(x, _), e(y, _), x < y. o(x) :- e(x, y), !p(x, y).", qualifier="inline"
+    ),
     "`magic`": Shape(chain, f"{LEFT} o(y) :- p(0, y).", qualifier="magic"),
     "`eqrel`, one class": Shape(chain, f"{BASE} o(y) :- p(0, y).", qualifier="eqrel"),
     "`eqrel`, tests": Shape(chain, f"{BASE} o(x) :- e(x, y), p(x, y + 5), !p(x, -1).", qualifier="eqrel"),
@@ -110,7 +113,9 @@ SHAPES = {
     "`eqrel`, a proof": Shape(chain, BASE, "p({n}, 0)", qualifier="eqrel"),
     "right recursion, from a node": Shape(chain, RIGHT, "p(0, y)"),
     "left recursion, to a node": Shape(chain, LEFT, "p(x, {n})"),
-    "mutual recursion, from a node": Shape(chain, f"{BASE} p(x, z) :- e(x, y), q(y, z). q(x, z) :- e(x, y), p(y, z).", "p(0, y)"),
+    "mutual recursion, from a node": Shape(
+        chain, f"{BASE} p(x, z) :- e(x, y), q(y, z). q(x, z) :- e(x, y), p(y, z).", "p(0, y)"
+    ),
     "right recursion, within a proof": Shape(chain, f"{RIGHT} q(1) :- p(0, y), !e(y, _).", "q(1)"),
     "double recursion, a proof": Shape(chain, DOUBLE, "p(0, {n})"),
     "double recursion, to a node": Shape(chain, DOUBLE, "p(x, {n})"),
