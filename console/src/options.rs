@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use whycert_syntax::owl::Logic;
-use whycert_syntax::{Overflow, Reading};
+use whycert_syntax::{Overflow, Reading, WordSize};
 use whycert_verdict::Allowed;
 
 use crate::{memory, stop_after, watchdog};
@@ -31,9 +31,12 @@ pub struct Options {
     /// Define macros for a Soufflé program
     #[arg(short = 'M', long, value_name = "NAME=VALUE ...", global = true)]
     pub macros: Vec<String>,
-    /// What a Soufflé program does past 32 bits [default: error]
+    /// What a Soufflé program does past its word size [default: error]
     #[arg(long, value_name = "error|wrap", global = true)]
     pub overflow: Option<Overflow>,
+    /// The width of a Soufflé program's numbers [default: 32]
+    #[arg(long, value_name = "32|64", global = true)]
+    pub word_size: Option<WordSize>,
     /// Only warn of what looks like an accident in a program or its fact files
     #[arg(long, global = true)]
     pub lenient: bool,
@@ -79,6 +82,7 @@ impl Options {
         Reading {
             facts: self.facts.clone(),
             overflow: self.overflow.unwrap_or_default(),
+            word_size: self.word_size.unwrap_or_default(),
             include: self.include.clone(),
             macros: self.macros.clone(),
             lenient: self.lenient,

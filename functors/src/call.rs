@@ -23,6 +23,9 @@ pub fn check(functor: &Functor) -> Result<(), String> {
     if functor.parameters.iter().chain([&functor.result]).any(|&it| it == Primitive::Record) {
         return Err("only a `stateful` one can have records".into());
     }
+    if functor.parameters.iter().chain([&functor.result]).any(|&it| it == Primitive::Float) {
+        return Err("it has a float".into());
+    }
     if functor.parameters.len() > PLACES {
         return Err(format!("it has more than the limit of {PLACES} arguments"));
     }
@@ -44,6 +47,7 @@ pub unsafe fn call(
     for (word, argument) in words.iter_mut().zip(arguments) {
         *word = match argument {
             Constant::Number(number) => number.cast_unsigned(),
+            Constant::Large(number) => *number,
             Constant::String(text) => {
                 let text =
                     CString::new(&**text).or(Err("cannot take a symbol with a null byte"))?;
@@ -64,6 +68,9 @@ pub unsafe fn call(
             symbol(std::ptr::with_exposed_provenance(word as usize))
         },
         (Primitive::Unsigned, 32) => Ok(Constant::Number((word as u32).into())),
+        (Primitive::Unsigned, _) => {
+            Ok(i64::try_from(word).map_or(Constant::Large(word), Constant::Number))
+        }
         (_, 32) => Ok(Constant::Number((word as i32).into())),
         _ => Ok(Constant::Number(word.cast_signed())),
     }

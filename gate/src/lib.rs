@@ -83,7 +83,10 @@ impl Gate {
         if report.options.facts.is_some() {
             return Err(Error::Usage("a manifest names its fact folders with `facts`".into()));
         }
-        if report.options.overflow.is_some() || report.options.reading() != Default::default() {
+        if report.options.overflow.is_some()
+            || report.options.word_size.is_some()
+            || report.options.reading() != Default::default()
+        {
             return Err(Error::Usage("a manifest says how each of its theories is read".into()));
         }
         let mut path = self.manifest.clone();

@@ -102,6 +102,7 @@ struct Table {
     facts: Option<String>,
     catalog: Option<String>,
     overflow: Option<Spanned<String>>,
+    word_size: Option<Spanned<u32>>,
     logic: Option<Spanned<String>>,
     #[serde(default)]
     lenient: bool,
@@ -235,6 +236,13 @@ impl Reader<'_> {
             match word.get_ref().parse() {
                 Ok(overflow) => reading.overflow = overflow,
                 Err(message) => self.fault(word, message),
+            }
+        }
+        if let Some(bits) = &table.word_size {
+            let word = Spanned::new(bits.span(), bits.get_ref().to_string());
+            match word.get_ref().parse() {
+                Ok(word_size) => reading.word_size = word_size,
+                Err(message) => self.fault(&word, message),
             }
         }
         reading

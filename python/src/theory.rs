@@ -18,6 +18,7 @@ pub struct Document(pub whycert::Document);
 struct Source {
     facts: Option<PathBuf>,
     overflow: String,
+    word_size: i64,
     include: Vec<PathBuf>,
     macros: Vec<String>,
     lenient: bool,
@@ -28,9 +29,10 @@ struct Source {
 impl Source {
     fn reading(self) -> PyResult<Reading> {
         let overflow = self.overflow.parse().map_err(PyValueError::new_err)?;
+        let word_size = self.word_size.to_string().parse().map_err(PyValueError::new_err)?;
         let logic = self.logic.parse().map_err(PyValueError::new_err)?;
         let Source { facts, include, macros, lenient, catalog, .. } = self;
-        Ok(Reading { facts, overflow, include, macros, lenient, logic, catalog })
+        Ok(Reading { facts, overflow, word_size, include, macros, lenient, logic, catalog })
     }
 }
 

@@ -16,6 +16,7 @@ from ._errors import InputError, RejectedError, TheoryWarning, UsageError
 Goals: TypeAlias = str | Iterable[str]
 Method: TypeAlias = Literal["trace", "hst"]
 Overflow: TypeAlias = Literal["error", "wrap"]
+WordSize: TypeAlias = Literal[32, 64]
 Logic: TypeAlias = Literal["dl", "el"]
 Claimed: TypeAlias = Literal[
     "steps",
@@ -55,6 +56,7 @@ class _Source:
     lenient: bool = False
     logic: Logic = "dl"
     catalog: Path | None = None
+    word_size: WordSize = 32
 
     def read(self) -> _native.Document:
         if self.text is None:
@@ -76,6 +78,7 @@ class Theory:
         *,
         facts: FilePath | None = None,
         overflow: Overflow = "error",
+        word_size: WordSize = 32,
         include: FilePath | Iterable[FilePath] = (),
         macros: str | Iterable[str] = (),
         lenient: bool = False,
@@ -89,9 +92,8 @@ class Theory:
         folders = tuple(Path(each).absolute() for each in given)
         defined = tuple(listed(macros))
         catalog_file = None if catalog is None else Path(catalog).absolute()
-        return _read(
-            _Source(name, None, folder, overflow, folders, defined, lenient, logic, catalog_file)
-        )
+        options = (overflow, folders, defined, lenient, logic, catalog_file, word_size)
+        return _read(_Source(name, None, folder, *options))
 
     @staticmethod
     def parse(
@@ -99,11 +101,20 @@ class Theory:
         *,
         name: str = "<theory>",
         overflow: Overflow = "error",
+        word_size: WordSize = 32,
         lenient: bool = False,
         logic: Logic = "dl",
     ) -> "Theory":
         """Read a program that names no fact files, or an ontology. Citations give `name`."""
-        return _read(_Source(name, text.encode(), overflow=overflow, lenient=lenient, logic=logic))
+        source = _Source(
+            name,
+            text.encode(),
+            overflow=overflow,
+            lenient=lenient,
+            logic=logic,
+            word_size=word_size,
+        )
+        return _read(source)
 
     def within(self, limits: Limits) -> "Theory":
         """The same theory under other limits. Nothing is read again."""

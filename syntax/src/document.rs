@@ -20,6 +20,8 @@ pub struct Reading {
     pub facts: Option<PathBuf>,
     /// What a Soufflé program means by a result that its integers cannot hold.
     pub overflow: Overflow,
+    /// The width of a Soufflé program's numbers.
+    pub word_size: WordSize,
     /// Soufflé's `-I`: the folders in which to look for a file that is not beside its includer.
     pub include: Vec<PathBuf>,
     /// Soufflé's `-M`: each has definitions `NAME=VALUE` or `NAME`, with spaces between them.
@@ -32,13 +34,13 @@ pub struct Reading {
     pub catalog: Option<PathBuf>,
 }
 
-/// The meaning of a result that 32 bits cannot hold.
+/// The meaning of a result that a word cannot hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Overflow {
     /// It has no value, and nothing that depends on it is verified.
     #[default]
     Error,
-    /// Its low 32 bits, as in Soufflé.
+    /// Its low bits, as in Soufflé.
     Wrap,
 }
 
@@ -50,6 +52,28 @@ impl FromStr for Overflow {
             "error" => Ok(Overflow::Error),
             "wrap" => Ok(Overflow::Wrap),
             _ => Err("overflow is `error` or `wrap`"),
+        }
+    }
+}
+
+/// The width that Soufflé was built for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum WordSize {
+    /// Its default.
+    #[default]
+    Bits32 = 32,
+    /// With `SOUFFLE_DOMAIN_64BIT`.
+    Bits64 = 64,
+}
+
+impl FromStr for WordSize {
+    type Err = &'static str;
+
+    fn from_str(word: &str) -> Result<WordSize, &'static str> {
+        match word {
+            "32" => Ok(WordSize::Bits32),
+            "64" => Ok(WordSize::Bits64),
+            _ => Err("the word size is 32 or 64"),
         }
     }
 }
@@ -69,6 +93,7 @@ impl Reading {
     pub(crate) fn refuse_souffle_options(&self, path: &Path) -> Result<(), Error> {
         let cause = match self.overflow {
             Overflow::Wrap => "only a Soufflé program's integers wrap",
+            _ if self.word_size != WordSize::Bits32 => "only a Soufflé program has a word size",
             _ if self.include.is_empty() && self.macros.is_empty() => return Ok(()),
             _ => "only a Soufflé program has includes and macros",
         };

@@ -25,7 +25,7 @@ mod meaning;
 mod misspelling;
 pub mod owl;
 
-pub use document::{Asked, Document, Overflow, Reading, entries};
+pub use document::{Asked, Document, Overflow, Reading, WordSize, entries};
 pub use error::{Error, Place};
 pub use input::{MAX_INPUT_BYTES, decode_text, read_bytes, read_text};
 pub use invisible::{escape_invisible, is_invisible};

@@ -10,7 +10,7 @@ use crate::owl::Op;
 /// goals about one document are the same exactly when these are equal. No printer takes part.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Meaning {
-    /// A relation and its arguments.
+    /// A relation and its arguments, in prefix order.
     Atom(RelationId, Vec<Argument>),
     /// The terms of an axiom in prefix order, each with its number of arguments and its string.
     Axiom(Vec<(Op, usize, Box<str>)>),
@@ -23,6 +23,8 @@ pub enum Argument {
     Variable(Variable),
     /// Small integers too are constants here.
     Constant(Constant),
+    /// The record of so many arguments that follow.
+    Record(usize),
 }
 
 impl Asked<'_> {

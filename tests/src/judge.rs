@@ -190,7 +190,7 @@ fn row(values: &[core::Value], constants: &[Constant]) -> Vec<Value> {
             Some(Constant::String(text) | Constant::Name(text)) => {
                 Value::Symbol(text.parse().unwrap_or('?'))
             }
-            None => Value::Symbol('?'),
+            _ => Value::Symbol('?'),
         },
     };
     values.iter().map(value).collect()

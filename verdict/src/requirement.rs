@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use whycert_certs::datalog::{Constant, RelationId, Value};
+use whycert_certs::datalog::{Constant, Datum, RelationId, Value};
 use whycert_certs::el::{ConceptId, Goal, NOTHING, THING};
 use whycert_certs::{Evidence, GoalId, Questions, Text, Theory};
 use whycert_kernel::{Extent, Statement};
@@ -151,18 +151,22 @@ impl Checked<'_> {
         // The kernel has seen that this table holds no constant twice, and no small integer.
         let constants =
             program.constants.iter().chain(&questions.constants).chain(&evidence.constants);
-        let value = |argument: &Argument| match argument {
-            Argument::Constant(Constant::Number(it)) if Value::small(*it).is_some() => {
-                Value::small(*it)
-            }
-            Argument::Constant(wanted) => {
-                Value::constant(constants.clone().position(|it| it == wanted)?)
-            }
-            Argument::Variable(_) => unreachable!("a requirement has no variables"),
-        };
-        let Some(fact) = arguments.iter().map(value).collect::<Option<Vec<_>>>() else {
-            return Some((false, verdict));
-        };
+        let mut fact = Vec::new();
+        for argument in arguments.iter().rev() {
+            let wanted = match argument {
+                Argument::Constant(constant) => constant.clone(),
+                Argument::Record(fields) => {
+                    Constant::Record(fact.drain(fact.len() - fields..).rev().collect())
+                }
+                Argument::Variable(_) => unreachable!("a requirement has no variables"),
+            };
+            let listed = || Value::constant(constants.clone().position(|it| *it == wanted)?);
+            let Some(value) = Datum::from(&wanted).small().or_else(listed) else {
+                return Some((false, verdict));
+            };
+            fact.push(value);
+        }
+        fact.reverse();
         let is_fact = |row: &[Value]| row == fact;
         (!table.undefined_rows().any(is_fact)).then(|| (table.true_rows().any(is_fact), verdict))
     }

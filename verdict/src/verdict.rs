@@ -5,7 +5,7 @@ use std::ops::Not;
 
 use serde::{Serialize, Serializer};
 use whycert_certs::Questions;
-use whycert_certs::datalog::{Arithmetic, Choice, Purpose, RelationId};
+use whycert_certs::datalog::{Choice, Purpose, RelationId};
 use whycert_certs::el::THING;
 use whycert_kernel::{Extent, Finding, Statement, Verified};
 use whycert_syntax::owl::Logic;
@@ -123,7 +123,7 @@ impl Caveats {
 
     fn of(document: &Document) -> Caveats {
         let Document::Datalog(it) = document else { return Caveats::NONE };
-        let overflow_wraps = it.program().arithmetic == Arithmetic::Wrapping32;
+        let overflow_wraps = it.program().arithmetic.wraps();
         Caveats {
             doubted_input: it.has_doubts(),
             lenient: it.is_lenient(),

@@ -7,12 +7,14 @@ use super::{Constant, Function, Literal, RelationId, Term, Test, Value};
 pub enum Kind {
     /// An integer of 31 bits. The sum of two fits every arithmetic.
     Small,
-    /// Any integer.
-    Integer,
+    /// Any integer or float.
+    Number,
     /// A string.
     String,
     /// A name.
     Name,
+    /// Anything that has no order.
+    Unordered,
 }
 
 impl Kind {
@@ -20,17 +22,20 @@ impl Kind {
     pub fn of(constant: Option<&Constant>) -> Kind {
         match constant {
             None => Kind::Small,
-            Some(Constant::Number(_)) => Kind::Integer,
+            Some(
+                Constant::Number(_) | Constant::Large(_) | Constant::Float(_) | Constant::Double(_),
+            ) => Kind::Number,
             Some(Constant::String(_)) => Kind::String,
             Some(Constant::Name(_)) => Kind::Name,
+            Some(_) => Kind::Unordered,
         }
     }
 
     /// The kind that covers both, if there is one. Just then can their values be ordered.
     pub fn join(self, other: Kind) -> Option<Kind> {
         match (self, other) {
-            (Kind::Small, Kind::Integer) | (Kind::Integer, Kind::Small) => Some(Kind::Integer),
-            _ => (self == other).then_some(self),
+            (Kind::Small, Kind::Number) | (Kind::Number, Kind::Small) => Some(Kind::Number),
+            _ => (self == other && self != Kind::Unordered).then_some(self),
         }
     }
 
@@ -46,6 +51,17 @@ impl Literal {
     pub fn is_partial(&self) -> bool {
         use Literal::{Equal, Holds, Lacks};
         !matches!(self, Holds(_) | Lacks(_) | Equal(..) | Literal::Test(Test::NotEqual, ..))
+            && self.record().is_none()
+    }
+
+    /// The fields and the record, if it is a [`Function::Record`].
+    pub fn record(&self) -> Option<(&[Term], Term)> {
+        match self {
+            Literal::Compute { function: Function::Record, arguments, result } => {
+                Some((arguments, *result))
+            }
+            _ => None,
+        }
     }
 }
 
@@ -90,6 +106,6 @@ pub trait Kinds {
             use Function::{Add, Subtract};
             matches!(*literal, Literal::Compute { function: Add | Subtract, result, .. } if result == term)
         };
-        in_column.or_else(|| body.iter().any(is_sum).then_some(Kind::Integer))
+        in_column.or_else(|| body.iter().any(is_sum).then_some(Kind::Number))
     }
 }

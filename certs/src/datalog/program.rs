@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Choice, Constant, Rows, Value};
+use super::{Arithmetic, Choice, Constant, Fold, Function, Rows, Test, Value};
 use crate::{AxiomId, Text};
 
 /// The most columns of a relation.
@@ -26,7 +26,7 @@ pub type Variable = u32;
 /// Its axioms are the clauses, from 0, and then the given rows, relation by relation.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Program {
-    /// What the integer functions compute.
+    /// What the functions of numbers compute.
     pub arithmetic: Arithmetic,
     /// The start of the table of constants.
     pub constants: Vec<Constant>,
@@ -56,25 +56,6 @@ impl Program {
             std::mem::replace(&mut next, end)
         };
         self.relations.iter().map(take).collect()
-    }
-}
-
-/// The integers of a dialect.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub enum Arithmetic {
-    /// 64 bits; a result outside them has no value.
-    #[default]
-    Checked64,
-    /// 32 bits; results wrap, as in Soufflé.
-    Wrapping32,
-    /// 32 bits; a result outside them has no value.
-    Checked32,
-}
-
-impl Arithmetic {
-    /// The width of an integer.
-    pub fn bits(self) -> u32 {
-        if self == Arithmetic::Checked64 { 64 } else { 32 }
     }
 }
 
@@ -140,84 +121,13 @@ pub enum Literal {
     Compute {
         /// What to compute.
         function: Function,
-        /// Must be bound.
+        /// Must be bound, unless a [`Function::Record`] is taken apart.
         arguments: Vec<Term>,
         /// The function's value.
         result: Term,
     },
     /// The aggregate has a value, and that is its `result`.
     Aggregate(Aggregate),
-}
-
-/// A test of two values. It has no truth value at values of the wrong kinds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-pub enum Test {
-    /// Any two values that differ.
-    NotEqual,
-    /// Two integers, or two strings or two names by their bytes.
-    Less,
-    /// As `Less`, or equal.
-    LessOrEqual,
-    /// The first string occurs in the second.
-    Contains,
-    /// The first string does not occur in the second.
-    NotContains,
-    /// The first string is a regular expression that matches all of the second.
-    Matches,
-    /// The first string is a regular expression that does not match all of the second.
-    NotMatches,
-}
-
-/// A partial function of values. It has no value at arguments of the wrong kinds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-pub enum Function {
-    /// `a + b`
-    Add,
-    /// `a - b`
-    Subtract,
-    /// `a * b`
-    Multiply,
-    /// `a / b` rounded towards 0; none if `b` is 0.
-    Divide,
-    /// `a % b` with the sign of `a`; none if `b` is 0.
-    Remainder,
-    /// `a` to the power `b`, rounded towards 0; none if that does not fit, even where sums wrap.
-    Power,
-    /// Bitwise and.
-    BitAnd,
-    /// Bitwise or.
-    BitOr,
-    /// Bitwise exclusive or.
-    BitXor,
-    /// The low 32 bits of `a`, shifted left by `b` modulo 32.
-    ShiftLeft,
-    /// The same to the right, keeping the sign.
-    ShiftRight,
-    /// The same to the right, filling with zeros.
-    ShiftRightUnsigned,
-    /// 1 if neither integer is 0, else 0.
-    And,
-    /// 1 if either integer is not 0, else 0.
-    Or,
-    /// 1 if exactly one integer is not 0, else 0.
-    Xor,
-    /// The lesser of two values that [`Test::Less`] compares.
-    Min,
-    /// The greater of two values that [`Test::Less`] compares.
-    Max,
-    /// One string after another.
-    Concat,
-    /// A string's length in bytes.
-    Length,
-    /// `(s, i, n)`: `n` bytes of `s` from `i`, or all the rest if `n` is negative or too large.
-    /// Empty if `i` lies outside `s`; none if the cut splits a character.
-    Substring,
-    /// An integer in decimal.
-    ToString,
-    /// The integer that a string spells in decimal, if it fits.
-    ToNumber,
-    /// What the model lists at the other arguments, for the [`Choice`] that the first names.
-    Chosen,
 }
 
 /// A fold over the solutions of a body, which must use lower strata alone.
@@ -235,17 +145,6 @@ pub struct Aggregate {
     pub value: Term,
     /// The aggregate's value.
     pub result: Term,
-}
-
-/// How an aggregate combines its values. Its value is missing if they are of the wrong kinds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-pub enum Fold {
-    /// The exact sum, wrapped or checked once at the end; 0 of nothing.
-    Sum,
-    /// The least integer. Over no values the literal is false.
-    Min,
-    /// The greatest integer. Over no values the literal is false.
-    Max,
 }
 
 /// Goals about a program.

@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Text;
-
 /// The longest string, in bytes, that a rule may compute.
 pub const MAX_STRING: usize = 1 << 20;
 
@@ -19,7 +17,7 @@ pub const MAX_STRING: usize = 1 << 20;
 pub struct Value(pub u32);
 
 /// What the bits of a [`Value`] say.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Meaning {
     /// This integer. Even bits hold it, as twice its 31-bit two's complement.
     Small(i64),
@@ -56,18 +54,6 @@ impl Value {
             Meaning::Constant((self.0 / 2) as usize)
         }
     }
-}
-
-/// An entry of the table of constants.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Constant {
-    /// An integer that is not small.
-    Number(i64),
-    /// A string; Soufflé calls it a symbol.
-    String(Text),
-    /// An identifier or IRI, which differs from the string of the same letters.
-    Name(Text),
 }
 
 /// The rows of a relation, strictly ascending when compared as lists of values.

@@ -1,12 +1,26 @@
 //! Certificates stored by earlier releases. Add to `certs/golden`; never change what is there.
 
 use std::fs;
+use std::path::Path;
 
 use serde_json::Value;
 use whycert_certs::FORMAT_VERSION;
 use whycert_check::{Stored, check, read_certificate};
 use whycert_kernel::{Checker, Options};
-use whycert_syntax::{Document, Overflow, Reading};
+use whycert_syntax::{Document, Overflow, Reading, WordSize};
+
+fn theory_of(certificate: &Path) -> Document {
+    let (theory, mut reading) =
+        (certificate.with_extension("").with_extension(""), Reading::default());
+    // This program's integers do overflow.
+    if theory.ends_with("v1/shop.dl") {
+        reading.overflow = Overflow::Wrap;
+    }
+    if theory.ends_with("large.dl") {
+        reading.word_size = WordSize::Bits64;
+    }
+    Document::load_with(&theory, &reading).unwrap()
+}
 
 /// `THEORY.NAME.cert` and `THEORY.NAME.json` are one certificate about `THEORY`, or about an earlier
 /// version of it.
@@ -21,12 +35,7 @@ fn every_stored_certificate_is_verified_whole_in_both_encodings() {
         let parsed = |json: &[u8]| serde_json::from_slice::<Value>(json).unwrap();
         assert_eq!(parsed(&json), parsed(&fs::read(path.with_extension("json")).unwrap()));
 
-        let theory = path.with_extension("").with_extension("");
-        // This program's integers do overflow.
-        let overflow =
-            if theory.ends_with("v1/shop.dl") { Overflow::Wrap } else { Overflow::default() };
-        let document =
-            Document::load_with(&theory, &Reading { overflow, ..Reading::default() }).unwrap();
+        let document = theory_of(&path);
         let checker = Checker::new(document.theory(), Options::default()).unwrap();
         let checked =
             check(&document, &checker, stored).unwrap_or_else(|it| panic!("{path:?}: {it}"));
@@ -51,7 +60,7 @@ fn the_current_format_has_every_rule_and_kind_of_evidence_stored() {
     for path in glob::glob(&format!("../certs/golden/v{FORMAT_VERSION}/*.json")).unwrap().flatten()
     {
         evidence += &fs::read_to_string(&path).unwrap().replace('-', "");
-        let document = Document::load(&path.with_extension("").with_extension(""), None).unwrap();
+        let document = theory_of(&path);
         programs += &serde_json::to_string(document.theory()).unwrap();
     }
     let of_evidence = [
@@ -59,13 +68,18 @@ fn the_current_format_has_every_rule_and_kind_of_evidence_stored() {
         ("certificate", "Coverage"),
         ("citations", "CitedTerm"),
         ("datalog/evidence", "Step"),
-        ("datalog/value", "Constant"),
+        ("datalog/constant", "Constant"),
         ("el/evidence", "Step"),
         ("el/evidence", "Witness"),
     ];
-    let of_theories = ["Literal", "Test", "Function", "Fold"].map(|it| ("datalog/program", it));
-    let of_theories =
-        [&of_theories[..], &[("el/ontology", "Part"), ("el/ontology", "Concept")]].concat();
+    let of_theories = [
+        ("datalog/program", "Literal"),
+        ("datalog/function", "Test"),
+        ("datalog/function", "Function"),
+        ("datalog/function", "Fold"),
+        ("el/ontology", "Part"),
+        ("el/ontology", "Concept"),
+    ];
     for (enums, text) in
         [(&of_evidence[..], evidence.clone()), (&of_theories, programs + &evidence)]
     {

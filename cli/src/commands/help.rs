@@ -38,7 +38,8 @@ fn is_idle(command: &str, option: &Arg) -> bool {
     let reads_a_program = !matches!(command, "classify" | "debug" | "gate" | "grade" | "tasks");
     idle.contains(&id)
         || (id == "catalog" && matches!(command, "model" | "gate" | "grade" | "tasks"))
-        || (!reads_a_program && ["include", "macros", "overflow", "lenient"].contains(&id))
+        || (!reads_a_program
+            && ["include", "macros", "overflow", "word_size", "lenient"].contains(&id))
 }
 
 /// The whole command line.

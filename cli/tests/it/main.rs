@@ -27,6 +27,7 @@ mod rejection;
 mod release;
 mod show;
 mod stored;
+mod values;
 mod verdicts;
 mod wording;
 

@@ -41,7 +41,12 @@ pub(super) struct Translation(Vec<Option<Value>>);
 impl Translation {
     pub fn new(from: &[Constant], to: &[Constant]) -> Translation {
         let positions: FxHashMap<&Constant, usize> = to.iter().zip(0..).collect();
-        Translation(from.iter().map(|it| Value::constant(*positions.get(it)?)).collect())
+        let mut values: Vec<Option<Value>> = Vec::with_capacity(from.len());
+        for constant in from {
+            let there = constant.renamed(|it| it.position().map_or(Some(it), |it| values[it]));
+            values.push(there.and_then(|it| Value::constant(*positions.get(&it)?)));
+        }
+        Translation(values)
     }
 
     /// The positions of the `rows` that are not among the `others`.

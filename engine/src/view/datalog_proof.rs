@@ -65,9 +65,10 @@ pub(super) fn build(
         let mut premise = |literal| is_premise(literal).then(|| premises.next()).flatten();
         let literals: Vec<_> = rule.body.iter().map(|it| (it, premise(it))).collect();
         let literals = written.literals.iter().map(|&position| literals[position as usize]);
-        // An equality reads `a = a` under the substitution, which tells nothing.
-        let conditions =
-            literals.clone().filter(|it| it.1.is_none() && !matches!(it.0, Literal::Equal(..)));
+        // An equality or a record reads `a = a` under the substitution, which tells nothing.
+        let conditions = literals.clone().filter(|it| {
+            it.1.is_none() && !matches!(it.0, Literal::Equal(..)) && it.0.record().is_none()
+        });
         let reason = Reason::Axiom(builder.cite(rule.clause));
         builder.push(
             Node { conclusion, reason, substitution },

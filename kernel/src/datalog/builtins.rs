@@ -1,12 +1,13 @@
 //! Tests and functions of values. Each gives `None` where its value is missing.
 
-use std::cmp::Ordering;
-
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
-use whycert_certs::datalog::{Arithmetic, Constant, Fold, Function, MAX_STRING, Test, Value};
+use whycert_certs::datalog::{
+    Arithmetic, Constant, Datum, Fold, Function, MAX_RANGE, MAX_STRING, Range, Test, Undefined,
+    Value,
+};
 
-use super::constants::{Constants, Datum};
+use super::constants::Constants;
 use super::pattern::Pattern;
 use crate::failure::Result;
 use crate::work::Meter;
@@ -27,32 +28,31 @@ impl<'a> Builtins<'a> {
 
     #[inline]
     pub fn test(&mut self, test: Test, a: Value, b: Value) -> Result<Option<bool>> {
-        Ok(match test {
-            Test::NotEqual => Some(a != b),
-            Test::Less => self.compare(a, b)?.map(Ordering::is_lt),
-            Test::LessOrEqual => self.compare(a, b)?.map(Ordering::is_le),
-            Test::Contains => self.contains(a, b)?,
-            Test::NotContains => self.contains(a, b)?.map(|it| !it),
-            Test::Matches => self.matches(a, b)?,
-            Test::NotMatches => self.matches(a, b)?.map(|it| !it),
-        })
+        match test {
+            Test::Matches => self.matches(a, b),
+            Test::NotMatches => Ok(self.matches(a, b)?.map(|it| !it)),
+            Test::Contains | Test::NotContains => self.compare(a, b, 1, |a, b| test.of(a, b)),
+            _ => self.compare(a, b, 16, |a, b| test.of(a, b)),
+        }
     }
 
     pub fn compute(&mut self, function: Function, arguments: &[Value]) -> Result<Option<Value>> {
         match (function, arguments) {
-            (Function::Min, &[a, b]) => {
-                Ok(self.compare(a, b)?.map(|it| if it.is_le() { a } else { b }))
+            (Function::Min | Function::Max, &[a, b]) => {
+                let is_second = self.compare(a, b, 16, |a, b| function.prefers_second(a, b))?;
+                Ok(is_second.map(|it| if it { b } else { a }))
             }
-            (Function::Max, &[a, b]) => {
-                Ok(self.compare(a, b)?.map(|it| if it.is_ge() { a } else { b }))
-            }
-            (_, &[a, b]) => match self.number(a).zip(self.number(b)) {
-                Some((a, b)) => {
-                    self.of_numbers(function, a, b).map_or(Ok(None), |exact| self.integer(exact))
+            _ => {
+                if let [a, b] = *arguments
+                    && let Some(value) = function.of_small(a, b)
+                {
+                    return Ok(Some(value));
                 }
-                None => self.of_strings(function, arguments),
-            },
-            _ => self.of_strings(function, arguments),
+                let Some(data) = data(&self.constants, arguments) else { return Ok(None) };
+                let data = &data[..arguments.len()];
+                self.meter.spend(data.iter().map(|it| it.bytes()).sum())?;
+                self.value(self.arithmetic.apply(function, data))
+            }
         }
     }
 
@@ -62,111 +62,66 @@ impl<'a> Builtins<'a> {
         fold: Fold,
         values: impl Iterator<Item = Value>,
     ) -> Result<Option<Value>> {
-        let numbers: Option<Vec<i128>> = values.map(|it| self.number(it).map(i128::from)).collect();
-        let exact = numbers.and_then(|numbers| match fold {
-            Fold::Sum => Some(numbers.into_iter().sum()),
-            Fold::Min => numbers.into_iter().min(),
-            Fold::Max => numbers.into_iter().max(),
-        });
-        exact.map_or(Ok(None), |exact| self.integer(exact))
+        self.value(self.arithmetic.fold(fold, values.filter_map(|it| self.constants.datum(it))))
     }
 
-    fn number(&self, value: Value) -> Option<i64> {
-        if let Datum::Number(number) = self.constants.datum(value)? { Some(number) } else { None }
-    }
-
-    /// The value of an exact result: wrapped to 32 bits, or none if it does not fit.
+    /// The value of an exact sum: wrapped, or none if it does not fit.
     pub fn integer(&mut self, exact: i128) -> Result<Option<Value>> {
-        let number = match self.arithmetic {
-            Arithmetic::Wrapping32 => Some(low_bits(exact).into()),
-            Arithmetic::Checked64 => i64::try_from(exact).ok(),
-            Arithmetic::Checked32 => i32::try_from(exact).ok().map(i64::from),
-        };
-        let Some(number) = number else { return Ok(None) };
-        if let Some(value) = Value::small(number) {
-            return Ok(Some(value));
-        }
-        self.intern(Constant::Number(number), 0).map(Some)
+        self.value(self.arithmetic.signed(exact))
     }
 
-    fn intern(&mut self, constant: Constant, bytes: usize) -> Result<Value> {
+    pub fn range(&mut self, arguments: &[Value]) -> Result<Option<Range>> {
+        let Some(data) = data(&self.constants, arguments) else { return Ok(None) };
+        let range = Range::new(&data[..arguments.len()]);
+        self.meter.spend(match &range {
+            Err(Undefined::TooLong) => MAX_RANGE as usize,
+            range => range.as_ref().map_or(0, Range::stored),
+        })?;
+        Ok(range.ok())
+    }
+
+    pub fn datum(&self, value: Value) -> Option<Datum<'_>> {
+        self.constants.datum(value)
+    }
+
+    pub fn intern(&mut self, datum: Datum) -> Result<Value> {
+        if let Some(value) = datum.small() {
+            return Ok(value);
+        }
+        let bytes = datum.bytes();
         self.meter.spend(10 + bytes / 4)?;
-        match self.constants.find(&constant) {
+        match self.constants.find(datum) {
             Some(value) => Ok(value),
-            None => self.meter.store(1 + bytes / 50).and_then(|()| self.constants.add(constant)),
+            None => {
+                self.meter.store(1 + bytes / 50).and_then(|()| self.constants.add(datum.into()))
+            }
         }
     }
 
-    fn fits(&self, exact: &i128) -> bool {
-        self.arithmetic == Arithmetic::Checked64 || i32::try_from(*exact).is_ok()
+    fn value(&mut self, outcome: Result<Constant, Undefined>) -> Result<Option<Value>> {
+        match outcome {
+            Ok(constant) => self.intern(Datum::from(&constant)).map(Some),
+            Err(Undefined::TooLong) => self.meter.spend(MAX_STRING / 4).map(|()| None),
+            Err(_) => Ok(None),
+        }
     }
 
-    /// Nothing overflows here: the operands have 64 bits and the results 128.
-    fn of_numbers(&self, function: Function, a: i64, b: i64) -> Option<i128> {
-        let (a, b) = (i128::from(a), i128::from(b));
-        let shift = low_bits(b).cast_unsigned() % 32;
-        Some(match function {
-            Function::Add => a + b,
-            Function::Subtract => a - b,
-            Function::Multiply => a * b,
-            Function::Divide => a.checked_div(b)?,
-            Function::Remainder => a.checked_rem(b)?,
-            Function::Power => power(a, b).filter(|it| self.fits(it))?,
-            Function::BitAnd => a & b,
-            Function::BitOr => a | b,
-            Function::BitXor => a ^ b,
-            Function::ShiftLeft => (low_bits(a) << shift).into(),
-            Function::ShiftRight => (low_bits(a) >> shift).into(),
-            Function::ShiftRightUnsigned => {
-                (low_bits(a).cast_unsigned() >> shift).cast_signed().into()
-            }
-            Function::And => (a != 0 && b != 0).into(),
-            Function::Or => (a != 0 || b != 0).into(),
-            Function::Xor => ((a != 0) != (b != 0)).into(),
-            _ => return None,
-        })
-    }
-
-    fn of_strings(&mut self, function: Function, arguments: &[Value]) -> Result<Option<Value>> {
-        use Datum::{Number, String};
-        let data: Vec<Datum> =
-            arguments.iter().filter_map(|&it| self.constants.datum(it)).collect();
-        let text = match (function, &data[..]) {
-            (Function::Length, &[String(text)]) => return self.integer(text.len() as i128),
-            (Function::ToNumber, &[String(text)]) => {
-                self.meter.spend(text.len())?;
-                let exact = text.parse().ok().filter(|it| self.fits(it));
-                return exact.map_or(Ok(None), |exact| self.integer(exact));
-            }
-            (Function::ToString, &[Number(number)]) => Some(number.to_string()),
-            (Function::Concat, &[String(a), String(b)]) => Some([a, b].concat()),
-            (Function::Substring, &[String(text), Number(start), Number(length)]) => {
-                substring(text, start, length).map(str::to_owned)
-            }
-            _ => None,
+    /// Makes a test that reads so many `bytes` of `b` in a unit of work.
+    #[inline]
+    fn compare(
+        &mut self,
+        a: Value,
+        b: Value,
+        bytes: usize,
+        test: impl Fn(Datum, Datum) -> Option<bool>,
+    ) -> Result<Option<bool>> {
+        let Some((a, b)) = self.constants.datum(a).zip(self.constants.datum(b)) else {
+            return Ok(None);
         };
-        let Some(text) = text else { return Ok(None) };
-        let bytes = text.len();
-        if bytes > MAX_STRING {
-            return self.meter.spend(bytes / 4).map(|()| None);
+        if !b.text().is_empty() {
+            self.meter.spend(b.text().len() / bytes)?;
         }
-        self.intern(Constant::String(text.into()), bytes).map(Some)
-    }
-
-    fn compare(&mut self, a: Value, b: Value) -> Result<Option<Ordering>> {
-        use Datum::{Name, Number, String};
-        match self.constants.datum(a).zip(self.constants.datum(b)) {
-            Some((Number(a), Number(b))) => Ok(Some(a.cmp(&b))),
-            Some((String(a), String(b)) | (Name(a), Name(b))) => {
-                self.meter.spend(a.len() / 16).map(|()| Some(a.cmp(b)))
-            }
-            _ => Ok(None),
-        }
-    }
-
-    fn contains(&mut self, part: Value, whole: Value) -> Result<Option<bool>> {
-        let Some((part, whole)) = strings(&self.constants, part, whole) else { return Ok(None) };
-        self.meter.spend(whole.len()).map(|()| Some(whole.contains(part)))
+        Ok(test(a, b))
     }
 
     fn matches(&mut self, pattern: Value, text: Value) -> Result<Option<bool>> {
@@ -186,24 +141,11 @@ fn strings<'a>(constants: &'a Constants, a: Value, b: Value) -> Option<(&'a str,
     }
 }
 
-#[expect(clippy::cast_possible_truncation, reason = "this is what wrapping to 32 bits means")]
-fn low_bits(number: i128) -> i32 {
-    number as i32
-}
-
-fn power(base: i128, exponent: i128) -> Option<i128> {
-    match base {
-        0 => (exponent >= 0).then_some((exponent == 0).into()),
-        1 | -1 => Some(if exponent % 2 == 0 { 1 } else { base }),
-        _ if exponent < 0 => Some(0),
-        _ => base.checked_pow(u32::try_from(exponent).ok()?),
+/// What the values stand for, and then zeros. No function takes more than three.
+fn data<'a>(constants: &'a Constants, values: &[Value]) -> Option<[Datum<'a>; 3]> {
+    let mut data = [Datum::Number(0); 3];
+    for (position, &value) in values.iter().enumerate() {
+        *data.get_mut(position)? = constants.datum(value)?;
     }
-}
-
-fn substring(text: &str, start: i64, length: i64) -> Option<&str> {
-    let Some(start) = usize::try_from(start).ok().filter(|&it| it <= text.len()) else {
-        return Some("");
-    };
-    let rest = text.get(start..)?;
-    rest.get(..usize::try_from(length).map_or(rest.len(), |length| length.min(rest.len())))
+    Some(data)
 }

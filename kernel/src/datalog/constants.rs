@@ -4,19 +4,12 @@ use std::borrow::Cow;
 use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
-use whycert_certs::datalog::{Constant, Kind, Meaning, Value};
+use whycert_certs::datalog::{Constant, Datum, Kind, Meaning, Value};
 
 use crate::failure::{Cause, Limit, Result, require};
 
-/// What a value stands for.
-#[derive(Clone, Copy)]
-pub(super) enum Datum<'a> {
-    Number(i64),
-    String(&'a str),
-    Name(&'a str),
-}
-
-/// Distinct constants that continue those of another layer.
+/// Distinct constants that continue those of another layer. A record comes after its fields, so
+/// by induction two values are equal just when what they stand for is.
 pub(super) struct Constants<'a> {
     below: Option<&'a Constants<'a>>,
     first: usize,
@@ -31,7 +24,11 @@ impl<'a> Constants<'a> {
         constants.own = Cow::Borrowed(own);
         constants.positions = HashTable::with_capacity(own.len());
         for (position, constant) in own.iter().enumerate() {
-            require(constants.find(constant).is_none(), Cause::RepeatedConstant)?;
+            let datum = Datum::from(constant);
+            require(datum.is_entry() && constants.find(datum).is_none(), Cause::RepeatedConstant)?;
+            let is_earlier =
+                |it: &Value| it.position().is_none_or(|it| it < constants.first + position);
+            require(constant.fields().iter().all(is_earlier), Cause::NoSuchItem)?;
             constants.enter(position)?;
         }
         Ok(constants)
@@ -56,11 +53,7 @@ impl<'a> Constants<'a> {
     pub fn datum(&self, value: Value) -> Option<Datum<'_>> {
         match value.meaning() {
             Meaning::Small(number) => Some(Datum::Number(number)),
-            Meaning::Constant(position) => Some(match self.constant(position)? {
-                Constant::Number(number) => Datum::Number(*number),
-                Constant::String(text) => Datum::String(text),
-                Constant::Name(text) => Datum::Name(text),
-            }),
+            Meaning::Constant(position) => self.constant(position).map(Datum::from),
         }
     }
 
@@ -84,20 +77,16 @@ impl<'a> Constants<'a> {
         }
     }
 
-    pub fn find(&self, constant: &Constant) -> Option<Value> {
-        if let Constant::Number(number) = *constant
-            && let Some(value) = Value::small(number)
-        {
-            return Some(value);
-        }
-        match self.positions.find(self.hasher.hash_one(constant), |&it| self.own[it] == *constant) {
+    pub fn find(&self, datum: Datum) -> Option<Value> {
+        let is_same = |&it: &usize| Datum::from(&self.own[it]) == datum;
+        match self.positions.find(self.hasher.hash_one(datum), is_same) {
             Some(position) => Value::constant(self.first + position),
-            None => self.below?.find(constant),
+            None => self.below?.find(datum),
         }
     }
 
     fn enter(&mut self, position: usize) -> Result<Value> {
-        let hash = |&position: &usize| self.hasher.hash_one(&self.own[position]);
+        let hash = |&position: &usize| self.hasher.hash_one(Datum::from(&self.own[position]));
         self.positions.insert_unique(hash(&position), position, hash);
         Ok(Value::constant(self.first + position).ok_or(Limit::Size)?)
     }

@@ -79,7 +79,9 @@ pub(super) fn record<'a>(
         }
         Join::new(database, &plan.slots, WHOLE).run(&plan.steps, GIVEN, |join, _| {
             // The first loop is over the demand's keys, which are no facts.
-            let premises = join.frames[1..].iter().map(|it| it.lookup.relation.first_fact + it.row);
+            let premises = join.frames[1..]
+                .iter()
+                .filter_map(|it| Some(it.lookup?.relation.first_fact + it.row));
             let head = fact(rule.head.relation, &join.values(&plan.head).collect::<Vec<_>>())?;
             recording.push(head, needs(rule.clause), &premises.collect::<Vec<_>>());
             meter.store(1 + join.frames.len() / 8)

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use hashbrown::HashMap;
-use whycert_certs::datalog::{FALSE, Fold, Function, TRUE, Value};
+use whycert_certs::datalog::{self, Datum, FALSE, Function, TRUE, Value};
 
 use super::builtins::Builtins;
 use super::database::{Database, GIVEN, Support};
@@ -21,9 +21,9 @@ pub(super) struct Share {
 
 pub(super) const WHOLE: Share = Share { part: 0, parts: 1 };
 
-/// One loop, over the facts that match a positive atom.
+/// One loop, over the facts that match a positive atom or else over the members of a range.
 pub(super) struct Frame<'a> {
-    pub lookup: &'a Lookup<'a>,
+    pub lookup: Option<&'a Lookup<'a>>,
     pub candidates: Candidates<'a>,
     pub rest: Rest<'a>,
     /// The candidate being tried.
@@ -61,6 +61,8 @@ pub(super) struct Join<'a> {
     pub slots: Vec<Value>,
     /// The open loops, outermost first. To drop one is to end it early.
     pub frames: Vec<Frame<'a>>,
+    /// By the position of its loop: a range, and the slot for its members.
+    ranges: HashMap<usize, (datalog::Range, Slot)>,
     pub builtins: Builtins<'a>,
     share: Share,
     pub database: &'a Database<'a>,
@@ -80,7 +82,7 @@ pub(super) struct Join<'a> {
 #[derive(Clone, Copy)]
 enum Folded {
     Value(Value),
-    /// A minimum or maximum of nothing, which makes the literal false.
+    /// A minimum, maximum or mean of nothing, which makes the literal false.
     Empty,
     Missing,
 }
@@ -89,9 +91,21 @@ impl<'a> Join<'a> {
     pub fn new(database: &'a Database, slots: &[Value], share: Share) -> Join<'a> {
         let Database { theory, constants, work, .. } = *database;
         let builtins = Builtins::new(theory.program.arithmetic, constants, work.meter());
-        let (frames, before, seen, total, arguments, folded) = Default::default();
+        let (frames, ranges, before, seen, total, arguments, folded) = Default::default();
         let slots = slots.to_vec();
-        Join { slots, frames, builtins, share, database, before, seen, total, arguments, folded }
+        Join {
+            slots,
+            frames,
+            ranges,
+            builtins,
+            share,
+            database,
+            before,
+            seen,
+            total,
+            arguments,
+            folded,
+        }
     }
 
     #[inline]
@@ -112,6 +126,12 @@ impl<'a> Join<'a> {
             match steps.split_off_first() {
                 None => found(self, support)?,
                 Some(Step::Holds(lookup)) => self.open(lookup, support, steps)?,
+                Some(Step::Partial(Partial::Range(arguments, Target::Bind(slot)), fallback)) => {
+                    if !self.open_range(arguments, *slot, support, steps)? {
+                        steps = fallback.steps(&self.slots)?;
+                        continue;
+                    }
+                }
                 Some(condition) => {
                     self.builtins.meter.spend(1)?;
                     support.truth = support.truth.min(self.truth(condition, &mut steps)?);
@@ -129,8 +149,13 @@ impl<'a> Join<'a> {
                     }
                     continue;
                 };
-                self.builtins.meter.spend(frame.lookup.row_cost)?;
-                if let Some(support) = frame.lookup.support(row, &mut self.slots, frame.outer) {
+                let Some(lookup) = frame.lookup else {
+                    let next = (frame.inner, frame.outer);
+                    self.bind_member(row)?;
+                    break next;
+                };
+                self.builtins.meter.spend(lookup.row_cost)?;
+                if let Some(support) = lookup.support(row, &mut self.slots, frame.outer) {
                     frame.row = row;
                     break (frame.inner, support);
                 }
@@ -155,7 +180,7 @@ impl<'a> Join<'a> {
             (candidates.places.end, rest) =
                 (candidates.places.start + few, Rest::Choose(shortcuts));
         }
-        self.frames.push(Frame { lookup, candidates, rest, row: 0, outer, inner });
+        self.frames.push(Frame { lookup: Some(lookup), candidates, rest, row: 0, outer, inner });
         Ok(())
     }
 
@@ -211,6 +236,32 @@ impl<'a> Join<'a> {
         Ok(Candidates { places, list })
     }
 
+    /// Starts a loop over a range, unless that is missing.
+    #[inline(never)]
+    fn open_range(
+        &mut self,
+        arguments: &[Slot],
+        slot: Slot,
+        outer: Support,
+        inner: &'a [Step<'a>],
+    ) -> Result<bool> {
+        self.load(arguments);
+        let Some(range) = self.builtins.range(&self.arguments)? else { return Ok(false) };
+        self.builtins.meter.spend(4 * range.count() as usize)?;
+        let candidates = Candidates { places: 0..range.count(), list: None };
+        self.frames.push(Frame { lookup: None, candidates, rest: Rest::End, row: 0, outer, inner });
+        self.ranges.insert(self.frames.len(), (range, slot));
+        Ok(true)
+    }
+
+    /// Takes a member of the innermost loop's range.
+    #[inline(never)]
+    fn bind_member(&mut self, position: u32) -> Result<()> {
+        let (range, slot) = self.ranges.get(&self.frames.len()).ok_or(Cause::BadPlan)?;
+        self.slots[*slot] = self.builtins.intern(range.get(position).ok_or(Cause::BadPlan)?)?;
+        Ok(())
+    }
+
     /// The truth of a step that has one solution at most. If its value is missing it counts as
     /// true, and its fallback replaces the `later` steps.
     #[inline]
@@ -220,6 +271,17 @@ impl<'a> Join<'a> {
             Step::Lacks(ref lookup) => return self.negation(lookup),
             Step::Equal(source, target) => target.accepts(self.slots[source], &mut self.slots),
             Step::NotEqual(a, b) => self.slots[a] != self.slots[b],
+            Step::Pack(ref fields, slot) => {
+                self.load(fields);
+                self.slots[slot] = self.builtins.intern(Datum::Record(&self.arguments))?;
+                true
+            }
+            Step::Unpack(slot, ref targets) => {
+                self.builtins.meter.spend(targets.len())?;
+                matches!(self.builtins.datum(self.slots[slot]), Some(Datum::Record(fields))
+                    if fields.len() == targets.len()
+                        && targets.iter().zip(fields).all(|(it, &field)| it.accepts(field, &mut self.slots)))
+            }
             Step::Partial(ref partial, ref fallback) => match self.holds(partial)? {
                 Some(holds) => holds,
                 None => {
@@ -244,6 +306,13 @@ impl<'a> Join<'a> {
             Partial::Compute(function, ref arguments, target) => {
                 self.load(arguments);
                 (self.builtins.compute(function, &self.arguments)?, target)
+            }
+            // One that binds is a loop.
+            Partial::Range(ref arguments, Target::Bind(slot) | Target::Compare(slot)) => {
+                self.load(arguments);
+                let range = self.builtins.range(&self.arguments)?;
+                let member = self.builtins.datum(self.slots[slot]);
+                return Ok(range.map(|range| member.is_some_and(|it| range.contains(it))));
             }
             Partial::Aggregate(ref folding, target) => match self.aggregate(folding)? {
                 Folded::Value(value) => (Some(value), target),
@@ -300,7 +369,7 @@ impl<'a> Join<'a> {
         let value = match solved {
             Err(Failure::Undecided(Limit::MissingValue(_))) => Folded::Missing,
             Err(failure) => return Err(failure),
-            Ok(()) if solutions.is_empty() && folding.fold != Fold::Sum => Folded::Empty,
+            Ok(()) if solutions.is_empty() && !folding.fold.is_sum() => Folded::Empty,
             Ok(()) => {
                 let value = self.builtins.fold(folding.fold, solutions.iter().map(|it| it[0]))?;
                 value.map_or(Folded::Missing, Folded::Value)

@@ -39,6 +39,10 @@ pub(super) enum Step<'a> {
     Lacks(Lookup<'a>),
     Equal(Slot, Target),
     NotEqual(Slot, Slot),
+    /// Binds the slot to the record of these fields.
+    Pack(Vec<Slot>, Slot),
+    /// Takes the record in the slot apart.
+    Unpack(Slot, Vec<Target>),
     /// A literal whose value may be missing, and how to go on if it is.
     Partial(Partial<'a>, Box<Fallback<'a>>),
     /// The end of a fallback. No literal is false, so the missing value matters.
@@ -48,6 +52,7 @@ pub(super) enum Step<'a> {
 pub(super) enum Partial<'a> {
     Test(Test, Slot, Slot),
     Compute(Function, Vec<Slot>, Target),
+    Range(Vec<Slot>, Target),
     Aggregate(Folding<'a>, Target),
 }
 
@@ -277,6 +282,12 @@ impl<'a> Planner<'a> {
                 return Ok(Step::NotEqual(self.source(a)?, self.source(b)?));
             }
             Literal::Test(test, a, b) => Partial::Test(test, self.source(a)?, self.source(b)?),
+            Literal::Compute { function: Function::Record, ref arguments, result } => {
+                return self.record(arguments, result);
+            }
+            Literal::Compute { function: Function::Range, ref arguments, result } => {
+                Partial::Range(self.sources(arguments)?, self.target(result)?)
+            }
             Literal::Compute { function, ref arguments, result } => {
                 Partial::Compute(function, self.sources(arguments)?, self.target(result)?)
             }
@@ -292,6 +303,17 @@ impl<'a> Planner<'a> {
         ))
     }
 
+    fn record(&mut self, fields: &[Term], record: Term) -> Result<Step<'a>> {
+        self.context.database.work.keep(fields.len() / 4)?;
+        if self.is_bound(record) {
+            let targets = fields.iter().map(|&it| self.target(it)).collect::<Result<_>>()?;
+            return Ok(Step::Unpack(self.source(record)?, targets));
+        }
+        let fields = self.sources(fields)?;
+        self.target(record)?;
+        Ok(Step::Pack(fields, self.source(record)?))
+    }
+
     fn has_inputs(&self, literal: &Literal) -> bool {
         match *literal {
             Literal::Holds(_) => true,
@@ -300,6 +322,11 @@ impl<'a> Planner<'a> {
             }
             Literal::Equal(a, b) => self.is_bound(a) || self.is_bound(b),
             Literal::Test(_, a, b) => self.is_bound(a) && self.is_bound(b),
+            Literal::Compute { function: Function::Record, result, .. }
+                if self.is_bound(result) =>
+            {
+                true
+            }
             Literal::Compute { ref arguments, .. } => arguments.iter().all(|&it| self.is_bound(it)),
             Literal::Aggregate(ref it) => it.inputs.iter().all(|&input| self.bound[input as usize]),
         }

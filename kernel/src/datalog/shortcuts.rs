@@ -126,13 +126,15 @@ impl<'a> Join<'a> {
     /// Gives the innermost loop further candidates, or ends it.
     #[inline(never)]
     pub fn refill(&mut self) -> Result<()> {
-        let Some(mut frame) = self.frames.pop() else { return Ok(()) };
+        let Some(mut frame @ Frame { lookup: Some(lookup), .. }) = self.frames.pop() else {
+            return Ok(());
+        };
         match frame.rest {
             Rest::End => return Ok(()),
-            Rest::Choose(shortcuts) => self.choose(&mut frame, shortcuts)?,
+            Rest::Choose(shortcuts) => self.choose(&mut frame, lookup, shortcuts)?,
             Rest::Search(shortcuts, tree, ref mut cursor) => {
                 self.load(&shortcuts.inputs);
-                let cells = Cells(frame.lookup.relation, &self.builtins.constants);
+                let cells = Cells(lookup.relation, &self.builtins.constants);
                 let context = (&self.arguments[..], &cells);
                 let rows = tree.next(cursor, &shortcuts.filter, context, self.before);
                 self.builtins.meter.spend(8 * std::mem::take(&mut cursor.work))?;
@@ -144,8 +146,13 @@ impl<'a> Join<'a> {
         Ok(())
     }
 
-    fn choose(&mut self, frame: &mut Frame<'a>, shortcuts: &'a Shortcuts<'a>) -> Result<()> {
-        let (lookup, candidates) = (frame.lookup, self.look_up(frame.lookup)?);
+    fn choose(
+        &mut self,
+        frame: &mut Frame<'a>,
+        lookup: &'a Lookup<'a>,
+        shortcuts: &'a Shortcuts<'a>,
+    ) -> Result<()> {
+        let candidates = self.look_up(lookup)?;
         frame.rest = Rest::End;
         if let Some(rows) = self.through_rival(shortcuts, candidates.places.len())? {
             frame.candidates = Candidates::all(Cow::Owned(rows));

@@ -195,11 +195,49 @@ fn a_plan_runs_each_literal_once_with_its_inputs_bound() {
 
 #[test]
 fn a_constant_has_one_value() {
-    for constant in [Constant::Number(1), Constant::Name("a".into()), Constant::Name("b".into())] {
+    let names = ["a", "b"].map(|it| Constant::Name(it.into()));
+    let nans = [Constant::Float(0x7fc0_0001), Constant::Double(u64::MAX)];
+    for constant in [[Constant::Number(1), Constant::Large(1 << 40)], names, nans].concat() {
         let mut program = Program::new("p a.");
         program.evidence.constants = vec![Constant::Name("b".into()), constant];
         rejected(program.check_model(), RepeatedConstant);
     }
+}
+
+/// Checks a model of `p`, whose values are `constants` that follow the program's one name.
+fn with_records(rules: &str, constants: &[&[Value]], listed: &[usize]) -> Verdict {
+    let mut program = Program::new(&format!("{rules} e 1 a.")).with_model("p 0 @1");
+    program.evidence.constants = constants.iter().map(|&it| Constant::Record(it.into())).collect();
+    let facts = &mut program.model().relations[0];
+    facts.rows = rows(listed.iter().map(|&it| vec![Value::constant(it).unwrap()]).collect());
+    facts.waves = vec![1; listed.len()];
+    program.check_model()
+}
+
+#[test]
+fn a_record_is_its_fields_and_comes_after_them() {
+    let [one, a, first, second] = [Value(2), Value(1), Value(3), Value(5)];
+    let check = |constants: &[&[Value]], listed: &[usize]| {
+        with_records("p R :- e X Y, Record X Y R.", constants, listed)
+    };
+    verified(check(&[&[one, a]], &[1]));
+    rejected(check(&[], &[]), MissingFact);
+    rejected(check(&[&[a, one]], &[1]), MissingFact);
+    rejected(check(&[&[one, a, a]], &[1]), MissingFact);
+    rejected(check(&[&[one, a], &[one]], &[1, 2]), UnsupportedFact);
+    rejected(check(&[&[one, a], &[one, a]], &[1]), RepeatedConstant);
+    rejected(check(&[&[one, a], &[second]], &[1]), NoSuchItem);
+    rejected(check(&[&[second], &[first]], &[]), NoSuchItem);
+}
+
+#[test]
+fn every_member_of_a_range_is_listed_and_no_other() {
+    let check =
+        |model| Program::new("p Y :- e X, Range 0 X 2 Y. e 5.").with_model(model).check_model();
+    verified(check("p 0 @1, p 2 @1, p 4 @1"));
+    rejected(check("p 0 @1, p 2 @1"), MissingFact);
+    rejected(check("p 0 @1, p 2 @1, p 3 @1, p 4 @1"), UnsupportedFact);
+    rejected(check("p 0 @1, p 2 @1, p 4 @1, p 6 @1"), UnsupportedFact);
 }
 
 /// The paths from the `keys` alone.

@@ -68,6 +68,7 @@ pub fn cite(asked: &Asked, evidence: &Evidence, roots: impl Iterator<Item = Step
             rules: outline.of_clause.of(axiom).iter().map(shape).collect(),
         });
     }
+    values.extend(evidence.constants.iter().flat_map(Constant::fields));
     let table = [&program.constants[..], &asked.datalog().constants];
     OfProgram {
         constants: constants(table, &values),
@@ -93,6 +94,15 @@ fn constants(table: [&[Constant]; 2], values: &[Value]) -> Vec<(u32, u8, Constan
     let mut is_used = vec![false; table[0].len() + table[1].len()];
     for position in values.iter().filter_map(|value| value.position()) {
         is_used.get_mut(position).into_iter().for_each(|it| *it = true);
+    }
+    for (position, constant) in (0..is_used.len()).rev().zip(table.into_iter().flatten().rev()) {
+        if is_used[position] {
+            constant
+                .fields()
+                .iter()
+                .filter_map(|it| it.position())
+                .for_each(|it| is_used[it] = true);
+        }
     }
     let (mut gaps, mut prefixes) = (Gaps::default(), Prefixes::default());
     let used = (0..).zip(table.into_iter().flatten()).filter(|it| is_used[it.0 as usize]);

@@ -1,5 +1,7 @@
 //! Digests of clauses and relations that depend on their content alone, not on any numbering.
 
+use std::cell::OnceCell;
+
 use serde::Serialize;
 use whycert_certs::datalog::{
     Constant, Literal, Meaning, Program, RelationId, Rule, RuleId, Value,
@@ -11,12 +13,15 @@ pub struct Outline<'a> {
     pub program: &'a Program,
     pub of_clause: Lists<RuleId>,
     pub of_relation: Lists<RuleId>,
+    /// Records end the table of constants: the position of the first, and the digest of each.
+    records: OnceCell<(usize, Vec<Digest>)>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
 enum Cell<'a> {
     Small(i64),
     Constant(&'a Constant),
+    Record([u8; 32]),
 }
 
 impl<'a> Outline<'a> {
@@ -26,6 +31,7 @@ impl<'a> Outline<'a> {
             program,
             of_clause: Lists::grouped(rules.clone().map(|rule| rule.clause).zip(0..)),
             of_relation: Lists::grouped(rules.map(|rule| rule.head.relation).zip(0..)),
+            records: OnceCell::new(),
         }
     }
 
@@ -60,10 +66,30 @@ impl<'a> Outline<'a> {
         rules.iter().map(digest).collect()
     }
 
+    /// The position of the first record.
+    pub fn first_record(&self) -> usize {
+        self.program.constants.partition_point(|it| !matches!(it, Constant::Record(_)))
+    }
+
     fn cell(&self, value: Value) -> Cell<'a> {
+        let (first, records) = self.records.get_or_init(|| {
+            let (first, mut digests) = (self.first_record(), Vec::new());
+            for record in &self.program.constants[first..] {
+                let cells = record.fields().iter().map(|&it| self.cell_among(it, first, &digests));
+                digests.push(Digest::of(&cells.collect::<Vec<_>>()));
+            }
+            (first, digests)
+        });
+        self.cell_among(value, *first, records)
+    }
+
+    fn cell_among(&self, value: Value, first_record: usize, records: &[Digest]) -> Cell<'a> {
         match value.meaning() {
             Meaning::Small(number) => Cell::Small(number),
-            Meaning::Constant(position) => Cell::Constant(&self.program.constants[position]),
+            Meaning::Constant(position) => match position.checked_sub(first_record) {
+                Some(record) => Cell::Record(records[record].0),
+                None => Cell::Constant(&self.program.constants[position]),
+            },
         }
     }
 

@@ -69,11 +69,28 @@ impl<'a> Relocated<'a> {
         }
         all.extend((self.cited.computed_from as usize..).zip(self.old.constants.iter().cloned()));
         let table = &self.outline.program.constants;
-        self.constants.extend(all.into_iter().map(|(position, constant)| {
-            let value = table.binary_search(&constant).ok().and_then(Value::constant);
-            (position, (constant, value))
-        }));
+        let first_record = self.outline.first_record();
+        let records: HashMap<_, _> = table[first_record..].iter().zip(first_record..).collect();
+        for (position, constant) in all {
+            // So no record is within itself.
+            let is_earlier =
+                |it: &Value| it.position().is_none_or(|it| self.constants.contains_key(&it));
+            if self.constants.contains_key(&position) || !constant.fields().iter().all(is_earlier) {
+                return None;
+            }
+            let found = match constant {
+                Constant::Record(_) => constant
+                    .renamed(|it| self.in_program(it))
+                    .and_then(|it| records.get(&it).copied()),
+                _ => table[..first_record].binary_search(&constant).ok(),
+            };
+            self.constants.insert(position, (constant, found.and_then(Value::constant)));
+        }
         Some(())
+    }
+
+    fn in_program(&self, old: Value) -> Option<Value> {
+        old.position().map_or(Some(old), |it| self.constants.get(&it)?.1)
     }
 
     fn find_rows(&mut self, cited: &'a CitedRelation) -> Option<()> {
@@ -81,9 +98,7 @@ impl<'a> Relocated<'a> {
         let (relation, mut gaps) = (self.document.relation(&cited.name), Gaps::default());
         for (position, &gap) in cited.axioms.iter().enumerate() {
             let old = cited.cells.get(position * arity..)?.get(..arity)?;
-            let value =
-                |&it: &Value| it.position().map_or(Some(it), |it| self.constants.get(&it)?.1);
-            let row: Option<Vec<Value>> = old.iter().map(value).collect();
+            let row: Option<Vec<Value>> = old.iter().map(|&it| self.in_program(it)).collect();
             let axiom = relation.zip(row).and_then(|(id, row)| self.document.given_axiom(id, &row));
             self.axioms.insert(gaps.id(gap), axiom.ok_or(Lost::Row(cited, old)));
         }
@@ -291,6 +306,8 @@ impl Relocation for Relocated<'_> {
 struct Table<'a> {
     relocated: &'a Relocated<'a>,
     later: HashMap<Constant, usize>,
+    /// The new value of each old one so far that the program lacks.
+    moved: HashMap<Value, Value>,
     next: usize,
     computed: &'a mut Vec<Constant>,
 }
@@ -303,19 +320,36 @@ impl<'a> Table<'a> {
     ) -> Self {
         let start = relocated.outline.program.constants.len();
         let later = of_goals.iter().chain(&*computed).cloned().zip(start..).collect();
-        Table { relocated, later, next: start + of_goals.len() + computed.len(), computed }
+        Table {
+            relocated,
+            later,
+            moved: HashMap::new(),
+            next: start + of_goals.len() + computed.len(),
+            computed,
+        }
     }
 
+    fn known(&self, old: Value) -> Option<Value> {
+        self.relocated.in_program(old).or_else(|| self.moved.get(&old).copied())
+    }
+
+    /// Takes in the fields of a record before the record.
     fn value(&mut self, old: Value) -> Option<Value> {
-        let Some(position) = old.position() else { return Some(old) };
-        let (constant, in_program) = self.relocated.constants.get(&position)?;
-        in_program.or_else(|| {
-            if !self.later.contains_key(constant) {
-                self.later.insert(constant.clone(), self.next);
+        let mut waiting = Vec::from_iter(self.known(old).is_none().then_some(old));
+        while let Some(&next) = waiting.last() {
+            let (constant, _) = self.relocated.constants.get(&next.position()?)?;
+            let Some(constant) = constant.renamed(|it| self.known(it)) else {
+                waiting.extend(constant.fields().iter().filter(|&&it| self.known(it).is_none()));
+                continue;
+            };
+            let position = *self.later.entry(constant).or_insert_with_key(|constant| {
                 self.computed.push(constant.clone());
                 self.next += 1;
-            }
-            Value::constant(self.later[constant])
-        })
+                self.next - 1
+            });
+            self.moved.insert(next, Value::constant(position)?);
+            waiting.pop();
+        }
+        self.known(old)
     }
 }

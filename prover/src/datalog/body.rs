@@ -108,6 +108,9 @@ impl Bound {
             Literal::Lacks(atom) => variables(&atom.terms).all(|it| self.0[it as usize]),
             Literal::Equal(a, b) => self.has(*a) || self.has(*b),
             Literal::Test(_, a, b) => self.has(*a) && self.has(*b),
+            Literal::Compute { function: Function::Record, result, .. } if self.has(*result) => {
+                true
+            }
             Literal::Compute { arguments, .. } => arguments.iter().all(|&it| self.has(it)),
             Literal::Aggregate(it) => it.inputs.iter().all(|&input| self.0[input as usize]),
         }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock};
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
-use whycert_certs::datalog::{Constant, Meaning, Value};
+use whycert_certs::datalog::{Constant, Datum, Meaning, Value, rearranged};
 
 use super::meter::Meter;
 use super::parallel::lock;
@@ -58,6 +58,14 @@ impl<'a> Constants<'a> {
     }
 
     #[inline]
+    pub fn datum(&self, value: Value) -> Datum<'_> {
+        match value.meaning() {
+            Meaning::Small(number) => Datum::Number(number),
+            Meaning::Constant(position) => self.at(position).into(),
+        }
+    }
+
+    #[inline]
     pub fn integer(&self, value: Value) -> Option<i64> {
         match value.meaning() {
             Meaning::Small(number) => Some(number),
@@ -76,16 +84,13 @@ impl<'a> Constants<'a> {
     }
 
     /// The value of a constant, which is added if it is new.
-    pub fn intern(&self, constant: Constant, meter: &Meter) -> Result<Value, Error> {
-        let bytes = match &constant {
-            Constant::Number(number) => match Value::small(*number) {
-                Some(value) => return Ok(value),
-                None => 0,
-            },
-            Constant::String(text) | Constant::Name(text) => text.len(),
-        };
-        let hash = FxBuildHasher.hash_one(&constant);
-        let hash_at = |position: &u32| FxBuildHasher.hash_one(self.at(*position as usize));
+    pub fn intern(&self, datum: Datum, meter: &Meter) -> Result<Value, Error> {
+        if let Some(value) = datum.small() {
+            return Ok(value);
+        }
+        let at = |position: &u32| Datum::from(self.at(*position as usize));
+        let (hash, hash_at) =
+            (FxBuildHasher.hash_one(datum), |it: &u32| FxBuildHasher.hash_one(at(it)));
         let mut positions = lock(&self.positions);
         if positions.is_empty() {
             let count = self.fixed() + self.computed().count();
@@ -94,12 +99,12 @@ impl<'a> Constants<'a> {
                 positions.insert_unique(hash_at(&position), position, hash_at);
             }
         }
-        if let Some(&position) = positions.find(hash, |&it| *self.at(it as usize) == constant) {
+        if let Some(&position) = positions.find(hash, |it| at(it) == datum) {
             return Ok(value_at(position as usize));
         }
-        meter.add_bytes(bytes + OVERHEAD_BYTES)?;
+        meter.add_bytes(datum.bytes() + OVERHEAD_BYTES)?;
         let position = positions.len();
-        self.slot(position - self.fixed()).get_or_init(|| constant);
+        self.slot(position - self.fixed()).get_or_init(|| datum.into());
         positions.insert_unique(hash, position as u32, hash_at);
         Ok(value_at(position))
     }
@@ -121,22 +126,31 @@ impl<'a> Constants<'a> {
         chunks.flatten().map_while(OnceLock::get)
     }
 
-    /// Keeps the computed constants that are among `used`, in an order that does not depend on
+    /// Keeps the computed constants that are among `used` or their fields, in an order that does not depend on
     /// which thread came first. Returns what each value becomes.
     pub fn retain(&mut self, used: impl Iterator<Item = Value>) -> Renaming {
         let mut is_used = vec![false; self.computed().count()];
         used.filter_map(|value| self.computed_index(value)).for_each(|at| is_used[at] = true);
         let chunks = std::mem::take(&mut self.chunks).into_iter().map_while(OnceLock::into_inner);
-        let computed = chunks.flatten().map_while(OnceLock::into_inner).enumerate();
-        let mut kept: Vec<_> = computed.filter(|(index, _)| is_used[*index]).collect();
-        kept.sort_unstable_by(|(_, a), (_, b)| sort_key(a).cmp(&sort_key(b)));
-        let mut renaming = Renaming { fixed: self.fixed(), values: vec![Value(0); is_used.len()] };
-        for (new, (old, constant)) in kept.into_iter().enumerate() {
-            renaming.values[old] = value_at(self.fixed() + new);
-            self.slot(new).get_or_init(|| constant);
+        let computed: Vec<_> = chunks.flatten().map_while(OnceLock::into_inner).collect();
+        let mut kept = Vec::new();
+        for (index, constant) in computed.iter().enumerate().rev() {
+            if is_used[index] {
+                kept.push(index as u32);
+                let fields = constant.fields().iter().filter_map(|&it| self.computed_index(it));
+                fields.for_each(|at| is_used[at] = true);
+            }
+        }
+        // Records are sorted once their fields are.
+        kept.sort_unstable_by_key(|&it| {
+            Some(&computed[it as usize]).filter(|it| !matches!(it, Constant::Record(_)))
+        });
+        let (kept, values) = rearranged(computed, self.fixed(), &kept);
+        for (index, constant) in kept.into_iter().enumerate() {
+            self.slot(index).get_or_init(|| constant);
         }
         lock(&self.positions).clear();
-        renaming
+        Renaming { fixed: self.fixed(), values }
     }
 }
 
@@ -157,12 +171,4 @@ impl Renaming {
 
 fn value_at(position: usize) -> Value {
     Value::constant(position).expect("the budget ends a run before it has 2^31 constants")
-}
-
-fn sort_key(constant: &Constant) -> (u8, i64, &str) {
-    match constant {
-        Constant::Number(number) => (0, *number, ""),
-        Constant::String(text) => (1, 0, text),
-        Constant::Name(text) => (2, 0, text),
-    }
 }

@@ -304,6 +304,7 @@ impl Analysis<'_> {
             });
             if matches!(literal, Literal::Holds(_) | Literal::Equal(..))
                 && stored.suffices_for(literal)
+                || literal.record().is_some_and(|(_, record)| stored.has(record))
             {
                 stored.pass(literal);
             }

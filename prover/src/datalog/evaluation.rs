@@ -129,7 +129,7 @@ impl<'a> Evaluation<'a> {
 
     /// The value of a constant. One that is new joins the evidence's constants.
     pub fn value(&mut self, constant: Constant) -> Result<Value, Error> {
-        self.store.constants.intern(constant, &self.store.meter)
+        self.store.constants.intern((&constant).into(), &self.store.meter)
     }
 
     /// The constant that a value stands for, unless it is a small integer.

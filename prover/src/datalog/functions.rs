@@ -1,12 +1,10 @@
-//! What the tests and functions of a rule compute.
-
-use std::cmp::Ordering;
+//! The outcomes of a rule's tests and functions, and why one has none.
 
 use regex_lite::{Regex, RegexBuilder};
 use rustc_hash::FxHashMap;
 use whycert_certs::datalog::pattern::{bytes_as_chars, disputed};
 use whycert_certs::datalog::{
-    Arithmetic, Constant, Fold, Function, Kind, Kinds, MAX_STRING, Meaning, Test, Value,
+    Constant, Datum, Fold, Function, MAX_RANGE, MAX_STRING, Range, Test, Undefined, Value,
 };
 
 use super::storage::Store;
@@ -22,9 +20,8 @@ pub(super) enum Outcome {
     Missing(Box<str>),
 }
 
-fn missing(cause: String) -> Result<Outcome, Error> {
-    Ok(Outcome::Missing(cause.into()))
-}
+/// A message shows so many values of a record.
+const MOST_SHOWN: usize = 20;
 
 /// Regular expressions by their text, or what is wrong with them.
 pub(super) type Patterns = FxHashMap<Value, Result<Regex, String>>;
@@ -34,7 +31,6 @@ impl Store<'_> {
     #[inline]
     pub fn test(&self, test: Test, a: Value, b: Value, patterns: &mut Patterns) -> Option<bool> {
         let strings = || self.constants.string(a).zip(self.constants.string(b));
-        let contains = || strings().map(|(part, whole)| whole.contains(part));
         let mut matches = || {
             let (pattern, text) = strings()?;
             Some(
@@ -47,13 +43,9 @@ impl Store<'_> {
             )
         };
         match test {
-            Test::NotEqual => Some(a != b),
-            Test::Less => self.compare(a, b).map(Ordering::is_lt),
-            Test::LessOrEqual => self.compare(a, b).map(Ordering::is_le),
-            Test::Contains => contains(),
-            Test::NotContains => contains().map(|it| !it),
             Test::Matches => matches(),
             Test::NotMatches => matches().map(|it| !it),
+            _ => test.of(self.constants.datum(a), self.constants.datum(b)),
         }
     }
 
@@ -73,18 +65,38 @@ impl Store<'_> {
 
     /// A value as a message shows it.
     pub fn show(&self, value: Value) -> String {
-        match self.constants.get(value) {
-            Some(Constant::String(text)) => quoted(text),
-            Some(Constant::Name(text)) => text.escape_debug().to_string(),
-            _ => self.constants.integer(value).unwrap_or_default().to_string(),
+        self.show_within(value, &mut { MOST_SHOWN })
+    }
+
+    fn show_within(&self, value: Value, left: &mut usize) -> String {
+        match self.constants.datum(value) {
+            Datum::Number(number) => number.to_string(),
+            Datum::Large(number) => number.to_string(),
+            Datum::Float(bits) => format!("{:?}", f32::from_bits(bits)),
+            Datum::Double(bits) => format!("{:?}", f64::from_bits(bits)),
+            Datum::String(text) => quoted(text),
+            Datum::Name(text) => text.escape_debug().to_string(),
+            Datum::Boolean(truth) => truth.to_string(),
+            Datum::Tagged([text, tag]) => format!("{}@{}", quoted(text), tag.escape_debug()),
+            Datum::Typed([text, iri]) => format!("{}^^<{}>", quoted(text), iri.escape_debug()),
+            Datum::Blank(number) => format!("_:{number}"),
+            Datum::Record(fields) => {
+                let Some(rest) = left.checked_sub(fields.len()) else { return "[...]".into() };
+                *left = rest;
+                let fields: Vec<_> = fields.iter().map(|&it| self.show_within(it, left)).collect();
+                format!("[{}]", fields.join(", "))
+            }
         }
     }
 
     pub fn show_with_kind(&self, value: Value) -> String {
-        let kind = match self.of_value(value) {
-            Kind::Small | Kind::Integer => "number",
-            Kind::String => "string",
-            Kind::Name => "name",
+        let kind = match self.constants.datum(value) {
+            Datum::Number(_) | Datum::Large(_) => "number",
+            Datum::Float(_) | Datum::Double(_) => "float",
+            Datum::String(_) => "string",
+            Datum::Name(_) => "name",
+            Datum::Record(_) => "record",
+            _ => "value",
         };
         format!("the {kind} {}", self.show(value))
     }
@@ -99,156 +111,116 @@ impl Store<'_> {
         Outcome::Missing(format!("{what} cannot take {}", values.join(" and ")).into())
     }
 
-    #[inline]
-    fn compare(&self, a: Value, b: Value) -> Option<Ordering> {
-        if let (Some(a), Some(b)) = (self.constants.integer(a), self.constants.integer(b)) {
-            return Some(a.cmp(&b));
-        }
-        match (self.constants.get(a)?, self.constants.get(b)?) {
-            (Constant::String(a), Constant::String(b)) | (Constant::Name(a), Constant::Name(b)) => {
-                Some(a.cmp(b))
-            }
-            _ => None,
-        }
-    }
-
-    /// The greater or the lesser of two values.
-    fn extreme(&self, wanted: Ordering, a: Value, b: Value) -> Outcome {
-        match self.compare(a, b) {
-            Some(order) => Outcome::Value(if order == wanted { a } else { b }),
-            None => self.unordered(a, b),
-        }
-    }
-
-    /// The common case of [`Store::compute`]: small operands and a small result.
-    #[inline]
-    pub fn compute_small(function: Function, a: Value, b: Value) -> Option<Value> {
-        let (Meaning::Small(a), Meaning::Small(b)) = (a.meaning(), b.meaning()) else {
-            return None;
-        };
-        Value::small(match function {
-            Function::Add => a + b,
-            Function::Subtract => a - b,
-            Function::Multiply => a * b,
-            Function::Divide => a.checked_div(b)?,
-            Function::Remainder => a.checked_rem(b)?,
-            _ => return None,
-        })
-    }
-
+    /// Of a range, its first member.
     pub fn compute(&self, function: Function, arguments: &[Value]) -> Result<Outcome, Error> {
-        let integer = |at: usize| self.constants.integer(*arguments.get(at)?);
-        let string = |at: usize| self.constants.string(*arguments.get(at)?);
-        let outcome = || match (function, arguments) {
-            (Function::Chosen, _) => Some(self.choose(arguments)),
-            (Function::Min, &[a, b]) => Some(Ok(self.extreme(Ordering::Less, a, b))),
-            (Function::Max, &[a, b]) => Some(Ok(self.extreme(Ordering::Greater, a, b))),
-            (Function::Concat, _) => Some(self.string([string(0)?, string(1)?].concat())),
-            (Function::Length, _) => Some(self.integer(string(0)?.len() as i128)),
-            (Function::Substring, _) => Some(self.substring(string(0)?, integer(1)?, integer(2)?)),
-            (Function::ToString, _) => Some(self.string(integer(0)?.to_string())),
-            (Function::ToNumber, _) => Some(self.parse(string(0)?)),
-            _ => Some(self.calculate(function, integer(0)?, integer(1)?)),
-        };
-        outcome().unwrap_or_else(|| {
-            use Function::{Concat, Length, Substring, ToNumber, ToString};
-            let is_textual = matches!(function, Concat | Length | Substring | ToNumber | ToString);
-            Ok(self.wrong_kinds(
-                if is_textual { "this string function" } else { "arithmetic" },
-                arguments,
-            ))
-        })
-    }
-
-    fn calculate(&self, function: Function, a: i64, b: i64) -> Result<Outcome, Error> {
-        let (wide_a, wide_b, distance) = (i128::from(a), i128::from(b), b as u32);
-        let (symbol, exact) = match function {
-            Function::Divide if b == 0 => return missing(format!("{a} / 0 divides by zero")),
-            Function::Remainder if b == 0 => return missing(format!("{a} % 0 divides by zero")),
-            Function::Power => return self.power(a, b),
-            Function::Add => ('+', wide_a + wide_b),
-            Function::Subtract => ('-', wide_a - wide_b),
-            Function::Multiply => ('*', wide_a * wide_b),
-            Function::Divide => ('/', wide_a / wide_b),
-            Function::Remainder => return self.integer(wide_a % wide_b),
-            Function::BitAnd => return self.integer(a & b),
-            Function::BitOr => return self.integer(a | b),
-            Function::BitXor => return self.integer(a ^ b),
-            Function::ShiftLeft => return self.integer((a as i32).wrapping_shl(distance)),
-            Function::ShiftRight => return self.integer((a as i32).wrapping_shr(distance)),
-            Function::ShiftRightUnsigned => {
-                return self.integer((a as u32).wrapping_shr(distance).cast_signed());
-            }
-            Function::And => return self.integer(a != 0 && b != 0),
-            Function::Or => return self.integer(a != 0 || b != 0),
-            Function::Xor => return self.integer((a != 0) != (b != 0)),
-            _ => unreachable!("{function:?} is no arithmetic"),
-        };
-        match self.integer(exact)? {
-            Outcome::Missing(_) => {
-                let bits = self.program.arithmetic.bits();
-                missing(format!("{a} {symbol} {b} overflows: it does not fit in {bits} bits"))
-            }
-            outcome => Ok(outcome),
-        }
-    }
-
-    fn power(&self, base: i64, exponent: i64) -> Result<Outcome, Error> {
-        let exact = match (base, exponent) {
-            (0, ..0) => return missing(format!("0 to the power {exponent} divides by zero")),
-            (_, 0) => Some(1),
-            (-1, _) if exponent % 2 == 0 => Some(1),
-            (-1..=1, _) => Some(base),
-            (_, ..0) => Some(0),
-            _ => u32::try_from(exponent).ok().and_then(|exponent| base.checked_pow(exponent)),
-        };
-        match exact.filter(|&it| self.fits(it)) {
-            Some(exact) => self.integer(exact),
-            None => missing(format!("{base} to the power {exponent} overflows")),
-        }
-    }
-
-    fn parse(&self, text: &str) -> Result<Outcome, Error> {
-        match text.parse().ok().filter(|&it| self.fits(it)) {
-            Some(number) => self.integer(number),
-            None => missing(format!("{} is not an integer in range", quoted(text))),
-        }
-    }
-
-    fn substring(&self, text: &str, start: i64, length: i64) -> Result<Outcome, Error> {
-        let from = usize::try_from(start).unwrap_or(usize::MAX).min(text.len());
-        let to = from + usize::try_from(length).unwrap_or(usize::MAX).min(text.len() - from);
-        match text.get(from..to) {
-            Some(part) => self.string(part.to_owned()),
-            None => missing(format!("bytes {from} to {to} of {} split a character", quoted(text))),
-        }
-    }
-
-    fn fits(&self, number: i64) -> bool {
-        self.program.arithmetic == Arithmetic::Checked64 || i32::try_from(number).is_ok()
-    }
-
-    /// An exact result, wrapped or checked.
-    fn integer(&self, exact: impl Into<i128>) -> Result<Outcome, Error> {
-        let exact = exact.into();
-        let number = match (self.program.arithmetic, i64::try_from(exact)) {
-            (Arithmetic::Wrapping32, _) => i64::from(exact as i32),
-            (_, Ok(number)) if self.fits(number) => number,
-            (arithmetic, _) => {
-                let bits = arithmetic.bits();
-                return missing(format!(
-                    "the sum {exact} overflows: it does not fit in {bits} bits"
+        let outcome = match (function, arguments) {
+            (Function::Min | Function::Max, &[a, b]) => {
+                let is_second =
+                    function.prefers_second(self.constants.datum(a), self.constants.datum(b));
+                return Ok(is_second.map_or_else(
+                    || self.unordered(a, b),
+                    |it| Outcome::Value(if it { b } else { a }),
                 ));
             }
+            (Function::Chosen, _) => return self.choose(arguments),
+            (Function::Record, _) => return self.value(Datum::Record(arguments)),
+            (Function::Range, _) => match self.range(arguments) {
+                Ok(range) => return range.get(0).map_or(Ok(Outcome::False), |it| self.value(it)),
+                Err(cause) => Err(cause),
+            },
+            _ => self.program.arithmetic.apply(function, &self.data(arguments)[..arguments.len()]),
         };
-        self.constants.intern(Constant::Number(number), &self.meter).map(Outcome::Value)
+        match outcome {
+            Ok(constant) => self.value((&constant).into()),
+            Err(cause) => Ok(self.explain(cause, function, arguments)),
+        }
     }
 
-    fn string(&self, text: String) -> Result<Outcome, Error> {
-        if text.len() > MAX_STRING {
-            return missing(format!("a computed string is longer than {MAX_STRING} bytes"));
+    pub fn range(&self, arguments: &[Value]) -> Result<Range, Undefined> {
+        Range::new(&self.data(arguments)[..arguments.len()])
+    }
+
+    /// `member`, if the range has it.
+    pub fn member(&self, arguments: &[Value], member: Value) -> Outcome {
+        match self.range(arguments) {
+            Ok(range) if range.contains(self.constants.datum(member)) => Outcome::Value(member),
+            Ok(_) => Outcome::False,
+            Err(cause) => self.explain(cause, Function::Range, arguments),
         }
-        self.constants.intern(Constant::String(text.into()), &self.meter).map(Outcome::Value)
+    }
+
+    /// No function but `Chosen` and `Record` takes more than three arguments.
+    fn data(&self, values: &[Value]) -> [Datum<'_>; 3] {
+        std::array::from_fn(|at| self.constants.datum(values.get(at).copied().unwrap_or_default()))
+    }
+
+    fn value(&self, datum: Datum) -> Result<Outcome, Error> {
+        self.constants.intern(datum, &self.meter).map(Outcome::Value)
+    }
+
+    #[cold]
+    fn explain(&self, cause: Undefined, function: Function, arguments: &[Value]) -> Outcome {
+        use Function::{
+            Add, Concat, Divide, Length, Multiply, Power, Remainder, Substring, Subtract, ToString,
+        };
+        let shown: Vec<_> = arguments.iter().map(|&it| self.show(it)).collect();
+        let (operator, bits) = (function.signed(), self.program.arithmetic.bits());
+        let signs = [
+            (Add, " + "),
+            (Subtract, " - "),
+            (Multiply, " * "),
+            (Divide, " / "),
+            (Remainder, " % "),
+            (Power, " to the power "),
+        ];
+        let operation = match signs.iter().find(|it| it.0 == operator) {
+            Some((_, sign)) => shown.join(sign),
+            None => format!("{function:?}({})", shown.join(", ")),
+        };
+        let is_text = self.constants.string(arguments[0]).is_some();
+        Outcome::Missing(
+            match (cause, function) {
+                (
+                    Undefined::WrongKinds,
+                    Concat | Length | Substring | ToString | Function::ToNumber,
+                ) => {
+                    return self.wrong_kinds("this string function", arguments);
+                }
+                (Undefined::WrongKinds, _) if operator.unsigned().is_some() => {
+                    return self.wrong_kinds("arithmetic", arguments);
+                }
+                (Undefined::WrongKinds, _) => return self.wrong_kinds("this function", arguments),
+                (Undefined::DivisionByZero, _) => format!("{operation} divides by zero"),
+                (
+                    Undefined::Overflow | Undefined::NotANumber,
+                    Function::ToNumber | Function::ToUnsigned,
+                ) if is_text => {
+                    format!("{} is not an integer in range", shown[0])
+                }
+                (Undefined::Overflow, _) => {
+                    let unsigned =
+                        if operator.unsigned() == Some(function) { " unsigned" } else { "" };
+                    format!("{operation} overflows: it does not fit in {bits}{unsigned} bits")
+                }
+                (Undefined::NotANumber, _) => format!("{operation} is not a number"),
+                (Undefined::SplitCharacter, Substring) => {
+                    format!("{operation} would split a character")
+                }
+                (Undefined::SplitCharacter, Function::AsciiLine) => {
+                    format!("`REGEX` is supported on one line of ASCII, which {} is not", shown[0])
+                }
+                (Undefined::SplitCharacter, _) => {
+                    format!("{operation} is not supported on characters that may combine")
+                }
+                (Undefined::TooLong, Function::Range) => {
+                    format!("range({}) has more than {MAX_RANGE} members", shown.join(", "))
+                }
+                (Undefined::TooLong, _) => {
+                    format!("a computed string is longer than {MAX_STRING} bytes")
+                }
+            }
+            .into(),
+        )
     }
 }
 
@@ -273,29 +245,63 @@ fn quoted(text: &str) -> String {
 /// The values of an aggregate so far.
 pub(super) struct Folded {
     fold: Fold,
+    /// The sum, least or greatest of the integers, if those need not be listed.
     pub exact: Option<i128>,
+    listed: Vec<Value>,
     /// If there is one, the aggregate has no value.
     pub not_a_number: Option<Value>,
 }
 
 impl Folded {
     pub fn new(fold: Fold) -> Folded {
-        Folded { fold, exact: (fold == Fold::Sum).then_some(0), not_a_number: None }
+        Folded { fold, exact: None, listed: Vec::new(), not_a_number: None }
     }
 
     #[inline]
     pub fn add(&mut self, store: &Store, value: Value) {
-        let Some(number) = store.constants.integer(value).map(i128::from) else {
-            return self.not_a_number = self.not_a_number.or(Some(value));
+        let combine = match self.fold {
+            Fold::Sum | Fold::UnsignedSum => |a, b| a + b,
+            Fold::Min => i128::min,
+            Fold::Max => i128::max,
+            Fold::FloatSum | Fold::Mean => return self.list(store, value),
         };
-        self.exact = Some(self.exact.map_or(number, |so_far| match self.fold {
-            Fold::Sum => so_far + number,
-            Fold::Min => so_far.min(number),
-            Fold::Max => so_far.max(number),
-        }));
+        let Some(number) = store.constants.datum(value).integer() else {
+            return self.list(store, value);
+        };
+        self.exact = Some(self.exact.map_or(number, |so_far| combine(so_far, number)));
+    }
+
+    fn list(&mut self, store: &Store, value: Value) {
+        match store.constants.datum(value).real() {
+            Some(_) => self.listed.push(value),
+            None => self.not_a_number = self.not_a_number.or(Some(value)),
+        }
     }
 
     pub fn finish(self, store: &Store) -> Result<Outcome, Error> {
-        self.exact.map_or(Ok(Outcome::False), |exact| store.integer(exact))
+        let arithmetic = store.program.arithmetic;
+        if self.exact.is_none() && self.listed.is_empty() && !self.fold.is_sum() {
+            return Ok(Outcome::False);
+        }
+        // A sum that no number can hold counts by its low bits, if at all.
+        let exact = self.exact.map(|it| {
+            let wrapped = arithmetic.wraps().then_some(Datum::Number(it as i64));
+            Datum::of_integer(it).or(wrapped).ok_or(Undefined::Overflow)
+        });
+        let listed = self.listed.iter().map(|&it| store.constants.datum(it));
+        let outcome: Result<Constant, _> =
+            exact.transpose().and_then(|it| arithmetic.fold(self.fold, listed.chain(it)));
+        let cause = match outcome {
+            Ok(constant) => return store.value((&constant).into()),
+            Err(Undefined::Overflow) if !self.fold.counts_solutions() => {
+                "all the values of this aggregate are infinite".into()
+            }
+            Err(Undefined::Overflow) => {
+                let sum = self.exact.map(|it| format!(" {it}")).unwrap_or_default();
+                format!("the sum{sum} overflows: it does not fit in {} bits", arithmetic.bits())
+            }
+            Err(_) => "an aggregate cannot mix these kinds of numbers, nor order NaN".into(),
+        };
+        Ok(Outcome::Missing(cause.into()))
     }
 }

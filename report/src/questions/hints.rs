@@ -77,6 +77,6 @@ pub(super) fn warnings(asked: &Asked) -> Vec<String> {
 fn text(constant: &Constant) -> Option<&str> {
     match constant {
         Constant::String(text) | Constant::Name(text) => Some(text),
-        Constant::Number(_) => None,
+        _ => None,
     }
 }

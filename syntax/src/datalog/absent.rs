@@ -4,10 +4,10 @@
 //! No claim can be made about them, so nothing is taken to be empty that is not.
 
 use hashbrown::HashMap;
-use whycert_certs::datalog::{Constant, RelationId, Value};
+use whycert_certs::datalog::{RelationId, Value};
 
 use super::assemble::Assembly;
-use super::ast::{Atom, Clause, Expression, Form};
+use super::ast::{Atom, Clause};
 use super::constants::Constants;
 use super::fault::{Allowance, Fault};
 use super::imports::Files;
@@ -126,12 +126,7 @@ impl Assembly<'_> {
 
     fn facts_of<'a>(&self, relation: RelationId, signature: &Signature) -> Vec<Atom<'a>> {
         let (given, shape) = (&self.given[relation as usize], signature.shape(relation));
-        let argument = |&value: &Value| {
-            Some(Expression {
-                at: shape.at,
-                form: Form::Constant(Constant::from(self.constants.key(value)?)),
-            })
-        };
+        let argument = |&value: &Value| self.expression(value, shape.at);
         let row = |row: usize| {
             given.cells[row * shape.arity..][..shape.arity].iter().filter_map(argument)
         };

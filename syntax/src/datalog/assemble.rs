@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
-use whycert_certs::datalog::{Program, Relation, RelationId, Rows, Value};
+use whycert_certs::datalog::{Arithmetic, Program, Relation, RelationId, Rows, Value};
 use whycert_certs::{AxiomId, Theory};
 
 use super::absent::Absent;
@@ -19,10 +19,10 @@ use super::doubts::Doubts;
 use super::fault::{Allowance, Fault, fault};
 use super::imports::Files;
 use super::inline::inlined;
-use super::lower::{Names, lower};
+use super::lower::{Names, lower, makes_floats};
 use super::parser::{Directives, Dropped, Host, Parser};
 use super::preprocess::preprocess;
-use super::signature::{Kind, Shape, Signature};
+use super::signature::{Shape, Signature};
 use super::strata::{Strata, Use, uses};
 use super::text::{ProgramFile, ProgramText};
 use super::{Dialect, output};
@@ -83,10 +83,7 @@ pub(super) fn assemble(
         dialect,
         reading,
         constants: Constants::default(),
-        program: Program {
-            arithmetic: dialect.arithmetic(reading.overflow, host),
-            ..Program::default()
-        },
+        program: Program { arithmetic: dialect.arithmetic(reading, host), ..Program::default() },
         names: Vec::new(),
         given: Vec::new(),
         origins: Vec::new(),
@@ -101,20 +98,24 @@ pub(super) fn assemble(
     let placed = |fault: Fault| text.error(fault);
     text.files.iter().for_each(|file| it.doubts.read_comments(&file.text));
     host.map_or(Ok(()), |host| host.check_text(&text.expanded)).map_err(placed)?;
-    let mut parser = Parser::for_program(&text.expanded, dialect, host).map_err(placed)?;
+    let signature = Signature::new(dialect, it.program.arithmetic);
+    let mut parser = Parser::for_program(&text.expanded, signature, host).map_err(placed)?;
     let rules = it.read_clauses(&mut parser).map_err(placed)?;
     let (mut signature, mut directives, allowance) = parser.finish().map_err(placed)?;
     let choices = it.number_choices(&directives.choices).map_err(placed)?;
+    let again = (dialect == Dialect::Nemo).then(|| (rules.clone(), allowance.renewed()));
     it.add_clauses(rules, (&mut signature, &mut directives), files, allowance)?;
     it.check_line_ends(files)?;
     it.check_distinct(&directives.inputs, files)?;
     let own_constants = it.constants.added.len();
     for input in &directives.inputs {
-        let is_result = directives.results().any(|name| name == input.relation);
-        it.import(input, is_result, files, &mut signature)?;
+        it.import(input, files, &mut signature)?;
     }
     if let (Dialect::Classic, Files::In(folder)) = (dialect, files) {
         it.import_by_name(folder, &signature)?;
+    }
+    if let Some((rules, allowance)) = again {
+        it.admit_floats(&rules, &mut signature, allowance).map_err(placed)?;
     }
     it.given.resize_with(signature.shapes.len(), Given::default);
     for relation in directives.outputs.iter().filter_map(|it| signature.find(&it.relation)) {
@@ -199,6 +200,10 @@ impl<'a> Assembly<'a> {
             let here = |message| Fault { at, message };
             let statement = add_origin(&mut self.origins, 0, clause.span.clone()).map_err(here)?;
             let Some(fact) = clause.fact() else {
+                if clause.ground_fact().is_some() {
+                    rules.push((statement, clause));
+                    continue;
+                }
                 // An `eqrel` or a subsumption gives a relation nothing to start from.
                 let is_source =
                     !clause.is_subsumption && &self.text.expanded[clause.span.clone()] != "eqrel";
@@ -227,22 +232,6 @@ impl<'a> Assembly<'a> {
         self.origins[statement as usize].bytes.start as usize
     }
 
-    fn check_facts(&self, signature: &Signature) -> Result<(), Fault> {
-        for (given, shape) in
-            self.given.iter().zip(&signature.shapes).filter(|it| it.1.columns.is_some())
-        {
-            for (cell, key) in
-                given.cells.iter().filter_map(|&it| self.constants.key(it)).enumerate()
-            {
-                if let Err(message) = shape.admit(cell % shape.arity, "this fact's", Kind::of(key))
-                {
-                    return fault(self.start_of(given.statements[cell / shape.arity]), message);
-                }
-            }
-        }
-        Ok(())
-    }
-
     /// Checks the facts and adds the rules, less those of the relations that are to be absent.
     fn add_clauses(
         &mut self,
@@ -265,7 +254,7 @@ impl<'a> Assembly<'a> {
             absent.keys().for_each(|&it| self.given[it as usize] = Given::default());
             drop_heads(&mut clauses, &absent);
         }
-        self.check_facts(signature).map_err(placed)?;
+        self.settle_facts(&mut clauses, signature).map_err(placed)?;
         let slip = self.check_rules(&clauses, signature, directives);
 
         let written_out = self
@@ -315,6 +304,24 @@ impl<'a> Assembly<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Lowers Nemo's rules again if, now that its files are read, they may meet floats.
+    fn admit_floats(
+        &mut self,
+        clauses: &[(u32, Clause)],
+        signature: &mut Signature,
+        mut allowance: Allowance,
+    ) -> Result<(), Fault> {
+        signature.has_floats =
+            self.constants.added.iter().any(|it| Key::from(it).float().is_some())
+                || self.program.rules.iter().any(|rule| makes_floats(&rule.body));
+        if !signature.has_floats {
+            return Ok(());
+        }
+        self.program = Program { arithmetic: Arithmetic::Finite64, ..Program::default() };
+        (self.names, self.statements, self.repeats) = Default::default();
+        self.add_rules(clauses, signature, &mut allowance)
     }
 
     fn put_in_canonical_order(&mut self, signature: &mut Signature) -> (Written, Vec<Placement>) {

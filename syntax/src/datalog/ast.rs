@@ -44,7 +44,11 @@ pub(super) struct Expression<'a> {
 pub(super) enum Form<'a> {
     Variable(&'a str),
     Wildcard,
+    /// In Soufflé an integer here is of whichever type of numbers fits, and the one name is [`NIL`].
     Constant(Constant),
+    Numeral(Numeral),
+    /// `[a, b]`; or `$Branch(a, b)`, with the branch's full name and its `$`.
+    Record(Option<Rc<str>>, Vec<Expression<'a>>),
     Apply(Function, Vec<Expression<'a>>),
     Absolute(Box<Expression<'a>>),
     /// Soufflé's `as(value, type)`.
@@ -54,6 +58,22 @@ pub(super) enum Form<'a> {
     /// Nemo's `#sum(value, distinct...)` in a head. A count has the value 1.
     Grouped(Fold, Vec<Expression<'a>>),
 }
+
+/// An integer whose type or value is more than its digits say.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Numeral {
+    /// `1u`
+    Unsigned(u64),
+    /// What a `count` adds up.
+    One,
+    /// What Soufflé's `-x` subtracts from, and what is added to one of Nemo's values to test it.
+    Zero,
+    /// What `bnot` flips.
+    AllOnes,
+}
+
+/// The name that stands for Soufflé's `nil`.
+pub(super) const NIL: &str = "nil";
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Aggregate<'a> {
@@ -80,10 +100,15 @@ impl<'a> Clause<'a> {
         self.heads.iter().for_each(|head| each_aggregated(&head.arguments, visit));
     }
 
-    /// The atom, if the clause is no more than an atom of constants.
-    pub fn fact(&self) -> Option<&Atom<'a>> {
+    /// The atom, if the clause is no more than an atom of constants and records of them.
+    pub fn ground_fact(&self) -> Option<&Atom<'a>> {
         let ([head], [body]) = (&self.heads[..], &self.bodies[..]) else { return None };
-        (body.is_empty() && head.constants().count() == head.arguments.len()).then_some(head)
+        (body.is_empty() && head.arguments.iter().all(Expression::is_ground)).then_some(head)
+    }
+
+    /// The same, if it can be stored before its types are known.
+    pub fn fact(&self) -> Option<&Atom<'a>> {
+        self.ground_fact().filter(|head| head.constants().count() == head.arguments.len())
     }
 }
 
@@ -145,6 +170,13 @@ impl<'a> Expression<'a> {
         }
     }
 
+    fn is_ground(&self) -> bool {
+        match &self.form {
+            Form::Record(_, fields) => fields.iter().all(Expression::is_ground),
+            form => matches!(form, Form::Constant(_) | Form::Numeral(_)),
+        }
+    }
+
     pub fn height(&self) -> usize {
         let tallest =
             |parts: &[Expression]| parts.iter().map(Expression::height).max().unwrap_or(0);
@@ -161,7 +193,7 @@ impl<'a> Expression<'a> {
     /// As [`Expression::parts`].
     pub fn parts_mut(&mut self) -> &mut [Expression<'a>] {
         match &mut self.form {
-            Form::Apply(_, parts) => parts,
+            Form::Apply(_, parts) | Form::Record(_, parts) => parts,
             Form::Absolute(part) | Form::Cast(part, _) => std::slice::from_mut(part),
             _ => &mut [],
         }
@@ -170,7 +202,7 @@ impl<'a> Expression<'a> {
     /// The direct parts. What is inside an aggregate is in a scope of its own, and no part.
     pub fn parts(&self) -> &[Expression<'a>] {
         match &self.form {
-            Form::Apply(_, parts) => parts,
+            Form::Apply(_, parts) | Form::Record(_, parts) => parts,
             Form::Absolute(part) | Form::Cast(part, _) => std::slice::from_ref(part),
             _ => &[],
         }

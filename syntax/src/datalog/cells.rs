@@ -2,42 +2,56 @@
 
 use std::borrow::Cow;
 
-use whycert_certs::datalog::Value;
+use whycert_certs::datalog::{Constant, Value};
 
-use super::Dialect::{self, Classic, Nemo, Souffle};
-use super::constants::{Constants, Key};
+use super::Dialect::{Classic, Nemo, Souffle};
+use super::constants::Key;
 use super::lexer::{Lexer, Token};
+use super::literals;
 use super::quoting::unescape;
 use super::records::Format;
+use super::signature::Signature;
 
 /// Gives the constant of a field to `take`.
 pub(super) fn read<T>(
     text: &str,
-    (dialect, format): (Dialect, Format),
+    (signature, format): (&Signature, Format),
     take: impl FnOnce(Key) -> Result<T, String>,
 ) -> Result<T, String> {
-    match (format, dialect) {
-        (Format::Number, Nemo) if text != text.trim_ascii() => {
-            Err("Nemo drops a row that has spaces around an `int`".into())
+    match (format, signature.dialect) {
+        (Format::Number | Format::Float, Nemo) if text != text.trim_ascii() => {
+            Err("Nemo drops a row that has spaces around an `int` or a `double`".into())
         }
-        (Format::Number, _) => take(Key::Number(number(text.trim_ascii(), dialect)?)),
-        (Format::Any, _) if is_integer(text.trim()) => {
-            take(Key::Number(number(text.trim(), dialect)?))
-        }
+        (Format::Number, _) => take(number(text.trim_ascii(), signature)?),
+        (Format::Unsigned, _) => take(unsigned(text.trim_ascii(), signature)?),
+        (Format::Float, _) => take(signature.float(text.trim_ascii())?),
+        (Format::Any, _) if is_integer(text.trim()) => take(number(text.trim(), signature)?),
         (Format::Any, Classic) => match classic_text(text.trim())? {
             (text, true) => take(Key::String(&text)),
             (text, false) => take(Key::Name(&text)),
         },
-        (Format::Any, Nemo) => take(nemo_key(text.trim())?),
+        (Format::Any, Nemo) => match nemo_literal(text.trim())? {
+            Some(literal) => take((&literal).into()),
+            None => take(nemo_key(text.trim())),
+        },
         _ => take(Key::String(text)),
     }
 }
 
-fn number(text: &str, dialect: Dialect) -> Result<i64, String> {
+fn unsigned(text: &str, signature: &Signature) -> Result<Key<'static>, String> {
+    let (radix, digits) = match text.split_at_checked(2) {
+        Some(("0x", digits)) => (16, digits),
+        Some(("0b", digits)) => (2, digits),
+        _ => (10, text),
+    };
+    signature.unsigned(u64::from_str_radix(digits, radix).map_or(-1, i128::from))
+}
+
+fn number(text: &str, signature: &Signature) -> Result<Key<'static>, String> {
     match text.parse::<i64>() {
-        Ok(number) => dialect.integer(number.into()),
-        Err(_) if is_integer(text) => dialect.integer(i128::MAX),
-        Err(_) if text.starts_with('"') && dialect == Souffle => {
+        Ok(number) => signature.integer(number.into()),
+        Err(_) if is_integer(text) => signature.integer(i128::MAX),
+        Err(_) if text.starts_with('"') && signature.dialect == Souffle => {
             Err("quoted fields need `rfc4180=true`".into())
         }
         Err(_) => Err("this is not an integer".into()),
@@ -79,19 +93,9 @@ pub(super) fn is_formatted_number(text: &str) -> bool {
     text.chars().all(fits) && !is_integer(text) && is_number() && is_grouped()
 }
 
-/// The value of a decimal number: an integer, or else a name that stands for it alone, such as
-/// `3.5^^decimal`. None if the text is no such number.
-pub(super) fn decimal(text: &str, constants: &mut Constants) -> Option<Result<Value, String>> {
-    let (whole, fraction) = text.split_once('.')?;
-    if !is_integer(whole) || !fraction.bytes().all(|byte| byte.is_ascii_digit()) {
-        return None;
-    }
-    let sign = if whole.starts_with('-') { "-" } else { "" };
-    let digits = whole.trim_start_matches(['+', '-', '0']);
-    Some(match fraction.trim_end_matches('0') {
-        "" => number(whole, Nemo).and_then(|it| constants.value(Key::Number(it))),
-        fraction => constants.value(Key::Name(&format!("{sign}{digits:0>1}.{fraction}^^decimal"))),
-    })
+/// The value of a field that Nemo takes for a decimal number.
+pub(super) fn decimal(text: &str) -> Option<Constant> {
+    literals::decimal(text).filter(|_| !text.starts_with('.'))
 }
 
 /// A quoted constant as in a program, or else a name; and whether it is a string.
@@ -107,21 +111,28 @@ fn classic_text(text: &str) -> Result<(Cow<'_, str>, bool), String> {
     Ok((text.into(), false))
 }
 
-/// What Nemo takes a field of format `any` for, other than an integer.
-fn nemo_key(text: &str) -> Result<Key<'_>, String> {
+/// The decimal, or the string with a language or a datatype, that a field of format `any` is.
+fn nemo_literal(text: &str) -> Result<Option<Constant>, String> {
+    let Some((inside, after)) = text.strip_prefix('"').and_then(|it| it.rsplit_once('"')) else {
+        return Ok(text.contains('.').then(|| decimal(text)).flatten());
+    };
+    let datatype = after.strip_prefix("^^<").and_then(|it| it.strip_suffix('>'));
+    match after.strip_prefix('@') {
+        Some(language) => Ok(Some(literals::tagged(inside, language))),
+        None => datatype.map(|it| literals::typed(inside, it)).transpose(),
+    }
+}
+
+/// What Nemo takes any other such field for, unless it is an integer.
+fn nemo_key(text: &str) -> Key<'_> {
     let between = |open, close| text.strip_prefix(open).and_then(|it: &str| it.strip_suffix(close));
-    let refuse = |what| Err(format!("not supported: {what}; give the column the format `string`"));
     if let Some(iri) = between('<', '>') {
-        Ok(Key::Name(iri))
+        Key::Name(iri)
     } else if let Some(string) = between('"', '"') {
-        Ok(Key::String(string))
-    } else if text.starts_with('"') && (text.contains("\"@") || text.contains("\"^^<")) {
-        refuse("literals with a datatype or a language")
-    } else if text.contains('.') && is_integer(&text.replacen('.', "", 1)) {
-        refuse("decimal numbers")
+        Key::String(string)
     } else if text.is_empty() || text.contains(['>', ' ', '\n']) {
-        Ok(Key::String(text))
+        Key::String(text)
     } else {
-        Ok(Key::Name(text))
+        Key::Name(text)
     }
 }

@@ -3,45 +3,8 @@
 use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
-use whycert_certs::datalog::{Constant, Meaning, Value};
-
-/// A constant that borrows its text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Key<'a> {
-    Number(i64),
-    String(&'a str),
-    Name(&'a str),
-}
-
-impl<'a> From<&'a Constant> for Key<'a> {
-    fn from(constant: &'a Constant) -> Key<'a> {
-        match constant {
-            Constant::Number(number) => Key::Number(*number),
-            Constant::String(text) => Key::String(text),
-            Constant::Name(text) => Key::Name(text),
-        }
-    }
-}
-
-impl From<Key<'_>> for Constant {
-    fn from(key: Key) -> Constant {
-        match key {
-            Key::Number(number) => Constant::Number(number),
-            Key::String(text) => Constant::String(text.into()),
-            Key::Name(text) => Constant::Name(text.into()),
-        }
-    }
-}
-
-impl<'a> Key<'a> {
-    /// Empty for a number.
-    pub fn text(self) -> &'a str {
-        match self {
-            Key::Number(_) => "",
-            Key::String(text) | Key::Name(text) => text,
-        }
-    }
-}
+pub(super) use whycert_certs::datalog::Datum as Key;
+use whycert_certs::datalog::{Constant, Meaning, Value, rearranged};
 
 /// Finds constants in a list. Each entry keeps half its hash, so that growing reads no text.
 #[derive(Debug, Default)]
@@ -59,6 +22,10 @@ impl Index {
         let matches =
             |entry: &(u32, u32)| entry.0 == hash && Key::from(&list[entry.1 as usize]) == key;
         self.entries.find(widen(hash), matches).map(|entry| entry.1 as usize)
+    }
+
+    fn insert(&mut self, hash: u32, position: usize) {
+        self.entries.insert_unique(widen(hash), (hash, position as u32), |it| widen(it.0));
     }
 }
 
@@ -80,9 +47,7 @@ impl<'a> Constants<'a> {
     }
 
     pub fn value(&mut self, key: Key) -> Result<Value, String> {
-        if let Key::Number(number) = key
-            && let Some(small) = Value::small(number)
-        {
+        if let Some(small) = key.small() {
             return Ok(small);
         }
         Value::constant(self.position(key)).ok_or_else(|| "too many constants".into())
@@ -90,8 +55,7 @@ impl<'a> Constants<'a> {
 
     /// The value of a constant that needs no new entry in a table that continues none.
     pub fn find(&self, key: Key) -> Option<Value> {
-        let small = if let Key::Number(number) = key { Value::small(number) } else { None };
-        small
+        key.small()
             .or_else(|| Value::constant(self.index.find(&self.added, key, self.index.hash(key))?))
     }
 
@@ -109,19 +73,25 @@ impl<'a> Constants<'a> {
         }
         let position = self.added.len();
         self.added.push(key.into());
-        self.index.entries.insert_unique(widen(hash), (hash, position as u32), |it| widen(it.0));
+        self.index.insert(hash, position);
         start + position
     }
 
-    /// Puts the table in the order of these positions, and returns the new value of each constant.
+    /// Puts the table in the order of these positions, but for the records, which are sorted
+    /// after them. Returns the new value of each constant.
     pub fn reorder(&mut self, order: &[u32]) -> Vec<Value> {
-        let mut positions = vec![0; order.len()];
-        (0..).zip(order).for_each(|(new, &old)| positions[old as usize] = new);
-        self.index.entries.iter_mut().for_each(|entry| entry.1 = positions[entry.1 as usize]);
-        let take =
-            |&old: &u32| std::mem::replace(&mut self.added[old as usize], Constant::Number(0));
-        self.added = order.iter().map(take).collect();
-        positions.into_iter().filter_map(|it| Value::constant(it as usize)).collect()
+        let values;
+        (self.added, values) = rearranged(std::mem::take(&mut self.added), 0, order);
+        // The hash of a record changes with its fields.
+        let first_record = self.added.partition_point(|it| !matches!(it, Constant::Record(_)));
+        self.index.entries.retain(|entry| {
+            entry.1 = values[entry.1 as usize].0 / 2;
+            (entry.1 as usize) < first_record
+        });
+        for (position, record) in self.added.iter().enumerate().skip(first_record) {
+            self.index.insert(self.index.hash(record.into()), position);
+        }
+        values
     }
 
     /// The constant of a value that this table gave.

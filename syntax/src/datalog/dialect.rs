@@ -6,7 +6,7 @@ use whycert_certs::datalog::Arithmetic;
 
 use super::lexer::{Lexer, Token};
 use super::parser::Host;
-use crate::Overflow;
+use crate::{Overflow, Reading, WordSize};
 
 /// A language of Datalog programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,10 +46,11 @@ impl Dialect {
         }
     }
 
-    pub(super) fn arithmetic(self, overflow: Overflow, host: Option<Host>) -> Arithmetic {
-        match (self, overflow) {
-            (Dialect::Souffle, Overflow::Error) => Arithmetic::Checked32,
-            (Dialect::Souffle, Overflow::Wrap) => Arithmetic::Wrapping32,
+    pub(super) fn arithmetic(self, reading: &Reading, host: Option<Host>) -> Arithmetic {
+        match (self, reading.overflow, reading.word_size) {
+            (Dialect::Souffle, Overflow::Error, WordSize::Bits32) => Arithmetic::Checked32,
+            (Dialect::Souffle, Overflow::Wrap, WordSize::Bits32) => Arithmetic::Wrapping32,
+            (Dialect::Souffle, Overflow::Wrap, WordSize::Bits64) => Arithmetic::Wrapping64,
             _ if host == Some(Host::Clingo) => Arithmetic::Checked32,
             _ => Arithmetic::Checked64,
         }
@@ -58,13 +59,5 @@ impl Dialect {
     /// What starts a comment that runs to the end of its line.
     pub(super) fn comment(self) -> &'static str {
         if self == Dialect::Souffle { "//" } else { "%" }
-    }
-
-    /// Passes the dialect's integers.
-    pub(super) fn integer(self, number: i128) -> Result<i64, String> {
-        let bits = if self == Dialect::Souffle { 32 } else { 64 };
-        let fits = |&number: &i64| bits == 64 || i32::try_from(number).is_ok();
-        let number = i64::try_from(number).ok().filter(fits);
-        number.ok_or_else(|| format!("this number does not fit in {bits} bits"))
     }
 }

@@ -13,7 +13,7 @@ use whycert_certs::{AxiomId, Theory};
 use super::assemble::assemble;
 use super::canonical::{Placement, Written, canonical_clause};
 use super::choices::Dependents;
-use super::constants::{Constants, Index, Key};
+use super::constants::{Constants, Index};
 use super::doubts::Doubts;
 use super::fault::{Allowance, Fault, fault};
 use super::imports::Files;
@@ -291,9 +291,12 @@ impl Document {
         let signature = &self.source.signature;
         let clause = Parser::about(text, signature)?.only_clause()?;
         let mut constants = self.constants();
-        let found = if let Some(fact) = clause.fact() {
-            let row = fact.constants().map(|constant| constants.value(Key::from(constant)));
-            let row = row.collect::<Result<Vec<_>, _>>().or_else(|message| fault(0, message))?;
+        let found = if let Some(fact) = clause.ground_fact() {
+            let row = signature.ground_row(
+                signature.shape(fact.relation),
+                &fact.arguments,
+                &mut constants,
+            )?;
             self.given_axiom(fact.relation, &row)
         } else {
             let rules = lower(&clause, signature, &mut constants, &mut Allowance::for_text(text))?;

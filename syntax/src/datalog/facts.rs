@@ -6,13 +6,14 @@ use std::path::Path;
 
 use whycert_certs::datalog::Value;
 
-use super::Dialect::{self, Classic, Nemo, Souffle};
+use super::Dialect::{Classic, Nemo, Souffle};
 use super::cells::{self, is_formatted_number, is_integer, is_padded, small_number};
 use super::constants::Constants;
 use super::doubts::Weight::{self, Doubt, Refusal, Warning};
 use super::fault::counted;
+use super::nested;
 use super::records::{Format, Layout, Records};
-use super::signature::{Kind, Shape};
+use super::signature::{Kind, Shape, Signature};
 use crate::escape_invisible;
 use crate::{Error, Place, decode_text, read_bytes};
 
@@ -38,10 +39,8 @@ pub(super) struct FactFile<'a> {
     pub path: &'a Path,
     pub text: &'a str,
     pub layout: &'a Layout,
-    pub dialect: Dialect,
+    pub signature: &'a Signature,
     pub shape: &'a Shape,
-    /// By column, for Nemo: whether nothing depends on what it holds.
-    pub ignored: &'a [bool],
 }
 
 /// Something that looks like an accident, and its line.
@@ -118,9 +117,10 @@ impl FactFile<'_> {
             };
             let is_header = is_first && self.layout.header == Some(true);
             // A classic field loses every kind of space around it, so nothing would be left.
-            let trim = if self.dialect == Classic { str::trim } else { str::trim_ascii_start };
+            let trim =
+                if self.signature.dialect == Classic { str::trim } else { str::trim_ascii_start };
             if fields.iter().all(|field| trim(field).is_empty()) && !records.row().contains('"') {
-                let is_record = self.dialect == Souffle || !records.row().is_empty();
+                let is_record = self.signature.dialect == Souffle || !records.row().is_empty();
                 if is_header && is_record && width > 0 {
                     return Err(at(records.line, "this blank line would be taken for the header"));
                 }
@@ -131,7 +131,7 @@ impl FactFile<'_> {
             }
             if std::mem::take(&mut is_first) {
                 remark(self.remark_on_first(&records, &columns));
-                if is_header && self.dialect == Souffle && records.row().contains('\n') {
+                if is_header && self.signature.dialect == Souffle && records.row().contains('\n') {
                     return Err(at(
                         records.line,
                         "Soufflé would skip only the first line of this header",
@@ -147,20 +147,17 @@ impl FactFile<'_> {
             row.clear();
             for &(field, format) in &columns {
                 let text = &fields[field];
-                if let Some(value) = small_number(text).filter(|_| format != Format::String) {
+                if let Some(value) = small_number(text)
+                    .filter(|_| matches!(format, Format::Number | Format::Unsigned | Format::Any))
+                {
                     row.push(value);
                     continue;
                 }
-                if format == Format::Any
-                    && self.ignored.get(row.len()) == Some(&true)
-                    && text.contains('.')
-                    && let Some(value) = cells::decimal(text.trim(), constants)
-                {
-                    row.push(value.map_err(|it| at(records.line, &it))?);
-                    continue;
-                }
                 remark(self.remark_on_field(text, format));
-                let value = cells::read(text, (self.dialect, format), |key| constants.value(key));
+                let value = match format {
+                    Format::Nested(id) => nested::read(text, id, self.signature, constants),
+                    _ => cells::read(text, (self.signature, format), |key| constants.value(key)),
+                };
                 row.push(value.map_err(|cause| {
                     let shown: String = text.chars().take(60).collect();
                     at(records.line, &format!("column {}, `{shown}`: {cause}", field + 1))
@@ -176,8 +173,8 @@ impl FactFile<'_> {
 
     /// Whether the dialect makes a fact of a row of nothing but white space and delimiters.
     fn reads_blank(&self, records: &Records, columns: &Columns, width: usize) -> bool {
-        columns.iter().all(|column| column.1 != Format::Number)
-            && match self.dialect {
+        columns.iter().all(|column| matches!(column.1, Format::String | Format::Any))
+            && match self.signature.dialect {
                 Souffle => records.fields.len() >= width,
                 Nemo => records.fields.len() == width && !records.row().is_empty(),
                 Classic => false,
@@ -218,7 +215,7 @@ impl FactFile<'_> {
                 let numeric = columns.iter().filter(|it| it.1 != Format::String);
                 let format =
                     numeric.filter(|it| is_integer(&field(first, it.0))).map(|it| it.1).min()?;
-                let weight = if format == Format::Number { Refusal } else { Doubt };
+                let weight = if format == Format::Any { Doubt } else { Refusal };
                 Some((
                     weight,
                     "this row is skipped as a header, but it has a number as a fact would",
@@ -248,7 +245,7 @@ impl FactFile<'_> {
                         && field(first, at).starts_with(char::is_alphabetic)
                         && all_later(&|later| is_integer(&field(later, at)))
                 };
-                columns.iter().any(heads_numbers).then_some(match self.dialect {
+                columns.iter().any(heads_numbers).then_some(match self.signature.dialect {
                     Nemo => (Refusal, "the first row has a word above a column of numbers; skip a header with `ignore_headers=true`"),
                     _ => (Refusal, "the first row has a word above a column of numbers; remove a header"),
                 })
@@ -258,7 +255,7 @@ impl FactFile<'_> {
 
     fn remark_on_field(&self, text: &str, format: Format) -> Option<(Weight, &'static str)> {
         let first = *text.as_bytes().first()?;
-        if first.is_ascii_alphabetic() || format == Format::Number {
+        if first.is_ascii_alphabetic() || !matches!(format, Format::String | Format::Any) {
             return None;
         }
         if text.starts_with('\u{feff}') {
@@ -266,14 +263,16 @@ impl FactFile<'_> {
         }
         if format == Format::Any {
             let (text, weight) =
-                (text.trim(), if self.dialect == Classic { Refusal } else { Doubt });
+                (text.trim(), if self.signature.dialect == Classic { Refusal } else { Doubt });
             let inside = text.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
             return if is_padded(text) {
                 Some((
                     weight,
                     "this row has a number with a zero or a plus in front, which is dropped; keep it by making the field text",
                 ))
-            } else if is_formatted_number(text) {
+            } else if is_formatted_number(text)
+                && !(self.signature.dialect == Nemo && cells::decimal(text).is_some())
+            {
                 Some((
                     Refusal,
                     "this row has a number that is read as text; an integer is bare digits",
@@ -310,11 +309,10 @@ impl FactFile<'_> {
         }
         let column = |column: usize| {
             let field = self.layout.fields.as_ref().map_or(column, |fields| fields[column]);
-            match self.shape.columns.as_ref().map(|columns| columns[column].1) {
-                Some(Kind::Number) => (field, Format::Number),
-                Some(_) => (field, Format::String),
-                None => (field, Format::Any),
-            }
+            (
+                field,
+                self.shape.types.get(column).map_or(Format::Any, |&id| self.signature.format(id)),
+            )
         };
         let columns: Vec<_> = (0..self.shape.arity).map(column).collect();
         let width = columns.iter().map(|column| column.0.saturating_add(1)).max().unwrap_or(0);
@@ -326,7 +324,7 @@ impl FactFile<'_> {
         let (found, row) = (records.fields.len(), records.row());
         // Nemo drops a row with spare fields, even if they are empty.
         let spare = || {
-            self.dialect != Nemo
+            self.signature.dialect != Nemo
                 && records.fields[width..].iter().all(|field| field.trim().is_empty())
         };
         if found == width
@@ -342,7 +340,7 @@ impl FactFile<'_> {
             Some((_, used)) if found < width => {
                 format!("; separate columns by {wanted}, not {used}")
             }
-            _ if row.contains('"') && !self.layout.quoting && self.dialect == Souffle => {
+            _ if row.contains('"') && !self.layout.quoting && self.signature.dialect == Souffle => {
                 "; quoted fields need `rfc4180=true`".into()
             }
             _ => String::new(),

@@ -7,10 +7,10 @@ use whycert_certs::{GoalId, Questions};
 
 use super::ast::Form;
 use super::constants::{Constants, Key};
-use super::fault::{Fault, fault};
+use super::fault::Fault;
+use super::ground::Site;
 use super::lower::Names;
 use super::parser::Parser;
-use super::signature::Kind;
 use super::{Document, Printer};
 use crate::{Argument, Error, Meaning, Place};
 
@@ -51,16 +51,7 @@ impl Document {
         let atom = Parser::about(text, signature)?.only_atom()?;
         let (mut terms, mut names) = (Vec::new(), Names::new());
         for (column, argument) in atom.arguments.iter().enumerate() {
-            let here = |message| Fault { at: argument.at, message };
             terms.push(match &argument.form {
-                Form::Constant(constant) => {
-                    let key = Key::from(constant);
-                    signature
-                        .shape(atom.relation)
-                        .admit(column, "this", Kind::of(key))
-                        .map_err(here)?;
-                    Term::Value(constants.value(key).map_err(here)?)
-                }
                 Form::Variable(_) | Form::Wildcard => {
                     let name = argument.variable();
                     let earlier = names.iter().position(|it| Some(&**it) == name);
@@ -70,10 +61,8 @@ impl Document {
                     }) as Variable)
                 }
                 _ => {
-                    return fault(
-                        argument.at,
-                        "a goal's arguments are constants, variables or `_`",
-                    );
+                    let site = Site::Column(signature.shape(atom.relation), column, "this");
+                    Term::Value(signature.ground(argument, site, constants)?)
                 }
             });
         }
@@ -107,17 +96,24 @@ impl<'a> Asked<'a> {
 
     pub(crate) fn meaning(&self, goal: GoalId) -> Meaning {
         let Atom { relation, terms } = &self.datalog().goals[goal as usize].atom;
-        let argument = |term: &Term| match *term {
-            Term::Variable(variable) => Argument::Variable(variable),
-            Term::Value(value) => Argument::Constant(match self.printer(&[]).key(value) {
-                Some(Key::Number(number)) => Constant::Number(number),
-                Some(Key::String(text)) => Constant::String(text.into()),
-                Some(Key::Name(text)) => Constant::Name(text.into()),
-                None => unreachable!("a goal's constants are in the table"),
-            }),
-            Term::Any => unreachable!("a goal's `_` is a variable"),
-        };
-        Meaning::Atom(*relation, terms.iter().map(argument).collect())
+        let (printer, mut arguments) = (self.printer(&[]), Vec::new());
+        let mut waiting: Vec<_> = terms.iter().rev().copied().collect();
+        while let Some(term) = waiting.pop() {
+            arguments.push(match term {
+                Term::Variable(variable) => Argument::Variable(variable),
+                Term::Value(value) => {
+                    match printer.key(value).expect("a goal's constants are in the table") {
+                        Key::Record(fields) => {
+                            waiting.extend(fields.iter().rev().copied().map(Term::Value));
+                            Argument::Record(fields.len())
+                        }
+                        key => Argument::Constant(key.into()),
+                    }
+                }
+                Term::Any => unreachable!("a goal's `_` is a variable"),
+            });
+        }
+        Meaning::Atom(*relation, arguments)
     }
 
     /// The strings, names and large numbers of the goal that the program lacks.

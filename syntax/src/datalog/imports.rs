@@ -10,7 +10,6 @@ use super::assemble::{Assembly, add_origin, given_of};
 use super::doubts::Word;
 use super::facts::{FactFile, read_table};
 use super::fault::{Fault, counted, fault};
-use super::lower::ignored_columns;
 use super::parser::Transfer;
 use super::records::{Format, Layout, Records};
 use super::signature::Signature;
@@ -51,19 +50,17 @@ impl Assembly<'_> {
     pub(super) fn import(
         &mut self,
         input: &Transfer,
-        is_result: bool,
         files: Files,
         signature: &mut Signature,
     ) -> Result<(), Error> {
         let placed = |fault: Fault| self.text.error(fault);
         let path = self.locate(input, files).map_err(placed)?;
+        if let Some(syntax) = input.layout.rdf {
+            return self.import_rdf(input, syntax, &path, signature);
+        }
         let text = read_table(&path, &input.layout)?;
         let relation = imported_relation(input, &text, signature).map_err(placed)?;
-        let arity = signature.shape(relation).arity;
-        let is_opaque = self.dialect == Dialect::Nemo && !is_result;
-        let ignored =
-            if is_opaque { ignored_columns(&self.program, relation, arity) } else { Vec::new() };
-        self.add_rows(&path, &text, (&input.layout, &ignored), relation, signature)
+        self.add_rows(&path, &text, &input.layout, relation, signature)
     }
 
     /// Reads `NAME.facts` for each relation that has such a file.
@@ -78,13 +75,7 @@ impl Assembly<'_> {
         let layout = Layout::usual(Dialect::Classic);
         for (relation, shape) in (0..).zip(&signature.shapes) {
             if let Some(path) = existing(&folder.join(format!("{}.facts", shape.name))) {
-                self.add_rows(
-                    &path,
-                    &read_table(&path, &layout)?,
-                    (&layout, &[]),
-                    relation,
-                    signature,
-                )?;
+                self.add_rows(&path, &read_table(&path, &layout)?, &layout, relation, signature)?;
             }
         }
         Ok(())
@@ -94,15 +85,15 @@ impl Assembly<'_> {
         &mut self,
         path: &Path,
         text: &str,
-        (layout, ignored): (&Layout, &[bool]),
+        layout: &Layout,
         relation: RelationId,
         signature: &Signature,
     ) -> Result<(), Error> {
         self.files.push((self.origins.len() as u32, path.into()));
         let given = given_of(&mut self.given, relation);
         given.has_file = true;
-        let (dialect, shape) = (signature.dialect, signature.shape(relation));
-        let file = FactFile { path, text, layout, dialect, shape, ignored };
+        let shape = signature.shape(relation);
+        let file = FactFile { path, text, layout, signature, shape };
         let remarks = file.read(&mut self.constants, |row, line, bytes| {
             given.statements.push(add_origin(&mut self.origins, line, bytes)?);
             given.cells.extend(row.iter().copied());

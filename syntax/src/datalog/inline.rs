@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 
 use hashbrown::HashMap;
-use whycert_certs::datalog::{MAX_VARIABLES, RelationId, Test};
+use whycert_certs::datalog::{Function, MAX_VARIABLES, RelationId, Test};
 
 use super::ast::{
     Aggregate, Atom, Clause, Condition, Conjunction, Expression, Form, leaves, leaves_of,
@@ -77,6 +77,12 @@ impl<'a> Inlining<'a, '_> {
                                 "a negated `inline` relation can have no variables besides its arguments, and no `_`",
                             );
                         }
+                        if way.iter().flat_map(|it| it.arguments()).any(has_range) {
+                            return fault(
+                                self.at,
+                                "a negated `inline` relation cannot have a `range`",
+                            );
+                        }
                         let failures: Vec<_> =
                             way.iter().map(|it| vec![Rc::new(opposite(it))]).collect();
                         so_far = self.product(&so_far, &failures)?;
@@ -120,7 +126,8 @@ impl<'a> Inlining<'a, '_> {
         for (head, body) in &self.definitions[&atom.relation] {
             let (mut substitution, mut equations) = (Substitution::new(), Vec::new());
             for (own, given) in head.arguments.iter().zip(&atom.arguments) {
-                match own.variable() {
+                // Each copy of a `_` or a range would have a value of its own.
+                match own.variable().filter(|_| !is_open(given)) {
                     _ if given.form == Form::Wildcard => {}
                     Some(name) if !substitution.contains_key(name) => {
                         _ = substitution.insert(name, given.clone())
@@ -186,6 +193,10 @@ impl<'a> Inlining<'a, '_> {
                 let parts = parts.iter().map(|part| self.expression(part, by));
                 Form::Apply(*function, parts.collect::<Result<_, _>>()?)
             }
+            Form::Record(branch, fields) => {
+                let fields = fields.iter().map(|field| self.expression(field, by));
+                Form::Record(branch.clone(), fields.collect::<Result<_, _>>()?)
+            }
             Form::Cast(value, name) => {
                 Form::Cast(Box::new(self.expression(value, by)?), name.clone())
             }
@@ -208,6 +219,16 @@ impl<'a> Inlining<'a, '_> {
     }
 }
 
+fn has_range(expression: &Expression) -> bool {
+    matches!(expression.form, Form::Apply(Function::Range, _))
+        || expression.parts().iter().any(has_range)
+}
+
+/// Whether it has several values.
+fn is_open(expression: &Expression) -> bool {
+    has_range(expression) || leaves([expression]).iter().any(|it| it.form == Form::Wildcard)
+}
+
 fn opposite<'a>(condition: &Condition<'a>) -> Condition<'a> {
     match condition.clone() {
         Condition::Holds(atom) => Condition::Lacks(atom),
@@ -221,6 +242,8 @@ fn opposite<'a>(condition: &Condition<'a>) -> Condition<'a> {
             Test::NotContains => Condition::Test(Test::Contains, [a, b]),
             Test::Matches => Condition::Test(Test::NotMatches, [a, b]),
             Test::NotMatches => Condition::Test(Test::Matches, [a, b]),
+            Test::SameNumber => Condition::Test(Test::OtherNumber, [a, b]),
+            Test::OtherNumber => Condition::Test(Test::SameNumber, [a, b]),
         },
     }
 }

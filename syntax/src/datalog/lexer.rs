@@ -15,12 +15,16 @@ pub(super) enum Token<'a> {
     Number(u64),
     /// Soufflé's `10.0.0.1`, as the number that it stands for.
     Address(i32),
-    /// A number of this kind, in Soufflé. Skipping one is no error.
-    Unsupported(&'static str),
+    /// Soufflé's `1u`.
+    Unsigned(u64),
+    /// A number with a fraction or an exponent, as it is written. In Nemo it may end in `f` or `d`.
+    Float(&'a str),
     /// The inside of a string, escapes and all.
     String(&'a str),
     /// The inside of `'a name'` or `<an-iri>`, escapes and all.
     Name(&'a str),
+    /// The language after a string, without its `@`.
+    Language(&'a str),
     /// Soufflé's `.decl` or Nemo's `@import`, without the mark.
     Directive(&'a str),
     Sign(&'static str),
@@ -128,7 +132,11 @@ impl<'a> Lexer<'a> {
             }
             token => matches!(
                 token,
-                Token::Variable(_) | Token::Number(_) | Token::String(_) | Token::Sign(")")
+                Token::Variable(_)
+                    | Token::Number(_)
+                    | Token::Float(_)
+                    | Token::String(_)
+                    | Token::Sign(")")
             ),
         };
         match (first, self.dialect) {
@@ -142,6 +150,15 @@ impl<'a> Lexer<'a> {
             ('\'', Classic) => self.quotation(after, b'\'', Token::Name),
             ('<', Nemo) if !compares() => self.quotation(after, b'>', Token::Name),
             ('.', Souffle) if self.is_directive(after) => Ok(self.marked(rest, Token::Directive)),
+            ('@', Nemo)
+                if matches!(self.token, Token::String(_))
+                    && self.text[..self.span.start].ends_with('"') =>
+            {
+                let length = after
+                    .find(|c: char| !c.is_ascii_alphanumeric() && c != '-')
+                    .unwrap_or(after.len());
+                Ok((Token::Language(&after[..length]), length + 1))
+            }
             ('@', Nemo) => Ok(self.marked(rest, Token::Directive)),
             ('?', Nemo) if !self.word(after).is_empty() => {
                 let length = 1 + self.word(after).len();
@@ -219,21 +236,28 @@ impl<'a> Lexer<'a> {
                 let written = &rest[..length.unwrap_or(end)];
                 let address =
                     written.parse().map(|it: Ipv4Addr| Token::Address(it.to_bits().cast_signed()));
-                Ok((address.unwrap_or(Token::Unsupported("floats")), written.len()))
+                Ok((address.unwrap_or(Token::Float(written)), written.len()))
             }
-            [b'.', b'0'..=b'9', ..] | [b'e' | b'E', b'0'..=b'9' | b'-' | b'+', ..] => {
-                unsupported(at, "floats")
+            [b'.', b'0'..=b'9', ..] | [b'e' | b'E', b'0'..=b'9' | b'-' | b'+', ..]
+                if self.dialect == Nemo && radix == 10 =>
+            {
+                let length = float_length(rest.as_bytes());
+                Ok((Token::Float(&rest[..length]), length))
             }
+            [b'.', b'0'..=b'9', ..] | [b'e' | b'E', b'0'..=b'9' | b'-' | b'+', ..] => unsupported(
+                at,
+                if self.dialect == Souffle { "an exponent in a number" } else { "floats" },
+            ),
             [b'-' | b'/', ..] if starts_with_date(rest) => {
                 fault(at, "this date would be computed as a number; quote the date")
             }
             _ if self.dialect == Classic && radix == 10 && end > 1 && rest.starts_with('0') => {
                 fault(at, "this number would lose the zeros in front; quote it, or leave them out")
             }
-            [b'u', ..] if self.dialect == Souffle => {
-                Ok((Token::Unsupported("unsigned numbers"), end + 1))
-            }
-            _ => match u64::from_str_radix(&rest[start..end], radix) {
+            ref after => match u64::from_str_radix(&rest[start..end], radix) {
+                Ok(number) if self.dialect == Souffle && after.starts_with(b"u") => {
+                    Ok((Token::Unsigned(number), end + 1))
+                }
                 Ok(number) => Ok((Token::Number(number), end)),
                 Err(cause) => fault(at, format!("bad number: {cause}")),
             },
@@ -258,6 +282,22 @@ impl<'a> Lexer<'a> {
         }
         fault(self.span.start, format!("the closing `{}` is missing on this line", close as char))
     }
+}
+
+/// That of `1.5`, `1e-3` or `1.5f` at the start of the text.
+fn float_length(text: &[u8]) -> usize {
+    let digits =
+        |from: usize| from + text[from..].iter().take_while(|it| it.is_ascii_digit()).count();
+    let mut end = digits(0);
+    if let [b'.', b'0'..=b'9', ..] = text[end..] {
+        end = digits(end + 1);
+    }
+    if let [b'e' | b'E', b'0'..=b'9', ..] | [b'e' | b'E', b'-' | b'+', b'0'..=b'9', ..] =
+        text[end..]
+    {
+        end = digits(end + 2);
+    }
+    end + usize::from(matches!(text.get(end), Some(b'f' | b'd')))
 }
 
 /// Whether the text starts as `2024-01-15`, `1/15/2024` or `2024-01` do.

@@ -14,10 +14,14 @@ use super::Printer;
 use super::cells::{self, is_formatted_number};
 use super::constants::Key;
 use super::fault::{Fault, fault};
+use super::nested::{self, Style};
 use super::parser::{Directives, Transfer};
 use super::records::{Format, Layout, Records};
 use super::signature::{Shape, Signature};
 use crate::is_invisible;
+
+/// The longest text of a record in a file.
+const LONGEST_RECORD: usize = 1 << 26;
 
 /// A file to write a relation to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -118,7 +122,8 @@ impl<'a> Printer<'a> {
                     out.write_all(separator.as_bytes())?;
                     match value.meaning() {
                         Meaning::Small(number)
-                            if format != Format::String && is_plain_delimiter =>
+                            if matches!(format, Format::Any | Format::Number)
+                                && is_plain_delimiter =>
                         {
                             out.write_all(digits.format(number).as_bytes())?
                         }
@@ -148,15 +153,32 @@ impl<'a> Printer<'a> {
         is_lenient: bool,
     ) -> Result<Cow<'a, str>, &'static str> {
         let (dialect, key) = (self.document.dialect(), self.key(value));
-        let reads_back =
-            |text: &str| cells::read(text, (dialect, format), |it| Ok(Some(it) == key)) == Ok(true);
+        let reads_back = |text: &str| {
+            cells::read(text, (&self.document.source.signature, format), |it| Ok(Some(it) == key))
+                == Ok(true)
+        };
         let text: Cow<str> = match (key, dialect, format) {
             (Some(Key::Number(number)), _, Format::Any | Format::Number) => {
                 number.to_string().into()
             }
-            (Some(Key::String(text)), Souffle, _)
-            | (Some(Key::String(text)), _, Format::String) => text.into(),
-            (_, _, Format::Number | Format::String) => {
+            (Some(Key::Record(_)), Souffle, _) => {
+                let field = |field, close| match self.key(field) {
+                    Some(Key::String(text)) if layout.quoting || !is_lenient => {
+                        nested::symbol(text, close, layout.quoting)
+                    }
+                    key => key.map(souffle_text).unwrap_or_default().into(),
+                };
+                let style = Style { longest: LONGEST_RECORD, has_bare_branches: true, field };
+                self.record(value, style)
+                    .map_err(|_| "its text is longer than the limit of 64 MiB")?
+                    .into()
+            }
+            (Some(key), Souffle, _) => souffle_text(key),
+            (Some(Key::String(text)), _, Format::String) => text.into(),
+            (Some(key @ Key::Double(_)), _, Format::Float) => {
+                key.lexical().unwrap_or_default().into()
+            }
+            (_, _, Format::Number | Format::String | Format::Float) => {
                 return Err("Nemo drops a row that does not fit the `format`");
             }
             (Some(Key::Name(text)), Nemo, _) if reads_back(text) && !is_formatted_number(text) => {
@@ -164,6 +186,15 @@ impl<'a> Printer<'a> {
             }
             (Some(Key::Name(text)), Nemo, _) => format!("<{text}>").into(),
             (Some(Key::String(text)), Nemo, _) => format!("\"{text}\"").into(),
+            (Some(Key::Tagged([text, language])), ..) => format!("\"{text}\"@{language}").into(),
+            (
+                Some(key @ (Key::Float(_) | Key::Double(_) | Key::Boolean(_) | Key::Typed(_))),
+                ..,
+            ) => {
+                let [text, datatype] =
+                    [key.lexical(), key.datatype()].map(Option::unwrap_or_default);
+                format!("\"{text}\"^^<{datatype}>").into()
+            }
             (Some(Key::Name(text)), Classic, _) if is_bare(text) && reads_back(text) => text.into(),
             _ => self.value(value).into(),
         };
@@ -173,7 +204,7 @@ impl<'a> Printer<'a> {
             return Err("a carriage return is read as a line end");
         }
         if layout.quoting {
-            let is_symbol = dialect == Souffle && !matches!(key, Some(Key::Number(_)));
+            let is_symbol = dialect == Souffle && key.and_then(Key::real).is_none();
             let needs_quotes = is_symbol || is_marked || text.is_empty() || text.contains('"');
             return Ok(if needs_quotes {
                 format!("\"{}\"", text.replace('"', "\"\"")).into()
@@ -188,6 +219,37 @@ impl<'a> Printer<'a> {
             );
         }
         Ok(text)
+    }
+}
+
+/// A constant other than a record as Soufflé writes it.
+fn souffle_text(key: Key<'_>) -> Cow<'_, str> {
+    match (key.integer(), key.float()) {
+        (Some(integer), _) => integer.to_string().into(),
+        (_, Some(float)) if !float.is_finite() => super::print::not_finite(float).into(),
+        (_, Some(float)) => {
+            general(float, if matches!(key, Key::Float(_)) { 9 } else { 17 }).into()
+        }
+        _ => key.text().into(),
+    }
+}
+
+/// C's `%g`, with so many significant digits.
+fn general(number: f64, digits: i32) -> String {
+    let scientific = format!("{number:.0$e}", digits as usize - 1);
+    let Some((mantissa, Ok(exponent))) =
+        scientific.split_once('e').map(|it| (it.0, it.1.parse::<i32>()))
+    else {
+        return scientific;
+    };
+    let trimmed = |text: &str| -> String {
+        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }
+            .into()
+    };
+    if (-4..digits).contains(&exponent) {
+        trimmed(&format!("{number:.0$}", (digits - 1 - exponent) as usize))
+    } else {
+        format!("{}e{exponent:+03}", trimmed(mantissa))
     }
 }
 

@@ -8,8 +8,13 @@ use super::Dialect::{self, Classic, Nemo, Souffle};
 use super::Document;
 use super::constants::{Key, key_in};
 use super::lexer::{Lexer, Token};
+use super::nemo_functions::FUNCTIONS;
+use super::nested::{Style, branch_of};
 use super::quoting::quoted;
 use crate::escape_invisible;
+
+/// The text of a record is cut off after so many bytes.
+const LONGEST_RECORD: usize = 1 << 16;
 
 /// Prints values and what is made of them. A printed fact, read as a goal, is that fact again.
 #[derive(Clone, Copy, Debug)]
@@ -45,10 +50,26 @@ impl<'a> Printer<'a> {
     /// A constant. One that is in no table, as in a rejected certificate, prints as `#` and its bits.
     pub fn value(&self, value: Value) -> String {
         match self.key(value) {
-            Some(Key::Number(number)) => number.to_string(),
+            Some(Key::Record(_)) => {
+                let field = |field, _| self.value(field);
+                let style = Style { longest: LONGEST_RECORD, has_bare_branches: false, field };
+                escape_invisible(&self.record(value, style).unwrap_or_else(|start| start + "..."))
+                    .into()
+            }
             Some(Key::String(text)) => quoted('"', text, '"'),
             Some(Key::Name(text)) => self.name(text),
-            None => format!("#{}", value.0),
+            Some(Key::Boolean(truth)) => truth.to_string(),
+            Some(Key::Tagged([text, language])) => {
+                format!("{}@{}", quoted('"', text, '"'), escape_invisible(language))
+            }
+            Some(Key::Typed([text, datatype])) => {
+                format!("{}^^{}", quoted('"', text, '"'), quoted('<', datatype, '>'))
+            }
+            Some(Key::Blank(number)) => format!("_:{number}"),
+            Some(key @ Key::Float(_)) if self.dialect() == Nemo => {
+                number(key).unwrap_or_default() + "f"
+            }
+            key => key.and_then(number).unwrap_or_else(|| format!("#{}", value.0)),
         }
     }
 
@@ -62,6 +83,7 @@ impl<'a> Printer<'a> {
             Nemo if has_base || matches!(name, "true" | "false") => quoted('<', name, '>'),
             Nemo if starts(u8::is_ascii_alphabetic) => name.into(),
             Nemo => quoted('<', name, '>'),
+            Souffle if name == super::ast::NIL => name.into(),
             Classic if starts(u8::is_ascii_lowercase) => name.into(),
             _ => quoted('\'', name, '\''),
         }
@@ -150,7 +172,8 @@ impl<'a> Printer<'a> {
             Literal::Test(test, left, right) => {
                 let (left, right) = (term(left), term(right));
                 match test {
-                    Test::NotEqual => format!("{left} != {right}"),
+                    Test::SameNumber => format!("{left} = {right}"),
+                    Test::NotEqual | Test::OtherNumber => format!("{left} != {right}"),
                     Test::Less => format!("{left} < {right}"),
                     Test::LessOrEqual => format!("{left} <= {right}"),
                     Test::Contains if self.dialect() == Nemo => {
@@ -158,6 +181,7 @@ impl<'a> Printer<'a> {
                     }
                     Test::Contains => format!("contains({left}, {right})"),
                     Test::NotContains => format!("{not}contains({left}, {right})"),
+                    Test::Matches if self.dialect() == Nemo => format!("REGEX({right}, {left})"),
                     Test::Matches => format!("match({left}, {right})"),
                     Test::NotMatches => format!("{not}match({left}, {right})"),
                 }
@@ -173,11 +197,28 @@ impl<'a> Printer<'a> {
                 let name = arguments[0].trim_matches('"');
                 format!("{} = {name}({})", term(result), arguments[1..].join(", "))
             }
+            Literal::Compute { function: Function::FloatMax, arguments, result }
+                if arguments[..] == [*result; 2] =>
+            {
+                format!("isNumeric({})", term(result))
+            }
+            Literal::Compute { function: Function::Record, arguments, result } => {
+                let first =
+                    if let Some(&Term::Value(it)) = arguments.first() { Some(it) } else { None };
+                let (fields, result) = (self.terms(arguments, variables), term(result));
+                match branch_of(first.as_slice(), |it| self.key(it)).0 {
+                    Some(branch) => format!("{result} = {branch}({})", fields[1..].join(", ")),
+                    None => format!("{result} = [{}]", fields.join(", ")),
+                }
+            }
             Literal::Compute { function, arguments, result } => {
                 let arguments = self.terms(arguments, variables);
                 match spelling(*function, self.dialect()) {
                     Spelling::Infix(sign) => {
                         format!("{} = {}", term(result), arguments.join(&format!(" {sign} ")))
+                    }
+                    Spelling::Cast(name) => {
+                        format!("{} = as({}, {name})", term(result), arguments.join(", "))
                     }
                     Spelling::Call(name) => {
                         format!("{} = {name}({})", term(result), arguments.join(", "))
@@ -193,7 +234,8 @@ impl<'a> Printer<'a> {
         let mut arguments = if counts { Vec::new() } else { vec![self.term(it.value, variables)] };
         let name = match it.fold {
             Fold::Sum if counts => "count",
-            Fold::Sum => "sum",
+            Fold::Sum | Fold::UnsignedSum | Fold::FloatSum => "sum",
+            Fold::Mean => "mean",
             Fold::Min => "min",
             Fold::Max => "max",
         };
@@ -234,27 +276,48 @@ impl<'a> Printer<'a> {
     }
 }
 
+/// A number of any kind as a program has it.
+pub(super) fn number(key: Key) -> Option<String> {
+    let text = key.real().and(key.lexical())?;
+    Some(match key.float() {
+        Some(float) if !float.is_finite() => format!("to_float(\"{}\")", not_finite(float)),
+        Some(_) if !text.contains('.') => text + ".0",
+        _ => text,
+    })
+}
+
+/// An infinity or a NaN as C writes it.
+pub(super) fn not_finite(float: f64) -> String {
+    format!(
+        "{}{}",
+        if float.is_sign_negative() { "-" } else { "" },
+        if float.is_nan() { "nan" } else { "inf" }
+    )
+}
+
 enum Spelling {
     Infix(&'static str),
     Call(&'static str),
+    Cast(&'static str),
 }
 
 fn spelling(function: Function, dialect: Dialect) -> Spelling {
-    use Spelling::{Call, Infix};
-    match (function, dialect) {
+    use Spelling::{Call, Cast, Infix};
+    let of_nemo =
+        FUNCTIONS.iter().find(|it| it.1 == function || it.1 == function.signed()).map(|it| it.0);
+    match (function.signed(), dialect) {
         (Function::Add, _) => Infix("+"),
         (Function::Subtract, _) => Infix("-"),
         (Function::Multiply, _) => Infix("*"),
         (Function::Divide, _) => Infix("/"),
+        (Function::FloatMin, _) => Call("MIN"),
+        (Function::FloatMax, _) => Call("MAX"),
+        (Function::Absolute, _) => Call("ABS"),
+        (Function::AsciiLine, _) => Call("STR"),
+        (_, Nemo) => Call(of_nemo.unwrap_or_default()),
+        (Function::Negate, _) => Call("-"),
         (Function::Power, _) => Infix("^"),
         (Function::Remainder, Classic) => Infix("rem"),
-        (Function::Remainder, Nemo) => Call("REM"),
-        (Function::BitAnd, Nemo) => Call("BITAND"),
-        (Function::BitOr, Nemo) => Call("BITOR"),
-        (Function::BitXor, Nemo) => Call("BITXOR"),
-        (Function::Min, Nemo) => Call("MIN"),
-        (Function::Max, Nemo) => Call("MAX"),
-        (Function::Concat, Nemo) => Call("CONCAT"),
         (Function::Remainder, _) => Infix("%"),
         (Function::BitAnd, _) => Infix("band"),
         (Function::BitOr, _) => Infix("bor"),
@@ -272,6 +335,11 @@ fn spelling(function: Function, dialect: Dialect) -> Spelling {
         (Function::Substring, _) => Call("substr"),
         (Function::ToString, _) => Call("to_string"),
         (Function::ToNumber, _) => Call("to_number"),
-        (Function::Chosen, _) => unreachable!("a choice is spelt by its own name"),
+        (Function::ToUnsigned, _) => Call("to_unsigned"),
+        (Function::ToFloat, _) => Call("to_float"),
+        (Function::Range, _) => Call("range"),
+        (Function::FloatBits, _) => Cast("number"),
+        (Function::FromBits, _) => Cast("float"),
+        _ => unreachable!("a choice is spelt by its name, and only Nemo has the other functions"),
     }
 }

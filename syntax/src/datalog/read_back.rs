@@ -56,8 +56,7 @@ impl Document {
             }
         }
 
-        let file =
-            FactFile { path, text: &text, layout, dialect: self.dialect(), shape, ignored: &[] };
+        let file = FactFile { path, text: &text, layout, signature: &self.source.signature, shape };
         file.read(&mut constants, |row, line, bytes| {
             visit(row, Some(line).filter(|_| shape.arity == 0 || &text[bytes] != "\n"));
             Ok(())

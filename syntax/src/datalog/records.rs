@@ -6,6 +6,8 @@
 use std::borrow::Cow;
 
 use super::Dialect;
+use super::rdf::Syntax;
+use super::types::TypeId;
 
 const SHORT_FIELD: usize = 8;
 
@@ -30,11 +32,19 @@ pub(super) struct Layout {
     pub fields: Option<Vec<usize>>,
     /// Nemo's `format`: one for each field.
     pub formats: Option<Vec<Format>>,
+    /// If the file is RDF and no table. Of the above, only `formats` then counts.
+    pub rdf: Option<Syntax>,
+    /// What the relative IRIs of such a file are relative to.
+    pub base: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Format {
     Number,
+    Unsigned,
+    Float,
+    /// Of this record type or algebraic type.
+    Nested(TypeId),
     String,
     /// Whatever the field looks like.
     Any,
@@ -58,6 +68,8 @@ impl Layout {
             gzip: false,
             fields: None,
             formats: None,
+            rdf: None,
+            base: None,
         }
     }
 

@@ -1,12 +1,12 @@
 //! The names that a program gives: of relations, types, prefixes and parameters.
 
 use hashbrown::HashMap;
-use whycert_certs::datalog::{Constant, MAX_ARITY, RelationId};
+use whycert_certs::datalog::{Arithmetic, Constant, Function, MAX_ARITY, RelationId};
 
 use super::Dialect;
 use super::choices::FunctorShape;
 use super::constants::Key;
-use super::fault::{Fault, counted, fault, unsupported};
+use super::fault::{Fault, counted, fault};
 use super::types::{TypeId, Types};
 
 /// What a value is, as far as types tell.
@@ -15,14 +15,23 @@ pub(super) enum Kind {
     Number,
     Symbol,
     Name,
+    Float,
+    /// A truth value, a blank node, or a string with a language or a datatype.
+    Literal,
+    Unsigned,
+    /// Of a record type or an algebraic one.
+    Record,
 }
 
 impl Kind {
     pub fn of(key: Key) -> Kind {
         match key {
-            Key::Number(_) => Kind::Number,
+            Key::Number(_) | Key::Large(_) => Kind::Number,
             Key::String(_) => Kind::Symbol,
             Key::Name(_) => Kind::Name,
+            Key::Float(_) | Key::Double(_) => Kind::Float,
+            Key::Boolean(_) | Key::Tagged(_) | Key::Typed(_) | Key::Blank(_) => Kind::Literal,
+            Key::Record(_) => Kind::Record,
         }
     }
 
@@ -31,6 +40,10 @@ impl Kind {
             Kind::Number => "a number",
             Kind::Symbol => "a symbol",
             Kind::Name => "a name",
+            Kind::Float => "a float",
+            Kind::Literal => "a literal",
+            Kind::Unsigned => "an unsigned number",
+            Kind::Record => "a record",
         }
     }
 }
@@ -70,6 +83,10 @@ impl Shape {
 #[derive(Clone, Debug)]
 pub(super) struct Signature {
     pub dialect: Dialect,
+    /// The width of the numbers that can be written.
+    pub bits: u32,
+    /// Whether a Nemo program has floats or can make some, so that its operators must take them.
+    pub has_floats: bool,
     /// By [`RelationId`]: in the order of first mention, until they are sorted.
     pub shapes: Vec<Shape>,
     ids: HashMap<String, RelationId>,
@@ -84,9 +101,11 @@ pub(super) struct Signature {
 }
 
 impl Signature {
-    pub fn new(dialect: Dialect) -> Signature {
+    pub fn new(dialect: Dialect, arithmetic: Arithmetic) -> Signature {
         Signature {
             dialect,
+            bits: if dialect == Dialect::Souffle { arithmetic.bits() } else { 64 },
+            has_floats: false,
             shapes: Vec::new(),
             ids: HashMap::new(),
             absent: HashMap::new(),
@@ -182,12 +201,40 @@ impl Signature {
         )
     }
 
-    /// The kind of the values of a type.
-    pub fn kind(&self, name: &str, at: usize) -> Result<Kind, Fault> {
-        self.types
-            .get(self.types.known(name, at)?)
-            .kind
-            .or_else(|construct| unsupported(at, construct))
+    /// Passes the signed integers.
+    pub fn integer(&self, number: i128) -> Result<Key<'static>, String> {
+        let fits = matches!(number >> (self.bits - 1), 0 | -1);
+        (Key::of_integer(number).filter(|_| fits))
+            .ok_or_else(|| format!("this number does not fit in {} bits", self.bits))
+    }
+
+    pub fn unsigned(&self, number: i128) -> Result<Key<'static>, String> {
+        (Key::of_integer(number).filter(|_| number >> self.bits == 0))
+            .ok_or_else(|| format!("this is no unsigned number of {} bits", self.bits))
+    }
+
+    /// The float that is nearest to what the text spells.
+    pub fn float(&self, text: &str) -> Result<Key<'static>, String> {
+        let arithmetic = match self.dialect {
+            Dialect::Souffle if self.bits == 32 => Arithmetic::Checked32,
+            Dialect::Souffle => Arithmetic::Checked64,
+            _ => Arithmetic::Finite64,
+        };
+        match arithmetic.apply(Function::ToFloat, &[Key::String(text)]) {
+            Ok(Constant::Float(bits)) => Ok(Key::Float(bits)),
+            Ok(Constant::Double(bits)) => Ok(Key::Double(bits)),
+            _ => Err(format!("this is no float of {} bits", self.bits)),
+        }
+    }
+
+    /// A constant of Soufflé's text as a value of this kind. An integer can be any kind of number.
+    pub fn as_kind<'k>(&self, key: Key<'k>, kind: Kind) -> Result<Key<'k>, String> {
+        match (key.integer(), kind) {
+            (Some(number), Kind::Unsigned) => self.unsigned(number),
+            (Some(number), Kind::Float) => self.float(&number.to_string()),
+            (Some(number), _) => self.integer(number),
+            (None, _) => Ok(key),
+        }
     }
 
     /// The end of a message that names a relation like `name`, if there is one.

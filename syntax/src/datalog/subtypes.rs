@@ -2,7 +2,7 @@
 //!
 //! A value has every type that a positive atom, an `as` or a comparison gives it. These must
 //! overlap, and their overlap must lie within the type of each column of the head that gets the
-//! value. Constants and the results of functions fit any type of their kind.
+//! value. A field of a record or branch gives its type too. Constants and the results of functions fit any type of their kind.
 
 use hashbrown::HashMap;
 
@@ -27,12 +27,14 @@ enum Known {
 struct Inference<'s> {
     signature: &'s Signature,
     values: Vec<Known>,
+    /// Each record with its place and its fields.
+    records: Vec<(ValueId, usize, Vec<ValueId>)>,
 }
 
 pub(super) fn check_subtypes(clause: &Clause, signature: &Signature) -> Result<(), Fault> {
     for body in &clause.bodies {
         for head in &clause.heads {
-            let mut inference = Inference { signature, values: Vec::new() };
+            let mut inference = Inference { signature, values: Vec::new(), records: Vec::new() };
             let scope = inference.body(body, Scope::new(), &head.arguments)?;
             inference.head(head, &scope)?;
         }
@@ -45,6 +47,12 @@ impl Inference<'_> {
         let (shape, types) = (self.signature.shape(head.relation), &self.signature.types);
         let values = head.arguments.iter().map(|argument| self.value(argument, scope));
         let values = values.collect::<Result<Vec<_>, _>>()?;
+        for ((&value, argument), &id) in values.iter().zip(&head.arguments).zip(&shape.types) {
+            if types.get(id).structure.is_some() {
+                self.narrow(value, self.of_type(id), argument.at)?;
+            }
+        }
+        while self.narrow_a_record()? {}
         for ((value, argument), &wanted) in
             values.into_iter().zip(&head.arguments).zip(&shape.types)
         {
@@ -104,10 +112,20 @@ impl Inference<'_> {
         expression: &Expression<'a>,
         scope: &Scope<'a>,
     ) -> Result<ValueId, Fault> {
-        for part in expression.parts() {
-            self.value(part, scope)?;
-        }
+        let parts = expression.parts().iter().map(|part| self.value(part, scope));
+        let parts = parts.collect::<Result<Vec<_>, _>>()?;
         match &expression.form {
+            Form::Record(None, _) => {
+                let record = self.fresh();
+                self.records.push((record, expression.at, parts));
+                Ok(record)
+            }
+            Form::Record(Some(branch), _) => {
+                let types = &self.signature.types;
+                let fields = types.of_branch(branch).and_then(|id| types.fields(id, Some(branch)));
+                self.narrow_fields(&parts, fields.unwrap_or_default(), expression.at)?;
+                Ok(self.fresh())
+            }
             Form::Variable(name) => Ok(scope[name]),
             Form::Cast(_, name) => {
                 self.values.push(self.of_type(self.signature.types.known(name, expression.at)?));
@@ -124,6 +142,30 @@ impl Inference<'_> {
             }
             _ => Ok(self.fresh()),
         }
+    }
+
+    /// Narrows the fields of one record whose type is known, if one is left.
+    fn narrow_a_record(&mut self) -> Result<bool, Fault> {
+        let types = &self.signature.types;
+        let typed = self.records.iter().enumerate().rev().find_map(|(position, it)| {
+            let Known::Within(members, _) = &self.values[self.root(it.0)] else { return None };
+            Some((position, types.fields(*members.first()?, None).ok()?))
+        });
+        let Some((position, field_types)) = typed else { return Ok(false) };
+        let (_, at, fields) = self.records.swap_remove(position);
+        self.narrow_fields(&fields, field_types, at).map(|()| true)
+    }
+
+    fn narrow_fields(
+        &mut self,
+        fields: &[ValueId],
+        types: &[TypeId],
+        at: usize,
+    ) -> Result<(), Fault> {
+        fields
+            .iter()
+            .zip(types)
+            .try_for_each(|(&field, &id)| self.narrow(field, self.of_type(id), at))
     }
 
     fn fresh(&mut self) -> ValueId {

@@ -1,9 +1,9 @@
-//! Soufflé's types: subtypes and unions of `number` and `symbol`.
+//! Soufflé's types: subtypes and unions of the built-in ones, records and algebraic data types.
 
 use hashbrown::HashMap;
 
 use super::MAX_NESTING;
-use super::fault::{Fault, fault};
+use super::fault::{Fault, counted, fault};
 use super::signature::{Kind, suggestion};
 
 /// A position in [`Types`].
@@ -17,15 +17,18 @@ pub(super) enum Definition {
     Subtype(Named),
     /// With one member, an alias.
     Union(Vec<Named>),
-    /// Of this construct. That is no error until a relation that is needed has the type.
-    Unsupported(&'static str),
+    /// The types of the fields.
+    Record(Vec<Named>),
+    /// The name of each, with its `$`, and the types of its fields.
+    Branches(Vec<(Named, Vec<Named>)>),
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Type {
     pub name: String,
-    /// Or the construct that is not supported.
-    pub kind: Result<Kind, &'static str>,
+    pub kind: Kind,
+    /// The record or algebraic type whose values it has. Just itself, if it is one of those.
+    pub structure: Option<TypeId>,
     /// The types that are no unions and that it is the union of. Just itself, if it is one of those.
     pub members: Vec<TypeId>,
     supertype: Option<TypeId>,
@@ -35,6 +38,10 @@ pub(super) struct Type {
 pub(super) struct Types {
     ids: HashMap<String, TypeId>,
     all: Vec<Type>,
+    /// The types of the fields of each record type.
+    records: HashMap<TypeId, Vec<TypeId>>,
+    /// The type of each branch, and those of its fields.
+    branches: HashMap<String, (TypeId, Vec<TypeId>)>,
 }
 
 impl Types {
@@ -42,12 +49,12 @@ impl Types {
     pub fn new(definitions: &[(Named, Definition)]) -> Result<Types, Fault> {
         let mut types = Types::default();
         for (name, kind) in [
-            ("number", Ok(Kind::Number)),
-            ("symbol", Ok(Kind::Symbol)),
-            ("float", Err("floats")),
-            ("unsigned", Err("unsigned numbers")),
+            ("number", Kind::Number),
+            ("symbol", Kind::Symbol),
+            ("float", Kind::Float),
+            ("unsigned", Kind::Unsigned),
         ] {
-            types.add(&(0, name.into()), kind, None, None)?;
+            types.add(&(0, name.into()), (kind, None), None, None)?;
         }
         let mut waiting: Vec<_> = definitions.iter().collect();
         for _ in 0..MAX_NESTING {
@@ -57,7 +64,10 @@ impl Types {
             waiting = rest;
             ready.into_iter().try_for_each(|(name, definition)| types.define(name, definition))?;
         }
-        let Some(((at, name), definition)) = waiting.first() else { return Ok(types) };
+        let Some(((at, name), definition)) = waiting.first() else {
+            definitions.iter().try_for_each(|it| types.define_fields(it))?;
+            return Ok(types);
+        };
         let defined =
             || definitions.iter().map(|it| &*it.0.1).chain(types.all.iter().map(|it| &*it.name));
         match definition.parts().iter().find(|part| defined().all(|name| name != part.1)) {
@@ -74,9 +84,10 @@ impl Types {
     fn define(&mut self, name: &Named, definition: &Definition) -> Result<(), Fault> {
         let parts: Vec<_> =
             definition.parts().iter().map(|it| &self.all[self.ids[&it.1]]).collect();
-        let kind = match definition {
-            Definition::Unsupported(construct) => Err(*construct),
-            _ if parts.iter().all(|part| part.kind == parts[0].kind) => parts[0].kind,
+        let values = |it: &Type| (it.kind, it.structure);
+        let kind = match parts.first() {
+            None => return self.add(name, (Kind::Record, Some(self.all.len())), None, None),
+            Some(first) if parts.iter().all(|part| values(part) == values(first)) => values(first),
             _ => return fault(name.0, format!("the union `{}` mixes kinds of values", name.1)),
         };
         let mut members: Vec<_> = parts.iter().flat_map(|part| &part.members).copied().collect();
@@ -88,10 +99,33 @@ impl Types {
         }
     }
 
+    /// Fields come last, since they may be of any type, their own too.
+    fn define_fields(
+        &mut self,
+        ((_, name), definition): &(Named, Definition),
+    ) -> Result<(), Fault> {
+        let id = self.ids[name];
+        let known = |types: &Types, fields: &[Named]| {
+            fields.iter().map(|(at, name)| types.known(name, *at)).collect::<Result<Vec<_>, _>>()
+        };
+        match definition {
+            Definition::Record(fields) => _ = self.records.insert(id, known(self, fields)?),
+            Definition::Branches(branches) => {
+                for ((at, name), fields) in branches {
+                    if self.branches.insert(name.clone(), (id, known(self, fields)?)).is_some() {
+                        return fault(*at, format!("the branch `{name}` is defined twice"));
+                    }
+                }
+            }
+            Definition::Subtype(_) | Definition::Union(_) => {}
+        }
+        Ok(())
+    }
+
     fn add(
         &mut self,
         (at, name): &Named,
-        kind: Result<Kind, &'static str>,
+        (kind, structure): (Kind, Option<TypeId>),
         members: Option<Vec<TypeId>>,
         supertype: Option<TypeId>,
     ) -> Result<(), Fault> {
@@ -102,6 +136,7 @@ impl Types {
         self.all.push(Type {
             name: name.clone(),
             kind,
+            structure,
             members: members.unwrap_or(vec![id]),
             supertype,
         });
@@ -119,6 +154,40 @@ impl Types {
         &self.all[id]
     }
 
+    /// The algebraic type that has this branch.
+    pub fn of_branch(&self, branch: &str) -> Result<TypeId, String> {
+        let hint = || suggestion(branch, self.branches.keys().map(String::as_str));
+        let found = self.branches.get(branch).map(|it| it.0);
+        found.ok_or_else(|| format!("unknown branch `{branch}`{}", hint()))
+    }
+
+    /// The types of the fields of a value of the type `id`: of this branch, or else of a record.
+    pub fn fields(&self, id: TypeId, branch: Option<&str>) -> Result<&[TypeId], String> {
+        let Type { name, structure, .. } = &self.all[id];
+        match branch {
+            Some(branch) if Some(self.of_branch(branch)?) == *structure => {
+                Ok(&self.branches[branch].1)
+            }
+            Some(branch) => Err(format!("`{branch}` is no branch of the type `{name}`")),
+            None => (structure.and_then(|it| self.records.get(&it)).map(Vec::as_slice))
+                .ok_or_else(|| format!("a record is no value of the type `{name}`")),
+        }
+    }
+
+    /// The same, where `count` fields are written.
+    pub fn counted_fields(
+        &self,
+        id: TypeId,
+        branch: Option<&str>,
+        count: usize,
+    ) -> Result<&[TypeId], String> {
+        let (fields, name) = (self.fields(id, branch)?, branch.unwrap_or(&self.all[id].name));
+        if fields.len() == count {
+            return Ok(fields);
+        }
+        Err(format!("`{name}` has {}, but {count} here", counted(fields.len(), "field")))
+    }
+
     /// Whether a type that is no union lies within one of the `members`, which ascend.
     pub fn is_within(&self, id: TypeId, members: &[TypeId]) -> bool {
         std::iter::successors(Some(id), |&it| self.all[it].supertype)
@@ -131,7 +200,7 @@ impl Definition {
         match self {
             Definition::Subtype(supertype) => std::slice::from_ref(supertype),
             Definition::Union(members) => members,
-            Definition::Unsupported(_) => &[],
+            Definition::Record(_) | Definition::Branches(_) => &[],
         }
     }
 }

@@ -1,20 +1,30 @@
 //! The kinds of value that can reach each column, from the given facts and through the rules.
 
-use whycert_certs::datalog::{Constant, Fold, Function, Literal, Meaning, Program, Term, Value};
+use whycert_certs::datalog::{Constant, Function, Literal, Meaning, Program, Term, Value};
 
 /// A set of the kinds of value below.
 pub type Kinds = u8;
 pub const NUMBER: Kinds = 1;
 const STRING: Kinds = 2;
 const NAME: Kinds = 4;
-/// A number that a rule computes, and that need be written nowhere.
+/// A number or record that a rule computes, and that need be written nowhere.
 pub const COMPUTED: Kinds = 8;
+pub const RECORD: Kinds = 16;
+const LITERAL: Kinds = 32;
 
 pub fn kind(constant: &Constant) -> Kinds {
     match constant {
-        Constant::Number(_) => NUMBER,
+        Constant::Number(_) | Constant::Large(_) | Constant::Float(_) | Constant::Double(_) => {
+            NUMBER
+        }
         Constant::String(_) => STRING,
+        // Soufflé's `nil`.
+        Constant::Name(name) if &**name == "nil" => NAME | RECORD,
         Constant::Name(_) => NAME,
+        Constant::Record(_) => RECORD,
+        Constant::Boolean(_) | Constant::Tagged(_) | Constant::Typed(_) | Constant::Blank(_) => {
+            LITERAL
+        }
     }
 }
 
@@ -80,15 +90,20 @@ impl Body<'_> {
                 }
                 Literal::Compute { function, arguments, result } => {
                     let kinds = match function {
-                        Function::Concat | Function::Substring | Function::ToString => STRING,
+                        Function::Substring | Function::ToString => STRING,
+                        Function::Concat => {
+                            arguments.iter().fold(STRING, |all, &it| all | self.kinds(it) & LITERAL)
+                        }
+                        Function::Record => RECORD | COMPUTED,
                         Function::Min | Function::Max => {
                             arguments.iter().fold(0, |all, &it| all | self.kinds(it))
                         }
-                        _ => NUMBER | COMPUTED,
+                        _ if function.gives_number() => NUMBER | COMPUTED,
+                        _ => Kinds::MAX,
                     };
                     self.limit(*result, kinds);
                 }
-                Literal::Aggregate(it) if it.fold == Fold::Sum => {
+                Literal::Aggregate(it) if it.fold.counts_solutions() => {
                     self.limit(it.result, NUMBER | COMPUTED)
                 }
                 Literal::Aggregate(it) => {

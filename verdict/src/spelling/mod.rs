@@ -6,11 +6,11 @@ mod sorts;
 
 use hashbrown::HashSet;
 use whycert_certs::GoalId;
-use whycert_certs::datalog::{Constant, Literal, Meaning, Program, Rule, Term, Value};
+use whycert_certs::datalog::{Constant, Function, Literal, Meaning, Program, Rule, Term, Value};
 use whycert_syntax::{Asked, datalog, resembling};
 
 use crate::{Error, Result};
-use kinds::{COMPUTED, Kinds, NUMBER, kind};
+use kinds::{COMPUTED, Kinds, NUMBER, RECORD, kind};
 use sorts::Sorts;
 
 /// So many constants are searched for the one that was meant.
@@ -101,7 +101,7 @@ impl<'a> Columns<'a> {
                     (&Constant::Number(it), self.new_numbers.contains(&value), None)
                 }
                 Meaning::Constant(at) => match program.constants.get(at) {
-                    Some(it) => (it, false, (kind(it) != NUMBER).then_some(at)),
+                    Some(it) => (it, false, self::text(it).map(|_| at)),
                     None => {
                         (&self.asked.datalog().constants[at - program.constants.len()], true, None)
                     }
@@ -118,7 +118,13 @@ impl<'a> Columns<'a> {
                 let (noun, guess) = (noun(constant), guess());
                 let message = format!("{text} is {noun}, and its column never holds one{guess}");
                 return Some(Fault { message, excuse: None });
-            } else if is_new && !(kind(constant) == NUMBER && kinds & COMPUTED != 0) {
+            } else if let Some(field) = self.new_string_in(constant) {
+                let field = printer.value(field);
+                return Some(Fault {
+                    message: format!("the program never names {field}"),
+                    excuse: Some(field),
+                });
+            } else if is_new && !(is_computable(constant) && kinds & COMPUTED != 0) {
                 format!("the program never names {text}{}", guess())
             } else if stranger.is_some_and(|at| !self.sorts.is_stated[at]) {
                 format!("the program has {text} only in a condition{}", guess())
@@ -133,6 +139,22 @@ impl<'a> Columns<'a> {
             Some(Fault { message, excuse: Some(text) })
         };
         atom.terms.iter().enumerate().filter_map(fault).collect()
+    }
+
+    /// A string within a record that only the goals have.
+    fn new_string_in(&self, record: &Constant) -> Option<Value> {
+        let (known, mut waiting) =
+            (self.asked.document().program().constants.len(), record.fields().to_vec());
+        while let Some(field) = waiting.pop() {
+            match field
+                .position()
+                .and_then(|it| self.asked.datalog().constants.get(it.checked_sub(known)?))
+            {
+                Some(Constant::String(_)) => return Some(field),
+                new => waiting.extend(new.map_or(&[][..], Constant::fields)),
+            }
+        }
+        None
     }
 }
 
@@ -154,6 +176,7 @@ fn values(rule: &Rule) -> impl Iterator<Item = Value> {
     let body = literals(&rule.body).into_iter().flat_map(|literal| match *literal {
         Literal::Holds(ref atom) | Literal::Lacks(ref atom) => atom.terms.clone(),
         Literal::Equal(a, b) => vec![a, b],
+        Literal::Compute { function: Function::Record, ref arguments, .. } => arguments.clone(),
         _ => Vec::new(),
     });
     body.chain(rule.head.terms.clone()).filter_map(|term| value(&term))
@@ -163,11 +186,18 @@ fn value(term: &Term) -> Option<Value> {
     if let Term::Value(value) = *term { Some(value) } else { None }
 }
 
+/// Whether a rule may well make it from others, so that no text need have it.
+fn is_computable(constant: &Constant) -> bool {
+    matches!(kind(constant), NUMBER | RECORD) || matches!(constant, Constant::Boolean(_))
+}
+
 fn noun(constant: &Constant) -> &'static str {
     match constant {
-        Constant::Number(_) => "a number",
+        _ if kind(constant) == NUMBER => "a number",
         Constant::String(_) => "a string",
         Constant::Name(_) => "a name",
+        Constant::Record(_) => "a record",
+        _ => "a literal",
     }
 }
 

@@ -241,7 +241,7 @@ const TESTS: [Test; 7] = {
     [NotEqual, Less, LessOrEqual, Contains, NotContains, Matches, NotMatches]
 };
 
-const FUNCTIONS: [Function; 22] = {
+const FUNCTIONS: [Function; 24] = {
     use Function::*;
     [
         Add,
@@ -266,5 +266,7 @@ const FUNCTIONS: [Function; 22] = {
         Substring,
         ToString,
         ToNumber,
+        Record,
+        Range,
     ]
 };

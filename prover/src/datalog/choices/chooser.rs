@@ -167,16 +167,13 @@ impl Store<'_> {
             (None, Some(functors)) => functors,
             (obstacle, _) => return Err(Error::Uncallable(obstacle.unwrap_or_default())),
         };
-        let constant = |&value: &Value| {
-            let small = || Constant::Number(self.constants.integer(value).unwrap_or_default());
-            self.constants.get(value).cloned().unwrap_or_else(small)
-        };
+        let constant = |&value: &Value| Constant::from(self.constants.datum(value));
         match functors.call(
             functor,
             &Vec::from_iter(arguments.iter().map(constant)),
             self.program.arithmetic.bits(),
         ) {
-            Ok(result) => self.constants.intern(result, &self.meter).map(Outcome::Value),
+            Ok(result) => self.constants.intern((&result).into(), &self.meter).map(Outcome::Value),
             Err(cause) => Ok(Outcome::Missing(format!("`@{}` {cause}", functor.name).into())),
         }
     }

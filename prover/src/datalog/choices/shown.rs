@@ -28,7 +28,10 @@ impl Shown {
             value.position().and_then(|it| it.checked_sub(own)).map_or(value, |it| values[it])
         };
         for constant in &guide.constants {
-            values.push(store.constants.intern(constant.clone(), &store.meter)?);
+            let own = constant.renamed(|it| Some(translated(it, &values)));
+            values.push(
+                store.constants.intern(own.as_ref().unwrap_or(constant).into(), &store.meter)?,
+            );
         }
         let rows = guide.shown.iter().map(|(relation, rows)| {
             let arity = store.program.relations[*relation as usize].arity as usize;

@@ -141,7 +141,14 @@ fn greatest_bound(Component { store, .. }: Component, rule: &Rule) -> u64 {
     let (mut bound, mut stored) = (1u64, 1);
     for literal in &rule.body {
         let terms = match literal {
-            Literal::Compute { function: Function::Power | Function::ShiftLeft, .. }
+            Literal::Compute {
+                function:
+                    Function::Power
+                    | Function::ShiftLeft
+                    | Function::UnsignedPower
+                    | Function::UnsignedShiftLeft,
+                ..
+            }
             | Literal::Aggregate(_) => {
                 return u64::MAX;
             }
@@ -211,8 +218,9 @@ impl<'a> Columns<'a> {
             let mut variables = Vec::new();
             body::each_variable(literal, |variable| variables.push(variable as usize));
             let inputs = variables.iter().filter_map(|&it| sources[it].as_ref()).flatten();
+            let packs = matches!(literal.record(), Some((_, Term::Variable(it))) if sources[it as usize].is_none());
             let mut from: Vec<_> =
-                inputs.map(|&(it, was)| (it, was || literal.is_partial())).collect();
+                inputs.map(|&(it, was)| (it, was || packs || literal.is_partial())).collect();
             from.sort_unstable();
             from.dedup();
             variables.iter().for_each(|&it| _ = sources[it].get_or_insert_with(|| from.clone()));
@@ -254,7 +262,7 @@ impl<'a> Columns<'a> {
             let mut reads_growing = false;
             body::each_variable(literal, |it| reads_growing |= grows.has(Term::Variable(it)));
             if reads_growing {
-                use Function::{Add, Concat, Multiply, Subtract, ToString};
+                use Function::{Add, Concat, Multiply, Record, Subtract, ToString, UnsignedAdd};
                 let result = match *literal {
                     Literal::Equal(a, b) => {
                         if bound.has(a) {
@@ -264,7 +272,7 @@ impl<'a> Columns<'a> {
                         }
                     }
                     Literal::Compute {
-                        function: Add | Multiply | Concat | ToString,
+                        function: Add | UnsignedAdd | Multiply | Concat | ToString | Record,
                         result,
                         ..
                     } => result,

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
-use whycert_certs::datalog::{Aggregate, Fold, Term, Value};
+use whycert_certs::datalog::{Aggregate, Function, Literal, Term, Value};
 
 use super::missing::facts_with;
 use super::{Call, Plan, Purpose, Query, Runner, Scope, find_missing};
@@ -30,7 +30,10 @@ impl Folding {
     pub fn new(scope: Scope, width: usize, aggregate: &Aggregate) -> Folding {
         let Aggregate { body, inputs, distinct, fold, value, .. } = aggregate;
         let (mut outputs, mut has_repeats) = (vec![*value], false);
-        if *fold == Fold::Sum {
+        if fold.counts_solutions() {
+            has_repeats = body
+                .iter()
+                .any(|it| matches!(it, Literal::Compute { function: Function::Range, .. }));
             outputs.extend(distinct.iter().copied().map(Term::Variable));
             for (_, atom) in body::positive(body) {
                 has_repeats |= body::variables(&atom.terms)

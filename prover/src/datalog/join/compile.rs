@@ -7,6 +7,7 @@ use whycert_certs::datalog::{Atom, Function, Literal, Term, Test, Value, Variabl
 use super::aggregate::Folding;
 use super::lookup::{Access, Lookup, RowWaves};
 use super::shortcuts::{self, Shortcuts};
+use super::unpack::Unpacking;
 use super::{Extent, Query, Scope, Waves};
 use crate::datalog::body::{self, Bound};
 use crate::datalog::storage::{EXACT_KEY, Growing, Index, Table, View};
@@ -46,8 +47,23 @@ pub(super) struct Step {
 pub(super) enum Action {
     Holds(Lookup),
     Lacks(Lookup),
-    Test { position: u32, test: Test, operands: [Operand; 2] },
-    Evaluate { position: u32, expression: Expression, arguments: Vec<Operand>, target: Target },
+    Test {
+        position: u32,
+        test: Test,
+        operands: [Operand; 2],
+    },
+    Evaluate {
+        position: u32,
+        expression: Expression,
+        arguments: Vec<Operand>,
+        target: Target,
+    },
+    Unpack(Unpacking),
+    /// Binds a variable to each member of a range.
+    Enumerate {
+        position: u32,
+        arguments: Vec<Operand>,
+    },
 }
 
 pub(super) enum Expression {
@@ -57,6 +73,8 @@ pub(super) enum Expression {
     /// A function that finds an operand of the literal from its result.
     Inverse(Function),
     Aggregate(Box<Folding>),
+    /// Its last argument, if the range of the others has that.
+    Member,
     /// Only to find where it has no truth value.
     Test(Test),
 }
@@ -125,11 +143,16 @@ impl Plan {
         let outputs = query.outputs.iter().chain(&cause).map(|&it| compiler.operand(it)).collect();
         let first_loop = steps.iter().position(|it| matches!(it.action, Action::Holds(_)));
         let evaluated = steps.iter().filter_map(|step| match &step.action {
-            Action::Evaluate { expression: Expression::Same, .. } => None,
+            Action::Evaluate {
+                expression: Expression::Same | Expression::Function(Function::Record),
+                ..
+            } => None,
             Action::Evaluate { position, expression, .. } => {
                 Some((*position, matches!(expression, Expression::Inverse(_))))
             }
-            Action::Test { position, .. } => Some((*position, false)),
+            Action::Test { position, .. } | Action::Enumerate { position, .. } => {
+                Some((*position, false))
+            }
             _ => None,
         });
         let bypassed = evaluated.skip_while(|(_, is_inverse)| !is_inverse);
@@ -233,6 +256,21 @@ impl Compiler<'_> {
                 let (source, result) = if self.bound.has(a) { (a, b) } else { (b, a) };
                 self.evaluate(position, Expression::Same, &[source], result, &mut new)
             }
+            &Literal::Compute { function: Function::Record, ref arguments, result }
+                if self.bound.has(result) =>
+            {
+                let operand = |term| self.bound.has(term).then(|| self.operand(term));
+                Action::Unpack(Unpacking::new(
+                    self.operand(result),
+                    arguments,
+                    operand,
+                    |it| self.is_needed(it),
+                    &mut new,
+                ))
+            }
+            Literal::Compute { function: Function::Range, arguments, result } => {
+                self.range(position, arguments, *result, &mut new)
+            }
             Literal::Compute { function, arguments, result } => {
                 let expression = Expression::Function(*function);
                 self.evaluate(position, expression, arguments, *result, &mut new)
@@ -291,6 +329,31 @@ impl Compiler<'_> {
         };
         let arguments = arguments.iter().map(|&term| self.operand(term)).collect();
         Action::Evaluate { position, expression, arguments, target }
+    }
+
+    fn range(
+        &self,
+        position: u32,
+        arguments: &[Term],
+        result: Term,
+        new: &mut Vec<Variable>,
+    ) -> Action {
+        match self.evaluate(position, Expression::Function(Function::Range), arguments, result, new)
+        {
+            Action::Evaluate { arguments, target: Target::Bind, .. } => {
+                Action::Enumerate { position, arguments }
+            }
+            Action::Evaluate { mut arguments, target: Target::Compare(member), .. } => {
+                arguments.push(member);
+                Action::Evaluate {
+                    position,
+                    expression: Expression::Member,
+                    arguments,
+                    target: Target::Discard,
+                }
+            }
+            action => action,
+        }
     }
 
     /// Whether the atom's columns that are not bound may hold anything, and nothing uses them.

@@ -13,6 +13,7 @@ mod run;
 mod sample;
 mod scan;
 mod shortcuts;
+mod unpack;
 
 use std::sync::Arc;
 

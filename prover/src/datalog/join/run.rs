@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use whycert_certs::datalog::{Function, Test, Value};
+use whycert_certs::datalog::{Function, Range, Test, Value};
 
 use super::Scope;
 use super::batch::{Batch, Selection};
@@ -15,7 +15,7 @@ use super::lookup::Keys;
 use super::scan::{Scans, Site};
 use crate::Error;
 use crate::datalog::functions::{Outcome, Patterns};
-use crate::datalog::storage::{Slice, Span, Store};
+use crate::datalog::storage::{Slice, Span};
 
 /// Several even out the skew.
 const PARTS_PER_THREAD: usize = 16;
@@ -63,6 +63,8 @@ struct Level {
     next: usize,
     /// The long spans, which come after the others.
     scans: Scans,
+    /// The range of that solution, with the position of its next member.
+    range: Option<(Range, u32)>,
     /// For the batches that come to this level.
     duplicates: DuplicateFilter,
 }
@@ -221,11 +223,46 @@ impl Runner {
                     })),
                 }
             }
+            Action::Unpack(it) => it.select(&scope.store.constants, batch, &mut self.selection),
+            Action::Enumerate { position, arguments } => {
+                self.enumerate(scope, *position, arguments, is_unopened)?;
+            }
             Action::Evaluate { position, expression, arguments, target } => {
                 if !self.evaluate_small(expression, arguments, *target) {
                     self.evaluate(scope, *position, expression, arguments, *target)?;
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// Selects the members of each solution's range, for as long as there is room.
+    fn enumerate(
+        &mut self,
+        Scope { store, .. }: Scope,
+        position: u32,
+        operands: &[Operand],
+        is_unopened: bool,
+    ) -> Result<(), Error> {
+        let Level { batch, next, range, .. } = &mut self.levels[self.depth];
+        if is_unopened {
+            (*next, *range) = (0, None);
+        }
+        while *next < batch.count && !self.selection.is_full() {
+            if range.is_none() {
+                let arguments: Vec<_> = operands.iter().map(|&it| batch.value(it, *next)).collect();
+                *range = store.range(&arguments).ok().map(|it| (it, 0));
+            }
+            match range.as_mut().map(|(range, at)| (range.get(*at), at)) {
+                Some((Some(member), at)) => {
+                    self.selection.push(*next, store.constants.intern(member, &store.meter)?.0);
+                    *at += 1;
+                    continue;
+                }
+                Some(_) => {}
+                None => suspect(&mut self.suspects, position),
+            }
+            (*next, *range) = (*next + 1, None);
         }
         Ok(())
     }
@@ -245,7 +282,7 @@ impl Runner {
         };
         let (batch, [left, right]) = (&self.levels[self.depth].batch, &mut self.arguments);
         let pairs = batch.values(a, left).iter().zip(batch.values(b, right));
-        let results = |function| pairs.map(move |(&a, &b)| Store::compute_small(function, a, b));
+        let results = |function: Function| pairs.map(move |(&a, &b)| function.of_small(a, b));
         let outcome = |result: Option<Value>| (result.unwrap_or_default().0, result.is_some());
         match function {
             Function::Add => self.selection.keep(results(Function::Add).map(outcome)),
@@ -276,7 +313,7 @@ impl Runner {
             let small = match (expression, operands) {
                 (Expression::Same, &[only]) => Some(batch.value(only, at)),
                 (Expression::Function(function) | Expression::Inverse(function), &[a, b]) => {
-                    Store::compute_small(*function, batch.value(a, at), batch.value(b, at))
+                    function.of_small(batch.value(a, at), batch.value(b, at))
                 }
                 _ => None,
             };
@@ -300,6 +337,10 @@ impl Runner {
                             arguments[1],
                             &mut self.patterns,
                         ),
+                        Expression::Member => {
+                            let (member, range) = arguments.split_last().expect("it has a member");
+                            scope.store.member(range, *member)
+                        }
                         Expression::Same => Outcome::Value(arguments[0]),
                     };
                     last.insert(outcome).clone()
@@ -337,7 +378,9 @@ impl Runner {
         }
         match &step.action {
             Action::Holds(lookup) => lookup.gather(scope, from, selection, cells),
-            Action::Evaluate { target: Target::Bind | Target::Missing, .. } => {
+            Action::Unpack(it) => it.gather(&scope.store.constants, selection, cells),
+            Action::Evaluate { target: Target::Bind | Target::Missing, .. }
+            | Action::Enumerate { .. } => {
                 cells.extend(selection.items().iter().copied().map(Value));
             }
             _ => {}

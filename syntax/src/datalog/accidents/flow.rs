@@ -14,7 +14,7 @@ use crate::datalog::signature::{Kind, Signature};
 /// A set of kinds, with the bit `1 << kind` for each.
 type Kinds = u8;
 
-const ANY_KIND: Kinds = 0b111;
+const ANY_KIND: Kinds = 0b11111;
 
 /// The relations of the positive atoms of a rule, outside aggregates.
 fn premises(rule: &Rule) -> impl Iterator<Item = usize> {
@@ -107,6 +107,8 @@ impl Assembly<'_> {
                         (Kind::Number, "a number"),
                         (Kind::Symbol, "a string"),
                         (Kind::Name, "a name"),
+                        (Kind::Float, "a float"),
+                        (Kind::Literal, "a literal"),
                     ];
                     Vec::from_iter(
                         all.iter().filter(|it| kinds & (1 << it.0 as u8) != 0).map(|it| it.1),

@@ -199,8 +199,8 @@ fn undressed(text: &str) -> Option<&str> {
 
 fn described(key: Key) -> String {
     match key {
-        Key::Number(number) => format!("the number {number}"),
         Key::String(text) => format!("the string {}", quoted('"', text, '"')),
         Key::Name(text) => format!("the name {text}"),
+        _ => format!("the number {}", super::print::number(key).unwrap_or_default()),
     }
 }

@@ -7,9 +7,19 @@ use crate::datalog::constants::Key;
 /// So many bytes of a text are compared at a time, as one number.
 const CHUNK: usize = 7;
 
-/// The positions of the constants, which all differ, in ascending order of the constants.
+/// The positions of the constants, which all differ, in ascending order of the constants. Records
+/// come last.
 pub(super) fn ascending(constants: &[Constant]) -> Vec<u32> {
-    let mut entries: Vec<(u64, u32)> = (0..).take(constants.len()).map(|it| (0, it)).collect();
+    let (mut entries, mut others) = (Vec::<(u64, u32)>::with_capacity(constants.len()), Vec::new());
+    for (position, constant) in (0..).zip(constants) {
+        match constant {
+            Constant::Number(_) | Constant::String(_) | Constant::Name(_) => {
+                entries.push((0, position))
+            }
+            _ => others.push(position),
+        }
+    }
+    others.sort_unstable_by_key(|&it| &constants[it as usize]);
     let mut tied = vec![(0..entries.len(), 0)];
     while let Some((range, round)) = tied.pop() {
         let (mut start, run) = (range.start, &mut entries[range]);
@@ -22,7 +32,7 @@ pub(super) fn ascending(constants: &[Constant]) -> Vec<u32> {
             start += same.len();
         }
     }
-    entries.into_iter().map(|it| it.1).collect()
+    entries.into_iter().map(|it| it.1).chain(others).collect()
 }
 
 /// What is compared in each round: the kind, and then the integer or each chunk with its length.

@@ -22,7 +22,7 @@ use super::constants::Key;
 use super::fault::{Fault, counted, fault, unsupported};
 use super::signature::{Kind, Shape, Signature};
 use super::strata::Strata;
-use super::types::Named;
+use super::types::{Named, TypeId};
 
 /// The names of the tables of `ord` and `autoinc`.
 pub(super) const ORDINAL: &str = "ord";
@@ -55,13 +55,17 @@ pub(super) struct FunctorShape {
 
 impl Signature {
     /// What a functor takes and gives, where it is called with so many arguments.
-    pub(super) fn functor(&self, name: &str, count: usize) -> Result<(Vec<Kind>, Kind), String> {
+    pub(super) fn functor(
+        &self,
+        name: &str,
+        count: usize,
+    ) -> Result<(Vec<TypeId>, TypeId), String> {
         let shape = self.functors.get(name).ok_or_else(|| format!("`{name}` has no `.functor`"))?;
         if shape.parameters.len() != count {
             return Err(format!("`{name}` takes {}", counted(shape.parameters.len(), "argument")));
         }
-        let kind = |(at, name): &Named| self.kind(name, *at).map_err(|it| it.message);
-        Ok((shape.parameters.iter().map(kind).collect::<Result<_, _>>()?, kind(&shape.result)?))
+        let known = |(at, name): &Named| self.types.known(name, *at).map_err(|it| it.message);
+        Ok((shape.parameters.iter().map(known).collect::<Result<_, _>>()?, known(&shape.result)?))
     }
 }
 
@@ -174,6 +178,7 @@ impl Assembly<'_> {
         let Some(shape) = signature.functors.get(name) else { return Ok(()) };
         let (at, arity) = (shape.result.0, shape.parameters.len());
         let (takes, gives) = signature.functor(name, arity).or_else(|why| fault(at, why))?;
+        let primitive = |id| primitive(signature.types.get(id).kind);
         let functor = Functor {
             name: name[1..].into(),
             parameters: takes.into_iter().map(primitive).collect(),
@@ -268,6 +273,9 @@ impl Assembly<'_> {
 fn primitive(kind: Kind) -> Primitive {
     match kind {
         Kind::Number => Primitive::Number,
-        Kind::Symbol | Kind::Name => Primitive::Symbol,
+        Kind::Unsigned => Primitive::Unsigned,
+        Kind::Float => Primitive::Float,
+        Kind::Record => Primitive::Record,
+        Kind::Symbol | Kind::Name | Kind::Literal => Primitive::Symbol,
     }
 }

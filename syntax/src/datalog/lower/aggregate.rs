@@ -19,7 +19,7 @@ pub(super) struct Group<'a> {
     computed: Vec<(Term, &'a Expression<'a>)>,
 }
 
-impl<'a> Lowering<'a, '_, '_> {
+impl<'a> Lowering<'a, '_> {
     /// Nemo groups by the value of every other argument, and by the variables beside the aggregate.
     pub(super) fn head(
         &mut self,
@@ -113,7 +113,7 @@ impl<'a> Lowering<'a, '_, '_> {
         let first_local = self.open()?;
         let mut inner = self.body(&it.body, visible.clone(), value)?;
         let mut terms = self.terms(&mut inner, value)?;
-        if it.fold == Fold::Sum {
+        if it.fold.counts_solutions() {
             let wildcards_count = counts_rows(&it.body, &visible);
             if wildcards_count && may_merge_columns(&it.body, &self.bodies) {
                 let cause = "an equation links this atom's variables, so how Soufflé counts its `_` depends on its optimiser";
@@ -136,9 +136,10 @@ impl<'a> Lowering<'a, '_, '_> {
             if own.contains(name) { &mut witnesses } else { &mut others }.insert(name, variable);
         }
         if let Some(&first) = witnesses.values().min() {
-            if it.fold == Fold::Sum {
+            if it.fold.counts_solutions() {
                 let slot = &self.slots[first as usize];
-                let cause = "is bound only inside a `count` or `sum`; bind it outside as well";
+                let cause =
+                    "is bound only inside a `count`, `sum` or `mean`; bind it outside as well";
                 return unsafe_rule(slot.at, &format!("`{}` {cause}", slot.name));
             }
             if let Some(name) = it.value.variable().filter(|name| witnesses.contains_key(name)) {
@@ -195,7 +196,7 @@ impl<'a> Lowering<'a, '_, '_> {
             for condition in conditions {
                 match &**condition {
                     Condition::Holds(atom) => {
-                        bound.extend(atom.arguments.iter().filter_map(bindable))
+                        bound.extend(atom.arguments.iter().flat_map(bindable))
                     }
                     Condition::Equal([left, right]) => {
                         for (target, source) in [(left, right), (right, left)] {
@@ -254,11 +255,11 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 }
 
-/// The variable that matching the expression against a value binds.
-fn bindable<'a>(expression: &Expression<'a>) -> Option<&'a str> {
+/// The variables that matching the expression against a value binds.
+fn bindable<'a>(expression: &Expression<'a>) -> Vec<&'a str> {
     match &expression.form {
-        Form::Cast(value, _) => bindable(value),
-        _ => expression.variable(),
+        Form::Cast(..) | Form::Record(..) => expression.parts().iter().flat_map(bindable).collect(),
+        _ => Vec::from_iter(expression.variable()),
     }
 }
 

@@ -3,16 +3,22 @@
 mod aggregate;
 mod kinds;
 pub(super) mod order;
+mod overloads;
+mod untyped;
+
+pub(super) use untyped::makes_floats;
 
 use hashbrown::HashMap;
-use whycert_certs::datalog::{
-    Atom, Function, Literal, MAX_VARIABLES, Program, RelationId, Rule, Term, Value, Variable,
-};
+use whycert_certs::datalog::{Atom, Function, Literal, MAX_VARIABLES, Rule, Term, Value, Variable};
 
-use super::ast::{self, Clause, Condition, Conjunction, Expression, Form, leaves, leaves_of};
+use super::Dialect;
+use super::ast::{
+    self, Clause, Condition, Conjunction, Expression, Form, Numeral, leaves, leaves_of,
+};
 use super::constants::{Constants, Key};
 use super::fault::{Allowance, Fault, fault};
-use super::signature::{Kind, Signature};
+use super::signature::Signature;
+use super::types::TypeId;
 
 /// For each variable of a rule: its name, `_` for a wildcard, or nothing for a temporary.
 pub(super) type Names = Vec<Box<str>>;
@@ -31,49 +37,24 @@ pub(super) fn lower(
         for conditions in &clause.bodies {
             let at = clause.span.start;
             allowance.spend(4 + conditions.len(), at)?;
-            let (slots, casts) = (Vec::new(), Vec::new());
-            let lowering = Lowering {
-                at,
-                signature,
-                constants,
-                allowance,
-                slots,
-                casts,
-                bodies: Vec::new(),
-                depth: 0,
-            };
-            rules.push(lowering.rule(head, conditions)?);
+            let mut plain_casts = Vec::new();
+            // A cast that turns out to convert nothing must leave no trace, which takes a second try.
+            rules.push(loop {
+                let mut lowering = Lowering::new(at, signature, allowance, &plain_casts);
+                let mut rule = lowering.rule(head, conditions)?;
+                let kinds = match signature.dialect {
+                    Dialect::Souffle => lowering.infer_kinds(&rule)?,
+                    _ => lowering.check_untyped(&mut rule).map(|()| Default::default())?,
+                };
+                let found = lowering.casts_that_keep(&kinds);
+                if found.is_empty() {
+                    break lowering.finish(rule, kinds, constants)?;
+                }
+                plain_casts.extend(found);
+            });
         }
     }
     Ok(rules)
-}
-
-/// For each column of a relation that no rule concludes, whether no rule's result depends on what
-/// it holds.
-pub(super) fn ignored_columns(program: &Program, relation: RelationId, arity: usize) -> Vec<bool> {
-    fn visit(body: &[Literal], relation: RelationId, atom: &mut dyn FnMut(&Atom)) {
-        for literal in body {
-            match literal {
-                Literal::Holds(it) | Literal::Lacks(it) if it.relation == relation => atom(it),
-                Literal::Aggregate(it) => visit(&it.body, relation, atom),
-                _ => {}
-            }
-        }
-    }
-    let mut ignored = vec![program.rules.iter().all(|it| it.head.relation != relation); arity];
-    for rule in &program.rules {
-        visit(&rule.body, relation, &mut |atom| {
-            let (mut copy, mut uses) = (rule.clone(), HashMap::<Variable, usize>::new());
-            let mut count = |variable: &mut Variable| *uses.entry(*variable).or_default() += 1;
-            order::each_in_terms(&mut copy.head.terms, &mut count);
-            order::each_variable(&mut copy.body, &mut count);
-            for (term, is_ignored) in atom.terms.iter().zip(&mut ignored) {
-                *is_ignored &=
-                    matches!(term, Term::Variable(it) if uses[it] == 1) || *term == Term::Any;
-            }
-        });
-    }
-    ignored
 }
 
 struct Slot<'a> {
@@ -82,15 +63,42 @@ struct Slot<'a> {
     in_aggregate: bool,
 }
 
-/// The making of one rule.
-struct Lowering<'a, 'c, 'x> {
+/// A constant as it is written. Its value waits until its kind is known.
+#[derive(Clone, Copy)]
+enum Written<'a> {
+    Constant(Key<'a>),
+    Numeral(Numeral),
+}
+
+/// `result = [fields]` or `result = $branch(fields)`
+struct Record<'a> {
+    at: usize,
+    branch: Option<&'a str>,
+    fields: Vec<Term>,
+    result: Term,
+}
+
+/// `result = as(operand, target)`. The terms are one if it is known to convert nothing; else an
+/// `Equal` of them stands for the conversion.
+struct Cast<'a> {
+    expression: &'a Expression<'a>,
+    operand: Term,
+    result: Term,
+    target: TypeId,
+}
+
+/// The making of one rule. Until it is finished, its values are positions in `written`.
+struct Lowering<'a, 'x> {
     at: usize,
     signature: &'x Signature,
-    constants: &'x mut Constants<'c>,
     allowance: &'x mut Allowance,
     /// By variable, in the order in which they were met.
     slots: Vec<Slot<'a>>,
-    casts: Vec<(Term, Kind)>,
+    /// Each with its place.
+    written: Vec<(Written<'a>, usize)>,
+    records: Vec<Record<'a>>,
+    casts: Vec<Cast<'a>>,
+    plain_casts: &'x [&'a Expression<'a>],
     /// The rule's body, and that of each aggregate so far.
     bodies: Vec<&'a Conjunction<'a>>,
     /// How many aggregates are open.
@@ -109,17 +117,55 @@ struct Body<'a> {
     group: Option<aggregate::Group<'a>>,
 }
 
-impl<'a> Lowering<'a, '_, '_> {
+impl<'a, 'x> Lowering<'a, 'x> {
+    fn new(
+        at: usize,
+        signature: &'x Signature,
+        allowance: &'x mut Allowance,
+        plain_casts: &'x [&'a Expression<'a>],
+    ) -> Self {
+        let (slots, written, records, casts, bodies) = Default::default();
+        Lowering {
+            at,
+            signature,
+            allowance,
+            slots,
+            written,
+            records,
+            casts,
+            plain_casts,
+            bodies,
+            depth: 0,
+        }
+    }
+
     fn rule(
-        mut self,
+        &mut self,
         head: &'a ast::Atom<'a>,
         conditions: &'a Conjunction<'a>,
-    ) -> Result<(Rule, Names), Fault> {
+    ) -> Result<Rule, Fault> {
         let mut body = self.body(conditions, Scope::new(), &head.arguments)?;
         let head = self.head(&mut body, head)?;
         let body = self.order(body.literals, &[], &head.terms)?;
-        let mut rule = Rule { clause: 0, head, body, variables: 0, locals: 0 };
-        self.check_kinds(&mut rule).or_else(|message| fault(self.at, message))?;
+        Ok(Rule { clause: 0, head, body, variables: 0, locals: 0 })
+    }
+
+    /// Gives the functions and constants their kinds, and the variables their numbers.
+    fn finish(
+        mut self,
+        mut rule: Rule,
+        kinds: kinds::Kinds,
+        constants: &mut Constants,
+    ) -> Result<(Rule, Names), Fault> {
+        if self.signature.dialect == Dialect::Souffle {
+            rule.body = self.resolve_overloads(rule.body, &[], &kinds)?;
+        }
+        let mut values = Vec::new();
+        for (position, &(written, at)) in (0..).zip(&self.written) {
+            let key = self.key(written, kinds.of(Term::Value(Value(position))));
+            values.push(key.and_then(|it| constants.value(it)).or_else(|it| fault(at, it))?);
+        }
+        rule.each_id(&mut |_| {}, &mut |it| *it = values[it.0 as usize]);
         let names = self.renumber(&mut rule);
         Ok((rule, names))
     }
@@ -163,8 +209,10 @@ impl<'a> Lowering<'a, '_, '_> {
                 Literal::Test(*test, self.term(body, left)?, self.term(body, right)?)
             }
             Condition::Equal([left, right]) => {
-                let swap = matches!(right.form, Form::Variable(_) | Form::Constant(_))
-                    && !matches!(left.form, Form::Variable(_) | Form::Constant(_));
+                let is_plain = |it: &Expression| {
+                    matches!(it.form, Form::Variable(_) | Form::Constant(_) | Form::Numeral(_))
+                };
+                let swap = is_plain(right) && !is_plain(left);
                 let (plain, other) = if swap { (right, left) } else { (left, right) };
                 let result = self.term(body, plain)?;
                 return self.equate(body, result, other);
@@ -192,15 +240,22 @@ impl<'a> Lowering<'a, '_, '_> {
                 None => order::unbound(name, at),
             },
             Form::Wildcard => self.fresh("_", at).map(Term::Variable),
-            Form::Constant(constant) => {
-                let key = Key::from(constant);
-                self.allowance.spend_on_text(key.text(), at)?;
-                self.constants.value(key).map(Term::Value).or_else(|message| fault(at, message))
-            }
+            Form::Constant(constant) => self.constant(Written::Constant(constant.into()), at),
+            Form::Numeral(numeral) => self.constant(Written::Numeral(*numeral), at),
             Form::Cast(value, name) => {
-                let term = self.term(body, value)?;
-                self.casts.push((term, self.signature.kind(name, at)?));
-                Ok(term)
+                let (operand, target) =
+                    (self.term(body, value)?, self.signature.types.known(name, at)?);
+                let mut result = operand;
+                // A constant is read as one of the type.
+                if matches!(operand, Term::Variable(_))
+                    && !self.plain_casts.iter().any(|&it| std::ptr::eq(it, expression))
+                {
+                    result = Term::Variable(self.fresh("", at)?);
+                    body.literals.push(Literal::Equal(result, operand));
+                }
+                self.allowance.spend(self.plain_casts.len() / 8, at)?;
+                self.casts.push(Cast { expression, operand, result, target });
+                Ok(result)
             }
             _ => {
                 let result = Term::Variable(self.fresh("", at)?);
@@ -222,10 +277,26 @@ impl<'a> Lowering<'a, '_, '_> {
                 arguments: self.terms(body, arguments)?,
                 result,
             },
+            Form::Record(branch, fields) => {
+                let (at, branch) = (expression.at, branch.as_deref());
+                let tag = branch
+                    .map(|it| self.constant(Written::Constant(Key::Name(it)), at))
+                    .transpose()?;
+                let fields = self.terms(body, fields)?;
+                let arguments = tag.into_iter().chain(fields.iter().copied()).collect();
+                self.records.push(Record { at, branch, fields, result });
+                Literal::Compute { function: Function::Record, arguments, result }
+            }
+            Form::Absolute(operand) if self.signature.has_floats => Literal::Compute {
+                function: Function::Absolute,
+                arguments: vec![self.term(body, operand)?],
+                result,
+            },
             Form::Absolute(operand) => {
                 let operand = self.term(body, operand)?;
                 let negative = Term::Variable(self.fresh("", expression.at)?);
-                let arguments = vec![Term::Value(Value::default()), operand];
+                let arguments =
+                    vec![self.constant(Written::Constant(Key::Number(0)), expression.at)?, operand];
                 let function = Function::Subtract;
                 body.literals.push(Literal::Compute { function, arguments, result: negative });
                 Literal::Compute {
@@ -242,6 +313,35 @@ impl<'a> Lowering<'a, '_, '_> {
         };
         body.literals.push(literal);
         Ok(())
+    }
+
+    fn constant(&mut self, written: Written<'a>, at: usize) -> Result<Term, Fault> {
+        if let Written::Constant(key) = written {
+            self.allowance.spend_on_text(key.text(), at)?;
+        }
+        self.written.push((written, at));
+        Ok(Term::Value(Value(self.written.len() as u32 - 1)))
+    }
+
+    fn written_as(&self, term: Term) -> Option<Written<'a>> {
+        if let Term::Value(value) = term { Some(self.written[value.0 as usize].0) } else { None }
+    }
+
+    /// What a message calls a term.
+    fn describe(&self, term: Term) -> String {
+        let text = match term {
+            Term::Variable(variable) => self.slots[variable as usize].name.into(),
+            Term::Value(value) => match self.written[value.0 as usize].0 {
+                Written::Constant(Key::String(text)) => format!("\"{text}\""),
+                Written::Constant(key) => {
+                    super::print::number(key).unwrap_or_else(|| key.text().into())
+                }
+                Written::Numeral(Numeral::Unsigned(number)) => format!("{number}u"),
+                Written::Numeral(_) => String::new(),
+            },
+            Term::Any => "_".into(),
+        };
+        if text.is_empty() { "the computed value".into() } else { format!("`{text}`") }
     }
 
     fn fresh(&mut self, name: &'a str, at: usize) -> Result<Variable, Fault> {

@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 
-use whycert_certs::datalog::{Literal, MAX_BODY, Term, Variable};
+use whycert_certs::datalog::{Function, Literal, MAX_BODY, Term, Variable};
 
 use super::Lowering;
 use crate::datalog::fault::{Fault, fault, unsafe_rule};
 
-impl Lowering<'_, '_, '_> {
+impl Lowering<'_, '_> {
     /// Always takes the first literal that is ready. `results` must end up bound.
     pub(super) fn order(
         &mut self,
@@ -25,7 +25,10 @@ impl Lowering<'_, '_, '_> {
         inputs.iter().for_each(|&input| bound[input as usize] = true);
         let mut ordered = Vec::with_capacity(literals.len());
         let mut waiting = VecDeque::from(literals);
-        while let Some(position) = waiting.iter().position(|it| missing(it, &bound).is_none()) {
+        loop {
+            let Some(position) = waiting.iter().position(|it| missing(it, &bound).is_none()) else {
+                if self.match_patterns(&mut waiting)? { continue } else { break }
+            };
             self.allowance.spend(position / 8, self.at)?;
             let Some(literal) = waiting.remove(position) else { break };
             outputs(&literal).for_each(|output| bound[output as usize] = true);
@@ -42,6 +45,32 @@ impl Lowering<'_, '_, '_> {
             Some(slot) => unbound(slot.name, slot.at),
             None => Ok(ordered),
         }
+    }
+
+    /// Neither side of `[x, 1] = [2, y]` can be made first, so their fields are equated instead.
+    /// Returns whether there were two such records.
+    fn match_patterns(&mut self, waiting: &mut VecDeque<Literal>) -> Result<bool, Fault> {
+        let records: Vec<_> =
+            waiting.iter().enumerate().filter_map(|(at, it)| Some((at, it.record()?))).collect();
+        for (seen, &(position, (fields, record))) in records.iter().enumerate() {
+            self.allowance.spend(seen * waiting.len() / 8, self.at)?;
+            let is_same = |other| {
+                other == record
+                    || [(record, other), (other, record)]
+                        .iter()
+                        .any(|it| waiting.contains(&Literal::Equal(it.0, it.1)))
+            };
+            if let Some((_, (others, _))) =
+                records[..seen].iter().find(|(_, it)| it.0.len() == fields.len() && is_same(it.1))
+            {
+                let equations: Vec<_> =
+                    fields.iter().zip(*others).map(|(&a, &b)| Literal::Equal(a, b)).collect();
+                waiting.remove(position);
+                waiting.extend(equations);
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 
@@ -70,6 +99,9 @@ pub fn missing(literal: &Literal, bound: &[bool]) -> Option<Variable> {
             first_unbound(&[*left], bound).and(first_unbound(&[*right], bound))
         }
         Literal::Test(_, left, right) => first_unbound(&[*left, *right], bound),
+        Literal::Compute { function: Function::Record, arguments, result } => {
+            first_unbound(&[*result], bound).and(first_unbound(arguments, bound))
+        }
         Literal::Compute { arguments, .. } => first_unbound(arguments, bound),
         Literal::Aggregate(it) => it.inputs.iter().copied().find(|&input| !bound[input as usize]),
     }
@@ -81,6 +113,9 @@ pub fn outputs(literal: &Literal) -> impl Iterator<Item = Variable> {
     let (first, second): (&[Term], &[Term]) = match literal {
         Literal::Holds(atom) => (&atom.terms, &[]),
         Literal::Equal(left, right) => (from_ref(left), from_ref(right)),
+        Literal::Compute { function: Function::Record, arguments, result } => {
+            (from_ref(result), arguments)
+        }
         Literal::Compute { result, .. } => (from_ref(result), &[]),
         Literal::Aggregate(aggregate) => (from_ref(&aggregate.result), &[]),
         Literal::Lacks(_) | Literal::Test(..) => (&[], &[]),

@@ -137,11 +137,10 @@ impl<'a> Parser<'a> {
                 vec![Condition::Test(test, sides)]
             }
             (Token::Word(word), Nemo) if nemo::is_test(word) => {
-                if negated || !word.eq_ignore_ascii_case("contains") {
-                    return unsupported(at, &format!("this use of the function `{word}`"));
+                if negated {
+                    return fault(at, "Nemo negates a function with `NOT(...)`");
                 }
-                let [whole, part] = self.two_arguments()?;
-                vec![Condition::Test(Test::Contains, [part, whole])]
+                vec![self.nemo_test(word)?]
             }
             _ if negated => vec![Condition::Lacks(self.atom()?)],
             _ => vec![Condition::Holds(self.atom()?)],
@@ -150,7 +149,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The arguments of the built-in test whose name is the current token.
-    fn two_arguments(&mut self) -> Result<[Expression<'a>; 2], Fault> {
+    pub(super) fn two_arguments(&mut self) -> Result<[Expression<'a>; 2], Fault> {
         let at = self.at();
         self.advance()?;
         self.arguments()?.try_into().or_else(|_| fault(at, "this test takes two arguments"))

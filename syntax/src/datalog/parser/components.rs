@@ -44,6 +44,7 @@ struct Component<'a> {
     /// Each with whether it is `overridable`.
     relations: Vec<(&'a str, bool)>,
     types: Vec<&'a str>,
+    branches: Vec<&'a str>,
     overrides: Vec<(usize, &'a str)>,
     /// At the first token of the body, and at the one after its `}`.
     bounds: Option<[Lexer<'a>; 2]>,
@@ -68,6 +69,7 @@ pub(super) struct Components<'a> {
     /// The full names of all that instances declare.
     relations: HashSet<String>,
     types: HashSet<String>,
+    branches: HashSet<String>,
     /// What has been counted towards [`MAX_INSTANTIATED`].
     instantiated: usize,
 }
@@ -155,6 +157,9 @@ impl<'a> Parser<'a> {
                     let name = self.word()?;
                     self.components.all[id].types.push(name);
                 }
+                Token::Word(name) if self.token() == Token::Sign("{") => {
+                    self.components.all[id].branches.push(name);
+                }
                 _ => {}
             }
         }
@@ -189,6 +194,7 @@ impl<'a> Components<'a> {
             current: None,
             relations: HashSet::new(),
             types: HashSet::new(),
+            branches: HashSet::new(),
             instantiated: 0,
         }
     }
@@ -234,7 +240,7 @@ impl<'a> Components<'a> {
         let Body { component: id, prefix, binding, overridden } = &body;
         let it = &self.all[*id];
         let length = it.bounds.as_ref().map_or(0, |[start, end]| end.span.start - start.span.start);
-        let names = prefix.len() * (1 + it.relations.len() + it.types.len());
+        let names = prefix.len() * (1 + it.relations.len() + it.types.len() + it.branches.len());
         self.spend(BODY_COST + length + names, depth, it.head.at)?;
         self.unfold_instances(*id, prefix, binding, depth)?;
 
@@ -258,6 +264,7 @@ impl<'a> Components<'a> {
         }
         let bound = it.types.iter().map(|name| binding.get(name).unwrap_or(name));
         self.types.extend(bound.map(|name| format!("{prefix}{name}")));
+        self.branches.extend(it.branches.iter().map(|name| format!("{prefix}{name}")));
 
         let overridden: Vec<_> =
             it.overrides.iter().map(|it| it.1).chain(overridden.iter().copied()).collect();
@@ -346,6 +353,10 @@ impl<'a> Components<'a> {
     pub fn type_name(&self, name: &str) -> String {
         let name = self.bound(name);
         self.innermost(name, &self.types).unwrap_or_else(|| name.into())
+    }
+
+    pub fn branch_name(&self, name: &str) -> String {
+        self.innermost(name, &self.branches).unwrap_or_else(|| name.into())
     }
 
     fn innermost(&self, name: &str, declared: &HashSet<String>) -> Option<String> {

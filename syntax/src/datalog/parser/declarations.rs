@@ -9,7 +9,6 @@ use super::Parser;
 use crate::datalog::ast::{Atom, Clause, Condition, Expression, Form};
 use crate::datalog::fault::{Fault, fault, unsupported};
 use crate::datalog::lexer::Token;
-use crate::datalog::signature::Kind;
 use crate::datalog::types::{Definition, Named, Types};
 
 /// Qualifiers that only say how to store or evaluate a relation.
@@ -34,18 +33,33 @@ impl<'a> Parser<'a> {
         } else if !self.eat("=")? {
             Definition::Subtype((at, implied.into()))
         } else if self.token() == Token::Sign("[") {
-            self.skip_brackets()?;
-            Definition::Unsupported("records")
+            Definition::Record(self.fields(["[", "]"])?)
         } else if self.token() == Token::Sign("@") || self.peek() == Token::Sign("{") {
-            self.separated("|", |it| {
-                it.annotations().and_then(|()| it.word()).and_then(|_| it.skip_brackets())
-            })?;
-            Definition::Unsupported("algebraic data types")
+            Definition::Branches(self.separated("|", |it| {
+                it.annotations()?;
+                let (at, name) = (it.at(), it.word()?);
+                Ok(((at, format!("${}", it.components.declared(name))), it.fields(["{", "}"])?))
+            })?)
         } else {
             Definition::Union(self.separated("|", Self::type_name)?)
         };
         self.declarations.types.push(((at, name), definition));
         Ok(())
+    }
+
+    /// The types of the fields of a record or a branch.
+    fn fields(&mut self, [open, close]: [&'static str; 2]) -> Result<Vec<Named>, Fault> {
+        self.expect(open)?;
+        self.annotations()?;
+        let field = |it: &mut Self| {
+            it.annotations()?;
+            it.word()?;
+            it.expect(":")?;
+            it.type_name()
+        };
+        let is_empty = self.token() == Token::Sign(close);
+        let fields = if is_empty { Vec::new() } else { self.separated(",", field)? };
+        self.expect(close).map(|()| fields)
     }
 
     pub(super) fn type_name(&mut self) -> Result<Named, Fault> {
@@ -128,12 +142,8 @@ impl<'a> Parser<'a> {
             let (mut ids, mut kinds) = (Vec::new(), Vec::new());
             for (column, (at, of)) in columns {
                 let id = types.known(&of, at)?;
-                let kind = types.get(id).kind.unwrap_or_else(|construct| {
-                    self.leave_out(&[(at, name.clone())], at, construct);
-                    Kind::Number
-                });
                 ids.push(id);
-                kinds.push((column.into(), kind));
+                kinds.push((column.into(), types.get(id).kind));
             }
             let shape = &mut self.signature.to_mut().shapes[relation as usize];
             shape.types = ids;

@@ -2,14 +2,16 @@
 
 use std::rc::Rc;
 
-use whycert_certs::datalog::{Constant, Fold, Function};
+use whycert_certs::datalog::{Constant, Datum, Fold, Function};
 
 use super::{MAX_NESTING, Parser, nemo, too_deep};
 use crate::datalog::Dialect::{Classic, Nemo, Souffle};
-use crate::datalog::ast::{Aggregate, Condition, Conjunction, Expression, Form};
+use crate::datalog::ast::{Aggregate, Condition, Conjunction, Expression, Form, NIL, Numeral};
 use crate::datalog::constants::Key;
 use crate::datalog::fault::{Fault, counted, fault, unsupported};
 use crate::datalog::lexer::Token;
+use crate::datalog::literals;
+use crate::datalog::nemo_functions::{FUNCTIONS, MANY};
 
 /// How tightly a prefix operator binds: more than `*`, less than `^`.
 const PREFIX: u8 = 10;
@@ -81,22 +83,35 @@ impl<'a> Parser<'a> {
                 return self.expect(")").map(|()| inside);
             }
             (Token::Sign("-"), _) => return self.negative(),
-            (Token::Sign("+"), Nemo) if matches!(self.peek(), Token::Number(_)) => {
+            (Token::Sign("+"), Nemo)
+                if matches!(self.peek(), Token::Number(_) | Token::Float(_)) =>
+            {
                 return self.advance().and_then(|_| self.operand());
             }
             (Token::Word(word @ ("bnot" | "lnot")), Souffle) => {
                 self.advance()?;
-                let (function, mask) =
-                    if word == "bnot" { (Function::BitXor, -1) } else { (Function::Xor, 1) };
+                let (function, form) = match word {
+                    "bnot" => (Function::BitXor, Form::Numeral(Numeral::AllOnes)),
+                    _ => (Function::Xor, Form::Constant(Constant::Number(1))),
+                };
                 let operand = self.binding_above(PREFIX)?;
-                return self.join(function, operand, Expression::number(at, mask));
+                return self.join(function, operand, Expression { at, form });
             }
-            (Token::Word(word @ ("count" | "sum" | "min" | "max")), Souffle) => {
+            (Token::Sign("["), Souffle) => {
+                let fields = self.enclosed(["[", "]"], Self::expression)?;
+                return Ok(Expression { at, form: Form::Record(None, fields) });
+            }
+            (Token::Sign("$"), Souffle)
+                if matches!(self.peek(), Token::Word(_)) && self.infix(self.peek()).is_none() =>
+            {
+                return self.branch();
+            }
+            (Token::Word(word @ ("count" | "sum" | "min" | "max" | "mean")), Souffle) => {
                 return self.aggregate(word);
             }
             (Token::Sign("#"), Nemo) => return self.grouped(),
             (Token::Sign("@"), Souffle) => return self.functor_call(),
-            (Token::Sign("$"), Souffle) if !matches!(self.peek(), Token::Word(_)) => {
+            (Token::Sign("$"), Souffle) => {
                 return self.advance().and_then(|_| self.counter(at));
             }
             (Token::Word(word), _) if self.peek() == Token::Sign("(") => return self.call(word),
@@ -112,8 +127,10 @@ impl<'a> Parser<'a> {
             _ => self.single_token()?,
         };
         self.advance()?;
-        if let (Token::Sign("^^") | Token::Directive(_), Nemo) = (self.token(), self.dialect) {
-            return unsupported(at, "literals with a datatype or a language");
+        if let (Form::Constant(Constant::String(text)), Nemo) = (&form, self.dialect)
+            && let Some(literal) = self.literal_of(text, at)?
+        {
+            return Ok(Expression { at, form: Form::Constant(literal) });
         }
         Ok(Expression { at, form })
     }
@@ -122,12 +139,8 @@ impl<'a> Parser<'a> {
         let at = self.at();
         let refuse = |construct| unsupported(at, construct);
         Ok(Form::Constant(match (self.token(), self.dialect) {
-            (Token::Sign("[") | Token::Word("nil"), Souffle) => return refuse("records"),
+            (Token::Word(NIL), Souffle) => Constant::Name(NIL.into()),
             (Token::Sign("["), _) => return refuse("lists"),
-            (Token::Sign("$"), Souffle) => {
-                return refuse("algebraic data types");
-            }
-            (Token::Word("mean"), Souffle) => return refuse("`mean`, which gives a float"),
             (Token::Word("__FILE__" | "__INCL__"), Souffle) => {
                 return refuse(
                     "`__FILE__` and `__INCL__`, which depend on where the program is kept",
@@ -135,7 +148,15 @@ impl<'a> Parser<'a> {
             }
             (Token::Sign("!"), Nemo) => return refuse("existential variables"),
             (Token::Sign("{"), Nemo) => return refuse("maps"),
-            (Token::Word("true" | "false"), Nemo) => return refuse("booleans"),
+            (Token::Word(word @ ("true" | "false")), Nemo) => Constant::Boolean(word == "true"),
+            // A goal can name a blank node as it is printed.
+            (Token::Word(word), Nemo) if self.lexer.escapes && word.starts_with("_:") => {
+                Constant::Blank(
+                    word[2..]
+                        .parse()
+                        .or_else(|_| fault(at, "a blank node is known by its number"))?,
+                )
+            }
             (Token::Word("f"), Nemo) if matches!(self.peek(), Token::String(_)) => {
                 return refuse("format strings");
             }
@@ -149,33 +170,63 @@ impl<'a> Parser<'a> {
                 Constant::String(self.unquote(inside)?.into_owned().into())
             }
             (Token::Address(number), _) => Constant::Number(number.into()),
-            (Token::Number(number), _) => Constant::Number(self.integer(number.into())?),
+            (Token::Unsigned(number), _) => return Ok(Form::Numeral(Numeral::Unsigned(number))),
+            (Token::Number(_) | Token::Float(_), _) => self.number(false)?,
             _ => return self.expected("a value"),
         }))
     }
 
-    fn integer(&self, number: i128) -> Result<i64, Fault> {
-        self.dialect.integer(number).or_else(|message| match self.dialect {
-            Souffle => unsupported(self.at(), "numbers that do not fit in 32 bits with a sign"),
-            _ => fault(self.at(), message),
-        })
+    /// The current token, which is a number. Whether one of Soufflé's fits depends on its type.
+    fn number(&self, is_negative: bool) -> Result<Constant, Fault> {
+        let sign = if is_negative { "-" } else { "" };
+        let number = match self.token() {
+            Token::Float(text) if self.dialect == Nemo => {
+                let digits = format!("{sign}{}", text.trim_end_matches(['f', 'd']));
+                return literals::float(&digits, text.ends_with('f'))
+                    .or_else(|it| fault(self.at(), it));
+            }
+            Token::Float(text) => self.signature.float(&format!("{sign}{text}")),
+            Token::Number(number) => {
+                let number = if is_negative { -i128::from(number) } else { number.into() };
+                match Datum::of_integer(number).filter(|_| self.dialect == Souffle) {
+                    Some(datum) => Ok(datum),
+                    None => self.signature.integer(number),
+                }
+            }
+            _ => return self.expected("a number"),
+        };
+        number.map(Constant::from).or_else(|message| fault(self.at(), message))
     }
 
     fn negative(&mut self) -> Result<Expression<'a>, Fault> {
         let at = self.at();
         self.advance()?;
-        if let Token::Number(number) = self.token()
+        if matches!(self.token(), Token::Number(_) | Token::Float(_))
             && self.peek() != Token::Sign("^")
         {
-            let number = self.integer(-i128::from(number))?;
-            return self.advance().map(|_| Expression::number(at, number));
+            let form = Form::Constant(self.number(true)?);
+            return self.advance().map(|_| Expression { at, form });
         }
+        let zero = match self.dialect {
+            Souffle => Expression { at, form: Form::Numeral(Numeral::Zero) },
+            _ => Expression::number(at, 0),
+        };
         let operand = self.binding_above(PREFIX)?;
-        self.join(Function::Subtract, Expression::number(at, 0), operand)
+        self.join(Function::Subtract, zero, operand)
+    }
+
+    /// `$Branch(a, b)`. Files leave the brackets out if there are no fields, and so may a goal.
+    fn branch(&mut self) -> Result<Expression<'a>, Fault> {
+        let at = self.at();
+        self.advance()?;
+        let (name_at, written) = (self.at(), self.qualified()?);
+        let full = self.components.branch_name(&written);
+        self.note_full_name(name_at, &written, &full);
+        let fields = if self.token() == Token::Sign("(") { self.arguments()? } else { Vec::new() };
+        Ok(Expression { at, form: Form::Record(Some(format!("${full}").into()), fields) })
     }
 
     fn call(&mut self, name: &'a str) -> Result<Expression<'a>, Fault> {
-        const MANY: usize = 0;
         let at = self.at();
         self.advance()?;
         let lower = if self.dialect == Nemo { name.to_lowercase() } else { name.into() };
@@ -192,19 +243,33 @@ impl<'a> Parser<'a> {
                 let operand = Box::new(self.nested(Self::operand)?);
                 return Ok(Expression { at, form: Form::Absolute(operand) });
             }
+            ("unequality" | "numgreater" | "numgreatereq" | "numlesseq", Nemo) => {
+                let sides = self
+                    .arguments()?
+                    .try_into()
+                    .or_else(|_| fault(at, "this test takes two arguments"))?;
+                return Ok(nemo::derived_test(&lower, sides));
+            }
+            (_, Nemo) => match FUNCTIONS.iter().find(|it| it.0.eq_ignore_ascii_case(name)) {
+                Some(&(_, function, count)) => (function, count),
+                None => return unsupported(at, &format!("the function `{name}`")),
+            },
             ("min", _) => (Function::Min, MANY),
             ("max", _) => (Function::Max, MANY),
-            ("cat", Souffle) | ("concat", Nemo) => (Function::Concat, MANY),
+            ("cat", Souffle) => (Function::Concat, MANY),
             ("strlen", Souffle) => (Function::Length, 1),
             ("substr", Souffle) => (Function::Substring, 3),
             ("to_string", Souffle) => (Function::ToString, 1),
             ("to_number", Souffle) => (Function::ToNumber, 1),
-            ("sum", Nemo) => (Function::Add, MANY),
-            ("product", Nemo) => (Function::Multiply, MANY),
-            ("rem", Nemo) => (Function::Remainder, 2),
-            ("bitand", Nemo) => (Function::BitAnd, MANY),
-            ("bitor", Nemo) => (Function::BitOr, MANY),
-            ("bitxor", Nemo) => (Function::BitXor, MANY),
+            ("to_unsigned", Souffle) => (Function::ToUnsigned, 1),
+            ("to_float", Souffle) => (Function::ToFloat, 1),
+            ("range", Souffle) => {
+                let arguments = self.arguments()?;
+                if !matches!(arguments.len(), 2 | 3) {
+                    return fault(at, "`range` takes two or three arguments");
+                }
+                return Ok(Expression { at, form: Form::Apply(Function::Range, arguments) });
+            }
             (_, Classic) => {
                 return unsupported(at, &format!("compound terms such as `{name}(...)`"));
             }
@@ -212,7 +277,7 @@ impl<'a> Parser<'a> {
         };
         let mut arguments = self.arguments()?;
         if count != MANY {
-            if arguments.len() != count {
+            if arguments.len() != count && (function, arguments.len()) != (Function::Slice, 2) {
                 return fault(at, format!("`{name}` takes {}", counted(count, "argument")));
             }
             return Ok(Expression { at, form: Form::Apply(function, arguments) });
@@ -242,11 +307,7 @@ impl<'a> Parser<'a> {
         self.expect("(")?;
         let value = Box::new(self.expression()?);
         self.expect(",")?;
-        let form = match &*self.type_name()?.1 {
-            "float" => return unsupported(at, "floats"),
-            "unsigned" => return unsupported(at, "unsigned numbers"),
-            name => Form::Cast(value, name.into()),
-        };
+        let form = Form::Cast(value, self.type_name()?.1.into());
         self.expect(")").map(|()| Expression { at, form })
     }
 
@@ -257,7 +318,11 @@ impl<'a> Parser<'a> {
             return self.call(name);
         }
         self.advance()?;
-        let value = if name == "count" { Expression::number(at, 1) } else { self.expression()? };
+        let value = if name == "count" {
+            Expression { at, form: Form::Numeral(Numeral::One) }
+        } else {
+            self.expression()?
+        };
         self.expect(":")?;
         let body = if self.eat("{")? {
             let outer = std::mem::replace(&mut self.in_aggregate, true);
@@ -325,6 +390,7 @@ fn fold_named(name: &str) -> Fold {
     match name {
         "min" => Fold::Min,
         "max" => Fold::Max,
+        "mean" => Fold::Mean,
         _ => Fold::Sum,
     }
 }

@@ -108,10 +108,10 @@ pub(super) struct Parser<'a> {
 impl<'a> Parser<'a> {
     pub fn for_program(
         text: &'a str,
-        dialect: Dialect,
+        signature: Signature,
         host: Option<Host>,
     ) -> Result<Parser<'a>, Fault> {
-        let parser = Parser::new(Lexer::new(text, dialect), Cow::Owned(Signature::new(dialect)))?;
+        let parser = Parser::new(Lexer::new(text, signature.dialect), Cow::Owned(signature))?;
         Ok(Parser { host, ..parser })
     }
 
@@ -432,7 +432,6 @@ impl<'a> Parser<'a> {
     fn expected<T>(&self, what: &str) -> Result<T, Fault> {
         let found: String = self.lexer.text[self.lexer.span.clone()].chars().take(40).collect();
         let hint = match (self.token(), self.dialect) {
-            (Token::Unsupported(construct), _) => return unsupported(self.at(), construct),
             (Token::End, _) => {
                 return fault(self.end, format!("expected {what}, but the text ends"));
             }

@@ -3,13 +3,17 @@
 use std::rc::Rc;
 
 use hashbrown::HashMap;
-use whycert_certs::datalog::{Constant, Fold, Function};
+use whycert_certs::datalog::{Constant, Fold, Function, Test, pattern};
 
 use super::{Parser, Transfer};
-use crate::datalog::ast::{Aggregate, Clause, Condition, Expression, Form, leaves, leaves_of};
+use crate::datalog::ast::{
+    Aggregate, Clause, Condition, Expression, Form, Numeral, leaves, leaves_of,
+};
 use crate::datalog::fault::{Fault, fault, unsupported};
 use crate::datalog::lexer::Token;
+use crate::datalog::literals;
 use crate::datalog::output::file_name;
+use crate::datalog::rdf::SYNTAXES;
 use crate::datalog::records::{Format, Layout};
 
 /// The built-in functions that can stand where an atom does.
@@ -57,6 +61,9 @@ impl<'a> Parser<'a> {
             }
             "export" => {
                 let mut export = self.file_directive()?;
+                if export.layout.rdf.is_some() {
+                    return unsupported(export.at, "writing RDF");
+                }
                 // Nemo's writer heeds neither option.
                 (export.layout.quoting, export.layout.header) = (true, None);
                 if export.file.is_empty() {
@@ -130,10 +137,14 @@ impl<'a> Parser<'a> {
             "csv" => ",",
             "tsv" => "\t",
             "dsv" => "",
-            _ => return unsupported(kind_at, &format!("the file format `{kind}`")),
+            "json" => return unsupported(kind_at, "JSON files"),
+            _ => return self.rdf_directive((at, relation), (kind_at, &kind)),
         };
         let (mut file, mut layout) = (None, Layout::quoted(delimiter));
         self.enclosed(["{", "}"], |it| it.file_option(&mut file, &mut layout))?;
+        if layout.base.is_some() {
+            return fault(kind_at, "only RDF has a `base`");
+        }
         if layout.delimiter.len() != 1 {
             return fault(kind_at, "`dsv` needs a `delimiter` of one ASCII character");
         }
@@ -147,6 +158,88 @@ impl<'a> Parser<'a> {
         let file = file.unwrap_or_else(|| file_name(&relation, &ending));
         layout.gzip |= file.ends_with(".gz");
         Ok(Transfer { at, relation, file, is_asked_for: true, layout })
+    }
+
+    /// What follows `turtle` and its like, or `rdf`, which goes by the ending of the file's name.
+    fn rdf_directive(
+        &mut self,
+        (at, relation): (usize, String),
+        (kind_at, kind): (usize, &str),
+    ) -> Result<Transfer, Fault> {
+        let named = SYNTAXES.iter().find(|it| it.1 == kind);
+        if named.is_none() && kind != "rdf" {
+            return unsupported(kind_at, &format!("the file format `{kind}`"));
+        }
+        let (mut file, mut layout) = (None, Layout::quoted(""));
+        self.enclosed(["{", "}"], |it| it.file_option(&mut file, &mut layout))?;
+        if !layout.delimiter.is_empty() || layout.header.is_some() || layout.states_quoting {
+            return fault(kind_at, "RDF has no delimiter, header or quoting");
+        }
+        let ending = file.as_ref().and_then(|it| it.trim_end_matches(".gz").rsplit('.').next());
+        let Some(&(syntax, _, ending)) = named.or(SYNTAXES.iter().find(|it| Some(it.2) == ending))
+        else {
+            return fault(
+                kind_at,
+                "the `resource` must end in `.nt`, `.nq`, `.ttl`, `.trig` or `.rdf`",
+            );
+        };
+        let file = file.unwrap_or_else(|| file_name(&relation, ending));
+        Ok(Transfer {
+            at,
+            relation,
+            file,
+            is_asked_for: true,
+            layout: Layout { rdf: Some(syntax), ..layout },
+        })
+    }
+
+    /// The literal that a string makes with the language or datatype that follows it, if one does.
+    pub(super) fn literal_of(&mut self, text: &str, at: usize) -> Result<Option<Constant>, Fault> {
+        if let Token::Language(language) = self.token() {
+            if language.is_empty() || (language.contains('-') && !self.lexer.escapes) {
+                return fault(self.at(), "Nemo reads a language only up to a `-`; use `STRLANG`");
+            }
+            return self.advance().map(|_| Some(literals::tagged(text, language)));
+        }
+        if !self.eat("^^")? {
+            return Ok(None);
+        }
+        let datatype = match self.token() {
+            Token::Word(word) => self.expand(word)?,
+            Token::Name(inside) => self.unquote(inside)?,
+            _ => return self.expected("a datatype"),
+        };
+        self.advance()?;
+        literals::typed(text, &datatype).map(Some).or_else(|message| fault(at, message))
+    }
+
+    /// A built-in function that stands where an atom does.
+    pub(super) fn nemo_test(&mut self, name: &str) -> Result<Condition<'a>, Fault> {
+        let at = self.at();
+        if name.eq_ignore_ascii_case("contains") {
+            let [whole, part] = self.two_arguments()?;
+            return Ok(Condition::Test(Test::Contains, [part, whole]));
+        }
+        if !name.eq_ignore_ascii_case("regex") {
+            let truth = Expression { at, form: Form::Constant(Constant::Boolean(true)) };
+            return Ok(Condition::Equal([truth, self.expression()?]));
+        }
+        let [text, sought] = self.two_arguments()?;
+        let Form::Constant(Constant::String(source)) = &sought.form else {
+            return unsupported(sought.at, "a pattern that is not a plain string");
+        };
+        if let Some(construct) =
+            pattern::disputed(source).or((!source.is_ascii()).then_some("what is not ASCII"))
+        {
+            return unsupported(sought.at, &format!("in a pattern, {construct}"));
+        }
+        // The first alternative makes it an error if a bracket would pair with one of the second.
+        let anywhere = Constant::String(format!("{source}|.*(?:{source}).*").into());
+        let text = Expression { at: text.at, form: Form::Apply(Function::AsciiLine, vec![text]) };
+        Ok(Condition::Test(
+            Test::Matches,
+            [Expression { at, form: Form::Constant(anywhere) }, text],
+        ))
     }
 
     fn file_option(&mut self, file: &mut Option<String>, layout: &mut Layout) -> Result<(), Fault> {
@@ -172,6 +265,7 @@ impl<'a> Parser<'a> {
                 return unsupported(at, "remote resources; download the file and name the copy");
             }
             ("resource", _) => *file = Some(value),
+            ("base", _) => layout.base = Some(value),
             ("delimiter", _) => layout.delimiter = value,
             ("compression", "gzip" | "none") => layout.gzip = value == "gzip",
             ("ignore_headers", "true" | "false") => layout.header = Some(value == "true"),
@@ -188,6 +282,7 @@ impl<'a> Parser<'a> {
             (_, "any") => Ok(Format::Any),
             (_, "string") => Ok(Format::String),
             (_, "int") => Ok(Format::Number),
+            (_, "double") => Ok(Format::Float),
             (_, "skip") => Ok(Format::Skip),
             (at, other) => unsupported(at, &format!("the column format `{other}`")),
         }
@@ -198,17 +293,31 @@ pub(super) fn is_test(word: &str) -> bool {
     TESTS.iter().any(|test| word.eq_ignore_ascii_case(test))
 }
 
+/// A test that is another with its sides swapped or its truth turned round.
+pub(super) fn derived_test<'a>(name: &str, [a, b]: [Expression<'a>; 2]) -> Expression<'a> {
+    let opposite = match name {
+        "numgreater" => return Expression::apply(Function::Precedes, b, a),
+        "numgreatereq" => Expression::apply(Function::Precedes, a, b),
+        "numlesseq" => Expression::apply(Function::Precedes, b, a),
+        _ => Expression::apply(Function::Equals, a, b),
+    };
+    Expression { at: opposite.at, form: Form::Apply(Function::Not, vec![opposite]) }
+}
+
 fn is_numeric(expression: &Expression) -> bool {
     match expression.form {
-        Form::Apply(function, _) => function != Function::Concat,
-        Form::Constant(Constant::Number(_)) | Form::Absolute(_) => true,
+        Form::Apply(function, _) => {
+            function.gives_number() || matches!(function, Function::Min | Function::Max)
+        }
+        Form::Constant(Constant::Number(_) | Constant::Float(_) | Constant::Double(_))
+        | Form::Absolute(_) => true,
         _ => false,
     }
 }
 
 /// The same value if it is a number, and otherwise none.
 pub(super) fn as_number(expression: Expression) -> Expression {
-    let zero = Expression::number(expression.at, 0);
+    let zero = Expression { at: expression.at, form: Form::Numeral(Numeral::Zero) };
     if is_numeric(&expression) {
         expression
     } else {

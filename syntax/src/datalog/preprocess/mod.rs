@@ -81,7 +81,8 @@ pub(super) fn preprocess(
         pieces: Vec::new(),
     };
     let given = reading.macros.iter().flat_map(|it| it.split_whitespace());
-    for definition in ["RAM_DOMAIN_SIZE=32"].into_iter().chain(given) {
+    let word_size = format!("RAM_DOMAIN_SIZE={}", reading.word_size as u32);
+    for definition in [&*word_size].into_iter().chain(given) {
         let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
         let line = Scanner::new(&format!("{name} {value}")).line();
         let refuse = |cause| {

@@ -9,8 +9,18 @@ use tempfile::TempDir;
 use crate::{Pass, Result, Tally, Tool, expect, expect_items, files, read, table};
 
 /// Features, as the index of `souffle-full` names them.
-const SUPPORTED: [&str; 5] =
-    ["blank-row-nullary", "components", "false-in-aggregate", "inline", "preprocessor"];
+const SUPPORTED: [&str; 10] = [
+    "adt",
+    "blank-row-nullary",
+    "components",
+    "false-in-aggregate",
+    "float",
+    "inline",
+    "preprocessor",
+    "range",
+    "records",
+    "unsigned",
+];
 
 /// Each case writes the expected `.csv` files.
 pub fn souffle(tool: &Tool, folder: &Path, tally: &mut Tally) -> Result<()> {
@@ -36,9 +46,13 @@ fn souffle_case(tool: &Tool, case: &Path, may_be_refused: bool) -> Result<Pass> 
         files(case, "dl")?.into_iter().max_by_key(is_main).ok_or("it has no program")?;
     let output = TempDir::new()?;
     // The expected files are Soufflé's, whose integers wrap.
-    let input: [&dyn AsRef<std::ffi::OsStr>; 4] =
-        [&program, &"-F", &case.join("facts"), &"--overflow=wrap"];
-    let run = tool.run("model", &input, &[&"-D", &output.path()])?;
+    let input: [&dyn AsRef<std::ffi::OsStr>; 5] =
+        [&program, &"-F", &case.join("facts"), &"--overflow=wrap", &"--lenient"];
+    let mut run = tool.run("model", &input[..4], &[&"-D", &output.path()])?;
+    // Soufflé writes a symbol with a line end as it is.
+    if run.summary().contains("would not read back") {
+        run = tool.run("model", &input, &[&"-D", &output.path()])?;
+    }
     if may_be_refused && run.is_unsupported() {
         return Ok(Pass::Refused);
     }

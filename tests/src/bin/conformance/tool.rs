@@ -100,7 +100,7 @@ impl Run {
         }
     }
 
-    fn summary(&self) -> String {
+    pub fn summary(&self) -> String {
         format!("status {}: {}", self.status, self.diagnostics.trim())
     }
 }
