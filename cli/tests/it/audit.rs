@@ -9,6 +9,46 @@ fn numbers(axioms: &Value) -> Vec<u64> {
 }
 
 #[test]
+fn nemos_own_notation_is_read() {
+    let folder = Folder::with("who.csv", "Jean-Paul\n");
+    for (program, rule, conclusion, premise) in [
+        (
+            "@import q :- csv{resource=\"who.csv\"} . p(?X) :- q(?X) .",
+            "p(?X) :- q(?X) .",
+            "p(Jean-Paul)",
+            "q(Jean-Paul)",
+        ),
+        (
+            "q(5,3,1) . p(?X - (?Y - ?Z)) :- q(?X,?Y,?Z) .",
+            "p(?X - ?Y - ?Z) :- q(?X, ?Y, ?Z) .",
+            "p(3)",
+            "q(5, 3, 1)",
+        ),
+        (
+            "q(8, \"a, (b\") . p(?W, ?S) :- q(?X, ?S), ?W = 9 * (?X / (1 + 2)), 0 < ABS(?W) .",
+            "p(?W, ?S) :- q(?X, ?S), ?W = 9 * ?X / (1 + 2), 0 < ABS(?W) .",
+            "p(18, \"a, (b\")",
+            "q(8, \"a, (b\")",
+        ),
+        (
+            "@prefix ex: <http://e.org/> . @base <urn:b:> . ex:q(ex:a) . ex:out(?X, b) :- ex:q(?X), ~ex:q(b) .",
+            "http://e.org/out(?X, <urn:b:b>) :- http://e.org/q(?X), ~http://e.org/q(<urn:b:b>) .",
+            "http://e.org/out(<http://e.org/a>, <urn:b:b>)",
+            "http://e.org/q(<http://e.org/a>)",
+        ),
+    ] {
+        folder.write("p.rls", program);
+        let given = json!({ "rule": "Asserted", "conclusion": premise, "premises": [] });
+        for (status, rule) in [(0, rule.into()), (1, rule.replace(" .", ", 1 = 1 ."))] {
+            let step = json!({ "rule": rule, "conclusion": conclusion, "premises": [premise] });
+            let trace = json!({ "finalConclusion": [conclusion], "inferences": [step, given] });
+            folder.write("t.json", &trace.to_string());
+            folder.expect(status, "audit p.rls t.json");
+        }
+    }
+}
+
+#[test]
 fn a_valid_derivation_is_certified_with_its_own_steps() {
     let folder = Folder::with("s.txt", include_str!("../../../examples/audit/steps.txt"));
     let answer = folder.answer(0, "audit academic.dl s.txt --cert c.json");

@@ -1,6 +1,10 @@
 //! Nemo's traces: inferences in any order, with no negated atoms and no comparisons.
 
+mod notation;
+
 use rustc_hash::FxHashMap;
+use whycert_certs::{AxiomId, GoalId};
+use whycert_syntax::Document;
 
 use super::json::{Flaw, Value};
 use crate::{Grounds, Premise, Step};
@@ -13,26 +17,26 @@ pub(super) fn read(trace: Value, written: &mut Written) -> Result<(), Flaw> {
         let mut origin = Origin { line: inference.line(), text, ..Origin::default() };
         let mut step = Step { grounds: Grounds::Stated, ..Step::default() };
         for premise in inference.get("premises")?.items()? {
-            let premise = written.state(&premise.string()?).map_err(|it| origin.remark = Some(it));
+            let premise = state(written, &premise.string()?).map_err(|it| origin.remark = Some(it));
             step.premises.push(premise.map_or(Premise::Unknown, Premise::Statement));
         }
         let rule = inference.get("rule")?.string()?;
         if rule == "Asserted" {
             step.grounds = Grounds::Given;
-        } else if let Some(clause) =
-            *clauses.entry(rule.clone()).or_insert_with(|| written.document.find_axiom(&rule).ok())
+        } else if let found @ [_, ..] =
+            &clauses.entry(rule.clone()).or_insert_with(|| clauses_of(written.document, &rule))[..]
         {
-            step.axioms.push(clause);
+            step.axioms.extend(found);
         } else {
             step.grounds = Grounds::Partial;
             origin.remark.get_or_insert(format!("the program has no rule `{rule}`"));
         }
-        let conclusion = written.state(&origin.text);
+        let conclusion = state(written, &origin.text);
         written.push(conclusion, step, origin);
     }
     for goal in trace.get("finalConclusion")?.items()? {
         let text = goal.string()?.into_owned();
-        match written.state(&text) {
+        match state(written, &text) {
             Ok(goal) => written.goals.push(goal),
             unread => {
                 let origin = Origin { line: goal.line(), text, ..Origin::default() };
@@ -41,4 +45,17 @@ pub(super) fn read(trace: Value, written: &mut Written) -> Result<(), Flaw> {
         }
     }
     Ok(())
+}
+
+fn state(written: &mut Written, printed: &str) -> Result<GoalId, String> {
+    written.state(&notation::fact(written.document, printed))
+}
+
+/// The program's clauses that Nemo prints like this.
+fn clauses_of(document: &Document, printed: &str) -> Vec<AxiomId> {
+    let readings = notation::rules(document, printed);
+    let mut found: Vec<_> = readings.iter().flat_map(|it| document.find_axiom(it)).collect();
+    found.sort_unstable();
+    found.dedup();
+    found
 }
