@@ -37,7 +37,7 @@ pub fn is_shown(document: &Document, relation: RelationId, files: &Files) -> boo
         Purpose::Domain { relation, .. } => {
             files.iter().any(|it| it.0.relation == relation && it.1.is_some())
         }
-        Purpose::Functor(_) => true,
+        Purpose::Functor(_) | Purpose::Limit { .. } => true,
         Purpose::Subsumption { .. } | Purpose::Ordinal | Purpose::Counter => false,
     })
 }

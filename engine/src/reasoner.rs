@@ -308,7 +308,7 @@ impl<'a> Reasoner<'a> {
             Theory::El(_) => unreachable!("only a program has rules"),
         };
         match error {
-            prover::Error::Stopped | prover::Error::Uncallable(_) => {
+            prover::Error::Stopped | prover::Error::Unsupported(_) => {
                 Error::Undecided(error.to_string())
             }
             prover::Error::TooManyFacts(_) => {

@@ -34,7 +34,7 @@ impl From<whycert_prover::Error> for Ungraded {
         match error {
             Stopped | TooManyFacts(_) | Runaway { .. } => Outcome::OverBudget.because(error),
             Evaluation { .. } => Outcome::BadTask.because(error),
-            NotMonotone(_) | Uncallable(_) => Outcome::Undefined.because(error),
+            NotMonotone(_) | Unsupported(_) => Outcome::Undefined.because(error),
         }
     }
 }

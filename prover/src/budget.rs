@@ -92,9 +92,9 @@ pub enum Error {
         /// What it computed, and from which facts.
         cause: String,
     },
-    /// A rule needs a user-defined functor, which cannot be called for this reason.
+    /// A rule needs a functor that cannot be called, or a relation reaches its `.limitsize`.
     #[error("{0}")]
-    Uncallable(String),
+    Unsupported(String),
     /// A goal depends on this rule, which negates, aggregates or chooses.
     #[error(
         "the goal depends on negation, an aggregate or a choice, so removing an axiom can add facts"

@@ -45,6 +45,13 @@ pub enum Purpose {
     Ordinal,
     /// `autoinc`: another number for each occurrence and each instance of its rule.
     Counter,
+    /// `.limitsize`: a function of nothing, which is 1 and has no allowed value at the limit.
+    Limit {
+        /// It must have fewer facts than `size`.
+        relation: RelationId,
+        /// The limit.
+        size: u32,
+    },
     /// A user-defined functor. Its values are assumptions.
     Functor(Functor),
 }
@@ -85,6 +92,7 @@ impl Choice {
             Purpose::Subsumption { candidate, admitted, dominated } => {
                 vec![candidate, admitted, dominated]
             }
+            Purpose::Limit { relation, .. } => vec![relation],
             _ => Vec::new(),
         };
         own.into_iter().chain([&mut self.table]).chain(&mut self.fault).for_each(visit);

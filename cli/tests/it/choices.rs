@@ -160,6 +160,18 @@ fn audit_follows_the_numbers_that_a_file_shows() {
     }
 }
 
+#[test]
+fn a_limit_on_a_relation_must_not_be_reached() {
+    let rules = ".decl a, b, c(x: number) a(1). b(x + 1) :- a(x), x < 3. a(x) :- b(x). c(1).";
+    let folder = Folder::with("p.dl", &format!("{rules} .limitsize a(n=4) .limitsize c(n=1)"));
+    assert_eq!(folder.answer(0, "prove p.dl b(3) --cert c").get("rests_on_choices"), None);
+    folder.expect(0, "check p.dl c --entails b(3)");
+    folder.write("p.dl", &format!("{rules} .limitsize a(n=3)"));
+    folder.expect(1, "check p.dl c --entails b(3)");
+    assert_has(&folder.expect(3, "prove p.dl b(3)").out, "`a` reaches its `.limitsize` of 3");
+    folder.expect(0, "prove p.dl c(1)");
+}
+
 const FUNCTORS: &str =
     ".functor minus(a: number, b: number): number .functor greet(name: symbol): symbol
 .decl n, less(x: number) .decl hello(x: symbol) .output n, less, hello

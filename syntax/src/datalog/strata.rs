@@ -53,11 +53,14 @@ impl Strata {
     }
 
     pub fn is_recursive(&self, rule: &Rule) -> bool {
-        let mut found = false;
-        each_atom(&rule.body, None, &mut |it, _| {
-            found |= self.of(it) == self.of(rule.head.relation)
-        });
-        found
+        self.is_recursive_in(rule, rule.head.relation)
+    }
+
+    /// Whether the rule both concludes and reads the stratum of this relation.
+    pub fn is_recursive_in(&self, rule: &Rule, relation: RelationId) -> bool {
+        let mut reads = false;
+        each_atom(&rule.body, None, &mut |it, _| reads |= self.are_together(it, relation));
+        reads && self.are_together(rule.head.relation, relation)
     }
 
     /// If the head depends on itself through this negation or aggregate: the way from the head round

@@ -139,7 +139,7 @@ impl Store<'_> {
         }
         let value = match &choice.purpose {
             Purpose::Domain { keys, .. } => open.offer(row, keys),
-            Purpose::Subsumption { .. } => KEPT,
+            Purpose::Subsumption { .. } | Purpose::Limit { .. } => KEPT,
             Purpose::Ordinal => {
                 let rank = self.chooser.rank(row[0]).and_then(|it| Value::small(it.into()));
                 rank.filter(|&it| open.take(it)).unwrap_or_else(|| open.draw())
@@ -165,7 +165,7 @@ impl Store<'_> {
         let guide = &self.chooser.guide;
         let functors = match (guide.obstacle(functor), &guide.functors) {
             (None, Some(functors)) => functors,
-            (obstacle, _) => return Err(Error::Uncallable(obstacle.unwrap_or_default())),
+            (obstacle, _) => return Err(Error::Unsupported(obstacle.unwrap_or_default())),
         };
         let constant = |&value: &Value| Constant::from(self.constants.datum(value));
         match functors.call(

@@ -60,8 +60,20 @@ pub(super) fn evaluate(store: &mut Store, tasks: &[Task]) -> Result<(), Error> {
                 open.into_table(program.relations[choice.table as usize].arity as usize),
             );
         }
-        run(store, &faults)
+        run(store, &faults)?;
+        program.choices.iter().try_for_each(|choice| check_limit(store, choice))
     })
+}
+
+fn check_limit(store: &Store, choice: &Choice) -> Result<(), Error> {
+    match (&choice.purpose, choice.fault) {
+        (&Purpose::Limit { relation, size }, Some(fault)) if store.table(fault).count() > 0 => {
+            let name = &store.program.relations[relation as usize].name;
+            let cause = "where Soufflé may end its recursion early; raise the limit, or remove it";
+            Err(Error::Unsupported(format!("`{name}` reaches its `.limitsize` of {size}, {cause}")))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn evaluate_in_stages(store: &mut Store, tasks: &[&Task], shown: &mut Shown) -> Result<(), Error> {

@@ -74,7 +74,7 @@ impl Shown {
                     _ = open.reserved.insert([number].into())
                 });
             }
-            Purpose::Subsumption { .. } | Purpose::Functor(_) => {}
+            Purpose::Subsumption { .. } | Purpose::Limit { .. } | Purpose::Functor(_) => {}
         }
         open
     }

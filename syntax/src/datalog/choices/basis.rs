@@ -1,7 +1,7 @@
 //! What each relation rests on.
 
 use whycert_certs::Lists;
-use whycert_certs::datalog::{Choice, Program, RelationId};
+use whycert_certs::datalog::{Choice, Program, Purpose, RelationId};
 
 use crate::datalog::Document;
 use crate::datalog::strata::{reached, uses};
@@ -33,7 +33,11 @@ impl Document {
     /// The choices and functors that the relation's facts depend on.
     pub fn choices_under(&self, relation: RelationId) -> impl Iterator<Item = &Choice> {
         let all = self.program().choices.iter().zip(&self.source.dependents.0);
-        all.filter(move |it| it.1[relation as usize]).map(|it| it.0)
+        // A limit leaves nothing open.
+        all.filter(move |it| {
+            it.1[relation as usize] && !matches!(it.0.purpose, Purpose::Limit { .. })
+        })
+        .map(|it| it.0)
     }
 
     /// Whether the relation serves a choice or a functor, and is not one that the program names.

@@ -7,6 +7,7 @@
 
 mod basis;
 mod counter;
+mod limit;
 mod rules;
 mod subsumption;
 
@@ -43,6 +44,8 @@ pub(super) enum Construct {
     Subsumption,
     Ordinal,
     Counter,
+    /// With its size.
+    Limit(u32),
 }
 
 /// A `.functor`. Its types are looked up where it is used.
@@ -102,14 +105,21 @@ impl Assembly<'_> {
             called.iter().filter_map(|&it| Some(self.constants.key(it)?.text().into())).collect();
         let counter_arity = self.number_counters(strata, called.contains(COUNTER))?;
         let recursive = self.recursive_strata(strata);
-        for (Declared { name, span, construct }, &statement) in all.iter().zip(statements) {
+        // A limit is on the rules as they are written.
+        let mut in_order: Vec<_> = all.iter().zip(statements).collect();
+        in_order.sort_by_key(|it| !matches!(it.0.construct, Construct::Limit(_)));
+        for (Declared { name, span, construct }, &statement) in in_order {
             let relation = signature.find(name);
             let site = Site { name, at: span.start, statement, signature, strata };
             match (construct, relation) {
-                (Construct::Domain(_), _)
-                    if all.iter().filter(|it| it.name == *name).count() > 1 =>
-                {
-                    return unsupported(site.at, "`choice-domain` and subsumption on one relation");
+                (_, Some(_)) if all.iter().filter(|it| it.name == *name).count() > 1 => {
+                    return unsupported(
+                        site.at,
+                        "more than one of `choice-domain`, subsumption and `.limitsize` on a relation",
+                    );
+                }
+                (&Construct::Limit(size), Some(relation)) => {
+                    self.add_limit(site, relation, size)?
                 }
                 (Construct::Domain(keys), Some(relation)) => {
                     self.add_domain(site, relation, keys)?
@@ -123,6 +133,9 @@ impl Assembly<'_> {
                 }
                 (Construct::Counter, _) if called.contains(COUNTER) => {
                     self.add_numbering(site, counter_arity, Purpose::Counter)?;
+                }
+                (Construct::Limit(_), None) if !site.signature.is_absent(name) => {
+                    site.signature.known(name, site.at)?;
                 }
                 // No output needs it, and it has been left out.
                 _ => {}
@@ -256,7 +269,9 @@ impl Assembly<'_> {
 
     fn add_axiom(&mut self, statement: u32, rules: Vec<Rule>, text: String) {
         for rule in rules {
-            self.names.push((1..=rule.variables).map(|it| format!("x{it}").into()).collect());
+            self.names.push(
+                (1..=rule.variables + rule.locals).map(|it| format!("x{it}").into()).collect(),
+            );
             self.program.rules.push(Rule { clause: self.program.clauses, ..rule });
         }
         self.program.clauses += 1;

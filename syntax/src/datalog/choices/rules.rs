@@ -1,14 +1,21 @@
 //! The rules that choices stand for. `X` is a row of variables, and `f` the function that is chosen.
 
 use whycert_certs::datalog::{
-    Atom, Choice, Function, Literal, RelationId, Rule, Term, Test, Value, Variable,
+    Aggregate, Atom, Choice, Fold, Function, Literal, RelationId, Rule, Term, Test, Value, Variable,
 };
 
 /// `head(X) :- candidate(X), f(X) = 1.`
 pub fn gate(head: RelationId, candidate: RelationId, choice: &Choice, arity: usize) -> Rule {
+    rule(
+        atom(head, row(arity)),
+        vec![Literal::Holds(atom(candidate, row(arity))), is_kept(choice, arity)],
+    )
+}
+
+/// `f(X) = 1`
+pub fn is_kept(choice: &Choice, arity: usize) -> Literal {
     let arguments = [vec![Term::Value(choice.name)], row(arity)].concat();
-    let call = Literal::Compute { function: Function::Chosen, arguments, result: number(1) };
-    rule(atom(head, row(arity)), vec![Literal::Holds(atom(candidate, row(arity))), call])
+    Literal::Compute { function: Function::Chosen, arguments, result: number(1) }
 }
 
 /// A [`gate`] into `head`, for the relation of this name.
@@ -78,6 +85,18 @@ pub fn numbering_faults(choice: &Choice, arity: usize) -> Vec<Rule> {
         .map(|it| vec![first.clone(), second.clone(), it])
         .collect();
     outside.into_iter().chain(twice).map(|body| fault(choice, body)).collect()
+}
+
+/// `fault :- f() = v, c = count : relation(X), limit <= c.`
+pub fn too_many(choice: &Choice, relation: RelationId, arity: usize, limit: Value) -> Rule {
+    let (count, columns) = (variable(1), 2..2 + arity as Variable);
+    let body = vec![Literal::Holds(atom(relation, columns.clone().map(Term::Variable).collect()))];
+    let (inputs, distinct) = (Vec::new(), columns.collect());
+    let counting =
+        Aggregate { fold: Fold::Sum, inputs, body, distinct, value: number(1), result: count };
+    let reaches = Literal::Test(Test::LessOrEqual, Term::Value(limit), count);
+    let body = vec![entry(choice, Vec::new(), variable(0)), Literal::Aggregate(counting), reaches];
+    Rule { variables: 2, locals: arity as u32, ..fault(choice, body) }
 }
 
 /// The rows differ if one of these holds.

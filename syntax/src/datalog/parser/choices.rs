@@ -132,7 +132,7 @@ impl<'a> Parser<'a> {
         Ok(call(at, COUNTER, vec![Expression::number(at, self.counters)]))
     }
 
-    fn declare(&mut self, name: &str, span: Range<usize>, construct: Construct) {
+    pub(super) fn declare(&mut self, name: &str, span: Range<usize>, construct: Construct) {
         let all = &mut self.directives.choices;
         if !all.iter().any(|it| it.name == name && it.construct == construct) {
             all.push(Declared { name: name.into(), span, construct });

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::{Parser, Transfer};
 use crate::datalog::ast::Clause;
+use crate::datalog::choices::Construct;
 use crate::datalog::fault::{Fault, fault, unsupported};
 use crate::datalog::lexer::Token;
 use crate::datalog::records::Layout;
@@ -194,7 +195,10 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         if directive == "limitsize" {
-            return unsupported(at, "`.limitsize`");
+            let size = options.iter().find(|it| it.0.1 == "n").and_then(|it| it.1.parse().ok());
+            let Some(size) = size else { return fault(at, "write the limit as `(n=1000)`") };
+            self.declare(&relation, at..self.end, Construct::Limit(size));
+            return Ok(());
         }
         for ((at, _), value) in options.iter().filter(|option| option.0.1 == "IO") {
             match &**value {

@@ -75,7 +75,7 @@ pub(super) fn preprocess(
         budget: Budget(MAX_GROWTH + main.text.len()),
         files: vec![main],
         read_once: HashSet::new(),
-        line_marker: None,
+        line_shift: 0,
         macros: Macros::new(),
         expanded: String::new(),
         pieces: Vec::new(),
@@ -91,13 +91,6 @@ pub(super) fn preprocess(
         macros::define(&mut it.macros, &line).map_err(refuse)?;
     }
     it.file(0, Mode::Preprocessed, 0)?;
-    if let Some((file, at)) =
-        it.line_marker.filter(|_| it.files.iter().any(|it| it.text.contains("__LINE__")))
-    {
-        return Err(it.files[file]
-            .place(at)
-            .error("not supported: `#line` in a program that uses `__LINE__`"));
-    }
     Ok(ProgramText { files: it.files, expanded: it.expanded.into(), pieces: it.pieces })
 }
 
@@ -116,8 +109,8 @@ struct Preprocessor<'a> {
     known: HashMap<PathBuf, usize>,
     /// Each file and offset at which a `#pragma once` or `.once` has been passed.
     read_once: HashSet<(usize, usize)>,
-    /// The file and offset of a `#line`.
-    line_marker: Option<(usize, usize)>,
+    /// What a `#line` of the current file adds to `__LINE__`.
+    line_shift: isize,
     macros: Macros,
     budget: Budget,
     expanded: String,
@@ -197,7 +190,9 @@ impl Preprocessor<'_> {
                     if included > file {
                         self.files[included].included_at.get_or_insert((file, start));
                     }
+                    let own_shift = std::mem::take(&mut self.line_shift);
                     self.file(included, mode, depth + 1)?;
+                    self.line_shift = own_shift;
                 }
             }
         }
@@ -233,8 +228,8 @@ impl Preprocessor<'_> {
         at: usize,
         after: &mut Scanner,
     ) -> Result<Vec<Token>, String> {
-        Expansion::new(&self.macros, &mut self.budget, self.files[file].line(at).0)
-            .run(tokens, after)
+        let line = self.files[file].line(at).0.saturating_add_signed(self.line_shift);
+        Expansion::new(&self.macros, &mut self.budget, line).run(tokens, after)
     }
 
     fn use_macro(&mut self, file: usize, name: &str, after: &mut Scanner) -> Result<Next, String> {
@@ -323,9 +318,14 @@ impl Preprocessor<'_> {
             "include" => return self.include(file, at, rest),
             "error" => return Err(format!("#error {}", spelled(rest))),
             "pragma" if rest.first().is_some_and(|it| it.is("once")) => return Ok(Next::Once),
-            // Places are always those of the files that were read, so line markers change nothing.
+            // Places are always those of the files that were read, so only `__LINE__` changes.
             _ if word.is("line") || word.class == Class::Number => {
-                self.line_marker = Some((file, at))
+                let tokens = if word.is("line") { rest.to_vec() } else { line.clone() };
+                let tokens = self.expand(file, tokens, at, &mut Scanner::new(""))?;
+                let next = tokens.first().and_then(|it| it.text.parse::<i32>().ok());
+                let own = self.files[file].line(scanner.at - 1).0;
+                self.line_shift =
+                    next.ok_or("expected the number of a line")? as isize - own as isize - 1;
             }
             "pragma" | "warning" => {}
             other => {

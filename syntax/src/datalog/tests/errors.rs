@@ -36,7 +36,6 @@ fn unsupported_souffle_is_named() {
         ("p(range(1, 3)).", "the function `range`"),
         ("p(mean x : q(x)).", "`mean`"),
         ("p(mean (x) : q(x)).", "the function `mean`"),
-        (".limitsize p(n=1)", "`.limitsize`"),
         (".input p(IO=sqlite)", "SQLite"),
         (".pragma \"fact-dir\" \"x\"", "the pragma `fact-dir`"),
     ] {

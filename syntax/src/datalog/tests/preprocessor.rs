@@ -45,6 +45,7 @@ fn macros_follow_the_rules_of_c() {
         &["n(123).", "n(45).", "n(6)."],
     );
     expands("#define C(r, ...) r(__VA_ARGS__).\n#define D C\nD(e, 1, 2)", &["e(1, 2)."]);
+    expands("#line 40 \"a.dl\"\nn(__LINE__).\n# 7\n\nn(__LINE__).", &["n(40).", "n(8)."]);
     expands("n(__LINE__). n(RAM_DOMAIN_SIZE).", &["n(2).", "n(32)."]);
 }
 
