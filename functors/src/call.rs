@@ -1,11 +1,12 @@
 //! Calls a C function whose signature is known only at run time.
 //!
 //! On x86-64 and AArch64, outside Windows, integers and pointers are passed in order, each in a
-//! place of 64 bits, and a function ignores the places after its own. So one signature serves all.
+//! place of 64 bits. Floats are passed likewise in places of their own, and a function ignores the
+//! places that it does not need. So one signature serves all.
 
 use std::ffi::{CStr, CString, c_char};
 
-use whycert_certs::datalog::{Constant, Functor, MAX_STRING, Primitive};
+use whycert_certs::datalog::{Constant, Datum, Functor, MAX_STRING, Primitive};
 
 /// Some function.
 pub type Address = unsafe extern "C" fn();
@@ -13,7 +14,11 @@ pub type Address = unsafe extern "C" fn();
 /// The most arguments.
 const PLACES: usize = 8;
 
-type Function<R> = unsafe extern "C" fn(u64, u64, u64, u64, u64, u64, u64, u64) -> R;
+#[rustfmt::skip]
+type Function<R> = unsafe extern "C" fn(
+    u64, u64, u64, u64, u64, u64, u64, u64,
+    f64, f64, f64, f64, f64, f64, f64, f64,
+) -> R;
 
 /// Fails if no such function can be called.
 pub fn check(functor: &Functor) -> Result<(), String> {
@@ -22,9 +27,6 @@ pub fn check(functor: &Functor) -> Result<(), String> {
     }
     if functor.parameters.iter().chain([&functor.result]).any(|&it| it == Primitive::Record) {
         return Err("only a `stateful` one can have records".into());
-    }
-    if functor.parameters.iter().chain([&functor.result]).any(|&it| it == Primitive::Float) {
-        return Err("it has a float".into());
     }
     if functor.parameters.len() > PLACES {
         return Err(format!("it has more than the limit of {PLACES} arguments"));
@@ -43,36 +45,56 @@ pub unsafe fn call(
     arguments: &[Constant],
     bits: u32,
 ) -> Result<Constant, String> {
-    let (mut words, mut strings) = ([0; PLACES], Vec::new());
-    for (word, argument) in words.iter_mut().zip(arguments) {
-        *word = match argument {
-            Constant::Number(number) => number.cast_unsigned(),
-            Constant::Large(number) => *number,
+    let (mut words, mut floats, mut strings) = (Vec::new(), Vec::new(), Vec::new());
+    for argument in arguments {
+        match argument {
+            Constant::Number(number) => words.push(number.cast_unsigned()),
+            Constant::Large(number) => words.push(*number),
+            // A single float is the low half of its place.
+            Constant::Float(low) => floats.push(f64::from_bits((*low).into())),
+            Constant::Double(all) => floats.push(f64::from_bits(*all)),
             Constant::String(text) => {
                 let text =
                     CString::new(&**text).or(Err("cannot take a symbol with a null byte"))?;
-                let pointer = text.as_ptr().expose_provenance();
+                words.push(text.as_ptr().expose_provenance() as u64);
                 strings.push(text);
-                pointer as u64
             }
             _ => return Err("cannot take this value".into()),
-        };
-    }
-    let [a, b, c, d, e, f, g, h] = words;
-    // SAFETY: by the caller's promise, and the conventions above. The strings outlive the call.
-    let word =
-        unsafe { std::mem::transmute::<Address, Function<u64>>(address)(a, b, c, d, e, f, g, h) };
-    match (functor.result, bits) {
-        // SAFETY: the function returns a C string.
-        (Primitive::Symbol, _) => unsafe {
-            symbol(std::ptr::with_exposed_provenance(word as usize))
-        },
-        (Primitive::Unsigned, 32) => Ok(Constant::Number((word as u32).into())),
-        (Primitive::Unsigned, _) => {
-            Ok(i64::try_from(word).map_or(Constant::Large(word), Constant::Number))
         }
-        (_, 32) => Ok(Constant::Number((word as i32).into())),
-        _ => Ok(Constant::Number(word.cast_signed())),
+    }
+    // SAFETY: by the caller's promise. The strings outlive the call, and the reading of its result.
+    unsafe {
+        let word = || invoke::<u64>(address, &words, &floats);
+        Ok(match (functor.result, bits) {
+            (Primitive::Symbol, _) => symbol(std::ptr::with_exposed_provenance(word() as usize))?,
+            (Primitive::Float, 32) => {
+                Datum::of_float(invoke::<f32>(address, &words, &floats).into(), true).into()
+            }
+            (Primitive::Float, _) => {
+                Datum::of_float(invoke(address, &words, &floats), false).into()
+            }
+            (Primitive::Unsigned, 32) => Constant::Number((word() as u32).into()),
+            (Primitive::Unsigned, _) => {
+                let word = word();
+                i64::try_from(word).map_or(Constant::Large(word), Constant::Number)
+            }
+            (_, 32) => Constant::Number((word() as i32).into()),
+            _ => Constant::Number(word().cast_signed()),
+        })
+    }
+}
+
+/// # Safety
+///
+/// The function takes these arguments, and returns an `R` or a narrower integer.
+unsafe fn invoke<R>(address: Address, words: &[u64], floats: &[f64]) -> R {
+    let [a, b, c, d, e, f, g, h] = std::array::from_fn(|it| words.get(it).copied().unwrap_or(0));
+    let [s, t, u, v, w, x, y, z] = std::array::from_fn(|it| floats.get(it).copied().unwrap_or(0.0));
+    // SAFETY: by the caller's promise, and the conventions above.
+    unsafe {
+        std::mem::transmute::<Address, Function<R>>(address)(
+            a, b, c, d, e, f, g, h, s, t, u, v, w, x, y, z,
+        )
     }
 }
 

@@ -199,8 +199,10 @@ fn a_functor_that_cannot_be_called_leaves_the_rest_decided() {
 #[cfg(unix)]
 #[test]
 fn the_values_of_functors_are_assumptions() {
-    let folder = Folder::with("p.dl", FUNCTORS);
-    let source = "#include <stdio.h>\nint minus(int a, int b) { return a - b; }
+    let floats = ".functor scale(by: number, x: float): float .decl f(x: float) .output f f(@scale(-3, 0.5)).";
+    let folder = Folder::with("p.dl", &format!("{FUNCTORS} {floats}"));
+    let source = "#include <stdio.h>\nfloat scale(int by, float x) { return by * x; }
+        int minus(int a, int b) { return a - b; }
         const char *greet(const char *name) { static char it[40]; sprintf(it, \"hi %s\", name); return it; }";
     folder.write("f.c", source);
     let library = format!("libf{}", std::env::consts::DLL_SUFFIX);
@@ -214,7 +216,7 @@ fn the_values_of_functors_are_assumptions() {
     );
 
     let out = folder.expect(0, "model p.dl -l f --cert c").out;
-    ["less(-2)", "hello(\"hi you\")", "@minus(3, 5) = -2", "assuming"]
+    ["less(-2)", "f(-1.5)", "hello(\"hi you\")", "@minus(3, 5) = -2", "assuming"]
         .iter()
         .for_each(|it| assert_has(&out, it));
     assert_eq!(folder.answer(0, "check p.dl c")["rests_on_assumptions"], true);

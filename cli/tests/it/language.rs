@@ -32,6 +32,17 @@ fn unused_input_and_declarations() {
 }
 
 #[test]
+fn an_equation_that_names_a_value_does_not_change_what_a_sum_counts() {
+    let rows_of =
+        ".decl b(s: number, m: number, why: number) b(2, 3, 0). b(2, 3, 1). b(2, 5, 1). a(2).";
+    let folder =
+        souffle(&format!("{rows_of} o(n) :- a(s), n = sum x : {{ b(s, m, _), x = s * m }}."));
+    assert_eq!(rows(&folder, "p.dl"), ["22"]);
+    souffle(&format!("{rows_of} o(sum x : {{ b(s, m, _), x = s, x = m }})."))
+        .expect(2, "model p.dl");
+}
+
+#[test]
 fn unused_rule() {
     let text = "a(0). a(2). .decl d(x: number) d(10 / x) :- a(x). o(x) :- a(x).";
     let folder =

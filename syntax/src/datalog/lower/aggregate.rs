@@ -115,7 +115,7 @@ impl<'a> Lowering<'a, '_> {
         let mut terms = self.terms(&mut inner, value)?;
         if it.fold.counts_solutions() {
             let wildcards_count = counts_rows(&it.body, &visible);
-            if wildcards_count && may_merge_columns(&it.body, &self.bodies) {
+            if wildcards_count && may_merge_columns(&it.body, &self.bodies, &visible) {
                 let cause = "an equation links this atom's variables, so how Soufflé counts its `_` depends on its optimiser";
                 return fault(it.value.at, format!("{cause}; give each `_` a name"));
             }
@@ -282,7 +282,7 @@ fn counts_rows(conditions: &Conjunction, outer: &Scope) -> bool {
 }
 
 /// Whether the one atom of an aggregate has a `_`, and two variables that equations connect.
-fn may_merge_columns(conditions: &Conjunction, bodies: &[&Conjunction]) -> bool {
+fn may_merge_columns(conditions: &Conjunction, bodies: &[&Conjunction], outer: &Scope) -> bool {
     fn names<'a>(all: &[Expression<'a>]) -> Vec<&'a str> {
         leaves(all).into_iter().filter_map(Expression::variable).collect()
     }
@@ -291,10 +291,19 @@ fn may_merge_columns(conditions: &Conjunction, bodies: &[&Conjunction]) -> bool 
     else {
         return false;
     };
+    // `z = x * y` links nothing if it only gives a name to the product.
+    let binding =
+        conditions.iter().filter(|it| matches!(***it, Condition::Holds(_) | Condition::Equal(_)));
+    let bound: Vec<_> = binding.flat_map(|it| names(it.arguments())).collect();
+    let is_new = |name: &str| {
+        !outer.contains_key(name) && bound.iter().filter(|it| **it == name).count() == 1
+    };
+    let links = |it: &&Rc<Condition>| {
+        let is_own = conditions.iter().any(|own| Rc::ptr_eq(own, it));
+        matches!(&***it, Condition::Equal(sides) if !(is_own && sides.iter().filter_map(Expression::variable).any(is_new)))
+    };
     let mut groups: Vec<HashSet<&str>> = Vec::new();
-    for equation in
-        bodies.iter().copied().flatten().filter(|it| matches!(***it, Condition::Equal(_)))
-    {
+    for equation in bodies.iter().copied().flatten().filter(links) {
         let mut joined: HashSet<_> = names(equation.arguments()).into_iter().collect();
         let linked: Vec<_> = groups.extract_if(.., |group| !group.is_disjoint(&joined)).collect();
         joined.extend(linked.into_iter().flatten());
