@@ -11,6 +11,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use whycert_certs::datalog::Aim;
 use whycert_certs::{AxiomId, Digest, Text};
 use whycert_kernel::Statement;
 use whycert_syntax::{Document, Reading};
@@ -22,6 +23,23 @@ use whycert_console::files::Files;
 use whycert_console::files::{Unfinished, failure};
 use whycert_engine::Reasoner;
 use whycert_engine::edits;
+
+/// The changes to make.
+pub struct Repair<'a> {
+    /// The axioms to remove, ascending.
+    pub removed: &'a [AxiomId],
+    /// The facts to add to a program, in canonical text.
+    pub added: Vec<Text>,
+    /// What they make of the goals.
+    pub aim: Aim,
+}
+
+impl Repair<'_> {
+    /// Whether it changes nothing.
+    pub fn is_empty(&self) -> bool {
+        self.removed.is_empty() && self.added.is_empty()
+    }
+}
 
 /// Where a repaired theory goes.
 pub struct Destination<'a> {
@@ -42,6 +60,12 @@ pub struct Applied {
     pub facts: Option<String>,
     /// The axioms that it lacks, in source order.
     pub removed: Vec<Citation>,
+    /// The facts that its main file has at its end.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub added: Vec<String>,
+    /// What the goals do in it.
+    #[serde(skip)]
+    pub aim: Aim,
     /// Its digest.
     pub theory: Digest,
     /// An unsupported axiom might entail a goal all the same.
@@ -66,17 +90,17 @@ pub struct Written {
 pub enum Rewrite {
     /// Not at all.
     Copied,
-    /// The axioms are cut out, and all other text is kept.
+    /// The axioms are cut out, any facts are added at the end, and all other text is kept.
     Cut,
     /// The other triples are written anew, without the comments and layout of the file.
     Reserialised,
 }
 
-/// Writes the theory without a repair of the goals, which are in canonical text. Unless the
-/// result reads back as just that, and no goal follows from it, no file is left behind.
+/// Writes the theory after a repair of the goals, which are in canonical text. Unless the
+/// result reads back as just that, and the goals do as it aims, no file is left behind.
 pub fn apply(
     reasoner: &Reasoner,
-    repair: &[AxiomId],
+    repair: &Repair,
     goals: &[Text],
     to: &Destination,
 ) -> Result<Applied> {
@@ -95,25 +119,28 @@ pub fn apply(
     let written =
         |it: &NewFile| Written { path: name(&it.path), from: name(&it.from), change: it.change };
     let mut removed: Vec<_> =
-        repair.iter().map(|&it| Citation::of(reasoner.document(), it)).collect();
+        repair.removed.iter().map(|&it| Citation::of(reasoner.document(), it)).collect();
     removed.sort_unstable();
     let (files, facts) = (new.iter().map(written).collect(), facts.as_deref().map(name));
-    Ok(Applied { files, facts, removed, theory, qualifications })
+    let added = repair.added.iter().map(|fact| format!("{fact}.")).collect();
+    Ok(Applied { files, facts, removed, added, aim: repair.aim, theory, qualifications })
 }
 
 /// The digest of what was read back, and what qualifies the "no".
 fn confirm(
     reasoner: &Reasoner,
     read: &Document,
-    repair: &[AxiomId],
+    repair: &Repair,
     goals: &[Text],
 ) -> Result<(Digest, Qualifications)> {
-    let expected = reasoner.document().without(repair);
+    let expected = reasoner.document().without(repair.removed);
     let differs = |document: &Document, axiom, how| {
         let axiom = document.axiom_text(axiom);
         Err(Error::Usage(format!("nothing is written: the edited files would {how} {axiom}")))
     };
-    if let Some(&axiom) = edits(read, &expected).first() {
+    let added = repair.added.iter().map(|fact| read.find_axiom(&format!("{fact}.")));
+    let added = added.collect::<Result<Vec<_>, _>>()?;
+    if let Some(&axiom) = edits(read, &expected).iter().find(|it| !added.contains(it)) {
         return differs(read, axiom, "still state");
     }
     let mut missing = edits(&expected, read);
@@ -129,10 +156,17 @@ fn confirm(
     // A goal's relation may have gone with the repair, and only `expected` still knows its name.
     let asked = read.reread(goals).or_else(|_| expected.reread(goals))?;
     let checked = reasoner.about(asked.document()).prove(asked)?;
-    let refuted = checked.findings().filter(|it| matches!(it.statement, Statement::NotEntailed(_)));
-    if refuted.count() < goals.len() {
-        let why = "nothing is written: no counter-model was found for the repaired theory";
-        return Err(Error::Undecided(why.into()));
+    let met = checked.findings().filter(|it| {
+        matches!(
+            (repair.aim, &it.statement),
+            (Aim::Fail, Statement::NotEntailed(_)) | (Aim::Hold, Statement::Entailed(_))
+        )
+    });
+    if met.count() < goals.len() {
+        let evidence = if repair.aim == Aim::Hold { "proof" } else { "counter-model" };
+        return Err(Error::Undecided(format!(
+            "nothing is written: no {evidence} was found for the repaired theory"
+        )));
     }
     let qualifications = checked.findings().map(Qualifications::of).find(|it| it.any());
     Ok((read.theory().digest(), qualifications.unwrap_or_default()))

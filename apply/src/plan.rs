@@ -11,7 +11,7 @@ use whycert_syntax::owl::{self, Format};
 use whycert_syntax::{Document, read_bytes, read_text};
 use whycert_verdict::Result;
 
-use super::{Destination, Rewrite, encoding, obo, rdf, spans};
+use super::{Destination, Repair, Rewrite, encoding, obo, rdf, spans};
 use whycert_console::files::{Content, failure, has_extension};
 
 pub(super) struct NewFile {
@@ -54,7 +54,7 @@ pub fn check_name(document: &Document, path: &Path) -> Result<()> {
 /// The files to write, the main one first, and the folder in which the fact files then are.
 pub(super) fn plan(
     document: &Document,
-    repair: &[AxiomId],
+    repair: &Repair,
     to: &Destination,
 ) -> Result<(Vec<NewFile>, Option<PathBuf>)> {
     let mut sources: Vec<PathBuf> = Vec::new();
@@ -66,8 +66,12 @@ pub(super) fn plan(
     if matches!(document, Document::Owl(_)) && sources.len() > 1 && catalog.is_file() {
         sources.push(catalog);
     }
-    let edited: Vec<_> =
-        sources.iter().map(|it| edit(document, it, repair)).collect::<Result<_>>()?;
+    let mut edited: Vec<_> =
+        sources.iter().map(|it| edit(document, it, repair.removed)).collect::<Result<_>>()?;
+    if !repair.added.is_empty() {
+        let (_, bytes) = edited[0].get_or_insert((Rewrite::Cut, read_bytes(&main)?));
+        repair.added.iter().for_each(|fact| encoding::append_line(bytes, &format!("{fact}.")));
+    }
     let has_rows = |file: &Path| match document {
         Document::Datalog(program) => program.fact_files().any(|it| it == file),
         Document::Owl(_) => false,

@@ -26,9 +26,9 @@ pub fn explain<'a>(reasoner: &Reasoner<'a>, asked: Asked<'a>) -> Result<Vec<Stri
         };
         texts[goal as usize] = abridged(goal, &details, |out| {
             details.write(out, finding);
-            reasons[goal as usize]
-                .iter()
-                .for_each(|reason| why_not(out, &checked.asked.goal_text(goal), reason));
+            reasons[goal as usize].iter().for_each(|reason| {
+                why_not(out, &checked.asked.goal_text(goal), reason, Default::default())
+            });
         });
     }
     Ok(texts)

@@ -78,6 +78,11 @@ pub enum Claim {
         /// Ascending, and at least one.
         relations: Vec<datalog::RelationId>,
     },
+    /// As `Justifications` of a Datalog goal, but each negation and aggregate keeps the value that it
+    /// has in the whole program.
+    Supports(Explanation),
+    /// Each set of removals and added facts makes the Datalog goals fail, or hold.
+    Changes(Box<datalog::Changes>),
 }
 
 impl Claim {
@@ -88,7 +93,10 @@ impl Claim {
             | Claim::NotEntailed { goal, .. }
             | Claim::Undefined { goal }
             | Claim::Answers { goal } => std::slice::from_ref(goal),
-            Claim::Justifications(list) | Claim::Repairs(list) => &list.goals,
+            Claim::Justifications(list) | Claim::Repairs(list) | Claim::Supports(list) => {
+                &list.goals
+            }
+            Claim::Changes(changes) => &changes.list.goals,
             Claim::LeastModel | Claim::PartialModel { .. } | Claim::Classification { .. } => &[],
         }
     }

@@ -7,6 +7,7 @@
 
 mod asserted;
 mod certify;
+mod changes;
 mod debug;
 mod diff;
 mod edges;
@@ -20,6 +21,7 @@ mod stored;
 pub mod view;
 
 pub use certify::{Settings, Uncertified, certify};
+pub use changes::{Changed, has_plain_repairs};
 pub use debug::{DebugOptions, Diagnosis};
 pub use diff::{Detail, edits};
 pub use edges::Edges;

@@ -58,10 +58,7 @@ impl<'a> Reasoner<'a> {
         groups: &[Vec<GoalId>],
         mut request: Request,
     ) -> Result<Explained<'a>> {
-        if let Some(goal) = asked.goals().find(|&goal| asked.has_variables(goal)) {
-            let goal = asked.goal_text(goal);
-            return Err(Error::Usage(format!("{goal} has variables; `prove` lists its answers")));
-        }
+        refuse_variables(&asked)?;
         if request.order.is_empty() {
             request.order = self.document().source_order();
         }
@@ -78,10 +75,16 @@ impl<'a> Reasoner<'a> {
     }
 }
 
+pub(crate) fn refuse_variables(asked: &Asked) -> Result<()> {
+    let Some(goal) = asked.goals().find(|&goal| asked.has_variables(goal)) else { return Ok(()) };
+    let goal = asked.goal_text(goal);
+    Err(Error::Usage(format!("{goal} has variables; `prove` lists its answers")))
+}
+
 /// Cuts each list that is not complete after the set which brings it to so many `members`.
 fn shorten(claims: &mut [Claim], members: usize) {
     for claim in claims {
-        if let Claim::Justifications(list) | Claim::Repairs(list) = claim
+        if let Claim::Justifications(list) | Claim::Repairs(list) | Claim::Supports(list) = claim
             && matches!(list.coverage, Coverage::Some | Coverage::Smallest(_))
             && list.sets.items().len() > members
         {

@@ -206,7 +206,7 @@ impl<'a> Reasoner<'a> {
         })
     }
 
-    /// As [`Reasoner::prove`], with the prover's own account of each false Datalog goal.
+    /// As [`Reasoner::prove`], with the prover's own account of each Datalog goal that is false or has no answer.
     pub fn prove_with_reasons(
         &self,
         goals: impl Goals<'a>,
@@ -218,17 +218,13 @@ impl<'a> Reasoner<'a> {
             else {
                 return self.provers(asked, budget).prove();
             };
-            let written = document.placements().iter().map(|it| it.literals.iter().copied());
             let proof;
-            (proof, reasons) = prover::datalog::prove_with_reasons(
-                document.program(),
-                goals,
-                &written.collect(),
-                budget,
-            )?;
+            (proof, reasons) =
+                prover::datalog::prove_with_reasons(document.program(), goals, budget)?;
             Ok(proof)
         })?;
-        let worded = |goal: GoalId| WhyNot::of(&checked, reasons.get(goal as usize)?.as_ref()?);
+        let worded =
+            |goal: GoalId| WhyNot::of(&checked.asked, reasons.get(goal as usize)?.as_ref()?);
         let reasons = checked.asked.goals().map(worded).collect();
         Ok((checked, reasons))
     }
@@ -251,9 +247,8 @@ impl<'a> Reasoner<'a> {
         with_oracle: bool,
         prove: impl FnOnce(&Asked<'a>, &Budget) -> Result<Proof, prover::Error>,
     ) -> Result<Checked<'a>> {
-        let start = self.host.now();
-        let elapsed = || (self.host.now() - start).as_secs_f64();
-        self.host.enter(if with_oracle { "Searching for sets" } else { "Proving" });
+        let start = self.enter(if with_oracle { "Searching for sets" } else { "Proving" });
+        let elapsed = || self.since(start);
         let prepared = OnceLock::new();
         let session = || -> &Result<Session> {
             prepared.get_or_init(|| Ok(self.checker()?.pose(asked.questions())?))
@@ -281,6 +276,17 @@ impl<'a> Reasoner<'a> {
         Ok(Checked { asked, verified, seconds })
     }
 
+    /// Shows that a stage has begun, and returns the time.
+    pub(crate) fn enter(&self, stage: &'static str) -> Duration {
+        self.host.enter(stage);
+        self.host.now()
+    }
+
+    /// The seconds that have passed, by the clock of the host.
+    pub(crate) fn since(&self, start: Duration) -> f64 {
+        (self.host.now() - start).as_secs_f64()
+    }
+
     /// Why a goal has no claim.
     pub fn why_unsettled(&self) -> String {
         match (unsettled(&self.settings.budget), self.document.theory()) {
@@ -301,7 +307,7 @@ impl<'a> Reasoner<'a> {
         self.checker.get_or_init(new).as_ref().map_err(|failure| failure.clone().into())
     }
 
-    fn word(&self, why: Uncertified) -> Error {
+    pub(crate) fn word(&self, why: Uncertified) -> Error {
         let Uncertified::Prover(error) = why else { return why.into() };
         let clause = |rule| match self.document.theory() {
             Theory::Datalog(program) => program.rules[rule as usize].clause,

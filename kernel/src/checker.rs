@@ -126,15 +126,19 @@ pub(crate) fn judge_each(
 
 /// The certificate's size, for the bound on work.
 fn items(certificate: &Certificate) -> usize {
+    let facts = |evidence: &whycert_certs::datalog::Evidence| {
+        let relations = evidence.model.iter().flat_map(|model| &model.relations);
+        evidence.steps.len() + relations.map(|facts| facts.waves.len()).sum::<usize>()
+    };
     let members = certificate.claims.iter().map(|claim| match claim {
-        Claim::Justifications(list) | Claim::Repairs(list) => list.sets.items().len(),
+        Claim::Justifications(list) | Claim::Repairs(list) | Claim::Supports(list) => {
+            list.sets.items().len()
+        }
+        Claim::Changes(changes) => changes.trials.iter().map(|it| facts(&it.evidence)).sum(),
         _ => 1,
     });
     let evidence = match &certificate.evidence {
-        Evidence::Datalog(evidence) => {
-            let relations = evidence.model.iter().flat_map(|model| &model.relations);
-            evidence.steps.len() + relations.map(|facts| facts.waves.len()).sum::<usize>()
-        }
+        Evidence::Datalog(evidence) => facts(evidence),
         Evidence::El(evidence) => {
             let elements = evidence.models.iter().map(|model| model.names.len());
             evidence.steps.len() + elements.sum::<usize>()

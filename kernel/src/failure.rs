@@ -81,7 +81,7 @@ pub enum Cause {
     UnsupportedFact,
     /// An aggregate ranges over an undefined fact.
     UndefinedAggregate,
-    /// A goal of a list depends on negation or an aggregate.
+    /// A goal of a list depends on a negation or an aggregate that its sets could change.
     NotMonotone,
     /// A model is empty, mixes the sorts, or does not give a nominal exactly one element.
     IllFormedModel,
@@ -111,6 +111,8 @@ pub enum Cause {
     ChoiceNotAllowed,
     /// A rewrite does not fit the program, or its roots miss a class.
     BadRewrite,
+    /// A repair adds a fact to a relation that a rule concludes.
+    NotAnInput,
 }
 
 /// The item at fault.
@@ -132,6 +134,8 @@ pub enum Culprit {
     Set(usize, Option<AxiomId>),
     /// A set that is not listed, and that the evidence does not rule out.
     Missing(Vec<AxiomId>),
+    /// The trial at this position.
+    Trial(usize),
 }
 
 /// Why a claim is neither verified nor rejected.

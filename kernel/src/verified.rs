@@ -1,6 +1,6 @@
 //! What a successful check returns.
 
-use whycert_certs::datalog::{RelationId, Value};
+use whycert_certs::datalog::{Aim, RelationId, Value};
 use whycert_certs::el::ConceptId;
 use whycert_certs::{AxiomId, Certificate, GoalId, Lists, StepId};
 
@@ -100,6 +100,17 @@ pub enum Statement {
     Justifications(List),
     /// Repairs of the goals.
     Repairs(List),
+    /// Justifications of the goals, with every negation and aggregate as it is in the whole program.
+    Supports(List),
+    /// Repairs through negation, from none of which one change can be left out.
+    Changes {
+        /// The sets. If it has `All`, each set of changes that meets the aim contains one of them.
+        list: List,
+        /// What each makes of all the goals.
+        aim: Aim,
+        /// The facts that the ids past the axioms add.
+        added: Vec<GoalId>,
+    },
 }
 
 /// The subsumptions between the subjects of an ontology.

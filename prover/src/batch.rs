@@ -1,8 +1,11 @@
 //! The entry points that serve both logics.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use whycert_certs::el::Axiom;
-use whycert_certs::{Claim, Coverage, Evidence, Explanation, GoalId, Questions, Theory};
+use whycert_certs::{AxiomId, Claim, Coverage, Evidence, Explanation, GoalId, Questions, Theory};
 
 use crate::explain::{Explainer, Kind, Request, Stats, Wanted};
 use crate::{Budget, Error, Inferences, Proof, datalog, el};
@@ -77,7 +80,21 @@ fn explain(
     request: &Request,
     budget: &Budget,
 ) -> Result<Explained, Error> {
-    let tracer = Tracer::new(theory, questions, budget)?;
+    let (mut tracer, mut negates) = (None, Vec::new());
+    if let (Theory::Datalog(program), Questions::Datalog(asked), true) =
+        (theory, questions, request.through_negation)
+        && program.choices.is_empty()
+    {
+        let mut known = FxHashMap::default();
+        negates.extend(asked.goals.iter().map(|goal| {
+            let is_any = |&relation: &_| program.under_negation([relation]).contains(&true);
+            *known.entry(goal.atom.relation).or_insert_with_key(is_any)
+        }));
+        tracer = Some(Tracer::Datalog(Box::new(datalog::Tracer::through_negation(
+            program, asked, budget,
+        )?)));
+    }
+    let mut tracer = tracer.map_or_else(|| Tracer::new(theory, questions, budget), Ok)?;
     // A justification stands whatever the other axioms say, now or after an edit. That there is no
     // other or no smaller set does not, and whoever wants any one set should not pay that price.
     let is_partial = matches!(theory, Theory::El(it) if it.axioms.contains(&Axiom::Partial));
@@ -91,7 +108,9 @@ fn explain(
         }
         let (goals, keep) = (goals.clone(), explainer.keep().to_vec());
         let list = Explanation { goals, keep, sets: answer.sets, coverage: answer.coverage };
+        let has_negation = list.goals.iter().any(|&it| negates.get(it as usize) == Some(&true));
         let claim = match kind {
+            Kind::Justifications if has_negation => Claim::Supports(list),
             Kind::Justifications => Claim::Justifications(list),
             Kind::Repairs => Claim::Repairs(list),
         };
@@ -108,6 +127,15 @@ fn explain(
         return Err(error.clone());
     }
     let (claims, stats): (Vec<_>, _) = answers.into_iter().flatten().unzip();
+    for claim in &claims {
+        if let (Claim::Supports(list), Tracer::Datalog(tracer)) = (claim, &mut tracer) {
+            let with_kept = |set: &[AxiomId]| {
+                Vec::from_iter(BTreeSet::from_iter(set.iter().chain(&list.keep).copied()))
+            };
+            // These only show what each set relies on. The list stands without them.
+            _ = tracer.derive_within(&list.goals, list.sets.iter().map(with_kept));
+        }
+    }
     // After a stop there is no time for more, and the whole model serves too.
     let excerpt = excerpt_evidence(theory, questions, &claims, budget).and_then(Result::ok);
     let evidence = excerpt.unwrap_or_else(|| tracer.into_evidence());

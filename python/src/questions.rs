@@ -8,7 +8,8 @@ use pyo3::types::PyDict;
 use whycert_check::command::Check;
 use whycert_console::{Options, Supplied};
 use whycert_engine::Settings;
-use whycert_report::questions::{self, Classifying, Goals, Repairing, Search};
+use whycert_report::evidence::Unfolding;
+use whycert_report::questions::{self, Classifying, Goals, RepairOptions, Repairing, Search};
 use whycert_report::{Proving, Run, call};
 use whycert_verdict::Result;
 
@@ -68,6 +69,7 @@ fn question<'a>(
 ) -> PyResult<Question<'a>> {
     let goals = Goals { typed: keywords.get("goals")?, goals: None };
     let (theory, path) = (PathBuf::new(), keywords.get::<Option<PathBuf>>("path")?);
+    let unfolding = Unfolding { depth: keywords.get("depth")?, unfold: keywords.get("unfold")? };
     let search = || -> PyResult<Search> {
         let method = keywords.choice("method")?.unwrap_or_default();
         Ok(Search { all: keywords.get("all")?, smallest: keywords.get("smallest")?, method })
@@ -80,8 +82,8 @@ fn question<'a>(
         })
     };
     Ok(match name {
-        "prove" => Box::new(move |run| questions::prove(run, document, Some(&goals))),
-        "consistent" => Box::new(|run| questions::prove(run, document, None)),
+        "prove" => Box::new(move |run| questions::prove(run, document, Some(&goals), unfolding)),
+        "consistent" => Box::new(move |run| questions::prove(run, document, None, unfolding)),
         "model" => {
             let is_whole = keywords.get("whole")?;
             Box::new(move |run| questions::model(run, document, path.as_deref(), is_whole))
@@ -103,9 +105,10 @@ fn question<'a>(
         "repair" => {
             let (search, each, losses) =
                 (search()?, keywords.get("each")?, keywords.get("losses")?);
+            let options = RepairOptions { make: keywords.choice("make")?, each, losses };
             let repairing = repairing()?;
             Box::new(move |run| {
-                questions::repair(run, document, &goals, &search, &repairing, each, losses)
+                questions::repair(run, document, &goals, &search, &repairing, &options)
             })
         }
         "debug" => {
@@ -132,7 +135,7 @@ fn question<'a>(
             let format = keywords.choice("format")?;
             Box::new(move |run| {
                 run.showing.format = format;
-                questions::show(run, document, &path.unwrap_or_default())
+                questions::show(run, document, &path.unwrap_or_default(), unfolding)
             })
         }
         "audit" => {

@@ -65,9 +65,21 @@ class Explanation(Answer):
 
     @property
     def sets(self) -> list[list[Axiom]]:
-        """Each is verified to be minimal, even if the list is undecided."""
+        """The axioms of each set. Each is verified, even if the list is undecided.
+
+        A repair removes them, and may also add the facts that `added` has for it.
+        """
         sets = self["repairs" if "repairs" in self else "justifications"]
-        return [[Axiom(**axiom) for axiom in axioms] for axioms in sets]
+        return [
+            [Axiom(it["number"], it["text"], it["source"]) for it in entries if "number" in it]
+            for entries in sets
+        ]
+
+    @property
+    def added(self) -> list[list[str]]:
+        """For each repair, the input facts that it adds."""
+        repairs = self.fields.get("repairs", [])
+        return [[it["text"] for it in entries if it.get("change") == "add"] for entries in repairs]
 
     @property
     def complete(self) -> bool:

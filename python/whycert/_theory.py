@@ -15,6 +15,7 @@ from ._errors import InputError, RejectedError, TheoryWarning, UsageError
 
 Goals: TypeAlias = str | Iterable[str]
 Method: TypeAlias = Literal["trace", "hst"]
+Make: TypeAlias = Literal["fail", "hold"]
 Overflow: TypeAlias = Literal["error", "wrap"]
 WordSize: TypeAlias = Literal[32, 64]
 Logic: TypeAlias = Literal["dl", "el"]
@@ -129,14 +130,19 @@ class Theory:
         """All facts, rules or logical axioms, in source order."""
         return [Axiom(*axiom) for axiom in self._document.axioms()]
 
-    def prove(self, goal: str, *, limit: int | None = None) -> Answer:
-        """Decide a goal. One with variables gets its `answers`, up to `limit`."""
-        return self.prove_each([goal], limit=limit)[0]
+    def prove(self, goal: str, *, limit: int | None = None, depth: int | None = None) -> Answer:
+        """Decide a goal. One with variables gets its `answers`, up to `limit`.
 
-    def prove_each(self, goals: Goals, *, limit: int | None = None) -> list[Answer]:
+        The answer has the `proof` down to `depth`, or `why_not`. With `depth=0` it has neither.
+        """
+        return self.prove_each([goal], limit=limit, depth=depth)[0]
+
+    def prove_each(
+        self, goals: Goals, *, limit: int | None = None, depth: int | None = None
+    ) -> list[Answer]:
         """Decide many goals, with one run of the prover and one of the kernel."""
         goals = listed(goals)
-        return self._ask("prove", goals=goals, limit=limit) if goals else []
+        return self._ask("prove", goals=goals, limit=limit, depth=depth) if goals else []
 
     def consistent(self) -> Answer:
         """Decide whether an ontology is consistent."""
@@ -201,19 +207,20 @@ class Theory:
         limit: int | None = None,
         method: Method = "trace",
         keep: str | Iterable[str | Axiom] = (),
+        make: Make | None = None,
         losses: int | None = None,
         apply: FilePath | None = None,
     ) -> Explanation:
         """Find minimal sets of axioms, none of them in `keep`, whose removal ends every goal.
 
-        `apply` is a file for the theory without the first repair.
+        Through negation, or with `make="hold"`, a repair may also add input facts.
+        `apply` is a file for the theory after the first repair.
         """
         if apply is not None and self._source.text is not None:
             raise UsageError("`apply` rewrites a theory's files, and this theory has none")
         search = {"all": all, "smallest": smallest, "limit": limit, "method": method}
-        return self._explain(
-            "repair", goals=listed(goals), keep=_kept(keep), losses=losses, path=apply, **search
-        )[0]
+        options = {"keep": _kept(keep), "make": make, "losses": losses, "path": apply}
+        return self._explain("repair", goals=listed(goals), **options, **search)[0]
 
     def repair_each(
         self,
@@ -224,9 +231,10 @@ class Theory:
         limit: int | None = None,
         method: Method = "trace",
         keep: str | Iterable[str | Axiom] = (),
+        make: Make | None = None,
     ) -> list[Explanation]:
         """Repair each goal on its own, with one run of the prover and one of the kernel."""
-        search = {"all": all, "smallest": smallest, "limit": limit, "method": method}
+        search = {"all": all, "smallest": smallest, "limit": limit, "method": method, "make": make}
         goals, keep = listed(goals), _kept(keep)
         return self._explain("repair", goals=goals, each=True, keep=keep, **search) if goals else []
 
@@ -280,10 +288,13 @@ class Theory:
         *,
         format: Literal["text", "markdown", "html", "dot", "mermaid"] = "text",
         limit: int | None = None,
+        depth: int | None = None,
+        unfold: bool = False,
     ) -> str:
         """Check a certificate, and put its proofs, counter-models or sets into words."""
         name, claim = _certificate(certificate)
-        return self._call("show", claim, path=name, format=format, limit=limit)[1]
+        options = {"format": format, "limit": limit, "depth": depth, "unfold": unfold}
+        return self._call("show", claim, path=name, **options)[1]
 
     def audit(
         self,
@@ -335,7 +346,7 @@ class Theory:
         # An axiom may be in thousands of sets, so it crosses from Rust once.
         for fields in answers:
             name = "repairs" if "repairs" in fields else "justifications"
-            if sets := fields[name]:
+            if isinstance(sets := fields[name], dict):
                 fields[name] = [[sets["axioms"][at] for at in it] for it in sets["positions"]]
         return [Explanation(fields, certificate) for fields in answers]
 

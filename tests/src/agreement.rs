@@ -129,8 +129,13 @@ pub fn explanations(subject: &Subject, tally: &mut Tally) -> Result<(), Fault> {
         for kind in [Kind::Justifications, Kind::Repairs] {
             for method in [Method::Trace, Method::Hst] {
                 for wanted in [Wanted::All, Wanted::Smallest, Wanted::One, Wanted::UpTo(2)] {
-                    let request =
-                        Request { method, wanted, keep: keep.clone(), order: order.clone() };
+                    let request = Request {
+                        method,
+                        wanted,
+                        keep: keep.clone(),
+                        order: order.clone(),
+                        ..Request::default()
+                    };
                     let verified = subject
                         .explain(goals, kind, &request)
                         .and_then(|it| subject.accept(it, tally));

@@ -77,6 +77,8 @@ impl Subject {
             Statement::Classification(it) => self.classification(it),
             Statement::Justifications(it) => list(it, Table::justifications),
             Statement::Repairs(it) => list(it, Table::repairs),
+            // `tests/it/negation.rs` has the reference for these.
+            Statement::Supports(_) | Statement::Changes { .. } => None,
         }
     }
 

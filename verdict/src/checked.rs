@@ -73,6 +73,9 @@ fn repeats_too_much(Certificate { goals, claims, .. }: &Certificate) -> bool {
         Claim::LeastModel | Claim::PartialModel { .. } | Claim::Classification { .. } => {
             MODEL_WORDING
         }
+        Claim::Changes(it) => {
+            it.list.goals.iter().chain(&it.added).map(length).fold(0, usize::saturating_add)
+        }
         _ => claim.goals().iter().map(length).fold(0, usize::saturating_add),
     });
     let own: usize = goals.iter().map(|it| it.len()).sum();

@@ -197,7 +197,7 @@ fn settled(statement: &Statement) -> Option<(&[GoalId], bool)> {
         }
         Statement::Repairs(list) if list.sets.get(0) == Some(&[]) => (&list.goals, false),
         // A list about several goals does not say which of them is entailed.
-        Statement::Justifications(list) | Statement::Repairs(list)
+        Statement::Justifications(list) | Statement::Repairs(list) | Statement::Supports(list)
             if list.goals.len() == 1 && !list.sets.is_empty() =>
         {
             (&list.goals, true)

@@ -375,9 +375,12 @@ impl crate::Checked<'_> {
     pub fn validity(&self, position: usize) -> Verdict {
         let statement = self.verified.outcomes()[position].as_ref().map(|it| &it.statement);
         let is_settled = match statement {
-            Ok(Statement::Justifications(list) | Statement::Repairs(list)) => {
-                !matches!(list.extent, Extent::Undecided(_))
-            }
+            Ok(
+                Statement::Justifications(list)
+                | Statement::Repairs(list)
+                | Statement::Supports(list)
+                | Statement::Changes { list, .. },
+            ) => !matches!(list.extent, Extent::Undecided(_)),
             Ok(Statement::Classification(it)) => {
                 it.open.is_empty() || !it.above.items().is_empty() || !it.unsatisfiable.is_empty()
             }

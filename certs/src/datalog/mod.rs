@@ -1,7 +1,9 @@
 //! Datalog with negation, arithmetic and aggregates, under the well-founded semantics.
 
+mod changes;
 mod choice;
 mod constant;
+mod dependencies;
 mod evidence;
 mod function;
 mod functions;
@@ -15,8 +17,10 @@ mod renumber;
 mod rewrite;
 mod value;
 
+pub use changes::{Aim, ChangeId, Changes, Fate, Trial};
 pub use choice::{Choice, Functor, Primitive, Purpose};
 pub use constant::{Constant, Datum, rearranged};
+pub use dependencies::{Reading, each_atom};
 pub use evidence::{Demand, Evidence, FALSE, Facts, Model, Plan, Step, TRUE, UNDEFINED};
 pub use function::{Fold, Function, Test};
 pub use functions::{Arithmetic, Undefined};

@@ -73,4 +73,18 @@ impl Rows {
         let start = index as usize * arity;
         self.cells.get(start..start + arity).unwrap_or_default()
     }
+
+    /// The index of a row, which must have the relation's arity.
+    pub fn position(&self, row: &[Value]) -> Option<u32> {
+        let (mut low, mut high) = (0, self.count);
+        while low < high {
+            let middle = low.midpoint(high);
+            match self.row(middle, row.len()).cmp(row) {
+                std::cmp::Ordering::Less => low = middle + 1,
+                std::cmp::Ordering::Equal => return Some(middle),
+                std::cmp::Ordering::Greater => high = middle,
+            }
+        }
+        None
+    }
 }

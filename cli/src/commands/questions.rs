@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use whycert_check::command::{ABOUT, Check};
-use whycert_report::questions::{self, Classifying, Goals, Repairing, Search};
+use whycert_report::evidence::Unfolding;
+use whycert_report::questions::{self, Classifying, Goals, RepairOptions, Repairing, Search};
 use whycert_report::{Run, Showing, progress};
 use whycert_syntax::Document;
 use whycert_verdict::Result;
@@ -58,6 +59,8 @@ pub(super) enum Question {
         #[arg(long, group = "asked")]
         consistent: bool,
         #[command(flatten)]
+        unfolding: Unfolding,
+        #[command(flatten)]
         showing: Showing,
     },
     /// Find minimal sets of axioms that entail a goal
@@ -77,7 +80,7 @@ pub(super) enum Question {
         #[arg(long)]
         laconic: bool,
     },
-    /// Find minimal sets of axioms whose removal ends every goal
+    /// Find minimal sets of axioms whose removal ends every goal, or changes that make it hold
     #[command(override_usage = "whycert repair [OPTIONS] <THEORY> <GOAL>...")]
     #[command(after_help = "Examples:
   whycert repair examples/academic.ofn 'Dean SubClassOf Researcher' --all
@@ -93,12 +96,8 @@ pub(super) enum Question {
         showing: Showing,
         #[command(flatten)]
         repairing: Repairing,
-        /// Repair each goal on its own, not all at once
-        #[arg(long, conflicts_with = "apply")]
-        each: bool,
-        /// Show what else the first N repairs would lose [default: 3 in text, if that is quick]
-        #[arg(long, value_name = "N")]
-        losses: Option<usize>,
+        #[command(flatten)]
+        options: RepairOptions,
     },
     /// Explain the unsatisfiable classes of an ontology, root causes first, and find the likeliest repairs
     #[command(after_help = "Example:\n  whycert debug examples/academic.ofn --apply coherent.ofn")]
@@ -145,6 +144,8 @@ pub(super) enum Question {
         #[arg(value_name = "CERT")]
         certificate: PathBuf,
         #[command(flatten)]
+        unfolding: Unfolding,
+        #[command(flatten)]
         showing: Showing,
     },
 }
@@ -160,17 +161,17 @@ impl Question {
                 let document = load(run, ontology, showing)?;
                 questions::classify(run, document, &classifying)
             }
-            Question::Prove { theory, goals, consistent, showing } => {
+            Question::Prove { theory, goals, consistent, unfolding, showing } => {
                 let document = load(run, theory, showing)?;
-                questions::prove(run, document, (!consistent).then_some(&goals))
+                questions::prove(run, document, (!consistent).then_some(&goals), unfolding)
             }
             Question::Justify { theory, goals, search, showing, laconic } => {
                 let document = load(run, theory, showing)?;
                 questions::justify(run, document, &goals, &search, laconic)
             }
-            Question::Repair { theory, goals, search, showing, repairing, each, losses } => {
+            Question::Repair { theory, goals, search, showing, repairing, options } => {
                 let document = load(run, theory, showing)?;
-                questions::repair(run, document, &goals, &search, &repairing, each, losses)
+                questions::repair(run, document, &goals, &search, &repairing, &options)
             }
             Question::Debug { ontology, since: None, repairing, showing } => {
                 let document = load(run, ontology, showing)?;
@@ -190,9 +191,9 @@ impl Question {
                 progress::stage("Checking");
                 run.refuse_cert().and_then(|()| check.run(&mut run.report))
             }
-            Question::Show { theory, certificate, showing } => {
+            Question::Show { theory, certificate, unfolding, showing } => {
                 let document = load(run, theory, showing)?;
-                questions::show(run, document, &certificate)
+                questions::show(run, document, &certificate, unfolding)
             }
         }
     }

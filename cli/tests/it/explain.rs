@@ -118,9 +118,3 @@ fn one_justification_stands_whatever_is_left_out_but_a_list_does_not() {
     folder.expect(3, "repair o.ofn \"A SubClassOf B\"");
     folder.expect(0, "repair o.ofn \"A SubClassOf B\" --ignore-unsupported");
 }
-
-#[test]
-fn a_goal_that_rests_on_negation_is_refused() {
-    let folder = Folder::with("p.dl", "p(a). r(b).\nq(X) :- p(X), not r(X).\n");
-    assert_has(&folder.expect(3, "justify p.dl q(a)").out, "p.dl:2");
-}

@@ -21,6 +21,7 @@ mod language;
 #[cfg(target_os = "linux")]
 mod limits;
 mod model;
+mod negation;
 mod prove;
 mod ranking;
 mod rejection;
@@ -29,6 +30,7 @@ mod show;
 mod stored;
 mod values;
 mod verdicts;
+mod why_not;
 mod wording;
 
 use std::fs;

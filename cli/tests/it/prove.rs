@@ -58,10 +58,50 @@ fn a_deep_proof_with_shared_parts_prints_each_step_once() {
     let rules = "p(0). q(0).
         p(Y) :- p(X), q(X), Y = X + 1, X < 3000.
         q(Y) :- p(X), q(X), Y = X + 1, X < 3000.";
-    let out = Folder::with("p.dl", rules).expect(0, "prove p.dl p(3000)").out;
+    let out = Folder::with("p.dl", rules).expect(0, "prove p.dl p(3000) --unfold").out;
     assert_eq!(out.matches("by [").count(), 2 * 3000 - 1);
     assert!(out.lines().all(|line| line.chars().count() < 130));
     assert_has(&out, "depth 3000");
+}
+
+/// A path of 200 edges.
+fn chain() -> Folder {
+    let edges = String::from_iter((0..200).map(|it| format!("e({it}, {}).\n", it + 1)));
+    Folder::with("p.dl", &format!("r(0).\nr(Y) :- r(X), e(X, Y).\ntop :- r(200).\n{edges}"))
+}
+
+#[test]
+fn a_long_proof_folds_its_recursion_and_spells_each_rule_once() {
+    let folder = chain();
+    let out = folder.expect(0, "prove p.dl top --cert c.cert").out;
+    assert_has(&out, "... 197 more levels of [2]; --unfold shows them");
+    assert!(["r(200)", "r(199)", "r(1)", "r(0)  given"].iter().all(|it| out.contains(it)), "{out}");
+    assert!(out.lines().count() < 30, "{out}");
+    assert_has(&folder.expect(0, "show p.dl c.cert --format markdown").out, "197 more levels");
+    let whole = folder.expect(0, "show p.dl c.cert --unfold").out;
+    assert_eq!((whole.matches("by [2]").count(), whole.matches("r(Y) :-").count()), (200, 1));
+    let top = folder.expect(0, "prove p.dl top --depth 2").out;
+    assert!(top.contains("r(199)") && !top.contains("r(198)"), "{top}");
+    assert_has(&top, "--depth N");
+}
+
+#[test]
+fn json_holds_the_proof_down_to_the_depth_wanted() {
+    let folder = chain();
+    let proof = &folder.answer(0, "prove p.dl r(1)")["proof"];
+    let root = &proof["steps"][proof["roots"][0].as_u64().unwrap() as usize];
+    let expected = json!({"conclusion": "r(1)", "axiom": 2, "given": false, "premises": [1, 0], "with": "X = 0, Y = 1"});
+    assert_eq!((root, &proof["axioms"][1]["source"]), (&expected, &json!("p.dl:2")));
+    let steps = |line| folder.answer(0, line)["proof"]["steps"].as_array().cloned();
+    assert_eq!(steps("prove p.dl top").unwrap().len(), 402);
+    let top = steps("prove p.dl top --depth 1").unwrap();
+    assert_eq!(
+        (top.len(), &top[0]["premises"], &top[1]["premises"]),
+        (2, &json!(null), &json!([0]))
+    );
+    assert_eq!(steps("prove p.dl top --depth 0"), None);
+    let owl = folder.answer(0, "prove academic.ofn \"Dean SubClassOf Researcher\"");
+    assert!(owl["proof"]["axioms"].as_array().unwrap().len() > 1);
 }
 
 #[test]

@@ -128,7 +128,8 @@ impl<'a> Derivation<'a> {
 
     /// The proof of a goal; empty unless the goal was verified to be entailed.
     pub fn proof(&self, goal: GoalId) -> Proof {
-        let (steps, roots) = (self.steps(goal), self.roots(goal));
+        let roots = self.roots(goal);
+        let steps = self.steps(goal);
         let mut builder = Builder {
             document: self.checked.document(),
             proof: Proof::default(),
@@ -148,7 +149,12 @@ impl<'a> Derivation<'a> {
 
     /// The steps that the goal rests on, ascending.
     pub(super) fn steps(&self, goal: GoalId) -> Vec<StepId> {
-        let (mut seen, mut waiting) = (FxHashSet::default(), self.roots(goal).to_vec());
+        self.steps_under(self.roots(goal))
+    }
+
+    /// The same for some steps, which are among them.
+    pub(super) fn steps_under(&self, roots: &[StepId]) -> Vec<StepId> {
+        let (mut seen, mut waiting) = (FxHashSet::default(), roots.to_vec());
         while let Some(step) = waiting.pop() {
             if seen.insert(step) {
                 waiting.extend(self.premises.of(step));

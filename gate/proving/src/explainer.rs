@@ -50,9 +50,9 @@ impl Prover for Explainer {
                 say!(out, "{}.", checked.finding_text(finding));
                 if let Statement::NotEntailed(_) = finding.statement {
                     details.write(out, finding);
-                    return reasons[goal as usize]
-                        .iter()
-                        .for_each(|it| evidence::why_not(out, &goals[goal as usize], it));
+                    return reasons[goal as usize].iter().for_each(|it| {
+                        evidence::why_not(out, &goals[goal as usize], it, Default::default())
+                    });
                 }
                 let mut proof = details.derivation().proof(goal);
                 if let Some(set) = justifications.get(&goal) {

@@ -117,7 +117,7 @@ impl Replay<'_> {
 }
 
 /// A head's terms all have a value, since the program is well formed.
-fn ground(atom: &Atom, values: &[Value]) -> impl Iterator<Item = Option<Value>> {
+pub(super) fn ground(atom: &Atom, values: &[Value]) -> impl Iterator<Item = Option<Value>> {
     atom.terms.iter().map(|term| match *term {
         Term::Variable(variable) => values.get(variable as usize).copied(),
         Term::Value(value) => Some(value),

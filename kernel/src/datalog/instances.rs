@@ -1,7 +1,7 @@
 //! The instances of the rules that a model's demands call for.
 
 use whycert_certs::AxiomId;
-use whycert_certs::datalog::{RelationId, RuleId, Value};
+use whycert_certs::datalog::{RelationId, RuleId, UNDEFINED, Value};
 
 use super::database::{Database, GIVEN};
 use super::join::{Join, WHOLE};
@@ -51,7 +51,7 @@ fn split(plan: &mut Plan) -> u32 {
     (rows / ROWS_PER_PART).clamp(1, MOST_PARTS)
 }
 
-/// The oracle's graph: every given fact and every instance of a monotone rule, in a checked model.
+/// The oracle's graph: every given fact and every true instance, in a checked model.
 pub(super) fn record<'a>(
     database: &'a Database<'a>,
     instances: &'a [Instances<'a>],
@@ -74,10 +74,10 @@ pub(super) fn record<'a>(
     }
     for Instances { rule, plan, .. } in instances {
         let rule = database.theory.rule(*rule);
-        if database.theory.nonmonotone[rule.head.relation as usize] {
-            continue;
-        }
-        Join::new(database, &plan.slots, WHOLE).run(&plan.steps, GIVEN, |join, _| {
+        Join::new(database, &plan.slots, WHOLE).run(&plan.steps, GIVEN, |join, body| {
+            if body.truth <= UNDEFINED {
+                return Ok(());
+            }
             // The first loop is over the demand's keys, which are no facts.
             let premises = join.frames[1..]
                 .iter()

@@ -1,6 +1,7 @@
 //! Claims about a Datalog program.
 
 mod builtins;
+mod changes;
 mod choices;
 mod constants;
 mod database;
@@ -20,13 +21,13 @@ pub(crate) use program::Theory;
 
 use std::sync::OnceLock;
 
-use whycert_certs::datalog::{Atom, Evidence, FALSE, Goal, Questions, Term, UNDEFINED, Value};
+use whycert_certs::datalog::{Atom, Evidence, FALSE, Questions, Term, UNDEFINED, Value};
 use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, Lists, StepId};
 
 use crate::checker::judge_each;
-use crate::failure::{Cause, Culprit, Result, at, require, require_ascending};
+use crate::failure::{Cause, Culprit, Failure, Limit, Result, at, require, require_ascending};
 use crate::oracle::{self, Cone, Graph, Grounds, Kind};
-use crate::verified::{Conclusions, Finding, Outcome, Statement};
+use crate::verified::{Conclusions, Finding, List, Outcome, Statement};
 use crate::work::Work;
 use constants::Constants;
 use database::{Database, GIVEN};
@@ -38,7 +39,7 @@ use join::{Join, WHOLE};
 pub(crate) struct Problem<'a> {
     theory: &'a Theory<'a>,
     constants: Constants<'a>,
-    goals: &'a [Goal],
+    questions: &'a Questions,
 }
 
 impl<'a> Problem<'a> {
@@ -47,7 +48,7 @@ impl<'a> Problem<'a> {
         for goal in &questions.goals {
             theory.check_goal(&goal.atom, &constants)?;
         }
-        Ok(Problem { theory, constants, goals: &questions.goals })
+        Ok(Problem { theory, constants, questions })
     }
 
     pub fn check(
@@ -68,10 +69,27 @@ impl<'a> Problem<'a> {
         require_ascending(axioms)?;
         require(axioms.iter().all(|&it| (it as usize) < program.axiom_count()), Cause::NoSuchItem)?;
         require(evidence.steps.is_empty() && claims.iter().all(is_within), Cause::NotCovered)?;
-        self.check_in(&Theory::new(&program.excerpt(axioms))?, evidence, claims, work)
+        let checked =
+            self.check_in(&Theory::new(&program.excerpt(axioms))?, evidence, claims, work);
+        checked.map_err(|it| self.in_whole(it, |clause| axioms.binary_search(&clause).is_ok()))
     }
 
-    /// `theory` is the one that the evidence is about: the program, or its excerpt.
+    /// A failure in the program of some clauses, with its rule's id in the whole program.
+    fn in_whole(&self, mut failure: Failure, has: impl Fn(AxiomId) -> bool) -> Failure {
+        let rule = match &mut failure {
+            Failure::Undecided(Limit::MissingValue(rule)) => rule,
+            Failure::Rejected(it) => match &mut it.culprit {
+                Some(Culprit::Rule(rule)) => rule,
+                _ => return failure,
+            },
+            Failure::Undecided(_) => return failure,
+        };
+        let mut rules = (0..).zip(&self.theory.program.rules).filter(|it| has(it.1.clause));
+        *rule = rules.nth(*rule as usize).map_or(*rule, |it| it.0);
+        failure
+    }
+
+    /// `theory` is the one that the evidence is about: the program, an excerpt, or a changed copy.
     fn check_in(
         &self,
         theory: &Theory,
@@ -94,15 +112,13 @@ impl<'a> Problem<'a> {
         model::check(&database, &instances).map_err(in_source)?;
         database.check_choices()?;
         let derived = derivation::replay(source, &database, evidence)?;
-        let (goals, graph) = (self.goals, OnceLock::new());
         let judge = Judge {
-            goals,
+            problem: self,
+            evidence,
             database: &database,
             instances: &instances,
             derived: &derived,
-            graph,
-            axioms: self.theory.program.axiom_count(),
-            excerpt: evidence.excerpt.as_deref(),
+            graph: OnceLock::new(),
         };
         let outcomes = judge_each(claims, work, |claim| {
             Ok(Finding { statement: judge.claim(claim)?, supported_part_only: false })
@@ -115,14 +131,12 @@ impl<'a> Problem<'a> {
 
 /// Evidence that has been checked.
 struct Judge<'a> {
-    goals: &'a [Goal],
+    problem: &'a Problem<'a>,
+    evidence: &'a Evidence,
     database: &'a Database<'a>,
     instances: &'a [Instances<'a>],
     derived: &'a Derived,
     graph: OnceLock<Result<Graph>>,
-    /// How many the whole program has, and those that the evidence is about if that is not all.
-    axioms: usize,
-    excerpt: Option<&'a [AxiomId]>,
 }
 
 impl Judge<'_> {
@@ -151,14 +165,21 @@ impl Judge<'_> {
                 }
                 Ok(Statement::PartialModel(relations.clone()))
             }
-            Claim::Justifications(ref list) => self.list(Kind::Justifications, list),
-            Claim::Repairs(ref list) => self.list(Kind::Repairs, list),
+            Claim::Justifications(ref list) => self.monotone_list(Kind::Justifications, list),
+            Claim::Repairs(ref list) => self.monotone_list(Kind::Repairs, list),
+            Claim::Supports(_) | Claim::Changes(_) if self.has_choices() => {
+                Err(Cause::NotMonotone.into())
+            }
+            Claim::Supports(ref list) => {
+                self.list(Kind::Justifications, list).map(Statement::Supports)
+            }
+            Claim::Changes(ref changes) => self.changes(changes),
             Claim::Classification { .. } => Err(Cause::WrongLogic.into()),
         }
     }
 
     fn ground(&self, goal: GoalId) -> Result<(&Atom, Vec<Value>)> {
-        let atom = &at(self.goals, goal)?.atom;
+        let atom = &at(&self.problem.questions.goals, goal)?.atom;
         let value = |term: &Term| if let Term::Value(value) = *term { Some(value) } else { None };
         let row: Option<_> = atom.terms.iter().map(value).collect();
         Ok((atom, row.ok_or(Cause::GoalHasVariables)?))
@@ -190,7 +211,7 @@ impl Judge<'_> {
     }
 
     fn answers(&self, goal: GoalId) -> Result<Statement> {
-        let atom = &at(self.goals, goal)?.atom;
+        let atom = &at(&self.problem.questions.goals, goal)?.atom;
         let table = &self.database.relation(atom.relation).table;
         let (mut certain, mut undefined) = (Lists::default(), Lists::default());
         let found = self.matches(atom)?;
@@ -202,22 +223,48 @@ impl Judge<'_> {
         Ok(Statement::Answers { goal, certain, undefined })
     }
 
-    fn list(&self, kind: Kind, list: &Explanation) -> Result<Statement> {
-        let Database { theory, work, .. } = self.database;
-        let graph = self
-            .graph
-            .get_or_init(|| instances::record(self.database, self.instances, self.excerpt));
+    /// If so, the program may have several models, and a list through negation would be of just one.
+    fn has_choices(&self) -> bool {
+        !self.database.theory.program.choices.is_empty()
+    }
+
+    /// No set may change a negation or an aggregate: there is none, or a repair keeps all that they read.
+    fn monotone_list(&self, kind: Kind, list: &Explanation) -> Result<Statement> {
+        let Database { theory, work, is_stratified, .. } = self.database;
+        let relations = list.goals.iter().map(|&goal| Ok(self.ground(goal)?.0.relation));
+        let relations: Vec<_> = relations.collect::<Result<_>>()?;
+        if relations.iter().any(|&relation| theory.nonmonotone[relation as usize]) {
+            work.spend(theory.size)?;
+            require_ascending(&list.keep)?;
+            let is_kept =
+                theory.program.is_within(&theory.program.under_negation(relations), &list.keep);
+            let is_fixed = is_kept && *is_stratified && !self.has_choices();
+            require(kind == Kind::Repairs && is_fixed, Cause::NotMonotone)?;
+        }
+        Ok(kind.statement(self.list(kind, list)?))
+    }
+
+    /// Negations and aggregates have the values that the model gives them.
+    fn list(&self, kind: Kind, list: &Explanation) -> Result<List> {
+        let (work, excerpt) = (self.database.work, self.evidence.excerpt.as_deref());
+        let graph =
+            self.graph.get_or_init(|| instances::record(self.database, self.instances, excerpt));
         let graph = graph.as_ref().map_err(Clone::clone)?;
         let (mut cone, mut meter) = (Cone::default(), work.meter());
         for &goal in &list.goals {
             let (atom, _) = self.ground(goal)?;
-            require(!theory.nonmonotone[atom.relation as usize], Cause::NotMonotone)?;
             // A goal that the whole program does not entail adds no way to the cone's goal.
             for (row, _) in self.matches(atom)? {
                 let fact = self.database.relation(atom.relation).first_fact + row;
                 cone.add_goal(graph, [(fact, None)].into_iter(), &mut meter)?;
             }
         }
-        oracle::check(kind, list, Grounds::Cone(cone), self.axioms, work)
+        oracle::check(
+            kind,
+            list,
+            Grounds::Cone(cone),
+            self.problem.theory.program.axiom_count(),
+            work,
+        )
     }
 }

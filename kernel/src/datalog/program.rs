@@ -29,6 +29,8 @@ pub(crate) struct Theory<'a> {
     pub(super) uses: Vec<(RelationId, RelationId, Use)>,
     /// By relation: whether it depends on negation, an aggregate or a choice.
     pub(super) nonmonotone: Vec<bool>,
+    /// About the work of walking through it once.
+    pub(super) size: usize,
 }
 
 impl<'a> Theory<'a> {
@@ -66,7 +68,10 @@ impl<'a> Theory<'a> {
             negating.push(choice.table);
         }
         let nonmonotone = reachable(program.relations.len(), negating, |it| users.of(it).to_vec());
-        Ok(Theory { program, constants, rules, uses, nonmonotone })
+        let rows = program.relations.iter().map(|it| 1 + it.given.cells.len());
+        let literals = program.rules.iter().map(|rule| 1 + rule.body.len());
+        let size = rows.chain(literals).sum::<usize>() + uses.len() + program.constants.len();
+        Ok(Theory { program, constants, rules, uses, nonmonotone, size })
     }
 
     pub(super) fn rule(&self, rule: RuleId) -> &'a Rule {

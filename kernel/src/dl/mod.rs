@@ -63,7 +63,9 @@ pub(crate) fn check(
         Claim::Undefined { .. }
         | Claim::Answers { .. }
         | Claim::LeastModel
-        | Claim::PartialModel { .. } => Err(Cause::WrongLogic.into()),
+        | Claim::PartialModel { .. }
+        | Claim::Supports(_)
+        | Claim::Changes(_) => Err(Cause::WrongLogic.into()),
     })
 }
 
@@ -145,9 +147,9 @@ impl Checked<'_> {
             shown.find(|it| *it != Ok(!entailed)).unwrap_or(Ok(!entailed))
         };
         let grounds = Grounds::Evidence(&shows);
-        let statement = oracle::check(kind, list, grounds, self.names.axioms.len(), self.work)?;
+        let list = oracle::check(kind, list, grounds, self.names.axioms.len(), self.work)?;
         let is_partial = |axiom| self.ontology.partial.binary_search(&axiom).is_ok();
-        Ok(oracle::finding(statement, !self.ontology.partial.is_empty(), is_partial))
+        Ok(oracle::finding(kind.statement(list), !self.ontology.partial.is_empty(), is_partial))
     }
 }
 

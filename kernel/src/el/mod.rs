@@ -91,7 +91,9 @@ impl<'a> Problem<'a> {
             Claim::Undefined { .. }
             | Claim::Answers { .. }
             | Claim::LeastModel
-            | Claim::PartialModel { .. } => Err(Cause::WrongLogic.into()),
+            | Claim::PartialModel { .. }
+            | Claim::Supports(_)
+            | Claim::Changes(_) => Err(Cause::WrongLogic.into()),
         })?;
         Ok((outcomes, Conclusions::El(derived)))
     }
@@ -120,9 +122,9 @@ impl<'a> Problem<'a> {
             let facts = facts.map(|(&fact, &(sub, _))| (fact, Some(sub)));
             cone.add_goal(&saturated.graph, facts, &mut meter)?;
         }
-        let statement =
+        let list =
             oracle::check(kind, list, Grounds::Cone(cone), self.ontology.axioms.len(), work)?;
         let is_partial = |axiom| self.ontology.axioms[axiom as usize] == Axiom::Partial;
-        Ok(oracle::finding(statement, self.partial, is_partial))
+        Ok(oracle::finding(kind.statement(list), self.partial, is_partial))
     }
 }

@@ -26,6 +26,15 @@ pub(crate) enum Kind {
     Repairs,
 }
 
+impl Kind {
+    pub fn statement(self, list: List) -> Statement {
+        match self {
+            Kind::Justifications => Statement::Justifications(list),
+            Kind::Repairs => Statement::Repairs(list),
+        }
+    }
+}
+
 /// Whether the evidence shows that some axioms entail one of a list's goals, or that they entail none.
 pub(crate) type Shows<'a> = &'a dyn Fn(&Axioms, bool, &mut Meter) -> Result<bool>;
 
@@ -43,7 +52,7 @@ pub(crate) fn check(
     grounds: Grounds,
     axioms: usize,
     work: &Work,
-) -> Result<Statement> {
+) -> Result<List> {
     require(!list.goals.is_empty(), Cause::NothingClaimed)?;
     require_sets(std::iter::once(&list.keep[..]).chain(list.sets.iter()), axioms)?;
     let listed: HashSet<&[AxiomId]> = list.sets.iter().collect();
@@ -61,10 +70,7 @@ pub(crate) fn check(
         decided => decided?,
     };
     let (goals, keep, sets) = (list.goals.clone(), list.keep.clone(), list.sets.clone());
-    Ok(match kind {
-        Kind::Justifications => Statement::Justifications(List { goals, keep, sets, extent }),
-        Kind::Repairs => Statement::Repairs(List { goals, keep, sets, extent }),
-    })
+    Ok(List { goals, keep, sets, extent })
 }
 
 /// A list about an ontology, which is marked if it holds a "no" that a partial axiom might overturn.

@@ -15,6 +15,7 @@ mod limits;
 mod lists;
 mod look_ups;
 mod missing_values;
+mod negation;
 mod specification;
 mod statements;
 mod support;

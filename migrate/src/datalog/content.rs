@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use serde::Serialize;
 use whycert_certs::datalog::{
-    Constant, Literal, Meaning, Program, RelationId, Rule, RuleId, Value,
+    Constant, Meaning, Program, Reading, RelationId, Rule, RuleId, Value, each_atom,
 };
 use whycert_certs::{AxiomId, Digest, Lists};
 
@@ -96,24 +96,17 @@ impl<'a> Outline<'a> {
     /// The relations that these rules negate or aggregate, and all that those depend on.
     pub fn cone(&self, rules: impl IntoIterator<Item = RuleId>) -> Vec<RelationId> {
         let mut pending = Vec::new();
-        rules.into_iter().for_each(|rule| relations_in(&self.rule(rule).body, false, &mut pending));
+        for rule in rules {
+            each_atom(&self.rule(rule).body, &mut |atom, reading| {
+                pending.extend((reading != Reading::Positive).then_some(atom.relation));
+            });
+        }
         let mut cone = hashbrown::HashSet::new();
         while let Some(relation) = pending.pop() {
             for &rule in if cone.insert(relation) { self.of_relation.of(relation) } else { &[] } {
-                relations_in(&self.rule(rule).body, true, &mut pending);
+                each_atom(&self.rule(rule).body, &mut |atom, _| pending.push(atom.relation));
             }
         }
         crate::lists::ascending(cone.into_iter().collect())
-    }
-}
-
-pub fn relations_in(body: &[Literal], positive_too: bool, out: &mut Vec<RelationId>) {
-    for literal in body {
-        match literal {
-            Literal::Holds(atom) if positive_too => out.push(atom.relation),
-            Literal::Lacks(atom) => out.push(atom.relation),
-            Literal::Aggregate(aggregate) => relations_in(&aggregate.body, true, out),
-            _ => {}
-        }
     }
 }

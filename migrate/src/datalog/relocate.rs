@@ -3,13 +3,13 @@
 use hashbrown::HashMap;
 use whycert_certs::citations::{CitedClause, CitedRelation, OfProgram};
 use whycert_certs::datalog::{
-    Constant, Demand, Evidence, Facts, Model, RelationId, Rows, RuleId, Step, Value,
+    Constant, Demand, Evidence, Facts, Model, RelationId, Rows, RuleId, Step, Value, each_atom,
 };
 use whycert_certs::{AxiomId, Lists, StepId, strong_components};
 use whycert_syntax::Asked;
 use whycert_syntax::datalog::Document;
 
-use super::content::{Outline, relations_in};
+use super::content::Outline;
 use super::rows::{renamed_demand, renamed_facts};
 use crate::lists::{Gaps, Prefixes, ascending, premise};
 use crate::survivors::{Change, Loss, Relocation};
@@ -202,7 +202,7 @@ impl<'a> Relocated<'a> {
         for id in (0..).take(program.relations.len()) {
             let mut read = Vec::new();
             for &rule in self.outline.of_relation.of(id) {
-                relations_in(&self.outline.rule(rule).body, true, &mut read);
+                each_atom(&self.outline.rule(rule).body, &mut |atom, _| read.push(atom.relation));
             }
             reads.push(read);
         }

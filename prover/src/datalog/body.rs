@@ -1,28 +1,7 @@
 //! What the literals of a body need, bind and read.
 
 use whycert_certs::datalog::{Atom, Function, Literal, Rule, Term, Value, Variable};
-
-/// How a body reads a relation.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reading {
-    Positive,
-    Negated,
-    Aggregated,
-}
-
-/// Visits every atom, those inside aggregates too.
-pub(super) fn each_atom(body: &[Literal], visit: &mut dyn FnMut(&Atom, Reading)) {
-    for literal in body {
-        match literal {
-            Literal::Holds(atom) => visit(atom, Reading::Positive),
-            Literal::Lacks(atom) => visit(atom, Reading::Negated),
-            Literal::Aggregate(it) => {
-                each_atom(&it.body, &mut |atom, _| visit(atom, Reading::Aggregated));
-            }
-            Literal::Equal(..) | Literal::Test(..) | Literal::Compute { .. } => {}
-        }
-    }
-}
+pub(super) use whycert_certs::datalog::{Reading, each_atom};
 
 /// Whether the literal calls a functor, or a function that is chosen.
 pub(super) fn is_call(literal: &Literal) -> bool {
@@ -178,28 +157,4 @@ fn take_linked(body: &[Literal], rest: &mut Vec<u32>, reached: &mut Bound) -> Ve
             return taken;
         }
     }
-}
-
-/// Matches terms against values, of which some may be unknown. Returns the variables that this
-/// binds, in the order in which they first occur, with their values.
-pub(super) fn unify(
-    terms: &[Term],
-    values: impl Iterator<Item = Option<Value>>,
-) -> Option<(Vec<Variable>, Vec<Value>)> {
-    let (mut bound, mut bindings) = (Vec::new(), Vec::new());
-    for (&term, value) in terms.iter().zip(values) {
-        match (term, value) {
-            (Term::Value(own), Some(value)) if own != value => return None,
-            (Term::Variable(variable), Some(value)) => {
-                if let Some(at) = bound.iter().position(|&it| it == variable) {
-                    (bindings[at] == value).then_some(())?;
-                } else {
-                    bound.push(variable);
-                    bindings.push(value);
-                }
-            }
-            _ => {}
-        }
-    }
-    Some((bound, bindings))
 }

@@ -163,7 +163,21 @@ impl<'a> Evaluation<'a> {
     /// Appends a step of the caller's own, unchecked. It has an earlier step for each positive atom
     /// of the rule, and a value for each of its variables.
     pub fn apply(&mut self, rule: RuleId, premises: &[StepId], bindings: &[Value]) -> StepId {
-        self.derivation.push(Step::Rule(rule), premises.iter().copied(), bindings)
+        self.push(Step::Rule(rule), premises, bindings)
+    }
+
+    pub(super) fn push(&mut self, step: Step, premises: &[StepId], bindings: &[Value]) -> StepId {
+        self.derivation.push(step, premises.iter().copied(), bindings)
+    }
+
+    /// The constant of a value that neither the program nor the goals have.
+    pub(super) fn computed(&self, value: Value) -> Option<&Constant> {
+        self.store.constants.computed_index(value).and(self.constant(value))
+    }
+
+    /// How many facts the evaluated relations have.
+    pub(super) fn facts(&self) -> usize {
+        self.demands.all.keys().map(|(relation, _)| self.store.table(*relation).count()).sum()
     }
 
     /// The row of a goal, unless it has variables.

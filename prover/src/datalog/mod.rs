@@ -14,27 +14,32 @@ mod derivation;
 mod evaluation;
 mod fixpoint;
 mod functions;
+mod grounding;
 mod instances;
 mod join;
+mod matcher;
 mod meter;
 mod parallel;
+mod repairs;
 mod rewriting;
 mod storage;
 #[cfg(test)]
 mod tests;
 mod tracer;
-mod why_not;
+pub mod why_not;
 
 pub use choices::{Functors, Guide};
 pub use evaluation::{Evaluation, Truth};
 pub use instances::Instances;
+pub use matcher::Pattern;
+pub use repairs::{Admits, Repairs, certify_repairs, find_repairs, has_plain_repairs};
 pub use tracer::Tracer;
-pub use why_not::{Attempt, Missing};
 
+use whycert_certs::Claim;
 use whycert_certs::datalog::{Program, Questions, RelationId};
-use whycert_certs::{Claim, Lists};
 
 use self::rewriting::Request;
+use self::why_not::WhyNot;
 use crate::{Budget, Error, Proof};
 
 /// The well-founded model of the program: without negation, its least model.
@@ -90,20 +95,22 @@ pub fn prove(program: &Program, questions: &Questions, budget: &Budget) -> Resul
     rewriting::answer_goals(program, questions, budget, plainly, |proof| proof)
 }
 
-/// As [`prove`], and for each goal that is false, why. The values in the reasons use the table of
-/// constants that the proof's evidence ends. For `written`, see [`Evaluation::why_not`].
+/// As [`prove`], and for each goal that is false or has no answer, why.
 pub fn prove_with_reasons(
     program: &Program,
     questions: &Questions,
-    written: &Lists<u32>,
     budget: &Budget,
-) -> Result<(Proof, Vec<Option<Missing>>), Error> {
-    let no_reasons = || Vec::from_iter(questions.goals.iter().map(|_| None));
-    let plainly = |budget: &Budget| {
-        let ((evaluation, claims), mut reasons) =
-            (settle(program, questions, budget)?, no_reasons());
-        for &goal in claims.iter().flat_map(Claim::goals) {
-            reasons[goal as usize] = evaluation.why_not(goal, written)?;
+) -> Result<(Proof, Vec<Option<WhyNot>>), Error> {
+    let no_reasons = || vec![None; questions.goals.len()];
+    let plainly = |plain: &Budget| {
+        let ((mut evaluation, claims), mut reasons) =
+            (settle(program, questions, plain)?, no_reasons());
+        let unproved = claims.iter().filter(|claim| !matches!(claim, Claim::Entailed { .. }));
+        let unproved = Vec::from_iter(unproved.flat_map(Claim::goals).copied());
+        // The answers stand, whether or not there is time for the reasons.
+        let found = evaluation.why_not(&unproved, budget).unwrap_or_default();
+        for (&goal, reason) in unproved.iter().zip(found) {
+            reasons[goal as usize] = reason;
         }
         Ok((evaluation.into_proof(claims), reasons))
     };

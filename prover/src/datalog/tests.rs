@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt::Write;
 use std::sync::atomic::Ordering;
 
-use whycert_certs::datalog::{Evidence, FALSE, Facts, Step, TRUE, Term, UNDEFINED, Value};
+use whycert_certs::datalog::{Evidence, FALSE, Facts, Step, TRUE, UNDEFINED, Value};
 use whycert_syntax::datalog::{Dialect, Document};
 
 use super::*;
@@ -344,20 +344,4 @@ fn the_tracer_refuses_only_goals_that_depend_on_negation() {
     };
     assert_eq!(refusal("b(1)"), None);
     assert_eq!(refusal("d(1)"), Some(Error::NotMonotone(1)));
-}
-
-#[test]
-fn why_not_follows_the_missing_premise() {
-    let document = classic("a(1, 2). b(3). c(X) :- b(X). d(X) :- a(X, Y), c(Y). d(5) :- b(3).");
-    let asked = document.ask(&["d(1)", "d(5)"]).unwrap();
-    let (_, reasons) =
-        prove_with_reasons(document.program(), asked.datalog(), &Default::default(), &limited(9))
-            .unwrap();
-    let [Some(missing), None] = &reasons[..] else { panic!("{reasons:?}") };
-    let [attempt] = &missing.attempts[..] else { panic!("{missing:?}") };
-    assert_eq!((&attempt.satisfied[..], attempt.failed), (&[0][..], 1));
-    assert_eq!(attempt.bindings, [Some(number(1)), Some(number(2))]);
-    let cause = attempt.cause.as_ref().unwrap();
-    assert_eq!(cause.atom.terms, [Term::Value(number(2))]);
-    assert_eq!((cause.attempts[0].failed, &cause.attempts[0].cause), (0, &None));
 }

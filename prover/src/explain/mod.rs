@@ -77,7 +77,7 @@ pub enum Wanted {
 }
 
 impl Wanted {
-    fn limit(self) -> usize {
+    pub(crate) fn limit(self) -> usize {
         match self {
             Wanted::One | Wanted::Smallest => 1,
             Wanted::All => usize::MAX,
@@ -98,6 +98,9 @@ pub struct Request {
     /// The axioms in source order, which guides [`Method::Hst`] and breaks ties. Those left out
     /// come last, by their ids.
     pub order: Vec<AxiomId>,
+    /// Whether a Datalog goal may depend on negations and aggregates. They then keep their values,
+    /// which for repairs takes [`has_plain_repairs`](crate::datalog::has_plain_repairs).
+    pub through_negation: bool,
 }
 
 /// What a search by [`Method::Hst`] cost. All are 0 for [`Method::Trace`].

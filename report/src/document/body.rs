@@ -37,6 +37,11 @@ impl<'a, 'b> Body<'a, 'b> {
         self.format != Format::Text
     }
 
+    /// Whether the reader can open and close the parts of a graph.
+    pub fn can_open(&self) -> bool {
+        self.format == Format::Html
+    }
+
     /// Adds any block.
     pub fn push(&mut self, block: Block) {
         match &mut self.target {

@@ -1,6 +1,7 @@
 //! What an edit or a repair changes: entailments gained and lost, and files written.
 
 use whycert_apply::{Applied, Rewrite, Written};
+use whycert_certs::datalog::Aim;
 use whycert_console::say;
 use whycert_engine::view::{Change, Changes, Diff, Loss};
 use whycert_verdict::{Citation, counted};
@@ -141,8 +142,14 @@ pub fn loss(body: &mut Body, subject: &str, loss: &Loss, examples: usize) {
 
 /// Writes the axioms removed, the files made, and what was checked of them.
 pub fn applied(body: &mut Body, applied: &Applied) {
-    body.heading("Removed:");
-    body.items(applied.removed.len(), applied.removed.iter(), DEFAULT_LIMIT);
+    let removed = Vec::from_iter(applied.removed.iter().map(Citation::to_string));
+    body.line("");
+    for (title, all) in [("Removed:", &removed), ("Added:", &applied.added)] {
+        if !all.is_empty() {
+            body.line(title);
+            body.items(all.len(), all.iter(), DEFAULT_LIMIT);
+        }
+    }
     body.line("Written:");
     for Written { path, from, change } in &applied.files {
         match change {
@@ -156,5 +163,7 @@ pub fn applied(body: &mut Body, applied: &Applied) {
     }
     let facts = applied.facts.as_ref().map_or(String::new(), |it| format!(" with -F {it}"));
     let from = if applied.qualifications.any() { "its supported part" } else { "it" };
-    say!(body, "Read back{facts}, it has just the other axioms, and no goal follows from {from}.");
+    let has = if applied.added.is_empty() { "the other axioms" } else { "these changes" };
+    let goals = if applied.aim == Aim::Hold { "each" } else { "no" };
+    say!(body, "Read back{facts}, it has just {has}, and {goals} goal follows from {from}.");
 }

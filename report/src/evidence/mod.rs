@@ -4,27 +4,34 @@ mod assumptions;
 mod changes;
 mod counter_model;
 mod faults;
+mod folding;
 mod hierarchy;
 mod hitting_tree;
 mod left_out;
 mod model;
+mod negation;
 mod proof;
 mod sets;
 mod taxonomy;
+mod why_not;
 
 pub use assumptions::assumptions;
 pub use changes::{applied, diff, loss};
 pub use faults::{faults, laconic};
+pub use folding::Unfolding;
 pub(crate) use left_out::left_out;
 pub use model::model;
-pub use proof::{proof, why_not};
+pub use negation::{edits, reliances};
+pub(crate) use proof::ProofFields;
+pub use proof::proof;
 pub use sets::{list_of, sets};
 pub use taxonomy::taxonomy;
+pub use why_not::why_not;
 
 use std::cell::OnceCell;
 
 use whycert_certs::Evidence;
-use whycert_engine::view::{Derivation, Facts, Sets, Size, Taxonomy};
+use whycert_engine::view::{self, Derivation, Edit, Facts, Sets, Size, Taxonomy};
 use whycert_kernel::{Finding, Statement};
 use whycert_verdict::{Checked, counted};
 
@@ -34,13 +41,15 @@ use crate::document::{Block, Body};
 pub struct Details<'a> {
     /// The certificate.
     pub checked: &'a Checked<'a>,
+    /// How much of each proof to show.
+    pub unfolding: Unfolding,
     derivation: OnceCell<Derivation<'a>>,
 }
 
 impl<'a> Details<'a> {
     /// Costs nothing until something is written.
     pub fn new(checked: &'a Checked<'a>) -> Details<'a> {
-        Details { checked, derivation: OnceCell::new() }
+        Details { checked, unfolding: Unfolding::default(), derivation: OnceCell::new() }
     }
 
     /// The certificate's derivation.
@@ -53,8 +62,9 @@ impl<'a> Details<'a> {
         let checked = self.checked;
         match &finding.statement {
             Statement::Entailed(goal) => {
-                proof(body, &self.derivation().proof(*goal));
-                if let Evidence::Datalog(_) = checked.evidence() {
+                let is_of_program = matches!(checked.evidence(), Evidence::Datalog(_));
+                proof::write(body, &self.derivation().proof(*goal), self.unfolding, is_of_program);
+                if is_of_program {
                     let Size { depth, steps } = self.derivation().size(*goal);
                     let steps = counted(steps, "step");
                     body.line("");
@@ -82,9 +92,13 @@ impl<'a> Details<'a> {
             Statement::Classification(_) => {
                 Taxonomy::of(checked).inspect(|it| taxonomy(body, it, true));
             }
-            Statement::Justifications(list) | Statement::Repairs(list) => {
+            Statement::Justifications(list)
+            | Statement::Repairs(list)
+            | Statement::Supports(list) => {
                 sets(body, finding, &Sets::new(checked.document(), &list.sets));
+                reliances(body, &view::reliances(checked, finding));
             }
+            Statement::Changes { .. } => edits(body, &Edit::sets(checked, finding)),
         }
         assumptions(body, checked, finding);
     }

@@ -1,21 +1,50 @@
-//! Why a goal follows, and why a Datalog goal does not.
+//! Why a goal follows.
 
 use rustc_hash::FxHashSet;
-use whycert_console::say;
-use whycert_engine::view::{Attempt, NodeId, Proof, Reason, WhyNot};
+use serde::Serialize;
+use whycert_engine::view::{NodeId, Proof, Reason};
+use whycert_verdict::Citation;
 
-use crate::document::{Block, Body, Draft, Graph, Layout, Role, unlabelled};
-use crate::format::text::{GIVEN, branch};
+use super::folding::{Steps, Unfolding};
+use crate::document::{Body, Draft, Role, unlabelled};
+use crate::format::text::GIVEN;
+
+/// A program's proof with more steps than this is shortened.
+const MOST_IN_FULL: usize = 24;
+
+struct Drawn<'a> {
+    proof: &'a Proof,
+    roots: FxHashSet<NodeId>,
+    /// By node, the most inferences on a path below it.
+    depths: Vec<u32>,
+}
 
 /// Writes each conclusion above its premises.
 pub fn proof(body: &mut Body, proof: &Proof) {
-    let roots: FxHashSet<NodeId> = proof.roots.iter().copied().collect();
-    let draft = |id: NodeId| {
-        let node = &proof.nodes[id as usize];
+    write(body, proof, Unfolding::default(), false);
+}
+
+/// The same for part of the proof. That of a program may be shortened.
+pub(super) fn write(body: &mut Body, proof: &Proof, unfolding: Unfolding, is_of_program: bool) {
+    let mut depths: Vec<u32> = Vec::new();
+    for premises in proof.premises.iter() {
+        depths.push(premises.iter().map(|&it| depths[it as usize] + 1).max().unwrap_or(0));
+    }
+    let drawn = Drawn { proof, roots: proof.roots.iter().copied().collect(), depths };
+    let is_long = is_of_program && proof.nodes.len() > MOST_IN_FULL;
+    unfolding.draw(body, "Proof", &drawn, &proof.roots, is_long);
+}
+
+impl Steps for Drawn<'_> {
+    fn draft(&self, id: NodeId, is_repeated: bool) -> Draft<NodeId> {
+        let (proof, node) = (self.proof, &self.proof.nodes[id as usize]);
         let (role, reason) = match node.reason {
             Reason::Stated(axiom) => {
                 let axiom = &proof.axioms[axiom as usize];
                 (Role::Given, format!("{GIVEN} [{}]  ({})", axiom.number, axiom.source))
+            }
+            Reason::Axiom(axiom) if is_repeated => {
+                (Role::Inner, format!("by [{}]", proof.axioms[axiom as usize].number))
             }
             Reason::Axiom(axiom) => (Role::Inner, format!("by {}", proof.axioms[axiom as usize])),
             Reason::Logic(phrase) => (Role::Inner, phrase.into()),
@@ -27,57 +56,88 @@ pub fn proof(body: &mut Body, proof: &Proof) {
         notes.extend(proof.conditions.of(id).iter().map(|it| format!("where {it}")));
         Draft {
             label: node.conclusion.clone(),
-            role: if roots.contains(&id) { Role::Focus } else { role },
+            role: if self.roots.contains(&id) { Role::Focus } else { role },
             notes,
             edges: unlabelled(proof.premises.of(id).iter().copied()),
         }
-    };
-    let (roots, most) = (proof.roots.iter().copied(), body.bounds.steps);
-    body.push(Block::Graph(Graph::explore("Proof", Layout::Outline, roots, most, draft)));
-}
-
-/// Writes each rule that could have concluded a false goal, and where it fails.
-pub fn why_not(body: &mut Body, goal: &str, why_not: &WhyNot) {
-    let rules = |it: &WhyNot| match it.attempts.len() {
-        0 => "no rule concludes it",
-        _ => "each rule for it fails",
-    };
-    if !body.has_pictures() {
-        let (rules, end) = (rules(why_not), if why_not.attempts.is_empty() { '.' } else { ':' });
-        body.heading(format_args!("On the prover's word, it is not given and {rules}{end}"));
-        return attempt_lines(body, why_not, "");
     }
-    // The key 0 is the goal, and the key n + 1 is the attempt at position n.
-    let mut attempts = Vec::new();
-    let draft = |key: usize| {
-        let (label, role, mut notes, cause) = match key.checked_sub(1) {
-            None => (goal.into(), Role::Focus, Vec::new(), Some(why_not)),
-            Some(position) => {
-                let attempt: &Attempt = attempts[position];
-                let mut notes = vec![format!("in {}", attempt.rule)];
-                notes.extend(attempt.satisfied.iter().map(|it| format!("holds: {it}")));
-                (format!("fails: {}", attempt.failed), Role::Failed, notes, attempt.cause.as_ref())
-            }
-        };
-        let first = attempts.len() + 1;
-        if let Some(cause) = cause {
-            attempts.extend(&cause.attempts);
-            notes.push(format!("it is not given, and {}", rules(cause)));
-        }
-        Draft { label, role, notes, edges: unlabelled(first..=attempts.len()) }
-    };
-    let title = "Why not, on the prover's word";
-    body.push(Block::Graph(Graph::explore(title, Layout::Outline, [0], body.bounds.steps, draft)));
+
+    fn rule(&self, id: NodeId) -> Option<u32> {
+        let Reason::Axiom(axiom) = self.proof.nodes[id as usize].reason else { return None };
+        Some(self.proof.axioms[axiom as usize].number)
+    }
+
+    fn next(&self, id: NodeId) -> Option<NodeId> {
+        let premises = self.proof.premises.of(id).iter().rev().copied();
+        premises.max_by_key(|&premise| self.depths[premise as usize])
+    }
 }
 
-fn attempt_lines(body: &mut Body, why_not: &WhyNot, margin: &str) {
-    for (number, attempt) in (1..).zip(&why_not.attempts) {
-        let (branch, stem) = branch(number == why_not.attempts.len());
-        say!(body, "{margin}{branch}{}", attempt.rule);
-        if !attempt.satisfied.is_empty() {
-            say!(body, "{margin}{stem}holds: {}", attempt.satisfied.join(", "));
+/// A proof as JSON has it: flat, since a proof may share steps and be too deep for a parser.
+#[derive(Serialize)]
+pub(crate) struct ProofFields {
+    steps: Vec<StepFields>,
+    roots: Vec<usize>,
+    axioms: Vec<Citation>,
+}
+
+#[derive(Serialize)]
+struct StepFields {
+    conclusion: String,
+    /// The number of the axiom that it is, or that it applies.
+    axiom: Option<u32>,
+    given: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'static str>,
+    /// None if they lie too deep.
+    premises: Option<Vec<usize>>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    with: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    conditions: Vec<String>,
+}
+
+impl ProofFields {
+    /// The steps within so many levels of a root, each after its premises.
+    pub fn new(mut proof: Proof, depth: Option<u32>) -> ProofFields {
+        let (depth, mut levels) =
+            (depth.unwrap_or(u32::MAX - 1), vec![u32::MAX; proof.nodes.len()]);
+        proof.roots.iter().for_each(|&root| levels[root as usize] = 0);
+        for (id, premises) in proof.premises.iter().enumerate().rev() {
+            let below = levels[id].saturating_add(1);
+            premises.iter().for_each(|&it| levels[it as usize] = below.min(levels[it as usize]));
         }
-        say!(body, "{margin}{stem}fails: {}", attempt.failed);
-        attempt.cause.iter().for_each(|it| attempt_lines(body, it, &format!("{margin}{stem}")));
+        let (mut steps, mut positions) = (Vec::new(), Vec::new());
+        let mut is_cited = vec![false; proof.axioms.len()];
+        for ((id, node), level) in (0..).zip(std::mem::take(&mut proof.nodes)).zip(levels) {
+            positions.push(steps.len());
+            if level > depth {
+                continue;
+            }
+            let (axiom, reason) = match node.reason {
+                Reason::Stated(axiom) | Reason::Axiom(axiom) => (Some(axiom as usize), None),
+                Reason::Logic(phrase) => (None, Some(phrase)),
+            };
+            axiom.into_iter().for_each(|it| is_cited[it] = true);
+            let premises = Some(proof.premises.of(id)).filter(|it| level < depth || it.is_empty());
+            steps.push(StepFields {
+                conclusion: node.conclusion,
+                axiom: axiom.map(|it| proof.axioms[it].number),
+                given: matches!(node.reason, Reason::Stated(_)),
+                reason,
+                premises: premises
+                    .map(|all| all.iter().map(|&it| positions[it as usize]).collect()),
+                with: node.substitution,
+                conditions: proof.conditions.of(id).to_vec(),
+            });
+        }
+        let mut axioms =
+            Vec::from_iter(proof.axioms.into_iter().zip(is_cited).filter(|it| it.1).map(|it| it.0));
+        axioms.sort_unstable();
+        ProofFields {
+            steps,
+            roots: proof.roots.iter().map(|&it| positions[it as usize]).collect(),
+            axioms,
+        }
     }
 }

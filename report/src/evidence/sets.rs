@@ -24,6 +24,8 @@ const MOST_NAMED: usize = 30;
 pub fn list_of(finding: &Finding) -> (&List, &'static str, &'static str) {
     match &finding.statement {
         Statement::Justifications(list) => (list, "Justification", "Repair"),
+        // Through negation, removing a fact may also give the goal a new proof.
+        Statement::Supports(list) => (list, "Justification", "Hitting set"),
         Statement::Repairs(list) => (list, "Repair", "Justification"),
         _ => unreachable!("the kernel finds a list in a claim of a list"),
     }

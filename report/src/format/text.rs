@@ -42,7 +42,7 @@ pub(crate) fn more(count: usize) -> String {
 }
 
 /// The start of a child's first line in a tree, and of its further lines.
-pub(crate) fn branch(is_last: bool) -> (&'static str, &'static str) {
+fn branch(is_last: bool) -> (&'static str, &'static str) {
     if is_last { ("└─ ", "   ") } else { ("├─ ", "│  ") }
 }
 

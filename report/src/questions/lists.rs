@@ -7,24 +7,26 @@ use serde::Serialize;
 use serde_json::json;
 use serde_json::value::{RawValue, to_raw_value};
 use whycert_apply::Applied;
+use whycert_certs::datalog::Aim;
 use whycert_certs::{AxiomId, GoalId, Text};
 use whycert_console::say;
-use whycert_engine::view::{Laconic, Loss, Sets};
+use whycert_engine::view::{self, Edit, Laconic, Loss, Sets};
 use whycert_engine::{Explained, NOT_FOR_PROGRAMS, Reasoner};
 use whycert_kernel::{Extent, Finding, Statement};
 use whycert_prover::explain::{Kind, Method, Request, Stats, Wanted};
 use whycert_syntax::{Asked, Document};
 use whycert_verdict::{Citation, Error, Result, Verdict};
 
-use super::{Goals, Repairing};
+use super::{Goals, Repairing, changes};
 use crate::Run;
 use crate::document::{Body, DEFAULT_LIMIT};
 use crate::evidence::{self, list_of};
 
-/// What text shows without `--losses`: so many repairs, within this time and these facts.
+/// Without `--losses`, text shows those of so many repairs.
 const COMPARED: usize = 3;
-const TIME_TO_COMPARE: Duration = Duration::from_secs(5);
-const FACTS_TO_COMPARE: usize = 3_000_000;
+/// What nobody asked for may take this time and these facts.
+const TIME_ASIDE: Duration = Duration::from_secs(5);
+const FACTS_ASIDE: usize = 3_000_000;
 
 /// Which sets to look for, and how.
 #[derive(Debug, clap::Args)]
@@ -48,6 +50,35 @@ pub enum SearchMethod {
     #[default]
     Trace,
     Hst,
+}
+
+/// The options that `repair` has and `debug` lacks.
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct RepairOptions {
+    /// Make the goals fail, or those of a program hold [default: fail; through negation, hold if they all fail]
+    #[arg(long, value_enum)]
+    pub make: Option<Make>,
+    /// Repair each goal on its own, not all at once
+    #[arg(long, conflicts_with = "apply")]
+    pub each: bool,
+    /// Show what else the first N repairs would lose [default: 3 in text, if that is quick]
+    #[arg(long, value_name = "N")]
+    pub losses: Option<usize>,
+}
+
+/// An [`Aim`] by its name on the command line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[expect(missing_docs, reason = "they would show in --help")]
+pub enum Make {
+    Fail,
+    Hold,
+}
+
+impl From<Make> for Aim {
+    fn from(make: Make) -> Aim {
+        if make == Make::Hold { Aim::Hold } else { Aim::Fail }
+    }
 }
 
 /// Gives a list of justifications for each goal.
@@ -74,44 +105,62 @@ pub fn justify(
     })
 }
 
-/// Gives a list of repairs for all the goals, or for `each`, with the `losses` of so many.
+/// Gives a list of repairs for all the goals, or for each.
 pub fn repair(
     run: &mut Run,
     document: &Document,
     goals: &Goals,
     search: &Search,
     repairing: &Repairing,
-    each: bool,
-    losses: Option<usize>,
+    options: &RepairOptions,
 ) -> Result<()> {
     let asked = goals.ask(run, document)?;
     let keep = repairing.prepare(run, document)?;
-    let groups: Vec<Vec<_>> = if each {
+    let groups: Vec<Vec<_>> = if options.each {
         asked.goals().map(|goal| vec![goal]).collect()
     } else {
         run.report.pending = vec![run.report.pending.join(" and ")];
         vec![asked.goals().collect()]
     };
-    search.run(run, Kind::Repairs, asked, &groups, keep, |run, found, extras| {
+    let options = &RepairOptions { each: groups.len() > 1, ..*options };
+    if options.make == Some(Make::Hold) || !whycert_engine::has_plain_repairs(&asked, &keep) {
+        return changes::Question { search, repairing, options }.run(run, &asked, &groups, keep);
+    }
+    let may_turn =
+        options.make.is_none() && !options.each && matches!(document, Document::Datalog(_));
+    search.run(run, Kind::Repairs, asked, &groups, keep.clone(), |run, found, extras| {
         extras.applied = repairing.apply(run, found.reasoner, &found.goals, &found.sets)?;
-        let mut compare = |reasoner: &Reasoner, count: usize| {
+        if may_turn && found.sets.first().is_some_and(|it| it.is_empty()) {
+            let aside = found.reasoner.within(TIME_ASIDE, FACTS_ASIDE);
+            extras.to_hold = changes::to_hold(&aside, &found.goals, &keep)?;
+        }
+        options.compare(run, found.reasoner, |reasoner, count| {
             let repairs = found.sets.iter().copied().take(count).filter(|it| !it.is_empty());
             let (repairs, goals) = (Vec::from_iter(repairs), document.reread(&found.goals)?);
             reasoner.add_losses(&goals, &repairs, extras.losses.insert(Vec::new()))
-        };
-        match losses {
-            Some(0) => Ok(()),
-            Some(count) => compare(found.reasoner, count),
-            None if run.report.options.json || groups.len() > 1 => Ok(()),
-            // Nobody asked, so a model that is huge or cannot be computed is no reason to fail.
-            None => {
-                match compare(&found.reasoner.within(TIME_TO_COMPARE, FACTS_TO_COMPARE), COMPARED) {
-                    Err(Error::Undecided(_) | Error::Input(_)) => Ok(()),
-                    other => other,
-                }
-            }
-        }
+        })
     })
+}
+
+impl RepairOptions {
+    /// Has `compare` work out the losses of so many repairs as are wanted, if any are.
+    pub(super) fn compare(
+        &self,
+        run: &Run,
+        reasoner: &Reasoner,
+        compare: impl FnOnce(&Reasoner, usize) -> Result<()>,
+    ) -> Result<()> {
+        match self.losses {
+            Some(0) => Ok(()),
+            Some(count) => compare(reasoner, count),
+            None if run.report.options.json || self.each => Ok(()),
+            // Nobody asked, so a model that is huge or cannot be computed is no reason to fail.
+            None => match compare(&reasoner.within(TIME_ASIDE, FACTS_ASIDE), COMPARED) {
+                Err(Error::Undecided(_) | Error::Input(_)) => Ok(()),
+                other => other,
+            },
+        }
+    }
 }
 
 /// One verified list, for a question to go on with.
@@ -134,6 +183,12 @@ struct Extras {
     losses: Option<Vec<Loss>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     applied: Option<Applied>,
+    /// For each justification through negation, the conditions in a proof from it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    relies_on: Vec<Option<Vec<String>>>,
+    /// One repair that would make the goals hold, if they need none to fail.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to_hold: Option<Vec<Edit>>,
     /// Why the rest of it is missing, which leaves the answer undecided.
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<String>,
@@ -168,7 +223,7 @@ enum Members<'a> {
 }
 
 impl Search {
-    fn wanted(&self, run: &Run) -> Wanted {
+    pub(super) fn wanted(&self, run: &Run) -> Wanted {
         match run.report.options.limit {
             _ if self.smallest && !self.all => Wanted::Smallest,
             Some(limit) => Wanted::UpTo(limit.into()),
@@ -191,17 +246,20 @@ impl Search {
         run.report.empty_fields = json!({ field: [], "complete": false });
         let reasoner = run.begin(asked.document())?;
         let method = if self.method == SearchMethod::Hst { Method::Hst } else { Method::Trace };
-        let request = Request { keep, method, wanted: self.wanted(run), ..Request::default() };
+        let wanted = self.wanted(run);
+        let request = Request { keep, method, wanted, through_negation: true, order: Vec::new() };
         let Explained { checked, stats } = reasoner.explain(kind, asked, groups, request)?;
         run.conclude(&checked)?;
         run.answer_each(&reasoner, &checked, groups, |run, group, claim, position, finding| {
             let (texts, all) = (&checked.verified.certificate().goals, &list_of(finding).0.sets);
             let goals = group.iter().map(|&goal| texts[goal as usize].clone()).collect();
             let least = all.iter().map(<[_]>::len).min();
-            let sets =
-                all.iter().filter(|set| !self.smallest || Some(set.len()) == least).collect();
+            let is_shown = |set: &&[AxiomId]| !self.smallest || Some(set.len()) == least;
+            let sets = all.iter().filter(is_shown).collect();
+            let relies_on = all.iter().zip(view::reliances(&checked, finding));
+            let relies_on = relies_on.filter(|it| is_shown(&it.0)).map(|it| it.1).collect();
             let stats = (method == Method::Hst).then(|| stats[position]);
-            let mut extras = Extras { stats, ..Extras::default() };
+            let mut extras = Extras { stats, relies_on, ..Extras::default() };
             let found = Found { reasoner: &reasoner, goals, sets };
             let mut result = add(run, &found, &mut extras);
             if let Err(Error::Undecided(why)) = result {
@@ -283,6 +341,13 @@ impl Extras {
         }
         if body.has_pictures() || self.laconic.as_ref().is_none_or(|it| it.len() < sets.len()) {
             evidence::sets(body, finding, sets);
+        }
+        evidence::reliances(body, &self.relies_on);
+        if let Some(edits) = &self.to_hold {
+            body.heading(
+                "It would hold after this verified repair; `--make hold --all` looks for more:",
+            );
+            body.items(edits.len(), edits.iter(), usize::MAX);
         }
         if !sets.members.items().is_empty() {
             for (number, justification) in (1..).zip(self.laconic.iter().flatten()) {

@@ -1,6 +1,7 @@
 //! One function for each question that a user can ask about a theory. Each asks the engine, settles
 //! the verdict, writes the files that were asked for, and gives its answers to the [`Run`].
 
+mod changes;
 mod classify;
 mod debug;
 mod diff;
@@ -17,7 +18,7 @@ pub use classify::{Classifying, classify};
 pub use debug::debug;
 pub use diff::diff;
 pub use goals::Goals;
-pub use lists::{Search, SearchMethod, justify, repair};
+pub use lists::{Make, RepairOptions, Search, SearchMethod, justify, repair};
 pub use model::{Extent, model};
 pub use prove::prove;
 pub use repairing::Repairing;

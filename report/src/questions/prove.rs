@@ -1,32 +1,49 @@
 //! `prove`
 
+use serde::Serialize;
 use serde_json::{Value, json};
 use whycert_certs::el::{NOTHING, THING};
 use whycert_certs::{Lists, datalog};
-use whycert_engine::view::Facts;
+use whycert_engine::view::{Facts, WhyNot};
 use whycert_kernel::{Finding, Statement};
 use whycert_syntax::{Asked, Document};
 use whycert_verdict::{Checked, Error, Result};
 
 use super::Goals;
 use crate::Run;
-use crate::evidence::{self, Details};
+use crate::evidence::{self, Details, ProofFields, Unfolding};
+
+#[derive(Serialize)]
+struct Fields<'a> {
+    #[serde(flatten)]
+    answer: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proof: Option<ProofFields>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why_not: Option<&'a WhyNot>,
+}
 
 /// Decides each goal or, with no `goals`, whether an ontology is consistent.
-pub fn prove(run: &mut Run, document: &Document, goals: Option<&Goals>) -> Result<()> {
+pub fn prove(
+    run: &mut Run,
+    document: &Document,
+    goals: Option<&Goals>,
+    unfolding: Unfolding,
+) -> Result<()> {
     let asked = match goals {
         Some(goals) => goals.ask(run, document)?,
         None => inconsistency(run, document)?,
     };
     let reasoner = run.begin(document)?;
-    let (checked, reasons) = if run.report.options.json && run.page.is_none() {
+    let (checked, reasons) = if unfolding.depth == Some(0) {
         (reasoner.prove(asked)?, Vec::new())
     } else {
         reasoner.prove_with_reasons(asked)?
     };
     run.conclude(&checked)?;
 
-    let (details, limit) = (Details::new(&checked), run.limit_or(usize::MAX));
+    let (mut details, limit) = (Details::new(&checked), run.limit_or(usize::MAX));
+    details.unfolding = unfolding;
     let groups = Vec::from_iter(checked.asked.goals().map(|goal| vec![goal]));
     run.answer_each(&reasoner, &checked, &groups, |run, group, claim, position, finding| {
         let is_entailed = match &finding.statement {
@@ -40,16 +57,22 @@ pub fn prove(run: &mut Run, document: &Document, goals: Option<&Goals>) -> Resul
         let verdict = run.report.weigh(checked.verdict(position)).settled_if(is_entailed.is_some());
         let verdict = verdict.holds_if(is_entailed == Some(goals.is_some()));
         let found = checked.finding_text(finding);
-        let fields = run.fields(|| fields(&details, finding, &found, limit));
+        let why_not = reasons.get(group[0] as usize).and_then(Option::as_ref);
+        let why_not = why_not.filter(|_| is_entailed == Some(false));
+        let fields = run.fields(|| {
+            let proof = match finding.statement {
+                Statement::Entailed(goal) if unfolding.depth != Some(0) => {
+                    Some(ProofFields::new(details.derivation().proof(goal), unfolding.depth))
+                }
+                _ => None,
+            };
+            Fields { answer: fields(&details, finding, &found, limit), proof, why_not }
+        });
         run.answer(verdict, [claim, &found], fields, |body| {
             if !body.has_pictures() {
                 body.bounds.items = limit;
             }
-            if let (Statement::NotEntailed(_), Some(Some(reason))) =
-                (&finding.statement, reasons.get(group[0] as usize))
-            {
-                evidence::why_not(body, claim, reason);
-            }
+            why_not.into_iter().for_each(|it| evidence::why_not(body, claim, it, unfolding));
             details.write(body, finding);
             if !body.has_pictures() && has_least_depth(&checked, finding) {
                 body.line("On the prover's word, no proof is less deep.");

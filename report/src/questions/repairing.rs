@@ -4,13 +4,14 @@ use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use whycert_certs::datalog::Aim;
 use whycert_certs::{AxiomId, Text};
 use whycert_console::note;
 use whycert_syntax::Document;
 use whycert_verdict::{Error, Result, counted};
 
 use crate::Run;
-use whycert_apply::{Applied, Destination, apply, check_name};
+use whycert_apply::{Applied, Destination, Repair, apply, check_name};
 use whycert_console::files::failure;
 use whycert_engine::Reasoner;
 
@@ -27,7 +28,7 @@ pub struct Repairing {
     /// Never remove this axiom; may be repeated
     #[arg(long, value_name = "AXIOM")]
     pub keep_axiom: Vec<String>,
-    /// Write the theory without the first repair to this file, then read it back and check it
+    /// Write the theory after the first repair to this file, then read it back and check it
     #[arg(long, value_name = "FILE")]
     pub apply: Option<PathBuf>,
     /// Apply the repair with this number instead
@@ -67,8 +68,20 @@ impl Repairing {
         goals: &[Text],
         repairs: &[&[AxiomId]],
     ) -> Result<Option<Applied>> {
+        let repair = |&removed| Repair { removed, added: Vec::new(), aim: Aim::Fail };
+        self.apply_one(run, reasoner, goals, &Vec::from_iter(repairs.iter().map(repair)))
+    }
+
+    /// The same for repairs that may add facts.
+    pub(super) fn apply_one(
+        &self,
+        run: &mut Run,
+        reasoner: &Reasoner,
+        goals: &[Text],
+        repairs: &[Repair],
+    ) -> Result<Option<Applied>> {
         let Some(path) = &self.apply else { return Ok(None) };
-        if repairs.iter().all(|it| it.is_empty()) {
+        if repairs.iter().all(Repair::is_empty) {
             note(format_args!(
                 "There is no repair to apply, so {} is not written.",
                 path.display()

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 use whycert_certs::datalog::{
-    Constant, Program, Relation, RelationId, Rows, Rule, RuleId, Value, Variable,
+    Constant, Program, Relation, RelationId, Rule, RuleId, Value, Variable,
 };
 use whycert_certs::{AxiomId, Theory};
 
@@ -250,7 +250,7 @@ impl Document {
     /// The axiom that is this given fact, if there is one.
     pub fn given_axiom(&self, relation: RelationId, row: &[Value]) -> Option<AxiomId> {
         let Relation { given, arity, .. } = &self.program().relations[relation as usize];
-        let position = position_of(row, given).filter(|_| row.len() == *arity as usize)?;
+        let position = given.position(row).filter(|_| row.len() == *arity as usize)?;
         Some(self.first_axioms[relation as usize] + position)
     }
 
@@ -334,17 +334,4 @@ impl Document {
             theory: Theory::Datalog(program),
         }
     }
-}
-
-fn position_of(row: &[Value], rows: &Rows) -> Option<u32> {
-    let (mut low, mut high) = (0, rows.count);
-    while low < high {
-        let middle = low.midpoint(high);
-        match rows.row(middle, row.len()).cmp(row) {
-            std::cmp::Ordering::Less => low = middle + 1,
-            std::cmp::Ordering::Equal => return Some(middle),
-            std::cmp::Ordering::Greater => high = middle,
-        }
-    }
-    None
 }

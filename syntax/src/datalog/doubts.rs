@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 
 use hashbrown::HashSet;
 use whycert_certs::AxiomId;
-use whycert_certs::datalog::{Program, RelationId};
+use whycert_certs::datalog::{Program, Reading, RelationId, each_atom};
 
 use super::Document;
-use super::strata::each_atom;
 use crate::escape_invisible;
 use crate::{Error, Place};
 
@@ -150,7 +149,7 @@ impl Document {
         let rest = self.without(axioms);
         let (rest, mut emptied) = (rest.program(), BTreeSet::new());
         for rule in &rest.rules {
-            each_atom(&rule.body, None, &mut |relation, _| _ = emptied.insert(relation));
+            each_atom(&rule.body, &mut |atom, _| _ = emptied.insert(atom.relation));
         }
         let is_filled = |program: &Program, relation: RelationId| {
             program.relations[relation as usize].given.count > 0
@@ -172,8 +171,9 @@ impl Document {
         }
         let mut needs = vec![Vec::new(); program.relations.len()];
         for rule in &program.rules {
-            each_atom(&rule.body, None, &mut |needed, through| {
-                needs[rule.head.relation as usize].push((needed, through.is_some()));
+            each_atom(&rule.body, &mut |atom, reading| {
+                needs[rule.head.relation as usize]
+                    .push((atom.relation, reading != Reading::Positive));
             });
         }
         // Each relation that is reached, and whether its lack of a fact could matter.

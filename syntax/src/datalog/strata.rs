@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use whycert_certs::datalog::{Literal, RelationId, Rule};
+use whycert_certs::datalog::{Reading, RelationId, Rule, each_atom};
 use whycert_certs::{AxiomId, Lists, strong_components};
 
 /// An atom in the body of a clause.
@@ -19,8 +19,13 @@ pub(super) struct Use {
 pub(super) fn uses(rules: &[Rule]) -> Vec<Use> {
     let mut all = Vec::new();
     for &Rule { clause, ref head, ref body, .. } in rules {
-        each_atom(body, None, &mut |needed, through| {
-            all.push(Use { clause, head: head.relation, needed, through });
+        each_atom(body, &mut |atom, reading| {
+            let through = match reading {
+                Reading::Positive => None,
+                Reading::Negated => Some("negation"),
+                Reading::Aggregated => Some("an aggregate"),
+            };
+            all.push(Use { clause, head: head.relation, needed: atom.relation, through });
         });
     }
     all
@@ -59,7 +64,7 @@ impl Strata {
     /// Whether the rule both concludes and reads the stratum of this relation.
     pub fn is_recursive_in(&self, rule: &Rule, relation: RelationId) -> bool {
         let mut reads = false;
-        each_atom(&rule.body, None, &mut |it, _| reads |= self.are_together(it, relation));
+        each_atom(&rule.body, &mut |it, _| reads |= self.are_together(it.relation, relation));
         reads && self.are_together(rule.head.relation, relation)
     }
 
@@ -97,21 +102,4 @@ pub(super) fn reached(
         }
     }
     is_reached
-}
-
-pub(super) fn each_atom(
-    body: &[Literal],
-    through: Option<&'static str>,
-    visit: &mut dyn FnMut(RelationId, Option<&'static str>),
-) {
-    for literal in body {
-        match literal {
-            Literal::Holds(atom) => visit(atom.relation, through),
-            Literal::Lacks(atom) => visit(atom.relation, through.or(Some("negation"))),
-            Literal::Aggregate(aggregate) => {
-                each_atom(&aggregate.body, Some("an aggregate"), visit)
-            }
-            _ => {}
-        }
-    }
 }

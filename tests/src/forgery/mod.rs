@@ -161,7 +161,8 @@ fn certify(subject: &Subject, explains: bool, rng: &mut Rng) -> Result<Certifica
     let method = if rng.bool() { Method::Trace } else { Method::Hst };
     let wanted = [Wanted::All, Wanted::All, Wanted::Smallest, Wanted::One][rng.usize(..4)];
     let keep = rng.choice(0..subject.theory().axiom_count() as u32).filter(|_| rng.u8(..4) == 0);
-    let request = Request { method, wanted, keep: keep.into_iter().collect(), order: Vec::new() };
+    let request =
+        Request { method, wanted, keep: keep.into_iter().collect(), ..Request::default() };
     match rng.u8(..5) {
         _ if goals.is_empty() => subject.whole(),
         0 | 1 if explains => subject.explain(&goals, Kind::Justifications, &request),

@@ -135,7 +135,7 @@ type Explain =
 fn explain(how: Explain, goal: &str, method: Method, wanted: Wanted) -> (Vec<Vec<u32>>, Stats) {
     let document = ontology();
     let asked = document.ask(&[goal]).unwrap();
-    let request = Request { method, wanted, keep: Vec::new(), order: document.source_order() };
+    let request = Request { method, wanted, order: document.source_order(), ..Request::default() };
     let found = how(document.theory(), asked.questions(), &[vec![0]], &request, &Budget::default())
         .unwrap();
     let verified = verify(document.theory(), asked.questions(), found.proof);

@@ -8,6 +8,7 @@ mod dl;
 mod edits;
 mod forgery;
 mod missing_values;
+mod negation;
 mod properties;
 mod reference;
 mod regressions;

@@ -1,5 +1,6 @@
 //! Exactly what was verified.
 
+use whycert_certs::datalog::Aim;
 use whycert_certs::el::{Concept, ConceptId, THING};
 use whycert_certs::{Claim, GoalId, Theory};
 use whycert_kernel::{Classification, Extent, Finding, List, Statement};
@@ -54,6 +55,17 @@ impl Checked<'_> {
             Statement::Classification(classification) => self.classification_text(classification),
             Statement::Justifications(list) => self.list_text(list, false),
             Statement::Repairs(list) => self.list_text(list, true),
+            Statement::Supports(list) if list.sets.is_empty() => {
+                format!(
+                    "{} is not true, so it has no justification",
+                    self.goals_text(&list.goals, " or ")
+                )
+            }
+            Statement::Supports(list) => {
+                let text = self.list_text(list, false);
+                format!("{text}, with negations and aggregates as they are in the whole program")
+            }
+            Statement::Changes { list, aim, .. } => self.changes_text(list, *aim),
         };
         let lookalikes = if text.is_ascii() { String::new() } else { self.lookalikes(finding) };
         format!("{}{text}{lookalikes}", self.qualifications(finding).prefix())
@@ -63,7 +75,10 @@ impl Checked<'_> {
     fn lookalikes(&self, finding: &Finding) -> String {
         let goals = match &finding.statement {
             Statement::NotEntailed(goal) | Statement::Answers { goal, .. } => &[*goal][..],
-            Statement::Justifications(list) | Statement::Repairs(list) => &list.goals,
+            Statement::Justifications(list)
+            | Statement::Repairs(list)
+            | Statement::Supports(list)
+            | Statement::Changes { list, .. } => &list.goals,
             _ => &[],
         };
         let new = goals.iter().take(NAMED).flat_map(|&goal| self.asked.new_names(goal));
@@ -171,14 +186,46 @@ impl Checked<'_> {
             }
             _ => format!("at least {sets}"),
         };
+        format!("{}{subject} {has} {extent}", self.kept_text(list))
+    }
+
+    fn changes_text(&self, list: &List, aim: Aim) -> String {
+        let subject = self.goals_text(&list.goals, " and ");
+        let verb = if aim == Aim::Hold { "hold" } else { "fail" };
+        let repairs = match list.sets.len() {
+            0 if list.extent == Extent::All => {
+                return format!("{}no repair makes {subject} {verb}", self.kept_text(list));
+            }
+            _ if list.sets.get(0) == Some(&[]) => {
+                let ending = if list.goals.len() == 1 { "s" } else { "" };
+                return format!("{subject} {verb}{ending} already, so there is nothing to repair");
+            }
+            1 => "1 repair, from which no change can be left out, makes".into(),
+            count => format!("{count} repairs, from which no change can be left out, each make"),
+        };
+        let extent = match list.extent {
+            Extent::Some => String::new(),
+            Extent::Smallest => {
+                format!("; none has fewer than {}", counted(list.sets.of(0).len(), "change"))
+            }
+            Extent::All => "; any other contains one that is listed".into(),
+            Extent::Undecided(limit) => {
+                format!("; the claim about others is undecided: {}", limit_text(limit))
+            }
+        };
+        format!("{}{repairs} {subject} {verb}{extent}", self.kept_text(list))
+    }
+
+    /// The start of a sentence, if the list keeps any axiom.
+    fn kept_text(&self, list: &List) -> String {
         if list.keep.is_empty() {
-            return format!("{subject} {has} {extent}");
+            return String::new();
         }
         let mut kept: Vec<_> =
             list.keep.iter().map(|&it| self.document().axiom_number(it)).collect();
         kept.sort_unstable();
         let numbers = abridged(kept.iter().map(u32::to_string), ", ");
-        format!("with {} kept ({numbers}), {subject} {has} {extent}", counted(kept.len(), "axiom"))
+        format!("with {} kept ({numbers}), ", counted(kept.len(), "axiom"))
     }
 
     /// An undecided claim may cite a goal that the kernel never looked up.
@@ -204,11 +251,11 @@ impl Checked<'_> {
             Claim::Answers { goal } => format!("the answers to {}", self.goals_text(&[*goal], "")),
             Claim::LeastModel | Claim::PartialModel { .. } => "the model".into(),
             Claim::Classification { .. } => "the classification".into(),
-            Claim::Justifications(list) => {
+            Claim::Justifications(list) | Claim::Supports(list) => {
                 format!("the justifications of {}", self.goals_text(&list.goals, " or "))
             }
-            Claim::Repairs(list) => {
-                format!("the repairs of {}", self.goals_text(&list.goals, " and "))
+            Claim::Repairs(_) | Claim::Changes(_) => {
+                format!("the repairs of {}", self.goals_text(claim.goals(), " and "))
             }
         }
     }

@@ -47,17 +47,18 @@ impl Blame {
         fn copy<T: Clone>(items: &[T]) -> Vec<T> {
             if items.len() <= COPIED { items.to_vec() } else { Vec::new() }
         }
-        let list = |claim: &Claim| match claim {
-            Claim::Justifications(it) | Claim::Repairs(it) if it.sets.items().len() <= COPIED => {
-                let (goals, sets) = (it.goals.clone(), it.sets.clone());
-                Some(Explanation {
-                    goals,
-                    sets,
-                    keep: Vec::new(),
-                    coverage: whycert_certs::Coverage::Some,
-                })
-            }
-            _ => None,
+        let list = |claim: &Claim| {
+            let list = match claim {
+                Claim::Justifications(it) | Claim::Repairs(it) | Claim::Supports(it) => it,
+                Claim::Changes(it) => &it.list,
+                _ => return None,
+            };
+            (list.sets.items().len() <= COPIED).then(|| Explanation {
+                goals: list.goals.clone(),
+                sets: list.sets.clone(),
+                keep: Vec::new(),
+                coverage: whycert_certs::Coverage::Some,
+            })
         };
         let mut blame =
             Blame { lists: certificate.claims.iter().map(list).collect(), ..Blame::default() };
@@ -98,9 +99,15 @@ impl Blame {
     fn item(&self, asked: &Asked, culprit: &Culprit, list: Option<&Explanation>) -> Option<String> {
         let document = asked.document();
         let numbered = |set: &[u32]| {
-            let mut numbers: Vec<_> = set.iter().map(|&it| document.axiom_number(it)).collect();
+            let axioms = document.theory().axiom_count() as AxiomId;
+            let (removed, added) = set.split_at(set.partition_point(|&it| it < axioms));
+            let mut numbers: Vec<_> = removed.iter().map(|&it| document.axiom_number(it)).collect();
             numbers.sort_unstable();
-            format!("{{{}}}", numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(", "))
+            let added = added.iter().map(|it| format!("added fact {}", it - axioms));
+            format!(
+                "{{{}}}",
+                Vec::from_iter(numbers.iter().map(u32::to_string).chain(added)).join(", ")
+            )
         };
         Some(match (culprit, asked) {
             (&Culprit::Step(step), _) => match self.cited_by(asked, step) {
@@ -128,6 +135,7 @@ impl Blame {
                 let spare = spare.map_or(String::new(), |axiom| format!(" does not need {axiom}"));
                 format!("{set}{spare}")
             }
+            (Culprit::Trial(position), _) => format!("in the changed program of trial {position}"),
             (Culprit::Missing(set), _) => format!("{} is not ruled out", numbered(set)),
             _ => return None,
         })
@@ -195,7 +203,7 @@ fn sentence(cause: Cause) -> &'static str {
         }
         Cause::UndefinedAggregate => "an aggregate ranges over an undefined fact",
         Cause::NotMonotone => {
-            "the goal depends on negation or an aggregate, so it has no justifications or repairs"
+            "the goal depends on a negation or an aggregate that the listed sets could change"
         }
         Cause::IllFormedModel => {
             "a model is empty, mixes objects with data, does not give an individual exactly one element, or has edges that cannot be"
@@ -205,7 +213,7 @@ fn sentence(cause: Cause) -> &'static str {
         Cause::MissingSubsumption => "a subsumption is neither derived nor refuted",
         Cause::RepeatedSet => "a set is listed twice",
         Cause::NotSufficient => "a listed justification does not entail the goal",
-        Cause::NotARepair => "a goal is still entailed after a listed repair",
+        Cause::NotARepair => "a goal is not shown to be repaired by a listed repair",
         Cause::SpareAxiom => "a listed set has a spare axiom",
         Cause::BadBlocker => {
             "the list is not shown to be complete: a case that the tree rules out is possible"
@@ -220,6 +228,7 @@ fn sentence(cause: Cause) -> &'static str {
         Cause::BadAutomaton => {
             "a model lacks an automaton, or one does not follow every property chain"
         }
+        Cause::NotAnInput => "a repair adds a fact to a relation that a rule concludes",
         Cause::Incomplete => "the list omits a set, or its blockers do not show that it omits none",
     }
 }

@@ -3,6 +3,8 @@
 use hashbrown::{HashMap, HashSet};
 use whycert_certs::datalog::{Literal, Term, Test, Value};
 
+use whycert_certs::datalog::each_atom;
+
 use super::described;
 use crate::Error;
 use crate::datalog::Dialect::{Classic, Souffle};
@@ -10,7 +12,6 @@ use crate::datalog::assemble::Assembly;
 use crate::datalog::constants::Key;
 use crate::datalog::doubts::{Weight, Word};
 use crate::datalog::signature::Signature;
-use crate::datalog::strata::each_atom;
 use crate::misspelling::is_typo;
 
 /// Each constant that a body asks of a relation's column: in an atom, or by comparing it with a
@@ -112,7 +113,7 @@ impl Assembly<'_> {
         let mut is_used: Vec<_> =
             self.given.iter().map(|it| it.is_output || self.dialect == Souffle).collect();
         for rule in &self.program.rules {
-            each_atom(&rule.body, None, &mut |relation, _| is_used[relation as usize] = true);
+            each_atom(&rule.body, &mut |atom, _| is_used[atom.relation as usize] = true);
         }
         for (unused, _) in signature.shapes.iter().zip(is_used).filter(|it| !it.1) {
             let others = signature

@@ -7,6 +7,7 @@ mod measure;
 mod mistakes;
 mod scale;
 mod upgrade;
+mod why_not;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
@@ -45,6 +46,18 @@ enum Command {
         ontology: std::path::PathBuf,
         /// How many edits.
         count: u64,
+        /// The first seed.
+        #[arg(long, default_value_t = 0)]
+        from: u64,
+    },
+    /// Edits single rows of a program's input, and counts how often why-not names the row.
+    WhyNot {
+        program: std::path::PathBuf,
+        /// How many edits that each lose a fact.
+        count: usize,
+        /// The folder of the fact files.
+        #[arg(short = 'F')]
+        facts: Option<std::path::PathBuf>,
         /// The first seed.
         #[arg(long, default_value_t = 0)]
         from: u64,
@@ -92,6 +105,9 @@ fn main() -> ExitCode {
         }
         Command::Mistakes { ontology, count, from } => {
             mistakes::run(&ontology, from..from + count).unwrap_or_else(|error| ended(Err(error)))
+        }
+        Command::WhyNot { program, count, facts, from } => {
+            ended(why_not::run(&program, facts.as_deref(), from, count))
         }
         Command::Ask { batch, count } => {
             let questions = match batch {
