@@ -1,32 +1,52 @@
-//! Which axioms a goal needs, by propagation over its inferences.
+//! Which axioms a goal needs: by propagation over its inferences, or in OWL 2 DL by search.
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use whycert_certs::AxiomId;
+use whycert_certs::{AxiomId, GoalId, dl};
 use whycert_prover::{Budget, Error, Inference, Inferences, Propagation};
 
-/// A goal's inferences, for asking which axioms derive it.
-pub struct Support {
-    graph: Inferences,
-    propagation: Propagation,
+/// A goal, for asking which axioms derive it.
+pub enum Support<'a> {
+    Traced {
+        graph: Inferences,
+        propagation: Propagation,
+    },
+    /// No axioms but the ascending `axioms` are tried.
+    Searched {
+        form: &'a dl::Ontology,
+        goal: GoalId,
+        axioms: Vec<AxiomId>,
+        budget: &'a Budget,
+    },
 }
 
-impl Support {
+impl Support<'_> {
     /// Indexes the inferences.
-    pub fn new(graph: Inferences) -> Support {
-        Support { propagation: Propagation::new(graph.premises.iter()), graph }
+    pub fn new(graph: Inferences) -> Self {
+        Support::Traced { propagation: Propagation::new(graph.premises.iter()), graph }
     }
 
-    /// The axioms that some inference needs, ascending.
+    /// The axioms that some derivation may need, ascending.
     pub fn axioms(&self) -> Vec<AxiomId> {
-        sorted(self.graph.steps.iter().filter_map(|it| it.axiom).collect())
+        match self {
+            Support::Traced { graph, .. } => {
+                sorted(graph.steps.iter().filter_map(|it| it.axiom).collect())
+            }
+            Support::Searched { axioms, .. } => axioms.clone(),
+        }
     }
 
     /// The axioms of one derivation of the goal from those allowed, ascending.
     pub fn find(&self, is_allowed: impl Fn(AxiomId) -> bool) -> Option<Vec<AxiomId>> {
-        let Inferences { facts, steps, premises } = &self.graph;
+        let (Inferences { facts, steps, premises }, propagation) = match self {
+            Support::Traced { graph, propagation } => (graph, propagation),
+            Support::Searched { form, goal, axioms, budget } => {
+                let allowed = axioms.iter().copied().filter(|&it| is_allowed(it));
+                return whycert_prover::dl::proof_from(form, *goal, allowed.collect(), budget);
+            }
+        };
         let mut reasons = vec![None; (*facts).max(1) as usize];
-        self.propagation.run(|id| {
+        propagation.run(|id| {
             let Inference { conclusion, axiom } = steps[id as usize];
             if reasons[conclusion as usize].is_some() || !axiom.is_none_or(&is_allowed) {
                 return Continue(None);

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::datalog::{Constant, RelationId, RuleId, Value};
 use crate::el::{Concept, ConceptId, Part};
-use crate::{AxiomId, Digest, StepId, Text};
+use crate::{AxiomId, Digest, StepId, Text, dl};
 
 /// The citations of one logic.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +21,8 @@ pub enum Citations {
     Datalog(OfProgram),
     /// Of an ontology.
     El(OfOntology),
+    /// Of an ontology, by evidence of the kind `dl`.
+    Dl(OfDlForm),
 }
 
 /// The parts of a program that some proofs use.
@@ -85,6 +87,24 @@ pub struct OfOntology {
     pub parts: Vec<(u32, Part, Option<AxiomId>)>,
     /// Each step that finds two concepts disjoint by the background, with those concepts.
     pub apart: Vec<(StepId, ConceptId, ConceptId)>,
+}
+
+/// The same for proofs in the DL form.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OfDlForm {
+    /// The axioms and names. The other lists refer to them by position.
+    pub terms: Vec<CitedTerm>,
+    /// `gap` and term.
+    pub axioms: Vec<(u32, u32)>,
+    /// `gap`, the concept, and the term of one that is a name.
+    pub concepts: Vec<(u32, dl::Concept, Option<u32>)>,
+    /// The id of the evidence's first concept.
+    pub added_from: ConceptId,
+    /// `gap` and term.
+    pub properties: Vec<(u32, u32)>,
+    /// `gap`, the part, and its axiom.
+    pub parts: Vec<(u32, dl::Part, Option<AxiomId>)>,
 }
 
 /// A term of `docs/reductions.md`, with the code of its constructor.

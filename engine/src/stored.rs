@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use whycert_certs::{Claim, GoalId, Questions, Text};
+use whycert_certs::{Claim, Evidence, GoalId, Questions, Text};
 use whycert_migrate::Survivors;
-use whycert_prover::{self as prover, Proof};
-use whycert_syntax::Document;
+use whycert_prover::{self as prover, Budget, Proof};
 use whycert_syntax::owl::Logic;
+use whycert_syntax::{Asked, Document};
 use whycert_verdict::{Checked, Error, Result};
 
 use crate::Reasoner;
@@ -45,46 +45,53 @@ impl<'a> Reasoner<'a> {
         let (first_new, reused) =
             (all.len(), HashSet::from_iter(survivors.claimed_goals().cloned()));
         all.extend(goals.iter().filter(|goal| !reused.contains(*goal)).cloned());
+        let mut fits = true;
         let merged = self.certify(document.reread(&all)?, false, |asked, budget| {
-            // The new evidence must be about the tables of all the goals.
-            let mut rest = asked.questions().clone();
-            match &mut rest {
-                Questions::Datalog(it) => _ = it.goals.drain(..first_new),
-                Questions::El(it) => _ = it.goals.drain(..first_new),
-            }
-            let Proof { claims: mut new, mut evidence } =
-                prover::prove(document.theory(), &rest, budget)?;
-            for claim in &mut new {
-                if let Claim::Entailed { goal, .. }
-                | Claim::NotEntailed { goal, .. }
-                | Claim::Undefined { goal }
-                | Claim::Answers { goal } = claim
-                {
-                    *goal += first_new as GoalId;
+            let mut proof = match (asked, survivors.empty_evidence()) {
+                (Asked::Owl(_, own), Evidence::Dl(_)) => {
+                    let new = Vec::from_iter(asked.goals().skip(first_new));
+                    prover::dl::prove_some(own.dl().ontology(), &new, budget)?
                 }
-            }
+                _ => prove_from(first_new, asked, budget)?,
+            };
             let mut claims = Vec::new();
-            // An old model does not fit into that of a rewritten program.
-            if survivors.append(asked, &mut claims, &mut evidence).is_err() {
-                return prover::prove(document.theory(), asked.questions(), budget);
-            }
-            claims.append(&mut new);
-            Ok(Proof { claims, evidence })
+            // Old evidence need not fit the tables of the new goals, or a rewritten program.
+            fits = survivors.append(asked, &mut claims, &mut proof.evidence).is_ok();
+            claims.append(&mut proof.claims);
+            Ok(Proof { claims, ..proof })
         });
-        let is_owl = matches!(document, Document::Owl(it) if it.logic() == Logic::Dl);
+        // A certificate has the evidence of one logic, and the other may settle more.
+        let has_other = matches!(document, Document::Owl(it) if it.logic() == Logic::Dl);
+        let is_short = |merged: &Checked| {
+            merged.findings().filter(|it| !it.supported_part_only).count() < wanted.len()
+        };
         match merged {
+            _ if !fits => afresh(),
             // With recursion through negation, two models may not agree on their waves.
             Err(Error::Fault(_)) => afresh(),
-            // The EL prover alone may have fallen short.
-            Ok(merged)
-                if is_owl
-                    && merged.findings().filter(|it| !it.supported_part_only).count()
-                        < wanted.len() =>
-            {
-                afresh()
-            }
-            Err(Error::Undecided(_)) if is_owl => afresh(),
+            Ok(merged) if has_other && is_short(&merged) => afresh(),
+            Err(Error::Undecided(_)) if has_other => afresh(),
             merged => Ok((merged?, reused)),
         }
     }
+}
+
+/// Proves the goals from a position on, with evidence about the tables of them all.
+fn prove_from(first: usize, asked: &Asked, budget: &Budget) -> Result<Proof, prover::Error> {
+    let mut rest = asked.questions().clone();
+    match &mut rest {
+        Questions::Datalog(it) => _ = it.goals.drain(..first),
+        Questions::El(it) => _ = it.goals.drain(..first),
+    }
+    let mut proof = prover::prove(asked.document().theory(), &rest, budget)?;
+    for claim in &mut proof.claims {
+        if let Claim::Entailed { goal, .. }
+        | Claim::NotEntailed { goal, .. }
+        | Claim::Undefined { goal }
+        | Claim::Answers { goal } = claim
+        {
+            *goal += first as GoalId;
+        }
+    }
+    Ok(proof)
 }

@@ -9,10 +9,12 @@
 //! 3. If the theory has been edited, [`Survivors`] finds the claims whose axioms are still there.
 
 mod datalog;
+mod dl;
 mod el;
 mod lists;
 mod stored;
 mod survivors;
+mod terms;
 
 pub use datalog::premises as datalog_premises;
 pub use el::citations as el_citations;

@@ -13,7 +13,7 @@ use whycert_kernel::Verified;
 use whycert_syntax::{Asked, Document};
 
 use crate::lists::ascending;
-use crate::{Malformed, datalog, el};
+use crate::{Malformed, datalog, dl, el};
 
 /// The checked certificate, with the citations that let its proofs and justifications outlive edits.
 pub fn cited<'a>(asked: &Asked, verified: &'a Verified) -> Cow<'a, Certificate> {
@@ -33,6 +33,9 @@ pub fn cited<'a>(asked: &Asked, verified: &'a Verified) -> Cow<'a, Certificate> 
         }
         (Asked::Owl(_, asked), Evidence::El(evidence)) => {
             Citations::El(el::cite(asked, evidence, verified, steps, axioms))
+        }
+        (Asked::Owl(_, asked), Evidence::Dl(evidence)) => {
+            Citations::Dl(dl::cite(asked, evidence, steps))
         }
         _ => return Cow::Borrowed(certificate),
     };
@@ -57,6 +60,8 @@ impl<'a> Support<'a> {
         match (claim, &certificate.evidence) {
             (Claim::Entailed { steps, .. }, _) => Some(Support { steps, list: None }),
             (_, Evidence::Datalog(evidence)) if evidence.excerpt.is_none() => None,
+            // That a set is minimal takes models, which must have every individual.
+            (_, Evidence::Dl(_)) => None,
             (Claim::Justifications(list), _) if list.coverage == Coverage::Some => {
                 Some(Support { steps: &[], list: Some(list) })
             }
@@ -143,6 +148,8 @@ pub struct Survivors<'a> {
     certificate: &'a Certificate,
     relocation: Box<dyn Relocation + 'a>,
     claims: Vec<&'a Claim>,
+    /// Whether to pose the goals of the others too, as the DL form depends on them.
+    keeps_goals: bool,
     /// The others.
     pub lapses: Vec<Lapse>,
 }
@@ -163,6 +170,9 @@ impl<'a> Survivors<'a> {
                 (Document::Owl(it), Some(Citations::El(cited)), Evidence::El(old)) => {
                     Box::new(el::Relocated::new(it, cited, old).ok_or(Malformed)?)
                 }
+                (Document::Owl(it), Some(Citations::Dl(cited)), Evidence::Dl(old)) => Box::new(
+                    dl::Relocated::new(it, cited, old, &certificate.goals).ok_or(Malformed)?,
+                ),
                 _ => return Ok(None),
             };
         let mut losses: Vec<Option<Loss>> = Vec::new();
@@ -193,12 +203,14 @@ impl<'a> Survivors<'a> {
                 Some(_) => {}
             }
         }
-        Ok(Some(Survivors { certificate, relocation, claims, lapses }))
+        let keeps_goals = matches!(certificate.evidence, Evidence::Dl(_));
+        Ok(Some(Survivors { certificate, relocation, claims, keeps_goals, lapses }))
     }
 
-    /// Keeps the proofs of the wanted goals alone.
+    /// Keeps the proofs of the wanted goals alone. In DL, [`Survivors::append`] may then fail.
     pub fn retain_proofs(&mut self, is_wanted: impl Fn(&Text) -> bool) {
         let goals = &self.certificate.goals;
+        self.keeps_goals = false;
         self.claims.retain(
             |it| matches!(it, Claim::Entailed { goal, .. } if is_wanted(&goals[*goal as usize])),
         );
@@ -216,7 +228,19 @@ impl<'a> Survivors<'a> {
 
     /// The goals to pose for these claims: those, and perhaps some of which nothing is claimed.
     pub fn goals(&self) -> Vec<Text> {
-        self.claimed_goals().cloned().chain(self.relocation.helper_goals()).collect()
+        let (claimed, all) = (self.old_goals(), (0..).zip(&self.certificate.goals));
+        let others = all.filter(|it| self.keeps_goals && claimed.binary_search(&it.0).is_err());
+        let own = self.claimed_goals().chain(others.map(|it| it.1));
+        own.cloned().chain(self.relocation.helper_goals()).collect()
+    }
+
+    /// Evidence of the certificate's kind, with nothing in it.
+    pub fn empty_evidence(&self) -> Evidence {
+        match self.certificate.evidence {
+            Evidence::Datalog(_) => Evidence::Datalog(Default::default()),
+            Evidence::El(_) => Evidence::El(Default::default()),
+            Evidence::Dl(_) => Evidence::Dl(Default::default()),
+        }
     }
 
     fn old_goals(&self) -> Vec<GoalId> {

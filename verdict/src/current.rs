@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use whycert_certs::{Certificate, Digest, Evidence, Text};
+use whycert_certs::{Certificate, Digest, Text};
 use whycert_kernel::Cause;
 use whycert_migrate::{Change, Lapse, Malformed, Stored, Survivors};
 use whycert_syntax::{Asked, Document, escape_invisible};
@@ -55,10 +55,7 @@ impl<'a> Current<'a> {
         if !survivors.is_empty() {
             let (mut goals, mut claims) = (survivors.goals(), Vec::new());
             let asked = reread(document, &mut goals)?;
-            let mut evidence = match document {
-                Document::Datalog(_) => Evidence::Datalog(Default::default()),
-                Document::Owl(_) => Evidence::El(Default::default()),
-            };
+            let mut evidence = survivors.empty_evidence();
             survivors.append(&asked, &mut claims, &mut evidence)?;
             let renumbered =
                 Certificate { theory: digest, goals, claims, evidence, citations: None };

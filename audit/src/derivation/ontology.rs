@@ -3,6 +3,8 @@
 //! The true statements and the axioms that bear on them make a small ontology of their own. The
 //! prover picks some of its axioms for each step, and the kernel verifies that they entail the
 //! step. Last, [`Local::confirm`] sees that they are the ones which the step cited.
+//!
+//! That is done in OWL 2 EL, and then again in DL for the steps that may need it.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -11,16 +13,16 @@ use rustc_hash::FxHashMap;
 use whycert_certs::{
     AxiomId, Claim, Coverage, Evidence, Explanation, GoalId, Lists, Questions, el,
 };
-use whycert_engine::{Settings, Uncertified, certify};
-use whycert_kernel::Statement;
+use whycert_engine::{Reasoner, Settings, Uncertified, certify, dl_form};
+use whycert_kernel::{Statement, Verified};
 use whycert_prover::el::Tracer;
-use whycert_prover::{Budget, Error, Proof};
-use whycert_syntax::Document;
+use whycert_prover::{self as prover, Budget, Error, Proof};
 use whycert_syntax::owl::{self, Format, Notation};
+use whycert_syntax::{Asked, Document};
 use whycert_verdict::Result;
 
 use super::Fit;
-use crate::support::Support;
+use crate::support::{Support, sorted};
 use crate::{Grounds, Posed, Premise, Rules, Step};
 
 /// The position of a step, and axioms that are said to entail it.
@@ -30,7 +32,7 @@ type Choice = (usize, Vec<AxiomId>);
 struct Local<'a> {
     posed: &'a Posed<'a>,
     rules: Rules,
-    document: owl::Document,
+    document: Document,
     questions: Questions,
     /// By goal: the axiom that states it, if it is true.
     statements: Vec<Option<AxiomId>>,
@@ -51,31 +53,41 @@ pub(super) fn fits(
     rules: Rules,
     settings: &Settings,
 ) -> Result<Vec<Fit>> {
-    let local = Local::new(posed, truths, rules, &settings.budget)?;
-    let (mut fits, choices) = local.search(&settings.budget).map_err(Uncertified::Prover)?;
-    local.confirm(choices, &mut fits, settings)?;
+    let (is_true, budget) =
+        (Vec::from_iter(truths.iter().map(|it| *it == Some(true))), &settings.budget);
+    let traced = traced_axioms(posed, &is_true, budget).map_err(Uncertified::Prover)?;
+    let local = Local::new(posed, &is_true, rules, traced)?;
+    let (mut fits, choices) = local.search(budget).map_err(Uncertified::Prover)?;
+    local.confirm_in_el(&choices, &mut fits, settings)?;
+
+    let is_open = |&position: &usize| {
+        let goal = posed.linked.steps[position].assertion();
+        matches!(fits[position], Fit::No { .. }) && goal.is_some_and(|it| is_true[it as usize])
+    };
+    let open = Vec::from_iter((0..fits.len()).filter(is_open));
+    if let Some(form) = dl_form(&posed.asked).filter(|_| !open.is_empty()) {
+        let named = BTreeSet::from_iter(named_axioms(posed));
+        let goals = Vec::from_iter(posed.asked.goals().filter(|&it| is_true[it as usize]));
+        let bearing = prover::dl::bearing_on(form, &goals, |it| named.contains(&it));
+        Local::new(posed, &is_true, rules, bearing)?.fit_in_dl(&open, &mut fits, settings)?;
+    }
     Ok(fits)
 }
 
 impl<'a> Local<'a> {
+    /// It takes from the user's theory the axioms that are named, and these `others`.
     fn new(
         posed: &'a Posed<'a>,
-        truths: &[Option<bool>],
+        is_true: &[bool],
         rules: Rules,
-        budget: &Budget,
+        others: Vec<AxiomId>,
     ) -> Result<Local<'a>> {
-        let (Document::Owl(ontology), Questions::El(asked)) =
-            (posed.asked.document(), posed.asked.questions())
-        else {
-            unreachable!("the steps of a program take another way");
-        };
-        let is_true = Vec::from_iter(truths.iter().map(|it| *it == Some(true)));
-        let axioms = relevant_axioms(posed, ontology.ontology(), asked, &is_true, budget)
-            .map_err(Uncertified::Prover)?;
+        let (ontology, asked) = parts_of(posed.asked.document(), posed.asked.questions());
+        let axioms = BTreeSet::from_iter(named_axioms(posed).chain(others));
         let axioms: Vec<_> =
             axioms.into_iter().map(|it| (it, ontology.axiom_in(it, Notation::Canonical))).collect();
         let stated =
-            asked.goals.iter().zip(is_true).map(|(goal, is_true)| is_true.then_some(&*goal.text));
+            asked.goals.iter().zip(is_true).map(|(goal, &is_true)| is_true.then_some(&*goal.text));
         let texts = Vec::from_iter(stated.clone().flatten().chain(axioms.iter().map(|it| &*it.1)));
         let text = format!("Ontology(\n{}\n)", texts.join("\n"));
         let document = owl::Document::parse(&text, Format::Functional, Path::new("steps"))?;
@@ -95,12 +107,13 @@ impl<'a> Local<'a> {
                 posed.linked.steps[position].assertion().and_then(|it| statements[it as usize]);
             stated.inspect(|&axiom| _ = lines.entry(axiom).or_insert(position));
         }
+        let document = Document::Owl(document);
         Ok(Local { posed, rules, document, questions, statements, taken, given, lines, ranks })
     }
 
     /// The fits that need no proof, and the prover's choice for each other step that seems to follow.
     fn search(&self, budget: &Budget) -> Result<(Vec<Fit>, Vec<Choice>), Error> {
-        let tracer = Tracer::new(self.document.ontology(), self.goals(), budget)?;
+        let tracer = Tracer::new(self.ontology(), self.goals(), budget)?;
         let steps = &self.posed.linked.steps;
         let (mut fits, mut choices) =
             (vec![Fit::No { cites_wrong_grounds: false }; steps.len()], Vec::new());
@@ -128,28 +141,73 @@ impl<'a> Local<'a> {
         Ok((fits, choices))
     }
 
-    /// A step follows if the kernel verifies that the chosen axioms entail it, and it may use them.
-    fn confirm(&self, choices: Vec<Choice>, fits: &mut [Fit], settings: &Settings) -> Result<()> {
-        if choices.is_empty() {
-            return Ok(());
+    /// Tries the steps at these positions again, unless EL has all that bears on them.
+    fn fit_in_dl(&self, open: &[usize], fits: &mut [Fit], settings: &Settings) -> Result<()> {
+        let asked = self.document.reread(&self.questions.texts())?;
+        let Asked::Owl(_, own) = &asked else { unreachable!("this is an ontology") };
+        let (form, budget, mut choices) = (own.dl().ontology(), &settings.budget, Vec::new());
+        let extents = &self.ontology().axioms;
+        for &position in open {
+            let goal = self.posed.linked.steps[position].assertion();
+            let Some((goal, named)) = goal.zip(self.named(position)) else { continue };
+            let is_cited = |axiom| self.cites(position, &named, axiom);
+            let mut axioms = prover::dl::bearing_on(form, &[goal], is_cited);
+            axioms.retain(|it| self.given.contains(it));
+            axioms.extend((0..extents.len() as AxiomId).filter(|&it| is_cited(it)));
+            let is_whole = |&axiom: &AxiomId| extents[axiom as usize] == el::Axiom::Whole;
+            if axioms.iter().all(is_whole) && self.goals().goals[goal as usize].exact {
+                continue;
+            }
+            fits[position] = Fit::No { cites_wrong_grounds: false };
+            let support = Support::Searched { form, goal, axioms: sorted(axioms), budget };
+            let chosen = self.choose(position, goal, &named, &support, budget);
+            choices.extend(chosen.map_err(Uncertified::Prover)?.map(|it| (position, it)));
         }
-        let steps = &self.posed.linked.steps;
-        // With the chosen axioms kept, the empty set is a justification.
+        if !choices.is_empty() {
+            let goals = choices.iter().filter_map(|(position, chosen)| {
+                Some((self.posed.linked.steps[*position].assertion()?, chosen.clone()))
+            });
+            let evidence = Evidence::Dl(prover::dl::proofs_from(form, goals, budget));
+            let proof = Proof { claims: self.claims(&choices), evidence };
+            let reasoner = Reasoner::new(&self.document, settings.clone());
+            self.confirm(
+                &choices,
+                &reasoner.certify(asked, false, |_, _| Ok(proof))?.verified,
+                fits,
+            );
+        }
+        Ok(())
+    }
+
+    fn confirm_in_el(
+        &self,
+        choices: &[Choice],
+        fits: &mut [Fit],
+        settings: &Settings,
+    ) -> Result<()> {
+        if !choices.is_empty() {
+            let proof =
+                Proof { claims: self.claims(choices), evidence: Evidence::El(Default::default()) };
+            let verified =
+                certify(self.document.theory(), &self.questions, settings, |_| Ok(proof))?;
+            self.confirm(choices, &verified, fits);
+        }
+        Ok(())
+    }
+
+    /// With the chosen axioms kept, the empty set is a justification.
+    fn claims(&self, choices: &[Choice]) -> Vec<Claim> {
         let claim = |(position, keep): &Choice| {
-            let (goals, sets) =
-                (Vec::from_iter(steps[*position].assertion()), Lists::from_iter([[]]));
-            Claim::Justifications(Explanation {
-                goals,
-                keep: keep.clone(),
-                sets,
-                coverage: Coverage::Some,
-            })
+            let goals = Vec::from_iter(self.posed.linked.steps[*position].assertion());
+            let (keep, sets) = (keep.clone(), Lists::from_iter([[]]));
+            Claim::Justifications(Explanation { goals, keep, sets, coverage: Coverage::Some })
         };
-        let proof = Proof {
-            claims: choices.iter().map(claim).collect(),
-            evidence: Evidence::El(Default::default()),
-        };
-        let verified = certify(self.document.theory(), &self.questions, settings, |_| Ok(proof))?;
+        choices.iter().map(claim).collect()
+    }
+
+    /// A step follows if the kernel has verified that the chosen axioms entail it, and it may use them.
+    fn confirm(&self, choices: &[Choice], verified: &Verified, fits: &mut [Fit]) {
+        let steps = &self.posed.linked.steps;
         for (&(position, _), outcome) in choices.iter().zip(verified.outcomes()) {
             let (Ok(Statement::Justifications(list)), Some(named), step) =
                 (outcome.as_ref().map(|it| &it.statement), self.named(position), &steps[position])
@@ -173,7 +231,6 @@ impl<'a> Local<'a> {
                 });
             }
         }
-        Ok(())
     }
 
     /// The premises and axioms that a step names, if each is a true step or an axiom, and the step
@@ -256,27 +313,40 @@ impl<'a> Local<'a> {
         Ok(None)
     }
 
+    fn ontology(&self) -> &el::Ontology {
+        parts_of(&self.document, &self.questions).0.ontology()
+    }
+
     fn goals(&self) -> &el::Questions {
-        let Questions::El(goals) = &self.questions else { unreachable!("these are an ontology's") };
-        goals
+        parts_of(&self.document, &self.questions).1
     }
 }
 
-/// The axioms that are named, or take part in deriving a true conclusion.
-fn relevant_axioms(
-    posed: &Posed,
-    ontology: &el::Ontology,
-    asked: &el::Questions,
-    is_true: &[bool],
-    budget: &Budget,
-) -> Result<BTreeSet<AxiomId>, Error> {
-    let steps = &posed.linked.steps;
+fn parts_of<'a>(
+    document: &'a Document,
+    questions: &'a Questions,
+) -> (&'a owl::Document, &'a el::Questions) {
+    let (Document::Owl(ontology), Questions::El(goals)) = (document, questions) else {
+        unreachable!("the steps of a program take another way");
+    };
+    (ontology, goals)
+}
+
+/// The axioms of the user's theory that a step cites or states.
+fn named_axioms(posed: &Posed) -> impl Iterator<Item = AxiomId> {
+    let cited = posed.linked.steps.iter().flat_map(|step| &step.axioms);
+    cited.chain(posed.axioms.iter().flatten()).copied()
+}
+
+/// Those that take part in deriving a true conclusion in EL.
+fn traced_axioms(posed: &Posed, is_true: &[bool], budget: &Budget) -> Result<Vec<AxiomId>, Error> {
+    let (document, asked) = parts_of(posed.asked.document(), posed.asked.questions());
     let needs_search =
         |&goal: &GoalId| is_true[goal as usize] && posed.axioms[goal as usize].is_none();
-    let goals: Vec<_> = steps.iter().filter_map(Step::assertion).filter(needs_search).collect();
-    let graph = Tracer::new(ontology, asked, budget)?.inferences(&goals);
-    let named = steps.iter().flat_map(|step| &step.axioms).chain(posed.axioms.iter().flatten());
-    Ok(graph.steps.iter().filter_map(|it| it.axiom).chain(named.copied()).collect())
+    let goals =
+        Vec::from_iter(posed.linked.steps.iter().filter_map(Step::assertion).filter(needs_search));
+    let graph = Tracer::new(document.ontology(), asked, budget)?.inferences(&goals);
+    Ok(graph.steps.iter().filter_map(|it| it.axiom).collect())
 }
 
 #[cfg(test)]
@@ -289,13 +359,13 @@ mod tests {
         let text = "1. Student ⊑ Researcher\n2. Dean ⊑ Person from 1\n3. Dean ⊑ Researcher";
         let (posed, settings) =
             (crate::read_steps(&document, text).pose(&[]).unwrap(), Settings::default());
-        let local =
-            Local::new(&posed, &[Some(true); 3], Rules::default(), &settings.budget).unwrap();
+        let traced = traced_axioms(&posed, &[true; 3], &settings.budget).unwrap();
+        let local = Local::new(&posed, &[true; 3], Rules::default(), traced).unwrap();
         let [_, second, _] = local.statements[..] else { panic!("there are three statements") };
         // Each choice does entail step 2: the theory's axioms, and the step itself.
         for chosen in [Vec::from_iter(local.given.clone()), Vec::from_iter(second)] {
             let mut fits = vec![Fit::No { cites_wrong_grounds: false }; 3];
-            local.confirm(vec![(1, chosen)], &mut fits, &settings).unwrap();
+            local.confirm_in_el(&[(1, chosen)], &mut fits, &settings).unwrap();
             assert!(matches!(fits[1], Fit::No { .. }));
         }
     }

@@ -189,7 +189,7 @@ impl Not for Literal {
 }
 
 /// A core axiom.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Part {
     /// Each element is in one of these.
     Cover(Vec<Expression>),

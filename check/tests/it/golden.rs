@@ -69,6 +69,10 @@ fn the_current_format_has_every_rule_and_kind_of_evidence_stored() {
         ("citations", "CitedTerm"),
         ("datalog/evidence", "Step"),
         ("datalog/constant", "Constant"),
+        ("dl/evidence", "Axioms"),
+        ("dl/evidence", "Law"),
+        ("dl/ontology", "Atom"),
+        ("dl/ontology", "Term"),
         ("el/evidence", "Step"),
         ("el/evidence", "Witness"),
     ];
@@ -107,6 +111,7 @@ fn no_altered_byte_of_an_old_or_outdated_certificate_causes_a_panic() {
         "v2/edited.dl.prove",
         "v2/edited.dl.justify",
         "v2/edited.ofn.prove",
+        "v2/cases.ofn.count",
         "v1/game.dl.prove",
         "v1/game.dl.repair",
     ] {

@@ -92,6 +92,10 @@ fn a_gate_finds_a_fault_that_el_misses() {
     );
     folder.expect(0, "gate --update");
     folder.expect(0, "gate");
+    folder.expect(0, &format!("prove o.ofn {GOAL} --cert c.cert"));
+    folder.write("o.ofn", &ontology(&format!("{WETLANDS} SubClassOf(:Alder :Tree)")));
+    folder.expect(0, &format!("check o.ofn c.cert --entails {GOAL}"));
+    folder.expect(0, "gate --update");
     folder.write("old.ofn", &ontology(WETLANDS));
     folder.write(
         "o.ofn",
@@ -320,6 +324,26 @@ fn a_long_transitive_path_takes_no_composed_edges() {
     assert_eq!(answer["justifications"][0].as_array().unwrap().len(), 2004);
     assert_eq!(folder.answer(0, &format!("classify o.ofn {few}"))["subsumptions"], 2000);
     folder.expect(1, &format!("prove o.ofn \"C0 SubClassOf C1\" {few}"));
+}
+
+#[test]
+fn audited_steps_may_go_by_cases_but_not_skip_a_premise() {
+    let folder = Folder::with_axioms(&format!(
+        "{WETLANDS} InverseObjectProperties(:feeds :fedBy) ObjectPropertyAssertion(:feeds :brook :moor)
+         SubClassOf(:Habitat ObjectAllValuesFrom(:fedBy :Water))"
+    ));
+    let steps = "1. Wetland SubClassOf Bog or Fen
+        2. Bog SubClassOf Habitat
+        3. Fen SubClassOf Habitat
+        4. Wetland SubClassOf Habitat from 1, 2, 3
+        5. moor Type Habitat from 4
+        6. moor fedBy brook from 7
+        7. brook feeds moor
+        8. brook Type Water from 5, 6";
+    folder.write("steps.txt", steps);
+    folder.expect(0, "audit o.ofn steps.txt");
+    folder.write("steps.txt", &steps.replace("from 5, 6", "from 5, 7"));
+    folder.expect(1, "audit o.ofn steps.txt");
 }
 
 #[test]

@@ -41,9 +41,9 @@ use assert_cmd::cargo::cargo_bin_cmd;
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// An ontology with one axiom beyond OWL 2 DL.
+/// An ontology with one axiom that is left out, as its datatype is unknown.
 const PARTIAL: &str =
-    "SubClassOf(:A :B) SubClassOf(:B ObjectUnionOf(:C :D DataSomeValuesFrom(:born xsd:date)))";
+    "SubClassOf(:A :B) SubClassOf(:B ObjectUnionOf(:C :D DataSomeValuesFrom(:born xsd:birthday)))";
 
 /// A working folder that holds the two examples.
 struct Folder(TempDir);

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use whycert_certs::citations::{CitedTerm, OfOntology};
+use whycert_certs::citations::OfOntology;
 use whycert_certs::el::{Concept, ConceptId, Evidence, RoleId, Step};
 use whycert_certs::{AxiomId, StepId};
 use whycert_kernel::{Conclusion, Verified};
-use whycert_syntax::owl::{Asked, TermId, Terms};
+use whycert_syntax::owl::Asked;
 
 use super::{Ids, fields, ids_of_concept, ids_of_part, premises};
-use crate::lists::{Gaps, Prefixes, ancestors};
+use crate::lists::{Gaps, ancestors};
+use crate::terms::Citing;
 
 /// Cites the `roots` with their premises, and the axioms.
 pub fn cite(
@@ -62,31 +63,17 @@ pub fn cite(
     let roles = used.roles.iter().map(|&id| (id, asked.tables().roles[id as usize].1));
     let names = concepts.iter().filter_map(|it| it.2);
     let roots = axioms.clone().chain(roles.clone()).map(|it| it.1).chain(names);
-    let terms = subterms(&asked.tables().terms, roots.collect());
-    let position = |term: TermId| terms.partition_point(|&it| it < term) as u32;
-    let with_gaps = |items: &mut dyn Iterator<Item = (u32, TermId)>| {
-        let mut gaps = Gaps::default();
-        items.map(|(id, term)| (gaps.gap(id), position(term))).collect()
-    };
-    let (mut gaps, mut prefixes) = (Gaps::default(), Prefixes::default());
-    let concept =
-        |(id, concept, term): (_, Concept, Option<_>)| (gaps.gap(id), concept, term.map(position));
-    let term = |&term: &TermId| match asked.tables().terms.op(term) {
-        op if op.is_leaf() => {
-            let (shared, rest) = prefixes.shorten(asked.tables().terms.text(term));
-            CitedTerm::Leaf(op as u8, shared, rest)
-        }
-        op => CitedTerm::Compound(
-            op as u8,
-            asked.tables().terms.args(term).iter().map(|&it| position(it)).collect(),
-        ),
+    let citing = Citing::new(&asked.tables().terms, roots.collect());
+    let mut gaps = Gaps::default();
+    let concept = |(id, concept, term): (_, Concept, Option<_>)| {
+        (gaps.gap(id), concept, term.map(|it| citing.position(it)))
     };
     OfOntology {
-        terms: terms.iter().map(term).collect(),
-        axioms: with_gaps(&mut { axioms }),
+        terms: citing.terms(),
+        axioms: citing.with_gaps(axioms),
         concepts: concepts.into_iter().map(concept).collect(),
         added_from: table.len() as ConceptId,
-        roles: with_gaps(&mut { roles }),
+        roles: citing.with_gaps(roles),
         parts,
         apart,
     }
@@ -103,15 +90,4 @@ impl Used {
         self.concepts.extend(concepts.into_iter().map(|it| *it));
         self.roles.extend(roles.into_iter().map(|it| *it));
     }
-}
-
-/// The terms with all that is in them, ascending.
-fn subterms(terms: &Terms, mut pending: BTreeSet<TermId>) -> Vec<TermId> {
-    let mut all = Vec::new();
-    while let Some(term) = pending.pop_last() {
-        pending.extend(terms.args(term));
-        all.push(term);
-    }
-    all.reverse();
-    all
 }

@@ -1,83 +1,62 @@
 //! Looks the citations of a certificate up in an edited ontology, and renumbers what still stands.
 
 use hashbrown::{HashMap, HashSet};
-use whycert_certs::citations::{CitedTerm, OfOntology};
+use whycert_certs::citations::OfOntology;
 use whycert_certs::el::{Concept, ConceptId, Evidence, Part, PartId, RoleId, Step};
 use whycert_certs::{AxiomId, Lists, StepId, Text};
-use whycert_syntax::owl::{self, Document, Op, Tables, TermId, Terms, vocabulary};
+use whycert_syntax::owl::{self, Document, Op, Tables, TermId, vocabulary};
 
 use super::{Ids, fields, ids_of_concept, ids_of_part, premises};
-use crate::lists::{Gaps, Prefixes};
+use crate::lists::Gaps;
 use crate::survivors::{Change, Loss, Relocation};
+use crate::terms::Cited;
 
 /// All keys are ids of the certificate.
 pub struct Relocated<'a> {
-    document: &'a Document,
-    cited: &'a OfOntology,
+    citations: &'a OfOntology,
     old: &'a Evidence,
-    /// The cited terms, and the id there of each.
-    terms: Terms,
-    term_ids: Vec<TermId>,
-    /// The new id of each axiom, or its term if it is gone.
-    axioms: HashMap<AxiomId, Result<AxiomId, TermId>>,
+    cited: Cited<'a>,
     parts: HashMap<PartId, (&'a Part, Option<AxiomId>)>,
     apart: HashMap<StepId, [ConceptId; 2]>,
     premises: Lists<StepId>,
 }
 
 impl<'a> Relocated<'a> {
-    pub fn new(document: &'a Document, cited: &'a OfOntology, old: &'a Evidence) -> Option<Self> {
-        let (mut terms, mut term_ids) = (Terms::default(), Vec::new());
-        let mut prefixes = Prefixes::default();
-        for term in &cited.terms {
-            let id = match term {
-                CitedTerm::Leaf(code, shared, rest) => {
-                    let op = Op::of_code(*code).filter(|op| op.is_leaf())?;
-                    terms.leaf(op, prefixes.restore(*shared, rest)?)
-                }
-                CitedTerm::Compound(code, args) => {
-                    let args = args.iter().map(|&it| term_ids.get(it as usize).copied());
-                    terms.make(Op::of_code(*code)?, &args.collect::<Option<Vec<_>>>()?).ok()?
-                }
-            };
-            term_ids.push(id);
-        }
-        let (found, mut gaps) = (document.terms().find_copies(&terms), Gaps::default());
-        let axioms = cited.axioms.iter().map(|&(gap, position)| {
-            let term = *term_ids.get(position as usize)?;
-            let axiom = found[term as usize].and_then(|it| document.axiom_of(it));
-            Some((gaps.id(gap), axiom.ok_or(term)))
-        });
-        let axioms = axioms.collect::<Option<_>>()?;
+    pub fn new(
+        document: &'a Document,
+        citations: &'a OfOntology,
+        old: &'a Evidence,
+    ) -> Option<Self> {
+        let cited = Cited::new(document, &citations.terms, &citations.axioms)?;
         let mut gaps = Gaps::default();
-        let parts = cited.parts.iter().map(|it| (gaps.id(it.0), (&it.1, it.2))).collect();
-        let apart = cited.apart.iter().map(|&(step, left, right)| (step, [left, right])).collect();
-        let premises = premises(&old.steps)?;
-        Some(Relocated { document, cited, old, terms, term_ids, axioms, parts, apart, premises })
+        let parts = citations.parts.iter().map(|it| (gaps.id(it.0), (&it.1, it.2))).collect();
+        let apart =
+            citations.apart.iter().map(|&(step, left, right)| (step, [left, right])).collect();
+        Some(Relocated { citations, old, cited, parts, apart, premises: premises(&old.steps)? })
     }
 
     /// The new id of each cited name and role that the ontology or the goals have.
-    fn names(&self, asked: &owl::Asked) -> (HashMap<ConceptId, Cited>, HashMap<RoleId, RoleId>) {
-        let found = asked.tables().terms.find_copies(&self.terms);
-        let term = |position: u32| found[*self.term_ids.get(position as usize)? as usize];
+    fn names(&self, asked: &owl::Asked) -> (HashMap<ConceptId, Old>, HashMap<RoleId, RoleId>) {
+        let term = self.cited.copies_in(&asked.tables().terms);
         let role_ids: HashMap<_, _> = asked.tables().roles.iter().map(|it| it.1).zip(0..).collect();
         let mut gaps = Gaps::default();
         let roles =
-            self.cited.roles.iter().filter_map(|&(gap, position)| {
+            self.citations.roles.iter().filter_map(|&(gap, position)| {
                 Some((gaps.id(gap), *role_ids.get(&term(position)?)?))
             });
         let roles = roles.collect();
         let mut gaps = Gaps::default();
-        let concepts = self.cited.concepts.iter().filter_map(|&(gap, concept, name)| {
+        let concepts = self.citations.concepts.iter().filter_map(|&(gap, concept, name)| {
             let id = gaps.id(gap);
-            let Some(name) = name else { return Some((id, Cited::Complex(concept))) };
-            Some((id, Cited::Found(asked.tables().concept_of(term(name)?)?)))
+            let Some(name) = name else { return Some((id, Old::Complex(concept))) };
+            Some((id, Old::Found(asked.tables().concept_of(term(name)?)?)))
         });
         (concepts.collect(), roles)
     }
 }
 
-enum Cited {
+/// What has become of a cited concept.
+enum Old {
     /// With its new id.
     Found(ConceptId),
     /// Still in the old ids.
@@ -98,36 +77,35 @@ impl Relocation for Relocated<'_> {
     }
 
     fn axiom(&self, old: AxiomId) -> Result<AxiomId, Loss> {
-        self.axioms.get(&old).ok_or(Loss::Uncited)?.map_err(|_| Loss::Axiom(old))
+        self.cited.axiom(old)
     }
 
     fn change(&self, loss: Loss) -> Change {
-        let Loss::Axiom(axiom) = loss else { return Change::Theory };
-        let text = |term| Change::Axiom(self.document.foreign_text(&self.terms, term));
-        self.axioms[&axiom].err().map_or(Change::Theory, text)
+        self.cited.change(loss)
     }
 
     /// A step may pass through a built-in datatype that only some unrelated axiom named.
     fn helper_goals(&self) -> Vec<Text> {
         let is_gone = |&term: &TermId| {
-            let (op, iri) = (self.terms.op(term), self.terms.text(term));
+            let (op, iri) = (self.cited.terms.op(term), self.cited.terms.text(term));
             op == Op::Datatype
                 && vocabulary::is_built_in(op, iri)
                 && self
+                    .cited
                     .document
                     .terms()
                     .find_leaf(op, iri)
-                    .and_then(|it| self.document.concept_of(it))
+                    .and_then(|it| self.cited.document.concept_of(it))
                     .is_none()
         };
-        let names = self.cited.concepts.iter().filter_map(|it| self.term_ids.get(it.2? as usize));
-        let gone: HashSet<_> = names.copied().filter(is_gone).collect();
+        let names = self.citations.concepts.iter().filter_map(|it| self.cited.term(it.2?));
+        let gone: HashSet<_> = names.filter(is_gone).collect();
         let goal = |term| {
             let (property, thing) = (vocabulary::TOP_DATA_PROPERTY, vocabulary::THING);
-            let datatype = self.terms.text(term);
+            let datatype = self.cited.terms.text(term);
             format!("SubClassOf(DataSomeValuesFrom(<{property}> <{datatype}>) <{thing}>)").into()
         };
-        self.terms.ids().filter(|it| gone.contains(it)).map(goal).collect()
+        self.cited.terms.ids().filter(|it| gone.contains(it)).map(goal).collect()
     }
 
     fn append(
@@ -161,7 +139,7 @@ struct Target<'a> {
     asked: &'a owl::Asked<'a>,
     onto: &'a mut Evidence,
     /// By old id.
-    cited: HashMap<ConceptId, Cited>,
+    cited: HashMap<ConceptId, Old>,
     roles: HashMap<RoleId, RoleId>,
     /// The evidence's own concepts.
     added: HashMap<Concept, ConceptId>,
@@ -185,7 +163,12 @@ impl<'a> Target<'a> {
         let mut it =
             Target { relocated, asked, onto, cited, roles, added, parts, above, disjoint_in };
         let mut is_cited = vec![false; asked.document().ontology().axioms.len()];
-        relocated.axioms.values().flatten().for_each(|&axiom| is_cited[axiom as usize] = true);
+        relocated
+            .cited
+            .axioms
+            .values()
+            .flatten()
+            .for_each(|&axiom| is_cited[axiom as usize] = true);
         for (id, (part, axiom)) in (0..).zip(asked.parts()) {
             if axiom.is_none_or(|axiom| is_cited[axiom as usize]) {
                 it.parts.entry(part).or_insert(id);
@@ -288,24 +271,24 @@ impl<'a> Target<'a> {
         loop {
             let &id = pending.last()?;
             let mut concept = match self.cited.get(&id) {
-                Some(&Cited::Found(new)) if id == old => return Some(new),
-                Some(Cited::Found(_)) => {
+                Some(&Old::Found(new)) if id == old => return Some(new),
+                Some(Old::Found(_)) => {
                     pending.pop();
                     continue;
                 }
-                Some(&Cited::Complex(concept)) => concept,
+                Some(&Old::Complex(concept)) => concept,
                 None => {
-                    let position = id.checked_sub(self.relocated.cited.added_from)?;
+                    let position = id.checked_sub(self.relocated.citations.added_from)?;
                     *self.relocated.old.concepts.get(position as usize)?
                 }
             };
             let ids = ids_of_concept(&mut concept);
-            match ids.0.iter().find(|it| !matches!(self.cited.get(&***it), Some(Cited::Found(_)))) {
+            match ids.0.iter().find(|it| !matches!(self.cited.get(&***it), Some(Old::Found(_)))) {
                 Some(inner) => pending.push(Some(**inner).filter(|&inner| inner < id)?),
                 None => {
                     self.rename(ids)?;
                     let new = self.intern(concept);
-                    self.cited.insert(id, Cited::Found(new));
+                    self.cited.insert(id, Old::Found(new));
                 }
             }
         }

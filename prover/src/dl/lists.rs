@@ -4,10 +4,8 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::FxHashSet;
-use whycert_certs::dl::{self, Axioms, Law, Ontology};
-use whycert_certs::{
-    AxiomId, Blockers, Claim, Coverage, Evidence, Explanation, GoalId, Lists, StepId,
-};
+use whycert_certs::dl::{self, Axioms, Ontology};
+use whycert_certs::{AxiomId, Blockers, Claim, Coverage, Evidence, Explanation, GoalId, Lists};
 
 use super::decide::{Decision, decide};
 use super::steps::Written;
@@ -258,7 +256,7 @@ impl<'a> Oracle<'a> {
         let is_refuted = decisions.iter().all(|it| matches!(it, Decision::Refuted(_)));
         for (goal, decision) in goals.into_iter().zip(decisions) {
             if let Decision::Entailed(steps) = decision {
-                self.used.push(Axioms::Only(self.axioms_of(&steps)));
+                self.used.push(Axioms::Only(self.written.axioms_of(&steps)));
                 self.written.evidence.proofs.push(dl::Proof { goal, steps });
             }
         }
@@ -284,23 +282,6 @@ impl<'a> Oracle<'a> {
             Set::from_iter(used.iter().copied().filter(|it| self.keep.binary_search(it).is_err()))
         });
         free.min_by_key(Set::len)
-    }
-
-    fn axioms_of(&self, roots: &[StepId]) -> Set {
-        let (mut seen, mut waiting, mut axioms) =
-            (FxHashSet::default(), roots.to_vec(), Vec::new());
-        while let Some(step) = waiting.pop() {
-            for instance in &self.written.evidence.steps[step as usize].instances {
-                match instance.law {
-                    Law::Step(earlier) if seen.insert(earlier) => waiting.push(earlier),
-                    Law::Part(part) | Law::Apart(part, ..) => {
-                        axioms.extend(self.ontology.parts[part as usize].1)
-                    }
-                    _ => {}
-                }
-            }
-        }
-        ascending(&axioms)
     }
 }
 

@@ -18,6 +18,7 @@ mod nodes;
 mod positions;
 mod rules;
 mod steps;
+mod subsets;
 mod tableau;
 mod trail;
 mod values;
@@ -25,6 +26,7 @@ mod worlds;
 
 pub use classify::classify;
 pub use lists::{examine, explain};
+pub use subsets::{bearing_on, proof_from, proofs_from};
 
 use whycert_certs::dl::{Axioms, Ontology};
 use whycert_certs::{Claim, Evidence, GoalId};
@@ -35,10 +37,14 @@ use steps::Written;
 
 /// Proves or refutes each goal. One that it can do neither for gets no claim.
 pub fn prove(ontology: &Ontology, budget: &Budget) -> Result<Proof, Error> {
-    let (goals, mut written) =
-        (Vec::from_iter(0..ontology.goals.len() as GoalId), Written::new(ontology));
-    let decisions = decide(ontology, &Axioms::ALL, &goals, &mut written, budget)?;
-    let claims = goals.into_iter().zip(decisions).filter_map(|(goal, decision)| match decision {
+    prove_some(ontology, &Vec::from_iter(0..ontology.goals.len() as GoalId), budget)
+}
+
+/// The same for some of the goals, which are ascending.
+pub fn prove_some(ontology: &Ontology, goals: &[GoalId], budget: &Budget) -> Result<Proof, Error> {
+    let mut written = Written::new(ontology);
+    let decisions = decide(ontology, &Axioms::ALL, goals, &mut written, budget)?;
+    let claims = goals.iter().zip(decisions).filter_map(|(&goal, decision)| match decision {
         Decision::Entailed(steps) => Some(Claim::Entailed { goal, steps }),
         Decision::Refuted(model) => Some(Claim::NotEntailed { goal, model }),
         Decision::Open => None,

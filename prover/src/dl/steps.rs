@@ -1,11 +1,13 @@
 //! Writes lemmas out as steps for the kernel.
 
-use rustc_hash::FxHashMap;
-use whycert_certs::StepId;
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::dl::{
     self, Concept, ConceptId, Evidence, Expression, Instance, Law, Literal, Ontology, Role, State,
     Step, Witness,
 };
+use whycert_certs::{AxiomId, StepId};
 
 use super::automaton::{Argument, Meaning};
 use super::grammar::Grammar;
@@ -37,6 +39,24 @@ impl<'a> Written<'a> {
             concepts,
             witnesses: FxHashMap::default(),
         }
+    }
+
+    /// The axioms that some steps rest on, ascending.
+    pub fn axioms_of(&self, roots: &[StepId]) -> Vec<AxiomId> {
+        let (mut seen, mut waiting, mut axioms) =
+            (FxHashSet::default(), roots.to_vec(), BTreeSet::new());
+        while let Some(step) = waiting.pop() {
+            for instance in &self.evidence.steps[step as usize].instances {
+                match instance.law {
+                    Law::Step(earlier) if seen.insert(earlier) => waiting.push(earlier),
+                    Law::Part(part) | Law::Apart(part, ..) => {
+                        axioms.extend(self.ontology.parts[part as usize].1)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        axioms.into_iter().collect()
     }
 
     fn some(&mut self, role: Role, filler: Expression) -> ConceptId {
@@ -106,7 +126,7 @@ impl<'w, 'a, 's> Writer<'w, 'a, 's> {
     /// Writes the lemma after those that it rests on, which have lower ids.
     fn lemma(&mut self, root: LemmaId) -> StepId {
         let lemmas = &self.shared.lemmas;
-        let (mut needed, mut waiting) = (std::collections::BTreeSet::new(), vec![root]);
+        let (mut needed, mut waiting) = (BTreeSet::new(), vec![root]);
         while let Some(lemma) = waiting.pop() {
             if !self.lemmas.contains_key(&lemma) && needed.insert(lemma) {
                 waiting.extend(lemmas.cites.of(lemma).iter().filter_map(|cite| match *cite {

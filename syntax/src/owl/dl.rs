@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
-use whycert_certs::dl::{Concept, Expression, Ontology, Role, Sort};
+use whycert_certs::dl::{Concept, ConceptId, Expression, Ontology, Role, Sort};
 
 use super::names::Names;
 use super::print::{self, Notation};
@@ -52,6 +52,22 @@ impl Dl {
     /// Whether it says all of some axiom that the EL form does not.
     pub fn supports_more(&self) -> bool {
         self.supports_more
+    }
+
+    /// The ontology's terms, and then those of the goals and of the reduction.
+    pub fn terms(&self) -> &Terms {
+        &self.form.terms
+    }
+
+    /// The term of a concept that is a name.
+    pub fn name_term(&self, concept: ConceptId) -> Option<TermId> {
+        self.form.ontology.concepts.get(concept as usize).filter(|it| it.is_name())?;
+        self.form.written.get(&Expression::of(concept)).copied()
+    }
+
+    /// The term of each property.
+    pub fn property_terms(&self) -> &[TermId] {
+        &self.form.properties
     }
 
     /// An expression in Manchester syntax. The concepts of the evidence are `extra`.

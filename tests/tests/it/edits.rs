@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use whycert_certs::datalog::Step;
-use whycert_certs::{AxiomId, Certificate, Claim, Coverage, Evidence, Text};
+use whycert_certs::dl::Concept;
+use whycert_certs::{AxiomId, Certificate, Citations, Claim, Coverage, Evidence, Text};
 use whycert_engine::{Reasoner, Settings};
 use whycert_prover::explain::{Request, Wanted};
 use whycert_syntax::{Asked, Document};
 use whycert_tests::datalog::{Atom, Clause, Literal, Term};
-use whycert_tests::{Case, Family, Subject, Tally};
+use whycert_tests::{Case, Family, Subject, Tally, dl};
 use whycert_verdict::{Checked, Error, el_citations};
 
 use crate::scaled;
@@ -253,4 +254,39 @@ fn claims_about_programs_stand_just_while_their_support_does() {
 fn claims_about_ontologies_stand_just_while_their_support_does() {
     let families = [Family::Ontologies, Family::CornerCasesToExplain, Family::KeysToExplain];
     each_kind_both_outlives_and_lapses(&families, 12, &["proof", "justification"]);
+}
+
+/// Axioms come and go, and each proof must stand just while its own are there.
+#[test]
+fn dl_proofs_stand_just_while_their_axioms_do() {
+    let mut tally = Tally::default();
+    for seed in 0..scaled(40) {
+        let (case, rng) = (dl::Case::random(seed, 10), &mut Rng::with_seed(seed));
+        let (old, mut edited) = (case.read().unwrap(), case.clone());
+        edited.axioms.swap_remove(rng.usize(..case.axioms.len()));
+        edited.axioms.extend(dl::Case::random(rng.u64(..), 3).axioms);
+        let new = edited.read().unwrap();
+        let [before, after] = [&old, &new].map(|it| Reasoner::new(it, Settings::default()));
+        for goal in case.questions().chunks(1).take(10) {
+            let Ok(checked) = before.prove(dl::ask(&old, goal).unwrap()) else { continue };
+            let certificate = checked.to_store().into_owned();
+            let Some(Citations::Dl(cited)) = &certificate.citations else { continue };
+            let (Document::Owl(old), Document::Owl(new)) = (&old, &new) else { unreachable!() };
+            let mut axioms = cited.parts.iter().filter_map(|it| it.2);
+            let is_there = axioms.all(|axiom| new.counterpart(old, axiom).is_some());
+            let uses_values = cited.concepts.iter().any(|it| matches!(it.1, Concept::Values(_)));
+            let uses_fresh_names = !goal[0].contains("Class");
+            tally.count(match after.check(certificate.clone()) {
+                Ok(checked) if is_there && checked.verified.outcomes()[0].is_ok() => "outlived",
+                Err(Error::Rejected(it))
+                    if it.reason == "wrong-theory"
+                        && (!is_there || uses_values || uses_fresh_names) =>
+                {
+                    "lapsed"
+                }
+                other => panic!("seed {seed}, {goal:?}: {:?}", other.err()),
+            });
+        }
+    }
+    assert!(tally.total("outlived") > 20 && tally.total("lapsed") > 5, "{tally}");
 }
