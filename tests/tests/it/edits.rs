@@ -260,7 +260,7 @@ fn claims_about_ontologies_stand_just_while_their_support_does() {
 #[test]
 fn dl_proofs_stand_just_while_their_axioms_do() {
     let mut tally = Tally::default();
-    for seed in 0..scaled(40) {
+    for seed in 0..scaled(80) {
         let (case, rng) = (dl::Case::random(seed, 10), &mut Rng::with_seed(seed));
         let (old, mut edited) = (case.read().unwrap(), case.clone());
         edited.axioms.swap_remove(rng.usize(..case.axioms.len()));
