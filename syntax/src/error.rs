@@ -93,3 +93,13 @@ impl Error {
         self.context.line.as_deref()
     }
 }
+
+/// A number with its noun: "1 axiom", "2 classes".
+pub fn counted(count: usize, noun: &str) -> String {
+    match noun.strip_suffix("ty") {
+        _ if count == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{count} {stem}ties"),
+        None if noun.ends_with('s') => format!("{count} {noun}es"),
+        None => format!("{count} {noun}s"),
+    }
+}

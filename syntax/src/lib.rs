@@ -26,7 +26,7 @@ mod misspelling;
 pub mod owl;
 
 pub use document::{Asked, Document, Overflow, Reading, WordSize, entries};
-pub use error::{Error, Place};
+pub use error::{Error, Place, counted};
 pub use input::{MAX_INPUT_BYTES, decode_text, read_bytes, read_text};
 pub use invisible::{escape_invisible, is_invisible};
 pub use meaning::{Argument, Meaning};

@@ -105,6 +105,13 @@ pub enum Term {
     Any,
 }
 
+impl Term {
+    /// Its value, if it is a constant.
+    pub fn value(&self) -> Option<Value> {
+        if let Term::Value(value) = *self { Some(value) } else { None }
+    }
+}
+
 /// One condition of a body. A `result` that is an unbound variable gets bound; any other is
 /// compared.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]

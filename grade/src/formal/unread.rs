@@ -28,9 +28,7 @@ fn has_unknown_sign(line: &str) -> bool {
 
 /// Whether a class is joined to an axiom by something that no notation has: `A ⊑ B AND C`.
 fn has_lone_class(document: &Document, line: &str) -> bool {
-    if !matches!(document, Document::Owl(_)) {
-        return false;
-    }
+    let Document::Owl(ontology) = document else { return false };
     let has_list =
         line.contains(['{', '(']) || line.contains("Disjoint") || line.contains("Classes");
     let line = line.replace(" AND ", "&").replace(" OR ", "&");
@@ -39,7 +37,7 @@ fn has_lone_class(document: &Document, line: &str) -> bool {
         let name = name.trim_matches(|it: char| !it.is_alphanumeric());
         !name.is_empty()
             && !name.contains(' ')
-            && document.ask(&[&*format!("{name} SubClassOf {name}")]).is_ok()
+            && ontology.canonical_goal(&format!("{name} SubClassOf {name}")).is_ok()
     };
     line.split(|it| "&|+".contains(it) || it == ',' && !has_list).any(is_class)
 }

@@ -180,8 +180,7 @@ impl Judge<'_> {
 
     fn ground(&self, goal: GoalId) -> Result<(&Atom, Vec<Value>)> {
         let atom = &at(&self.problem.questions.goals, goal)?.atom;
-        let value = |term: &Term| if let Term::Value(value) = *term { Some(value) } else { None };
-        let row: Option<_> = atom.terms.iter().map(value).collect();
+        let row: Option<_> = atom.terms.iter().map(Term::value).collect();
         Ok((atom, row.ok_or(Cause::GoalHasVariables)?))
     }
 

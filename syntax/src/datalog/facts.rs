@@ -10,10 +10,10 @@ use super::Dialect::{Classic, Nemo, Souffle};
 use super::cells::{self, is_formatted_number, is_integer, is_padded, small_number};
 use super::constants::Constants;
 use super::doubts::Weight::{self, Doubt, Refusal, Warning};
-use super::fault::counted;
 use super::nested;
 use super::records::{Format, Layout, Records};
 use super::signature::{Kind, Shape, Signature};
+use crate::counted;
 use crate::escape_invisible;
 use crate::{Error, Place, decode_text, read_bytes};
 

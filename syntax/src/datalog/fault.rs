@@ -46,10 +46,6 @@ pub(super) fn unsafe_rule<T>(at: usize, cause: &str) -> Result<T, Fault> {
 }
 
 /// `1 column`, `2 columns`.
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// Work left for expanding a text's clauses. Disjunction, several heads and witnesses all copy
 /// bodies, so that a short text could otherwise fill the memory.
 pub(super) struct Allowance {

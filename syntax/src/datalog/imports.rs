@@ -9,10 +9,11 @@ use super::accidents::Heading;
 use super::assemble::{Assembly, add_origin, given_of};
 use super::doubts::Word;
 use super::facts::{FactFile, read_table};
-use super::fault::{Fault, counted, fault};
+use super::fault::{Fault, fault};
 use super::parser::Transfer;
 use super::records::{Format, Layout, Records};
 use super::signature::Signature;
+use crate::counted;
 use crate::{Error, Place};
 
 /// Where fact files are.

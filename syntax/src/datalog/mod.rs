@@ -21,6 +21,7 @@ mod goals;
 mod ground;
 mod imports;
 mod inline;
+pub mod kinds;
 mod lexer;
 mod literals;
 mod lower;

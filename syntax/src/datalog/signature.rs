@@ -6,8 +6,9 @@ use whycert_certs::datalog::{Arithmetic, Constant, Function, MAX_ARITY, Relation
 use super::Dialect;
 use super::choices::FunctorShape;
 use super::constants::Key;
-use super::fault::{Fault, counted, fault};
+use super::fault::{Fault, fault};
 use super::types::{TypeId, Types};
+use crate::counted;
 
 /// What a value is, as far as types tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -103,3 +103,21 @@ pub(super) fn reached(
     }
     is_reached
 }
+
+/// Visits each rule, and again whenever the visit of another says that it changed what this reads.
+pub(super) fn until_settled(
+    rules: &[Rule],
+    relations: usize,
+    mut visit: impl FnMut(&Rule) -> bool,
+) {
+    let mut readers = vec![Vec::new(); relations];
+    for rule in rules {
+        each_atom(&rule.body, &mut |atom, _| readers[atom.relation as usize].push(rule));
+    }
+    let mut waiting = Vec::from_iter(rules.iter().rev());
+    while let Some(rule) = waiting.pop() {
+        if visit(rule) {
+            waiting.extend(&readers[rule.head.relation as usize]);
+        }
+    }
+}

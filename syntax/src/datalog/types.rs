@@ -3,8 +3,9 @@
 use hashbrown::HashMap;
 
 use super::MAX_NESTING;
-use super::fault::{Fault, counted, fault};
+use super::fault::{Fault, fault};
 use super::signature::{Kind, suggestion};
+use crate::counted;
 
 /// A position in [`Types`].
 pub(super) type TypeId = usize;

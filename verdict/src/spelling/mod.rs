@@ -1,16 +1,15 @@
 //! Misspelt constants. `may(malory, delete)` is not entailed whatever mallory may do, so a negative
 //! claim with a constant that the theory lacks is refused unless its author says that it is meant.
 
-mod kinds;
 mod sorts;
 
 use hashbrown::HashSet;
 use whycert_certs::GoalId;
 use whycert_certs::datalog::{Constant, Function, Literal, Meaning, Program, Rule, Term, Value};
+use whycert_syntax::datalog::kinds::{self, COMPUTED, INTEGER, Kinds, NUMBER, RECORD};
 use whycert_syntax::{Asked, datalog, resembling};
 
 use crate::{Error, Result};
-use kinds::{COMPUTED, Kinds, NUMBER, RECORD, kind};
 use sorts::Sorts;
 
 /// So many constants are searched for the one that was meant.
@@ -27,7 +26,7 @@ struct Columns<'a> {
     asked: &'a datalog::Asked<'a>,
     /// The goals' small integers that no fact or atom of the program has.
     new_numbers: HashSet<Value>,
-    kinds: Vec<Vec<Kinds>>,
+    kinds: kinds::Columns<'a>,
     sorts: Sorts,
 }
 
@@ -78,7 +77,7 @@ impl<'a> Columns<'a> {
     fn of(asked: &'a datalog::Asked<'a>) -> Columns<'a> {
         let program = asked.document().program();
         let terms = asked.datalog().goals.iter().flat_map(|goal| &goal.atom.terms);
-        let mut new_numbers: HashSet<_> = terms.filter_map(value).collect();
+        let mut new_numbers: HashSet<_> = terms.filter_map(Term::value).collect();
         new_numbers.retain(|it| matches!(it.meaning(), Meaning::Small(_)));
         let given = program.relations.iter().flat_map(|it| it.given.cells.iter().copied());
         for written in given.chain(program.rules.iter().flat_map(values)) {
@@ -87,14 +86,17 @@ impl<'a> Columns<'a> {
             }
             new_numbers.remove(&written);
         }
-        Columns { asked, new_numbers, kinds: kinds::columns(program), sorts: Sorts::of(program) }
+        let given = program.relations.iter().map(|it| (it.arity as usize, &it.given.cells[..]));
+        let kind_of = |it: Value| it.position().map_or(INTEGER, |at| kind(&program.constants[at]));
+        let kinds = kinds::Columns::infer(given, &program.rules, kind_of);
+        Columns { asked, new_numbers, kinds, sorts: Sorts::of(program) }
     }
 
     fn faults(&self, goal: GoalId) -> Vec<Fault> {
         let (program, printer) = (self.asked.document().program(), self.asked.printer(&[]));
         let atom = &self.asked.datalog().goals[goal as usize].atom;
         let fault = |(column, term): (usize, &Term)| {
-            let (value, kinds) = (value(term)?, self.kinds[atom.relation as usize][column]);
+            let (value, kinds) = (term.value()?, self.kinds.of(atom.relation)[column]);
             // `symbol` is its position, if it is a string or name of the program.
             let (constant, is_new, symbol) = match value.meaning() {
                 Meaning::Small(it) => {
@@ -115,7 +117,7 @@ impl<'a> Columns<'a> {
                 guess.map(|it| format!(" (did you mean {it}?)")).unwrap_or_default()
             };
             let message = if kinds != 0 && kinds & kind(constant) == 0 {
-                let (noun, guess) = (noun(constant), guess());
+                let (noun, guess) = (kinds::nouns(kinds::kind(constant.into())), guess());
                 let message = format!("{text} is {noun}, and its column never holds one{guess}");
                 return Some(Fault { message, excuse: None });
             } else if let Some(field) = self.new_string_in(constant) {
@@ -179,26 +181,19 @@ fn values(rule: &Rule) -> impl Iterator<Item = Value> {
         Literal::Compute { function: Function::Record, ref arguments, .. } => arguments.clone(),
         _ => Vec::new(),
     });
-    body.chain(rule.head.terms.clone()).filter_map(|term| value(&term))
-}
-
-fn value(term: &Term) -> Option<Value> {
-    if let Term::Value(value) = *term { Some(value) } else { None }
+    body.chain(rule.head.terms.clone()).filter_map(|term| term.value())
 }
 
 /// Whether a rule may well make it from others, so that no text need have it.
 fn is_computable(constant: &Constant) -> bool {
-    matches!(kind(constant), NUMBER | RECORD) || matches!(constant, Constant::Boolean(_))
+    kinds::kind(constant.into()) & (NUMBER | RECORD) != 0
+        || matches!(constant, Constant::Boolean(_))
 }
 
-fn noun(constant: &Constant) -> &'static str {
-    match constant {
-        _ if kind(constant) == NUMBER => "a number",
-        Constant::String(_) => "a string",
-        Constant::Name(_) => "a name",
-        Constant::Record(_) => "a record",
-        _ => "a literal",
-    }
+fn kind(constant: &Constant) -> Kinds {
+    // Soufflé's `nil` is a record.
+    let is_nil = matches!(constant, Constant::Name(name) if &**name == "nil");
+    kinds::kind(constant.into()) | if is_nil { RECORD } else { 0 }
 }
 
 /// The program's other string or name that is spelt most like this one.

@@ -61,7 +61,7 @@ impl Sorts {
                     _ => {}
                 }
             }
-            let constant = |term: &Term| symbol(super::value(term)?);
+            let constant = |term: &Term| symbol(term.value()?);
             for Atom { relation, terms } in atoms {
                 for (column, term) in (starts[*relation as usize]..).zip(terms) {
                     let other = match *term {

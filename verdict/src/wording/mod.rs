@@ -12,6 +12,7 @@ use serde::Serialize;
 use whycert_certs::AxiomId;
 use whycert_kernel::Limit;
 use whycert_syntax::Document;
+pub use whycert_syntax::counted;
 
 /// An axiom as its author knows it. Citations sort in source order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -37,16 +38,6 @@ impl Citation {
 impl fmt::Display for Citation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "[{}] {}  ({})", self.number, self.text, self.source)
-    }
-}
-
-/// A number with its noun: "1 axiom", "2 classes".
-pub fn counted(count: usize, noun: &str) -> String {
-    match noun.strip_suffix("ty") {
-        _ if count == 1 => format!("1 {noun}"),
-        Some(stem) => format!("{count} {stem}ties"),
-        None if noun.ends_with('s') => format!("{count} {noun}es"),
-        None => format!("{count} {noun}s"),
     }
 }
 

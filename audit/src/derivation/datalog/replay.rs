@@ -40,9 +40,8 @@ pub(in crate::derivation) fn fits(
     ) else {
         return fits;
     };
-    let value = |term: &Term| if let Term::Value(value) = *term { Some(value) } else { None };
     let rows: Lists<Value> =
-        questions.goals.iter().map(|goal| goal.atom.terms.iter().filter_map(value)).collect();
+        questions.goals.iter().map(|goal| goal.atom.terms.iter().filter_map(Term::value)).collect();
     let facts = questions.goals.iter().map(|goal| goal.atom.relation).zip(rows.iter());
     let mut replay = Replay {
         posed,

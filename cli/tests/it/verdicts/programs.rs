@@ -332,6 +332,18 @@ fn no_slip_makes_a_relation_empty() {
         ("s(\"% whycert: empty baned x\"). violation(X) :- s(X), baned(X).", ("x", ""), "no fact"),
         ("violation(a) :- false. % was:\rviolation(b).\n", ("x", ""), "carriage return"),
         ("role(m, admin). violation(X) :- role(X, admn).", ("x", ""), "but the name admin is"),
+        (
+            "r(m, admin). role(X, R) :- r(X, R). violation(X) :- role(X, admn).",
+            ("x", ""),
+            "but the name admin is",
+        ),
+        (
+            "u(m). role(X, admin) :- u(X). violation(X) :- role(X, R), R = amdin.",
+            ("x", ""),
+            "but the name admin is",
+        ),
+        ("n(1). violation(X) :- n(Y), X = Y + 1, X = two.", ("x", ""), "never equal"),
+        (rule, ("f/banned.facts", ""), "has no row"),
         ("role(m, admin). violation(X) :- role(admin, X).", ("x", ""), "but in another"),
         ("role(ann, admin). violation(X) :- role(x, X).", ("x", ""), "starts with a capital"),
         ("u(m). banned(k). baned(m). violation(X) :- u(X), banned(X).", ("x", ""), "may be a slip"),

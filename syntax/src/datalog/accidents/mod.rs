@@ -97,6 +97,18 @@ impl Assembly<'_> {
         Ok(())
     }
 
+    /// One empty file is an empty relation. If all are empty, the step that fills them has failed.
+    pub(super) fn check_rows(&mut self, signature: &Signature) -> Result<(), Error> {
+        if self.files.first().is_some_and(|it| it.0 as usize == self.origins.len()) {
+            for (_, shape) in self.given.iter().zip(&signature.shapes).filter(|it| it.0.has_file) {
+                let cause = format!("the file of `{}` has no row, nor has any other", shape.name);
+                let place = self.text.place(shape.at);
+                self.doubts.raise(Weight::Doubt, (Word::Empty, &shape.name), place, &cause)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Looks for a cell that differs from another constant only in its kind, or in the spaces or
     /// quotation marks around it. The first `own` constants are those of the program's text.
     pub(super) fn check_twins(&mut self, own: usize, signature: &Signature) -> Result<(), Error> {

@@ -1,9 +1,8 @@
 //! Slips of spelling that leave a valid program: in a rule's constant, and in a relation's name.
 
 use hashbrown::{HashMap, HashSet};
-use whycert_certs::datalog::{Literal, Term, Test, Value};
-
-use whycert_certs::datalog::each_atom;
+use whycert_certs::Lists;
+use whycert_certs::datalog::{Literal, Term, Test, Value, each_atom};
 
 use super::described;
 use crate::Error;
@@ -14,30 +13,35 @@ use crate::datalog::doubts::{Weight, Word};
 use crate::datalog::signature::Signature;
 use crate::misspelling::is_typo;
 
+/// A relation, and a position in it.
+type Column = (usize, usize);
+
+/// The first column in which a positive atom has this variable.
+fn column_of(variable: Term, body: &[Literal]) -> Option<Column> {
+    body.iter().find_map(|literal| {
+        let Literal::Holds(atom) = literal else { return None };
+        Some((atom.relation as usize, atom.terms.iter().position(|&it| it == variable)?))
+    })
+}
+
 /// Each constant that a body asks of a relation's column: in an atom, or by comparing it with a
 /// variable of one.
-fn each_constant(body: &[Literal], visit: &mut dyn FnMut(usize, usize, Value)) {
-    let column_of = |variable: Term| {
-        body.iter().find_map(|literal| {
-            let Literal::Holds(atom) = literal else { return None };
-            Some((atom.relation as usize, atom.terms.iter().position(|&it| it == variable)?))
-        })
-    };
+fn each_constant(body: &[Literal], visit: &mut dyn FnMut(Column, Value)) {
     for literal in body {
         match *literal {
             Literal::Holds(ref atom) | Literal::Lacks(ref atom) => {
                 for (column, term) in atom.terms.iter().enumerate() {
                     if let Term::Value(value) = term {
-                        visit(atom.relation as usize, column, *value);
+                        visit((atom.relation as usize, column), *value);
                     }
                 }
             }
             Literal::Equal(left, right) | Literal::Test(Test::NotEqual, left, right) => {
                 if let (variable @ Term::Variable(_), Term::Value(value))
                 | (Term::Value(value), variable @ Term::Variable(_)) = (left, right)
-                    && let Some((relation, column)) = column_of(variable)
+                    && let Some(column) = column_of(variable, body)
                 {
-                    visit(relation, column, value);
+                    visit(column, value);
                 }
             }
             Literal::Aggregate(ref it) => each_constant(&it.body, visit),
@@ -47,31 +51,41 @@ fn each_constant(body: &[Literal], visit: &mut dyn FnMut(usize, usize, Value)) {
 }
 
 impl Assembly<'_> {
-    /// Finds a constant of a body that its column of given facts lacks, and that looks like a slip.
+    /// Finds a constant of a body that cannot be in its column, and that looks like a slip.
     pub(in crate::datalog) fn check_constants(
         &mut self,
         signature: &Signature,
     ) -> Result<(), Error> {
-        let (mut columns, mut found) = (HashMap::new(), Vec::new());
-        for rule in &self.program.rules {
-            each_constant(&rule.body, &mut |relation, column, value| {
+        let rules = &self.program.rules;
+        let by_head = Lists::grouped((0..).zip(rules).map(|(id, it)| (it.head.relation, id)));
+        let values = |column| self.values_in(column, &by_head, signature);
+        let (mut columns, mut found, lone) = (HashMap::new(), Vec::new(), self.lone_constants());
+        for rule in rules {
+            each_constant(&rule.body, &mut |(relation, column), value| {
                 let (given, shape) = (&self.given[relation], &signature.shapes[relation]);
-                let cells = |column| given.cells.iter().skip(column).step_by(shape.arity).copied();
                 let Some(key @ (Key::String(text) | Key::Name(text))) = self.constants.key(value)
                 else {
                     return;
                 };
-                if given.has_rule || given.cells.is_empty() || cells(column).any(|it| it == value) {
+                let is_fair = match given.has_rule {
+                    true => !lone.contains(&value),
+                    false => {
+                        given.cells.iter().skip(column).step_by(shape.arity).any(|&it| it == value)
+                    }
+                };
+                if is_fair {
                     return;
                 }
-                let own: &HashSet<_> =
-                    columns.entry((relation, column)).or_insert_with(|| cells(column).collect());
+                let own =
+                    columns.entry((relation, column)).or_insert_with(|| values((relation, column)));
+                let Some(own) = own.as_ref().filter(|it| !it.is_empty()) else { return };
                 let near = own
                     .iter()
                     .filter_map(|&it| self.constants.key(it))
                     .filter(|it| is_typo(text, it.text()));
                 let is_misplaced = |other| {
-                    cells(other).any(|it| it == value) && cells(other).all(|it| !own.contains(&it))
+                    let mut cells = given.cells.iter().skip(other).step_by(shape.arity);
+                    cells.clone().any(|&it| it == value) && cells.all(|it| !own.contains(it))
                 };
                 let hint = match near.map(described).min() {
                     Some(near) => format!("but {near} is"),
@@ -106,6 +120,53 @@ impl Assembly<'_> {
             self.doubts.raise(Weight::Doubt, (Word::Lenient, head), place, &cause)?;
         }
         Ok(())
+    }
+
+    /// The constants that one body asks for, and that no other body, no head and no fact has.
+    fn lone_constants(&self) -> HashSet<Value> {
+        let (mut lone, mut repeated) = (HashSet::new(), Vec::new());
+        for rule in &self.program.rules {
+            each_constant(&rule.body, &mut |_, value| {
+                if !lone.insert(value) {
+                    repeated.push(value);
+                }
+            });
+            repeated.extend(rule.head.terms.iter().filter_map(Term::value));
+        }
+        lone.retain(|it| matches!(self.constants.key(*it), Some(Key::String(_) | Key::Name(_))));
+        for value in repeated.iter().chain(self.given.iter().flat_map(|it| &it.cells)) {
+            if lone.is_empty() {
+                break;
+            }
+            lone.remove(value);
+        }
+        lone
+    }
+
+    /// All that can reach a column from facts and heads. None if a rule computes its values.
+    fn values_in(
+        &self,
+        column: Column,
+        by_head: &Lists<u32>,
+        signature: &Signature,
+    ) -> Option<HashSet<Value>> {
+        let (mut values, mut seen, mut waiting) = (HashSet::new(), HashSet::new(), vec![column]);
+        while let Some(column @ (relation, position)) = waiting.pop() {
+            if !seen.insert(column) {
+                continue;
+            }
+            let cells = self.given[relation].cells.iter().skip(position);
+            values.extend(cells.step_by(signature.shapes[relation].arity));
+            for rule in
+                by_head.of(relation as u32).iter().map(|&it| &self.program.rules[it as usize])
+            {
+                match rule.head.terms[position] {
+                    Term::Value(value) => _ = values.insert(value),
+                    variable => waiting.push(column_of(variable, &rule.body)?),
+                }
+            }
+        }
+        Some(values)
     }
 
     /// Where relations are not declared, one that nothing uses may be a slip for another.

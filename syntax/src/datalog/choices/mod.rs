@@ -20,10 +20,11 @@ use whycert_certs::datalog::{Choice, Functor, Primitive, Purpose, RelationId, Ru
 
 use super::assemble::{Assembly, Given, add_origin};
 use super::constants::Key;
-use super::fault::{Fault, counted, fault, unsupported};
+use super::fault::{Fault, fault, unsupported};
 use super::signature::{Kind, Shape, Signature};
 use super::strata::Strata;
 use super::types::{Named, TypeId};
+use crate::counted;
 
 /// The names of the tables of `ord` and `autoinc`.
 pub(super) const ORDINAL: &str = "ord";

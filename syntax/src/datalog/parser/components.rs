@@ -11,7 +11,8 @@ use std::collections::VecDeque;
 use hashbrown::{HashMap, HashSet};
 
 use super::{MAX_NESTING, Parser};
-use crate::datalog::fault::{Fault, counted, fault};
+use crate::counted;
+use crate::datalog::fault::{Fault, fault};
 use crate::datalog::lexer::{Lexer, Token};
 use crate::datalog::signature::suggestion;
 

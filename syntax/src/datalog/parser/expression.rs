@@ -5,10 +5,11 @@ use std::rc::Rc;
 use whycert_certs::datalog::{Constant, Datum, Fold, Function};
 
 use super::{MAX_NESTING, Parser, nemo, too_deep};
+use crate::counted;
 use crate::datalog::Dialect::{Classic, Nemo, Souffle};
 use crate::datalog::ast::{Aggregate, Condition, Conjunction, Expression, Form, NIL, Numeral};
 use crate::datalog::constants::Key;
-use crate::datalog::fault::{Fault, counted, fault, unsupported};
+use crate::datalog::fault::{Fault, fault, unsupported};
 use crate::datalog::lexer::Token;
 use crate::datalog::literals;
 use crate::datalog::nemo_functions::{FUNCTIONS, MANY};

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 
 use super::tokens::{Class, Scanner, Token, spelled};
+use crate::counted;
 use crate::datalog::MAX_NESTING;
-use crate::datalog::fault::counted;
 
 /// What a token costs besides its text.
 const TOKEN_COST: usize = 8;
