@@ -5,6 +5,9 @@ import { pathToFileURL } from "node:url";
 
 import puppeteer from "puppeteer-core";
 
+// Milliseconds. On a busy machine a browser can take more than Puppeteer's 30 seconds to start.
+const PATIENCE = 180_000;
+
 // Neither browser may look up a host, for a page or for itself.
 export const BROWSERS = {
   Chromium: {
@@ -44,16 +47,19 @@ function flaws() {
 export class Reader {
   // The page's errors, and its requests for anything but itself.
   #complaints = [];
+  // A request can be reported after the next visit has begun.
+  #visited = new Set();
   // By path: the milliseconds that the slowest opening took.
   openings = new Map();
 
   async start(name) {
-    this.browser = await puppeteer.launch(BROWSERS[name]);
+    this.browser = await puppeteer.launch({ ...BROWSERS[name], timeout: PATIENCE });
     this.tab = await this.browser.newPage();
+    this.tab.setDefaultTimeout(PATIENCE);
     this.tab.on("pageerror", (error) => this.#complaints.push(error.message));
     this.tab.on("console", (message) => this.#complaints.push(message.text()));
     // Firefox's own controls have a font in a data URL.
-    this.tab.on("request", (it) => it.url() === this.url || it.url().startsWith("data:") || this.#complaints.push(it.url()));
+    this.tab.on("request", (it) => this.#visited.has(it.url()) || it.url().startsWith("data:") || this.#complaints.push(it.url()));
   }
 
   assertNoComplaint() {
@@ -61,8 +67,9 @@ export class Reader {
   }
 
   async visit(path) {
-    this.url = pathToFileURL(path).href;
-    await this.tab.goto(this.url);
+    const url = pathToFileURL(path).href;
+    this.#visited.add(url);
+    await this.tab.goto(url);
   }
 
   // Visits one of whycert's pages, which must be readable.
