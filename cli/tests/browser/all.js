@@ -6,6 +6,7 @@ import { after, afterEach, before, describe } from "node:test";
 import { formats } from "./formats.js";
 import { grading } from "./grading.js";
 import { ontologies } from "./ontologies.js";
+import { programs } from "./programs.js";
 import { proofs } from "./proofs.js";
 import { BROWSERS, Reader } from "./reader.js";
 
@@ -24,7 +25,7 @@ for (const name of Object.keys(BROWSERS)) {
       describe(screen, () => {
         before(() => reader.tab.setViewport(size));
         afterEach(() => reader.assertNoComplaint());
-        for (const tests of [ontologies, proofs, grading]) tests(reader, size);
+        for (const tests of [ontologies, proofs, programs, grading]) tests(reader, size);
       });
     }
     if (name !== "Chromium") return;

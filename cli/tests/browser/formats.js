@@ -17,7 +17,14 @@ const AWKWARD = file(
   `Prefix(:=<http://e/>) Ontology(SubClassOf(:A :B) SubClassOf(:B :C) SubClassOf(:A ObjectSomeValuesFrom(:r :B))
    AnnotationAssertion(rdfs:label :A "${LABEL}") AnnotationAssertion(rdfs:label :r "r ${LABEL}"))`,
 );
+const SYMBOL = `"${PIECES.join(" ")} \\" \\\\N"`;
+const RULES = "ok(X) :- user(X), not barred(X). paid(X) :- user(X), fee(X).";
+const PROGRAM = file("awkward.dl", `user(${SYMBOL}). barred(b). fee(b). ${RULES}`);
 const QUESTIONS = [
+  [1, "prove", PROGRAM, `paid(${SYMBOL})`],
+  [0, "repair", PROGRAM, `ok(${SYMBOL})`, "--all"],
+  [0, "justify", PROGRAM, `ok(${SYMBOL})`],
+  [1, "diff", file("earlier.dl", `user(b). barred(b). fee(b). ${RULES}`), PROGRAM],
   [1, "prove", AWKWARD, "SubClassOf(:A :C)", "SubClassOf(:A owl:Nothing)"],
   [0, "repair", AWKWARD, "SubClassOf(:A :C)", "--all"],
   [0, "classify", AWKWARD],

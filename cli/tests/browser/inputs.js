@@ -13,6 +13,7 @@ const real = (path) => gunzipSync(readFileSync(join(corpus, `${path}.gz`))).toSt
 export const OBO = "http://purl.obolibrary.org/obo/";
 export const range = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 export const ontology = (...axioms) => `Prefix(obo:=<${OBO}>)\nPrefix(:=<http://e/>)\nOntology(\n${axioms.flat(9).join("\n")}\n)\n`;
+export const chain = (length) => `reach(n0). reach(Y) :- edge(X, Y), reach(X).\n${range(length, (at) => `edge(n${at}, n${at + 1}).`).join("\n")}`;
 
 function cells() {
   const named = (id, label, ...parents) => [
@@ -58,6 +59,18 @@ export const CL_EDITED = file("cl.edited.ofn", labelled.replace(/\)\s*$/, EDITS)
 export const [TASKS, CHAINS] = isReal
   ? ["prontoqa_dev.json", "prontoqa_cot_mistral-7b.json"].map((name) => file(name, real(`grading/${name}`)))
   : ["tasks.jsonl", "hasty.jsonl"].map((name) => example(`grading/${name}`));
+
+const toppings = (...names) => names.map((it) => `SubClassOf(:American ObjectSomeValuesFrom(:hasTopping :${it}))`);
+export const PIZZA = file(
+  "pizza.ofn",
+  isReal
+    ? real("owl/dl/pizza.ofn")
+    : ontology(
+        toppings("MozzarellaTopping", "PeperoniSausageTopping"),
+        "SubClassOf(:American ObjectMinCardinality(3 :hasTopping))",
+        "SubClassOf(:VegetarianPizza ObjectAllValuesFrom(:hasTopping ObjectComplementOf(:PeperoniSausageTopping)))",
+      ),
+);
 
 // 30 root causes, and 400 classes that inherit them.
 export const FAULTY = file(

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { CL, CL_EDITED, CL_EL, FAULTY, OBO, ontology } from "./inputs.js";
+import { CL, CL_EDITED, CL_EL, FAULTY, OBO, PIZZA, ontology } from "./inputs.js";
 import { example, file, once, page, pageOf, whycert } from "./whycert.js";
 
 const EL = ["--logic", "el"];
@@ -18,6 +18,13 @@ const debug = pageOf("debug", 1, "debug", CL, ...EL);
 const faults = pageOf("faults", 1, "debug", FAULTY);
 const no = pageOf("no", 1, "prove", CL, "CL_0000540 SubClassOf CL_0000100", ...EL);
 const inconsistent = pageOf("inconsistent", 1, "debug", file("i.ofn", ontology("ClassAssertion(owl:Nothing :i)")));
+const meaty = pageOf("meaty", 1, "prove", PIZZA, "American SubClassOf VegetarianPizza");
+const FLOWER = ["SubClassOf(:Flower ObjectSomeValuesFrom(:partOf :Plant))", "TransitiveObjectProperty(:partOf)"];
+const PETAL = "SubClassOf(:Petal ObjectSomeValuesFrom(:partOf :Flower))";
+const edges = pageOf("edges", 1, "diff", file("old.ofn", ontology(FLOWER)), file("new.ofn", ontology(FLOWER, PETAL)));
+const SOUND = ["DisjointClasses(:Cell :Organ)", "SubClassOf(:Neuron :Cell)"];
+const slip = file("slip.ofn", ontology("SubClassOf(:Neuron :Organ)", SOUND));
+const ranked = pageOf("ranked", 1, "debug", slip, "--since", file("sound.ofn", ontology(SOUND)));
 const limit = page("limit", (output) => {
   whycert(0, "prove", CL_EL, GOAL, "-o", output);
   whycert(3, "classify", CL_EL, "--max-facts", "5", "-o", output);
@@ -119,6 +126,29 @@ export function ontologies(reader, screen) {
     await reader.click(".list .more");
     assert.match(await reader.text(".list"), /DerivedClass199/);
     await reader.assertReadable();
+  });
+
+  test("a diff has the edges under their edit", async () => {
+    await reader.open(edges());
+    const gained = await reader.texts("[aria-level='2'] .label");
+    assert.deepEqual(gained.map((it) => /^Petal SubClassOf partOf some (\w+)/.exec(it)?.[1]).sort(), ["Flower", "Plant"]);
+  });
+
+  test("the first repair is the new axiom, and a later one says what it drops", async () => {
+    await reader.open(ranked());
+    assert.match(await reader.text(".line"), /^new: \[1\] Neuron SubClassOf Organ/);
+    assert.deepEqual(await reader.texts(".line .new"), ["new"]);
+    assert.ok((await reader.texts(".said")).some((it) => it.startsWith("It would drop 1 constraint")));
+  });
+
+  test("a counter-example in DL has each kind of link once", async () => {
+    await reader.open(meaty());
+    const [boxes, captions] = screen.width > 500 ? [".box title", ".caption title"] : ["[role=treeitem]", "code.edge"];
+    const texts = (selector) => reader.tab.$$eval(selector, (all) => all.map((it) => it.textContent));
+    const elements = await texts(boxes);
+    assert.match(elements[0], /is: American\s*is not: VegetarianPizza/);
+    assert.equal(elements.filter((it) => it.includes("PeperoniSausageTopping")).length, 1);
+    assert.deepEqual((await texts(captions)).filter((it) => /hasTopping, hasTopping|inverse/.test(it)), []);
   });
 
   test("a run that hits a limit leaves a page that says so", async () => {

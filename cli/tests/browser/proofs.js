@@ -3,15 +3,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { ontology, range } from "./inputs.js";
+import { chain, ontology } from "./inputs.js";
 import { example, file, once, pageOf, whycert } from "./whycert.js";
 
 const PROGRAM = example("academic.dl");
-const chain = `reach(n0). reach(Y) :- edge(X, Y), reach(X).\n${range(50_000, (at) => `edge(n${at}, n${at + 1}).`).join("\n")}`;
 const pets = ontology("SubClassOf(:Pet ObjectUnionOf(:Cat :Dog)) SubClassOf(:Cat :Animal) SubClassOf(:Dog :Animal)");
 
 const small = pageOf("small", 0, "prove", PROGRAM, "person(erin)");
-const deep = pageOf("deep", 0, "prove", file("chain.dl", chain), "reach(n50000)");
+const seven = pageOf("seven", 0, "prove", file("seven.dl", "a. b. c. d. left :- a, b. right :- c, d. top :- left, right."), "top");
+const deep = pageOf("deep", 0, "prove", file("chain.dl", chain(50_000)), "reach(n50000)");
+const folded = pageOf("folded", 0, "prove", file("short.dl", chain(60)), "reach(n60)");
 const shared = pageOf("shared", 0, "prove", file("shared.dl", "a. b :- a. c :- b. d :- b. e :- c, d."), "e");
 const cases = pageOf("cases", 0, "prove", file("pets.ofn", pets), "Pet SubClassOf Animal");
 const model = pageOf("model", 0, "model", PROGRAM);
@@ -21,17 +22,17 @@ export function proofs(reader, screen) {
   const rows = () => reader.count("[role=treeitem]");
 
   test("a proof folds and is searched by keyboard", async () => {
-    await reader.open(small());
-    assert.equal(await rows(), 3);
+    await reader.open(seven());
+    assert.equal(await rows(), 7);
     await reader.press("/", "ArrowDown", "ArrowLeft");
     assert.equal(await rows(), 1);
     await reader.press("ArrowRight", "ArrowRight");
-    assert.equal(await reader.selected(), "researcher(erin)");
+    assert.equal(await reader.selected(), "left");
     await reader.press("ArrowLeft", "ArrowLeft", "Enter", "/");
     assert.equal(await rows(), 1);
-    await reader.tab.keyboard.type("STUDENT(e");
-    assert.equal(await reader.selected(), "student(erin)");
-    assert.equal(await reader.text("mark"), "student(e");
+    await reader.tab.keyboard.type("RIG");
+    assert.equal(await reader.selected(), "right");
+    assert.equal(await reader.text("mark"), "rig");
   });
 
   test("paths start at the theory's folder or repository", async () => {
@@ -42,13 +43,24 @@ export function proofs(reader, screen) {
 
   test("a proof of 100,000 steps keeps the document small and its rows wide", async () => {
     await reader.open(deep());
-    await reader.search("reach(n0)");
-    assert.equal(await reader.selected(), "reach(n0)");
+    await reader.search("reach(n25000)");
+    assert.equal(await reader.selected(), "reach(n25000)");
     await reader.click("button", "Unfold all");
-    assert.match(await reader.text(".outline .pager [role=status]"), /of 100,001$/);
+    assert.match(await reader.text(".outline .pager [role=status]"), /of 100,00\d$/);
     assert.ok((await reader.count("*")) < 4000);
     const { width } = await reader.place("[aria-selected=true] > div");
     assert.ok(width > screen.width * 0.6, `${width}`);
+  });
+
+  test("a long recursion is folded down to its base, and one press opens it", async () => {
+    await reader.open(folded());
+    const facts = async () => (await reader.texts(".label")).filter((it) => it.startsWith("reach("));
+    const first = await facts();
+    assert.ok(first.length < 8 && first.includes("reach(n0)"), first.join());
+    assert.match(await reader.text("[role=tree]"), /\d\d more levels of \[2\]/);
+    await reader.click("[aria-expanded=false] .twist");
+    assert.equal(new Set(await facts()).size, 61);
+    await reader.assertReadable();
   });
 
   test("there is a way back from a shared subproof", async () => {

@@ -252,7 +252,9 @@ fn the_marked_repairs_are_those_that_the_kernel_verifies() {
         sorted(repairs, &|it| it["number"].as_u64())
     );
     let one = sections(&folder, 0, &format!("justify {DEAN}"));
-    assert_eq!(one[0]["blocks"][0]["grid"]["marked"]["noun"], "Hitting set");
+    assert_eq!(one[0]["blocks"][0]["lines"][0], "Justification 1:");
+    let some = sections(&folder, 3, &format!("justify {DEAN} --limit 2"));
+    assert_eq!(some[0]["blocks"][2]["grid"]["marked"]["noun"], "Hitting set");
 }
 
 #[test]
@@ -265,6 +267,40 @@ fn a_counter_model_is_drawn_from_its_counter_example() {
     assert_eq!(graph["notes"], json!(["is: A", "is not: B"]));
     assert_eq!(graph["nodes"][0]["edges"], json!([[1, "r"]]));
     assert_eq!(graph["nodes"][1]["edges"], json!([[0, "s"]]));
+}
+
+#[test]
+fn a_counter_model_has_one_arrow_for_links_that_look_the_same() {
+    let folder = Folder::with_axioms(
+        "SubClassOf(:A ObjectSomeValuesFrom(:r ObjectIntersectionOf(:B ObjectSomeValuesFrom(:s :C))))
+         SubClassOf(:A ObjectSomeValuesFrom(:r ObjectIntersectionOf(:B ObjectSomeValuesFrom(:t :C))))",
+    );
+    let graph = &sections(&folder, 1, "prove o.ofn \"A SubClassOf B\"")[0]["blocks"][0]["graph"];
+    assert_eq!(graph["nodes"][0]["edges"], json!([[1, "r (2 alike)"]]));
+}
+
+#[test]
+fn a_fold_on_a_page_keeps_every_step_and_premise() {
+    let numbers: String = (0..60).map(|it| format!("next({it}, {}). ", it + 1)).collect();
+    let rules = "p(0). p(1). p(Z) :- p(X), p(Y), next(X, Y), next(Y, Z).";
+    let folder = Folder::with("p.dl", &format!("{numbers}{rules}"));
+    let inferences = |options: &str| {
+        let page = sections(&folder, 0, &format!("prove p.dl p(60) {options}"));
+        let graph = &page[0]["blocks"][0]["graph"];
+        let (labels, nodes) = (labels(graph), graph["nodes"].as_array().unwrap());
+        let end = |edge: &Value| edge[0].as_u64().unwrap() as usize;
+        let is_fold = |id: usize| labels[id].starts_with("...");
+        let step = |id| if is_fold(id) { end(&nodes[id]["edges"][0]) } else { id };
+        let inference = |id: usize| {
+            let premises = nodes[id]["edges"].as_array().unwrap().iter();
+            format!("{} {:?}", labels[id], Vec::from_iter(premises.map(|it| labels[step(end(it))])))
+        };
+        let all = (0..nodes.len()).filter(|&id| !is_fold(id)).map(inference);
+        (BTreeSet::from_iter(all), graph["runs"].as_array().unwrap().len())
+    };
+    let (folded, runs) = inferences("");
+    assert!(runs > 0);
+    assert_eq!((folded, 0), inferences("--unfold"));
 }
 
 #[test]

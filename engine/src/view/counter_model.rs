@@ -145,25 +145,27 @@ impl CounterExample {
         })
     }
 
-    /// For any element of the same model: its names, and where each of its properties leads.
+    /// For any element of the same model: its names, and each of its links with the other end.
     pub fn around(
         &self,
         checked: &Checked,
         element: Element,
-    ) -> (Vec<String>, Vec<(Element, String)>) {
+    ) -> (Vec<String>, Vec<(Element, Successor)>) {
         let parents = Parents::of(checked);
+        let named = |links: Vec<(Element, String)>, names: &dyn Fn(Element) -> Vec<String>| {
+            let link = |(to, property)| (to, Successor { property, names: names(to) });
+            (names(element), links.into_iter().map(link).collect())
+        };
         if let Some((dl, evidence)) = checked.dl() {
             let model = &evidence.models[self.model as usize];
-            return (
-                dl_example::names(dl, &parents, model, element),
-                dl_example::links(dl, model, element),
-            );
+            let links = dl_example::links(dl, model, element);
+            return named(links, &|it| dl_example::names(dl, &parents, model, it));
         }
         let Some(concepts) = Concepts::of(checked) else { return Default::default() };
         let model = &concepts.evidence.models[self.model as usize];
         let links =
             model.edges.of(element).iter().map(|&(role, to)| (to, concepts.asked.role_text(role)));
-        (concepts.named(&parents.most_specific(model.names.of(element))), links.collect())
+        named(links.collect(), &|it| concepts.named(&parents.most_specific(model.names.of(it))))
     }
 }
 

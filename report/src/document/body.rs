@@ -14,6 +14,8 @@ pub struct Body<'a, 'b> {
     pub bounds: Bounds,
     format: Format,
     target: Target<'a, 'b>,
+    /// So many blocks at the end of a page's section stay behind those that come later.
+    appendix: usize,
 }
 
 enum Target<'a, 'b> {
@@ -25,11 +27,11 @@ impl<'a, 'b> Body<'a, 'b> {
     /// Text, with so many items of each list.
     pub fn text(out: &'a mut Lines<'b>, limit: usize) -> Self {
         let format = Format::Text;
-        Body { bounds: format.bounds(Some(limit)), format, target: Target::Lines(out) }
+        Body { bounds: format.bounds(Some(limit)), format, target: Target::Lines(out), appendix: 0 }
     }
 
     pub(crate) fn kept(blocks: &'a mut Vec<Block>, format: Format, limit: Option<usize>) -> Self {
-        Body { bounds: format.bounds(limit), format, target: Target::Blocks(blocks) }
+        Body { bounds: format.bounds(limit), format, target: Target::Blocks(blocks), appendix: 0 }
     }
 
     /// Whether the format can draw networks, charts and tables of several columns. Text cannot.
@@ -46,19 +48,27 @@ impl<'a, 'b> Body<'a, 'b> {
     pub fn push(&mut self, block: Block) {
         match &mut self.target {
             Target::Lines(out) => text::block(out, &block),
-            Target::Blocks(blocks) => blocks.push(block),
+            Target::Blocks(blocks) => blocks.insert(blocks.len() - self.appendix, block),
         }
+    }
+
+    /// Adds a block that matters less than whatever follows, so that a page has it last.
+    pub fn append(&mut self, block: Block) {
+        self.push(block);
+        self.appendix += 1;
     }
 
     /// Adds a line that every format shows as it is. An empty one only parts it from others.
     pub fn line(&mut self, text: impl Display) {
         match &mut self.target {
             Target::Lines(out) => out.line(text),
-            Target::Blocks(blocks) => match (blocks.last_mut(), Label::new(text)) {
-                (Some(Block::Lines(lines)), line) => lines.push(line),
-                (_, line) if line.is_empty() && self.format != Format::Text => {}
-                (_, line) => blocks.push(Block::Lines(vec![line])),
-            },
+            Target::Blocks(blocks) => {
+                match (blocks.iter_mut().nth_back(self.appendix), Label::new(text)) {
+                    (Some(Block::Lines(lines)), line) => lines.push(line),
+                    (_, line) if line.is_empty() && self.format != Format::Text => {}
+                    (_, line) => self.push(Block::Lines(vec![line])),
+                }
+            }
         }
     }
 

@@ -28,6 +28,8 @@ pub struct Graph {
     /// In a hierarchy, what else each node is known by: its IRI first. A mere group has nothing.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub aliases: Vec<Vec<Label>>,
+    /// The nodes that start a long run of like steps, which stays closed until the reader opens it.
+    pub runs: Vec<usize>,
 }
 
 /// How a graph reads best.
@@ -102,8 +104,8 @@ impl Graph {
             });
         }
         let (title, roots) = (title.into(), waiting.len());
-        let (nodes, notes, aliases) = Default::default();
-        let mut graph = Graph { title, layout, roots, nodes, notes, aliases };
+        let (nodes, notes, aliases, runs) = Default::default();
+        let mut graph = Graph { title, layout, roots, nodes, notes, aliases, runs };
         let (mut note_ids, mut room) = (FxHashMap::default(), most.saturating_mul(EDGES_PER_NODE));
         while let Some(key) = waiting.pop_front() {
             let Draft { label, role, mut notes, edges: wanted } = draft(key);

@@ -45,6 +45,8 @@ struct Folder<'a, S> {
     depth: u32,
     shortens: bool,
     folds: bool,
+    /// Whether a fold keeps its steps, for a reader who can open it.
+    keeps: bool,
     /// By rule, how many of the nodes drawn so far apply it.
     uses: FxHashMap<u32, u32>,
     /// How each node that has been met is drawn, and how deep it lies.
@@ -54,8 +56,8 @@ struct Folder<'a, S> {
 }
 
 impl Unfolding {
-    /// Draws the steps from the roots. If they are `long`, each rule is spelled out once and
-    /// recursion is folded, unless the reader can open and close them anyway.
+    /// Draws the steps from the roots. If they are `long`, recursion is folded. Each rule is then
+    /// spelled out once, unless the reader can open the folds and so start anywhere.
     pub(super) fn draw(
         self,
         body: &mut Body,
@@ -64,20 +66,25 @@ impl Unfolding {
         roots: &[u32],
         is_long: bool,
     ) {
-        let shortens = is_long && !body.can_open();
         let mut folder = Folder {
             steps,
             depth: self.depth.unwrap_or(u32::MAX),
-            shortens,
-            folds: shortens && !self.unfold,
+            shortens: is_long && !body.can_open(),
+            folds: is_long && !self.unfold,
+            keeps: body.can_open(),
             uses: FxHashMap::default(),
             met: roots.iter().map(|&root| (root, (Key::Node(root), 0))).collect(),
             folded: FxHashMap::default(),
         };
         let (roots, most) = (roots.iter().map(|&root| Key::Node(root)), body.bounds.steps);
-        body.push(Block::Graph(Graph::explore(title, Layout::Outline, roots, most, |key| {
+        let mut keys = Vec::new();
+        let mut graph = Graph::explore(title, Layout::Outline, roots, most, |key| {
+            keys.push(key);
             folder.draft(key)
-        })));
+        });
+        let starts_run = |key| matches!(key, Key::Node(it) if folder.folded.contains_key(&it));
+        graph.runs.extend((0..keys.len()).filter(|&id| starts_run(keys[id])));
+        body.push(Block::Graph(graph));
     }
 }
 
@@ -87,7 +94,12 @@ impl<S: Steps> Folder<'_, S> {
             Key::Node(node) => node,
             Key::Fold(first) => {
                 let (label, below) = self.folded[&first].clone();
-                let edges = unlabelled([self.met[&below].0]);
+                let edges = match self.met[&below].0 {
+                    below if self.keeps => {
+                        vec![(Key::Node(first), "from".into()), (below, "down to".into())]
+                    }
+                    below => unlabelled([below]),
+                };
                 return Draft { label, role: Role::Inner, notes: Vec::new(), edges };
             }
         };
@@ -122,20 +134,28 @@ impl<S: Steps> Folder<'_, S> {
         if !self.folds || uses(first).is_none_or(|it| it < SHOWN_USES) {
             return false;
         }
-        let (mut rules, mut hidden, mut below) = (BTreeSet::new(), 0, first);
+        let (mut rules, mut hidden, mut below) = (BTreeSet::new(), Vec::new(), first);
         while let Some(next) = self.steps.next(below).filter(|&it| uses(it).is_some())
-            && level + (hidden as u32) < self.depth
+            && level + (hidden.len() as u32) < self.depth
+            && !(self.keeps && self.met.contains_key(&below))
         {
             rules.extend(self.steps.rule(below));
-            (hidden, below) = (hidden + 1, next);
+            hidden.push(std::mem::replace(&mut below, next));
         }
-        if hidden < LEAST_FOLDED || hidden == rules.len() {
+        let count = hidden.len();
+        if count < LEAST_FOLDED || count == rules.len() {
             return false;
         }
         let rules = Vec::from_iter(rules.iter().map(|rule| format!("[{rule}]"))).join(", ");
-        let label = format!("... {hidden} more levels of {rules}; --unfold shows them");
+        let mut label = format!("... {count} more levels of {rules}");
+        if self.keeps {
+            self.met
+                .extend(hidden.into_iter().zip(level..).map(|it| (it.0, (Key::Node(it.0), it.1))));
+        } else {
+            label += "; --unfold shows them";
+        }
         self.folded.insert(first, (label, below));
-        self.met.entry(below).or_insert((Key::Node(below), level + hidden as u32));
+        self.met.entry(below).or_insert((Key::Node(below), level + count as u32));
         true
     }
 }

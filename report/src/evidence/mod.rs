@@ -71,7 +71,7 @@ impl<'a> Details<'a> {
                     body.push(Block::Note(format!("The proof has depth {depth} and {steps}.")));
                 }
             }
-            Statement::NotEntailed(goal) => counter_model::write(body, checked, *goal),
+            Statement::NotEntailed(goal) => counter_model::write(body, checked, finding, *goal),
             Statement::Undefined(_) => {}
             Statement::Answers { goal, certain, undefined } => {
                 let facts = Facts::of(checked).expect("only a Datalog goal has answers");

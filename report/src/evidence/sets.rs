@@ -15,7 +15,7 @@ const MOST_MARKED: usize = 8;
 const MOST_DRAWN: usize = 40;
 
 /// More sets than this are not taken in at a glance, so their axioms are counted.
-const FEW_SETS: usize = 12;
+pub(super) const FEW_SETS: usize = 12;
 
 /// A sentence names so many of the axioms that are in every set.
 const MOST_NAMED: usize = 30;
@@ -37,6 +37,11 @@ pub fn sets(body: &mut Body, finding: &Finding, sets: &Sets) {
         return;
     }
     let (list, noun, dual) = list_of(finding);
+    // The grid and the tree of one set would only repeat it.
+    if sets.len() == 1 && body.can_open() {
+        body.heading(format_args!("{noun} 1:"));
+        return body.items(sets.axioms.len(), sets.iter().flatten(), usize::MAX);
+    }
     // A set that hits only some justifications may repair nothing.
     let is_complete = list.extent == Extent::All
         && sets.len() == list.sets.len()
@@ -86,7 +91,7 @@ pub fn sets(body: &mut Body, finding: &Finding, sets: &Sets) {
         note += " The kept axioms are in no set, and always present.";
     }
     body.push(Block::Note(note));
-    body.push(draw(&tree, sets, &rest, [noun, dual]));
+    body.append(draw(&tree, sets, &rest, [noun, dual]));
 }
 
 /// Names the axioms that are in every set. If the list is complete, each is a `dual` by itself.

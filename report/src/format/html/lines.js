@@ -1,6 +1,8 @@
 // Text: an axiom with its source, and lines that were worded for a terminal.
 
 const LINES_AT_FIRST = 12;
+// What a repair does with an axiom or a fact, or why it picks that one.
+const LEADING_WORD = /^(remove(?= \[\d)|add(?= .+\.$)|(?:new|imported)(?=: \[\d))/;
 
 // The id at the end of a label steps back, unless the text has a match to show.
 function named(text, pattern) {
@@ -8,11 +10,12 @@ function named(text, pattern) {
   return text.split(/(?<= )(\(\w+[_:]\w+\))(?='|$)/).map((it, at) => (at % 2 ? html("span", { class: "id" }, it) : it));
 }
 
-// So do the file and line at the end of a citation.
+// So do the file and line at the end of a citation, and the remark that a change is indirect.
 function cited(text, pattern, attributes = {}) {
-  const [, before, source] = /^(.*) {2}(\((?:[^()]|\([^()]*\))*:\d+\))$/.exec(text) ?? [text, text];
+  const [, before, source] = /^(.*) {2}(\((?:[^()]|\([^()]*\))*:\d+\)|\(indirect\))$/.exec(text) ?? [text, text];
   const end = source && [" ", html("span", { class: "source" }, highlighted(source, pattern))];
-  return html("code", attributes, named(before, pattern), end);
+  const [word = ""] = (!pattern && LEADING_WORD.exec(before)) || [];
+  return html("code", attributes, word && html("b", { class: word }, word), named(before.slice(word.length), pattern), end);
 }
 
 // The first of some items, drawn, and a button for the rest.

@@ -49,7 +49,7 @@ function placed(graph) {
       bottom = place(child, x + widths[box.column] + gaps[box.column], bottom);
     }
     const room = Math.max(bottom - top, box.height + spacing(box));
-    Object.assign(box, { x, y: top + Math.min(LOWEST, (room + spacing(box) - box.height) / 2) });
+    Object.assign(box, { x, columnEnd: x + widths[box.column], y: top + Math.min(LOWEST, (room + spacing(box) - box.height) / 2) });
     return top + room;
   }
   return { boxes, height: place(boxes[0], 4, 0) + 50 };
@@ -63,10 +63,11 @@ function route(from, to) {
   }
   const [x1, y1, y2] = [from.x + from.width, from.y + from.height / 2, to.y + to.height / 2];
   if (to.column > from.column) {
-    const path = `M${x1},${y1} C${x1 + 30},${y1} ${x1 + 10},${y2} ${x1 + 45},${y2} L${to.x},${y2}`;
-    return from.children.includes(to)
-      ? [path, to.x - 10, y2 - 5, "end"]
-      : [path, x1 + 24, (y1 + y2) / 2, "start"];
+    // It bends clear of its column's boxes: at once if it has its end's row to itself, and else late.
+    const isChild = from.children.includes(to);
+    const bend = isChild ? from.columnEnd : to.x - 45;
+    const path = `M${x1},${y1} H${bend} C${bend + 30},${y1} ${bend + 10},${y2} ${bend + 38},${y2} H${to.x}`;
+    return isChild ? [path, to.x - 10, y2 - 5, "end"] : [path, from.columnEnd + 8, y1 - 5, "start"];
   }
   const x2 = to.x + to.width;
   if (to.column === from.column) {

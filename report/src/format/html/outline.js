@@ -4,6 +4,8 @@
 const ROWS_A_PAGE = 200;
 const DEEPEST_INDENT = 12;
 const UNFOLDED_AT_FIRST = 40;
+// So few nodes need no tools.
+const FEW_NODES = 6;
 
 // Where each node is first met, as its parent and the edge's position. Elsewhere it is referred to.
 function homes({ nodes, roots }) {
@@ -34,11 +36,23 @@ function unfolded({ nodes, roots }, home, isOpen) {
   return rows;
 }
 
+// The nodes that are open at first: those nearest the roots, but no long run of like steps.
+function openAtFirst({ nodes, roots }, home, runs) {
+  const isOpen = new Uint8Array(nodes.length);
+  for (let id = 0, shown = roots; id < nodes.length; id++) {
+    if (runs.has(id) || (id >= roots && !isOpen[home.parent[id]])) continue;
+    shown += nodes[id].edges.length;
+    if (shown > UNFOLDED_AT_FIRST && (id > 0 || roots > 1)) break;
+    isOpen[id] = 1;
+  }
+  return isOpen;
+}
+
 // `card(id, follow)` tells more of the selected node, and `nameOf` words a label.
 function outline(graph, { card, nameOf = (label) => label } = {}) {
   const { nodes, notes, roots, title } = graph;
-  const home = homes(graph);
-  const isOpen = new Uint8Array(nodes.length);
+  const [home, runs] = [homes(graph), new Set(graph.runs)];
+  const isOpen = openAtFirst(graph, home, runs);
   let [rows, current, first, pattern] = [[], 0, 0, null];
   // The rows from which the reader followed a reference.
   const trail = [];
@@ -48,7 +62,7 @@ function outline(graph, { card, nameOf = (label) => label } = {}) {
   const refers = (row) => !row.isHome && (nodes[row.id].edges.length > 0 || graph.layout === "network");
 
   function item(row, position, least) {
-    const node = nodes[row.id];
+    const [node, isLoop] = [nodes[row.id], row.id === row.from];
     const attributes = {
       role: "treeitem",
       class: refers(row) ? "inner reference" : node.role,
@@ -61,8 +75,8 @@ function outline(graph, { card, nameOf = (label) => label } = {}) {
     };
     const twist = refers(row) ? "↪" : !folds(row) ? "•" : isOpen[row.id] ? "▾" : "▸";
     const aside = [
-      refers(row) && "unfolds elsewhere",
-      folds(row) && !isOpen[row.id] && `+${number(node.edges.length)}`,
+      refers(row) && !isLoop && "unfolds elsewhere",
+      folds(row) && !isOpen[row.id] && (runs.has(row.id) ? "opens all these levels" : `+${number(node.edges.length)}`),
       row.depth > DEEPEST_INDENT && `level ${number(row.depth)}`,
     ];
     return html(
@@ -72,8 +86,8 @@ function outline(graph, { card, nameOf = (label) => label } = {}) {
       html(
         "div",
         {},
-        row.edge && html("code", { class: "edge" }, `${row.edge} → `),
-        cited(nameOf(node.label), pattern, { class: "label" }),
+        row.edge && html("code", { class: "edge" }, named(row.edge), " → "),
+        cited(isLoop ? "itself" : nameOf(node.label), pattern, { class: "label" }),
         aside.map((it) => it && [" ", html("span", { class: "aside" }, it)]),
         !refers(row) && node.notes.map((it) => cited(notes[it], pattern, { class: "note" })),
       ),
@@ -133,10 +147,21 @@ function outline(graph, { card, nameOf = (label) => label } = {}) {
     select(rows.findIndex((row) => row.from === from && row.slot === slot), true);
   }
 
+  // Step by step, it would take a press for each level.
+  function openRun(start) {
+    const within = new Set([start]);
+    for (let id = start + 1; id < nodes.length; id++) {
+      if (!within.has(home.parent[id]) || runs.has(id)) continue;
+      within.add(id);
+      isOpen[id] = 1;
+    }
+  }
+
   function activate(position) {
     const row = rows[(current = position)];
     if (refers(row)) return follow(row.id, true);
     if (folds(row)) isOpen[row.id] ^= 1;
+    if (runs.has(row.id) && isOpen[row.id]) openRun(row.id);
     rows = unfolded(graph, home, isOpen);
     select(position, true);
   }
@@ -187,18 +212,13 @@ function outline(graph, { card, nameOf = (label) => label } = {}) {
     select(0, false);
   }
 
-  for (let id = 0, shown = roots; id < nodes.length; id++) {
-    shown += nodes[id].edges.length;
-    if (shown > UNFOLDED_AT_FIRST && (id > 0 || roots > 1)) break;
-    isOpen[id] = 1;
-  }
   rows = unfolded(graph, home, isOpen);
   pages.show(rows.length);
   back.hidden = true;
   const search = searchBox(graph, showMatch, () => select(current, true));
   return html(
     "div",
-    { class: `outline ${graph.layout}` },
+    { class: `outline ${graph.layout} ${nodes.length <= FEW_NODES ? "few" : ""}` },
     html("h3", {}, title),
     html("div", { class: "bar tools" }, search, bar(button("Unfold all", unfoldAll), button("Fold all", foldAll), back)),
     html("div", { class: "panes" }, side, html("div", {}, tree, pages.element)),

@@ -51,7 +51,7 @@ function start() {
   byId("theme").addEventListener("click", switchTheme);
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target.matches("input")) return;
-    const field = (event.target.closest("details[open]") ?? document).querySelector("details[open] input");
+    const field = (event.target.closest("details[open]") ?? document).querySelector("details[open] input:not(.few *)");
     if (!field) return;
     event.preventDefault();
     field.select();

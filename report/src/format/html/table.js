@@ -7,7 +7,7 @@ const SHORT_CELL = 18;
 const LONG_CELL = 300;
 
 function cellText(text, pattern) {
-  const whole = () => text.split(/(?<=:\d+\)); /).map((it) => cited(it, pattern));
+  const whole = () => text.split(/(?<=:\d+\)|\.); /).map((it) => cited(it, pattern));
   if (text.length <= LONG_CELL || pattern?.test(text)) return whole();
   const start = html("code", {}, `${text.slice(0, LONG_CELL * 0.7).replace(/ \S*$/, "")} … `);
   const more = button("Show all", () => start.replaceWith(...whole()));
