@@ -1,4 +1,4 @@
-//! Certified answers for Datalog programs and OWL 2 EL ontologies.
+//! Certified answers for Datalog programs and OWL 2 ontologies.
 //!
 //! A [`Reasoner`] runs the prover and then the kernel. What it returns is [`Checked`]: the kernel's
 //! own result, with the names to read it by.

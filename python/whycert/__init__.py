@@ -1,4 +1,4 @@
-"""Certified answers for Datalog and OWL 2 EL, and exact grading of learned reasoners.
+"""Certified answers for Datalog and OWL 2, and exact grading of learned reasoners.
 
 >>> theory = Theory.parse("bird(tweety). flies(X) :- bird(X).")
 >>> theory.prove("flies(tweety)").verdict
