@@ -25,6 +25,9 @@ pub struct Options {
     /// Look up an ontology's imports in this XML catalog first
     #[arg(long, value_name = "FILE", global = true)]
     pub catalog: Option<PathBuf>,
+    /// Show an ontology's labels in this language, such as `de`, where it has them [default: en]
+    #[arg(long, value_name = "TAG", global = true)]
+    pub language: Option<String>,
     /// Look in this folder for the files that a Soufflé program includes
     #[arg(short = 'I', long, value_name = "DIR", global = true)]
     pub include: Vec<PathBuf>,
@@ -88,6 +91,7 @@ impl Options {
             lenient: self.lenient,
             logic: self.logic.unwrap_or_default(),
             catalog: self.catalog.clone(),
+            language: self.language.clone(),
         }
     }
 

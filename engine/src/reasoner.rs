@@ -41,7 +41,7 @@ impl<'a, List: AsRef<[&'a str]> + ?Sized> Goals<'a> for &List {
 pub struct Reasoner<'a> {
     document: &'a Document,
     settings: Settings,
-    host: &'static dyn Host,
+    pub(crate) host: &'static dyn Host,
     checker: OnceLock<Result<Checker<'a>, Failure>>,
 }
 

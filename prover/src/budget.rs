@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use whycert_certs::datalog::RuleId;
 use whycert_certs::{AxiomId, Text};
 
-use crate::datalog::Guide;
+use crate::datalog::{Guide, Stopwatch};
 
 /// Limits on one run of the prover.
 #[derive(Clone, Debug)]
@@ -23,6 +23,8 @@ pub struct Budget {
     pub stops_runaways: bool,
     /// Which outcome to find of a program that has several, and where its functors are.
     pub guide: Arc<Guide>,
+    /// Where to note the time that each rule takes.
+    pub stopwatch: Option<Arc<Stopwatch>>,
 }
 
 /// The relations that the prover is deriving, or was deriving when it gave up. Clones share them.
@@ -47,6 +49,7 @@ impl Default for Budget {
             deriving: None,
             stops_runaways: true,
             guide: Arc::default(),
+            stopwatch: None,
         }
     }
 }

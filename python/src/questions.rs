@@ -85,8 +85,8 @@ fn question<'a>(
         "prove" => Box::new(move |run| questions::prove(run, document, Some(&goals), unfolding)),
         "consistent" => Box::new(move |run| questions::prove(run, document, None, unfolding)),
         "model" => {
-            let is_whole = keywords.get("whole")?;
-            Box::new(move |run| questions::model(run, document, path.as_deref(), is_whole))
+            let (is_whole, stats) = (keywords.get("whole")?, keywords.get("stats")?);
+            Box::new(move |run| questions::model(run, document, path.as_deref(), is_whole, stats))
         }
         "classify" => {
             let classifying = Classifying {

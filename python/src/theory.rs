@@ -24,6 +24,7 @@ struct Source {
     lenient: bool,
     logic: String,
     catalog: Option<PathBuf>,
+    language: Option<String>,
 }
 
 impl Source {
@@ -31,8 +32,18 @@ impl Source {
         let overflow = self.overflow.parse().map_err(PyValueError::new_err)?;
         let word_size = self.word_size.to_string().parse().map_err(PyValueError::new_err)?;
         let logic = self.logic.parse().map_err(PyValueError::new_err)?;
-        let Source { facts, include, macros, lenient, catalog, .. } = self;
-        Ok(Reading { facts, overflow, word_size, include, macros, lenient, logic, catalog })
+        let Source { facts, include, macros, lenient, catalog, language, .. } = self;
+        Ok(Reading {
+            facts,
+            overflow,
+            word_size,
+            include,
+            macros,
+            lenient,
+            logic,
+            catalog,
+            language,
+        })
     }
 }
 

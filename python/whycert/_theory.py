@@ -58,6 +58,7 @@ class _Source:
     logic: Logic = "dl"
     catalog: Path | None = None
     word_size: WordSize = 32
+    language: str | None = None
 
     def read(self) -> _native.Document:
         if self.text is None:
@@ -85,6 +86,7 @@ class Theory:
         lenient: bool = False,
         logic: Logic = "dl",
         catalog: FilePath | None = None,
+        language: str | None = None,
     ) -> "Theory":
         """Read a file in any syntax that the command reads. `facts` is a folder of fact files."""
         folder = None if facts is None else Path(facts).absolute()
@@ -93,7 +95,7 @@ class Theory:
         folders = tuple(Path(each).absolute() for each in given)
         defined = tuple(listed(macros))
         catalog_file = None if catalog is None else Path(catalog).absolute()
-        options = (overflow, folders, defined, lenient, logic, catalog_file, word_size)
+        options = (overflow, folders, defined, lenient, logic, catalog_file, word_size, language)
         return _read(_Source(name, None, folder, *options))
 
     @staticmethod
@@ -148,12 +150,15 @@ class Theory:
         """Decide whether an ontology is consistent."""
         return self._ask("consistent")[0]
 
-    def model(self, *, output_dir: FilePath | None = None, whole: bool = False) -> Answer:
+    def model(
+        self, *, output_dir: FilePath | None = None, whole: bool = False, stats: bool = False
+    ) -> Answer:
         """Compute a program's model, and write its output relations to a folder.
 
         Unless `whole`, that is just the part that a Soufflé program's outputs need.
+        With `stats`, the field `rules` has the time, instances and new facts of each rule.
         """
-        return self._ask("model", path=output_dir, whole=whole)[0]
+        return self._ask("model", path=output_dir, whole=whole, stats=stats)[0]
 
     def classify(
         self,

@@ -194,6 +194,7 @@ impl<'r> Run<'r> {
         };
         Settings {
             budget: Budget {
+                stopwatch: None,
                 stop: stop_after(options.timeout.map(left), &prover_stop),
                 max_facts: self.proving.max_facts,
                 progress: progress::facts(),

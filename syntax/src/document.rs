@@ -32,6 +32,8 @@ pub struct Reading {
     pub logic: owl::Logic,
     /// A catalog in which an ontology's imports are looked up first.
     pub catalog: Option<PathBuf>,
+    /// The language in which an ontology's labels are shown, before English.
+    pub language: Option<String>,
 }
 
 /// The meaning of a result that a word cannot hold.
@@ -154,7 +156,7 @@ impl Document {
             let program = datalog::Document::load_text(text, path, reading);
             return program.map(Document::Datalog).map_err(|error| refusal.unwrap_or(error));
         }
-        let ontology = owl::Document::load_bytes(bytes, path, reading.catalog.as_deref())?;
+        let ontology = owl::Document::load_bytes(bytes, path, reading)?;
         reading.refuse_souffle_options(path)?;
         match reading.facts {
             Some(_) => Err(Place::file(path).error("this is an ontology, so it has no fact files")),

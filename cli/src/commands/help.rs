@@ -37,7 +37,8 @@ fn is_idle(command: &str, option: &Arg) -> bool {
     let id = option.get_id().as_str();
     let reads_a_program = !matches!(command, "classify" | "debug" | "gate" | "grade" | "tasks");
     idle.contains(&id)
-        || (id == "catalog" && matches!(command, "model" | "gate" | "grade" | "tasks"))
+        || (matches!(id, "catalog" | "language")
+            && matches!(command, "model" | "gate" | "grade" | "tasks"))
         || (!reads_a_program
             && ["include", "macros", "overflow", "word_size", "lenient"].contains(&id))
 }

@@ -27,6 +27,9 @@ pub(super) enum Question {
         /// Build every relation, not just what a Soufflé program's outputs need
         #[arg(long)]
         whole: bool,
+        /// Give the time, the instances and the new facts of each rule
+        #[arg(long)]
+        stats: bool,
         #[command(flatten)]
         showing: Showing,
     },
@@ -153,9 +156,9 @@ pub(super) enum Question {
 impl Question {
     pub fn run(self, run: &mut Run) -> Result<()> {
         match self {
-            Question::Model { program, output_dir, whole, showing } => {
+            Question::Model { program, output_dir, whole, stats, showing } => {
                 let document = load(run, program, showing)?;
-                questions::model(run, document, output_dir.as_deref(), whole)
+                questions::model(run, document, output_dir.as_deref(), whole, stats)
             }
             Question::Classify { ontology, classifying, showing } => {
                 let document = load(run, ontology, showing)?;

@@ -122,6 +122,38 @@ fn facts_are_compared_by_name_and_through_negation() {
     assert_eq!(each(&answer["gained"]["changes"], "text"), json!(["penguin(pingu)"]));
     assert_eq!(each(&answer["lost"]["changes"], "text"), json!(["flies(pingu)"]));
     assert_eq!(answer["lost"]["changes"][0]["conditions"], json!(["not penguin(pingu)"]));
+    assert_has(
+        &folder.expect(1, "diff old.dl new.dl").out,
+        "Lost by adding [3] penguin(pingu).  (new.dl:2):\n  - flies(pingu)  (indirect)\n      \
+         through not penguin(pingu), since penguin(pingu) is gained",
+    );
+}
+
+#[test]
+fn a_change_is_tied_to_its_edit_through_negations_and_aggregates() {
+    let rules =
+        ".decl user, excused, banned, allowed, busy(x:number) .decl debt, job(x:number, y:number)
+        .output allowed, busy
+        user(1). user(2). excused(9). debt(1, 5). job(1, 1). job(2, 1). job(2, 2).
+        banned(x) :- debt(x, _), !excused(x).
+        allowed(x) :- user(x), !banned(x).
+        busy(x) :- user(x), count : { job(x, _) } = 2.\n";
+    let folder = Folder::with("old.dl", rules);
+    folder.write("new.dl", &format!("{rules}debt(2, 7). excused(1). job(1, 3). job(2, 3)."));
+    let answer = folder.answer(1, "diff old.dl new.dl");
+    let (gained, lost) = (&answer["gained"]["changes"], &answer["lost"]["changes"]);
+    assert_eq!(each(lost, "text"), json!(["allowed(2)", "busy(2)", "banned(1)"]));
+    assert_eq!(each(lost, "output"), json!([true, true, false]));
+    for (change, field, edit, through) in [
+        (&gained[0], "edits", "excused(1).", json!(["banned(1)", "excused(1)"])),
+        (&gained[1], "edits", "job(1, 3).", json!(["job(1, 3)"])),
+        (&lost[0], "opposite_edits", "debt(2, 7).", json!(["banned(2)"])),
+        (&lost[1], "opposite_edits", "job(2, 3).", json!(["job(2, 3)"])),
+    ] {
+        assert_eq!(each(&change[field], "text"), json!([edit]), "{change}");
+        assert_eq!(each(&change["through"], "text"), through, "{change}");
+    }
+    assert_has(&folder.expect(1, "diff old.dl new.dl --limit 2").out, "allowed: 1  (output)");
 }
 
 #[test]

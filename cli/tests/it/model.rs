@@ -1,5 +1,6 @@
 use serde_json::json;
 
+use crate::debug::each;
 use crate::{Folder, assert_has};
 
 #[test]
@@ -46,4 +47,18 @@ fn an_endless_program_is_undecided() {
 fn a_division_by_zero_is_an_error_at_its_rule() {
     let folder = Folder::with("p.dl", "n(0).\nm(Y) :- n(X), Y = 1 / X.\n");
     assert_has(&folder.expect(2, "model p.dl").err, "p.dl:2");
+}
+
+#[test]
+fn each_rule_has_its_instances_and_the_facts_that_it_derives_first() {
+    let program = "p(X, Z) :- p(X, Y), p(Y, Z).\np(X, Y) :- e(X, Y).\nfrom(X) :- p(X, _).
+        win(X) :- e(X, Y), not win(Y).\nnone(X) :- e(X, X).\ne(1, 2). e(2, 3). e(3, 4). e(1, 3). p(1, 2).";
+    let folder = Folder::with("p.dl", program);
+    let rules = &folder.answer(0, "model p.dl --stats")["rules"];
+    assert_eq!(each(rules, "number"), json!([1, 2, 3, 4, 5]));
+    assert_eq!(each(rules, "instances"), json!([4, 4, 6, 2, 0]));
+    assert_eq!(each(rules, "new_facts"), json!([2, 3, 3, 2, 0]));
+    assert!(rules[0]["seconds"].as_f64().unwrap() > 0.0);
+    assert_has(&folder.expect(0, "model p.dl --stats").out, "6           3  [3] from(X)");
+    assert!(folder.answer(0, "model p.dl")["rules"].is_null());
 }

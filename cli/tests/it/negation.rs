@@ -137,3 +137,12 @@ fn an_undefined_goal_is_made_to_fail_or_to_hold() {
     folder.expect(0, "repair p.dl win(a) --make hold --apply holds.dl");
     folder.expect(0, "prove holds.dl win(a)");
 }
+
+#[test]
+fn a_repair_may_add_a_record_that_has_a_computed_field() {
+    let program = ".type P = [a:number, b:symbol] .type Q = [p:P, c:symbol]
+        .decl n, ok(x:number) .decl shut(q:Q) n(1). n(2). shut([[0, \"a\"], \"b\"]).
+        ok(x) :- n(x), !shut([[x, to_string(x + 10)], cat(\"k\", to_string(x))]).";
+    let out = Folder::with("p.dl", program).expect(0, "repair p.dl ok(2) --all").out;
+    assert_has(&out, "add shut([[2, \"12\"], \"k2\"]).");
+}

@@ -111,3 +111,65 @@ fn a_search_that_cannot_end_says_where_it_was_cut_off() {
     let answers = folder.answers(1, "prove p.dl --goals goals.txt");
     assert_has(answers[0]["why_not"]["cut_off"].as_str().unwrap_or_default(), "n(-");
 }
+
+#[test]
+fn a_record_is_taken_apart_and_is_no_condition() {
+    let program = r#".type E = Num {n:number} | Add {l:E, r:E} | Var {v:symbol}
+        .decl expr, sub(e:E) .decl env(v:symbol, n:number) .decl val(e:E, n:number)
+        expr($Add($Num(1), $Add($Var("x"), $Var("y")))). env("x", 3).
+        sub(e) :- expr(e). sub(l), sub(r) :- sub($Add(l, r)).
+        val($Num(n), n) :- sub($Num(n)).
+        val($Var(v), n) :- sub($Var(v)), env(v, n).
+        val($Add(l, r), a + b) :- sub($Add(l, r)), val(l, a), val(r, b)."#;
+    let (out, account) = why_not(program, r#"val($Add($Var("x"), $Var("y")), 5)"#);
+    assert_eq!(causes(&account)[0], r#"env("y", 2)"#, "{out}");
+    assert!(!out.contains(") = $"), "{out}");
+    assert_eq!(why_not(program, "val($Num(1), 2)").1["causes"][0]["kind"], "no-rule");
+    let program = r#".type C = [a:symbol, b:symbol] .decl call(c:symbol, m:symbol)
+        .decl dead(m:symbol) .decl reach(c:C, m:symbol)
+        call("main", "f"). call("f", "g"). call("g", "h"). dead("g"). reach(["*", "*"], "main").
+        reach([m, a], n) :- reach([a, _], m), call(m, n), !dead(n)."#;
+    let (out, account) = why_not(program, r#"reach(["g", "f"], "h")"#);
+    assert_eq!(causes(&account)[0], r#"dead("g")"#, "{out}");
+    assert_has(&out, r#"fails: reach(["f", _], "g")"#);
+}
+
+#[test]
+fn a_range_has_no_one_value() {
+    let (out, _) = why_not(".decl r(x:number) r(x) :- x = range(1, 5).", "r(7)");
+    assert_has(&out, "7 = range(1, 5) is false\n");
+}
+
+#[test]
+fn a_choice_is_blamed_only_for_a_row_that_it_passed_over() {
+    let program = r#".decl e(a:symbol, b:symbol) e("a", "c"). e("b", "c").
+        .decl parent(a:symbol, b:symbol) choice-domain b
+        parent(x, y) :- e(x, y)."#;
+    let (out, account) = why_not(program, r#"parent("b", "c")"#);
+    assert_eq!(causes(&account), [r#"parent("a", "c")"#], "{out}");
+    assert_eq!(account["causes"][0]["kind"], "chosen");
+    assert_eq!(causes(&why_not(program, r#"parent("c", "a")"#).1), [r#"e("c", "a")"#]);
+}
+
+#[test]
+fn a_fact_that_the_goal_needs_is_not_in_its_way() {
+    let program = "user(a). late(a). bad(X) :- user(X), late(X). ok(X) :- user(X), not bad(X).";
+    assert_eq!(causes(&why_not(program, "ok(a)").1), ["late(a)"]);
+}
+
+#[test]
+fn a_closure_that_is_too_large_to_derive_has_a_reason_in_the_written_rules() {
+    let facts = edges(0..70) + &edges(71..140);
+    for (rules, goal) in [
+        ("p(X, Z) :- p(X, Y), p(Y, Z).", "p(0, 140)"),
+        ("p(X, Z) :- p(X, Y), p(Y, Z). p(X, Y) :- p(Y, X). q :- p(0, Z), last(Z). last(140).", "q"),
+        ("p(X, Z) :- p(X, Y), next(Y, Z).", "p(0, 140)"),
+        ("p(X, Z) :- next(X, Y), p(Y, Z). q :- p(0, Z), last(Z). last(140).", "q"),
+    ] {
+        let folder = Folder::with("p.dl", &format!("p(X, Y) :- next(X, Y). {rules}\n{facts}"));
+        let answer = folder.answer(1, &format!("prove p.dl \"{goal}\" --max-facts 1500"));
+        let account = &answer["why_not"];
+        assert_eq!(causes(account)[0], "next(70, 71)", "{rules}");
+        assert_eq!(account["rules"][1]["number"], 2, "{rules}");
+    }
+}

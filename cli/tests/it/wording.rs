@@ -51,3 +51,29 @@ fn the_root_is_the_class_at_fault_and_not_one_that_refers_to_it() {
     assert_has(&out, "Root causes:\n  Pond, inherited by 1 class: Islet\n\nTo make");
     assert_has(&out, "Repair 1:\n  [7] Pond SubClassOf partOf some Occurrent");
 }
+
+#[test]
+fn labels_are_shown_in_the_users_language_or_else_in_english() {
+    let folder = Folder::with_axioms(
+        r#"SubClassOf(:A :B) AnnotationAssertion(rdfs:label :A "dog"@en)
+           AnnotationAssertion(rdfs:label :A "Hund"@de-AT) AnnotationAssertion(rdfs:label :B "bête"@fr)
+           AnnotationAssertion(rdfs:label :B "animal"@en)"#,
+    );
+    let answer = folder.answer(0, "prove o.ofn \"dog SubClassOf B\" --language de");
+    assert_eq!(answer["claim"], "'Hund (A)' SubClassOf 'animal (B)'");
+}
+
+#[test]
+fn a_proof_about_properties_has_no_stand_ins() {
+    let folder = Folder::with_axioms("SubObjectPropertyOf(:r :s) SubObjectPropertyOf(:s :t)");
+    let beyond = Folder::with_axioms("SubObjectPropertyOf(:r :s) AsymmetricObjectProperty(:s)");
+    for (folder, goal, proof) in [
+        (&folder, "r SubPropertyOf t", "\n│  by combining these\n├─ r SubPropertyOf s  given [1]"),
+        (&beyond, "Asymmetric: r", "\n│  by combining these\n"),
+        (&beyond, "Asymmetric: s", "  given [2]"),
+    ] {
+        let out = folder.expect(0, &format!("prove o.ofn \"{goal}\"")).out;
+        assert_has(&out, &format!("\n{goal}{proof}"));
+        assert!(!out.contains('?'), "{out}");
+    }
+}

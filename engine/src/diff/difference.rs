@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 
 use whycert_certs::Text;
-use whycert_certs::datalog::{RelationId, Rows, Value};
+use whycert_certs::datalog::{Constant, Relation, RelationId, Rows, Value};
 use whycert_certs::el::{Concept, ConceptId, NOTHING, THING};
 use whycert_verdict::{Checked, RootCauses, Tables, Verdict};
 
 use super::edges::has_keys_or_rules;
 use super::edits::Translation;
 use crate::edges::counterpart;
-use crate::view::{Facts, Taxonomy};
+use crate::view::{Facts, RelationChanges, Taxonomy};
 
 /// A subsumption between names or a fact, in the ids of the theory that entails it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,7 +21,8 @@ pub enum Entailment<'a> {
     Fact(RelationId, &'a [Value]),
 }
 
-/// The entailments that one theory has over another, the direct ones first.
+/// The entailments that one theory has over another: those of output relations first, and then
+/// the direct ones.
 pub struct Difference<'a> {
     /// Whether this is all, as far as the supported axioms go. It is not if a name may have
     /// further superclasses, or a fact is undefined.
@@ -31,6 +32,8 @@ pub struct Difference<'a> {
     side: Side<'a>,
     /// A rank, which is 0 for what is direct; then two concepts, or a relation and a row's position.
     items: Vec<[u32; 3]>,
+    /// The relations that a program asks for, ascending.
+    outputs: Vec<RelationId>,
 }
 
 enum Side<'a> {
@@ -45,7 +48,8 @@ impl<'a> Difference<'a> {
             Some(taxonomy) => subsumptions(has, taxonomy, &Taxonomy::of(lacks)?),
             None => facts((Facts::of(has)?, has.model()?), (Facts::of(lacks)?, lacks.model()?)),
         };
-        difference.items.sort_unstable();
+        let Difference { items, outputs, .. } = &mut difference;
+        items.sort_unstable_by_key(|&it| (outputs.binary_search(&it[1]).is_err(), it));
         Some(difference)
     }
 
@@ -67,6 +71,44 @@ impl<'a> Difference<'a> {
             };
             (entailment, rank == 0)
         })
+    }
+
+    /// Whether it is a fact of a relation that the program asks for.
+    pub fn is_output(&self, entailment: Entailment) -> bool {
+        matches!(entailment, Entailment::Fact(it, _) if self.outputs.binary_search(&it).is_ok())
+    }
+
+    /// How many of the facts each relation has, the outputs first.
+    pub fn relations(&self) -> Vec<RelationChanges> {
+        let Side::Program(facts, rows) = &self.side else { return Vec::new() };
+        let mut counts = vec![0; rows.len()];
+        self.items.iter().for_each(|it| counts[it[1] as usize] += 1);
+        let changed = (0..).zip(counts).filter(|it| it.1 > 0);
+        let mut all = Vec::from_iter(changed.map(|(id, count)| RelationChanges {
+            name: facts.printer.relation(id),
+            output: self.outputs.binary_search(&id).is_ok(),
+            count,
+        }));
+        all.sort_by_key(|it| !it.output);
+        all
+    }
+
+    /// The program's relation with the name and the arity of one in another.
+    pub fn counterpart(&self, other: &Relation) -> Option<RelationId> {
+        let Side::Program(Facts { document, .. }, _) = &self.side else { return None };
+        let own = document.relation(&other.name)?;
+        (document.program().relations[own as usize].arity == other.arity).then_some(own)
+    }
+
+    /// Whether the program's model has the fact, changed or not.
+    pub fn is_true(&self, relation: RelationId, row: &[Value]) -> bool {
+        matches!(&self.side, Side::Program(_, it) if it[relation as usize].position(row).is_some())
+    }
+
+    /// From the values of another certificate to those of the program's model.
+    pub fn translation_from(&self, other: Facts) -> Translation {
+        let own = if let Side::Program(it, _) = self.side { constants(it) } else { Vec::new() };
+        Translation::new(&constants(other), &own)
     }
 
     /// One of the entailments in the user's notation.
@@ -145,17 +187,18 @@ fn subsumptions<'a>(checked: &Checked, has: Taxonomy<'a>, lacks: &Taxonomy) -> D
         verdict: has.verdict.and(lacks.verdict),
         side: Side::Ontology(has),
         items,
+        outputs: Vec::new(),
     }
+}
+
+fn constants(it: Facts) -> Vec<Constant> {
+    [&it.document.program().constants[..], &it.questions.constants, &it.evidence.constants].concat()
 }
 
 fn facts<'a>(
     (has, own): (Facts<'a>, Tables<'a>),
     (lacks, other): (Facts, Tables),
 ) -> Difference<'a> {
-    let constants = |it: Facts<'_>| {
-        [&it.document.program().constants[..], &it.questions.constants, &it.evidence.constants]
-            .concat()
-    };
     let translation = Translation::new(&constants(has), &constants(lacks));
     let (mut items, mut all) = (Vec::new(), Vec::new());
     for table in own.tables() {
@@ -170,10 +213,14 @@ fn facts<'a>(
         all.push(rows);
     }
     let is_exact = own.undefined() == 0 && other.undefined() == 0;
+    let asked = has.document.outputs().iter().filter(|it| it.is_asked_for).map(|it| it.relation);
+    let mut outputs = [asked.collect(), has.document.results()].concat();
+    outputs.sort_unstable();
     Difference {
         is_exact,
         verdict: own.verdict.and(other.verdict),
         side: Side::Program(has, all),
         items,
+        outputs,
     }
 }

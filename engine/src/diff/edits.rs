@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::AxiomId;
-use whycert_certs::datalog::{Constant, Meaning, Rows, Value};
+use whycert_certs::datalog::{Constant, Rows, Value};
 use whycert_syntax::{Document, datalog};
 
 /// The axioms of `has` that `lacks` does not state, ascending.
@@ -49,6 +49,11 @@ impl Translation {
         Translation(values)
     }
 
+    /// None if the other table lacks the constant.
+    pub fn of(&self, value: Value) -> Option<Value> {
+        value.position().map_or(Some(value), |position| self.0[position])
+    }
+
     /// The positions of the `rows` that are not among the `others`.
     pub fn missing(&self, rows: &Rows, others: &Rows, arity: u32) -> Vec<u32> {
         let other = |position| others.row(position, arity as usize);
@@ -56,10 +61,7 @@ impl Translation {
         let is_missing = |&position: &u32| {
             row.clear();
             let values = rows.row(position, arity as usize).iter();
-            row.extend(values.map_while(|&value| match value.meaning() {
-                Meaning::Small(_) => Some(value),
-                Meaning::Constant(position) => self.0[position],
-            }));
+            row.extend(values.map_while(|&value| self.of(value)));
             // Two versions of a theory mostly have their rows in the same order.
             if next >= others.count || other(next) != row {
                 let mut high = others.count;

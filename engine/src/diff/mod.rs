@@ -3,6 +3,7 @@
 mod difference;
 mod edges;
 mod edits;
+mod negation;
 mod price;
 
 pub use edits::edits;
@@ -16,7 +17,9 @@ use whycert_verdict::{Checked, Citation, Error, Result};
 
 use self::difference::{Difference, Entailment};
 use self::edges::EdgeChanges;
+use self::negation::Version;
 use crate::Reasoner;
+use crate::reasoner::unless_undecided;
 use crate::view::{Change, Changes, Derivation, Diff, Loss, Proof, Reason, Trace};
 
 /// How many of the entailments that a repair would lose are named.
@@ -55,15 +58,16 @@ impl<'a> Reasoner<'a> {
     /// Compares the [`Reasoner::consequences`] of two theories, within this reasoner's limits.
     pub fn diff(&self, old: &Checked, new: &Checked, detail: Detail) -> Result<Diff> {
         let edges = self.edge_diff(old, new, detail.listed)?;
-        let side = |has: &Checked, lacks: &Checked, edges| -> Result<_> {
-            let difference = difference(has, lacks)?;
-            let changes =
-                self.about(has.document()).changes(&difference, edges, lacks.document(), detail)?;
-            Ok((changes, difference.is_exact, difference.verdict))
-        };
-        let (gained, lost) =
-            self.both(|| side(new, old, edges.gained), || side(old, new, edges.lost));
-        let ((gained, is_exact, verdict), (lost, is_also_exact, _)) = (gained?, lost?);
+        let (gained, lost) = self.both(|| difference(new, old), || difference(old, new));
+        let (gained, lost) = (gained?, lost?);
+        let (is_exact, is_also_exact, verdict) = (gained.is_exact, lost.is_exact, gained.verdict);
+        let ((added, after), (removed, before)) =
+            self.both(|| version([new, old], &gained, true), || version([old, new], &lost, false));
+        let (gained, lost) = self.both(
+            || changes(self, [&after, &before], &added, edges.gained, detail),
+            || changes(self, [&before, &after], &removed, edges.lost, detail),
+        );
+        let (gained, lost) = (gained?, lost?);
         let (noun, complete) = (noun(new.document()), is_exact && is_also_exact && !edges.is_open);
         let verdict = edges.verdict.map_or(verdict, |it| verdict.and(it));
         let verdict = verdict.holds_if(gained.count + lost.count == 0).settled_if(complete);
@@ -109,51 +113,67 @@ impl<'a> Reasoner<'a> {
         }
         Ok(())
     }
+}
 
-    fn changes(
-        &self,
-        difference: &Difference,
-        edges: EdgeChanges,
-        other: &Document,
-        detail: Detail,
-    ) -> Result<Changes> {
-        let document = self.document();
-        let mut edits = edits(document, other);
-        edits.sort_by_cached_key(|&it| document.axiom_number(it));
-        let edited: FxHashSet<u32> = edits.iter().map(|&it| document.axiom_number(it)).collect();
-        let edits =
-            edits.iter().take(detail.listed).map(|&it| Citation::of(document, it)).collect();
-        let listed =
-            difference.iter().take(detail.listed).enumerate().map(|(position, (it, direct))| {
-                let goal = (position < detail.traced).then(|| difference.goal(it));
-                (Change { text: difference.text(it), direct, edge: false, trace: None }, goal)
-            });
-        let mut listed = Vec::from_iter(listed.chain(edges.listed.into_iter().map(|it| {
-            (Change { text: it.text, direct: it.is_direct, edge: true, trace: None }, Some(it.goal))
-        })));
-        listed.sort_by_key(|it| !it.0.direct);
-        let (mut changes, goals): (Vec<Change>, Vec<_>) =
-            listed.into_iter().take(detail.listed).unzip();
-        let goals = Vec::from_iter(goals.into_iter().take(detail.traced).map_while(|goal| goal));
-        let proved = (!goals.is_empty()).then(|| self.prove(document.reread(&goals)?));
-        match proved {
-            // The changes are verified, whether or not there is time to trace them.
-            None | Some(Err(Error::Undecided(_))) => {}
-            Some(checked) => {
-                let checked = checked?;
-                let derivation = Derivation::of(&checked);
-                for (goal, change) in checked.asked.goals().zip(&mut changes) {
-                    let proof = derivation.proof(goal);
-                    change.direct |=
-                        matches!(document, Document::Datalog(_)) && ends_in(&proof, &edited);
-                    change.trace = (!proof.roots.is_empty()).then(|| trace(&proof, &edited));
-                }
-            }
+/// The axioms of the first version that the second lacks, in source order; and that version.
+fn version<'v>(
+    [has, lacks]: [&'v Checked; 2],
+    difference: &'v Difference,
+    is_new: bool,
+) -> (Vec<AxiomId>, Version<'v>) {
+    let document = has.document();
+    let mut edits = edits(document, lacks.document());
+    edits.sort_by_cached_key(|&it| document.axiom_number(it));
+    let edited = edits.iter().map(|&it| document.axiom_number(it)).collect();
+    (edits, Version { document, difference, edited, is_new })
+}
+
+/// What the first version, with these `edits`, has over the other.
+fn changes(
+    reasoner: &Reasoner,
+    versions: [&Version; 2],
+    edits: &[AxiomId],
+    edges: EdgeChanges,
+    detail: Detail,
+) -> Result<Changes> {
+    let Version { document, difference, edited, .. } = versions[0];
+    let reasoner = reasoner.about(document);
+    let edits = edits.iter().take(detail.listed).map(|&it| Citation::of(document, it)).collect();
+    let listed =
+        difference.iter().take(detail.listed).enumerate().map(|(position, (it, direct))| {
+            let (text, output) = (difference.text(it), difference.is_output(it));
+            let goal = (position < detail.traced).then(|| difference.goal(it));
+            (Change { text, direct, edge: false, output, trace: None }, goal)
+        });
+    let mut listed = Vec::from_iter(listed.chain(edges.listed.into_iter().map(|it| {
+        let (text, direct) = (it.text, it.is_direct);
+        (Change { text, direct, edge: true, output: false, trace: None }, Some(it.goal))
+    })));
+    let rank = |change: &Change| (!change.output, !change.direct);
+    listed.sort_by_key(|it| rank(&it.0));
+    let (mut changes, goals): (Vec<Change>, Vec<_>) =
+        listed.into_iter().take(detail.listed).unzip();
+    let goals = Vec::from_iter(goals.into_iter().take(detail.traced).map_while(|goal| goal));
+    // The changes are verified, whether or not there is time to trace them.
+    if !goals.is_empty()
+        && let Some(checked) = unless_undecided(reasoner.prove(document.reread(&goals)?))?
+    {
+        let (derivation, mut loose) = (Derivation::of(&checked), Vec::new());
+        for (goal, change) in checked.asked.goals().zip(&mut changes) {
+            let proof = derivation.proof(goal);
+            change.direct |= matches!(document, Document::Datalog(_)) && ends_in(&proof, edited);
+            change.trace = (!proof.roots.is_empty()).then(|| trace(&proof, edited));
+            loose.extend(
+                change.trace.as_mut().filter(|it| it.edits.is_empty()).map(|it| (goal, it)),
+            );
         }
-        changes.sort_by_key(|change| !change.direct);
-        let count = difference.len() + edges.count;
-        Ok(Changes { edited: edited.len(), edits, count, edges: edges.count, changes })
+        if !loose.is_empty() {
+            negation::tie(&reasoner, versions, &checked, loose)?;
+        }
     }
+    changes.sort_by_key(rank);
+    let (count, relations) = (difference.len() + edges.count, difference.relations());
+    Ok(Changes { edited: edited.len(), edits, count, edges: edges.count, relations, changes })
 }
 
 /// What is lost from `before` to `after`, apart from the goals and the repair's own axioms. With
@@ -213,7 +233,7 @@ fn trace(proof: &Proof, edited: &FxHashSet<u32>) -> Trace {
         axioms.partition(|axiom| edited.contains(&axiom.number));
     edits.sort_unstable();
     let conditions = if edits.is_empty() { proof.conditions.items().to_vec() } else { Vec::new() };
-    Trace { edits, unchanged, conditions }
+    Trace { edits, opposite_edits: Vec::new(), unchanged, conditions, through: Vec::new() }
 }
 
 /// Whether the last step of a Datalog proof is by an edited rule, or from an edited fact.

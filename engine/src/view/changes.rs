@@ -31,8 +31,22 @@ pub struct Changes {
     pub count: usize,
     /// How many of those are edges, such as `A SubClassOf p some B`.
     pub edges: usize,
-    /// The first of the entailments, the direct ones first.
+    /// In a program, how many of those each relation has: the output relations first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub relations: Vec<RelationChanges>,
+    /// The first of the entailments: those of output relations first, and then the direct ones.
     pub changes: Vec<Change>,
+}
+
+/// The facts of one relation that one version has over the other.
+#[derive(Debug, Serialize)]
+pub struct RelationChanges {
+    /// The relation.
+    pub name: String,
+    /// Whether the program asks for it as an output.
+    pub output: bool,
+    /// The number of facts.
+    pub count: usize,
 }
 
 /// One entailment that one version has over the other.
@@ -45,6 +59,8 @@ pub struct Change {
     pub direct: bool,
     /// Whether it is an edge.
     pub edge: bool,
+    /// Whether it is a fact of a relation that the program asks for as an output.
+    pub output: bool,
     /// Only the first changes have one.
     #[serde(flatten)]
     pub trace: Option<Trace>,
@@ -53,12 +69,29 @@ pub struct Change {
 /// What the verified proof of a [`Change`] rests on.
 #[derive(Debug, Serialize)]
 pub struct Trace {
-    /// The axioms that the other version does not state, in source order.
+    /// The axioms that the other version does not state, in source order: those of the proof, or
+    /// else those of the last fact that it changes `through`.
     pub edits: Vec<Citation>,
+    /// The same, if that last fact is one of the other version: axioms that this one does not state.
+    pub opposite_edits: Vec<Citation>,
     /// The other axioms, in the order in which the proof uses them.
     pub unchanged: Vec<Citation>,
-    /// If there is no edit: the negations and aggregates, one of which an edit has changed.
+    /// If the proof has no edit: the negation or aggregate that an edit has changed, or all of them
+    /// if it is not known which.
     pub conditions: Vec<String>,
+    /// The way from that condition to the edit.
+    pub through: Vec<Flip>,
+}
+
+/// A changed fact that a negation or an aggregate reads.
+#[derive(Debug, Serialize)]
+pub struct Flip {
+    /// That negation or aggregate, as it holds in the proof of the fact before.
+    pub condition: String,
+    /// The fact.
+    pub text: String,
+    /// Whether the new version has it. Otherwise the old one does.
+    pub gained: bool,
 }
 
 /// What else a repair would lose.

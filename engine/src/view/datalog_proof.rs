@@ -1,5 +1,6 @@
 //! A Datalog derivation: a node for each step.
 
+use rustc_hash::FxHashSet;
 use whycert_certs::datalog::{Literal, Step};
 use whycert_certs::{Evidence, Lists, StepId};
 use whycert_verdict::{Checked, datalog_premises};
@@ -70,10 +71,13 @@ pub(super) fn build(
             it.1.is_none() && !matches!(it.0, Literal::Equal(..)) && it.0.record().is_none()
         });
         let reason = Reason::Axiom(builder.cite(rule.clause));
+        // An expression that a rule has twice is computed twice.
+        let (texts, mut seen) =
+            (conditions.map(|it| printer.literal(id, it.0, &bindings)), FxHashSet::default());
         builder.push(
             Node { conclusion, reason, substitution },
             literals.filter_map(|it| it.1).map(node_of),
-            conditions.map(|(literal, _)| printer.literal(id, literal, &bindings)),
+            texts.filter(|it| seen.insert(it.clone())),
         );
     }
     roots.iter().map(node_of).collect()

@@ -18,7 +18,7 @@ mod sets;
 mod usage;
 mod why_not;
 
-pub use changes::{Change, Changes, Diff, Loss, Trace};
+pub use changes::{Change, Changes, Diff, Flip, Loss, RelationChanges, Trace};
 pub use concepts::Concepts;
 pub use counter_model::{CounterExample, Successor};
 pub use facts::Facts;

@@ -84,10 +84,10 @@ pub struct Size {
 
 /// The derivation of a certificate, which its goals share.
 pub struct Derivation<'a> {
-    pub(super) checked: &'a Checked<'a>,
+    pub(crate) checked: &'a Checked<'a>,
     pub(super) premises: Lists<StepId>,
     /// Where the bindings of each Datalog step start.
-    pub(super) bindings: Vec<usize>,
+    pub(crate) bindings: Vec<usize>,
     depths: Vec<u32>,
     roots: FxHashMap<GoalId, &'a [StepId]>,
 }
@@ -130,16 +130,23 @@ impl<'a> Derivation<'a> {
     pub fn proof(&self, goal: GoalId) -> Proof {
         let roots = self.roots(goal);
         let steps = self.steps(goal);
-        let mut builder = Builder {
-            document: self.checked.document(),
-            proof: Proof::default(),
-            cited: FxHashMap::default(),
-        };
+        let mut builder = Builder::new(self.checked.document());
         builder.proof.roots = match self.checked.evidence() {
             Evidence::Datalog(_) => datalog_proof::build(self, &steps, roots, &mut builder),
             Evidence::El(evidence) => el_proof::build(self, evidence, &steps, roots, &mut builder),
             Evidence::Dl(_) => dl_proof::build(self.checked, &steps, roots, &mut builder),
         };
+        // A goal about properties is reduced to one about stand-ins, such as `r some ?X`.
+        let has_stand_in =
+            |&root: &NodeId| builder.proof.nodes[root as usize].conclusion.contains('?');
+        if matches!(builder.document, Document::Owl(_))
+            && builder.proof.roots.iter().any(has_stand_in)
+        {
+            let text = self.checked.asked.goal_text(goal);
+            if !text.contains('?') {
+                return builder.in_one_step(text);
+            }
+        }
         builder.proof
     }
 
@@ -148,7 +155,7 @@ impl<'a> Derivation<'a> {
     }
 
     /// The steps that the goal rests on, ascending.
-    pub(super) fn steps(&self, goal: GoalId) -> Vec<StepId> {
+    pub(crate) fn steps(&self, goal: GoalId) -> Vec<StepId> {
         self.steps_under(self.roots(goal))
     }
 
@@ -172,7 +179,29 @@ pub(super) struct Builder<'a> {
     cited: FxHashMap<AxiomId, u32>,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    fn new(document: &'a Document) -> Builder<'a> {
+        Builder { document, proof: Proof::default(), cited: FxHashMap::default() }
+    }
+
+    /// A proof that goes from the axioms of this one straight to the conclusion.
+    fn in_one_step(&self, conclusion: String) -> Proof {
+        let (mut flat, mut cited) = (Builder::new(self.document), Vec::from_iter(&self.cited));
+        cited.sort_unstable_by_key(|it| it.1);
+        let given = Vec::from_iter(cited.into_iter().map(|it| flat.state(*it.0)));
+        let phrase =
+            if given.is_empty() { "by the meaning of the terms" } else { "by combining these" };
+        let root = match given[..] {
+            [only] if flat.proof.nodes[only as usize].conclusion == conclusion => only,
+            _ => flat.push(
+                Node { conclusion, reason: Reason::Logic(phrase), substitution: String::new() },
+                given,
+                [],
+            ),
+        };
+        Proof { roots: vec![root], ..flat.proof }
+    }
+
     /// The axiom's position in [`Proof::axioms`].
     pub fn cite(&mut self, axiom: AxiomId) -> u32 {
         *self.cited.entry(axiom).or_insert_with(|| {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
+use whycert_certs::datalog::{Literal, Term};
 use whycert_prover::datalog::Pattern;
 use whycert_prover::datalog::why_not::{self as found, End, Likeness, Subject};
 use whycert_syntax::Asked;
@@ -68,6 +69,8 @@ pub enum CauseKind {
     Missing,
     /// The fact is in the way.
     InTheWay,
+    /// The fact was chosen in place of the wanted one, whose key it has.
+    Chosen,
     /// The condition is false.
     Condition,
     /// No rule's head matches the fact.
@@ -94,6 +97,7 @@ impl fmt::Display for Cause {
         f.write_str(match self.kind {
             CauseKind::Missing => " is not given",
             CauseKind::InTheWay => " is in the way",
+            CauseKind::Chosen => " was chosen in its place, and has the same key",
             CauseKind::Condition => " is false",
             CauseKind::NoRule => " is not given, and no rule concludes it",
             CauseKind::Circular => " would follow only from itself",
@@ -138,9 +142,15 @@ impl WhyNot {
             };
             let written = document.placements()[via.rule as usize].literals.iter();
             for &at in written.filter(|&&at| at != via.literal) {
+                let own = &rule.body[at as usize];
+                // A record without a name is printed where it stands, and `a = a` tells nothing.
+                let is_inlined = matches!(own.record(), Some((_, Term::Variable(it)))
+                    if document.variable_name(via.rule, it).is_none());
                 match (via.failed.contains(&at), via.unsettled.contains(&at)) {
                     (true, _) => step.fails.push(literal(at)),
+                    _ if is_inlined => {}
                     (_, true) => step.unsettled.push(literal(at)),
+                    _ if own.record().is_some() || matches!(own, Literal::Equal(..)) => {}
                     _ => step.holds.push(literal(at)),
                 }
             }
@@ -170,6 +180,7 @@ impl WhyNot {
                     value = actual.map(|it| printer.value(it));
                     CauseKind::Condition
                 }
+                End::Chosen => CauseKind::Chosen,
                 End::NoRule => CauseKind::NoRule,
                 End::Circular => CauseKind::Circular,
                 End::CutOff => CauseKind::CutOff,

@@ -1,13 +1,18 @@
 //! Evaluates a body one literal and one instance at a time, for searches that may leave literals out.
 
 use rustc_hash::FxHashMap;
-use whycert_certs::datalog::{Atom, Literal, RelationId, Rule, RuleId, Term, Value, Variable};
+use whycert_certs::datalog::{
+    Atom, Choice, Constant, Function, Literal, RelationId, Rule, RuleId, Term, Value, Variable,
+};
 
 use super::backward::Backward;
 use super::body::{self, Bound};
 use super::join::{Call, Plan, Query, Runner, Scope};
 use super::{Evaluation, Truth};
 use crate::Error;
+
+/// No more patterns that were not demanded are noted.
+const MOST_STRAYS: usize = 64;
 
 /// For each variable of a rule, its value if it has one yet.
 pub type Bindings = Vec<Option<Value>>;
@@ -24,12 +29,8 @@ pub struct Pattern {
 impl Pattern {
     /// The atom under the bindings.
     pub fn of(atom: &Atom, bindings: &[Option<Value>]) -> Pattern {
-        let cell = |term: &Term| match *term {
-            Term::Variable(variable) => bindings.get(variable as usize).copied().flatten(),
-            Term::Value(value) => Some(value),
-            Term::Any => None,
-        };
-        Pattern { relation: atom.relation, cells: atom.terms.iter().map(cell).collect() }
+        let cells = atom.terms.iter().map(|&term| cell(term, bindings));
+        Pattern { relation: atom.relation, cells: cells.collect() }
     }
 
     /// Just this fact.
@@ -47,13 +48,23 @@ impl Pattern {
     }
 }
 
+/// The value of a term, if it has one yet.
+pub(super) fn cell(term: Term, bindings: &[Option<Value>]) -> Option<Value> {
+    match term {
+        Term::Variable(variable) => bindings.get(variable as usize).copied().flatten(),
+        Term::Value(value) => Some(value),
+        Term::Any => None,
+    }
+}
+
 /// A literal passes unless it is false. Drop this before the evaluation becomes evidence.
 pub(super) struct Matcher<'m, 'a> {
     pub evaluation: &'m mut Evaluation<'a>,
     /// The rows and literals looked at so far.
     pub work: usize,
-    /// Whether it has looked for facts that the goals did not demand, and so may have missed some.
-    pub has_strayed: bool,
+    /// The first patterns that it has looked for and that were not demanded, so that it may have
+    /// missed some of their facts.
+    pub strays: Vec<Pattern>,
     runner: Runner,
     backward: Backward,
     /// By the address of a literal in the program, and those of its variables that are bound.
@@ -62,8 +73,8 @@ pub(super) struct Matcher<'m, 'a> {
 
 impl<'m, 'a> Matcher<'m, 'a> {
     pub fn new(evaluation: &'m mut Evaluation<'a>) -> Self {
-        let (work, has_strayed, runner, backward, plans) = Default::default();
-        Matcher { evaluation, work, has_strayed, runner, backward, plans }
+        let (work, strays, runner, backward, plans) = Default::default();
+        Matcher { evaluation, work, strays, runner, backward, plans }
     }
 
     pub fn rule(&self, id: RuleId) -> &'a Rule {
@@ -80,9 +91,44 @@ impl<'m, 'a> Matcher<'m, 'a> {
         let matched = rules.filter_map(|&id| {
             let rule = self.rule(id);
             let cells = pattern.cells.iter().copied();
-            Some((id, unified(&rule.head, cells, &vec![None; body::width(rule)])?))
+            let bindings = unified(&rule.head.terms, cells, &vec![None; body::width(rule)])?;
+            Some((id, self.unpacked(rule, bindings)?))
         });
         matched.collect()
+    }
+
+    /// The bindings with the fields of each record that they have, if those are as the rule wants.
+    fn unpacked(&self, rule: &Rule, mut bindings: Bindings) -> Option<Bindings> {
+        let mut records = Vec::from_iter(rule.body.iter().filter_map(Literal::record));
+        while let Some((place, value)) =
+            records.iter().enumerate().find_map(|(at, it)| Some((at, cell(it.1, &bindings)?)))
+        {
+            let terms = records.swap_remove(place).0;
+            let Constant::Record(fields) = self.evaluation.constant(value)? else { return None };
+            (fields.len() == terms.len()).then_some(())?;
+            bindings = unified(terms, fields.iter().copied().map(Some), &bindings)?;
+        }
+        Some(bindings)
+    }
+
+    /// The choice that a literal calls, and the rows of its table that have the call's value.
+    pub fn call(&self, literal: &Literal, bindings: &Bindings) -> Option<(&'a Choice, Pattern)> {
+        let Literal::Compute { function: Function::Chosen, arguments, .. } = literal else {
+            return None;
+        };
+        let mut choices = self.evaluation.store.program.choices.iter();
+        let choice = choices.find(|it| Term::Value(it.name) == arguments[0])?;
+        let cells = arguments[1..].iter().map(|&it| cell(it, bindings)).chain([None]).collect();
+        Some((choice, Pattern { relation: choice.table, cells }))
+    }
+
+    /// As [`Matcher::covers`], and notes the pattern if it is not covered.
+    fn can_read(&mut self, pattern: &Pattern) -> bool {
+        let is_covered = self.covers(pattern);
+        if !is_covered && self.strays.len() < MOST_STRAYS && !self.strays.contains(pattern) {
+            self.strays.push(pattern.clone());
+        }
+        is_covered
     }
 
     /// Whether every fact that matches the pattern has been derived.
@@ -106,7 +152,7 @@ impl<'m, 'a> Matcher<'m, 'a> {
 
     /// The first `most` of them.
     pub fn rows(&mut self, pattern: &Pattern, most: usize) -> Vec<Vec<Value>> {
-        self.has_strayed |= !self.covers(pattern);
+        self.can_read(pattern);
         let table = self.evaluation.store.table(pattern.relation);
         let numbers = table.matching(&pattern.cells).take(most);
         let rows = Vec::from_iter(numbers.map(|it| table.rows.list.row(it as usize).to_vec()));
@@ -122,10 +168,15 @@ impl<'m, 'a> Matcher<'m, 'a> {
     }
 
     /// The place among the `remaining` positions of the literal to evaluate next: a condition that
-    /// has its inputs, or else the narrowest atom. None if no literal can be evaluated.
+    /// has its inputs and its facts, or else the narrowest atom. None if no literal can be evaluated.
     ///
     /// While every literal so far has passed, some atom is covered: the next in its demand's order.
-    pub fn next(&self, body: &[Literal], remaining: &[u32], bindings: &Bindings) -> Option<usize> {
+    pub fn next(
+        &mut self,
+        body: &[Literal],
+        remaining: &[u32],
+        bindings: &Bindings,
+    ) -> Option<usize> {
         let mut bound = Bound::new(bindings.len(), &[]);
         (0..).zip(bindings).filter(|it| it.1.is_some()).for_each(|it| bound.add(it.0));
         let ranked = remaining.iter().enumerate().filter_map(|(place, &position)| {
@@ -134,7 +185,13 @@ impl<'m, 'a> Matcher<'m, 'a> {
                     let pattern = Pattern::of(atom, bindings);
                     Some((!self.covers(&pattern), pattern.is_open(), self.count(&pattern)))
                 }
-                other if bound.suffices_for(other) || bound.inverse(other).is_some() => None,
+                other if bound.suffices_for(other) || bound.inverse(other).is_some() => {
+                    let mut has_facts = true;
+                    body::each_atom(std::slice::from_ref(other), &mut |atom, _| {
+                        has_facts &= self.can_read(&Pattern::of(atom, bindings));
+                    });
+                    has_facts.then_some(None)?
+                }
                 _ => return None,
             };
             Some((rank, place))
@@ -154,7 +211,7 @@ impl<'m, 'a> Matcher<'m, 'a> {
             Literal::Holds(atom) => {
                 let rows = self.rows(&Pattern::of(atom, bindings), usize::MAX).into_iter();
                 Ok(rows
-                    .filter_map(|it| unified(atom, it.into_iter().map(Some), bindings))
+                    .filter_map(|it| unified(&atom.terms, it.into_iter().map(Some), bindings))
                     .collect())
             }
             Literal::Lacks(atom) => {
@@ -182,6 +239,9 @@ impl<'m, 'a> Matcher<'m, 'a> {
         let (mut literal, mut bindings) = (literal.clone(), bindings.clone());
         let result = match &mut literal {
             Literal::Aggregate(it) => &mut it.result,
+            Literal::Compute { function: Function::Range | Function::Record, .. } => {
+                return Ok(None);
+            }
             Literal::Compute { result, .. } => result,
             _ => return Ok(None),
         };
@@ -264,14 +324,14 @@ fn variables(literal: &Literal, bindings: &Bindings) -> (Vec<Variable>, Vec<Vari
     all.into_iter().partition(|&it| bindings[it as usize].is_some())
 }
 
-/// The bindings with those that make the atom agree with the cells.
+/// The bindings with those that make the terms agree with the cells.
 pub(super) fn unified(
-    atom: &Atom,
+    terms: &[Term],
     cells: impl Iterator<Item = Option<Value>>,
     bindings: &Bindings,
 ) -> Option<Bindings> {
     let mut bindings = bindings.clone();
-    for (&term, value) in atom.terms.iter().zip(cells) {
+    for (&term, value) in terms.iter().zip(cells) {
         let agrees = match (term, value) {
             (Term::Variable(it), Some(value)) => {
                 *bindings[it as usize].get_or_insert(value) == value

@@ -3,8 +3,10 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use whycert_certs::Text;
+use whycert_certs::datalog::Rule;
 
 use super::parallel::lock;
+use super::profile::Lap;
 use crate::{Budget, Deriving, Error};
 
 /// Row numbers, with the slack of an index, must fit in 32 bits.
@@ -32,6 +34,11 @@ impl Meter {
 
     pub fn stops_runaways(&self) -> bool {
         self.budget.stops_runaways
+    }
+
+    /// Charges the time to the rule until the result is dropped, if the run is timed.
+    pub fn time(&self, rule: &Rule) -> Option<Lap<'_>> {
+        Some(self.budget.stopwatch.as_ref()?.start(rule))
     }
 
     /// Does the work with these relations on the budget's list. If it fails, they stay there.

@@ -20,6 +20,7 @@ mod join;
 mod matcher;
 mod meter;
 mod parallel;
+mod profile;
 mod repairs;
 mod rewriting;
 mod storage;
@@ -32,11 +33,12 @@ pub use choices::{Functors, Guide};
 pub use evaluation::{Evaluation, Truth};
 pub use instances::Instances;
 pub use matcher::Pattern;
+pub use profile::{RuleProfile, Stopwatch, profile};
 pub use repairs::{Admits, Repairs, certify_repairs, find_repairs, has_plain_repairs};
 pub use tracer::Tracer;
 
-use whycert_certs::Claim;
-use whycert_certs::datalog::{Program, Questions, RelationId};
+use whycert_certs::datalog::{Atom, Program, Questions, RelationId};
+use whycert_certs::{Claim, Evidence, GoalId};
 
 use self::rewriting::Request;
 use self::why_not::WhyNot;
@@ -101,20 +103,41 @@ pub fn prove_with_reasons(
     questions: &Questions,
     budget: &Budget,
 ) -> Result<(Proof, Vec<Option<WhyNot>>), Error> {
-    let no_reasons = || vec![None; questions.goals.len()];
+    // The answers stand, whether or not there is time for the reasons.
+    let by_goal = |goals: &[GoalId], found: Result<Vec<_>, Error>| {
+        let mut reasons = vec![None; questions.goals.len()];
+        goals.iter().zip(found.unwrap_or_default()).for_each(|it| reasons[*it.0 as usize] = it.1);
+        reasons
+    };
     let plainly = |plain: &Budget| {
-        let ((mut evaluation, claims), mut reasons) =
-            (settle(program, questions, plain)?, no_reasons());
+        let (mut evaluation, claims) = settle(program, questions, plain)?;
         let unproved = claims.iter().filter(|claim| !matches!(claim, Claim::Entailed { .. }));
         let unproved = Vec::from_iter(unproved.flat_map(Claim::goals).copied());
-        // The answers stand, whether or not there is time for the reasons.
-        let found = evaluation.why_not(&unproved, budget).unwrap_or_default();
-        for (&goal, reason) in unproved.iter().zip(found) {
-            reasons[goal as usize] = reason;
-        }
+        let reasons = by_goal(&unproved, evaluation.why_not(&unproved, budget));
         Ok((evaluation.into_proof(claims), reasons))
     };
-    rewriting::answer_goals(program, questions, budget, plainly, |proof| (proof, no_reasons()))
+    rewriting::answer_goals(program, questions, budget, plainly, |proof| {
+        let failed = failed_goals(program, questions, &proof);
+        (proof, by_goal(&failed, why_not::afresh(program, questions, &failed, budget)))
+    })
+}
+
+/// The goals that the proof says are false, or have no answer.
+fn failed_goals(program: &Program, questions: &Questions, proof: &Proof) -> Vec<GoalId> {
+    let Evidence::Datalog(evidence) = &proof.evidence else { return Vec::new() };
+    let has_answer = |goal: &Atom| {
+        let relation = goal.relation as usize;
+        let derived = evidence.model.iter().map(|model| &model.relations[relation].rows);
+        derived.chain([&program.relations[relation].given]).any(|rows| {
+            (0..rows.count).any(|it| why_not::is_answer(goal, rows.row(it, goal.terms.len())))
+        })
+    };
+    let failed = proof.claims.iter().filter_map(|claim| match *claim {
+        Claim::NotEntailed { goal, .. } => Some(goal),
+        Claim::Answers { goal } if !has_answer(&questions.goals[goal as usize].atom) => Some(goal),
+        _ => None,
+    });
+    failed.collect()
 }
 
 fn settle<'a>(

@@ -3,7 +3,7 @@
 use whycert_apply::{Applied, Rewrite, Written};
 use whycert_certs::datalog::Aim;
 use whycert_console::say;
-use whycert_engine::view::{Change, Changes, Diff, Loss};
+use whycert_engine::view::{Change, Changes, Diff, Flip, Loss, Trace};
 use whycert_verdict::{Citation, counted};
 
 use crate::document::{Block, Body, DEFAULT_LIMIT, Draft, Graph, Layout, Role, unlabelled};
@@ -11,8 +11,12 @@ use crate::document::{Block, Body, DEFAULT_LIMIT, Draft, Graph, Layout, Role, un
 /// So many axioms or conditions are shown for one change, and the rest are counted.
 const MOST_REASONS: usize = 5;
 
-/// The changes whose proofs use the same edits, if they were traced.
-type Group<'a> = (Option<&'a [Citation]>, Vec<&'a Change>);
+/// The edits behind a change, if it was traced: those of its own version, and those of the other.
+type Blamed<'a> = Option<[&'a [Citation]; 2]>;
+/// The changes with the same edits behind them.
+type Group<'a> = (Blamed<'a>, Vec<&'a Change>);
+/// What was done to the edits of a change's own version, and to those of the other.
+type Verbs = [&'static str; 2];
 
 /// Writes the edited axioms, and the changes in each direction under the edits that their proofs use.
 pub fn diff(body: &mut Body, diff: &Diff) {
@@ -21,9 +25,21 @@ pub fn diff(body: &mut Body, diff: &Diff) {
     for (changes, title) in [(&diff.gained, "Added"), (&diff.lost, "Removed")] {
         body.list(title, changes.edited, changes.edits.iter().map(Citation::to_string));
     }
-    for (changes, title, by, sign) in
-        [(&diff.gained, "Gained", "by adding", '+'), (&diff.lost, "Lost", "by removing", '-')]
+    for (changes, title) in
+        [(&diff.gained, "Gained, by relation"), (&diff.lost, "Lost, by relation")]
     {
+        // The list of the changes says as much, if it is whole.
+        if changes.count > changes.changes.len() {
+            let sizes = changes.relations.iter().map(|it| {
+                format!("{}: {}{}", it.name, it.count, if it.output { "  (output)" } else { "" })
+            });
+            body.list(title, changes.relations.len(), sizes);
+        }
+    }
+    for (changes, title, by, sign) in [
+        (&diff.gained, "Gained", ["by adding", "by removing"], '+'),
+        (&diff.lost, "Lost", ["by removing", "by adding"], '-'),
+    ] {
         let groups = by_edits(changes);
         if !body.has_pictures() {
             groups.iter().for_each(|group| lines(body, group, title, by, sign));
@@ -39,7 +55,7 @@ pub fn diff(body: &mut Body, diff: &Diff) {
 fn by_edits(all: &Changes) -> Vec<Group<'_>> {
     let mut groups: Vec<Group> = Vec::new();
     for change in &all.changes {
-        let edits = change.trace.as_ref().map(|it| &it.edits[..]);
+        let edits = change.trace.as_ref().map(|it| [&it.edits[..], &it.opposite_edits]);
         match groups.iter_mut().find(|group| group.0 == edits) {
             Some(group) => group.1.push(change),
             None => groups.push((edits, vec![change])),
@@ -49,12 +65,23 @@ fn by_edits(all: &Changes) -> Vec<Group<'_>> {
 }
 
 /// What a group is headed with, and the edits that this does not name.
-fn heading<'a>(edits: Option<&'a [Citation]>, title: &str, by: &str) -> (String, &'a [Citation]) {
-    match edits {
-        None => (format!("{title}, and not traced to the edits"), &[]),
-        Some([]) => (format!("{title} through a negation or an aggregate"), &[]),
-        Some([edit]) => (format!("{title} {by} {edit}"), &[]),
-        Some(edits) => (format!("{title} {by} {}", counted(edits.len(), "axiom")), edits),
+fn heading<'a>(blamed: Blamed<'a>, title: &str, by: Verbs) -> (String, &'a [Citation]) {
+    let Some(sides) = blamed else { return (format!("{title}, and not traced to the edits"), &[]) };
+    match sides.into_iter().zip(by).find(|it| !it.0.is_empty()) {
+        None => (format!("{title} through a negation or an aggregate"), &[]),
+        Some(([edit], by)) => (format!("{title} {by} {edit}"), &[]),
+        Some((edits, by)) => (format!("{title} {by} {}", counted(edits.len(), "axiom")), edits),
+    }
+}
+
+/// The way to the edits, or else all the conditions of the proof.
+fn conditions(trace: &Trace) -> Vec<String> {
+    let flip = |Flip { condition, text, gained }: &Flip| {
+        format!("through {condition}, since {text} is {}", if *gained { "gained" } else { "lost" })
+    };
+    match &trace.through[..] {
+        [] => trace.conditions.iter().map(|it| format!("where {it}")).collect(),
+        through => through.iter().map(flip).collect(),
     }
 }
 
@@ -62,7 +89,7 @@ fn label(Change { text, direct, .. }: &Change) -> String {
     format!("{text}{}", if *direct { "" } else { "  (indirect)" })
 }
 
-fn lines(body: &mut Body, (edits, changes): &Group, title: &str, by: &str, sign: char) {
+fn lines(body: &mut Body, (edits, changes): &Group, title: &str, by: Verbs, sign: char) {
     let (heading, edits) = heading(*edits, title, by);
     body.heading(format_args!("{heading}:"));
     abridged(edits).iter().for_each(|it| say!(body, "  {it}"));
@@ -72,12 +99,12 @@ fn lines(body: &mut Body, (edits, changes): &Group, title: &str, by: &str, sign:
         if change.direct {
             abridged(&trace.unchanged).iter().for_each(|it| say!(body, "      with {it}"));
         }
-        abridged(&trace.conditions).iter().for_each(|it| say!(body, "      where {it}"));
+        abridged(conditions(trace)).iter().for_each(|it| say!(body, "      {it}"));
     }
 }
 
 /// Each group opens on its changes, and each change on the rest of what its proof uses.
-fn outline(groups: &[Group], title: &str, by: &str) -> Graph {
+fn outline(groups: &[Group], title: &str, by: Verbs) -> Graph {
     let mut drafts = Vec::new();
     let mut add = |label, role, notes, below: Vec<usize>| {
         drafts.push(Some(Draft { label, role, notes, edges: unlabelled(below) }));
@@ -88,8 +115,9 @@ fn outline(groups: &[Group], title: &str, by: &str) -> Graph {
         let mut below = Vec::new();
         for change in changes {
             let reasons = change.trace.iter().flat_map(|trace| {
-                let conditions = trace.conditions.iter().map(|it| format!("where {it}"));
-                conditions.chain(trace.unchanged.iter().map(|it| format!("with {it}")))
+                conditions(trace)
+                    .into_iter()
+                    .chain(trace.unchanged.iter().map(|it| format!("with {it}")))
             });
             let reasons = reasons.map(|it| add(it, Role::Given, Vec::new(), Vec::new())).collect();
             below.push(add(label(change), Role::Inner, Vec::new(), reasons));
@@ -125,7 +153,7 @@ pub fn loss(body: &mut Body, subject: &str, loss: &Loss, examples: usize) {
     };
     let gain = match loss.gained {
         0 => String::new(),
-        gained => format!(", and gain {gained}"),
+        gained => format!("gain {} and ", counted(gained, loss.noun)),
     };
     let end = match loss.count {
         0 => ".",
@@ -136,7 +164,7 @@ pub fn loss(body: &mut Body, subject: &str, loss: &Loss, examples: usize) {
         say!(body, "{subject} would drop {}:", counted(loss.constraints.len(), "constraint"));
         abridged(&loss.constraints).iter().for_each(|it| say!(body, "    {it}"));
     }
-    say!(body, "{subject} would lose {amount}{scope}{gain}{end}");
+    say!(body, "{subject} would {gain}lose {amount}{scope}{end}");
     loss.examples.iter().take(examples).for_each(|it| say!(body, "    {it}"));
 }
 

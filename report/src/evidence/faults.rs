@@ -13,7 +13,8 @@ use crate::document::{Block, Body, Grid};
 const MOST_NAMED: usize = 3;
 
 /// Writes the root causes, the repairs, and the axioms that take part. Text also gets the proofs.
-pub fn faults(body: &mut Body, faults: &Faults) {
+/// Of each repair but the first it lists `alternatives` axioms.
+pub fn faults(body: &mut Body, faults: &Faults, alternatives: usize) {
     if body.has_pictures() {
         return tables(body, faults);
     }
@@ -30,7 +31,7 @@ pub fn faults(body: &mut Body, faults: &Faults) {
     }
     let title = "Further faults, which show once those are mended";
     body.list(title, faults.hidden.len(), faults.hidden.iter().map(line));
-    repairs(body, faults);
+    repairs(body, faults, alternatives);
 
     if let count @ 2.. = faults.all().count() {
         body.heading(format_args!("Axioms, by how many of the {count} faults they take part in:"));
@@ -63,7 +64,7 @@ fn unexplained(faults: &Faults) -> Option<String> {
 }
 
 fn tables(body: &mut Body, faults: &Faults) {
-    repairs(body, faults);
+    repairs(body, faults, body.bounds.items);
     let (count, limit) = (faults.all().count(), body.bounds.items);
     let row = |(position, root): (usize, &Root)| {
         let kind = if position < faults.roots.len() { "root cause" } else { "hidden by those" };
@@ -109,7 +110,7 @@ pub fn laconic(body: &mut Body, justification: &Laconic) {
 }
 
 /// Writes the likeliest repairs, and what each would lose.
-fn repairs(body: &mut Body, Faults { repairs, ranking, .. }: &Faults) {
+fn repairs(body: &mut Body, Faults { repairs, ranking, .. }: &Faults, alternatives: usize) {
     let Repairs { sets, count, .. } = repairs;
     let Some(first) = sets.first() else {
         let why = repairs.message.as_deref().unwrap_or_default();
@@ -133,7 +134,8 @@ fn repairs(body: &mut Body, Faults { repairs, ranking, .. }: &Faults) {
     };
     for (position, repair) in sets.iter().enumerate() {
         say!(body, "Repair {}:", position + 1);
-        body.items(repair.len(), repair.iter().map(marked), body.bounds.items);
+        let most = if position == 0 { body.bounds.items } else { alternatives };
+        body.items(repair.len(), repair.iter().map(marked), most);
         repairs.losses.get(position).inspect(|it| loss(body, "  It", it, 2));
     }
     let kept = match repairs.kept {

@@ -20,7 +20,7 @@ pub use changes::{applied, diff, loss};
 pub use faults::{faults, laconic};
 pub use folding::Unfolding;
 pub(crate) use left_out::left_out;
-pub use model::model;
+pub use model::{model, rule_stats};
 pub use negation::{edits, reliances};
 pub(crate) use proof::ProofFields;
 pub use proof::proof;

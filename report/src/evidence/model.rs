@@ -1,6 +1,7 @@
 //! A Datalog model.
 
 use whycert_console::say;
+use whycert_engine::RuleStats;
 use whycert_engine::view::Facts;
 use whycert_verdict::{Checked, Tables};
 
@@ -51,4 +52,27 @@ pub fn model(body: &mut Body, checked: &Checked, model: &Tables, with_files: boo
     let undefined =
         tables.iter().flat_map(|it| it.undefined_rows().map(|row| printer.fact(it.id, row)));
     body.list("Undefined, since they rest on their own negation", model.undefined(), undefined);
+}
+
+/// Writes what each rule costs and yields, the slowest first.
+pub fn rule_stats(body: &mut Body, rules: &[RuleStats]) {
+    const COLUMNS: [&str; 4] = ["Seconds", "Instances", "New facts", "Rule"];
+    if rules.is_empty() {
+        return;
+    }
+    let mut rules = Vec::from_iter(rules);
+    rules.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
+    let rows = rules.iter().map(|it| {
+        let instances = format!("{}{}", if it.instances_exact { "" } else { ">" }, it.instances);
+        [format!("{:.3}", it.seconds), instances, it.new_facts.to_string(), it.rule.to_string()]
+    });
+    body.heading("On the prover's word, the rules, the slowest first:");
+    if body.has_pictures() {
+        return body.table(COLUMNS, rules.len(), rows);
+    }
+    let line = |[time, instances, new, rule]: [String; 4]| {
+        format!("{time:>8}  {instances:>10}  {new:>10}  {rule}")
+    };
+    say!(body, "  {}", line(COLUMNS.map(String::from)));
+    body.items(rules.len(), rows.map(line), body.bounds.items);
 }

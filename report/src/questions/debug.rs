@@ -19,6 +19,7 @@ const EXPLAINED: usize = 3;
 const EXPLAINED_IN_JSON: usize = 50;
 const REPAIRS: usize = 3;
 const LISTED: usize = 8;
+const LISTED_OF_ALTERNATIVES: usize = 4;
 /// Without `--timeout`: thousands of unrelated faults get their report with no repair.
 const TIME_FOR_REPAIRS: Duration = Duration::from_secs(30);
 
@@ -77,12 +78,13 @@ pub fn debug(
     let unsupported = taxonomy.unsupported();
     let (fields, limit) =
         (Fields { unsatisfiable, unsupported, faults, applied }, run.limit_or(LISTED));
+    let alternatives = run.limit_or(LISTED_OF_ALTERNATIVES);
     run.answer(verdict, [&claim, &claim], fields, |body| {
         if !body.has_pictures() {
             body.bounds.items = limit;
         }
         if verdict.status() == Status::Refuted {
-            evidence::faults(body, faults);
+            evidence::faults(body, faults, alternatives);
         }
         applied.inspect(|it| evidence::applied(body, it));
     });

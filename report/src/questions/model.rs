@@ -13,12 +13,13 @@ use super::output_folder;
 use crate::{Run, evidence};
 
 /// Computes the model of a program, and writes its output relations to a folder. Unless `is_whole`,
-/// that is just the part that a Soufflé program's outputs need.
+/// that is just the part that a Soufflé program's outputs need. `with_stats` adds each rule's figures.
 pub fn model(
     run: &mut Run,
     document: &Document,
     output_dir: Option<&Path>,
     is_whole: bool,
+    with_stats: bool,
 ) -> Result<()> {
     // As in Soufflé, `-D -` means standard output.
     let folder = output_dir.filter(|&it| it != Path::new("-"));
@@ -31,9 +32,10 @@ pub fn model(
     let Document::Datalog(program) = document else { return reasoner.model().map(drop) };
     let Extent { relations, obstacles } =
         Extent::of(&reasoner, program, &wanted(program, is_whole));
-    let checked = match &program.results()[..] {
-        results @ [_, ..] if !is_whole => reasoner.model_for(&relations, results)?,
-        _ => reasoner.model_of(&relations)?,
+    let (checked, rules) = match &program.results()[..] {
+        _ if with_stats => reasoner.profile(&relations)?,
+        results @ [_, ..] if !is_whole => (reasoner.model_for(&relations, results)?, Vec::new()),
+        _ => (reasoner.model_of(&relations)?, Vec::new()),
     };
     run.conclude(&checked)?;
     let claim = checked.outcome_text(0);
@@ -55,6 +57,9 @@ pub fn model(
             "not_covered": checked.coverage(&model).1,
             "undefined": model.undefined(),
         });
+        if with_stats {
+            fields["rules"] = json!(rules);
+        }
         if !obstacles.is_empty() {
             fields["message"] = obstacles.join(". ").into();
         }
@@ -68,6 +73,7 @@ pub fn model(
             body.bounds.items = all.unwrap_or(body.bounds.items);
             obstacles.iter().for_each(|obstacle| body.line(obstacle));
             evidence::model(body, &checked, &model, folder.is_none() || body.has_pictures());
+            evidence::rule_stats(body, &rules);
             checked.findings().for_each(|it| evidence::assumptions(body, &checked, it));
         },
     );

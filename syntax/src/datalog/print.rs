@@ -28,6 +28,8 @@ pub struct Printer<'a> {
 struct Variables<'a> {
     names: &'a [Box<str>],
     bindings: &'a [Option<Value>],
+    /// The literals that may say which record a variable without a name stands for.
+    records: &'a [Literal],
 }
 
 impl<'a> Printer<'a> {
@@ -120,20 +122,21 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn named_atom(&self, atom: &Atom, names: &[Box<str>]) -> String {
-        self.atom_with(atom, Variables { names, bindings: &[] })
+        self.atom_with(atom, Variables { names, bindings: &[], records: &[] })
     }
 
     /// An atom of a rule. Variables that `bindings` gives no value print by name.
     pub fn atom(&self, rule: RuleId, atom: &Atom, bindings: &[Option<Value>]) -> String {
-        self.atom_with(atom, Variables { names: &self.document.names[rule as usize], bindings })
+        let names = &self.document.names[rule as usize];
+        self.atom_with(atom, Variables { names, bindings, records: &[] })
     }
 
-    /// A literal of a rule. Variables that `bindings` gives no value print by name.
+    /// A literal of a rule. Variables that `bindings` gives no value print by name, or as the record
+    /// that they stand for.
     pub fn literal(&self, rule: RuleId, literal: &Literal, bindings: &[Option<Value>]) -> String {
-        self.literal_with(
-            literal,
-            Variables { names: &self.document.names[rule as usize], bindings },
-        )
+        let body = &self.document.program().rules[rule as usize].body;
+        let names = &self.document.names[rule as usize];
+        self.literal_with(literal, Variables { names, bindings, records: body })
     }
 
     fn term(&self, term: Term, variables: Variables) -> String {
@@ -143,10 +146,27 @@ impl<'a> Printer<'a> {
             Term::Variable(variable) => match variables.bindings.get(variable as usize) {
                 Some(Some(value)) => self.value(*value),
                 _ => match &*variables.names[variable as usize] {
-                    "" => format!("_{variable}"),
+                    "" => self.packed(term, variables).unwrap_or_else(|| format!("_{variable}")),
                     name => name.into(),
                 },
             },
+        }
+    }
+
+    fn packed(&self, term: Term, variables: Variables) -> Option<String> {
+        let at =
+            variables.records.iter().position(|it| it.record().is_some_and(|it| it.1 == term))?;
+        let mut others = variables.records.to_vec();
+        let record = others.swap_remove(at);
+        Some(self.fields(record.record()?.0, Variables { records: &others, ..variables }))
+    }
+
+    fn fields(&self, fields: &[Term], variables: Variables) -> String {
+        let first = if let Some(&Term::Value(it)) = fields.first() { Some(it) } else { None };
+        let fields = self.terms(fields, variables);
+        match branch_of(first.as_slice(), |it| self.key(it)).0 {
+            Some(branch) => format!("{branch}({})", fields[1..].join(", ")),
+            None => format!("[{}]", fields.join(", ")),
         }
     }
 
@@ -203,13 +223,7 @@ impl<'a> Printer<'a> {
                 format!("isNumeric({})", term(result))
             }
             Literal::Compute { function: Function::Record, arguments, result } => {
-                let first =
-                    if let Some(&Term::Value(it)) = arguments.first() { Some(it) } else { None };
-                let (fields, result) = (self.terms(arguments, variables), term(result));
-                match branch_of(first.as_slice(), |it| self.key(it)).0 {
-                    Some(branch) => format!("{result} = {branch}({})", fields[1..].join(", ")),
-                    None => format!("{result} = [{}]", fields.join(", ")),
-                }
+                format!("{} = {}", term(result), self.fields(arguments, variables))
             }
             Literal::Compute { function, arguments, result } => {
                 let arguments = self.terms(arguments, variables);

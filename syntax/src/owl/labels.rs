@@ -10,6 +10,8 @@ type Rank = (u8, u8);
 /// By IRI.
 #[derive(Clone, Debug, Default)]
 pub struct Labels {
+    /// The user's language tag.
+    pub language: Option<String>,
     shown: HashMap<Box<str>, (Rank, Box<str>)>,
     others: Vec<(Box<str>, Box<str>)>,
 }
@@ -19,12 +21,21 @@ pub fn is_label(property: &str) -> bool {
     matches!(property, LABEL | PREFERRED_LABEL)
 }
 
+fn primary(tag: &str) -> &str {
+    tag.split('-').next().unwrap_or(tag)
+}
+
 impl Labels {
-    /// The first English label is shown, else the first with no language. At a tie, `rdfs:label`
-    /// comes before `skos:prefLabel`.
+    /// The first label in the user's language is shown, else in a variant of it, else in English,
+    /// else with no language. At a tie, `rdfs:label` comes before `skos:prefLabel`.
     pub fn add(&mut self, property: &str, iri: &str, text: &str, language: &str) {
-        let english = language.split('-').next().is_some_and(|it| it.eq_ignore_ascii_case("en"));
-        let by_language = if english { 0 } else { 1 + u8::from(!language.is_empty()) };
+        let is_like = |tag: &str| primary(tag).eq_ignore_ascii_case(primary(language));
+        let by_language = match self.language.as_deref() {
+            Some(own) if own.eq_ignore_ascii_case(language) => 0,
+            Some(own) if is_like(own) => 1,
+            _ if is_like("en") => 2,
+            _ => 3 + u8::from(!language.is_empty()),
+        };
         let mut label = ((by_language, u8::from(property != LABEL)), text.into());
         let Some(shown) = self.shown.get_mut(iri) else {
             self.shown.insert(iri.into(), label);

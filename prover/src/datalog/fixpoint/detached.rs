@@ -17,6 +17,7 @@ pub(super) fn presolve<'r>(
     rule: &'r Rule,
     runner: &mut Runner,
 ) -> Result<Option<Cow<'r, Rule>>, Error> {
+    let _lap = component.store.meter.time(rule);
     let mut settled = Cow::Borrowed(rule);
     for Detached { positions, variables: outputs } in body::detached(rule) {
         let part: Vec<Literal> =

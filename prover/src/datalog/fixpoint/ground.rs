@@ -92,6 +92,7 @@ impl Grounder<'_> {
         runner: &mut Runner,
     ) -> Result<(), Error> {
         let store = self.component.store;
+        let _lap = store.meter.time(rule);
         let reader = |atom: &Atom, is_negated| Reader {
             terms: atom.terms.clone(),
             is_negated,

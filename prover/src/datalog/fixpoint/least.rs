@@ -68,6 +68,7 @@ fn apply(
     collector: &Collector,
     runner: &mut Runner,
 ) -> Result<Vec<u32>, Error> {
+    let _lap = scope.store.meter.time(rule);
     let sizes = body::positive(&rule.body).map(|(_, it)| scope.store.table(it.relation).count());
     if sizes.clone().any(|size| size == 0) {
         return Ok(Vec::new());

@@ -164,6 +164,7 @@ impl<'a> Recursion<'a> {
             let variant = &mut self.variants[*variant];
             let can_match = variant.can_match(scope);
             if can_match {
+                let _lap = scope.store.meter.time(variant.rule);
                 *rows = variant.prepare(scope, self.wave, *rows);
             }
             can_match
@@ -231,6 +232,7 @@ impl<'a> Recursion<'a> {
     ) -> Result<usize, Error> {
         let variant = &self.variants[variant];
         let (head, meter) = (&self.growing[variant.head], &self.store.meter);
+        let _lap = meter.time(variant.rule);
         runner.work = 0;
         runner.run(
             self.scope(),

@@ -1,6 +1,7 @@
 //! Numbers the changes that a search meets, and keeps it to those that are allowed.
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use whycert_certs::AxiomId;
@@ -100,15 +101,28 @@ impl<'a> Changes<'a> {
         mut pattern: Pattern,
         computed: impl Fn(Value) -> Option<&'c Constant>,
     ) -> Pattern {
-        for cell in pattern.cells.iter_mut().flatten() {
-            let Some(constant) = computed(*cell) else { continue };
-            let known = self.constants.iter().position(|it| it == constant);
+        // A record's fields come before it, and may be computed too.
+        let (mut values, mut waiting) = (BTreeMap::new(), pattern.cells.clone());
+        while let Some(cell) = waiting.pop() {
+            if let Some((value, constant)) = cell.and_then(|it| Some((it, computed(it)?)))
+                && values.insert(value, constant).is_none()
+                && let Constant::Record(fields) = constant
+            {
+                waiting.extend(fields.iter().copied().map(Some));
+            }
+        }
+        let mut own = FxHashMap::default();
+        for (value, constant) in values {
+            let renamed = constant.renamed(|it| own.get(&it).copied().or(Some(it)));
+            let constant = renamed.expect("each field has a value");
+            let known = self.constants.iter().position(|it| *it == constant);
             let position = known.unwrap_or_else(|| {
-                self.constants.push(constant.clone());
+                self.constants.push(constant);
                 self.constants.len() - 1
             });
-            *cell = Value::constant(self.program.constants.len() + position).unwrap_or(*cell);
+            own.extend(Some(value).zip(Value::constant(self.program.constants.len() + position)));
         }
+        pattern.cells.iter_mut().flatten().for_each(|it| *it = own.get(it).copied().unwrap_or(*it));
         pattern
     }
 

@@ -59,7 +59,7 @@ pub(super) fn levers(evaluation: &mut Evaluation, goal: Move) -> Result<(Vec<Lev
             Move::Lower(fact) => walk.lower(fact)?,
         }
     }
-    Ok((levers, walk.matcher.work <= WORK && !walk.matcher.has_strayed))
+    Ok((levers, walk.matcher.work <= WORK && walk.matcher.strays.is_empty()))
 }
 
 struct Walk<'m, 'a> {

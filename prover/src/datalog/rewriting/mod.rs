@@ -3,7 +3,7 @@
 //! Such a goal is tried in up to three ways, with limits on facts and not on time, so that the
 //! certificate does not depend on the machine:
 //!
-//! 1. Plainly, with a low limit. That gives least waves, and reasons for what is false.
+//! 1. Plainly, with a low limit. That gives least waves.
 //! 2. With tail calls followed and keys passed into negations, with a limit that is linear in the
 //!    input. Either can also cost more than it saves.
 //! 3. With the rewrites of closures alone, which never do; or plainly, if there are none.
@@ -12,7 +12,7 @@ mod choose;
 mod evaluate;
 mod restore;
 
-use whycert_certs::datalog::{Atom, Program, Questions, Rewrite};
+use whycert_certs::datalog::{Atom, Program, Questions, Rewrite, Rewritten};
 use whycert_certs::{Claim, Evidence};
 
 pub(super) use choose::equivalences;
@@ -42,6 +42,16 @@ pub(super) fn answer_goals<T>(
     };
     Request { program, questions, goals, derives, is_model: false }
         .answer(budget, plainly, claims, adapt)
+}
+
+/// The program with its transitive relations extended one link at a time, if the goals need any.
+pub(super) fn linear(
+    program: &Program,
+    questions: &Questions,
+    goals: &[&Atom],
+) -> Option<Rewritten> {
+    let request = Request { program, questions, goals, derives: true, is_model: false };
+    program.rewritten(&Some(choose::options(request).closures).filter(|it| !it.is_empty())?)
 }
 
 /// What is wanted of a program.

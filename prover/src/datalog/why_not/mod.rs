@@ -1,31 +1,32 @@
 //! Why a goal is false. All of this is the prover's word.
 //!
 //! `search` follows the instances that come nearest to holding, down to an input fact that is
-//! missing or in the way, or to a condition that fails. `odds` ranks those causes.
+//! missing or in the way, or to a condition that fails. `odds` ranks those causes, and
+//! `widening` derives the facts that the search needs and the goals did not.
 
+mod closures;
 mod lookalike;
 mod odds;
 mod search;
+mod widening;
 
+pub(super) use closures::afresh;
 pub use lookalike::{Likeness, Lookalike};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use whycert_certs::AxiomId;
 use whycert_certs::datalog::Literal::{Holds, Lacks};
-use whycert_certs::datalog::{Atom, Constant, Program, RuleId, Term, Value};
-use whycert_certs::{AxiomId, GoalId};
+use whycert_certs::datalog::{Atom, Constant, RuleId, Term, Value};
 
 use super::Evaluation;
 use super::matcher::{Bindings, Matcher, Pattern};
-use crate::{Budget, Error};
+use crate::Error;
 use odds::{Cost, Odds};
 use search::Search;
 
 /// The rows and literals that the goals of one run may look at between them, and each at least.
 const WORK: usize = 3_000_000;
 const LEAST_WORK: usize = 2_000;
-/// To see past what the goals demand, so many facts may be derived, and so many for each one given.
-const WIDE_FACTS: usize = 1 << 19;
-const WIDE_FACTS_PER_AXIOM: usize = 64;
 /// The most causes that are given, apart from one for each rule of the goal.
 const MOST_CAUSES: usize = 10;
 /// A cause that costs this much more than the likeliest is left out.
@@ -93,6 +94,8 @@ pub enum End {
     Given(AxiomId),
     /// The fact that is in the way follows by this clause from no other fact.
     Stated(AxiomId),
+    /// The fact was chosen in place of the wanted one, whose key it has.
+    Chosen,
     /// The condition is false. A function or aggregate may have this other value.
     Fails(Option<Value>),
     /// No rule's head matches the fact.
@@ -103,69 +106,40 @@ pub enum End {
     CutOff,
 }
 
-impl Evaluation<'_> {
-    /// Why each of these goals has no instance that is true or undefined; none for one that has.
-    pub fn why_not(
-        &mut self,
-        goals: &[GoalId],
-        budget: &Budget,
-    ) -> Result<Vec<Option<WhyNot>>, Error> {
-        let (program, questions) = (self.store.program, self.questions);
-        let atoms = Vec::from_iter(goals.iter().map(|&it| &questions.goals[it as usize].atom));
-        let odds = Odds::new(program);
-        if let Some(accounts) = explain_each(self, &atoms, &odds, false)? {
-            return Ok(accounts);
-        }
-        // Another evaluation might choose otherwise.
-        if !program.choices.is_empty() {
-            return Ok(explain_each(self, &atoms, &odds, true)?.unwrap_or_default());
-        }
-        let wide = widened(self, &atoms);
-        let budget =
-            Budget { max_facts: wide_facts(program).min(budget.max_facts), ..budget.clone() };
-        let accounts =
-            match Evaluation::for_atoms(program, questions, &Vec::from_iter(&wide), &budget) {
-                Ok(mut wide) => explain_each(&mut wide, &atoms, &odds, true),
-                Err(Error::Stopped) => Err(Error::Stopped),
-                // What the goals do not demand may be huge, endless or without a value.
-                Err(_) => explain_each(self, &atoms, &odds, true),
-            };
-        Ok(accounts?.unwrap_or_default())
-    }
-}
-
-fn wide_facts(program: &Program) -> usize {
-    WIDE_FACTS + WIDE_FACTS_PER_AXIOM * program.axiom_count()
-}
-
-/// Atoms that demand the whole of each relation on which these depend.
-fn widened(evaluation: &Evaluation, atoms: &[&Atom]) -> Vec<Atom> {
-    let is_needed = evaluation.dependencies.components.reach(atoms.iter().map(|it| it.relation));
-    let relations = (0..).zip(&evaluation.store.program.relations);
-    let needed = relations.filter(|it| is_needed[it.0 as usize]);
-    needed
-        .map(|(relation, it)| Atom { relation, terms: (0..it.arity).map(Term::Variable).collect() })
-        .collect()
-}
-
-/// None if a search needs facts that were not derived, unless it `may_stray`.
+/// An account of each goal, and the patterns that were looked for in vain since they were not
+/// derived. Unless it `may_stray`, the search ends at the first of those.
 fn explain_each(
     evaluation: &mut Evaluation,
     goals: &[&Atom],
     odds: &Odds,
     may_stray: bool,
-) -> Result<Option<Vec<Option<WhyNot>>>, Error> {
-    let (mut matcher, mut accounts) = (Matcher::new(evaluation), Vec::new());
+) -> Result<(Vec<Option<WhyNot>>, Vec<Pattern>), Error> {
+    let (mut matcher, mut accounts, mut strays) = (Matcher::new(evaluation), vec![], vec![]);
     for goal in goals {
         let work = (WORK / goals.len()).max(LEAST_WORK);
         accounts.push(explain(&mut matcher, goal, odds, (work, may_stray))?);
-        if matcher.has_strayed && !may_stray {
-            return Ok(None);
+        strays.append(&mut matcher.strays);
+        if !may_stray && !strays.is_empty() {
+            break;
         }
     }
     let constants = Vec::from_iter(matcher.evaluation.store.constants.computed().cloned());
     accounts.iter_mut().flatten().for_each(|it| it.constants.clone_from(&constants));
-    Ok(Some(accounts))
+    Ok((accounts, strays))
+}
+
+fn has_answer(matcher: &mut Matcher, goal: &Atom) -> bool {
+    let pattern = Pattern::of(goal, &[]);
+    // The first row will do, unless the goal repeats a variable.
+    let answers = |most| matcher.rows(&pattern, most).iter().any(|row| is_answer(goal, row));
+    [1, usize::MAX].into_iter().any(answers)
+}
+
+/// Whether a row of the goal's relation is an instance of it.
+pub(super) fn is_answer(goal: &Atom, row: &[Value]) -> bool {
+    let differs = |it: (&Term, &Value)| matches!(it.0, Term::Value(own) if own != it.1);
+    !goal.terms.iter().zip(row).any(differs)
+        && search::fits(goal, &Pattern::fact(goal.relation, row))
 }
 
 /// Each rule of the goal has a search of its own, so that each has a cause to show.
@@ -176,11 +150,11 @@ fn explain(
     (work, may_stray): (usize, bool),
 ) -> Result<Option<WhyNot>, Error> {
     let pattern = Pattern::of(goal, &[]);
-    let is_answer = |row: &Vec<Value>| search::fits(goal, &Pattern::fact(goal.relation, row));
-    // The first row will do, unless the goal repeats a variable.
-    if [1, usize::MAX].into_iter().any(|most| matcher.rows(&pattern, most).iter().any(is_answer)) {
+    if has_answer(matcher, goal) {
         return Ok(None);
     }
+    // A goal that is not covered is known to be false.
+    matcher.strays.clear();
     let root = Node { via: None, subject: Subject::Lacks(pattern.clone()), end: None };
     let rules = matcher.rules_for(&pattern);
     let (share, mut searches) = ((work / rules.len().max(1)).max(LEAST_WORK), Vec::new());
@@ -188,6 +162,7 @@ fn explain(
         searches.push(Search::run(matcher, odds, (goal, root.clone()), start, (share, may_stray))?);
     }
     let cut_off = searches.iter().find_map(|it| it.cut_off.clone());
+    let cut_off = cut_off.or_else(|| matcher.strays.first().cloned());
     let mut account = WhyNot { nodes: vec![root], causes: vec![], cut_off, constants: vec![] };
 
     let numbered = searches.iter().enumerate();

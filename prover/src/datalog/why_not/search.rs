@@ -6,14 +6,14 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use rustc_hash::FxHashSet;
-use whycert_certs::datalog::{Atom, Literal, RuleId};
+use rustc_hash::{FxHashMap, FxHashSet};
+use whycert_certs::datalog::{Atom, Literal, Purpose, RuleId};
 
 use super::odds::{Cost, Odds};
 use super::{End, MARGIN, MOST_CAUSES, Node, Subject, Via};
 use crate::Error;
-use crate::datalog::derivation;
-use crate::datalog::matcher::{Bindings, Matcher, Pattern, unified};
+use crate::datalog::matcher::{Bindings, Matcher, Pattern, cell, unified};
+use crate::datalog::{body, derivation};
 
 /// For each false literal of an instance but the first. One mistake is likelier than any two.
 const FURTHER_FAILURE: Cost = 40.0;
@@ -22,10 +22,15 @@ const FURTHER_ROW: Cost = 6.0;
 /// For a missing row of a relation that also has rules.
 const ALSO_DERIVED: Cost = 6.0;
 const FALSE_CONDITION: Cost = 2.0;
+/// For a fact with another record than its atom has, where that has an open field.
+const OTHER_RECORD: Cost = 12.0;
 const NO_RULE: Cost = 16.0;
 const CIRCULAR: Cost = 200.0;
 /// Of the rows that would each complete one instance, so many are considered.
 const MOST_COMPLETIONS: usize = 3;
+
+/// To drop an atom that has facts can wait, if the rest of the body then has more rows than this.
+const WIDE: usize = 500;
 
 /// What a node counts for, in rows looked at.
 const WORK_PER_NODE: usize = 16;
@@ -45,6 +50,8 @@ pub(super) struct Found {
 struct Path {
     depth: u32,
     failures: u32,
+    /// Within the proof of a fact that is in the way: that fact's node.
+    obstacle: Option<usize>,
 }
 
 impl Path {
@@ -62,6 +69,8 @@ struct Partial {
     bindings: Bindings,
     remaining: Vec<u32>,
     dropped: Vec<u32>,
+    /// The calls of choices and functors that the evaluation never made.
+    unknown: Vec<u32>,
 }
 
 enum Job {
@@ -81,6 +90,8 @@ pub(super) struct Search<'s, 'm, 'a> {
     /// The bits of each job's cost, which is never negative, and its position.
     queue: BinaryHeap<Reverse<(u32, usize)>>,
     jobs: Vec<Option<Job>>,
+    /// By obstacle, the facts without which its own instance would fail too.
+    needed: FxHashMap<usize, Vec<Pattern>>,
     has_circle: bool,
     /// The matcher's work at which the search ends.
     deadline: usize,
@@ -88,7 +99,7 @@ pub(super) struct Search<'s, 'm, 'a> {
 
 /// Whether a fact can be an instance of the goal, which may repeat a variable.
 pub(super) fn fits(goal: &Atom, fact: &Pattern) -> bool {
-    unified(goal, fact.cells.iter().copied(), &vec![None; goal.terms.len()]).is_some()
+    unified(&goal.terms, fact.cells.iter().copied(), &vec![None; goal.terms.len()]).is_some()
 }
 
 impl<'s, 'm, 'a> Search<'s, 'm, 'a> {
@@ -109,6 +120,7 @@ impl<'s, 'm, 'a> Search<'s, 'm, 'a> {
             paths: vec![Path::default()],
             queue: BinaryHeap::new(),
             jobs: Vec::new(),
+            needed: FxHashMap::default(),
             has_circle: false,
         };
         search.complete(search.start(0, rule, bindings))?;
@@ -119,7 +131,7 @@ impl<'s, 'm, 'a> Search<'s, 'm, 'a> {
             let is_enough = causes.first().is_some_and(|first| cost > first.0 + MARGIN);
             if is_enough
                 || causes.len() >= MOST_CAUSES
-                || (search.matcher.has_strayed && !may_stray)
+                || !(may_stray || search.matcher.strays.is_empty())
             {
                 break;
             }
@@ -150,7 +162,7 @@ impl<'s, 'm, 'a> Search<'s, 'm, 'a> {
 
     fn start(&self, node: usize, rule: RuleId, bindings: Bindings) -> Partial {
         let remaining = (0..).take(self.matcher.rule(rule).body.len()).collect();
-        Partial { node, rule, bindings, remaining, dropped: Vec::new() }
+        Partial { node, rule, bindings, remaining, dropped: Vec::new(), unknown: Vec::new() }
     }
 
     /// Makes the node a cause, or looks for its children.
@@ -216,7 +228,12 @@ impl<'s, 'm, 'a> Search<'s, 'm, 'a> {
             }
             return Ok(());
         };
-        let path = Path { depth: self.paths[node].depth + 1, ..self.paths[node] };
+        let Path { depth, failures, obstacle } = self.paths[node];
+        let obstacle = obstacle.unwrap_or(node);
+        let path = Path { depth: depth + 1, failures, obstacle: Some(obstacle) };
+        if obstacle == node {
+            self.needed.insert(node, self.needed_beside(node));
+        }
         let own = self.matcher.rule(rule);
         self.end_at(node, CIRCULAR - 2.0, End::Stated(own.clause));
         for (literal, part) in (0..).zip(&own.body) {
@@ -225,6 +242,9 @@ impl<'s, 'm, 'a> Search<'s, 'm, 'a> {
                 Literal::Lacks(atom) => Subject::Lacks(Pattern::of(atom, &bindings)),
                 _ => continue,
             };
+            if matches!(&subject, Subject::Holds(it) if self.needed[&obstacle].contains(it)) {
+                continue;
+            }
             let (bindings, failed, unsettled) = (bindings.clone(), Vec::new(), Vec::new());
             let via = Via { parent: node, rule, bindings, literal, failed, unsettled };
             let (cost, child) = self.child(via, subject);
@@ -233,8 +253,26 @@ impl<'s, 'm, 'a> Search<'s, 'm, 'a> {
         Ok(())
     }
 
+    /// The facts of the node's instance, and those that are in the only way to derive one of them.
+    fn needed_beside(&self, node: usize) -> Vec<Pattern> {
+        let facts = |rule, bindings: &Bindings| {
+            let atoms = body::positive(&self.matcher.rule(rule).body);
+            Vec::from_iter(atoms.map(|it| Pattern::of(it.1, bindings)))
+        };
+        let Some(via) = &self.found.nodes[node].via else { return Vec::new() };
+        let mut needed = facts(via.rule, &via.bindings);
+        for fact in needed.clone().iter().filter(|it| self.odds.rows(it.relation) == 0) {
+            if let [(rule, bindings)] = &self.matcher.rules_for(fact)[..] {
+                needed.extend(facts(*rule, bindings));
+            }
+        }
+        needed
+    }
+
     /// The node, and its own cost if it is a leaf at once.
     fn child(&self, via: Via, subject: Subject) -> (Cost, Node) {
+        let literal = &self.matcher.rule(via.rule).body[via.literal as usize];
+        let purpose = self.matcher.call(literal, &via.bindings).map(|it| &it.0.purpose);
         let (cost, end) = match &subject {
             Subject::Lacks(pattern) if !self.matcher.is_derived(pattern.relation) => {
                 let mut cost = self.odds.missing(pattern);
@@ -243,6 +281,12 @@ impl<'s, 'm, 'a> Search<'s, 'm, 'a> {
                     cost = cost.min(self.odds.spurious(&Pattern::fact(pattern.relation, &turned)));
                 }
                 (cost, Some(End::NotGiven(None)))
+            }
+            Subject::Holds(_) if matches!(purpose, Some(Purpose::Domain { .. })) => {
+                (FALSE_CONDITION, Some(End::Chosen))
+            }
+            Subject::Condition if literal.record().is_some() => {
+                (OTHER_RECORD, Some(End::Fails(None)))
             }
             Subject::Condition => (FALSE_CONDITION, Some(End::Fails(None))),
             _ => (0.0, None),
@@ -267,6 +311,19 @@ impl<'s, 'm, 'a> Search<'s, 'm, 'a> {
             let position = partial.remaining.remove(place);
             let literal = &body[position as usize];
             let extensions = self.matcher.extend(literal, &partial.bindings)?;
+            if extensions.is_empty() {
+                let is_bound = |&term: &_| cell(term, &partial.bindings).is_some();
+                // Without the atom that gave this record, the search builds the right one.
+                if literal.record().is_some_and(|(fields, _)| fields.iter().all(is_bound)) {
+                    continue;
+                }
+                let call = self.matcher.call(literal, &partial.bindings);
+                if call.is_some_and(|(_, entry)| self.matcher.count(&entry) == 0) {
+                    partial.unknown.push(position);
+                    stack.push(partial);
+                    continue;
+                }
+            }
             let open = match literal {
                 Literal::Holds(atom) => Some(Pattern::of(atom, &partial.bindings)),
                 _ => None,
@@ -285,7 +342,11 @@ impl<'s, 'm, 'a> Search<'s, 'm, 'a> {
                     None if without.dropped.len() > 1 => {
                         self.push(path.cost(), Job::Resume(without))
                     }
-                    None => stack.push(without),
+                    None if extensions.is_empty() => stack.push(without),
+                    None => match self.width(&without) {
+                        ..=WIDE => stack.push(without),
+                        rows => self.push(path.cost() + (rows as Cost).ln(), Job::Resume(without)),
+                    },
                 }
             }
             let extended = extensions.into_iter().rev();
@@ -296,9 +357,17 @@ impl<'s, 'm, 'a> Search<'s, 'm, 'a> {
         Ok(())
     }
 
+    /// The rows of the narrowest atom that remains.
+    fn width(&self, Partial { rule, bindings, remaining, .. }: &Partial) -> usize {
+        let atoms = body::positive(&self.matcher.rule(*rule).body);
+        let atoms = atoms.filter(|it| remaining.contains(&it.0));
+        atoms.map(|it| self.matcher.count(&Pattern::of(it.1, bindings))).min().unwrap_or(0)
+    }
+
     fn path_below(&self, partial: &Partial) -> Path {
-        let Path { depth, failures } = self.paths[partial.node];
+        let Path { depth, failures, .. } = self.paths[partial.node];
         Path {
+            obstacle: None,
             depth: depth + 1,
             failures: failures + partial.dropped.len().saturating_sub(1) as u32,
         }
@@ -313,10 +382,28 @@ impl<'s, 'm, 'a> Search<'s, 'm, 'a> {
             return 0.0;
         };
         let unbound = vec![None; partial.bindings.len()];
-        let bindings = unified(&rule.head, head.cells.iter().copied(), &unbound).unwrap_or(unbound);
+        let bindings =
+            unified(&rule.head.terms, head.cells.iter().copied(), &unbound).unwrap_or(unbound);
         let pattern = Pattern::of(atom, &bindings);
         let is_narrowed = pattern.cells.iter().any(Option::is_some);
         if is_narrowed && self.matcher.count(&pattern) > 0 { FURTHER_ROW } else { 0.0 }
+    }
+
+    /// The fact for whose sake a choice has passed a row over.
+    fn rival(&self, literal: &Literal, bindings: &Bindings) -> Option<Pattern> {
+        let (choice, Pattern { mut cells, .. }) = self.matcher.call(literal, bindings)?;
+        cells.pop();
+        let fact = |relation, cells| {
+            Some(Pattern::fact(relation, &self.matcher.true_row(&Pattern { relation, cells })?))
+        };
+        match &choice.purpose {
+            Purpose::Domain { relation, keys, .. } => keys.iter().find_map(|key| {
+                let keyed = (0..).zip(&cells).map(|(at, it)| it.filter(|_| key.contains(&at)));
+                fact(*relation, keyed.collect())
+            }),
+            Purpose::Subsumption { dominated, .. } => fact(*dominated, cells),
+            _ => None,
+        }
     }
 
     /// Queues a child for each dropped literal, if they are all false. Leaves go to `leaves` instead.
@@ -345,7 +432,9 @@ impl<'s, 'm, 'a> Search<'s, 'm, 'a> {
                     let row = self.matcher.true_row(&Pattern::of(atom, &partial.bindings));
                     Subject::Holds(Pattern::fact(atom.relation, &row.unwrap_or_default()))
                 }
-                _ => Subject::Condition,
+                _ => self
+                    .rival(literal, &partial.bindings)
+                    .map_or(Subject::Condition, Subject::Holds),
             });
         }
         for (&literal, subject) in partial.dropped.iter().zip(subjects) {
@@ -355,7 +444,7 @@ impl<'s, 'm, 'a> Search<'s, 'm, 'a> {
                 bindings: partial.bindings.clone(),
                 literal,
                 failed: partial.dropped.clone(),
-                unsettled: partial.remaining.clone(),
+                unsettled: [&partial.remaining[..], &partial.unknown].concat(),
             };
             let (cost, child) = self.child(via, subject);
             if child.end.is_none() {

@@ -32,14 +32,15 @@ impl Document {
         closure(Builder::default(), loader::read_file(path)?, path)
     }
 
-    /// The same, for a file whose bytes have been read. Imports are looked up in `catalog` first.
+    /// The same, for a file whose bytes have been read. Takes the catalog and the language of `reading`.
     pub fn load_bytes(
         bytes: Vec<u8>,
         path: &Path,
-        catalog: Option<&Path>,
+        reading: &crate::Reading,
     ) -> Result<Document, Error> {
         let mut builder = Builder::default();
-        builder.catalog = catalog.map(Into::into);
+        builder.catalog.clone_from(&reading.catalog);
+        builder.labels.language.clone_from(&reading.language);
         closure(builder, loader::decode(bytes, path)?, path)
     }
 

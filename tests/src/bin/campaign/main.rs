@@ -49,6 +49,9 @@ enum Command {
         /// The first seed.
         #[arg(long, default_value_t = 0)]
         from: u64,
+        /// The kinds of edit, which take turns.
+        #[arg(long, value_delimiter = ',', default_value = "parent,relation,filler")]
+        kinds: Vec<mistakes::Kind>,
     },
     /// Edits single rows of a program's input, and counts how often why-not names the row.
     WhyNot {
@@ -61,6 +64,9 @@ enum Command {
         /// The first seed.
         #[arg(long, default_value_t = 0)]
         from: u64,
+        /// The kinds of edit, each as likely.
+        #[arg(long, value_delimiter = ',', default_value = "removed,added,changed,swapped")]
+        kinds: Vec<why_not::Kind>,
     },
     /// Prints the questions for a peer's driver.
     Ask {
@@ -103,11 +109,12 @@ fn main() -> ExitCode {
         Command::Upgrade { released, count } => {
             run(count, |seed, tally| upgrade::test(&released, seed, tally))
         }
-        Command::Mistakes { ontology, count, from } => {
-            mistakes::run(&ontology, from..from + count).unwrap_or_else(|error| ended(Err(error)))
+        Command::Mistakes { ontology, count, from, kinds } => {
+            mistakes::run(&ontology, from..from + count, &kinds)
+                .unwrap_or_else(|error| ended(Err(error)))
         }
-        Command::WhyNot { program, count, facts, from } => {
-            ended(why_not::run(&program, facts.as_deref(), from, count))
+        Command::WhyNot { program, count, facts, from, kinds } => {
+            ended(why_not::run(&program, facts.as_deref(), from, count, &kinds))
         }
         Command::Ask { batch, count } => {
             let questions = match batch {

@@ -12,8 +12,23 @@ use whycert_syntax::owl::{self, Notation, Op, TermId};
 
 use crate::measure::Result;
 
-/// The kinds of edit take turns.
-const KINDS: [&str; 3] = ["parent", "relation", "filler"];
+/// A wrong name is one that the ontology has in another such place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Kind {
+    /// A class has another parent.
+    Parent,
+    /// A `some` has another property.
+    Relation,
+    /// A `some` has another filler.
+    Filler,
+    /// A class has one more parent.
+    ExtraParent,
+    /// An intersection has another named member.
+    Genus,
+    /// A property has another domain or range.
+    DomainOrRange,
+}
+
 /// Without the earlier version, at least this share of the edits must be among three repairs.
 const LEAST_SHARE: f64 = 0.8;
 /// So many edits are tried for one that breaks a class.
@@ -27,7 +42,7 @@ struct Site {
 }
 
 /// One edit for each seed, each to the ontology as it is given.
-pub fn run(path: &Path, seeds: std::ops::Range<u64>) -> Result<ExitCode> {
+pub fn run(path: &Path, seeds: std::ops::Range<u64>, kinds: &[Kind]) -> Result<ExitCode> {
     let old = Document::load(path, None)?;
     let Document::Owl(ontology) = &old else { return Err("this is no ontology".into()) };
     let faults = |document: &Document| -> Result<_> {
@@ -37,11 +52,12 @@ pub fn run(path: &Path, seeds: std::ops::Range<u64>) -> Result<ExitCode> {
     let (known, sites, order) = (faults(&old)?, sites(ontology), old.source_order());
     let (mut count, mut first_since, mut ranks) = (0, 0, [0; 4]);
     for seed in seeds {
-        let (kind, mut rng) = (seed as usize % KINDS.len(), Rng::with_seed(seed));
-        let mut pick = || rng.choice(&sites[kind]).ok_or("the ontology has nothing to edit");
+        let (kind, mut rng) = (kinds[seed as usize % kinds.len()], Rng::with_seed(seed));
+        let mut pick =
+            || rng.choice(&sites[kind as usize]).ok_or("the ontology has nothing to edit");
         for _ in 0..MOST_TRIES {
             let (site, other) = (pick()?, pick()?);
-            let new = edited(ontology, &order, site, other.name)?;
+            let new = edited(ontology, &order, site, other.name, kind)?;
             let reasoner = Reasoner::new(&new, Settings::default());
             let (recent, classified) = (edits(&new, &old), reasoner.classify()?);
             let broken = Taxonomy::of(&classified).map_or(0, |it| it.unsatisfiable().count());
@@ -66,7 +82,8 @@ pub fn run(path: &Path, seeds: std::ops::Range<u64>) -> Result<ExitCode> {
             ranks[blind.unwrap_or(3)] += 1;
             if since.is_none() || blind.is_none() {
                 let (edit, broken) = (new.axiom_text(recent[0]), broken - known);
-                println!("seed {seed}, {}, breaks {broken}: {edit}", KINDS[kind]);
+                let since = if since.is_none() { ", missed with the earlier version" } else { "" };
+                println!("seed {seed}, {kind:?}, breaks {broken}{since}: {edit}");
                 for (number, repair) in (1..).zip(offered) {
                     repair.iter().take(4).for_each(|it| println!("  repair {number}: {}", it.text));
                 }
@@ -83,28 +100,39 @@ pub fn run(path: &Path, seeds: std::ops::Range<u64>) -> Result<ExitCode> {
     Ok(if count > 0 && is_good { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// For each kind of edit, the places in subsumptions and definitions where it can be made.
-fn sites(ontology: &owl::Document) -> [Vec<Site>; 3] {
-    let (terms, mut sites) = (ontology.terms(), <[Vec<Site>; 3]>::default());
+/// For each kind of edit, the places where it can be made.
+fn sites(ontology: &owl::Document) -> [Vec<Site>; 6] {
+    let (terms, mut sites) = (ontology.terms(), <[Vec<Site>; 6]>::default());
     let is_class = |&term: &TermId| terms.op(term) == Op::Class;
     for axiom in ontology.source_order() {
         let whole = ontology.axiom_term(axiom);
         let is_about_class = matches!(terms.op(whole), Op::SubClassOf | Op::EquivalentClasses)
             && terms.args(whole).first().is_some_and(is_class);
-        let mut waiting = Vec::from_iter(is_about_class.then_some(whole));
+        let is_bound =
+            matches!(terms.op(whole), Op::ObjectPropertyDomain | Op::ObjectPropertyRange);
+        let mut waiting = Vec::from_iter((is_about_class || is_bound).then_some(whole));
         while let Some(term) = waiting.pop() {
-            let mut add = |kind: usize, name| {
-                sites[kind].push(Site {
+            let mut add = |kind: Kind, name| {
+                sites[kind as usize].push(Site {
                     axiom,
                     part: ontology.term_text(term, Notation::Canonical),
                     name,
                 });
             };
             match (terms.op(term), terms.args(term)) {
-                (Op::SubClassOf, &[_, parent]) if is_class(&parent) => add(0, parent),
+                (_, &[_, class]) if is_bound && is_class(&class) => add(Kind::DomainOrRange, class),
+                _ if is_bound => {}
+                (Op::SubClassOf, &[_, parent]) if is_class(&parent) => {
+                    add(Kind::Parent, parent);
+                    add(Kind::ExtraParent, parent);
+                }
                 (Op::ObjectSomeValuesFrom, &[property, filler]) if is_class(&filler) => {
-                    add(1, property);
-                    add(2, filler);
+                    add(Kind::Relation, property);
+                    add(Kind::Filler, filler);
+                }
+                (Op::ObjectIntersectionOf, members) => {
+                    members.iter().filter(|it| is_class(it)).for_each(|&it| add(Kind::Genus, it));
+                    waiting.extend(members);
                 }
                 (_, args) => waiting.extend(args),
             }
@@ -119,12 +147,14 @@ fn edited(
     order: &[AxiomId],
     site: &Site,
     name: TermId,
+    kind: Kind,
 ) -> Result<Document> {
     let [right, wrong] = [site.name, name].map(|it| ontology.term_text(it, Notation::Canonical));
     let mut text = String::from("Ontology(\n");
     for &axiom in order {
         let mut line = ontology.axiom_in(axiom, Notation::Canonical);
         if axiom == site.axiom {
+            text.extend((kind == Kind::ExtraParent).then(|| format!("{line}\n")));
             line = line.replacen(&site.part, &site.part.replacen(&right, &wrong, 1), 1);
         }
         text.extend([&line, "\n"]);

@@ -6,7 +6,7 @@ use std::path::Path;
 use fastrand::Rng;
 use whycert_certs::Evidence;
 use whycert_certs::datalog::{
-    Atom, ChangeId, Goal, Program, Questions, RelationId, Rows, Term, Value,
+    Atom, ChangeId, Constant, Goal, Program, Questions, RelationId, Rows, Term, Value,
 };
 use whycert_prover::Budget;
 use whycert_prover::datalog::why_not::{End, Subject, WhyNot};
@@ -16,10 +16,30 @@ use whycert_tests::Tally;
 
 use crate::measure::Result;
 
-const KINDS: [&str; 4] = ["removed", "added", "changed", "swapped"];
+/// What is done to a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Kind {
+    Removed,
+    /// A copy with another row's value in one column is added.
+    Added,
+    /// One column gets another row's value.
+    Changed,
+    /// Two columns change places.
+    Swapped,
+    /// One column gets the value that is next in order, as by an error of one.
+    Shifted,
+    /// One string gets a further letter.
+    Misspelt,
+}
 
 /// Edits rows until `count` edits have each lost a fact of an output relation.
-pub fn run(path: &Path, facts: Option<&Path>, first_seed: u64, count: usize) -> Result<()> {
+pub fn run(
+    path: &Path,
+    facts: Option<&Path>,
+    first_seed: u64,
+    count: usize,
+    kinds: &[Kind],
+) -> Result<()> {
     let document = Document::load(path, facts)?;
     let (program, printer) = (document.program(), document.printer());
     let mut outputs = Vec::from_iter(document.outputs().iter().map(|it| it.relation));
@@ -28,7 +48,7 @@ pub fn run(path: &Path, facts: Option<&Path>, first_seed: u64, count: usize) -> 
     for seed in first_seed.. {
         let rng = &mut Rng::with_seed(seed);
         let output = *rng.choice(&outputs).ok_or("the program has no output")?;
-        let Some(edit) = Edit::random(program, output, rng) else { continue };
+        let Some(edit) = Edit::random(program, output, kinds, rng) else { continue };
         let edited = edit.apply(program);
         if let Entry::Vacant(entry) = before.entry(output) {
             entry.insert(facts_of(program, output)?);
@@ -45,7 +65,7 @@ pub fn run(path: &Path, facts: Option<&Path>, first_seed: u64, count: usize) -> 
         let rank = edit.rank(&account.ok_or("a lost fact has no account")?, &edited);
         let name = &program.relations[edit.relation as usize].name;
         tally.count(format!(
-            "{} {} {name}",
+            "{} {:?} {name}",
             if rank.is_some() { "named:" } else { "missed:" },
             edit.kind
         ));
@@ -53,7 +73,7 @@ pub fn run(path: &Path, facts: Option<&Path>, first_seed: u64, count: usize) -> 
             let row =
                 edit.old.as_ref().or(edit.new.as_ref()).map(|it| printer.fact(edit.relation, it));
             println!(
-                "seed {seed}: {} {}, lost {}",
+                "seed {seed}: {:?} {}, lost {}",
                 edit.kind,
                 row.unwrap_or_default(),
                 printer.fact(output, lost)
@@ -75,15 +95,22 @@ pub fn run(path: &Path, facts: Option<&Path>, first_seed: u64, count: usize) -> 
 }
 
 struct Edit {
-    kind: &'static str,
+    kind: Kind,
     relation: RelationId,
     old: Option<Vec<Value>>,
     new: Option<Vec<Value>>,
+    /// Those of the new row that the program lacks.
+    constants: Vec<Constant>,
 }
 
 impl Edit {
     /// Each kind is as likely, and each input relation on which the output depends.
-    fn random(program: &Program, output: RelationId, rng: &mut Rng) -> Option<Edit> {
+    fn random(
+        program: &Program,
+        output: RelationId,
+        kinds: &[Kind],
+        rng: &mut Rng,
+    ) -> Option<Edit> {
         let (mut needed, mut next) = (vec![output], 0);
         while let Some(&head) = needed.get(next) {
             for rule in program.rules.iter().filter(|rule| rule.head.relation == head) {
@@ -94,22 +121,39 @@ impl Edit {
             next += 1;
         }
         needed.retain(|&it| program.relations[it as usize].given.count > 0);
-        let (kind, relation) = (rng.choice(KINDS)?, rng.choice(needed)?);
+        let (kind, relation) = (*rng.choice(kinds)?, rng.choice(needed)?);
         let own = &program.relations[relation as usize];
         let (given, arity) = (&own.given, own.arity as usize);
         let [old, other] = [(); 2].map(|()| given.row(rng.u32(..given.count), arity));
         let (mut new, column) = (old.to_vec(), rng.choice(0..arity)?);
-        if kind == "swapped" {
-            new.swap(column, (column + 1) % arity);
-        } else {
-            new[column] = other[column];
+        let mut constants = Vec::new();
+        match kind {
+            Kind::Swapped => new.swap(column, (column + 1) % arity),
+            Kind::Shifted => {
+                let values = given.cells[column..].iter().step_by(arity);
+                new[column] = *values.filter(|&&it| it > old[column]).min()?;
+            }
+            Kind::Misspelt => {
+                let Constant::String(text) = &program.constants[old[column].position()?] else {
+                    return None;
+                };
+                constants.push(Constant::String(format!("{text}x").into()));
+                new[column] = Value::constant(program.constants.len())?;
+            }
+            _ => new[column] = other[column],
         }
         let is_new = given.position(&new).is_none();
         // Nothing is lost by adding to what no rule negates.
-        let can_lose = kind != "added" || program.under_negation([output])[relation as usize];
+        let can_lose = kind != Kind::Added || program.under_negation([output])[relation as usize];
         let (old, new) =
-            ((kind != "added").then(|| old.to_vec()), (kind != "removed").then_some(new));
-        (can_lose && (is_new || new.is_none())).then_some(Edit { kind, relation, old, new })
+            ((kind != Kind::Added).then(|| old.to_vec()), (kind != Kind::Removed).then_some(new));
+        (can_lose && (is_new || new.is_none())).then_some(Edit {
+            kind,
+            relation,
+            old,
+            new,
+            constants,
+        })
     }
 
     fn axiom(&self, program: &Program, row: &Option<Vec<Value>>) -> Option<ChangeId> {
@@ -123,7 +167,7 @@ impl Edit {
         program.changed(
             &Vec::from_iter(self.axiom(program, &self.old).into_iter().chain(addition)),
             &added,
-            &[],
+            &self.constants,
         )
     }
 
