@@ -99,11 +99,13 @@ impl Graph {
 /// Each node is of one sort, and the fixed ones, of which there is at least one, are objects.
 fn check_names(ontology: &Ontology, model: &Model) -> Result<()> {
     ensure(model.fixed > 0 && model.fixed as usize <= model.names.len())?;
+    let is_data =
+        |it| matches!(ontology.concepts[it as usize], Concept::Literal | Concept::Values(_));
     for (node, names) in (0..).zip(model.names.iter()) {
         require_ascending(names)?;
         names.iter().try_for_each(|&name| ensure(at(&ontology.concepts, name)?.is_name()))?;
         ensure(match names {
-            [THING, rest @ ..] => rest.first() != Some(&LITERAL),
+            [THING, rest @ ..] => !rest.iter().copied().any(is_data),
             [LITERAL, ..] => node >= model.fixed,
             _ => false,
         })?;

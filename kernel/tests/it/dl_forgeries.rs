@@ -252,6 +252,14 @@ fn values_are_not_used_twice_nor_in_two_ways() {
 }
 
 #[test]
+fn an_object_is_in_no_infinite_set_of_values() {
+    let mut case = Case::new();
+    let values = case.concept(Concept::Values(None));
+    assert_eq!(case.accepts_model(graph(1, &[&[]], &[])), Ok(()));
+    assert_eq!(case.accepts_model(graph(1, &[&[values]], &[])), Err(Cause::IllFormedModel));
+}
+
+#[test]
 fn an_automaton_must_follow_every_chain() {
     let mut case = requiring(Concept::AtLeast(1, R, B), false);
     case.part(Part::Chain(vec![R, R], R));
