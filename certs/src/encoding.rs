@@ -8,7 +8,7 @@ use bincode::config::standard;
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::{Certificate, Questions, Theory};
+use crate::{Certificate, Claim, Evidence, Questions, Theory};
 
 /// The version of the certificate format that this release writes.
 pub const FORMAT_VERSION: u8 = 2;
@@ -84,6 +84,19 @@ pub struct Export<'a> {
     pub certificate: &'a Certificate,
     /// The DL form of the ontology and the goals, if the evidence is about that.
     pub dl: Option<&'a crate::dl::Ontology>,
+    /// The answers that the certificate's lists need of an oracle.
+    pub subsets: &'a [Subset],
+}
+
+/// That some goals do or do not follow from some of the axioms.
+#[derive(Debug, Serialize)]
+pub struct Subset {
+    /// The axioms.
+    pub axioms: crate::dl::Axioms,
+    /// Each is `Entailed` or `NotEntailed`.
+    pub claims: Vec<Claim>,
+    /// For a program, it is about [`Program::excerpt`](crate::datalog::Program::excerpt) of the axioms.
+    pub evidence: Evidence,
 }
 
 impl Export<'_> {

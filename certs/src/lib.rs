@@ -30,7 +30,7 @@ pub use certificate::{Blockers, Certificate, Claim, Coverage, Evidence, Explanat
 pub use citations::Citations;
 pub use components::strong_components;
 pub use digest::Digest;
-pub use encoding::{DecodeError, Export, FORMAT_VERSION, MAGIC, MAX_CLAIMS};
+pub use encoding::{DecodeError, Export, FORMAT_VERSION, MAGIC, MAX_CLAIMS, Subset};
 pub use flat_lists::Lists;
 pub use text::Text;
 

@@ -12,11 +12,13 @@ pub mod datalog;
 pub mod dl;
 pub mod el;
 pub mod explain;
+mod export;
 mod inferences;
 mod propagation;
 
 pub use batch::{Explained, Tracer, excerpt_evidence, justify, prove, repair};
 pub use budget::{Budget, Deriving, Error};
+pub use export::for_export;
 pub use inferences::{Inference, Inferences};
 pub use propagation::Propagation;
 

@@ -31,11 +31,16 @@ impl Export {
         run.report.pending = vec![format!("{} is about this theory", self.certificate.display())];
         let (theory, stored) =
             (document.theory(), whycert_verdict::read_certificate(&self.certificate)?);
-        let (asked, certificate) =
+        let (asked, mut certificate) =
             whycert_verdict::Current::of(document, theory.digest(), stored)?.whole()?;
+        run.report.pending = vec!["the evidence needs no oracle and no rewrite".into()];
+        let (questions, budget) = (asked.questions(), run.settings().budget);
+        let subsets = whycert_prover::for_export(theory, questions, &mut certificate, &budget)
+            .map_err(|stopped| whycert_verdict::Error::Undecided(stopped.to_string()))?;
         let export = whycert_certs::Export {
             theory,
-            questions: asked.questions(),
+            questions,
+            subsets: &subsets,
             certificate: &certificate,
             dl: whycert_verdict::dl_form(&asked, &certificate.evidence).map(|it| it.ontology()),
         };

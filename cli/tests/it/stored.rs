@@ -178,6 +178,7 @@ fn an_export_has_theory_goals_and_certificate_in_the_bytes_of_the_specification(
         serde_json::from_value(folder.answer(0, "model p.dl")["theory"].clone()).unwrap();
     let rest =
         [&[1, 4][..], b"p(a)", &[1, 0, 0, 1, 0], &[0, 0, 0, 1, 0, 0, 0, 0, 0], &[0]].concat();
-    let expected = [b"\x89WHYEXP\x02", &program[..], &questions, &digest.0, &rest, &[0]].concat();
+    let expected =
+        [b"\x89WHYEXP\x02", &program[..], &questions, &digest.0, &rest, &[0, 0]].concat();
     assert_eq!(fs::read(folder.path("e")).unwrap(), expected);
 }

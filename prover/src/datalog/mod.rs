@@ -90,11 +90,48 @@ pub fn model_for(
 
 /// A claim for each goal, unless it needs a functor that cannot be called. Only the facts that the goals need are derived.
 pub fn prove(program: &Program, questions: &Questions, budget: &Budget) -> Result<Proof, Error> {
-    let plainly = |budget: &Budget| {
-        let (evaluation, claims) = settle(program, questions, budget)?;
-        Ok(evaluation.into_proof(claims))
-    };
+    let plainly = |budget: &Budget| prove_plainly(program, questions, budget);
     rewriting::answer_goals(program, questions, budget, plainly, |proof| proof)
+}
+
+/// As [`prove`], but the model has no rewrites.
+pub(crate) fn prove_plainly(
+    program: &Program,
+    questions: &Questions,
+    budget: &Budget,
+) -> Result<Proof, Error> {
+    let (evaluation, claims) = settle(program, questions, budget)?;
+    Ok(evaluation.into_proof(claims))
+}
+
+/// Evidence with no rewrites for these claims, if they are true. They may name goals that do not exist.
+pub(crate) fn without_rewrites(
+    program: &Program,
+    questions: &Questions,
+    mut claims: Vec<Claim>,
+    budget: &Budget,
+) -> Result<Proof, Error> {
+    let (mut atoms, goals) = (Vec::new(), &questions.goals);
+    for claim in &claims {
+        atoms.extend(
+            claim.goals().iter().filter_map(|&it| Some(goals.get(it as usize)?.atom.clone())),
+        );
+        if let Claim::PartialModel { relations } = claim {
+            let known = relations.iter().filter(|&&it| (it as usize) < program.relations.len());
+            atoms.extend(known.map(|&relation| demand::whole(program, relation)));
+        }
+    }
+    let mut evaluation =
+        Evaluation::for_atoms(program, questions, &Vec::from_iter(&atoms), budget)?;
+    for claim in &mut claims {
+        if let Claim::Entailed { goal, steps } = claim
+            && (*goal as usize) < goals.len()
+            && let Claim::Entailed { steps: found, .. } = evaluation.claim(*goal)?
+        {
+            *steps = found;
+        }
+    }
+    Ok(Proof { claims, evidence: Evidence::Datalog(evaluation.into_evidence()) })
 }
 
 /// As [`prove`], and for each goal that is false or has no answer, why.

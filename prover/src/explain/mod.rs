@@ -17,6 +17,7 @@ mod independent;
 mod oracle;
 mod reiter;
 mod simplify;
+mod subsets;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -26,6 +27,7 @@ mod witness;
 
 pub use oracle::Oracle;
 pub use reiter::{justify, repair};
+pub(crate) use subsets::subsets;
 pub(crate) use traced::Explainer;
 pub use traced::trace;
 

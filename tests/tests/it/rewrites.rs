@@ -95,6 +95,26 @@ fn goals_need_few_facts_and_get_the_answers_of_the_plain_rules() {
 }
 
 #[test]
+fn an_export_has_a_plain_model_for_the_same_claims() {
+    let (document, goals) = (on_chain(DOUBLE), ["p(3, 117)", "p(100, Y)", "p(3, 2)"]);
+    let (theory, asked) = (document.theory(), document.ask(&goals).unwrap());
+    let exported = |proof: Proof| {
+        let mut certificate = proof.into_certificate(theory.digest(), asked.questions());
+        whycert_prover::for_export(theory, asked.questions(), &mut certificate, &Budget::default())
+            .unwrap();
+        Proof { claims: certificate.claims, evidence: certificate.evidence }
+    };
+    let mut proof = prove(&document, &goals, &linear());
+    assert!(!model_in(&mut proof).rewrites.is_empty());
+    let mut plain = exported(proof.clone());
+    assert!(model_in(&mut plain).rewrites.is_empty());
+    assert_eq!(check(&document, &goals, plain), check(&document, &goals, proof.clone()));
+
+    proof.claims = vec![Claim::NotEntailed { goal: 0, model: 0 }];
+    assert_eq!(exported(proof.clone()).claims, proof.claims);
+}
+
+#[test]
 fn a_proof_by_transitivity_is_balanced() {
     let Evidence::Datalog(evidence) = prove(&on_chain(DOUBLE), &["p(0, 120)"], &linear()).evidence
     else {
