@@ -2,6 +2,7 @@
 
 mod blind;
 mod informed;
+mod second;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -17,6 +18,7 @@ use crate::{Case, Family, Fault, Subject, Tally, datalog};
 use blind::Outline;
 
 pub use informed::{all_but, explanation, hide_set, swept};
+pub use second::attack_both;
 
 /// How many altered certificates [`attack`] tries for one seed.
 pub const ATTEMPTS: u64 = 250;
@@ -26,6 +28,13 @@ pub const ATTEMPTS: u64 = 250;
 /// Each is counted under `made by` its way of altering, and under `accepted`, `rejected` or
 /// `undecided`. None equals an honest certificate of the case.
 pub fn attack(seed: u64, tally: &mut Tally) -> Result<(), Fault> {
+    attack_watched(seed, tally, &mut |_, _, _| {})
+}
+
+/// Is shown each certificate of a case, and whether it is an honest one.
+type Watcher<'a> = &'a mut dyn FnMut(&Subject, &Certificate, bool);
+
+fn attack_watched(seed: u64, tally: &mut Tally, watch: Watcher) -> Result<(), Fault> {
     let mut rng = Rng::with_seed(seed);
     let (own, explains) = (rng.u64(..), seed % 4 >= 2);
     let negation = if rng.u8(..3) == 0 { Negation::Stratified } else { Negation::None };
@@ -38,7 +47,8 @@ pub fn attack(seed: u64, tally: &mut Tally) -> Result<(), Fault> {
         _ if seed % 16 == 3 => Family::CornerCasesToExplain.case(own),
         _ => Family::OntologiesToExplain.case(own),
     };
-    let run = AssertUnwindSafe(|| Forger::new(&Subject::new(&case)?, explains, rng)?.run(tally));
+    let run =
+        AssertUnwindSafe(|| Forger::new(&Subject::new(&case)?, explains, rng)?.run(tally, watch));
     let result = catch_unwind(run).unwrap_or(Err("a panic".into()));
     result.map_err(|fault| format!("{fault}{case:?}"))
 }
@@ -76,7 +86,8 @@ impl<'a> Forger<'a> {
         Ok(Forger { subject, honest, foreign, rng })
     }
 
-    fn run(mut self, tally: &mut Tally) -> Result<(), Fault> {
+    fn run(mut self, tally: &mut Tally, watch: Watcher) -> Result<(), Fault> {
+        self.honest.iter().for_each(|(honest, _)| watch(self.subject, honest, true));
         let mut unaltered: Vec<Certificate> = self.foreign.iter().map(|it| it.0.clone()).collect();
         let mut tried = 0;
         while tried < ATTEMPTS {
@@ -84,6 +95,7 @@ impl<'a> Forger<'a> {
             let Some((way, forged)) = transplant.or_else(|| self.forge()) else { continue };
             if self.honest.iter().all(|(honest, _)| Some(honest) != forged.as_ref()) {
                 tried += 1;
+                forged.iter().for_each(|forged| watch(self.subject, forged, false));
                 tally.count(format!("made by: {way}"));
                 tally.count(forged.map_or(Ok("rejected: Malformed".into()), |it| self.submit(it))?);
             }

@@ -13,7 +13,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
-use whycert_tests::forgery::{ATTEMPTS, attack};
+use whycert_tests::forgery::{ATTEMPTS, attack, attack_both};
 use whycert_tests::{Family, Fault, Tally};
 
 /// Long seeded runs. Each prints a tally, and fails if whycert is ever wrong or often undecided.
@@ -29,6 +29,9 @@ enum Command {
     Forge {
         /// How many.
         count: u64,
+        /// Also tries them on this `whycert-lean`, and compares the two.
+        #[arg(long, value_name = "PROGRAM")]
+        lean: Option<std::path::PathBuf>,
     },
     /// Gives the built `whycert-check` small certificates that would cost hours or gigabytes.
     Limits,
@@ -103,7 +106,10 @@ fn main() -> ExitCode {
         Command::Agree { family, count } => run(count, |seed, tally| {
             family.case(seed).test(&|case| family.agrees(case)).map(|outcome| tally.count(outcome))
         }),
-        Command::Forge { count } => run(count.div_ceil(ATTEMPTS), attack),
+        Command::Forge { count, lean: None } => run(count.div_ceil(ATTEMPTS), attack),
+        Command::Forge { count, lean: Some(lean) } => {
+            run(count.div_ceil(ATTEMPTS), |seed, tally| attack_both(&lean, seed, tally))
+        }
         Command::Limits => ended(limits::run()),
         Command::Scale => ended(scale::run()),
         Command::Upgrade { released, count } => {
