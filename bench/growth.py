@@ -1,8 +1,10 @@
 """What ten times the input costs, on programs that a naive evaluation makes quadratic."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+import growth_shapes
 from growth_shapes import SHAPES, Shape
 from measure import Contender, Result, first_answer
 from report import table
@@ -24,7 +26,9 @@ def growth(setting: Setting) -> None:
 
 
 def measure(setting: Setting, name: str, shape: Shape, size: int) -> Result:
-    command = [setting.whycert, *shape.write(setting.scratch, size), "--json"]
+    kind, source = f"{shape.rows.__name__}-{size}", Path(growth_shapes.__file__)
+    facts = setting.inputs.cache.get(kind, [source], partial(shape.write_facts, size=size))
+    command = [setting.whycert, *shape.write_rules(setting.scratch, size), "-F", facts, "--json"]
     contender = Contender("whycert", command, verdict, shape.status)
     expected = "refuted" if shape.status else "verified"
     return replace(setting.timer, runs=1).race(f"growth, {name}, {size:,}", [contender], expected)["whycert"]

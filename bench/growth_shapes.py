@@ -53,10 +53,13 @@ class Shape:
     qualifier: str = ""
     """That of the relation `p`."""
 
-    def write(self, folder: Path, size: int) -> list[str | Path]:
-        """Writes the program and its facts, and returns whycert's arguments."""
+    def write_facts(self, folder: Path, size: int) -> None:
+        folder.mkdir()
         with (folder / "e.facts").open("w") as file:
             file.writelines("\t".join(map(str, row)) + "\n" for row in self.rows(size))
+
+    def write_rules(self, folder: Path, size: int) -> list[str | Path]:
+        """Returns whycert's arguments, but for the facts."""
         atoms = re.findall(r"\b([a-z])\(([^)]*)\)", self.rules)
         lines = [
             f".decl {name}({', '.join(f'c{it}: number' for it in range(arity))}) {self.qualifier * (name == 'p')}"

@@ -23,7 +23,8 @@ class Contender:
     status: int = 0
     always_repeat: bool = False
     once: bool = False
-    """For one that is run for its memory, which varies little."""
+    limit: int | None = None
+    """The seconds after which it is stopped, if not the timer's."""
 
 
 @dataclass
@@ -34,8 +35,6 @@ class Result:
     peaks: list[float] = field(default_factory=list)
     cpus: list[float] = field(default_factory=list)
     fault: str | None = None
-    is_earlier: bool = False
-    """Whether it is taken from the page of an earlier run."""
 
     @property
     def seconds(self) -> float:
@@ -58,10 +57,14 @@ class Timer:
     slow: float
     limit: int
     output: Path
+    is_dry: bool = False
+    """Whether to run nothing, so that a suite only prepares its inputs and peers."""
     faults: list[str] = field(default_factory=list)
 
     def race(self, work: str, contenders: Sequence[Contender], expected: object = None) -> dict[str, Result]:
         """Interleaves the contenders' runs. With no expected answer, all must agree with the first."""
+        if self.is_dry:
+            return {contender.name: Result(fault="not run") for contender in contenders}
         progress(work)
         results = {contender.name: Result() for contender in contenders}
         for _ in range(self.runs):
@@ -84,15 +87,16 @@ class Timer:
         return results
 
     def _run(self, work: str, contender: Contender, result: Result) -> None:
-        launcher: Command = [sys.executable, "-I", "-S", Path(__file__).with_name("launch.py"), str(self.limit)]
+        limit = contender.limit or self.limit
+        launcher: Command = [sys.executable, "-I", "-S", Path(__file__).with_name("launch.py"), str(limit)]
         output = self.output if contender.answer else "/dev/null"
         done = subprocess.run([*launcher, output, *contender.command], capture_output=True, text=True, check=False)
         if done.returncode != 0:
             self._fail(work, contender, result, "did not start", done.stderr[-500:])
             return
         status, seconds, cpu, kilobytes = map(float, done.stdout.split())
-        if seconds >= self.limit:
-            result.fault = f"over {self.limit} s"
+        if seconds >= limit:
+            result.fault = f"over {limit} s"
         elif status != contender.status:
             self._fail(work, contender, result, f"status {status:.0f}", done.stderr[-500:])
         result.walls.append(seconds)

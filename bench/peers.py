@@ -3,8 +3,10 @@
 import os
 import shutil
 import subprocess
+import sys
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 
 from cache import Cache
@@ -26,12 +28,18 @@ class Peers:
             self.skipped[peer] = f"no `{program}` on the PATH"
         return found
 
-    def souffle(self, program: Path, provenance: bool = False) -> Path | None:
+    def souffle(self, program: Path) -> Path | None:
         if not self.installed("Soufflé", "souffle"):
             return None
         # Without -j here, Soufflé generates serial code.
-        kind, option = ("provenance", "--provenance=none") if provenance else ("souffle", "-j2")
-        return self.cache.get(kind, [program], lambda path: run(["souffle", "-w", option, "-o", path, program]))
+        return self.cache.get("souffle", [program], lambda path: run(["souffle", "-w", "-j2", "-o", path, program]))
+
+    @cached_property
+    def nemo(self) -> Command | None:
+        if find_spec("nmo_python") is None:
+            self.skipped["Nemo"] = "this Python lacks the package `nemo-python`"
+            return None
+        return [sys.executable, HERE / "nemo.py"]
 
     @cached_property
     def ascent(self) -> Path | None:

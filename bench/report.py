@@ -15,18 +15,22 @@ pages: list[Page] = []
 
 
 def table(title: str, note: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    text = f"\n{note}\n\n"
+    text = f"{note}\n\n"
     for row in [header, ["---"] + ["---:"] * (len(header) - 1), *rows]:
         text += "| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |\n"
-    print(f"\n## {title}\n{text}", end="", flush=True)
+    section(title, text)
+
+
+def section(title: str, text: str) -> None:
+    print(f"## {title}\n\n{text}", flush=True)
     for page in pages:
-        page.put(title, text + "\n")
+        page.put(title, f"\n{text}\n")
 
 
 def cell(result: Result | None) -> str:
     if result is None:
         return ""
-    once = " ‡" if result.is_earlier else " †" if len(result.walls) == 1 else ""
+    once = " †" if len(result.walls) == 1 else ""
     return result.fault or f"{result.seconds:.2f} / {result.megabytes:.0f}{once}"
 
 
@@ -39,14 +43,12 @@ def mean(ratios: Sequence[float], rows: int) -> str:
 
 def comparison(title: str, note: str, races: dict[str, dict[str, Result]], memory: str | None = None) -> None:
     """Sets whycert against the fastest peer of each row, or for memory against the one that `memory` names."""
-    for page in pages:
-        races = {work: page.results(title, work) | results for work, results in races.items()}
     names = list(dict.fromkeys(name for results in races.values() for name in results))
     rows, speeds, memories = [], [], []
     for work, results in races.items():
         ours = results["whycert"]
         peers = {name: result for name, result in results.items() if result is not ours and not result.fault}
-        best = min((peers[name] for name in peers if name != memory), key=lambda it: it.seconds, default=None)
+        best = min(peers.values(), key=lambda it: it.seconds, default=None)
         reference = peers.get(memory) if memory else best
         ratios = ["", ""]
         if best and not ours.fault:

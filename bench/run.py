@@ -1,6 +1,7 @@
 """Times whycert beside the peers that are installed, and prints the tables in Markdown.
 
-The peers are `souffle`, `nmo` and `Konclude` on the PATH, Ascent through `cargo`, and ELK and PULi by class path.
+The peers are `souffle` and `Konclude` on the PATH, Nemo as the package `nemo-python`, Ascent through `cargo`, and
+ELK and PULi by class path.
 The status is 1 if any tool failed or gave a wrong answer. Needs Linux and Python 3.11.4 or later.
 """
 
@@ -8,6 +9,7 @@ import argparse
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,10 +20,10 @@ import versus
 import wide
 from cache import Cache
 from inputs import Inputs
-from measure import Timer
+from measure import Timer, progress
 from page import Page
 from peers import HERE, Peers, run
-from report import hardware, pages
+from report import hardware, pages, section
 from setting import Setting
 
 TARGET = HERE.parent / "target"
@@ -67,7 +69,8 @@ def parse_options() -> argparse.Namespace:
     add("--programs", type=existing, nargs="+", default=[], metavar="DIR", help="further ones: prog.dl and facts/")
     add("--ontologies", type=existing, nargs="+", default=[], metavar="FILE", help="further ones: .ofn or .obo")
     add("--rows", type=positive, default=100_000, metavar="N", help="the size for growth (default: 100000)")
-    add("--update", type=existing, metavar="PAGE", help="put the tables there; an absent peer keeps its figures")
+    add("--update", type=existing, metavar="PAGE", help="replace the tables of this Markdown page")
+    add("--prepare", action="store_true", help="only compile the peers and make the inputs")
     add("--elk", metavar="CLASSPATH", help="ELK 0.6 and the OWL API 5")
     add("--puli", metavar="CLASSPATH", help="PULi 0.1")
     return parser.parse_args()
@@ -88,22 +91,24 @@ def main() -> int:
     cache = Cache(options.work.absolute())
     peers = Peers(cache, options.elk, options.puli)
     inputs = Inputs(options.corpus, options.programs, options.ontologies, cache, peers)
-    print(
-        f"# Benchmarks\n\n{hardware()}.\n\n"
-        f"Cells are wall seconds / peak MB of the whole process, the median of {options.runs} interleaved runs; "
-        "† marks a single run. Times are compared with the fastest peer of the row."
+    pages.extend([Page(options.update)] if options.update and not options.prepare else [])
+    section(
+        "Method",
+        f"{hardware()}.\n\n"
+        "Cells are wall seconds / peak MB of the whole process, reading and the kernel's check included. They are the "
+        f"median of {options.runs} interleaved runs; † marks a single run. "
+        "Times are compared with the fastest peer of the row.\n",
     )
-    pages.extend([Page(options.update)] if options.update else [])
     with TemporaryDirectory() as scratch:
-        timer = Timer(options.runs, options.slow, options.limit, Path(scratch) / "output")
+        timer = Timer(options.runs, options.slow, options.limit, Path(scratch) / "output", options.prepare)
         for suite in options.only:
+            start = time.monotonic()
             SUITES[suite](Setting(whycert, checker, len(cores), inputs, peers, timer, Path(scratch), options.rows))
-    for page in pages if not timer.faults else []:
-        page.save()
+            progress(f"{suite} took {time.monotonic() - start:.0f} s")
     for peer, reason in peers.skipped.items():
-        print(f"\nSkipped {peer}: {reason}.")
+        print(f"Skipped {peer}: {reason}.")
     for fault in timer.faults:
-        print(f"\nFailed: {fault}.")
+        print(f"Failed: {fault}.")
     return int(bool(timer.faults))
 
 

@@ -11,16 +11,16 @@ from report import comparison
 from setting import Setting
 
 ASCENT_PROGRAMS = {"tc_rand": "tc", "tc_chain": "tc", "sg": "sg", "andersen": "andersen"}
-PROVENANCE = "Soufflé with provenance"
+NEMO_SECONDS = 12
 
 
 def model(setting: Setting) -> None:
-    races = {program.name: race_model(setting, program, provenance=True) for program in setting.inputs.workloads()}
+    races = {program.name: race_model(setting, program) for program in setting.inputs.workloads()}
     note = (
         "Soufflé is compiled. Ascent is the faster of its serial and parallel forms. Only Nemo writes its rows. "
-        f"Memory is set against {PROVENANCE}, which has one thread and no part in the comparison of times."
+        "Memory is set against Soufflé's."
     )
-    comparison("model", note, races, PROVENANCE)
+    comparison("model", note, races, "Soufflé")
 
 
 def further(setting: Setting) -> None:
@@ -30,11 +30,11 @@ def further(setting: Setting) -> None:
         "model, programs given by `--programs`": setting.inputs.given_programs(),
     }
     for title, programs in groups.items():
-        if races := {program.name: race_model(setting, program, provenance=False) for program in programs}:
-            comparison(title, "Soufflé is compiled, without provenance.", races)
+        if races := {program.name: race_model(setting, program) for program in programs}:
+            comparison(title, "Soufflé is compiled.", races)
 
 
-def race_model(setting: Setting, program: Program, provenance: bool) -> dict[str, Result]:
+def race_model(setting: Setting, program: Program) -> dict[str, Result]:
     relations = re.findall(r"^\s*\.printsize\s+(\w+)", program.source.read_text(encoding="utf-8"), re.MULTILINE)
     if not relations:
         raise SystemExit(f"{program.source} needs a line `.printsize RELATION` for each relation to compare")
@@ -43,14 +43,11 @@ def race_model(setting: Setting, program: Program, provenance: bool) -> dict[str
     if souffle := setting.peers.souffle(program.source):
         command = [souffle, f"-j{setting.cores}", "-F", program.facts, "-D", setting.scratch]
         contenders.append(Contender("Soufflé", command, answers.printed_sizes))
-    if provenance and (souffle := setting.peers.souffle(program.source, provenance=True)):
-        command = [souffle, "-F", program.facts, "-D", setting.scratch]
-        contenders.append(Contender(PROVENANCE, command, answers.printed_sizes, once=True))
     rules = program.source.with_suffix(".rls")
-    if setting.peers.installed("Nemo", "nmo") and rules.exists():
-        exports = setting.scratch / "nemo"
-        command = ["nmo", "--overwrite-results", "-I", program.facts.parent, "-D", exports, rules]
-        contenders.append(Contender("Nemo", command, lambda _: answers.exported_sizes(exports)))
+    if rules.exists() and (nemo := setting.peers.nemo):
+        exports = setting.scratch / f"nemo-{program.name}"
+        command = [*nemo, rules, program.facts.parent, exports]
+        contenders.append(Contender("Nemo", command, lambda _: answers.exported_sizes(exports), limit=NEMO_SECONDS))
     forms = ["serial", "parallel"]
     if program.sizes and program.name in ASCENT_PROGRAMS and (ascent := setting.peers.ascent):
         for form in forms:
