@@ -9,6 +9,8 @@ use super::{Aggregate, Constant, Fold, Function, Literal, Meaning, Term, Test, V
 
 /// A filter has at most so many expressions, and is made from at most so many literals.
 pub(super) const MOST: usize = 24;
+/// Nobody counts the bytes that are compared here, so no more than these of a text are read.
+pub(super) const LONGEST: usize = 256;
 
 /// The rows that an atom reads.
 pub trait Source {
@@ -116,11 +118,12 @@ impl Interval {
     }
 }
 
-/// The order of two strings or two names.
+/// The order of two strings or two names, if their starts show it.
 fn compare(a: Value, b: Value, source: &impl Source) -> Option<Ordering> {
     match (source.constant(a)?, source.constant(b)?) {
         (Constant::String(a), Constant::String(b)) | (Constant::Name(a), Constant::Name(b)) => {
-            Some(a.cmp(b))
+            let [x, y] = [a, b].map(|it| &it.as_bytes()[..it.len().min(LONGEST)]);
+            Some(x.cmp(y)).filter(|it| it.is_ne() || x.len() < LONGEST)
         }
         _ => None,
     }
@@ -137,6 +140,14 @@ pub(super) enum Expression {
     Input(usize),
     Column(usize),
     Compute(Function, usize, usize),
+}
+
+/// A row fails if the column at this `place` of the filter has an integer outside these bounds.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub place: usize,
+    pub low: i64,
+    pub high: i64,
 }
 
 /// Those conditions on a row of an atom that need nothing but the row and what is bound before it.
@@ -217,6 +228,31 @@ impl Filter {
         let places = (0..self.columns.len()).filter(|&it| weight(it) == most);
         self.is_band = most >= 16;
         self.axes = places.map(|it| self.columns[it]).collect();
+    }
+
+    /// What the comparisons of the only axis with integer inputs say of it.
+    #[inline]
+    pub(super) fn window(&self, (inputs, source): (&[Value], &impl Source)) -> Option<Window> {
+        let &[axis] = &self.axes[..] else { return None };
+        let place = self.columns.iter().position(|&it| it == axis)?;
+        let mut window = Window { place, low: i64::MIN, high: i64::MAX };
+        let integer = |it: usize| match Interval::of(inputs[it], source) {
+            Interval::Integers(it, _) => Some(it),
+            _ => None,
+        };
+        for &(test, a, b, _) in self.tests.iter().filter(|it| it.0 != Test::NotEqual) {
+            let gap = i64::from(test == Test::Less);
+            match (self.expressions[a], self.expressions[b]) {
+                (Expression::Input(a), Expression::Column(b)) if b == place => {
+                    window.low = window.low.max(integer(a)?.saturating_add(gap));
+                }
+                (Expression::Column(a), Expression::Input(b)) if a == place => {
+                    window.high = window.high.min(integer(b)?.saturating_sub(gap));
+                }
+                _ => {}
+            }
+        }
+        (window.low > i64::MIN || window.high < i64::MAX).then_some(window)
     }
 
     /// False if some test is false for all rows whose columns lie in these intervals. True if all

@@ -1,9 +1,10 @@
 //! A tree over the candidates of a look-up, with the interval of each column at each node, so that
 //! a [`Filter`] can pass over whole subtrees.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::intervals::{Expression, Filter, Interval, MOST, Source};
+use super::intervals::{Expression, Filter, Interval, LONGEST, MOST, Source, Window};
 use super::{Constant, Fold, Value};
 
 /// A look-up with fewer candidates than this just tries them all.
@@ -38,6 +39,7 @@ impl Cursor {
     pub const START: Cursor = Cursor { node: 1, work: 0 };
 
     /// Goes on to what follows the node's subtree.
+    #[inline]
     fn pass(&mut self) {
         self.node >>= self.node.trailing_ones();
         self.node += usize::from(self.node > 0);
@@ -90,6 +92,28 @@ impl RangeTree {
         &rest[..size.min(rest.len())]
     }
 
+    /// Passes the nodes that lie outside the window, and enters those that lie across one of its ends.
+    /// That is far quicker than to judge them. Returns whether a node is left.
+    #[inline]
+    fn seek(&self, cursor: &mut Cursor, window: Option<Window>, width: usize) -> bool {
+        let Some(Window { place, low, high }) = window else { return cursor.node > 0 };
+        while cursor.node > 0
+            && let Interval::Integers(a, b) = self.intervals[cursor.node * width + place]
+        {
+            cursor.work += 1;
+            if b < low || a > high {
+                cursor.pass();
+            } else if cursor.node < self.leaves && (a < low || b > high) {
+                let left = self.intervals[2 * cursor.node * width + place];
+                let is_below = matches!(left, Interval::Integers(_, it) if it < low);
+                cursor.node = 2 * cursor.node + usize::from(is_below);
+            } else {
+                break;
+            }
+        }
+        cursor.node > 0
+    }
+
     /// The next few rows. A search leaves a row out only if it fails the filter with these values
     /// for its inputs, or if its wave is not `before` this one.
     pub fn next(
@@ -99,8 +123,8 @@ impl RangeTree {
         context: (&[Value], &impl Source),
         before: Option<u32>,
     ) -> Option<&[u32]> {
-        let mut values = [Interval::Unknown; MOST];
-        while cursor.node > 0 {
+        let (mut values, window) = ([Interval::Unknown; MOST], filter.window(context));
+        while self.seek(cursor, window, filter.columns.len()) {
             let (node, rows) = (cursor.node, self.rows_of(cursor.node));
             let column = |place| self.intervals[node * filter.columns.len() + place];
             let is_wanted = !rows.is_empty()
@@ -113,7 +137,7 @@ impl RangeTree {
             }
             cursor.pass();
             if is_wanted {
-                return Some(rows);
+                return Some(trim(rows, window, filter, context.1));
             }
         }
         None
@@ -128,7 +152,7 @@ impl RangeTree {
         context @ (inputs, source): (&[Value], &impl Source),
     ) -> Option<Option<i128>> {
         let ((fold, value), mut values) = (filter.fold?, [Interval::Unknown; MOST]);
-        let mut total = None;
+        let (mut total, window) = (None, filter.window(context));
         // Adds so many rows, with these intervals and perhaps a known sum, if all or none pass.
         let mut add = |column: &dyn Fn(usize) -> Interval, count: usize, sum: Option<&i128>| {
             if count == 0 || !filter.judge(column, context, &mut values)? {
@@ -149,7 +173,7 @@ impl RangeTree {
             });
             Some(())
         };
-        while cursor.node > 0 {
+        while self.seek(cursor, window, filter.columns.len()) {
             let (node, rows) = (cursor.node, self.rows_of(cursor.node));
             let column = |place| self.intervals[node * filter.columns.len() + place];
             cursor.work += 1;
@@ -159,7 +183,7 @@ impl RangeTree {
                     continue;
                 }
                 cursor.work += rows.len();
-                for &row in rows {
+                for &row in trim(rows, window, filter, source) {
                     add(&|it| Interval::of(source.cell(row, filter.columns[it]), source), 1, None)?;
                 }
             }
@@ -167,6 +191,24 @@ impl RangeTree {
         }
         Some(total)
     }
+}
+
+/// The rows, less those at either end that lie outside the window.
+#[inline]
+fn trim<'a>(
+    rows: &'a [u32],
+    window: Option<Window>,
+    filter: &Filter,
+    source: &impl Source,
+) -> &'a [u32] {
+    let Some(Window { place, low, high }) = window else { return rows };
+    let may_pass = |&row: &u32| match Interval::of(source.cell(row, filter.columns[place]), source)
+    {
+        Interval::Integers(it, _) => (low..=high).contains(&it),
+        _ => true,
+    };
+    let rows = &rows[rows.iter().position(may_pass).unwrap_or(rows.len())..];
+    &rows[..rows.iter().rposition(may_pass).map_or(0, |last| last + 1)]
 }
 
 /// Orders the rows of a subtree with so much `room`: by wave, by one column, or as a k-d tree.
@@ -177,7 +219,9 @@ fn arrange<S: Source>(rows: &mut [u32], room: usize, axes: &[usize], source: &S)
     let key = |&row: &u32| match Interval::of(source.cell(row, axis), source) {
         Interval::Integers(number, _) => (number, None),
         _ => match source.constant(source.cell(row, axis)) {
-            Some(Constant::String(text) | Constant::Name(text)) => (i64::MAX, Some(text)),
+            Some(Constant::String(text) | Constant::Name(text)) => {
+                (i64::MAX, Some(&text.as_bytes()[..text.len().min(LONGEST)]))
+            }
             _ => (i64::MAX, None),
         },
     };
@@ -197,6 +241,15 @@ fn arrange<S: Source>(rows: &mut [u32], room: usize, axes: &[usize], source: &S)
 pub struct RangeTrees(OnceLock<Box<[OnceLock<Box<RangeTree>>]>>);
 
 impl RangeTrees {
+    /// How many entries of some 50 bytes the tree of this stretch, and its place, would yet take.
+    pub fn cost(&self, stretch: &Range<u32>, length: u32, many: usize, filter: &Filter) -> usize {
+        let tree = stretch.len() / 4 * filter.columns.len().max(1);
+        match self.0.get() {
+            None => tree + length as usize / many / 3,
+            Some(places) => places[stretch.start as usize / many].get().map_or(tree, |_| 0),
+        }
+    }
+
     /// The place for the tree of the stretch from `start`, in a list of `length`. Each stretch that
     /// is asked for has at least `many` rows.
     pub fn place(&self, start: u32, length: u32, many: usize) -> &OnceLock<Box<RangeTree>> {

@@ -26,7 +26,7 @@ impl<'a> Builtins<'a> {
         Builtins { meter, arithmetic, constants, patterns: HashMap::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn test(&mut self, test: Test, a: Value, b: Value) -> Result<Option<bool>> {
         match test {
             Test::Matches => self.matches(a, b),
@@ -43,11 +43,6 @@ impl<'a> Builtins<'a> {
                 Ok(is_second.map(|it| if it { b } else { a }))
             }
             _ => {
-                if let [a, b] = *arguments
-                    && let Some(value) = function.of_small(a, b)
-                {
-                    return Ok(Some(value));
-                }
                 let Some(data) = data(&self.constants, arguments) else { return Ok(None) };
                 let data = &data[..arguments.len()];
                 self.meter.spend(data.iter().map(|it| it.bytes()).sum())?;
@@ -65,9 +60,10 @@ impl<'a> Builtins<'a> {
         self.value(self.arithmetic.fold(fold, values.filter_map(|it| self.constants.datum(it))))
     }
 
-    /// The value of an exact sum: wrapped, or none if it does not fit.
-    pub fn integer(&mut self, exact: i128) -> Result<Option<Value>> {
-        self.value(self.arithmetic.signed(exact))
+    /// The value of an exact fold. A sum must fit, but an extreme is some row's own, maybe unsigned.
+    pub fn total(&mut self, fold: Fold, exact: i128) -> Result<Option<Value>> {
+        let extreme = Datum::of_integer(exact).filter(|_| fold != Fold::Sum);
+        self.value(extreme.map_or(self.arithmetic.signed(exact), |it| Ok(it.into())))
     }
 
     pub fn range(&mut self, arguments: &[Value]) -> Result<Option<Range>> {
@@ -107,7 +103,7 @@ impl<'a> Builtins<'a> {
     }
 
     /// Makes a test that reads so many `bytes` of `b` in a unit of work.
-    #[inline]
+    #[inline(always)]
     fn compare(
         &mut self,
         a: Value,

@@ -47,7 +47,8 @@ impl Judge<'_> {
                     (Aim::Fail, Fate::NotEntailed) | (Aim::Hold, Fate::Entailed(_))
                 )
             };
-            works.insert(&trial.changes[..], trial.fates.iter().all(is_met));
+            let earlier = works.insert(&trial.changes[..], trial.fates.iter().all(is_met));
+            require(earlier.is_none(), Cause::RepeatedSet)?;
         }
         // To the check of lists, the absence of an added fact is an axiom, and the goal is "entailed"
         // until the aim is met.

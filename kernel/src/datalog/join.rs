@@ -264,7 +264,7 @@ impl<'a> Join<'a> {
 
     /// The truth of a step that has one solution at most. If its value is missing it counts as
     /// true, and its fallback replaces the `later` steps.
-    #[inline]
+    #[inline(always)]
     fn truth(&mut self, step: &'a Step<'a>, later: &mut &'a [Step<'a>]) -> Result<i32> {
         Ok(truth_of(match *step {
             Step::Holds(_) => return Err(Cause::BadPlan.into()),
@@ -294,6 +294,7 @@ impl<'a> Join<'a> {
     }
 
     /// None if the value is missing.
+    #[inline(always)]
     fn holds(&mut self, partial: &'a Partial<'a>) -> Result<Option<bool>> {
         let (value, target) = match *partial {
             Partial::Test(test, a, b) => {
@@ -304,6 +305,11 @@ impl<'a> Join<'a> {
                 (self.database.chosen(&self.arguments), target)
             }
             Partial::Compute(function, ref arguments, target) => {
+                if let [a, b] = arguments[..]
+                    && let Some(value) = function.of_small(self.slots[a], self.slots[b])
+                {
+                    return Ok(Some(target.accepts(value, &mut self.slots)));
+                }
                 self.load(arguments);
                 (self.builtins.compute(function, &self.arguments)?, target)
             }
@@ -359,9 +365,8 @@ impl<'a> Join<'a> {
         });
         self.frames.truncate(outer_frames);
         if let Some(exact) = self.total.take() {
-            return solved
-                .and(self.builtins.integer(exact))
-                .map(|it| it.map_or(Folded::Missing, Folded::Value));
+            let value = solved.and(self.builtins.total(folding.fold, exact))?;
+            return Ok(value.map_or(Folded::Missing, Folded::Value));
         }
         let mut solutions: Vec<&[Value]> = cells.chunks(folding.solution.len()).collect();
         solutions.sort_unstable();

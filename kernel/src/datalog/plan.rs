@@ -157,7 +157,7 @@ impl<'a> Database<'a> {
             let live = planner.live(&rule.head, &literals[place..]);
             let mut step = planner.step(literal, &literals[place + 1..])?;
             if let Step::Holds(lookup) = &mut step {
-                lookup.live = live.filter(|_| known < rule.head.terms.len());
+                lookup.live = live;
             }
             // An atom that binds nothing may well fail, so the head waits for it.
             let is_filter = matches!(&step, Step::Holds(lookup) if lookup.targets.is_empty());

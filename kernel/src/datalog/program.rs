@@ -2,8 +2,8 @@
 
 use whycert_certs::Lists;
 use whycert_certs::datalog::{
-    Atom, Literal, MAX_AGGREGATE_NESTING, MAX_ARITY, MAX_BODY, MAX_VARIABLES, Program, RelationId,
-    Rule, RuleId, Term,
+    Atom, Datum, Literal, MAX_AGGREGATE_NESTING, MAX_ARITY, MAX_BODY, MAX_VARIABLES, Program,
+    RelationId, Rule, RuleId, Term,
 };
 
 use super::constants::Constants;
@@ -70,7 +70,8 @@ impl<'a> Theory<'a> {
         let nonmonotone = reachable(program.relations.len(), negating, |it| users.of(it).to_vec());
         let rows = program.relations.iter().map(|it| 1 + it.given.cells.len());
         let literals = program.rules.iter().map(|rule| 1 + rule.body.len());
-        let size = rows.chain(literals).sum::<usize>() + uses.len() + program.constants.len();
+        let texts = program.constants.iter().map(|it| 1 + Datum::from(it).bytes() / 16);
+        let size = rows.chain(literals).chain(texts).sum::<usize>() + uses.len();
         Ok(Theory { program, constants, rules, uses, nonmonotone, size })
     }
 

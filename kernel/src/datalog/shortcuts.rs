@@ -164,11 +164,9 @@ impl<'a> Join<'a> {
         }
         self.load(&shortcuts.inputs);
         let (filter, cells) = (&shortcuts.filter, Cells(lookup.relation, &self.builtins.constants));
-        let place =
-            shortcuts.trees.place(candidates.places.start, lookup.relation.table.len(), MANY);
-        if place.get().is_none() {
-            self.database.work.keep(candidates.places.len() / 4)?;
-        }
+        let (stretch, length) = (candidates.places.clone(), lookup.relation.table.len());
+        self.database.work.keep(shortcuts.trees.cost(&stretch, length, MANY, filter))?;
+        let place = shortcuts.trees.place(stretch.start, length, MANY);
         let tree =
             place.get_or_init(|| RangeTree::new(candidates.collect(), filter, &cells).into());
         let mut cursor = Cursor::START;

@@ -16,8 +16,9 @@ use crate::support::{list, undecided};
 fn costly() -> Program {
     let facts: String = (0..100).map(|n| format!("n {n}.")).collect();
     let text = "x".repeat(500_000);
-    Program::new(&format!("p :- n A, n B, n C, n D, n E, Contains 'y '{text}. {facts}"))
-        .with_model("")
+    // The negation uses each variable, so that no partial solution repeats another.
+    let rule = format!("p :- n A, n B, n C, n D, n E, Contains 'y '{text}, not r A B C D E.");
+    Program::new(&(rule + &facts)).with_model("")
 }
 
 #[test]

@@ -68,3 +68,33 @@ fn each_head_is_found_at_its_own_row() {
         }
     }
 }
+
+#[test]
+fn an_extreme_of_many_unsigned_numbers_is_not_wrapped() {
+    let facts: String = (0..100).map(|n| format!("v {}.", 3_000_000_000_u32 + n)).collect();
+    for (fold, extreme) in [("Min", 3_000_000_000_u32), ("Max", 3_000_000_099)] {
+        let rule = format!("top M :- {fold} $X M / / $X {{ v $X & Less 5 $X }}.");
+        let program = Program::new(&(rule + &facts));
+        for program in [program.clone().wrapping(), program.checked_32()] {
+            let check = |top: i64| {
+                program
+                    .clone()
+                    .with_model(&format!("top {top} @1"))
+                    .with_strata("top")
+                    .check_model()
+            };
+            assert_eq!(verified(check(extreme.into())), Statement::LeastModel);
+            rejected(check(extreme.cast_signed().into()), MissingFact);
+        }
+    }
+}
+
+#[test]
+fn strings_with_a_long_common_start_are_told_apart() {
+    let text = |n: u32| format!("'{}{n:03}", "x".repeat(300));
+    let facts: String = (0..100).map(|n| format!("s {}.", text(n))).collect();
+    let program = Program::new(&format!("p Y :- k X, s Y, Less X Y. k {}. {facts}", text(98)));
+    let check = |model: &str| program.clone().with_model(model).check_model();
+    assert_eq!(verified(check(&format!("p {} @1", text(99)))), Statement::LeastModel);
+    rejected(check(""), MissingFact);
+}

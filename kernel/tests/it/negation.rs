@@ -77,6 +77,7 @@ fn a_trial_is_checked_against_the_changed_program() {
     rejected(altered(|it| it.trials[2].evidence = Evidence::default()), NotCovered);
     rejected(altered(|it| it.trials[2].evidence.excerpt = Some(vec![])), NotCovered);
     rejected(altered(|it| it.trials[2].fates.clear()), WrongLength);
+    rejected(altered(|it| it.trials.push(it.trials[2].clone())), RepeatedSet);
     rejected(altered(|it| it.trials[2].fates[0] = Fate::Undefined), GoalNotRefuted);
     rejected(altered(|it| it.trials[2].changes = vec![5]), NoSuchItem);
     rejected(altered(|it| it.trials[2].changes = vec![4, 1]), NotAscending);

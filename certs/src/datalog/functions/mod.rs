@@ -145,8 +145,16 @@ impl Function {
 
 impl Test {
     /// The truth of any test but a match, unless the values are of the wrong kinds.
-    #[inline]
+    #[inline(always)]
     pub fn of(self, a: Datum, b: Datum) -> Option<bool> {
+        match (self, a, b) {
+            (Test::Less, Datum::Number(a), Datum::Number(b)) => Some(a < b),
+            (Test::LessOrEqual, Datum::Number(a), Datum::Number(b)) => Some(a <= b),
+            _ => self.of_any(a, b),
+        }
+    }
+
+    fn of_any(self, a: Datum, b: Datum) -> Option<bool> {
         let contains = || rdf::compatible(b, a).map(|(whole, part)| whole.contains(part));
         let is_same = || a.real().and(a.compare(b)).map(|it| it == Some(Ordering::Equal));
         match self {

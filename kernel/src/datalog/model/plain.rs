@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use whycert_certs::datalog::{
-    Atom, Demand, FALSE, Facts, Literal, Model, Program, Relation, Rows, Rule, TRUE, Term, Test,
-    UNDEFINED, Value,
+    Aggregate, Atom, Demand, FALSE, Facts, Fold, Literal, Model, Program, Relation, Rows, Rule,
+    TRUE, Term, Test, UNDEFINED, Value,
 };
 
 use crate::datalog::constants::Constants;
@@ -65,6 +65,11 @@ fn all_instances(program: &Program, listed: &Listing) -> Vec<(Fact, Support)> {
                     Literal::Lacks(atom) if is_lower(atom) => -truth(atom),
                     Literal::Lacks(atom) => truth(atom).signum() - truth(atom),
                     Literal::Test(Test::Less, a, b) if value(a) < value(b) => TRUE,
+                    Literal::Aggregate(it)
+                        if fold(it, values, listed) == Some(value(&it.result)) =>
+                    {
+                        TRUE
+                    }
                     _ => FALSE,
                 });
             }
@@ -72,6 +77,17 @@ fn all_instances(program: &Program, listed: &Listing) -> Vec<(Fact, Support)> {
         }
     }
     instances
+}
+
+/// The value of a [`random_aggregate`]. That of a small integer is twice the integer.
+fn fold(aggregate: &Aggregate, values: [Value; 3], listed: &Listing) -> Option<Value> {
+    let [key, least] = [0, 1].map(|it| values[aggregate.inputs[it] as usize]);
+    let rows = DOMAIN.into_iter().filter(|&it| listed.contains_key(&(0, [key, it])) && least <= it);
+    match aggregate.fold {
+        Fold::Min => rows.min(),
+        Fold::Max => rows.max(),
+        _ => Some(Value(rows.map(|it| it.0).sum())),
+    }
 }
 
 fn stratum(atom: &Atom) -> u32 {
@@ -113,6 +129,16 @@ fn random_fact(rng: &mut fastrand::Rng, relation: u32) -> Fact {
     (relation, [DOMAIN[rng.usize(..3)], DOMAIN[rng.usize(..3)]])
 }
 
+/// A fold of the given values for one key that are no less than some bound.
+fn random_aggregate(rng: &mut fastrand::Rng) -> Aggregate {
+    let inputs = vec![rng.u32(..2), 2];
+    let [key, least, value] = [inputs[0], inputs[1], 3].map(Term::Variable);
+    let atom = Atom { relation: 0, terms: vec![key, value] };
+    let body = vec![Literal::Holds(atom), Literal::Test(Test::LessOrEqual, least, value)];
+    let (fold, result) = ([Fold::Sum, Fold::Min, Fold::Max][rng.usize(..3)], rng.u32(..3));
+    Aggregate { fold, inputs, body, distinct: vec![3], value, result: Term::Variable(result) }
+}
+
 /// Its head is known early, so that the fast check has literals to skip.
 fn random_rule(rng: &mut fastrand::Rng, relation: u32) -> Rule {
     let highest = if relation == 1 { 1 } else { 3 };
@@ -130,12 +156,14 @@ fn random_rule(rng: &mut fastrand::Rng, relation: u32) -> Rule {
             _ => Literal::Lacks(atom(relation, [a, b])),
         });
     }
+    let has_aggregate = rng.u32(..4) == 0;
+    body.extend(has_aggregate.then(|| Literal::Aggregate(random_aggregate(rng))));
     Rule {
         clause: 0,
         head: atom(relation, [rng.u32(..3), rng.u32(..3)]),
         body,
         variables: 3,
-        locals: 0,
+        locals: has_aggregate.into(),
     }
 }
 
