@@ -114,6 +114,41 @@ fn repeated_solutions_keep_their_least_wave() {
 }
 
 #[test]
+fn a_large_delta_can_be_asked_for_whole_rows() {
+    // The one fact of `both` is the best start, and then the delta is only looked up.
+    let text = "has(X, 0) :- edge(X, _). has(X, 1) :- has(X, 0), X < 2000. has(X, 2) :- has(X, 1), X > 999.
+        has(X, C) :- both(X, A, B, C), has(X, A), has(X, B).
+        both(1500, 1, 2, 3). both(500, 1, 2, 3). both(1500, 0, 3, 4).";
+    let has = facts(&(chain(3000) + text), "has");
+    let in_wave = |wave: u32| has.waves.iter().filter(|&&it| it == wave).count();
+    assert_eq!([1, 2, 3, 4, 5].map(in_wave), [3000, 2000, 1000, 1, 1]);
+}
+
+#[test]
+fn repeats_are_dropped_before_a_long_loop() {
+    let groups: String = (0..6000).map(|it| format!("in({it}, {}).", it % 3)).collect();
+    let text = "seen(0). seen(1). seen(Y) :- seen(X), in(X, G), in(Y, G).";
+    let document = classic(&(groups + text));
+    let proof = model(document.program(), &Budget::default()).unwrap();
+    assert_eq!(facts_in(&document, &proof, "seen").rows.count, 4000);
+    // The kernel is to start from `seen`: a search for a witness would fail for a third of the rows.
+    let plan = evidence(&proof).model.as_ref().unwrap().demands[0].plans.of(0);
+    let first = &document.program().rules[0].body[plan[0] as usize];
+    assert_eq!(first.outer_terms().count(), 1, "{plan:?}");
+}
+
+#[test]
+fn threads_share_a_loop_that_follows_a_range() {
+    let groups: String = (0..12_000).map(|it| format!("in({}, {it}).", it / 4)).collect();
+    let text = ".decl in(g: number, y: number) .decl out(y: number)
+        out(y) :- x = range(0, 30000), g = x / 10, in(g, y).";
+    let document = Document::parse(&(groups + text), Dialect::Souffle, "test.dl").unwrap();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    let proof = pool.install(|| model(document.program(), &Budget::default())).unwrap();
+    assert_eq!(facts_in(&document, &proof, "out").rows.count, 12_000);
+}
+
+#[test]
 fn a_relation_that_is_packed_anew_still_knows_its_rows() {
     let text = "n(0, a). n(Y, a) :- n(X, a), X < 5000, Y = X + 1. n(0, a) :- n(5000, a).";
     assert!(facts(text, "n").waves.into_iter().eq(0..=5000));

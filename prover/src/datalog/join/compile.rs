@@ -10,7 +10,7 @@ use super::shortcuts::{self, Shortcuts};
 use super::unpack::Unpacking;
 use super::{Extent, Query, Scope, Waves};
 use crate::datalog::body::{self, Bound};
-use crate::datalog::storage::{EXACT_KEY, Growing, Index, Table, View};
+use crate::datalog::storage::{EXACT_KEY, Growing, Index, Key, Table};
 
 /// A body, ready to run.
 pub struct Plan {
@@ -171,9 +171,11 @@ impl Plan {
     pub fn request_indexes(&self, growing: &mut [Growing], deferred: bool) {
         for step in &self.steps {
             let (slot, key) = match &step.action {
-                Action::Holds(Lookup { access: Access::Members(slot), .. }) => (*slot, None),
+                Action::Holds(Lookup { access: Access::Members(slot, view), .. }) => {
+                    (*slot, Key::row(*view))
+                }
                 Action::Holds(Lookup { access: Access::Hashed(slot, _, key), .. }) => {
-                    (*slot, Some(&key[..]))
+                    (*slot, Key::Columns(key))
                 }
                 _ => continue,
             };
@@ -196,7 +198,7 @@ impl Plan {
             Access::Log(slot, view) | Access::Hashed(slot, view, _) => {
                 scope.growing[*slot].rows(*view).count
             }
-            Access::Members(_) => 1,
+            Access::Members(..) => 1,
         }
     }
 }
@@ -401,8 +403,8 @@ impl Compiler<'_> {
             Extent::Growing(slot, view) if key.is_empty() => {
                 (Access::Log(slot, view), Table::layout(arity, &[]))
             }
-            Extent::Growing(slot, view) if key.len() == arity && view != View::New => {
-                (Access::Members(slot), Table::layout(arity, &[]))
+            Extent::Growing(slot, view) if key.len() == arity => {
+                (Access::Members(slot, view), Table::layout(arity, &[]))
             }
             Extent::Growing(slot, view) => {
                 if key.len() > EXACT_KEY {

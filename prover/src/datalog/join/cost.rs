@@ -9,7 +9,7 @@ use whycert_certs::datalog::{Atom, Filter, Literal, MANY_CANDIDATES, Term};
 use super::sample::Sample;
 use super::{Extent, Ordering, Query, Scope};
 use crate::datalog::body;
-use crate::datalog::storage::{Slice, Table, View};
+use crate::datalog::storage::{Key, Slice, Table, View};
 
 /// Sampling costs more than it can save on fewer rows than this.
 const LEAST_SAMPLED_ROWS: usize = 2048;
@@ -209,11 +209,13 @@ impl<'a> Planner<'a> {
             fanout = fanout.cbrt();
         }
         let most = if self.takes_one(&from.ordering, position, atom) { 1.0 } else { f64::MAX };
-        next.solutions = from.solutions * fanout.min(most);
+        let is_long = fanout.min(most) >= MANY_CANDIDATES as f64;
+        let distinct = is_long.then(|| self.distinct(from)).flatten();
+        next.solutions = from.solutions.min(distinct.unwrap_or(f64::MAX)) * fanout.min(most);
         let has_outputs = self.query.outputs.iter().all(|&it| from.ordering.bound.has(it));
         // Most partial solutions of a recursion have no witness yet, and are searched to the end.
         let may_end_early = has_outputs && from.placed != 0 && self.query.delta.is_none();
-        if may_end_early && fanout.min(most) >= MANY_CANDIDATES as f64 {
+        if may_end_early && is_long {
             next.before_witness.get_or_insert((from.cost, from.solutions));
         }
         let jumps = |column: &u32| match atom.terms[*column as usize] {
@@ -233,6 +235,18 @@ impl<'a> Planner<'a> {
             }
         }
         next
+    }
+
+    /// How many solutions differ in the variables that are still used, if they are few. Prover and
+    /// kernel both drop the others before a long loop.
+    fn distinct(&self, Candidate { ordering, sample, .. }: &Candidate) -> Option<f64> {
+        let mut live = Vec::from_iter(body::variables(self.query.outputs));
+        for (_, literal) in (0..).zip(self.query.body).filter(|it| !ordering.order.contains(&it.0))
+        {
+            body::each_variable(literal, |variable| live.push(variable));
+        }
+        live.retain(|&it| ordering.bound.has(Term::Variable(it)));
+        sample.few_values(&live).map(|it| it as f64)
     }
 
     /// Whether the conditions that come with the atom bound its rows on two sides.
@@ -274,8 +288,9 @@ impl<'a> Planner<'a> {
             },
             Extent::Growing(slot, view) => {
                 let growing = &self.scope.growing[*slot];
-                let is_whole_row = key.len() == growing.arity() && *view != View::New;
-                let lag = growing.lag((!is_whole_row).then_some(key));
+                let is_whole_row = key.len() == growing.arity();
+                let lag =
+                    growing.lag(if is_whole_row { Key::row(*view) } else { Key::Columns(key) });
                 let upkeep = growing.rows(View::New).count.min(lag);
                 upkeep as f64 + share * (lag - upkeep) as f64
             }

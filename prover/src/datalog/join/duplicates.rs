@@ -7,6 +7,7 @@
 use whycert_certs::datalog::Value;
 
 use super::batch::{Batch, Selection};
+use crate::datalog::storage::Span;
 
 /// The filter runs only while it pays off. It earns `REWARD` for each solution that it drops, and
 /// pays 1 for each that it looks at. With no credit left it lets `REST` solutions by, and then gets
@@ -16,6 +17,8 @@ const LOAN: usize = 1 << 12;
 const FIRST_REST: usize = 1 << 12;
 const REST: usize = 1 << 15;
 const MOST_CREDIT: usize = 1 << 16;
+/// The rows for each solution from which a batch is always looked at.
+const DEAR: usize = 16;
 
 const FIRST_BITS: u32 = 10;
 const MOST_WORDS: usize = 1 << 19;
@@ -31,21 +34,37 @@ pub(super) struct DuplicateFilter {
     rest: usize,
     /// How many entries were overwritten, less an allowance for each solution.
     evictions: usize,
+    /// The quickest column of the last batch, if that was let by.
+    unseen: Option<u32>,
 }
 
 impl DuplicateFilter {
     pub fn forget(&mut self) {
         self.words.clear();
-        (self.credit, self.rest, self.evictions) = (0, FIRST_REST, 0);
+        (self.credit, self.rest, self.evictions, self.unseen) = (0, FIRST_REST, 0, None);
     }
 
     /// Removes repeats from a batch. Its `quickest` column is the one that changes most often.
     #[inline]
     pub fn remove(&mut self, batch: &mut Batch, quickest: u32, selection: &mut Selection) {
+        self.unseen = None;
         match self.rest.checked_sub(batch.count) {
-            Some(rest) => self.rest = rest,
+            Some(rest) => (self.rest, self.unseen) = (rest, Some(quickest)),
             None => self.examine(batch, quickest, selection),
         }
+    }
+
+    /// Looks at the last batch after all, if it was let by and its solutions have so many `spans`
+    /// of rows to join with that even a few repeats would be dear. Returns whether it dropped any.
+    pub fn insist(&mut self, batch: &mut Batch, spans: &[Span], selection: &mut Selection) -> bool {
+        let Some(quickest) = self.unseen.take() else { return false };
+        let rows: usize = spans.iter().map(|(start, end)| (end - start) as usize).sum();
+        if rows < (DEAR * spans.len()).max(FIRST_REST) {
+            return false;
+        }
+        self.examine(batch, quickest, selection);
+        selection.count = 0;
+        batch.count < spans.len()
     }
 
     fn examine(&mut self, batch: &mut Batch, quickest: u32, selection: &mut Selection) {

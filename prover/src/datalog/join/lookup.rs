@@ -39,7 +39,7 @@ pub(super) enum Access {
     /// The key is these columns.
     Hashed(usize, View, Vec<u32>),
     /// The key is the whole row.
-    Members(usize),
+    Members(usize, View),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,7 +64,7 @@ impl Lookup {
             Access::Sorted(sorted) => (&sorted.list.cells, &sorted.list.waves),
             Access::Log(slot, _) => (scope.growing[*slot].rows(View::All).cells, &[]),
             Access::Hashed(slot, _, key) => (&scope.growing[*slot].index(key).cells, &[]),
-            Access::Members(_) => (&[], &[]),
+            Access::Members(..) => (&[], &[]),
         }
     }
 
@@ -96,11 +96,13 @@ impl Lookup {
                 let (index, stamp) = (growing.index(columns), growing.stamp());
                 spans.extend(keys.prints.iter().map(|&print| index.span(print, *view, stamp)));
             }
-            Access::Members(slot) => {
+            Access::Members(slot, view) => {
                 batch.write_rows(&self.key, &mut keys.values);
                 let rows = Slice { arity: self.arity, count: batch.count, cells: &keys.values };
                 spans.resize(batch.count, (0, 0));
-                scope.growing[*slot].members().probe(rows, |at, is| spans[at].1 = u32::from(is));
+                scope.growing[*slot]
+                    .members(*view)
+                    .probe(rows, |at, is| spans[at].1 = u32::from(is));
             }
         }
     }

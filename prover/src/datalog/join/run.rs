@@ -115,6 +115,8 @@ impl Runner {
         let mut whole = Some((0, 1));
         while let Some(part) = call.parts.map_or(whole.take(), Parts::take) {
             self.start(call.inputs, part);
+            // Each part must meet the same solutions on its way to the loop that is shared out.
+            self.levels[1..][..plan.first_loop].iter_mut().for_each(|it| it.duplicates.forget());
             while self.advance(scope, plan, call)? {
                 let batch = &self.levels[plan.steps.len()].batch;
                 batch.write_rows(&plan.outputs, &mut self.rows);
@@ -176,7 +178,7 @@ impl Runner {
     }
 
     fn pick(&mut self, scope: Scope, plan: &Plan, step: &Step, call: Call) -> Result<(), Error> {
-        let Level { batch, spans, next, scans, .. } = &mut self.levels[self.depth];
+        let Level { batch, spans, next, scans, duplicates, .. } = &mut self.levels[self.depth];
         let is_unopened = *next == UNOPENED;
         if is_unopened {
             self.work += batch.count;
@@ -188,6 +190,8 @@ impl Runner {
                     lookup.locate(scope, batch, &mut self.keys, spans);
                     if self.depth == plan.first_loop {
                         spans[0] = share(spans[0], self.part);
+                    } else if !lookup.once && duplicates.insist(batch, spans, &mut self.selection) {
+                        lookup.locate(scope, batch, &mut self.keys, spans);
                     }
                     scans.set_aside(lookup, spans);
                     *next = 0;

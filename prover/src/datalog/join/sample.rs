@@ -1,8 +1,8 @@
 //! Estimates the size of a join by running it on samples, which sees skew and correlation and
 //! builds no index. The same tables always give the same estimate.
 
-use rustc_hash::FxHashMap;
-use whycert_certs::datalog::{Atom, Term, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use whycert_certs::datalog::{Atom, Term, Value, Variable};
 
 use crate::datalog::body::{self, Bound};
 use crate::datalog::storage::{Slice, Sorted, fingerprint};
@@ -11,6 +11,8 @@ use crate::datalog::storage::{Slice, Sorted, fingerprint};
 const MOST_READ: usize = 1 << 14;
 /// The most rows that are read for one binding where the rows are sorted by a known value.
 const MOST_PROBED: usize = 64;
+/// A sample is taken to have all the values of some variables if each is in so many of its bindings.
+const LEAST_REPEATS: usize = 4;
 
 /// Some of the partial solutions of a body.
 #[derive(Clone)]
@@ -36,6 +38,10 @@ fn scattered(index: usize, limit: usize) -> usize {
     ((u64::from(fraction) * limit as u64) >> 32) as usize
 }
 
+fn print(values: impl Iterator<Item = Value>) -> u64 {
+    values.enumerate().fold(0, |print, (taken, value)| fingerprint(print, taken, value))
+}
+
 impl Sample {
     pub fn blank(width: usize, count: usize) -> Sample {
         Sample { cells: vec![Value(0); width * count], width, count, known: Bound::new(width, &[]) }
@@ -43,6 +49,17 @@ impl Sample {
 
     fn binding(&self, index: usize) -> &[Value] {
         &self.cells[index * self.width..][..self.width]
+    }
+
+    /// How many values these variables have together, if the sample seems to have them all.
+    pub fn few_values(&self, variables: &[Variable]) -> Option<usize> {
+        variables.iter().all(|&it| self.known.has(Term::Variable(it))).then_some(())?;
+        let mut repeats: FxHashMap<u64, usize> = FxHashMap::default();
+        for binding in FxHashSet::from_iter((0..self.count).map(|it| self.binding(it))) {
+            *repeats.entry(print(variables.iter().map(|&it| binding[it as usize]))).or_default() +=
+                1;
+        }
+        repeats.values().all(|&it| it >= LEAST_REPEATS).then_some(repeats.len())
     }
 
     /// Joins with an atom on the `key` columns. Returns the matches per binding, and a sample.
@@ -102,9 +119,6 @@ impl Sample {
     }
 
     fn scan(&self, key: &[u32], rows: Slice, wanted: impl Fn(usize, u32) -> Value) -> Vec<Pair> {
-        fn print(values: impl Iterator<Item = Value>) -> u64 {
-            values.enumerate().fold(0, |print, (taken, value)| fingerprint(print, taken, value))
-        }
         let mut bindings: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
         for binding in 0..self.count {
             let values = key.iter().map(|&column| wanted(binding, column));

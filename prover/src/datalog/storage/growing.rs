@@ -71,14 +71,31 @@ struct Lookup {
 enum Finder {
     Index(Index),
     Members(RowSet),
+    /// The members of the delta alone.
+    Delta(RowSet),
+}
+
+/// What a join knows of the rows that it looks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Key<'a> {
+    Columns(&'a [u32]),
+    Row,
+    RowOfDelta,
+}
+
+impl Key<'_> {
+    /// For a whole row in this view. The old rows are looked for among all, which only repeats work.
+    pub fn row(view: View) -> Self {
+        if view == View::New { Key::RowOfDelta } else { Key::Row }
+    }
 }
 
 impl Lookup {
-    /// None for a test of membership.
-    fn key(&self) -> Option<&[u32]> {
+    fn key(&self) -> Key<'_> {
         match &self.finder {
-            Finder::Index(index) => Some(&index.key),
-            Finder::Members(_) => None,
+            Finder::Index(index) => Key::Columns(&index.key),
+            Finder::Members(_) => Key::Row,
+            Finder::Delta(_) => Key::RowOfDelta,
         }
     }
 }
@@ -210,14 +227,15 @@ impl Growing {
         self.delta < count
     }
 
-    /// Asks the next [`Growing::catch_up`] for the index on `key`, or with none for the members.
-    pub fn want(&mut self, key: Option<&[u32]>) {
+    /// Asks the next [`Growing::catch_up`] for a look-up.
+    pub fn want(&mut self, key: Key) {
         match self.lookups.iter_mut().find(|lookup| lookup.key() == key) {
             Some(lookup) => lookup.wanted = true,
             None => self.lookups.push(Lookup {
                 finder: match key {
-                    Some(key) => Finder::Index(Index::new(self.log.arity, key)),
-                    None => Finder::Members(RowSet::new(self.log.arity)),
+                    Key::Columns(key) => Finder::Index(Index::new(self.log.arity, key)),
+                    Key::Row => Finder::Members(RowSet::new(self.log.arity)),
+                    Key::RowOfDelta => Finder::Delta(RowSet::new(self.log.arity)),
                 },
                 count: 0,
                 wanted: true,
@@ -236,6 +254,12 @@ impl Growing {
                     index.add(log.between(middle, log.count), delta as u32);
                 }
                 Finder::Members(members) => members.extend(log.between(start, log.count)),
+                Finder::Delta(members) => {
+                    if start <= delta {
+                        *members = RowSet::new(log.arity);
+                    }
+                    members.extend(log.between(middle, log.count));
+                }
             }
             (lookup.count, lookup.wanted) = (log.count, false);
         };
@@ -248,24 +272,25 @@ impl Growing {
     }
 
     /// How many rows the look-up lacks.
-    pub fn lag(&self, key: Option<&[u32]>) -> usize {
-        self.log.count() - self.lookup(key).map_or(0, |lookup| lookup.count)
+    pub fn lag(&self, key: Key) -> usize {
+        let first = if key == Key::RowOfDelta { self.delta } else { 0 };
+        self.log.count() - self.lookup(key).map_or(0, |lookup| lookup.count).max(first)
     }
 
-    fn lookup(&self, key: Option<&[u32]>) -> Option<&Lookup> {
+    fn lookup(&self, key: Key) -> Option<&Lookup> {
         self.lookups.iter().find(|lookup| lookup.key() == key)
     }
 
     pub fn index(&self, key: &[u32]) -> &Index {
-        match self.lookup(Some(key)) {
+        match self.lookup(Key::Columns(key)) {
             Some(Lookup { finder: Finder::Index(index), .. }) => index,
             _ => unreachable!("a plan's indexes are wanted before it runs"),
         }
     }
 
-    pub fn members(&self) -> &RowSet {
-        match self.lookup(None) {
-            Some(Lookup { finder: Finder::Members(members), .. }) => members,
+    pub fn members(&self, view: View) -> &RowSet {
+        match self.lookup(Key::row(view)) {
+            Some(Lookup { finder: Finder::Members(it) | Finder::Delta(it), .. }) => it,
             _ => unreachable!("a plan's indexes are wanted before it runs"),
         }
     }

@@ -24,7 +24,7 @@ mod store;
 mod table;
 
 pub(super) use collector::{Collector, Compaction};
-pub(super) use growing::{Growing, Outbox, View};
+pub(super) use growing::{Growing, Key, Outbox, View};
 pub(super) use index::{EXACT_KEY, Index, fingerprint};
 pub(super) use row_list::{RowList, Slice};
 pub(super) use row_set::RowSet;
