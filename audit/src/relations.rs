@@ -35,7 +35,10 @@ pub fn audit(
     let reasoner = outcomes::follow(run.reasoner(document)?, program, &outputs)?;
     let wanted: Vec<_> = outputs.iter().map(|it| it.0.relation).collect();
     let Extent { relations, obstacles } = Extent::of(&reasoner, program, &wanted);
-    let checked = reasoner.model_of(&relations)?;
+    let checked = match program.results()[..] {
+        [] => reasoner.model_of(&relations)?,
+        _ => reasoner.model_for(&relations, &wanted)?,
+    };
     run.conclude(&checked)?;
     let (Some(model), Some(facts)) = (checked.tables(), Facts::of(&checked)) else {
         return Err(verdict::Error::Undecided(checked.outcome_text(0)));

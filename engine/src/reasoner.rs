@@ -48,15 +48,16 @@ pub struct Reasoner<'a> {
 impl<'a> Reasoner<'a> {
     /// Costs nothing until the first question.
     pub fn new(document: &'a Document, mut settings: Settings) -> Reasoner<'a> {
-        if let Document::Datalog(it) = document
-            && !it.program().choices.is_empty()
-        {
+        if let Document::Datalog(it) = document {
             let guide = Arc::make_mut(&mut settings.budget.guide);
-            guide.order.clone_from(&it.written().constants);
-            guide.numbers = (0..)
-                .take(it.program().axiom_count())
-                .map(|axiom| it.axiom_number(axiom))
-                .collect();
+            guide.on_demand = it.on_demand();
+            if !it.program().choices.is_empty() {
+                guide.order.clone_from(&it.written().constants);
+                guide.numbers = (0..)
+                    .take(it.program().axiom_count())
+                    .map(|axiom| it.axiom_number(axiom))
+                    .collect();
+            }
         }
         Reasoner { document, settings, host: &(), checker: OnceLock::new() }
     }

@@ -80,3 +80,39 @@ fn nemo_syntax() {
         assert_eq!(rows(&Folder::with("p.rls", text), "p.rls"), [row]);
     }
 }
+
+/// `pair` has 90,000 facts. `ord` keeps the rules from being rewritten.
+const PAIRS: &str = r#".decl n(x: number) n(range(0, 300)). .decl first(x: number) first(ord("a") * 0).
+    .decl pair(x: number, y: number, z: number) inline pair(x, y, x + y) :- n(x), n(y).
+    .decl near(z: number) near(z) :- pair(x, y, z), first(x), y = 7.
+    .decl o(x: number) .output o "#;
+
+#[test]
+fn an_inline_relation_is_not_built_whole_below_a_negation_or_an_aggregate() {
+    for (rule, fact) in
+        [("o(s) :- s = sum z : near(z).", "7"), ("o(x) :- first(x), !near(x).", "0")]
+    {
+        let folder = Folder::with("p.dl", &format!("{PAIRS}{rule}"));
+        folder.expect(0, "model p.dl -D . --max-facts 5000");
+        assert_eq!(folder.read("o.csv").trim(), fact);
+        folder.expect(0, "audit p.dl o.csv --max-facts 5000");
+        folder.expect(0, &format!("prove p.dl o({fact}) --max-facts 5000"));
+    }
+}
+
+#[test]
+fn an_inline_relation_whose_look_ups_depend_on_its_own_absence_is_built_whole() {
+    let rule = ".decl far(x: number) far(x) :- n(x), x < 8, x > 5, !near(x). o(z) :- far(x), pair(x, 1, z).";
+    let folder = Folder::with("p.dl", &format!("{}{rule}", PAIRS.replace("300", "30")));
+    folder.expect(0, "model p.dl -D .");
+    assert_eq!(folder.read("o.csv"), "7\n");
+}
+
+#[test]
+fn the_option_name_replaces_the_relation_s_in_the_name_of_its_file() {
+    let folder =
+        Folder::with("p.dl", ".decl r(x: number) .input r(name=rows) .output r(name=copy)");
+    folder.write("rows.facts", "1\n");
+    folder.expect(0, "model p.dl -D .");
+    assert_eq!(folder.read("copy.csv"), "1\n");
+}

@@ -60,7 +60,7 @@ fn a_proof_about_records_outlives_an_edit_but_not_the_loss_of_its_fact() {
         "o([\"new\", [\"c,d\", nil]], $Node($Leaf, 0.5, $Leaf))\ntree($Leaf())\n",
     );
     let proved = folder.answers(0, "prove p.dl --goals goals.txt --cert p.cert");
-    assert!(proved.iter().all(|it| it["entailed"] == true), "{proved:?}");
+    assert!(proved.iter().all(|it| it["proof"].is_object()), "{proved:?}");
     folder.write("p.dl", &format!("{LISTS} .decl more(l: List) more([\"a\", [\"a\", nil]])."));
     folder.expect(0, "check p.dl p.cert");
     folder.write("given.facts", "[a b,[\"c,d\" , nil]]\t$Node($Leaf, 0.5, $Leaf)\nnil\t$Leaf\n");
@@ -86,7 +86,7 @@ fn a_deep_record_needs_no_stack_and_an_endless_one_is_stopped() {
     folder.write("l.facts", &nested(50_000));
     assert_eq!(rows(&folder, "p.dl"), [nested(50_001)]);
     folder.write("p.dl", &format!("{types} l(nil). o(x) :- l(x). o([x]) :- o(x)."));
-    assert_has(&folder.expect(3, "model p.dl").err, "o([x]) :- o(x).");
+    assert_has(&folder.expect(3, "model p.dl").out, "o([x]) :- o(x).");
 
     let doubling = ".type T = [a: T, b: T] .decl t(n: number, x: T) t(0, nil).
         t(n + 1, [x, x]) :- t(n, x), n < 80. .decl o(x: T) o(x) :- t(80, x).";
@@ -192,6 +192,22 @@ fn floats_are_rounded_and_written_as_souffle_s_are() {
 }
 
 #[test]
+fn a_cast_keeps_the_bits_and_cat_takes_any_number_of_symbols() {
+    assert_values("", "unsigned", &[("as(to_float(-1), unsigned)", "3212836864")]);
+    assert_values("", "float", &[("as(3212836864u + 0, float)", "-1")]);
+    assert_values("", "symbol", &[("cat()", ""), (r#"cat("a")"#, "a")]);
+}
+
+#[test]
+fn a_range_comes_after_the_atoms_that_do_not_need_it() {
+    // In the order of the text, each row of `a` would list 16 million members.
+    let program = ".decl a, b, o(x: number) .output o a(range(16000000, 16000500)). a(2).
+        b(2). b(range(-1000, 0)). .decl c(x: number, y: number) c(x, x) :- a(x). c(x, 2) :- b(x).
+        o(y) :- a(x), y = range(0, x), c(x, z), b(z).";
+    assert_eq!(rows(&Folder::with("p.dl", program), "p.dl"), ["0", "1"]);
+}
+
+#[test]
 fn ranges_and_folds_of_each_type() {
     let program = ".decl f(k: number, x: float) f(k, x) :- k = range(2, 0), x = range(0.5, 2, 0.5).
         .decl o(k: symbol, x: float) .output o
@@ -201,8 +217,8 @@ fn ranges_and_folds_of_each_type() {
         o(\"many\", to_float(n)) :- n = count : { f(k, 1), i = range(0, 3000, k) }.";
     let folder = Folder::with("p.dl", program);
     assert_eq!(rows(&folder, "p.dl"), ["even|2", "many|4500", "max|1.5", "mean|1", "sum|6"]);
-    assert_eq!(folder.answer(0, "prove p.dl f(2,1.5)")["entailed"], true);
-    assert_eq!(folder.answer(0, "prove p.dl f(2,2)")["entailed"], false);
+    assert_eq!(folder.answer(0, "prove p.dl f(2,1.5)")["verdict"], "verified");
+    assert_eq!(folder.answer(1, "prove p.dl f(2,2)")["verdict"], "refuted");
     folder.write("p.dl", ".decl o(x: number) .output o o(x) :- x = range(0, 2000000000).");
     assert_has(&folder.expect(2, "model p.dl").err, "more than 16777216 members");
 }
@@ -217,7 +233,7 @@ fn nemo_facts(folder: &Folder) -> Vec<String> {
         out.lines().filter_map(|it| it.strip_prefix("  o(")).map(|it| format!("o({it}")).collect();
     folder.write("goals.txt", &facts.join("\n"));
     assert!(
-        folder.answers(0, "prove p.rls --goals goals.txt").iter().all(|it| it["entailed"] == true)
+        folder.answers(0, "prove p.rls --goals goals.txt").iter().all(|it| it["proof"].is_object())
     );
     facts.sort();
     facts.iter().map(|it| it[2..it.len() - 1].replace(XSD, "")).collect()

@@ -43,10 +43,9 @@ fn integers_of_either_width() {
         BitAnd 12 10 = 8
         BitOr 12 10 = 14
         BitXor 12 -1 = -13
-        ShiftLeft 3 34 = 12
-        ShiftLeft 1 31 = -2147483648
+        ShiftLeft 3 66 = 12
         ShiftRight -8 1 = -4
-        ShiftRightUnsigned -8 28 = 15
+        ShiftRightUnsigned -8 60 = 15
         And 2 3 = 1
         And 2 0 = 0
         And 0 2 = 0
@@ -70,12 +69,29 @@ fn integers_of_either_width() {
 }
 
 #[test]
+fn shifts_go_by_the_width() {
+    let narrow = "
+        ShiftLeft 3 34 = 12
+        ShiftLeft 1 31 = -2147483648
+        ShiftRightUnsigned -8 28 = 15";
+    computes(Program::wrapping, narrow);
+    computes(Program::checked_32, narrow);
+    let wide = "
+        ShiftLeft 3 34 = 51539607552
+        ShiftLeft 1 63 = -9223372036854775808
+        ShiftRightUnsigned -8 28 = 68719476735";
+    computes(|it| it, wide);
+}
+
+#[test]
 fn overflow_wraps_or_has_no_value() {
     let wrapped = "
         Add 2147483647 1 = -2147483648
         Multiply 65536 65537 = 65536
         Divide -2147483648 -1 = -2147483648
-        Power 2 31 =
+        Power 2 31 = -2147483648
+        Power 2 32 =
+        Power 3 20 =
         ToNumber '2147483648 =";
     computes(Program::wrapping, wrapped);
     let narrow = "
@@ -83,6 +99,7 @@ fn overflow_wraps_or_has_no_value() {
         Add 2147483647 1 =
         Subtract -2147483648 1 =
         Multiply 65536 65537 =
+        Power 2 31 =
         Divide -2147483648 -1 =
         ToNumber '2147483648 =";
     computes(Program::checked_32, narrow);

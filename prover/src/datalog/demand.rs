@@ -31,6 +31,8 @@ pub(super) struct Dependencies {
     pub indivisible: Vec<RelationId>,
     /// Whether keys are passed into negations and aggregates too. That can break the strata.
     pub keys_negations: bool,
+    /// Relations that get keys even below a negation or an aggregate, which can break them too.
+    pub spared: Vec<RelationId>,
 }
 
 impl Dependencies {
@@ -40,6 +42,7 @@ impl Dependencies {
             components: Components::new(program.relations.len(), program.rules.iter()),
             indivisible: choices::counting(program),
             keys_negations: false,
+            spared: Vec::new(),
         }
     }
 
@@ -206,6 +209,25 @@ impl Demands {
         demand.orders.push((!is_free).then_some(passing.order));
     }
 
+    /// The relations whose keys are in a recursion with a negation, an aggregate or a choice.
+    pub fn entangled(&self, store: &Store, tasks: &[Task]) -> Vec<RelationId> {
+        let rules = || tasks.iter().map(|task| &*task.rule);
+        let links = choices::links(store.program, &Vec::from_iter(tasks));
+        let components = Components::new(store.relation_count(), rules().chain(&links));
+        let component = |relation: RelationId| components.of[relation as usize] as usize;
+        let mut is_tangled = vec![false; components.members.len()];
+        for rule in rules() {
+            let own = component(rule.head.relation);
+            is_tangled[own] |= choices::is_staged(store.program, rule);
+            body::each_atom(&rule.body, &mut |atom, reading| {
+                is_tangled[own] |= reading != Reading::Positive && component(atom.relation) == own;
+            });
+        }
+        let is_entangled =
+            |demand: &Demand| demand.keys.is_some_and(|it| is_tangled[component(it)]);
+        self.all.iter().filter(|it| is_entangled(it.1)).map(|(pattern, _)| pattern.0).collect()
+    }
+
     /// The demands on one relation, with their columns.
     pub fn on(&self, relation: RelationId) -> impl Iterator<Item = (&[u32], &Demand)> {
         let range = (relation, Vec::new())..(relation + 1, Vec::new());
@@ -214,7 +236,7 @@ impl Demands {
 }
 
 /// The relations that must be whole: those that are above recursion through negation, as a rule those
-/// that are negated or aggregated, and all that they read.
+/// that are negated or aggregated, and all that they read but for the `spared` ones.
 fn pinned(dependencies: &Dependencies, goals: &[&Atom]) -> Vec<bool> {
     let components = &dependencies.components;
     let is_needed = components.reach(goals.iter().map(|goal| goal.relation));
@@ -226,7 +248,10 @@ fn pinned(dependencies: &Dependencies, goals: &[&Atom]) -> Vec<bool> {
         roots.extend(reads.filter(|(_, how)| *how != Reading::Positive).map(|(read, _)| *read));
         roots.extend(is_unsettled[relation as usize].then_some(relation));
     }
-    components.reach(roots)
+    let mut is_pinned = components.reach(roots.iter().copied());
+    dependencies.spared.iter().for_each(|&it| is_pinned[it as usize] = false);
+    roots.into_iter().for_each(|it| is_pinned[it as usize] = true);
+    is_pinned
 }
 
 /// How a rule passes bindings from its head along its body.
@@ -320,6 +345,7 @@ impl Analysis<'_> {
         Ordering::new(&query, false).finish(|ordering, _, atom| {
             let (bound, is_derived) =
                 (&ordering.bound, self.dependencies.is_derived(atom.relation));
+            let is_spared = self.dependencies.spared.contains(&atom.relation);
             let known = bound.columns(atom).count();
             let is_filter = known == atom.terms.len() && !is_derived;
             // Recursion that hands on the head's own key makes no new keys at all.
@@ -329,7 +355,7 @@ impl Analysis<'_> {
             // Two chains from different inputs would multiply, so one chain is followed first.
             let continues = (body::variables(&atom.terms).map(Term::Variable))
                 .any(|term| bound.has(term) && !is_input(&term));
-            (!is_filter, !hands_on, !continues, known == 0, is_derived, Reverse(known))
+            (!is_filter, !hands_on, !continues, known == 0, is_derived, is_spared, Reverse(known))
         })
     }
 }

@@ -71,13 +71,23 @@ impl<'a> Evaluation<'a> {
         goals: &[&Atom],
         budget: &Budget,
     ) -> Result<Evaluation<'a>, Error> {
-        let (dependencies, mut is_cautious) = (Dependencies::new(program), false);
+        let (mut dependencies, mut is_cautious) = (Dependencies::new(program), false);
+        let on_demand = budget.guide.on_demand.iter().copied();
+        dependencies.spared.extend(on_demand.filter(|&it| (it as usize) < program.relations.len()));
         let faults = choices::faults(program, &dependencies, goals);
         let goals: Vec<&Atom> = goals.iter().copied().chain(&faults).collect();
         loop {
             let mut store = Store::new(program, &questions.constants, budget);
             let (demands, tasks) =
                 Demands::of_goals(&mut store, &dependencies, &goals, is_cautious);
+            if !dependencies.spared.is_empty() {
+                let (entangled, before) =
+                    (demands.entangled(&store, &tasks), dependencies.spared.len());
+                dependencies.spared.retain(|it| !entangled.contains(it));
+                if dependencies.spared.len() < before {
+                    continue;
+                }
+            }
             let derives_keys = tasks.iter().any(|task| store.is_auxiliary(task.rule.head.relation));
             match choices::evaluate(&mut store, &tasks) {
                 Ok(()) => return Ok(Evaluation::new(store, dependencies, demands, questions)),

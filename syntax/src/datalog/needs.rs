@@ -18,25 +18,36 @@ impl Document {
     }
 
     /// The relations to build whole for the sake of the `wanted` ones, ascending: those, all that no
-    /// rule concludes, and those that they depend on. But of a relation that is `magic`, or `inline`
-    /// and in no recursion, only the part that is looked up is needed. None is auxiliary.
+    /// rule concludes, and those that they depend on and that are not [`Document::on_demand`]. None
+    /// is auxiliary.
     pub fn needed_for(&self, wanted: &[RelationId]) -> Vec<RelationId> {
-        let (program, signature) = (self.program(), &self.source.signature);
-        let (count, uses) = (program.relations.len(), uses(&program.rules));
-        let needs = Lists::grouped(uses.iter().map(|it| (it.head, it.needed)));
-        let (is_needed, strata) =
-            (reached(count, &needs, wanted.to_vec()), Strata::new(count, &uses));
-        let (mut is_derived, mut is_recursive) = (vec![false; count], vec![false; count]);
-        for rule in &program.rules {
-            is_derived[rule.head.relation as usize] = true;
-            is_recursive[rule.head.relation as usize] |= strata.is_recursive(rule);
-        }
-        let is_built = |&relation: &RelationId| {
-            let (at, shape) = (relation as usize, signature.shape(relation));
-            let is_on_demand = shape.is_magic || shape.is_inline && !is_recursive[at];
-            let is_own = !is_derived[at] || is_needed[at] && !is_on_demand;
-            is_own && !shape.is_auxiliary || wanted.contains(&relation)
+        let (program, on_demand) = (self.program(), self.on_demand());
+        let needs = Lists::grouped(uses(&program.rules).iter().map(|it| (it.head, it.needed)));
+        let is_needed = reached(program.relations.len(), &needs, wanted.to_vec());
+        let mut is_derived = vec![false; program.relations.len()];
+        program.rules.iter().for_each(|rule| is_derived[rule.head.relation as usize] = true);
+        let is_built = |relation: &RelationId| {
+            let at = *relation as usize;
+            let is_own =
+                !is_derived[at] || is_needed[at] && on_demand.binary_search(relation).is_err();
+            is_own && !self.is_auxiliary(*relation) || wanted.contains(relation)
         };
-        (0..count as RelationId).filter(is_built).collect()
+        (0..).take(program.relations.len()).filter(is_built).collect()
+    }
+
+    /// The relations of which only the part that is looked up is needed, ascending: those that are
+    /// `magic`, or `inline` and in no recursion.
+    pub fn on_demand(&self) -> Vec<RelationId> {
+        let (rules, shapes) = (&self.program().rules, &self.source.signature.shapes);
+        let mut is_inline = Vec::from_iter(shapes.iter().map(|shape| shape.is_inline));
+        if is_inline.contains(&true) {
+            let strata = Strata::new(shapes.len(), &uses(rules));
+            let recursive = rules.iter().filter(|rule| strata.is_recursive(rule));
+            recursive.for_each(|rule| is_inline[rule.head.relation as usize] = false);
+        }
+        let all = (0..).zip(shapes).zip(is_inline);
+        all.filter(|((_, shape), is_inline)| (shape.is_magic || *is_inline) && !shape.is_auxiliary)
+            .map(|it| it.0.0)
+            .collect()
     }
 }

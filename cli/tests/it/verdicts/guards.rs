@@ -38,7 +38,17 @@ fn overflow_in_kernel() {
     folder.write("whycert.toml", &format!("[[theory]]\nfile = 'risk.dl'\n{stored}"));
     let missing = "a value that does not exist";
     assert_has(&folder.expect(3, "gate --check-only").out, missing);
-    let out = folder.expect(3, "check sf.dl sf.json --overflow wrap").out;
+    let out = folder.expect(1, "check sf.dl sf.json --overflow wrap").out;
+    assert_has(&out, r#"open("key") [missing-fact]"#);
+
+    // The same model, of a program in which the mode is no number.
+    folder.write("sf.dl", &MODES.replace("0x1FF", "0x1"));
+    let honest = folder.answer(0, "model sf.dl --cert sf.json");
+    folder.write("sf.dl", &MODES.replace("0x1FF", "0o777"));
+    let other = folder.answer(0, "prove sf.dl mode(f,m)");
+    let [from, to] = [&honest, &other].map(|it| it["theory"].as_str().unwrap());
+    folder.write("sf.json", &folder.read("sf.json").replace(from, to));
+    let out = folder.expect(3, "check sf.dl sf.json").out;
     assert_has(&out, missing);
     assert_has(&out, "sf.dl:5");
 }

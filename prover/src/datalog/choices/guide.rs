@@ -1,4 +1,4 @@
-//! What the caller knows about a program's choices and functors.
+//! What the caller knows about a program's choices, functors and large relations.
 
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -16,6 +16,8 @@ pub struct Guide {
     pub shown: Vec<(RelationId, Rows)>,
     /// The constants of those rows that the program lacks. They continue its table.
     pub constants: Vec<Constant>,
+    /// The relations that the program's author does not want whole, as they may be huge.
+    pub on_demand: Vec<RelationId>,
     /// Where the user-defined functors are.
     pub functors: Option<Arc<dyn Functors>>,
 }

@@ -30,6 +30,7 @@ use super::join::{self, Call, Query, Runner, Scope};
 use super::storage::{RowList, Store, Table};
 use crate::Error;
 use shown::Shown;
+pub(super) use subsumption::links;
 
 /// As [`fixpoint::evaluate`], and puts the table of each choice in the store too.
 pub(super) fn evaluate(store: &mut Store, tasks: &[Task]) -> Result<(), Error> {
@@ -78,7 +79,7 @@ fn check_limit(store: &Store, choice: &Choice) -> Result<(), Error> {
 
 fn evaluate_in_stages(store: &mut Store, tasks: &[&Task], shown: &mut Shown) -> Result<(), Error> {
     let program = store.program;
-    let links = subsumption::links(program, tasks);
+    let links = links(program, tasks);
     let components =
         Components::new(store.relation_count(), tasks.iter().map(|it| &*it.rule).chain(&links));
     let component_of = |task: &Task| components.of[task.rule.head.relation as usize];
@@ -119,6 +120,13 @@ fn run(store: &Store, tasks: &[&Task]) -> Result<(), Error> {
     let copy =
         |task: &&Task| Task { rule: Cow::Owned(Rule::clone(&task.rule)), source: task.source };
     fixpoint::evaluate(store, &Vec::from_iter(tasks.iter().map(copy)))
+}
+
+/// Whether the rule makes a choice for which all that it reads must be ready.
+pub(super) fn is_staged(program: &Program, rule: &Rule) -> bool {
+    let is_asked = |it: &&Choice| matches!(it.purpose, Purpose::Ordinal | Purpose::Functor(_));
+    let names = called(rule);
+    program.choices.iter().any(|it| !is_asked(&it) && names.contains(&it.name))
 }
 
 /// Whether the rule draws numbers.

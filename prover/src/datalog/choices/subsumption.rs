@@ -37,7 +37,7 @@ fn all<'p>(program: &'p Program, tasks: &[&Task]) -> Vec<Subsumed<'p>> {
 }
 
 /// Rules that say no more than that admitting a fact reads what the subsumptions do.
-pub(super) fn links(program: &Program, tasks: &[&Task]) -> Vec<Rule> {
+pub fn links(program: &Program, tasks: &[&Task]) -> Vec<Rule> {
     let mut links = Vec::new();
     for Subsumed { admitted, rules, .. } in all(program, tasks) {
         links.extend(rules.into_iter().cloned().map(|mut rule| {

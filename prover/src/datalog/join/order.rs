@@ -1,7 +1,7 @@
 //! Builds an order of evaluation: the caller picks the atoms, and every other literal comes as soon
 //! as it has its inputs.
 
-use whycert_certs::datalog::{Atom, Literal, Term};
+use whycert_certs::datalog::{Atom, Function, Literal, Term};
 
 use super::Query;
 use crate::datalog::body::{self, Bound};
@@ -51,6 +51,7 @@ impl<'a> Ordering<'a> {
     fn place_conditions(&mut self) {
         loop {
             let (before, placed) = (self.conditions.len(), self.order.len());
+            let idle = self.idle_ranges();
             self.conditions.retain(|&position| {
                 let literal = &self.body[position as usize];
                 // A functor is foreign code, which may rely on the guards around it.
@@ -58,6 +59,10 @@ impl<'a> Ordering<'a> {
                     self.order.len() > placed
                         || !self.atoms.is_empty() && is_for_head(result, self.body)
                 });
+                // A range multiplies the solutions, so it comes after whatever can drop some.
+                let waits = waits
+                    || is_range(literal) && self.order.len() > placed
+                    || idle.contains(&position);
                 let is_ready = !waits && self.bound.suffices_for(literal)
                     || self.inverts && self.bound.inverse(literal).is_some();
                 if is_ready {
@@ -74,6 +79,25 @@ impl<'a> Ordering<'a> {
         }
     }
 
+    /// The ranges whose members no atom that is left has a use for.
+    fn idle_ranges(&self) -> Vec<u32> {
+        let literals = || self.conditions.iter().map(|&it| (it, &self.body[it as usize]));
+        let is_idle = |range: &Literal| {
+            let mut reached = self.bound.clone();
+            reached.pass(range);
+            // A body is written in an order in which each literal has its inputs.
+            for (_, literal) in literals() {
+                if !is_range(literal) && reached.suffices_for(literal) {
+                    reached.pass(literal);
+                }
+            }
+            let mut terms = self.atoms.iter().flat_map(|it| &it.1.terms);
+            !terms.any(|&it| reached.has(it) && !self.bound.has(it))
+        };
+        let ready = literals().filter(|it| is_range(it.1) && self.bound.suffices_for(it.1));
+        ready.filter(|it| !self.atoms.is_empty() && is_idle(it.1)).map(|it| it.0).collect()
+    }
+
     /// Places the other atoms, each time the first one of least rank.
     pub fn finish<K: Ord>(mut self, mut rank: impl FnMut(&Self, u32, &Atom) -> K) -> Vec<u32> {
         while let Some(&(next, _)) = self.atoms.iter().min_by_key(|(at, it)| rank(&self, *at, it)) {
@@ -81,6 +105,10 @@ impl<'a> Ordering<'a> {
         }
         self.order
     }
+}
+
+fn is_range(literal: &Literal) -> bool {
+    matches!(literal, Literal::Compute { function: Function::Range, .. })
 }
 
 fn call_result(literal: &Literal) -> Option<Term> {

@@ -8,7 +8,7 @@ use super::{Lowering, Written};
 use crate::datalog::ast::Numeral;
 use crate::datalog::choices::ORDINAL;
 use crate::datalog::constants::Key;
-use crate::datalog::fault::{Fault, unsupported};
+use crate::datalog::fault::Fault;
 use crate::datalog::signature::Kind::{self, Float, Number, Symbol, Unsigned};
 
 impl<'a> Lowering<'a, '_> {
@@ -41,11 +41,12 @@ impl<'a> Lowering<'a, '_> {
                 Literal::Equal(result, operand)
                     if result != operand && self.is_cast(result, operand) =>
                 {
-                    *literal = self.conversion(operand, result, kinds)?;
+                    *literal = self.conversion([operand, result], kinds, &mut added)?;
                     // An atom can bind a variable through its cast.
                     if matches!(operand, Term::Variable(it) if !self.slots[it as usize].name.is_empty())
                     {
-                        added.push(self.conversion(result, operand, kinds)?);
+                        let back = self.conversion([result, operand], kinds, &mut added)?;
+                        added.push(back);
                     }
                 }
                 Literal::Test(ref mut test @ Test::NotEqual, term, _)
@@ -61,7 +62,8 @@ impl<'a> Lowering<'a, '_> {
                             match kinds.of(number) {
                                 Some(Number) => *literal = Literal::Equal(result, number),
                                 Some(Unsigned | Float) => {
-                                    *literal = self.conversion(number, result, kinds)?
+                                    *literal =
+                                        self.conversion([number, result], kinds, &mut added)?
                                 }
                                 _ => {}
                             }
@@ -106,21 +108,28 @@ impl<'a> Lowering<'a, '_> {
         matches!(self.written_as(operands[0]), Some(Written::Numeral(Numeral::Zero)))
     }
 
-    /// `as` keeps the bits.
-    fn conversion(&self, from: Term, result: Term, kinds: &Kinds) -> Result<Literal, Fault> {
-        let function = match (kinds.of(from), kinds.of(result)) {
-            (Some(Number), Some(Unsigned)) => Function::ToUnsigned,
-            (Some(Unsigned), Some(Number)) => Function::ToNumber,
-            (Some(Number), Some(Float)) => Function::FromBits,
-            (Some(Float), Some(Number)) => Function::FloatBits,
-            _ => {
-                return unsupported(
-                    self.at,
-                    "`as` between `float` and `unsigned`; go by way of `number`",
-                );
-            }
-        };
-        Ok(Literal::Compute { function, arguments: vec![from], result })
+    /// `as` keeps the bits. Between `float` and `unsigned` it goes by way of a number, in a
+    /// literal that is `added`.
+    fn conversion(
+        &mut self,
+        [mut from, result]: [Term; 2],
+        kinds: &Kinds,
+        added: &mut Vec<Literal>,
+    ) -> Result<Literal, Fault> {
+        let compute =
+            |function, from, result| Literal::Compute { function, arguments: vec![from], result };
+        let signed =
+            if kinds.of(from) == Some(Float) { Function::FloatBits } else { Function::ToNumber };
+        if kinds.of(result) == Some(Number) {
+            return Ok(compute(signed, from, result));
+        }
+        if kinds.of(from) != Some(Number) {
+            let number = Term::Variable(self.fresh("", self.at)?);
+            added.push(compute(signed, std::mem::replace(&mut from, number), number));
+        }
+        let function =
+            if kinds.of(result) == Some(Float) { Function::FromBits } else { Function::ToUnsigned };
+        Ok(compute(function, from, result))
     }
 
     /// Soufflé joins floats by their bits, but compares one that it has with a constant or a

@@ -98,12 +98,21 @@ impl<'a> Parser<'a> {
             }
         }
         // A word before `(` or `.` starts the next clause.
+        let mut ignores_choice = None;
         while let Token::Word(qualifier) = self.token()
             && !matches!(self.peek(), Token::Sign("(" | "."))
         {
             let span = self.lexer.span.clone();
+            ignores_choice =
+                ignores_choice.or(["eqrel", "inline"].contains(&qualifier).then_some(qualifier));
             match qualifier {
                 "choice" => {
+                    if let Some(other) = ignores_choice {
+                        let construct = format!(
+                            "a `choice-domain` of an `{other}` relation, which Soufflé does not keep to"
+                        );
+                        self.leave_out(&names, span.start, &construct);
+                    }
                     self.choice_domain(&names, &Vec::from_iter(columns.iter().map(|it| it.0)))?;
                     continue;
                 }

@@ -257,7 +257,12 @@ impl<'a> Parser<'a> {
             },
             ("min", _) => (Function::Min, MANY),
             ("max", _) => (Function::Max, MANY),
-            ("cat", Souffle) => (Function::Concat, MANY),
+            ("cat", Souffle) => {
+                let mut arguments = self.arguments()?;
+                let empty = Expression { at, form: Form::Constant(Constant::String("".into())) };
+                arguments.resize(arguments.len().max(2), empty);
+                return self.fold(Function::Concat, arguments, at);
+            }
             ("strlen", Souffle) => (Function::Length, 1),
             ("substr", Souffle) => (Function::Substring, 3),
             ("to_string", Souffle) => (Function::ToString, 1),
@@ -319,6 +324,7 @@ impl<'a> Parser<'a> {
             return self.call(name);
         }
         self.advance()?;
+        let outer = std::mem::replace(&mut self.in_aggregate, true);
         let value = if name == "count" {
             Expression { at, form: Form::Numeral(Numeral::One) }
         } else {
@@ -326,9 +332,7 @@ impl<'a> Parser<'a> {
         };
         self.expect(":")?;
         let body = if self.eat("{")? {
-            let outer = std::mem::replace(&mut self.in_aggregate, true);
             let alternatives = self.nested(|it| it.disjunction(false))?;
-            self.in_aggregate = outer;
             self.expect("}")?;
             let Ok([body]) = <[_; 1]>::try_from(alternatives) else {
                 return unsupported(at, "disjunction in an aggregate");
@@ -337,6 +341,7 @@ impl<'a> Parser<'a> {
         } else {
             vec![Rc::new(Condition::Holds(self.atom()?))]
         };
+        self.in_aggregate = outer;
         let aggregate = Aggregate { fold: fold_named(name), value, body };
         Ok(Expression { at, form: Form::Aggregate(Box::new(aggregate)) })
     }

@@ -11,18 +11,24 @@ use crate::datalog::lexer::Token;
 use crate::datalog::records::Layout;
 use crate::datalog::types::Named;
 
-/// Pragmas that leave the result as it is.
+/// Pragmas that leave the result as it is. A library is loaded only if the user names it.
 const NEUTRAL_PRAGMAS: &[&str] = &[
     "RamSIPS",
     "SIPS",
+    "auto-schedule",
+    "compile",
     "disable-transformers",
+    "emit-statistics",
     "inline-exclude",
     "jobs",
     "legacy",
+    "libraries",
+    "library-dir",
     "magic-transform",
     "magic-transform-exclude",
     "no-warn",
     "profile",
+    "profile-frequency",
     "provenance",
     "suppress-warnings",
     "verbose",
@@ -208,7 +214,7 @@ impl<'a> Parser<'a> {
             }
         }
         let input = directive == "input";
-        let mut is_printed = false;
+        let (mut is_printed, mut stem) = (false, &relation);
         let (mut file, mut delimiter, mut layout) = (None, None, Layout::plain("\t"));
         for &((at, key), ref value) in options {
             let flag = || value.parse().or_else(|_| fault(at, "write `true` or `false` here"));
@@ -216,6 +222,7 @@ impl<'a> Parser<'a> {
                 "IO" if value == "file" || (value == "stdout" && !input) => {
                     is_printed = value != "file"
                 }
+                "name" => stem = value,
                 "filename" => file = Some(value.clone()),
                 "delimiter" if !value.is_empty() => delimiter = Some(value.replace("\\t", "\t")),
                 "headers" => layout.header = Some(flag()?),
@@ -240,7 +247,7 @@ impl<'a> Parser<'a> {
             (false, false) => ("csv", &mut self.directives.outputs),
             (false, true) => ("csv.gz", &mut self.directives.outputs),
         };
-        let file = file.unwrap_or_else(|| format!("{relation}.{ending}"));
+        let file = file.unwrap_or_else(|| format!("{stem}.{ending}"));
         list.push(Transfer { at, relation, file, is_asked_for: true, layout });
         Ok(())
     }

@@ -25,17 +25,12 @@ fn the_dialect_follows_from_name_and_directives() {
 #[test]
 fn unsupported_souffle_is_named() {
     for (text, construct) in [
-        (".type T = [a: number] .decl r(x: T)", "records"),
-        ("p(x) :- x = [1].", "records"),
-        (".type T = A {} | B {} .decl r(x: T)", "algebraic data types"),
-        (".decl f(x: float)", "floats"),
-        ("p(1.5).", "floats"),
-        (".type U <: unsigned .decl u(x: U)", "unsigned"),
-        ("p(1u).", "unsigned"),
         ("s(__FILE__).", "`__FILE__`"),
-        ("p(range(1, 3)).", "the function `range`"),
-        ("p(mean x : q(x)).", "`mean`"),
-        ("p(mean (x) : q(x)).", "the function `mean`"),
+        ("p(recursive_iteration_cnt()) :- p(_).", "the function `recursive_iteration_cnt`"),
+        ("p(n) :- n = @@f x : 0, q(x).", "user-defined aggregates"),
+        ("p(n) :- n = max $ : q(_).", "`autoinc` in an aggregate"),
+        (".decl e(a: number, b: number) eqrel choice-domain a", "a `choice-domain` of an `eqrel`"),
+        (".decl i(a: number) inline choice-domain a", "a `choice-domain` of an `inline`"),
         (".input p(IO=sqlite)", "SQLite"),
         (".pragma \"fact-dir\" \"x\"", "the pragma `fact-dir`"),
     ] {
@@ -88,7 +83,6 @@ fn what_the_owner_reads_by_accident_of_its_implementation_is_refused() {
     refused(Nemo, "@parameter $p = a . @base <b/> .", "before all parameters");
     refused(Classic, "%* a *% %* b *% p.", "block comments");
     refused(Souffle, "#ifdef __linux__\n#endif", "Soufflé's machine");
-    refused(Souffle, "#line 9\np(__LINE__).", "`#line`");
 }
 
 #[test]
@@ -104,10 +98,9 @@ fn a_pattern_with_flags_is_read_only_leniently() {
 fn unsupported_nemo_and_classic_are_named() {
     for (dialect, text, construct) in [
         (Nemo, "p(!Y) :- q(?X).", "existential variables"),
-        (Nemo, "p(\"a\"@en).", "literals with"),
-        (Nemo, "p(?X) :- q(?X), isIri(?X).", "this use of the function `isIri`"),
-        (Nemo, "p(STRLEN(?X)) :- q(?X).", "the function `STRLEN`"),
-        (Nemo, "@import p :- turtle{}.", "the file format `turtle`"),
+        (Nemo, "p((1, 2)).", "tuples"),
+        (Nemo, "p(URIENCODE(?X)) :- q(?X).", "the function `URIENCODE`"),
+        (Nemo, "@import p :- json{}.", "the file format `json`"),
         (Nemo, "@import p :- csv{limit=3}.", "this use of the option `limit`"),
         (Nemo, "@import p :- csv{resource=\"https://example.org/p\"}.", "remote"),
         (Classic, "p(f(a)).", "compound terms"),

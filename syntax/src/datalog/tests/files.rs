@@ -165,20 +165,11 @@ fn nemo_fields_are_read_by_format() {
 }
 
 #[test]
-fn a_decimal_number_is_read_where_nothing_depends_on_it() {
-    let nemo = |rest| {
-        load(("p.rls", &format!("@import e :- csv {{}} . {rest}")), "e.csv", "a,03.50\nb,4.0\n")
-    };
-    let document = nemo("p(?X) :- e(?X, ?Y) .").unwrap();
-    assert_eq!(axioms(&document)[1..], ["e(a, <3.5^^decimal>).", "e(b, 4)."]);
-    for rest in [
-        "p(?Y) :- e(_, ?Y) .",
-        "p(?X) :- e(?X, 4) .",
-        "p(?X) :- e(?X, ?Y), ?Y > 1 .",
-        "@output e .",
-    ] {
-        assert!(nemo(rest).unwrap_err().message.contains("decimal numbers"), "{rest}");
-    }
+fn a_decimal_in_a_column_with_no_type_is_a_literal_unless_it_is_whole() {
+    let program = ("p.rls", "@import e :- csv {} . p(?Y) :- e(_, ?Y) .");
+    let document = load(program, "e.csv", "a,03.50\nb,4.0\n").unwrap();
+    let decimal = r#"e(a, "3.5"^^<http://www.w3.org/2001/XMLSchema#decimal>)."#;
+    assert_eq!(axioms(&document)[1..], [decimal, "e(b, 4)."]);
 }
 
 #[test]

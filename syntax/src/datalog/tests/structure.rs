@@ -136,9 +136,7 @@ fn what_no_output_needs_is_left_out_if_it_cannot_be_read() {
         (".input a", "cannot read files"),
         (".input a(dbname=\"a.db\", IO=sqlite)", "SQLite"),
         (".input a(IO=json)", "JSON"),
-        (".decl f(x: float) f(1.5). a(1) :- f(_).", "floats"),
-        (".type R = [x: R] .decl r(x: R) a(1) :- r(_).", "records"),
-        (".type T = A {} | B {x: T} .decl t(x: T) a(1) :- t(_).", "algebraic"),
+        (".decl f(x: symbol) f(__FILE__). a(1) :- f(_).", "`__FILE__`"),
         (
             ".type L <: number .lattice L<> { Bottom -> 0 } .decl l(x: L<>) a(x) :- l(x).",
             "lattices",
