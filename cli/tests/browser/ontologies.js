@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { CL, CL_EDITED, CL_EL, FAULTY, OBO, PIZZA, ontology } from "./inputs.js";
+import { CL, CL_EDITED, CL_EL, FAULTY, OBO, PIZZA, ontology, range } from "./inputs.js";
 import { example, file, once, page, pageOf, whycert } from "./whycert.js";
 
 const EL = ["--logic", "el"];
@@ -12,6 +12,9 @@ const GOAL = "CL_0002678 SubClassOf CL_0000255";
 const taxonomy = pageOf("taxonomy", 0, "classify", CL, ...EL);
 const justifications = pageOf("justifications", 0, "justify", CL_EL, GOAL, "--all");
 const listed = once(() => JSON.parse(whycert(0, "justify", CL_EL, GOAL, "--all", "--json")).justifications);
+const repairs = pageOf("many-ways", 0, "repair", CL_EL, GOAL, "--all");
+const wordy = file("wordy.ofn", ontology(`SubClassOf(:A ObjectIntersectionOf(${range(60, (at) => `:Part${at}`).join(" ")}))`));
+const long = pageOf("long", 0, "justify", wordy, "A SubClassOf Part0");
 const few = pageOf("few", 0, "justify", example("academic.ofn"), "Dean SubClassOf Researcher", "--all");
 const diff = pageOf("diff", 1, "diff", CL, CL_EDITED, ...EL);
 const debug = pageOf("debug", 1, "debug", CL, ...EL);
@@ -94,6 +97,19 @@ export function ontologies(reader, screen) {
     rows.push(...(await reader.texts(".list td")));
     const shown = rows.flatMap((it, at) => (at % 2 ? [] : [[Number(/\d+/.exec(it)), Number(rows[at + 1])]]));
     assert.deepEqual(new Map(shown), counts);
+  });
+
+  test("a long list of repairs starts with the first few, and what they would lose", async () => {
+    await reader.open(repairs());
+    assert.deepEqual((await reader.texts(".lead")).slice(0, 3), ["Repair 1:", "Repair 2:", "Repair 3:"]);
+    assert.ok((await reader.place("p", "Repair 1 would lose")).top < (await reader.place(".list")).top);
+  });
+
+  test("a long axiom is cut until it is opened", async () => {
+    await reader.open(long());
+    assert.match(await reader.text(".line"), /^.{150,250} … Show all$/);
+    await reader.click(".line button");
+    assert.equal((await reader.text(".line")).match(/Part\d+/g).length, 60);
   });
 
   test("a repair in the grid meets every justification", async () => {

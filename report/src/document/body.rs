@@ -52,10 +52,16 @@ impl<'a, 'b> Body<'a, 'b> {
         }
     }
 
-    /// Adds a block that matters less than whatever follows, so that a page has it last.
-    pub fn append(&mut self, block: Block) {
-        self.push(block);
-        self.appendix += 1;
+    /// Takes the blocks that `write` adds to matter less than whatever follows, so that a page has
+    /// them last.
+    pub fn append(&mut self, write: impl FnOnce(&mut Self)) {
+        let (before, appendix) = (self.kept_blocks(), self.appendix);
+        write(self);
+        self.appendix = appendix + self.kept_blocks() - before;
+    }
+
+    fn kept_blocks(&self) -> usize {
+        if let Target::Blocks(blocks) = &self.target { blocks.len() } else { 0 }
     }
 
     /// Adds a line that every format shows as it is. An empty one only parts it from others.

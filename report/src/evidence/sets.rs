@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use whycert_certs::Lists;
 use whycert_engine::view::Sets;
 use whycert_kernel::{Extent, Finding, List, Statement};
-use whycert_verdict::{Qualifications, counted};
+use whycert_verdict::{Citation, Qualifications, counted};
 
 use super::hitting_tree::{HittingTree, State};
 use crate::document::{Block, Body, Draft, Graph, Grid, Layout, Role};
@@ -16,6 +16,9 @@ const MOST_DRAWN: usize = 40;
 
 /// More sets than this are not taken in at a glance, so their axioms are counted.
 pub(super) const FEW_SETS: usize = 12;
+
+/// So many repairs of a long list come before its survey.
+const REPAIRS_IN_FULL: usize = 3;
 
 /// A sentence names so many of the axioms that are in every set.
 const MOST_NAMED: usize = 30;
@@ -39,8 +42,7 @@ pub fn sets(body: &mut Body, finding: &Finding, sets: &Sets) {
     let (list, noun, dual) = list_of(finding);
     // The grid and the tree of one set would only repeat it.
     if sets.len() == 1 && body.can_open() {
-        body.heading(format_args!("{noun} 1:"));
-        return body.items(sets.axioms.len(), sets.iter().flatten(), usize::MAX);
+        return in_full(body, sets, noun, 1);
     }
     // A set that hits only some justifications may repair nothing.
     let is_complete = list.extent == Extent::All
@@ -52,10 +54,38 @@ pub fn sets(body: &mut Body, finding: &Finding, sets: &Sets) {
     if is_long || (sets.len() > 1 && body.has_pictures()) {
         body.push(common(sets, &counts, noun, is_complete.then_some(dual)));
     }
-    let shown = (noun, sets.iter().take(body.bounds.items).map(Iterator::collect).collect());
     if !body.has_pictures() {
-        return body.push(Block::Grid(Grid::new(shown, sets.len(), (dual, Vec::new()))));
+        let grid = Grid::new(shown(body, sets, noun), sets.len(), (dual, Vec::new()));
+        body.push(Block::Grid(grid));
+    } else if is_long && noun == "Repair" {
+        // Any one will do, so the reader needs the first few and their losses before a survey.
+        in_full(body, sets, noun, REPAIRS_IN_FULL);
+        body.append(|body| survey(body, finding, sets, &counts, is_complete));
+    } else {
+        survey(body, finding, sets, &counts, is_complete);
     }
+}
+
+fn in_full(body: &mut Body, sets: &Sets, noun: &str, count: usize) {
+    for (number, set) in (1..).zip(sets.iter().take(count)) {
+        let set = Vec::from_iter(set);
+        body.heading(format_args!("{noun} {number}:"));
+        body.items(set.len(), set.into_iter(), usize::MAX);
+    }
+}
+
+/// The columns of a grid.
+fn shown<'a>(
+    body: &Body,
+    sets: &'a Sets,
+    noun: &'static str,
+) -> (&'static str, Vec<Vec<&'a Citation>>) {
+    (noun, sets.iter().take(body.bounds.items).map(Iterator::collect).collect())
+}
+
+/// Writes the grid and the tree, and before them the `counts` of a long list's axioms.
+fn survey(body: &mut Body, finding: &Finding, sets: &Sets, counts: &[usize], is_complete: bool) {
+    let ((list, noun, dual), is_long) = (list_of(finding), sets.len() > FEW_SETS);
     if is_long {
         let mut ranked = Vec::from_iter(counts.iter().zip(&sets.axioms));
         ranked.sort_by_key(|it| Reverse(it.0));
@@ -72,7 +102,7 @@ pub fn sets(body: &mut Body, finding: &Finding, sets: &Sets) {
     let tree = HittingTree::new(&rest);
     let cited = |set: &Vec<u32>| set.iter().map(|&it| &sets.axioms[it as usize]).collect();
     let marked = (dual, tree.leaves.iter().take(MOST_MARKED).map(cited).collect());
-    body.push(Block::Grid(Grid::new(shown, sets.len(), marked)));
+    body.push(Block::Grid(Grid::new(shown(body, sets, noun), sets.len(), marked)));
     body.note_cut(body.bounds.items, sets.len());
     let mut note = match (tree.leaves.len(), tree.is_whole()) {
         (0, _) => {
@@ -91,7 +121,7 @@ pub fn sets(body: &mut Body, finding: &Finding, sets: &Sets) {
         note += " The kept axioms are in no set, and always present.";
     }
     body.push(Block::Note(note));
-    body.append(draw(&tree, sets, &rest, [noun, dual]));
+    body.append(|body| body.push(draw(&tree, sets, &rest, [noun, dual])));
 }
 
 /// Names the axioms that are in every set. If the list is complete, each is a `dual` by itself.

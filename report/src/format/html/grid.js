@@ -39,7 +39,7 @@ function grid({ axioms, sets, marked }) {
     html(
       "tr",
       { "data-axiom": axiom },
-      html("th", { scope: "row" }, cited(axioms[axiom][1])),
+      html("th", { scope: "row" }, briefly(axioms[axiom][1])),
       html("td", { class: "count" }, number(counts[axiom])),
       columns.map(({ set }) => html("td", {}, set.has(axiom) && "●")),
       hitting.map(({ set }) => html("td", { class: "marked" }, set.has(axiom) && "✕")),

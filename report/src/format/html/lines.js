@@ -1,6 +1,8 @@
 // Text: an axiom with its source, and lines that were worded for a terminal.
 
 const LINES_AT_FIRST = 12;
+// A text that is longer than this is cut until it is opened.
+const LONG_TEXT = 300;
 // What a repair does with an axiom or a fact, or why it picks that one.
 const LEADING_WORD = /^(remove(?= \[\d)|add(?= .+\.$)|(?:new|imported)(?=: \[\d))/;
 
@@ -17,6 +19,17 @@ function cited(text, pattern, attributes = {}) {
   const [word = ""] = (!pattern && LEADING_WORD.exec(before)) || [];
   return html("code", attributes, word && html("b", { class: word }, word), named(before.slice(word.length), pattern), end);
 }
+
+// The start of a long text that has no match to show, and a button for the `whole`.
+function clipped(text, pattern, whole, attributes = {}) {
+  if (text.length <= LONG_TEXT || pattern?.test(text)) return whole();
+  const start = cited(`${text.slice(0, LONG_TEXT * 0.7).replace(/ \S*$/, "")} … `, null, attributes);
+  const more = button("Show all", () => start.replaceWith(...[whole()].flat()));
+  more.className = "more";
+  return filled(start, {}, [more]);
+}
+
+const briefly = (text, attributes) => clipped(text, null, () => cited(text, null, attributes), attributes);
 
 // The first of some items, drawn, and a button for the rest.
 function abridged(items, most, draw) {
@@ -35,6 +48,6 @@ function lines(all) {
     if (indent > 0 && !/^[A-Z][a-z]+ [a-z]+ .*[.:]$/.test(text)) runs.at(-1).items.push({ text, style });
     else runs.push({ head: html("p", { class: indent === 0 && text.endsWith(":") ? "lead" : "said", style }, text), items: [] });
   }
-  const item = ({ text, style }) => cited(text, null, { class: "line", style });
+  const item = ({ text, style }) => briefly(text, { class: "line", style });
   return runs.map(({ head, items }) => [head, abridged(items, LINES_AT_FIRST, item)]);
 }

@@ -6,6 +6,8 @@ const LINE_LENGTH = 34;
 const MOST_LINES = 8;
 // A box is no further than this below its first child, so that the root of a tall tree is in view.
 const LOWEST = 160;
+// A picture shrinks this far to fit the page, and then scrolls.
+const LEAST_SCALE = 0.82;
 
 function wrapped(text) {
   return text.match(new RegExp(`.{1,${LINE_LENGTH}}(?: |$)|.{1,${LINE_LENGTH}}`, "gu")) ?? [];
@@ -109,7 +111,9 @@ function network(graph) {
     ),
   );
   const marker = svg("marker", head, svg("path", { d: "M0,0 L8,4 L0,8 z" }));
-  const picture = svg("svg", { width: width + 10, height }, marker, arrows, drawn, captions);
+  width += 10;
+  const size = { viewBox: `0 0 ${width} ${height}`, style: `min-width: ${width * LEAST_SCALE}px; max-width: ${width}px` };
+  const picture = svg("svg", size, marker, arrows, drawn, captions);
   const frame = { class: "scroll network", tabindex: 0, role: "group", "aria-label": graph.title };
   return [html("h3", {}, graph.title), html("div", frame, picture)];
 }

@@ -3,22 +3,13 @@
 const TABLE_ROWS = 20;
 // A column whose cells are no longer than this keeps each on one line.
 const SHORT_CELL = 18;
-// A cell that is longer than this is cut until it is opened.
-const LONG_CELL = 300;
 
-function cellText(text, pattern) {
-  const whole = () => text.split(/(?<=:\d+\)|\.); /).map((it) => cited(it, pattern));
-  if (text.length <= LONG_CELL || pattern?.test(text)) return whole();
-  const start = html("code", {}, `${text.slice(0, LONG_CELL * 0.7).replace(/ \S*$/, "")} … `);
-  const more = button("Show all", () => start.replaceWith(...whole()));
-  more.className = "more";
-  return filled(start, {}, [more]);
-}
+const cellText = (text, pattern) => clipped(text, pattern, () => text.split(/(?<=:\d+\)|\.); /).map((it) => cited(it, pattern)));
 
 function table({ columns, rows }) {
   const kindOf = (_, column) => {
     if (rows.every((cells) => !cells[column])) return "unused";
-    if (rows.every((cells) => /^[\d.,]*(?: ?(?:%|m?s))?$/.test(cells[column]))) return "figure";
+    if (rows.every((cells) => /^>?[\d.,]*(?: ?(?:%|m?s))?$/.test(cells[column]))) return "figure";
     return rows.every((cells) => cells[column].length <= SHORT_CELL) ? "short" : "long";
   };
   const kinds = columns.map(kindOf);
