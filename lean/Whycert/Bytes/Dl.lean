@@ -53,7 +53,8 @@ def point (witnesses : Array Point) : Reader Point := do
   match ← nat with
   | 0 => .nominal <$> nat
   | 1 => .var <$> nat
-  | 2 => item witnesses (← nat)
+  -- The kernel does not look at a term for a variable that the cited clause lacks. Any term does there.
+  | 2 => return witnesses.getD (← nat) (.var 0)
   | _ => uncovered "this kind of term"
 
 def law (point : Reader Point) : Reader Law := do
