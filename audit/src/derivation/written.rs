@@ -150,6 +150,26 @@ impl<'a> Written<'a> {
         self.steps.len() - 1
     }
 
+    /// The canonical text of each statement, by its goal.
+    pub fn texts(&self) -> Vec<Text> {
+        self.statements.iter().map(|it| it.text.clone()).collect()
+    }
+
+    /// The same steps about an excerpt of the ontology, if that has the axioms which they cite.
+    pub fn within<'b>(&self, excerpt: &'b Document) -> Option<Written<'b>>
+    where
+        'a: 'b,
+    {
+        let (Document::Owl(whole), Document::Owl(part)) = (self.document, excerpt) else {
+            return None;
+        };
+        let mut written = Written { document: excerpt, ..self.clone() };
+        for axiom in written.steps.iter_mut().flat_map(|it| &mut it.axioms) {
+            *axiom = part.counterpart(whole, *axiom)?;
+        }
+        Some(written)
+    }
+
     /// Poses the statements. The derivation must reach `goals` as well as its own.
     pub fn pose(mut self, goals: &[&str]) -> Result<Posed<'a>, Error> {
         let own = std::mem::take(&mut self.goals);

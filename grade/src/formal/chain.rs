@@ -1,7 +1,7 @@
 //! A claimed proof in a theory's own notation: its faults, and how much of it the goal needs.
 
 use rustc_hash::FxHashSet;
-use whycert_audit::{Audit, Fault, Posed, Premise, Rules, SetVerdict, read_steps};
+use whycert_audit::{Audit, Fault, Posed, Premise, Rules, SetVerdict, Written, read_steps};
 use whycert_certs::{GoalId, Questions, Theory};
 use whycert_prover::explain::Kind;
 use whycert_syntax::owl::Notation;
@@ -35,17 +35,23 @@ pub(super) fn follow(
         Aim::Refute(goals) => (&[][..], *goals),
     };
     let sorted = prose::sort(text, proved.is_empty());
-    let (posed, mentioned) =
-        (pose(document, &sorted.steps, proved)?, pose(document, &sorted.mentions, refuted)?);
+    let (written, mentions) = (read(document, &sorted.steps)?, read(document, &sorted.mentions)?);
+    let rules =
+        Rules { stated_premises_only: true, ignore_unsupported: settings.ignore_unsupported };
+    let cited = Vec::from_iter(written.steps.iter().flat_map(|it| &it.axioms).copied());
+    let module = shared.module(written.texts(), proved, &cited);
+    let within = module
+        .as_ref()
+        .and_then(|module| judge(written.within(module)?.pose(proved).ok()?, rules, settings).ok());
+    let (posed, mut audit) = match within.filter(|it| stands(shared, it, settings)) {
+        Some(judged) => judged,
+        None => judge(written.clone().pose(proved)?, rules, settings)?,
+    };
     let mut chain = Chain {
         unread: (posed.skipped.len() + posed.linked.steps.len()) as u32,
         ..Chain::default()
     };
-    let mut audit = None;
-    if posed.linked.steps.iter().any(|it| it.conclusion.is_some()) {
-        let rules =
-            Rules { stated_premises_only: true, ignore_unsupported: settings.ignore_unsupported };
-        let audit = audit.insert(posed.judge(&settings.reasoner(document), rules)?.0);
+    if let Some(audit) = &mut audit {
         for step in 0..audit.steps.len() {
             if audit.steps[step].fault.is_none() && is_too_large(&posed, audit, step) {
                 audit.steps[step].fault = Some(Fault::SkipsSteps);
@@ -63,12 +69,13 @@ pub(super) fn follow(
             bridge(&posed, audit, &mut chain, settings);
         }
     }
-    chain.unread += sorted.retracted + mentioned.skipped.len() as u32;
+    chain.unread += sorted.retracted + mentions.skipped.len() as u32;
     if !proved.is_empty() {
         // A proof may ask for each fact that it uses.
-        chain.idle_mentions =
-            (mentioned.linked.steps.len() as u32).saturating_sub(chain.length.used_steps);
-    } else if chain.errors.is_empty() {
+        chain.idle_mentions = (mentions.steps.len() as u32).saturating_sub(chain.length.used_steps);
+    } else if chain.errors.is_empty() && (audit.is_some() || !mentions.steps.is_empty()) {
+        // A refutation is about the whole theory, and its facts have the ids that they have there.
+        let (posed, mentioned) = (written.pose(proved)?, mentions.pose(refuted)?);
         let steps = Steps { posed: &posed, audit: audit.as_ref() };
         let length = refutation(shared, &steps, &mentioned, chain.length, settings)?;
         length.into_iter().for_each(|it| (chain.support, chain.length) = (Support::Refutation, it));
@@ -76,13 +83,31 @@ pub(super) fn follow(
     Ok(chain)
 }
 
-fn pose<'a>(document: &'a Document, text: &str, goals: &[&str]) -> Result<Posed<'a>> {
+fn read<'a>(document: &'a Document, text: &str) -> Result<Written<'a>> {
     let mut written = read_steps(document, text);
     if written.steps.len() > MAX_STEPS {
         return Err(too_long());
     }
     written.goals.clear();
-    Ok(written.pose(goals)?)
+    Ok(written)
+}
+
+/// Steps with the verdict on them, if any could be read.
+type Judged<'a> = (Posed<'a>, Option<Audit>);
+
+fn judge<'a>(posed: Posed<'a>, rules: Rules, settings: &Settings) -> Result<Judged<'a>> {
+    let has_steps = posed.linked.steps.iter().any(|it| it.conclusion.is_some());
+    let audit = has_steps.then(|| posed.judge(&settings.reasoner(posed.asked.document()), rules));
+    let audit = audit.transpose()?.map(|it| it.0);
+    Ok((posed, audit))
+}
+
+/// Whether what was verified of a module holds of the whole theory. What follows does.
+fn stands(shared: &SharedTheory, (posed, audit): &Judged, settings: &Settings) -> bool {
+    let (truths, texts) = (audit.iter().flat_map(|it| &it.truths), posed.asked.questions().texts());
+    let denied = texts.iter().zip(truths.clone()).filter(|it| *it.1 == Some(false));
+    truths.clone().all(Option::is_some)
+        && shared.refutes(denied.map(|it| &**it.0).collect(), settings)
 }
 
 /// Whether a step has more premises than one inference takes. In a program that is the longest

@@ -1,6 +1,7 @@
 //! Tasks whose theory is a program or an ontology.
 
 mod chain;
+mod module;
 mod prose;
 mod refute;
 mod settle;
@@ -74,7 +75,13 @@ impl Problem for FormalProblem<'_> {
     }
 
     fn fact(&mut self, text: &str) -> Option<Fact> {
-        let asked = self.source.document.ask(&[text.trim_end_matches('.')]).ok()?;
+        let text = text.trim_end_matches('.');
+        if let Document::Owl(ontology) = &self.source.document
+            && let Some(pair) = module::named_pair(ontology, text)
+        {
+            return Some(pair);
+        }
+        let asked = self.source.document.ask(&[text]).ok()?;
         match (self.source.document.theory(), asked.questions()) {
             (Theory::Datalog(program), Questions::Datalog(questions)) => {
                 let (atom, computed) =
@@ -132,5 +139,13 @@ fn ground<'a>(document: &'a Document, goals: &[&str]) -> Result<Asked<'a>> {
     match asked.goals().any(|goal| asked.has_variables(goal)) {
         true => Err(Outcome::BadTask.because("the goal has variables")),
         false => Ok(asked),
+    }
+}
+
+/// Whether [`ground`] takes the goal. For an ontology this takes no copy of its tables.
+fn is_ground(document: &Document, goal: &str) -> bool {
+    match document {
+        Document::Owl(ontology) => ontology.canonical_goal(goal).is_ok(),
+        Document::Datalog(_) => ground(document, &[goal]).is_ok(),
     }
 }

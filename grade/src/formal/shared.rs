@@ -1,12 +1,14 @@
 //! A program or an ontology, and its certified closure.
 
 use std::path::Path;
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::datalog::Value;
 use whycert_certs::el::ConceptId;
 use whycert_certs::{AxiomId, Evidence};
+use whycert_engine::Modules;
 use whycert_engine::view::Taxonomy;
 use whycert_engine::view::{Derivation, Reason};
 use whycert_syntax::owl::Notation;
@@ -24,6 +26,9 @@ pub(crate) struct SharedTheory {
     pub order: Vec<AxiomId>,
     pub(super) closure: OnceLock<Arc<Closure>>,
     settled: Mutex<FxHashMap<String, Result<Settled>>>,
+    pub(super) modules: OnceLock<Option<Modules>>,
+    /// How many subsumptions have been asked about that no module proves.
+    pub(super) unproved: AtomicUsize,
 }
 
 impl SharedTheory {
@@ -33,8 +38,9 @@ impl SharedTheory {
                 "the program has choices or functors, so a goal need not have one right answer";
             return Err(Outcome::BadTask.because(cause));
         }
-        let (closure, settled) = Default::default();
-        Ok(SharedTheory { order: document.source_order(), document, closure, settled })
+        let (closure, settled, modules, unproved) = Default::default();
+        let order = document.source_order();
+        Ok(SharedTheory { order, document, closure, settled, modules, unproved })
     }
 
     /// The goals that have been settled ahead, by their text.
@@ -65,10 +71,12 @@ impl SharedTheory {
 
     /// A proof of an entailed goal, as lines that [`whycert_audit::read_steps`] takes.
     pub fn model_proof(&self, goal: &str, settings: &Settings) -> Result<String> {
-        let asked = self.document.ask(&[goal])?;
+        let module = self.module(Vec::new(), &[goal], &[]);
+        let document = module.as_ref().unwrap_or(&self.document);
+        let asked = document.ask(&[goal])?;
         let lines: Vec<String> = match &asked {
             Asked::Datalog(_, own) => {
-                let verified = settings.reasoner(&self.document).prove(&[goal])?.verified;
+                let verified = settings.reasoner(document).prove(&[goal])?.verified;
                 let Evidence::Datalog(evidence) = &verified.certificate().evidence else {
                     unreachable!()
                 };
@@ -79,7 +87,7 @@ impl SharedTheory {
                     .collect()
             }
             Asked::Owl(_, own) => {
-                let checked = settings.reasoner(&self.document).prove(&[goal])?;
+                let checked = settings.reasoner(document).prove(&[goal])?;
                 let proof = Derivation::of(&checked).proof(0);
                 let mut lines = Vec::new();
                 for node in &proof.nodes {

@@ -4,6 +4,7 @@ mod classical;
 mod english;
 mod formats;
 mod generate;
+mod large;
 mod lists;
 mod reward;
 mod unearned;

@@ -1,6 +1,5 @@
 //! The parts and concepts, looked up by what triggers them.
 
-use hashbrown::hash_map::Entry;
 use whycert_certs::Lists;
 use whycert_certs::el::{Concept, ConceptId, Goal, Part, PartId, RoleId};
 
@@ -10,7 +9,7 @@ use crate::failure::{Result, id};
 use crate::oracle::{Condition, reachable};
 use crate::work::Meter;
 
-/// The existentials that transitivity adds have ids past those of the tables.
+/// The existentials that unfolded chains add have ids past those of the tables.
 pub(super) struct Index {
     /// By concept: whether it can be asserted of something, and so must be taken apart.
     pub asserted: Vec<bool>,
@@ -54,11 +53,7 @@ impl Index {
                     disjoint.extend(all.iter().map(|&it| (it, (position, condition))))
                 }
                 Part::SubRole(r, s) => above.push((r, (s, condition))),
-                Part::Chain(r, s, t) => {
-                    chains.push((r, s, t, condition));
-                    // `r ∘ s ⊑ r` can take a path by `s` edge by edge, and `r ∘ s ⊑ s` one by `r`.
-                    paired.extend((s != t).then_some(r).into_iter().chain((r != t).then_some(s)));
-                }
+                Part::Chain(r, s, t) => chains.push((r, s, t, condition)),
                 Part::Range(r, range) => ranges.push((r, (range, condition))),
                 Part::Universal(r) => universal.push((r, condition)),
                 Part::Key(keyed, ref roles) => {
@@ -93,8 +88,9 @@ impl Index {
                 _ => {}
             }
         }
-        let below = Lists::grouped(above.iter().map(|&(r, (s, condition))| (s, (r, condition))));
-        let above = Lists::grouped(above.into_iter());
+        let downward = above.iter().map(|&(r, (s, condition))| (s, (r, condition)));
+        let (below, above) =
+            (Lists::grouped(downward.clone()), Lists::grouped(above.iter().copied()));
         let closure = |next: &Lists<(RoleId, Condition)>, roles: Vec<RoleId>| {
             reachable(tables.roles.len(), roles, |it| next.of(it).iter().map(|it| it.0).collect())
         };
@@ -102,38 +98,50 @@ impl Index {
         let mut looped = vec![false; tables.roles.len()];
         chains.iter().for_each(|&(_, _, t, _)| looped[t as usize] = under_self[t as usize]);
 
-        // Where only existentials look at a transitive role, `∃t.∃t.C ⊑ ∃t.C` does without its pairs.
+        // A chain is composed only if more than existentials look at its result. Transitivity is
+        // spared even then, unless they need its pairs, and cannot take a path edge by edge.
+        let ranged = closure(&below, ranges.iter().map(|it| it.0).collect());
+        paired.extend(selves.iter().map(|it| it.0));
+        let bringing = chains.iter().filter(|it| ranged[it.2 as usize] && it.1 != it.2);
+        let seen = bringing.map(|it| it.2).chain(chains.iter().map(|it| it.0));
+        let feeding = chains.iter().map(|&(_, s, t, it)| (t, (s, it))).chain(downward);
+        let composed = closure(&Lists::grouped(feeding), seen.chain(paired.clone()).collect());
+        for &(r, s, t, _) in chains.iter().filter(|it| composed[it.2 as usize]) {
+            paired.extend((s != t).then_some(r).into_iter().chain((r != t).then_some(s)));
+        }
         let paired = closure(&below, paired);
-        let is_unpaired = |t: RoleId| !paired[t as usize] && !under_self[t as usize];
-        let transitive =
-            chains.extract_if(.., |&mut (r, s, t, _)| r == t && s == t && is_unpaired(t));
-        let transitive = Vec::from_iter(transitive.map(|it| (it.2, it.3)));
-        let over_transitive = closure(&above, transitive.iter().map(|it| it.0).collect());
-        let transitive = Lists::grouped(transitive.into_iter());
+        let kept = |r, s, t| if r == t && s == t { &paired } else { &composed }[t as usize];
+        let unfolded = Vec::from_iter(chains.extract_if(.., |it| !kept(it.0, it.1, it.2)));
+        let over_unfolded = closure(&above, unfolded.iter().map(|it| it.2).collect());
+        let unfolded = Lists::grouped(unfolded.iter().map(|&(r, s, t, it)| (t, (r, s, it))));
+
+        // `r ∘ s ⊑ t` unfolds to `∃r.∃s.C ⊑ ∃t.C`. The new existentials unfold in turn, but for
+        // that of transitivity. This ends, since nothing else unfolds at or below an `r`.
         let mut waiting = existentials.clone();
-        waiting.retain(|&(_, (s, _))| over_transitive[s as usize]);
-        let mut names = Map::from_iter(waiting.iter().map(|&(c, (s, name))| ((c, s), name)));
-        while let Some((c, (s, name))) = waiting.pop() {
-            meter.store(1 + 3 * (below.of(s).len() + transitive.of(s).len()))?;
-            let mut add = |filler: ConceptId, role: RoleId| -> Result<ConceptId> {
+        waiting.retain(|&(_, (t, _))| over_unfolded[t as usize]);
+        let mut names = Map::from_iter(waiting.iter().map(|&(c, (t, name))| ((t, c, true), name)));
+        while let Some((c, (t, name))) = waiting.pop() {
+            meter.store(1 + 3 * below.of(t).len() + 6 * unfolded.of(t).len())?;
+            let mut some = |role: RoleId, filler: ConceptId, unfolds: bool| -> Result<ConceptId> {
                 let fresh = id(conjunctions.len())?;
-                conjunctions.push(Map::default());
-                existentials.push((filler, (role, fresh)));
-                Ok(fresh)
-            };
-            for &condition in transitive.of(s) {
-                told.push((add(name, s)?, (name, condition)));
-            }
-            for &(r, condition) in below.of(s).iter().filter(|it| over_transitive[it.0 as usize]) {
-                if let Entry::Vacant(entry) = names.entry((c, r)) {
-                    waiting.push((c, (r, *entry.insert(add(c, r)?))));
+                if *names.entry((role, filler, unfolds)).or_insert(fresh) == fresh {
+                    conjunctions.push(Map::default());
+                    existentials.push((filler, (role, fresh)));
+                    waiting.extend(unfolds.then_some((filler, (role, fresh))));
                 }
-                told.push((names[&(c, r)], (name, condition)));
+                Ok(names[&(role, filler, unfolds)])
+            };
+            for &(r, s, condition) in unfolded.of(t) {
+                let inner = some(s, c, true)?;
+                told.push((some(r, inner, r != t)?, (name, condition)));
+            }
+            for &(r, condition) in below.of(t).iter().filter(|it| over_unfolded[it.0 as usize]) {
+                told.push((some(r, c, true)?, (name, condition)));
             }
         }
         Ok(Index {
             asserted: reachable(conjunctions.len(), asserted, operands),
-            ranged: closure(&below, ranges.iter().map(|it| it.0).collect()),
+            ranged,
             looped,
             told: Lists::grouped(told.into_iter()),
             disjoint: Lists::grouped(disjoint.into_iter()),

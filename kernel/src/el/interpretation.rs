@@ -1,6 +1,5 @@
 //! A finite interpretation, and the extension of each concept in it.
 
-use hashbrown::HashSet;
 use whycert_certs::Lists;
 use whycert_certs::el::{Concept, ConceptId, Element, Model, Part, RoleId, Sort};
 
@@ -9,25 +8,6 @@ use super::tables::Tables;
 use crate::failure::Cause::IllFormedModel;
 use crate::failure::{Cause, Result, at, id, require, require_ascending};
 use crate::work::Meter;
-
-/// For each role: itself, and the roles that `SubRole` parts put above it.
-pub(super) fn role_closure(tables: &Tables, meter: &mut Meter) -> Result<Lists<RoleId>> {
-    let told = Lists::grouped(tables.parts.iter().filter_map(|(part, _)| match *part {
-        Part::SubRole(sub, sup) => Some((sub, sup)),
-        _ => None,
-    }));
-    let mut closure = Lists::default();
-    for role in 0..id(tables.roles.len())? {
-        let mut found: HashSet<RoleId> = HashSet::from([role]);
-        let mut pending = vec![role];
-        while let Some(role) = pending.pop() {
-            meter.store(1 + told.of(role).len() / 50)?;
-            pending.extend(told.of(role).iter().filter(|&&above| found.insert(above)));
-        }
-        closure.push(found);
-    }
-    Ok(closure)
-}
 
 pub(super) struct Interpretation<'a> {
     pub tables: &'a Tables<'a>,
@@ -42,13 +22,8 @@ pub(super) struct Interpretation<'a> {
 }
 
 impl<'a> Interpretation<'a> {
-    pub fn new(
-        tables: &'a Tables,
-        model: &Model,
-        above: &Lists<RoleId>,
-        meter: &mut Meter,
-    ) -> Result<Interpretation<'a>> {
-        meter.spend(4 * (tables.concepts.all.len() + tables.parts.len()))?;
+    pub fn new(tables: &'a Tables, model: &Model, meter: &mut Meter) -> Result<Self> {
+        meter.spend(4 * (tables.concepts.all.len() + tables.parts.len() + tables.roles.len()))?;
         let (objects, elements) = (model.objects, id(model.names.len())?);
         require(0 < objects && objects <= elements, IllFormedModel)?;
         require(model.edges.len() == objects as usize, Cause::WrongLength)?;
@@ -74,11 +49,20 @@ impl<'a> Interpretation<'a> {
         let edges = (0..).zip(model.edges.iter());
         let listed =
             Lists::grouped(edges.flat_map(|(x, all)| all.iter().map(move |&(r, y)| (y, (r, x)))));
+        let above = Lists::grouped(tables.parts.iter().filter_map(|(part, _)| match *part {
+            Part::SubRole(sub, sup) => Some((sub, sup)),
+            _ => None,
+        }));
         let (mut into, mut targets, mut edges) = (Lists::default(), Vec::new(), Vec::new());
+        let (mut last_joined, mut pending) = (vec![None; tables.roles.len()], Vec::new());
         for (target, listed) in (0..).zip(listed.iter()) {
-            for &(role, source) in listed {
-                meter.store(above.of(role).len().div_ceil(6))?;
-                edges.extend(above.of(role).iter().map(|&role| (role, source)));
+            pending.extend_from_slice(listed);
+            while let Some((role, source)) = pending.pop() {
+                if last_joined[role as usize].replace((source, target)) != Some((source, target)) {
+                    edges.push((role, source));
+                    meter.store(usize::from(edges.len() % 6 == 1) + above.of(role).len() / 50)?;
+                    pending.extend(above.of(role).iter().map(|&role| (role, source)));
+                }
             }
             edges.sort_unstable_by_key(|&(role, source)| u64::from(role) << 32 | u64::from(source));
             edges.dedup();

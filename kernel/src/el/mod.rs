@@ -13,7 +13,7 @@ mod tables;
 
 pub use derivation::Conclusion;
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use whycert_certs::el::{Axiom, Evidence, Goal, Ontology, Questions, THING};
 use whycert_certs::{Claim, Explanation, GoalId, StepId};
@@ -61,16 +61,15 @@ impl<'a> Problem<'a> {
         claims: &[Claim],
         work: &Work,
     ) -> Result<(Vec<Outcome>, Conclusions)> {
-        let (derived, refuted) = work.both(
-            || derivation::replay(&self.tables, evidence, work),
-            || model::check_all(&self.tables, &evidence.models, self.goals, work),
-        );
-        let (derived, refuted) = (derived?, refuted?);
+        // Most claims can be judged while the models are checked, and count only if those hold.
+        let models =
+            LazyLock::new(|| model::check_all(&self.tables, &evidence.models, self.goals, work));
+        let refuted = || models.as_ref().map_err(Clone::clone);
         let negative = |statement| Finding { statement, supported_part_only: self.partial };
-        let outcomes = judge_each(claims, work, |claim| match claim {
-            Claim::Entailed { goal, steps } => self.entailed(*goal, steps, &derived),
+        let judge = |claim: &Claim, derived: &[Derived]| match claim {
+            Claim::Entailed { goal, steps } => self.entailed(*goal, steps, derived),
             Claim::NotEntailed { goal, model } => {
-                require(*at(at(&refuted, *model)?, *goal)?, Cause::GoalNotRefuted)?;
+                require(*at(at(refuted()?, *model)?, *goal)?, Cause::GoalNotRefuted)?;
                 self.exact_goal(*goal).map(|_| negative(Statement::NotEntailed(*goal)))
             }
             Claim::Classification { witnesses } => {
@@ -94,8 +93,13 @@ impl<'a> Problem<'a> {
             | Claim::PartialModel { .. }
             | Claim::Supports(_)
             | Claim::Changes(_) => Err(Cause::WrongLogic.into()),
-        })?;
-        Ok((outcomes, Conclusions::El(derived)))
+        };
+        let (models, judged) = work.both(refuted, || {
+            let derived = derivation::replay(&self.tables, evidence, work);
+            derived.map(|derived| (judge_each(claims, work, |it| judge(it, &derived)), derived))
+        });
+        let ((outcomes, derived), _) = (judged?, models?);
+        Ok((outcomes?, Conclusions::El(derived)))
     }
 
     fn exact_goal(&self, goal: GoalId) -> Result<&Goal> {

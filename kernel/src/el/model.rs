@@ -4,7 +4,7 @@ use hashbrown::{HashMap, HashSet};
 use whycert_certs::Lists;
 use whycert_certs::el::{Concept, Element, Goal, Model, Part, RoleId};
 
-use super::interpretation::{Interpretation, role_closure};
+use super::interpretation::Interpretation;
 use super::sets::{Set, Sets};
 use super::tables::Tables;
 use crate::failure::{Cause, Culprit, Result};
@@ -17,13 +17,9 @@ pub(super) fn check_all(
     goals: &[Goal],
     work: &Work,
 ) -> Result<Vec<Vec<bool>>> {
-    if models.is_empty() {
-        return Ok(Vec::new());
-    }
-    let above = role_closure(tables, &mut work.meter())?;
     work.keep(models.len().saturating_mul(goals.len()) / 50)?;
     work.map(models, |model| {
-        let interpretation = Interpretation::new(tables, model, &above, &mut work.meter())?;
+        let interpretation = Interpretation::new(tables, model, &mut work.meter())?;
         let (roles, refuted) = work.both(
             || interpretation.check_chains(&mut work.meter()),
             || interpretation.check_concepts(goals, &mut work.meter()),

@@ -101,32 +101,31 @@ impl Cone {
 
     /// The oracle for the subsets that hold all of `keep`, which is ascending.
     pub(super) fn finish(mut self, keep: &[AxiomId]) -> Result<Oracle> {
-        let mut axioms = HashMap::new();
+        let (facts, mut axioms) = (id(self.last_fact as usize + 1)?, HashMap::new());
         let mut switches = Vec::new();
         for condition in &mut self.inferences.conditions {
             if matches!(condition, Condition::Axiom(axiom) if keep.binary_search(axiom).is_ok()) {
                 *condition = Condition::Always;
             }
-            let fresh = FIRST_AXIOM + axioms.len();
+            let fresh = id(facts as usize + FIRST_AXIOM + axioms.len())?;
             switches.push(match *condition {
-                Condition::Always => ALWAYS,
-                Condition::Doubtful | Condition::Supposing(_) => DOUBTFUL,
+                Condition::Always => facts,
+                Condition::Doubtful | Condition::Supposing(_) => facts + 1,
                 Condition::Axiom(axiom) => *axioms.entry(axiom).or_insert(fresh),
             });
         }
         let graph = self.inferences.finish()?;
-        let numbered = graph.inferences.premises.iter().zip(0..);
-        let uses = numbered.clone().flat_map(|(all, it)| all.iter().map(move |&fact| (fact, it)));
-        let users = Lists::grouped(uses);
-        let leaves = numbered.filter(|(all, _)| all.is_empty()).map(|(_, it)| it).collect();
-        Ok(Oracle { graph, facts: self.last_fact as usize + 1, users, leaves, switches, axioms })
+        let needs = graph.inferences.premises.iter().zip(&switches).map(|(premises, &switch)| {
+            let own = Some(switch).filter(|&it| it != facts);
+            premises.iter().copied().chain(own).chain(premises.is_empty().then_some(facts))
+        });
+        let users = Lists::grouped(needs.zip(0..).flat_map(|(all, it)| all.map(move |x| (x, it))));
+        Ok(Oracle { graph, facts: facts as usize, users, switches, axioms })
     }
 }
 
-/// Each inference has a switch, whose bits say in which of the subsets it is present. There are these
-/// two switches, and one for each axiom.
-const ALWAYS: usize = 0;
-const DOUBTFUL: usize = 1;
+/// Each inference has a switch, which says in which of the subsets it is present. The switches are
+/// numbered after the facts: one that is always on, one for what is doubtful, and one for each axiom.
 const FIRST_AXIOM: usize = 2;
 
 /// Which inferences count.
@@ -155,13 +154,20 @@ impl<'a> Query<'a> {
 pub(super) struct Oracle {
     pub graph: Graph,
     pub facts: usize,
-    /// For each fact, the inferences that have it as a premise.
-    pub users: Lists<u32>,
-    /// The inferences without premises.
-    leaves: Vec<u32>,
+    /// For each fact and switch, the inferences that need it. The first switch has just those
+    /// without premises.
+    users: Lists<u32>,
     /// For each inference, its switch.
-    switches: Vec<usize>,
-    axioms: HashMap<AxiomId, usize>,
+    switches: Vec<FactId>,
+    axioms: HashMap<AxiomId, FactId>,
+}
+
+pub(super) struct State {
+    /// For each fact and switch, the subsets in which it holds.
+    pub holds: Vec<Lanes>,
+    queued: Vec<bool>,
+    /// What has come to hold in any, in that order.
+    trail: Vec<FactId>,
 }
 
 impl Oracle {
@@ -174,7 +180,7 @@ impl Oracle {
         bound: Bound,
         meter: &mut Meter,
     ) -> Result<Vec<bool>> {
-        let entailed = self.derive(queries, present, bound, meter)?[GOAL as usize];
+        let entailed = self.derive(queries, present, bound, meter)?.holds[GOAL as usize];
         Ok((0..queries.len()).map(|lane| entailed >> lane & 1 == 1).collect())
     }
 
@@ -185,13 +191,14 @@ impl Oracle {
         present: bool,
         bound: Bound,
         meter: &mut Meter,
-    ) -> Result<Vec<Lanes>> {
+    ) -> Result<State> {
+        meter.spend(self.facts)?;
         let lanes_if = |on: bool| if on { Lanes::MAX } else { 0 };
-        let mut switches = vec![lanes_if(!present); FIRST_AXIOM + self.axioms.len()];
-        switches[ALWAYS] = Lanes::MAX;
-        switches[DOUBTFUL] = lanes_if(bound == Bound::Complete);
+        let mut holds = vec![0; self.facts + FIRST_AXIOM + self.axioms.len()];
+        holds[self.facts + 1] = lanes_if(bound == Bound::Complete);
+        holds[self.facts + FIRST_AXIOM..].fill(lanes_if(!present));
         let mut flip = |axiom: &AxiomId, lanes: Lanes| {
-            self.axioms.get(axiom).into_iter().for_each(|&switch| switches[switch] ^= lanes);
+            self.axioms.get(axiom).into_iter().for_each(|&it| holds[it as usize] ^= lanes);
         };
         let mut lane = 0;
         // The single deletions of one set come together, and flip its axioms once for all.
@@ -205,20 +212,42 @@ impl Oracle {
             meter.spend(same_set[0].set.len())?;
             same_set[0].set.iter().for_each(|axiom| flip(axiom, lanes));
         }
-        self.propagate(&switches, meter)
+        let mut state = State { holds, queued: vec![false; self.facts], trail: Vec::new() };
+        self.switch_on(self.facts as FactId, &mut state, meter).map(|()| state)
     }
 
-    fn propagate(&self, switches: &[Lanes], meter: &mut Meter) -> Result<Vec<Lanes>> {
-        meter.spend(self.facts)?;
+    /// Whether the goal fails, by the complete inferences, when any one axiom is taken out of the set.
+    pub fn needs_each(&self, set: &[AxiomId], meter: &mut Meter) -> Result<bool> {
+        let mut switches = Vec::from_iter(set.iter().filter_map(|it| self.axioms.get(it)).copied());
+        switches.sort_unstable();
+        let state = &mut self.derive(&[], true, Bound::Complete, meter)?;
+        Ok(switches.len() == set.len() && self.needs_each_of(&switches, state, meter)?)
+    }
+
+    /// The rest of the set is on, and these are off. Each half is tested with the other one on, so
+    /// that a long proof is not derived afresh for each of its axioms.
+    fn needs_each_of(&self, all: &[FactId], state: &mut State, meter: &mut Meter) -> Result<bool> {
+        let (left, right) = all.split_at(all.len() / 2);
+        let (mut is_needed, before) = (state.holds[GOAL as usize] == 0, state.trail.len());
+        for (on, off) in [(left, right), (right, left)].into_iter().filter(|_| all.len() > 1) {
+            on.iter().try_for_each(|&switch| self.switch_on(switch, state, meter))?;
+            is_needed &= self.needs_each_of(off, state, meter)?;
+            state.trail.drain(before..).for_each(|it| state.holds[it as usize] = 0);
+        }
+        Ok(is_needed)
+    }
+
+    /// Turns the switch on in every lane, and propagates.
+    fn switch_on(&self, switch: FactId, state: &mut State, meter: &mut Meter) -> Result<()> {
         let Recording { conclusions, premises, .. } = &self.graph.inferences;
-        let mut holds: Vec<Lanes> = vec![0; self.facts];
-        let mut queued = vec![false; self.facts];
-        let mut changed = VecDeque::new();
-        let mut inferences = &self.leaves[..];
+        let State { holds, queued, trail } = state;
+        holds[switch as usize] = Lanes::MAX;
+        trail.push(switch);
+        let (mut changed, mut inferences) = (VecDeque::new(), self.users.of(switch));
         loop {
             let mut work = inferences.len();
             for &inference in inferences {
-                let on = switches[self.switches[inference as usize]];
+                let on = holds[self.switches[inference as usize] as usize];
                 if on == 0 {
                     continue;
                 }
@@ -227,6 +256,7 @@ impl Oracle {
                 let lanes = premises.iter().fold(on, |all, &it| all & holds[it as usize]);
                 let fact = conclusions[inference as usize];
                 if lanes & !holds[fact as usize] != 0 {
+                    trail.extend((holds[fact as usize] == 0).then_some(fact));
                     holds[fact as usize] |= lanes;
                     if !std::mem::replace(&mut queued[fact as usize], true) {
                         changed.push_back(fact);
@@ -234,7 +264,7 @@ impl Oracle {
                 }
             }
             meter.spend(work)?;
-            let Some(fact) = changed.pop_front() else { return Ok(holds) };
+            let Some(fact) = changed.pop_front() else { return Ok(()) };
             queued[fact as usize] = false;
             inferences = self.users.of(fact);
         }

@@ -126,7 +126,13 @@ impl Judge<'_> {
     }
 
     fn each_is_minimal(&self, sets: &Lists<AxiomId>) -> Result<()> {
-        let queries = sets.iter().enumerate().flat_map(|(position, set)| {
+        // A long justification has a quicker test. If that fails, the queries find out why.
+        let mut meter = self.work.meter();
+        let open = sets.iter().enumerate().filter(|(_, set)| {
+            let is_long = self.kind == Kind::Justifications && set.len() > 8 * LANES;
+            !(is_long && self.oracle.needs_each(set, &mut meter) == Ok(true))
+        });
+        let queries = open.flat_map(|(position, set)| {
             set.iter().map(move |&axiom| Query { position, set, except: Some(axiom) })
         });
         self.expect(queries, Choice::Named, false, Cause::SpareAxiom)

@@ -59,7 +59,7 @@ fn definitions(
     let bound = if others_present { Bound::Complete } else { Bound::Sound };
     let ranked: Vec<AxiomId> = ranks.keys().copied().collect();
     let extremes = [Query::whole((0, &ranked[..])), Query::whole((0, &[][..]))];
-    let holds = oracle.derive(&extremes, !others_present, bound, meter)?;
+    let holds = oracle.derive(&extremes, !others_present, bound, meter)?.holds;
     let is_certain = |fact: FactId| holds[fact as usize] & 0b11 == 0b11;
     let is_possible = |&fact: &FactId| holds[fact as usize] & 0b11 != 0;
     let mut definitions = Definitions::new();

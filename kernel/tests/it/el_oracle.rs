@@ -1,7 +1,7 @@
 //! The EL oracle: for each rule, a goal that needs it and a near miss that it must not derive.
 
 use whycert_certs::{Claim, Coverage};
-use whycert_kernel::{Cause, Extent, Limit, Statement};
+use whycert_kernel::{Cause, Culprit, Extent, Limit, Statement};
 
 use crate::support::el::Ontology;
 use crate::support::{list, rejected, sweep, undecided, verified};
@@ -97,6 +97,92 @@ fn transitive_roles() {
     needs_all(&format!("{path}; E < some s A; role r u; chain s u t"), "E < some t D");
     let absorbed = "A < some s B; B < some r C; C < some r D; chain s r s; chain r r r";
     justifies(absorbed, "A < some s D", &[&[0, 1, 2, 3]]);
+}
+
+/// Whether the role joins the ends of a path with these edges, by the axioms `left ⊑ right`.
+fn joins(path: &[char], axioms: &[&(Vec<char>, char)], role: char) -> bool {
+    let mut pairs = Vec::from_iter(path.iter().enumerate().map(|(x, &r)| (x, r, x + 1)));
+    let mut next = 0;
+    while let Some(&(x, r, y)) = pairs.get(next) {
+        let mut found = Vec::new();
+        for (left, right) in axioms {
+            found.extend((left[..] == [r]).then_some((x, *right, y)));
+            for &(v, s, w) in &pairs {
+                found.extend((left[..] == [r, s] && y == v).then_some((x, *right, w)));
+                found.extend((left[..] == [s, r] && w == x).then_some((v, *right, y)));
+            }
+        }
+        for pair in found {
+            pairs.extend((!pairs.contains(&pair)).then_some(pair));
+        }
+        next += 1;
+    }
+    pairs.contains(&(0, role, path.len()))
+}
+
+#[test]
+fn any_chains_join_the_ends_of_a_path_just_when_composing_does() {
+    let (mut random, mut entailed) = (fastrand::Rng::with_seed(1), 0);
+    while entailed < 150 {
+        let mut role = || ['r', 's', 't', 'u'][random.usize(..4)];
+        let (path, asked) = (Vec::from_iter((0..4).map(|_| role())), role());
+        let [a, b, c, d] = [role(), role(), role(), role()];
+        let axioms = [
+            (vec![role(), role()], role()),
+            (vec![role(), a], a),
+            (vec![b, role()], if c == d { b } else { role() }),
+            (vec![c, c], c),
+            (vec![role()], role()),
+        ];
+        let works = |set: u32| {
+            let chosen = axioms.iter().enumerate().filter(|it| set >> it.0 & 1 == 1);
+            joins(&path, &Vec::from_iter(chosen.map(|it| it.1)), asked)
+        };
+        if !works(31) && random.usize(..20) > 0 {
+            continue;
+        }
+        let is_minimal = |&set: &u32| (0..5).all(|it| set >> it & 1 == 0 || !works(set ^ 1 << it));
+        let sets = (0..32).filter(|&set| works(set)).filter(is_minimal);
+        let with_path = |set: u32| Vec::from_iter((0..9).filter(|it| (set | !31) >> it & 1 == 1));
+        let sets = Vec::from_iter(sets.map(with_path));
+        let written = axioms.iter().map(|(left, right)| match left[..] {
+            [r, s] => format!("chain {r} {s} {right}"),
+            _ => format!("role {} {right}", left[0]),
+        });
+        let edges = path.iter().enumerate().map(|(x, r)| format!("N{x} < some {r} N{}", x + 1));
+        let ontology = Ontology::new(&Vec::from_iter(written.chain(edges)).join(";"));
+        let claim = list(&Vec::from_iter(sets.iter().map(Vec::as_slice)), sweep());
+        let ontology = ontology.asking(&format!("N0 < some {asked} N4"));
+        let found = verified(ontology.check(Claim::Justifications(claim)));
+        assert!(matches!(found, Statement::Justifications(it) if it.extent == Extent::All));
+        entailed += usize::from(!sets.is_empty());
+    }
+}
+
+#[test]
+fn a_long_justification_is_checked_with_no_pairs_and_has_no_spare_axiom() {
+    const LENGTH: u32 = 1_100;
+    let path =
+        Vec::from_iter((0..LENGTH).map(|it| format!("N{it} < some r N{}", it + 1))).join(";");
+    let ontology =
+        Ontology::new(&format!("{path}; chain r s s; role r s; N700 < some s N900; A < B"))
+            .asking(&format!("N0 < some s N{LENGTH}"));
+    let check = |more: &[u32]| {
+        let set = Vec::from_iter((0..LENGTH + 2).chain(more.iter().copied()));
+        ontology.check(Claim::Justifications(list(&[&set], Coverage::Some)))
+    };
+    assert!(matches!(verified(check(&[])), Statement::Justifications(_)));
+    for spare in [LENGTH + 2, LENGTH + 3] {
+        assert_eq!(
+            rejected(check(&[spare]), Cause::SpareAxiom),
+            Some(Culprit::Set(0, Some(spare)))
+        );
+    }
+    // Here each axiom is in some proof, and the shortcut makes 200 of them spare.
+    let ontology = Ontology::new(&format!("{path}; chain r r r; N700 < some r N900"))
+        .asking(&format!("N0 < some r N{LENGTH}"));
+    let all = Claim::Justifications(list(&[&Vec::from_iter(0..LENGTH + 2)], Coverage::Some));
+    assert_eq!(rejected(ontology.check(all), Cause::SpareAxiom), Some(Culprit::Set(0, Some(700))));
 }
 
 #[test]

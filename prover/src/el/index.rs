@@ -18,9 +18,8 @@ const HUB_SIZE: u32 = 6;
 /// the one that is derived later looks for the other.
 const LARGE_HUB_SIZE: u32 = 32;
 
-/// What a [`Index::sparing`] saturation may compose, and for each part. Real ontologies need less.
-const FEW_COMPOSITIONS: usize = 1_000_000;
-const COMPOSITIONS_PER_PART: usize = 100;
+/// How an [`Index::sparing`] saturation gives up. No budget gives this error.
+pub const SPARED: Error = Error::TooManyFacts(usize::MAX);
 
 /// To look through so many items of a list costs as much as one search in it.
 pub const SCAN: usize = 4;
@@ -47,8 +46,8 @@ pub enum Trigger {
 /// What a saturation reads and never changes.
 pub struct Index<'a> {
     cores: [Cow<'a, Core>; 2],
-    /// The most times that a saturation may compose two links.
-    pub max_compositions: usize,
+    /// Whether saturations give up on long paths.
+    pub is_sparing: bool,
     /// Whether to find every inference, in a way that is right for every subset of the axioms.
     pub tracing: bool,
     pub concepts: Concepts,
@@ -92,14 +91,13 @@ impl<'a> Index<'a> {
 
     /// The same, but saturations give up if long paths make them compose far more links than usual.
     pub fn sparing(mut self) -> Index<'a> {
-        self.max_compositions =
-            FEW_COMPOSITIONS + COMPOSITIONS_PER_PART * parts(&self.cores).count();
+        self.is_sparing = true;
         self
     }
 
     /// Whether that is why one has failed.
     pub fn has_spared<T>(&self, result: &Result<T, Error>) -> bool {
-        result.as_ref().is_err_and(|it| *it == Error::TooManyFacts(self.max_compositions))
+        result.as_ref().is_err_and(|it| *it == SPARED)
     }
 
     pub fn of_cores(cores: [Cow<'a, Core>; 2], goals: &[Goal], tracing: bool) -> Index<'a> {
@@ -110,7 +108,7 @@ impl<'a> Index<'a> {
         let mut index = Index {
             roles: Roles::new(role_count, parts(&cores)),
             cores,
-            max_compositions: usize::MAX,
+            is_sparing: false,
             tracing,
             nominals,
             has_loops,

@@ -19,7 +19,7 @@ mod tasks;
 #[cfg(test)]
 mod tests;
 mod trace;
-mod transitive;
+mod unfolding;
 
 pub use trace::Tracer;
 

@@ -31,6 +31,7 @@ pub struct Roles {
     /// The chains that each role is the result of.
     pub chains_to: Lists<Chain>,
     supers: Vec<OnceLock<Vec<RoleId>>>,
+    subs: Vec<OnceLock<Vec<RoleId>>>,
 }
 
 impl Roles {
@@ -53,6 +54,7 @@ impl Roles {
             chains_of: Lists::grouped(firsts.chain(seconds)),
             chains_to: Lists::grouped(chains.iter().map(|&it| (it.result, it))),
             supers: vec![OnceLock::new(); count],
+            subs: vec![OnceLock::new(); count],
         }
     }
 
@@ -62,11 +64,12 @@ impl Roles {
 
     /// The role and all above it, ascending.
     pub fn supers(&self, role: RoleId) -> &[RoleId] {
-        self.supers[role as usize].get_or_init(|| {
-            let mut supers: Vec<RoleId> = self.ascend(role).into_keys().collect();
-            supers.sort_unstable();
-            supers
-        })
+        self.supers[role as usize].get_or_init(|| closure(&self.up, role))
+    }
+
+    /// The role and all below it, ascending.
+    pub fn subs(&self, role: RoleId) -> &[RoleId] {
+        self.subs[role as usize].get_or_init(|| closure(&self.down, role))
     }
 
     pub fn is_below(&self, sub: RoleId, sup: RoleId) -> bool {
@@ -75,7 +78,7 @@ impl Roles {
 
     /// The parts of a shortest way up from `sub` to `sup`, which must be above it.
     pub fn path(&self, sub: RoleId, mut sup: RoleId) -> Vec<PartId> {
-        let reached = self.ascend(sub);
+        let reached = walk(&self.up, sub);
         let mut parts = Vec::new();
         while let Some((below, part)) = reached[&sup] {
             parts.push(part);
@@ -83,22 +86,6 @@ impl Roles {
         }
         parts.reverse();
         parts
-    }
-
-    /// The roles above `start`, each with the last move of a shortest way to it.
-    fn ascend(&self, start: RoleId) -> FxHashMap<RoleId, Option<(RoleId, PartId)>> {
-        let mut reached = FxHashMap::from_iter([(start, None)]);
-        let (mut queue, mut next) = (vec![start], 0);
-        while let Some(&role) = queue.get(next) {
-            next += 1;
-            for &(sup, part) in self.up.of(role) {
-                reached.entry(sup).or_insert_with(|| {
-                    queue.push(sup);
-                    Some((role, part))
-                });
-            }
-        }
-        reached
     }
 
     /// The chains that join a link by `first` and a link by `second`.
@@ -130,7 +117,13 @@ impl Roles {
         })
     }
 
-    fn reach(
+    /// Which roles are at or below one of the given ones.
+    pub fn under(&self, roles: Vec<RoleId>) -> Vec<bool> {
+        self.reach(roles, |role, _, todo| todo.extend(self.down.of(role).iter().map(|it| it.0)))
+    }
+
+    /// Which roles are reached from the given ones, where `follow` adds the next ones.
+    pub fn reach(
         &self,
         mut todo: Vec<RoleId>,
         follow: impl Fn(RoleId, &[bool], &mut Vec<RoleId>),
@@ -143,4 +136,29 @@ impl Roles {
         }
         reached
     }
+}
+
+fn closure(moves: &Lists<(RoleId, PartId)>, start: RoleId) -> Vec<RoleId> {
+    let mut roles: Vec<RoleId> = walk(moves, start).into_keys().collect();
+    roles.sort_unstable();
+    roles
+}
+
+/// The roles that the moves lead to from `start`, each with the last move of a shortest way to it.
+fn walk(
+    moves: &Lists<(RoleId, PartId)>,
+    start: RoleId,
+) -> FxHashMap<RoleId, Option<(RoleId, PartId)>> {
+    let mut reached = FxHashMap::from_iter([(start, None)]);
+    let (mut queue, mut next) = (vec![start], 0);
+    while let Some(&role) = queue.get(next) {
+        next += 1;
+        for &(other, part) in moves.of(role) {
+            reached.entry(other).or_insert_with(|| {
+                queue.push(other);
+                Some((role, part))
+            });
+        }
+    }
+    reached
 }

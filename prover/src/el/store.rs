@@ -35,6 +35,8 @@ pub struct Context {
     /// Whether it exists, or has been sent word that it does.
     pub exists: bool,
     pub is_queued: bool,
+    /// Whether a chain has given it a link.
+    pub has_composed: bool,
     /// How many contexts on the path here derived a constraint that they were not given.
     pub generation: u8,
 }

@@ -8,6 +8,8 @@ use whycert_certs::el::{self, Step, Witness};
 use whycert_certs::{Claim, Evidence, Questions};
 use whycert_syntax::owl::{Document, Format};
 
+use super::index::Index;
+use super::unfolding::unfold;
 use super::{Tracer, classify, prove};
 use crate::{Budget, Error, Inferences, Proof};
 
@@ -162,6 +164,54 @@ fn a_long_path_needs_no_deep_stack() {
     let path: String = (0..10_000).map(|n| format!("Sub(:A{n} Some(:r :A{}))", n + 1)).collect();
     let axioms = format!("{path} Sub(:A10000 :B) Sub(Some(:r :B) :B)");
     assert_eq!(answers(&axioms, &["Sub(:A0 :B)", "Sub(:A0 :A1)"]), [true, false]);
+}
+
+#[test]
+fn a_long_path_is_traced_with_few_composed_links() {
+    let path: String = (0..3_000).map(|n| format!("Sub(:A{n} Some(:r :A{}))", n + 1)).collect();
+    let budget = Budget { max_facts: 500_000, ..Budget::default() };
+    for chains in [
+        "Chain(:r :r) :r) SubObjectPropertyOf(:r :t)",
+        "Chain(:r :t) :t) SubObjectPropertyOf(:r :t)",
+        "Chain(:r :r) :r) Chain(:r :r) :t)",
+    ] {
+        let document = read(&format!("{path} {chains}"));
+        let questions = ask(&document, &["Sub(:A0 Some(:t :A3000))"]);
+        let graph = Tracer::new(document.ontology(), &questions, &budget).unwrap().inferences(&[0]);
+        let mut axioms = Vec::from_iter(graph.steps.iter().filter_map(|it| it.axiom));
+        axioms.sort_unstable();
+        axioms.dedup();
+        assert_eq!(axioms.len(), 3_002, "{chains}");
+    }
+}
+
+#[test]
+fn each_subset_entails_the_same_with_its_chains_unfolded() {
+    let (mut random, mut entailed, budget) = (fastrand::Rng::with_seed(1), 0, Budget::default());
+    while entailed < 40 {
+        let mut role = || [":r", ":s", ":t", ":u"][random.usize(..4)];
+        let [a, b, c, d, e, f, g, h, i, j] = std::array::from_fn(|_| role());
+        let path: String =
+            (0..3).map(|n| format!("Sub(:A{n} Some({} :A{}))", role(), n + 1)).collect();
+        let document = read(&format!(
+            "Chain({a} {b}) {c}) Chain({d} {e}) {e}) Chain({f} {f}) {f}) \
+             SubObjectPropertyOf({g} {h}) Range({i} :B) Declaration(ObjectProperty({j})) {path}"
+        ));
+        let filler = if random.usize(..4) == 0 { "And(:A3 :B)" } else { ":A3" };
+        let questions = ask(&document, &[&format!("Sub(:A0 Some({j} {filler}))")]);
+        let ontology = document.ontology();
+        let index = Index::new(ontology, &questions.core, &questions.goals, true);
+        let [core, asked] = unfold(ontology, &questions, &index);
+        let unfolded = el::Ontology { core, ..ontology.clone() };
+        let asked = el::Questions { core: asked, ..questions.clone() };
+        let [plain, unfolded] = [(ontology, &questions), (&unfolded, &asked)]
+            .map(|it| Tracer::new(it.0, it.1, &budget).unwrap().inferences(&[0]));
+        entailed += usize::from(follows(&plain, |_| true));
+        for absent in 0..32 {
+            let is_present = |axiom| absent >> (document.axiom_number(axiom) - 1) & 1 == 0;
+            assert_eq!(follows(&plain, is_present), follows(&unfolded, is_present));
+        }
+    }
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::facts::{FactId, NONE, Reason, Rule};
 use super::index::Index;
 use super::saturation::{Precision, Saturation};
 use super::store::{ContextId, Store};
-use super::transitive;
+use super::unfolding;
 use crate::{Budget, Error, Inference, Inferences};
 
 /// How far to follow the ranges of chained roles: the first of these that is affordable. A tangled
@@ -55,11 +55,11 @@ impl<'a> Tracer<'a> {
         let mut index = Index::new(ontology, &questions.core, &questions.goals, true).sparing();
         let mut first = Traced::new(&index, &subjects, Precision::new(0), budget);
         if index.has_spared(&first) {
-            let cores = transitive::eliminate(ontology, questions, &index).map(Cow::Owned);
+            let cores = unfolding::unfold(ontology, questions, &index).map(Cow::Owned);
             index = Index::of_cores(cores, &questions.goals, true);
             first = Traced::new(&index, &subjects, Precision::new(0), budget);
         }
-        index.max_compositions = usize::MAX;
+        index.is_sparing = false;
         let mut best = first?;
         if index.has_chained_ranges() {
             let max_facts = budget.max_facts.min(200_000 + 50 * best.store.facts.size());
@@ -271,7 +271,7 @@ impl Cone<'_> {
             }
             Node::SubRole(sub, sup) => {
                 for &(next, part) in index.roles.up.of(sub) {
-                    if index.roles.is_below(next, sup) {
+                    if index.roles.subs(sup).binary_search(&next).is_ok() {
                         self.infer(Some(part), vec![Node::SubRole(next, sup)]);
                     }
                 }

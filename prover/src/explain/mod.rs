@@ -13,6 +13,7 @@ mod diagram;
 mod dualise;
 mod evidence;
 mod family;
+mod halving;
 mod independent;
 mod oracle;
 mod reiter;

@@ -4,8 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::circuit::{Atom, Circuit, Lanes};
-use super::{Kind, Var};
+use super::{Kind, Var, halving};
 use crate::{Budget, Error};
+
+/// A pass over the circuit for every 32 axioms is too slow for a justification with more than this.
+const LONG: usize = 256;
 
 /// A minimal set of `kind` that holds none of `avoided`, if there is one.
 pub(super) fn find(
@@ -24,7 +27,12 @@ pub(super) fn find(
             (lanes.works(Kind::Justifications) == 0).then(|| cut(circuit, &lanes.values))
         }
     };
-    set.map(|set| shrink(lanes, kind, set, budget)).transpose()
+    match set {
+        Some(set) if kind == Kind::Justifications && set.len() > LONG => {
+            halving::shrink(circuit, &set, &mut lanes.work, budget).map(Some)
+        }
+        set => set.map(|set| shrink(lanes, kind, set, budget)).transpose(),
+    }
 }
 
 /// The axioms of the proof tree with the fewest leaves, by Knuth's form of Dijkstra's algorithm.

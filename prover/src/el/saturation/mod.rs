@@ -19,7 +19,7 @@ use whycert_certs::el::{ConceptId, NOTHING, RoleId, THING};
 use super::concepts::is_nominal;
 use super::constraints::{ConstraintSet, Constraints, EMPTY};
 use super::facts::{FactId, Facts, ID_LIMIT, Item, Kind, NONE, Reason, Rule, Slots};
-use super::index::Index;
+use super::index::{Index, SPARED};
 use super::store::{Context, ContextId, Message, Relation, Store};
 use crate::{Budget, Error};
 
@@ -27,6 +27,10 @@ use crate::{Budget, Error};
 const LARGE_CONTEXT: u32 = 4096;
 /// The search for a goal is breadth-first, for a shallow proof, until it has handled this many facts.
 const BREADTH_FIRST_EFFORT: usize = 1_000_000;
+/// What a sparing saturation may compose, and for each context that has composed anything. A path
+/// of some hundred links takes more, and real ontologies less.
+const FEW_COMPOSITIONS: usize = 50_000;
+const COMPOSITIONS_PER_CONTEXT: usize = 150;
 
 /// How finely successors are told apart. Only ranges of chained roles call for more than the least.
 #[derive(Clone, Copy)]
@@ -51,8 +55,9 @@ pub struct Saturation<'a> {
     pub index: &'a Index<'a>,
     pub store: Store,
     budget: &'a Budget,
-    /// How often two links have been composed.
+    /// How often two links have been composed, and in how many contexts.
     compositions: usize,
+    composers: usize,
     by_path: bool,
     successors: FxHashMap<targets::Key, ContextId>,
     /// How many more contexts may be made for constraints other than ranges, whose combinations can be
@@ -121,6 +126,7 @@ impl<'a> Saturation<'a> {
             store,
             budget,
             compositions: 0,
+            composers: 0,
             by_path: false,
             successors: FxHashMap::default(),
             refinements: 0,
@@ -221,6 +227,7 @@ impl<'a> Saturation<'a> {
             empty: NONE,
             exists: false,
             is_queued: false,
+            has_composed: false,
             generation: 0,
         });
         self.store.contexts.len() as u32 - 1
@@ -249,7 +256,12 @@ impl<'a> Saturation<'a> {
         let mut effort = 0;
         while let Some(context) = self.next_context() {
             self.check_budget()?;
+            let before = self.compositions;
             self.activate(context);
+            if self.compositions > before {
+                let has_composed = &mut self.store.contexts[context as usize].has_composed;
+                self.composers += usize::from(!std::mem::replace(has_composed, true));
+            }
             let is_done = context == watched && self.has_all(wanted);
             self.deactivate();
             effort += self.store.context(context).size() as usize;
@@ -285,8 +297,9 @@ impl<'a> Saturation<'a> {
     fn check_budget(&self) -> Result<(), Error> {
         const MOST: usize = ID_LIMIT as usize / 2;
         self.budget.allows(self.store.facts.size() + self.store.constraints.effort)?;
-        if self.compositions > self.index.max_compositions {
-            return Err(Error::TooManyFacts(self.index.max_compositions));
+        let usual = FEW_COMPOSITIONS + COMPOSITIONS_PER_CONTEXT * self.composers;
+        if self.index.is_sparing && self.compositions > usual {
+            return Err(SPARED);
         }
         if self.store.facts.size() > MOST { Err(Error::TooManyFacts(MOST)) } else { Ok(()) }
     }

@@ -46,6 +46,21 @@ fn both_lists_are_complete_while_the_blockers_are_affordable() {
 }
 
 #[test]
+fn a_long_proof_loses_the_axioms_that_its_other_half_makes_spare() {
+    // The goal needs facts 1 and 2. A path of 600 axioms gives both, and one more axiom the second.
+    let mut graph = Inferences::default();
+    add(&mut graph, Inferences::GOAL, None, &[1, 2]);
+    add(&mut graph, 1, None, &[3]);
+    add(&mut graph, 2, None, &[3]);
+    add(&mut graph, 2, Some(600), &[]);
+    for axiom in 0..600 {
+        add(&mut graph, 3 + axiom, Some(axiom), (axiom < 599).then_some(4 + axiom).as_slice());
+    }
+    let answer = ask(Kind::Justifications, &graph, Method::Trace, Wanted::All);
+    assert_eq!(sets(&answer), [Vec::from_iter(0..600)]);
+}
+
+#[test]
 fn a_limit_ends_an_endless_list() {
     for (graph, many) in doubling(40) {
         let answer = ask(many, &graph, Method::Trace, Wanted::UpTo(20));
