@@ -168,7 +168,7 @@ impl Subject {
     }
 }
 
-fn judge_list(list: &List, all: &[Subset]) -> Result<(), Fault> {
+pub(crate) fn judge_list(list: &List, all: &[Subset]) -> Result<(), Fault> {
     let sets: Vec<Subset> = list.sets.iter().map(subset).collect();
     let distinct: BTreeSet<&Subset> = sets.iter().collect();
     let size = |set: &Subset| set.count_ones();

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use whycert_certs::dl::{Axioms, Concept, ConceptId, Expression, NOTHING, Ontology, THING};
+use whycert_certs::dl::{self, Axioms, Concept, ConceptId, Expression, NOTHING, Ontology, THING};
 use whycert_certs::el::Witness;
 use whycert_certs::{Claim, Evidence};
 
@@ -11,6 +11,7 @@ use super::clauses::compile;
 use super::index::Index;
 use super::lemmas::{CENTRE, LemmaId, Lit, Term};
 use super::nodes::{Search, Target};
+use super::regular::strengthened;
 use super::steps::{Writer, Written};
 use super::worlds::{Reply, Worlds};
 use crate::{Budget, Error, Proof};
@@ -29,20 +30,48 @@ struct Subject {
 
 /// Finds every subsumption between names, with elements that show that there are no others.
 pub fn classify(ontology: &Ontology, budget: &Budget) -> Result<Proof, Error> {
-    let is_subject = |concept: &Concept| {
-        matches!(concept, Concept::Thing | Concept::Class | Concept::Individual)
-    };
-    let ids =
-        Vec::from_iter((0..).zip(&ontology.concepts).filter(|it| is_subject(it.1)).map(|it| it.0));
-    let inclusions =
-        Vec::from_iter(ids.iter().map(|&it| (Expression::of(it), !Expression::of(THING))));
-    let index = Index::new(ontology, compile(ontology, &Axioms::ALL, &inclusions).0);
+    let index = index_of(ontology);
     let mut worlds = Worlds::new(Search::new(&index, budget));
+    let mut subjects = search(&mut worlds)?;
+    let mut written = write_steps(ontology, &subjects, &worlds);
+    let witnesses = match strengthened(&index) {
+        None => write_models(&subjects, &worlds, &mut written.evidence),
+        Some(stronger) => {
+            let index = index_of(&stronger);
+            let mut worlds = Worlds::new(Search::new(&index, budget));
+            for (subject, other) in subjects.iter_mut().zip(search(&mut worlds)?) {
+                let above = other.candidates.into_iter().chain(other.proved.into_keys());
+                subject.candidates = above.filter(|it| !subject.proved.contains_key(it)).collect();
+                subject.elements = other.elements;
+            }
+            write_models(&subjects, &worlds, &mut written.evidence)
+        }
+    };
+    let claims = vec![Claim::Classification { witnesses }];
+    Ok(Proof { claims, evidence: Evidence::Dl(written.evidence) })
+}
+
+fn is_subject(concept: &Concept) -> bool {
+    matches!(concept, Concept::Thing | Concept::Class | Concept::Individual)
+}
+
+fn subject_ids(ontology: &Ontology) -> impl Iterator<Item = ConceptId> {
+    (0..).zip(&ontology.concepts).filter(|it| is_subject(it.1)).map(|it| it.0)
+}
+
+fn index_of(ontology: &Ontology) -> Index<'_> {
+    let inclusions = subject_ids(ontology).map(|it| (Expression::of(it), !Expression::of(THING)));
+    Index::new(ontology, compile(ontology, &Axioms::ALL, &Vec::from_iter(inclusions)).0)
+}
+
+fn search(worlds: &mut Worlds) -> Result<Vec<Subject>, Error> {
+    let index = worlds.search.shared.index;
+    let ontology = index.ontology;
     let has = |name: ConceptId| Lit::has(index.compiled.names[&name], CENTRE);
     let is_superclass =
         |name: ConceptId| name != THING && is_subject(&ontology.concepts[name as usize]);
     let mut subjects =
-        Vec::from_iter(ids.into_iter().map(|id| Subject { id, ..Subject::default() }));
+        Vec::from_iter(subject_ids(ontology).map(|id| Subject { id, ..Subject::default() }));
 
     let base = worlds.base()?;
     let individuals = if let Reply::Found(world, _) = base {
@@ -111,20 +140,30 @@ pub fn classify(ontology: &Ontology, budget: &Budget) -> Result<Proof, Error> {
             }
         }
     }
-    Ok(write(ontology, &subjects, &worlds))
+    Ok(subjects)
 }
 
-fn write(ontology: &Ontology, subjects: &[Subject], worlds: &Worlds) -> Proof {
+fn write_steps<'a>(ontology: &'a Ontology, subjects: &[Subject], worlds: &Worlds) -> Written<'a> {
     let mut written = Written::new(ontology);
     let mut writer = Writer::new(&mut written, &worlds.search.shared);
-    let mut wanted = vec![Vec::new(); worlds.all.len()];
     for subject in subjects {
         for (&name, &(lemma, term)) in &subject.proved {
             writer.inclusion((Expression::of(subject.id), Expression::of(name)), lemma, term);
         }
-        subject.elements.iter().for_each(|&(world, target)| wanted[world].push(target));
     }
-    let evidence = &mut written.evidence;
+    written
+}
+
+/// Adds the models, and gives the witness of each subject.
+fn write_models(
+    subjects: &[Subject],
+    worlds: &Worlds,
+    evidence: &mut dl::Evidence,
+) -> Vec<Witness> {
+    let mut wanted = vec![Vec::new(); worlds.all.len()];
+    for &(world, target) in subjects.iter().flat_map(|it| &it.elements) {
+        wanted[world].push(target);
+    }
     // For each world that has a model: its position, and the nodes of the elements in turn.
     let mut models = Vec::new();
     for (world, elements) in wanted.iter().enumerate() {
@@ -153,8 +192,5 @@ fn write(ontology: &Ontology, subjects: &[Subject], worlds: &Worlds) -> Proof {
             _ => Witness::Open,
         });
     }
-    Proof {
-        claims: vec![Claim::Classification { witnesses }],
-        evidence: Evidence::Dl(written.evidence),
-    }
+    witnesses
 }

@@ -322,6 +322,7 @@ impl<'a> Compiler<'a> {
                 (Duty::Scarce(concept, size as u32), SCARCE)
             }
             Concept::Values(size) => (Duty::None, if size.is_some() { COMPOUND } else { FREE }),
+            Concept::StandIn => (Duty::None, COMPOUND),
             _ => (Duty::None, CLASS),
         };
         let mark = self.mark(Expression::of(concept), reluctance);

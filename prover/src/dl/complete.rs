@@ -1,13 +1,16 @@
 //! The search for a complete tableau: choices, learning, and agreement with the nodes below.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::Duty;
-use super::lemmas::{Atom, CENTRE, Cite, Lit, PARENT, Term};
+use super::lemmas::{Atom, CENTRE, Cite, Lit, PARENT, Term, TermKind};
 use super::nodes::{End, Interest, NodeId, Search, Target};
 use super::rules;
 use super::tableau::Tableau;
 use super::trail::Outcome;
+
+/// A term with more edges is looked at only when all the choices are made.
+const BUSY: usize = 100;
 
 /// The state of one search.
 struct Run<'r> {
@@ -16,9 +19,31 @@ struct Run<'r> {
     queries: Option<&'r [Term]>,
     /// The queries before this have been asked, or cannot be.
     next_query: usize,
+    /// For each query that was chosen: the length of the trail before, and its position.
+    chosen_queries: Vec<(usize, usize)>,
+    recent: Recent,
     /// Whether all that takes no choice has been drawn from the nodes below.
     is_saturated: bool,
     children: FxHashMap<Term, NodeId>,
+}
+
+/// The terms that choices have added to since they were last looked at.
+#[derive(Default)]
+struct Recent {
+    terms: Vec<Term>,
+    members: FxHashSet<Term>,
+    /// The entries before this have been noted.
+    noted: usize,
+}
+
+impl Run<'_> {
+    fn backtrack(&mut self, level: u32) {
+        self.tableau.backtrack(level);
+        let length = self.tableau.trail.len();
+        while self.chosen_queries.pop_if(|it| it.0 > length).is_some() {}
+        self.next_query = self.chosen_queries.last().map_or(0, |it| it.1);
+        self.recent.noted = self.recent.noted.min(length);
+    }
 }
 
 /// What came of comparing a term with its node.
@@ -36,8 +61,9 @@ impl Search<'_> {
         queries: Option<&[Term]>,
         mut allowed: usize,
     ) -> End {
-        let children = FxHashMap::default();
-        let mut run = Run { tableau, queries, next_query: 0, is_saturated: false, children };
+        let (next_query, chosen_queries, recent, is_saturated, children) = Default::default();
+        let mut run =
+            Run { tableau, queries, next_query, chosen_queries, recent, is_saturated, children };
         let promoted = self.promoted.len();
         let mut outcome = Ok(false);
         loop {
@@ -51,8 +77,7 @@ impl Search<'_> {
                 Err(conflict) => match run.tableau.trail.learn(conflict, &mut self.shared.lemmas) {
                     (lemma, None) => return End::Refuted(lemma),
                     (lemma, Some(level)) => {
-                        run.tableau.backtrack(level);
-                        run.next_query = 0;
+                        run.backtrack(level);
                         run.tableau.trail.apply(lemma, &self.shared.lemmas).map(|()| false)
                     }
                 },
@@ -79,8 +104,14 @@ impl Search<'_> {
         if run.tableau.trail.has_chosen() && run.tableau.count_newest(&mut self.shared)? {
             return Ok(false);
         }
+        if !run.tableau.trail.has_chosen() {
+            run.recent.noted = run.tableau.trail.len();
+        } else if run.queries.is_some() && self.see_to_recent(run, reluctance)? {
+            return Ok(false);
+        }
         match query.or_else(|| run.tableau.trail.next_choice(reluctance)) {
             Some(choice) if run.is_saturated || run.tableau.trail.has_chosen() => {
+                run.chosen_queries.extend(query.map(|_| (run.tableau.trail.len(), run.next_query)));
                 run.tableau.trail.choose(choice)
             }
             Some(_) => {
@@ -98,6 +129,65 @@ impl Search<'_> {
         Ok(false)
     }
 
+    /// Finishes the individuals that the latest choices bear on, and tells whether that has added
+    /// anything. A wrong choice is so taken back before thousands of others come to stand on it.
+    fn see_to_recent(&mut self, run: &mut Run, cost: impl Fn(Lit) -> u8) -> Outcome<bool> {
+        let (tableau, recent) = (&*run.tableau, &mut run.recent);
+        let (before, promoted) = (tableau.trail.len(), self.promoted.len());
+        for term in tableau.trail.entries[recent.noted..].iter().flat_map(|it| it.lit.terms()) {
+            let owner = match self.shared.lemmas.terms.all[term as usize] {
+                TermKind::Witness(parent, ..) if !tableau.inner.contains(&term) => parent,
+                _ => term,
+            };
+            let owner = tableau.representative(owner);
+            recent.terms.extend(recent.members.insert(owner).then_some(owner));
+        }
+        recent.noted = before;
+        while let Some(&term) =
+            run.recent.terms.last().filter(|_| run.tableau.trail.len() == before)
+        {
+            let is_live = run.tableau.is_live(term);
+            if let Some(choice) =
+                is_live.then(|| run.tableau.trail.choice_about(term, &cost)).flatten()
+            {
+                run.tableau.trail.choose(choice);
+                break;
+            }
+            run.recent.terms.pop();
+            run.recent.members.remove(&term);
+            let outcome = if is_live { self.compare_around(run, term) } else { Ok(()) };
+            // Each promotion starts the tableau afresh, so all wait for the end.
+            self.promoted.truncate(promoted);
+            outcome?;
+        }
+        Ok(run.tableau.trail.len() > before)
+    }
+
+    /// Counts and compares the successors of one term, or compares the term if it is a query's.
+    fn compare_around(&mut self, run: &mut Run, term: Term) -> Outcome {
+        if !run.tableau.inner.contains(&term) {
+            if run.tableau.trail.is_true(Lit::asked(term)) {
+                self.compare(run, term, None, true)?;
+            }
+        } else if run.tableau.point(term).arcs.len() <= BUSY {
+            let before = run.tableau.trail.len();
+            run.tableau.trail.effort += run.tableau.point(term).marks.len() / 4;
+            run.tableau.count_at(term, &mut self.shared)?;
+            for successor in run.tableau.successors(term) {
+                if run.tableau.trail.len() == before && self.is_frontier(successor, run.tableau) {
+                    self.compare(run, successor, Some(term), true)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn is_frontier(&self, term: Term, tableau: &Tableau) -> bool {
+        term != PARENT
+            && !tableau.inner.contains(&term)
+            && self.shared.lemmas.nominal(term).is_none()
+    }
+
     /// Counts successors, applies rules, and compares each frontier term with its node. Tells
     /// whether all is well. Unless this `is_last`, it looks only for what takes no choice.
     fn compare_all(&mut self, run: &mut Run, is_last: bool) -> Outcome<bool> {
@@ -109,11 +199,6 @@ impl Search<'_> {
         run.children.clear();
         let mut inner = Vec::from_iter(run.tableau.inner.iter().copied());
         inner.sort_unstable();
-        let is_frontier = |term: Term, tableau: &Tableau, search: &Search| {
-            term != PARENT
-                && !tableau.inner.contains(&term)
-                && search.shared.lemmas.nominal(term).is_none()
-        };
         let asked = run
             .queries
             .unwrap_or_default()
@@ -122,11 +207,7 @@ impl Search<'_> {
         let mut frontier = Vec::from_iter(asked.map(|&term| (term, None)));
         for term in inner {
             if run.tableau.is_live(term) {
-                let arcs = run.tableau.point(term).arcs.iter();
-                let mut successors =
-                    Vec::from_iter(arcs.map(|it| it.to).filter(|&it| run.tableau.is_live(it)));
-                successors.sort_unstable();
-                successors.dedup();
+                let successors = run.tableau.successors(term);
                 is_well &= !run.tableau.count_values(&successors, &mut self.shared)?;
                 frontier.extend(successors.into_iter().map(|it| (it, Some(term))));
             }
@@ -134,7 +215,7 @@ impl Search<'_> {
         for (term, parent) in frontier {
             let is_live =
                 run.tableau.is_live(term) && parent.is_none_or(|it| run.tableau.is_live(it));
-            if is_live && is_frontier(term, run.tableau, self) {
+            if is_live && self.is_frontier(term, run.tableau) {
                 match self.compare(run, term, parent, is_last)? {
                     Fit::Agrees(node) => _ = run.children.insert(term, node),
                     Fit::Differs => is_well = false,

@@ -9,6 +9,7 @@ use super::clauses::compile;
 use super::index::Index;
 use super::lemmas::{CENTRE, Lit};
 use super::nodes::Search;
+use super::regular::strengthened;
 use super::steps::{Writer, Written};
 use super::worlds::{Reply, Worlds};
 use crate::{Budget, Error};
@@ -68,6 +69,21 @@ pub fn decide(
             decisions[position] = Decision::Refuted(written.evidence.models.len() as u32);
         }
         written.evidence.models.push(model);
+    }
+    let is_open = |position: &usize| matches!(decisions[*position], Decision::Open);
+    let open = Vec::from_iter((0..goals.len()).filter(is_open));
+    if let Some(stronger) = (!open.is_empty()).then(|| strengthened(&index)).flatten() {
+        let (goals, mut own) =
+            (Vec::from_iter(open.iter().map(|&it| goals[it])), Written::new(&stronger));
+        for (position, decision) in
+            open.into_iter().zip(decide(&stronger, axioms, &goals, &mut own, budget)?)
+        {
+            if let Decision::Refuted(model) = decision {
+                decisions[position] =
+                    Decision::Refuted(written.evidence.models.len() as u32 + model);
+            }
+        }
+        written.evidence.models.append(&mut own.evidence.models);
     }
     Ok(decisions)
 }

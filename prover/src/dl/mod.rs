@@ -16,6 +16,7 @@ mod lemmas;
 mod lists;
 mod nodes;
 mod positions;
+mod regular;
 mod rules;
 mod steps;
 mod subsets;

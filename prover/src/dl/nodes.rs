@@ -24,6 +24,9 @@ const MAX_DEPTH: usize = 48;
 /// The effort that one node may take, and all those that one subject or goal needs.
 const NODE_EFFORT: usize = 20_000_000;
 const TASK_EFFORT: usize = 400_000_000;
+/// Each two tasks that are given up halve both allowances, but only so many times. An ontology with
+/// one hard class often has hundreds.
+const MAX_HALVINGS: u32 = 6;
 /// The effort that counts as one fact of the budget.
 const EFFORT_PER_FACT: usize = 16;
 
@@ -88,7 +91,9 @@ pub struct Search<'a> {
     /// Empty ones, whose memory the next nodes can use.
     spare_trails: Vec<Trail>,
     budget: &'a Budget,
-    effort: usize,
+    pub effort: usize,
+    /// How many tasks have used up an allowance.
+    given_up: u32,
     /// The effort at which the present task is given up.
     deadline: usize,
 }
@@ -117,6 +122,7 @@ impl<'a> Search<'a> {
             spare_trails: Vec::new(),
             budget,
             effort: 0,
+            given_up: 0,
             deadline: TASK_EFFORT,
         }
     }
@@ -125,6 +131,24 @@ impl<'a> Search<'a> {
     pub fn start_task(&mut self) -> Result<(), Error> {
         self.deadline = self.effort + TASK_EFFORT;
         self.budget.allows(self.effort / EFFORT_PER_FACT)
+    }
+
+    /// The final node of a key, found as a task of its own.
+    pub fn root(&mut self, key: &[Lit]) -> Result<NodeId, Error> {
+        self.start_task()?;
+        let start = self.effort;
+        self.deadline = start + self.share_of(TASK_EFFORT);
+        let node = self.node(key);
+        self.settle();
+        let is_unsettled =
+            self.nodes[node as usize].answer.interests.contains(&Interest::Unsettled);
+        self.given_up +=
+            u32::from(is_unsettled && self.effort - start >= self.share_of(NODE_EFFORT));
+        Ok(node)
+    }
+
+    fn share_of(&self, allowance: usize) -> usize {
+        allowance >> (self.given_up / 2).min(MAX_HALVINGS)
     }
 
     /// Forgets all nodes if one links to an individual, and tells whether one does.
@@ -194,7 +218,7 @@ impl<'a> Search<'a> {
             Some(&lit) => End::Refuted(self.shared.lemmas.push([!lit, lit], [])),
             None => {
                 key.iter().for_each(|&lit| tableau.trail.assume(lit));
-                self.complete(&mut tableau, None, NODE_EFFORT)
+                self.complete(&mut tableau, None, self.share_of(NODE_EFFORT))
             }
         };
         self.solving.pop();
@@ -229,7 +253,7 @@ impl<'a> Search<'a> {
         let mut found = Vec::new();
         for at in key.len() as At..tableau.trail.len() as At {
             let (lit, is_firm) =
-                (tableau.trail.lit(at), tableau.trail.entries[at as usize].is_firm);
+                (tableau.trail.lit(at), tableau.trail.entries[at as usize].is_firm());
             if let (true, Atom::Has(mark, CENTRE)) = (is_root && is_firm && lit.holds, lit.atom)
                 && let Some(name) = index.info(mark).name
             {

@@ -102,7 +102,16 @@ impl Tableau {
         term
     }
 
-    /// The live terms that edges lead to from a term, ascending, each with the roles.
+    /// The live terms that edges lead to from a term, ascending.
+    pub fn successors(&self, term: Term) -> Vec<Term> {
+        let ends = self.point(term).arcs.iter().map(|it| it.to);
+        let mut successors = Vec::from_iter(ends.filter(|&it| self.is_live(it)));
+        successors.sort_unstable();
+        successors.dedup();
+        successors
+    }
+
+    /// The same, each with the roles.
     pub fn neighbours(&self, term: Term) -> Vec<(Term, Vec<Role>)> {
         let live = self.point(term).arcs.iter().filter(|arc| self.is_live(arc.to));
         let mut arcs = Vec::from_iter(live.map(|arc| (arc.to, arc.role)));
@@ -382,14 +391,32 @@ impl Tableau {
         Ok(has_excess)
     }
 
+    /// The same for the bounds of one term.
+    pub fn count_at(&mut self, term: Term, shared: &mut Shared) -> Outcome {
+        let marks = self.point(term).marks.iter();
+        let bounds = marks.filter(|it| matches!(shared.index.info(it.1).duty, Duty::Fewer { .. }));
+        Vec::from_iter(bounds.map(|it| it.0))
+            .into_iter()
+            .try_for_each(|at| self.keep_bound(at, true, shared).map(drop))
+    }
+
     fn count_from(&mut self, mut next: usize, chooses: bool, shared: &mut Shared) -> Outcome<bool> {
         let mut has_excess = false;
         while let Some(&at) = self.bounds.get(next) {
+            has_excess |= self.keep_bound(at, chooses, shared)?;
             next += 1;
-            let Atom::Has(mark, term) = self.trail.lit(at).atom else { continue };
-            let Duty::Fewer { concept, count, role, filler } = shared.index.info(mark).duty else {
-                continue;
-            };
+        }
+        Ok(has_excess)
+    }
+
+    /// Requires merges for one bound as long as they add something, and tells whether it took any.
+    fn keep_bound(&mut self, at: At, chooses: bool, shared: &mut Shared) -> Outcome<bool> {
+        let Atom::Has(mark, term) = self.trail.lit(at).atom else { return Ok(false) };
+        let Duty::Fewer { concept, count, role, filler } = shared.index.info(mark).duty else {
+            return Ok(false);
+        };
+        let mut has_excess = false;
+        loop {
             let is_counted = |arc: &&Arc| {
                 arc.role == role
                     && self.is_live(arc.to)
@@ -399,10 +426,10 @@ impl Tableau {
                 Vec::from_iter(self.point(term).arcs.iter().filter(is_counted).map(|it| it.to));
             self.trail.effort += 1 + self.point(term).arcs.len() / 4;
             if counted.len() < count as usize || !self.is_live(term) {
-                continue;
+                return Ok(has_excess);
             } else if count > MAX_WITNESSES {
                 self.shirked.push(self.trail.len() as At - 1);
-                continue;
+                return Ok(has_excess);
             }
             counted.sort_by_key(|&it| self.rank(it, &shared.lemmas));
             counted.truncate(count as usize);
@@ -418,9 +445,10 @@ impl Tableau {
                 self.trail.choose(merge);
                 self.propagate(shared)?;
             }
-            next -= usize::from(self.trail.len() > before);
+            if self.trail.len() == before {
+                return Ok(true);
+            }
         }
-        Ok(has_excess)
     }
 
     /// The same for the successors of a term in each small set of values.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use whycert_certs::Lists;
 
-use super::lemmas::{Atom, Cite, LemmaId, Lemmas, Lit, Term};
+use super::lemmas::{Atom, Cite, LemmaId, Lemmas, Lit, PARENT, Term};
 use super::positions::Positions;
 
 /// A position on the trail.
@@ -20,14 +20,21 @@ pub const LONG_CLAUSE: usize = 32;
 /// A literal that is true for now.
 pub struct Entry {
     pub lit: Lit,
-    /// Whether it rests on no choice.
-    pub is_firm: bool,
     /// Set only while [`Trail::sources`] runs.
     is_seen: bool,
     level: u32,
+    /// The level of the latest choice that it rests on, which may be an earlier one.
+    depth: u32,
     /// None for an assumption or a choice.
     cite: Option<Cite>,
     premises: Range<u32>,
+}
+
+impl Entry {
+    /// Whether it rests on no choice.
+    pub fn is_firm(&self) -> bool {
+        self.depth == 0
+    }
 }
 
 /// The entries that make a clause false.
@@ -58,6 +65,8 @@ pub struct Trail {
     stored: FxHashMap<Cite, u32>,
     /// For each literal, the stored clauses that have its negation.
     watches: FxHashMap<Lit, Vec<u32>>,
+    /// For each term but a node's centre, the stored clauses of the index about it.
+    about: FxHashMap<Term, Vec<u32>>,
     /// The stored clauses whose premises have all become true, and the first not yet seen to.
     unsatisfied: Vec<u32>,
     next_unsatisfied: usize,
@@ -119,7 +128,7 @@ impl Trail {
 
     pub fn is_assumed(&self, at: At) -> bool {
         let entry = &self.entries[at as usize];
-        entry.is_firm && entry.cite.is_none()
+        entry.is_firm() && entry.cite.is_none()
     }
 
     pub fn has_chosen(&self) -> bool {
@@ -139,21 +148,20 @@ impl Trail {
     }
 
     fn push(&mut self, lit: Lit, cite: Option<Cite>, premises: &[At]) {
-        let is_firm = match cite {
-            Some(_) => premises.iter().all(|&at| self.entries[at as usize].is_firm),
-            None => self.levels.is_empty(),
-        };
-        let (level, start) = (self.levels.len() as u32, self.premises.len() as u32);
+        let start = self.premises.len();
         self.premises.extend_from_slice(premises);
+        self.push_after(lit, cite, start);
+    }
+
+    /// The premises are the last ones, from this position on.
+    #[inline]
+    fn push_after(&mut self, lit: Lit, cite: Option<Cite>, start: usize) {
+        let level = self.levels.len() as u32;
+        let depths = self.premises[start..].iter().map(|&at| self.entries[at as usize].depth);
+        let depth = if level == 0 || cite.is_none() { level } else { depths.max().unwrap_or(0) };
+        let premises = start as u32..self.premises.len() as u32;
         self.positions.insert(lit, self.entries.len() as At);
-        self.entries.push(Entry {
-            lit,
-            is_firm,
-            is_seen: false,
-            level,
-            cite,
-            premises: start..self.premises.len() as u32,
-        });
+        self.entries.push(Entry { lit, is_seen: false, level, depth, cite, premises });
     }
 
     /// The premises give the literal, for the reason cited.
@@ -189,19 +197,7 @@ impl Trail {
             Standing::Unit(lit) => {
                 let start = self.premises.len();
                 self.premises.extend(clause.filter_map(|it| Some(self.positions.get(it.atom)?.0)));
-                let is_firm =
-                    self.premises[start..].iter().all(|&at| self.entries[at as usize].is_firm);
-                let (level, premises) =
-                    (self.levels.len() as u32, start as u32..self.premises.len() as u32);
-                self.positions.insert(lit, self.entries.len() as At);
-                self.entries.push(Entry {
-                    lit,
-                    is_firm,
-                    is_seen: false,
-                    level,
-                    cite: Some(cite),
-                    premises,
-                });
+                self.push_after(lit, Some(cite), start);
                 Ok(())
             }
         }
@@ -232,6 +228,9 @@ impl Trail {
             clause.clone().for_each(|lit| self.watches.entry(!lit).or_default().push(id));
             self.clauses.push(clause);
             self.cites.push(cite);
+            if let Cite::Clause(_, term @ (PARENT..)) = cite {
+                self.about.entry(term).or_default().push(id);
+            }
             id
         })
     }
@@ -280,23 +279,35 @@ impl Trail {
         None
     }
 
+    /// The same, among the clauses about one term.
+    pub fn choice_about(&mut self, term: Term, cost: impl Fn(Lit) -> u8) -> Option<Lit> {
+        let own = self.about.get(&term)?;
+        self.effort += 2 * own.len();
+        let clause = own.iter().map(|&id| self.clauses.of(id)).find(|clause| {
+            matches!(self.standing(clause.iter().copied()), Standing::Open { needs_choice: true })
+        })?;
+        clause.iter().copied().filter(|&lit| self.value(lit).is_none()).min_by_key(|&lit| cost(lit))
+    }
+
     /// Learns a clause from the conflict. Gives it and a level at which it has one literal left;
     /// or no level, if it refutes the assumptions.
     pub fn learn(&mut self, conflict: Conflict, lemmas: &mut Lemmas) -> (LemmaId, Option<u32>) {
-        if conflict.premises.iter().all(|&at| self.entries[at as usize].is_firm) {
+        if conflict.premises.iter().all(|&at| self.entries[at as usize].is_firm()) {
             let (assumed, cites) = self.sources(&conflict.premises);
             let clause = assumed.iter().map(|&at| !self.lit(at));
             return (lemmas.push(clause, cites.into_iter().chain([conflict.cite])), None);
         }
         let entry = |at: &At| &self.entries[*at as usize];
-        // Resolves the latest entry away until one alone is left of the latest level.
+        // Resolves the latest entry away until one alone is left of the latest level, and rests on
+        // its choice. Otherwise the same conflict would come up again at each level below.
         let mut cut = std::collections::BTreeSet::from_iter(conflict.premises);
         let mut cites = vec![conflict.cite];
         let level = loop {
             let mut latest = cut.iter().rev().map(entry);
             let (last, before) = (latest.next().expect("a choice is at fault"), latest.next());
-            let Some(cite) = last.cite.filter(|_| before.is_some_and(|it| it.level == last.level))
-            else {
+            let goes_on =
+                last.depth < last.level || before.is_some_and(|it| it.level == last.level);
+            let Some(cite) = last.cite.filter(|_| goes_on) else {
                 let lowest = before.map_or(0, |it| it.level);
                 break if last.level - lowest > LONGEST_JUMP { last.level - 1 } else { lowest };
             };

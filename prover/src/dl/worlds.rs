@@ -17,6 +17,8 @@ use crate::Error;
 
 /// The effort that the individuals may take, apart from the nodes below them.
 const WORLD_EFFORT: usize = 300_000_000;
+/// The effort, in tableaux that answer no query, after which the other queries are left open.
+const MAX_WASTE: usize = 3 * WORLD_EFFORT;
 /// The most terms that are made inner, for each individual and at least.
 const PROMOTED_PER_INDIVIDUAL: usize = 20;
 const FEW_PROMOTED: usize = 300;
@@ -56,10 +58,7 @@ impl<'a> Worlds<'a> {
 
     /// The node of an object with these literals about the centre.
     pub fn root(&mut self, query: &[Lit]) -> Result<NodeId, Error> {
-        self.search.start_task()?;
-        let node = self.search.node(&key(query));
-        self.search.settle();
-        Ok(node)
+        self.search.root(&key(query))
     }
 
     /// Answers each query, which is some literals about the centre.
@@ -87,13 +86,16 @@ impl<'a> Worlds<'a> {
                 (None, base) => base,
             };
         }
-        let mut batches = vec![waiting];
-        while let Some(mut batch) = batches.pop().filter(|it| !it.is_empty()) {
+        let (mut batches, mut wasted) = (vec![waiting], 0);
+        while let Some(mut batch) = batches.pop().filter(|it| !it.is_empty() && wasted < MAX_WASTE)
+        {
+            let start = self.search.effort;
             let answered = self.join(&Vec::from_iter(batch.iter().map(|it| it.1)))?;
             let size = batch.len();
             batch.retain(|(position, term)| {
                 answered.get(term).map(|&reply| replies[*position] = reply).is_none()
             });
+            wasted += if batch.len() == size { self.search.effort - start } else { 0 };
             if batch.len() == size && size > 1 {
                 batches.push(batch.split_off(size / 2));
             }
@@ -190,7 +192,7 @@ impl<'a> Worlds<'a> {
         for at in 0..tableau.trail.len() as At {
             let lit = tableau.trail.lit(at);
             match (lit.atom, lit.holds) {
-                _ if !tableau.trail.entries[at as usize].is_firm => {}
+                _ if !tableau.trail.entries[at as usize].is_firm() => {}
                 (Atom::Asked(term), false) => {
                     replies.insert(
                         term,

@@ -45,7 +45,7 @@ const ENDLESS: [&str; 3] = [
 /// An ontology, and goals about it.
 #[derive(Clone, Debug)]
 pub struct Case {
-    /// Each in functional syntax.
+    /// In functional syntax. A few that go together are one entry.
     pub axioms: Vec<String>,
     /// The same.
     pub goals: Vec<String>,
@@ -58,6 +58,9 @@ impl Case {
         let (has_nominals, has_data, has_rules) = (rng.bool(), rng.u8(..4) == 0, rng.u8(..8) == 0);
         let mut maker = Maker { rng, has_nominals, has_data };
         let mut axioms = Vec::from_iter((0..maker.rng.usize(2..=most)).map(|_| maker.axiom()));
+        if seed % 4 == 2 {
+            axioms[0] = maker.rare_axiom();
+        }
         axioms.extend(has_rules.then(|| maker.rule()));
         if has_data && seed.is_multiple_of(3) {
             axioms.extend(maker.data_key());
@@ -249,6 +252,42 @@ impl Maker {
             }
             25..=27 => format!("SubClassOf({} {})", self.class(1), self.class(2)),
             _ => format!("SubClassOf({} {})", self.class(0), self.class(2)),
+        }
+    }
+
+    /// One with a constructor that few ontologies have, or that no goal may have.
+    fn rare_axiom(&mut self) -> String {
+        let (class, other) = (self.class(0), self.class(1));
+        let (data, literal) = (self.pick(&DATA), self.pick(&LITERALS));
+        let (role, individual) = (self.role(), self.individual());
+        let quantifier = self.pick(&["Some", "All"]);
+        match self.rng.u8(..if self.has_data { 16 } else { 8 }) {
+            0 => format!("SubClassOf(owl:Thing {})", self.class(2)),
+            1 => format!("SubClassOf({class} ObjectAllValuesFrom({role} owl:Nothing))"),
+            2 => format!("EquivalentObjectProperties({})", self.two(Maker::simple)),
+            3 => format!(
+                "ObjectPropertyAssertion({role} {individual} _:x) ClassAssertion({other} _:x)"
+            ),
+            4 => format!(
+                "SubClassOf({class} Object{quantifier}ValuesFrom(owl:topObjectProperty {other}))"
+            ),
+            5 => format!("SubObjectPropertyOf({role} owl:bottomObjectProperty)"),
+            6 => format!("DisjointObjectProperties({})", self.two(Maker::simple)),
+            7 => "DifferentIndividuals(:a :b :c)".into(),
+            8 => format!("DataPropertyDomain({data} {other})"),
+            9 => format!("NegativeDataPropertyAssertion({data} {individual} {literal})"),
+            10 => "DisjointDataProperties(:d :e)".into(),
+            11 => "EquivalentDataProperties(:d :e)".into(),
+            12 | 13 => format!("EquivalentClasses({class} DataHasValue({data} {literal}))"),
+            14 => format!(
+                "SubClassOf({class} Data{quantifier}ValuesFrom({data} DataIntersectionOf({})))",
+                self.two(Maker::range)
+            ),
+            _ => format!(
+                "Declaration(Datatype(:T)) DatatypeDefinition(:T {}) \
+                 SubClassOf({class} Data{quantifier}ValuesFrom({data} :T))",
+                self.range()
+            ),
         }
     }
 

@@ -1,8 +1,10 @@
 //! Random ontologies in OWL 2 DL, and what the DL prover and the kernel make of them.
 
 mod generate;
+mod lists;
 
 pub use generate::Case;
+pub use lists::{brute_force, compare_lists, list};
 
 use std::path::Path;
 

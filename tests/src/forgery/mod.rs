@@ -1,6 +1,7 @@
 //! Altered certificates. Whatever the kernel accepts of them must be true, and it must not panic.
 
 mod blind;
+pub mod dl;
 mod informed;
 mod second;
 

@@ -96,6 +96,9 @@ pub fn compare_dl(seed: u64, answers: Answers, tally: &mut Tally) -> Result<(), 
             ));
         }
     }
+    if found.contains(&None) {
+        eprintln!("seed {seed}: undecided in part");
+    }
     tally.count(match found[0] {
         _ if found.contains(&None) => "undecided in part",
         _ if hermit.contains(&None) => "decided, where HermiT gives up in part",

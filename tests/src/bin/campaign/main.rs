@@ -13,7 +13,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
-use whycert_tests::forgery::{ATTEMPTS, attack, attack_both};
+use whycert_tests::forgery::{ATTEMPTS, attack, attack_both, dl};
 use whycert_tests::{Family, Fault, Tally};
 
 /// Long seeded runs. Each prints a tally, and fails if whycert is ever wrong or often undecided.
@@ -32,6 +32,16 @@ enum Command {
         /// Also tries them on this `whycert-lean`, and compares the two.
         #[arg(long, value_name = "PROGRAM")]
         lean: Option<std::path::PathBuf>,
+    },
+    /// The same, with evidence in OWL 2 DL.
+    ForgeDl {
+        /// How many.
+        count: u64,
+    },
+    /// Compares the lists of random ontologies in OWL 2 DL with those of brute force.
+    ListsDl {
+        /// How many ontologies.
+        count: u64,
     },
     /// Gives the built `whycert-check` small certificates that would cost hours or gigabytes.
     Limits,
@@ -110,6 +120,8 @@ fn main() -> ExitCode {
         Command::Forge { count, lean: Some(lean) } => {
             run(count.div_ceil(ATTEMPTS), |seed, tally| attack_both(&lean, seed, tally))
         }
+        Command::ForgeDl { count } => run(count.div_ceil(ATTEMPTS), dl::attack),
+        Command::ListsDl { count } => run(count, whycert_tests::dl::compare_lists),
         Command::Limits => ended(limits::run()),
         Command::Scale => ended(scale::run()),
         Command::Upgrade { released, count } => {

@@ -19,8 +19,15 @@ const SHACL: &str = "http://www.w3.org/ns/shacl#";
 
 impl Mapper<'_> {
     /// Whether a triple that maps to nothing has no meaning in OWL, rather than being a damaged axiom.
-    pub fn is_metadata(&self, [_, predicate, object]: Triple) -> bool {
+    pub fn is_metadata(&self, [subject, predicate, object]: Triple) -> bool {
         use Word::*;
+        // The OWL API leaves such scraps in what it writes. A triple that uses one is left out itself.
+        if let Some(Min | Max | Exactly | MinQualified | MaxQualified | ExactlyQualified) =
+            Word::of(predicate)
+        {
+            return self.graph.term(subject).is_blank_node()
+                && self.index.about(subject).len() == 1;
+        }
         if let Some(Type | SubClassOf | Domain | Range) = Word::of(predicate) {
             // While no axiom says more of such a class, it may hold everything.
             let is_unused = |iri| self.builder.terms.find_leaf(Op::Class, iri).is_none();

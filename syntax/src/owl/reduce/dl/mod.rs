@@ -70,6 +70,8 @@ struct Reducer {
     /// The properties that a chain leads to, directly or not.
     composite: HashSet<TermId>,
     regions: Vec<(Region, Expression)>,
+    /// The name of each cell that has several regions, and how many.
+    cells: HashMap<TermId, (Expression, usize)>,
     /// The datatypes that have a definition.
     defined: HashSet<TermId>,
     /// How often a region has been compared with a datatype or a facet.
@@ -97,6 +99,7 @@ impl Form {
             complex,
             composite,
             regions,
+            cells: HashMap::new(),
             defined,
             comparisons: 0,
         };

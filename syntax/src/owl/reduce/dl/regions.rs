@@ -72,6 +72,8 @@ pub(super) struct Region {
     pub size: Option<u64>,
     /// The literal of a single value, or else a description.
     pub term: TermId,
+    /// A description of its cell, if it has one.
+    pub cell: Option<TermId>,
 }
 
 impl Region {
@@ -137,7 +139,8 @@ pub(super) fn divide(terms: &mut Terms) -> (Vec<Region>, Vec<(TermId, usize)>) {
         values.insert(value.literal(terms), value);
     }
 
-    let mut taken: BTreeMap<(&str, Option<Place>), u64> = BTreeMap::new();
+    // For each cell, the positions of the single values that are taken out of it.
+    let mut taken: BTreeMap<(&str, Option<Place>), Vec<usize>> = BTreeMap::new();
     let mut singles = Vec::new();
     for (&term, value) in &values {
         let place = value.line().zip(value.position());
@@ -146,22 +149,36 @@ pub(super) fn divide(terms: &mut Terms) -> (Vec<Region>, Vec<(TermId, usize)>) {
             _ => (own.0, Position::FIRST, true),
         });
         if let Some(kind) = KINDS.iter().find(|kind| value.is_in(kind.0)) {
-            *taken.entry((kind.0, cell)).or_default() += 1;
+            taken.entry((kind.0, cell)).or_default().push(singles.len());
         }
         let place = place.map(|(line, position)| (line, position, false));
-        singles.push(Region { sample: Some(value.clone()), place, size: Some(1), term });
+        singles.push(Region {
+            sample: Some(value.clone()),
+            place,
+            size: Some(1),
+            term,
+            cell: None,
+        });
     }
 
     let term = terms.leaf(Op::Text, "value of no datatype");
-    let mut regions = vec![Region { sample: None, place: None, size: None, term }];
+    let mut regions = vec![Region { sample: None, place: None, size: None, term, cell: None }];
     for (kind, sample, line) in KINDS {
         for (place, size, words) in cells(kind, line, &cuts) {
-            let taken = taken.get(&(kind, place.clone())).copied().unwrap_or(0);
-            let size = size.map(|it| it.saturating_sub(taken));
+            let taken = taken.remove(&(kind, place.clone())).unwrap_or_default();
+            let name = if kind == "PlainLiteral" { "tagged string" } else { kind };
+            let cell = Some(terms.leaf(Op::Text, &format!("any {name}{words}")));
+            taken.iter().for_each(|&it| singles[it].cell = cell);
+            let size = size.map(|it| it.saturating_sub(taken.len() as u64));
             if size != Some(0) {
-                let name = if kind == "PlainLiteral" { "tagged string" } else { kind };
                 let term = terms.leaf(Op::Text, &format!("other {name}{words}"));
-                regions.push(Region { sample: Value::parse(sample, kind), place, size, term });
+                regions.push(Region {
+                    sample: Value::parse(sample, kind),
+                    place,
+                    size,
+                    term,
+                    cell,
+                });
             }
         }
     }

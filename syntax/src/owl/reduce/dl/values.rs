@@ -1,9 +1,11 @@
 //! Datatypes and literals as concepts.
 
-use whycert_certs::dl::{Concept, Part};
+use std::collections::BTreeMap;
+
+use whycert_certs::dl::{Concept, Expression, Part};
 
 use super::facet::Facet;
-use super::regions::{self, LANG_STRING};
+use super::regions::{self, LANG_STRING, Region};
 use super::{LITERAL, Reduced, Reducer, THING};
 use crate::owl::literal;
 use crate::owl::vocabulary::{is_built_in, standard_name};
@@ -37,8 +39,41 @@ impl Reducer {
             self.reduced.insert(literal, Reduced::exact(self.regions[region].1));
         }
         let names = Vec::from_iter(self.regions.iter().map(|it| it.1));
-        self.add(Part::Cover([!LITERAL].into_iter().chain(names.iter().copied()).collect()), None);
+        self.name_cells();
+        let cells = self.by_cells(self.regions.iter());
+        self.add(Part::Cover([&[!LITERAL], &cells[..]].concat()), None);
         self.add(Part::Disjoint(names), None);
+        if !self.cells.is_empty() {
+            self.add(Part::Disjoint(cells), None);
+        }
+    }
+
+    /// Names the union of each cell's regions, if it has several. A datatype is then a short union
+    /// however many literals there are, and a proof about it need not go through them.
+    fn name_cells(&mut self) {
+        for (cell, regions) in grouped(self.regions.iter()) {
+            let Some(cell) = cell.filter(|_| regions.len() > 1) else { continue };
+            let name = self.name(Concept::StandIn, cell);
+            self.add(Part::Cover([&[!name], &regions[..]].concat()), None);
+            regions.iter().for_each(|&region| self.add(Part::Cover(vec![!region, name]), None));
+            self.cells.insert(cell, (name, regions.len()));
+        }
+    }
+
+    /// The regions, ascending, with a cell in place of its own wherever all of those are there.
+    fn by_cells<'r>(
+        &self,
+        regions: impl Iterator<Item = &'r (Region, Expression)>,
+    ) -> Vec<Expression> {
+        let mut names = Vec::new();
+        for (cell, regions) in grouped(regions) {
+            match cell.and_then(|it| self.cells.get(&it)) {
+                Some(&(name, count)) if count == regions.len() => names.push(name),
+                _ => names.extend(regions),
+            }
+        }
+        names.sort_unstable();
+        names
     }
 
     /// Whether a datatype may be any set of values that the axioms allow.
@@ -80,7 +115,16 @@ impl Reducer {
                 Facet::of(terms, facet).filter(|it| line.is_some_and(|own| it.suits(own)))?;
             held.retain(|it| facet.holds_of(&it.0));
         }
-        let held = Vec::from_iter(held.into_iter().map(|it| Reduced::exact(it.1)));
-        Some(self.or(held))
+        let held = self.by_cells(held.into_iter());
+        Some(self.or(held.into_iter().map(Reduced::exact)))
     }
+}
+
+/// The names of the regions, by their cells.
+fn grouped<'r>(
+    regions: impl Iterator<Item = &'r (Region, Expression)>,
+) -> BTreeMap<Option<TermId>, Vec<Expression>> {
+    let mut cells = BTreeMap::<_, Vec<_>>::new();
+    regions.for_each(|(region, name)| cells.entry(region.cell).or_default().push(*name));
+    cells
 }
