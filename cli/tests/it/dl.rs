@@ -296,6 +296,37 @@ fn shapes_and_undeclared_metadata_are_not_left_out_but_damaged_axioms_are() {
 }
 
 #[test]
+fn metadata_counts_once_a_goal_a_rule_or_an_import_is_about_its_property() {
+    let folder = Folder::with_axioms("");
+    let prefixes = "@prefix : <http://e/> . @prefix swrl: <http://www.w3.org/2003/11/swrl#> .";
+    let write = |triples: &str| {
+        let base = ":B a owl:Class . :a a owl:NamedIndividual . :b a owl:NamedIndividual .";
+        folder.write("o.ttl", &format!("{prefixes}\n{base}\n{triples}"));
+    };
+    write(&format!(":a :p {} .", "1234567890".repeat(5)));
+    folder.expect(1, r#"prove o.ttl "a Type B""#);
+    assert_ne!(folder.run(r#"prove o.ttl "a Type p some xsd:integer""#).status, 1);
+
+    let unmapped = ":a :q (1 2) . :b :q :a .";
+    write(unmapped);
+    folder.expect(1, r#"prove o.ttl "a Type B""#);
+    folder.expect(3, r#"prove o.ttl "a Type q some Thing""#);
+
+    write(&format!(
+        "{unmapped} :x a swrl:Variable . :y a swrl:Variable . [] a swrl:Imp ;
+        swrl:body ([ a swrl:IndividualPropertyAtom ; swrl:propertyPredicate :q ;
+            swrl:argument1 :x ; swrl:argument2 :y ]) ;
+        swrl:head ([ a swrl:ClassAtom ; swrl:classPredicate :B ; swrl:argument1 :x ]) ."
+    ));
+    folder.expect(0, r#"prove o.ttl "b Type B""#);
+    folder.expect(3, r#"prove o.ttl "a Type B""#);
+
+    folder.write("schema.ttl", &format!("{prefixes} :schema a owl:Ontology . :q rdfs:domain :B ."));
+    write(&format!(":o a owl:Ontology ; owl:imports :schema . {unmapped}"));
+    folder.expect(3, r#"prove o.ttl "a Type B""#);
+}
+
+#[test]
 fn a_rule_is_shown_with_the_names_of_the_ontology() {
     let folder = Folder::with_axioms(
         "DLSafeRule(Body(ClassAtom(ObjectSomeValuesFrom(:r :A) Variable(:x)) DataPropertyAtom(:age Variable(:x) \"3\"^^xsd:int))

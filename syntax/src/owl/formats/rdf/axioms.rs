@@ -71,7 +71,8 @@ impl Mapper<'_> {
         }
         let text = self.describe(triple);
         let is_metadata = self.is_metadata(triple);
-        self.builder.metadata.unmapped(&text, is_metadata);
+        let predicate = self.graph.iri(triple[1]).unwrap_or_default();
+        self.builder.metadata.unmapped(&text, predicate, is_metadata);
         self.builder.left_out(Op::Unmapped, &text, source);
         Ok(())
     }

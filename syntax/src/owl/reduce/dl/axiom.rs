@@ -27,8 +27,19 @@ pub(super) enum Said {
 }
 
 impl Reducer {
-    pub(super) fn reduce_axioms(&mut self, axioms: &[TermId], metadata: &Metadata) {
+    pub(super) fn reduce_axioms(
+        &mut self,
+        axioms: &[TermId],
+        metadata: &Metadata,
+        goals: &[TermId],
+    ) {
         let said: Vec<Said> = axioms.iter().map(|&axiom| self.said(axiom)).collect();
+        let atoms = said.iter().flat_map(|it| match it {
+            Said::Rule(body, head) => [&body[..], head].concat(),
+            _ => Vec::new(),
+        });
+        let metadata =
+            metadata.among(&self.tables.terms, axioms, atoms.chain(goals.iter().copied()));
         self.find_composite(&said);
         self.divide_values();
         let definitions = self.proper_definitions(axioms);
@@ -46,7 +57,7 @@ impl Reducer {
                 Said::Unsupported => false,
             };
             let is_definition = self.terms().op(*axiom) == Op::DatatypeDefinition;
-            let whole = whole || metadata.has(&self.tables.terms, *axiom);
+            let whole = whole || metadata.contains(axiom);
             if !whole || (is_definition && !definitions.contains(axiom)) {
                 self.ontology.partial.push(id);
             }

@@ -104,7 +104,7 @@ impl Form {
             comparisons: 0,
         };
         reducer.take_names(core);
-        reducer.reduce_axioms(axioms, metadata);
+        reducer.reduce_axioms(axioms, metadata, goals);
         reducer.reduce_goals(goals);
         let Reducer { tables, ontology, written, properties, .. } = reducer;
         Form { ontology, terms: tables.terms, written, properties }
