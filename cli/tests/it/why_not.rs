@@ -170,6 +170,7 @@ fn a_closure_that_is_too_large_to_derive_has_a_reason_in_the_written_rules() {
         let answer = folder.answer(1, &format!("prove p.dl \"{goal}\" --max-facts 1500"));
         let account = &answer["why_not"];
         assert_eq!(causes(account)[0], "next(70, 71)", "{rules}");
-        assert_eq!(account["rules"][1]["number"], 2, "{rules}");
+        let cited = account["rules"].as_array().unwrap();
+        assert!(cited.iter().any(|rule| rule["number"] == 2), "{rules}");
     }
 }

@@ -151,7 +151,8 @@ fn any_chains_join_the_ends_of_a_path_just_when_composing_does() {
         });
         let edges = path.iter().enumerate().map(|(x, r)| format!("N{x} < some {r} N{}", x + 1));
         let ontology = Ontology::new(&Vec::from_iter(written.chain(edges)).join(";"));
-        let claim = list(&Vec::from_iter(sets.iter().map(Vec::as_slice)), sweep());
+        let sweep = Coverage::AllBySweep((0..9).rev().collect());
+        let claim = list(&Vec::from_iter(sets.iter().map(Vec::as_slice)), sweep);
         let ontology = ontology.asking(&format!("N0 < some {asked} N4"));
         let found = verified(ontology.check(Claim::Justifications(claim)));
         assert!(matches!(found, Statement::Justifications(it) if it.extent == Extent::All));

@@ -131,7 +131,7 @@ impl Ontology {
 
     pub fn case(&self, claims: Vec<Claim>) -> Case {
         let mut concepts: Vec<_> = self.concepts.iter().map(|it| it.0).collect();
-        concepts.resize(OWN_CONCEPTS, Concept::StandIn);
+        concepts.resize(OWN_CONCEPTS.max(concepts.len()), Concept::StandIn);
         let roles = [[Sort::Object; 4].as_slice(), &[Sort::Data; 2]].concat();
         let core = Core { concepts, roles, parts: self.parts.clone() };
         Case::new(

@@ -100,7 +100,7 @@ fn unsupported_nemo_and_classic_are_named() {
         (Nemo, "p(!Y) :- q(?X).", "existential variables"),
         (Nemo, "p((1, 2)).", "tuples"),
         (Nemo, "p(URIENCODE(?X)) :- q(?X).", "the function `URIENCODE`"),
-        (Nemo, "@import p :- json{}.", "the file format `json`"),
+        (Nemo, "@import p :- json{}.", "JSON files"),
         (Nemo, "@import p :- csv{limit=3}.", "this use of the option `limit`"),
         (Nemo, "@import p :- csv{resource=\"https://example.org/p\"}.", "remote"),
         (Classic, "p(f(a)).", "compound terms"),
