@@ -159,8 +159,8 @@ def test_theories_and_answers_pickle(ontology: Theory, tmp_path: Path) -> None:
         pickle.loads(pickled)
 
 
-def test_two_versions_of_an_ontology_are_compared_and_the_edit_is_blamed():
-    def version(more):
+def test_two_versions_of_an_ontology_are_compared_and_the_edit_is_blamed() -> None:
+    def version(more: str) -> Theory:
         axioms = "SubClassOf(:A :B) SubClassOf(:B ObjectSomeValuesFrom(:r :C)) SubClassOf(:A :D)"
         return Theory.parse(f"Prefix(:=<urn:x:>) Ontology({axioms} {more})")
 

@@ -213,7 +213,7 @@ impl Oracle {
             same_set[0].set.iter().for_each(|axiom| flip(axiom, lanes));
         }
         let mut state = State { holds, queued: vec![false; self.facts], trail: Vec::new() };
-        self.switch_on(self.facts as FactId, &mut state, meter).map(|()| state)
+        self.switch_on(id(self.facts)?, &mut state, meter).map(|()| state)
     }
 
     /// Whether the goal fails, by the complete inferences, when any one axiom is taken out of the set.

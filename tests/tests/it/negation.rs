@@ -127,7 +127,7 @@ fn repairs_through_negation_are_those_of_brute_force() {
             continue;
         }
         let reasoner = Reasoner::new(&document, Settings::default());
-        let derived = program.model().depths.into_keys().filter(|it| it.0 >= INPUTS).next_back();
+        let derived = program.model().depths.into_keys().rfind(|it| it.0 >= INPUTS);
         let any = atom(rng.usize(INPUTS..ARITIES.len()), || number(rng.i64(1..=2)));
         let goals = derived.map(|it| (Atom::from(it), Aim::Fail)).into_iter();
         for (goal, aim) in goals.chain([(any.clone(), Aim::Hold), (any, Aim::Fail)]) {

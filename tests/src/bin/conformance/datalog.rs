@@ -6,40 +6,17 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::{Pass, Result, Tally, Tool, expect, expect_items, files, read, table};
-
-/// Features, as the index of `souffle-full` names them.
-const SUPPORTED: [&str; 10] = [
-    "adt",
-    "blank-row-nullary",
-    "components",
-    "false-in-aggregate",
-    "float",
-    "inline",
-    "preprocessor",
-    "range",
-    "records",
-    "unsigned",
-];
+use crate::{Result, Tally, Tool, expect, expect_items, files, read, table};
 
 /// Each case writes the expected `.csv` files.
 pub fn souffle(tool: &Tool, folder: &Path, tally: &mut Tally) -> Result<()> {
     for row in table(&folder.join("INDEX.tsv"))? {
-        tally.record(&row[0], souffle_case(tool, &folder.join(&row[0]), false));
+        tally.record(&row[0], souffle_case(tool, &folder.join(&row[0])));
     }
     Ok(())
 }
 
-/// The same, but a case may be refused if it needs a feature that is not among the [`SUPPORTED`].
-pub fn souffle_full(tool: &Tool, folder: &Path, tally: &mut Tally) -> Result<()> {
-    for row in table(&folder.join("INDEX.tsv"))? {
-        let may_be_refused = row[1].split(',').any(|feature| !SUPPORTED.contains(&feature));
-        tally.record(&row[0], souffle_case(tool, &folder.join(&row[0]), may_be_refused));
-    }
-    Ok(())
-}
-
-fn souffle_case(tool: &Tool, case: &Path, may_be_refused: bool) -> Result<Pass> {
+fn souffle_case(tool: &Tool, case: &Path) -> Result<()> {
     // The others are included.
     let is_main = |file: &(String, _)| case.to_string_lossy().ends_with(&format!("-{}", file.0));
     let (_, program) =
@@ -53,16 +30,13 @@ fn souffle_case(tool: &Tool, case: &Path, may_be_refused: bool) -> Result<Pass> 
     if run.summary().contains("would not read back") {
         run = tool.run("model", &input, &[&"-D", &output.path()])?;
     }
-    if may_be_refused && run.is_unsupported() {
-        return Ok(Pass::Refused);
-    }
     run.expect_status(&[0])?;
     for (relation, expected) in files(case, "csv")? {
         let (found, expected) =
             (read(&output.path().join(format!("{relation}.csv")))?, read(&expected)?);
         expect_items(&relation, found.lines().collect(), expected.lines().collect())?;
     }
-    Ok(Pass::Right)
+    Ok(())
 }
 
 /// Both dialects of each workload give the sizes of `SIZES.tsv`.
@@ -85,7 +59,7 @@ pub fn workloads(tool: &Tool, folder: &Path, tally: &mut Tally) -> Result<()> {
     Ok(())
 }
 
-fn workload_case(tool: &Tool, program: &Path, sizes: &[(String, u64)]) -> Result<Pass> {
+fn workload_case(tool: &Tool, program: &Path, sizes: &[(String, u64)]) -> Result<()> {
     let run = if program.ends_with("prog.dl") {
         tool.run("model", &[&program, &"-F", &program.with_file_name("facts")], &[])?
     } else {
@@ -95,5 +69,5 @@ fn workload_case(tool: &Tool, program: &Path, sizes: &[(String, u64)]) -> Result
     for (relation, size) in sizes {
         expect(relation, run.field("relations")[relation].as_u64(), Some(*size))?;
     }
-    Ok(Pass::Right)
+    Ok(())
 }

@@ -7,18 +7,10 @@ use tempfile::TempDir;
 use whycert_tests::sexpr::{self, Sexpr};
 
 use crate::owl::classify;
-use crate::{Pass, Result, Tally, Tool, expect, expect_items, files, read};
+use crate::{Result, Tally, Tool, expect, expect_items, files, read};
 
 const THING: &str = "http://www.w3.org/2002/07/owl#Thing";
 const NOTHING: &str = "http://www.w3.org/2002/07/owl#Nothing";
-
-/// The cases with an inverse property or a union on the right. They alone may be undecided, and
-/// what they do find must still be right.
-const BEYOND: [&str; 3] = [
-    "PropertyChainsWithInverses",
-    "StructuralDisjunctionEquivalence",
-    "StructuralDisjunctionInclusion",
-];
 
 /// ELK's own reader takes `DisjointClasses(:A :B :A :A)` to make `A` empty. To OWL the list is a
 /// set, and HermiT finds `A` satisfiable. This is the file, the line that is wrong, and the right one.
@@ -32,8 +24,7 @@ const REPEATED_MEMBER: [&str; 3] = [
 pub fn classification(tool: &Tool, folder: &Path, tally: &mut Tally) -> Result<()> {
     for (name, ontology) in files(folder, "owl")? {
         let expected = Taxonomy::read(&ontology.with_extension("taxonomy"))?;
-        tally
-            .record(&name, classified(tool, &ontology, &expected, BEYOND.contains(&name.as_str())));
+        tally.record(&name, classified(tool, &ontology, &expected));
     }
     Ok(())
 }
@@ -67,7 +58,7 @@ pub fn realization(tool: &Tool, folder: &Path, tally: &mut Tally) -> Result<()> 
     Ok(())
 }
 
-fn classified(tool: &Tool, ontology: &Path, taxonomy: &Taxonomy, beyond: bool) -> Result<Pass> {
+fn classified(tool: &Tool, ontology: &Path, taxonomy: &Taxonomy) -> Result<()> {
     let (run, found) = classify(tool, ontology)?;
     let mut expected = Vec::new();
     for sub in &taxonomy.classes {
@@ -78,22 +69,18 @@ fn classified(tool: &Tool, ontology: &Path, taxonomy: &Taxonomy, beyond: bool) -
             expected.extend(sups.map(|sup| format!("{sub}\t{sup}")));
         }
     }
-    if beyond && run.status == 3 {
-        expect("an unexpected pair", found.iter().find(|pair| !expected.contains(pair)), None)?;
-        return Ok(Pass::Undecided);
-    }
     run.expect_status(&[i32::from(taxonomy.below(THING, NOTHING))])?;
     expect_items("the pairs", found, expected)?;
     // The pairs file leaves out owl:Thing.
     let everything = |class| (format!("SubClassOf(<{THING}> <{class}>)"), class);
     let goals =
         taxonomy.classes.iter().map(everything).map(|it| (it.0, taxonomy.below(THING, it.1)));
-    if beyond { Ok(Pass::Right) } else { proved(tool, ontology, &goals.collect::<Vec<_>>()) }
+    proved(tool, ontology, &goals.collect::<Vec<_>>())
 }
 
-fn proved(tool: &Tool, ontology: &Path, goals: &[(String, bool)]) -> Result<Pass> {
+fn proved(tool: &Tool, ontology: &Path, goals: &[(String, bool)]) -> Result<()> {
     if goals.is_empty() {
-        return Ok(Pass::Right);
+        return Ok(());
     }
     let scratch = TempDir::new()?;
     let file = scratch.path().join("goals.txt");

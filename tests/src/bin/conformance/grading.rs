@@ -6,7 +6,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::tool::Tool;
-use crate::{Pass, Result, Tally, expect, read, table};
+use crate::{Result, Tally, expect, read, table};
 
 /// Each data set, with the labels that are right and those whose goal is undefined.
 const DATA_SETS: [(&str, u64, u64); 14] = [
@@ -55,7 +55,7 @@ pub fn chains(tool: &Tool, corpus: &Path, tally: &mut Tally) -> Result<()> {
     Ok(())
 }
 
-fn compare(scores: &[Value], row: &[String]) -> Result<Pass> {
+fn compare(scores: &[Value], row: &[String]) -> Result<()> {
     let score = scores.iter().find(|score| score["id"] == row[0]).ok_or("it has no score")?;
     let is_valid = row[2] == "1" || VALID_BUT_FOR_SPELLING.contains(&row[0].as_str());
     let found = ["answer_correct", "proof_valid"].map(|field| score[field].as_bool());

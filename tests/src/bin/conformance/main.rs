@@ -20,7 +20,7 @@ type Suite = fn(&Tool, &Path, &mut Tally) -> Result<()>;
 /// Each suite's name, its folder in the corpus, and how it is run.
 const SUITES: [(&str, &str, Suite); 16] = [
     ("souffle", "datalog/souffle", datalog::souffle),
-    ("souffle-full", "datalog/souffle-full", datalog::souffle_full),
+    ("souffle-full", "datalog/souffle-full", datalog::souffle),
     ("workloads", "datalog/workloads", datalog::workloads),
     ("features", "owl/features", owl::features),
     ("w3c", "owl/w3c", owl::w3c),
@@ -49,29 +49,16 @@ struct Arguments {
     suites: Vec<String>,
 }
 
-/// How a case that is no miss came out.
-enum Pass {
-    Right,
-    /// Status 3, on a case that goes beyond the supported language.
-    Undecided,
-    /// Status 2, with the name of a construct that is not supported.
-    Refused,
-}
-
 #[derive(Default)]
 struct Tally {
     right: usize,
-    undecided: usize,
-    refused: usize,
     missed: usize,
 }
 
 impl Tally {
-    fn record(&mut self, case: &str, result: Result<Pass>) {
+    fn record(&mut self, case: &str, result: Result<()>) {
         match result {
-            Ok(Pass::Right) => self.right += 1,
-            Ok(Pass::Undecided) => self.undecided += 1,
-            Ok(Pass::Refused) => self.refused += 1,
+            Ok(()) => self.right += 1,
             Err(cause) => {
                 eprintln!("miss: {case}: {cause}");
                 self.missed += 1;
@@ -84,13 +71,13 @@ fn main() -> Result<ExitCode> {
     let arguments = Arguments::parse();
     let tool = Tool::new(&arguments.whycert);
     let mut passed = true;
-    println!("{:<20} {:>6} {:>10} {:>8} {:>7}", "suite", "right", "undecided", "refused", "missed");
+    println!("{:<20} {:>6} {:>7}", "suite", "right", "missed");
     for (name, folder, suite) in SUITES {
         if arguments.suites.is_empty() || arguments.suites.iter().any(|it| it == name) {
             let mut tally = Tally::default();
             suite(&tool, &arguments.corpus.join(folder), &mut tally)?;
-            let Tally { right, undecided, refused, missed } = tally;
-            println!("{name:<20} {right:>6} {undecided:>10} {refused:>8} {missed:>7}");
+            let Tally { right, missed } = tally;
+            println!("{name:<20} {right:>6} {missed:>7}");
             passed &= missed == 0 && right > 0;
         }
     }
@@ -121,9 +108,9 @@ fn files(folder: &Path, extension: &str) -> Result<Vec<(String, PathBuf)>> {
     Ok(found)
 }
 
-fn expect<T: PartialEq + std::fmt::Debug>(what: &str, found: T, expected: T) -> Result<Pass> {
+fn expect<T: PartialEq + std::fmt::Debug>(what: &str, found: T, expected: T) -> Result<()> {
     if found == expected {
-        Ok(Pass::Right)
+        Ok(())
     } else {
         Err(format!("{what} is {found:?}, not {expected:?}").into())
     }
@@ -134,7 +121,7 @@ fn expect_items<T: Ord + std::fmt::Debug>(
     what: &str,
     found: Vec<T>,
     expected: Vec<T>,
-) -> Result<Pass> {
+) -> Result<()> {
     let [mut found, mut expected] = [found, expected];
     found.sort();
     expected.sort();

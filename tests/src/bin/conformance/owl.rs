@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 use crate::tool::Run;
-use crate::{Pass, Result, Tally, Tool, expect, files, read, table};
+use crate::{Result, Tally, Tool, expect, files, read, table};
 
 /// In whole IRIs, because one case gives `owl:` another meaning.
 const INCONSISTENT: &str =
@@ -15,9 +15,6 @@ const INCONSISTENT: &str =
 
 /// An ontology that no peer finishes, with how many subsumptions ELK 0.6 finds in its EL part.
 const BEYOND_PEERS: (&str, usize) = ("cl-composite.ofn.gz", 140_957);
-
-/// The W3C cases with bounds on `xsd:dateTime`, which are left out.
-const UNSUPPORTED: [&str; 2] = ["Consistent_dateTime", "Contradicting_dateTime_restrictions"];
 
 const QUERIED: [&str; 2] = ["galen-el", "cl-composite.el"];
 
@@ -45,7 +42,7 @@ pub fn w3c(tool: &Tool, folder: &Path, tally: &mut Tally) -> Result<()> {
     Ok(())
 }
 
-fn w3c_case(tool: &Tool, case: &Path, kind: &str) -> Result<Pass> {
+fn w3c_case(tool: &Tool, case: &Path, kind: &str) -> Result<()> {
     let in_each_syntax = |role: &str| {
         let paths = [
             format!("fs{role}Ontology.ofn"),
@@ -61,10 +58,7 @@ fn w3c_case(tool: &Tool, case: &Path, kind: &str) -> Result<Pass> {
             "ConsistencyTest" | "NegativeEntailmentTest" => 1,
             _ => return Err("its kind is unknown".into()),
         };
-        if UNSUPPORTED.iter().any(|it| case.ends_with(it)) {
-            tool.run("prove", &[&premise], &[&INCONSISTENT])?.expect_status(&[3])?;
-            return Ok(Pass::Undecided);
-        } else if kind.ends_with("EntailmentTest") {
+        if kind.ends_with("EntailmentTest") {
             for goals in in_each_syntax(if status == 0 { "Conclusion" } else { "NonConclusion" })? {
                 let run = tool.run("prove", &[&premise], &[&"--goals", &goals])?;
                 // A conclusion of declarations and annotations alone follows from anything.
@@ -76,7 +70,7 @@ fn w3c_case(tool: &Tool, case: &Path, kind: &str) -> Result<Pass> {
             tool.run("prove", &[&premise], &[&INCONSISTENT])?.expect_status(&[status])?;
         }
     }
-    Ok(Pass::Right)
+    Ok(())
 }
 
 /// `classify`, and the lines of the pairs file in bytewise order.
@@ -121,7 +115,7 @@ pub fn dl_pairs(tool: &Tool, folder: &Path, tally: &mut Tally) -> Result<()> {
     Ok(())
 }
 
-fn has_pairs(run: &Run, pairs: &[String], row: &[String]) -> Result<Pass> {
+fn has_pairs(run: &Run, pairs: &[String], row: &[String]) -> Result<()> {
     run.expect_status(&[0])?;
     expect("the number of pairs", pairs.len(), row[1].parse()?)?;
     expect("their hash", &format!("{:x}", Sha256::digest(pairs.join("\n") + "\n")), &row[2])

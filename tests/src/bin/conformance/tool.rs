@@ -7,7 +7,7 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::{Pass, Result};
+use crate::Result;
 
 /// Seconds that one run may take: far more than any needs.
 const TIMEOUT: &str = "300";
@@ -72,18 +72,12 @@ impl Run {
         self.lines.first().map_or(&Value::Null, |line| &line[name])
     }
 
-    pub fn expect_status(&self, allowed: &[i32]) -> Result<Pass> {
+    pub fn expect_status(&self, allowed: &[i32]) -> Result<()> {
         if allowed.contains(&self.status) {
-            Ok(Pass::Right)
+            Ok(())
         } else {
             Err(format!("expected status {allowed:?}, but {}", self.summary()).into())
         }
-    }
-
-    /// Whether the input was refused for a construct that the error names.
-    pub fn is_unsupported(&self) -> bool {
-        let is_cause = |line: &str| line.starts_with("error") && line.contains(": not supported: ");
-        self.status == 2 && self.diagnostics.lines().any(is_cause)
     }
 
     /// Whether the file of goals had no logical axiom, which whycert refuses.
@@ -92,10 +86,10 @@ impl Run {
     }
 
     /// Every line must have the verdict.
-    pub fn expect_all(&self, verdict: &str) -> Result<Pass> {
+    pub fn expect_all(&self, verdict: &str) -> Result<()> {
         match self.lines.iter().find(|line| line["verdict"] != verdict) {
             Some(line) => Err(format!("{} is {}", line["claim"], line["verdict"]).into()),
-            None if self.had_no_goal() => Ok(Pass::Right),
+            None if self.had_no_goal() => Ok(()),
             None => self.expect_status(&[i32::from(verdict == "refuted")]),
         }
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::tool::Tool;
-use crate::{Pass, Result, Tally, expect, files};
+use crate::{Result, Tally, expect, files};
 
 const FOLDERS: [&str; 4] = ["basic", "certifyingdatalog", "rewrite", "strings"];
 
@@ -35,7 +35,7 @@ fn audit(
     trace: &Path,
     is_souffle: bool,
     reason: Option<&str>,
-) -> Result<Pass> {
+) -> Result<()> {
     let programs = files(folder, if is_souffle { "dl" } else { "rls" })?;
     let program = &programs.first().ok_or("there is no program")?.1;
     let facts = if is_souffle { folder.join("facts") } else { folder.to_owned() };
