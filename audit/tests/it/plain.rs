@@ -199,3 +199,54 @@ fn premises_can_be_required_to_be_stated() {
         assert_eq!(first(&format!("{premises}\n{conclusion}")), None);
     }
 }
+
+#[test]
+fn an_axiom_is_read_to_its_end() {
+    let text = r#"Prefix(:=<http://e/>) Ontology(
+        DataPropertyAssertion(:age :ann "50"^^xsd:integer) DataPropertyAssertion(:age :ann "-1.5"^^xsd:decimal)
+        SubClassOf(:Adult DataHasValue(:age "15"^^xsd:integer)) SubClassOf(:Adult ObjectMinCardinality(1 :owns))
+        SubClassOf(:Adult DataSomeValuesFrom(:code xsd:string)) SubClassOf(:Adult ObjectSomeValuesFrom(:owns :Pet))
+        SubClassOf(:Pet DataSomeValuesFrom(:age DatatypeRestriction(xsd:integer xsd:minInclusive "18"^^xsd:integer)))
+        SubObjectPropertyOf(:owns :has) SubObjectPropertyOf(:owns ObjectInverseOf(:of))
+        ObjectPropertyAssertion(:owns :ann :rex) ClassAssertion(:Adult :ann)
+        ClassAssertion(ObjectComplementOf(:Pet) :ann))"#;
+    let document = Document::parse(text, "o.ofn".as_ref()).unwrap();
+    for step in [
+        "ann age -1.5.",
+        "age(ann, -1.5)",
+        "Adult SubClassOf age value 15 [given]",
+        "Adult SubClassOf owns min 1 (given)",
+        "Adult SubClassOf owns SOME Pet, an axiom that we have",
+        "Pet SubClassOf age some xsd:integer[>= 18] (given)",
+        "owns ⊑ of⁻",
+        "¬Pet(ann)",
+    ] {
+        assert_valid(&document, &[(step, 1)]);
+    }
+    for step in [
+        "ann age 50.5",
+        "ann age 50.0f",
+        "age(ann, 50.5)",
+        "Adult SubClassOf age value 15.5",
+        "Adult SubClassOf age value 15,000",
+        "Adult SubClassOf code some xsd:string[minLength 5]",
+        "Adult SubClassOf code some xsd:string [length 5]",
+        "Adult SubClassOf owns min 1 Adult",
+        "Adult SubClassOf owns min 1 and Pet",
+        "Adult SubClassOf owns some Pet that owns min 2 Pet",
+        "Adult SubClassOf owns some Pet That inverse (has) only Pet",
+        "Inverse owns SubPropertyOf has",
+        "owns ⊑ has⁻",
+        "owns ⊑ has^{-1}",
+        "inverse owns(ann, rex)",
+        "owns⁻(ann, rex)",
+        "¬owns(ann, rex)",
+        "¬Adult(ann)",
+        "not Adult(ann)",
+        "∃owns.Adult(ann)",
+        "Pet ⊓ Adult(ann)",
+    ] {
+        let found = audit(read_steps(&document, &format!("ann Type Adult\n{step}")));
+        assert_eq!(found.first_fault(false).and_then(|it| it.1), Some(1), "{step}");
+    }
+}

@@ -22,6 +22,11 @@ fn a_partly_read_axiom_is_no_step() {
         ("Cat SubClassOf Mammal AND Plant", false),
         ("Cat ⊑ Mammal & Plant", false),
         ("Plant ∪ Cat ⊑ Mammal", false),
+        ("Cat SubClassOf Mammal And Plant", false),
+        ("¬(Cat ⊑ Mammal)", false),
+        ("~(Cat ⊑ Mammal)", false),
+        ("≥2 r.Cat ⊑ Mammal", false),
+        ("Cat ⊑ Mammal ⊒ Plant", false),
     ] {
         let score = grade(&task, &format!("{first}\nMammal ⊑ Animal\nCat ⊑ Animal\nAnswer: true"));
         assert_eq!((score.proof_valid, score.proof_bridged), (is_valid, is_valid), "{first}");

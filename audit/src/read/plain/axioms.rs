@@ -6,6 +6,7 @@ use whycert_syntax::Document;
 use whycert_syntax::owl::{Kind, Op};
 
 use super::atoms::application;
+use super::lexemes::{keyword, lexemes};
 use super::text::{Line, is_word};
 use super::{Mention, Said, prose};
 use crate::derivation::written::Statement;
@@ -27,30 +28,83 @@ const VERBS: [&str; 13] = [
 ];
 /// What stands between two operands.
 const INFIXES: [&str; 10] = ["and", "⊓", "or", "⊔", "some", "only", "value", "that", "o", "∘"];
+const CARDINALITIES: [&str; 3] = ["min", "max", "exactly"];
+const QUANTIFIERS: [&str; 4] = ["some", "only", "value", "Self"];
+/// Just before a statement, these would be a part of it.
+const PREFIXES: [&str; 8] = ["¬", "not", "inverse", "⊓", "⊔", "∘", "∃", "∀"];
 
 struct Scan<'a> {
     document: &'a Document,
     line: &'a Line,
     tokens: Vec<Range<usize>>,
+    /// By token: its text with quotations hidden, or the keyword that it spells.
+    words: Vec<&'a str>,
 }
 
 pub(super) fn mentions(document: &Document, line: &Line) -> Vec<Mention> {
-    let scan = Scan { document, line, tokens: line.tokens(0..line.mask.len()) };
+    let scan = Scan::new(document, line);
     let (mut found, mut floor, mut at) = (Vec::new(), 0, 0);
     while at < scan.tokens.len() {
         if let Some((span, said)) = scan.functional(at).or_else(|| scan.infix(floor, at)) {
-            floor = scan.tokens.partition_point(|token| token.start < span.end);
-            found.push(Mention { span, said });
+            floor = scan.token_at(span.end);
+            found.push(scan.whole(Mention { span, said }));
         }
         floor = floor.max(if VERBS.contains(&scan.word(at)) { at + 1 } else { 0 });
         at = floor.max(at + 1);
     }
-    if found.is_empty() { scan.bare().into_iter().collect() } else { found }
+    if found.is_empty() {
+        scan.bare().map(|it| scan.whole(it)).into_iter().collect()
+    } else {
+        found
+    }
 }
 
-impl Scan<'_> {
+impl<'a> Scan<'a> {
+    fn new(document: &'a Document, line: &'a Line) -> Self {
+        let tokens = lexemes(line);
+        let words = tokens.iter().map(|it| &line.mask[it.clone()]).collect();
+        let mut scan = Scan { document, line, tokens, words };
+        for at in 0..scan.words.len() {
+            if let Some(keyword) = keyword(scan.words[at]).filter(|_| !scan.is_class(at)) {
+                scan.words[at] = keyword;
+            }
+        }
+        scan
+    }
+
     fn word(&self, at: usize) -> &str {
-        self.tokens.get(at).map_or("", |token| &self.line.mask[token.clone()])
+        self.words.get(at).copied().unwrap_or_default()
+    }
+
+    fn token_at(&self, offset: usize) -> usize {
+        self.tokens.partition_point(|token| token.start < offset)
+    }
+
+    /// Whether no space parts the token from the one before it.
+    fn touches(&self, at: usize) -> bool {
+        let before = at.checked_sub(1).and_then(|it| self.tokens.get(it));
+        before.zip(self.tokens.get(at)).is_some_and(|(before, own)| before.end == own.start)
+    }
+
+    /// A statement that is a part of something longer is unreadable: the rest may deny or change it.
+    fn whole(&self, mention: Mention) -> Mention {
+        let (mut start, end) = (self.token_at(mention.span.start), self.token_at(mention.span.end));
+        while self.word(start.wrapping_sub(1)) == "(" {
+            start -= 1;
+        }
+        let (before, after) = (self.word(start.wrapping_sub(1)), self.word(end));
+        let is_joined = match before {
+            "!" | "~" => self.touches(start),
+            "." => self.touches(start) && start > 1 && self.is_name(start - 2),
+            _ => PREFIXES.contains(&before),
+        };
+        let rest = match after {
+            _ if is_joined => before,
+            "⊓" | "⊔" | "∘" | "⊒" | "⁻" | "^" => after,
+            _ => return mention,
+        };
+        let cause = format!("the `{rest}` beside it belongs to no statement that can be read");
+        Mention { said: Said::Unreadable(cause), ..mention }
     }
 
     fn text(&self, at: usize) -> &str {
@@ -63,23 +117,29 @@ impl Scan<'_> {
 
     /// `SubClassOf(A B)`, or an assertion written as an atom: `Dean(alice)`, `advises(a, b)`.
     fn functional(&self, at: usize) -> Option<(Range<usize>, Said)> {
-        let span = application(self.line, &self.tokens, at)?;
+        let mut span = application(self.line, &self.tokens, at)?;
         let (name, text) = (self.text(at), &self.line.text[span.clone()]);
+        let sign = if self.word(at.wrapping_sub(1)) == "¬" { "not " } else { "" };
+        let mut assertion = |text: String| {
+            span.start = self.tokens[at - usize::from(!sign.is_empty())].start;
+            self.read(&text)
+        };
         let is_infix = at > 0 && self.is_name(at - 1) && VERBS.contains(&name);
         let said =
             match (Op::from_keyword(name).map(Op::kind), self.word(at + 3), self.word(at + 5)) {
                 (Some(Kind::Axiom), ..) => Some(self.read(text))
                     .filter(|it| !is_infix || matches!(it, Said::Statement(_)))?,
-                _ if INFIXES.contains(&name)
-                    || VERBS.contains(&name)
+                _ if keyword(name).is_some() && !self.is_class(at)
                     || !self.is_name(at)
                     || !self.is_name(at + 2) =>
                 {
                     return None;
                 }
-                (_, ")", _) => self.read(&format!("{} Type {name}", self.text(at + 2))),
+                (_, ")", _) => assertion(format!("{} Type {sign}{name}", self.text(at + 2))),
                 (_, ",", ")") => {
-                    self.read(&format!("{} {name} {}", self.text(at + 2), self.text(at + 4)))
+                    let (from, to) = (self.text(at + 2), self.text(at + 4));
+                    let edge = format!("{from} {} {to}", self.manchester(at..at + 1));
+                    assertion(if sign.is_empty() { edge } else { format!("not ({edge})") })
                 }
                 _ => return None,
             };
@@ -145,17 +205,41 @@ impl Scan<'_> {
     /// The token after each operand of the expression that starts at a token.
     fn operands(&self, mut at: usize) -> Vec<usize> {
         let mut ends = Vec::new();
-        while let Some(end) = self.operand(at) {
-            let end = end + usize::from(self.word(end) == "Self");
+        while let Some(mut end) = self.operand(at) {
             ends.push(end);
+            if CARDINALITIES.contains(&self.word(end)) {
+                end += 2;
+                if self.is_filler(end) {
+                    at = end;
+                    continue;
+                }
+                ends.extend((end <= self.words.len()).then_some(end));
+            } else if self.word(end) == "Self" {
+                end += 1;
+                ends.push(end);
+            }
             at = match self.word(end) {
-                "min" | "max" | "exactly" => end + 2,
-                "that" if !["some", "only", "value"].contains(&self.word(end + 2)) => break,
+                "that" if !self.is_restriction(end + 1) => break,
                 word if INFIXES.contains(&word) => end + 1,
                 _ => break,
             };
         }
         ends
+    }
+
+    /// Whether an operand starts at the token, and not a remark such as `(given)`.
+    fn is_filler(&self, at: usize) -> bool {
+        match self.word(at) {
+            "(" => self.is_filler(at + 1),
+            word => ["not", "¬", "{"].contains(&word) || self.is_name(at),
+        }
+    }
+
+    /// This tells Manchester's `that` from the English word.
+    fn is_restriction(&self, at: usize) -> bool {
+        let is_mark = |it: &&str| ["not", "inverse", "(", ")"].contains(it);
+        let rest = self.words.iter().skip(at).copied().filter(|it| !is_mark(it)).nth(1);
+        rest.is_some_and(|it| QUANTIFIERS.contains(&it) || CARDINALITIES.contains(&it))
     }
 
     fn operand(&self, mut at: usize) -> Option<usize> {
@@ -165,7 +249,7 @@ impl Scan<'_> {
                 "not" | "¬" | "inverse" => at += 1,
                 "(" | "{" => {
                     let end = self.line.closing(self.tokens[at].start)?;
-                    return Some(self.tokens.partition_point(|token| token.start < end));
+                    return Some(self.token_at(end));
                 }
                 _ if at > 0 && self.word(at - 1) == "value" => {
                     return self.tokens.get(at).map(|_| at + 1);
@@ -203,7 +287,11 @@ impl Scan<'_> {
             "⊥" => "owl:Nothing",
             _ => self.text(at),
         };
-        range.map(word).collect::<Vec<_>>().join(" ")
+        let inverted = |word: &str| match word.strip_suffix("⁻¹").or(word.strip_suffix('⁻')) {
+            Some(property) => format!("inverse {property}"),
+            None => word.to_owned(),
+        };
+        range.map(word).map(inverted).collect::<Vec<_>>().join(" ")
     }
 
     /// An axiom with no verb, such as `alice advises bob`, at the start of the line.

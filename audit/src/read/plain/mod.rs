@@ -7,6 +7,7 @@
 mod arithmetic;
 mod atoms;
 mod axioms;
+mod lexemes;
 mod prose;
 mod sentence;
 mod text;

@@ -220,13 +220,13 @@ fn the_rest_of_a_line_may_not_hide_a_claim() {
         (3, "dl", "student(erin) ∉ M"),
         (3, "dl", "-student(erin)"),
         (3, "dl", "student(erin), student(Zed), student(Kim)"),
-        (3, "ofn", "!(Dean ⊑ Professor)"),
+        (2, "ofn", "!(Dean ⊑ Professor)"),
         (3, "ofn", "~ Dean ⊑ Professor"),
         (3, "ofn", "Dean ⊑ Professor \\cap \\bot"),
         (3, "ofn", "Dean SubClassOf Professor, Fish"),
         (3, "ofn", "Dean ⊑ Professor & Fish"),
         (3, "ofn", "Student ∪ Dean ⊑ Professor"),
-        (3, "ofn", "¬(Dean ⊑ Professor)"),
+        (2, "ofn", "¬(Dean ⊑ Professor)"),
     ] {
         folder.write("s.txt", line);
         folder.expect(status, &format!("audit academic.{theory} s.txt"));
@@ -245,7 +245,7 @@ fn nothing_in_a_set_of_axioms_is_passed_over() {
         (2, "9\nKeep Dean ⊑ Professor"),
         (2, "9\nRemove axiom 12 and Dean ⊑ Professor"),
         (2, "9\nDean ⊑ Professor ∩ Student"),
-        (2, "9\nDean SubClassOf Professor AND Student"),
+        (1, "9\nDean SubClassOf Professor AND Student"),
     ] {
         folder.write("set.txt", set);
         assert_eq!(folder.run(line).status, status, "{set}");
@@ -350,7 +350,7 @@ fn a_conclusion_or_denial_in_other_words_is_not_dropped() {
         (3, "o.ofn", "Cat ⊑ Mammal => Mammal < Cat"),
         (3, "o.ofn", "Cat ⊑ Mammal, so Mammal subclass of Cat"),
         (3, "o.ofn", "Cat ⊑ Mammal → Fish"),
-        (3, "o.ofn", "Fish OR Cat ⊑ Mammal"),
+        (2, "o.ofn", "Fish OR Cat ⊑ Mammal"),
         (3, "o.ofn", "Cat ⊑ Mammal, GO:0001"),
         (3, "o.ofn", "O |/= Cat ⊑ Mammal"),
         (0, "o.ofn", "Cat ⊑ Mammal, so we are done"),
