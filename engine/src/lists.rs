@@ -1,10 +1,12 @@
 //! Lists of justifications and of repairs.
 
 use whycert_certs::{Claim, Coverage, GoalId, Lists};
+use whycert_prover::dl;
 use whycert_prover::explain::{Kind, Request, Stats};
 use whycert_syntax::Asked;
 use whycert_verdict::{Checked, Error, Result};
 
+use crate::logic::dl_form_for_ranges;
 use crate::{Goals, Reasoner};
 
 /// The prover can find sets far faster than the kernel checks them. So that a run ends soon after
@@ -63,14 +65,23 @@ impl<'a> Reasoner<'a> {
             request.order = self.document().source_order();
         }
         let mut stats = Vec::new();
-        let checked = self.certify(asked, true, |asked, budget| {
-            let mut found = self.provers(asked, budget).explain(kind, groups, &request)?;
-            if budget.allows(0).is_err() {
-                shorten(&mut found.proof.claims, MEMBERS_AFTER_STOP);
-            }
-            stats = found.stats;
-            Ok(found.proof)
-        })?;
+        let mut attempt = |asked, in_dl: bool| {
+            self.certify(asked, true, |asked, budget| {
+                let mut found = match in_dl.then(|| dl_form_for_ranges(asked)).flatten() {
+                    Some(form) => dl::explain(form, kind, groups, &request, budget)?,
+                    None => self.provers(asked, budget).explain(kind, groups, &request)?,
+                };
+                if budget.allows(0).is_err() {
+                    shorten(&mut found.proof.claims, MEMBERS_AFTER_STOP);
+                }
+                stats = found.stats;
+                Ok(found.proof)
+            })
+        };
+        let checked = match attempt(asked.clone(), false) {
+            Err(Error::Fault(_)) if dl_form_for_ranges(&asked).is_some() => attempt(asked, true),
+            first => first,
+        }?;
         Ok(Explained { checked, stats })
     }
 }

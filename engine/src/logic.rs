@@ -3,7 +3,7 @@
 //! The DL form is made only once the EL form has been seen to fall short, so EL pays nothing.
 
 use rustc_hash::FxHashSet;
-use whycert_certs::el::{Axiom, Witness};
+use whycert_certs::el::{Axiom, Part, Witness};
 use whycert_certs::{AxiomId, Claim, Evidence, GoalId, Questions, dl};
 use whycert_prover::explain::{Kind, Request, Wanted};
 use whycert_prover::{self as prover, Budget, Error, Explained, Proof};
@@ -23,6 +23,17 @@ pub fn dl_form<'p>(asked: &'p Asked) -> Option<&'p dl::Ontology> {
         || lowered.any(|it| axioms[it as usize] == Axiom::Partial)
         || goals.any(|(el, dl)| dl.exact && !el.exact))
     .then_some(form)
+}
+
+/// The DL form of an ontology with a chain and a range. The EL search can miss a range that a chain
+/// brings, which OWL 2 EL forbids, and the kernel then rejects its list.
+pub(crate) fn dl_form_for_ranges<'p>(asked: &'p Asked) -> Option<&'p dl::Ontology> {
+    let Asked::Owl(Document::Owl(document), own) = asked else { return None };
+    let has =
+        |is_kind: fn(&Part) -> bool| document.ontology().core.parts.iter().any(|it| is_kind(&it.0));
+    (has(|it| matches!(it, Part::Chain(..))) && has(|it| matches!(it, Part::Range(..))))
+        .then(|| own.dl().ontology())
+        .filter(|form| form.partial.is_empty() && document.logic() == Logic::Dl)
 }
 
 /// Goals about a theory, and the provers that may be put to them.

@@ -387,3 +387,13 @@ fn what_owl_2_dl_forbids_is_used_for_a_yes_and_named_for_a_no() {
     assert_has(&err, "1 axiom");
     assert_has(&err, "Irreflexive: before");
 }
+
+#[test]
+fn a_list_is_whole_where_a_chain_brings_a_range() {
+    let folder = Folder::with_axioms(
+        "ClassAssertion(ObjectSomeValuesFrom(:s :D) :b) Declaration(NamedIndividual(:c))
+         SubObjectPropertyOf(ObjectPropertyChain(:s owl:topObjectProperty) :t) ObjectPropertyRange(:t :C)",
+    );
+    let answer = folder.answer(0, r#"justify o.ofn "c Type C" --all"#);
+    assert_eq!(answer["justifications"][0].as_array().unwrap().len(), 3);
+}
