@@ -90,7 +90,9 @@ def Program.only (P : Program) (S : Choice) : Program :=
 /-! ### Built-in tests and functions
 
 `none` is a missing value, or one that is not covered here, as with floats and patterns. A literal that
-has one is neither true nor false, so a fact that is found true or false is so whatever the value is. -/
+has one is neither true nor false, so a fact that is found true or false is so whatever the value is.
+A finding that a fact is undefined, or that some set or change does not suffice, holds of this reading
+alone: the checker gives none where it meets such a value, but the theorem does not say so. -/
 
 /-- The integer with the low bits of `n`. -/
 def Arithmetic.low (A : Arithmetic) (signed : Bool) (n : Int) : Int :=
@@ -275,7 +277,8 @@ end Datalog
 /-! ## OWL 2, under the Direct Semantics
 
 Concepts stand in a table, and refer to one another by position. The checker finds nothing unless
-each refers to earlier ones only, so the meaning of the names fixes that of all the others. -/
+each refers to earlier ones only, so the meaning of the names fixes that of all the others. The theorem
+does not need that check, and does not state it. -/
 
 /-- An interpretation over any domain, finite or not. What is not an object is a data value. -/
 structure Interpretation (Δ : Type) where
@@ -495,7 +498,7 @@ structure Place where
   subject : Nat
   /-- Names above the subject; or concept 1, which is `nothing`, if it is unsatisfiable. -/
   above : List Nat
-  /-- Whether the subject is satisfiable and below no other name. -/
+  /-- Whether the subject is below nothing but these. -/
   exact : Bool
 
 /-- The subjects are concept 0, which is `thing`, and the names. -/

@@ -52,7 +52,7 @@ pub fn realization(tool: &Tool, folder: &Path, tally: &mut Tally) -> Result<()> 
             let equalities = others.map(|b| (format!("SameIndividual(<{a}> <{b}>)"), b));
             goals.extend(types.chain(equalities).map(|(goal, sup)| (goal, expected.below(a, sup))));
         }
-        let result = classified(tool, &ontology, &expected, false);
+        let result = classified(tool, &ontology, &expected);
         tally.record(&name, result.and_then(|_| proved(tool, &ontology, &goals)));
     }
     Ok(())
