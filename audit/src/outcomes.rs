@@ -20,7 +20,7 @@ pub fn follow<'a>(
     let is_chosen = |relation| document.choices_under(relation).any(|it| it.fault.is_some());
     for (output, file) in files.iter().filter(|it| is_chosen(it.0.relation)) {
         let (Some(file), mut rows) = (file, Rows::default()) else { continue };
-        constants = document.read_output(output, file, &constants, |row, _| {
+        constants = document.read_output(output, file, &constants, false, |row, _| {
             rows.count += 1;
             rows.cells.extend(row);
         })?;

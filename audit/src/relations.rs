@@ -11,7 +11,7 @@ use whycert_certs::datalog::{Constant, Rows, Value};
 use whycert_engine::view::Facts;
 use whycert_report::Run;
 use whycert_report::questions::Extent;
-use whycert_syntax::datalog::{Document, Output};
+use whycert_syntax::datalog::{Dialect, Document, Output};
 use whycert_syntax::{Error, Place};
 use whycert_verdict::{self as verdict, Table, counted};
 
@@ -47,7 +47,17 @@ pub fn audit(
     let (start, limit) = (Instant::now(), run.limit_or(DEFAULT_LIMIT));
     let compare = |(output, file): &(Output, Option<PathBuf>)| {
         let Some(table) = model.get(output.relation) else { return Ok(Comparison::default()) };
-        compare(program, output, file.as_deref(), (table, &facts.evidence.constants), limit)
+        let read = |escapes| {
+            let model = (table, &facts.evidence.constants[..]);
+            compare(program, (output, escapes), file.as_deref(), model, limit)
+        };
+        // Nemo escapes what it exports, though it reads no escapes; `model -D` writes none.
+        let has_faults = |it: &Comparison| it.wrong.count + it.missing.count > 0;
+        let plain = read(false);
+        if program.dialect() != Dialect::Nemo || plain.as_ref().is_ok_and(|it| !has_faults(it)) {
+            return plain;
+        }
+        read(true).ok().filter(|it| !has_faults(it)).map_or(plain, Ok)
     };
     let compared: Vec<_> = outputs.par_iter().map(compare).collect();
     run.report.seconds.read += start.elapsed().as_secs_f64();
@@ -55,7 +65,7 @@ pub fn audit(
         Comparison { noun: "row", may_be_empty: command.allow_empty, ..Comparison::default() };
     let mut unshown = Vec::new();
     for (compared, (output, file)) in compared.into_iter().zip(&outputs) {
-        let (Comparison { right, wrong, missing, .. }, name) =
+        let (Comparison { right, wrong, missing, doubt, .. }, name) =
             (compared?, facts.printer.relation(output.relation));
         if file.is_none() {
             all.notes.push(format!("{name}: no file, {} missing", missing.count));
@@ -68,6 +78,7 @@ pub fn audit(
             all.notes.push(format!("{name}: {} wrong, {} missing", wrong.count, missing.count));
         }
         all.right += right;
+        all.doubt = all.doubt.or(doubt);
         for (all, own) in [(&mut all.wrong, wrong), (&mut all.missing, missing)] {
             all.count += own.count;
             all.first.extend(own.first.into_iter().take(limit - all.first.len()));
@@ -161,9 +172,13 @@ impl Folder {
             let message = "no file here is named after a relation of the program, as NAME.csv is";
             return Err(Place::file(path).error(message));
         }
-        let listed: FxHashSet<_> = folder.outputs.iter().map(|it| it.0.relation).collect();
-        let absent =
-            document.outputs().iter().filter(|it| path.is_dir() && !listed.contains(&it.relation));
+        // A table that is named after a relation stands for one of its outputs.
+        let listed: FxHashSet<_> =
+            folder.outputs.iter().map(|it| (it.0.relation, it.0.file.clone())).collect();
+        let absent = document
+            .outputs()
+            .iter()
+            .filter(|it| path.is_dir() && !listed.contains(&(it.relation, it.file.clone())));
         folder.outputs.extend(absent.map(|output| (output.clone(), None)));
         Ok(folder)
     }
@@ -205,7 +220,7 @@ fn table_name(file: &Path) -> Option<(&str, bool)> {
 /// `limit` rows of each sort.
 fn compare(
     document: &Document,
-    output: &Output,
+    (output, escapes): (&Output, bool),
     file: Option<&Path>,
     (table, constants): (Table, &[Constant]),
     limit: usize,
@@ -213,15 +228,16 @@ fn compare(
     let (rows, arity) = (table.true_facts(), table.relation.arity as usize);
     let mut is_listed = vec![false; rows.count as usize];
     let (mut wrong, mut first_wrong, mut next) = (FxHashSet::default(), Vec::new(), 0);
+    let mut has_blank = false;
     let visit = |row: &[Value], line: Option<usize>| match position(&rows, row, next) {
         Some(index) => (is_listed[index as usize], next) = (true, index + 1),
         None if line.is_some() && wrong.insert(row.to_vec()) && first_wrong.len() < limit => {
             first_wrong.push((row.to_vec(), line));
         }
-        None => {}
+        None => has_blank |= line.is_none(),
     };
     let constants = match file {
-        Some(file) => document.read_output(output, file, constants, visit)?,
+        Some(file) => document.read_output(output, file, constants, escapes, visit)?,
         None => constants.to_vec(),
     };
     let asked = document.ask(&[])?;
@@ -235,7 +251,11 @@ fn compare(
     let wrong = Faults { count: wrong.len(), first };
     let first = missing.take(limit).map(|it| row(rows.row(it, arity), None)).collect();
     let (right, missing) = (is_listed.len() - count, Faults { count, first });
-    Ok(Comparison { right, wrong, missing, ..Comparison::default() })
+    let doubt = file.filter(|_| has_blank).map(|file| {
+        let cause = "has an empty line, which would be a false row; remove it if it is none";
+        (format!("{} {cause}", file.display()), "empty-row")
+    });
+    Ok(Comparison { right, wrong, missing, doubt, ..Comparison::default() })
 }
 
 /// Engines write long runs in order, so the row after the last one found is tried first.

@@ -25,15 +25,17 @@ impl Document {
 
     /// Visits each row of a file with its line. An empty line is visited with none, as it may
     /// or may not be meant as a row. Returns `computed`, which continue the program's
-    /// constants, and then those that are new in the file.
+    /// constants, and then those that are new in the file. Nemo writes strings with `escapes`.
     pub fn read_output(
         &self,
         output: &Output,
         path: &Path,
         computed: &[Constant],
+        escapes: bool,
         mut visit: impl FnMut(&[Value], Option<usize>),
     ) -> Result<Vec<Constant>, Error> {
         let (text, shape) = (read_text(path)?, self.source.signature.shape(output.relation));
+        let text = if escapes { unescaped(&text) } else { text };
         let mut constants = self.constants();
         let mut value = |key| constants.value(key).map_err(|it| Place::file(path).error(it));
         computed.iter().try_for_each(|constant| value(Key::from(constant)).map(drop))?;
@@ -63,4 +65,9 @@ impl Document {
         })?;
         Ok(constants.added)
     }
+}
+
+fn unescaped(text: &str) -> String {
+    let plain = |part: &str| part.replace("\\\"", "\"").replace("\\n", "\n").replace("\\r", "\r");
+    Vec::from_iter(text.split("\\\\").map(plain)).join("\\")
 }
