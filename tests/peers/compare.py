@@ -123,7 +123,7 @@ def shrink(case: Case, fault: Outcome, whycert: Tool, peer: Tool) -> tuple[Case,
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("peer", choices=["souffle", "nemo", "clingo"])
+    parser.add_argument("peer", choices=["souffle", "souffle_values", "nemo", "clingo"])
     parser.add_argument("whycert", type=Path, help="the built program")
     parser.add_argument("count", type=int, help="how many cases")
     parser.add_argument("--seed", type=int, default=0, help="of the first case")

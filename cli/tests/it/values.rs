@@ -334,3 +334,55 @@ fn what_stays_unsupported_is_named() {
         assert_has(&Folder::with(name, program).expect(2, &format!("model {name}")).err, construct);
     }
 }
+
+#[test]
+fn aggregates_and_zeros_in_records_are_as_in_souffle() {
+    let facts = ".type P = [x: number, y: float] .decl r(p: P) .decl e(x: number, y: number)
+        .decl f(x: float) .decl o(n: number) .output o
+        r([1, -0]). r([1, 2]). e(1, 2). e(1, 3). f(0). f(-0).";
+    for (body, expected) in [
+        ("n = count : { r([x, _]), e(x, _) }", "2"),
+        ("n = count : { r(p), p = [x, _], e(x, _) }", "2"),
+        ("n = count : { e(x, _), x = range(0, 3) }", "1"),
+        ("n = count : { e(_, y), y < range(0, 5) }", "2"),
+        ("n = sum range(1, 3) : e(_, _)", "3"),
+        ("n = count : f(_)", "2"),
+        ("r([n, 0.0])", "1"),
+        ("r(p), p = [n, 0.0]", "1"),
+    ] {
+        let folder = Folder::with("p.dl", &format!("{facts} o(n) :- {body}."));
+        assert_eq!(rows(&folder, "p.dl"), [expected], "{body}");
+    }
+}
+
+#[test]
+fn a_misspelt_field_fails_a_negative_claim() {
+    let folder = Folder::with("whycert.toml", "[[theory]]\nfile = 'p.dl'\nempty = ['bad']");
+    for (name, status) in [("malory", 2), ("mallory", 1), ("trent", 0)] {
+        let rules = ".type P = [who: symbol, n: number] .decl p(p: P) .decl bad() .output bad";
+        folder.write("p.dl", &format!(r#"{rules} p(["mallory", 1]). bad() :- p(["{name}", _])."#));
+        folder.expect(status, "gate");
+    }
+}
+
+#[test]
+fn an_audit_reads_escapes_and_misses_no_file_or_empty_row() {
+    let folder = Folder::with(
+        "p.rls",
+        r#"@import t :- csv{resource="t.csv", format=(string)} . o(?x) :- t(?x) ."#,
+    );
+    folder.write("t.csv", "C:\\tmp\n");
+    for (row, status) in [(r"C:\\tmp", 0), (r"C:\tmp", 0), (r"C:\\\\tmp", 1)] {
+        folder.write("o.csv", &format!("\"\"\"{row}\"\"\"\n"));
+        folder.expect(status, "audit p.rls o.csv");
+    }
+
+    let outputs = r#".output r(filename="a.csv") .output r(filename="b.csv")"#;
+    let folder = Folder::with("p.dl", &format!(r#".decl r(x: symbol) r("a"). {outputs}"#));
+    folder.write("a.csv", "a\n");
+    folder.expect(1, "audit p.dl .");
+    folder.write("b.csv", "a\n");
+    folder.expect(0, "audit p.dl .");
+    folder.write("b.csv", "a\n\n");
+    assert_eq!(folder.answer(3, "audit p.dl .")["reason"], "empty-row");
+}

@@ -68,6 +68,8 @@ pub(super) enum Numeral {
     One,
     /// What Soufflé's `-x` subtracts from, and what is added to one of Nemo's values to test it.
     Zero,
+    /// Soufflé's `-0`, which as a float is not 0.
+    MinusZero,
     /// What `bnot` flips.
     AllOnes,
 }
@@ -175,6 +177,11 @@ impl<'a> Expression<'a> {
             Form::Record(_, fields) => fields.iter().all(Expression::is_ground),
             form => matches!(form, Form::Constant(_) | Form::Numeral(_)),
         }
+    }
+
+    pub fn has_range(&self) -> bool {
+        matches!(self.form, Form::Apply(Function::Range, _))
+            || self.parts().iter().any(Expression::has_range)
     }
 
     pub fn height(&self) -> usize {

@@ -71,6 +71,12 @@ impl Signature {
             (&Form::Numeral(Numeral::Unsigned(number)), _) => {
                 self.admit(site, Kind::Unsigned).and_then(|()| self.unsigned(number.into()))
             }
+            (Form::Numeral(Numeral::MinusZero), Some(id))
+                if self.types.get(id).kind == Kind::Float =>
+            {
+                self.float("-0")
+            }
+            (Form::Numeral(Numeral::MinusZero), _) => self.constant_at(Key::Number(0), site),
             (Form::Record(branch, fields), Some(id)) => {
                 self.admit(site, Kind::Record).map_err(here)?;
                 let types =

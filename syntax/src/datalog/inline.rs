@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 
 use hashbrown::HashMap;
-use whycert_certs::datalog::{Function, MAX_VARIABLES, RelationId, Test};
+use whycert_certs::datalog::{MAX_VARIABLES, RelationId, Test};
 
 use super::ast::{
     Aggregate, Atom, Clause, Condition, Conjunction, Expression, Form, leaves, leaves_of,
@@ -77,7 +77,7 @@ impl<'a> Inlining<'a, '_> {
                                 "a negated `inline` relation can have no variables besides its arguments, and no `_`",
                             );
                         }
-                        if way.iter().flat_map(|it| it.arguments()).any(has_range) {
+                        if way.iter().flat_map(|it| it.arguments()).any(Expression::has_range) {
                             return fault(
                                 self.at,
                                 "a negated `inline` relation cannot have a `range`",
@@ -219,14 +219,9 @@ impl<'a> Inlining<'a, '_> {
     }
 }
 
-fn has_range(expression: &Expression) -> bool {
-    matches!(expression.form, Form::Apply(Function::Range, _))
-        || expression.parts().iter().any(has_range)
-}
-
 /// Whether it has several values.
 fn is_open(expression: &Expression) -> bool {
-    has_range(expression) || leaves([expression]).iter().any(|it| it.form == Form::Wildcard)
+    expression.has_range() || leaves([expression]).iter().any(|it| it.form == Form::Wildcard)
 }
 
 fn opposite<'a>(condition: &Condition<'a>) -> Condition<'a> {

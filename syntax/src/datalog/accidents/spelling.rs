@@ -2,7 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 use whycert_certs::Lists;
-use whycert_certs::datalog::{Literal, Term, Test, Value, each_atom};
+use whycert_certs::datalog::{Literal, Rule, Term, Test, Value, each_atom};
 
 use super::described;
 use crate::Error;
@@ -47,6 +47,17 @@ fn each_constant(body: &[Literal], visit: &mut dyn FnMut(Column, Value)) {
             Literal::Aggregate(ref it) => each_constant(&it.body, visit),
             _ => {}
         }
+    }
+}
+
+/// Each constant in a record of a body.
+fn each_field(body: &[Literal], visit: &mut dyn FnMut(Value)) {
+    for literal in body {
+        if let Literal::Aggregate(it) = literal {
+            each_field(&it.body, visit);
+        }
+        let fields = literal.record().into_iter().flat_map(|it| it.0);
+        fields.filter_map(Term::value).for_each(&mut *visit);
     }
 }
 
@@ -114,12 +125,45 @@ impl Assembly<'_> {
                 ));
             });
         }
-        for (rule, cause) in found {
-            let place = self.text.place(self.start_of(self.statements[rule.clause as usize]));
-            let head = &signature.shape(rule.head.relation).name;
+        let found = found.into_iter().chain(self.misspelt_fields());
+        let found = found.map(|(rule, cause)| (rule.clause, rule.head.relation, cause));
+        for (clause, head, cause) in Vec::from_iter(found) {
+            let place = self.text.place(self.start_of(self.statements[clause as usize]));
+            let head = &signature.shape(head).name;
             self.doubts.raise(Weight::Doubt, (Word::Lenient, head), place, &cause)?;
         }
         Ok(())
+    }
+
+    /// The rules with a record whose field is written nowhere else, and is nearly another constant.
+    fn misspelt_fields(&self) -> Vec<(&Rule, String)> {
+        let mut uses = HashMap::<Value, Vec<&Rule>>::new();
+        for rule in &self.program.rules {
+            each_field(&rule.body, &mut |value| uses.entry(value).or_default().push(rule));
+        }
+        uses.retain(|&value, rules| {
+            rules.len() == 1 && matches!(self.constants.key(value), Some(Key::String(_)))
+        });
+        if uses.is_empty() {
+            return Vec::new();
+        }
+        let records = self.constants.added.iter().flat_map(|it| match Key::from(it) {
+            Key::Record(fields) => fields,
+            _ => &[],
+        });
+        let cells = records.chain(self.given.iter().flat_map(|it| &it.cells));
+        let known = HashSet::<Value>::from_iter(cells.copied());
+        let texts = known.iter().filter_map(|&it| self.constants.key(it));
+        let texts = Vec::from_iter(texts.filter(|it| matches!(it, Key::String(_))));
+        let mut lone = Vec::from_iter(uses.into_iter().filter(|it| !known.contains(&it.0)));
+        lone.sort_unstable_by_key(|it| it.0);
+        let slips = lone.into_iter().filter_map(|(value, rules)| {
+            let key = self.constants.key(value)?;
+            let is_near = |it: &&Key| is_typo(key.text(), it.text().trim_matches([' ', '\'']));
+            let near = texts.iter().filter(is_near).map(|&it| described(it)).min()?;
+            Some((rules[0], format!("{} is in no fact, but {near} is", described(key))))
+        });
+        slips.collect()
     }
 
     /// The constants that one body asks for, and that no other body, no head and no fact has.

@@ -8,7 +8,7 @@ use whycert_certs::datalog::{
 };
 
 use super::order::{each_in_terms, each_variable};
-use super::{Body, Lowering, Scope};
+use super::{Body, Lowering, Scope, Slot};
 use crate::datalog::ast::{self, Condition, Conjunction, Expression, Form, leaves, leaves_of};
 use crate::datalog::fault::{Fault, fault, unsafe_rule};
 
@@ -114,15 +114,23 @@ impl<'a> Lowering<'a, '_> {
         let mut inner = self.body(&it.body, visible.clone(), value)?;
         let mut terms = self.terms(&mut inner, value)?;
         if it.fold.counts_solutions() {
-            let wildcards_count = counts_rows(&it.body, &visible);
+            let wildcards_count = counts_rows(&it.body, &visible) && !it.value.has_range();
             if wildcards_count && may_merge_columns(&it.body, &self.bodies, &visible) {
                 let cause = "an equation links this atom's variables, so how Soufflé counts its `_` depends on its optimiser";
                 return fault(it.value.at, format!("{cause}; give each `_` a name"));
             }
+            // A `_` in the record of an atom always counts.
+            let mut in_records = Vec::new();
+            for atom in it.body.iter().filter(|it| matches!(***it, Condition::Holds(_))) {
+                let records = atom.arguments().iter().filter(|it| it.form != Form::Wildcard);
+                in_records.extend(leaves(records).into_iter().map(|leaf| leaf.at));
+            }
             let counts = |variable: &Variable| {
-                let name = self.slots[*variable as usize].name;
-                inner.scope.get(name) == Some(variable) || (name == "_" && wildcards_count)
+                let Slot { name, at, .. } = self.slots[*variable as usize];
+                inner.scope.get(name) == Some(variable)
+                    || name == "_" && (wildcards_count || in_records.contains(&at))
             };
+            terms.extend(it.value.has_range().then_some(terms[0]));
             terms.extend(
                 (first_local..self.slots.len() as Variable).filter(counts).map(Term::Variable),
             );
@@ -278,7 +286,8 @@ fn counts_rows(conditions: &Conjunction, outer: &Scope) -> bool {
     };
     let equates = |it: &Rc<Condition>| matches!(&**it, Condition::Equal(sides) if sides.iter().all(in_atom) && sides[0] != sides[1]);
     let nests = leaves_of(conditions).iter().any(|leaf| matches!(leaf.form, Form::Aggregate(_)));
-    !(repeats || conditions.iter().any(equates) || nests)
+    let ranges = conditions.iter().flat_map(|it| it.arguments()).any(Expression::has_range);
+    !(repeats || conditions.iter().any(equates) || nests || ranges)
 }
 
 /// Whether the one atom of an aggregate has a `_`, and two variables that equations connect.

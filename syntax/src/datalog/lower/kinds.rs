@@ -91,6 +91,7 @@ impl<'a> Lowering<'a, '_> {
             Written::Numeral(Numeral::Unsigned(_)) => Unsigned.into(),
             Written::Numeral(Numeral::One) => Number.into(),
             Written::Numeral(Numeral::Zero) => Allowed::of(&[Number, Float]),
+            Written::Numeral(Numeral::MinusZero) => NUMBERS,
             Written::Numeral(Numeral::AllOnes) => INTEGERS,
         });
         let all = self.slots.iter().map(|_| ANY).chain(constants).enumerate();

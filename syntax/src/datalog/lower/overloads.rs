@@ -20,7 +20,8 @@ impl<'a> Lowering<'a, '_> {
             (Written::Constant(key), Some(kind)) => signature.as_kind(key, kind),
             (Written::Numeral(Numeral::Unsigned(number)), _) => signature.unsigned(number.into()),
             (Written::Numeral(Numeral::One), _) => Ok(Key::Number(1)),
-            (Written::Numeral(Numeral::Zero), _) => Ok(Key::Number(0)),
+            (Written::Numeral(Numeral::MinusZero), Some(Float)) => signature.float("-0"),
+            (Written::Numeral(Numeral::Zero | Numeral::MinusZero), _) => Ok(Key::Number(0)),
             (Written::Numeral(Numeral::AllOnes), Some(Unsigned)) => {
                 signature.unsigned((1 << signature.bits) - 1)
             }
@@ -143,12 +144,16 @@ impl<'a> Lowering<'a, '_> {
         let mut bound = vec![false; self.slots.len()];
         let in_atoms = body.iter().filter(|it| matches!(it, Literal::Holds(_))).flat_map(outputs);
         in_atoms.chain(inputs.iter().copied()).for_each(|it| bound[it as usize] = true);
+        let matched = matched_records(body, &mut bound);
         let (mut tests, mut is_changed) = (Vec::new(), false);
-        for literal in &mut *body {
+        for (literal, is_matched) in body.iter_mut().zip(matched) {
             let newly_bound: Vec<_> = outputs(literal).collect();
             let is_zero = |it: &Self, term| {
                 kinds.of(term) == Some(Float)
-                    && matches!(it.written_as(term), Some(Written::Constant(key)) if key.real() == Some(0.0))
+                    && match it.written_as(term) {
+                        Some(Written::Constant(key)) => key.real() == Some(0.0),
+                        other => matches!(other, Some(Written::Numeral(Numeral::MinusZero))),
+                    }
             };
             let is_known = |it: &Self, term| match term {
                 Term::Variable(variable) => {
@@ -167,6 +172,9 @@ impl<'a> Lowering<'a, '_> {
                 Literal::Holds(ref mut atom) => {
                     atom.terms.iter_mut().filter(|it| is_zero(self, **it)).collect()
                 }
+                Literal::Compute { ref mut arguments, .. } if is_matched => {
+                    arguments.iter_mut().filter(|it| is_zero(self, **it)).collect()
+                }
                 Literal::Compute { function: Function::FromBits, .. } => Vec::new(),
                 Literal::Compute { ref mut result, .. } if is_known(self, *result) => vec![result],
                 Literal::Aggregate(ref mut it) if is_known(self, it.result) => vec![&mut it.result],
@@ -182,6 +190,19 @@ impl<'a> Lowering<'a, '_> {
         body.extend(tests);
         Ok(is_changed)
     }
+}
+
+/// By literal: whether it takes apart a record that is `bound`. Its fields are then bound too.
+fn matched_records(body: &[Literal], bound: &mut [bool]) -> Vec<bool> {
+    let mut matched = vec![false; body.len()];
+    let is_ready = |at: usize, bound: &[bool]| {
+        body[at].record().is_some_and(|it| matches!(it.1, Term::Variable(it) if bound[it as usize]))
+    };
+    while let Some(at) = (0..body.len()).find(|&at| !matched[at] && is_ready(at, bound)) {
+        matched[at] = true;
+        outputs(&body[at]).for_each(|it| bound[it as usize] = true);
+    }
+    matched
 }
 
 /// The function for a first argument of this kind. None if it is a conversion that changes nothing.

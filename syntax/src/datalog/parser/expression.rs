@@ -205,7 +205,10 @@ impl<'a> Parser<'a> {
         if matches!(self.token(), Token::Number(_) | Token::Float(_))
             && self.peek() != Token::Sign("^")
         {
-            let form = Form::Constant(self.number(true)?);
+            let form = match (self.token(), self.dialect) {
+                (Token::Number(0), Souffle) => Form::Numeral(Numeral::MinusZero),
+                _ => Form::Constant(self.number(true)?),
+            };
             return self.advance().map(|_| Expression { at, form });
         }
         let zero = match self.dialect {
