@@ -77,6 +77,13 @@ class Inputs:
         further = [Ontology(file.name, self.cache.unzipped(file), None) for file in self.more_ontologies]
         return [self._for_peers(ontology) for ontology in [*map(self.real, ONTOLOGIES), *further]]
 
+    def dl_ontologies(self) -> list[Ontology]:
+        """Those beyond EL, with the whole Cell Ontology last. No answer is known for that or for EMMO."""
+        folder = self.corpus / "owl/dl"
+        known = {row["ontology"]: (int(row["lines"]), row["sha256"]) for row in rows(folder / "PAIRS.tsv")}
+        files = [*sorted(folder.glob("*.gz")), self.corpus / "owl/real/cl-composite.ofn.gz"]
+        return [self._for_peers(Ontology(it.stem, self.cache.unzipped(it), known.get(it.name))) for it in files]
+
     def batches(self) -> list[Batch]:
         return [self._batch(queries) for queries in sorted(self.corpus.glob("owl/real/*.queries.tsv"))]
 

@@ -31,6 +31,7 @@ SUITES = {
     "model": versus.model,
     "further": versus.further,
     "classify": versus.classify,
+    "dl": versus.classify_dl,
     "justify": versus.justify,
     "check": alone.check,
     "growth": growth.growth,

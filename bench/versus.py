@@ -12,6 +12,7 @@ from setting import Setting
 
 ASCENT_PROGRAMS = {"tc_rand": "tc", "tc_chain": "tc", "sg": "sg", "andersen": "andersen"}
 NEMO_SECONDS = 12
+QUICK_SECONDS = 0.2
 
 
 def model(setting: Setting) -> None:
@@ -64,14 +65,25 @@ def classify(setting: Setting) -> None:
     comparison("classify", "All read the same file and write the direct taxonomy. ELK reads with the OWL API.", races)
 
 
-def race_classify(setting: Setting, ontology: Ontology) -> dict[str, Result]:
+def classify_dl(setting: Setting) -> None:
+    races = {it.name: race_classify(setting, it, in_el=False) for it in setting.inputs.dl_ontologies()}
+    is_quick = {
+        name: "Konclude" in it and not it["Konclude"].fault and it["Konclude"].seconds <= QUICK_SECONDS
+        for name, it in races.items()
+    }
+    for title, wanted in [("classify in OWL 2 DL", False), ("classify in OWL 2 DL, small ontologies", True)]:
+        note = f"Konclude needs {'at most' if wanted else 'over'} {QUICK_SECONDS} seconds for these."
+        comparison(title, note, {name: it for name, it in races.items() if is_quick[name] == wanted})
+
+
+def race_classify(setting: Setting, ontology: Ontology, in_el: bool = True) -> dict[str, Result]:
     ofn, xml = setting.scratch / "taxonomy.ofn", setting.scratch / "taxonomy.xml"
     command: Command = [setting.whycert, "classify", ontology.file, "-o", ofn]
     contenders = [Contender("whycert", command, lambda _: answers.functional_pairs(ofn), always_repeat=True)]
     if setting.peers.installed("Konclude", "Konclude") and ontology.file.suffix == ".ofn":
         command = ["Konclude", "classification", "-w", str(setting.cores), "-i", ontology.file, "-o", xml]
         contenders.append(Contender("Konclude", command, lambda _: answers.xml_pairs(xml)))
-    if elk := setting.peers.java("ELK", "Classify", setting.peers.elk):
+    if in_el and (elk := setting.peers.java("ELK", "Classify", setting.peers.elk)):
         contenders.append(Contender("ELK", [*elk, ontology.file, ofn], lambda _: answers.functional_pairs(ofn)))
     return setting.timer.race(f"classify {ontology.name}", contenders, ontology.pairs)
 
