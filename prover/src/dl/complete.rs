@@ -1,6 +1,7 @@
 //! The search for a complete tableau: choices, learning, and agreement with the nodes below.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use whycert_certs::dl::Role;
 
 use super::index::Duty;
 use super::lemmas::{Atom, CENTRE, Cite, Lit, PARENT, Term, TermKind};
@@ -336,25 +337,31 @@ impl Search<'_> {
     /// tableau that is a node's own passes on only what it was told.
     fn bearing(&mut self, run: &mut Run, interests: &[Interest]) -> Vec<Lit> {
         let (index, mut told) = (self.shared.index, Vec::new());
-        for &interest in interests {
-            let Interest::Link(individual, role) = interest else { continue };
+        let links = interests.iter().filter_map(|&interest| match interest {
+            Interest::Link(individual, role) => Some((individual, role)),
+            _ => None,
+        });
+        for links in Vec::from_iter(links).chunk_by(|a, b| a.0 == b.0) {
+            let individual = links[0].0;
             let (point, trail) = (run.tableau.point(individual), &run.tableau.trail);
             if let Some((at, _)) = point.merged {
                 told.push(trail.lit(at));
                 continue;
             }
-            for &(at, mark) in
-                point.marks.iter().filter(|it| run.queries.is_some() || trail.is_assumed(it.0))
-            {
-                let info = index.info(mark);
-                let is_known = self.shared.is_known(mark, individual);
-                let moves = index.moves(mark)
-                    && !index.flows(mark, role.inverse(), &mut self.shared.flows).is_empty();
-                if !is_known && (moves || info.counted_by.iter().any(|it| it.0 == role)) {
+            for &(at, mark) in &point.marks {
+                let counted_by = &index.info(mark).counted_by;
+                let is_news = (index.moves(mark) || !counted_by.is_empty())
+                    && (run.queries.is_some() || trail.is_assumed(at))
+                    && !self.shared.is_known(mark, individual);
+                let mut bears = |role: Role| {
+                    !index.flows(mark, role.inverse(), &mut self.shared.flows).is_empty()
+                        || counted_by.iter().any(|it| it.0 == role)
+                };
+                if is_news && links.iter().any(|it| bears(it.1)) {
                     told.push(trail.lit(at));
                 }
             }
-            run.tableau.trail.effort += 1 + run.tableau.point(individual).marks.len();
+            run.tableau.trail.effort += links.len() + point.marks.len();
         }
         told
     }
