@@ -73,13 +73,15 @@ fn children(node: Value<'_>) -> Result<impl Iterator<Item = Value<'_>>, Flaw> {
 impl Reader<'_, '_> {
     /// Adds what a node stands for to its parent's support.
     fn close(&mut self, node: Value, own: Support, parent: &mut Support) -> Result<(), Flaw> {
-        let (text, document) = (label(node)?, self.written.document);
+        let (text, document) = (as_written(label(node)?), self.written.document);
         let is_leaf = node.optional("children")?.is_none();
         let negated = text.strip_prefix('!').filter(|_| is_leaf);
         if is_leaf && is_test(&text) {
             return Ok(());
         } else if is_leaf && text.starts_with("subproof ") {
             parent.gap = Some("Soufflé cut the proof off here; `setdepth` shows more");
+        } else if text.starts_with("@magic.") {
+            // It says only that the fact was asked for.
         } else if is_auxiliary(negated.unwrap_or(&text)) {
             // Its premises are those that the rewriting took out of the parent's rule.
             parent.premises.extend(own.premises);
@@ -89,6 +91,12 @@ impl Reader<'_, '_> {
             parent.premises.push(absent.map_or(Premise::Unknown, Premise::Absent));
         } else {
             let conclusion = fact(document, &text).map(|it| self.written.goal(it));
+            if let (Ok(goal), &[Premise::Step(copied)]) = (&conclusion, &own.premises[..])
+                && self.written.steps[copied].conclusion == Some(*goal)
+            {
+                parent.premises.push(Premise::Step(copied));
+                return Ok(());
+            }
             let key =
                 conclusion.as_ref().ok().map(|&it| (it, own.premises.clone(), own.gap.is_some()));
             let step =
@@ -115,6 +123,19 @@ fn is_test(text: &str) -> bool {
     let words: Vec<_> = text.splitn(4, ' ').collect();
     matches!(words[..], [a, _, b] if a.parse::<i64>().is_ok() && b.parse::<i64>().is_ok())
         || TESTS.iter().any(|test| text.starts_with(test))
+}
+
+/// The magic transform renames a relation, as in `@interm_out.path.{bf}`, and copies it back.
+fn as_written(label: String) -> String {
+    const COPIES: [&str; 4] = ["@interm_", "@split_in", "@neglabel", "@poscopy_"];
+    let (sign, atom) = label.split_at(usize::from(label.starts_with('!')));
+    let Some((mut name, arguments)) = atom.split_once('(') else { return label };
+    while COPIES.iter().any(|it| name.starts_with(it))
+        && let Some((_, rest)) = name.split_once('.')
+    {
+        name = rest;
+    }
+    format!("{sign}{}({arguments}", name.split_once(".{").map_or(name, |it| it.0))
 }
 
 /// Whether the relation is one that Soufflé made up.

@@ -45,6 +45,13 @@ fn souffle_is_read_with_its_quirks() {
         node(r#"p("x", "y", "z;")"#, &[leaf(r#"e("x", "y", "z;")"#)]),
         node(r#"top("a")"#, &[node("+disconnected0()", &[ab])]),
         leaf("size(3)"),
+        node(
+            r#"p("a", "b")"#,
+            &[node(
+                r#"@interm_out.p.{bf}("a", "b")"#,
+                &[leaf(r#"@magic.@interm_out.p.{bf}("a")"#), leaf(r#"@split_in.e("a", "b")"#)],
+            )],
+        ),
     ] {
         assert_eq!(souffle(proof.clone()).first_fault(false), None, "{proof}");
     }
