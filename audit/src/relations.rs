@@ -85,15 +85,17 @@ pub fn audit(
         }
     }
     for file in &ignored {
-        all.notes
-            .push(format!("{} is no output of the program, and was not audited", file.display()));
+        all.notes.push(format!(
+            "{} is not where the program writes an output, and was not audited",
+            file.display()
+        ));
     }
     let skipped = ignored.iter().filter(|file| table_name(file).is_some_and(|it| it.1)).count();
     if skipped > 0 && command.allow_skipped {
         claim += &format!(", besides {} not audited", counted(skipped, "table"));
     } else if skipped > 0 {
         let doubt = format!(
-            "{} could not be audited; --allow-skipped passes that",
+            "{} could not be audited; pass --allow-skipped to accept that",
             counted(skipped, "table")
         );
         all.doubt = Some((doubt, "not-audited"));

@@ -150,6 +150,11 @@ impl<'a> Written<'a> {
         self.steps.len() - 1
     }
 
+    /// The lines of plain steps in which a sign, an operand or a word changes what was read, ascending.
+    pub fn partly_read(&self) -> Vec<usize> {
+        self.remainders.iter().filter_map(Remainder::partly_read).collect()
+    }
+
     /// The canonical text of each statement, by its goal.
     pub fn texts(&self) -> Vec<Text> {
         self.statements.iter().map(|it| it.text.clone()).collect()

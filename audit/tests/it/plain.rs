@@ -245,8 +245,36 @@ fn an_axiom_is_read_to_its_end() {
         "not Adult(ann)",
         "∃owns.Adult(ann)",
         "Pet ⊓ Adult(ann)",
+        "! Adult(ann)",
+        "\\lnot Adult(ann)",
+        "owns some Adult(ann)",
+        "ann owns rex and ann",
+        "owns ⊑ has-",
+        "Adult SubClassOf owns some Pet, owns only Pet",
+        "Adult SubClassOf owns some Pet that (Adult and Pet)",
+        "Adult SubClassOf owns min 1 and Pet and owns SubPropertyOf has",
     ] {
         let found = audit(read_steps(&document, &format!("ann Type Adult\n{step}")));
         assert_eq!(found.first_fault(false).and_then(|it| it.1), Some(1), "{step}");
+    }
+}
+
+#[test]
+fn names_in_components_and_decimals_are_whole() {
+    let text = r#".comp C { .decl p(x: float) p(2.5). } .init c = C
+        .decl p, dear(x: float) p(1.5). dear(x) :- p(x), x > 1.2."#;
+    let document = program(text, "p.dl");
+    assert_valid(&document, &[("c.p(2.5)", 1), ("1. dear(1.5) because p(1.5) and 1.5 > 1.2", 1)]);
+    assert_faulty(&document, &[("c.p(1.5)", False, 1)]);
+    for (line, is_whole) in [
+        ("p(1.5), as 1.5 * 2 < 3.5", true),
+        ("p(1.5) % given", true),
+        ("p(1.5), as 1.5 > 4.0", false),
+        (":- p(1.5).", false),
+        ("–p(1.5)", false),
+        ("p(1.5) → ⊥", false),
+        ("p(1.5) is wrong", false),
+    ] {
+        assert_eq!(read_steps(&document, line).partly_read().is_empty(), is_whole, "{line}");
     }
 }

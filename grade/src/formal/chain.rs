@@ -8,7 +8,6 @@ use whycert_syntax::owl::Notation;
 use whycert_syntax::{Asked, Document};
 
 use super::refute::{Steps, refutation};
-use super::unread::partly_read;
 use super::{SharedTheory, prose};
 use crate::problem::Question;
 use crate::score::{Chain, MAX_STEPS, Support, too_long};
@@ -34,7 +33,7 @@ pub(super) fn follow(
         Aim::Prove(goal) => (std::slice::from_ref(goal), &[][..]),
         Aim::Refute(goals) => (&[][..], *goals),
     };
-    let sorted = prose::sort(text, proved.is_empty());
+    let sorted = prose::sort(document, text, proved.is_empty());
     let (written, mentions) = (read(document, &sorted.steps)?, read(document, &sorted.mentions)?);
     let rules =
         Rules { stated_premises_only: true, ignore_unsupported: settings.ignore_unsupported };
@@ -58,7 +57,9 @@ pub(super) fn follow(
             }
         }
         chain = self::chain(&posed, audit, &sorted.steps, settings.show_reading);
-        if let Some((step, line)) = partly_read(&posed, &sorted.steps) {
+        let partly_read = written.partly_read();
+        if let Some(step) = posed.origins.iter().position(|it| partly_read.contains(&it.line)) {
+            let line = sorted.steps.lines().nth(posed.origins[step].line - 1).unwrap_or_default();
             let step = Some(step as u32 + 1);
             if chain.errors.iter().all(|it| it.step != step) {
                 chain.errors.push(Mistake { kind: Fault::Unreadable, step, text: line.into() });

@@ -6,7 +6,6 @@ mod prose;
 mod refute;
 mod settle;
 mod shared;
-mod unread;
 
 pub(crate) use shared::SharedTheory;
 

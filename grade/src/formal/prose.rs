@@ -1,11 +1,17 @@
 //! A formal proof as a model lays it out, sorted into plain steps and what it only asks about.
 
+use whycert_syntax::Document;
+use whycert_syntax::owl::Op;
+
 use crate::english::{Retraction, retraction};
 
 /// A clause with one of these words asserts none of its statements.
 const HEDGES: &str = "need needs needed require requires required whether suffices enough cannot \
     no never neither missing unless fail fails failed false unprovable underivable would if only \
     t lacks lack without";
+/// In an axiom, a class expression follows these.
+const BEFORE_OPERAND: &str =
+    "SubClassOf EquivalentTo DisjointWith Type Domain Range ⊑ ≡ and or that some only";
 /// A clause starts at one of these.
 const JOINTS: [&str; 7] = [", so ", " so ", ", but ", " but ", " because ", " since ", "; "];
 /// After a full stop, one of these starts a new sentence.
@@ -32,7 +38,7 @@ pub(super) struct Sorted {
 }
 
 /// In a proof, `not p(a)` is a step. In a refutation it calls the fact missing.
-pub(super) fn sort(text: &str, is_refutation: bool) -> Sorted {
+pub(super) fn sort(document: &Document, text: &str, is_refutation: bool) -> Sorted {
     let text = SPELLINGS.iter().fold(text.to_owned(), |text, it| text.replace(it.0, it.1));
     let (mut sorted, mut steps) = (Sorted::default(), Vec::new());
     let mut lines = text.lines().peekable();
@@ -53,14 +59,14 @@ pub(super) fn sort(text: &str, is_refutation: bool) -> Sorted {
                     steps.len().saturating_sub(1)
                 };
                 sorted.retracted += steps.drain(kept..).count() as u32 + 1;
-            } else if !is_hedged(sentence, is_refutation) {
+            } else if !is_hedged(document, sentence, is_refutation) {
                 steps.extend((!sentence.trim().is_empty()).then(|| sentence.to_owned()));
             } else {
                 let split =
                     JOINTS.iter().fold(sentence.to_owned(), |text, it| text.replace(it, "\n"));
                 for clause in split.lines() {
-                    match is_hedged(clause, is_refutation) {
-                        true => sorted.mentions += &(plainly(clause) + "\n"),
+                    match is_hedged(document, clause, is_refutation) {
+                        true => sorted.mentions += &(plainly(document, clause) + "\n"),
                         false => steps.push(clause.to_owned()),
                     }
                 }
@@ -129,11 +135,31 @@ fn prose_words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
+/// Whether the word at a position is Manchester's own: `eats only Plant`, `SubClassOf not Dog`.
+fn is_keyword(document: &Document, text: &str, at: usize, word: &str) -> bool {
+    let Document::Owl(ontology) = document else { return false };
+    let before = text[..at].trim_end_matches([' ', '(', ')']);
+    let last = before.rsplit([' ', '(']).next().unwrap_or_default();
+    let after = text[at + word.len()..].trim_start_matches([' ', '(']);
+    let next = after.split([' ', ')', ',', '.']).next().unwrap_or_default();
+    match &*word.to_lowercase() {
+        "only" => {
+            last.ends_with('\'')
+                || matches!(ontology.kind_of(last), Some(Op::ObjectProperty | Op::DataProperty))
+        }
+        "not" => {
+            BEFORE_OPERAND.split_whitespace().any(|it| it == last)
+                && (next.starts_with(['\'', '{']) || ontology.kind_of(next).is_some())
+        }
+        _ => false,
+    }
+}
+
 fn is_hedge(word: &str) -> bool {
     HEDGES.split(' ').any(|it| it.eq_ignore_ascii_case(word))
 }
 
-fn is_hedged(text: &str, is_refutation: bool) -> bool {
+fn is_hedged(document: &Document, text: &str, is_refutation: bool) -> bool {
     let hedges = |(at, word): (usize, &str)| {
         let next = text[at + word.len()..].trim_start();
         let next_word =
@@ -148,7 +174,7 @@ fn is_hedged(text: &str, is_refutation: bool) -> bool {
                 && (is(last, "holds follows true derived") || is(next_word, "further a any"))
                 && !next.contains(['(', '⊑'])
             || is(word, "without") && next.starts_with("a doubt");
-        if stresses {
+        if stresses || is_keyword(document, text, at, word) {
             return false;
         }
         is_hedge(word) && (word != "t" || text[..at].ends_with(['\'', '’']))
@@ -162,10 +188,11 @@ fn is_hedged(text: &str, is_refutation: bool) -> bool {
 }
 
 /// The clause without the words and signs that deny its statements.
-fn plainly(clause: &str) -> String {
+fn plainly(document: &Document, clause: &str) -> String {
     let mut text = clause.to_owned();
     let denials =
         prose_words(clause).filter(|it| is_hedge(it.1) || it.1.eq_ignore_ascii_case("not"));
+    let denials = denials.filter(|it| !is_keyword(document, clause, it.0, it.1));
     denials.for_each(|(at, word)| text.replace_range(at..at + word.len(), &" ".repeat(word.len())));
     text.replace('⋢', "⊑").replace('¬', "")
 }

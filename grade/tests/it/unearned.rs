@@ -34,6 +34,21 @@ fn a_partly_read_axiom_is_no_step() {
 }
 
 #[test]
+fn only_and_not_in_an_axiom_are_no_hedges() {
+    let task = formal(
+        "Prefix(:=<http://e/>) Ontology(SubClassOf(:Cow :Grazer) \
+         SubClassOf(:Grazer ObjectAllValuesFrom(:eats :Plant)))",
+        "Cow SubClassOf eats only Plant",
+    );
+    let proof =
+        "Cow ⊑ Grazer\nGrazer SubClassOf eats only Plant\nCow \\sqsubseteq \\forall eats.Plant";
+    assert!(grade(&task, proof).proof_valid);
+    for step in ["Cow SubClassOf eats only Cow", "Cow SubClassOf not Grazer"] {
+        assert!(!grade(&task, &format!("{proof}\n{step}")).proof_valid, "{step}");
+    }
+}
+
+#[test]
 fn a_stressed_claim_is_checked_and_a_doubted_one_proves_nothing() {
     let task = formal("a(x). b(X):-a(X). c(X):-b(X). d(y). e(X):-d(X).", "c(x)");
     for (end, is_valid) in [

@@ -67,7 +67,19 @@ impl Document {
     }
 }
 
+/// Nemo escapes only strings, which are always quoted.
 fn unescaped(text: &str) -> String {
-    let plain = |part: &str| part.replace("\\\"", "\"").replace("\\n", "\n").replace("\\r", "\r");
-    Vec::from_iter(text.split("\\\\").map(plain)).join("\\")
+    let (mut plain, mut is_quoted, mut chars) = (String::new(), false, text.chars());
+    while let Some(mut next) = chars.next() {
+        if next == '\\' && is_quoted {
+            next = match chars.next() {
+                Some('n') => '\n',
+                Some('r') => '\r',
+                other => other.unwrap_or(next),
+            };
+        }
+        is_quoted ^= next == '"';
+        plain.push(next);
+    }
+    plain
 }

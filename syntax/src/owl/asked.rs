@@ -59,6 +59,11 @@ impl Document {
         Ok(print::text(&terms, &self.names, roots[0], Notation::Canonical).into())
     }
 
+    /// The kind of some entity that a goal can call so.
+    pub fn kind_of(&self, name: &str) -> Option<super::Op> {
+        self.names.kind_of(name)
+    }
+
     /// The axiom of the ontology that this text, typed as a goal would be, stands for.
     pub fn find_axiom(&self, text: &str) -> Result<AxiomId, Error> {
         let mut builder = Builder::default();

@@ -128,6 +128,13 @@ impl Names {
         }
     }
 
+    /// The kind of some entity that has this name.
+    pub fn kind_of(&self, name: &str) -> Option<Op> {
+        use Op::{Class, DataProperty, Datatype, NamedIndividual, ObjectProperty};
+        let any = [Class, Datatype, ObjectProperty, DataProperty, NamedIndividual];
+        self.meanings(name, &any).first().map(|it| it.0)
+    }
+
     /// The IRI that is in angle brackets or has a prefix, whether the ontology knows it or not.
     pub fn expand(&self, name: &str) -> Option<String> {
         if let Some(iri) = between(name, '<', '>') {
@@ -183,10 +190,8 @@ impl Names {
     }
 
     fn unknown(&self, name: &str, kinds: &[Op]) -> String {
-        use Op::{Class, DataProperty, Datatype, NamedIndividual, ObjectProperty};
         let wanted = kinds.iter().map(|op| op.kind().noun()).collect::<Vec<_>>().join(" or ");
-        let any = [Class, Datatype, ObjectProperty, DataProperty, NamedIndividual];
-        if let Some((op, _)) = self.meanings(name, &any).first() {
+        if let Some(op) = self.kind_of(name) {
             return format!("{} is {}, not {wanted}", visible(name), op.kind().noun());
         }
         let typed = between(name, '\'', '\'').unwrap_or(local_name(name.trim_end_matches('>')));

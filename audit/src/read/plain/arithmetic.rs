@@ -42,7 +42,12 @@ fn tokens(text: &str) -> Vec<&str> {
             && rest.starts_with(|it: char| it.is_ascii_digit())
             && !text[..start].ends_with(|it| is_word(it) || it == ')');
         let rest = match first {
-            _ if is_minus || is_word(first) => rest.trim_start_matches(is_word),
+            _ if is_minus || first.is_ascii_digit() => {
+                let rest = rest.trim_start_matches(is_word);
+                let fraction = rest.strip_prefix('.').filter(|it| it.starts_with(char::is_numeric));
+                fraction.map_or(rest, |it| it.trim_start_matches(is_word))
+            }
+            _ if is_word(first) => rest.trim_start_matches(is_word),
             _ if is_comparing(first) => rest.trim_start_matches(is_comparing),
             _ => rest,
         };
@@ -62,17 +67,27 @@ fn operand<'a>(tokens: impl Iterator<Item = &'a &'a str>) -> Vec<&'a str> {
     tokens.enumerate().take_while(fits).map(|it| *it.1).collect()
 }
 
-/// None for brackets, overflow, and a division with a remainder.
+/// A number is held as so many millionths.
+const UNIT: i128 = 1_000_000;
+
+fn number(token: &str) -> Option<i128> {
+    let (whole, fraction) = token.split_once('.').unwrap_or((token, ""));
+    (fraction.len() <= 6).then(|| format!("{whole}{fraction:0<6}").parse().ok())?
+}
+
+/// None for brackets, overflow, and a result that is not exact. Integers divide only evenly.
 fn value(tokens: &[&str]) -> Option<i128> {
-    let (mut sum, mut product) = (0i128, tokens.first()?.parse::<i128>().ok()?);
+    let quotient = |a: i128, b: i128| (a.checked_rem(b)? == 0).then(|| a / b);
+    let has_decimals = tokens.iter().any(|it| it.contains('.'));
+    let (mut sum, mut product) = (0i128, number(tokens.first()?)?);
     for pair in tokens[1..].chunks(2) {
-        let number: i128 = pair.get(1)?.parse().ok()?;
+        let number = number(pair.get(1)?)?;
         (sum, product) = match pair[0] {
             "+" => (sum.checked_add(product)?, number),
             "-" => (sum.checked_add(product)?, number.checked_neg()?),
-            "*" => (sum, product.checked_mul(number)?),
-            _ if product.checked_rem(number)? == 0 => (sum, product / number),
-            _ => return None,
+            "*" => (sum, quotient(product.checked_mul(number)?, UNIT)?),
+            _ if has_decimals => (sum, quotient(product.checked_mul(UNIT)?, number)?),
+            _ => (sum, quotient(product, number)?.checked_mul(UNIT)?),
         };
     }
     sum.checked_add(product)

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use whycert_syntax::Document;
+use whycert_syntax::datalog::Dialect;
 
 use super::text::{Line, is_word};
 use super::{Mention, Said, prose};
@@ -24,7 +25,10 @@ pub(super) fn application(line: &Line, tokens: &[Range<usize>], at: usize) -> Op
 
 pub(super) fn mentions(document: &Document, line: &Line) -> Vec<Mention> {
     let Document::Datalog(program) = document else { return Vec::new() };
-    let (tokens, mut found, mut end) = (line.tokens(0..line.mask.len()), Vec::new(), 0);
+    let (mut tokens, mut found, mut end) = (line.tokens(0..line.mask.len()), Vec::new(), 0);
+    if program.dialect() == Dialect::Souffle {
+        tokens = qualified(line, tokens);
+    }
     for (at, token) in tokens.iter().enumerate() {
         if token.start < end {
             continue;
@@ -60,6 +64,27 @@ pub(super) fn mentions(document: &Document, line: &Line) -> Vec<Mention> {
         found.push(Mention { span, said });
     }
     found
+}
+
+/// The tokens, with a name in a component, such as `graph.path`, as one.
+fn qualified(line: &Line, tokens: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    let is_name =
+        |at: usize| line.mask[at..].starts_with(|it: char| it.is_alphabetic() || it == '_');
+    let mut joined: Vec<Range<usize>> = Vec::new();
+    for token in tokens {
+        match &mut joined[..] {
+            [.., name, _]
+                if &line.mask[name.end..token.start] == "."
+                    && is_name(name.start)
+                    && is_name(token.start) =>
+            {
+                name.end = token.end;
+                joined.pop();
+            }
+            _ => joined.push(token),
+        }
+    }
+    joined
 }
 
 /// Where the sign of negation starts that the text ends with.

@@ -47,16 +47,17 @@ pub(super) fn mentions(document: &Document, line: &Line) -> Vec<Mention> {
     while at < scan.tokens.len() {
         if let Some((span, said)) = scan.functional(at).or_else(|| scan.infix(floor, at)) {
             floor = scan.token_at(span.end);
-            found.push(scan.whole(Mention { span, said }));
+            found.push(Mention { span, said });
         }
         floor = floor.max(if VERBS.contains(&scan.word(at)) { at + 1 } else { 0 });
         at = floor.max(at + 1);
     }
     if found.is_empty() {
-        scan.bare().map(|it| scan.whole(it)).into_iter().collect()
-    } else {
-        found
+        found.extend(scan.bare());
     }
+    let starts = found.iter().skip(1).map(|it| it.span.start).chain([line.mask.len()]);
+    let next = Vec::from_iter(starts.map(|it| scan.token_at(it)));
+    found.into_iter().zip(next).map(|(mention, next)| scan.whole(mention, next)).collect()
 }
 
 impl<'a> Scan<'a> {
@@ -87,24 +88,44 @@ impl<'a> Scan<'a> {
     }
 
     /// A statement that is a part of something longer is unreadable: the rest may deny or change it.
-    fn whole(&self, mention: Mention) -> Mention {
+    /// The `next` statement starts at that token.
+    fn whole(&self, mention: Mention, next: usize) -> Mention {
         let (mut start, end) = (self.token_at(mention.span.start), self.token_at(mention.span.end));
         while self.word(start.wrapping_sub(1)) == "(" {
             start -= 1;
         }
         let (before, after) = (self.word(start.wrapping_sub(1)), self.word(end));
         let is_joined = match before {
-            "!" | "~" => self.touches(start),
+            "!" => !self.touches(start - 1),
+            "~" => true,
+            "some" | "only" | "value" => self.kind(start.wrapping_sub(2)).is_some(),
             "." => self.touches(start) && start > 1 && self.is_name(start - 2),
             _ => PREFIXES.contains(&before),
         };
         let rest = match after {
             _ if is_joined => before,
             "⊓" | "⊔" | "∘" | "⊒" | "⁻" | "^" => after,
+            "-" if self.touches(end) && !self.touches(end + 1) => after,
+            "," | "and" | "or" | "that" if self.is_lone_operand(end + 1..next) => after,
             _ => return mention,
         };
         let cause = format!("the `{rest}` beside it belongs to no statement that can be read");
         Mention { said: Said::Unreadable(cause), ..mention }
+    }
+
+    /// Whether the tokens start with a class expression or a name of the ontology.
+    fn is_lone_operand(&self, mut tokens: Range<usize>) -> bool {
+        let first = tokens.find(|&at| !["(", "not", "¬", "inverse"].contains(&self.word(at)));
+        first.is_some_and(|at| {
+            let word = self.word(at).to_lowercase();
+            ["∃", "∀"].contains(&&*word)
+                || !prose::is_connective(&word) && word != "a" && self.kind(at).is_some()
+        })
+    }
+
+    fn kind(&self, at: usize) -> Option<Op> {
+        let Document::Owl(ontology) = self.document else { return None };
+        ontology.kind_of(&self.line.text[self.tokens.get(at)?.clone()])
     }
 
     fn text(&self, at: usize) -> &str {
@@ -153,10 +174,11 @@ impl<'a> Scan<'a> {
         let start = self.subject(floor, verb);
         let after = verb + 1 + usize::from(self.word(verb + 1) == ":");
         let ends = self.operands(after);
-        // In `A ⊑ B and B ⊑ C` the first `and` is English.
+        // In `A ⊑ B and B ⊑ C` the `and` is English. Of several, none can be told to be.
         let end = match ends.last() {
             Some(&last) if VERBS.contains(&self.word(last)) => {
-                ends.iter().find(|&&it| self.word(it) == "and")
+                let mut joints = ends.iter().filter(|&&it| self.word(it) == "and");
+                joints.next().filter(|_| joints.next().is_none())
             }
             last => last,
         };
@@ -194,12 +216,7 @@ impl<'a> Scan<'a> {
 
     /// Whether the expression that seems to end at a token goes on in a way that is not read.
     fn goes_on(&self, end: usize) -> bool {
-        let is_subject =
-            || self.operands(end + 1).last().is_some_and(|&it| VERBS.contains(&self.word(it)));
-        match self.word(end) {
-            "," => self.is_name(end + 1) && self.is_class(end + 1) && !is_subject(),
-            word => ["⊓", "⊔", "some", "only", "or"].contains(&word),
-        }
+        ["⊓", "⊔", "some", "only", "or"].contains(&self.word(end))
     }
 
     /// The token after each operand of the expression that starts at a token.
@@ -231,7 +248,7 @@ impl<'a> Scan<'a> {
     fn is_filler(&self, at: usize) -> bool {
         match self.word(at) {
             "(" => self.is_filler(at + 1),
-            word => ["not", "¬", "{"].contains(&word) || self.is_name(at),
+            word => ["not", "¬", "{", "∃", "∀"].contains(&word) || self.is_name(at),
         }
     }
 
@@ -267,10 +284,7 @@ impl<'a> Scan<'a> {
     }
 
     fn is_class(&self, at: usize) -> bool {
-        let is_capital = self.word(at).starts_with(char::is_uppercase);
-        is_capital
-            && Statement::read(self.document, &format!("{} SubClassOf owl:Thing", self.text(at)))
-                .is_ok()
+        self.word(at).starts_with(char::is_uppercase) && self.kind(at) == Some(Op::Class)
     }
 
     fn manchester(&self, range: Range<usize>) -> String {

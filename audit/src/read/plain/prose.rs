@@ -107,7 +107,8 @@ impl Prose {
         let (mut found, mut noun) = (Vec::new(), "");
         for (at, text) in self.0.iter().enumerate() {
             let letters = text.trim_end_matches(|it: char| it.is_ascii_digit());
-            let Ok(number) = text[letters.len()..].parse::<usize>() else {
+            let digits = Some(&text[letters.len()..]).filter(|_| !letters.ends_with('.'));
+            let Some(number) = digits.and_then(|it| it.parse::<usize>().ok()) else {
                 if !has("and , ( [ # - – &", text) && !text.is_empty() {
                     noun = text.strip_suffix('s').unwrap_or(text);
                 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// Markdown, LaTeX and logical signs, with what is read in their place.
-const SPELLINGS: [(&str, &str); 30] = [
+const SPELLINGS: &[(&str, &str)] = &[
     ("**", ""),
     ("`", ""),
     ("$", ""),
@@ -16,6 +16,19 @@ const SPELLINGS: [(&str, &str); 30] = [
     ("\\subseteq", "⊑"),
     ("⊆", "⊑"),
     ("\\sqcap", "⊓"),
+    ("\\sqcup", "⊔"),
+    ("\\forall", "∀"),
+    ("\\lnot", "¬"),
+    ("\\wedge", ","),
+    ("\\therefore", "∴"),
+    ("\\checkmark", "✓"),
+    ("\\quad", " "),
+    ("\\;", " "),
+    ("\\ ", " "),
+    ("\\geq", "≥"),
+    ("\\leq", "≤"),
+    ("\\neq", "≠"),
+    ("?-", "goal: "),
     ("\\equiv", "≡"),
     ("\\exists", "∃"),
     ("\\top", "⊤"),
@@ -29,13 +42,15 @@ const SPELLINGS: [(&str, &str); 30] = [
     ("\\rightarrow", "→"),
     ("\\Rightarrow", "→"),
     ("\\implies", "→"),
+    ("\\to ", "→ "),
     ("\\vdash", "→"),
     ("|-", "→"),
     ("=>", "→"),
     ("->", "→"),
     ("\u{a0}", " "),
 ];
-const WRAPPERS: [&str; 5] = ["\\text{", "\\mathsf{", "\\mathit{", "\\mathrm{", "\\texttt{"];
+const WRAPPERS: [&str; 7] =
+    ["\\boxed{", "\\textbf{", "\\text{", "\\mathsf{", "\\mathit{", "\\mathrm{", "\\texttt{"];
 
 /// What stands in `mask` for each byte of a quotation.
 const HIDDEN: char = '\u{1}';
@@ -124,6 +139,11 @@ fn word_length(mask: &str) -> usize {
         let joins = match c {
             ':' => is_word(next),
             '-' => at > 0 && is_word(next) && !(previous.is_numeric() && next.is_numeric()),
+            '.' => {
+                previous.is_ascii_digit()
+                    && next.is_ascii_digit()
+                    && mask.starts_with(char::is_numeric)
+            }
             '^' => previous == '"' || previous == '^',
             '@' => previous == '"',
             _ => is_word(c),

@@ -34,7 +34,7 @@ const DENYING: &str = "not false cannot never t unprovable underivable wrong inc
 const LEADING: &str =
     "so therefore thus hence consequently conclude then implies gives yields mean";
 /// Any other sign may negate a statement or add an operand to it, as `⊭` and `∩` do.
-const HARMLESS_SIGNS: &str = ".,;:()[]{}'\"*_/#|?-–—…•‘’“”✓✔∎□=<>≠≤≥→←⇒⟹⊢⊣⊨∴";
+const HARMLESS_SIGNS: &str = ".,;:()[]{}'\"*_/#|?-–—…•·‘’“”✓✔✅∎□■=<>≠≤≥→←⇒⟹⟶⊢⊣⊨∴∵\u{fe0f}";
 /// All that may stand beside the entries of a set.
 const IN_SETS: &str = "a and are axiom clause delete drop fact following here is justification minimal of remove repair rule set the these";
 /// These make a claim of a line that has no statement.
@@ -48,7 +48,9 @@ pub(crate) struct Remainder {
     text: String,
     /// Those statements and rules.
     read: String,
-    /// Its form shows that something was not read, whatever its words are.
+    /// A sign, an operand or a comparison in it would change or add to those statements.
+    changes_them: bool,
+    /// That, or its form shows that something else was not read.
     is_suspect: bool,
 }
 
@@ -74,9 +76,12 @@ impl Remainder {
         }
         // A minus is a bullet only if a space follows.
         let is_negated = |gap: &&str| {
-            gap.ends_with('-') && !gap.ends_with("--") || gap.trim_end_matches('(').ends_with('!')
+            gap.ends_with(['-', '–']) && !gap.ends_with("--")
+                || gap.trim_end_matches('(').ends_with('!')
         };
+        let is_constraint = gaps.first().is_some_and(|it| it.trim() == ":-");
         let is_negated = gaps.iter().any(is_negated)
+            || is_constraint
             || !read.is_empty()
                 && raw
                     .trim_start()
@@ -95,15 +100,21 @@ impl Remainder {
         let is_altered = !read.is_empty()
             && (!is_denial && has_any(&text, REFUSING)
                 || atoms.is_empty() && leads_on(&line.text[start..])
-                || gaps[1..].iter().any(|it| equates(it))
                 || matches!(document, Document::Owl(_)) && relates_classes(&gaps));
-        let is_suspect = is_negated
+        let changes_them = is_negated
             || is_cut
-            || is_altered
-            || !(0..atoms.len()).all(shares)
+            || gaps[1..].iter().any(|it| equates(it))
             || has_unread_sign(&text)
             || has_doubtful_comparison(&text);
-        Remainder { line: number, text, read, is_suspect }
+        let is_suspect = changes_them || is_altered || !(0..atoms.len()).all(shares);
+        Remainder { line: number, text, read, changes_them, is_suspect }
+    }
+
+    /// The number of its line, if that has statements which do not say all that it does.
+    pub(crate) fn partly_read(&self) -> Option<usize> {
+        let is_altered =
+            || words(&self.text).any(|it| ALTERING.iter().any(|all| has_any(all, &it)));
+        (!self.read.is_empty() && (self.changes_them || is_altered())).then_some(self.line)
     }
 
     /// What stands around the entries of a line in a set of axioms.
@@ -171,6 +182,7 @@ fn has_unread_sign(text: &str) -> bool {
             match sign {
                 // As in `from 1 & 2`.
                 '&' | '+' => !after.trim_start().starts_with(|it: char| it.is_ascii_digit()),
+                '%' => text[..at].ends_with(is_word),
                 '!' => !after.is_empty() && !after.starts_with(['=', ' ']),
                 _ => {
                     !(sign.is_alphanumeric()
@@ -202,7 +214,7 @@ pub(crate) fn unread_claims(written: &Written, text: &str) -> Vec<usize> {
         let texts = step.cited_steps().filter_map(|it| Some(&*written.origins.get(it)?.text));
         cited.entry(origin.line).or_default().extend(texts);
     }
-    let claims = |Remainder { line, text, read, is_suspect }: &Remainder| {
+    let claims = |Remainder { line, text, read, is_suspect, .. }: &Remainder| {
         let has = |list: &[&str]| {
             words(text).any(|word| list.iter().flat_map(|it| words(it)).any(|it| it == word))
         };

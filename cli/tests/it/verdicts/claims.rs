@@ -221,7 +221,7 @@ fn the_rest_of_a_line_may_not_hide_a_claim() {
         (3, "dl", "-student(erin)"),
         (3, "dl", "student(erin), student(Zed), student(Kim)"),
         (2, "ofn", "!(Dean ⊑ Professor)"),
-        (3, "ofn", "~ Dean ⊑ Professor"),
+        (2, "ofn", "~ Dean ⊑ Professor"),
         (3, "ofn", "Dean ⊑ Professor \\cap \\bot"),
         (3, "ofn", "Dean SubClassOf Professor, Fish"),
         (3, "ofn", "Dean ⊑ Professor & Fish"),
