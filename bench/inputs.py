@@ -80,7 +80,7 @@ class Inputs:
     def dl_ontologies(self) -> list[Ontology]:
         """Those beyond EL, with the whole Cell Ontology last. No answer is known for that or for EMMO."""
         folder = self.corpus / "owl/dl"
-        known = {row["ontology"]: (int(row["lines"]), row["sha256"]) for row in rows(folder / "PAIRS.tsv")}
+        known = {row["file"]: (int(row["pairs"]), row["sha256"]) for row in rows(folder / "PAIRS.tsv")}
         files = [*sorted(folder.glob("*.gz")), self.corpus / "owl/real/cl-composite.ofn.gz"]
         return [self._for_peers(Ontology(it.stem, self.cache.unzipped(it), known.get(it.name))) for it in files]
 

@@ -12,8 +12,8 @@ use whycert_verdict::Allowed;
 
 use crate::store::Store;
 
-const LEAST_MANIFEST: &str = "the gate reads a manifest, of which the least has three lines: \
-    [[theory]], then file = \"go.obo\", then coherent = true";
+const LEAST_MANIFEST: &str = "the gate reads a manifest. The smallest has three lines: \
+    [[theory]], then file = \"my-ontology.owl\", then coherent = true";
 
 /// A manifest with its patterns expanded and its lists of goals read.
 #[derive(Default)]

@@ -162,7 +162,7 @@ fn summary(outcomes: &[Outcome]) -> String {
     let update = match (stood.len(), proved.len()) {
         (0, 0) => String::new(),
         (stood, proved) => {
-            format!(" In the stores, {stood} still stood and {proved} had to be proved.")
+            format!(" Of the stored claims, {stood} still stood and {proved} were proved now.")
         }
     };
     format!("The gate {result}. Of {claims}: {counts}.{update}")

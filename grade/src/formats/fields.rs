@@ -175,9 +175,10 @@ impl<'a> Reader<'a> {
         let is_settled = name == Some("predicted_reasoning") || self.named.answer.is_some();
         match self.rivals.iter().find(is_rival) {
             Some(rival) if !is_settled => Err(unclear(rival, "may hold the model's output")),
-            _ if doubtful.is_some() => {
-                Err(unclear(doubtful.unwrap_or_default(), "may be the data set's gold"))
-            }
+            _ if doubtful.is_some() => Err(unclear(
+                doubtful.unwrap_or_default(),
+                "may be the data set's gold, and not the model's",
+            )),
             _ => Ok(Output {
                 answer,
                 text,
@@ -241,7 +242,7 @@ impl<'a> Reader<'a> {
             && record.names().filter(|it| SHARED_TEXTS.contains(it)).count() <= 1
             && (answer.is_none() || record.get("text").is_none());
         if !is_alone {
-            return Err(unclear(first, "may be the data set's gold"));
+            return Err(unclear(first, "may be the data set's gold, and not the model's"));
         }
         Ok(Output {
             answer: answer.map(|it| value(it.1)).transpose()?.unwrap_or_default(),

@@ -98,7 +98,7 @@ const COUNTS: [(&str, Count, Behind); 8] = [
         Behind::Items(|it| it.length.is_some_and(|it| it.steps > 0)),
     ),
     ("chatter or not read", |it| it.unread, Behind::Items(|it| it.unread > 0)),
-    ("no one answer given", |it| it.no_answer, Behind::Items(Score::gives_no_answer)),
+    ("no answer, or several", |it| it.no_answer, Behind::Items(Score::gives_no_answer)),
     ("gold labels overruled", |it| it.wrong_gold, Behind::Items(|it| it.wrong_gold.is_some())),
     (
         "duplicate task ids",

@@ -38,7 +38,7 @@ pub fn faults(body: &mut Body, faults: &Faults, alternatives: usize) {
         let width = faults.ranking.first().map_or(0, |it| it.faults.to_string().len());
         // An axiom that is in one fault alone is shown with that fault.
         let ranked = match faults.ranking.partition_point(|it| it.faults > 1) {
-            0 => &faults.ranking[..],
+            0 => &faults.ranking[..faults.ranking.partition_point(|it| it.faults > 0)],
             shared => &faults.ranking[..shared],
         };
         let lines = ranked.iter().map(|it| format!("{:>width$}  {}", it.faults, it.axiom));
@@ -120,7 +120,7 @@ fn repairs(body: &mut Body, Faults { repairs, ranking, .. }: &Faults, alternativ
     let what = if is_qualified { "supported part" } else { "ontology" };
     let which = match sets.len() {
         1 => "this repair",
-        _ => "any one of these repairs, the likeliest mistake first",
+        _ => "the axioms of one of these repairs, the likeliest mistake first",
     };
     body.heading(format_args!("To make the {what} coherent, remove {which}:"));
     let grounds = BTreeMap::from_iter(ranking.iter().map(|it| (it.axiom.number, it.grounds)));
