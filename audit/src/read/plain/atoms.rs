@@ -90,7 +90,7 @@ fn qualified(line: &Line, tokens: Vec<Range<usize>>) -> Vec<Range<usize>> {
 /// Where the sign of negation starts that the text ends with.
 fn negation(before: &str) -> Option<usize> {
     let before = before.trim_end().trim_end_matches('(');
-    let signs = ["not", "Not", "NOT", "!", "~", "¬", "\\+"].into_iter();
+    let signs = ["not", "Not", "NOT", "non", "naf", "!", "~", "¬", "\\+"].into_iter();
     let rest = signs.filter_map(|sign| before.trim_end().strip_suffix(sign)).next()?;
     (!rest.ends_with(|it| is_word(it) || it == ')')).then_some(rest.len())
 }
