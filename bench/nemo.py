@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -10,10 +11,9 @@ def main() -> None:
     rules, imports, exports = map(Path, sys.argv[1:])
     nemo = importlib.import_module("nmo_python")
     os.chdir(imports)
-    program = nemo.load_file(str(rules))
-    relations, engine = program.output_predicates(), nemo.NemoEngine(program)
+    engine = nemo.NemoEngine(nemo.load_file(str(rules)))
     engine.reason()
-    for relation in relations:
+    for relation in re.findall(r"^@export\s+(\w+)", rules.read_text(encoding="utf-8"), re.MULTILINE):
         engine.write_result(relation, nemo.NemoOutputManager(str(exports), overwrite=True))
 
 
