@@ -35,6 +35,7 @@ SUITES = {
     "justify": versus.justify,
     "check": alone.check,
     "growth": growth.growth,
+    "paths": growth.ontologies,
     "replay": alone.replay,
     "scale": scale.scale,
     "small": alone.small,
