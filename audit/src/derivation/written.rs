@@ -160,17 +160,17 @@ impl<'a> Written<'a> {
         self.statements.iter().map(|it| it.text.clone()).collect()
     }
 
-    /// The same steps about an excerpt of the ontology, if that has the axioms which they cite.
+    /// The same steps about an excerpt of the theory, if that has the axioms which they cite.
     pub fn within<'b>(&self, excerpt: &'b Document) -> Option<Written<'b>>
     where
         'a: 'b,
     {
-        let (Document::Owl(whole), Document::Owl(part)) = (self.document, excerpt) else {
-            return None;
-        };
         let mut written = Written { document: excerpt, ..self.clone() };
-        for axiom in written.steps.iter_mut().flat_map(|it| &mut it.axioms) {
-            *axiom = part.counterpart(whole, *axiom)?;
+        // The clauses of a program keep their ids.
+        if let (Document::Owl(whole), Document::Owl(part)) = (self.document, excerpt) {
+            for axiom in written.steps.iter_mut().flat_map(|it| &mut it.axioms) {
+                *axiom = part.counterpart(whole, *axiom)?;
+            }
         }
         Some(written)
     }

@@ -38,7 +38,9 @@ pub(super) fn follow(
     let rules =
         Rules { stated_premises_only: true, ignore_unsupported: settings.ignore_unsupported };
     let cited = Vec::from_iter(written.steps.iter().flat_map(|it| &it.axioms).copied());
-    let module = shared.module(written.texts(), proved, &cited);
+    let texts = written.texts();
+    let stated_part = shared.stated_part(&texts).filter(|_| !proved.is_empty());
+    let module = stated_part.or_else(|| shared.module(texts, proved, &cited));
     let within = module
         .as_ref()
         .and_then(|module| judge(written.within(module)?.pose(proved).ok()?, rules, settings).ok());
@@ -105,6 +107,11 @@ fn judge<'a>(posed: Posed<'a>, rules: Rules, settings: &Settings) -> Result<Judg
 
 /// Whether what was verified of a module holds of the whole theory. What follows does.
 fn stands(shared: &SharedTheory, (posed, audit): &Judged, settings: &Settings) -> bool {
+    if matches!(shared.document, Document::Datalog(_)) {
+        // The kind of a fault can depend on facts that were not stated.
+        let is_positive = |it: &Audit| it.truths.iter().all(|it| *it == Some(true));
+        return audit.as_ref().is_some_and(|it| it.first_fault(false).is_none() && is_positive(it));
+    }
     let (truths, texts) = (audit.iter().flat_map(|it| &it.truths), posed.asked.questions().texts());
     let denied = texts.iter().zip(truths.clone()).filter(|it| *it.1 == Some(false));
     truths.clone().all(Option::is_some)

@@ -1,10 +1,11 @@
-//! Questions about a large ontology, in time that does not grow with it.
+//! Questions about a large theory, in time that does not grow with it.
 //!
 //! A "yes" is verified of the few axioms that bear on it. A "no" is about the whole, so it is read
 //! from one verified classification where that has it.
 
 use std::sync::atomic::Ordering;
 
+use whycert_certs::datalog::Literal;
 use whycert_certs::el::{Axiom, Concept};
 use whycert_certs::{AxiomId, Text};
 use whycert_engine::Modules;
@@ -39,6 +40,19 @@ impl SharedTheory {
         }
         let modules = self.modules.get_or_init(|| Modules::new(ontology)).as_ref()?;
         modules.of(ontology, &statements, cited).map(Document::Owl)
+    }
+
+    /// The rules and the stated facts, if this is a large program with no negation or aggregate. What
+    /// follows from those follows from the whole.
+    pub(super) fn stated_part(&self, statements: &[Text]) -> Option<Document> {
+        let Document::Datalog(document) = &self.document else { return None };
+        let mut literals = document.program().rules.iter().flat_map(|it| &it.body);
+        let is_small = self.order.len() < LARGE + document.program().rules.len();
+        if is_small || literals.any(|it| matches!(it, Literal::Lacks(_) | Literal::Aggregate(_))) {
+            return None;
+        }
+        let stated = statements.iter().filter_map(|it| document.find_axiom(it).ok());
+        Some(Document::Datalog(document.with_facts(&stated.collect())))
     }
 
     /// Whether the classification shows that the goal does not follow. It is made once enough goals

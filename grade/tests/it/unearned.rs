@@ -122,3 +122,25 @@ fn a_set_that_is_denied_or_added_to_earns_nothing() {
         assert_eq!(grade(&task, text).reward, reward, "{text}");
     }
 }
+
+#[test]
+fn a_proof_about_a_large_program_is_graded_as_about_a_small_one() {
+    let facts =
+        |count| String::from_iter((0..count).map(|it| format!("role(u{it}, {it}, staff).")));
+    let rules = "may(U) :- role(U, N, staff), N > 2. all(U) :- may(U).";
+    for proof in [
+        "role(u7, 7, staff)\nmay(u7)\nall(u7)",
+        "role(u7, 7, staff)\nrole(u4, 4, staff)\nmay(u7) by rule 1\nall(u7)",
+        "role(u7, 8, staff)\nmay(u7)\nall(u7)",
+        "role(u7, 7, staff)\nall(u7)",
+        "may(u7)\nall(u7)",
+        "role(u7, 7, staff)\nnot may(u4)\nmay(u7)\nall(u7)",
+        "role(u4, 4, staff)\nmay(u4)",
+    ] {
+        let [small, large] = [10, 1_100].map(|count| {
+            let score = grade(&formal(&(facts(count) + rules), "all(u7)"), proof);
+            (score.proof_valid, score.reward, score.errors)
+        });
+        assert_eq!(small, large, "{proof}");
+    }
+}

@@ -156,14 +156,13 @@ pub(super) fn assemble(
         ..
     } = it;
     program.constants = constants.added;
-    let index = constants.index;
+    let index = Arc::new(constants.index);
     let source = Source {
         dependents: Dependents::of(&program),
         text,
         reading: reading.clone(),
         signature,
         written,
-        index,
         origins,
         instantiated,
         files,
@@ -174,7 +173,7 @@ pub(super) fn assemble(
     };
     let first_axioms = program.first_axioms();
     let (theory, source) = (Theory::Datalog(program), Arc::new(source));
-    Ok(Document { theory, source, names, placements, statements, repeats, first_axioms })
+    Ok(Document { theory, source, index, names, placements, statements, repeats, first_axioms })
 }
 
 pub(super) fn add_origin(

@@ -31,6 +31,8 @@ use crate::{Error, Place, Reading, read_text};
 pub struct Document {
     pub(super) theory: Theory,
     pub(super) source: Arc<Source>,
+    /// Of the program's constants.
+    pub(super) index: Arc<Index>,
     /// By rule.
     pub(super) names: Vec<Names>,
     pub(super) placements: Vec<Placement>,
@@ -48,7 +50,6 @@ pub(super) struct Source {
     pub reading: Reading,
     pub signature: Signature,
     pub written: Written,
-    pub index: Index,
     /// By statement.
     pub origins: Vec<Origin>,
     /// The text of each statement that is a rule of an instance.
@@ -310,7 +311,7 @@ impl Document {
     }
 
     pub(super) fn constants(&self) -> Constants<'_> {
-        Constants::after(&self.program().constants, &self.source.index)
+        Constants::after(&self.program().constants, &self.index)
     }
 
     /// The program less some axioms. The others keep their numbers and places, but not their ids.
@@ -326,6 +327,7 @@ impl Document {
         let repeats = self.repeats.iter().filter(|it| kept[it.0 as usize]);
         Document {
             source: self.source.clone(),
+            index: self.index.clone(),
             names: rules.clone().map(|rule| self.names[rule].clone()).collect(),
             placements: rules.map(|rule| self.placements[rule].clone()).collect(),
             statements: remaining.iter().map(|&axiom| self.statements[axiom as usize]).collect(),

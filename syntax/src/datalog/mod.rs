@@ -15,6 +15,7 @@ mod constants;
 mod dialect;
 mod document;
 mod doubts;
+mod excerpt;
 mod facts;
 mod fault;
 mod goals;

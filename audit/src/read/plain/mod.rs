@@ -279,7 +279,7 @@ impl Reader<'_> {
 
     fn cite(&mut self, step: usize, reference: &Reference) {
         let (document, line) = (self.written.document, self.written.origins[step].line);
-        let order = self.source_order.get_or_init(|| document.source_order());
+        let order = || &self.source_order.get_or_init(|| document.source_order())[..];
         let targets = match reference {
             Reference::Label(label) => Ok(self.labelled(label, line).unwrap_or_default()),
             Reference::Step(number) => {
@@ -298,12 +298,12 @@ impl Reader<'_> {
                 None if noun == "fact" && self.labels.contains_key(&number.to_string()) => {
                     return self.cite(step, &Reference::Step(*number));
                 }
-                None => numbered(document, order, *number).map(|it| vec![Target::Rule(it)]),
+                None => numbered(document, order(), *number).map(|it| vec![Target::Rule(it)]),
             },
             Reference::Rule(noun, number) => {
                 match self.labelled(&format!("{noun}{number}"), line) {
                     Some(targets) => Ok(targets),
-                    None => self.rules_numbered(order, *number, step),
+                    None => self.rules_numbered(order(), *number, step),
                 }
             }
         };
