@@ -81,7 +81,7 @@ fn a_row_that_is_nearly_the_missing_one_is_shown() {
     assert_has(&out, "grant(staff, library) is not given, but with its columns swapped it is: [5]");
     assert_eq!(account["causes"][0]["lookalike"]["swapped"], true, "{out}");
     let (out, _) = why_not(&format!("{rules}grant(staff, libary)."), "may(ann, library)");
-    assert_has(&out, "in another spelling it is: [5] grant(staff, libary).");
+    assert_has(&out, "one that differs in a single value is: [5] grant(staff, libary).");
 }
 
 #[test]
@@ -173,4 +173,14 @@ fn a_closure_that_is_too_large_to_derive_has_a_reason_in_the_written_rules() {
         let cited = account["rules"].as_array().unwrap();
         assert!(cited.iter().any(|rule| rule["number"] == 2), "{rules}");
     }
+}
+
+#[test]
+fn a_row_that_is_out_of_place_points_at_the_one_that_was_meant() {
+    let next = |it: u32| if it == 200 { 17 } else { it + 1 };
+    let facts = String::from_iter((0..400).map(|it| format!("next(p{it}, p{}). ", next(it))));
+    let program = format!("at(p0). at(Y) :- at(X), next(X, Y). {facts}");
+    let account = why_not(&program, "at(p300)").1;
+    assert_eq!(causes(&account)[0], "next(p200, p201)");
+    assert_eq!(account["causes"][0]["lookalike"]["text"], "next(p200, p17).");
 }

@@ -110,7 +110,7 @@ impl fmt::Display for Cause {
                 write!(f, ", but with its columns swapped it is: {axiom}")
             }
             (_, _, Some(Lookalike { axiom, .. })) => {
-                write!(f, ", but in another spelling it is: {axiom}")
+                write!(f, ", but one that differs in a single value is: {axiom}")
             }
             _ => Ok(()),
         }

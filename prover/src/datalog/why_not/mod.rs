@@ -5,6 +5,7 @@
 //! `widening` derives the facts that the search needs and the goals did not.
 
 mod closures;
+mod locality;
 mod lookalike;
 mod odds;
 mod search;
@@ -194,7 +195,7 @@ fn explain(
         });
         account.causes.push(0);
     }
-    account.nodes.iter_mut().try_for_each(|node| add_details(matcher, node))?;
+    account.nodes.iter_mut().try_for_each(|node| add_details(matcher, odds, node))?;
     Ok(Some(account))
 }
 
@@ -221,9 +222,9 @@ impl WhyNot {
 }
 
 /// Works out what would cost too much for every node that the search meets.
-fn add_details(matcher: &mut Matcher, node: &mut Node) -> Result<(), Error> {
+fn add_details(matcher: &mut Matcher, odds: &Odds, node: &mut Node) -> Result<(), Error> {
     if let (Subject::Lacks(pattern), Some(End::NotGiven(like))) = (&node.subject, &mut node.end) {
-        *like = lookalike::find(matcher, pattern);
+        *like = lookalike::find(matcher, odds, pattern);
     }
     let Some(via) = &mut node.via else { return Ok(()) };
     let body = &matcher.rule(via.rule).body;

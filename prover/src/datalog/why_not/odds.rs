@@ -9,8 +9,9 @@ use std::cell::OnceCell;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use rustc_hash::FxHashMap;
-use whycert_certs::datalog::{Program, RelationId, Value};
+use whycert_certs::datalog::{Constant, Program, RelationId, Value};
 
+use super::locality::{Locality, Order};
 use crate::datalog::matcher::Pattern;
 
 /// The negative natural logarithm of a likelihood.
@@ -27,7 +28,10 @@ type Column = (RelationId, usize);
 
 pub(super) struct Odds<'a> {
     program: &'a Program,
+    /// Those of the goals, which continue the program's.
+    constants: &'a [Constant],
     census: OnceCell<Census>,
+    order: OnceCell<Order>,
 }
 
 #[derive(Default)]
@@ -44,6 +48,7 @@ struct Tally {
     counts: FxHashMap<Value, u32>,
     /// The greatest [`Census::lost`] of any value.
     most_lost: OnceCell<f32>,
+    locality: OnceCell<Locality>,
 }
 
 fn mark(column: Column, count: u32) -> u64 {
@@ -95,8 +100,29 @@ impl Census {
 
 impl<'a> Odds<'a> {
     /// Costs nothing until it is asked.
-    pub fn new(program: &'a Program) -> Odds<'a> {
-        Odds { program, census: OnceCell::new() }
+    pub fn new(program: &'a Program, constants: &'a [Constant]) -> Odds<'a> {
+        Odds { program, constants, census: OnceCell::new(), order: OnceCell::new() }
+    }
+
+    fn order(&self) -> &Order {
+        self.order.get_or_init(|| {
+            let table = || self.program.constants.iter().chain(self.constants);
+            let named = (0..table().count()).filter_map(Value::constant);
+            let small = self.census().profiles.keys().copied().filter(|it| it.position().is_none());
+            Order::new(named.chain(small), |position| table().nth(position))
+        })
+    }
+
+    /// How well the row fits among its neighbours; with an open column, at best.
+    pub fn fit(&self, Pattern { relation, cells }: &Pattern) -> f32 {
+        let fit = |column: usize| {
+            let tally = self.census().columns.get(&(*relation, column))?;
+            let own = &self.program.relations[*relation as usize];
+            let locality = tally.locality.get_or_init(|| Locality::new(own, column, self.order()));
+            let values = cells[0].zip(cells[column]);
+            Some(values.map_or(locality.best_fit(), |it| locality.fit(it.0, it.1, self.order())))
+        };
+        (1..cells.len()).filter_map(fit).sum()
     }
 
     fn census(&self) -> &Census {
@@ -118,6 +144,16 @@ impl<'a> Odds<'a> {
     /// The cost of supposing that a row like this has been left out.
     pub fn missing(&self, pattern: &Pattern) -> Cost {
         self.cost(pattern, |column, cell| cell.map_or(0.0, |it| self.census().lost(column, it)))
+            - if pattern.is_open() { 0.0 } else { self.fit(pattern) }
+    }
+
+    /// The same, where the `wrong` row stands in its place. The values that they share lose nothing.
+    pub fn replacing(&self, pattern: &Pattern, wrong: &[Value]) -> Cost {
+        let gain = |column: Column, cell: Option<Value>| match cell {
+            Some(value) if value != wrong[column.1] => self.census().lost(column, value),
+            _ => 0.0,
+        };
+        self.cost(pattern, gain) - self.fit(pattern)
     }
 
     /// The least that [`Odds::missing`] can be once the open columns are filled.
@@ -130,7 +166,7 @@ impl<'a> Odds<'a> {
         };
         self.cost(pattern, |column, cell| {
             cell.map_or_else(|| most(column), |it| census.lost(column, it))
-        })
+        }) - self.fit(pattern)
     }
 
     /// The cost of supposing that this given row should not be there.
@@ -143,6 +179,6 @@ impl<'a> Odds<'a> {
             let distinct = census.columns[&column].counts.len() as f32;
             // That nothing else is like a value without this row says little against its being new.
             (ratio * rows / (count.max(1.0) * distinct)).ln().max(-1.0)
-        })
+        }) + self.fit(fact).min(0.0)
     }
 }

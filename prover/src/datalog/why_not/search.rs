@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::datalog::{Atom, Literal, Purpose, RuleId};
 
 use super::odds::{Cost, Odds};
-use super::{End, MARGIN, MOST_CAUSES, Node, Subject, Via};
+use super::{End, MARGIN, MOST_CAUSES, Node, Subject, Via, lookalike};
 use crate::Error;
 use crate::datalog::matcher::{Bindings, Matcher, Pattern, cell, unified};
 use crate::datalog::{body, derivation};
@@ -26,6 +26,9 @@ const FALSE_CONDITION: Cost = 2.0;
 const OTHER_RECORD: Cost = 12.0;
 const NO_RULE: Cost = 16.0;
 const CIRCULAR: Cost = 200.0;
+const LEAST_COST: Cost = -100.0;
+/// Taken off for a missing row that is there with two columns swapped, which seldom is by chance.
+const TURNED_ROUND: Cost = 6.0;
 /// Of the rows that would each complete one instance, so many are considered.
 const MOST_COMPLETIONS: usize = 3;
 
@@ -87,7 +90,7 @@ pub(super) struct Search<'s, 'm, 'a> {
     paths: Vec<Path>,
     /// The subjects reached, and whether as a leaf.
     seen: FxHashSet<(Subject, bool)>,
-    /// The bits of each job's cost, which is never negative, and its position.
+    /// The bits of each job's cost above [`LEAST_COST`], and its position.
     queue: BinaryHeap<Reverse<(u32, usize)>>,
     jobs: Vec<Option<Job>>,
     /// By obstacle, the facts without which its own instance would fail too.
@@ -127,7 +130,7 @@ impl<'s, 'm, 'a> Search<'s, 'm, 'a> {
         // Completing an instance by a missing row can take long, so half the work is kept for the rest.
         let mut left_to_resume = work / 2;
         while let Some(Reverse((cost, job))) = search.queue.pop() {
-            let (cost, causes) = (Cost::from_bits(cost), &search.found.causes);
+            let (cost, causes) = (Cost::from_bits(cost) + LEAST_COST, &search.found.causes);
             let is_enough = causes.first().is_some_and(|first| cost > first.0 + MARGIN);
             if is_enough
                 || causes.len() >= MOST_CAUSES
@@ -150,7 +153,7 @@ impl<'s, 'm, 'a> Search<'s, 'm, 'a> {
     }
 
     fn push(&mut self, cost: Cost, job: Job) {
-        self.queue.push(Reverse((cost.max(0.0).to_bits(), self.jobs.len())));
+        self.queue.push(Reverse(((cost - LEAST_COST).max(0.0).to_bits(), self.jobs.len())));
         self.jobs.push(Some(job));
     }
 
@@ -277,8 +280,13 @@ impl<'s, 'm, 'a> Search<'s, 'm, 'a> {
             Subject::Lacks(pattern) if !self.matcher.is_derived(pattern.relation) => {
                 let mut cost = self.odds.missing(pattern);
                 // The mistake may be a row that has been turned round.
-                if let Some(turned) = super::lookalike::swapped(self.matcher, pattern) {
-                    cost = cost.min(self.odds.spurious(&Pattern::fact(pattern.relation, &turned)));
+                if let Some(turned) = lookalike::swapped(self.matcher, pattern) {
+                    let turned = Pattern::fact(pattern.relation, &turned);
+                    cost = cost.min(self.odds.spurious(&turned)) - TURNED_ROUND;
+                } else if let Some((fit, row)) =
+                    lookalike::displaced(self.matcher, self.odds, pattern)
+                {
+                    cost = self.odds.replacing(pattern, &row) + fit;
                 }
                 (cost, Some(End::NotGiven(None)))
             }
@@ -373,7 +381,8 @@ impl<'s, 'm, 'a> Search<'s, 'm, 'a> {
         }
     }
 
-    /// The cost of wanting another row at this position, if the head alone leads to some already.
+    /// The cost of wanting another row at this position, if the head alone leads to some already,
+    /// and none of those is out of place.
     fn further_row(&self, partial: &Partial, position: u32) -> Cost {
         let rule = self.matcher.rule(partial.rule);
         let (Literal::Holds(atom), Subject::Lacks(head)) =
@@ -386,7 +395,9 @@ impl<'s, 'm, 'a> Search<'s, 'm, 'a> {
             unified(&rule.head.terms, head.cells.iter().copied(), &unbound).unwrap_or(unbound);
         let pattern = Pattern::of(atom, &bindings);
         let is_narrowed = pattern.cells.iter().any(Option::is_some);
-        if is_narrowed && self.matcher.count(&pattern) > 0 { FURTHER_ROW } else { 0.0 }
+        let has_some = is_narrowed && self.matcher.count(&pattern) > 0;
+        let is_sound = || lookalike::misfit(self.matcher, self.odds, &pattern).is_none();
+        if has_some && is_sound() { FURTHER_ROW } else { 0.0 }
     }
 
     /// The fact for whose sake a choice has passed a row over.

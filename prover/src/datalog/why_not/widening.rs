@@ -30,7 +30,7 @@ impl Evaluation<'_> {
     /// Why each of these goals has no instance that is true or undefined; none for one that has.
     pub fn why_not(&mut self, goals: &[GoalId], budget: &Budget) -> Result<Accounts, Error> {
         let (program, questions) = (self.store.program, self.questions);
-        let (atoms, odds) = (atoms(questions, goals), Odds::new(program));
+        let (atoms, odds) = (atoms(questions, goals), Odds::new(program, &questions.constants));
         // Another evaluation might choose otherwise.
         let is_final = !program.choices.is_empty();
         let (accounts, strays) = explain_each(self, &atoms, &odds, is_final)?;
@@ -87,7 +87,8 @@ pub(super) fn in_rounds(
     let refused = large.iter().map(|&it| demand::whole(program, it)).collect();
     let mut rounds =
         Rounds { evaluation, budget, demanded: Vec::new(), refused, tries: 0, failures: 0 };
-    let (atoms, odds, mut round) = (atoms(questions, goals), Odds::new(program), 0);
+    let (atoms, odds, mut round) =
+        (atoms(questions, goals), Odds::new(program, &questions.constants), 0);
     loop {
         let (accounts, strays) = explain_each(&mut rounds.evaluation, &atoms, &odds, true)?;
         round += 1;

@@ -53,7 +53,11 @@ pub fn run(
         if let Entry::Vacant(entry) = before.entry(output) {
             entry.insert(facts_of(program, output)?);
         }
-        let (old, new) = (&before[&output], facts_of(&edited, output)?);
+        let Ok(new) = facts_of(&edited, output) else {
+            tally.count("passed over: the edited model is too large");
+            continue;
+        };
+        let old = &before[&output];
         let rows =
             (0..old.count).map(|it| old.row(it, program.relations[output as usize].arity as usize));
         let Some(lost) = rng.choice(Vec::from_iter(rows.filter(|row| new.position(row).is_none())))
