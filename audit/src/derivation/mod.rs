@@ -133,7 +133,7 @@ impl<'a> Posed<'a> {
         let cites_invention = step.premises.iter().any(|&premise| match premise {
             Premise::Unknown => true,
             Premise::Statement(goal) => truth(goal) == Some(false),
-            Premise::Absent(goal) => step.is_denial && truth(goal) != Some(false),
+            Premise::Absent(goal) => truth(goal).unwrap_or(step.is_denial),
             Premise::Step(_) => false,
         });
         // Even an axiom or a true denial is at fault if it gives a false reason.

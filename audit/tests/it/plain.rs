@@ -158,7 +158,8 @@ fn a_negated_premise_must_be_the_rules_own_and_true() {
     assert_faulty(
         &document,
         &[
-            ("ok(a) from e(a), not bad(b)", RuleMisapplied, 1),
+            ("ok(a) from e(a), not bad(b)", InventedPremise, 1),
+            ("ok(a) from e(a), not bad(c)", RuleMisapplied, 1),
             ("ok(b) from e(b), not bad(b)", False, 1),
         ],
     );
@@ -269,6 +270,9 @@ fn names_in_components_and_decimals_are_whole() {
     for (line, is_whole) in [
         ("p(1.5), as 1.5 * 2 < 3.5", true),
         ("p(1.5) % given", true),
+        ("p(1.5) (rule 1 + step 1), as 2 \\ge 1 \\square", true),
+        ("p(1.5), as 1.5 < .5", false),
+        ("p(1.5), and vice versa", false),
         ("p(1.5), as 1.5 > 4.0", false),
         (":- p(1.5).", false),
         ("–p(1.5)", false),
@@ -277,4 +281,14 @@ fn names_in_components_and_decimals_are_whole() {
     ] {
         assert_eq!(read_steps(&document, line).partly_read().is_empty(), is_whole, "{line}");
     }
+}
+
+#[test]
+fn a_gap_may_not_cite_a_false_absence() {
+    let text = "user(ann). admin(ann). late(ann). banned(X) :- late(X).
+        may(X) :- admin(X). may(X) :- user(X), not banned(X).";
+    assert_faulty(
+        &program(text, "p.dl"),
+        &[("may(ann) since not banned(ann)", InventedPremise, 1)],
+    );
 }

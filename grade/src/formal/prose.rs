@@ -11,7 +11,7 @@ const HEDGES: &str = "need needs needed require requires required whether suffic
     t lacks lack without";
 /// In an axiom, a class expression follows these.
 const BEFORE_OPERAND: &str =
-    "SubClassOf EquivalentTo DisjointWith Type Domain Range ⊑ ≡ and or that some only";
+    "SubClassOf EquivalentTo DisjointWith Type Types Domain Range ⊑ ≡ and or that some only";
 /// A clause starts at one of these.
 const JOINTS: [&str; 7] = [", so ", " so ", ", but ", " but ", " because ", " since ", "; "];
 /// After a full stop, one of these starts a new sentence.
@@ -138,17 +138,17 @@ fn prose_words(text: &str) -> impl Iterator<Item = (usize, &str)> {
 /// Whether the word at a position is Manchester's own: `eats only Plant`, `SubClassOf not Dog`.
 fn is_keyword(document: &Document, text: &str, at: usize, word: &str) -> bool {
     let Document::Owl(ontology) = document else { return false };
-    let before = text[..at].trim_end_matches([' ', '(', ')']);
-    let last = before.rsplit([' ', '(']).next().unwrap_or_default();
-    let after = text[at + word.len()..].trim_start_matches([' ', '(']);
-    let next = after.split([' ', ')', ',', '.']).next().unwrap_or_default();
+    let is_gap = |it: char| " ()`*$".contains(it);
+    let last = text[..at].rsplit(is_gap).find(|it| !it.is_empty()).unwrap_or_default();
+    let next = text[at + word.len()..].split(is_gap).find(|it| !it.is_empty()).unwrap_or_default();
+    let (last, next) = (last.trim_end_matches(':'), next.trim_end_matches([',', '.', ';']));
     match &*word.to_lowercase() {
         "only" => {
             last.ends_with('\'')
                 || matches!(ontology.kind_of(last), Some(Op::ObjectProperty | Op::DataProperty))
         }
         "not" => {
-            BEFORE_OPERAND.split_whitespace().any(|it| it == last)
+            BEFORE_OPERAND.split_whitespace().any(|it| it.eq_ignore_ascii_case(last))
                 && (next.starts_with(['\'', '{']) || ontology.kind_of(next).is_some())
         }
         _ => false,
@@ -173,7 +173,8 @@ fn is_hedged(document: &Document, text: &str, is_refutation: bool) -> bool {
             || is(word, "without")
                 && (is(last, "holds follows true derived") || is(next_word, "further a any"))
                 && !next.contains(['(', '⊑'])
-            || is(word, "without") && next.starts_with("a doubt");
+            || is(word, "without") && next.starts_with("a doubt")
+            || is(word, "required needed") && is(last.trim_start_matches('('), "as");
         if stresses || is_keyword(document, text, at, word) {
             return false;
         }

@@ -43,7 +43,11 @@ fn only_and_not_in_an_axiom_are_no_hedges() {
     let proof =
         "Cow ⊑ Grazer\nGrazer SubClassOf eats only Plant\nCow \\sqsubseteq \\forall eats.Plant";
     assert!(grade(&task, proof).proof_valid);
-    for step in ["Cow SubClassOf eats only Cow", "Cow SubClassOf not Grazer"] {
+    for step in [
+        "Cow SubClassOf **eats** only Cow",
+        "`Cow SubClassOf not Grazer`",
+        "Cow subClassOf: not Grazer",
+    ] {
         assert!(!grade(&task, &format!("{proof}\n{step}")).proof_valid, "{step}");
     }
 }
@@ -53,6 +57,7 @@ fn a_stressed_claim_is_checked_and_a_doubted_one_proves_nothing() {
     let task = formal("a(x). b(X):-a(X). c(X):-b(X). d(y). e(X):-d(X).", "c(x)");
     for (end, is_valid) in [
         ("c(x)\nWe cannot derive c(y).", true),
+        ("Therefore c(x), as required.", true),
         ("c(x)\nNo doubt, c(y).", false),
         ("c(x)\nc(y) holds without further work.", false),
         ("c(x) ∉ M", false),

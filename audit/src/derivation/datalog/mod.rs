@@ -130,9 +130,10 @@ impl<'a> Elaborator<'a> {
         let premises = steps.iter().flat_map(|step| &step.premises);
         let written_out = premises.filter_map(|&premise| self.linked.statement(premise));
         let conclusions = steps.iter().filter_map(|step| step.conclusion);
-        // A rule checks the absences that it needs. Those that a denial cites are checked here.
-        let of_denials = steps.iter().filter(|it| it.is_denial).flat_map(Step::absences);
-        let asked = conclusions.chain(written_out).chain(of_denials).chain(goals.iter().copied());
+        // A rule checks the absences that it needs. Those of a denial or a gap are checked here.
+        let unmatched = steps.iter().zip(&matched).filter(|it| !matches!(it.1, Matched::As(_)));
+        let absences = unmatched.flat_map(|it| it.0.absences());
+        let asked = conclusions.chain(written_out).chain(absences).chain(goals.iter().copied());
         let mut claims = Vec::new();
         for goal in sorted(asked.collect()) {
             claims.push(match self.available(&self.facts[goal as usize])? {

@@ -38,11 +38,11 @@ fn tokens(text: &str) -> Vec<&str> {
     let (mut tokens, mut start) = (Vec::new(), 0);
     while let Some(first) = text[start..].chars().next() {
         let rest = &text[start + first.len_utf8()..];
-        let is_minus = first == '-'
+        let is_sign = "-.".contains(first)
             && rest.starts_with(|it: char| it.is_ascii_digit())
             && !text[..start].ends_with(|it| is_word(it) || it == ')');
         let rest = match first {
-            _ if is_minus || first.is_ascii_digit() => {
+            _ if is_sign || first.is_ascii_digit() => {
                 let rest = rest.trim_start_matches(is_word);
                 let fraction = rest.strip_prefix('.').filter(|it| it.starts_with(char::is_numeric));
                 fraction.map_or(rest, |it| it.trim_start_matches(is_word))

@@ -14,7 +14,9 @@ use super::{LONGEST_LINE, Mention, Said, is_comment, mentions, prose};
 use crate::Written;
 
 /// These may change what the statement beside them says, or be the verb of one that was not read.
-const ALTERING: [&str; 9] = [
+const ALTERING: [&str; 11] = [
+    "versa",
+    "conversely",
     "wrong",
     "incorrect",
     "untrue",
@@ -34,7 +36,7 @@ const DENYING: &str = "not false cannot never t unprovable underivable wrong inc
 const LEADING: &str =
     "so therefore thus hence consequently conclude then implies gives yields mean";
 /// Any other sign may negate a statement or add an operand to it, as `⊭` and `∩` do.
-const HARMLESS_SIGNS: &str = ".,;:()[]{}'\"*_/#|?-–—…•·‘’“”✓✔✅∎□■=<>≠≤≥→←⇒⟹⟶⊢⊣⊨∴∵\u{fe0f}";
+const HARMLESS_SIGNS: &str = ".,;:()[]{}'\"*_/#|?-–—…•·‘’“”✓✔✅∎□■=<>≠≤≥→←↦⇒⟹⟶⊢⊣⊨∴∵\u{fe0f}";
 /// All that may stand beside the entries of a set.
 const IN_SETS: &str = "a and are axiom clause delete drop fact following here is justification minimal of remove repair rule set the these";
 /// These make a claim of a line that has no statement.
@@ -181,7 +183,11 @@ fn has_unread_sign(text: &str) -> bool {
             let after = &text[at + sign.len_utf8()..];
             match sign {
                 // As in `from 1 & 2`.
-                '&' | '+' => !after.trim_start().starts_with(|it: char| it.is_ascii_digit()),
+                '&' | '+' => {
+                    let next = words(after).next().unwrap_or_default();
+                    !next.starts_with(char::is_numeric)
+                        && !has_any("step line rule fact axiom", &next)
+                }
                 '%' => text[..at].ends_with(is_word),
                 '!' => !after.is_empty() && !after.starts_with(['=', ' ']),
                 _ => {
