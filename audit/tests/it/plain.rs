@@ -160,7 +160,8 @@ fn a_negated_premise_must_be_the_rules_own_and_true() {
         &[
             ("ok(a) from e(a), not bad(b)", InventedPremise, 1),
             ("ok(a) from e(a), not bad(c)", RuleMisapplied, 1),
-            ("ok(b) from e(b), not bad(b)", False, 1),
+            ("ok(b) from e(b), not bad(b)", InventedPremise, 1),
+            ("ok(b) from e(b)", False, 1),
         ],
     );
 }
