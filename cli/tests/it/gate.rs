@@ -47,7 +47,7 @@ fn the_example_turns_red_with_an_explanation_and_recovers() {
     let edit = "SubClassOf(:MuscleCell :Organ)\nSubClassOf(:Neuron";
     folder.write("anatomy.ofn", &good.replace("SubClassOf(:Neuron", edit));
     let out = folder.expect(1, "gate").out;
-    assert_has(&out, "refuted: the ontology is coherent  (whycert.toml:5)");
+    assert_has(&out, "refuted: it is false that the ontology is coherent  (whycert.toml:5)");
     assert_has(&out, "3 unsatisfiable classes: MuscleCell;");
     assert_has(&out, "A justification, of 3 axioms:");
     assert_has(&out, "└─ MuscleCell SubClassOf Organ  given [9]  (anatomy.ofn:11)");
@@ -56,7 +56,7 @@ fn the_example_turns_red_with_an_explanation_and_recovers() {
     let out = folder.expect(1, "gate").out;
     assert_has(
         &out,
-        "refuted: Myocarditis SubClassOf HeartDisease is entailed  (claims/heart.txt:4)",
+        "refuted: it is false that Myocarditis SubClassOf HeartDisease is entailed  (claims/heart.txt:4)",
     );
     assert_has(&out, "is not:  HeartDisease");
 

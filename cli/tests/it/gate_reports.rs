@@ -23,7 +23,7 @@ fn the_log_has_no_command_but_the_annotations() {
     let commands: Vec<_> = out.lines().filter(|it| it.trim_start().starts_with("::")).collect();
     assert_eq!(commands.len(), 3, "{out}");
     assert!(
-        commands[0].starts_with("::error file=whycert.toml,line=3,title=refuted%3A q is empty::")
+        commands[0].starts_with("::error file=whycert.toml,line=3,title=refuted%3A it is false that q is empty::")
     );
     assert!(commands[2].starts_with("::warning file=a%2Cb.dl,line=2,"));
     assert_has(commands[1], "5%250A");
@@ -86,7 +86,7 @@ fn markdown_keeps_users_text_in_code() {
     let [before, code, after] = page.split("`````").collect::<Vec<_>>()[..] else {
         panic!("{page}")
     };
-    assert_has(before, "### refuted: `q is empty`");
+    assert_has(before, "### refuted: it is false that `q is empty`");
     assert_has(code, "</script>");
     assert!(!before.contains("@all") && after == "\n", "{page}");
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use whycert_console::markup::{backticks, code};
 use whycert_verdict::counted;
 
-use super::{Outcome, TITLE, account, advice, by_theory, failures, summary};
+use super::{Outcome, TITLE, account, advice, by_theory, failures, lead, summary};
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const ROOM: usize = 64_000;
@@ -34,7 +34,7 @@ pub(super) fn write(out: &mut dyn Write, outcomes: &[Outcome]) -> io::Result<()>
 }
 
 fn failure(outcome: &Outcome) -> String {
-    let (verdict, claim) = (outcome.verdict.word(), code(&outcome.claim));
+    let (lead, claim) = (lead(outcome), code(&outcome.claim));
     let (theory, place) = (code(&outcome.theory), code(&outcome.place.to_string()));
     let mut account = account(outcome).join("\n");
     if let Some((cut, _)) = account.char_indices().nth(ROOM / 8) {
@@ -42,7 +42,7 @@ fn failure(outcome: &Outcome) -> String {
     }
     let fence = backticks(&account, 3);
     format!(
-        "\n### {verdict}: {claim}\n\nClaimed of {theory} at {place}.\n\n\
+        "\n### {lead}{claim}\n\nClaimed of {theory} at {place}.\n\n\
          {fence}text\n{account}\n{fence}\n"
     )
 }

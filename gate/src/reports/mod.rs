@@ -133,7 +133,13 @@ fn explanation(outcome: &Outcome) -> Vec<String> {
 
 /// The verdict and the claim, as a [`plain`] line.
 fn headline(outcome: &Outcome) -> String {
-    plain(&format!("{}: {}", outcome.verdict.word(), outcome.claim))
+    plain(&format!("{}{}", lead(outcome), outcome.claim))
+}
+
+/// What stands before the claim. A bare claim after "refuted" could be taken for the finding.
+fn lead(outcome: &Outcome) -> String {
+    let denial = if outcome.verdict.status() == Status::Refuted { "it is false that " } else { "" };
+    format!("{}: {denial}", outcome.verdict.word())
 }
 
 fn by_theory(outcomes: &[Outcome]) -> impl Iterator<Item = &[Outcome]> {
