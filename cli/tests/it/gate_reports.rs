@@ -22,9 +22,9 @@ fn the_log_has_no_command_but_the_annotations() {
     assert!(!out.contains('\u{1b}') && !out.contains("##["), "{out}");
     let commands: Vec<_> = out.lines().filter(|it| it.trim_start().starts_with("::")).collect();
     assert_eq!(commands.len(), 3, "{out}");
-    assert!(
-        commands[0].starts_with("::error file=whycert.toml,line=3,title=refuted%3A it is false that q is empty::")
-    );
+    assert!(commands[0].starts_with(
+        "::error file=whycert.toml,line=3,title=refuted%3A it is false that q is empty::"
+    ));
     assert!(commands[2].starts_with("::warning file=a%2Cb.dl,line=2,"));
     assert_has(commands[1], "5%250A");
 }

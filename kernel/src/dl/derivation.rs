@@ -21,7 +21,7 @@ pub(super) fn replay(ontology: &Ontology, evidence: &Evidence, work: &Work) -> R
 
 /// Supposes that the clause is false, and follows the instances to a contradiction.
 fn check(laws: &Laws, step: &Step, earlier: &[Step], meter: &mut Meter) -> Result<()> {
-    let mut supposed = Assignment::default();
+    let mut supposed = Assignment(HashMap::with_capacity(step.clause.len() + step.instances.len()));
     let mut is_refuted = false;
     for &literal in &step.clause {
         is_refuted |= supposed.contradicts(!laws.normal(literal)?);
@@ -58,7 +58,6 @@ impl crate::Verified {
 }
 
 /// The truth of some atoms in normal form.
-#[derive(Default)]
 struct Assignment(HashMap<Atom, bool>);
 
 impl Assignment {

@@ -4,7 +4,9 @@ use hashbrown::{HashMap, HashSet};
 use whycert_certs::Lists;
 use whycert_certs::dl::{Concept, LITERAL, Model, Node, Ontology, Role, THING};
 
+use super::sets::Set;
 use crate::failure::{Cause, Result, at, id, require, require_ascending};
+use crate::work::Meter;
 
 /// A graph that unravels into an interpretation.
 pub(super) struct Graph {
@@ -19,6 +21,8 @@ pub(super) struct Graph {
     /// not look at the thousands of arcs of one node that it cannot follow.
     pub fans: Lists<(Role, u32)>,
     pub ends: Lists<Node>,
+    /// By role, the nodes that have an arc with it.
+    tails: Lists<Node>,
     /// For each node, how many edges make copies of it: none, if it is fixed.
     pub entries: Vec<u32>,
 }
@@ -92,7 +96,31 @@ impl Graph {
             }
             fans.push(fan);
         }
-        Ok(Graph { nodes, members, arcs, roles, fans, ends, entries })
+        let tails = (0..nodes)
+            .flat_map(|node| fans.of(node).iter().map(move |it: &(Role, _)| (it.0.0, node)));
+        let tails = Lists::grouped(tails);
+        Ok(Graph { nodes, members, arcs, roles, fans, ends, tails, entries })
+    }
+
+    /// Ascending: members of the set, among them all that have an arc with one of the roles.
+    pub fn leaving(
+        &self,
+        set: Set<&[Node]>,
+        roles: impl Iterator<Item = Role>,
+        meter: &mut Meter,
+    ) -> Result<Vec<Node>> {
+        let tails = Vec::from_iter(roles.map(|role| self.tails.of(role.0)));
+        let count: usize = tails.iter().map(|it| it.len()).sum();
+        meter.spend(tails.len())?;
+        if !set.is_complement && set.listed.len() <= count {
+            return set.members(self.nodes, meter);
+        }
+        meter.spend(2 * count)?;
+        let mut tails = tails.concat();
+        tails.sort();
+        tails.dedup();
+        tails.retain(|&node| set.has(node));
+        Ok(tails)
     }
 }
 

@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use hashbrown::{HashMap, HashSet};
+use whycert_certs::Lists;
 use whycert_certs::dl::{
     Atom, Axioms, Concept, ConceptId, Expression, Literal, Model, Node, Ontology, Part, Refutation,
     Role, THING, Term,
@@ -139,11 +140,13 @@ impl Reading<'_> {
         let set = match self.ontology.concepts[concept as usize] {
             Concept::And(_) => intersection(&operands, &mut self.meter)?,
             Concept::AtLeast(count, role, _) => {
-                let fillers = operands[0].members(self.graph.nodes, &mut self.meter)?;
+                self.meter.spend(operands[0].listed.len() / 8)?;
+                let listed = operands[0].listed.to_vec();
+                let fillers = Set { listed: &listed[..], is_complement: operands[0].is_complement };
                 if may && count == 1 {
-                    Set::of(self.reach(role.inverse(), &fillers)?)
+                    Set::of(self.reach(role.inverse(), fillers)?)
                 } else {
-                    self.counted(count, role, &fillers, may)?.map_or(everything, Set::of)
+                    self.counted(count, role, fillers, may)?.map_or(everything, Set::of)
                 }
             }
             Concept::HasSelf(role) => self.looping(role, may)?.map_or(everything, Set::of),
@@ -153,7 +156,7 @@ impl Reading<'_> {
     }
 
     /// The nodes that the role may lead to from one of `sources`.
-    fn reach(&mut self, role: Role, sources: &[Node]) -> Result<Vec<Node>> {
+    fn reach(&mut self, role: Role, sources: Set<&[Node]>) -> Result<Vec<Node>> {
         if !self.transitions.contains_key(&role) {
             self.transitions.insert(role, self.roles.transitions(role, &mut self.meter)?);
         }
@@ -166,12 +169,12 @@ impl Reading<'_> {
         &mut self,
         count: u32,
         role: Role,
-        fillers: &[Node],
+        fillers: Set<&[Node]>,
         may: bool,
     ) -> Result<Option<Vec<Node>>> {
         let below = self.roles.below(role.inverse(), &mut self.meter)?;
         let mut found = Vec::new();
-        for &filler in fillers {
+        for filler in self.graph.leaving(fillers, below.roles(), &mut self.meter)? {
             for arc in self.graph.arcs.of(filler) {
                 let roles = self.graph.roles.of(arc.roles);
                 self.meter.spend(1 + roles.len())?;
@@ -208,23 +211,21 @@ impl Reading<'_> {
         let named = concepts.filter(|it| *it.1 == Concept::Individual).map(|it| self.node(it.0));
         let named: Vec<Node> = named.collect();
         self.meter.spend(self.ontology.concepts.len())?;
+        let needs = |term| if let Term::Variable(it) = term { it + 1 } else { 0 };
+        let by_variables = |&it: &Literal| (needs(it.terms()[0]).max(needs(it.terms()[1])), it);
+        let newest = Lists::grouped(clause.iter().map(by_variables));
         // For each variable that has a value, its position in `named`.
         let mut chosen: Vec<usize> = Vec::new();
         loop {
-            let value = |term: Term| match term {
-                Term::Variable(it) => chosen.get(it as usize).map(|&it| named[it]),
-                _ => None,
-            };
             let mut is_true = named.is_empty() && variables > 0;
-            for &literal in clause {
-                self.meter.spend(1)?;
-                let ends = literal.terms().map(|term| match term {
-                    Term::Nominal(individual) => Some(self.node(individual)),
-                    _ => value(term),
+            self.meter.spend(1)?;
+            // The literals of the earlier variables alone are known to be false.
+            for &literal in newest.of(id(chosen.len())?) {
+                let [one, other] = literal.terms().map(|term| match term {
+                    Term::Variable(it) => named[chosen[it as usize]],
+                    Term::Nominal(it) | Term::Witness(it) => self.node(it),
                 });
-                if let [Some(one), Some(other)] = ends {
-                    is_true = is_true || self.is_true(literal, one, other)?;
-                }
+                is_true = is_true || self.is_true(literal, one, other)?;
             }
             if !is_true && chosen.len() == variables {
                 return Ok(false);
@@ -252,12 +253,12 @@ impl Reading<'_> {
                 let expression = if literal.holds { concept } else { !concept };
                 self.evaluate([expression].into_iter()).map(|()| self.sure[&expression].has(one))
             }
-            Atom::Edge(role, ..) if literal.holds => {
-                Ok(self.counted(1, role, &[other], false)?.is_some_and(|it| it.contains(&one)))
-            }
+            Atom::Edge(role, ..) if literal.holds => Ok(self
+                .counted(1, role, Set::of(&[other]), false)?
+                .is_some_and(|it| it.contains(&one))),
             Atom::Edge(role, ..) => {
                 if !self.successors.contains_key(&(role, one)) {
-                    let reached = self.reach(role, &[one])?;
+                    let reached = self.reach(role, Set::of(&[one]))?;
                     self.meter.store(1 + reached.len() / 12)?;
                     self.successors.insert((role, one), Set::of(reached));
                 }

@@ -8,6 +8,7 @@ use whycert_certs::dl::{Automaton, Node, Role, State};
 
 use super::LITERAL_WORK;
 use super::graph::Graph;
+use super::sets::Set;
 use crate::failure::{Cause, Limit, Result, require, require_ascending};
 use crate::work::Meter;
 
@@ -25,20 +26,27 @@ pub(super) struct Roles<'a> {
 
 /// The roles within one role by inclusions alone, itself among them.
 pub(super) struct Below {
-    roles: HashSet<Role>,
+    /// By role.
+    has: Vec<bool>,
     /// Whether edges with those roles make all its pairs.
     pub is_simple: bool,
 }
 
 impl Below {
     pub fn has_any(&self, roles: &[Role]) -> bool {
-        roles.iter().any(|role| self.roles.contains(role))
+        roles.iter().any(|role| self.has[role.0 as usize])
+    }
+
+    pub fn roles(&self) -> impl Iterator<Item = Role> {
+        (0..).map(Role).zip(&self.has).filter_map(|(role, &has)| has.then_some(role))
     }
 }
 
 /// For a state and a role, the next states.
 pub(super) struct Transitions {
     next: Lists<State>,
+    /// The roles that a path may start with.
+    first: Vec<Role>,
     states: State,
     roles: u32,
 }
@@ -105,24 +113,29 @@ impl<'a> Roles<'a> {
     }
 
     pub fn below(&self, role: Role, meter: &mut Meter) -> Result<Below> {
-        let (mut roles, mut waiting, mut is_simple) = (HashSet::from([role]), vec![role], true);
+        meter.spend(self.count as usize / 2)?;
+        let (mut has, mut waiting, mut is_simple) =
+            (vec![false; self.count as usize], vec![role], true);
         while let Some(role) = waiting.pop() {
+            if std::mem::replace(&mut has[role.0 as usize], true) {
+                continue;
+            }
             meter.spend(LITERAL_WORK * (1 + self.chains(role).len()))?;
             for links in self.chains(role) {
                 match links[..] {
-                    [only] => waiting.extend(roles.insert(only).then_some(only)),
+                    [only] => waiting.push(only),
                     _ => is_simple = false,
                 }
             }
         }
-        Ok(Below { roles, is_simple })
+        Ok(Below { has, is_simple })
     }
 
     /// An automaton that accepts a path for each pair of the role. A simple role needs no evidence.
     pub fn transitions(&self, role: Role, meter: &mut Meter) -> Result<Transitions> {
         let below = self.below(role, meter)?;
         let all = match self.automata.get(&role) {
-            _ if below.is_simple => below.roles.iter().map(|&it| (START, it, ACCEPT)).collect(),
+            _ if below.is_simple => below.roles().map(|it| (START, it, ACCEPT)).collect(),
             Some(automaton) => automaton.transitions.clone(),
             None => return Err(Cause::BadAutomaton.into()),
         };
@@ -130,7 +143,8 @@ impl<'a> Roles<'a> {
         let cells = last.checked_add(1).and_then(|it| it.checked_mul(self.count));
         meter.store(all.len() + cells.ok_or(Limit::Size)? as usize / 6)?;
         let next = all.iter().map(|&(from, role, to)| (from * self.count + role.0, to));
-        Ok(Transitions { next: Lists::grouped(next), states: last + 1, roles: self.count })
+        let first = all.iter().filter(|it| it.0 == START).map(|it| it.1).collect();
+        Ok(Transitions { next: Lists::grouped(next), first, states: last + 1, roles: self.count })
     }
 }
 
@@ -140,7 +154,7 @@ impl Transitions {
     pub fn reach(
         &self,
         graph: &Graph,
-        sources: &[Node],
+        sources: Set<&[Node]>,
         seen: &mut Vec<bool>,
         meter: &mut Meter,
     ) -> Result<Vec<Node>> {
@@ -148,6 +162,7 @@ impl Transitions {
         let cells = cell(0, self.states);
         meter.store(cells.saturating_sub(seen.len()) / 50)?;
         seen.resize(cells.max(seen.len()), false);
+        let sources = graph.leaving(sources, self.first.iter().copied(), meter)?;
         let (mut found, mut done) = (Vec::from_iter(sources.iter().map(|&it| (it, START))), 0);
         while let Some(&(node, state)) = found.get(done) {
             meter.spend(1 + graph.fans.of(node).len())?;
