@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::dl::Role;
 
 use super::index::Duty;
-use super::lemmas::{Atom, CENTRE, Cite, Lit, PARENT, Term, TermKind};
+use super::lemmas::{Atom, CENTRE, Cite, Lit, PARENT, Term, TermKind, fingerprint};
 use super::nodes::{End, Interest, NodeId, Search, Target};
 use super::rules;
 use super::tableau::Tableau;
@@ -67,6 +67,10 @@ impl Search<'_> {
             Run { tableau, queries, next_query, chosen_queries, recent, is_saturated, children };
         let promoted = self.promoted.len();
         let mut outcome = Ok(false);
+        if queries.is_some() {
+            let promote = |&term: &Term| run.tableau.promote(term, &mut self.shared);
+            outcome = self.promoted.iter().try_for_each(promote).map(|()| false);
+        }
         loop {
             let effort = 1 + std::mem::take(&mut run.tableau.trail.effort);
             allowed = allowed.saturating_sub(effort);
@@ -157,7 +161,7 @@ impl Search<'_> {
             run.recent.terms.pop();
             run.recent.members.remove(&term);
             let outcome = if is_live { self.compare_around(run, term) } else { Ok(()) };
-            // Each promotion starts the tableau afresh, so all wait for the end.
+            // Each promotion takes back all choices, so all wait for the end.
             self.promoted.truncate(promoted);
             outcome?;
         }
@@ -237,15 +241,22 @@ impl Search<'_> {
         parent: Option<Term>,
         is_last: bool,
     ) -> Outcome<Fit> {
-        let mut key = self.key(run.tableau, term, parent);
+        // The node's key is the term's marks and these.
+        let mut key = self.surroundings(run.tableau, term, parent);
         let above = parent.unwrap_or(PARENT);
         loop {
             key.sort_unstable();
             key.dedup();
-            let node = self.node(&key);
+            let marks = run.tableau.point(term).marks.iter().map(|it| Lit::has(it.1, CENTRE));
+            let (size, whole) = (marks.len() + key.len(), marks.chain(key.iter().copied()));
+            let node = self.node(fingerprint(whole.clone()), || {
+                let mut whole = Vec::from_iter(whole);
+                whole.sort_unstable();
+                whole
+            });
             let (answer, trail) =
                 (self.nodes[node as usize].answer.clone(), &mut run.tableau.trail);
-            trail.effort += 4 + key.len() + answer.demands.len();
+            trail.effort += 4 + size + answer.demands.len();
             let unmet = answer.demands.iter().filter(|it| !trail.is_true(it.0.at(term, above)));
             let (firm, chosen): (Vec<&(Lit, _)>, Vec<_>) = unmet.partition(|it| it.1.is_some());
             if answer.refuted.is_some() || !firm.is_empty() {
@@ -310,22 +321,18 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// What the tableau says of a frontier term, as its node would put it.
-    fn key(&self, tableau: &Tableau, term: Term, parent: Option<Term>) -> Vec<Lit> {
+    /// What the tableau says of a frontier term besides its marks, as its node would put it.
+    fn surroundings(&self, tableau: &Tableau, term: Term, parent: Option<Term>) -> Vec<Lit> {
         let point = tableau.point(term);
-        let mut key = Vec::from_iter(point.marks.iter().map(|it| Lit::has(it.1, CENTRE)));
         let Some(parent) = parent else {
-            let lacking = point.others.iter().map(|&at| tableau.trail.lit(at));
-            key.extend(
-                lacking.filter(|it| matches!(it.atom, Atom::Has(..))).map(|it| it.map(|_| CENTRE)),
-            );
-            return key;
+            let others = point.others.iter().map(|&at| tableau.trail.lit(at));
+            let lacking = others.filter(|it| matches!(it.atom, Atom::Has(..)));
+            return lacking.map(|it| it.map(|_| CENTRE)).collect();
         };
-        let roles =
-            Vec::from_iter(point.arcs.iter().filter(|it| it.to == parent).map(|it| it.role));
-        key.extend(roles.iter().map(|&role| Lit::edge(role, CENTRE, PARENT)));
-        // The node may count its parent among its own successors.
-        for role in roles {
+        let mut key = Vec::new();
+        for role in point.arcs.iter().filter(|it| it.to == parent).map(|it| it.role) {
+            key.push(Lit::edge(role, CENTRE, PARENT));
+            // The node may count its parent among its own successors.
             let fillers = self.shared.index.roles[role.0 as usize].counted.iter();
             let held = fillers.filter(|&&mark| tableau.trail.is_true(Lit::has(mark, parent)));
             key.extend(held.map(|&mark| Lit::has(mark, PARENT)));

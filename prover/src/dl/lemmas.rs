@@ -106,6 +106,27 @@ impl Not for Lit {
     }
 }
 
+/// Stands for a set of literals. Should two sets ever share one, the kernel rejects the evidence.
+pub type Fingerprint = u128;
+
+/// That of some distinct literals, in any order.
+pub fn fingerprint(literals: impl Iterator<Item = Lit>) -> Fingerprint {
+    let of = |lit: Lit| {
+        let (kind, symbol) = match lit.atom {
+            Atom::Has(mark, _) => (0, mark),
+            Atom::Edge(role, ..) => (2, role.0),
+            Atom::Same(..) => (4, 0),
+            Atom::Asked(_) => (6, 0),
+        };
+        let words = [lit.terms()[0], lit.terms()[1], kind + u32::from(lit.holds), symbol];
+        let packed = words.into_iter().fold(0, |all, word| all << 32 | u128::from(word));
+        let mix =
+            |it: u128| (it ^ it >> 64).wrapping_mul(0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645);
+        mix(mix(mix(packed + 1)))
+    };
+    literals.map(of).fold(0, u128::wrapping_add)
+}
+
 /// Why a clause is true. Only those that a proof needs are ever written out for the kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cite {

@@ -8,11 +8,11 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use whycert_certs::dl::{ConceptId, Role};
 
 use super::index::{Duty, Flows, Index, Mark, THING};
-use super::lemmas::{Atom, CENTRE, LemmaId, Lemmas, Lit, PARENT, Term};
+use super::lemmas::{Atom, CENTRE, Fingerprint, LemmaId, Lemmas, Lit, PARENT, Term, fingerprint};
 use super::tableau::{Shared, Tableau};
 use super::trail::{At, Trail};
 use crate::{Budget, Error};
@@ -74,14 +74,15 @@ pub struct Node {
     pub shape: Shape,
     /// If it has no parent: the names that its key implies.
     pub proved: FxHashMap<ConceptId, LemmaId>,
-    users: FxHashSet<NodeId>,
+    /// Those that have asked for it since its answer last grew.
+    users: Vec<NodeId>,
     is_stale: bool,
 }
 
 pub struct Search<'a> {
     pub shared: Shared<'a>,
     pub nodes: Vec<Node>,
-    by_key: FxHashMap<Rc<[Lit]>, NodeId>,
+    by_key: FxHashMap<Fingerprint, NodeId>,
     /// The nodes to solve, or to solve again as a child's answer has grown.
     stale: VecDeque<NodeId>,
     /// The nodes being solved, outermost first.
@@ -89,7 +90,7 @@ pub struct Search<'a> {
     /// The terms that must be elements of their own, as an individual counts or knows them.
     pub promoted: Vec<Term>,
     /// Empty ones, whose memory the next nodes can use.
-    spare_trails: Vec<Trail>,
+    spare_tableaux: Vec<Tableau>,
     budget: &'a Budget,
     pub effort: usize,
     /// How many tasks have used up an allowance.
@@ -119,7 +120,7 @@ impl<'a> Search<'a> {
             stale: VecDeque::new(),
             solving: Vec::new(),
             promoted: Vec::new(),
-            spare_trails: Vec::new(),
+            spare_tableaux: Vec::new(),
             budget,
             effort: 0,
             given_up: 0,
@@ -138,7 +139,7 @@ impl<'a> Search<'a> {
         self.start_task()?;
         let start = self.effort;
         self.deadline = start + self.share_of(TASK_EFFORT);
-        let node = self.node(key);
+        let node = self.node(fingerprint(key.iter().copied()), || key.to_vec());
         self.settle();
         let is_unsettled =
             self.nodes[node as usize].answer.interests.contains(&Interest::Unsettled);
@@ -167,12 +168,13 @@ impl<'a> Search<'a> {
         self.effort < self.deadline && self.budget.allows(self.effort / EFFORT_PER_FACT).is_ok()
     }
 
-    /// The node of a key, which is ascending. Its answer is final only after [`Search::settle`].
-    pub fn node(&mut self, key: &[Lit]) -> NodeId {
-        let id = self.by_key.get(key).copied().unwrap_or_else(|| {
-            let (id, key) = (self.nodes.len() as NodeId, Rc::<[Lit]>::from(key));
+    /// The node of a key, which is built only if it is new. Its answer is final only after
+    /// [`Search::settle`].
+    pub fn node(&mut self, print: Fingerprint, key: impl FnOnce() -> Vec<Lit>) -> NodeId {
+        let id = self.by_key.get(&print).copied().unwrap_or_else(|| {
+            let (id, key) = (self.nodes.len() as NodeId, Rc::<[Lit]>::from(key()));
             let (answer, shape, proved, users) = Default::default();
-            self.by_key.insert(key.clone(), id);
+            self.by_key.insert(print, id);
             self.nodes.push(Node { key, answer, shape, proved, users, is_stale: false });
             if self.solving.len() < MAX_DEPTH {
                 self.solve(id)
@@ -181,7 +183,8 @@ impl<'a> Search<'a> {
             }
             id
         });
-        self.nodes[id as usize].users.extend(self.solving.last());
+        let users = &mut self.nodes[id as usize].users;
+        users.extend(self.solving.last().filter(|&user| users.last() != Some(user)));
         id
     }
 
@@ -207,15 +210,14 @@ impl<'a> Search<'a> {
         if before.refuted.is_some() {
             return;
         }
-        let mut tableau = Tableau::new([CENTRE]);
-        tableau.trail = self
-            .spare_trails
-            .pop()
-            .unwrap_or_else(|| Trail::new(PARENT + 1, self.shared.index.mark_count()));
+        let fresh =
+            || Tableau::new([CENTRE], Trail::new(PARENT + 1, self.shared.index.mark_count()));
+        let mut tableau = self.spare_tableaux.pop().unwrap_or_else(fresh);
         let mut answer = Answer::clone(&before);
         self.solving.push(id);
-        let end = match key.iter().find(|&&lit| key.binary_search(&!lit).is_ok()) {
-            Some(&lit) => End::Refuted(self.shared.lemmas.push([!lit, lit], [])),
+        let end = match key.windows(2).find(|pair| pair[0].atom == pair[1].atom).map(|pair| pair[0])
+        {
+            Some(lit) => End::Refuted(self.shared.lemmas.push([!lit, lit], [])),
             None => {
                 key.iter().for_each(|&lit| tableau.trail.assume(lit));
                 self.complete(&mut tableau, None, self.share_of(NODE_EFFORT))
@@ -227,13 +229,13 @@ impl<'a> Search<'a> {
             End::Complete(children) => self.read_off(id, &mut tableau, &children, &mut answer),
             End::Promoted | End::GivenUp => answer.interests.push(Interest::Unsettled),
         }
-        self.spare_trails.push(tableau.trail.emptied());
+        self.spare_tableaux.push(tableau.emptied());
         answer.interests.sort_unstable();
         answer.interests.dedup();
         let Answer { refuted, demands, interests } = &answer;
         if refuted.is_some() || *demands != before.demands || *interests != before.interests {
             self.nodes[id as usize].answer = Rc::new(answer);
-            let mut users = Vec::from_iter(self.nodes[id as usize].users.iter().copied());
+            let mut users = std::mem::take(&mut self.nodes[id as usize].users);
             users.sort_unstable();
             users.into_iter().for_each(|user| self.make_stale(user));
         }

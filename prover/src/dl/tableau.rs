@@ -12,6 +12,9 @@ use super::trail::{At, LONG_CLAUSE, Outcome, Trail};
 /// The most successors that one restriction may ask for, as each two are stated to differ.
 const MAX_WITNESSES: u32 = 128;
 
+/// An emptied table keeps no more room than this, as wiping it takes time.
+const SPARE_ROOM: usize = 64;
+
 /// What all tableaux share.
 pub struct Shared<'a> {
     pub index: &'a Index<'a>,
@@ -51,11 +54,23 @@ pub struct Point {
     aliases: Vec<(At, Term)>,
 }
 
+impl Point {
+    fn emptied(self) -> Point {
+        let Point { mut marks, mut moving, mut arcs, .. } = self;
+        marks.clear();
+        moving.clear();
+        arcs.clear();
+        Point { marks, moving, arcs, ..Point::default() }
+    }
+}
+
 #[derive(Default)]
 pub struct Tableau {
     pub trail: Trail,
     pub inner: FxHashSet<Term>,
     points: FxHashMap<Term, Point>,
+    /// Empty ones, whose memory the next terms can use.
+    spare_points: Vec<Point>,
     /// The entries before this have had their effects.
     next: usize,
     /// For a term and a `Disjoint` part, the member that it was last found in.
@@ -78,8 +93,34 @@ static UNKNOWN: Point = Point {
 };
 
 impl Tableau {
-    pub fn new(inner: impl IntoIterator<Item = Term>) -> Tableau {
-        Tableau { inner: inner.into_iter().collect(), ..Tableau::default() }
+    pub fn new(inner: impl IntoIterator<Item = Term>, trail: Trail) -> Tableau {
+        Tableau { inner: inner.into_iter().collect(), trail, ..Tableau::default() }
+    }
+
+    /// An empty tableau with the same inner terms, in the memory of this one.
+    pub fn emptied(self) -> Tableau {
+        let Tableau { trail, inner, mut points, mut spare_points, mut members, .. } = self;
+        spare_points.extend(points.drain().map(|(_, point)| point.emptied()));
+        members.clear();
+        points.shrink_to(SPARE_ROOM);
+        members.shrink_to(SPARE_ROOM);
+        Tableau {
+            trail: trail.emptied(),
+            inner,
+            points,
+            spare_points,
+            members,
+            ..Tableau::default()
+        }
+    }
+
+    /// Makes a term inner, once all that was drawn has had its effects.
+    pub fn promote(&mut self, term: Term, shared: &mut Shared) -> Outcome {
+        if !self.inner.insert(term) || !self.is_live(term) {
+            return Ok(());
+        }
+        let marks = self.point(term).marks.clone();
+        marks.into_iter().try_for_each(|(at, mark)| self.expand(at, mark, term, shared))
     }
 
     pub fn point(&self, term: Term) -> &Point {
@@ -87,7 +128,7 @@ impl Tableau {
     }
 
     fn point_mut(&mut self, term: Term) -> &mut Point {
-        self.points.entry(term).or_default()
+        self.points.entry(term).or_insert_with(|| self.spare_points.pop().unwrap_or_default())
     }
 
     pub fn is_live(&self, term: Term) -> bool {
@@ -191,7 +232,8 @@ impl Tableau {
 
     fn marked(&mut self, at: At, mark: Mark, term: Term, shared: &mut Shared) -> Outcome {
         let index = shared.index;
-        let point = self.points.entry(term).or_default();
+        let spare = || self.spare_points.pop().unwrap_or_default();
+        let point = self.points.entry(term).or_insert_with(spare);
         point.marks.push((at, mark));
         if index.moves(mark) {
             point.moving.push((at, mark));
@@ -202,8 +244,9 @@ impl Tableau {
                 flow(&mut self.trail, (at, mark), term, arc, shared)?;
             }
         }
-        for alias in point.aliases.clone() {
-            self.copy(at, term, alias, shared)?;
+        if !point.aliases.is_empty() {
+            let aliases = point.aliases.clone();
+            aliases.into_iter().try_for_each(|alias| self.copy(at, term, alias, shared))?;
         }
         if let Some(merge) = merged {
             return self.copy(at, term, merge, shared);
@@ -229,6 +272,12 @@ impl Tableau {
         if (info.clauses.is_empty() && info.duty == Duty::None) || !self.inner.contains(&term) {
             return Ok(());
         }
+        self.expand(at, mark, term, shared)
+    }
+
+    /// Requires the clauses of an inner term's mark, and does its duty.
+    fn expand(&mut self, at: At, mark: Mark, term: Term, shared: &mut Shared) -> Outcome {
+        let (index, info) = (shared.index, shared.index.info(mark));
         for &id in &info.clauses {
             let literals = &index.compiled.clauses[id as usize].literals;
             if literals.len() > LONG_CLAUSE && self.has_one_of(literals, term) {
@@ -497,6 +546,7 @@ fn pairs(terms: &[Term]) -> impl Iterator<Item = Lit> {
 }
 
 /// Moves a mark of `from` along an arc.
+#[inline(always)]
 fn flow(
     trail: &mut Trail,
     (at, mark): (At, Mark),

@@ -108,7 +108,7 @@ impl Trail {
         Trail { entries, positions, premises, ..Trail::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, lit: Lit) -> Option<bool> {
         match lit.atom {
             Atom::Same(one, other) if one == other => Some(lit.holds),
@@ -147,6 +147,7 @@ impl Trail {
         self.push(lit, None, &[]);
     }
 
+    #[inline(always)]
     fn push(&mut self, lit: Lit, cite: Option<Cite>, premises: &[At]) {
         let start = self.premises.len();
         self.premises.extend_from_slice(premises);
@@ -154,7 +155,7 @@ impl Trail {
     }
 
     /// The premises are the last ones, from this position on.
-    #[inline]
+    #[inline(always)]
     fn push_after(&mut self, lit: Lit, cite: Option<Cite>, start: usize) {
         let level = self.levels.len() as u32;
         let depths = self.premises[start..].iter().map(|&at| self.entries[at as usize].depth);
@@ -165,6 +166,7 @@ impl Trail {
     }
 
     /// The premises give the literal, for the reason cited.
+    #[inline(always)]
     pub fn imply(&mut self, premises: &[At], lit: Lit, cite: Cite) -> Outcome {
         self.effort += 1;
         match self.value(lit) {
@@ -347,12 +349,12 @@ impl Trail {
         let lemma =
             lemmas.push(assumed.iter().map(|&it| !self.lit(it)).chain([self.lit(at)]), cites);
         if !self.is_assumed(at) {
-            // The premises of firm entries are read only by `sources`, and not after a backtrack.
-            let start = self.premises.len() as u32;
+            // A backtrack would cut these off. Only a tableau with no assumption goes on to make one.
+            let start = if assumed.is_empty() { 0 } else { self.premises.len() as u32 };
+            let premises = start..start + assumed.len() as u32;
             self.premises.extend(assumed);
             let entry = &mut self.entries[at as usize];
-            (entry.cite, entry.premises) =
-                (Some(Cite::Lemma(lemma)), start..self.premises.len() as u32);
+            (entry.cite, entry.premises) = (Some(Cite::Lemma(lemma)), premises);
         }
         lemma
     }

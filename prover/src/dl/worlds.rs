@@ -10,7 +10,7 @@ use super::automaton::{ACCEPT, START};
 use super::index::{Index, Mark, THING};
 use super::lemmas::{Atom, CENTRE, Cite, LemmaId, Lit, Term, TermKind};
 use super::nodes::{End, Interest, NodeId, Search, Shape, Target};
-use super::tableau::Tableau;
+use super::tableau::{Shared, Tableau};
 use super::trail::{At, Trail};
 use super::values;
 use crate::Error;
@@ -47,13 +47,22 @@ pub struct Worlds<'a> {
     individuals: Vec<Term>,
     /// That of the query for any element, which all others wait for.
     base: Option<Reply>,
+    /// The latest complete tableau. The next goes on from what took no choice in it.
+    last: Option<Tableau>,
 }
 
 impl<'a> Worlds<'a> {
     pub fn new(search: Search<'a>) -> Worlds<'a> {
         let terms = 0..search.shared.lemmas.terms.all.len() as Term;
         let individuals = terms.filter(|&it| search.shared.lemmas.nominal(it).is_some()).collect();
-        Worlds { search, all: Vec::new(), proved: FxHashMap::default(), individuals, base: None }
+        Worlds {
+            search,
+            all: Vec::new(),
+            proved: FxHashMap::default(),
+            individuals,
+            base: None,
+            last: None,
+        }
     }
 
     /// The node of an object with these literals about the centre.
@@ -111,6 +120,15 @@ impl<'a> Worlds<'a> {
             let mut reply = self.join(&[term])?.remove(&term);
             let mut known = std::mem::take(&mut self.proved);
             known.values_mut().for_each(|marks| marks.sort_unstable());
+            if let Some(tableau) = &mut self.last {
+                // Some of these were found after a choice, though they rest on none.
+                tableau.backtrack(0);
+                for &term in &self.individuals {
+                    for &(mark, lemma) in known.get(&term).into_iter().flatten() {
+                        _ = tableau.trail.imply(&[], Lit::has(mark, term), Cite::Lemma(lemma));
+                    }
+                }
+            }
             self.search.shared.known = known;
             // Nodes that were solved before this was known may have chosen otherwise.
             if !matches!(reply, Some(Reply::Refuted(..))) && self.search.forget_links() {
@@ -136,24 +154,12 @@ impl<'a> Worlds<'a> {
         self.search.start_task()?;
         let (mut replies, before) = (FxHashMap::default(), self.search.promoted.len());
         let most = before + FEW_PROMOTED + PROMOTED_PER_INDIVIDUAL * self.individuals.len();
-        let (mut tableau, end) = loop {
-            let mut tableau =
-                Tableau::new(self.individuals.iter().chain(&self.search.promoted).copied());
-            let terms = self.individuals.last().map_or(0, |it| it + 1);
-            tableau.trail = Trail::new(terms, self.search.shared.index.mark_count());
-            for &term in &self.individuals {
-                let name = self
-                    .search
-                    .shared
-                    .lemmas
-                    .nominal(term)
-                    .map(|it| self.search.shared.index.compiled.names[&it]);
-                name.into_iter()
-                    .for_each(|it| _ = tableau.trail.imply(&[], Lit::has(it, term), Cite::Evident));
-            }
+        let mut tableau = self.last.take().unwrap_or_else(|| self.first_tableau());
+        let end = loop {
+            tableau.backtrack(0);
             match self.search.complete(&mut tableau, Some(queries), WORLD_EFFORT) {
                 End::Promoted if self.search.promoted.len() < most => {}
-                end => break (tableau, end),
+                end => break end,
             }
         };
         if let End::Refuted(lemma) = end {
@@ -182,7 +188,21 @@ impl<'a> Worlds<'a> {
         let shapes =
             inner.into_iter().map(|term| (term, self.search.shape(&tableau, term, &children)));
         self.all.push(World { shapes: shapes.collect() });
+        self.last = Some(tableau);
         Ok(replies)
+    }
+
+    /// Each individual, with its name.
+    fn first_tableau(&self) -> Tableau {
+        let Shared { index, lemmas, .. } = &self.search.shared;
+        let terms = self.individuals.last().map_or(0, |it| it + 1);
+        let mut trail = Trail::new(terms, index.mark_count());
+        for (term, individual) in
+            self.individuals.iter().filter_map(|&it| Some((it, lemmas.nominal(it)?)))
+        {
+            _ = trail.imply(&[], Lit::has(index.compiled.names[&individual], term), Cite::Evident);
+        }
+        Tableau::new(self.individuals.iter().copied(), trail)
     }
 
     /// Proves what the tableau has found with no choice: marks of individuals, and failed queries.
