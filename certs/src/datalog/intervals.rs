@@ -5,7 +5,8 @@
 
 use std::cmp::Ordering;
 
-use super::{Aggregate, Constant, Fold, Function, Literal, Meaning, Term, Test, Value};
+use super::functions::round;
+use super::{Aggregate, Constant, Datum, Fold, Function, Literal, Meaning, Term, Test, Value};
 
 /// A filter has at most so many expressions, and is made from at most so many literals.
 pub(super) const MOST: usize = 24;
@@ -23,13 +24,15 @@ pub trait Source {
 }
 
 /// What is known of the values that a term has for some rows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Interval {
     /// Nothing. Some may be missing.
     Unknown,
     /// All are integers from the first to the second.
     Integers(i64, i64),
-    /// All are one value that is no integer; or all are strings, or all names, between these two.
+    /// All are finite floats from the first to the second: singles if so marked, and else doubles.
+    Floats(f64, f64, bool),
+    /// All are one value of another kind; or all are strings, or all names, between these two.
     Others(Value, Value),
 }
 
@@ -40,7 +43,12 @@ impl Interval {
             Meaning::Small(it) => Interval::Integers(it, it),
             Meaning::Constant(_) => match source.constant(value) {
                 Some(&Constant::Number(it)) => Interval::Integers(it, it),
-                _ => Interval::Others(value, value),
+                constant => match constant.and_then(|it| Datum::from(it).float()) {
+                    Some(it) if it.is_finite() => {
+                        Interval::Floats(it, it, matches!(constant, Some(Constant::Float(_))))
+                    }
+                    _ => Interval::Others(value, value),
+                },
             },
         }
     }
@@ -50,6 +58,11 @@ impl Interval {
         match (self, other) {
             (Interval::Integers(a, b), Interval::Integers(c, d)) => {
                 Interval::Integers(a.min(c), b.max(d))
+            }
+            (Interval::Floats(a, b, one), Interval::Floats(c, d, is_single))
+                if one == is_single =>
+            {
+                Interval::Floats(a.min(c), b.max(d), is_single)
             }
             _ if self == other => self,
             (Interval::Others(a, b), Interval::Others(c, d)) => {
@@ -71,6 +84,18 @@ impl Interval {
             (Interval::Others(a, b), Interval::Others(c, d)) => {
                 compare(b, c, source).zip(compare(a, d, source))
             }
+            _ => {
+                let ((a, b), (c, d)) = self.reals().zip(other.reals())?;
+                b.partial_cmp(&c).zip(a.partial_cmp(&d))
+            }
+        }
+    }
+
+    /// The ends as they count beside a float.
+    fn reals(self) -> Option<(f64, f64)> {
+        match self {
+            Interval::Integers(low, high) => Some((low as f64, high as f64)),
+            Interval::Floats(low, high, _) => Some((low, high)),
             _ => None,
         }
     }
@@ -82,13 +107,14 @@ impl Interval {
         if test == Test::NotEqual && self == other && matches!(self, Self::Others(a, b) if a == b) {
             return Some(false);
         }
+        let has_floats = matches!((self, other), (Self::Floats(..), _) | (_, Self::Floats(..)));
         match (test, self.ends(other, source)?) {
             (Test::Less, (Less, _))
             | (Test::LessOrEqual, (Less | Equal, _))
             | (Test::NotEqual, (Less, _) | (_, Greater)) => Some(true),
-            (Test::Less, (_, Equal | Greater))
-            | (Test::LessOrEqual, (_, Greater))
-            | (Test::NotEqual, (Equal, Equal)) => Some(false),
+            (Test::Less, (_, Equal | Greater)) | (Test::LessOrEqual, (_, Greater)) => Some(false),
+            // 0, 0.0 and -0.0 are one number, but three values.
+            (Test::NotEqual, (Equal, Equal)) if !has_floats => Some(false),
             _ => None,
         }
     }
@@ -98,13 +124,13 @@ impl Interval {
     #[inline]
     fn compute(self, function: Function, other: Interval, bits: u32) -> Option<Interval> {
         let (Interval::Integers(a, b), Interval::Integers(c, d)) = (self, other) else {
-            return None;
+            return self.compute_floats(function, other);
         };
         let corners = |at: fn(i64, i64) -> Option<i64>| {
             let [p, q, r, s] = [at(a, c)?, at(a, d)?, at(b, c)?, at(b, d)?];
             Some((p.min(q).min(r).min(s), p.max(q).max(r).max(s)))
         };
-        let (low, high) = match function {
+        let (low, high) = match function.signed() {
             Function::Add => (a.checked_add(c)?, b.checked_add(d)?),
             Function::Subtract => (a.checked_sub(d)?, b.checked_sub(c)?),
             Function::Min => (a.min(c), b.min(d)),
@@ -115,6 +141,19 @@ impl Interval {
         };
         let fits = |it: i64| bits == 64 || i32::try_from(it).is_ok();
         (fits(low) && fits(high)).then_some(Interval::Integers(low, high))
+    }
+
+    /// Rounding is monotone too.
+    fn compute_floats(self, function: Function, other: Interval) -> Option<Interval> {
+        let ((a, b), (c, d)) = self.reals().zip(other.reals())?;
+        let is_single = [self, other].iter().all(|it| matches!(it, Self::Floats(_, _, true)));
+        let ends = match function {
+            Function::FloatAdd => [a + c, b + d],
+            Function::FloatSubtract => [a - d, b - c],
+            _ => return None,
+        };
+        let [low, high] = ends.map(|it| round(it, is_single));
+        (low.is_finite() && high.is_finite()).then_some(Interval::Floats(low, high, is_single))
     }
 }
 
@@ -130,8 +169,8 @@ fn compare(a: Value, b: Value, source: &impl Source) -> Option<Ordering> {
 }
 
 fn is_arithmetic(function: Function) -> bool {
-    use Function::{Add, Divide, Max, Min, Multiply, Subtract};
-    matches!(function, Add | Subtract | Multiply | Divide | Min | Max)
+    use Function::{Add, Divide, FloatAdd, FloatSubtract, Max, Min, Multiply, Subtract};
+    matches!(function, Add | Subtract | Multiply | Divide | Min | Max | FloatAdd | FloatSubtract)
 }
 
 /// A number is a place among the filter's inputs, columns or earlier expressions.

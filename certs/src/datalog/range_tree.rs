@@ -218,6 +218,8 @@ fn arrange<S: Source>(rows: &mut [u32], room: usize, axes: &[usize], source: &S)
     };
     let key = |&row: &u32| match Interval::of(source.cell(row, axis), source) {
         Interval::Integers(number, _) => (number, None),
+        // The bits of a float grow with its size.
+        Interval::Floats(it, ..) => (it.abs().to_bits().cast_signed() * it.signum() as i64, None),
         _ => match source.constant(source.cell(row, axis)) {
             Some(Constant::String(text) | Constant::Name(text)) => {
                 (i64::MAX, Some(&text.as_bytes()[..text.len().min(LONGEST)]))

@@ -1,11 +1,9 @@
 //! Searches and folds against trying each row.
 
-use std::mem::discriminant;
-
 use fastrand::Rng;
 
 use super::*;
-use crate::datalog::{Aggregate, Atom, Function, Literal, Term, Test};
+use crate::datalog::{Aggregate, Arithmetic, Atom, Datum, Function, Literal, Term, Test};
 
 /// Rows of two columns, and their waves.
 struct Table(Vec<([Value; 2], u32)>, Vec<Constant>);
@@ -24,25 +22,16 @@ impl Source for Table {
     }
 }
 
-#[derive(Clone, PartialEq, PartialOrd)]
-enum Plain {
-    Integer(i64),
-    Text(String),
-}
-
 impl Table {
-    fn plain(&self, value: Value) -> Plain {
-        match self.constant(value) {
-            None => Plain::Integer((value.0.cast_signed() / 2).into()),
-            Some(Constant::Number(number)) => Plain::Integer(*number),
-            Some(other) => Plain::Text(format!("{other:?}")),
-        }
+    fn plain(&self, value: Value) -> Constant {
+        let small = Constant::Number((value.0.cast_signed() / 2).into());
+        self.constant(value).cloned().unwrap_or(small)
     }
 }
 
 /// Variable 0 is the input, 1 and 2 are the columns, and each function binds the next.
 fn random_conditions(rng: &mut Rng) -> Vec<Literal> {
-    use Function::{Add, Divide, Max, Min, Multiply, Subtract};
+    use Function::{Add, Divide, FloatAdd, FloatSubtract, Max, Min, Multiply, Subtract};
     let mut bound = 3;
     let mut literal = |_| {
         let mut term = || match rng.u32(..=bound) {
@@ -50,17 +39,18 @@ fn random_conditions(rng: &mut Rng) -> Vec<Literal> {
             it => Term::Variable(it),
         };
         let (a, b) = (term(), term());
-        match rng.usize(..13) {
-            it @ 0..6 => {
+        match rng.usize(..16) {
+            it @ 0..8 => {
                 bound += 1;
-                let function = [Add, Subtract, Multiply, Divide, Min, Max][it];
+                let function =
+                    [Add, Subtract, Multiply, Divide, Min, Max, FloatAdd, FloatSubtract][it];
                 Literal::Compute {
                     function,
                     arguments: vec![a, b],
                     result: Term::Variable(bound - 1),
                 }
             }
-            6 => Literal::Equal(a, b),
+            8 => Literal::Equal(a, b),
             it => Literal::Test([Test::Less, Test::LessOrEqual, Test::NotEqual][it % 3], a, b),
         }
     };
@@ -77,15 +67,13 @@ fn passes(table: &Table, conditions: &[Literal], values: [Value; 3]) -> Option<b
             Term::Value(it) => Some(table.plain(it)),
             Term::Any => None,
         }));
-        let pair = operands[0].clone().zip(operands[1].clone());
-        let alike = pair.clone().filter(|(a, b)| discriminant(a) == discriminant(b));
+        let pair = operands[0].as_ref().zip(operands[1].as_ref());
+        let pair = pair.map(|(a, b)| [a, b].map(Datum::from));
         truths.push(match *literal {
-            Literal::Equal(..) => pair.map(|(a, b)| a == b),
-            Literal::Test(Test::NotEqual, ..) => pair.map(|(a, b)| a != b),
-            Literal::Test(Test::Less, ..) => alike.map(|(a, b)| a < b),
-            Literal::Test(..) => alike.map(|(a, b)| a <= b),
+            Literal::Equal(..) => pair.map(|[a, b]| a == b),
+            Literal::Test(test, ..) => pair.and_then(|[a, b]| test.of(a, b)),
             Literal::Compute { function, .. } => {
-                values.push(alike.and_then(|(a, b)| compute(function, a, b)));
+                values.push(pair.and_then(|it| compute(function, it)));
                 values.last().unwrap().as_ref().map(|_| true)
             }
             _ => unreachable!(),
@@ -94,17 +82,12 @@ fn passes(table: &Table, conditions: &[Literal], values: [Value; 3]) -> Option<b
     if truths.contains(&Some(false)) { Some(false) } else { truths.into_iter().min().flatten() }
 }
 
-fn compute(function: Function, a: Plain, b: Plain) -> Option<Plain> {
-    let exact = match (function, &a, &b) {
-        (Function::Min, ..) => return Some(if a < b { a } else { b }),
-        (Function::Max, ..) => return Some(if a < b { b } else { a }),
-        (Function::Add, Plain::Integer(a), Plain::Integer(b)) => a + b,
-        (Function::Subtract, Plain::Integer(a), Plain::Integer(b)) => a - b,
-        (Function::Multiply, Plain::Integer(a), Plain::Integer(b)) => a * b,
-        (Function::Divide, Plain::Integer(a), Plain::Integer(b)) => a.checked_div(*b)?,
-        _ => return None,
-    };
-    i32::try_from(exact).is_ok().then_some(Plain::Integer(exact))
+fn compute(function: Function, [a, b]: [Datum; 2]) -> Option<Constant> {
+    match function {
+        Function::Min => Some(if Test::Less.of(b, a)? { b } else { a }.into()),
+        Function::Max => Some(if Test::Less.of(a, b)? { b } else { a }.into()),
+        _ => Arithmetic::Checked32.apply(function, &[a, b]).ok(),
+    }
 }
 
 #[test]
@@ -112,9 +95,15 @@ fn a_tree_leaves_out_only_rows_that_fail_and_folds_just_those_that_pass() {
     let (mut rng, mut spared, mut folded) = (Rng::with_seed(1), 0, 0);
     let large = [i32::MAX, i32::MAX - 1, i32::MIN].map(|it| Constant::Number(it.into()));
     let texts = ["b", "a", "d", "c"].map(|it| Constant::String(it.into()));
-    let constants = [&large[..], &texts].concat();
-    for round in 0..2000 {
-        let value = |rng: &mut Rng| match (round % 4, rng.u32(..30)) {
+    let reals = [0.0, -0.0, 0.1, 1.0, -2.5, 3.0, 7.25, 3e38, f64::INFINITY, f64::NAN];
+    let singles = reals.map(|it| Constant::Float((it as f32).to_bits()));
+    let doubles = reals.map(|it| Constant::Double(it.to_bits()));
+    let constants = [&large[..], &texts, &singles, &doubles].concat();
+    for round in 0..4000 {
+        let value = |rng: &mut Rng| match (round % 7, rng.u32(..30)) {
+            (4..7, 0) => Value::constant(rng.usize(7..27)).unwrap(),
+            (4, _) => Value::constant(rng.usize(7..15)).unwrap(),
+            (5, _) => Value::constant(rng.usize(17..25)).unwrap(),
             (1, 0) => Value::constant(rng.usize(..3)).unwrap(),
             (2, 0) | (3, _) => Value::constant(rng.usize(3..7)).unwrap(),
             _ => Value::small(rng.i64(-20..20)).unwrap(),
@@ -150,7 +139,7 @@ fn a_tree_leaves_out_only_rows_that_fail_and_folds_just_those_that_pass() {
         let Some(total) = tree.fold(&mut { Cursor::START }, &filter, context) else { continue };
         let Term::Variable(value) = value else { unreachable!() };
         let numbers = (0..count).filter(|&row| truth(row).unwrap()).map(|row| {
-            let Plain::Integer(it) = table.plain(values(row)[value as usize]) else { panic!() };
+            let Constant::Number(it) = table.plain(values(row)[value as usize]) else { panic!() };
             i128::from(it)
         });
         let expected = match fold {
