@@ -185,11 +185,13 @@ impl<'a> Join<'a> {
     }
 
     /// As [`Join::run`], for one step. Most of the time is spent here, so it does without frames.
+    /// `settle` may deal with the first of some adjacent candidates, and returns how many.
     #[inline(always)]
     pub fn run_one(
         &mut self,
         step: &'a Step<'a>,
         outer: Support,
+        settle: impl FnOnce(Range<u32>) -> usize,
         mut found: impl FnMut(&mut Self, Support) -> Result<()>,
     ) -> Result<()> {
         if let Step::Holds(lookup) = step
@@ -201,7 +203,8 @@ impl<'a> Join<'a> {
             }
             self.builtins.meter.spend(places.len() * lookup.row_cost)?;
             let list = list.as_deref();
-            for row in places.map(|it| list.map_or(it, |rows| rows[it as usize])) {
+            let settled = if list.is_none() { settle(places.clone()) } else { 0 };
+            for row in places.skip(settled).map(|it| list.map_or(it, |rows| rows[it as usize])) {
                 if let Some(support) = lookup.support(row, &mut self.slots, outer) {
                     found(self, support)?;
                 }

@@ -3,31 +3,39 @@
 use hashbrown::HashMap;
 use whycert_certs::datalog::Value;
 
-/// An array is used if it has at most so many entries for each value.
-const SPREAD: usize = 6;
+/// Bitmaps are used if they have at most so many bits for each value.
+const SPREAD: usize = 64;
 
 pub(super) enum Ranks {
-    /// By [`distance`] from the first value: 0 for none, or else the rank plus one.
-    Dense(Value, Box<[u32]>),
+    /// For each 32 values by [`distance`] from the first: which are there, and the rank of the least.
+    Dense(Value, Box<[(u32, u32)]>),
     Sparse(HashMap<Value, u32>),
 }
 
 impl Ranks {
-    pub fn new(values: &[Value]) -> Ranks {
-        let first = values.first().copied().unwrap_or_default();
-        let furthest = values.iter().map(|&it| distance(first, it)).max().unwrap_or(0);
-        if furthest / SPREAD >= values.len() {
-            return Ranks::Sparse(values.iter().copied().zip(0..).collect());
+    pub fn new(values: impl ExactSizeIterator<Item = Value> + Clone) -> Ranks {
+        let first = values.clone().next().unwrap_or_default();
+        let distances = values.clone().map(|it| distance(first, it));
+        let furthest = distances.clone().last().unwrap_or(0);
+        if furthest / SPREAD >= values.len() || !distances.clone().is_sorted() {
+            return Ranks::Sparse(values.zip(0..).collect());
         }
-        let mut ranks = vec![0; furthest + 1];
-        values.iter().zip(1..).for_each(|(&it, next)| ranks[distance(first, it)] = next);
-        Ranks::Dense(first, ranks.into())
+        let mut blocks = vec![(0, u32::MAX); furthest / 32 + 1];
+        for (distance, rank) in distances.zip(0..) {
+            let (bits, least) = &mut blocks[distance / 32];
+            (*bits, *least) = (*bits | 1 << (distance % 32), rank.min(*least));
+        }
+        Ranks::Dense(first, blocks.into())
     }
 
     #[inline(always)]
     pub fn of(&self, value: Value) -> Option<u32> {
         match self {
-            Ranks::Dense(first, ranks) => ranks.get(distance(*first, value))?.checked_sub(1),
+            Ranks::Dense(first, blocks) => {
+                let distance = distance(*first, value);
+                let (&(bits, least), bit) = (blocks.get(distance / 32)?, 1 << (distance % 32));
+                (bits & bit != 0).then(|| least + (bits & (bit - 1)).count_ones())
+            }
             Ranks::Sparse(ranks) => ranks.get(&value).copied(),
         }
     }
@@ -37,4 +45,20 @@ impl Ranks {
 #[inline(always)]
 fn distance(first: Value, value: Value) -> usize {
     value.0.wrapping_sub(first.0).rotate_right(1) as usize
+}
+
+#[test]
+fn a_rank_is_a_position() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for round in 0..300 {
+        let (width, step) = (1 << (round % 12), 1 + round % 2);
+        let mut values = Vec::from_iter((0..rng.u32(..40)).map(|_| Value(step * rng.u32(..width))));
+        values.sort_unstable();
+        values.dedup();
+        let ranks = Ranks::new(values.iter().copied());
+        for value in (0..2 * width + 70).chain([u32::MAX]).map(Value) {
+            let position = values.iter().position(|&it| it == value);
+            assert_eq!(ranks.of(value).map(|it| it as usize), position);
+        }
+    }
 }

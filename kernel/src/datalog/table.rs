@@ -12,8 +12,9 @@ use super::ranks::Ranks;
 use crate::failure::{Cause, Result, require, require_ascending};
 use crate::work::Work;
 
-/// So few rows are searched one by one.
-const FEW: usize = 6;
+/// So few rows are searched one by one. It is lower in the test against the plain check, whose
+/// tables are tiny.
+const FEW: usize = if cfg!(test) { 1 } else { 6 };
 
 pub(super) fn check_rows(rows: &Rows, arity: usize, constants: &Constants) -> Result<()> {
     require(rows.cells.len() == rows.count as usize * arity, Cause::WrongLength)?;
@@ -121,13 +122,25 @@ impl<'a> Table<'a> {
         tree
     }
 
+    /// If the subtree has many rows and one column left: its first row, and the ranks of its values.
+    #[inline(always)]
+    pub fn leaf<'t>(&self, tree: &Subtree<'t>) -> Option<(u32, &'t Ranks)> {
+        let Subtree { ref rows, column, branch } = *tree;
+        (rows.len() > FEW && column + 1 == self.arity)
+            .then(|| (rows.start, &branch.get_or_init(|| self.node(rows.clone(), column)).ranks))
+    }
+
+    /// The value of each of these rows in a column.
+    #[inline(always)]
+    pub fn column(&self, rows: Range<u32>, column: usize) -> impl Iterator<Item = Value> {
+        let (cells, arity) = (self.cells, self.arity);
+        rows.map(move |row| cells[row as usize * arity + column])
+    }
+
     fn node(&self, rows: Range<u32>, column: usize) -> Box<Node> {
         let values = rows.clone().map(|row| self.cell(row, column));
         if column + 1 == self.arity {
-            return Box::new(Node {
-                ranks: Ranks::new(&values.collect::<Vec<_>>()),
-                children: Vec::new(),
-            });
+            return Box::new(Node { ranks: Ranks::new(values), children: Vec::new() });
         }
         let (mut distinct, mut children) = (Vec::new(), Vec::<(Range<u32>, Branch)>::new());
         for (row, value) in rows.zip(values) {
@@ -139,7 +152,7 @@ impl<'a> Table<'a> {
                 }
             }
         }
-        Box::new(Node { ranks: Ranks::new(&distinct), children })
+        Box::new(Node { ranks: Ranks::new(distinct.into_iter()), children })
     }
 
     pub fn index(&self, columns: Vec<usize>, work: &Work) -> Result<Arc<Index>> {

@@ -14,15 +14,18 @@
 #[cfg(test)]
 mod plain;
 
+use std::hint::select_unpredictable;
+use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use whycert_certs::datalog::{RelationId, Value};
 
-use super::database::{Database, GIVEN, Support};
+use super::database::{Database, GIVEN, Relation, Support};
 use super::instances::Instances;
 use super::join::{Join, Share};
-use super::plan::Step;
+use super::plan::{Access, Plan, Step, Target};
+use super::ranks::Ranks;
 use crate::failure::{Cause, Culprit, Failure, Result};
 
 pub(super) fn check<'a>(database: &'a Database<'a>, instances: &'a [Instances<'a>]) -> Result<()> {
@@ -86,6 +89,7 @@ impl<'a> Pass<'a> {
         let (before, binding) = (&plan.steps[..plan.head_step], &plan.steps[plan.head_step]);
         let after = &plan.steps[plan.head_step + 1..];
         let (early_columns, late_columns) = plan.head.split_at(plan.head_prefix);
+        let source = copied_from(plan).filter(|_| relation.truths.is_empty() && must_be_earliest);
 
         let mut join = Join::new(self.database, &plan.slots, share);
         join.seen = Some(Default::default());
@@ -95,6 +99,14 @@ impl<'a> Pass<'a> {
             join.run_one(
                 binding,
                 so_far,
+                |rows| match source.and_then(|it| Some((it, table.leaf(&candidates)?))) {
+                    Some((source, (first, ranks))) => {
+                        let heads =
+                            (ranks, &relation.waves[first as usize..], &flags[first as usize..]);
+                        check_copies(source, rows, so_far, heads)
+                    }
+                    None => 0,
+                },
                 #[inline(always)]
                 |join, mut so_far| {
                     so_far.wave = so_far.wave.max(plan.least_later_wave);
@@ -107,6 +119,39 @@ impl<'a> Pass<'a> {
             )
         })
     }
+}
+
+/// The relation of the last atom, if its facts are all true, and the one column that it binds, if
+/// that is the head's last. So in `path(X, Z) :- path(X, Y), edge(Y, Z)`.
+fn copied_from<'a>(plan: &Plan<'a>) -> Option<(&'a Relation<'a>, usize)> {
+    let [Step::Holds(lookup)] = &plan.steps[plan.head_step..] else { return None };
+    let (Access::Prefix(_), &[(column, Target::Bind(slot))]) =
+        (&lookup.access, &lookup.targets[..])
+    else {
+        return None;
+    };
+    (plan.head[plan.head_prefix..] == [slot] && lookup.relation.truths.is_empty())
+        .then_some((lookup.relation, column))
+}
+
+/// The commonest loop, for such `rows` and true heads that agree before their last column. Returns
+/// how many rows pass, and leaves it to [`check_head`] to say why the next does not.
+#[inline(never)]
+fn check_copies(
+    (source, column): (&Relation, usize),
+    rows: Range<u32>,
+    so_far: Support,
+    (ranks, waves, flags): (&Ranks, &[u32], &[AtomicBool]),
+) -> usize {
+    let own_waves = source.waves;
+    let passes = |&(row, value): &(u32, Value)| {
+        let Some(rank) = ranks.of(value) else { return false };
+        let listed = Support { wave: waves[rank as usize], ..GIVEN };
+        let wave = own_waves.get(row as usize).map_or(so_far.wave, |&it| so_far.wave.max(it));
+        let head = Head { listed, is_supported: &flags[rank as usize], must_be_earliest: true };
+        head.check(Support { wave, ..so_far }).is_ok()
+    };
+    rows.clone().zip(source.table.column(rows, column)).take_while(passes).count()
 }
 
 /// Checks a head, which is none if it is not listed, against every body that starts with the
@@ -165,9 +210,9 @@ impl Head<'_> {
     fn check(self, body: Support) -> Result<bool> {
         self.violation(body).map_or(Ok(()), Err)?;
         let supports = self.listed.wave > body.wave && self.listed.truth == body.truth;
-        if supports {
-            self.is_supported.store(true, Relaxed);
-        }
+        // A branch here would often be mispredicted.
+        select_unpredictable(supports, self.is_supported, &AtomicBool::new(false))
+            .store(true, Relaxed);
         Ok(supports)
     }
 

@@ -108,7 +108,11 @@ fn kernel_accepts(program: &Program, listed: &Listing) -> bool {
         Model { relations: vec![Facts::default()], demands: Vec::new(), rewrites: Vec::new() };
     for (relation, stratum) in (0..).zip(STRATA).skip(1) {
         let (rows, supports) = rows_of(listed, relation);
-        let (waves, truths) = supports.iter().map(|it| (it.wave, it.truth)).unzip();
+        let (waves, mut truths): (_, Vec<_>) =
+            supports.iter().map(|it| (it.wave, it.truth)).unzip();
+        if truths.iter().all(|&it| it == TRUE) {
+            truths.clear();
+        }
         model.relations.push(Facts { stratum, rows, waves, truths });
         let rules = program.rules.iter().filter(|rule| rule.head.relation == relation);
         let plans = rules.map(|rule| (0..).take(rule.body.len())).collect();
@@ -167,6 +171,14 @@ fn random_rule(rng: &mut fastrand::Rng, relation: u32) -> Rule {
     }
 }
 
+/// A rule that extends paths, which the fast check has a loop of its own for.
+fn path_rule(rng: &mut fastrand::Rng, relation: u32) -> Rule {
+    let atom = |relation, ends: [u32; 2]| Atom { relation, terms: ends.map(Term::Variable).into() };
+    let link = |ends| Literal::Holds(atom(rng.u32(..=relation), ends));
+    let body = [[0, 1], [1, 2]].map(link).into();
+    Rule { clause: 0, head: atom(relation, [0, 2]), body, variables: 3, locals: 0 }
+}
+
 /// Gives each fact its best body, over and over. That mostly ends in a model.
 fn nearly_a_model(program: &Program, given: &Listing) -> Listing {
     let rank = |it: &Support| (it.truth, std::cmp::Reverse(it.wave));
@@ -185,11 +197,12 @@ fn nearly_a_model(program: &Program, given: &Listing) -> Listing {
 #[test]
 fn the_fast_check_accepts_just_what_the_plain_one_does() {
     let (mut rng, mut verdicts) = (fastrand::Rng::with_seed(1), [0; 2]);
-    for _ in 0..200 {
+    for round in 0..400 {
         let given: Listing = (0..6).map(|_| (random_fact(&mut rng, 0), GIVEN)).collect();
         let relation =
             |id| Relation { arity: 2, given: rows_of(&given, id).0, ..Relation::default() };
-        let rules = [1, 1, 2, 2, 3].map(|relation| random_rule(&mut rng, relation)).into();
+        let rule = [random_rule, path_rule][round % 2];
+        let rules = [1, 1, 2, 2, 3].map(|relation| rule(&mut rng, relation)).into();
         let program = Program {
             relations: (0..4).map(relation).collect(),
             clauses: 1,
