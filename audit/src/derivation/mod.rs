@@ -133,13 +133,21 @@ impl<'a> Posed<'a> {
         let cites_invention = step.premises.iter().any(|&premise| match premise {
             Premise::Unknown => true,
             Premise::Statement(goal) => truth(goal) == Some(false),
-            Premise::Absent(goal) => truth(goal).unwrap_or(step.is_denial),
+            Premise::Absent(goal) => truth(goal) == Some(true),
             Premise::Step(_) => false,
+        });
+        let cites_unsettled = step.premises.iter().any(|&premise| match premise {
+            Premise::Statement(goal) => truth(goal).is_none(),
+            // The kernel has evaluated the negations of a rule that fits.
+            Premise::Absent(goal) => truth(goal).is_none() && !matches!(fit, Fit::Follows(_)),
+            Premise::Unknown | Premise::Step(_) => false,
         });
         // Even an axiom or a true denial is at fault if it gives a false reason.
         let is_sound = is_true == Some(true) && !cites_invention;
         let cites_wrong_grounds = match fit {
-            Fit::Follows(uses) if is_sound => return JudgedStep { fault: None, is_true, uses },
+            Fit::Follows(uses) if is_sound && !cites_unsettled => {
+                return JudgedStep { fault: None, is_true, uses };
+            }
             Fit::Follows(_) => false,
             Fit::No { cites_wrong_grounds } => cites_wrong_grounds,
         };
@@ -161,6 +169,10 @@ impl<'a> Posed<'a> {
             _ if step.is_denial && is_sound => None,
             None if !observed.is_called_given => Some(Fault::Unreadable),
             _ => Some(diagnose(&observed)),
+        };
+        let fault = match fault {
+            None | Some(Fault::SkipsSteps) if cites_unsettled => Some(Fault::Unsettled),
+            fault => fault,
         };
         JudgedStep { fault, is_true, uses: step.cited_steps().collect() }
     }

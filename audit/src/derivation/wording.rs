@@ -62,6 +62,9 @@ impl Wording<'_> {
             Fault::SkipsSteps => "is true, but skips steps; our prover bridged the gap".into(),
             Fault::False => "is false".into(),
             Fault::Unreadable => "cannot be read against the theory".into(),
+            Fault::Unsettled if is_true == Some(true) => {
+                "is true, but rests on what is neither proved nor refuted".into()
+            }
             Fault::Unsettled | Fault::GoalNotReached => {
                 "does not follow as written, and is neither proved nor refuted".into()
             }
