@@ -38,6 +38,8 @@ pub struct Written<'a> {
     pub(crate) unread_claims: Vec<usize>,
     /// For each line of plain steps.
     pub(crate) remainders: Vec<Remainder>,
+    /// What it sets out to prove or to deny: the line, the statement, and whether it is denied.
+    pub(crate) announced: Vec<(usize, GoalId, bool)>,
     statements: Vec<Statement>,
     ids: FxHashMap<Text, GoalId>,
 }
@@ -113,6 +115,7 @@ impl<'a> Written<'a> {
             skipped,
             unread_claims,
             remainders,
+            announced: Vec::new(),
             statements,
             ids,
         }
@@ -150,9 +153,9 @@ impl<'a> Written<'a> {
         self.steps.len() - 1
     }
 
-    /// The lines of plain steps in which a sign, an operand or a word changes what was read, ascending.
+    /// The lines of plain steps that say more in the theory's terms than was read, ascending.
     pub fn partly_read(&self) -> Vec<usize> {
-        self.remainders.iter().filter_map(Remainder::partly_read).collect()
+        self.remainders.iter().filter_map(|it| it.partly_read(self)).collect()
     }
 
     /// The canonical text of each statement, by its goal.

@@ -187,3 +187,113 @@ fn a_claimed_set_holds_clauses_of_the_program_alone() {
         "invented-premise"
     );
 }
+
+const PEOPLE: &str = "student(erin). professor(alice). age(erin,17). researcher(X) :- student(X).
+    person(X) :- researcher(X). may(X) :- student(X), not professor(X). minor(X) :- age(X,A), A < 18.";
+
+/// Audits each case after the `start`, and lists those whose status is another.
+#[track_caller]
+fn assert_statuses(line: &str, start: &str, cases: &[(i32, &str)]) {
+    let folder = Folder::with("p.dl", PEOPLE);
+    let found = cases.iter().map(|&(status, text)| {
+        folder.write("s.txt", &format!("{start}{text}"));
+        (status, folder.run(line).status, text)
+    });
+    assert_eq!(Vec::from_iter(found.filter(|it| it.0 != it.1)), []);
+}
+
+#[test]
+fn a_denied_step_or_premise_is_not_verified() {
+    assert_statuses(
+        "audit p.dl s.txt",
+        "1. student(erin) (given)\n2. ",
+        &[
+            (3, "From 1, we cannot derive researcher(erin)."),
+            (3, "Applying rule 1 does not give researcher(erin)."),
+            (3, "By rule 1, it is not the case that researcher(erin)."),
+            (1, "researcher(erin) doesn’t hold."),
+            (3, "researcher(erin) from 1 (doesn’t hold)"),
+            (3, "researcher(erin) from 1 (does not hold)"),
+            (3, "researcher(erin) | from 1 | False |"),
+            (3, "researcher(erin) because student(erin) is false"),
+            (3, "researcher(erin) is dubious"),
+            (3, "may(erin) fails because student(erin), not professor(erin)"),
+            (3, "not professor(erin) fails"),
+            (0, "not professor(erin), since no rule gives it"),
+            (0, "researcher(erin) is therefore derived from 1"),
+            (0, "may(erin) from 1, not professor(erin), as student(X), not professor(X) → may(X)"),
+            (0, "age(erin,17)\n3. minor(erin) from 2, since 17 < 1,000"),
+            (3, "age(erin,17)\n3. minor(erin) from 2, since 17 > 1,000"),
+        ],
+    );
+    assert_statuses(
+        "audit academic.ofn s.txt",
+        "1. Dean ⊑ Professor\n2. Professor ⊑ Researcher\n",
+        &[
+            (3, "3. From 1 and 2, we cannot conclude Dean ⊑ Researcher."),
+            (3, "## Conclusion: Dean ⋢ Researcher"),
+            (0, "## Why Dean ⊑ Researcher\n3. Dean ⊑ Researcher from 1, 2"),
+        ],
+    );
+}
+
+#[test]
+fn a_heading_a_goal_or_a_quotation_hides_no_claim() {
+    assert_statuses(
+        "audit p.dl s.txt",
+        "1. student(erin) (given)\n",
+        &[
+            (1, "Claim: professor(X) :- student(X)."),
+            (0, "Claim: researcher(X) :- student(X)."),
+            (1, "So \"professor(erin)\" holds."),
+            (3, "researcher(erin), as researcher(X) implies student(X)"),
+            (3, "## Conclusion: professor(Erin)"),
+            (3, "## Conclusion: admin(erin)"),
+            (3, "## Conclusion: Erin is a professor"),
+            (3, "### Step 2: profesor(erin)"),
+            (3, "## student(erin) does not hold"),
+            (0, "## Conclusion: student(erin)"),
+            (0, "## Conclusion\n# Why Erin is a student (a sketch)"),
+        ],
+    );
+}
+
+#[test]
+fn an_undefined_premise_leaves_a_step_unsettled() {
+    let program = "d(a). u(X) :- d(X), not u(X). q(X) :- d(X), not d(X).
+        r(X) :- d(X). s(X) :- r(X). s(X) :- u(X). s(X) :- d(X), not u(X).";
+    let folder = Folder::with("u.dl", program);
+    for step in ["not q(a) because u(a)", "not q(a) because not u(a)", "s(a) because u(a)"] {
+        folder.write("s.txt", step);
+        assert_eq!(
+            folder.answer(3, "audit u.dl s.txt --allow-gaps")["reason"],
+            "unsettled",
+            "{step}"
+        );
+    }
+}
+
+#[test]
+fn an_entry_of_a_set_is_read_whole_and_with_its_number() {
+    assert_statuses(
+        "audit p.dl s.txt --from justification --goal researcher(erin)",
+        "",
+        &[
+            (0, "student(erin), researcher(X) :- student(X)."),
+            (1, "researcher(X) :- student(X), student(erin)."),
+            (2, "researcher(X) :- student(X),\n  student(erin)."),
+        ],
+    );
+    let line =
+        "audit academic.ofn s.txt --from justification --goal \"Dean SubClassOf Researcher\"";
+    assert_statuses(
+        line,
+        "1\n",
+        &[
+            (0, "Axiom 8: Dean SubClassOf Professor"),
+            (1, "Axiom 3: Dean SubClassOf Professor"),
+            (0, "[2] Dean SubClassOf Professor"),
+            (1, "[3] Dean SubClassOf Professor"),
+        ],
+    );
+}

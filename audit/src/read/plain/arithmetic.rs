@@ -33,6 +33,28 @@ pub(super) fn has_doubtful_comparison(text: &str) -> bool {
     (0..tokens.len()).any(|at| tokens[at].starts_with(is_comparing) && is_doubtful(at))
 }
 
+/// The comparisons that a text writes out.
+pub(super) fn comparisons(text: &str) -> Vec<String> {
+    let tokens = tokens(text);
+    let whole = |at: usize| {
+        let left = operand(tokens[..at].iter().rev()).len();
+        tokens[at - left..=at + operand(tokens[at + 1..].iter()).len()].join(" ")
+    };
+    let signs =
+        (0..tokens.len()).filter(|&at| tokens[at].starts_with(is_comparing) && tokens[at] != "!");
+    signs.map(|at| whole(at).replace('≠', "!=").replace('≤', "<=").replace('≥', ">=")).collect()
+}
+
+/// What follows the thousands at the start of a text: `,000,000`.
+pub(super) fn after_thousands(mut text: &str) -> &str {
+    while let Some(digits) = text.strip_prefix(',')
+        && digits.bytes().take_while(u8::is_ascii_digit).count() == 3
+    {
+        text = &digits[3..];
+    }
+    text
+}
+
 /// Words, numbers with their signs, comparisons, and other signs one by one.
 fn tokens(text: &str) -> Vec<&str> {
     let (mut tokens, mut start) = (Vec::new(), 0);
@@ -43,7 +65,7 @@ fn tokens(text: &str) -> Vec<&str> {
             && !text[..start].ends_with(|it| is_word(it) || it == ')');
         let rest = match first {
             _ if is_sign || first.is_ascii_digit() => {
-                let rest = rest.trim_start_matches(is_word);
+                let rest = after_thousands(rest.trim_start_matches(is_word));
                 let fraction = rest.strip_prefix('.').filter(|it| it.starts_with(char::is_numeric));
                 fraction.map_or(rest, |it| it.trim_start_matches(is_word))
             }
@@ -72,7 +94,7 @@ const UNIT: i128 = 1_000_000;
 
 fn number(token: &str) -> Option<i128> {
     let (whole, fraction) = token.split_once('.').unwrap_or((token, ""));
-    (fraction.len() <= 6).then(|| format!("{whole}{fraction:0<6}").parse().ok())?
+    (fraction.len() <= 6).then(|| format!("{whole}{fraction:0<6}").replace(',', "").parse().ok())?
 }
 
 /// None for brackets, overflow, and a result that is not exact. Integers divide only evenly.

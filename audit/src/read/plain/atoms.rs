@@ -11,6 +11,7 @@ use crate::derivation::written::Statement;
 
 /// Conditions that are written like atoms. The kernel evaluates those of the rule itself.
 const TESTS: [&str; 9] = ["neq", "eq", "lt", "le", "gt", "ge", "contains", "match", "dif"];
+const NEGATIONS: [&str; 9] = ["not", "Not", "NOT", "non", "naf", "!", "~", "¬", "\\+"];
 /// A quoted rule is looked up with at most so many of its commas taken as its end.
 const MOST_ENDS: usize = 8;
 
@@ -66,6 +67,17 @@ pub(super) fn mentions(document: &Document, line: &Line) -> Vec<Mention> {
     found
 }
 
+/// The name of an atom, and the atom without its sign of negation.
+pub(super) fn unsigned(literal: &str) -> (&str, &str) {
+    let after = |sign: &&str| {
+        literal
+            .strip_prefix(sign)
+            .filter(|it| !(sign.ends_with(is_word) && it.starts_with(is_word)))
+    };
+    let atom = NEGATIONS.iter().find_map(after).unwrap_or(literal).trim_start_matches([' ', '(']);
+    (atom.split('(').next().unwrap_or_default().trim_end(), atom)
+}
+
 /// The tokens, with a name in a component, such as `graph.path`, as one.
 fn qualified(line: &Line, tokens: Vec<Range<usize>>) -> Vec<Range<usize>> {
     let is_name =
@@ -90,8 +102,7 @@ fn qualified(line: &Line, tokens: Vec<Range<usize>>) -> Vec<Range<usize>> {
 /// Where the sign of negation starts that the text ends with.
 fn negation(before: &str) -> Option<usize> {
     let before = before.trim_end().trim_end_matches('(');
-    let signs = ["not", "Not", "NOT", "non", "naf", "!", "~", "¬", "\\+"].into_iter();
-    let rest = signs.filter_map(|sign| before.trim_end().strip_suffix(sign)).next()?;
+    let rest = NEGATIONS.iter().find_map(|sign| before.trim_end().strip_suffix(sign))?;
     (!rest.ends_with(|it| is_word(it) || it == ')')).then_some(rest.len())
 }
 

@@ -7,6 +7,7 @@
 mod arithmetic;
 mod atoms;
 mod axioms;
+mod informal;
 mod lexemes;
 mod prose;
 mod sentence;
@@ -18,8 +19,8 @@ pub(crate) use unread::{Remainder, unread_claims};
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-use whycert_certs::{AxiomId, GoalId, Theory};
+use rustc_hash::{FxHashMap, FxHashSet};
+use whycert_certs::{AxiomId, GoalId, Text, Theory};
 use whycert_syntax::Document;
 
 use crate::derivation::written::Statement;
@@ -70,11 +71,44 @@ struct Reader<'a> {
 /// Reads plain steps. This never fails: a line that seems to hold a step and cannot be read becomes
 /// a step with no conclusion, and one of prose alone is listed in [`Written::skipped`].
 pub fn read_steps<'a>(document: &'a Document, text: &str) -> Written<'a> {
+    read(document, text, &FxHashSet::default())
+}
+
+impl<'a> Written<'a> {
+    /// Reads `text`, which these steps are from, again: a heading or an announced goal is a step if
+    /// no step says it. Either may name what is only `asked` about, and an announcement the `goal`.
+    pub fn with_claims(
+        self,
+        text: &str,
+        goal: &[&str],
+        asked: impl Fn() -> Vec<Text>,
+    ) -> Written<'a> {
+        if self.announced.is_empty() && !text.contains(['#', '`']) {
+            return self;
+        }
+        let (texts, mut known) = (self.texts(), asked());
+        let mut lines = FxHashSet::from_iter(unread::claiming_headings(&self, text, &known));
+        known.extend(goal.iter().flat_map(|it| read_steps(self.document, it).texts()));
+        let is_open = |&&(_, goal, is_denial): &&(usize, GoalId, bool)| {
+            !self.steps.iter().any(|it| (it.conclusion, it.is_denial) == (Some(goal), is_denial))
+                && (is_denial || !known.contains(&texts[goal as usize]))
+        };
+        lines.extend(self.announced.iter().filter(is_open).map(|it| it.0));
+        if lines.is_empty() { self } else { read(self.document, text, &lines) }
+    }
+}
+
+/// The `claims` are lines that count as steps, even if they are headings or announcements.
+fn read<'a>(document: &'a Document, text: &str, claims: &FxHashSet<usize>) -> Written<'a> {
     let (labels, entries, references, source_order) = Default::default();
     let mut reader =
         Reader { written: Written::new(document), labels, entries, references, source_order };
-    for (number, line) in (1..).zip(text.lines()).filter(|it| !is_comment(it.1)) {
-        reader.line(number, line);
+    for (number, line) in (1..).zip(text.lines()) {
+        if claims.contains(&number) {
+            reader.line(number, line.trim_start().trim_start_matches('#'), true);
+        } else if !is_comment(line) {
+            reader.line(number, line, false);
+        }
     }
     for (step, references) in std::mem::take(&mut reader.references).into_iter().enumerate() {
         references.iter().for_each(|reference| reader.cite(step, reference));
@@ -96,6 +130,19 @@ fn mentions(document: &Document, line: &Line) -> Vec<Mention> {
     }
 }
 
+/// As [`mentions`], also inside quotation marks that are part of no statement.
+fn quoted_mentions(document: &Document, line: &mut Line) -> Vec<Mention> {
+    let found = mentions(document, line);
+    if let Some(open) = line.unquoted(|at| !found.iter().any(|it| it.span.contains(&at))) {
+        let more = mentions(document, &open);
+        if more.len() > found.len() {
+            *line = open;
+            return more;
+        }
+    }
+    found
+}
+
 /// The axiom with a number. `order` is the document's source order.
 fn numbered(document: &Document, order: &[AxiomId], number: usize) -> Result<AxiomId, String> {
     let position = order.binary_search_by_key(&number, |&it| document.axiom_number(it) as usize);
@@ -112,10 +159,12 @@ pub(crate) struct Listed {
 }
 
 /// The axioms that a line of a list holds, as text or as numbers alone; or else what more it says.
+/// Its first entry is at that `position` from 1.
 pub(crate) fn axioms_in_line(
     document: &Document,
     order: &[AxiomId],
     text: &str,
+    position: usize,
 ) -> Result<Listed, String> {
     let alone = |entry| Ok(Listed { entries: vec![entry], ..Listed::default() });
     let words = text
@@ -141,7 +190,36 @@ pub(crate) fn axioms_in_line(
     };
     let all = mentions(document, &line);
     let remainder = Remainder::of(document, 0, (text, &line), &all);
-    let found: Vec<_> = all.into_iter().map(axiom).collect();
+    // Only another rule shows that a comma after a rule does not go on with its body.
+    let is_rule = |at: usize| all.get(at).is_some_and(|it| matches!(it.said, Said::Rule(Ok(_))));
+    let goes_on = |&at: &usize| {
+        is_rule(at)
+            && !is_rule(at + 1)
+            && line.text[all[at].span.end..].trim_start().starts_with([',', ';'])
+    };
+    match (0..all.len()).find(goes_on) {
+        Some(at) if at + 1 == all.len() => return Err(line.text[all[at].span.end..].trim().into()),
+        Some(at) => {
+            return alone(Err(format!(
+                "the program has no rule `{}`",
+                &line.text[all[at].span.start..]
+            )));
+        }
+        None => {}
+    }
+    let mut found: Vec<_> = all.into_iter().map(axiom).collect();
+    // `[3]` is how whycert gives an axiom's number, but may only count the entries.
+    let bracketed = label
+        .as_deref()
+        .filter(|it| text.trim_start().starts_with('[') && **it != position.to_string());
+    if let Some(Ok(number)) =
+        label.as_deref().and_then(|it| it.strip_prefix("axiom")).or(bracketed).map(str::parse)
+        && let Some(&Ok(first)) = found.first()
+        && !numbered(document, order, number)
+            .is_ok_and(|it| document.axiom_text(it) == document.axiom_text(first))
+    {
+        found[0] = Err(format!("axiom {number} is not {}", document.axiom_text(first)));
+    }
     match remainder.excess() {
         _ if found.is_empty() && !is_heading => alone(whole),
         Some(excess) if found.iter().all(Result::is_ok) => Err(excess.trim().into()),
@@ -150,7 +228,7 @@ pub(crate) fn axioms_in_line(
 }
 
 impl Reader<'_> {
-    fn line(&mut self, number: usize, text: &str) {
+    fn line(&mut self, number: usize, text: &str, is_claim: bool) {
         let mut origin = Origin { line: number, ..Origin::default() };
         if text.len() > LONGEST_LINE {
             let cause = format!("the line is longer than the limit of {LONGEST_LINE} bytes");
@@ -160,7 +238,7 @@ impl Reader<'_> {
         let mut line = Line::new(text);
         let label = line.take_label();
         origin.number = label.as_ref().and_then(|it| it.parse().ok()).unwrap_or(0);
-        let found = mentions(self.written.document, &line);
+        let found = quoted_mentions(self.written.document, &mut line);
         self.written.remainders.push(Remainder::of(
             self.written.document,
             number,
@@ -172,7 +250,7 @@ impl Reader<'_> {
         // Two atoms with variables are a rule in words, but one alone is a claim that went wrong.
         let is_lone_atom = sentence.asides == 1
             && line.mask.split('(').next().is_some_and(|it| !it.trim().contains(' '));
-        let targets = if sentence.is_goal {
+        let targets = if sentence.is_goal && !is_claim {
             self.goals(sentence, origin)
         } else if sentence.is_empty() && (is_numbered && sentence.asides < 2 || is_lone_atom) {
             origin.text = line.text.trim().into();
@@ -193,7 +271,9 @@ impl Reader<'_> {
 
     fn goals(&mut self, sentence: Sentence, origin: Origin) -> Vec<Target> {
         for (text, said) in sentence.conclusions {
-            match self.conclusion(said) {
+            let (goal, is_denial) = self.conclusion(said);
+            self.written.announced.extend(goal.iter().map(|&it| (origin.line, it, is_denial)));
+            match (goal, is_denial) {
                 (Ok(goal), false) => self.written.goals.push(goal),
                 (Ok(_), true) => self.written.skipped.push(origin.line),
                 (unread, _) => {
@@ -206,7 +286,23 @@ impl Reader<'_> {
                 }
             }
         }
-        Vec::new()
+        self.rules(sentence.rules, &origin)
+    }
+
+    /// A quoted rule that the program lacks is a step that is wrongly taken as given.
+    fn rules(
+        &mut self,
+        rules: Vec<(String, Result<AxiomId, String>)>,
+        origin: &Origin,
+    ) -> Vec<Target> {
+        let given = Step { grounds: Grounds::Given, ..Step::default() };
+        let rule = |(text, rule): (_, Result<_, _>)| match rule {
+            Ok(axiom) => Target::Rule(axiom),
+            Err(cause) => {
+                self.push(Err(cause), given.clone(), Origin { text, ..origin.clone() }, Vec::new())
+            }
+        };
+        rules.into_iter().map(rule).collect()
     }
 
     /// The goal, and whether it is denied.
@@ -221,17 +317,7 @@ impl Reader<'_> {
 
     fn steps(&mut self, sentence: Sentence, mut origin: Origin) -> Vec<Target> {
         if sentence.conclusions.is_empty() {
-            let given = Step { grounds: Grounds::Given, ..Step::default() };
-            let rule = |(text, rule): (_, Result<_, _>)| match rule {
-                Ok(axiom) => Target::Rule(axiom),
-                Err(cause) => self.push(
-                    Err(cause),
-                    given.clone(),
-                    Origin { text, ..origin.clone() },
-                    Vec::new(),
-                ),
-            };
-            return sentence.rules.into_iter().map(rule).collect();
+            return self.rules(sentence.rules, &origin);
         }
         let mut step = Step { grounds: sentence.grounds, ..Step::default() };
         let unknown = |cause, step: &mut Step, origin: &mut Origin| {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::arithmetic::{after_thousands, is_comparing};
 use super::text::Line;
 
 /// A conclusion follows these.
@@ -49,7 +50,15 @@ pub(super) struct Prose(Vec<String>);
 
 impl Prose {
     pub fn append(&mut self, line: &Line, range: Range<usize>) {
+        // Beside a comparison, `1,000` is one number and not two steps.
+        let (compares, mut end) = (line.mask[range.clone()].contains(is_comparing), 0);
         for token in line.tokens(range) {
+            if token.start < end {
+                continue;
+            }
+            if compares && line.mask[token.clone()].parse::<usize>().is_ok() {
+                end = line.mask.len() - after_thousands(&line.mask[token.end..]).len();
+            }
             let is_neck = line.mask[token.start..].starts_with(":-");
             let word = line.mask[token].trim_start_matches(':').to_lowercase();
             self.0.push(if is_neck { "←".into() } else { word });
@@ -94,7 +103,7 @@ impl Prose {
     /// Whether it denies something before it gives any reason.
     pub fn denies(&self) -> bool {
         let reason = self.position(BACKWARD).unwrap_or(usize::MAX);
-        let contracted = self.0.windows(2).position(|pair| pair[0] == "'" && pair[1] == "t");
+        let contracted = self.0.windows(2).position(|pair| has("' ’", &pair[0]) && pair[1] == "t");
         self.position(DENIAL).or(contracted).is_some_and(|at| at < reason)
     }
 

@@ -110,6 +110,18 @@ impl Line {
         label
     }
 
+    /// The line with a space for each mark of a quotation that stands where `is_free` says.
+    pub fn unquoted(&self, is_free: impl Fn(usize) -> bool) -> Option<Line> {
+        let hides = |at: usize| self.mask.as_bytes().get(at) == Some(&(HIDDEN as u8));
+        let marks = self.mask.match_indices(['"', '\'']).map(|it| it.0);
+        let marks = marks.filter(|&at| (hides(at + 1) || hides(at.wrapping_sub(1))) && is_free(at));
+        let mut text = None;
+        marks.for_each(|at| {
+            text.get_or_insert_with(|| self.text.clone()).replace_range(at..=at, " ")
+        });
+        text.map(|it| Line::new(&it))
+    }
+
     /// The position after the bracket that closes the one at `open`.
     pub fn closing(&self, open: usize) -> Option<usize> {
         let mut depth = 0usize;

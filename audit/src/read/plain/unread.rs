@@ -4,34 +4,28 @@
 //! of its own or follows a step: the derivation must not pass for the rest of it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use whycert_certs::Text;
 use whycert_certs::datalog::Constant;
 use whycert_syntax::Document;
 use whycert_syntax::owl::Notation;
 
 use super::arithmetic::{has_doubtful_comparison, is_comparing};
+use super::informal::{misstates_rule, misstates_subsumption};
 use super::text::{Line, is_word};
-use super::{LONGEST_LINE, Mention, Said, is_comment, mentions, prose};
+use super::{LONGEST_LINE, Mention, Said, is_comment, prose, quoted_mentions};
 use crate::Written;
 
 /// These may change what the statement beside them says, or be the verb of one that was not read.
-const ALTERING: [&str; 11] = [
-    "versa",
-    "conversely",
-    "wrong",
-    "incorrect",
-    "untrue",
-    "neither",
-    "nor",
-    "unless",
-    "subclassof",
-    "equivalentto",
-    "disjointwith",
-];
-/// These answer "no", beside a statement that is not negated or on a line of their own.
-const REFUSING: &str = "no nope fail failed undefined unknown invalid refuted rejected disproved \
-    impossible unproven unproved contradiction";
-/// On a line of their own these do too. Beside a statement they may be part of its reason.
-const DENYING: &str = "not false cannot never t unprovable underivable wrong incorrect untrue";
+const ALTERING: &str = "versa conversely neither nor unless subclassof equivalentto disjointwith";
+/// These turn a statement down.
+const REFUSING: &str = "nope false wrong incorrect untrue fail failed undefined unknown invalid \
+    refuted rejected disproved impossible unprovable underivable unproven unproved contradiction";
+/// These may turn one down, or only stress it, as "no doubt" does.
+const NEGATING: &str = "no not cannot never";
+/// What a statement may be said to be, besides the usual words of a proof.
+const AFFIRMING: &str = "true correct valid derived derivable proved proven provable established \
+    shown known entailed implied inferred deduced concluded obtained confirmed verified satisfied \
+    met supported provided listed present available used direct immediate consequence result part our what";
 /// After the last statement of a line, these lead to a conclusion that was not read.
 const LEADING: &str =
     "so therefore thus hence consequently conclude then implies gives yields mean";
@@ -40,7 +34,7 @@ const HARMLESS_SIGNS: &str = ".,;:()[]{}'\"*_/#|?-–—…•·‘’“”✓�
 /// All that may stand beside the entries of a set.
 const IN_SETS: &str = "a and are axiom clause delete drop fact following here is justification minimal of remove repair rule set the these";
 /// These make a claim of a line that has no statement.
-const CONCLUDING: [&str; 5] = ["therefore", "thus", "hence", "consequently", "conclude"];
+const CONCLUDING: &str = "therefore thus hence consequently conclude";
 const CONCLUDING_SIGNS: [char; 6] = ['→', '←', '⇒', '⊢', '⊨', '∴'];
 
 /// What is left of a line without its statements and quoted rules.
@@ -50,8 +44,8 @@ pub(crate) struct Remainder {
     text: String,
     /// Those statements and rules.
     read: String,
-    /// A sign, an operand or a comparison in it would change or add to those statements.
-    changes_them: bool,
+    /// It changes or denies those statements, or has atoms that are no rule of the program.
+    is_partly_read: bool,
     /// That, or its form shows that something else was not read.
     is_suspect: bool,
 }
@@ -65,11 +59,10 @@ impl Remainder {
         all: &[Mention],
     ) -> Remainder {
         let (mut gaps, mut read, mut start, mut atoms) = (Vec::new(), String::new(), 0, Vec::new());
-        for Mention { span, said } in all {
+        for mention @ Mention { span, said } in all {
             let own = &line.text[span.clone()];
             if let (Said::Aside, Document::Datalog(program)) = (said, document) {
-                let atom = own.split_once('(').filter(|it| program.relation(it.0.trim()).is_some());
-                atoms.extend(atom.map(|it| it.1));
+                atoms.extend(program.relation(super::atoms::unsigned(own).0).map(|_| mention));
             } else {
                 gaps.push(&line.text[start..span.start]);
                 read.extend([own, " "]);
@@ -92,31 +85,31 @@ impl Remainder {
         gaps.push(&line.text[start..]);
         let is_cut =
             matches!(document, Document::Owl(_)) && gaps[1..].iter().any(|it| adds_operand(it));
-        // The atoms of a rule in words share variables. One that shares none is a fact gone wrong.
-        let shares = |at: usize| {
-            let others = atoms.iter().enumerate().filter(|it| it.0 != at);
-            others.flat_map(|it| words(it.1)).any(|word| words(atoms[at]).any(|it| it == word))
+        let (text, comment) = (gaps.join(" "), comment(line, all));
+        let is_judged = |it: &Mention| {
+            matches!(it.said, Said::Statement(_) | Said::Denial(_))
+                && is_not_affirmed(&line.text[it.span.end..])
         };
-        let text = gaps.join(" ");
-        let is_denial = all.iter().any(|it| matches!(it.said, Said::Denial(_)));
-        let is_altered = !read.is_empty()
-            && (!is_denial && has_any(&text, REFUSING)
-                || atoms.is_empty() && leads_on(&line.text[start..])
-                || matches!(document, Document::Owl(_)) && relates_classes(&gaps));
         let changes_them = is_negated
             || is_cut
             || gaps[1..].iter().any(|it| equates(it))
             || has_unread_sign(&text)
             || has_doubtful_comparison(&text);
-        let is_suspect = changes_them || is_altered || !(0..atoms.len()).all(shares);
-        Remainder { line: number, text, read, changes_them, is_suspect }
+        let is_refused =
+            has_any(&comment, REFUSING) || has_any(&text, ALTERING) || all.iter().any(is_judged);
+        let is_partly_read = !read.is_empty() && (changes_them || is_refused)
+            || misstates_rule(document, line, &atoms, !read.is_empty());
+        let is_altered = !read.is_empty()
+            && (says_no(&comment)
+                || atoms.is_empty() && leads_on(&line.text[start..])
+                || matches!(document, Document::Owl(_)) && relates_classes(&gaps));
+        let is_suspect = is_partly_read || changes_them || is_altered;
+        Remainder { line: number, text, read, is_partly_read, is_suspect }
     }
 
-    /// The number of its line, if that has statements which do not say all that it does.
-    pub(crate) fn partly_read(&self) -> Option<usize> {
-        let is_altered =
-            || words(&self.text).any(|it| ALTERING.iter().any(|all| has_any(all, &it)));
-        (!self.read.is_empty() && (self.changes_them || is_altered())).then_some(self.line)
+    /// The number of its line, if that says more in the theory's terms than was read.
+    pub(crate) fn partly_read(&self, written: &Written) -> Option<usize> {
+        (self.is_partly_read || misstates_subsumption(written, &self.text)).then_some(self.line)
     }
 
     /// What stands around the entries of a line in a set of axioms.
@@ -142,6 +135,45 @@ impl Remainder {
     }
 }
 
+/// The words of a line that may deny a statement: not its atoms, and not those that a negation or
+/// an empty class accounts for, as in `not p(a), since no rule gives it`.
+fn comment(line: &Line, all: &[Mention]) -> String {
+    let (mut text, mut start) = (String::new(), 0);
+    for Mention { span, .. } in all {
+        text.extend([&line.text[start..span.start], " "]);
+        start = span.end;
+    }
+    let mut end = &line.text[start..];
+    if let Some(Said::Denial(_)) = all.last().map(|it| &it.said) {
+        let reasons = [" since ", " because ", " as ", "(no "].map(|it| end.find(it));
+        end = &end[..reasons.into_iter().flatten().min().unwrap_or(end.len())];
+    }
+    text += end;
+    let is_empty = |it: &Mention| matches!(&it.said, Said::Statement(it) if it.text().contains("owl#Nothing>"));
+    if all.iter().any(is_empty) { text.to_lowercase().replace("contradiction", "") } else { text }
+}
+
+/// Whether the words after a statement say that it is something, and not that it is true.
+fn is_not_affirmed(after: &str) -> bool {
+    let after = after.trim_start_matches([' ', ',', '"', '”', '*']);
+    let mut all = words(after).skip_while(|it| it == "which");
+    if !after.starts_with(char::is_alphabetic)
+        || !all.next().is_some_and(|it| has_any("is are was were seems remains appears", &it))
+    {
+        return false;
+    }
+    let is_link = |it: &String| {
+        it.ends_with("ly") || has_any("one both all also now already indeed to be", it)
+    };
+    let mut all = all.filter(|it| !is_link(it)).peekable();
+    // An adjective may come before a noun, as in "a base fact".
+    let count = 1 + usize::from(all.next_if(|it| has_any("a an the", it)).is_some());
+    let affirms = |it: String| {
+        has_any(AFFIRMING, &it) || prose::is_connective(&it) || prose::is_connective(&(it + "s"))
+    };
+    !all.take(count).any(affirms)
+}
+
 fn has_any(text: &str, list: &str) -> bool {
     words(text).any(|word| words(list).any(|it| it == word))
 }
@@ -151,7 +183,8 @@ fn leads_on(end: &str) -> bool {
     let end = end.replace(['→', '⇒', '⟹', '⊢', '⊨', '∴'], " so ").to_lowercase();
     let all = end.split(|it| !is_word(it)).filter(|it| !it.is_empty());
     all.skip_while(|it| !has_any(it, LEADING)).any(|it| {
-        let is_usual = prose::is_connective(it) || has_any(it, "are done proved qed");
+        let is_usual =
+            prose::is_connective(it) || has_any(it, "are done qed") || has_any(it, AFFIRMING);
         !is_usual && it.parse::<usize>().is_err()
     })
 }
@@ -213,7 +246,15 @@ fn adds_operand(gap: &str) -> bool {
 
 /// The lines of `text` that may claim more than their steps do.
 pub(crate) fn unread_claims(written: &Written, text: &str) -> Vec<usize> {
-    let used: FxHashSet<_> = written.remainders.iter().flat_map(|it| words(&it.text)).collect();
+    // A heading that draws a conclusion is held to the same as any other line.
+    let concludes = |it: &Remainder| {
+        has_any(&it.text, CONCLUDING) || has_any(&it.text, "answer verdict result conclusion")
+    };
+    let concluding = Vec::from_iter(
+        headings(written, text).filter_map(|it| it.1.map(|it| it.0)).filter(concludes),
+    );
+    let remainders = || written.remainders.iter().chain(&concluding);
+    let used: FxHashSet<_> = remainders().flat_map(|it| words(&it.text)).collect();
     let names = names_among(written.document, used);
     let mut cited = FxHashMap::<usize, Vec<&str>>::default();
     for (step, origin) in written.steps.iter().zip(&written.origins).filter(|_| !names.is_empty()) {
@@ -221,9 +262,6 @@ pub(crate) fn unread_claims(written: &Written, text: &str) -> Vec<usize> {
         cited.entry(origin.line).or_default().extend(texts);
     }
     let claims = |Remainder { line, text, read, is_suspect, .. }: &Remainder| {
-        let has = |list: &[&str]| {
-            words(text).any(|word| list.iter().flat_map(|it| words(it)).any(|it| it == word))
-        };
         // Words that say a step again, or one that it cites, bring in no other name.
         let is_new = |name: &String| {
             let mut known = cited.get(line).into_iter().flatten().copied().chain([&**read]);
@@ -232,41 +270,76 @@ pub(crate) fn unread_claims(written: &Written, text: &str) -> Vec<usize> {
         let is_skipped = written.skipped.binary_search(line).is_ok();
         *is_suspect
             || words(text).any(|it| is_new(&it))
-            || match (read.is_empty(), is_skipped) {
-                (true, _) => has(&CONCLUDING) || text.contains(CONCLUDING_SIGNS) || says_no(text),
-                (false, true) => true,
-                (false, false) => has(&ALTERING),
+            || match read.is_empty() {
+                true => {
+                    has_any(text, CONCLUDING) || text.contains(CONCLUDING_SIGNS) || says_no(text)
+                }
+                false => is_skipped,
             }
     };
-    let mut found =
-        Vec::from_iter(written.remainders.iter().filter(|it| claims(it)).map(|it| it.line));
-    found.extend(claiming_headings(written, text));
+    let mut found = Vec::from_iter(remainders().filter(|it| claims(it)).map(|it| it.line));
+    found.extend(claiming_headings(written, text, &[]));
     found.sort_unstable();
+    found.dedup();
     found
 }
 
 fn says_no(text: &str) -> bool {
-    has_any(text, REFUSING) || has_any(text, DENYING)
+    has_any(text, REFUSING)
+        || has_any(text, NEGATING)
+        || ["n't", "n’t"].iter().any(|it| text.to_lowercase().contains(it))
 }
 
-/// Markdown's headings and code fences, where they have a statement that no step concludes, or
-/// answer "no".
-fn claiming_headings(written: &Written, text: &str) -> Vec<usize> {
-    let concluded: FxHashSet<_> = written.steps.iter().filter_map(|it| it.assertion()).collect();
-    let is_new = |mention: Mention| match mention.said {
-        Said::Statement(it) => written.id(&it).is_none_or(|goal| !concluded.contains(&goal)),
-        Said::Denial(_) | Said::Rule(Err(_)) => true,
-        Said::Rule(Ok(_)) | Said::Aside | Said::Unreadable(_) => false,
+type Heading = (usize, Option<(Remainder, Vec<Mention>)>);
+
+/// Markdown's headings and code fences, last first. One that is too long is not read.
+fn headings(written: &Written, text: &str) -> impl Iterator<Item = Heading> {
+    let is_heading = |line: &str| is_comment(line) && line.trim_start().starts_with(['#', '`']);
+    let all = Vec::from_iter((1..).zip(text.lines()).filter(|it| is_heading(it.1)));
+    all.into_iter().rev().map(|(number, raw)| {
+        let read = || {
+            let raw = raw.trim_start().trim_start_matches('#');
+            let mut line = Line::new(raw);
+            line.take_label();
+            let mut all = quoted_mentions(written.document, &mut line);
+            all.retain(|it| !is_topic(written.document, &line, it));
+            (Remainder::of(written.document, number, (raw, &line), &all), all)
+        };
+        (number, (raw.len() <= LONGEST_LINE).then(read))
+    })
+}
+
+/// Whether a heading only speaks of a kind of axiom, as in "Transitivity of ⊑".
+fn is_topic(document: &Document, line: &Line, Mention { span, said }: &Mention) -> bool {
+    let (Document::Owl(ontology), Said::Unreadable(_)) = (document, said) else { return false };
+    let tokens = line.tokens(0..line.mask.len());
+    let own = &line.text[span.clone()];
+    tokens.into_iter().all(|it| ontology.kind_of(&line.text[it]).is_none())
+        && !own.ends_with(')')
+        && own.rsplit_once(' ').is_none_or(|it| it.1.starts_with(char::is_lowercase))
+}
+
+/// The headings that say more than the steps, the later headings and the `known` statements do.
+pub(super) fn claiming_headings(written: &Written, text: &str, known: &[Text]) -> Vec<usize> {
+    let texts = written.texts();
+    let steps =
+        written.steps.iter().filter_map(|it| Some((&texts[it.conclusion? as usize], it.is_denial)));
+    let all = steps.chain(known.iter().map(|it| (it, false)));
+    let mut said: FxHashSet<_> = all.map(|it| (it.0.to_string(), it.1)).collect();
+    let mut is_new = |mention: &&Mention| match &mention.said {
+        Said::Statement(it) => said.insert((it.text().into(), false)),
+        Said::Denial(it) => said.insert((it.text().into(), true)),
+        Said::Rule(Err(_)) | Said::Unreadable(_) => true,
+        Said::Rule(Ok(_)) | Said::Aside => false,
     };
-    let claims = |line: &str| {
-        let states = || mentions(written.document, &Line::new(line)).into_iter().any(is_new);
-        is_comment(line)
-            && line.trim_start().starts_with(['#', '`'])
-            && (line.len() > LONGEST_LINE
-                || states()
-                || has_any(line, "answer verdict result conclusion") && says_no(line))
+    let claims = |(_, read): &Heading| {
+        read.as_ref().is_none_or(|(rest, all)| {
+            all.iter().filter(&mut is_new).count() > 0
+                || rest.is_suspect && !all.is_empty()
+                || rest.partly_read(written).is_some()
+        })
     };
-    (1..).zip(text.lines()).filter(|it| claims(it.1)).map(|it| it.0).collect()
+    headings(written, text).filter(claims).map(|it| it.0).collect()
 }
 
 /// In lower case, and without the ending of a plural.
