@@ -1,11 +1,15 @@
 //! Whether the words around an answer deny it or hold it back.
 
 /// `t` is the end of "isn't".
-const NEGATIVE: &str = "not t cannot no never neither nor nothing none nobody unable impossible \
+const NEGATIVE: &str = "not t cannot no non never neither nor nothing none nobody unable impossible \
     unlikely hardly scarcely insufficient lack lacks fail fails failed doubt doubtful";
 /// These turn down what stands before them.
 const REJECTING: &str = "false wrong incorrect untrue unknown unproven unlikely doubtful";
 const DOUBTING: &str = "whether if unless perhaps maybe might may could suppose assume unclear";
+/// These put another statement in the place of the one in question.
+const REVERSING: &str = "negation opposite contrary converse inverse reverse";
+/// These leave a label open.
+const WEAKENING: &str = "perhaps maybe might may could possibly potentially conceivably";
 /// A clause starts at one of these.
 const JOINTS: &str = "so therefore thus hence but and which means then because since";
 const CUES: &str = "statement claim hypothesis conclusion query goal answer option";
@@ -47,17 +51,36 @@ pub(crate) fn is_denied(clause: &[String], at: usize) -> bool {
         || has(after, NEGATIVE) && after.first().is_none_or(|it| it != "not")
 }
 
+/// Whether a heading says that its facts do not follow. "Not stated" says no such thing.
+pub(crate) fn is_denying_heading(heading: &str) -> bool {
+    let own = words(heading);
+    let denies = |at: usize| {
+        let mut after = own[at + 1..].iter().filter(|it| !it.ends_with("ly") && *it != "already");
+        is_in(&own[at], NEGATIVE)
+            && !after.next().is_some_and(|it| is_in(it, "stated given asserted"))
+    };
+    (0..own.len()).any(denies)
+        || has(&own, REJECTING)
+        || has(&own, "underivable unprovable excluded rejected")
+}
+
 /// Whether the text before a label keeps it from being asserted, as "nothing shows that the
 /// statement is" and "the statement is never" do. A "not" in the statement itself does not.
 /// `is_negated`: the label's own "not" has been read already.
 pub(crate) fn withholds_label(before: &str, is_negated: bool) -> bool {
     let clause = clauses(before).pop().unwrap_or_default();
-    let Some(cue) = clause.iter().rposition(|it| is_in(it, CUES)) else {
-        return !is_negated && clause.last().is_some_and(|it| is_in(it, NEGATIVE));
-    };
+    let cue = clause.iter().rposition(|it| is_in(it, CUES));
     let unquoted = words(before.rsplit(['"', '”']).next().unwrap_or(before)).len();
-    let rest = &clause[cue.max(clause.len().saturating_sub(unquoted))..];
-    let verb = rest.iter().rposition(|it| is_in(it, "is was must should would"));
-    has(&clause[..cue], NEGATIVE) && !is_in(&clause[0], "because since as")
-        || !is_negated && has(&rest[verb.unwrap_or(0)..], NEGATIVE)
+    let (lead, rest) = (
+        &clause[..cue.unwrap_or(0)],
+        &clause[cue.unwrap_or(0).max(clause.len().saturating_sub(unquoted))..],
+    );
+    // After "the statement" its own words may follow, up to the last verb.
+    let is_restated = cue.is_some_and(|it| !is_in(&clause[it], "answer option"));
+    let verb = rest.iter().rposition(|it| is_restated && is_in(it, "is was must should would"));
+    let own = &rest[verb.unwrap_or(0)..];
+    let is_turned = has(lead, NEGATIVE) || has(lead, REVERSING) || has(own, REVERSING);
+    is_turned && !is_in(&clause[0], "because since as")
+        || has(own, WEAKENING)
+        || !is_negated && has(own, NEGATIVE)
 }

@@ -192,9 +192,11 @@ impl Grader {
                 return self.judge_label(task, problem, prediction, score);
             }
             Kind::Justification | Kind::Repair => {
-                lists::judge_set(problem, prediction, settings, score)?
+                lists::judge_set(problem, &task.goal, prediction, settings, score)?
             }
-            Kind::Justifications => lists::judge_sets(problem, prediction, settings, score)?,
+            Kind::Justifications => {
+                lists::judge_sets(problem, &task.goal, prediction, settings, score)?
+            }
             Kind::Closure => lists::judge_closure(problem, prediction, settings, score)?,
             Kind::Rank => lists::judge_ranking(problem, &task.goal, prediction, settings, score)?,
         }

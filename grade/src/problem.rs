@@ -96,6 +96,9 @@ pub(crate) trait Problem {
     /// The axiom that says this.
     fn quoted(&mut self, text: &str) -> Option<AxiomId>;
 
+    /// The statement that the text starts with, whether or not the theory has it.
+    fn leading<'t>(&mut self, text: &'t str) -> Option<&'t str>;
+
     /// The statements of one line of a list.
     fn split<'t>(&self, line: &'t str) -> Vec<&'t str>;
 

@@ -14,27 +14,24 @@ use crate::score::{Chain, MAX_STEPS, Support, too_long};
 use crate::ungraded::Result;
 use crate::{Length, Mistake, Reading, Settings};
 
-/// What a text is meant to show.
-#[derive(Clone, Copy)]
-pub(super) enum Aim<'a> {
-    Prove(&'a str),
-    /// That none of these follows.
-    Refute(&'a [&'a str]),
-}
-
+/// The text is meant to prove one of the task's `goals`, or else that none of them follows.
 pub(super) fn follow(
     shared: &SharedTheory,
     text: &str,
-    aim: Aim,
+    goals: &[&str],
+    proved: Option<&str>,
     settings: &Settings,
 ) -> Result<Chain> {
-    let document = &shared.document;
-    let (proved, refuted) = match &aim {
-        Aim::Prove(goal) => (std::slice::from_ref(goal), &[][..]),
-        Aim::Refute(goals) => (&[][..], *goals),
-    };
+    let (document, proved) = (&shared.document, proved.as_slice());
     let sorted = prose::sort(document, text, proved.is_empty());
-    let (written, mentions) = (read(document, &sorted.steps)?, read(document, &sorted.mentions)?);
+    let mentions = limited(read_steps(document, &sorted.mentions))?;
+    let asked = || {
+        let others = goals.iter().filter(|it| !proved.contains(it));
+        let others = others.flat_map(|it| read_steps(document, it).texts());
+        Vec::from_iter(others.chain(mentions.texts().into_iter().filter(|_| proved.is_empty())))
+    };
+    let written = limited(read_steps(document, &sorted.steps))?;
+    let written = limited(written.with_claims(&sorted.steps, proved, asked))?;
     let rules =
         Rules { stated_premises_only: true, ignore_unsupported: settings.ignore_unsupported };
     let cited = Vec::from_iter(written.steps.iter().flat_map(|it| &it.axioms).copied());
@@ -59,18 +56,22 @@ pub(super) fn follow(
             }
         }
         chain = self::chain(&posed, audit, &sorted.steps, settings.show_reading);
-        let partly_read = written.partly_read();
-        if let Some(step) = posed.origins.iter().position(|it| partly_read.contains(&it.line)) {
-            let line = sorted.steps.lines().nth(posed.origins[step].line - 1).unwrap_or_default();
-            let step = Some(step as u32 + 1);
-            if chain.errors.iter().all(|it| it.step != step) {
-                chain.errors.push(Mistake { kind: Fault::Unreadable, step, text: line.into() });
-                chain.errors.sort_by_key(|it| it.step);
-            }
-            chain.support = Support::None;
-        } else if chain.reaches_goal && chain.support == Support::None {
-            bridge(&posed, audit, &mut chain, settings);
+    }
+    let misread = written.partly_read().first().map(|&line| Mistake {
+        kind: Fault::Unreadable,
+        step: posed.origins.iter().position(|it| it.line == line).map(|it| it as u32 + 1),
+        text: sorted.steps.lines().nth(line - 1).unwrap_or_default().into(),
+    });
+    if let Some(mistake) = misread {
+        if mistake.step.is_none() || chain.errors.iter().all(|it| it.step != mistake.step) {
+            chain.errors.push(mistake);
+            chain.errors.sort_by_key(|it| it.step.unwrap_or(u32::MAX));
         }
+        chain.support = Support::None;
+    } else if let Some(audit) =
+        audit.as_ref().filter(|_| chain.reaches_goal && chain.support == Support::None)
+    {
+        bridge(&posed, audit, &mut chain, settings);
     }
     chain.unread += sorted.retracted + mentions.skipped.len() as u32;
     if !proved.is_empty() {
@@ -78,7 +79,7 @@ pub(super) fn follow(
         chain.idle_mentions = (mentions.steps.len() as u32).saturating_sub(chain.length.used_steps);
     } else if chain.errors.is_empty() && (audit.is_some() || !mentions.steps.is_empty()) {
         // A refutation is about the whole theory, and its facts have the ids that they have there.
-        let (posed, mentioned) = (written.pose(proved)?, mentions.pose(refuted)?);
+        let (posed, mentioned) = (written.pose(proved)?, mentions.pose(goals)?);
         let steps = Steps { posed: &posed, audit: audit.as_ref() };
         let length = refutation(shared, &steps, &mentioned, chain.length, settings)?;
         length.into_iter().for_each(|it| (chain.support, chain.length) = (Support::Refutation, it));
@@ -86,13 +87,10 @@ pub(super) fn follow(
     Ok(chain)
 }
 
-fn read<'a>(document: &'a Document, text: &str) -> Result<Written<'a>> {
-    let mut written = read_steps(document, text);
-    if written.steps.len() > MAX_STEPS {
-        return Err(too_long());
-    }
+/// The steps, unless they are too many. The goal is the task's, whatever they announce.
+fn limited(mut written: Written) -> Result<Written> {
     written.goals.clear();
-    Ok(written)
+    if written.steps.len() > MAX_STEPS { Err(too_long()) } else { Ok(written) }
 }
 
 /// Steps with the verdict on them, if any could be read.

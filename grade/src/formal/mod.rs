@@ -19,7 +19,6 @@ use whycert_syntax::{Asked, Document};
 use crate::problem::{Closure, Decision, Fact, Problem, Question};
 use crate::ungraded::Result;
 use crate::{Label, Outcome, Settings, Task};
-use chain::Aim;
 use settle::Settled;
 
 pub(crate) struct FormalProblem<'a> {
@@ -38,13 +37,14 @@ impl Problem for FormalProblem<'_> {
             [Settled::NotEntailed] => (Some(Label::False), None),
             _ => (Some(Label::Unknown), None),
         };
-        let aim = proved.map_or(Aim::Refute(&goals), |it| Aim::Prove(it.0));
         Ok(Decision {
             label,
             depth: proved.map(|it| it.1),
             contradiction: label.is_none().then(|| self.task.goal.clone()),
             chain: proof
-                .map(|text| chain::follow(&self.source, text, aim, settings))
+                .map(|text| {
+                    chain::follow(&self.source, text, &goals, proved.map(|it| it.0), settings)
+                })
                 .transpose()?,
         })
     }
@@ -63,7 +63,15 @@ impl Problem for FormalProblem<'_> {
     }
 
     fn quoted(&mut self, text: &str) -> Option<AxiomId> {
-        self.source.document.find_axiom(text).ok()
+        let find = |text: &str| self.source.document.find_axiom(text).ok();
+        find(text)
+            .or_else(|| text.contains('⊑').then(|| find(&text.replace('⊑', " SubClassOf ")))?)
+    }
+
+    fn leading<'t>(&mut self, text: &'t str) -> Option<&'t str> {
+        let written = whycert_audit::read_steps(&self.source.document, text);
+        let own = &written.origins.first()?.text;
+        text.get(..own.len()).filter(|it| it == own)
     }
 
     fn split<'t>(&self, line: &'t str) -> Vec<&'t str> {

@@ -1,5 +1,8 @@
 //! A formal proof as a model lays it out, sorted into plain steps and what it only asks about.
 
+use std::cell::LazyCell;
+
+use whycert_audit::read_steps;
 use whycert_syntax::Document;
 use whycert_syntax::owl::Op;
 
@@ -27,7 +30,7 @@ const SPELLINGS: [(&str, &str); 7] = [
     ("&⊑", "⊑"),
 ];
 
-/// Lines for [`whycert_audit::read_steps`].
+/// Lines for [`read_steps`].
 #[derive(Default)]
 pub(super) struct Sorted {
     pub steps: String,
@@ -45,13 +48,10 @@ pub(super) fn sort(document: &Document, text: &str, is_refutation: bool) -> Sort
     while let Some(line) = lines.next() {
         let is_layout = |it: &str| it.contains("--") && it.chars().all(|it| "|-: ".contains(it));
         let is_header = line.contains('|') && lines.peek().is_some_and(|it| is_layout(it));
-        if is_layout(line)
-            || is_header
-            || ["\\begin", "\\end"].iter().any(|it| line.trim_start().starts_with(it))
-        {
+        if is_layout(line) || is_header {
             continue;
         }
-        for sentence in sentences(&unchain(&row(line))) {
+        for sentence in sentences(&unchain(&row(&without_environments(line)))) {
             if let Some(extent) = retraction(sentence) {
                 let kept = if extent == Retraction::Everything {
                     0
@@ -74,6 +74,23 @@ pub(super) fn sort(document: &Document, text: &str, is_refutation: bool) -> Sort
         }
     }
     Sorted { steps: steps.join("\n"), ..sorted }
+}
+
+/// The line without its `\begin{array}{ll}` and `\end{array}`.
+fn without_environments(line: &str) -> String {
+    let (mut text, mut rest) = (String::new(), line);
+    while let Some((before, command)) = rest.split_once('\\') {
+        let name = command.strip_prefix("begin{").or(command.strip_prefix("end{"));
+        let after = name.and_then(|it| {
+            it.trim_start_matches(|it: char| it.is_alphabetic() || it == '*').strip_prefix('}')
+        });
+        let columns = after.and_then(|it| {
+            it.strip_prefix('{')?.trim_start_matches(['l', 'c', 'r', '|', ' ']).strip_prefix('}')
+        });
+        text.extend([before, if after.is_some() { " " } else { "\\" }]);
+        rest = columns.or(after).unwrap_or(command);
+    }
+    text + rest
 }
 
 /// `| 2 | wet(pip) | rule 1 |` as `2. wet(pip) (rule 1)`.
@@ -160,6 +177,13 @@ fn is_hedge(word: &str) -> bool {
 }
 
 fn is_hedged(document: &Document, text: &str, is_refutation: bool) -> bool {
+    // A rule in words is checked against the program.
+    let states_rule = LazyCell::new(|| {
+        matches!(document, Document::Datalog(_))
+            && text.contains(" then ")
+            && text.matches('(').count() > 1
+            && read_steps(document, text).steps.is_empty()
+    });
     let hedges = |(at, word): (usize, &str)| {
         let next = text[at + word.len()..].trim_start();
         let next_word =
@@ -175,7 +199,7 @@ fn is_hedged(document: &Document, text: &str, is_refutation: bool) -> bool {
                 && !next.contains(['(', '⊑'])
             || is(word, "without") && next.starts_with("a doubt")
             || is(word, "required needed") && is(last.trim_start_matches('('), "as");
-        if stresses || is_keyword(document, text, at, word) {
+        if stresses || is(word, "if") && *states_rule || is_keyword(document, text, at, word) {
             return false;
         }
         is_hedge(word) && (word != "t" || text[..at].ends_with(['\'', '’']))

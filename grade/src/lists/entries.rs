@@ -1,13 +1,17 @@
 //! The sets, facts and rankings of a prediction, from JSON or from text.
 
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 use whycert_certs::AxiomId;
 
 use crate::answer::own_part;
-use crate::denial::{has, words};
+use crate::denial::{has, is_denying_heading, words};
 use crate::problem::Problem;
 use crate::ungraded::Result;
 use crate::{Outcome, Prediction};
+
+/// How many numbers the ranges of one answer may span. A further range is not read.
+const MOST_SPANNED: u64 = 100_000;
 
 /// A claimed set of axioms.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,7 +32,11 @@ impl Set {
     }
 
     fn of_values(values: &[Value], problem: &mut dyn Problem) -> Set {
-        let mut set = Set::default();
+        Set::default().with_values(values, problem)
+    }
+
+    fn with_values(self, values: &[Value], problem: &mut dyn Problem) -> Set {
+        let mut set = self;
         for value in values {
             // An object is an axiom as `justify --json` writes it.
             let value = value.get("number").or(value.get("text")).unwrap_or(value);
@@ -65,25 +73,49 @@ fn unreadable() -> crate::Ungraded {
     Outcome::Unreadable.because("it holds no list of axioms or facts")
 }
 
-/// The statements of a line, without its bullet or number. A heading or a code fence has none.
-fn statements<'t>(line: &'t str, problem: &dyn Problem) -> Vec<&'t str> {
-    let line = line.trim().trim_matches(['$', '*']);
-    let unnumbered =
-        line.trim_start_matches(|it: char| it.is_ascii_digit()).strip_prefix(['.', ')', ':']);
-    let line = unnumbered.unwrap_or(line).trim_start_matches(['-', '*', '•', ' ']);
-    let is_statement = |it: &&str| !it.is_empty() && !it.ends_with(':') && !it.starts_with("```");
-    problem
-        .split(line)
-        .into_iter()
-        .map(str::trim)
-        .filter(is_statement)
-        .map(|it| it.trim_matches(['`', '*', '$']))
-        .filter(|it| !it.is_empty())
-        .collect()
+/// What follows the bullet or the number of a list's item, if the line is one.
+fn item(line: &str) -> Option<&str> {
+    let line = line.trim();
+    let label = line.trim_start_matches(['*', '(']);
+    let unnumbered = label.trim_start_matches(|it: char| it.is_ascii_digit());
+    let rest = match unnumbered.len() < label.len() {
+        true => unnumbered.strip_prefix(['.', ')', ':'])?.trim_start_matches('*'),
+        false => line.strip_prefix(['-', '*', '•']).filter(|it| it.starts_with(' '))?,
+    };
+    // `1.8`, `1..8` and `(1) (8)` have no label.
+    let goes_on = rest.starts_with(|it: char| it.is_ascii_digit() || ".,".contains(it))
+        || line.starts_with('(') && rest.trim_start().starts_with('(');
+    (!goes_on && !rest.is_empty()).then_some(rest)
 }
 
-/// In text a set is numbers in brackets, a line of numbers, or axioms up to a blank line.
-pub(super) fn sets(prediction: &Prediction, problem: &mut dyn Problem) -> Result<Vec<Set>> {
+/// The statements of a line, without its bullet or number. A code fence has none.
+fn statements<'t>(line: &'t str, problem: &dyn Problem) -> Vec<&'t str> {
+    let line = line.trim().trim_matches(['$', '*']);
+    let line = item(line).unwrap_or(line).trim_start_matches(['-', '*', '•', ' ']);
+    let all = problem.split(line).into_iter().map(str::trim).filter(|it| !it.starts_with("```"));
+    all.map(|it| it.trim_matches(['`', '*', '$'])).filter(|it| !it.is_empty()).collect()
+}
+
+/// Whether a text that is no axiom is meant as an entry, and is not talk about the `goal`.
+fn is_invention(text: &str, goal: &str, problem: &mut dyn Problem) -> bool {
+    let key = |text: &str, problem: &dyn Problem| {
+        problem.canonical(&text.replace('⊑', "SubClassOf")).unwrap_or_else(|| words(text).join(" "))
+    };
+    let is_group = text.starts_with('{') && text.contains('}') && text.contains(char::is_numeric);
+    is_group
+        || problem.leading(text).is_some_and(|it| {
+            problem.quoted(it).is_none() && key(it, problem) != key(goal, problem)
+        })
+}
+
+/// In text a set is numbers in brackets, a line of numbers, or axioms up to a blank line. Where
+/// `one` set is asked for, the items of a list that have a number each are its members.
+pub(super) fn sets(
+    prediction: &Prediction,
+    goal: &str,
+    one: bool,
+    problem: &mut dyn Problem,
+) -> Result<Vec<Set>> {
     let mut sets = Vec::new();
     match body(prediction)? {
         Ok(Value::Array(all)) if all.first().is_some_and(Value::is_array) => {
@@ -94,26 +126,40 @@ pub(super) fn sets(prediction: &Prediction, problem: &mut dyn Problem) -> Result
         Ok(Value::Array(values)) => sets.push(Set::of_values(&values, problem)),
         Ok(_) => return Err(unreadable()),
         Err(text) => {
-            let mut open = Set::default();
+            let (mut open, mut is_meant, mut room) = (Set::default(), false, MOST_SPANNED);
             for line in text.lines().chain([""]) {
-                let groups = number_groups(line);
+                let own = item(line).unwrap_or(line);
+                let groups = number_groups(own, &mut room);
                 let follows_set = !sets.is_empty() || !open.axioms.is_empty();
-                if alters_set(line, &groups, follows_set, problem) {
+                if alters_set(own, &groups, follows_set, goal, problem) {
                     return Err(
                         Outcome::Unreadable.because("the words around a set deny it or add to it")
                     );
                 }
-                if (line.trim().is_empty() || !groups.is_empty()) && open != Set::default() {
-                    sets.push(std::mem::take(&mut open));
-                }
-                for statement in statements(line, problem).into_iter().filter(|_| groups.is_empty())
+                if let ([only], Some(_)) = (&groups[..], item(line))
+                    && one
+                    && only.len() == 1
+                    && !line.contains(['{', '['])
                 {
-                    open.add(problem.quoted(statement), statement);
+                    (open, is_meant) = (open.with_values(only, problem), true);
+                    continue;
                 }
-                sets.extend(groups.iter().map(|it| Set::of_values(it, problem)));
+                if line.trim().is_empty() || !groups.is_empty() {
+                    // A paragraph with no statement in it is chatter.
+                    sets.extend(Some(std::mem::take(&mut open)).filter(|_| is_meant));
+                    sets.extend(groups.iter().map(|it| Set::of_values(it, problem)));
+                    is_meant = false;
+                    continue;
+                }
+                for statement in
+                    statements(line, problem).into_iter().filter(|it| !it.ends_with(':'))
+                {
+                    let axiom = problem.quoted(statement);
+                    is_meant =
+                        is_meant || axiom.is_some() || is_invention(statement, goal, problem);
+                    open.add(axiom, statement);
+                }
             }
-            // A paragraph with no axiom in it is chatter.
-            sets.retain(|set| !set.axioms.is_empty());
         }
     }
     sets.sort_unstable();
@@ -127,6 +173,7 @@ fn alters_set(
     line: &str,
     groups: &[Vec<Value>],
     follows_set: bool,
+    goal: &str,
     problem: &mut dyn Problem,
 ) -> bool {
     const ADDING: [&str; 7] = ["and", "or", "plus", "also", "with", "too", "as well"];
@@ -139,80 +186,170 @@ fn alters_set(
         }
         rest += line;
     } else if let Some(start) = line.find(['{', '[']) {
-        // What stands before a colon, or numbers the line, is a label.
+        // What stands before a colon is a label.
         let lead = line[..start].rsplit(':').next().unwrap_or_default().trim_start();
-        let unnumbered = lead.trim_start_matches(char::is_numeric).strip_prefix(['.', ')']);
         let end = line.rfind(['}', ']']).map_or(line.len(), |at| at + 1);
         let after = words(&line[end..]);
-        let denying = "not t never cannot wrong incorrect";
+        let denying = "not t never cannot wrong incorrect invalid insufficient fails";
         if has(&words(lead), denying) || has(&after[..after.len().min(3)], denying) {
             return true;
         }
-        rest += unnumbered.unwrap_or(lead);
+        rest += lead;
+        let mut room = MOST_SPANNED;
         for part in line[start..].split_inclusive(['}', ']']) {
-            let is_set = !number_groups(part).is_empty();
+            let is_set = !number_groups(part, &mut room).is_empty();
             rest += " and ";
             rest += part.rsplit_once(['{', '[']).filter(|_| is_set).map_or(part, |it| it.0);
         }
     }
     let listed = Set::of_values(&groups.concat(), problem).axioms;
-    let is_new = |axiom: Option<AxiomId>| axiom.is_some_and(|it| !listed.contains(&it));
+    let is_new = |axiom: AxiomId| !listed.contains(&axiom);
     let parts = ADDING
         .iter()
         .fold(format!(" {rest} "), |text, it| text.replace(&format!(" {it} "), " \n "));
-    words(&rest).iter().filter_map(|it| it.parse().ok()).any(|it| is_new(problem.numbered(it)))
+    let own = FxHashSet::from_iter(groups.iter().flatten().filter_map(Value::as_u64));
+    let mut numbers = outside_atoms(&rest).flat_map(words).filter_map(|it| it.parse::<u64>().ok());
+    numbers.any(|it| !own.contains(&it))
         || parts
             .lines()
             .map(|it| it.trim_matches([' ', ',', ';', '`', '*', '$']))
-            .any(|it| !it.is_empty() && is_new(problem.quoted(it)))
+            .any(|it| problem.quoted(it).map_or_else(|| is_invention(it, goal, problem), is_new))
 }
 
-/// The sets of a line like `{1, 4} and {2}` or `axioms 1, 4 and 5.`
-fn number_groups(line: &str) -> Vec<Vec<Value>> {
-    let numbers = |text: &str| {
-        let is_sign = |it: char| it.is_whitespace() || ",.*$`\\#():".contains(it);
-        let words = text.split(is_sign).filter(|it| !it.is_empty());
-        let is_filler = |word: &&str| {
-            let fillers =
-                "and - axiom statement line fact rule sentence number remove delete drop the";
-            fillers.split(' ').any(|it| word.trim_end_matches('s').eq_ignore_ascii_case(it))
-        };
-        let numbers =
-            words.filter(|it| !is_filler(it)).map(|it| it.parse::<u64>().ok().map(Value::from));
-        numbers.collect::<Option<Vec<_>>>().filter(|it| !it.is_empty())
+/// The stretches of a text that are not the arguments of an atom.
+fn outside_atoms(text: &str) -> impl Iterator<Item = &str> {
+    text.split(')').map(|part| match part.rsplit_once('(') {
+        Some((before, _)) if before.ends_with(char::is_alphanumeric) => before,
+        _ => part,
+    })
+}
+
+/// The sets of a line like `{1, 4} and {2}`, `axioms 1, 4 and 5.` or `Justification 2: 1-3`.
+fn number_groups(line: &str, room: &mut u64) -> Vec<Vec<Value>> {
+    let is_title = |text: &str| {
+        let stems =
+            words(text).into_iter().map(|it| it.trim_end_matches(char::is_numeric).to_owned());
+        let titles = "the one another minimal justification repair set option alternative solution";
+        stems.into_iter().all(|it| it.len() <= 1 || has(&[it], titles))
     };
-    let groups =
-        line.split(['{', '[']).skip(1).filter_map(|it| numbers(it.split_once(['}', ']'])?.0));
-    groups.chain(numbers(line)).collect()
+    let titled = line.split_once(':').or(line.split_once(" is ")).filter(|it| is_title(it.0));
+    let groups = line.split(['{', '[']).skip(1).filter_map(|it| Some(it.split_once(['}', ']'])?.0));
+    groups.chain([titled.map_or(line, |it| it.1)]).filter_map(|it| numbers(it, room)).collect()
 }
 
-/// Each fact with its score. Without scores, an earlier one ranks higher.
-pub(super) fn facts(prediction: &Prediction, problem: &dyn Problem) -> Result<Vec<(String, f64)>> {
+/// The numbers of a text that says nothing else. A range stands for all that it spans.
+fn numbers(text: &str, room: &mut u64) -> Option<Vec<Value>> {
+    const FILLERS: &str =
+        "and axiom statement line fact rule sentence number remove delete drop the";
+    let dashes = ["...", "..", "…", "\\ldots", "\\dots", "\\cdots", "–", " to ", " through ", "-"];
+    let text = dashes.iter().fold(text.to_owned(), |text, it| text.replace(it, " - "));
+    let is_sign = |it: char| it.is_whitespace() || ",*$`\\#():".contains(it);
+    let (mut found, mut is_range) = (Vec::<u64>::new(), false);
+    for word in text.split(is_sign).map(|it| it.trim_end_matches('.')).filter(|it| !it.is_empty()) {
+        if word == "-" {
+            is_range = !found.is_empty();
+        } else if !FILLERS.split(' ').any(|it| word.trim_end_matches('s').eq_ignore_ascii_case(it))
+        {
+            let last: u64 = word.parse().ok()?;
+            let first = if std::mem::take(&mut is_range) { found.pop()? } else { last };
+            *room = room.checked_sub(last.checked_sub(first)?)?;
+            found.extend(first..=last);
+        }
+    }
+    (!found.is_empty() && !is_range).then(|| found.into_iter().map(Value::from).collect())
+}
+
+/// A fact of a list, with its score if it has one.
+pub(super) type Entry = (String, Option<f64>);
+
+/// The facts in the order in which they are listed, but for those under a heading that denies them.
+pub(super) fn facts(prediction: &Prediction, problem: &mut dyn Problem) -> Result<Vec<Entry>> {
     let number = |it: &Value| {
         it.as_f64().or_else(|| it.as_str()?.parse().ok().filter(|it: &f64| it.is_finite()))
     };
-    let entry = |(position, value): (usize, &Value)| {
+    let entry = |value: &Value| {
         let (fact, score) = match value {
-            Value::String(fact) => return Some((fact.clone(), -(position as f64))),
+            Value::String(fact) => return Some((fact.clone(), None)),
             Value::Array(pair) => (pair.first()?, pair.get(1)?),
             other => (other.get("fact")?, other.get("score")?),
         };
-        Some((fact.as_str()?.to_owned(), number(score)?))
+        Some((fact.as_str()?.to_owned(), Some(number(score)?)))
     };
-    let facts: Option<Vec<_>> = match body(prediction)? {
-        Ok(Value::Array(values)) => values.iter().enumerate().map(entry).collect(),
+    let entries: Option<Vec<_>> = match body(prediction)? {
+        Ok(Value::Array(values)) => values.iter().map(entry).collect(),
         Ok(Value::Object(scores)) => {
-            scores.into_iter().map(|it| Some((it.0, number(&it.1)?))).collect()
+            scores.into_iter().map(|it| Some((it.0, Some(number(&it.1)?)))).collect()
         }
         Ok(_) => None,
-        Err(text) => {
-            let all = text.lines().flat_map(|line| statements(line, problem));
-            Some(
-                all.zip(0..)
-                    .map(|(fact, position)| (fact.to_owned(), -f64::from(position)))
-                    .collect(),
-            )
-        }
+        Err(text) => Some(listed(text, problem).into_iter().map(|it| (it.into(), None)).collect()),
     };
-    facts.ok_or_else(unreadable)
+    let mut facts = Vec::new();
+    for (text, score) in entries.ok_or_else(unreadable)? {
+        let parts = parts(&text);
+        if parts.len() < 2 && !text.ends_with([',', ';'])
+            || problem.fact(&text).is_some()
+            || problem.canonical(&text).is_some()
+        {
+            facts.push((text, score));
+        } else if parts.iter().all(|&it| {
+            problem.leading(it).is_some_and(|own| own.len() >= it.trim_end_matches('.').len())
+        }) {
+            facts.extend(parts.iter().map(|&it| (it.into(), score)));
+        } else {
+            // The other words may deny any part, so each costs and none earns.
+            facts.extend((0..parts.len()).map(|at| (format!("{text} ({at})"), score)));
+        }
+    }
+    Ok(facts)
+}
+
+/// The statements of a text, without its headings and what those deny.
+fn listed<'t>(text: &'t str, problem: &mut dyn Problem) -> Vec<&'t str> {
+    let (mut found, mut is_denied) = (Vec::new(), false);
+    for line in text.lines().map(str::trim) {
+        let bare = line.trim_matches(['#', '*', ':', ' ']);
+        let is_marked = line.starts_with('#') || line.ends_with([':', '*']);
+        let (title, rest) = match bare.split_once(": ").or(bare.split_once(":** ")) {
+            Some((title, rest)) if is_denying_heading(title) && !title.contains('(') => {
+                (Some(title), rest)
+            }
+            _ if !is_marked => (None, line),
+            _ if statements(bare, problem)
+                .first()
+                .is_some_and(|it| problem.leading(it).is_some()) =>
+            {
+                (None, bare)
+            }
+            _ => (Some(bare), ""),
+        };
+        is_denied = title.map_or(is_denied, is_denying_heading);
+        found.extend(statements(rest, problem).into_iter().filter(|_| !is_denied));
+    }
+    found
+}
+
+/// The parts of a text between its commas, semicolons, "and"s and atoms, outside brackets and quotes.
+fn parts(text: &str) -> Vec<&str> {
+    let (mut found, mut start, mut depth, mut is_quoted) = (Vec::new(), 0, 0usize, false);
+    for (at, byte) in text.bytes().enumerate() {
+        is_quoted ^= byte == b'"';
+        match byte {
+            _ if is_quoted || at < start => {}
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
+            b',' | b';' | b' ' if depth == 0 => {
+                let joint = if text[at..].starts_with(" and ") { " and ".len() } else { 1 };
+                let is_between =
+                    text[..at].ends_with(')') && text[at + 1..].starts_with(char::is_alphabetic);
+                if byte != b' ' || joint > 1 || is_between {
+                    found.push(text[start..at].trim());
+                    start = at + joint;
+                }
+            }
+            _ => {}
+        }
+    }
+    found.push(text[start..].trim());
+    found.retain(|it| !it.is_empty());
+    found
 }

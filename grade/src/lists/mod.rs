@@ -16,6 +16,9 @@ use crate::{
     Explanation, Kind, Mistake, Outcome, Overlap, Prediction, Rank, Score, Settings, Ungraded,
 };
 
+/// In a closure, a fact with a lower score is not claimed.
+const LEAST_CLAIMING_SCORE: f64 = 0.5;
+
 fn not_entailed() -> Ungraded {
     Outcome::Undefined.because("the goal is not entailed, so there is nothing to explain")
 }
@@ -35,13 +38,14 @@ fn inventions(sets: &[entries::Set]) -> Vec<Mistake> {
 /// A justification or a repair.
 pub(crate) fn judge_set(
     problem: &mut dyn Problem,
+    goal: &str,
     prediction: &Prediction,
     settings: &Settings,
     score: &mut Score,
 ) -> Result<()> {
     score.explanation = Some(Explanation::default());
     require_proof(problem, settings, score)?;
-    let sets = entries::sets(prediction, problem)?;
+    let sets = entries::sets(prediction, goal, true, problem)?;
     score.errors = inventions(&sets);
     let ([entries::Set { axioms, .. }], []) = (&sets[..], &score.errors[..]) else {
         score.message = (sets.len() > 1).then(|| "it gives several answers".into());
@@ -69,6 +73,7 @@ pub(crate) fn judge_set(
 /// All the justifications.
 pub(crate) fn judge_sets(
     problem: &mut dyn Problem,
+    goal: &str,
     prediction: &Prediction,
     settings: &Settings,
     score: &mut Score,
@@ -76,7 +81,7 @@ pub(crate) fn judge_sets(
     (score.explanation, score.overlap) = (Some(Explanation::default()), Some(Overlap::default()));
     require_proof(problem, settings, score)?;
     let all = problem.question()?.sets(explain::Kind::Justifications, true, settings)?;
-    let sets = entries::sets(prediction, problem)?;
+    let sets = entries::sets(prediction, goal, false, problem)?;
     score.errors = inventions(&sets);
     let genuine = || sets.iter().filter(|set| set.invented.is_empty()).map(|set| &set.axioms[..]);
     let listed: FxHashSet<&[AxiomId]> = all.iter().collect();
@@ -98,7 +103,8 @@ pub(crate) fn judge_closure(
 ) -> Result<()> {
     score.overlap = Some(Overlap::default());
     let closure = problem.closure(settings)?;
-    let entries = entries::facts(prediction, problem)?;
+    let mut entries = entries::facts(prediction, problem)?;
+    entries.retain(|it| it.1.is_none_or(|score| score >= LEAST_CLAIMING_SCORE));
     let facts: Vec<_> = entries.iter().filter_map(|it| problem.fact(&it.0)).collect();
     score.unread = (entries.len() - facts.len()) as u32;
     if facts.is_empty() && !entries.is_empty() {
@@ -153,7 +159,8 @@ pub(crate) fn judge_ranking(
     let decision = problem.decide(None, settings)?;
     score.depth = decision.depth.filter(|_| decision.label == Some(crate::Label::True));
     let mut best = FxHashMap::default();
-    for (text, worth) in entries::facts(prediction, problem)? {
+    for ((text, worth), position) in entries::facts(prediction, problem)?.into_iter().zip(0..) {
+        let worth = worth.unwrap_or(-f64::from(position));
         let own = best.entry(Candidate::of(&text, problem)).or_insert(worth);
         *own = own.max(worth);
     }

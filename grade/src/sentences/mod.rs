@@ -23,7 +23,7 @@ use whycert_certs::datalog::{Model, UNDEFINED};
 use whycert_certs::{AxiomId, Evidence, Theory};
 use whycert_prover::Proof;
 
-use crate::english::{Names, Statement};
+use crate::english::{NameId, Names, Statement};
 use crate::problem::{Closure, Decision, Fact, Problem, Question};
 use crate::score::Support;
 use crate::ungraded::Result;
@@ -37,6 +37,8 @@ use status::{Claims, GoalStatus};
 pub(crate) struct SentenceProblem<'a> {
     task: &'a Task,
     names: Names,
+    /// The names below this are the task's.
+    known: NameId,
     rules: Rules,
     theory: Theory,
 }
@@ -52,7 +54,8 @@ impl<'a> SentenceProblem<'a> {
                  which only a label or a proof in an open world can take",
             ));
         }
-        Ok(SentenceProblem { task, theory: Theory::Datalog(rules.program()), rules, names })
+        let (theory, known) = (Theory::Datalog(rules.program()), names.count());
+        Ok(SentenceProblem { task, theory, rules, names, known })
     }
 
     /// The label in classical logic; none if the theory is inconsistent there.
@@ -93,7 +96,7 @@ fn model(theory: &Theory, settings: &Settings) -> Result<Option<Model>> {
 
 impl Problem for SentenceProblem<'_> {
     fn decide(&mut self, proof: Option<&str>, settings: &Settings) -> Result<Decision> {
-        let SentenceProblem { task, names, rules, theory } = self;
+        let SentenceProblem { task, names, rules, theory, .. } = self;
         let solved = OnceCell::new();
         let ground = Ground::new(rules, || {
             let model = if rules.has_failures() { model(theory, settings)? } else { None };
@@ -152,6 +155,11 @@ impl Problem for SentenceProblem<'_> {
     fn quoted(&mut self, text: &str) -> Option<AxiomId> {
         let statement = self.one_statement(text)?;
         Some(self.rules.sentence_of(&statement)?.axiom)
+    }
+
+    fn leading<'t>(&mut self, text: &'t str) -> Option<&'t str> {
+        // Talk such as "The set is minimal" has none of the task's predicates.
+        self.one_statement(text)?.literals().any(|it| it.predicate < self.known).then_some(text)
     }
 
     fn split<'t>(&self, line: &'t str) -> Vec<&'t str> {
