@@ -108,8 +108,6 @@ impl Answer {
     /// "statement" or is a sentence by itself.
     pub fn of_text(text: &str, options: &[Label]) -> Answer {
         let options = if options.is_empty() { &DEFAULT_OPTIONS } else { options };
-        let is_listed =
-            |line: &str| matches!(line.trim_start().as_bytes(), [b'A'..=b'E', b')', b' ', ..]);
         let mut lines = own_part(text).lines().rev().filter(|it| !it.trim().is_empty()).peekable();
         let (mut implicit, mut bare, mut follows_listed) = (Answer::None, Answer::None, false);
         while let Some(line) = lines.next() {
@@ -154,6 +152,13 @@ pub(crate) fn own_part(mut text: &str) -> &str {
     &text[..end.map_or(text.len(), |at| at + 1)]
 }
 
+/// Whether a line starts as an entry of a menu does: `A) `, `(A) `, `- A. ` or `Option A: `.
+fn is_listed(line: &str) -> bool {
+    let line = line.trim_start_matches([' ', '\t', '-', '*', '(']);
+    let line = line.strip_prefix("Option ").or(line.strip_prefix("Choice ")).unwrap_or(line);
+    matches!(line.as_bytes(), [b'A'..=b'E', b')' | b':' | b'.', b' ' | b'*', ..])
+}
+
 /// What marks a label as the answer.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Cue {
@@ -170,8 +175,11 @@ enum Word {
     YesOrNo(bool),
     Letter(u8),
     Cue(Cue),
+    /// "Option": a cue, unless the sentence only talks about one.
+    Option,
     /// What follows explains the answer.
     Because,
+    Although,
     /// The sentence turns an option down.
     Wrong,
     /// With "not" before it, what follows is no answer.
@@ -202,13 +210,13 @@ fn word(text: &[u8]) -> Word {
         }
         b"yes" => Word::YesOrNo(true),
         b"no" => Word::YesOrNo(false),
-        b"answer" | b"option" | b"boxed" | b"label" | b"verdict" | b"choice" => {
-            Word::Cue(Cue::Explicit)
-        }
+        b"answer" | b"boxed" | b"label" | b"verdict" => Word::Cue(Cue::Explicit),
+        b"option" | b"choice" => Word::Option,
         b"statement" | b"claim" | b"hypothesis" | b"conclusion" | b"query" | b"goal" => {
             Word::Cue(Cue::Implicit)
         }
         b"because" | b"since" => Word::Because,
+        b"although" | b"though" => Word::Although,
         b"wrong" | b"incorrect" => Word::Wrong,
         b"think" | b"believe" | b"say" | b"mean" | b"sure" | b"conclude" => Word::Believe,
         b"wait" => Word::Filler,
@@ -226,24 +234,57 @@ fn word(text: &[u8]) -> Word {
     }
 }
 
+fn pieces(text: &str) -> impl Iterator<Item = &[u8]> {
+    text.as_bytes().split(|it| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty())
+}
+
+/// Whether a sentence with "option" in it chooses one, or says nothing but which.
+fn chooses(text: &str) -> bool {
+    const CHOOSING: &str = "correct right best final appropriate answer my choose chosen pick select go corresponds matches";
+    pieces(text).any(|own| CHOOSING.split(' ').any(|it| own.eq_ignore_ascii_case(it.as_bytes())))
+        || pieces(text).all(|it| word(it) != Word::Other)
+}
+
+/// Whether "no" before this text is an answer, and not the start of "no idea".
+fn ends_no(after: &str) -> bool {
+    let is_joined = after.trim_start_matches([' ', '*']).starts_with(char::is_alphanumeric)
+        || after.strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphabetic));
+    !is_joined
+        || pieces(after)
+            .next()
+            .is_some_and(|it| matches!(it, b"it" | b"the" | b"because" | b"since"))
+}
+
 fn sentence(text: &str, options: &[Label]) -> (Answer, Cue) {
-    let mut words = text
-        .as_bytes()
-        .split(|it| !it.is_ascii_alphanumeric())
-        .filter(|it| !it.is_empty())
-        .map(|it| (it.as_ptr().addr() - text.as_ptr().addr(), word(it)))
-        .peekable();
+    let mut words =
+        pieces(text).map(|it| (it.as_ptr().addr() - text.as_ptr().addr(), word(it))).peekable();
     let (mut answer, mut earlier, mut cue) = (Answer::None, Answer::None, Cue::None);
     // `is_bare`: nothing but fillers since the start, or since the cue.
     let (mut is_bare, mut denial) = (true, None);
     while let Some((at, word)) = words.next() {
         let next = words.peek().map(|it| it.1);
+        let word = match word {
+            // A second option does not replace the first.
+            Word::Option if cue == Cue::Explicit && answer != Answer::None && denial.is_none() => {
+                Word::Filler
+            }
+            Word::Option if cue != Cue::None || chooses(text) => Word::Cue(Cue::Explicit),
+            Word::Option => Word::Other,
+            Word::YesOrNo(false) if !ends_no(&text[at + 2..]) => Word::Other,
+            word => word,
+        };
         let label = match (word, denial) {
             (Word::Doubt | Word::Because, _) if answer != Answer::None && cue != Cue::None => break,
             (Word::Doubt, Some(Word::Determine))
                 if words.any(|it| matches!(it.1, Word::Cue(_))) =>
             {
                 return (answer, Cue::Implicit);
+            }
+            // The answer was something that is no label, and a label in its reason is not it.
+            (Word::Because | Word::Although, _)
+                if cue == Cue::Explicit && !is_bare && answer == Answer::None =>
+            {
+                return (earlier, cue);
             }
             (Word::Doubt, _) => return (Answer::None, Cue::None),
             (Word::Believe, Some(_)) if answer == Answer::None => return (Answer::None, Cue::None),
@@ -255,6 +296,13 @@ fn sentence(text: &str, options: &[Label]) -> (Answer, Cue) {
             (Word::Determine, Some(_))
             | (Word::Label(_), Some(Word::Neither | Word::Determine)) => Some(Label::Unknown),
             (Word::Label(_), Some(_)) if matches!(next, Some(Word::Filler)) => Some(Label::Unknown),
+            // "Not necessarily true" is not "false".
+            (Word::Label(Label::True), Some(_))
+                if text[..at].trim_end_matches([' ', '*']).ends_with("ly")
+                    && text[at..].starts_with(['t', 'T']) =>
+            {
+                None
+            }
             (Word::Label(Label::True), Some(_)) if answer == Answer::None => Some(Label::False),
             (Word::Label(_) | Word::Letter(_), Some(_)) => None,
             (Word::Label(label), None) => Some(label),
@@ -284,7 +332,7 @@ fn sentence(text: &str, options: &[Label]) -> (Answer, Cue) {
             Word::Cue(_) => break,
             Word::Not | Word::Neither => denial = Some(word),
             Word::Determine => denial = denial.and(Some(word)),
-            Word::Other | Word::Because | Word::Wrong | Word::Believe => {
+            Word::Other | Word::Because | Word::Although | Word::Wrong | Word::Believe => {
                 (is_bare, denial) = (false, None)
             }
             _ => {}
