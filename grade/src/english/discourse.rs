@@ -78,6 +78,7 @@ pub(crate) fn read(
         lead: Lead::default(),
         asserted: Vec::new(),
         is_heard: false,
+        last: None,
     };
     let mut unread = Vec::new();
     while let Some(end) = sentences.advance() {
@@ -121,6 +122,8 @@ struct Reader<'n, 'l, L> {
     asserted: Vec<(Statement, Role)>,
     /// This sentence has said something about the task.
     is_heard: bool,
+    /// The last fact that was asserted, which "so is Bo" says of someone else.
+    last: Option<Literal>,
 }
 
 impl<L: Listener> Reader<'_, '_, L> {
@@ -138,7 +141,7 @@ impl<L: Listener> Reader<'_, '_, L> {
         is_clear.then_some(())?;
         self.listener.state(statement, role, self.grammar.names);
         if let (Term::Entity(topic), false) = (statement.head[0].subject, statement.is_rule()) {
-            self.grammar.topic = Some(topic);
+            (self.grammar.topic, self.last) = (Some(topic), statement.head.last().copied());
         }
         self.lead = Lead::default();
         Some(())
@@ -176,7 +179,13 @@ impl<L: Listener> Reader<'_, '_, L> {
                 !statement.is_rule() && after.first().is_some_and(|it| it.class != Class::Quote)
             });
             let stance = if is_question { Stance::Wanted } else { frame.stance };
-            self.statement(statement, (frame, stance), stance::comment(after), role.clone());
+            if !statement.is_rule()
+                || !is_limited(&tokens[..span.start], after, found.peek().is_none())
+            {
+                self.statement(statement, (frame, stance), stance::comment(after), role.clone());
+            } else if !is_question && !self.is_rightly_denied(&statement, stance) {
+                self.remark(Remark::Suspect, &role);
+            }
             frame.pass_statement();
         }
         if !has_statement && !is_question && frame.stance == Stance::Asserted {
@@ -243,6 +252,11 @@ impl<L: Listener> Reader<'_, '_, L> {
         statement.head.iter().for_each(|&it| self.remark(remark(it), &role));
     }
 
+    /// "Not all seals are wet" may be said of a rule that does not hold.
+    fn is_rightly_denied(&self, rule: &Statement, stance: Stance) -> bool {
+        stance == Stance::NotKnown && self.listener.standing(rule) == Standing::Untrue
+    }
+
     /// "Pip is dry" is false: its opposite holds or, said of a condition, it does not follow.
     fn deny(&mut self, statement: Statement, role: Role) {
         let &[only] = &statement.head[..] else {
@@ -277,6 +291,7 @@ impl<L: Listener> Reader<'_, '_, L> {
     }
 
     fn assert(&mut self, statement: Statement, mut role: Role, is_trailing: bool) {
+        self.last = statement.head.last().copied().filter(|_| !statement.is_rule());
         let mut at = self.asserted.len();
         if let Some(last) = self.asserted.last_mut().filter(|_| is_trailing) {
             (last.1.is_conclusion, role.is_reason) = (true, true);
@@ -302,6 +317,20 @@ impl<L: Listener> Reader<'_, '_, L> {
         self.listener.remark(remark, role.span.clone(), self.grammar.names);
     }
 
+    /// Takes in what follows "so", if that is a verb and its subject alone: "so is Bo".
+    fn ellipsis(&mut self, tokens: &[Token], role: &Role) {
+        let Some((_, rest)) = tokens.split_first().filter(|it| it.0.is_finite()) else { return };
+        let own = rest.iter().take_while(|it| it.is_known() || it.class == Class::The).count();
+        let Some(last) = own.checked_sub(1).filter(|&it| rest[it].is_known()) else { return };
+        match (name_ending(rest, last, self.grammar.names, self.known), self.last) {
+            (Some((_, name)), Some(said)) => {
+                let fact = Statement::fact(Literal { subject: Term::Entity(name), ..said });
+                self.assert(fact, role.clone(), false);
+            }
+            _ => self.remark(Remark::Suspect, role),
+        }
+    }
+
     /// Takes in the words between statements. Each of the task's predicates among them is taken to
     /// be said of the name before it.
     fn gap(
@@ -325,6 +354,13 @@ impl<L: Listener> Reader<'_, '_, L> {
                 self.remark(Remark::Retract(retraction), role);
             } else if it.word.starts_with("contradict") || is_among(it.word, "but however") {
                 self.remark(Remark::EndSupposition, role);
+            }
+            let is_free = subject.is_none() && !is_question;
+            if is_free && it.class == Class::Limit && at > 0 && limits_predicate(&tokens[at - 1..])
+            {
+                self.remark(Remark::Suspect, role);
+            } else if it.class == Class::So && !is_question {
+                self.ellipsis(&tokens[at + 1..], role);
             }
             let next_name = names.iter().find(|it| it.0 > at).map(|it| it.1);
             let predicate = |this: &mut Self, sort, end: usize| {
@@ -390,6 +426,23 @@ impl<L: Listener> Reader<'_, '_, L> {
             is_negated = false;
         }
     }
+}
+
+/// Whether the words around a rule make it less than one: "not all", "most of the", "only sometimes".
+fn is_limited(before: &[Token], after: &[Token], is_last: bool) -> bool {
+    let is_inside = |it: &&Token| matches!(it.class, Class::The | Class::Every) || it.word == "of";
+    let mut leading = before.iter().rev().skip_while(is_inside);
+    let trailing = after.iter().take(if is_last { 4 } else { 1 });
+    leading.next().is_some_and(|it| matches!(it.class, Class::Limit | Class::Not))
+        || trailing
+            .take_while(|it| it.may_be_read() || it.class == Class::Limit)
+            .any(|it| it.class == Class::Limit)
+}
+
+/// Whether the second word stands between a subject and a predicate, as in "otters are rarely wet".
+fn limits_predicate(tokens: &[Token]) -> bool {
+    matches!(tokens, [before, _, next, ..]
+        if (before.class == Class::Are || before.is_attribute()) && (next.is_attribute() || next.is_verb()))
 }
 
 /// The first numbers after "rule", "fact" or the like, or alone in brackets.

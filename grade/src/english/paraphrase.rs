@@ -8,8 +8,6 @@ use super::tokens::{Class, Token, is_among};
 /// Words that add nothing to a statement. So does any other that ends in "ly".
 const ADVERBS: &str = "also indeed already now still both further too always even just itself \
     himself herself likewise";
-/// Adverbs that weaken a statement, and so stay.
-const HEDGES: &str = "possibly probably likely unlikely potentially only hardly apply imply";
 const MODALS: &str = "must should would will shall ought";
 
 /// The sentence so far. A rewrite returns `Some` if it changed the words at its position.
@@ -162,7 +160,7 @@ impl<'a> Words<'_, 'a> {
         }
         let is_adverb = it.class == Class::Content
             && (is_among(it.word, ADVERBS)
-                || it.word.ends_with("ly") && !is_among(it.word, HEDGES))
+                || it.word.ends_with("ly") && !is_among(it.word, "apply imply"))
             && !(self.starts_complement(at)
                 || before.is_finite() && self.get(at + 1).class == Class::Bar);
         (is_adverb || it.class == Class::So && is_inside).then(|| self.put(at..at + 1, ""))?

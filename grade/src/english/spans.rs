@@ -147,7 +147,7 @@ fn ends<'t>(tokens: &'t [Token], start: usize) -> impl Iterator<Item = usize> + 
     ) && !is_inside_name
         && (class(start + 1) != Comma || first.is_attribute());
     let opens_clause =
-        !matches!(class(before), Content | The | Article | Preposition | Other | Is | Are);
+        !matches!(class(before), Content | The | Article | Preposition | Other | Limit | Is | Are);
     let goes_on = move |&at: &usize| {
         let changes_subject = tokens[at].word == "but"
             && (matches!(class(at + 1), The | It)
@@ -166,8 +166,10 @@ fn ends<'t>(tokens: &'t [Token], start: usize) -> impl Iterator<Item = usize> + 
     });
     let may_end = move |&(end, unknown): &(usize, usize)| {
         let next = tokens.get(end);
-        let closes_clause =
-            !matches!(class(end), Content | The | Article | Preposition | Other | Is | Are | That);
+        let closes_clause = !matches!(
+            class(end),
+            Content | The | Article | Preposition | Other | Limit | Is | Are | That
+        );
         end > start + 2
             && matches!(class(end - 1), Content | Number | Thing | It | They | Something | Someone)
             && !next.is_some_and(|it| it.class == Thing || it.is_attribute())

@@ -186,6 +186,15 @@ pub(super) fn comment(tokens: &[Token]) -> Option<(Comment, bool)> {
         .peekable();
     let is_aside = rest.next_if(|it| it.class == Class::That).is_some();
     let first = **rest.peek()?;
+    // "No doubt" and "not a seal" take nothing from the statement.
+    let is_beside = |it: &Token| {
+        it.is_known()
+            || it.class == Class::Article && tokens.iter().any(Token::is_known)
+            || is_among(it.word, "doubt question wonder surprise less")
+    };
+    if matches!(first.class, Class::No | Class::Not) && rest.clone().nth(1).is_some_and(is_beside) {
+        return None;
+    }
     if is_among(first.word, "if unless") && tokens[0].class != Class::Comma && !is_aside {
         return Some((Comment::Open, false));
     }

@@ -11,6 +11,8 @@ pub(crate) enum Class {
     Content,
     /// A word of chatter, such as "we" or "whether", which no statement holds.
     Other,
+    /// A quantifier or an adverb that makes a statement less than a rule, such as "most" or "rarely".
+    Limit,
     Number,
     Article,
     The,
@@ -95,8 +97,10 @@ impl<'a> Token<'a> {
     /// Whether it can be part of a statement.
     pub fn may_be_read(&self) -> bool {
         use Class::*;
-        !matches!(self.class, Other | So | Arrow | Because | Open | Close | Quote | Bar | Colon)
-            && (self.class != Number || self.is_known())
+        !matches!(
+            self.class,
+            Other | Limit | So | Arrow | Because | Open | Close | Quote | Bar | Colon
+        ) && (self.class != Number || self.is_known())
     }
 }
 
@@ -296,7 +300,12 @@ fn class(word: &str) -> Class {
         "so" | "therefore" | "thus" | "hence" | "consequently" => Class::So,
         "because" | "since" | "as" => Class::Because,
         "we" | "i" | "you" | "this" | "there" | "these" | "whether" | "true" | "false"
-        | "unknown" | "assume" | "suppose" | "maybe" | "perhaps" | "what" | "some" => Class::Other,
+        | "unknown" | "assume" | "suppose" | "maybe" | "perhaps" | "what" => Class::Other,
+        "only" | "some" | "most" | "many" | "few" | "several" | "none" | "nothing" | "nobody"
+        | "almost" | "nearly" | "never" | "rarely" | "seldom" | "hardly" | "scarcely"
+        | "barely" | "sometimes" | "occasionally" | "often" | "frequently" | "usually"
+        | "mostly" | "mainly" | "generally" | "typically" | "normally" | "partly" | "possibly"
+        | "probably" | "potentially" | "likely" | "unlikely" | "except" | "versa" => Class::Limit,
         _ if word.bytes().all(|it| it.is_ascii_digit()) => Class::Number,
         _ => Class::Content,
     }
