@@ -1,8 +1,8 @@
 //! Texts that deny, doubt or add to what would earn a score.
 
-use whycert_grade::{Kind, Task};
+use whycert_grade::{Kind, Label, Outcome, Task};
 
-use crate::{english, grade};
+use crate::{english, example, grade};
 
 fn formal(theory: &str, goal: &str) -> Task {
     Task { theory: theory.into(), goal: goal.into(), ..Task::default() }
@@ -147,5 +147,239 @@ fn a_proof_about_a_large_program_is_graded_as_about_a_small_one() {
             (score.proof_valid, score.reward, score.errors)
         });
         assert_eq!(small, large, "{proof}");
+    }
+}
+
+const PEOPLE: &str = "student(erin). professor(alice). age(erin,17). researcher(X) :- student(X).
+    person(X) :- researcher(X). may(X) :- student(X), not professor(X). minor(X) :- age(X,A), A < 18.";
+
+fn dean(kind: Kind) -> Task {
+    Task {
+        kind,
+        theory_file: Some(example("academic.ofn")),
+        ..formal("", "Dean SubClassOf Researcher")
+    }
+}
+
+/// Each text takes the place of the `_` in the frame.
+#[track_caller]
+fn assert_validity(task: &Task, frame: &str, valid: &[&str], invalid: &[&str]) {
+    let is_valid = |text: &&&str| grade(task, &frame.replace('_', text)).proof_valid;
+    let wrong = valid.iter().filter(|it| !is_valid(it)).chain(invalid.iter().filter(is_valid));
+    assert_eq!(Vec::from_iter(wrong.copied()), [""; 0]);
+}
+
+#[track_caller]
+fn assert_rewards(task: &Task, cases: &[(&str, f64)]) {
+    let found = cases.iter().map(|&(text, reward)| (text, reward, grade(task, text).reward));
+    assert_eq!(Vec::from_iter(found.filter(|it| (it.1 - it.2).abs() > 1e-9)), []);
+}
+
+#[test]
+fn no_layout_hides_a_false_formal_step() {
+    let task = formal(PEOPLE, "person(erin)");
+    assert_validity(
+        &task,
+        "student(erin)\nresearcher(erin)\n_\nperson(erin)\nAnswer: true",
+        &[
+            "### Step 3: person(erin)",
+            "Next we show person(erin).",
+            "Claim: not professor(erin)",
+            "The body researcher(X) is satisfied by researcher(erin).",
+            "student(X) → researcher(X) → person(X)",
+            "student(erin) is a base fact.",
+            "So \"researcher(erin)\" holds.",
+            "researcher(X) → person(X)",
+            "If researcher(X) then person(X).",
+            "minor(X) if age(X, A) and A < 18",
+            "We use the rule for person(X).",
+            "\\begin{array}{ll} researcher(erin) \\end{array}",
+            "Erin is a researcher, so the next rule applies.",
+        ],
+        &[
+            "### Step 3: professor(erin)",
+            "Claim: professor(erin)",
+            "Claim: not student(erin)",
+            "Claim: professor(X) :- student(X).",
+            "Next we show professor(erin).",
+            "So \"professor(erin)\" holds.",
+            "So professor(Erin).",
+            "student(X) → professor(X)",
+            "person(X) → researcher(X)",
+            "Rule: if student(X) then professor(X)",
+            "\\begin{align} professor(erin) \\end{align}",
+        ],
+    );
+    assert_validity(
+        &task,
+        "student(erin)\nresearcher(erin)\nperson(erin) _",
+        &["is true, so the answer is true", "is now proved", "is what we wanted"],
+        &["is disproved", "is refuted", "is unknown", "is impossible", "is dubious", "(refuted)"],
+    );
+    let headings = "# Proof of person(erin)\n### Step 1: student(erin)\n### Step 2: researcher(erin)\n### Step 3: person(erin)\nAnswer: true";
+    assert_rewards(&task, &[(headings, 1.0)]);
+    let refutation = "Goal: person(alice)\n## Checking researcher(alice)\nperson(alice) needs researcher(alice), which needs student(alice).\nAnswer: false";
+    assert_rewards(&formal(PEOPLE, "person(alice)"), &[(refutation, 1.0)]);
+    assert_validity(
+        &dean(Kind::Entailed),
+        "Dean ⊑ Professor\nProfessor ⊑ Researcher\n_\nDean ⊑ Researcher",
+        &[
+            "Dean is a subclass of Researcher",
+            "Dean → Professor → Researcher",
+            "### Step 3: Transitivity of ⊑",
+            "## Using SubClassOf axioms",
+            "We use Dean, Professor and Researcher.",
+        ],
+        &["Dean ⊂ Student", "Dean = Student", "Dean ⊒ Student", "Dean is a subclass of Student"],
+    );
+}
+
+#[test]
+fn invented_axioms_and_sets_count() {
+    assert_rewards(
+        &dean(Kind::Justification),
+        &[
+            ("{1, 8}\n{98, 99}", 0.0),
+            ("{1, 8} and 99", 0.0),
+            ("{1, 8}\nResearcher ⊑ Person", 0.0),
+            ("{1, 8} and Dean SubClassOf Student", 0.0),
+            (
+                "Dean SubClassOf Professor\nProfessor SubClassOf Researcher\n\nDean SubClassOf Student",
+                0.0,
+            ),
+            ("Here is one.\n\n{1, 8}\n\nDean SubClassOf Researcher follows.\nSize: 2", 1.0),
+        ],
+    );
+    for fourth in [
+        "{98,99}",
+        "J4: 2, 3",
+        "Justification 4 is 2, 3",
+        "{A2, A3}",
+        "Dean ⊑ Student\nStudent ⊑ Researcher",
+    ] {
+        let score =
+            grade(&dean(Kind::Justifications), &format!("{{1,8}}\n{{5,9}}\n{{4,5,8}}\n\n{fourth}"));
+        assert_eq!(score.overlap.unwrap().precision, 0.75, "{fourth}");
+    }
+}
+
+#[test]
+fn a_label_is_no_axiom_and_a_range_is_all_that_it_spans() {
+    assert_rewards(
+        &dean(Kind::Justification),
+        &[
+            ("1. Axiom 8", 0.0),
+            ("1.8", 0.0),
+            ("1. {1, 8}", 1.0),
+            ("(1) (8)", 1.0),
+            ("1. Axiom 1\n2. Axiom 8", 1.0),
+            ("- 1\n- 8", 1.0),
+            ("{1, ..., 8}", 0.125),
+            ("Axioms 1 - 8", 0.125),
+        ],
+    );
+    assert_rewards(&dean(Kind::Justifications), &[("1. 1, 8\n2. 5, 9\n3. 4, 5, 8", 1.0)]);
+    let repair = Task { kind: Kind::Repair, ..formal(PEOPLE, "person(erin)") };
+    assert_rewards(&repair, &[("1. Remove axiom 4", 1.0), ("1. Remove axiom 2", 0.0)]);
+}
+
+#[test]
+fn a_closure_has_just_the_facts_that_are_claimed() {
+    let task = Task { kind: Kind::Closure, ..formal(PEOPLE, "") };
+    assert_rewards(
+        &task,
+        &[
+            (
+                r#"{"researcher(erin)": 0.0, "person(erin)": 0.0, "may(erin)": 0.0, "minor(erin)": 0.0}"#,
+                0.0,
+            ),
+            (
+                r#"{"researcher(erin)": 1, "person(erin)": 1, "may(erin)": 1, "minor(erin)": 0.9, "may(alice)": 0}"#,
+                1.0,
+            ),
+            (
+                "Derived:\nresearcher(erin)\nperson(erin)\nNot derived:\nmay(erin)\nminor(erin)",
+                2.0 / 3.0,
+            ),
+            ("researcher(erin)\nperson(erin)\n**Not derived:** may(erin), minor(erin)", 2.0 / 3.0),
+            (
+                "What follows and is not stated:\nresearcher(erin), person(erin), may(erin) and minor(erin).",
+                1.0,
+            ),
+            (
+                "researcher(erin)\nperson(erin)\nmay(erin)\nminor(erin)\nperson(alice), may(alice), minor(alice), researcher(alice)",
+                2.0 / 3.0,
+            ),
+        ],
+    );
+    let task = Task { kind: Kind::Rank, ..formal(PEOPLE, "person(alice)") };
+    assert_rewards(
+        &task,
+        &[
+            ("person(a), person(b), person(c),\nperson(alice)", 0.25),
+            ("1. person(a):\n2. person(alice)", 0.5),
+        ],
+    );
+}
+
+#[test]
+fn only_a_label_that_is_given_is_read() {
+    let task = english("Otters are wet. Pip is an otter.", "Pip is wet.");
+    let cases = [
+        (
+            "Option A: True\nOption B: False\nOption C: Unknown\nSo the statement is false.",
+            Some(Label::False),
+        ),
+        ("Option A: True, Option B: False, Option C: Unknown", None),
+        ("Let us check option A.\nSo the statement is false.", Some(Label::False)),
+        ("I choose option B.", Some(Label::False)),
+        ("Option B", Some(Label::False)),
+        ("Answer: No, it does not follow.", Some(Label::False)),
+        ("Answer: No conclusion can be drawn.", None),
+        ("Answer: No idea", None),
+        ("Answer: contradiction, although the premises are true", None),
+        ("Answer: No information is given.", None),
+        ("Answer: not necessarily true", None),
+        ("Answer: Not enough information to say it is false", None),
+        ("The negation of the statement is true.", None),
+        ("Answer: non-entailment", None),
+        ("Answer: neutral (it could be true)", None),
+    ];
+    let found = cases.map(|(text, label)| (text, label, grade(&task, text).answer));
+    assert_eq!(Vec::from_iter(found.into_iter().filter(|it| it.1 != it.2)), []);
+}
+
+#[test]
+fn a_quantifier_is_never_passed_over() {
+    let task =
+        english("Otters are wet. Pip is an otter. Bo is a seal. Al is an otter.", "Pip is wet.");
+    assert_validity(
+        &task,
+        "Pip is an otter. _ So Pip is wet.",
+        &[
+            "All otters are wet.",
+            "Not all seals are wet. Otters are wet.",
+            "Otters are wet. Pip is an otter, and so is Al.",
+        ],
+        &[
+            "Not all otters are wet.",
+            "Only otters are wet.",
+            "Some otters are wet.",
+            "Most otters are wet.",
+            "Otters are rarely wet.",
+            "Otters are wet, and vice versa.",
+            "Otters are wet. So Pip is wet, and so is Bo.",
+            "Otters are wet. So Pip is wet. So is Bo.",
+            "Otters are wet. Bo is wet, no doubt.",
+        ],
+    );
+    for rule in [
+        "Only otters are wet.",
+        "Most otters are wet.",
+        "Otters are rarely wet.",
+        "Otters are never wet.",
+    ] {
+        let task = english(&format!("{rule} Pip is an otter."), "Pip is wet.");
+        assert_eq!(grade(&task, "True").outcome, Outcome::BadTask, "{rule}");
     }
 }
