@@ -219,7 +219,10 @@ fn a_denied_step_or_premise_is_not_verified() {
             (3, "researcher(erin) is dubious"),
             (3, "may(erin) fails because student(erin), not professor(erin)"),
             (3, "not professor(erin) fails"),
+            (3, "researcher(erin) is incorrectly derived"),
+            (0, "researcher(erin) is produced by rule 1"),
             (0, "not professor(erin), since no rule gives it"),
+            (0, "not professor(erin) — no such fact"),
             (0, "researcher(erin) is therefore derived from 1"),
             (0, "may(erin) from 1, not professor(erin), as student(X), not professor(X) → may(X)"),
             (0, "age(erin,17)\n3. minor(erin) from 2, since 17 < 1,000"),
@@ -253,6 +256,8 @@ fn a_heading_a_goal_or_a_quotation_hides_no_claim() {
             (3, "### Step 2: profesor(erin)"),
             (3, "## student(erin) does not hold"),
             (0, "## Conclusion: student(erin)"),
+            (0, "## 🎯 Final Answer"),
+            (0, "## Checking professor(erin)\nnot professor(erin)"),
             (0, "## Conclusion\n# Why Erin is a student (a sketch)"),
         ],
     );
@@ -280,6 +285,7 @@ fn an_entry_of_a_set_is_read_whole_and_with_its_number() {
         "",
         &[
             (0, "student(erin), researcher(X) :- student(X)."),
+            (0, "`researcher(X) :- student(X)`, `student(erin)`"),
             (1, "researcher(X) :- student(X), student(erin)."),
             (2, "researcher(X) :- student(X),\n  student(erin)."),
         ],

@@ -190,12 +190,13 @@ pub(crate) fn axioms_in_line(
     };
     let all = mentions(document, &line);
     let remainder = Remainder::of(document, 0, (text, &line), &all);
-    // Only another rule shows that a comma after a rule does not go on with its body.
+    // Only another rule or a closing backtick shows that a comma does not go on with a rule's body.
     let is_rule = |at: usize| all.get(at).is_some_and(|it| matches!(it.said, Said::Rule(Ok(_))));
     let goes_on = |&at: &usize| {
         is_rule(at)
             && !is_rule(at + 1)
             && line.text[all[at].span.end..].trim_start().starts_with([',', ';'])
+            && !text.contains(&format!("`{}`", &line.text[all[at].span.clone()]))
     };
     match (0..all.len()).find(goes_on) {
         Some(at) if at + 1 == all.len() => return Err(line.text[all[at].span.end..].trim().into()),

@@ -10,7 +10,7 @@ use whycert_syntax::Document;
 use whycert_syntax::owl::Notation;
 
 use super::arithmetic::{has_doubtful_comparison, is_comparing};
-use super::informal::{misstates_rule, misstates_subsumption};
+use super::informal::{is_loose_operand, misstates_rule, misstates_subsumption};
 use super::text::{Line, is_word};
 use super::{LONGEST_LINE, Mention, Said, is_comment, prose, quoted_mentions};
 use crate::Written;
@@ -19,13 +19,19 @@ use crate::Written;
 const ALTERING: &str = "versa conversely neither nor unless subclassof equivalentto disjointwith";
 /// These turn a statement down.
 const REFUSING: &str = "nope false wrong incorrect untrue fail failed undefined unknown invalid \
-    refuted rejected disproved impossible unprovable underivable unproven unproved contradiction";
+    refuted rejected disproved impossible unprovable underivable unproven unproved contradiction \
+    wrongly incorrectly falsely mistakenly erroneously hardly unlikely dubious doubtful";
 /// These may turn one down, or only stress it, as "no doubt" does.
 const NEGATING: &str = "no not cannot never";
 /// What a statement may be said to be, besides the usual words of a proof.
 const AFFIRMING: &str = "true correct valid derived derivable proved proven provable established \
     shown known entailed implied inferred deduced concluded obtained confirmed verified satisfied \
-    met supported provided listed present available used direct immediate consequence result part our what";
+    met supported provided listed present available used direct immediate consequence result part our what \
+    among declared defined included contained found explicit added new produced justified \
+    guaranteed demonstrated sufficient enough starting first second next last final head body \
+    reached generated deducible theorem answer case";
+/// A heading that starts with one of these only asks about its statement.
+const ASKING: &str = "check checking test testing try trying evaluate evaluating verify verifying";
 /// After the last statement of a line, these lead to a conclusion that was not read.
 const LEADING: &str =
     "so therefore thus hence consequently conclude then implies gives yields mean";
@@ -98,7 +104,8 @@ impl Remainder {
         let is_refused =
             has_any(&comment, REFUSING) || has_any(&text, ALTERING) || all.iter().any(is_judged);
         let is_partly_read = !read.is_empty() && (changes_them || is_refused)
-            || misstates_rule(document, line, &atoms, !read.is_empty());
+            || misstates_rule(document, line, &atoms, !read.is_empty())
+            || is_loose_operand(document, gaps[0], !read.is_empty());
         let is_altered = !read.is_empty()
             && (says_no(&comment)
                 || atoms.is_empty() && leads_on(&line.text[start..])
@@ -145,7 +152,8 @@ fn comment(line: &Line, all: &[Mention]) -> String {
     }
     let mut end = &line.text[start..];
     if let Some(Said::Denial(_)) = all.last().map(|it| &it.said) {
-        let reasons = [" since ", " because ", " as ", "(no "].map(|it| end.find(it));
+        let reasons = [" since ", " because ", " as ", "(no ", "— no ", "- no ", ": no "]
+            .map(|it| end.find(it));
         end = &end[..reasons.into_iter().flatten().min().unwrap_or(end.len())];
     }
     text += end;
@@ -163,7 +171,7 @@ fn is_not_affirmed(after: &str) -> bool {
         return false;
     }
     let is_link = |it: &String| {
-        it.ends_with("ly") || has_any("one both all also now already indeed to be", it)
+        it.ends_with("ly") || has_any("one both all also now already indeed just still to be", it)
     };
     let mut all = all.filter(|it| !is_link(it)).peekable();
     // An adjective may come before a noun, as in "a base fact".
@@ -174,7 +182,7 @@ fn is_not_affirmed(after: &str) -> bool {
     !all.take(count).any(affirms)
 }
 
-fn has_any(text: &str, list: &str) -> bool {
+pub(super) fn has_any(text: &str, list: &str) -> bool {
     words(text).any(|word| words(list).any(|it| it == word))
 }
 
@@ -250,9 +258,12 @@ pub(crate) fn unread_claims(written: &Written, text: &str) -> Vec<usize> {
     let concludes = |it: &Remainder| {
         has_any(&it.text, CONCLUDING) || has_any(&it.text, "answer verdict result conclusion")
     };
-    let concluding = Vec::from_iter(
-        headings(written, text).filter_map(|it| it.1.map(|it| it.0)).filter(concludes),
-    );
+    let all = headings(written, text).filter_map(|it| it.1.map(|it| it.0));
+    let mut concluding = Vec::from_iter(all.filter(concludes));
+    // The signs of a bare title, as in `🎯 Final answer`, have nothing to change.
+    for title in concluding.iter_mut().filter(|it| it.read.is_empty() && !it.text.contains(':')) {
+        title.is_suspect = title.is_partly_read;
+    }
     let remainders = || written.remainders.iter().chain(&concluding);
     let used: FxHashSet<_> = remainders().flat_map(|it| words(&it.text)).collect();
     let names = names_among(written.document, used);
@@ -302,11 +313,19 @@ fn headings(written: &Written, text: &str) -> impl Iterator<Item = Heading> {
             let mut line = Line::new(raw);
             line.take_label();
             let mut all = quoted_mentions(written.document, &mut line);
-            all.retain(|it| !is_topic(written.document, &line, it));
+            all.retain(|it| !is_topic(written.document, &line, it) && !is_asked(&line, it));
             (Remainder::of(written.document, number, (raw, &line), &all), all)
         };
         (number, (raw.len() <= LONGEST_LINE).then(read))
     })
+}
+
+/// Whether a heading ends by asking about a statement, as in "Checking blocked(bob)".
+fn is_asked(line: &Line, Mention { span, .. }: &Mention) -> bool {
+    let lead = &line.text[..span.start];
+    words(lead).next().is_some_and(|it| has_any(&it, ASKING))
+        && !lead.contains([',', ';', ':', '('])
+        && !line.text[span.end..].contains(is_word)
 }
 
 /// Whether a heading only speaks of a kind of axiom, as in "Transitivity of ⊑".
