@@ -1,5 +1,7 @@
 //! The label that a prediction commits to.
 
+use std::cell::LazyCell;
+
 use serde_json::Value;
 
 use crate::denial::{clauses, is_denied, is_doubted, withholds_label, words};
@@ -240,7 +242,8 @@ fn pieces(text: &str) -> impl Iterator<Item = &[u8]> {
 
 /// Whether a sentence with "option" in it chooses one, or says nothing but which.
 fn chooses(text: &str) -> bool {
-    const CHOOSING: &str = "correct right best final appropriate answer my choose chosen pick select go corresponds matches";
+    const CHOOSING: &str = "correct right best final appropriate answer my choose chosen pick select go \
+        corresponds matches holds";
     pieces(text).any(|own| CHOOSING.split(' ').any(|it| own.eq_ignore_ascii_case(it.as_bytes())))
         || pieces(text).all(|it| word(it) != Word::Other)
 }
@@ -250,9 +253,15 @@ fn ends_no(after: &str) -> bool {
     let is_joined = after.trim_start_matches([' ', '*']).starts_with(char::is_alphanumeric)
         || after.strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphabetic));
     !is_joined
-        || pieces(after)
-            .next()
-            .is_some_and(|it| matches!(it, b"it" | b"the" | b"because" | b"since"))
+        || pieces(after).next().is_some_and(|it| {
+            matches!(it, b"it" | b"the" | b"because" | b"since" | b"as" | b"here" | b"in")
+        })
+}
+
+/// Whether a text ends with an adverb that does more than stress the next word.
+fn ends_with_hedge(text: &str) -> bool {
+    let text = text.trim_end_matches([' ', '*']);
+    text.ends_with("ly") && !["actually", "really", "logically"].iter().any(|it| text.ends_with(it))
 }
 
 fn sentence(text: &str, options: &[Label]) -> (Answer, Cue) {
@@ -261,6 +270,7 @@ fn sentence(text: &str, options: &[Label]) -> (Answer, Cue) {
     let (mut answer, mut earlier, mut cue) = (Answer::None, Answer::None, Cue::None);
     // `is_bare`: nothing but fillers since the start, or since the cue.
     let (mut is_bare, mut denial) = (true, None);
+    let is_choice = LazyCell::new(|| chooses(text));
     while let Some((at, word)) = words.next() {
         let next = words.peek().map(|it| it.1);
         let word = match word {
@@ -268,7 +278,7 @@ fn sentence(text: &str, options: &[Label]) -> (Answer, Cue) {
             Word::Option if cue == Cue::Explicit && answer != Answer::None && denial.is_none() => {
                 Word::Filler
             }
-            Word::Option if cue != Cue::None || chooses(text) => Word::Cue(Cue::Explicit),
+            Word::Option if cue != Cue::None || *is_choice => Word::Cue(Cue::Explicit),
             Word::Option => Word::Other,
             Word::YesOrNo(false) if !ends_no(&text[at + 2..]) => Word::Other,
             word => word,
@@ -298,8 +308,7 @@ fn sentence(text: &str, options: &[Label]) -> (Answer, Cue) {
             (Word::Label(_), Some(_)) if matches!(next, Some(Word::Filler)) => Some(Label::Unknown),
             // "Not necessarily true" is not "false".
             (Word::Label(Label::True), Some(_))
-                if text[..at].trim_end_matches([' ', '*']).ends_with("ly")
-                    && text[at..].starts_with(['t', 'T']) =>
+                if ends_with_hedge(&text[..at]) && text[at..].starts_with(['t', 'T']) =>
             {
                 None
             }

@@ -8,6 +8,15 @@ const REJECTING: &str = "false wrong incorrect untrue unknown unproven unlikely 
 const DOUBTING: &str = "whether if unless perhaps maybe might may could suppose assume unclear";
 /// These put another statement in the place of the one in question.
 const REVERSING: &str = "negation opposite contrary converse inverse reverse";
+/// After a "not" in a heading, these tell new facts from old ones.
+const NEWNESS: &str = "new more trivial else further other already previously before";
+/// So do these, unless a word of `FOLLOWING` is with them.
+const STATED: &str = "stated given asserted listed input original program present including \
+    duplicates repeats order";
+const FOLLOWING: &str = "derive derived derivable follow hold true entailed implied inferred \
+    deduced proved proven provable concluded obtained consequences";
+/// How many bytes before a label are searched for what withholds it.
+const LONGEST_LEAD: usize = 1000;
 /// These leave a label open.
 const WEAKENING: &str = "perhaps maybe might may could possibly potentially conceivably";
 /// A clause starts at one of these.
@@ -51,23 +60,31 @@ pub(crate) fn is_denied(clause: &[String], at: usize) -> bool {
         || has(after, NEGATIVE) && after.first().is_none_or(|it| it != "not")
 }
 
-/// Whether a heading says that its facts do not follow. "Not stated" says no such thing.
+/// Whether a heading says that its facts do not follow. "Not stated", "no duplicates" and "until
+/// nothing new follows" say no such thing.
 pub(crate) fn is_denying_heading(heading: &str) -> bool {
-    let own = words(heading);
-    let denies = |at: usize| {
-        let mut after = own[at + 1..].iter().filter(|it| !it.ends_with("ly") && *it != "already");
-        is_in(&own[at], NEGATIVE)
-            && !after.next().is_some_and(|it| is_in(it, "stated given asserted"))
+    let is_reason = |it: &&Vec<String>| has(&it[..it.len().min(1)], "since because as until");
+    let denies = |clause: &Vec<String>| {
+        let negates = |at: usize| {
+            let next = &clause[at + 1..clause.len().min(at + 5)];
+            let is_harmless = has(next, NEWNESS) || has(next, STATED) && !has(next, FOLLOWING);
+            is_in(&clause[at], NEGATIVE) && !is_harmless
+        };
+        (0..clause.len()).any(negates)
+            || has(clause, REJECTING)
+            || has(clause, "underivable unprovable rejected")
+            || has(clause, "excluded") && !has(clause, "given")
     };
-    (0..own.len()).any(denies)
-        || has(&own, REJECTING)
-        || has(&own, "underivable unprovable excluded rejected")
+    let last_sentence = heading.rsplit(". ").next().unwrap_or(heading);
+    clauses(last_sentence).iter().filter(|it| !is_reason(it)).any(denies)
 }
 
 /// Whether the text before a label keeps it from being asserted, as "nothing shows that the
 /// statement is" and "the statement is never" do. A "not" in the statement itself does not.
 /// `is_negated`: the label's own "not" has been read already.
 pub(crate) fn withholds_label(before: &str, is_negated: bool) -> bool {
+    let start = before.len().saturating_sub(LONGEST_LEAD);
+    let before = (start..).find_map(|at| before.get(at..)).unwrap_or_default();
     let clause = clauses(before).pop().unwrap_or_default();
     let cue = clause.iter().rposition(|it| is_in(it, CUES));
     let unquoted = words(before.rsplit(['"', '”']).next().unwrap_or(before)).len();
@@ -79,7 +96,10 @@ pub(crate) fn withholds_label(before: &str, is_negated: bool) -> bool {
     let is_restated = cue.is_some_and(|it| !is_in(&clause[it], "answer option"));
     let verb = rest.iter().rposition(|it| is_restated && is_in(it, "is was must should would"));
     let own = &rest[verb.unwrap_or(0)..];
-    let is_turned = has(lead, NEGATIVE) || has(lead, REVERSING) || has(own, REVERSING);
+    // "The opposite of the statement" is another one, but "on the contrary" changes nothing.
+    let reverses =
+        |at: usize| is_in(&lead[at], REVERSING) && lead.get(at + 1).is_none_or(|it| it == "of");
+    let is_turned = has(lead, NEGATIVE) || (0..lead.len()).any(reverses) || has(rest, REVERSING);
     is_turned && !is_in(&clause[0], "because since as")
         || has(own, WEAKENING)
         || !is_negated && has(own, NEGATIVE)

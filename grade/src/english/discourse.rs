@@ -122,7 +122,7 @@ struct Reader<'n, 'l, L> {
     asserted: Vec<(Statement, Role)>,
     /// This sentence has said something about the task.
     is_heard: bool,
-    /// The last fact that was asserted, which "so is Bo" says of someone else.
+    /// The last fact or head of a rule that was asserted, which "so is Bo" says of someone else.
     last: Option<Literal>,
 }
 
@@ -291,7 +291,8 @@ impl<L: Listener> Reader<'_, '_, L> {
     }
 
     fn assert(&mut self, statement: Statement, mut role: Role, is_trailing: bool) {
-        self.last = statement.head.last().copied().filter(|_| !statement.is_rule());
+        self.last =
+            statement.head.last().copied().filter(|it| !matches!(it.object, Term::Variable(_)));
         let mut at = self.asserted.len();
         if let Some(last) = self.asserted.last_mut().filter(|_| is_trailing) {
             (last.1.is_conclusion, role.is_reason) = (true, true);
@@ -436,7 +437,7 @@ fn is_limited(before: &[Token], after: &[Token], is_last: bool) -> bool {
     leading.next().is_some_and(|it| matches!(it.class, Class::Limit | Class::Not))
         || trailing
             .take_while(|it| it.may_be_read() || it.class == Class::Limit)
-            .any(|it| it.class == Class::Limit)
+            .any(|it| it.class == Class::Limit && it.word != "nothing")
 }
 
 /// Whether the second word stands between a subject and a predicate, as in "otters are rarely wet".

@@ -168,6 +168,9 @@ impl<'a> Words<'_, 'a> {
 
     fn synonym(&mut self, at: usize) -> Option<()> {
         let (it, before, next) = (self.get(at), self.before(at), self.get(at + 1));
+        if it.word == "never" && matches!(before.class, Class::Is | Class::Are) {
+            return self.put(at..at + 1, "not");
+        }
         let asking =
             "know determine check see sure verify tell say decide unclear out test asks confirm";
         match it.word {

@@ -23,14 +23,18 @@ pub(super) fn follow(
     settings: &Settings,
 ) -> Result<Chain> {
     let (document, proved) = (&shared.document, proved.as_slice());
-    let sorted = prose::sort(document, text, proved.is_empty());
+    let mut sorted = prose::sort(document, text, proved.is_empty());
     let mentions = limited(read_steps(document, &sorted.mentions))?;
     let asked = || {
         let others = goals.iter().filter(|it| !proved.contains(it));
         let others = others.flat_map(|it| read_steps(document, it).texts());
         Vec::from_iter(others.chain(mentions.texts().into_iter().filter(|_| proved.is_empty())))
     };
-    let written = limited(read_steps(document, &sorted.steps))?;
+    let mut written = limited(read_steps(document, &sorted.steps))?;
+    if let Some(quotation) = restated_goal(&written, &sorted.steps, proved) {
+        sorted.steps = sorted.steps.replacen(&quotation, "it", 1);
+        written = limited(read_steps(document, &sorted.steps))?;
+    }
     let written = limited(written.with_claims(&sorted.steps, proved, asked))?;
     let rules =
         Rules { stated_premises_only: true, ignore_unsupported: settings.ignore_unsupported };
@@ -85,6 +89,16 @@ pub(super) fn follow(
         length.into_iter().for_each(|it| (chain.support, chain.length) = (Support::Refutation, it));
     }
     Ok(chain)
+}
+
+/// The goal in quotation marks, if a text has it so in an unnumbered line and concludes it later.
+fn restated_goal(written: &Written, text: &str, goals: &[&str]) -> Option<String> {
+    let at = written.origins.iter().position(|it| goals.contains(&&*it.text))?;
+    let (origin, goal) = (&written.origins[at], written.steps[at].conclusion);
+    let quotation = format!("\"{}\"", origin.text);
+    let (lead, _) = text.lines().nth(origin.line - 1)?.split_once(&quotation)?;
+    let is_concluded = written.steps[at + 1..].iter().any(|it| it.conclusion == goal);
+    (is_concluded && !lead.contains(char::is_numeric)).then_some(quotation)
 }
 
 /// The steps, unless they are too many. The goal is the task's, whatever they announce.

@@ -108,6 +108,12 @@ fn is_invention(text: &str, goal: &str, problem: &mut dyn Problem) -> bool {
         })
 }
 
+/// Whether a text is not a statement with more words after it, other than in brackets.
+fn is_bare(text: &str, problem: &mut dyn Problem) -> bool {
+    let after = problem.leading(text).and_then(|it| text.get(it.len()..));
+    !after.is_some_and(|it| it.trim_start().starts_with(char::is_alphabetic))
+}
+
 /// In text a set is numbers in brackets, a line of numbers, or axioms up to a blank line. Where
 /// `one` set is asked for, the items of a list that have a number each are its members.
 pub(super) fn sets(
@@ -151,12 +157,16 @@ pub(super) fn sets(
                     is_meant = false;
                     continue;
                 }
+                let reasons = has(&words(line), "so therefore thus hence");
                 for statement in
                     statements(line, problem).into_iter().filter(|it| !it.ends_with(':'))
                 {
                     let axiom = problem.quoted(statement);
-                    is_meant =
-                        is_meant || axiom.is_some() || is_invention(statement, goal, problem);
+                    is_meant = is_meant
+                        || axiom.is_some()
+                        || !reasons
+                            && is_bare(statement, problem)
+                            && is_invention(statement, goal, problem);
                     open.add(axiom, statement);
                 }
             }
@@ -180,7 +190,9 @@ fn alters_set(
     let mut rest = String::new();
     if groups.is_empty() {
         let own = words(line);
-        let adds = has(&own[..own.len().min(1)], "and or") || has(&own, "plus also too well add");
+        let adds = has(&own[..own.len().min(1)], "and or")
+            || has(&own, "plus also too well add")
+            || has(&own, "further addition additional additionally") && !has(&own, "no not t");
         if !follows_set || !adds || problem.quoted(line.trim()).is_some() {
             return false;
         }
@@ -191,7 +203,11 @@ fn alters_set(
         let end = line.rfind(['}', ']']).map_or(line.len(), |at| at + 1);
         let after = words(&line[end..]);
         let denying = "not t never cannot wrong incorrect invalid insufficient fails";
-        if has(&words(lead), denying) || has(&after[..after.len().min(3)], denying) {
+        let is_turned_down = words(line).first().is_some_and(|it| it == "not");
+        if is_turned_down
+            || has(&words(lead), denying)
+            || has(&after[..after.len().min(3)], denying)
+        {
             return true;
         }
         rest += lead;
@@ -296,8 +312,9 @@ pub(super) fn facts(prediction: &Prediction, problem: &mut dyn Problem) -> Resul
         }) {
             facts.extend(parts.iter().map(|&it| (it.into(), score)));
         } else {
-            // The other words may deny any part, so each costs and none earns.
-            facts.extend((0..parts.len()).map(|at| (format!("{text} ({at})"), score)));
+            // The other words may deny any statement, so each costs and none earns.
+            let count = parts.iter().filter(|it| it.contains('(') || problem.leading(it).is_some());
+            facts.extend((0..count.count().max(1)).map(|at| (format!("{text} ({at})"), score)));
         }
     }
     Ok(facts)
@@ -322,8 +339,12 @@ fn listed<'t>(text: &'t str, problem: &mut dyn Problem) -> Vec<&'t str> {
             }
             _ => (Some(bare), ""),
         };
-        is_denied = title.map_or(is_denied, is_denying_heading);
-        found.extend(statements(rest, problem).into_iter().filter(|_| !is_denied));
+        // A title with something after it speaks of that line alone.
+        match title {
+            Some(title) if rest.is_empty() => is_denied = is_denying_heading(title),
+            None if !is_denied => found.extend(statements(rest, problem)),
+            _ => {}
+        }
     }
     found
 }

@@ -342,6 +342,8 @@ fn only_a_label_that_is_given_is_read() {
         ("Answer: not necessarily true", None),
         ("Answer: Not enough information to say it is false", None),
         ("The negation of the statement is true.", None),
+        ("The statement's negation is true.", None),
+        ("Thus we can rule out option A.", None),
         ("Answer: non-entailment", None),
         ("Answer: neutral (it could be true)", None),
     ];
@@ -382,4 +384,127 @@ fn a_quantifier_is_never_passed_over() {
         let task = english(&format!("{rule} Pip is an otter."), "Pip is wet.");
         assert_eq!(grade(&task, "True").outcome, Outcome::BadTask, "{rule}");
     }
+}
+
+#[test]
+fn ordinary_wording_costs_a_formal_proof_nothing() {
+    let restated =
+        "Statement: \"person(erin)\"\nstudent(erin)\nresearcher(erin)\nperson(erin)\nAnswer: true";
+    assert_rewards(&formal(PEOPLE, "person(erin)"), &[(restated, 1.0)]);
+    assert_validity(
+        &formal(PEOPLE, "person(erin)"),
+        "student(erin)\nresearcher(erin)\n_\nperson(erin)",
+        &[
+            "student(erin) is among the facts.",
+            "researcher(erin) was just derived.",
+            "researcher(erin) is added to the model.",
+            "### Checking professor(erin)",
+            "### Step 3: Check negation of professor(erin)",
+            "### Deriving researcher(X)",
+            "The body is student(X).",
+            "Every student(X) is a researcher(X).",
+            "student(X) leads to researcher(X).",
+            "Rules: student(X) → researcher(X), researcher(X) → person(X)",
+        ],
+        &[
+            "researcher(erin) is wrongly derived.",
+            "researcher(erin) is unlikely to be true.",
+            "### Check: professor(erin) holds",
+            "For all X, professor(X).",
+            "By the rule, professor(X).",
+            "researcher(X) means student(X).",
+            "Rules: student(X) → researcher(X), researcher(X) → professor(X)",
+        ],
+    );
+    assert_validity(
+        &dean(Kind::Entailed),
+        "Professor ⊑ Researcher\nDean ⊑ Professor\n_\nDean ⊑ Researcher",
+        &["Professor is a superclass of Dean.", "Dean ⇒ Professor ⇒ Researcher"],
+        &[
+            "Dean is a superclass of Professor.",
+            "Dean ⇒ Student",
+            "Dean is subsumed by Student.",
+            "Dean is equivalent to Professor.",
+            "Student, Dean ⊑ Professor",
+            "  ⊓ Student",
+            "  and Student",
+        ],
+    );
+}
+
+#[test]
+fn a_heading_leaves_facts_out_only_if_it_says_that_they_do_not_follow() {
+    let task = Task { kind: Kind::Closure, ..formal(PEOPLE, "") };
+    let facts = "researcher(erin)\nperson(erin)\nmay(erin)\nminor(erin)";
+    for (heading, reward) in [
+        ("New facts (not in the original program):", 1.0),
+        ("Derived facts (no duplicates):", 1.0),
+        ("Derived facts (given facts excluded):", 1.0),
+        ("Non-trivial consequences:", 1.0),
+        ("Applying the rules until no new facts follow, we get:", 1.0),
+        ("Since professor(erin) is false, we derive:", 1.0),
+        ("These cannot be derived:", 0.0),
+        ("## Not in the closure", 0.0),
+        ("These do not:", 0.0),
+        ("False:", 0.0),
+        ("These are not consequences:", 0.0),
+        ("Not derived from the given facts:", 0.0),
+        ("Failed candidates:", 0.0),
+    ] {
+        assert_rewards(&task, &[(&format!("{heading}\n{facts}"), reward)]);
+    }
+    let reward = |talk| grade(&task, &format!("{facts}\n{talk}")).reward;
+    assert_eq!(reward("Thus, in total, we have four, and we stop."), reward("We stop."));
+}
+
+#[test]
+fn an_explanation_is_no_second_set() {
+    assert_rewards(
+        &dean(Kind::Justification),
+        &[
+            ("Dean ⊑ Person would need more.\n\n{1, 8}", 1.0),
+            ("{1, 8}\n\nSubClassOf is transitive.", 1.0),
+            ("{1, 8}\nNo further axiom, such as 3, is needed.", 1.0),
+            ("{1, 8}\n3 is needed as a further axiom", 0.0),
+            ("Not a justification: {1, 8}", 0.0),
+        ],
+    );
+    let task = english("Otters are wet. Wet things are slow. Pip is an otter.", "Pip is slow.");
+    let task = Task { kind: Kind::Justification, ..task };
+    assert_rewards(&task, &[("{1, 2, 3}\n\nPip is wet. So Pip is slow.", 1.0)]);
+}
+
+#[test]
+fn a_label_is_read_among_harmless_words() {
+    let task = english("Otters are wet. Pip is an otter.", "Pip is not wet.");
+    for text in [
+        "The answer is no in this case.",
+        "The statement is not actually true.",
+        "The proof of the opposite shows that the statement is false.",
+        "On the contrary the statement is false.",
+        "Therefore, option B holds.",
+        &format!("{}The answer is false.", "option é ".repeat(20_000)),
+    ] {
+        assert_eq!(grade(&task, text).answer, Some(Label::False), "{text}");
+    }
+}
+
+#[test]
+fn a_rule_stands_beside_harmless_words() {
+    assert_validity(
+        &english(
+            "Otters are wet. Pip is an otter. Bo is a seal. Seals are not dry.",
+            "Pip is wet.",
+        ),
+        "Pip is an otter. _",
+        &[
+            "All otters are wet, and so is Pip.",
+            "Otters are wet, nothing more is needed. So Pip is wet.",
+            "Seals are never dry. Otters are wet. So Pip is wet.",
+        ],
+        &[
+            "Otters are wet, and so is Bo. So Pip is wet.",
+            "Otters are never wet. Otters are wet. So Pip is wet.",
+        ],
+    );
 }
