@@ -81,12 +81,16 @@ impl<'a> Judge<'a> {
     pub fn outcomes(&mut self) -> Vec<Outcome> {
         let mut outcomes = Vec::new();
         for (batch, claims) in &self.suite.batches {
-            let ignores = batch.ignore_unsupported || self.report.options.ignore_unsupported;
             let allowed = self.report.options.allowing(batch.allowed);
             let standings = self.batch(&batch.source, claims);
             for (claim, Standing { ruling, certificate, is_proved_now }) in
                 claims.iter().zip(standings)
             {
+                // Only the option accepts a fall back to the EL part.
+                let fell_back =
+                    ruling.as_ref().is_ok_and(|it| it.verdict.qualifications().el_part_only);
+                let ignores = batch.ignore_unsupported && !fell_back
+                    || self.report.options.ignore_unsupported;
                 let outcome = Outcome::new(&self.suite.name, claim, ruling, ignores, allowed);
                 let is_updated = self.updates && matches!(batch.source, Source::Store(_));
                 outcomes.push(Outcome { certificate, is_proved_now, is_updated, ..outcome });
@@ -152,6 +156,12 @@ impl<'a> Judge<'a> {
         let standing = |claim: &Claim| {
             let want = claim.want.as_ref().ok();
             match want.and_then(|want| Some((want, ruling(&findings, want, limit)?))) {
+                Some((_, (position, ruling)))
+                    if ruling.verdict.qualifications().el_part_only
+                        && !valid[position].is_fresh =>
+                {
+                    Standing::about_el_alone(valid[position])
+                }
                 Some((want, (position, ruling))) => {
                     let ruling = ruling.unless_vacuous(want, inconsistency.as_ref());
                     Standing::settled(ruling, want, valid[position], &valid, &findings)
@@ -206,6 +216,14 @@ impl Standing {
         }
     }
 
+    /// For a stored "no" about the EL part, which the axioms beyond EL may overturn.
+    fn about_el_alone(source: &Evidence) -> Standing {
+        let message = "the certificate is about the EL part alone, and more is supported; prove \
+                       the claim again, as `whycert gate --update` does, or set `logic = \"el\"`";
+        let ruling = Err(Error::Rejected(Rejected::new("stale-certificate", message)));
+        Standing { ruling, certificate: source.path.clone(), is_proved_now: false }
+    }
+
     /// Finds the certificate that should have settled a claim, and says why it does not.
     fn unsettled(want: Option<&Want>, evidence: &[Evidence], findings: &[Findings]) -> Standing {
         let needs_goals = want.is_some_and(|it| !open_goals(findings, it).is_empty());
@@ -239,7 +257,7 @@ impl Evidence {
         lapses: HashMap<Text, Error>,
     ) -> Evidence {
         let settled = |checked: &Checked| {
-            let goals = checked.findings().filter_map(|it| match it.statement {
+            let goals = standing(checked).filter_map(|it| match it.statement {
                 Statement::Entailed(goal)
                 | Statement::NotEntailed(goal)
                 | Statement::Undefined(goal)
@@ -256,9 +274,7 @@ impl Evidence {
     fn answers(&self, question: &Question) -> bool {
         let is_whole = |it: &Finding| matches!(&it.statement, Statement::Classification(it) if it.open.is_empty());
         match question {
-            Question::Classification => {
-                self.checked.iter().flat_map(Checked::findings).any(is_whole)
-            }
+            Question::Classification => self.checked.iter().flat_map(standing).any(is_whole),
             Question::Goals(goals) => goals.iter().all(|goal| self.kept.contains(goal)),
         }
     }
@@ -275,6 +291,11 @@ impl Evidence {
             None => self.not_proved.clone(),
         }
     }
+}
+
+/// The findings that an update need not prove again.
+fn standing<'a>(checked: &'a Checked) -> impl Iterator<Item = &'a Finding> {
+    checked.findings().filter(|it| !checked.qualifications(it).el_part_only)
 }
 
 /// A classification if a claim needs one, and then a certificate for the goals that are left. For a

@@ -120,3 +120,23 @@ fn a_malformed_atom_is_given_no_meaning() {
         Folder::with("o.ttl", &text).expect(3, "prove o.ttl \"b Type B\"");
     }
 }
+
+#[test]
+fn a_stored_no_about_the_el_part_is_stale_where_dl_is_asked_about() {
+    for claim in ["not-entails = ['D SubClassOf C']", "no-equivalences = true"] {
+        let folder = Folder::with_axioms(
+            "SubClassOf(:D ObjectUnionOf(:A :B)) SubClassOf(:A :C) SubClassOf(:B :C) SubClassOf(:C :D)",
+        );
+        let table = format!(
+            "[[theory]]\nfile = 'o.ofn'\nstore = 's'\nignore-unsupported = true\n{claim}\n"
+        );
+        folder.write("whycert.toml", &format!("{table}logic = 'el'"));
+        folder.expect(0, "gate --update");
+        folder.expect(0, "gate --check-only");
+        folder.write("whycert.toml", &table);
+        assert_eq!(folder.answer(1, "gate --check-only")["reason"], "stale-certificate");
+        for line in ["gate", "gate --update", "gate --check-only"] {
+            assert_eq!(folder.answer(1, line)["verdict"], "refuted", "{line}");
+        }
+    }
+}
