@@ -32,3 +32,22 @@ pub(crate) fn is_typo(one: &str, other: &str) -> bool {
         && strsim::osa_distance(one, other) <= 1
         && (one == other || letters(one) != letters(other))
 }
+
+/// Whether the typo is among the inner letters of a word. Names that differ at the start or end of
+/// one are ordinary: `ctx` and `hctx`, `calleeCtx` and `callerCtx`, `node` and `nodeB`.
+pub(crate) fn is_inner_typo(one: &str, other: &str) -> bool {
+    let goes_on = |word: &str, at: usize| match word.as_bytes().get(at - 1..=at) {
+        Some(&[a, b]) => {
+            a.is_ascii_alphabetic() && b.is_ascii_lowercase()
+                || a.is_ascii_uppercase() && b.is_ascii_uppercase()
+        }
+        _ => false,
+    };
+    let at = one.bytes().zip(other.bytes()).take_while(|it| it.0 == it.1).count();
+    let longer = if one.len() > other.len() { one } else { other };
+    at > 0
+        && goes_on(one, at)
+        && goes_on(other, at)
+        && goes_on(longer, at + 1)
+        && is_typo(one, other)
+}

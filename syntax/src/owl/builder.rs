@@ -44,6 +44,8 @@ pub struct Builder {
     pub imports: Vec<(String, Source)>,
     /// The IRIs declared as annotation properties, which RDF readers must know.
     pub annotation_properties: HashSet<String>,
+    /// The property of each annotation axiom in functional syntax or OWL/XML, and its first place.
+    pub(super) annotating: HashMap<String, Source>,
     pub(super) axioms: Vec<(TermId, Source)>,
     pub(super) declared: Vec<TermId>,
     pub(super) labels: Labels,

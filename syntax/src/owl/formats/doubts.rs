@@ -1,15 +1,20 @@
-//! Refuses an import closure in which two names or literals may or may not be the same.
+//! Refuses an import closure in which two names or literals may or may not be the same. Where
+//! published ontologies do that too, a left-out statement keeps a "no" undecided instead.
 
 use std::cell::LazyCell;
+use std::collections::BTreeMap;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::iri::{self, DEFAULT_BASE, UNDECLARED_PREFIX};
-use super::rdf::{is_reserved, is_unknown_to_owl};
-use crate::misspelling::is_typo;
+use super::rdf::{is_prefixed_name, is_reserved, is_unknown_to_owl};
+use crate::misspelling::{is_inner_typo, is_typo};
 use crate::owl::vocabulary::{OBO, XSD, is_built_in, standard_name};
 use crate::owl::{Builder, FileId, Op, Source, TermId};
 use crate::{Error, Place};
+
+/// With more undeclared classes than this, an ontology does not declare all that it uses.
+const MAX_SLIPS: usize = 8;
 
 /// Refuses a name that is likely to be meant as another.
 pub fn check_names(builder: &Builder, has_obo: bool) -> Result<(), Error> {
@@ -75,6 +80,108 @@ fn has_stray_space(iri: &str) -> bool {
         || iri.contains(['\t', '\n', '\r'])
         || iri.contains("/ ")
         || iri.split_once(':').is_some_and(|it| it.1.starts_with(' '))
+}
+
+/// Refuses a class of the main file that is nearly a declared one, if nothing else is undeclared.
+pub fn check_undeclared(builder: &Builder) -> Result<(), Error> {
+    let terms = &builder.terms;
+    let mut is_declared = vec![false; terms.ids().len()];
+    builder.declared.iter().for_each(|&it| is_declared[it as usize] = true);
+    let classes = || terms.ids().filter(|&it| terms.op(it) == Op::Class);
+    let undeclared =
+        classes().filter(|&it| !is_declared[it as usize] && !is_reserved(terms.text(it)));
+    let undeclared = Vec::from_iter(undeclared.take(MAX_SLIPS + 1));
+    let slips = undeclared.iter().map(|&class| {
+        let mut declared =
+            classes().filter(|&it| is_declared[it as usize]).map(|it| terms.text(it));
+        Some((class, declared.find(|it| is_slip_for(terms.text(class), it))?))
+    });
+    let slips = (undeclared.len() <= MAX_SLIPS).then(|| slips.collect::<Option<Vec<_>>>());
+    for (class, meant) in slips.flatten().unwrap_or_default() {
+        let mut own = builder.axioms.iter().filter(|it| it.1.file == 0);
+        if let Some((_, source)) = own.find(|it| has_leaf(builder, it.0, class)) {
+            return Err(place(builder, source).error(format!(
+                "the class {:?} is not declared, and may be a slip for {meant:?}; if it is meant, declare it",
+                terms.text(class)
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Whether two IRIs differ by letter case, a last comma, a typo within a word, `https` or a `#`.
+fn is_slip_for(typed: &str, meant: &str) -> bool {
+    let [(space, local), (meant_space, meant_local)] = [typed, meant].map(|iri| {
+        let iri = iri.strip_prefix("https:").or(iri.strip_prefix("http:")).unwrap_or(iri);
+        iri.rsplit_once(['#', '/']).unwrap_or(("", iri))
+    });
+    if space == meant_space {
+        let local = local.trim_end_matches([',', ';', '.']);
+        return local.eq_ignore_ascii_case(meant_local) || is_inner_typo(local, meant_local);
+    }
+    // A relative IRI that has lost its `#` replaces the last part of the base.
+    local == meant_local
+        && meant.contains('#')
+        && meant_space.rsplit_once('/').is_some_and(|it| it.0 == space)
+}
+
+/// The OWL API makes logical axioms of the annotation axioms of a declared object or data property.
+pub fn leave_out_annotations(builder: &mut Builder) {
+    let mut annotating = std::mem::take(&mut builder.annotating);
+    annotating.retain(|iri, _| !builder.annotation_properties.contains(iri) && !is_reserved(iri));
+    for entity in if annotating.is_empty() { Vec::new() } else { builder.declared.clone() } {
+        if matches!(builder.terms.op(entity), Op::ObjectProperty | Op::DataProperty)
+            && let Some((iri, source)) = annotating.remove_entry(builder.terms.text(entity))
+        {
+            let text = format!(
+                "<{iri}> is in annotation axioms, but is declared as an object or data property"
+            );
+            builder.left_out(Op::Unmapped, &text, source);
+        }
+    }
+}
+
+/// OWL 2 DL forbids that one IRI is an object and a data property, and reasoners differ on it.
+pub fn leave_out_puns(builder: &mut Builder) {
+    let terms = &builder.terms;
+    let data = terms.ids().filter(|&it| terms.op(it) == Op::DataProperty);
+    let puns =
+        data.filter_map(|it| Some([it, terms.find_leaf(Op::ObjectProperty, terms.text(it))?]));
+    leave_out_uses(builder, puns.flatten().collect(), "is both an object and a data property");
+}
+
+/// `<owl:Nothing>` is an IRI of its own. So is `<ex:A>`, which matters if `ex:A` is used too.
+pub fn leave_out_prefixed_names(builder: &mut Builder) {
+    let terms = &builder.terms;
+    let prefixes: BTreeMap<_, _> = builder.prefixes.iter().map(|it| (&*it.0, &*it.1)).collect();
+    let has_twin = |entity| {
+        let (prefix, local) =
+            terms.text(entity).split_once(':').filter(|it| !it.1.starts_with('/'))?;
+        terms
+            .find_leaf(terms.op(entity), &[prefixes.get(prefix)?, local].concat())
+            .filter(|&it| it != entity)
+    };
+    let entities = terms.ids().filter(|&it| terms.op(it).is_entity());
+    let names = entities.filter(|&it| is_prefixed_name(terms.text(it)) || has_twin(it).is_some());
+    let names = names.collect();
+    leave_out_uses(builder, names, "is a prefixed name that is written as a full IRI");
+}
+
+/// Adds a left-out statement at the first axiom that has each of these names.
+fn leave_out_uses(builder: &mut Builder, mut names: HashSet<TermId>, fault: &str) {
+    let (terms, mut found) = (&builder.terms, Vec::new());
+    for (axiom, source) in builder.axioms.iter().take(if names.is_empty() { 0 } else { usize::MAX })
+    {
+        terms.for_each_leaf(*axiom, &mut |leaf| {
+            if names.remove(&leaf) {
+                found.push((
+                    format!("<{}> {fault}", terms.text(leaf)),
+                    Source { span: 0..0, ..*source },
+                ));
+            }
+        });
+    }
+    found.into_iter().for_each(|(text, source)| builder.left_out(Op::Unmapped, &text, source));
 }
 
 /// Refuses an OBO relation whose IRI was one choice of several, if the closure uses another.

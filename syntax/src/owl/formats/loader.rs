@@ -135,11 +135,16 @@ impl<'a> Loader<'a> {
                 &mut builder,
             )?;
         }
+        // RDF needs neither: there a triple has the meaning of each kind that its property has.
+        doubts::leave_out_annotations(&mut builder);
+        doubts::leave_out_puns(&mut builder);
         if let Some(graph) = self.graph {
             graph.into_axioms(&mut builder)?;
         }
+        doubts::leave_out_prefixed_names(&mut builder);
         builder.axioms.sort_by_key(|(_, source)| (source.file, source.line));
         doubts::check_names(&builder, has_obo)?;
+        doubts::check_undeclared(&builder)?;
         doubts::check_rivals(&builder, rivals)?;
         doubts::check_line_ends(&builder, &self.with_returns)?;
         Ok(builder)

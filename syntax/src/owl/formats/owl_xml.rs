@@ -9,7 +9,7 @@ use crate::Error;
 use crate::owl::functional::write;
 use crate::owl::labels::is_label;
 use crate::owl::vocabulary::{RDF, STANDARD_PREFIXES, STRING};
-use crate::owl::{Builder, Kind, Op, TermId};
+use crate::owl::{Builder, Kind, Op, Source, TermId};
 
 struct Reader<'a> {
     input: &'a Input<'a>,
@@ -102,6 +102,12 @@ impl Reader<'_> {
     fn statement(&mut self, element: &Element) -> Result<(), Error> {
         self.check_nesting(element, false)?;
         let source = self.input.source(element.span.clone());
+        if element.name.contains("Annotation")
+            && element.name != "Annotation"
+            && let Some(Ok(property)) = operands(element).next().map(|it| self.iri(it))
+        {
+            self.builder.annotating.entry(property).or_insert(Source { span: 0..0, ..source });
+        }
         match element.name {
             "Prefix" => {
                 let name = element.get("name").unwrap_or("");

@@ -114,13 +114,13 @@ impl<'a> Reader<'a> {
                     self.builder.import(&self.iri, Source { file, line, span });
                 }
                 Token::Open("Declaration") => self.declaration()?,
-                Token::Open("AnnotationAssertion") => self.annotation_assertion()?,
+                Token::Open("Annotation") => self.lexer.skip_to_close()?,
                 Token::Open(
-                    "Annotation"
+                    "AnnotationAssertion"
                     | "SubAnnotationPropertyOf"
                     | "AnnotationPropertyDomain"
                     | "AnnotationPropertyRange",
-                ) => self.lexer.skip_to_close()?,
+                ) => self.annotation_axiom(Source { file, line, span: 0..0 })?,
                 Token::End => return Err(self.lexer.expected("the ) that closes the ontology")),
                 _ => {
                     let axiom = self.axiom(token)?;
@@ -151,13 +151,17 @@ impl<'a> Reader<'a> {
         self.close()
     }
 
-    /// Keeps a label. A fault in a name is let pass, since it does not bear on logic.
-    fn annotation_assertion(&mut self) -> Result<(), Error> {
+    /// Keeps a label, and notes the property. A fault in a name is let pass, since it does not bear on logic.
+    fn annotation_axiom(&mut self, source: Source) -> Result<(), Error> {
         let property = self.after_annotations()?;
         if !matches!(property, Token::Word(_)) {
             return Err(self.lexer.expected("an annotation property"));
         }
-        if self.try_expand(property) && is_label(&self.iri) {
+        if !self.try_expand(property) {
+            return self.lexer.skip_to_close();
+        }
+        self.builder.annotating.entry_ref(&*self.iri).or_insert(source);
+        if is_label(&self.iri) {
             let property = if self.iri == LABEL { LABEL } else { PREFERRED_LABEL };
             let mut ahead = self.lexer;
             if let [subject, Token::Quoted(label), after] =

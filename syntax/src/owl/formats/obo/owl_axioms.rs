@@ -42,6 +42,9 @@ fn ontology(
     if builder.imports.len() > imports {
         return Err(error("an Import in owl-axioms is not followed; write it as an import: line"));
     }
+    for source in builder.annotating.values_mut().filter(|it| it.file == input.file) {
+        source.line = input.line(pieces[0].1.span.start);
+    }
     for (_, source) in &mut builder.axioms[axioms..] {
         let (piece, clause) = &pieces[pieces.partition_point(|it| it.0.end <= source.span.start)];
         // A line can be cut out only if it is this axiom and nothing else.

@@ -175,6 +175,10 @@ impl Mapper<'_> {
                 nothing_if(self.is(subject, sorts::AXIOM))
             }
             W::AnnotatedSource | W::AnnotatedProperty | W::AnnotatedTarget => NOTHING,
+            // Under a misspelt type the rule would be lost.
+            W::Body | W::Head => {
+                nothing_if(self.index.contains([subject, W::Type.node(), W::Imp.node()]))
+            }
             _ if word >= W::Imp => nothing_if(self.is(subject, sorts::DESCRIBED)),
             _ => self.assertion(triple),
         }

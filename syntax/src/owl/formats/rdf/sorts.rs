@@ -1,7 +1,7 @@
 //! What each node of a graph stands for: by declaration, or else by how it is used.
 
 use super::graph::{Graph, Index, NodeId};
-use super::words::{SWRL, Word, is_datatype, is_reserved};
+use super::words::{SWRL, Word, is_datatype, is_prefixed_name, is_reserved};
 use crate::owl::{Builder, Op};
 
 /// A set of the flags below.
@@ -54,7 +54,7 @@ pub fn is_no_individual(sort: Sort) -> bool {
 
 /// The sort of a reserved name; 0 for any other.
 pub fn built_in(node: NodeId, iri: &str) -> Sort {
-    if !is_reserved(iri) {
+    if !is_reserved(iri) && !is_prefixed_name(iri) {
         return 0;
     }
     RESERVED

@@ -127,7 +127,28 @@ pub fn is_reserved(iri: &str) -> bool {
         "2003/11/swrl#",
     ];
     let site = iri.strip_prefix("http://").or(iri.strip_prefix("https://"));
-    let path = site.and_then(|it| it.strip_prefix("www.").unwrap_or(it).strip_prefix("w3.org/"));
-    path.is_some_and(|path| PATHS.iter().any(|it| path.starts_with(it)))
+    let site = site.map(|it| it.strip_prefix("www.").unwrap_or(it));
+    let path = site.and_then(|it| it.strip_prefix("w3.org/").or(it.strip_prefix("w3c.org/")));
+    let is_near = |path: &str| match path.split_once('#') {
+        // SWRL's built-ins and its XML syntax have namespaces of their own.
+        Some(("2003/11/swrlb" | "2003/11/swrlx", _)) => false,
+        Some((space, _)) => {
+            let space = space.to_ascii_lowercase();
+            let is_slip =
+                |right: &str| strsim::osa_distance(&space, &right.to_ascii_lowercase()) <= 1;
+            ["/owl", "/rdf-schema", "rdf-syntax-ns", "/swrl"].iter().any(|it| space.ends_with(it))
+                || PATHS
+                    .iter()
+                    .map(|it| it.trim_end_matches('#'))
+                    .any(|it| it.len().abs_diff(space.len()) <= 1 && is_slip(it))
+        }
+        None => path.strip_prefix("2003/11/swrl").is_some_and(|name| name.len() > 1),
+    };
+    path.is_some_and(|path| PATHS.iter().any(|it| path.starts_with(it)) || is_near(path))
         || iri.starts_with("http://www.daml.org/2001/03/daml+oil#")
+}
+
+/// Whether an IRI is a name with a standard prefix, such as `owl:Nothing`, that was not expanded.
+pub fn is_prefixed_name(iri: &str) -> bool {
+    ["owl:", "rdf:", "rdfs:", "xsd:", "swrl:"].iter().any(|it| iri.starts_with(it))
 }

@@ -123,3 +123,103 @@ fn a_name_that_is_nearly_built_in_is_refused() {
     }
     assert_refused(turtle("[] a <http://www.w3.org/ns/hydra/core#Error> ."), "error message");
 }
+
+fn functional(axioms: &str) -> Result<crate::owl::Document, crate::Error> {
+    super::parse(&format!("Prefix(:=<http://e/o#>) Prefix(ex:=<http://x/>) Ontology({axioms})"))
+}
+
+#[track_caller]
+fn assert_left_out(document: Result<crate::owl::Document, crate::Error>, words: &str) {
+    let axioms = super::axioms(&document.unwrap());
+    assert!(axioms.iter().any(|it| it.starts_with("Unmapped") && it.contains(words)), "{axioms:?}");
+}
+
+#[test]
+fn an_annotation_axiom_of_a_logical_property_is_left_out() {
+    for axiom in [
+        "AnnotationAssertion(:p :a :b)",
+        "AnnotationPropertyDomain(:p :A)",
+        "AnnotationPropertyRange(Annotation(rdfs:label \"x\") :p :A)",
+        "SubAnnotationPropertyOf(:p :q)",
+    ] {
+        for kind in ["Object", "Data"] {
+            let text = format!("{axiom} Declaration({kind}Property(:p))");
+            assert_left_out(functional(&text), "annotation axioms");
+            let punned = functional(&format!("{text} Declaration(AnnotationProperty(:p))"));
+            assert!(punned.unwrap().left_out().is_empty());
+        }
+    }
+    let owl_xml = "<Ontology><Declaration><DataProperty IRI='x:p'/></Declaration><AnnotationAssertion>
+        <AnnotationProperty IRI='x:p'/><IRI>x:a</IRI><Literal>old</Literal></AnnotationAssertion></Ontology>";
+    assert_left_out(super::parse(owl_xml), "annotation axioms");
+}
+
+#[test]
+fn a_property_of_two_kinds_is_left_out() {
+    let text = "DataPropertyDomain(:p owl:Nothing) ObjectPropertyAssertion(:p :a :b)";
+    assert_left_out(functional(text), "both an object and a data property");
+}
+
+#[test]
+fn a_rule_with_a_misspelt_type_is_left_out() {
+    for start in [
+        "[] a swrl:imp",
+        "[] a swrl:Rule",
+        "@prefix swrl: <http://www.w3.org/2003/11/swrl> . [] a swrl:Imp",
+    ] {
+        assert_left_out(super::turtle(&format!("{start}; swrl:body (); swrl:head () .")), "body");
+    }
+}
+
+#[test]
+fn a_prefixed_name_as_an_iri_is_left_out() {
+    for (triple, name) in [
+        (":A rdfs:subClassOf <owl:Nothing>", "owl:Nothing"),
+        (":A a owl:Class; <rdfs:subClassOf> :B", "rdfs:subClassOf"),
+        (":p a owl:DatatypeProperty; rdfs:range <xsd:integer>", "xsd:integer"),
+        (":p a owl:DatatypeProperty . :a :p \"1\"^^<xsd:integer>", "xsd:integer"),
+        (":p a owl:ObjectProperty, <owl:TransitiveProperty>", "owl:TransitiveProperty"),
+    ] {
+        assert_left_out(super::turtle(&format!("{triple} .")), name);
+    }
+    assert_left_out(functional("SubClassOf(:A <owl:Nothing>)"), "prefixed name");
+    assert_left_out(functional("SubClassOf(:A <ex:B>) SubClassOf(ex:B :C)"), "prefixed name");
+    assert!(functional("SubClassOf(:A <ex:B>)").unwrap().left_out().is_empty());
+}
+
+#[test]
+fn a_triple_in_nearly_a_standard_namespace_is_left_out() {
+    for space in [
+        "w3.org/2001/01/rdf-schema",
+        "w3.org/2000/01/rdf-shema",
+        "w3c.org/2000/01/rdf-schema",
+        "w3.org/2002/07/OWL",
+    ] {
+        let text = format!(":A a owl:Class; <http://www.{space}#subClassOf> :B .");
+        assert_left_out(super::turtle(&text), "subClassOf");
+    }
+}
+
+#[test]
+fn the_one_undeclared_class_is_no_slip_for_a_declared_one() {
+    let with = |other: &str| {
+        let declared =
+            "Declaration(Class(:Organ)) Declaration(Class(:X_1)) Declaration(Class(:TypeA))";
+        functional(&format!("{declared} DisjointClasses(:X_1 {other})"))
+    };
+    for slip in [
+        ":Orgn",
+        ":organ",
+        "<http://e/o#X_1,>",
+        "<https://e/o#Organ>",
+        "<http://e/Organ>",
+        "<http://e/o/Organ>",
+    ] {
+        super::assert_refused(with(slip), "may be a slip");
+    }
+    for fair in
+        [":X_2", ":TypeB", ":Organs", "ex:Organ", ":Orgn :Other", ":Orgn) Declaration(Class(:Orgn)"]
+    {
+        with(fair).unwrap();
+    }
+}
