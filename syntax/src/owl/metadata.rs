@@ -1,4 +1,4 @@
-//! What an RDF file says that is no part of its logic, though the table of terms has it.
+//! What a file says that is no part of its logic, though the table of terms has it.
 
 use hashbrown::{HashMap, HashSet};
 
@@ -11,6 +11,8 @@ pub struct Metadata {
     unmapped: HashMap<String, Option<HashSet<String>>>,
     /// The IRIs of the properties that nothing declares and no axiom is about.
     idle_properties: HashSet<String>,
+    /// The IRI of each `alt_id` of an OBO file, with the id that it was merged into.
+    pub alt_ids: HashMap<String, String>,
 }
 
 impl Metadata {

@@ -69,19 +69,26 @@ impl<'a> Clause<'a> {
         self.value[..find_unescaped(self.value, b"{!")].split_ascii_whitespace()
     }
 
-    /// The qualifiers, or none if they are malformed.
-    pub fn qualifiers(&self) -> Option<Vec<(&'a str, &'a str)>> {
+    /// Whether the line starts as the head of a stanza does, but is none.
+    pub fn is_damaged_head(&self) -> bool {
+        let word = || self.value.trim_ascii_start().split([']', ' ', '\t']).next().unwrap_or("");
+        let is_kind = |kind: &str| kind.eq_ignore_ascii_case(word());
+        self.tag == STANZA && ["Term", "Typedef", "Instance"].into_iter().any(is_kind)
+    }
+
+    /// The qualifiers and what follows them, or none if they are malformed.
+    pub fn qualifiers(&self) -> Option<(Vec<(&'a str, &'a str)>, &'a str)> {
         let mut pairs = Vec::new();
         let Some(mut rest) = self.value[find_unescaped(self.value, b"{!")..].strip_prefix('{')
         else {
-            return Some(pairs);
+            return Some((pairs, ""));
         };
         loop {
             rest = rest.trim_start_matches([' ', '\t', ',']);
-            if rest.starts_with('}') {
-                return Some(pairs);
+            if let Some(rest) = rest.strip_prefix('}') {
+                return Some((pairs, rest));
             }
-            let (key, after) = rest.split_once('=')?;
+            let (key, after) = rest.split_once('=').filter(|it| !it.0.contains('}'))?;
             let after = after.trim_ascii_start();
             let value;
             (value, rest) = match after.strip_prefix('"') {

@@ -29,12 +29,29 @@ const LOGICAL_TAGS: [&str; 21] = [
     "isclasslevel",
     "ismetadatatag",
 ];
+const LOGICAL_QUALIFIERS: [&str; 7] = [
+    "cardinality",
+    "minCardinality",
+    "maxCardinality",
+    "all_only",
+    "all_some",
+    "gci_relation",
+    "gci_filler",
+];
 /// The header's tags that bear on logic.
 const HEADER_ONLY: [&str; 3] = ["import", "idspace", "owl-axioms"];
 
 /// Whether a line has a logical tag, be it misspelt, split by a space or after a list's dash.
 pub fn seems_logical(clause: &Clause) -> bool {
     is_like_logical(clause.tag) || loose_tag(clause).is_some_and(|it| is_like_logical(&it))
+}
+
+/// Whether a qualifier is within one slip of one that changes what a line means.
+pub fn has_misspelt_qualifier(clause: &Clause) -> bool {
+    let is_misspelt = |key| {
+        !LOGICAL_QUALIFIERS.contains(&key) && LOGICAL_QUALIFIERS.iter().any(|it| is_like(key, it))
+    };
+    clause.qualifiers().is_some_and(|(pairs, _)| pairs.iter().any(|it| is_misspelt(it.0)))
 }
 
 /// What comes before the colon, if that is more than a word.
@@ -107,6 +124,9 @@ pub fn check_in_stanza(clause: &Clause) -> Result<(), String> {
 
 /// Refuses markup, the marks of a merge conflict, and the zeros of a file that was never written.
 fn check_line(clause: &Clause) -> Result<(), String> {
+    if clause.is_damaged_head() {
+        return Err("a stanza starts with a line that is [Term] or the like, and no more".into());
+    }
     let is_markup = clause.tag.starts_with('<') || clause.tag.starts_with("{\"");
     if is_markup || clause.tag.starts_with(">>>>>>>") || clause.tag.contains('\0') {
         return Err("this line is not OBO, which has the form tag: value".into());

@@ -101,8 +101,23 @@ impl Header {
                 _ => {}
             }
         }
-        for (id, frame) in typedefs(input.text) {
-            header.typedef(id, &frame, &declared, input, builder);
+        let (typedefs, mut aliases) = (typedefs(input.text), HashSet::new());
+        for (id, frame) in &typedefs {
+            header.typedef(id, frame, &declared, input, builder);
+        }
+        for (id, frame) in &typedefs {
+            let Some(alias) = alias(id, frame, &declared) else { continue };
+            let (own, other) = (header.iri(id), header.iri(alias));
+            if own != other {
+                let error = Place::line(input.path, input.line(frame[0].span.start)).error(format!(
+                    "to the OWL API {id:?} is its xref {alias}, which also names another relation; \
+                     remove the xref, and write equivalent_to if the two are one"
+                ));
+                // Two relations with one alias are merged, whether or not it is used.
+                header
+                    .rivals
+                    .push((if aliases.insert(other.clone()) { other } else { own }, error));
+            }
         }
         Ok(header)
     }
@@ -191,6 +206,18 @@ impl Header {
             None => self.shorthands.get(id).cloned().unwrap_or_else(|| [&self.local, id].concat()),
         }
     }
+}
+
+/// The xref that the OWL API takes for a relation though OBO 1.4 does not: one in RO if the id has
+/// a prefix, and else one with no prefix that comes first and has no better after it.
+fn alias<'a>(id: &str, frame: &[Clause<'a>], declared: &HashSet<String>) -> Option<&'a str> {
+    let mut xrefs = frame.iter().filter(|it| it.tag == "xref").flat_map(|it| it.words().next());
+    if id.contains(':') {
+        return xrefs.find(|it| it.starts_with("RO:"));
+    }
+    let first = xrefs.next().filter(|it| !it.contains(':'));
+    let mut spaces = xrefs.filter_map(|it| Some(it.split_once(':')?.0));
+    first.filter(|_| !spaces.any(|it| matches!(it, "RO" | "BFO") || declared.contains(it)))
 }
 
 /// The id of each relation, in the order of the file, with the clauses of all its stanzas.

@@ -21,7 +21,7 @@ struct Definition {
     class: TermId,
     op: Op,
     operands: Vec<TermId>,
-    /// What the `gci_` qualifiers of its lines say.
+    /// What the `gci_` qualifiers of its lines say. The class itself stands for a misspelt qualifier.
     contexts: Vec<TermId>,
     source: Source,
 }
@@ -120,6 +120,8 @@ impl Reader<'_> {
                 ("alt_id", Op::Class | Op::ObjectProperty) => {
                     if let Some(Ok(merged)) = clause.words().next().map(|id| self.entity(op, id)) {
                         self.builder.declare(merged);
+                        let old = self.builder.terms.text(merged).to_owned();
+                        self.builder.metadata.alt_ids.insert(old, word.into());
                     }
                     Ok(())
                 }
@@ -144,10 +146,15 @@ impl Reader<'_> {
 
     fn term_clause(&mut self, class: TermId, clause: &Clause) -> Result<(), String> {
         let (op, other) = match clause.tag {
+            "relationship" if self.annotates(clause) => return Ok(()),
+            "is_a" | "equivalent_to" | "disjoint_from" | "relationship"
+                if damage::has_misspelt_qualifier(clause) =>
+            {
+                return self.leave_out(class, clause);
+            }
             "is_a" => (Op::SubClassOf, self.only(Op::Class, clause)?),
             "equivalent_to" => (Op::EquivalentClasses, self.only(Op::Class, clause)?),
             "disjoint_from" => (Op::DisjointClasses, self.only(Op::Class, clause)?),
-            "relationship" if self.annotates(clause) => return Ok(()),
             "relationship" => {
                 (Op::SubClassOf, self.restriction(exactly(clause)?, &qualifiers(clause)?)?)
             }
@@ -179,7 +186,10 @@ impl Reader<'_> {
             1 => self.only(Op::Class, clause)?,
             _ => self.restriction(exactly(clause)?, &qualifiers(clause)?)?,
         };
-        let context = if clause.value.contains("gci_") { self.context(clause)? } else { None };
+        let context = match damage::has_misspelt_qualifier(clause) {
+            true => Some(class),
+            false => self.context(clause)?,
+        };
         let position = *self.defined.entry((class, op)).or_insert_with(|| {
             let source = self.input.source(clause.span.start..clause.span.start);
             let (operands, contexts) = (Vec::new(), Vec::new());
@@ -203,9 +213,15 @@ impl Reader<'_> {
         let role = self.entity(Op::ObjectProperty, ids[0])?;
         let class = self.entity(Op::Class, ids[1])?;
         let terms = &mut self.builder.terms;
-        let is_zero = |key| get(qualifiers, key).is_some_and(|it| it.parse() == Ok(0));
-        let is_true = |key| get(qualifiers, key) == Some("true");
-        if is_zero("cardinality") || is_zero("maxCardinality") {
+        let (all_only, all_some) = (flag(qualifiers, "all_only")?, flag(qualifiers, "all_some")?);
+        let [exact, least, most] = ["cardinality", "minCardinality", "maxCardinality"]
+            .map(|key| get(qualifiers, key).and_then(|it| it.parse::<u64>().ok()));
+        // The OWL API keeps this one, and drops the other bounds.
+        let only = exact.or(most.filter(|&it| it == 0));
+        if only.is_some_and(|it| !(least.unwrap_or(0)..=most.unwrap_or(it)).contains(&it)) {
+            return Err("these cardinalities contradict each other; keep one".into());
+        }
+        if only == Some(0) {
             let complement = terms.make(Op::ObjectComplementOf, &[class])?;
             return terms.make(Op::ObjectAllValuesFrom, &[role, complement]);
         }
@@ -220,9 +236,9 @@ impl Reader<'_> {
                 parts.push(terms.make(op, &[number, role, class])?);
             }
         }
-        if parts.is_empty() && is_true("all_only") {
+        if parts.is_empty() && all_only {
             parts.push(terms.make(Op::ObjectAllValuesFrom, &[role, class])?);
-            if is_true("all_some") {
+            if all_some {
                 parts.push(terms.make(Op::ObjectSomeValuesFrom, &[role, class])?);
             }
         }
@@ -252,6 +268,7 @@ impl Reader<'_> {
             "is_functional" => Op::FunctionalObjectProperty,
             "is_inverse_functional" => Op::InverseFunctionalObjectProperty,
             "transitive_over" | "holds_over_chain" | "equivalent_to_chain" => {
+                qualifiers(clause)?;
                 let mut links = Vec::from_iter((clause.tag == "transitive_over").then_some(role));
                 for id in clause.words() {
                     links.push(self.entity(Op::ObjectProperty, id)?);
@@ -262,15 +279,12 @@ impl Reader<'_> {
                 let chain = self.builder.terms.make(Op::ObjectPropertyChain, &links)?;
                 return self.axiom(Op::SubObjectPropertyOf, &[chain, role], clause);
             }
+            "is_class_level" | "is_metadata_tag" => return truth(clause).map(drop),
             "relationship" if self.annotates(clause) => return Ok(()),
             _ => return self.other_clause(role, clause),
         };
         let Some(entity) = op.wants(1).and_then(|it| it.entity()) else {
-            return match exactly(clause)? {
-                ["true"] => self.axiom(op, &[role], clause),
-                ["false"] => Ok(()),
-                _ => Err(format!("{} is true or false", clause.tag)),
-            };
+            return if truth(clause)? { self.axiom(op, &[role], clause) } else { Ok(()) };
         };
         let other = self.only(entity, clause)?;
         // OWL can say only one direction of an intersection or a union of relations.
@@ -359,6 +373,7 @@ impl Reader<'_> {
 }
 
 fn exactly<'a, const N: usize>(clause: &Clause<'a>) -> Result<[&'a str; N], String> {
+    qualifiers(clause)?;
     let mut words = clause.words();
     let first: [&str; N] = std::array::from_fn(|_| words.next().unwrap_or(""));
     if first.contains(&"") || words.next().is_some() {
@@ -368,11 +383,30 @@ fn exactly<'a, const N: usize>(clause: &Clause<'a>) -> Result<[&'a str; N], Stri
     Ok(first)
 }
 
+fn truth(clause: &Clause) -> Result<bool, String> {
+    let [word] = exactly(clause)?;
+    word.parse().map_err(|_| format!("{} is true or false", clause.tag))
+}
+
 /// Malformed qualifiers are passed over unless they might change what the clause means.
 fn qualifiers<'a>(clause: &Clause<'a>) -> Result<Vec<(&'a str, &'a str)>, String> {
-    let logical = || ["ardinality", "all_only", "gci_"].iter().any(|it| clause.value.contains(it));
-    let qualifiers = clause.qualifiers().or_else(|| (!logical()).then(Vec::new));
-    qualifiers.ok_or_else(|| r#"qualifiers are written {key="value", key="value"}"#.into())
+    let harmless = || {
+        let text = clause.value.to_lowercase();
+        let is_logical = ["ardinality", "all_only", "gci_"].iter().any(|it| text.contains(it));
+        (!is_logical).then(|| (Vec::new(), clause.value.split_once('}').map_or("", |it| it.1)))
+    };
+    match clause.qualifiers().or_else(harmless) {
+        Some((pairs, rest)) if matches!(rest.trim_ascii().as_bytes(), [] | [b'!', ..]) => Ok(pairs),
+        _ => Err(
+            r#"qualifiers are written {key="value", key="value"}, and only a comment follows them"#
+                .into(),
+        ),
+    }
+}
+
+fn flag(qualifiers: &[(&str, &str)], key: &str) -> Result<bool, String> {
+    let parse = |value: &str| value.to_ascii_lowercase().parse();
+    get(qualifiers, key).map_or(Ok(false), parse).map_err(|_| format!("{key} is true or false"))
 }
 
 fn get<'a>(qualifiers: &[(&str, &'a str)], key: &str) -> Option<&'a str> {

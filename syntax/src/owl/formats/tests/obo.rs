@@ -44,6 +44,8 @@ fn qualifiers_change_the_restriction() {
         ("cardinality=\"2\"", "ObjectExactCardinality(2 :r :B)"),
         ("cardinality=0", "ObjectAllValuesFrom(:r ObjectComplementOf(:B))"),
         ("all_only=\"true\"", "ObjectAllValuesFrom(:r :B)"),
+        ("all_only=\"True\"", "ObjectAllValuesFrom(:r :B)"),
+        ("all_only=FALSE", "ObjectSomeValuesFrom(:r :B)"),
         (
             "minCardinality=1, maxCardinality=2",
             "ObjectIntersectionOf(ObjectMinCardinality(1 :r :B) ObjectMaxCardinality(2 :r :B))",
@@ -173,6 +175,10 @@ fn what_may_bear_on_logic_is_left_out_or_refused() {
         stanza("Term", "is a: X:B"),
         stanza("Term", "disjoint from: X:B"),
         stanza("Term", "- is_a: X:B"),
+        stanza("Term", "relationship: X:r X:B {cardinalty=0}"),
+        stanza("Term", "relationship: X:r X:B {maxcardinality=0}"),
+        stanza("Term", "is_a: X:B {GCI_relation=X:r, GCI_filler=X:C}"),
+        stanza("Term", "intersection_of: X:B\nintersection_of: X:r X:C {all-only=true}"),
         stanza("Typedef", "relationship: X:r X:B"),
         stanza("Typedef", "intersection_of: X:r"),
         stanza("term", "is_a: X:B"),
@@ -185,7 +191,20 @@ fn what_may_bear_on_logic_is_left_out_or_refused() {
         (stanza("Term", "relationship: X:B"), "takes a relation and an id"),
         (stanza("Term", "relationship: X:r X:B {all_only}"), "qualifiers"),
         (stanza("Term", "is_a: X:B {gci_relation=X:r}"), "go together"),
-        (stanza("Term", "[Term\nid: X:B"), "second id"),
+        (stanza("Term", "id: X:B"), "second id"),
+        (stanza("Term", "[Term\nid: X:B"), "a stanza starts"),
+        (stanza("Term", "[Term] id: X:B\nis_a: X:C"), "a stanza starts"),
+        (stanza("Term", "is_a: X:B {source=\"a\"} disjoint_from: X:B"), "only a comment"),
+        (stanza("Term", "is_a: X:B {a=b} {gci_relation=X:r, gci_filler=X:C}"), "only a comment"),
+        (stanza("Typedef", "domain: X:B {sloppy} range: X:B"), "only a comment"),
+        (stanza("Term", "relationship: X:r X:B {all_only=yes}"), "true or false"),
+        (stanza("Term", "relationship: X:r X:B {cardinality=2, minCardinality=3}"), "contradict"),
+        (stanza("Term", "relationship: X:r X:B {cardinality=2, maxCardinality=0}"), "contradict"),
+        (
+            stanza("Term", "relationship: X:r X:B {minCardinality=1, maxCardinality=0}"),
+            "contradict",
+        ),
+        (stanza("Typedef", "is_class_level: True"), "true or false"),
         (stanza("Typedef", "is_transitive: yes"), "true or false"),
         (format!("{HEADER}[Term]\nis_a: X:B"), "no id"),
         (format!("{HEADER}is_a: X:B"), "belongs in a stanza"),
@@ -209,4 +228,25 @@ fn clauses_can_be_cut_out() {
     assert_can_cut(&stanza("Term", clauses));
     let apart = stanza("Term", "intersection_of: X:B\nname: A\nintersection_of: X:C");
     assert!(parse(&apart).unwrap().axiom_sources(0).all(|it| it.span.is_empty()));
+}
+
+#[test]
+fn relations_that_only_the_owl_api_merges_are_refused() {
+    let typedefs = |all: &[&str]| {
+        parse(&format!("{HEADER}[Typedef]\nid: {}\n", all.join("\n[Typedef]\nid: ")))
+    };
+    for merged in [
+        ["X:r\nxref: RO:1", "RO:1"],
+        ["X:r\nxref: RO:1", "X:s\nxref: RO:1"],
+        ["q\nxref: foo", "foo\nxref: RO:1"],
+    ] {
+        assert_refused(typedefs(&merged), "to the OWL API");
+    }
+    for apart in [
+        ["X:r\nxref: RO:1", "RO:2\nxref: RO:2"],
+        ["X:r\nxref: OLD:1", "OLD:1"],
+        ["q\nxref: foo\nxref: RO:1", "foo"],
+    ] {
+        typedefs(&apart).unwrap();
+    }
 }
