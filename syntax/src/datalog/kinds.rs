@@ -124,7 +124,16 @@ impl Body<'_> {
                 Literal::Test(..) => {}
                 Literal::Compute { function, arguments, result } => {
                     let taken = arguments.iter().fold(0, |all, &it| all | self.kinds(it));
+                    let has_float = arguments.iter().any(|&it| self.kinds(it) & !COMPUTED == FLOAT);
                     let kinds = match function {
+                        Function::FloatAdd
+                        | Function::FloatSubtract
+                        | Function::FloatMultiply
+                        | Function::FloatDivide
+                            if has_float =>
+                        {
+                            FLOAT | COMPUTED
+                        }
                         Function::Substring | Function::ToString => STRING,
                         Function::Concat => STRING | taken & LITERAL,
                         Function::Record => RECORD | COMPUTED,

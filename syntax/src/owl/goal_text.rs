@@ -4,10 +4,11 @@ use whycert_certs::GoalId;
 
 use super::asked::read_typed;
 use super::canonical::canonicalise;
+use super::literal::Value;
 use super::names::Resolver;
 use super::print::{self, Notation};
 use super::vocabulary::is_built_in;
-use super::{Asked, Builder, Op};
+use super::{Asked, Builder, Op, Terms};
 
 impl Asked<'_> {
     /// The goal in Manchester syntax with labels or, if a reader would take that for another axiom,
@@ -27,6 +28,42 @@ impl Asked<'_> {
             .into_iter()
             .find_map(reads_back)
             .unwrap_or_else(|| format!("goal {goal}, which has no text that reads back,"))
+    }
+
+    /// What the goal has in place of something that the ontology says more about, each with the
+    /// reason: an `alt_id`, or an asserted number in another datatype.
+    pub fn lookalikes(&self, goal: GoalId) -> Vec<(String, String)> {
+        let (terms, goal) = (&self.tables.terms, self.goals[goal as usize]);
+        let show =
+            |terms, term| print::text(terms, &self.document.names, term, Notation::Manchester);
+        let mut found = Vec::new();
+        terms.for_each_leaf(goal, &mut |leaf| {
+            let id = self
+                .document
+                .metadata
+                .alt_ids
+                .get(terms.text(leaf))
+                .filter(|_| terms.op(leaf).is_entity());
+            found.extend(id.map(|id| (show(terms, leaf), format!("is an alt_id of {id}"))));
+        });
+        if let (op @ Op::DataPropertyAssertion, &[property, subject, literal]) =
+            (terms.op(goal), terms.args(goal))
+        {
+            let (own, mut new) = (self.document.terms(), Terms::default());
+            let [property, subject] = [property, subject].map(|it| new.copy(terms, it));
+            let text = terms.text(terms.args(literal)[0]);
+            let values = ["decimal", "double", "float", "string"].map(|it| Value::parse(text, it));
+            let twin = values.into_iter().flatten().find_map(|value| {
+                let value = value.literal(&mut new);
+                let axiom = new.intern(op, &[property, subject, value]);
+                own.find_copy(&new, axiom).filter(|&it| self.document.axiom_of(it).is_some())
+            });
+            let twin = twin.filter(|_| self.document.axiom_of(goal).is_none());
+            found.extend(twin.map(|it| {
+                (show(terms, literal), format!("is not the value in {}", show(own, it)))
+            }));
+        }
+        found
     }
 
     /// The entities and literals of the goal that the ontology lacks. The bound of a facet, such as

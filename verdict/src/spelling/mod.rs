@@ -51,10 +51,15 @@ impl<'a> Spelling<'a> {
             message: format!("the ontology never names {text}"),
             excuse: Some(text),
         };
-        let faults = match &self.program {
+        let mut faults = match &self.program {
             Some(program) => program.faults(goal),
             None => self.asked.new_names(goal).into_iter().map(unknown).collect(),
         };
+        if let Asked::Owl(_, asked) = self.asked {
+            let fault =
+                |(text, why)| Fault { message: format!("{text} {why}"), excuse: Some(text) };
+            faults.extend(asked.lookalikes(goal).into_iter().map(fault));
+        }
         let is_meant = |text: &String| {
             let bare = text.trim_matches(['"', '\'', '<', '>']);
             meant.iter().any(|it| it == text || it == bare)

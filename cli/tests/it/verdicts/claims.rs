@@ -407,3 +407,25 @@ fn a_misspelt_constant_in_a_comparison_meets_no_denial() {
         folder.expect(status, "gate");
     }
 }
+
+#[test]
+fn a_negative_claim_about_a_lookalike_fails() {
+    let ages = crate::ontology(
+        r#"DataPropertyAssertion(:age :a "50"^^xsd:double) DataPropertyAssertion(:size :a "50"^^xsd:integer)"#,
+    );
+    let merged = "ontology: t\n[Term]\nid: X:2\n[Term]\nid: X:1\nalt_id: X:9\nis_a: X:2\n";
+    for (name, text, goal, cause, excuse) in [
+        ("o.ofn", &*ages, "a age 50", "50 is not the value in", Some("50")),
+        ("o.obo", merged, "X:9 SubClassOf X:2", "is an alt_id of X:1", Some("X_9")),
+        ("p.rls", "a(5.0). n(?x * 2) :- a(?x).", "n(10)", "its column never holds one", None),
+    ] {
+        let folder = Folder::with(name, text);
+        let manifest = format!("[[theory]]\nfile = '{name}'\nnot-entails = ['{goal}']\n");
+        folder.write("whycert.toml", &manifest);
+        assert_has(&folder.expect(2, "gate").err, cause);
+        if let Some(excuse) = excuse {
+            folder.write("whycert.toml", &format!("{manifest}new-constants = ['{excuse}']"));
+            folder.expect(0, "gate");
+        }
+    }
+}
