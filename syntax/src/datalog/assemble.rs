@@ -9,19 +9,19 @@ use whycert_certs::datalog::{Arithmetic, Program, Relation, RelationId, Rows, Va
 use whycert_certs::{AxiomId, Theory};
 
 use super::absent::Absent;
-use super::accidents::Heading;
+use super::accidents::{Heading, Loner};
 use super::ast::Clause;
 use super::canonical::{Placement, Written};
 use super::choices::Dependents;
 use super::constants::{Constants, Key};
 use super::document::{Document, Origin, Source};
-use super::doubts::Doubts;
+use super::doubts::{Doubts, Weight, Word};
 use super::fault::{Allowance, Fault, fault};
 use super::imports::Files;
 use super::inline::inlined;
 use super::lower::{Names, lower, makes_floats};
 use super::parser::{Directives, Dropped, Host, Parser};
-use super::preprocess::preprocess;
+use super::preprocess::{macro_slips, preprocess};
 use super::signature::{Shape, Signature};
 use super::strata::{Strata, Use, uses};
 use super::text::{ProgramFile, ProgramText};
@@ -58,6 +58,7 @@ pub(super) struct Assembly<'a> {
     /// The clauses that are subsumptions.
     pub subsumptions: HashSet<AxiomId>,
     pub headings: Vec<Heading>,
+    pub loners: Vec<Loner>,
     repeats: Vec<(AxiomId, u32)>,
     pub doubts: Doubts,
 }
@@ -92,11 +93,15 @@ pub(super) fn assemble(
         statements: Vec::new(),
         subsumptions: HashSet::new(),
         headings: Vec::new(),
+        loners: Vec::new(),
         repeats: Vec::new(),
         doubts: Doubts::new(dialect.comment(), reading.lenient),
     };
     let placed = |fault: Fault| text.error(fault);
     text.files.iter().for_each(|file| it.doubts.read_comments(&file.text));
+    for (name, cause) in macro_slips(&text.files, reading) {
+        it.doubts.raise(Weight::Overall, (Word::Lenient, name), Place::file(it.name), &cause)?;
+    }
     host.map_or(Ok(()), |host| host.check_text(&text.expanded)).map_err(placed)?;
     let signature = Signature::new(dialect, it.program.arithmetic);
     let mut parser = Parser::for_program(&text.expanded, signature, host).map_err(placed)?;
@@ -130,6 +135,7 @@ pub(super) fn assemble(
     it.check_kinds(&signature)?;
     if !reading.lenient {
         it.check_constants(&signature)?;
+        it.check_loners(&signature)?;
         it.check_names(&signature)?;
     }
     let mut strata = it.check_strata(&directives, &signature).map_err(placed)?;
@@ -262,6 +268,16 @@ impl<'a> Assembly<'a> {
             .map_err(placed)?;
         if !written_out.is_empty() {
             let reason = "is `inline`, and has facts only where a rule uses it";
+            let name = |relation| signature.shape(relation).name.clone();
+            for (_, clause) in &clauses {
+                clause.each_used(&mut |atom| {
+                    let users =
+                        clause.heads.iter().filter(|_| written_out.contains_key(&atom.relation));
+                    self.doubts
+                        .written_into
+                        .extend(users.map(|it| (name(atom.relation), name(it.relation))));
+                });
+            }
             absent.extend(written_out.keys().map(|&it| (it, reason.into())));
             drop_heads(&mut clauses, &absent);
             for (_, clause) in &mut clauses {

@@ -15,6 +15,8 @@ pub(super) struct Clause<'a> {
     pub bodies: Vec<Conjunction<'a>>,
     /// Whether it is Soufflé's `a <= b :- body`, which is kept as `a :- a, b, body`.
     pub is_subsumption: bool,
+    /// The lone variables of Nemo's negations, which have become wildcards, with their places.
+    pub loosened: Vec<(usize, &'a str)>,
 }
 
 /// Conditions are shared between the alternatives of a body with disjunction.
@@ -93,7 +95,7 @@ impl PartialEq for Expression<'_> {
 
 impl<'a> Clause<'a> {
     pub fn new(span: Range<usize>, heads: Vec<Atom<'a>>, bodies: Vec<Conjunction<'a>>) -> Self {
-        Clause { span, text: None, heads, bodies, is_subsumption: false }
+        Clause { span, text: None, heads, bodies, is_subsumption: false, loosened: Vec::new() }
     }
 
     /// Visits each atom that is no head.

@@ -17,6 +17,8 @@ pub(super) enum Weight {
     Refusal,
     /// Sound programs do this too. It is a warning, but no required claim may rest on it.
     Doubt,
+    /// A doubt that bears on every relation.
+    Overall,
     /// A warning and no more.
     Warning,
 }
@@ -48,8 +50,10 @@ pub(super) struct Doubts {
     comment: &'static str,
     vouched: HashSet<(Word, String)>,
     pub warnings: Vec<Error>,
-    /// Each with the name of its relation.
+    /// Each with the name of its relation, which is empty if it bears on all.
     open: Vec<(String, Word, Error)>,
+    /// Each `inline` relation that is written out, with one that uses it and so shares its doubts.
+    pub written_into: BTreeSet<(String, String)>,
 }
 
 impl Doubts {
@@ -62,6 +66,7 @@ impl Doubts {
             vouched: HashSet::new(),
             warnings: Vec::new(),
             open: Vec::new(),
+            written_into: BTreeSet::new(),
         }
     }
 
@@ -106,6 +111,11 @@ impl Doubts {
         self.lenient || self.is_vouched(Word::Lenient, relation)
     }
 
+    /// The relation that is written out and has this name, but for letter case.
+    pub fn written_out(&self, name: &str) -> Option<String> {
+        self.written_into.iter().find(|it| it.0.eq_ignore_ascii_case(name)).map(|it| it.0.clone())
+    }
+
     pub fn raise(
         &mut self,
         weight: Weight,
@@ -125,6 +135,7 @@ impl Doubts {
             _ if self.lenient => {}
             Weight::Refusal => return Err(error),
             Weight::Doubt => self.open.push((relation.into(), word, error.clone())),
+            Weight::Overall => self.open.push((String::new(), word, error.clone())),
             Weight::Warning => {}
         }
         self.warnings.push(error);
@@ -184,8 +195,17 @@ impl Document {
                 waiting.extend(next.map(|&(needed, negated)| (needed, lack_matters || negated)));
             }
         }
+        let mut count = 0;
+        while std::mem::replace(&mut count, reached.len()) < reached.len() {
+            for (inline, user) in &self.source.doubts.written_into {
+                if [true, false].iter().any(|&it| reached.contains(&(&**user, it))) {
+                    reached.insert((inline, true));
+                }
+            }
+        }
         let matters = |(name, word, _): &&(String, Word, Error)| {
-            reached.contains(&(&**name, true))
+            name.is_empty()
+                || reached.contains(&(&**name, true))
                 || (*word != Word::Empty && reached.contains(&(&**name, false)))
         };
         open.iter().find(matters).map(|doubt| &doubt.2)

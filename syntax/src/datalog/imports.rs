@@ -40,7 +40,7 @@ impl Assembly<'_> {
         if let (Files::In(folder), Dialect::Nemo) = (files, self.dialect) {
             places.extend(named.file_name().map(|name| folder.join(name)));
         }
-        places.iter().find_map(|place| existing(place)).ok_or_else(|| {
+        places.iter().find_map(|place| forms(place).find(|it| it.exists())).ok_or_else(|| {
             let path = places[0].display();
             let message =
                 format!("the file `{path}` is missing; `-F` names the folder of fact files");
@@ -75,7 +75,9 @@ impl Assembly<'_> {
         }
         let layout = Layout::usual(Dialect::Classic);
         for (relation, shape) in (0..).zip(&signature.shapes) {
-            if let Some(path) = existing(&folder.join(format!("{}.facts", shape.name))) {
+            let named = folder.join(format!("{}.facts", shape.name));
+            // A link to nothing is a file that cannot be read.
+            if let Some(path) = forms(&named).find(|it| it.exists() || it.is_symlink()) {
                 self.add_rows(&path, &read_table(&path, &layout)?, &layout, relation, signature)?;
             }
         }
@@ -111,11 +113,11 @@ impl Assembly<'_> {
     }
 }
 
-/// The file, or else its gzipped form.
-fn existing(path: &Path) -> Option<PathBuf> {
+/// The file, and then its gzipped form.
+fn forms(path: &Path) -> impl Iterator<Item = PathBuf> {
     let mut gzipped = path.as_os_str().to_owned();
     gzipped.push(".gz");
-    [path.into(), PathBuf::from(gzipped)].into_iter().find(|path| path.exists())
+    [path.into(), PathBuf::from(gzipped)].into_iter()
 }
 
 /// Nemo declares nothing, so an import may be the first to tell a relation's arity.

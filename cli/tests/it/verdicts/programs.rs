@@ -404,3 +404,94 @@ fn relations_that_begin_differently_are_no_slips_for_each_other() {
     let program = "edge(a, b). reach(X, Y) :- edge(X, Y). teach(X, Y) :- edge(Y, X).";
     assert_eq!(folder(&[("p.dl", program)]).expect(0, "model p.dl").err, "");
 }
+
+#[test]
+fn a_misspelt_variable_lets_no_claim_pass() {
+    let souffle =
+        ".decl role(u: symbol, r: symbol) .decl violation(u: symbol) role(\"ann\", \"admin\").";
+    for (name, program, cause) in [
+        ("p.rls", "may(ann). ok(bob). violation(?user) :- may(?user), ~ok(?usr).", "a slip for"),
+        (
+            "p.dl",
+            "may(ann). ok(bob). violation(User) :- may(User), not ok(User), ok(Usre), may(bob).",
+            "a slip for `User`",
+        ),
+        (
+            "p.dl",
+            "role(bob, admin). violation(U) :- role(U, Admin), U != bob.",
+            "meant as the name admin",
+        ),
+        (
+            "p.dl",
+            &format!("{souffle} violation(u) :- role(u, admin), u != u."),
+            "meant as the string",
+        ),
+    ] {
+        let folder =
+            folder(&[(name, program), ("whycert.toml", &NO_VIOLATION.replace("p.dl", name))]);
+        assert_refused(&folder, "gate", cause);
+        let comment = if program.contains(".decl") { "//" } else { "%" };
+        folder.write(name, &format!("{program}\n{comment} whycert: lenient violation"));
+        folder.expect(0, "gate");
+    }
+    let ordinary = "e(x, y). p(Node1) :- e(Node1, Node2). p(Ctx) :- e(Ctx, Hctx). p(X) :- e(X, Y).
+        p(CalleeCtx) :- e(CalleeCtx, CallerCtx). p(Type) :- e(Type, Types).";
+    assert_eq!(Folder::with("p.dl", ordinary).expect(0, "model p.dl").err, "");
+}
+
+#[test]
+fn a_table_that_is_nearly_a_relations_lets_no_claim_pass() {
+    let rule = "may(ann). violation(X) :- may(X), banned(X).";
+    let inline = ".decl may, violation(x: symbol) .decl banned(x: symbol) inline may(\"ann\").
+        banned(x) :- contains(\"evil\", x). violation(x) :- may(x), banned(x).";
+    for (program, table) in [
+        (&*format!("fired(eve). banned(X) :- fired(X). {rule}"), "baned.facts"),
+        (&format!("banned(eve). {rule}"), "baned.csv"),
+        (inline, "banned.facts"),
+    ] {
+        let folder = folder(&[("p.dl", program), ("whycert.toml", NO_VIOLATION)]);
+        folder.expect(0, "gate");
+        folder.write(table, "ann\n");
+        assert_refused(&folder, "gate", "this file is not read");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_nothing_is_no_empty_table() {
+    let program = "may(ann). banned(eve). violation(X) :- may(X), banned(X).";
+    let folder = folder(&[("p.dl", program), ("whycert.toml", NO_VIOLATION)]);
+    std::os::unix::fs::symlink("nowhere", folder.path("banned.facts")).unwrap();
+    assert_refused(&folder, "gate", "banned.facts");
+    assert_refused(&folder, "model p.dl -F .", "banned.facts");
+}
+
+#[test]
+fn a_misspelt_macro_lets_no_claim_pass() {
+    let program = ".decl a, violation(x: number) a(1). violation(x) :- a(x), x > 5.
+        #ifdef STRICT
+        violation(x) :- a(x).
+        #endif // whycert: lenient STRUCT\n";
+    let folder = Folder::with("p.dl", program);
+    for (given, status) in [
+        ("STRICT", 1),
+        ("OTHER", 0),
+        ("STRUCT", 0),
+        ("STRCT", 2),
+        ("strict=1", 2),
+        ("A=1,STRICT=1", 2),
+        ("A,STRICT", 2),
+    ] {
+        folder.write("whycert.toml", &format!("{NO_VIOLATION}macros = ['{given}']"));
+        folder.expect(status, "gate");
+    }
+}
+
+#[test]
+fn a_near_literal_is_shown_with_its_language() {
+    let program = r#"may(a, "delete"@en). may(b, "read"). leak(?x) :- may(?x, "delete")."#;
+    assert_has(
+        &Folder::with("p.rls", program).expect(0, "model p.rls").err,
+        r#"the literal "delete"@en is"#,
+    );
+}

@@ -14,6 +14,7 @@ use crate::datalog::facts::stray_return;
 use crate::datalog::imports::Files;
 use crate::datalog::parser::Transfer;
 use crate::datalog::signature::{Signature, nearest};
+use crate::misspelling::is_typo;
 use crate::{Error, Place, read_bytes};
 
 /// A field of a row that was skipped as a header, and that is not the name of a column.
@@ -121,15 +122,34 @@ impl Assembly<'_> {
                         .to_lowercase(),
                     )
                 };
-                let Some(&(given, shape)) = by_name.get(&stem).or_else(near) else { continue };
+                let slip = || {
+                    let unread =
+                        by_name.iter().filter(|it| !it.1.0.has_file && is_typo(it.0, &stem));
+                    Some(unread.min_by_key(|it| it.0)?.1)
+                };
+                if let Some(name) = self.doubts.written_out(&stem).filter(|_| is_facts) {
+                    let cause =
+                        format!("this file is not read; no directive reads it into `{name}`");
+                    self.doubts.raise(
+                        Weight::Doubt,
+                        (Word::Lenient, &name),
+                        Place::file(&path),
+                        &cause,
+                    )?;
+                }
+                let Some(&(given, shape)) = by_name.get(&stem).or_else(near).or_else(slip) else {
+                    continue;
+                };
                 // Another table of a derived relation is likely to be an output, and `-F` is there
                 // to replace the files beside the program.
                 let is_excused = (!is_facts && (given.has_rule || given.is_output))
                     || (position > 0 && given.has_file);
-                let has_rows = || fs::metadata(&path).is_ok_and(|it| it.is_file() && it.len() > 0);
+                // A link to nothing may be meant to have rows.
+                let is_empty =
+                    || fs::metadata(&path).is_ok_and(|it| !it.is_file() || it.len() == 0);
                 if is_excused
-                    || !has_rows()
-                    || !fs::canonicalize(&path).is_ok_and(|it| seen.insert(it))
+                    || is_empty()
+                    || fs::canonicalize(&path).is_ok_and(|it| !seen.insert(it))
                 {
                     continue;
                 }

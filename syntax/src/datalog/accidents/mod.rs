@@ -6,6 +6,7 @@ mod flow;
 mod spelling;
 
 pub(super) use files::Heading;
+pub(super) use spelling::Loner;
 
 use hashbrown::{HashMap, HashSet};
 use whycert_certs::datalog::{Constant, Value};
@@ -23,13 +24,18 @@ use super::subtypes::check_subtypes;
 use crate::Error;
 
 impl Assembly<'_> {
-    /// Finds the errors and gives the warnings that Soufflé has for a rule's variables.
+    /// Finds misspelt variables, and the errors and warnings that Soufflé has for a rule's variables.
     pub(super) fn check_rules(
         &mut self,
         clauses: &[(u32, Clause)],
         signature: &Signature,
         directives: &Directives,
     ) -> Result<(), Error> {
+        // The instances of a component share its text.
+        let mut warned = HashSet::new();
+        for (_, clause) in clauses {
+            warned.extend(self.check_variables(clause, signature)?);
+        }
         if self.dialect != Souffle {
             return Ok(());
         }
@@ -43,10 +49,8 @@ impl Assembly<'_> {
                 cause,
             )?;
         }
-        // The instances of a component share its text.
-        let mut warned = HashSet::new();
         for (_, clause) in clauses {
-            for (at, name) in used_once(clause).into_iter().filter(|it| warned.insert(*it)) {
+            for (at, name) in variables(clause).0.into_iter().filter(|it| warned.insert(*it)) {
                 let message = format!(
                     "the variable `{name}` is used only once; write `_{name}` if that is meant"
                 );
@@ -168,12 +172,13 @@ impl Assembly<'_> {
     }
 }
 
-/// The variables that no alternative of the rule has twice, with their places.
-fn used_once<'a>(clause: &Clause<'a>) -> Vec<(usize, &'a str)> {
+/// The variables that no alternative of the rule has twice, with their places; and all its variables.
+fn variables<'a>(clause: &Clause<'a>) -> (Vec<(usize, &'a str)>, HashSet<&'a str>) {
     fn add_variables<'a>(all: &[Expression<'a>], found: &mut Vec<(usize, &'a str)>) {
         for leaf in leaves(all) {
             match &leaf.form {
                 Form::Variable(name) => found.push((leaf.at, name)),
+                Form::Grouped(_, arguments) => add_variables(arguments, found),
                 Form::Aggregate(it) => {
                     add_variables(std::slice::from_ref(&it.value), found);
                     it.body
@@ -184,7 +189,7 @@ fn used_once<'a>(clause: &Clause<'a>) -> Vec<(usize, &'a str)> {
             }
         }
     }
-    let (mut candidates, mut repeated) = (Vec::new(), HashSet::new());
+    let (mut candidates, mut repeated) = (clause.loosened.clone(), HashSet::new());
     for body in &clause.bodies {
         let (mut found, mut seen) = (Vec::new(), HashSet::new());
         clause.heads.iter().for_each(|head| add_variables(&head.arguments, &mut found));
@@ -193,7 +198,7 @@ fn used_once<'a>(clause: &Clause<'a>) -> Vec<(usize, &'a str)> {
         candidates.extend(found);
     }
     candidates.retain(|(_, name)| !name.starts_with('_') && repeated.insert(*name));
-    candidates
+    (candidates, repeated)
 }
 
 /// What is left without the spaces and quotation marks around a text, and any delimiter after it.
@@ -213,6 +218,12 @@ fn described(key: Key) -> String {
     match key {
         Key::String(text) => format!("the string {}", quoted('"', text, '"')),
         Key::Name(text) => format!("the name {text}"),
+        Key::Tagged([text, language]) => {
+            format!("the literal {}@{language}", quoted('"', text, '"'))
+        }
+        Key::Typed([text, datatype]) => {
+            format!("the literal {}^^<{datatype}>", quoted('"', text, '"'))
+        }
         _ => format!("the number {}", super::print::number(key).unwrap_or_default()),
     }
 }

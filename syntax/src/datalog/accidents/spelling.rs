@@ -1,20 +1,32 @@
-//! Slips of spelling that leave a valid program: in a rule's constant, and in a relation's name.
+//! Slips of spelling that leave a valid program: in a rule's constant or variable, and in a relation's name.
 
 use hashbrown::{HashMap, HashSet};
 use whycert_certs::Lists;
 use whycert_certs::datalog::{Literal, Rule, Term, Test, Value, each_atom};
 
-use super::described;
+use super::{described, variables};
 use crate::Error;
-use crate::datalog::Dialect::{Classic, Souffle};
+use crate::datalog::Dialect::{Classic, Nemo, Souffle};
 use crate::datalog::assemble::Assembly;
+use crate::datalog::ast::Clause;
 use crate::datalog::constants::Key;
 use crate::datalog::doubts::{Weight, Word};
 use crate::datalog::signature::Signature;
-use crate::misspelling::is_typo;
+use crate::misspelling::{is_inner_typo, is_typo};
 
 /// A relation, and a position in it.
 type Column = (usize, usize);
+
+/// So many lone variables of a rule are compared with its others, which takes quadratic time.
+const MAX_LONERS: usize = 100;
+
+/// A variable that a rule uses once, as an argument. Relations go by name, as their ids change.
+pub(in crate::datalog) struct Loner {
+    at: usize,
+    name: String,
+    column: (String, usize),
+    head: String,
+}
 
 /// The first column in which a positive atom has this variable.
 fn column_of(variable: Term, body: &[Literal]) -> Option<Column> {
@@ -62,6 +74,91 @@ fn each_field(body: &[Literal], visit: &mut dyn FnMut(Value)) {
 }
 
 impl Assembly<'_> {
+    /// Doubts and returns the variables that are used once and are nearly another. Notes other lone ones.
+    pub(super) fn check_variables<'a>(
+        &mut self,
+        clause: &Clause<'a>,
+        signature: &Signature,
+    ) -> Result<Vec<(usize, &'a str)>, Error> {
+        let ((lone, all), mut slips) = (variables(clause), Vec::new());
+        let name_of = |relation| &signature.shape(relation).name;
+        for (at, written) in lone.into_iter().take(MAX_LONERS) {
+            let name = written.trim_start_matches('?');
+            // One or two letters are ordinary as a variable, whatever else is called so.
+            if name.len() < 3 {
+                continue;
+            }
+            let is_near = |other: &&&str| {
+                let other = other.trim_start_matches('?');
+                other != name && other.eq_ignore_ascii_case(name) || is_inner_typo(name, other)
+            };
+            let near = all.iter().filter(is_near).min();
+            slips.extend(near.and(Some((at, written))));
+            // With its `?`, a variable is no slip for a constant.
+            let mut column = None;
+            if name == written && self.dialect != Nemo {
+                clause.each_used(&mut |atom| {
+                    let position = atom.arguments.iter().position(|it| it.variable() == Some(name));
+                    column = column.or(position.map(|it| (atom.relation, it)));
+                });
+            }
+            for head in clause.heads.iter().map(|it| name_of(it.relation)) {
+                if let Some(near) = near {
+                    let cause = format!(
+                        "the variable `{written}` is used only once, and may be a slip for `{near}`"
+                    );
+                    self.doubts.raise(
+                        Weight::Doubt,
+                        (Word::Lenient, head),
+                        self.text.place(at),
+                        &cause,
+                    )?;
+                } else if let Some((relation, position)) = column {
+                    let column = (name_of(relation).clone(), position);
+                    self.loners.push(Loner { at, name: name.into(), column, head: head.clone() });
+                }
+            }
+        }
+        Ok(slips)
+    }
+
+    /// Finds a variable that is used once and spells a constant of its column.
+    pub(in crate::datalog) fn check_loners(&mut self, signature: &Signature) -> Result<(), Error> {
+        let rules = (0..).zip(&self.program.rules);
+        let by_head = Lists::grouped(rules.map(|(id, it)| (it.head.relation, id)));
+        let mut columns = HashMap::new();
+        for Loner { at, name, column: (relation, position), head } in
+            std::mem::take(&mut self.loners)
+        {
+            let Some(column) = signature.find(&relation).map(|it| (it as usize, position)) else {
+                continue;
+            };
+            let first = name.chars().next().map_or(0, char::len_utf8);
+            let texts =
+                [name[..first].to_lowercase() + &name[first..], name.to_lowercase(), name.clone()];
+            let found = texts.iter().flat_map(|it| [Key::Name(it), Key::String(it)]).find(|&key| {
+                self.constants.find(key).is_some_and(|value| {
+                    let own = columns
+                        .entry(column)
+                        .or_insert_with(|| self.values_in(column, &by_head, signature));
+                    own.as_ref().is_some_and(|it| it.contains(&value))
+                })
+            });
+            if let Some(constant) = found.map(described) {
+                let cause = format!(
+                    "the variable `{name}` is used only once, and may be meant as {constant}"
+                );
+                self.doubts.raise(
+                    Weight::Doubt,
+                    (Word::Lenient, &head),
+                    self.text.place(at),
+                    &cause,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
     /// Finds a constant of a body that cannot be in its column, and that looks like a slip.
     pub(in crate::datalog) fn check_constants(
         &mut self,

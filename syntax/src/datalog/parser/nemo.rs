@@ -340,7 +340,8 @@ pub(super) fn loosen_negations(clause: &mut Clause) {
             let Condition::Lacks(atom) = condition else { continue };
             let here = uses(&atom.arguments);
             for argument in &mut atom.arguments {
-                if argument.variable().is_some_and(|name| everywhere[name] == 1) {
+                if let Some(name) = argument.variable().filter(|name| everywhere[name] == 1) {
+                    clause.loosened.push((argument.at, name));
                     argument.form = Form::Wildcard;
                 }
             }

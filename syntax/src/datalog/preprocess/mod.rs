@@ -14,6 +14,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::quoting::unescape;
 use super::text::{Piece, ProgramFile, ProgramText, error_in};
+use crate::misspelling::is_typo;
 use crate::{Error, Place, Reading, escape_invisible, read_text};
 use macros::{Budget, Expansion, Macros};
 use tokens::{Class, Scanner, Token, is_word_char, spelled};
@@ -92,6 +93,41 @@ pub(super) fn preprocess(
     }
     it.file(0, Mode::Preprocessed, 0)?;
     Ok(ProgramText { files: it.files, expanded: it.expanded.into(), pieces: it.pieces })
+}
+
+/// The given macros that look like slips, each with the cause.
+pub(super) fn macro_slips<'a>(
+    files: &[ProgramFile],
+    reading: &'a Reading,
+) -> Vec<(&'a str, String)> {
+    let (mut written, mut tested) = (HashSet::new(), Vec::new());
+    for file in files.iter().filter(|_| !reading.macros.is_empty()) {
+        let (mut scanner, mut last, mut is_test) = (Scanner::new(&file.text), "", false);
+        while let Some((class, text)) = scanner.advance() {
+            if class == Class::Word {
+                written.insert(text);
+                tested.extend(is_test.then_some(text));
+            }
+            is_test |= last == "#" && matches!(text, "if" | "ifdef" | "ifndef" | "elif");
+            is_test &= class != Class::LineEnd;
+            last = if class == Class::Blank { last } else { text };
+        }
+    }
+    let name = |text: &'a str| text.split(|c| !is_word_char(c)).next().unwrap_or_default();
+    let given = Vec::from_iter(reading.macros.iter().flat_map(|it| it.split_whitespace()));
+    tested.retain(|word| given.iter().all(|it| name(it) != *word));
+    let slip = |definition: &'a str| {
+        let own = name(definition);
+        let is_another =
+            |it: &'a str| tested.contains(&it) || it[name(it).len()..].starts_with('=');
+        if definition.split(',').skip(1).any(is_another) {
+            return Some((own, format!("`{definition}` defines one macro; a space separates two")));
+        }
+        let is_near = |it: &&&str| it.eq_ignore_ascii_case(own) || is_typo(it, own);
+        let near = tested.iter().filter(|_| !written.contains(own)).find(is_near)?;
+        Some((own, format!("the program never uses the macro `{own}`, but it tests `{near}`")))
+    };
+    given.into_iter().filter_map(slip).collect()
 }
 
 /// Soufflé reads the file of an `.include` after the preprocessor has run.
