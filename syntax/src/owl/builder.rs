@@ -48,6 +48,8 @@ pub struct Builder {
     pub(super) annotating: HashMap<String, Source>,
     pub(super) axioms: Vec<(TermId, Source)>,
     pub(super) declared: Vec<TermId>,
+    /// In a file of goals, so many terms come first that are the theory's names.
+    pub(super) inherited: usize,
     pub(super) labels: Labels,
     pub(super) metadata: Metadata,
     pub(super) prefixes: Vec<(String, String)>,
@@ -74,6 +76,14 @@ impl Builder {
     /// ontology, even if no axiom uses it.
     pub fn declare(&mut self, entity: TermId) {
         self.declared.push(entity);
+    }
+
+    /// By term: whether it is declared, or is a name of the theory that these goals are about.
+    pub(super) fn declarations(&self) -> Vec<bool> {
+        let mut all = vec![false; self.terms.ids().len()];
+        all[..self.inherited].fill(true);
+        self.declared.iter().for_each(|&it| all[it as usize] = true);
+        all
     }
 
     /// Offers a label, which is by `rdfs:label` or `skos:prefLabel`.

@@ -84,9 +84,11 @@ fn has_stray_space(iri: &str) -> bool {
 
 /// Refuses a class of the main file that is nearly a declared one, if nothing else is undeclared.
 pub fn check_undeclared(builder: &Builder) -> Result<(), Error> {
-    let terms = &builder.terms;
-    let mut is_declared = vec![false; terms.ids().len()];
-    builder.declared.iter().for_each(|&it| is_declared[it as usize] = true);
+    // In a file of goals, names may be new.
+    if builder.inherited > 0 {
+        return Ok(());
+    }
+    let (terms, is_declared) = (&builder.terms, builder.declarations());
     let classes = || terms.ids().filter(|&it| terms.op(it) == Op::Class);
     let undeclared =
         classes().filter(|&it| !is_declared[it as usize] && !is_reserved(terms.text(it)));
@@ -142,11 +144,13 @@ pub fn leave_out_annotations(builder: &mut Builder) {
 }
 
 /// OWL 2 DL forbids that one IRI is an object and a data property, and reasoners differ on it.
+/// Whoever declares both means two properties.
 pub fn leave_out_puns(builder: &mut Builder) {
-    let terms = &builder.terms;
+    let (terms, is_declared) = (&builder.terms, builder.declarations());
     let data = terms.ids().filter(|&it| terms.op(it) == Op::DataProperty);
     let puns =
         data.filter_map(|it| Some([it, terms.find_leaf(Op::ObjectProperty, terms.text(it))?]));
+    let puns = puns.filter(|pair| !pair.iter().all(|&it| is_declared[it as usize]));
     leave_out_uses(builder, puns.flatten().collect(), "is both an object and a data property");
 }
 

@@ -59,6 +59,7 @@ impl Document {
         for entity in terms.ids().filter(|&it| terms.op(it).is_entity()) {
             builder.terms.leaf(terms.op(entity), terms.text(entity));
         }
+        builder.inherited = builder.terms.ids().len();
         closure(builder, in_memory(text, format), name)
     }
 }

@@ -158,6 +158,13 @@ fn an_annotation_axiom_of_a_logical_property_is_left_out() {
 fn a_property_of_two_kinds_is_left_out() {
     let text = "DataPropertyDomain(:p owl:Nothing) ObjectPropertyAssertion(:p :a :b)";
     assert_left_out(functional(text), "both an object and a data property");
+    let both = functional(&format!(
+        "{text} Declaration(DataProperty(:p)) Declaration(ObjectProperty(:p))"
+    ))
+    .unwrap();
+    let goals = "Ontology(ObjectPropertyDomain(<http://e/o#p> owl:Thing))";
+    let goals = both.parse_goals(goals, super::Format::Functional, "goals".as_ref()).unwrap();
+    assert!(both.left_out().is_empty() && goals.left_out().is_empty());
 }
 
 #[test]
