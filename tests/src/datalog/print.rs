@@ -135,7 +135,8 @@ pub fn parse_goal(text: &str, dialect: Dialect) -> Option<Atom> {
         if word == "_" {
             return Some(Term::Any);
         }
-        if word.starts_with(|first: char| first == '?' || first.is_ascii_uppercase()) {
+        let is_nemo = matches!(dialect, Dialect::Nemo);
+        if word.starts_with(|it: char| if is_nemo { it == '?' } else { it.is_ascii_uppercase() }) {
             variables.push(word.to_owned());
             let number = variables.iter().position(|it| it == word)?;
             return ('A'..='Z').nth(number).map(Term::Variable);
