@@ -106,10 +106,10 @@ impl Graph {
     pub fn leaving(
         &self,
         set: Set<&[Node]>,
-        roles: impl Iterator<Item = Role>,
+        roles: &[Role],
         meter: &mut Meter,
     ) -> Result<Vec<Node>> {
-        let tails = Vec::from_iter(roles.map(|role| self.tails.of(role.0)));
+        let tails = Vec::from_iter(roles.iter().map(|role| self.tails.of(role.0)));
         let count: usize = tails.iter().map(|it| it.len()).sum();
         meter.spend(tails.len())?;
         if !set.is_complement && set.listed.len() <= count {

@@ -174,7 +174,7 @@ impl Reading<'_> {
     ) -> Result<Option<Vec<Node>>> {
         let below = self.roles.below(role.inverse(), &mut self.meter)?;
         let mut found = Vec::new();
-        for filler in self.graph.leaving(fillers, below.roles(), &mut self.meter)? {
+        for filler in self.graph.leaving(fillers, &below.roles, &mut self.meter)? {
             for arc in self.graph.arcs.of(filler) {
                 let roles = self.graph.roles.of(arc.roles);
                 self.meter.spend(1 + roles.len())?;
@@ -220,12 +220,13 @@ impl Reading<'_> {
             let mut is_true = named.is_empty() && variables > 0;
             self.meter.spend(1)?;
             // The literals of the earlier variables alone are known to be false.
-            for &literal in newest.of(id(chosen.len())?) {
+            let mut literals = newest.of(id(chosen.len())?).iter();
+            while !is_true && let Some(&literal) = literals.next() {
                 let [one, other] = literal.terms().map(|term| match term {
                     Term::Variable(it) => named[chosen[it as usize]],
                     Term::Nominal(it) | Term::Witness(it) => self.node(it),
                 });
-                is_true = is_true || self.is_true(literal, one, other)?;
+                is_true = self.is_true(literal, one, other)?;
             }
             if !is_true && chosen.len() == variables {
                 return Ok(false);

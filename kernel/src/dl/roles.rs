@@ -26,19 +26,15 @@ pub(super) struct Roles<'a> {
 
 /// The roles within one role by inclusions alone, itself among them.
 pub(super) struct Below {
-    /// By role.
-    has: Vec<bool>,
+    /// Ascending.
+    pub roles: Vec<Role>,
     /// Whether edges with those roles make all its pairs.
     pub is_simple: bool,
 }
 
 impl Below {
     pub fn has_any(&self, roles: &[Role]) -> bool {
-        roles.iter().any(|role| self.has[role.0 as usize])
-    }
-
-    pub fn roles(&self) -> impl Iterator<Item = Role> {
-        (0..).map(Role).zip(&self.has).filter_map(|(role, &has)| has.then_some(role))
+        roles.iter().any(|role| self.roles.binary_search(role).is_ok())
     }
 }
 
@@ -113,29 +109,24 @@ impl<'a> Roles<'a> {
     }
 
     pub fn below(&self, role: Role, meter: &mut Meter) -> Result<Below> {
-        meter.spend(self.count as usize / 2)?;
-        let (mut has, mut waiting, mut is_simple) =
-            (vec![false; self.count as usize], vec![role], true);
+        let (mut roles, mut waiting, mut is_simple) = (BTreeSet::from([role]), vec![role], true);
         while let Some(role) = waiting.pop() {
-            if std::mem::replace(&mut has[role.0 as usize], true) {
-                continue;
-            }
             meter.spend(LITERAL_WORK * (1 + self.chains(role).len()))?;
             for links in self.chains(role) {
                 match links[..] {
-                    [only] => waiting.push(only),
+                    [only] => waiting.extend(roles.insert(only).then_some(only)),
                     _ => is_simple = false,
                 }
             }
         }
-        Ok(Below { has, is_simple })
+        Ok(Below { roles: roles.into_iter().collect(), is_simple })
     }
 
     /// An automaton that accepts a path for each pair of the role. A simple role needs no evidence.
     pub fn transitions(&self, role: Role, meter: &mut Meter) -> Result<Transitions> {
         let below = self.below(role, meter)?;
         let all = match self.automata.get(&role) {
-            _ if below.is_simple => below.roles().map(|it| (START, it, ACCEPT)).collect(),
+            _ if below.is_simple => below.roles.iter().map(|&it| (START, it, ACCEPT)).collect(),
             Some(automaton) => automaton.transitions.clone(),
             None => return Err(Cause::BadAutomaton.into()),
         };
@@ -162,7 +153,7 @@ impl Transitions {
         let cells = cell(0, self.states);
         meter.store(cells.saturating_sub(seen.len()) / 50)?;
         seen.resize(cells.max(seen.len()), false);
-        let sources = graph.leaving(sources, self.first.iter().copied(), meter)?;
+        let sources = graph.leaving(sources, &self.first, meter)?;
         let (mut found, mut done) = (Vec::from_iter(sources.iter().map(|&it| (it, START))), 0);
         while let Some(&(node, state)) = found.get(done) {
             meter.spend(1 + graph.fans.of(node).len())?;
