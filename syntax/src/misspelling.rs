@@ -34,7 +34,8 @@ pub(crate) fn is_typo(one: &str, other: &str) -> bool {
 }
 
 /// Whether the typo is among the inner letters of a word. Names that differ at the start or end of
-/// one are ordinary: `ctx` and `hctx`, `calleeCtx` and `callerCtx`, `node` and `nodeB`.
+/// one are ordinary: `ctx` and `hctx`, `calleeCtx` and `callerCtx`, `node` and `nodeB`. So are short
+/// words that differ in one letter, as `role` and `rule` do.
 pub(crate) fn is_inner_typo(one: &str, other: &str) -> bool {
     let goes_on = |word: &str, at: usize| match word.as_bytes().get(at - 1..=at) {
         Some(&[a, b]) => {
@@ -45,7 +46,10 @@ pub(crate) fn is_inner_typo(one: &str, other: &str) -> bool {
     };
     let at = one.bytes().zip(other.bytes()).take_while(|it| it.0 == it.1).count();
     let longer = if one.len() > other.len() { one } else { other };
+    let is_other_word =
+        longer.len() <= 4 && one.as_bytes().get(at + 1..) == other.as_bytes().get(at + 1..);
     at > 0
+        && !is_other_word
         && goes_on(one, at)
         && goes_on(other, at)
         && goes_on(longer, at + 1)

@@ -52,7 +52,10 @@ impl Asked<'_> {
             let (own, mut new) = (self.document.terms(), Terms::default());
             let [property, subject] = [property, subject].map(|it| new.copy(terms, it));
             let text = terms.text(terms.args(literal)[0]);
-            let values = ["decimal", "double", "float", "string"].map(|it| Value::parse(text, it));
+            // A float's canonical text, such as `5E1`, is no decimal.
+            let plain = text.parse().map_or(text.into(), |it: f64| it.to_string());
+            let values =
+                ["decimal", "double", "float", "string"].map(|it| Value::parse(&plain, it));
             let twin = values.into_iter().flatten().find_map(|value| {
                 let value = value.literal(&mut new);
                 let axiom = new.intern(op, &[property, subject, value]);

@@ -416,6 +416,7 @@ fn a_negative_claim_about_a_lookalike_fails() {
     let merged = "ontology: t\n[Term]\nid: X:2\n[Term]\nid: X:1\nalt_id: X:9\nis_a: X:2\n";
     for (name, text, goal, cause, excuse) in [
         ("o.ofn", &*ages, "a age 50", "50 is not the value in", Some("50")),
+        ("o.ofn", &*ages, "a size \"50\"^^xsd:double", "is not the value in", None),
         ("o.obo", merged, "X:9 SubClassOf X:2", "is an alt_id of X:1", Some("X_9")),
         ("p.rls", "a(5.0). n(?x * 2) :- a(?x).", "n(10)", "its column never holds one", None),
     ] {

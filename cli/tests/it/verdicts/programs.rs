@@ -410,6 +410,11 @@ fn a_misspelt_variable_lets_no_claim_pass() {
     let souffle =
         ".decl role(u: symbol, r: symbol) .decl violation(u: symbol) role(\"ann\", \"admin\").";
     for (name, program, cause) in [
+        (
+            "p.rls",
+            "may(ann). ok(bob). violation(?user_id) :- may(?user_id), ~ok(?userId).",
+            "a slip for",
+        ),
         ("p.rls", "may(ann). ok(bob). violation(?user) :- may(?user), ~ok(?usr).", "a slip for"),
         (
             "p.dl",
@@ -435,8 +440,13 @@ fn a_misspelt_variable_lets_no_claim_pass() {
         folder.expect(0, "gate");
     }
     let ordinary = "e(x, y). p(Node1) :- e(Node1, Node2). p(Ctx) :- e(Ctx, Hctx). p(X) :- e(X, Y).
-        p(CalleeCtx) :- e(CalleeCtx, CallerCtx). p(Type) :- e(Type, Types).";
+        p(CalleeCtx) :- e(CalleeCtx, CallerCtx). p(Type) :- e(Type, Types).
+        p(Role) :- e(Role, Rule). p(Next) :- e(Next, Next_).";
     assert_eq!(Folder::with("p.dl", ordinary).expect(0, "model p.dl").err, "");
+    let attributes =
+        ".decl a(o: symbol, name: symbol) .decl violation(o: symbol) a(\"x\", \"name\").
+        violation(o) :- a(o, name), o != o.";
+    folder(&[("p.dl", attributes), ("whycert.toml", NO_VIOLATION)]).expect(0, "gate");
 }
 
 #[test]
@@ -454,6 +464,9 @@ fn a_table_that_is_nearly_a_relations_lets_no_claim_pass() {
         folder.write(table, "ann\n");
         assert_refused(&folder, "gate", "this file is not read");
     }
+    let program = "edge(a, b). callee(Y) :- edge(_, Y). violation(X) :- callee(X), edge(X, X).";
+    folder(&[("p.dl", program), ("caller.facts", "a\n"), ("whycert.toml", NO_VIOLATION)])
+        .expect(0, "gate");
 }
 
 #[cfg(unix)]

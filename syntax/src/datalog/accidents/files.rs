@@ -14,7 +14,7 @@ use crate::datalog::facts::stray_return;
 use crate::datalog::imports::Files;
 use crate::datalog::parser::Transfer;
 use crate::datalog::signature::{Signature, nearest};
-use crate::misspelling::is_typo;
+use crate::misspelling::{is_inner_typo, is_typo};
 use crate::{Error, Place, read_bytes};
 
 /// A field of a row that was skipped as a header, and that is not the name of a column.
@@ -123,8 +123,10 @@ impl Assembly<'_> {
                     )
                 };
                 let slip = || {
-                    let unread =
-                        by_name.iter().filter(|it| !it.1.0.has_file && is_typo(it.0, &stem));
+                    let unread = by_name.iter().filter(|(name, (given, _))| {
+                        let is_near = if given.has_rule { is_inner_typo } else { is_typo };
+                        !given.has_file && is_near(name, &stem)
+                    });
                     Some(unread.min_by_key(|it| it.0)?.1)
                 };
                 if let Some(name) = self.doubts.written_out(&stem).filter(|_| is_facts) {

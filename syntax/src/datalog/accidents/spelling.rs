@@ -90,15 +90,22 @@ impl Assembly<'_> {
             }
             let is_near = |other: &&&str| {
                 let other = other.trim_start_matches('?');
-                other != name && other.eq_ignore_ascii_case(name) || is_inner_typo(name, other)
+                let plain = |it: &str| it.replace('_', "").to_lowercase();
+                let is_respelt = [name, other].iter().all(|it| it.trim_matches('_') == *it)
+                    && plain(other) == plain(name);
+                other != name && is_respelt || is_inner_typo(name, other)
             };
             let near = all.iter().filter(is_near).min();
             slips.extend(near.and(Some((at, written))));
-            // With its `?`, a variable is no slip for a constant.
+            // With its `?`, or named after its column, a variable is no slip for a constant.
             let mut column = None;
             if name == written && self.dialect != Nemo {
                 clause.each_used(&mut |atom| {
                     let position = atom.arguments.iter().position(|it| it.variable() == Some(name));
+                    let declared =
+                        signature.shape(atom.relation).columns.as_deref().unwrap_or_default();
+                    let position =
+                        position.filter(|&at| declared.get(at).is_none_or(|it| it.0 != name));
                     column = column.or(position.map(|it| (atom.relation, it)));
                 });
             }

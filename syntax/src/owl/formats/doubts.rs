@@ -94,9 +94,11 @@ pub fn check_undeclared(builder: &Builder) -> Result<(), Error> {
         classes().filter(|&it| !is_declared[it as usize] && !is_reserved(terms.text(it)));
     let undeclared = Vec::from_iter(undeclared.take(MAX_SLIPS + 1));
     let slips = undeclared.iter().map(|&class| {
-        let mut declared =
-            classes().filter(|&it| is_declared[it as usize]).map(|it| terms.text(it));
-        Some((class, declared.find(|it| is_slip_for(terms.text(class), it))?))
+        let mut declared = classes().filter(|&it| is_declared[it as usize]);
+        let meant = declared.find(|&it| is_slip_for(terms.text(class), terms.text(it)))?;
+        // Whoever relates the two in an axiom knows that they differ.
+        let has_both = |axiom| [class, meant].iter().all(|&it| has_leaf(builder, axiom, it));
+        (!builder.axioms.iter().any(|it| has_both(it.0))).then(|| (class, terms.text(meant)))
     });
     let slips = (undeclared.len() <= MAX_SLIPS).then(|| slips.collect::<Option<Vec<_>>>());
     for (class, meant) in slips.flatten().unwrap_or_default() {

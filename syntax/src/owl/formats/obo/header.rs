@@ -215,7 +215,7 @@ fn alias<'a>(id: &str, frame: &[Clause<'a>], declared: &HashSet<String>) -> Opti
     if id.contains(':') {
         return xrefs.find(|it| it.starts_with("RO:"));
     }
-    let first = xrefs.next().filter(|it| !it.contains(':'));
+    let first = xrefs.find(|&it| it != id).filter(|it| !it.contains(':'));
     let mut spaces = xrefs.filter_map(|it| Some(it.split_once(':')?.0));
     first.filter(|_| !spaces.any(|it| matches!(it, "RO" | "BFO") || declared.contains(it)))
 }

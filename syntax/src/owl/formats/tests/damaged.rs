@@ -212,7 +212,7 @@ fn the_one_undeclared_class_is_no_slip_for_a_declared_one() {
     let with = |other: &str| {
         let declared =
             "Declaration(Class(:Organ)) Declaration(Class(:X_1)) Declaration(Class(:TypeA))";
-        functional(&format!("{declared} DisjointClasses(:X_1 {other})"))
+        functional(&format!("{declared} DisjointClasses(:TypeA {other})"))
     };
     for slip in [
         ":Orgn",
@@ -224,9 +224,15 @@ fn the_one_undeclared_class_is_no_slip_for_a_declared_one() {
     ] {
         super::assert_refused(with(slip), "may be a slip");
     }
-    for fair in
-        [":X_2", ":TypeB", ":Organs", "ex:Organ", ":Orgn :Other", ":Orgn) Declaration(Class(:Orgn)"]
-    {
+    for fair in [
+        ":X_2",
+        ":TypeB",
+        ":Organs",
+        "ex:Organ",
+        ":Orgn :Other",
+        ":Orgn :Organ",
+        ":Orgn) Declaration(Class(:Orgn)",
+    ] {
         with(fair).unwrap();
     }
 }

@@ -239,6 +239,7 @@ fn relations_that_only_the_owl_api_merges_are_refused() {
         ["X:r\nxref: RO:1", "RO:1"],
         ["X:r\nxref: RO:1", "X:s\nxref: RO:1"],
         ["q\nxref: foo", "foo\nxref: RO:1"],
+        ["q\nxref: q\nxref: foo", "foo"],
     ] {
         assert_refused(typedefs(&merged), "to the OWL API");
     }
