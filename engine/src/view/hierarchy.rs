@@ -52,13 +52,15 @@ fn place(taxonomy: &Taxonomy, parents: &Lists<ConceptId>, subject: ConceptId) ->
             .push(if is_class { Placement::Equivalent } else { Placement::Same }(equals.clone()));
     }
     if is_first || !is_class {
+        let stated =
+            subs.iter().flat_map(|&sub| parents.of(sub).iter().map(move |&sup| (sub, sup)));
+        let mut stated = Vec::from_iter(stated);
+        stated.sort_by_key(|it| it.1);
+        let link_to =
+            |sup| stated.get(stated.partition_point(|it| it.1 < sup)).filter(|it| it.1 == sup);
         for direct in taxonomy.direct_superclasses(subject) {
-            let is_alike = |it| {
-                it == direct || (taxonomy.is_below(it, direct) && taxonomy.is_below(direct, it))
-            };
-            let mut stated =
-                subs.iter().flat_map(|&sub| parents.of(sub).iter().map(move |&sup| (sub, sup)));
-            let (sub, sup) = stated.find(|it| is_alike(it.1)).unwrap_or((subject, direct));
+            let link = link_to(direct).or_else(|| taxonomy.equivalents(direct).find_map(link_to));
+            let (sub, sup) = link.copied().unwrap_or((subject, direct));
             placements.push(if is_class { Placement::SubClass } else { Placement::Type }(sub, sup));
         }
     }
