@@ -66,10 +66,11 @@ impl Successor {
 }
 
 /// The classes that the ontology puts each name in. Names have the same ids in both of its forms.
-pub(super) struct Parents(Lists<ConceptId>);
+pub struct Parents(Lists<ConceptId>);
 
 impl Parents {
-    fn of(checked: &Checked) -> Parents {
+    /// It reads the whole ontology, so one serves all the goals of a certificate.
+    pub fn of(checked: &Checked) -> Parents {
         match checked.document() {
             Document::Owl(ontology) => Parents(asserted::parents(ontology)),
             Document::Datalog(_) => Parents(Lists::default()),
@@ -77,7 +78,7 @@ impl Parents {
     }
 
     /// Leaves out each name that is asserted, in any number of steps, to be above another.
-    pub fn most_specific(&self, names: &[ConceptId]) -> Vec<ConceptId> {
+    pub(super) fn most_specific(&self, names: &[ConceptId]) -> Vec<ConceptId> {
         let parents = |it| self.0.of(it).iter().copied();
         let mut kept = BTreeSet::from_iter(names.iter().copied());
         for &name in names {
@@ -94,7 +95,7 @@ impl Parents {
 
 impl CounterExample {
     /// For an OWL goal that was verified not to be entailed.
-    pub fn of(checked: &Checked, goal: GoalId) -> Option<CounterExample> {
+    pub fn of(checked: &Checked, parents: &Parents, goal: GoalId) -> Option<CounterExample> {
         let mut claims =
             checked.verified.certificate().claims.iter().zip(checked.verified.outcomes());
         let position = claims.find_map(|(claim, outcome)| match *claim {
@@ -103,11 +104,10 @@ impl CounterExample {
             }
             _ => None,
         })?;
-        let parents = Parents::of(checked);
         if let Some((dl, evidence)) = checked.dl() {
             return dl_example::counter_example(
                 dl,
-                &parents,
+                parents,
                 position,
                 evidence.models.get(position as usize)?,
                 goal,
@@ -149,9 +149,9 @@ impl CounterExample {
     pub fn around(
         &self,
         checked: &Checked,
+        parents: &Parents,
         element: Element,
     ) -> (Vec<String>, Vec<(Element, Successor)>) {
-        let parents = Parents::of(checked);
         let named = |links: Vec<(Element, String)>, names: &dyn Fn(Element) -> Vec<String>| {
             let link = |(to, property)| (to, Successor { property, names: names(to) });
             (names(element), links.into_iter().map(link).collect())
@@ -159,7 +159,7 @@ impl CounterExample {
         if let Some((dl, evidence)) = checked.dl() {
             let model = &evidence.models[self.model as usize];
             let links = dl_example::links(dl, model, element);
-            return named(links, &|it| dl_example::names(dl, &parents, model, it));
+            return named(links, &|it| dl_example::names(dl, parents, model, it));
         }
         let Some(concepts) = Concepts::of(checked) else { return Default::default() };
         let model = &concepts.evidence.models[self.model as usize];

@@ -20,7 +20,7 @@ mod why_not;
 
 pub use changes::{Change, Changes, Diff, Flip, Loss, RelationChanges, Trace};
 pub use concepts::Concepts;
-pub use counter_model::{CounterExample, Successor};
+pub use counter_model::{CounterExample, Parents, Successor};
 pub use facts::Facts;
 pub use faults::{Entity, Faults, Grounds, RankedAxiom, Repairs, Root};
 pub use hierarchy::Placement;

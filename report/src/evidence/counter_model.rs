@@ -6,10 +6,11 @@ use whycert_certs::GoalId;
 use whycert_certs::datalog::{RelationId, UNDEFINED};
 use whycert_certs::el::Element;
 use whycert_console::say;
-use whycert_engine::view::{CounterExample, Facts, Successor};
+use whycert_engine::view::{CounterExample, Facts, Parents, Successor};
 use whycert_kernel::Finding;
-use whycert_verdict::{Checked, counted};
+use whycert_verdict::counted;
 
+use super::Details;
 use crate::document::{Block, Body, DEFAULT_LIMIT, Draft, Graph, Layout, Role};
 
 /// More elements than this make a picture that nobody can read.
@@ -18,13 +19,16 @@ const MOST_ELEMENTS: usize = 12;
 /// So many of an element's classes are named in a picture, and the rest are counted.
 const MOST_NAMES: usize = 12;
 
-pub(super) fn write(body: &mut Body, checked: &Checked, finding: &Finding, goal: GoalId) {
+pub(super) fn write(body: &mut Body, details: &Details, finding: &Finding, goal: GoalId) {
+    let checked = details.checked;
     // Each false goal of a certificate would repeat much the same.
     let limit = body.bounds.items.min(DEFAULT_LIMIT);
     if let Some(facts) = Facts::of(checked).filter(|_| body.has_pictures()) {
         return derived_facts(body, facts, &checked.relations_of(finding), limit);
     }
-    let example = (!checked.is_inconsistency(goal)).then(|| CounterExample::of(checked, goal));
+    let parents = details.parents.get_or_init(|| Parents::of(checked));
+    let example =
+        (!checked.is_inconsistency(goal)).then(|| CounterExample::of(checked, parents, goal));
     let Some(example) = example.flatten() else { return };
     // A node of a DL model can stand for many elements.
     let noun = if checked.dl().is_some() { "node" } else { "element" };
@@ -41,7 +45,7 @@ pub(super) fn write(body: &mut Body, checked: &Checked, finding: &Finding, goal:
     }
     let mut drawn = BTreeSet::new();
     let draft = |element: Element| {
-        let (mut names, mut links) = example.around(checked, element);
+        let (mut names, mut links) = example.around(checked, parents, element);
         // An arrow says as much as its inverse would.
         links.retain(|(to, link)| {
             let reverse = link.property.strip_prefix("inverse ");

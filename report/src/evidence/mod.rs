@@ -31,7 +31,7 @@ pub use why_not::why_not;
 use std::cell::OnceCell;
 
 use whycert_certs::Evidence;
-use whycert_engine::view::{self, Derivation, Edit, Facts, Sets, Size, Taxonomy};
+use whycert_engine::view::{self, Derivation, Edit, Facts, Parents, Sets, Size, Taxonomy};
 use whycert_kernel::{Finding, Statement};
 use whycert_verdict::{Checked, counted};
 
@@ -44,12 +44,14 @@ pub struct Details<'a> {
     /// How much of each proof to show.
     pub unfolding: Unfolding,
     derivation: OnceCell<Derivation<'a>>,
+    parents: OnceCell<Parents>,
 }
 
 impl<'a> Details<'a> {
     /// Costs nothing until something is written.
     pub fn new(checked: &'a Checked<'a>) -> Details<'a> {
-        Details { checked, unfolding: Unfolding::default(), derivation: OnceCell::new() }
+        let (unfolding, derivation, parents) = Default::default();
+        Details { checked, unfolding, derivation, parents }
     }
 
     /// The certificate's derivation.
@@ -71,7 +73,7 @@ impl<'a> Details<'a> {
                     body.push(Block::Note(format!("The proof has depth {depth} and {steps}.")));
                 }
             }
-            Statement::NotEntailed(goal) => counter_model::write(body, checked, finding, *goal),
+            Statement::NotEntailed(goal) => counter_model::write(body, self, finding, *goal),
             Statement::Undefined(_) => {}
             Statement::Answers { goal, certain, undefined } => {
                 let facts = Facts::of(checked).expect("only a Datalog goal has answers");
