@@ -114,6 +114,18 @@ fn is_bare(text: &str, problem: &mut dyn Problem) -> bool {
     !after.is_some_and(|it| it.trim_start().starts_with(char::is_alphabetic))
 }
 
+/// Whether a line is a sentence that has no entry, and neither denies a set nor adds to it.
+fn is_remark(line: &str, goal: &str, problem: &mut dyn Problem) -> bool {
+    let (own, all) = (words(line), statements(line, problem));
+    line.ends_with('.')
+        && own.len() > 3
+        && item(line).is_none()
+        && !line.contains(char::is_numeric)
+        && !has(&own, "wrong incorrect invalid insufficient")
+        && !alters_set(line, &[], true, goal, problem)
+        && !all.iter().any(|it| problem.quoted(it).is_some() || is_invention(it, goal, problem))
+}
+
 /// In text a set is numbers in brackets, a line of numbers, or axioms up to a blank line. Where
 /// `one` set is asked for, the items of a list that have a number each are its members.
 pub(super) fn sets(
@@ -133,7 +145,17 @@ pub(super) fn sets(
         Ok(_) => return Err(unreadable()),
         Err(text) => {
             let (mut open, mut is_meant, mut room) = (Set::default(), false, MOST_SPANNED);
-            for line in text.lines().chain([""]) {
+            let mut lines = Vec::from_iter(text.lines().map(str::trim_end).chain([""]));
+            lines.dedup_by(|line, before| line.is_empty() && before.is_empty());
+            let is_item = |at: usize| one && lines.get(at).is_some_and(|it| item(it).is_some());
+            for (at, &line) in lines.iter().enumerate() {
+                // Blank lines may space out the items of one set, and a remark may close it.
+                if at > 0
+                    && is_item(at - 1)
+                    && (line.is_empty() && is_item(at + 1) || is_remark(line, goal, problem))
+                {
+                    continue;
+                }
                 let own = item(line).unwrap_or(line);
                 let groups = number_groups(own, &mut room);
                 let follows_set = !sets.is_empty() || !open.axioms.is_empty();
@@ -224,6 +246,8 @@ fn alters_set(
         .iter()
         .fold(format!(" {rest} "), |text, it| text.replace(&format!(" {it} "), " \n "));
     let own = FxHashSet::from_iter(groups.iter().flatten().filter_map(Value::as_u64));
+    // "(2 axioms)" counts them.
+    let rest = rest.replace(&format!("({} axioms)", own.len()), "");
     let mut numbers = outside_atoms(&rest).flat_map(words).filter_map(|it| it.parse::<u64>().ok());
     numbers.any(|it| !own.contains(&it))
         || parts

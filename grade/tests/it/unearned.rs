@@ -264,6 +264,23 @@ fn invented_axioms_and_sets_count() {
 }
 
 #[test]
+fn a_set_may_be_counted_spaced_out_and_remarked_on() {
+    let list = "- Dean SubClassOf Professor\n\n- Professor SubClassOf Researcher\n";
+    assert_rewards(
+        &dean(Kind::Justification),
+        &[
+            ("{1, 8} (2 axioms)", 1.0),
+            ("{1, 8} (3 axioms)", 0.0),
+            (list, 1.0),
+            (&format!("{list}Together these entail the goal."), 1.0),
+            (&format!("{list}\nSize: 2"), 1.0),
+            (&format!("{list}But this set is wrong."), 0.0),
+            (&format!("{list}\n- Dean SubClassOf Student"), 0.0),
+        ],
+    );
+}
+
+#[test]
 fn a_label_is_no_axiom_and_a_range_is_all_that_it_spans() {
     assert_rewards(
         &dean(Kind::Justification),
