@@ -46,7 +46,7 @@ def printed_counts(output: Path) -> list[int]:
 def functional_pairs(taxonomy: Path) -> tuple[int, str]:
     text = taxonomy.read_text(encoding="utf-8")
     taxonomy.unlink()
-    found = re.findall(r"^(SubClassOf|EquivalentClasses)\((.*)\)$", text, re.MULTILINE)
+    found = re.findall(r"^(SubClassOf|EquivalentClasses|Declaration\(Class)\((.*)\)$", text, re.MULTILINE)
     return pairs([(kind, re.findall("<(.*?)>", names)) for kind, names in found])
 
 
@@ -69,17 +69,17 @@ def pairs(taxonomy: list[Axiom]) -> tuple[int, str]:
         edges.update((first, other) for other in others)
         if kind == "EquivalentClasses":
             edges.update((other, first) for other in others)
-    return closure(frozenset(edges))
+    return closure(frozenset(name for _, names in taxonomy for name in names), frozenset(edges))
 
 
 @lru_cache(maxsize=3)
-def closure(edges: frozenset[tuple[str, str]]) -> tuple[int, str]:
+def closure(names: frozenset[str], edges: frozenset[tuple[str, str]]) -> tuple[int, str]:
     parents = defaultdict(list)
     for sub, sup in edges:
         parents[sub].append(sup)
     lines: list[str] = []
-    for name in parents.keys() - {OWL + "Thing", OWL + "Nothing"}:
-        above, pending = {name}, [name]
+    for name in names - {OWL + "Thing", OWL + "Nothing"}:
+        above, pending = {name, OWL + "Thing"}, [name, OWL + "Thing"]
         while pending:
             fresh = set(parents.get(pending.pop(), ())) - above
             above |= fresh
