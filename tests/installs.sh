@@ -22,7 +22,7 @@ main_job() (
   grep -q tweety proof.html
   "${@:2}" birds.dl flies.cert --entails 'flies(tweety)'
   "$whycert" tasks generate -n 2 -o tasks.jsonl 2> /dev/null
-  "$whycert" grade tasks.jsonl tasks.jsonl --html report.html > /dev/null
+  "$whycert" grade tasks.jsonl tasks.jsonl --answer-field answer --html report.html > /dev/null
   "$whycert" completions bash | bash -n
   "$whycert" man man1
 )
