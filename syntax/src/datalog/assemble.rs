@@ -23,7 +23,7 @@ use super::lower::{Names, lower, makes_floats};
 use super::parser::{Directives, Dropped, Host, Parser};
 use super::preprocess::{macro_slips, preprocess};
 use super::signature::{Shape, Signature};
-use super::strata::{Strata, Use, uses};
+use super::strata::{Strata, Use, odd_cycle, uses};
 use super::text::{ProgramFile, ProgramText};
 use super::{Dialect, output};
 use crate::{Error, Place, Reading};
@@ -138,7 +138,7 @@ pub(super) fn assemble(
         it.check_loners(&signature)?;
         it.check_names(&signature)?;
     }
-    let mut strata = it.check_strata(&directives, &signature).map_err(placed)?;
+    let mut strata = it.check_strata(&directives, &signature, host).map_err(placed)?;
     it.add_choices((&directives.choices, &choices), &mut strata, &mut signature).map_err(placed)?;
     let (written, placements) = it.put_in_canonical_order(&mut signature);
     it.add_relations(&signature);
@@ -422,6 +422,7 @@ impl<'a> Assembly<'a> {
         &self,
         directives: &Directives,
         signature: &Signature,
+        host: Option<Host>,
     ) -> Result<Strata, Fault> {
         let (mut all, mut places) = (uses(&self.program.rules), Vec::new());
         places.extend(all.iter().map(|it| self.start_of(self.statements[it.clause as usize])));
@@ -430,6 +431,12 @@ impl<'a> Assembly<'a> {
                 all.push(Use { clause: 0, head, needed, through });
                 places.push(at);
             }
+        }
+        if let Some(host @ Host::Clingo) = host
+            && let Some(odd) = odd_cycle(signature.shapes.len(), &all)
+        {
+            let cause = "a recursion through an odd number of negations can leave no stable model";
+            return host.refuse(places[odd], cause);
         }
         let strata = Strata::new(signature.shapes.len(), &all);
         for (it, at) in all.iter().zip(places).filter(|_| self.dialect != Dialect::Classic) {

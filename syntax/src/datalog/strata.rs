@@ -89,6 +89,22 @@ impl Strata {
     }
 }
 
+/// The position of a negation on a cycle that has an odd number of them. Without such a cycle a
+/// program has a stable model.
+pub(super) fn odd_cycle(relations: usize, uses: &[Use]) -> Option<usize> {
+    // Each relation has two nodes, for an even and an odd number of negations so far.
+    let edges = uses.iter().flat_map(|it| {
+        let flip = u32::from(it.through.is_some());
+        [0, 1].map(|parity| (2 * it.head + parity, 2 * it.needed + (parity ^ flip)))
+    });
+    let components = strong_components(2 * relations, &Lists::grouped(edges));
+    let of = |relation: RelationId, parity: usize| components[2 * relation as usize + parity];
+    uses.iter().position(|it| {
+        it.through.is_some()
+            && [of(it.head, 1), of(it.needed, 0)].iter().all(|&other| other == of(it.head, 0))
+    })
+}
+
 /// Marks the relations that the edges lead to from the roots, and the roots themselves.
 pub(super) fn reached(
     count: usize,

@@ -96,6 +96,11 @@ impl Builder {
         self.prefixes.push((name.to_owned(), iri.to_owned()));
     }
 
+    /// The rest of an IRI that has the prefix `:`.
+    pub(super) fn own_name<'a>(&self, iri: &'a str) -> Option<&'a str> {
+        iri.strip_prefix(&self.prefixes.iter().find(|it| it.0.is_empty())?.1)
+    }
+
     /// Notes an import.
     pub fn import(&mut self, iri: &str, source: Source) {
         self.imports.push((iri.trim().to_owned(), source));

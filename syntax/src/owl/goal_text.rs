@@ -53,7 +53,8 @@ impl Asked<'_> {
             let [property, subject] = [property, subject].map(|it| new.copy(terms, it));
             let text = terms.text(terms.args(literal)[0]);
             // A float's canonical text, such as `5E1`, is no decimal.
-            let plain = text.parse().map_or(text.into(), |it: f64| it.to_string());
+            let float = text.parse::<f64>().ok().filter(|_| text.contains('E'));
+            let plain = float.map_or(text.into(), |it| it.to_string());
             let values =
                 ["decimal", "double", "float", "string"].map(|it| Value::parse(&plain, it));
             let twin = values.into_iter().flatten().find_map(|value| {

@@ -409,6 +409,16 @@ fn a_misspelt_constant_in_a_comparison_meets_no_denial() {
 }
 
 #[test]
+fn large_integers_that_round_alike_are_no_lookalikes() {
+    let text = r#"DataPropertyAssertion(:id :a "9007199254740992"^^xsd:integer)
+        DataPropertyAssertion(:id :b "9007199254740993"^^xsd:integer)"#;
+    let folder = Folder::with("o.ofn", &crate::ontology(text));
+    let manifest = "[[theory]]\nfile = 'o.ofn'\nnot-entails = ['a id 9007199254740993']\n";
+    folder.write("whycert.toml", manifest);
+    folder.expect(0, "gate");
+}
+
+#[test]
 fn a_negative_claim_about_a_lookalike_fails() {
     let ages = crate::ontology(
         r#"DataPropertyAssertion(:age :a "50"^^xsd:double) DataPropertyAssertion(:size :a "50"^^xsd:integer)"#,

@@ -38,6 +38,25 @@ pub(super) fn with_defined(mut line: &[Token], macros: &Macros) -> Result<Vec<To
     Ok(result)
 }
 
+/// A word that is no macro counts as 0. That is usual for a switch that is not set, but not for
+/// `true`, nor for the value of a macro, as after `-M STRICT=yes`.
+pub(super) fn check_words(
+    written: &[Token],
+    expanded: &[Token],
+    macros: &Macros,
+) -> Result<(), String> {
+    let is_value = |word: &Token| {
+        let mut used = written.iter().filter_map(|it| macros.get(&it.text));
+        used.any(|it| it.is_just(word))
+    };
+    let is_slip = |it: &&Token| {
+        it.class == Class::Word && (it.text.eq_ignore_ascii_case("true") || is_value(it))
+    };
+    expanded.iter().find(is_slip).map_or(Ok(()), |Token { text, .. }| {
+        Err(format!("`{text}` is no macro, so it would count as 0 here; use a number"))
+    })
+}
+
 /// Whether a condition holds, once its macros are expanded.
 pub(super) fn holds(tokens: &[Token]) -> Result<bool, String> {
     let mut reader = Reader { rest: tokens };

@@ -19,6 +19,12 @@ pub(super) struct Macro {
     body: Vec<Token>,
 }
 
+impl Macro {
+    pub fn is_just(&self, word: &Token) -> bool {
+        self.parameters.is_none() && matches!(&self.body[..], [only] if only.text == word.text)
+    }
+}
+
 pub(super) type Macros = HashMap<Rc<str>, Macro>;
 
 /// Takes in what follows `#define`.

@@ -331,7 +331,9 @@ impl Preprocessor<'_> {
             "else" => Ok(true),
             _ => {
                 let tokens = condition::with_defined(rest, &it.macros)?;
-                condition::holds(&it.expand(file, tokens, at, &mut Scanner::new(""))?)
+                let expanded = it.expand(file, tokens.clone(), at, &mut Scanner::new(""))?;
+                condition::check_words(&tokens, &expanded, &it.macros)?;
+                condition::holds(&expanded)
             }
         };
         match &*word.text {

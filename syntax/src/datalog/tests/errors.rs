@@ -138,6 +138,8 @@ fn what_clingo_or_prolog_would_read_otherwise_is_refused_in_their_files() {
         ("p.lp", "a(2147483648)."),
         ("p.lp", "a :- not true."),
         ("p.lp", "%* a %* b *%\nc."),
+        ("p.lp", "ok. f :- not f."),
+        ("p.lp", "f :- not g. g :- h. h :- not i. i :- not f."),
         ("p.pl", "a(X) :- X == b, c(X)."),
         ("p.pl", "a(X) :- X is -2^2."),
         ("p.pl", "a(X) :- X is 7 / 2."),
@@ -152,6 +154,7 @@ fn what_clingo_or_prolog_would_read_otherwise_is_refused_in_their_files() {
         super::parse(Classic, text);
     }
     Document::parse("a(Y) :- b(X), \\+ c(X, _), Y is X + 1; b(Y).", Classic, "p.pl").unwrap();
+    Document::parse("f :- not g. g :- h. h :- not f. i :- not f, i.", Classic, "p.lp").unwrap();
     refused(Classic, "%* off\na.\n*%", "block comments");
     super::parse(Classic, "%***\n% banner\n%***%\na. %* remark *%");
 }

@@ -14,7 +14,7 @@ use crate::owl::{Builder, FileId, Op, Source, TermId};
 use crate::{Error, Place};
 
 /// With more undeclared classes than this, an ontology does not declare all that it uses.
-const MAX_SLIPS: usize = 8;
+const MAX_SLIPS: usize = 16;
 
 /// Refuses a name that is likely to be meant as another.
 pub fn check_names(builder: &Builder, has_obo: bool) -> Result<(), Error> {
@@ -82,26 +82,31 @@ fn has_stray_space(iri: &str) -> bool {
         || iri.split_once(':').is_some_and(|it| it.1.starts_with(' '))
 }
 
-/// Refuses a class of the main file that is nearly a declared one, if nothing else is undeclared.
+/// Refuses an undeclared class of the main file that is nearly a declared one, or a built-in one.
 pub fn check_undeclared(builder: &Builder) -> Result<(), Error> {
     // In a file of goals, names may be new.
     if builder.inherited > 0 {
         return Ok(());
     }
     let (terms, is_declared) = (&builder.terms, builder.declarations());
-    let classes = || terms.ids().filter(|&it| terms.op(it) == Op::Class);
-    let undeclared =
-        classes().filter(|&it| !is_declared[it as usize] && !is_reserved(terms.text(it)));
-    let undeclared = Vec::from_iter(undeclared.take(MAX_SLIPS + 1));
-    let slips = undeclared.iter().map(|&class| {
-        let mut declared = classes().filter(|&it| is_declared[it as usize]);
-        let meant = declared.find(|&it| is_slip_for(terms.text(class), terms.text(it)))?;
-        // Whoever relates the two in an axiom knows that they differ.
-        let has_both = |axiom| [class, meant].iter().all(|&it| has_leaf(builder, axiom, it));
-        (!builder.axioms.iter().any(|it| has_both(it.0))).then(|| (class, terms.text(meant)))
-    });
-    let slips = (undeclared.len() <= MAX_SLIPS).then(|| slips.collect::<Option<Vec<_>>>());
-    for (class, meant) in slips.flatten().unwrap_or_default() {
+    let classes = terms.ids().filter(|&it| terms.op(it) == Op::Class);
+    let (declared, undeclared): (Vec<_>, Vec<_>) = classes
+        .filter(|&it| is_declared[it as usize] || !is_reserved(terms.text(it)))
+        .partition(|&it| is_declared[it as usize]);
+    let declares_most = undeclared.len() <= MAX_SLIPS && !declared.is_empty();
+    let meant_by = |class: TermId| match builder.own_name(terms.text(class)) {
+        Some("Nothing") => Some("owl:Nothing"),
+        _ if !declares_most => None,
+        Some("Thing") => Some("owl:Thing"),
+        _ => {
+            let &meant =
+                declared.iter().find(|&&it| is_slip_for(terms.text(class), terms.text(it)))?;
+            // Whoever relates the two in an axiom knows that they differ.
+            let has_both = |axiom| [class, meant].iter().all(|&it| has_leaf(builder, axiom, it));
+            (!builder.axioms.iter().any(|it| has_both(it.0))).then(|| terms.text(meant))
+        }
+    };
+    for (class, meant) in undeclared.iter().filter_map(|&it| Some((it, meant_by(it)?))) {
         let mut own = builder.axioms.iter().filter(|it| it.1.file == 0);
         if let Some((_, source)) = own.find(|it| has_leaf(builder, it.0, class)) {
             return Err(place(builder, source).error(format!(

@@ -5,7 +5,7 @@ use hashbrown::HashSet;
 use super::expressions::{Mapper, first_fit, is_facet};
 use super::graph::{Fault, Graph, Index, NodeId, Triple};
 use super::sorts::{self, ANNOTATION, DATA, OBJECT};
-use super::words::{SWRL, Word};
+use super::words::{SWRL, Word, logical_predicate};
 use crate::owl::{Builder, Kind, Op, Source, TermId};
 use crate::{Error, Place};
 
@@ -252,6 +252,14 @@ impl Mapper<'_> {
         if self.is(predicate, sorts::RESERVED) && !self.is(predicate, OBJECT | DATA | ANNOTATION) {
             // A facet counts with the data range that has it.
             return nothing_if(is_facet(iri) && self.is(subject, sorts::REFERRED_TO));
+        }
+        if self.is(predicate, sorts::IDLE)
+            && !self.is(subject, sorts::INDIVIDUAL)
+            && let Some((space, name)) = self.builder.own_name(iri).and_then(logical_predicate)
+        {
+            return Err(Fault::Refused(format!(
+                ":{name} is not declared, and may be a slip for <{space}{name}>; if it is meant, declare it"
+            )));
         }
         let annotation = if self.is(predicate, ANNOTATION) {
             !self.is(predicate, sort) || sorts::is_no_individual(self.sorts[subject as usize])

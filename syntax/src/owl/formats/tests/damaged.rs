@@ -103,7 +103,7 @@ fn thing_and_nothing_are_built_in_or_in_doubt() {
     for text in ["Class: Thing", "Class: :Thing Class: A SubClassOf: Thing"] {
         assert_refused(manchester(text), "write owl:Thing or :Thing");
     }
-    let own = manchester("Class: A SubClassOf: :Thing").unwrap();
+    let own = manchester("Class: :Thing Class: A SubClassOf: :Thing").unwrap();
     assert_eq!(own.axiom_text(0), "A SubClassOf :Thing");
     assert!(own.find_axiom("A SubClassOf Thing").unwrap_err().message.contains("ambiguous"));
 }
@@ -208,7 +208,7 @@ fn a_triple_in_nearly_a_standard_namespace_is_left_out() {
 }
 
 #[test]
-fn the_one_undeclared_class_is_no_slip_for_a_declared_one() {
+fn an_undeclared_class_is_no_slip_for_a_declared_one() {
     let with = |other: &str| {
         let declared =
             "Declaration(Class(:Organ)) Declaration(Class(:X_1)) Declaration(Class(:TypeA))";
@@ -216,7 +216,10 @@ fn the_one_undeclared_class_is_no_slip_for_a_declared_one() {
     };
     for slip in [
         ":Orgn",
+        ":Orgn :Other",
         ":organ",
+        ":Thing",
+        ":Nothing",
         "<http://e/o#X_1,>",
         "<https://e/o#Organ>",
         "<http://e/Organ>",
@@ -224,15 +227,20 @@ fn the_one_undeclared_class_is_no_slip_for_a_declared_one() {
     ] {
         super::assert_refused(with(slip), "may be a slip");
     }
-    for fair in [
-        ":X_2",
-        ":TypeB",
-        ":Organs",
-        "ex:Organ",
-        ":Orgn :Other",
-        ":Orgn :Organ",
-        ":Orgn) Declaration(Class(:Orgn)",
-    ] {
+    for fair in
+        [":X_2", ":TypeB", ":Organs", "ex:Organ", ":Orgn :Organ", ":Orgn) Declaration(Class(:Orgn)"]
+    {
         with(fair).unwrap();
     }
+}
+
+#[test]
+fn a_built_in_name_that_has_lost_its_prefix_is_refused() {
+    assert_refused(functional("SubClassOf(:A :Nothing)"), "owl:Nothing");
+    functional("SubClassOf(:A :Thing)").unwrap();
+    functional("Declaration(Class(:Nothing)) SubClassOf(:A :Nothing)").unwrap();
+    assert_refused(turtle(":A a owl:Class ; :disjointWith :B ."), "owl#disjointWith");
+    assert_refused(turtle(":A :subClassOf :B ."), "rdf-schema#subClassOf");
+    turtle(":subClassOf a owl:AnnotationProperty . :A :subClassOf :B .").unwrap();
+    turtle(":a a :Door ; :hasKey :b .").unwrap();
 }
