@@ -1,5 +1,7 @@
 //! A recursive rule with one atom reading the delta, and its plans, which follow the sizes.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use whycert_certs::datalog::{Literal, Rule, Term, Value};
 
 use crate::datalog::body;
@@ -24,6 +26,10 @@ pub(super) struct Variant<'a> {
     /// The columns in which that atom has constants.
     constants: Vec<(usize, Value)>,
     has_rows: bool,
+    /// Whether that atom only has to hold somehow, as `c(Y)` in `a(X) :- b(X), c(Y)`. Once the
+    /// rule has had a solution, its further facts add nothing.
+    is_detached: bool,
+    has_solved: AtomicBool,
     /// For small deltas, and for large ones.
     plans: [Option<Planned>; 2],
     /// Which of them is in use, and on how many rows.
@@ -58,6 +64,8 @@ impl<'a> Variant<'a> {
             head,
             delta,
             has_rows: false,
+            is_detached: delta.is_some_and(|it| is_detached(rule, it)),
+            has_solved: AtomicBool::new(false),
             plans: [None, None],
             current: 0,
             rows: 0,
@@ -75,10 +83,17 @@ impl<'a> Variant<'a> {
         delta.rows().any(|row| self.constants.iter().all(|&(column, value)| row[column] == value))
     }
 
-    /// Whether every atom has rows to read. Until then, no plan or index is made.
+    /// Whether it may derive something new. Until every atom has rows, no plan or index is made.
     pub fn can_match(&mut self, scope: Scope) -> bool {
         self.has_rows = self.has_rows || scope.has_rows_for(&self.query());
-        self.has_rows
+        self.has_rows && !*self.has_solved.get_mut()
+    }
+
+    /// Notes a solution whose facts all come before the current wave.
+    pub fn note_solution(&self) {
+        if self.is_detached {
+            self.has_solved.store(true, Ordering::Relaxed);
+        }
     }
 
     /// Gets a plan ready for a delta of so many rows. Returns the work to expect.
@@ -114,4 +129,11 @@ impl<'a> Variant<'a> {
         self.ratio = if work < 8 * self.rows { 8 } else { work / self.rows };
         self.plans[self.current].iter_mut().for_each(|planned| planned.work += work);
     }
+}
+
+/// Whether the literal is in a part of the body that has no link to the head, and can lack no value.
+fn is_detached(rule: &Rule, position: u32) -> bool {
+    let is_total = |&at: &u32| !rule.body[at as usize].is_partial();
+    let mut parts = body::detached(rule).into_iter().map(|it| it.positions);
+    parts.any(|part| part.contains(&position) && part.iter().all(is_total))
 }

@@ -241,6 +241,7 @@ impl<'a> Recursion<'a> {
             |rows, waves| {
                 if waves.iter().all(|latest| latest.0 < self.wave) {
                     head.offer(rows, &mut buffers.outbox, meter)?;
+                    variant.note_solution();
                 } else {
                     buffers.split(rows, waves, self.wave);
                     head.offer(buffers.now.slice(), &mut buffers.outbox, meter)?;
