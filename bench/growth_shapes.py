@@ -82,6 +82,10 @@ SHAPES = {
     "band join": Shape(numbers, "o(x, y) :- e(x), e(y), x < y, y < x + 10."),
     "distance between times": Shape(times, "o(s, t) :- e(k, s), e(k, t), max(s - t, t - s) < 60."),
     "same bucket": Shape(numbers, "o(x, y) :- e(x), e(y), x / 20 = y / 20."),
+    "same remainder": Shape(numbers, "o(x, y) :- e(x), e(y), x % 1000003 = y % 1000003."),
+    "same digits": Shape(
+        numbers, "o(x, y) :- e(x), e(y), substr(to_string(x), 0, 6) = substr(to_string(y), 0, 6)."
+    ),
     "overlapping intervals": Shape(intervals, "o(a, c) :- e(a, b), e(c, d), a < d, c < b."),
     "nearby points": Shape(points, "o(x, y, u, v) :- e(x, y), e(u, v), x < u, u < x + 9, y < v, v < y + 9."),
     "steps within a band": Shape(numbers, "o(x) :- e(x), x < 500. o(y) :- o(x), e(y), x < y, y < x + 400."),
@@ -101,6 +105,7 @@ SHAPES = {
     "a witness by arithmetic": Shape(groups, "o(x) :- e(x, g), e(y, g), (x + y) % 7 = 0."),
     "through few groups": Shape(groups, "k(x, y) :- e(y, _), x = y % 5. o(x, z) :- k(x, y), e(y, g), e(z, g)."),
     "an empty group": Shape(groups, "o(x) :- e(x, g), !e(_, g + 1)."),
+    "a recursive atom apart": Shape(chain, "o(0, 0). o(y, 0) :- o(x, 0), e(x, y). o(x, 1) :- e(x, _), o(_, 0)."),
     "triangles": Shape(hub, "o(x, y, z) :- e(x, y), e(y, z), e(z, x)."),
     "four-cliques": Shape(hub, "o(w, x, y, z) :- e(w, x), e(w, y), e(w, z), e(x, y), e(x, z), e(y, z)."),
     "common neighbours": Shape(hub, "o(x, y, c) :- e(x, y), c = count : { e(x, z), e(y, z) }."),

@@ -5,6 +5,7 @@ mod choice;
 mod constant;
 mod dependencies;
 mod evidence;
+mod filter;
 mod function;
 mod functions;
 mod intervals;
@@ -15,6 +16,7 @@ mod range;
 mod range_tree;
 mod renumber;
 mod rewrite;
+mod row_keys;
 mod value;
 
 pub use changes::{Aim, ChangeId, Changes, Fate, Trial};
@@ -22,9 +24,10 @@ pub use choice::{Choice, Functor, Primitive, Purpose};
 pub use constant::{Constant, Datum, rearranged};
 pub use dependencies::{Reading, each_atom};
 pub use evidence::{Demand, Evidence, FALSE, Facts, Model, Plan, Step, TRUE, UNDEFINED};
+pub use filter::{Filter, Wanted};
 pub use function::{Fold, Function, Test};
 pub use functions::{Arithmetic, Undefined};
-pub use intervals::{Filter, Source};
+pub use intervals::Source;
 pub use kinds::{Kind, Kinds};
 pub use program::{
     Aggregate, Atom, Goal, Literal, MAX_AGGREGATE_NESTING, MAX_ARITY, MAX_BODY, MAX_VARIABLES,

@@ -4,7 +4,8 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::intervals::{Expression, Filter, Interval, LONGEST, MOST, Source, Window};
+use super::filter::{Expression, Filter, MOST, Window};
+use super::intervals::{Interval, LONGEST, Source};
 use super::{Constant, Fold, Value};
 
 /// A look-up with fewer candidates than this just tries them all.
@@ -50,10 +51,10 @@ impl RangeTree {
     /// A tree for one filter. Any order of the rows would give the same answers.
     pub fn new(mut rows: Vec<u32>, filter: &Filter, source: &impl Source) -> RangeTree {
         let (leaves, width) = (rows.len().div_ceil(LEAF).next_power_of_two(), filter.columns.len());
-        arrange(&mut rows, leaves * LEAF, &filter.axes, source);
+        arrange(&mut rows, leaves * LEAF, filter, source);
         let mut intervals = vec![Interval::Unknown; 2 * leaves * width];
         let (mut waves, mut sums) = (vec![0; 2 * leaves], Vec::new());
-        let of = |row, place: usize| Interval::of(source.cell(row, filter.columns[place]), source);
+        let of = |row, place| filter.cell(row, place, source);
         for (node, rows) in (leaves..).zip(rows.chunks(LEAF)) {
             waves[node] = rows.iter().map(|&row| source.wave(row)).fold(u32::MAX, u32::min);
             for place in 0..width {
@@ -115,32 +116,45 @@ impl RangeTree {
     }
 
     /// The next few rows. A search leaves a row out only if it fails the filter with these values
-    /// for its inputs, or if its wave is not `before` this one.
+    /// for its inputs, or if its wave is not `before` this one. Where a witness is wanted and `any` will
+    /// do, it also leaves out one that passes, for another that passes and is no later.
     pub fn next(
         &self,
         cursor: &mut Cursor,
         filter: &Filter,
         context: (&[Value], &impl Source),
-        before: Option<u32>,
+        (before, any): (Option<u32>, bool),
     ) -> Option<&[u32]> {
         let (mut values, window) = ([Interval::Unknown; MOST], filter.window(context));
         while self.seek(cursor, window, filter.columns.len()) {
             let (node, rows) = (cursor.node, self.rows_of(cursor.node));
             let column = |place| self.intervals[node * filter.columns.len() + place];
-            let is_wanted = !rows.is_empty()
-                && before.is_none_or(|before| self.waves[node] < before)
-                && filter.judge(column, context, &mut values) != Some(false);
+            let is_open = !rows.is_empty() && before.is_none_or(|before| self.waves[node] < before);
+            let truth =
+                if is_open { filter.judge(column, context, &mut values) } else { Some(false) };
             cursor.work += 1;
-            if is_wanted && node < self.leaves {
-                cursor.node *= 2;
-                continue;
-            }
-            cursor.pass();
-            if is_wanted {
-                return Some(trim(rows, window, filter, context.1));
+            match truth {
+                Some(false) => cursor.pass(),
+                Some(true) if any && filter.finds_witness => {
+                    cursor.pass();
+                    return Some(self.earliest_leaf(node));
+                }
+                _ if node < self.leaves => cursor.node *= 2,
+                _ => {
+                    cursor.pass();
+                    return Some(trim(rows, window, filter, context.1));
+                }
             }
         }
         None
+    }
+
+    /// The rows of a leaf that has the least wave of a subtree.
+    fn earliest_leaf(&self, mut node: usize) -> &[u32] {
+        while node < self.leaves {
+            node = 2 * node + usize::from(self.waves[2 * node] != self.waves[node]);
+        }
+        self.rows_of(node)
     }
 
     /// The exact fold of the filter's aggregate over the rows that pass, which has no value if there
@@ -184,7 +198,7 @@ impl RangeTree {
                 }
                 cursor.work += rows.len();
                 for &row in trim(rows, window, filter, source) {
-                    add(&|it| Interval::of(source.cell(row, filter.columns[it]), source), 1, None)?;
+                    add(&|it| filter.cell(row, it, source), 1, None)?;
                 }
             }
             cursor.pass();
@@ -202,8 +216,7 @@ fn trim<'a>(
     source: &impl Source,
 ) -> &'a [u32] {
     let Some(Window { place, low, high }) = window else { return rows };
-    let may_pass = |&row: &u32| match Interval::of(source.cell(row, filter.columns[place]), source)
-    {
+    let may_pass = |&row: &u32| match filter.cell(row, place, source) {
         Interval::Integers(it, _) => (low..=high).contains(&it),
         _ => true,
     };
@@ -212,28 +225,34 @@ fn trim<'a>(
 }
 
 /// Orders the rows of a subtree with so much `room`: by wave, by one column, or as a k-d tree.
-fn arrange<S: Source>(rows: &mut [u32], room: usize, axes: &[usize], source: &S) {
+fn arrange(rows: &mut [u32], room: usize, filter: &Filter, source: &impl Source) {
+    let axes = &filter.axes;
     let Some(&axis) = axes.get(room.ilog2() as usize % axes.len().max(1)) else {
         return rows.sort_by_key(|&row| source.wave(row));
     };
-    let key = |&row: &u32| match Interval::of(source.cell(row, axis), source) {
-        Interval::Integers(number, _) => (number, None),
+    // The kind first, and then the place within it.
+    let key = |&row: &u32| match filter.cell(row, axis, source) {
+        Interval::Integers(number, _) => (0, number, &[][..]),
         // The bits of a float grow with its size.
-        Interval::Floats(it, ..) => (it.abs().to_bits().cast_signed() * it.signum() as i64, None),
-        _ => match source.constant(source.cell(row, axis)) {
+        Interval::Floats(it, ..) => {
+            (1, it.abs().to_bits().cast_signed() * it.signum() as i64, &[][..])
+        }
+        Interval::Hashes(hash, _) => (2, hash.into(), &[][..]),
+        Interval::Others(value, _) => match source.constant(value) {
             Some(Constant::String(text) | Constant::Name(text)) => {
-                (i64::MAX, Some(&text.as_bytes()[..text.len().min(LONGEST)]))
+                (3, 0, &text.as_bytes()[..text.len().min(LONGEST)])
             }
-            _ => (i64::MAX, None),
+            _ => (4, 0, &[][..]),
         },
+        other => (5, i64::from(other == Interval::Empty), &[][..]),
     };
     if axes.len() == 1 {
-        rows.sort_by_key(key);
+        rows.sort_by_cached_key(key);
     } else if rows.len() > LEAF {
         if rows.len() > room / 2 {
             rows.select_nth_unstable_by_key(room / 2, key);
         }
-        rows.chunks_mut(room / 2).for_each(|half| arrange(half, room / 2, axes, source));
+        rows.chunks_mut(room / 2).for_each(|half| arrange(half, room / 2, filter, source));
     }
 }
 
@@ -245,7 +264,7 @@ pub struct RangeTrees(OnceLock<Box<[OnceLock<Box<RangeTree>>]>>);
 impl RangeTrees {
     /// How many entries of some 50 bytes the tree of this stretch, and its place, would yet take.
     pub fn cost(&self, stretch: &Range<u32>, length: u32, many: usize, filter: &Filter) -> usize {
-        let tree = stretch.len() / 4 * filter.columns.len().max(1);
+        let tree = stretch.len() / 4 * (filter.columns.len().max(1) + filter.row_cost() - 1);
         match self.0.get() {
             None => tree + length as usize / many / 3,
             Some(places) => places[stretch.start as usize / many].get().map_or(tree, |_| 0),

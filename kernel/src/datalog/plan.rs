@@ -151,6 +151,7 @@ impl<'a> Database<'a> {
         let mut steps =
             vec![Step::Holds(planner.lookup(keys, &demanded(demand, &rule.head.terms))?)];
         planner.context.stratum = Some(self.relation(rule.head.relation).stratum);
+        planner.head = Some(&rule.head);
         let (mut head_step, mut head_prefix) = (0, 0);
         for (place, literal) in literals.iter().enumerate() {
             let known = rule.head.terms.iter().take_while(|&&it| planner.is_bound(it)).count();
@@ -248,6 +249,8 @@ pub(super) struct Planner<'a> {
     is_fallback: bool,
     /// The one whose body is being planned.
     pub aggregate: Option<&'a Aggregate>,
+    /// That of the rule whose instances are being planned.
+    pub head: Option<&'a Atom>,
 }
 
 impl<'a> Planner<'a> {
@@ -255,7 +258,15 @@ impl<'a> Planner<'a> {
         context.database.work.keep(variables / 8)?;
         let (slots, bound) = (vec![Value::default(); variables], vec![false; variables]);
         let constants = HashMap::new();
-        Ok(Planner { context, slots, constants, bound, is_fallback: false, aggregate: None })
+        Ok(Planner {
+            context,
+            slots,
+            constants,
+            bound,
+            is_fallback: false,
+            aggregate: None,
+            head: None,
+        })
     }
 
     fn steps(&mut self, literals: impl Iterator<Item = &'a Literal>) -> Result<Vec<Step<'a>>> {

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use whycert_certs::datalog::{
     Atom, Constant, Cursor, Filter, Literal, MANY_CANDIDATES, RangeTree, RangeTrees, Source, Term,
-    Value,
+    Value, Wanted,
 };
 
 use super::constants::Constants;
-use super::database::{GIVEN, Relation, Support};
+use super::database::{Database, GIVEN, Relation, Support};
 use super::join::{Candidates, Frame, Join};
 use super::plan::{Lookup, Planner, Slot, Step};
 use crate::failure::Result;
@@ -42,7 +42,7 @@ pub(super) enum Rest<'a> {
     Search(&'a Shortcuts<'a>, &'a RangeTree, Cursor),
 }
 
-struct Cells<'a>(&'a Relation<'a>, &'a Constants<'a>);
+struct Cells<'a>(&'a Relation<'a>, &'a Constants<'a>, &'a Database<'a>);
 
 impl Source for Cells<'_> {
     fn cell(&self, row: u32, column: usize) -> Value {
@@ -55,6 +55,10 @@ impl Source for Cells<'_> {
 
     fn constant(&self, value: Value) -> Option<&Constant> {
         self.1.constant(value.position()?)
+    }
+
+    fn chosen(&self, arguments: &[Value]) -> Option<Value> {
+        self.2.chosen(arguments)
     }
 }
 
@@ -79,9 +83,15 @@ impl<'a> Planner<'a> {
         let (terms, is_bound) = (atom.terms.iter().copied().enumerate(), |it| self.is_bound(it));
         let is_prefix = atom.terms.iter().map(|&it| is_bound(it)).is_sorted_by(|a, b| a >= b);
         let terms = terms.filter(|it| !(is_prefix && is_bound(it.1)));
-        let bits = database.theory.program.arithmetic.bits();
-        let filter = Filter::new(terms, later.iter().copied(), &is_bound, self.aggregate, bits);
-        database.work.keep(8 + atom.terms.len())?;
+        let wanted = match (self.aggregate, self.head) {
+            (Some(aggregate), _) => Wanted::Fold(aggregate),
+            (None, Some(head)) if head.terms.iter().all(|&it| is_bound(it)) => Wanted::Witness,
+            _ => Wanted::Rows,
+        };
+        let arithmetic = database.theory.program.arithmetic;
+        let filter =
+            Filter::new(terms, later.iter().copied(), &is_bound, wanted, (arithmetic, database));
+        database.work.keep(8 + atom.terms.len() + filter.row_cost())?;
         let inputs = self.sources(&filter.inputs)?;
         Ok(Shortcuts { rivals, filter, inputs, trees: RangeTrees::default() })
     }
@@ -134,10 +144,12 @@ impl<'a> Join<'a> {
             Rest::Choose(shortcuts) => self.choose(&mut frame, lookup, shortcuts)?,
             Rest::Search(shortcuts, tree, ref mut cursor) => {
                 self.load(&shortcuts.inputs);
-                let cells = Cells(lookup.relation, &self.builtins.constants);
+                let cells = Cells(lookup.relation, &self.builtins.constants, self.database);
                 let context = (&self.arguments[..], &cells);
-                let rows = tree.next(cursor, &shortcuts.filter, context, self.before);
-                self.builtins.meter.spend(8 * std::mem::take(&mut cursor.work))?;
+                let any = self.seen.is_some() && lookup.relation.truths.is_empty();
+                let rows = tree.next(cursor, &shortcuts.filter, context, (self.before, any));
+                let work = std::mem::take(&mut cursor.work);
+                self.builtins.meter.spend(8 * work * shortcuts.filter.row_cost())?;
                 let Some(rows) = rows else { return Ok(()) };
                 frame.candidates = Candidates::all(Cow::Borrowed(rows));
             }
@@ -163,7 +175,8 @@ impl<'a> Join<'a> {
             return Ok(());
         }
         self.load(&shortcuts.inputs);
-        let (filter, cells) = (&shortcuts.filter, Cells(lookup.relation, &self.builtins.constants));
+        let (filter, cells) =
+            (&shortcuts.filter, Cells(lookup.relation, &self.builtins.constants, self.database));
         let (stretch, length) = (candidates.places.clone(), lookup.relation.table.len());
         self.database.work.keep(shortcuts.trees.cost(&stretch, length, MANY, filter))?;
         let place = shortcuts.trees.place(stretch.start, length, MANY);
@@ -175,7 +188,7 @@ impl<'a> Join<'a> {
             Some(Some(exact)) => self.total = exact,
             _ => frame.rest = Rest::Search(shortcuts, tree, Cursor::START),
         }
-        self.builtins.meter.spend(8 * cursor.work)
+        self.builtins.meter.spend(8 * cursor.work * filter.row_cost())
     }
 
     /// The rows that join with the rival that has the fewest candidates, if it has far fewer.

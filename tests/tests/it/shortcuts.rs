@@ -89,6 +89,83 @@ fn ranges() {
 }
 
 #[test]
+fn keys_that_follow_from_a_row() {
+    let with = |holds: fn(i64, i64) -> bool| {
+        two_edges().filter(move |(one, other)| holds(one.0, other.1)).map(|(a, b)| ((a.0, b.1), 1))
+    };
+    finds(
+        "o(x, y) :- e(x, _), e(_, y), x % 29 = (y + 1) % 31.",
+        with(|x, y| x % 29 == (y + 1) % 31),
+    );
+    finds(
+        r#"o(x, y) :- e(x, _), e(_, y), substr(to_string(x), 0, 1) = substr(to_string(y), 1, 1)."#,
+        with(|x, y| x.to_string().get(..1) == y.to_string().get(1..)),
+    );
+    let names = ".decl s(n: symbol, x: number) s(to_string(x), x) :- e(x, _).";
+    finds(
+        &format!("{names} o(x, y) :- s(a, x), s(b, y), ord(a) = ord(b)."),
+        edges().into_iter().map(|(x, _)| ((x, x), 2)),
+    );
+}
+
+#[test]
+fn fields_of_records() {
+    let paths =
+        || two_edges().filter(|(one, other)| one.1 == other.0).map(|(a, b)| ((a.0, b.1), 2));
+    finds(
+        ".type P = [x: number, y: number] .decl r(p: P) r(nil). r([x, y]) :- e(x, y).
+         o(x, z) :- r([x, y]), r([y, z]).",
+        paths(),
+    );
+    finds(
+        r#".type T = A {x: symbol, y: number} | B {x: number, y: number} | C {x: number} .decl r(t: T)
+           r($A(to_string(x), y)), r($B(y, x)), r($C(x)) :- e(x, y).
+           o(x, z) :- r($B(y, x)), r($A(to_string(y), z))."#,
+        paths(),
+    );
+}
+
+#[test]
+fn bounds_that_two_comparisons_imply() {
+    let starts = || edges().into_iter().map(|it| it.0);
+    let near = starts().flat_map(|x| starts().map(move |z| (x, z))).filter(|(x, z)| z - x < 4);
+    let between = near.filter(|&(x, z)| starts().any(|y| x < y && y < z));
+    finds(
+        "o(x, z) :- e(x, _), e(y, _), e(z, _), x < y, y < z, z <= x + 3.",
+        between.map(|it| (it, 1)),
+    );
+}
+
+#[test]
+fn a_missing_value_is_not_passed_over() {
+    let facts = String::from_iter((0..200).map(|it| format!("n({it}). ")));
+    for rules in [
+        "o(X) :- n(X), n(Y), X = 1000 rem (Y - 150).",
+        "o(X) :- n(X), n(Y), X > 100 rem (Y - 150) - 1000.",
+        "o(C) :- n(C), n(Y), Z = 7 rem (Y - 150), C < Y.",
+        "m(a). m(Z) :- n(Z). o(X) :- n(X), n(Y), m(Z), Y > X + 5, Y < Z, Z < X.",
+    ] {
+        let document =
+            Document::parse(&(facts.clone() + rules), Dialect::Classic, "case.dl").unwrap();
+        let result = whycert_prover::datalog::model(document.program(), &Budget::default());
+        assert!(matches!(result, Err(whycert_prover::Error::Evaluation { .. })), "{rules}");
+    }
+}
+
+#[test]
+fn a_recursive_atom_apart_from_the_head() {
+    // `f` and `o` are one recursion, in which `f(x)` has the wave after that of `d(x)`.
+    finds(
+        ".decl f(x: number) f(x) :- d(x). f(x) :- o(x, -9). o(x, y) :- e(x, y), f(z), e(z, 75).",
+        edges().into_iter().map(|edge| (edge, depth(74) + 2)),
+    );
+    finds(
+        ".decl f(x: number) f(x) :- d(x). f(x) :- o(x, -9). o(x, x) :- f(x), f(z), e(z, 41).",
+        (1..=80).map(|x| ((x, x), depth(x).max(depth(40)) + 2)),
+    );
+}
+
+#[test]
 fn folds() {
     let later = |x: i64| edges().into_iter().filter(move |&(from, to)| from == 0 && to > x);
     let nodes = || (1..=80).map(|x| (x, depth(x) + 1));
@@ -114,6 +191,7 @@ fn witnesses_of_least_wave() {
         all.filter(move |&((x, _), z)| holds(x, z)).map(|(edge, z)| (edge, depth(z) + 1))
     };
     finds("o(x, y) :- e(x, y), d(z), z != x + 1.", with(|x, z| z != x + 1));
+    finds("o(x, y) :- e(x, y), d(z), z % 50 < x.", with(|x, z| z % 50 < x));
     finds("o(x, y) :- e(x, y), d(z), z < x.", with(|x, z| z < x));
     finds(
         "o(x, y) :- e(x, y), d(z), !e(x, z).",

@@ -3,7 +3,10 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::datalog::{Aggregate, Arithmetic, Atom, Datum, Function, Literal, Term, Test};
+use crate::datalog::{
+    Aggregate, Arithmetic, Atom, Datum, Function, Kind, Kinds, Literal, RelationId, Term, Test,
+    Wanted,
+};
 
 /// Rows of two columns, and their waves.
 struct Table(Vec<([Value; 2], u32)>, Vec<Constant>);
@@ -20,6 +23,20 @@ impl Source for Table {
     fn constant(&self, value: Value) -> Option<&Constant> {
         self.1.get(value.position()?)
     }
+
+    fn chosen(&self, _: &[Value]) -> Option<Value> {
+        None
+    }
+}
+
+impl Kinds for Table {
+    fn of_value(&self, value: Value) -> Kind {
+        Kind::of(self.constant(value))
+    }
+
+    fn of_column(&self, _: RelationId, column: usize) -> Option<Kind> {
+        Kind::common(self.0.iter().map(|it| self.of_value(it.0[column])))
+    }
 }
 
 impl Table {
@@ -31,7 +48,20 @@ impl Table {
 
 /// Variable 0 is the input, 1 and 2 are the columns, and each function binds the next.
 fn random_conditions(rng: &mut Rng) -> Vec<Literal> {
-    use Function::{Add, Divide, FloatAdd, FloatSubtract, Max, Min, Multiply, Subtract};
+    use Function::*;
+    let functions = [
+        Add,
+        Subtract,
+        Multiply,
+        Divide,
+        Min,
+        Max,
+        FloatAdd,
+        FloatSubtract,
+        Remainder,
+        BitAnd,
+        Concat,
+    ];
     let mut bound = 3;
     let mut literal = |_| {
         let mut term = || match rng.u32(..=bound) {
@@ -39,18 +69,16 @@ fn random_conditions(rng: &mut Rng) -> Vec<Literal> {
             it => Term::Variable(it),
         };
         let (a, b) = (term(), term());
-        match rng.usize(..16) {
-            it @ 0..8 => {
+        match rng.usize(..22) {
+            it @ 0..11 => {
                 bound += 1;
-                let function =
-                    [Add, Subtract, Multiply, Divide, Min, Max, FloatAdd, FloatSubtract][it];
                 Literal::Compute {
-                    function,
+                    function: functions[it],
                     arguments: vec![a, b],
                     result: Term::Variable(bound - 1),
                 }
             }
-            8 => Literal::Equal(a, b),
+            11..14 => Literal::Equal(a, b),
             it => Literal::Test([Test::Less, Test::LessOrEqual, Test::NotEqual][it % 3], a, b),
         }
     };
@@ -70,7 +98,15 @@ fn passes(table: &Table, conditions: &[Literal], values: [Value; 3]) -> Option<b
         let pair = operands[0].as_ref().zip(operands[1].as_ref());
         let pair = pair.map(|(a, b)| [a, b].map(Datum::from));
         truths.push(match *literal {
-            Literal::Equal(..) => pair.map(|[a, b]| a == b),
+            Literal::Equal(a, b) => {
+                // It gives a value to a variable whose function has none.
+                for (term, other) in [(a, &operands[1]), (b, &operands[0])] {
+                    if let Term::Variable(it) = term {
+                        values[it as usize] = values[it as usize].clone().or(other.clone());
+                    }
+                }
+                pair.map(|[a, b]| a == b)
+            }
             Literal::Test(test, ..) => pair.and_then(|[a, b]| test.of(a, b)),
             Literal::Compute { function, .. } => {
                 values.push(pair.and_then(|it| compute(function, it)));
@@ -93,13 +129,14 @@ fn compute(function: Function, [a, b]: [Datum; 2]) -> Option<Constant> {
 #[test]
 fn a_tree_leaves_out_only_rows_that_fail_and_folds_just_those_that_pass() {
     let (mut rng, mut spared, mut folded) = (Rng::with_seed(1), 0, 0);
+    let (mut by_keys, mut witnessed) = (0, 0);
     let large = [i32::MAX, i32::MAX - 1, i32::MIN].map(|it| Constant::Number(it.into()));
-    let texts = ["b", "a", "d", "c"].map(|it| Constant::String(it.into()));
+    let texts = ["b", "a", "aa", "ab"].map(|it| Constant::String(it.into()));
     let reals = [0.0, -0.0, 0.1, 1.0, -2.5, 3.0, 7.25, 3e38, f64::INFINITY, f64::NAN];
     let singles = reals.map(|it| Constant::Float((it as f32).to_bits()));
     let doubles = reals.map(|it| Constant::Double(it.to_bits()));
     let constants = [&large[..], &texts, &singles, &doubles].concat();
-    for round in 0..4000 {
+    for round in 0..6000 {
         let value = |rng: &mut Rng| match (round % 7, rng.u32(..30)) {
             (4..7, 0) => Value::constant(rng.usize(7..27)).unwrap(),
             (4, _) => Value::constant(rng.usize(7..15)).unwrap(),
@@ -119,7 +156,10 @@ fn a_tree_leaves_out_only_rows_that_fail_and_folds_just_those_that_pass() {
             Aggregate { fold, inputs: vec![0], body, distinct: vec![1, 2], value, result: value };
         let is_bound = |term| matches!(term, Term::Value(_) | Term::Variable(0));
         let columns = terms.into_iter().enumerate();
-        let filter = Filter::new(columns, conditions.iter(), &is_bound, Some(&aggregate), 32);
+        let any = round % 4 == 0;
+        let wanted = if any { Wanted::Witness } else { Wanted::Fold(&aggregate) };
+        let known = (Arithmetic::Checked32, &table as &dyn Kinds);
+        let filter = Filter::new(columns, conditions.iter(), &is_bound, wanted, known);
         let inputs =
             filter.inputs.iter().map(|&it| if let Term::Value(it) = it { it } else { input });
         let context = (&Vec::from_iter(inputs)[..], &table);
@@ -128,12 +168,19 @@ fn a_tree_leaves_out_only_rows_that_fail_and_folds_just_those_that_pass() {
         let values = |row: u32| [input, table.cell(row, 0), table.cell(row, 1)];
         let truth = |row| passes(&table, &conditions, values(row));
         let (mut cursor, before) = (Cursor::START, rng.bool().then(|| rng.u32(..4)));
-        let found = std::iter::from_fn(|| tree.next(&mut cursor, &filter, context, before));
+        let found = std::iter::from_fn(|| tree.next(&mut cursor, &filter, context, (before, any)));
         let found = Vec::from_iter(found.flatten().copied());
         for row in (0..count).filter(|row| !found.contains(row)) {
             let is_late = before.is_some_and(|it| table.wave(row) >= it);
-            assert!(is_late || truth(row) == Some(false), "{conditions:?}");
-            spared += usize::from(!is_late);
+            let stands_in = |&other: &u32| {
+                any && [row, other].map(truth) == [Some(true); 2]
+                    && table.wave(other) <= table.wave(row)
+            };
+            let fails = truth(row) == Some(false);
+            assert!(is_late || fails || found.iter().any(stands_in), "{conditions:?}");
+            spared += usize::from(!is_late && fails);
+            by_keys += usize::from(!is_late && fails && filter.row_cost() > 1);
+            witnessed += usize::from(!is_late && !fails);
         }
 
         let Some(total) = tree.fold(&mut { Cursor::START }, &filter, context) else { continue };
@@ -151,4 +198,5 @@ fn a_tree_leaves_out_only_rows_that_fail_and_folds_just_those_that_pass() {
         folded += usize::from(total.is_some());
     }
     assert!(spared > 5000 && folded > 200, "{spared} {folded}");
+    assert!(by_keys > 500 && witnessed > 500, "{by_keys} {witnessed}");
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use whycert_certs::datalog::{Choice, Constant, Functor, Purpose, Value};
+use whycert_certs::datalog::{Choice, Constant, Functor, Purpose, Term, Value};
 
 use super::Guide;
 use crate::Error;
@@ -154,6 +154,20 @@ impl Store<'_> {
         self.meter.add_rows(1, arguments.len())?;
         open.values.insert(row.into(), value);
         Ok(Outcome::Value(value))
+    }
+
+    /// As [`Store::choose`], if the function is `ord`. It alone can be asked ahead of a rule's other
+    /// conditions: a choice would keep a row that nothing derives, and a functor may rely on them.
+    pub(in crate::datalog) fn ordinal(&self, arguments: &[Value]) -> Option<Value> {
+        self.is_ordinal(Term::Value(arguments[0])).then_some(())?;
+        match self.choose(arguments) {
+            Ok(Outcome::Value(value)) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub(in crate::datalog) fn is_ordinal(&self, name: Term) -> bool {
+        name.value().is_some_and(|it| self.choice(it).1.purpose == Purpose::Ordinal)
     }
 
     pub(super) fn choice(&self, name: Value) -> (usize, &Choice) {

@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use whycert_certs::datalog::{Atom, Filter, Literal, MANY_CANDIDATES, Term};
+use whycert_certs::datalog::{Atom, Filter, Literal, MANY_CANDIDATES, Term, Wanted};
 
 use super::sample::Sample;
 use super::{Extent, Ordering, Query, Scope};
@@ -255,7 +255,9 @@ impl<'a> Planner<'a> {
         let free = atom.terms.iter().copied().enumerate().filter(|it| !is_bound(it.1));
         let conditions = after.order[before.order.len() + 1..].iter();
         let conditions = conditions.map(|&it| &self.query.body[it as usize]);
-        Filter::new(free, conditions, &is_bound, None, i64::BITS).is_band
+        let store = self.scope.store;
+        Filter::new(free, conditions, &is_bound, Wanted::Rows, (store.program.arithmetic, store))
+            .is_band
     }
 
     /// Whether the loop over an atom's rows would end at the first.

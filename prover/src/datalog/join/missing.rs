@@ -6,11 +6,12 @@
 
 use std::collections::BTreeSet;
 
-use whycert_certs::datalog::{Atom, Kinds, Literal, Term, Value};
+use whycert_certs::datalog::{Atom, Kind, Kinds, Literal, Term, Test, Value};
 
 use super::{Call, Ordering, Plan, Query, Runner, Scope};
 use crate::Error;
 use crate::datalog::body::{self, Bound};
+use crate::datalog::storage::Store;
 
 /// Why one of the `suspects`, which are positions in the query's body, lacks a value that matters,
 /// and in which facts.
@@ -20,14 +21,8 @@ pub fn find_missing(
     inputs: &[Value],
     suspects: Vec<u32>,
 ) -> Result<Option<Box<str>>, Error> {
-    let is_total = |literal: &Literal| scope.store.is_total(literal, query.body);
-    // A test may be total only because of a sum, so tests are cleared only if everything is.
-    let may_be_missing = |&at: &u32| match &query.body[at as usize] {
-        Literal::Test(..) => !query.body.iter().all(is_total),
-        literal => !is_total(literal),
-    };
-    let mut pending: BTreeSet<Vec<u32>> =
-        suspects.into_iter().filter(may_be_missing).map(|it| vec![it]).collect();
+    let culprits = suspects.into_iter().flat_map(|it| culprits(scope.store, query.body, it));
+    let mut pending: BTreeSet<Vec<u32>> = culprits.map(|it| vec![it]).collect();
     let (mut tried, mut runner) = (BTreeSet::new(), None);
     while let Some(missing) = pending.pop_first() {
         let runner: &mut Runner = runner.get_or_insert_default();
@@ -50,6 +45,34 @@ pub fn find_missing(
         }
     }
     Ok(None)
+}
+
+/// The literals of which one must lack a value if the `suspect` does. A comparison of numbers lacks
+/// none unless what computes them does, and following that up spares a look at every pair.
+fn culprits(store: &Store, body: &[Literal], suspect: u32) -> Vec<u32> {
+    let computing = |term: Term| {
+        body.iter().position(|literal| match *literal {
+            Literal::Compute { function, ref arguments, result } if result == term => {
+                function.gives_number() || body::is_call(literal) && store.is_ordinal(arguments[0])
+            }
+            _ => false,
+        })
+    };
+    let is_number = |term| {
+        computing(term).is_some()
+            || matches!(store.of_term(term, body), Some(Kind::Small | Kind::Number))
+    };
+    let candidates = match body[suspect as usize] {
+        Literal::Test(Test::Less | Test::LessOrEqual, a, b) if is_number(a) && is_number(b) => {
+            [a, b].into_iter().filter_map(computing).collect()
+        }
+        _ => vec![suspect as usize],
+    };
+    candidates
+        .into_iter()
+        .filter(|&it| !store.is_total(&body[it], body))
+        .map(|it| it as u32)
+        .collect()
 }
 
 /// Finds the instance again, this time with its facts.

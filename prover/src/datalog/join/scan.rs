@@ -60,6 +60,10 @@ impl Source for Cells<'_> {
     fn constant(&self, value: Value) -> Option<&Constant> {
         self.1.store.constants.get(value)
     }
+
+    fn chosen(&self, arguments: &[Value]) -> Option<Value> {
+        self.1.store.ordinal(arguments)
+    }
 }
 
 impl<'a> Site<'a> {
@@ -180,7 +184,7 @@ impl Scans {
     fn search(&mut self, site: Site, scan: &mut Scan, selection: &mut Selection) -> bool {
         let Some(cursor) = &mut scan.cursor else { return false };
         let Some((tree, ranges, cells)) = site.tree(scan.span) else { return false };
-        let rows = tree.next(cursor, &ranges.filter, (&self.values, &cells), scan.before);
+        let rows = tree.next(cursor, &ranges.filter, (&self.values, &cells), (scan.before, false));
         selection.skipped += std::mem::take(&mut cursor.work);
         self.stretches.extend(rows.into_iter().flatten().rev().map(|&row| row..row + 1));
         rows.is_some()

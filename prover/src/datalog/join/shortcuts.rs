@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use whycert_certs::datalog::{Atom, Filter, Literal, RangeTrees, Term};
+use whycert_certs::datalog::{Atom, Filter, Literal, RangeTrees, Term, Wanted};
 
 use super::compile::{Action, Compiler, Operand, Step};
 use super::lookup::RowWaves;
@@ -89,9 +89,10 @@ impl Compiler<'_> {
         }
         let terms = layout.iter().map(|&it| atom.terms[it as usize]).enumerate().skip(key.len());
         let later = self.later.iter().map(|&it| &self.query.body[it as usize]);
-        let (is_bound, program) = (|term| self.bound.has(term), self.scope.store.program);
+        let (is_bound, store) = (|term| self.bound.has(term), self.scope.store);
+        let wanted = self.query.aggregate.map_or(Wanted::Rows, Wanted::Fold);
         let filter =
-            Filter::new(terms, later, &is_bound, self.query.aggregate, program.arithmetic.bits());
+            Filter::new(terms, later, &is_bound, wanted, (store.program.arithmetic, store));
         let has_waves = waves != RowWaves::Ignore && table.least_wave < table.last_wave;
         if filter.is_useful() || has_waves {
             let inputs = filter.inputs.iter().map(|&it| self.operand(it)).collect();
