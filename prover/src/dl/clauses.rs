@@ -24,6 +24,8 @@ const COMPOUND: u8 = 1;
 const SUCCESSOR: u8 = 2;
 const SCARCE: u8 = 3;
 const CLASS: u8 = 4;
+/// Such a class may bring a further choice, and that another, all the way down a taxonomy.
+const DIVIDED_CLASS: u8 = 5;
 
 /// The clauses of some axioms, and for each pair `C ⊑ D` the marks that ask for a counter-example.
 pub fn compile<'a>(
@@ -50,7 +52,19 @@ pub fn compile<'a>(
     let marks =
         |&(sub, sup): &(Expression, Expression)| [sub, !sup].map(|it| compiler.oblige(it, THING));
     let marks = inclusions.iter().map(marks).collect();
+    put_off_divided_classes(&mut compiler.out);
     (compiler.out, marks)
+}
+
+fn put_off_divided_classes(Compiled { marks, clauses, .. }: &mut Compiled) {
+    for Clause { literals, .. } in clauses {
+        let mut premises = literals.iter().filter(|it| !it.1);
+        if let (Some(&(mark, _)), None, 3..) = (premises.next(), premises.next(), literals.len())
+            && marks[mark as usize].reluctance == CLASS
+        {
+            marks[mark as usize].reluctance = DIVIDED_CLASS;
+        }
+    }
 }
 
 struct Compiler<'a> {
@@ -146,11 +160,15 @@ impl<'a> Compiler<'a> {
             !has_premise && it.is_complement() && matches!(self.concept(it), Concept::AtLeast(..))
         });
         for member in flat {
-            literals.push(if Some(member) == premise {
-                (self.detect(!member, sort), false)
-            } else {
-                self.signed(member, sort)
-            });
+            match *self.concept(member) {
+                _ if Some(member) != premise => literals.push(self.signed(member, sort)),
+                // So a functional property takes no choice.
+                Concept::AtLeast(2.., role, filler) => literals.extend([
+                    (self.has_one(role, filler), false),
+                    (self.oblige(member, sort), true),
+                ]),
+                _ => literals.push((self.detect(!member, sort), false)),
+            }
         }
         if literals.iter().all(|it| it.1) {
             literals.push((sort, false));
@@ -255,13 +273,9 @@ impl<'a> Compiler<'a> {
             return known;
         }
         let mark = match (concept, expression.is_complement()) {
-            (&Concept::AtLeast(1, role, filler), false) => {
-                let filler = self.detect(filler, self.range(role));
-                self.image(role.inverse(), filler, role.inverse())
-            }
+            (&Concept::AtLeast(1, role, filler), false) => self.has_one(role, filler),
             (&Concept::AtLeast(_, role, filler), false) => {
-                let filler = self.detect(filler, self.range(role));
-                let has_one = self.image(role.inverse(), filler, role.inverse());
+                let has_one = self.has_one(role, filler);
                 let (mark, fewer) =
                     (self.mark(expression, COMPOUND), self.oblige(!expression, sort));
                 self.clause(
@@ -297,6 +311,12 @@ impl<'a> Compiler<'a> {
         };
         self.info(mark).is_premise = true;
         *self.detections.entry((expression, sort)).or_insert(mark)
+    }
+
+    /// The mark of each element that may have a successor in the filler.
+    fn has_one(&mut self, role: Role, filler: Expression) -> Mark {
+        let filler = self.detect(filler, self.range(role));
+        self.image(role.inverse(), filler, role.inverse())
     }
 
     /// The mark of what the role leads to from `source`. The kernel will need the automaton `shown`.

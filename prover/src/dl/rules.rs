@@ -8,6 +8,9 @@ use super::lemmas::{Atom, Cite, Lit, Term, TermKind};
 use super::tableau::{Arc, Shared, Tableau};
 use super::trail::Outcome;
 
+/// The pairs of named individuals that each role of a body joins: all of them, and by each end.
+type Pairs = FxHashMap<(Role, [Option<Term>; 2]), Vec<[Term; 2]>>;
+
 /// Requires each instance that the tableau breaks, and tells whether there was one.
 pub fn apply(tableau: &mut Tableau, shared: &mut Shared) -> Outcome<bool> {
     let index = shared.index;
@@ -22,7 +25,7 @@ pub fn apply(tableau: &mut Tableau, shared: &mut Shared) -> Outcome<bool> {
     {
         return Ok(true);
     }
-    let mut pairs: FxHashMap<Role, Vec<[Term; 2]>> = FxHashMap::default();
+    let mut pairs = Pairs::default();
     for &to in &named {
         for &(_, mark) in &tableau.point(to).marks {
             let Some(image) = index
@@ -38,7 +41,9 @@ pub fn apply(tableau: &mut Tableau, shared: &mut Shared) -> Outcome<bool> {
                 .name
                 .filter(|&it| index.ontology.concepts[it as usize] == Concept::Individual);
             if let Some(from) = source.map(|it| shared.lemmas.terms.id(TermKind::Nominal(it))) {
-                pairs.entry(image.role).or_default().push([from, to]);
+                for ends in [[None, None], [Some(from), None], [None, Some(to)]] {
+                    pairs.entry((image.role, ends)).or_default().push([from, to]);
+                }
             }
         }
     }
@@ -94,8 +99,7 @@ struct Join<'j, 'a> {
     rule: &'j Rule<'a>,
     tableau: &'j Tableau,
     shared: &'j mut Shared<'a>,
-    /// The pairs of named individuals that each role of a body joins.
-    pairs: &'j FxHashMap<Role, Vec<[Term; 2]>>,
+    pairs: &'j Pairs,
     live: &'j [Term],
     /// The values of the variables, and the clause, of each instance that is false.
     found: Vec<(Vec<Term>, Vec<Lit>)>,
@@ -114,11 +118,14 @@ impl Join<'_, '_> {
         let is_open_edge = |(literal, lit): &(&dl::Literal, &Option<Lit>)| {
             lit.is_none() && !literal.holds && matches!(literal.atom, dl::Atom::Edge(..))
         };
-        if let Some((&literal, _)) = self.rule.clause.iter().zip(&clause).find(is_open_edge)
+        let open = self.rule.clause.iter().zip(&clause).filter(is_open_edge);
+        let open = open.map(|(&it, _)| (it, it.terms().map(|term| self.value(term, values))));
+        // One with a known end has the fewest pairs.
+        if let Some((literal, ends)) = open.min_by_key(|it| it.1 == [None, None])
             && let dl::Atom::Edge(role, ..) = literal.atom
         {
             let before = values.clone();
-            for pair in self.pairs.get(&role).into_iter().flatten() {
+            for pair in self.pairs.get(&(role, ends)).into_iter().flatten() {
                 self.effort += 1;
                 if literal
                     .terms()

@@ -244,10 +244,11 @@ impl Tableau {
                 flow(&mut self.trail, (at, mark), term, arc, shared)?;
             }
         }
-        if !point.aliases.is_empty() {
-            let aliases = point.aliases.clone();
-            aliases.into_iter().try_for_each(|alias| self.copy(at, term, alias, shared))?;
-        }
+        point
+            .aliases
+            .clone()
+            .into_iter()
+            .try_for_each(|alias| self.copy(at, term, alias, shared))?;
         if let Some(merge) = merged {
             return self.copy(at, term, merge, shared);
         }
