@@ -111,6 +111,9 @@ def awkward(setting: Setting) -> Iterator[Job]:
         ("{} individuals with types, links and values", shapes.assertions, 30_000),
         ("{} individuals with a key", shapes.keyed, 50_000),
         ("{} nominals", shapes.nominals, 5_000),
+        ("{} individuals that merge in pairs", shapes.mailboxes, 20_000),
+        ("{} individuals under a rule", shapes.grandparents, 20_000),
+        ("{} closure axioms", shapes.closures, 10_000),
     ]:
         command: Command = ["classify", ontology(shape, size), "-o", setting.scratch / "taxonomy.ofn"]
         yield f"`classify`, {name.format(f'{size:,}')}", command, 0

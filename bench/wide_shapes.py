@@ -89,3 +89,24 @@ def tangle(count: int) -> Iterator[str]:
     for position in range(1, count):
         parents = random.sample(range(max(position - 10, 0), position), min(position, 2))
         yield from (f"SubClassOf(:C{position} :C{parent})" for parent in parents)
+
+
+def mailboxes(count: int) -> Iterator[str]:
+    """Each two individuals are one, as they share the value of an inverse functional property."""
+    yield "InverseFunctionalObjectProperty(:mbox)"
+    yield from (f"ObjectPropertyAssertion(:mbox :i{position} :b{position // 2})" for position in range(count))
+
+
+def grandparents(count: int) -> Iterator[str]:
+    """A rule with a join, over a tree of individuals."""
+    body = "ObjectPropertyAtom(:parent Variable(:x) Variable(:y)) ObjectPropertyAtom(:parent Variable(:y) Variable(:z))"
+    yield f"DLSafeRule(Body({body}) Head(ClassAtom(:Grandparent Variable(:z))))"
+    yield from (f"ObjectPropertyAssertion(:parent :i{position} :i{position // 3})" for position in range(1, count))
+
+
+def closures(count: int) -> Iterator[str]:
+    """As in the Pizza ontology, each class has two parts and no others."""
+    for position in range(count):
+        parts = [f":C{position}", f":C{position + 1}"]
+        only = f"ObjectAllValuesFrom(:hasPart ObjectUnionOf({' '.join(parts)}))"
+        yield f"SubClassOf(:D{position} {both(*(some('hasPart', part) for part in parts), only)})"

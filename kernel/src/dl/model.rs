@@ -3,13 +3,14 @@
 //! The copies of a template can differ, since their parents do. So a node is *sure* to be in an
 //! expression if all its copies are, and *may* be in it unless it is sure to be in the complement.
 
+mod rules;
+
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use hashbrown::{HashMap, HashSet};
-use whycert_certs::Lists;
 use whycert_certs::dl::{
-    Atom, Axioms, Concept, ConceptId, Expression, Literal, Model, Node, Ontology, Part, Refutation,
-    Role, THING, Term,
+    Axioms, Concept, Expression, Model, Node, Ontology, Part, Refutation, Role, THING,
 };
 
 use super::LITERAL_WORK;
@@ -68,12 +69,7 @@ struct Reading<'a> {
 impl Reading<'_> {
     fn holds(&mut self, part: &Part) -> Result<bool> {
         match part {
-            Part::Cover(members) => {
-                self.evaluate(members.iter().copied())?;
-                let unsure = members.iter().map(|it| self.sure[it].borrowed().complement());
-                let uncovered = intersection(&unsure.collect::<Vec<_>>(), &mut self.meter)?;
-                Ok(uncovered.members(self.graph.nodes, &mut self.meter)?.is_empty())
-            }
+            Part::Cover(members) => self.covers(members),
             Part::Disjoint(members) => {
                 self.evaluate(members.iter().map(|&it| !it))?;
                 let (mut taken, mut are_apart) = (HashSet::new(), true);
@@ -97,6 +93,53 @@ impl Reading<'_> {
             }
             Part::Rule(variables, clause) => self.rule_holds(*variables as usize, clause),
         }
+    }
+
+    /// In `A ⊑ ∀r.B` only the nodes of `A` need a look. If they are few, the last member waits for them.
+    fn covers(&mut self, members: &[Expression]) -> Result<bool> {
+        let Some((&last, others)) = members.split_last() else { return Ok(false) };
+        self.evaluate(others.iter().copied())?;
+        let few = (self.graph.nodes as usize / 8).max(4);
+        let leaves_few = |set: &Set<Vec<Node>>| set.is_complement && set.listed.len() <= few;
+        let waits = others.iter().any(|it| leaves_few(&self.sure[it]));
+        let first = if waits { others } else { members };
+        self.evaluate(first.iter().copied())?;
+        let unsure = first.iter().map(|it| self.sure[it].borrowed().complement());
+        let uncovered = intersection(&unsure.collect::<Vec<_>>(), &mut self.meter)?;
+        let uncovered = uncovered.members(self.graph.nodes, &mut self.meter)?;
+        if waits { self.are_sure(uncovered, last) } else { Ok(uncovered.is_empty()) }
+    }
+
+    /// Whether these nodes are sure to be in the expression.
+    fn are_sure(&mut self, nodes: Vec<Node>, expression: Expression) -> Result<bool> {
+        let mut waiting = vec![(Rc::new(nodes), expression)];
+        while let Some((nodes, expression)) = waiting.pop() {
+            self.meter.spend(LITERAL_WORK + nodes.len())?;
+            let is_new = !self.sure.contains_key(&expression);
+            match self.ontology.concepts[expression.concept() as usize] {
+                Concept::And(ref all) if is_new && !expression.is_complement() => {
+                    self.meter.store(all.len() / 4)?;
+                    waiting.extend(all.iter().map(|&it| (nodes.clone(), it)));
+                }
+                Concept::AtLeast(1, role, filler)
+                    if is_new
+                        && expression.is_complement()
+                        && self.roles.below(role, &mut self.meter)?.is_simple =>
+                {
+                    let reached = self.reach(role, Set::of(&nodes))?;
+                    self.meter.peak(waiting.len() * reached.len() / 12)?;
+                    waiting.push((Rc::new(reached), !filler));
+                }
+                _ => {
+                    self.evaluate([expression].into_iter())?;
+                    let sure = &self.sure[&expression];
+                    if !nodes.iter().all(|&node| sure.has(node)) {
+                        return Ok(false);
+                    }
+                }
+            }
+        }
+        Ok(true)
     }
 
     /// Works out which nodes are sure to be in these, and in their operands, which have lower ids.
@@ -203,68 +246,5 @@ impl Reading<'_> {
             loops.any(|arc| below.has_any(graph.roles.of(arc.roles)))
         };
         Ok((!may || below.is_simple).then(|| (0..graph.nodes).filter(has_loop).collect()))
-    }
-
-    /// Tries each named individual for each variable, but goes no further where a literal is true.
-    fn rule_holds(&mut self, variables: usize, clause: &[Literal]) -> Result<bool> {
-        let concepts = (0..).zip(&self.ontology.concepts);
-        let named = concepts.filter(|it| *it.1 == Concept::Individual).map(|it| self.node(it.0));
-        let named: Vec<Node> = named.collect();
-        self.meter.spend(self.ontology.concepts.len())?;
-        let needs = |term| if let Term::Variable(it) = term { it + 1 } else { 0 };
-        let by_variables = |&it: &Literal| (needs(it.terms()[0]).max(needs(it.terms()[1])), it);
-        let newest = Lists::grouped(clause.iter().map(by_variables));
-        // For each variable that has a value, its position in `named`.
-        let mut chosen: Vec<usize> = Vec::new();
-        loop {
-            let mut is_true = named.is_empty() && variables > 0;
-            self.meter.spend(1)?;
-            // The literals of the earlier variables alone are known to be false.
-            let mut literals = newest.of(id(chosen.len())?).iter();
-            while !is_true && let Some(&literal) = literals.next() {
-                let [one, other] = literal.terms().map(|term| match term {
-                    Term::Variable(it) => named[chosen[it as usize]],
-                    Term::Nominal(it) | Term::Witness(it) => self.node(it),
-                });
-                is_true = self.is_true(literal, one, other)?;
-            }
-            if !is_true && chosen.len() == variables {
-                return Ok(false);
-            } else if !is_true {
-                chosen.push(0);
-                continue;
-            }
-            while chosen.pop_if(|it| *it + 1 == named.len()).is_some() {}
-            let Some(last) = chosen.last_mut() else { return Ok(true) };
-            *last += 1;
-        }
-    }
-
-    fn node(&self, nominal: ConceptId) -> Node {
-        self.graph.members.of(nominal).first().copied().unwrap_or_default()
-    }
-
-    /// Whether the literal is sure to be true of these fixed nodes.
-    fn is_true(&mut self, literal: Literal, one: Node, other: Node) -> Result<bool> {
-        self.meter.spend(LITERAL_WORK)?;
-        match literal.atom {
-            Atom::Same(..) => Ok((one == other) == literal.holds),
-            Atom::In(concept, _) => {
-                let concept = Expression::of(concept);
-                let expression = if literal.holds { concept } else { !concept };
-                self.evaluate([expression].into_iter()).map(|()| self.sure[&expression].has(one))
-            }
-            Atom::Edge(role, ..) if literal.holds => Ok(self
-                .counted(1, role, Set::of(&[other]), false)?
-                .is_some_and(|it| it.contains(&one))),
-            Atom::Edge(role, ..) => {
-                if !self.successors.contains_key(&(role, one)) {
-                    let reached = self.reach(role, Set::of(&[one]))?;
-                    self.meter.store(1 + reached.len() / 12)?;
-                    self.successors.insert((role, one), Set::of(reached));
-                }
-                Ok(!self.successors[&(role, one)].has(other))
-            }
-        }
     }
 }
