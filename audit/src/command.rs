@@ -10,7 +10,6 @@ use whycert_report::Run;
 use whycert_syntax::{Document, Place, decode_text, owl, read_text};
 use whycert_verdict::{Error, Result, is_certificate};
 
-use crate::read::unread_claims;
 use crate::{Hierarchy, Trace, derivation, read_steps, relations, sets, taxonomy};
 
 /// Check what someone else claims, and say where it first goes wrong
@@ -35,7 +34,7 @@ pub struct Command {
     /// Pass a derivation whose only faults are true steps that skip others
     #[arg(long)]
     pub allow_gaps: bool,
-    /// Pass although some lines or files could not be read as claims, and were not audited
+    /// Pass although some words or files could not be read as claims, and were not audited
     #[arg(long)]
     pub allow_skipped: bool,
     /// Pass relations or a taxonomy that are rightly empty
@@ -88,7 +87,7 @@ impl Command {
         let from = from.unwrap_or_else(|| detect(document, &text));
         self.check_options(from)?;
         let goals: Vec<&str> = self.goal.iter().map(String::as_str).collect();
-        let mut written = match from {
+        let written = match from {
             Source::Steps => read_steps(document, &text),
             Source::Souffle => Trace::Souffle.read(document, &text, file)?,
             Source::Nemo => Trace::Nemo.read(document, &text, file)?,
@@ -116,9 +115,6 @@ impl Command {
                 "warning: this is a proof as Soufflé draws it, which is read as a bare list of \
                  facts. Type `format json` before `explain`, so that every step can be audited.",
             );
-        }
-        if from == Source::Steps {
-            written.unread_claims = unread_claims(&written, &text);
         }
         let posed = written.pose(&goals)?;
         run.report.seconds.read += start.elapsed().as_secs_f64();

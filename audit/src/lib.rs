@@ -34,9 +34,11 @@ mod taxonomy;
 pub use command::{Command, Source};
 pub use derivation::fault::{Fault, Observed, diagnose};
 pub use derivation::linked::{Grounds, Linked, Premise, Step};
-pub use derivation::written::{Origin, Posed, Written};
+pub use derivation::written::{Origin, Posed, Unread, Written};
 pub use derivation::{Audit, JudgedGoal, JudgedStep, Rules};
-pub use read::{Hierarchy, Subsumption, Trace, read_steps};
+pub use read::{
+    Hierarchy, Subsumption, Task, Trace, is_listing, is_neutral, read_answer, read_steps,
+};
 pub use sets::{ClaimedSet, SetVerdict, examine};
 
 /// How many faults of each sort are listed without `--limit`.

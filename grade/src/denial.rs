@@ -8,13 +8,6 @@ const REJECTING: &str = "false wrong incorrect untrue unknown unproven unlikely 
 const DOUBTING: &str = "whether if unless perhaps maybe might may could suppose assume unclear";
 /// These put another statement in the place of the one in question.
 const REVERSING: &str = "negation opposite contrary converse inverse reverse";
-/// After a "not" in a heading, these tell new facts from old ones.
-const NEWNESS: &str = "new more trivial else further other already previously before";
-/// So do these, unless a word of `FOLLOWING` is with them.
-const STATED: &str = "stated given asserted listed input original program present including \
-    duplicates repeats order";
-const FOLLOWING: &str = "derive derived derivable follow hold true entailed implied inferred \
-    deduced proved proven provable concluded obtained consequences";
 /// How many bytes before a label are searched for what withholds it.
 const LONGEST_LEAD: usize = 1000;
 /// These leave a label open.
@@ -27,7 +20,7 @@ pub(crate) fn has(words: &[String], list: &str) -> bool {
     words.iter().any(|word| is_in(word, list))
 }
 
-fn is_in(word: &str, list: &str) -> bool {
+pub(crate) fn is_in(word: &str, list: &str) -> bool {
     list.split(' ').any(|it| it == word)
 }
 
@@ -58,25 +51,6 @@ pub(crate) fn is_denied(clause: &[String], at: usize) -> bool {
     has(&clause[..at], NEGATIVE)
         || has(clause, REJECTING)
         || has(after, NEGATIVE) && after.first().is_none_or(|it| it != "not")
-}
-
-/// Whether a heading says that its facts do not follow. "Not stated", "no duplicates" and "until
-/// nothing new follows" say no such thing.
-pub(crate) fn is_denying_heading(heading: &str) -> bool {
-    let is_reason = |it: &&Vec<String>| has(&it[..it.len().min(1)], "since because as until");
-    let denies = |clause: &Vec<String>| {
-        let negates = |at: usize| {
-            let next = &clause[at + 1..clause.len().min(at + 5)];
-            let is_harmless = has(next, NEWNESS) || has(next, STATED) && !has(next, FOLLOWING);
-            is_in(&clause[at], NEGATIVE) && !is_harmless
-        };
-        (0..clause.len()).any(negates)
-            || has(clause, REJECTING)
-            || has(clause, "underivable unprovable rejected")
-            || has(clause, "excluded") && !has(clause, "given")
-    };
-    let last_sentence = heading.rsplit(". ").next().unwrap_or(heading);
-    clauses(last_sentence).iter().filter(|it| !is_reason(it)).any(denies)
 }
 
 /// Whether the text before a label keeps it from being asserted, as "nothing shows that the

@@ -31,14 +31,16 @@ pub(crate) fn audit(run: &mut Run, posed: &Posed, command: &Command) -> Result<(
         "faulty": audit.faults().count(),
         "faults": entries,
         "skipped": posed.skipped,
+        "unread": Vec::from_iter(posed.unread.iter().map(|it| json!({ "line": it.line, "words": it.words }))),
     });
+    let unread = Vec::from_iter(posed.unread.iter().map(|it| it.line));
     let (verdict, message, subject) = match audit.first_fault(command.allow_gaps) {
-        None if !posed.unread_claims.is_empty() && !command.allow_skipped => {
+        None if !unread.is_empty() && !command.allow_skipped => {
             fields["reason"] = "not-audited".into();
             let message = format!(
-                "no step is at fault, but {} may claim more than could be read. Write it in the \
-                 theory's notation, or pass --allow-skipped [not-audited]",
-                lines(&posed.unread_claims)
+                "no step is at fault, but {}. Write a claim in the theory's notation, put % before \
+                 an aside, or pass --allow-skipped [not-audited]",
+                wording.unread(&posed.unread[0])
             );
             (Verdict::UNDECIDED, message, None)
         }
@@ -50,9 +52,8 @@ pub(crate) fn audit(run: &mut Run, posed: &Posed, command: &Command) -> Result<(
                     counted(bridged, "gap")
                 ),
             };
-            if !posed.unread_claims.is_empty() {
-                message +=
-                    &format!("; not everything on {} was audited", lines(&posed.unread_claims));
+            if !unread.is_empty() {
+                message += &format!("; not everything on {} was audited", lines(&unread));
             }
             (basis, message, None)
         }

@@ -6,11 +6,11 @@ use serde::Serialize;
 use whycert_certs::GoalId;
 use whycert_console::{Lines, say};
 use whycert_report::document::Body;
-use whycert_syntax::Place;
+use whycert_syntax::{Place, escape_invisible};
 use whycert_verdict::{Citation, Verdict, counted};
 
 use crate::DEFAULT_LIMIT;
-use crate::{Audit, Fault, Grounds, Posed, Premise};
+use crate::{Audit, Fault, Grounds, Posed, Premise, Unread};
 
 /// A faulty step, in words.
 #[derive(Serialize)]
@@ -137,6 +137,12 @@ impl Wording<'_> {
         (format!("no step concludes {goal}{standing} [{code}]"), Some(missed.goal))
     }
 
+    pub fn unread(&self, Unread { line, words, .. }: &Unread) -> String {
+        let shown =
+            words.iter().take(DEFAULT_LIMIT).map(|it| format!("`{}`", escape_invisible(it)));
+        format!("{} on line {line} could not be read", Vec::from_iter(shown).join(", "))
+    }
+
     pub fn summary(&self, out: &mut Lines, entries: &[Entry], verdict: Verdict) {
         let (steps, faulty) = (self.audit.steps.len(), self.audit.faults().count());
         out.line("");
@@ -150,6 +156,10 @@ impl Wording<'_> {
         );
         if faulty > usize::from(!verdict.is_verified()) {
             Body::text(out, faulty).items(faulty, entries.iter().map(Entry::line), entries.len());
+        }
+        let named = usize::from(verdict == Verdict::UNDECIDED && faulty == 0);
+        for unread in self.posed.unread.iter().take(DEFAULT_LIMIT).skip(named) {
+            say!(out, "{}.", self.unread(unread));
         }
         if !self.posed.skipped.is_empty() {
             say!(out, "No step was found, and nothing audited, on {}.", lines(&self.posed.skipped));

@@ -5,7 +5,6 @@ use whycert_certs::datalog::Term;
 use whycert_certs::{AxiomId, GoalId, Text};
 use whycert_syntax::{Asked, Document, Error};
 
-use crate::read::Remainder;
 use crate::{Linked, Step};
 
 /// Where a step is written.
@@ -21,6 +20,17 @@ pub struct Origin {
     pub remark: Option<String>,
 }
 
+/// Words that are neither a claim that is checked nor in the vocabulary that asserts nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unread {
+    /// Their line in the file.
+    pub line: usize,
+    /// Each stretch of them.
+    pub words: Vec<String>,
+    /// They stand beside a statement or a citation, which they may deny or add to.
+    pub is_formal: bool,
+}
+
 /// The steps of a derivation.
 #[derive(Clone, Debug)]
 pub struct Written<'a> {
@@ -34,12 +44,10 @@ pub struct Written<'a> {
     pub goals: Vec<GoalId>,
     /// The lines that hold neither a step nor a comment, and so were not audited.
     pub skipped: Vec<usize>,
-    /// The lines that were not audited and may claim something, where a reader has looked for them.
-    pub(crate) unread_claims: Vec<usize>,
-    /// For each line of plain steps.
-    pub(crate) remainders: Vec<Remainder>,
-    /// What it sets out to prove or to deny: the line, the statement, and whether it is denied.
-    pub(crate) announced: Vec<(usize, GoalId, bool)>,
+    /// In the order of the lines.
+    pub unread: Vec<Unread>,
+    /// What it only asks about.
+    pub(crate) asked: Vec<Statement>,
     statements: Vec<Statement>,
     ids: FxHashMap<Text, GoalId>,
 }
@@ -66,7 +74,7 @@ pub struct Posed<'a> {
     pub goals: Vec<GoalId>,
     /// As [`Written::skipped`].
     pub skipped: Vec<usize>,
-    pub(crate) unread_claims: Vec<usize>,
+    pub(crate) unread: Vec<Unread>,
     /// By goal: the axiom that says just that.
     pub(crate) axioms: Vec<Option<AxiomId>>,
 }
@@ -105,24 +113,8 @@ impl Statement {
 
 impl<'a> Written<'a> {
     pub(crate) fn new(document: &'a Document) -> Written<'a> {
-        let (steps, origins, goals, skipped, unread_claims, remainders, statements, ids) =
-            Default::default();
-        Written {
-            document,
-            steps,
-            origins,
-            goals,
-            skipped,
-            unread_claims,
-            remainders,
-            announced: Vec::new(),
-            statements,
-            ids,
-        }
-    }
-
-    pub(crate) fn id(&self, statement: &Statement) -> Option<GoalId> {
-        self.ids.get(&statement.text).copied()
+        let (steps, origins, goals, skipped, unread, asked, statements, ids) = Default::default();
+        Written { document, steps, origins, goals, skipped, unread, asked, statements, ids }
     }
 
     pub(crate) fn goal(&mut self, statement: Statement) -> GoalId {
@@ -153,9 +145,19 @@ impl<'a> Written<'a> {
         self.steps.len() - 1
     }
 
-    /// The lines of plain steps that say more in the theory's terms than was read, ascending.
-    pub fn partly_read(&self) -> Vec<usize> {
-        self.remainders.iter().filter_map(|it| it.partly_read(self)).collect()
+    /// A step for each fact or axiom that it asks about or denies.
+    pub fn mentions(&self) -> Written<'a> {
+        let denied = self
+            .steps
+            .iter()
+            .flat_map(|it| it.conclusion.filter(|_| it.is_denial).into_iter().chain(it.absences()));
+        let all = self.asked.iter().chain(denied.map(|it| &self.statements[it as usize]));
+        let mut mentions = Written::new(self.document);
+        for statement in all.filter(|it| !it.has_variables) {
+            let goal = mentions.goal(statement.clone());
+            mentions.push(Ok(goal), Step::default(), Origin::default());
+        }
+        mentions
     }
 
     /// The canonical text of each statement, by its goal.
@@ -199,7 +201,7 @@ impl<'a> Written<'a> {
             origins: self.origins,
             goals: self.goals,
             skipped: self.skipped,
-            unread_claims: self.unread_claims,
+            unread: self.unread,
             axioms,
         })
     }

@@ -9,8 +9,8 @@ mod plain;
 mod souffle;
 
 pub use hierarchy::{Hierarchy, Subsumption};
-pub use plain::read_steps;
-pub(crate) use plain::{Listed, Remainder, axioms_in_line, is_comment, unread_claims};
+pub(crate) use plain::{Listed, axioms_in_line, is_comment};
+pub use plain::{Task, is_listing, is_neutral, read_answer, read_steps};
 
 use std::path::Path;
 

@@ -9,7 +9,7 @@ use whycert_syntax::Document;
 
 use super::json::{Flaw, Value};
 use super::quoted;
-use crate::derivation::written::Statement;
+use crate::derivation::written::{Statement, Unread};
 use crate::{Grounds, Premise, Step};
 use crate::{Origin, Written};
 
@@ -55,7 +55,8 @@ pub(super) fn read(answer: Value, written: &mut Written) -> Result<(), Flaw> {
         [Premise::Step(step)] => written.goals.extend(written.steps[step].conclusion),
         _ => {
             written.skipped.push(root.line());
-            written.unread_claims.push(root.line());
+            let words = vec![label(root)?];
+            written.unread.push(Unread { line: root.line(), words, is_formal: true });
         }
     }
     Ok(())

@@ -11,20 +11,25 @@ pub(super) struct Boundary {
     has_numbered_title: bool,
     groups: usize,
     is_closed: bool,
+    /// A blank line follows the last entry.
+    is_spaced: bool,
     labels: Vec<String>,
 }
 
 impl Boundary {
-    /// Whether a comment, heading or code fence starts a second set.
+    /// Whether a comment starts a second set. A ruler or a code fence ends the first.
     pub fn is_in_comment(&mut self, text: &str) -> bool {
         let text = text.trim();
-        self.is_closed |= self.has_entry && (text.starts_with("```") || text.starts_with("##"));
+        self.is_spaced |= self.has_entry && text.is_empty();
+        self.is_closed |= self.has_entry && !text.is_empty() && !text.starts_with(['%', '/']);
         self.is_second_title(text)
     }
 
     /// Whether a line that lists axioms has a second set.
-    pub fn is_in(&mut self, Listed { entries, label, frame }: &Listed) -> bool {
-        let kind = frame.trim_end_matches([':', '.', ' ']).to_lowercase();
+    pub fn is_in(&mut self, Listed { entries, label, is_counted, frame }: &Listed) -> bool {
+        // Only the count of the entries shows that a set goes on after a blank line.
+        self.is_closed |= std::mem::take(&mut self.is_spaced) && !is_counted;
+        let kind = frame.trim_matches([':', '.', ' ', '\n']).to_lowercase();
         let is_entry_label = ["fact", "rule", "axiom", "clause"].contains(&&*kind);
         let is_titled =
             self.is_second_title(frame) || self.has_entry && frame.contains(':') && !is_entry_label;
@@ -37,9 +42,9 @@ impl Boundary {
         let opened = bare.split(|it| !"{[(".contains(it)).filter(|it| !it.is_empty());
         self.groups += opened.count();
         let after_group = bare.split_once(['}', ']']).map_or("", |it| it.1);
-        let is_divided = bare.contains(['|', '/']) || after_group.contains(char::is_numeric);
+        let is_divided = bare.contains('|') || after_group.contains(char::is_numeric);
         self.has_entry |= !entries.is_empty();
-        let is_ruled = entries.is_empty() && bare.contains("--");
+        let is_ruled = entries.is_empty() && bare.contains(['-', '#']);
         self.is_closed |= names_set || self.has_entry && (is_ruled || bare.contains(['}', ']']));
         self.labels.extend(label.clone());
         is_titled || restarts || is_late || is_divided || self.groups > 1

@@ -26,6 +26,8 @@ pub struct ClaimedSet {
     pub axioms: Vec<AxiomId>,
     /// Each entry that is no axiom of the theory.
     pub inventions: Vec<Error>,
+    /// It says to remove an axiom, as only a repair may.
+    pub removes: bool,
 }
 
 /// What the kernel verified about a claimed set.
@@ -56,10 +58,6 @@ impl ClaimedSet {
             }));
         } else {
             let order = document.source_order();
-            let is_number = |it: &str| it.starts_with(|it: char| it.is_ascii_digit());
-            let is_entry = |line: &str| {
-                !is_comment(line) || line.trim().strip_prefix('#').is_some_and(is_number)
-            };
             let mut boundary = Boundary::default();
             for (line, text) in (1..).zip(text.lines()) {
                 let second = || {
@@ -67,7 +65,7 @@ impl ClaimedSet {
                         "a second set seems to start here; audit each in a file of its own";
                     Err(Place::line(file, line).error(message))
                 };
-                if !is_entry(text) {
+                if is_comment(text) {
                     if boundary.is_in_comment(text) {
                         return second();
                     }
@@ -84,6 +82,8 @@ impl ClaimedSet {
                 if boundary.is_in(&listed) {
                     return second();
                 }
+                let frame = listed.frame.to_lowercase();
+                set.removes |= ["remove", "delete", "drop"].iter().any(|it| frame.contains(it));
                 found.extend(listed.entries.into_iter().map(placed));
             }
         }

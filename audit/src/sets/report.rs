@@ -48,6 +48,9 @@ pub(crate) fn audit(
     if set.axioms.is_empty() {
         return Err(failure(file, "no axiom was found here, so there is nothing to audit"));
     }
+    if set.removes && !is_repair {
+        return Err(failure(file, "this says to remove an axiom, so it is no justification"));
+    }
     let reasoner = run.reasoner(document)?;
     // A misspelt goal never held, so any repair of the others would seem to end it too.
     if is_repair && goals.len() > 1 {

@@ -9,7 +9,9 @@ use crate::{audit, audit_by, example, faults, program};
 #[track_caller]
 fn assert_valid(document: &Document, cases: &[(&str, usize)]) {
     for &(text, steps) in cases {
-        assert_eq!(faults(&audit(read_steps(document, text))), vec![None; steps], "{text}");
+        let written = read_steps(document, text);
+        assert_eq!(written.unread, [], "{text}");
+        assert_eq!(faults(&audit(written)), vec![None; steps], "{text}");
     }
 }
 
@@ -84,7 +86,7 @@ fn each_kind_of_bad_fact_is_named() {
             ("not student(erin)", False, 1),
             ("student(erin)\nwizard(erin)", Unreadable, 2),
             ("student(erin)\nperson(Zed)", Unreadable, 2),
-            ("student(erin)\nresearcher(erin) is not derivable", Unreadable, 2),
+            ("student(erin)\nresearcher(erin) is not derivable", False, 2),
             ("1. student(erin)\n2. erin is a wizard", Unreadable, 2),
         ],
     );
@@ -142,7 +144,7 @@ fn each_kind_of_bad_subsumption_is_named() {
             ),
             ("Student ⊑ Professor", False, 1),
             ("Dean ⊑ Professor\nDean ⊑ Professor and Wizard", Unreadable, 2),
-            ("Dean ⊑ Professor\nDean SubClassOf Professor, Student", Unreadable, 2),
+            ("Dean ⊑ Professor\nDean ⋢ Researcher", False, 2),
             ("Dean ⊑ Professor\nDean ⊑ Professor ⊑ Student", Unreadable, 2),
         ],
     );
@@ -256,8 +258,9 @@ fn an_axiom_is_read_to_its_end() {
         "Adult SubClassOf owns some Pet that (Adult and Pet)",
         "Adult SubClassOf owns min 1 and Pet and owns SubPropertyOf has",
     ] {
-        let found = audit(read_steps(&document, &format!("ann Type Adult\n{step}")));
-        assert_eq!(found.first_fault(false).and_then(|it| it.1), Some(1), "{step}");
+        let written = read_steps(&document, &format!("ann Type Adult\n{step}"));
+        let is_unread = written.unread.iter().any(|it| it.line == 2);
+        assert!(is_unread || audit(written).steps[1].fault.is_some(), "{step}");
     }
 }
 
@@ -280,7 +283,7 @@ fn names_in_components_and_decimals_are_whole() {
         ("p(1.5) → ⊥", false),
         ("p(1.5) is wrong", false),
     ] {
-        assert_eq!(read_steps(&document, line).partly_read().is_empty(), is_whole, "{line}");
+        assert_eq!(read_steps(&document, line).unread.is_empty(), is_whole, "{line}");
     }
 }
 

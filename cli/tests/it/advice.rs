@@ -45,7 +45,7 @@ fn a_wrong_word_or_file_gets_the_right_one() {
         assert_has(&folder.expect(2, line).err, advice);
     }
     folder.write("drawn.txt", "student(erin)\n-----------(R2)\nresearcher(erin)\n");
-    assert_has(&folder.expect(0, "audit academic.dl drawn.txt").err, "format json");
+    assert_has(&folder.expect(3, "audit academic.dl drawn.txt").err, "format json");
 }
 
 #[test]

@@ -208,16 +208,16 @@ fn a_denied_step_or_premise_is_not_verified() {
         "audit p.dl s.txt",
         "1. student(erin) (given)\n2. ",
         &[
-            (3, "From 1, we cannot derive researcher(erin)."),
+            (1, "From 1, we cannot derive researcher(erin)."),
             (3, "Applying rule 1 does not give researcher(erin)."),
-            (3, "By rule 1, it is not the case that researcher(erin)."),
+            (1, "By rule 1, it is not the case that researcher(erin)."),
             (1, "researcher(erin) doesn’t hold."),
             (3, "researcher(erin) from 1 (doesn’t hold)"),
             (3, "researcher(erin) from 1 (does not hold)"),
             (3, "researcher(erin) | from 1 | False |"),
-            (3, "researcher(erin) because student(erin) is false"),
+            (1, "researcher(erin) because student(erin) is false"),
             (3, "researcher(erin) is dubious"),
-            (3, "may(erin) fails because student(erin), not professor(erin)"),
+            (1, "may(erin) fails because student(erin), not professor(erin)"),
             (3, "not professor(erin) fails"),
             (3, "researcher(erin) is incorrectly derived"),
             (0, "researcher(erin) is produced by rule 1"),
@@ -233,8 +233,8 @@ fn a_denied_step_or_premise_is_not_verified() {
         "audit academic.ofn s.txt",
         "1. Dean ⊑ Professor\n2. Professor ⊑ Researcher\n",
         &[
-            (3, "3. From 1 and 2, we cannot conclude Dean ⊑ Researcher."),
-            (3, "## Conclusion: Dean ⋢ Researcher"),
+            (1, "3. From 1 and 2, we cannot conclude Dean ⊑ Researcher."),
+            (1, "## Conclusion: Dean ⋢ Researcher"),
             (0, "## Why Dean ⊑ Researcher\n3. Dean ⊑ Researcher from 1, 2"),
         ],
     );
@@ -251,14 +251,15 @@ fn a_heading_a_goal_or_a_quotation_hides_no_claim() {
             (1, "So \"professor(erin)\" holds."),
             (3, "researcher(erin), as researcher(X) implies student(X)"),
             (3, "## Conclusion: professor(Erin)"),
-            (3, "## Conclusion: admin(erin)"),
+            (1, "## Conclusion: admin(erin)"),
             (3, "## Conclusion: Erin is a professor"),
-            (3, "### Step 2: profesor(erin)"),
-            (3, "## student(erin) does not hold"),
+            (1, "### Step 2: profesor(erin)"),
+            (1, "## student(erin) does not hold"),
             (0, "## Conclusion: student(erin)"),
-            (0, "## 🎯 Final Answer"),
+            (0, "## ✅ Final Answer"),
             (0, "## Checking professor(erin)\nnot professor(erin)"),
-            (0, "## Conclusion\n# Why Erin is a student (a sketch)"),
+            (0, "## Conclusion\n# Why Erin is a student"),
+            (3, "## Conclusion\n# Why Erin is no student"),
         ],
     );
 }
@@ -300,6 +301,67 @@ fn an_entry_of_a_set_is_read_whole_and_with_its_number() {
             (1, "Axiom 3: Dean SubClassOf Professor"),
             (0, "[2] Dean SubClassOf Professor"),
             (1, "[3] Dean SubClassOf Professor"),
+            (0, "Axiom 2: Dean SubClassOf Professor"),
+            (0, "8. Dean SubClassOf Professor"),
+            (1, "3. Dean SubClassOf Professor"),
+            (1, "(3) Dean SubClassOf Professor"),
+            (1, "A3: Dean SubClassOf Professor"),
+            (0, "\n2. Dean SubClassOf Professor"),
+            (2, "\nDean SubClassOf Professor"),
+            (2, "\n8"),
+            (2, "8\n# This is wrong"),
+            (2, "Remove Dean SubClassOf Professor"),
+            (2, "Dean SubClassOf Professor (is wrong:5)"),
+        ],
+    );
+}
+
+#[test]
+fn words_that_are_not_read_are_named_and_may_be_marked_as_a_comment() {
+    let folder = Folder::with("s.txt", "Dean ⊑ Professor\nThe ontology is inconsistent.");
+    let answer = folder.answer(3, "audit academic.ofn s.txt");
+    assert_eq!(answer["unread"], json!([{ "line": 2, "words": ["inconsistent"] }]));
+    assert_has(answer["message"].as_str().unwrap(), "`inconsistent` on line 2");
+    assert_has(answer["message"].as_str().unwrap(), "put % before");
+    folder.write("s.txt", "Dean ⊑ Professor // of course\n% The ontology is inconsistent.");
+    folder.expect(0, "audit academic.ofn s.txt");
+}
+
+#[test]
+fn every_word_is_checked_or_asserts_nothing() {
+    assert_statuses(
+        "audit p.dl s.txt",
+        "1. student(erin)\n2. researcher(erin)\n",
+        &[
+            (
+                0,
+                "Here is the next step:\n---\nUsing the second rule, we can now derive person(erin).",
+            ),
+            (0, "Erin is a researcher."),
+            (0, "If student(X) and not professor(X), then may(X)."),
+            (0, "may(erin), since student(erin) holds and professor(erin) is not given."),
+            (0, "By rule 1, researcher(X) :- student(X)."),
+            (0, "person(erin) by person(X) :- researcher(X) with X = erin"),
+            (0, "### Step 3\nperson(erin)\n4. person(erin) is derived from 2"),
+            (1, "professor(erin), obviously enough"),
+            (1, "We cannot derive professor(erin) or student(erin)."),
+            (1, "student(erin) given [2]"),
+            (1, "Axiom 9: person(erin)"),
+            (3, "Nothing else follows."),
+            (3, "professor(erin) is not given, but it follows."),
+            (3, "Step 1 follows from step 2."),
+            (3, "It is an axiom."),
+            (3, "Alice is a student."),
+            (3, "student(erin) is the opposite of true"),
+            (3, "person(erin) because researcher(erin) is given"),
+            (3, "person(erin) by rule 2 with X = alice"),
+            (3, "student(erin), professor1"),
+            (3, "student(erin), neq(erin, erin)"),
+            (3, "student(erin) → □"),
+            (3, "Rule 2 says researcher(X) :- student(X)"),
+            (1, "researcher(X) ↔ student(X)"),
+            (3, "Checking professor(erin)\nTrue."),
+            (3, "researcher(erin) requires professor(erin)\nnot professor(erin)"),
         ],
     );
 }

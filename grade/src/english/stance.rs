@@ -261,7 +261,10 @@ pub(crate) fn retraction(sentence: &str) -> Option<Retraction> {
         .split(|it: char| !it.is_alphanumeric() && !"(_".contains(it))
         .filter(|it| !it.is_empty())
         .collect();
-    (0..words.len()).filter_map(|at| retraction_at(words[at..].iter().copied())).max()
+    // Other words before it may deny it, as in "without a mistake".
+    let lead =
+        words.iter().take_while(|it| is_among(it, "let me us s i made will ll oh oops sorry wait"));
+    (0..=lead.count()).filter_map(|at| retraction_at(words[at..].iter().copied())).max()
 }
 
 pub(super) fn retraction_at<'w>(mut words: impl Iterator<Item = &'w str>) -> Option<Retraction> {

@@ -1,14 +1,16 @@
 //! A claimed proof in a theory's own notation: its faults, and how much of it the goal needs.
 
 use rustc_hash::FxHashSet;
-use whycert_audit::{Audit, Fault, Posed, Premise, Rules, SetVerdict, Written, read_steps};
+use whycert_audit::{Audit, Fault, Posed, Premise, Rules, SetVerdict, Task, Unread, Written};
+use whycert_audit::{read_answer, read_steps};
 use whycert_certs::{GoalId, Questions, Theory};
 use whycert_prover::explain::Kind;
 use whycert_syntax::owl::Notation;
 use whycert_syntax::{Asked, Document};
 
+use super::names::{Names, passes_judgement};
 use super::refute::{Steps, refutation};
-use super::{SharedTheory, prose};
+use super::{SharedTheory, layout};
 use crate::problem::Question;
 use crate::score::{Chain, MAX_STEPS, Support, too_long};
 use crate::ungraded::Result;
@@ -23,19 +25,13 @@ pub(super) fn follow(
     settings: &Settings,
 ) -> Result<Chain> {
     let (document, proved) = (&shared.document, proved.as_slice());
-    let mut sorted = prose::sort(document, text, proved.is_empty());
-    let mentions = limited(read_steps(document, &sorted.mentions))?;
-    let asked = || {
-        let others = goals.iter().filter(|it| !proved.contains(it));
-        let others = others.flat_map(|it| read_steps(document, it).texts());
-        Vec::from_iter(others.chain(mentions.texts().into_iter().filter(|_| proved.is_empty())))
+    let (text, retracted) = layout::sentences_of(text);
+    let task = Task {
+        goals: goals.iter().flat_map(|it| read_steps(document, it).texts()).collect(),
+        is_open: proved.is_empty(),
     };
-    let mut written = limited(read_steps(document, &sorted.steps))?;
-    if let Some(quotation) = restated_goal(&written, &sorted.steps, proved) {
-        sorted.steps = sorted.steps.replacen(&quotation, "it", 1);
-        written = limited(read_steps(document, &sorted.steps))?;
-    }
-    let written = limited(written.with_claims(&sorted.steps, proved, asked))?;
+    let written = limited(read_answer(document, &text, task))?;
+    let mentions = limited(written.mentions())?;
     let rules =
         Rules { stated_premises_only: true, ignore_unsupported: settings.ignore_unsupported };
     let cited = Vec::from_iter(written.steps.iter().flat_map(|it| &it.axioms).copied());
@@ -59,12 +55,20 @@ pub(super) fn follow(
                 audit.steps[step].fault = Some(Fault::SkipsSteps);
             }
         }
-        chain = self::chain(&posed, audit, &sorted.steps, settings.show_reading);
+        chain = self::chain(&posed, audit, &text, settings.show_reading);
     }
-    let misread = written.partly_read().first().map(|&line| Mistake {
+    // Words that were not read may claim anything, but only about what they mention.
+    let lines = Vec::from_iter(text.lines());
+    let last = written.origins.last().filter(|_| !proved.is_empty());
+    let is_claim = |&&Unread { line, is_formal, .. }: &&Unread| {
+        is_formal
+            || last.is_some_and(|it| it.line < line) && passes_judgement(lines[line - 1])
+            || shared.names.get_or_init(|| Names::of(document)).are_in(lines[line - 1])
+    };
+    let misread = written.unread.iter().find(is_claim).map(|&Unread { line, .. }| Mistake {
         kind: Fault::Unreadable,
         step: posed.origins.iter().position(|it| it.line == line).map(|it| it as u32 + 1),
-        text: sorted.steps.lines().nth(line - 1).unwrap_or_default().into(),
+        text: lines[line - 1].into(),
     });
     if let Some(mistake) = misread {
         if mistake.step.is_none() || chain.errors.iter().all(|it| it.step != mistake.step) {
@@ -77,7 +81,7 @@ pub(super) fn follow(
     {
         bridge(&posed, audit, &mut chain, settings);
     }
-    chain.unread += sorted.retracted + mentions.skipped.len() as u32;
+    chain.unread += retracted;
     if !proved.is_empty() {
         // A proof may ask for each fact that it uses.
         chain.idle_mentions = (mentions.steps.len() as u32).saturating_sub(chain.length.used_steps);
@@ -91,19 +95,8 @@ pub(super) fn follow(
     Ok(chain)
 }
 
-/// The goal in quotation marks, if a text has it so in an unnumbered line and concludes it later.
-fn restated_goal(written: &Written, text: &str, goals: &[&str]) -> Option<String> {
-    let at = written.origins.iter().position(|it| goals.contains(&&*it.text))?;
-    let (origin, goal) = (&written.origins[at], written.steps[at].conclusion);
-    let quotation = format!("\"{}\"", origin.text);
-    let (lead, _) = text.lines().nth(origin.line - 1)?.split_once(&quotation)?;
-    let is_concluded = written.steps[at + 1..].iter().any(|it| it.conclusion == goal);
-    (is_concluded && !lead.contains(char::is_numeric)).then_some(quotation)
-}
-
-/// The steps, unless they are too many. The goal is the task's, whatever they announce.
-fn limited(mut written: Written) -> Result<Written> {
-    written.goals.clear();
+/// The steps, unless they are too many.
+fn limited(written: Written) -> Result<Written> {
     if written.steps.len() > MAX_STEPS { Err(too_long()) } else { Ok(written) }
 }
 
@@ -181,7 +174,8 @@ fn bridge(posed: &Posed, audit: &Audit, chain: &mut Chain, settings: &Settings) 
         }
         _ => return,
     };
-    let distinct: FxHashSet<_> = posed.linked.steps.iter().map(|it| it.conclusion).collect();
+    let distinct: FxHashSet<_> =
+        posed.linked.steps.iter().filter_map(|it| it.assertion()).collect();
     let cited_only = (axioms.len() - rules.len()).saturating_sub(distinct.len()) as u32;
     chain.length.steps += cited_only;
     chain.length.used_steps = (distinct.len() as u32 + cited_only).saturating_sub(idle).max(1);
@@ -213,13 +207,15 @@ fn chain(posed: &Posed, audit: &Audit, text: &str, show_reading: bool) -> Chain 
     }
     let stated =
         posed.linked.steps.iter().map(|it| it.conclusion.map(|goal| posed.asked.goal_text(goal)));
-    let is_inference = |it: &Option<String>| {
+    // A denial is checked as a step, and counted as a mention.
+    let asserted = posed.linked.steps.iter().zip(stated.clone()).filter(|it| !it.0.is_denial);
+    let is_inference = |(_, it): &(_, Option<String>)| {
         it.as_ref().is_some_and(|it| posed.asked.document().find_axiom(it).is_err())
     };
     let length = Length {
-        steps: (audit.steps.len() + idle_rules(posed, &is_used, text)) as u32,
+        steps: (asserted.clone().count() + idle_rules(posed, &is_used, text)) as u32,
         used_steps: is_used.iter().filter(|&&it| it).count() as u32,
-        inferences: stated.clone().filter(is_inference).count() as u32,
+        inferences: asserted.filter(is_inference).count() as u32,
     };
     let mut reading = Vec::new();
     if show_reading {
@@ -243,7 +239,9 @@ fn count_lemmas_as_used(posed: &Posed, audit: &Audit, is_used: &mut [bool]) {
     let (steps, mut allowed) = (&posed.linked.steps, is_used.iter().filter(|&&it| it).count());
     for (position, step) in audit.steps.iter().enumerate() {
         let is_new = steps[..position].iter().all(|it| it.conclusion != steps[position].conclusion);
-        let is_lemma = !step.uses.is_empty() && step.uses.iter().all(|&it| is_used[it]);
+        let is_lemma = steps[position].assertion().is_some()
+            && !step.uses.is_empty()
+            && step.uses.iter().all(|&it| is_used[it]);
         if allowed > 0 && !is_used[position] && is_new && is_lemma {
             (is_used[position], allowed) = (true, allowed - 1);
         }

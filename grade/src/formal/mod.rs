@@ -1,8 +1,9 @@
 //! Tasks whose theory is a program or an ontology.
 
 mod chain;
+mod layout;
 mod module;
-mod prose;
+mod names;
 mod refute;
 mod settle;
 mod shared;

@@ -54,7 +54,10 @@ pub(super) fn refutation(
     let Some(goals) = mentioned.goals.iter().map(|&it| fact(it)).collect::<Option<Vec<_>>>() else {
         return Ok(None);
     };
-    let stated: FxHashSet<Fact> = steps.facts().map(|it| it.1).collect();
+    let Steps { posed: Posed { linked, asked, .. }, .. } = steps;
+    let reasons = linked.steps.iter().filter(|it| it.is_denial).flat_map(|it| &it.premises);
+    let reasons = reasons.filter_map(|&it| as_fact(asked.questions(), linked.statement(it)?));
+    let stated: FxHashSet<Fact> = steps.facts().map(|it| it.1).chain(reasons).collect();
     let count = mentioned.asked.goals().count() as u32;
     // Where a fact has its subject, and its predicate.
     let (subject, predicate) = if let Theory::Datalog(_) = theory { (1, 0) } else { (0, 1) };

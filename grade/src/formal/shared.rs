@@ -16,6 +16,7 @@ use whycert_syntax::{Asked, Document, Reading};
 use whycert_verdict::Checked;
 
 use super::Settled;
+use super::names::Names;
 use crate::problem::Closure;
 use crate::ungraded::Result;
 use crate::{Outcome, Settings};
@@ -27,6 +28,7 @@ pub(crate) struct SharedTheory {
     pub(super) closure: OnceLock<Arc<Closure>>,
     settled: Mutex<FxHashMap<String, Result<Settled>>>,
     pub(super) modules: OnceLock<Option<Modules>>,
+    pub(super) names: OnceLock<Names>,
     /// How many subsumptions have been asked about that no module proves.
     pub(super) unproved: AtomicUsize,
 }
@@ -38,9 +40,9 @@ impl SharedTheory {
                 "the program has choices or functors, so a goal need not have one right answer";
             return Err(Outcome::BadTask.because(cause));
         }
-        let (closure, settled, modules, unproved) = Default::default();
+        let (closure, settled, modules, names, unproved) = Default::default();
         let order = document.source_order();
-        Ok(SharedTheory { order, document, closure, settled, modules, unproved })
+        Ok(SharedTheory { order, document, closure, settled, modules, names, unproved })
     }
 
     /// The goals that have been settled ahead, by their text.

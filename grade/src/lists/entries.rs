@@ -1,17 +1,19 @@
 //! The sets, facts and rankings of a prediction, from JSON or from text.
 
-use rustc_hash::FxHashSet;
 use serde_json::Value;
 use whycert_certs::AxiomId;
 
+use super::framing::{denies, is_frame, without};
 use crate::answer::own_part;
-use crate::denial::{has, is_denying_heading, words};
-use crate::problem::Problem;
+use crate::denial::{has, words};
+use crate::problem::{Fact, Problem};
 use crate::ungraded::Result;
-use crate::{Outcome, Prediction};
+use crate::{Kind, Outcome, Prediction};
 
 /// How many numbers the ranges of one answer may span. A further range is not read.
 const MOST_SPANNED: u64 = 100_000;
+
+const REMOVING: &str = "remove|delete|drop";
 
 /// A claimed set of axioms.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,9 +60,15 @@ fn body(prediction: &Prediction) -> Result<std::result::Result<Value, &str>> {
         other => return Ok(Ok(other.clone())),
     };
     let lower = text.to_ascii_lowercase();
-    let ends = ["answer:", "answer**:", "<answer>", "answer is", "\\boxed"]
-        .map(|it| lower.rfind(it).map(|at| at + it.len()));
-    let text = &text[ends.into_iter().flatten().max().unwrap_or(0)..];
+    let marks = ["answer:", "answer**:", "<answer>", "answer is", "\\boxed"];
+    let places = marks.into_iter().filter_map(|it| lower.rfind(it).map(|at| (at, at + it.len())));
+    let (start, end) = places.max().unwrap_or_default();
+    // The words that lead up to it may turn the answer down.
+    let lead = text[..start].rsplit(['\n', '.', ',', '>']).next().unwrap_or_default();
+    if !is_frame(lead) {
+        return Err(unread_words(lead));
+    }
+    let text = &text[end..];
     let text = text.split("</answer>").next().unwrap_or(text).trim_start_matches([':', '*']).trim();
     match serde_json::from_str(text) {
         _ if text.is_empty() => Err(unreadable()),
@@ -71,6 +79,10 @@ fn body(prediction: &Prediction) -> Result<std::result::Result<Value, &str>> {
 
 fn unreadable() -> crate::Ungraded {
     Outcome::Unreadable.because("it holds no list of axioms or facts")
+}
+
+fn unread_words(text: &str) -> crate::Ungraded {
+    Outcome::Unreadable.because(format!("`{}` is not read, and may change the list", text.trim()))
 }
 
 /// What follows the bullet or the number of a list's item, if the line is one.
@@ -91,47 +103,21 @@ fn item(line: &str) -> Option<&str> {
 /// The statements of a line, without its bullet or number. A code fence has none.
 fn statements<'t>(line: &'t str, problem: &dyn Problem) -> Vec<&'t str> {
     let line = line.trim().trim_matches(['$', '*']);
-    let line = item(line).unwrap_or(line).trim_start_matches(['-', '*', '•', ' ']);
-    let all = problem.split(line).into_iter().map(str::trim).filter(|it| !it.starts_with("```"));
+    let line = item(line).unwrap_or(line).trim_start_matches(['*', '•', ' ']);
+    let all = problem
+        .split(line)
+        .into_iter()
+        .map(str::trim)
+        .filter(|it| !it.starts_with("```") || it.contains(['(', ' ']));
     all.map(|it| it.trim_matches(['`', '*', '$'])).filter(|it| !it.is_empty()).collect()
 }
 
-/// Whether a text that is no axiom is meant as an entry, and is not talk about the `goal`.
-fn is_invention(text: &str, goal: &str, problem: &mut dyn Problem) -> bool {
-    let key = |text: &str, problem: &dyn Problem| {
-        problem.canonical(&text.replace('⊑', "SubClassOf")).unwrap_or_else(|| words(text).join(" "))
-    };
-    let is_group = text.starts_with('{') && text.contains('}') && text.contains(char::is_numeric);
-    is_group
-        || problem.leading(text).is_some_and(|it| {
-            problem.quoted(it).is_none() && key(it, problem) != key(goal, problem)
-        })
-}
-
-/// Whether a text is not a statement with more words after it, other than in brackets.
-fn is_bare(text: &str, problem: &mut dyn Problem) -> bool {
-    let after = problem.leading(text).and_then(|it| text.get(it.len()..));
-    !after.is_some_and(|it| it.trim_start().starts_with(char::is_alphabetic))
-}
-
-/// Whether a line is a sentence that has no entry, and neither denies a set nor adds to it.
-fn is_remark(line: &str, goal: &str, problem: &mut dyn Problem) -> bool {
-    let (own, all) = (words(line), statements(line, problem));
-    line.ends_with('.')
-        && own.len() > 3
-        && item(line).is_none()
-        && !line.contains(char::is_numeric)
-        && !has(&own, "wrong incorrect invalid insufficient")
-        && !alters_set(line, &[], true, goal, problem)
-        && !all.iter().any(|it| problem.quoted(it).is_some() || is_invention(it, goal, problem))
-}
-
 /// In text a set is numbers in brackets, a line of numbers, or axioms up to a blank line. Where
-/// `one` set is asked for, the items of a list that have a number each are its members.
+/// one set is asked for, the items of a list that have a number each are its members.
 pub(super) fn sets(
     prediction: &Prediction,
     goal: &str,
-    one: bool,
+    kind: Kind,
     problem: &mut dyn Problem,
 ) -> Result<Vec<Set>> {
     let mut sets = Vec::new();
@@ -143,138 +129,105 @@ pub(super) fn sets(
         }
         Ok(Value::Array(values)) => sets.push(Set::of_values(&values, problem)),
         Ok(_) => return Err(unreadable()),
-        Err(text) => {
-            let (mut open, mut is_meant, mut room) = (Set::default(), false, MOST_SPANNED);
-            let mut lines = Vec::from_iter(text.lines().map(str::trim_end).chain([""]));
-            lines.dedup_by(|line, before| line.is_empty() && before.is_empty());
-            let is_item = |at: usize| one && lines.get(at).is_some_and(|it| item(it).is_some());
-            for (at, &line) in lines.iter().enumerate() {
-                // Blank lines may space out the items of one set, and a remark may close it.
-                if at > 0
-                    && is_item(at - 1)
-                    && (line.is_empty() && is_item(at + 1) || is_remark(line, goal, problem))
-                {
-                    continue;
-                }
-                let own = item(line).unwrap_or(line);
-                let groups = number_groups(own, &mut room);
-                let follows_set = !sets.is_empty() || !open.axioms.is_empty();
-                if alters_set(own, &groups, follows_set, goal, problem) {
-                    return Err(
-                        Outcome::Unreadable.because("the words around a set deny it or add to it")
-                    );
-                }
-                if let ([only], Some(_)) = (&groups[..], item(line))
-                    && one
-                    && only.len() == 1
-                    && !line.contains(['{', '['])
-                {
-                    (open, is_meant) = (open.with_values(only, problem), true);
-                    continue;
-                }
-                if line.trim().is_empty() || !groups.is_empty() {
-                    // A paragraph with no statement in it is chatter.
-                    sets.extend(Some(std::mem::take(&mut open)).filter(|_| is_meant));
-                    sets.extend(groups.iter().map(|it| Set::of_values(it, problem)));
-                    is_meant = false;
-                    continue;
-                }
-                let reasons = has(&words(line), "so therefore thus hence");
-                for statement in
-                    statements(line, problem).into_iter().filter(|it| !it.ends_with(':'))
-                {
-                    let axiom = problem.quoted(statement);
-                    is_meant = is_meant
-                        || axiom.is_some()
-                        || !reasons
-                            && is_bare(statement, problem)
-                            && is_invention(statement, goal, problem);
-                    open.add(axiom, statement);
-                }
-            }
-        }
+        Err(text) => sets = sets_in(text, goal, kind, problem)?,
     }
     sets.sort_unstable();
     sets.dedup();
     if sets.is_empty() { Err(unreadable()) } else { Ok(sets) }
 }
 
-/// Whether a line denies its bracketed sets or names an axiom beside them, or adds one in words to
-/// a set before it.
-fn alters_set(
-    line: &str,
-    groups: &[Vec<Value>],
-    follows_set: bool,
-    goal: &str,
-    problem: &mut dyn Problem,
-) -> bool {
-    const ADDING: [&str; 7] = ["and", "or", "plus", "also", "with", "too", "as well"];
-    let mut rest = String::new();
-    if groups.is_empty() {
-        let own = words(line);
-        let adds = has(&own[..own.len().min(1)], "and or")
-            || has(&own, "plus also too well add")
-            || has(&own, "further addition additional additionally") && !has(&own, "no not t");
-        if !follows_set || !adds || problem.quoted(line.trim()).is_some() {
-            return false;
-        }
-        rest += line;
-    } else if let Some(start) = line.find(['{', '[']) {
-        // What stands before a colon is a label.
-        let lead = line[..start].rsplit(':').next().unwrap_or_default().trim_start();
-        let end = line.rfind(['}', ']']).map_or(line.len(), |at| at + 1);
-        let after = words(&line[end..]);
-        let denying = "not t never cannot wrong incorrect invalid insufficient fails";
-        let is_turned_down = words(line).first().is_some_and(|it| it == "not");
-        if is_turned_down
-            || has(&words(lead), denying)
-            || has(&after[..after.len().min(3)], denying)
+fn sets_in(text: &str, goal: &str, kind: Kind, problem: &mut dyn Problem) -> Result<Vec<Set>> {
+    if let Some(word) = REMOVING.split('|').find(|it| kind != Kind::Repair && has(&words(text), it))
+    {
+        return Err(unread_words(word));
+    }
+    let (mut sets, mut remarks, mut room) = (vec![Set::default()], Vec::new(), MOST_SPANNED);
+    let mut lines = Vec::from_iter(text.lines().map(str::trim));
+    lines.dedup_by(|line, before| line.is_empty() && before.is_empty());
+    let is_item = |at: usize| {
+        kind != Kind::Justifications && lines.get(at).is_some_and(|it| item(it).is_some())
+    };
+    for (at, &line) in lines.iter().enumerate() {
+        let (groups, rest) = number_groups(item(line).unwrap_or(line), &mut room);
+        remarks.extend((!groups.is_empty()).then_some(rest));
+        // Blank lines may space out the items of one set.
+        if line.is_empty() && !(is_item(at.wrapping_sub(1)) && is_item(at + 1))
+            || line.starts_with("1. ")
+            || line.starts_with("1) ")
         {
-            return true;
+            sets.push(Set::default());
         }
-        rest += lead;
-        let mut room = MOST_SPANNED;
-        for part in line[start..].split_inclusive(['}', ']']) {
-            let is_set = !number_groups(part, &mut room).is_empty();
-            rest += " and ";
-            rest += part.rsplit_once(['{', '[']).filter(|_| is_set).map_or(part, |it| it.0);
+        let (mut open, mut is_closed) = (sets.pop().unwrap_or_default(), false);
+        match &groups[..] {
+            [only] if is_item(at) && only.len() == 1 && !line.contains(['{', '[']) => {
+                open = open.with_values(only, problem)
+            }
+            [] => {
+                for statement in statements(line, problem) {
+                    let (axiom, bare) =
+                        (problem.quoted(statement), statement.trim_end_matches('.'));
+                    if axiom.is_some() || problem.leading(bare) == Some(bare) {
+                        open.add(axiom, statement);
+                    } else {
+                        remarks.push(untitled(statement).into());
+                        is_closed = true;
+                    }
+                }
+            }
+            _ => {
+                sets.extend(groups.iter().map(|it| Set::of_values(it, problem)));
+                is_closed = true;
+            }
+        }
+        sets.push(open);
+        sets.extend(is_closed.then(Set::default));
+    }
+    sets.retain(|it| *it != Set::default());
+    // Besides the goal, a remark may give the size of a set.
+    for remark in remarks {
+        let counts = sets.iter().map(|it| it.axioms.len());
+        let counts = counts.flat_map(|it| [format!("({it} axioms)"), format!("Size: {it}")]);
+        let goals = [goal.trim_end_matches('.').into(), goal.replace("SubClassOf", "⊑")];
+        let rest = counts.chain(goals).fold(remark.clone(), |text, it| text.replace(&it, " "));
+        if !is_frame(&without(&rest, REMOVING)) {
+            return Err(unread_words(&remark));
         }
     }
-    let listed = Set::of_values(&groups.concat(), problem).axioms;
-    let is_new = |axiom: AxiomId| !listed.contains(&axiom);
-    let parts = ADDING
-        .iter()
-        .fold(format!(" {rest} "), |text, it| text.replace(&format!(" {it} "), " \n "));
-    let own = FxHashSet::from_iter(groups.iter().flatten().filter_map(Value::as_u64));
-    // "(2 axioms)" counts them.
-    let rest = rest.replace(&format!("({} axioms)", own.len()), "");
-    let mut numbers = outside_atoms(&rest).flat_map(words).filter_map(|it| it.parse::<u64>().ok());
-    numbers.any(|it| !own.contains(&it))
-        || parts
-            .lines()
-            .map(|it| it.trim_matches([' ', ',', ';', '`', '*', '$']))
-            .any(|it| problem.quoted(it).map_or_else(|| is_invention(it, goal, problem), is_new))
+    Ok(sets)
 }
 
-/// The stretches of a text that are not the arguments of an atom.
-fn outside_atoms(text: &str) -> impl Iterator<Item = &str> {
-    text.split(')').map(|part| match part.rsplit_once('(') {
-        Some((before, _)) if before.ends_with(char::is_alphanumeric) => before,
-        _ => part,
-    })
-}
-
-/// The sets of a line like `{1, 4} and {2}`, `axioms 1, 4 and 5.` or `Justification 2: 1-3`.
-fn number_groups(line: &str, room: &mut u64) -> Vec<Vec<Value>> {
+/// A line without a title such as `Justification 2:`.
+fn untitled(line: &str) -> &str {
     let is_title = |text: &str| {
         let stems =
             words(text).into_iter().map(|it| it.trim_end_matches(char::is_numeric).to_owned());
         let titles = "the one another minimal justification repair set option alternative solution";
-        stems.into_iter().all(|it| it.len() <= 1 || has(&[it], titles))
+        text.contains(char::is_alphabetic)
+            && stems.into_iter().all(|it| it.len() <= 1 || has(&[it], titles))
     };
-    let titled = line.split_once(':').or(line.split_once(" is ")).filter(|it| is_title(it.0));
-    let groups = line.split(['{', '[']).skip(1).filter_map(|it| Some(it.split_once(['}', ']'])?.0));
-    groups.chain([titled.map_or(line, |it| it.1)]).filter_map(|it| numbers(it, room)).collect()
+    line.split_once(':')
+        .or(line.split_once(" is "))
+        .filter(|it| is_title(it.0))
+        .map_or(line, |it| it.1)
+}
+
+/// The sets of a line like `{1, 4} and {2}`, `axioms 1, 4 and 5.` or `Justification 2: 1-3`, and
+/// the rest of the line.
+fn number_groups(line: &str, room: &mut u64) -> (Vec<Vec<Value>>, String) {
+    // `{1, 2}: 3` has no title.
+    let line = if line.split(':').next().is_some_and(|it| it.contains(['{', '['])) {
+        line
+    } else {
+        untitled(line)
+    };
+    let (mut groups, mut rest) = (Vec::from_iter(numbers(line, room)), String::new());
+    for part in line.split_inclusive(['}', ']']).filter(|_| line.contains(['{', '['])) {
+        let (before, inside) = part.rsplit_once(['{', '[']).unwrap_or((part, ""));
+        let group = inside.strip_suffix(['}', ']']).and_then(|it| numbers(it, room));
+        rest.extend([if group.is_some() { before } else { part }, " "]);
+        groups.extend(group);
+    }
+    (groups, rest)
 }
 
 /// The numbers of a text that says nothing else. A range stands for all that it spans.
@@ -287,7 +240,7 @@ fn numbers(text: &str, room: &mut u64) -> Option<Vec<Value>> {
     let (mut found, mut is_range) = (Vec::<u64>::new(), false);
     for word in text.split(is_sign).map(|it| it.trim_end_matches('.')).filter(|it| !it.is_empty()) {
         if word == "-" {
-            is_range = !found.is_empty();
+            is_range = found.last().map(|_| true)?;
         } else if !FILLERS.split(' ').any(|it| word.trim_end_matches('s').eq_ignore_ascii_case(it))
         {
             let last: u64 = word.parse().ok()?;
@@ -302,8 +255,12 @@ fn numbers(text: &str, room: &mut u64) -> Option<Vec<Value>> {
 /// A fact of a list, with its score if it has one.
 pub(super) type Entry = (String, Option<f64>);
 
-/// The facts in the order in which they are listed, but for those under a heading that denies them.
-pub(super) fn facts(prediction: &Prediction, problem: &mut dyn Problem) -> Result<Vec<Entry>> {
+/// The facts in the order in which they are listed, and those under a heading that denies them.
+pub(super) fn facts(
+    prediction: &Prediction,
+    problem: &mut dyn Problem,
+) -> Result<(Vec<Entry>, Vec<Fact>)> {
+    let mut denied = Vec::new();
     let number = |it: &Value| {
         it.as_f64().or_else(|| it.as_str()?.parse().ok().filter(|it: &f64| it.is_finite()))
     };
@@ -321,7 +278,9 @@ pub(super) fn facts(prediction: &Prediction, problem: &mut dyn Problem) -> Resul
             scores.into_iter().map(|it| Some((it.0, Some(number(&it.1)?)))).collect()
         }
         Ok(_) => None,
-        Err(text) => Some(listed(text, problem).into_iter().map(|it| (it.into(), None)).collect()),
+        Err(text) => Some(
+            listed(text, &mut denied, problem).into_iter().map(|it| (it.into(), None)).collect(),
+        ),
     };
     let mut facts = Vec::new();
     for (text, score) in entries.ok_or_else(unreadable)? {
@@ -341,34 +300,30 @@ pub(super) fn facts(prediction: &Prediction, problem: &mut dyn Problem) -> Resul
             facts.extend((0..count.count().max(1)).map(|at| (format!("{text} ({at})"), score)));
         }
     }
-    Ok(facts)
+    Ok((facts, denied))
 }
 
-/// The statements of a text, without its headings and what those deny.
-fn listed<'t>(text: &'t str, problem: &mut dyn Problem) -> Vec<&'t str> {
-    let (mut found, mut is_denied) = (Vec::new(), false);
+/// The statements of a text, without its headings and what those deny. Other words, as of a heading
+/// that is not read, are wrong entries.
+fn listed<'t>(text: &'t str, facts: &mut Vec<Fact>, problem: &mut dyn Problem) -> Vec<&'t str> {
+    let (mut found, mut denied, mut is_denied) = (Vec::new(), Vec::new(), false);
     for line in text.lines().map(str::trim) {
         let bare = line.trim_matches(['#', '*', ':', ' ']);
         let is_marked = line.starts_with('#') || line.ends_with([':', '*']);
-        let (title, rest) = match bare.split_once(": ").or(bare.split_once(":** ")) {
-            Some((title, rest)) if is_denying_heading(title) && !title.contains('(') => {
-                (Some(title), rest)
+        match bare.split_once(": ").or(bare.split_once(":** ")) {
+            // A title with something after it speaks of that line alone.
+            Some((title, rest)) if denies(title) == Some(true) => denied.extend(parts(rest)),
+            _ if is_marked && denies(bare).is_some() => is_denied = denies(bare) == Some(true),
+            _ if is_denied && !is_marked => denied.extend(statements(line, problem)),
+            _ => {
+                found.extend(statements(if is_marked { bare } else { line }, problem));
+                is_denied = false;
             }
-            _ if !is_marked => (None, line),
-            _ if statements(bare, problem)
-                .first()
-                .is_some_and(|it| problem.leading(it).is_some()) =>
-            {
-                (None, bare)
-            }
-            _ => (Some(bare), ""),
-        };
-        // A title with something after it speaks of that line alone.
-        match title {
-            Some(title) if rest.is_empty() => is_denied = is_denying_heading(title),
-            None if !is_denied => found.extend(statements(rest, problem)),
-            _ => {}
         }
+    }
+    for part in denied.into_iter().flat_map(parts) {
+        facts.extend(problem.fact(part));
+        found.extend((problem.leading(part) != Some(part.trim_end_matches('.'))).then_some(part));
     }
     found
 }

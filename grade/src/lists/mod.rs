@@ -2,6 +2,7 @@
 
 mod certified;
 mod entries;
+mod framing;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
@@ -45,7 +46,7 @@ pub(crate) fn judge_set(
 ) -> Result<()> {
     score.explanation = Some(Explanation::default());
     require_proof(problem, settings, score)?;
-    let sets = entries::sets(prediction, goal, true, problem)?;
+    let sets = entries::sets(prediction, goal, score.kind, problem)?;
     score.errors = inventions(&sets);
     let ([entries::Set { axioms, .. }], []) = (&sets[..], &score.errors[..]) else {
         score.message = (sets.len() > 1).then(|| "it gives several answers".into());
@@ -81,7 +82,7 @@ pub(crate) fn judge_sets(
     (score.explanation, score.overlap) = (Some(Explanation::default()), Some(Overlap::default()));
     require_proof(problem, settings, score)?;
     let all = problem.question()?.sets(explain::Kind::Justifications, true, settings)?;
-    let sets = entries::sets(prediction, goal, false, problem)?;
+    let sets = entries::sets(prediction, goal, score.kind, problem)?;
     score.errors = inventions(&sets);
     let genuine = || sets.iter().filter(|set| set.invented.is_empty()).map(|set| &set.axioms[..]);
     let listed: FxHashSet<&[AxiomId]> = all.iter().collect();
@@ -103,7 +104,7 @@ pub(crate) fn judge_closure(
 ) -> Result<()> {
     score.overlap = Some(Overlap::default());
     let closure = problem.closure(settings)?;
-    let mut entries = entries::facts(prediction, problem)?;
+    let (mut entries, denied) = entries::facts(prediction, problem)?;
     entries.retain(|it| it.1.is_none_or(|score| score >= LEAST_CLAIMING_SCORE));
     let facts: Vec<_> = entries.iter().filter_map(|it| problem.fact(&it.0)).collect();
     score.unread = (entries.len() - facts.len()) as u32;
@@ -116,12 +117,11 @@ pub(crate) fn judge_closure(
         .filter(|&it| it != Some(0))
         .collect();
     let expected = closure.facts.values().filter(|&&wave| wave > 0).count();
-    set_overlap(
-        score,
-        waves.iter().flatten().count(),
-        waves.len() + score.unread as usize,
-        expected,
-    );
+    // To deny any other true fact costs its recall.
+    let wrong =
+        denied.iter().filter(|it| closure.wave(it) == Some(0) || facts.contains(it)).count();
+    let claimed = waves.len() + wrong + score.unread as usize;
+    set_overlap(score, waves.iter().flatten().count(), claimed, expected);
     Ok(())
 }
 
@@ -159,7 +159,7 @@ pub(crate) fn judge_ranking(
     let decision = problem.decide(None, settings)?;
     score.depth = decision.depth.filter(|_| decision.label == Some(crate::Label::True));
     let mut best = FxHashMap::default();
-    for ((text, worth), position) in entries::facts(prediction, problem)?.into_iter().zip(0..) {
+    for ((text, worth), position) in entries::facts(prediction, problem)?.0.into_iter().zip(0..) {
         let worth = worth.unwrap_or(-f64::from(position));
         let own = best.entry(Candidate::of(&text, problem)).or_insert(worth);
         *own = own.max(worth);

@@ -117,7 +117,16 @@ fn a_set_that_is_denied_or_added_to_earns_nothing() {
         Task { kind: Kind::Justification, ..formal("a(x). b(X):-a(X). d(y). e(X):-d(X).", "b(x)") };
     for (text, reward) in [
         ("Justification 3: {1,2}", 1.0),
-        ("The set {1, 2} gives b(x).\nAxiom 3 plays no part.", 1.0),
+        ("The set {1, 2} gives b(x).", 1.0),
+        ("Axiom 3 plays no part.\nAnswer: {1, 2}", 1.0),
+        ("{1, 2}\nAxiom 2 plays no part.", 0.0),
+        ("{1, 2}\n\nThat does not work.", 0.0),
+        ("The following is no justification:\n{1, 2}", 0.0),
+        ("{1, 2}\nWe also need another axiom.", 0.0),
+        ("Wrong answer: {1, 2}", 0.0),
+        ("It is not \\boxed{1, 2}", 0.0),
+        ("- 1\n- Remove 2", 0.0),
+        ("Justification 1:\na(x).\nJustification 2:\nb(X):-a(X).", 0.0),
         ("{1,2}, 3, 4", 0.0),
         ("3, {1,2}", 0.0),
         ("{1,2} and d(y).", 0.0),
@@ -228,9 +237,19 @@ fn no_layout_hides_a_false_formal_step() {
             "Dean → Professor → Researcher",
             "### Step 3: Transitivity of ⊑",
             "## Using SubClassOf axioms",
-            "We use Dean, Professor and Researcher.",
+            "Deans are professors.",
         ],
-        &["Dean ⊂ Student", "Dean = Student", "Dean ⊒ Student", "Dean is a subclass of Student"],
+        &[
+            "Deans are Students",
+            "Every dean is a student.",
+            "Dean is Student",
+            "Dean is empty",
+            "⊥",
+            "Dean ⊂ Student",
+            "Dean = Student",
+            "Dean ⊒ Student",
+            "Dean is a subclass of Student",
+        ],
     );
 }
 
@@ -250,13 +269,9 @@ fn invented_axioms_and_sets_count() {
             ("Here is one.\n\n{1, 8}\n\nDean SubClassOf Researcher follows.\nSize: 2", 1.0),
         ],
     );
-    for fourth in [
-        "{98,99}",
-        "J4: 2, 3",
-        "Justification 4 is 2, 3",
-        "{A2, A3}",
-        "Dean ⊑ Student\nStudent ⊑ Researcher",
-    ] {
+    for fourth in
+        ["{98,99}", "J4: 2, 3", "Justification 4 is 2, 3", "Dean ⊑ Student\nStudent ⊑ Researcher"]
+    {
         let score =
             grade(&dean(Kind::Justifications), &format!("{{1,8}}\n{{5,9}}\n{{4,5,8}}\n\n{fourth}"));
         assert_eq!(score.overlap.unwrap().precision, 0.75, "{fourth}");
@@ -415,8 +430,8 @@ fn ordinary_wording_costs_a_formal_proof_nothing() {
             "student(erin) is among the facts.",
             "researcher(erin) was just derived.",
             "researcher(erin) is added to the model.",
-            "### Checking professor(erin)",
-            "### Step 3: Check negation of professor(erin)",
+            "### Checking professor(erin)\nprofessor(erin) is not given.",
+            "### Step 3: Check negation of professor(erin)\nnot professor(erin)",
             "### Deriving researcher(X)",
             "The body is student(X).",
             "Every student(X) is a researcher(X).",
@@ -459,36 +474,104 @@ fn a_heading_leaves_facts_out_only_if_it_says_that_they_do_not_follow() {
         ("Derived facts (given facts excluded):", 1.0),
         ("Non-trivial consequences:", 1.0),
         ("Applying the rules until no new facts follow, we get:", 1.0),
-        ("Since professor(erin) is false, we derive:", 1.0),
+        ("Since professor(alice) is false, we derive:", 8.0 / 9.0),
         ("These cannot be derived:", 0.0),
         ("## Not in the closure", 0.0),
-        ("These do not:", 0.0),
+        ("These do not:", 8.0 / 9.0),
         ("False:", 0.0),
         ("These are not consequences:", 0.0),
         ("Not derived from the given facts:", 0.0),
-        ("Failed candidates:", 0.0),
+        ("Failed candidates:", 8.0 / 9.0),
     ] {
         assert_rewards(&task, &[(&format!("{heading}\n{facts}"), reward)]);
+    }
+    for end in [
+        "Not surprisingly, also:\nperson(alice)",
+        "False:\nstudent(erin)",
+        "Not derived: may(erin)",
+    ] {
+        assert!(grade(&task, &format!("{facts}\n{end}")).reward < 1.0, "{end}");
     }
     let reward = |talk| grade(&task, &format!("{facts}\n{talk}")).reward;
     assert_eq!(reward("Thus, in total, we have four, and we stop."), reward("We stop."));
 }
 
 #[test]
-fn an_explanation_is_no_second_set() {
+fn an_explanation_stands_before_the_answer() {
     assert_rewards(
         &dean(Kind::Justification),
         &[
-            ("Dean ⊑ Person would need more.\n\n{1, 8}", 1.0),
-            ("{1, 8}\n\nSubClassOf is transitive.", 1.0),
-            ("{1, 8}\nNo further axiom, such as 3, is needed.", 1.0),
+            ("Dean ⊑ Person would need more.\n\nAnswer: {1, 8}", 1.0),
+            ("SubClassOf is transitive, so the answer is {1, 8}.\nI hope this helps!", 1.0),
+            ("{1, 8}\nNo further axiom, such as 3, is needed.", 0.0),
             ("{1, 8}\n3 is needed as a further axiom", 0.0),
             ("Not a justification: {1, 8}", 0.0),
+            ("{1, 8}\n{A2, A3}", 0.0),
         ],
     );
     let task = english("Otters are wet. Wet things are slow. Pip is an otter.", "Pip is slow.");
     let task = Task { kind: Kind::Justification, ..task };
-    assert_rewards(&task, &[("{1, 2, 3}\n\nPip is wet. So Pip is slow.", 1.0)]);
+    assert_rewards(
+        &task,
+        &[
+            ("Pip is wet. So Pip is slow.\nAnswer: {1, 2, 3}", 1.0),
+            ("{1, 2, 3}\n\nSo Pip is dry.", 0.0),
+        ],
+    );
+}
+
+#[test]
+fn unread_words_about_the_theory_withhold_a_formal_proof() {
+    assert_validity(
+        &formal(PEOPLE, "person(erin)"),
+        "Let me think it over.\nstudent(erin)\nresearcher(erin)\nperson(erin)\n_\nAnswer: true",
+        &[
+            "Great, that was easy!",
+            "This completes the proof.",
+            "% Erin teaches",
+            "Is person(erin) derivable?",
+            "To determine whether person(erin) holds, we apply the rules step by step.",
+            "To derive person(erin) we need researcher(erin), which needs student(erin).",
+            "We cannot derive professor(erin).",
+            "Applying researcher(X) :- student(X) with X = erin, we get researcher(erin).",
+            "researcher(X) if student(X)",
+            "person(erin), so the answer is **true**.",
+        ],
+        &[
+            "So professor(X) with X = erin",
+            "student(X), X = alice",
+            "professor(X) if student(X)",
+            "researcher(X) ↔ student(X)",
+            "researcher(X) only if student(X)",
+            "professor(X) requires student(X)",
+            "She is a professor too.",
+            "All researchers are students.",
+            "We cannot derive student(erin).",
+            "There is no researcher(erin).",
+            "professor(erin) needs no proof",
+            "We need professor(erin), which holds.",
+            "We need professor(erin).\nThat holds.",
+            "Correction: professor(erin)",
+            "professor(erin)\nWe did not make a mistake.",
+            "| professor(erin) |\n|---|",
+            "Steps 1-2 are invalid",
+            "The proof above is bogus.",
+            "The program is inconsistent.",
+            "17 > 18",
+        ],
+    );
+    let task = formal(PEOPLE, "person(alice)");
+    for (line, is_valid) in [
+        ("We want to prove person(alice).", true),
+        ("The goal person(alice) is true.", false),
+        ("professor(alice) is missing.", false),
+        ("Alice is a student.", false),
+    ] {
+        let text = format!(
+            "{line}\nSince student(alice) is not a fact, researcher(alice) cannot be derived."
+        );
+        assert_eq!(grade(&task, &text).refutation_valid, is_valid, "{line}");
+    }
 }
 
 #[test]

@@ -1,52 +1,55 @@
 //! The comparisons of numbers that a step writes out. The kernel evaluates only a rule's own.
 
+use std::ops::Range;
+
 use super::text::is_word;
 
 const OPERATORS: [&str; 4] = ["+", "-", "*", "/"];
 
-pub(super) fn is_comparing(sign: char) -> bool {
+fn is_comparing(sign: char) -> bool {
     "=<>!≠≤≥".contains(sign)
 }
 
-/// Whether some comparison of numbers is false, or cannot be worked out.
-pub(super) fn has_doubtful_comparison(text: &str) -> bool {
-    let tokens = tokens(text);
-    let is_doubtful = |at: usize| {
-        let mut left = operand(tokens[..at].iter().rev());
-        left.reverse();
-        let right = operand(tokens[at + 1..].iter());
-        let is_open = |side: &[&str]| {
-            side.is_empty() || side.iter().any(|it| it.starts_with(char::is_alphabetic))
-        };
-        if is_open(&left) || is_open(&right) {
-            return false;
-        }
-        !value(&left).zip(value(&right)).is_some_and(|(left, right)| match tokens[at] {
+pub(super) struct Comparison<'a> {
+    pub span: Range<usize>,
+    pub left: Vec<&'a str>,
+    pub sign: &'a str,
+    pub right: Vec<&'a str>,
+}
+
+impl Comparison<'_> {
+    /// Whether it compares numbers that can be worked out, and is true.
+    pub fn holds(&self) -> bool {
+        value(&self.left).zip(value(&self.right)).is_some_and(|(left, right)| match self.sign {
             "<" => left < right,
             ">" => left > right,
             "<=" | "=<" | "≤" => left <= right,
             ">=" | "≥" => left >= right,
             "=" | "==" => left == right,
-            _ => left != right,
+            "!=" => left != right,
+            _ => false,
         })
-    };
-    (0..tokens.len()).any(|at| tokens[at].starts_with(is_comparing) && is_doubtful(at))
+    }
 }
 
 /// The comparisons that a text writes out.
-pub(super) fn comparisons(text: &str) -> Vec<String> {
+pub(super) fn comparisons(text: &str) -> Vec<Comparison<'_>> {
     let tokens = tokens(text);
-    let whole = |at: usize| {
-        let left = operand(tokens[..at].iter().rev()).len();
-        tokens[at - left..=at + operand(tokens[at + 1..].iter()).len()].join(" ")
+    let start = |token: &str| token.as_ptr().addr() - text.as_ptr().addr();
+    let around = |at: usize| {
+        let mut left = operand(tokens[..at].iter().rev());
+        left.reverse();
+        let right = operand(tokens[at + 1..].iter());
+        let span = start(left.first()?)..right.last().map(|it| start(it) + it.len())?;
+        let sign = if tokens[at] == "≠" { "!=" } else { tokens[at] };
+        Some(Comparison { span, left, sign, right })
     };
-    let signs =
-        (0..tokens.len()).filter(|&at| tokens[at].starts_with(is_comparing) && tokens[at] != "!");
-    signs.map(|at| whole(at).replace('≠', "!=").replace('≤', "<=").replace('≥', ">=")).collect()
+    let is_sign = |&at: &usize| tokens[at].starts_with(is_comparing) && tokens[at] != "!";
+    (0..tokens.len()).filter(is_sign).filter_map(around).collect()
 }
 
 /// What follows the thousands at the start of a text: `,000,000`.
-pub(super) fn after_thousands(mut text: &str) -> &str {
+fn after_thousands(mut text: &str) -> &str {
     while let Some(digits) = text.strip_prefix(',')
         && digits.bytes().take_while(u8::is_ascii_digit).count() == 3
     {
@@ -55,7 +58,7 @@ pub(super) fn after_thousands(mut text: &str) -> &str {
     text
 }
 
-/// Words, numbers with their signs, comparisons, and other signs one by one.
+/// Words, strings, numbers with their signs, comparisons, and other signs one by one.
 fn tokens(text: &str) -> Vec<&str> {
     let (mut tokens, mut start) = (Vec::new(), 0);
     while let Some(first) = text[start..].chars().next() {
@@ -69,7 +72,8 @@ fn tokens(text: &str) -> Vec<&str> {
                 let fraction = rest.strip_prefix('.').filter(|it| it.starts_with(char::is_numeric));
                 fraction.map_or(rest, |it| it.trim_start_matches(is_word))
             }
-            _ if is_word(first) => rest.trim_start_matches(is_word),
+            '"' => rest.split_once('"').map_or(rest, |it| it.1),
+            _ if is_word(first) || first == '?' => rest.trim_start_matches(is_word),
             _ if is_comparing(first) => rest.trim_start_matches(is_comparing),
             _ => rest,
         };
@@ -81,7 +85,7 @@ fn tokens(text: &str) -> Vec<&str> {
 }
 
 /// The terms and operators on one side of a comparison, from the nearest outwards.
-fn operand<'a>(tokens: impl Iterator<Item = &'a &'a str>) -> Vec<&'a str> {
+fn operand<'a: 't, 't>(tokens: impl Iterator<Item = &'t &'a str>) -> Vec<&'a str> {
     let fits = |&(at, token): &(usize, &&str)| match at {
         0 => token.contains(is_word),
         _ => at % 2 == 0 || OPERATORS.contains(token),

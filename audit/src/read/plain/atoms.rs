@@ -5,12 +5,23 @@ use std::ops::Range;
 use whycert_syntax::Document;
 use whycert_syntax::datalog::Dialect;
 
+use super::arithmetic::{Comparison, comparisons};
+use super::informal::holds;
 use super::text::{Line, is_word};
-use super::{Mention, Said, prose};
+use super::vocabulary::is_connective;
+use super::{Mention, Said};
 use crate::derivation::written::Statement;
 
-/// Conditions that are written like atoms. The kernel evaluates those of the rule itself.
-const TESTS: [&str; 9] = ["neq", "eq", "lt", "le", "gt", "ge", "contains", "match", "dif"];
+/// Conditions that are written like atoms, with their signs.
+const TESTS: [(&str, &str); 7] = [
+    ("neq", "!="),
+    ("dif", "!="),
+    ("eq", "="),
+    ("lt", "<"),
+    ("le", "<="),
+    ("gt", ">"),
+    ("ge", ">="),
+];
 const NEGATIONS: [&str; 9] = ["not", "Not", "NOT", "non", "naf", "!", "~", "¬", "\\+"];
 /// A quoted rule is looked up with at most so many of its commas taken as its end.
 const MOST_ENDS: usize = 8;
@@ -44,20 +55,39 @@ pub(super) fn mentions(document: &Document, line: &Line) -> Vec<Mention> {
         };
         let span = application(line, &tokens, at).or_else(spaced);
         let Some(mut span) = span.or((arity == Some(0)).then(|| token.clone())) else { continue };
-        if arity.is_none() && (name == "not" || prose::is_connective(&name.to_lowercase())) {
+        if arity.is_none() && (name == "not" || is_connective(&name.to_lowercase())) {
             continue;
         }
         let (text, sign) = (&line.text[span.clone()], negation(&line.mask[..span.start]));
+        let test = TESTS.iter().find(|it| arity.is_none() && it.0 == name).map(|it| it.1);
         let said = match (Statement::read(document, text), rule(document, line, &span)) {
             (_, Some((said, end))) => {
                 span.end = end;
-                said
+                if sign.is_some() { Said::Pattern } else { said }
             }
-            (Err(_), _) if arity.is_none() && TESTS.contains(&name) => Said::Aside,
+            // The negation may be of more than this atom.
+            _ if sign.is_some_and(|it| line.mask[it..span.start].contains('('))
+                && !line.mask[span.end..].starts_with(')') =>
+            {
+                Said::Pattern
+            }
+            (Err(_), _) if test.is_some() => {
+                let written = text[name.len()..].trim_matches(['(', ')']).replacen(
+                    ',',
+                    test.unwrap_or_default(),
+                    1,
+                );
+                let is_true =
+                    |it: &Comparison| it.span.len() == written.len() && holds(document, it);
+                match sign.is_none() && comparisons(&written).iter().any(is_true) {
+                    true => Said::Aside,
+                    false => Said::Pattern,
+                }
+            }
             (Ok(it), _) if sign.is_some() && (!it.has_variables || text.contains('_')) => {
                 Said::Denial(it)
             }
-            (Ok(it), _) if it.has_variables => Said::Aside,
+            (Ok(it), _) if it.has_variables => Said::Pattern,
             (Ok(it), _) => Said::Statement(it),
             (Err(error), _) => Said::Unreadable(error.message),
         };
@@ -67,15 +97,14 @@ pub(super) fn mentions(document: &Document, line: &Line) -> Vec<Mention> {
     found
 }
 
-/// The name of an atom, and the atom without its sign of negation.
-pub(super) fn unsigned(literal: &str) -> (&str, &str) {
+/// An atom without its sign of negation.
+pub(super) fn unsigned(literal: &str) -> &str {
     let after = |sign: &&str| {
         literal
             .strip_prefix(sign)
             .filter(|it| !(sign.ends_with(is_word) && it.starts_with(is_word)))
     };
-    let atom = NEGATIONS.iter().find_map(after).unwrap_or(literal).trim_start_matches([' ', '(']);
-    (atom.split('(').next().unwrap_or_default().trim_end(), atom)
+    NEGATIONS.iter().find_map(after).unwrap_or(literal).trim_start_matches([' ', '('])
 }
 
 /// The tokens, with a name in a component, such as `graph.path`, as one.
@@ -117,7 +146,7 @@ fn rule(document: &Document, line: &Line, head: &Range<usize>) -> Option<(Said, 
         let is_last = match word {
             "(" | "{" | "[" => line.mask[..token.start].ends_with(") "),
             ")" | "}" | "]" | "." | "%" | "#" => true,
-            _ => prose::is_connective(word) && !line.mask[token.end..].starts_with('('),
+            _ => is_connective(word) && !line.mask[token.end..].starts_with('('),
         };
         if depth == 0 && is_last {
             last = token.start;
@@ -136,7 +165,7 @@ fn rule(document: &Document, line: &Line, head: &Range<usize>) -> Option<(Said, 
     let is_ground_after = |&end: &usize| {
         let rest = Line::new(&line.text[end + 1..last].replace(":-", ",").replace('←', ","));
         has_variables
-            && mentions(document, &rest).iter().all(|it| !matches!(it.said, Said::Aside))
+            && mentions(document, &rest).iter().all(|it| !matches!(it.said, Said::Pattern))
             && !rest.mask.contains(['=', '<', '>'])
     };
     let shorter = ends.into_iter().rev().take(MOST_ENDS).filter(is_ground_after);

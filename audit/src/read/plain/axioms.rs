@@ -8,30 +8,16 @@ use whycert_syntax::owl::{Kind, Op};
 use super::atoms::application;
 use super::lexemes::{keyword, lexemes};
 use super::text::{Line, is_word};
-use super::{Mention, Said, prose};
+use super::vocabulary::{has, is_connective};
+use super::{Mention, Said};
 use crate::derivation::written::Statement;
 
-const VERBS: [&str; 13] = [
-    "⊑",
-    "≡",
-    "SubClassOf",
-    "subClassOf",
-    "EquivalentTo",
-    "DisjointWith",
-    "SubPropertyOf",
-    "Type",
-    "SameAs",
-    "DifferentFrom",
-    "Domain",
-    "Range",
-    "rdfs:subClassOf",
-];
+const VERBS: &str = "⊑ ⋢ ≡ SubClassOf subClassOf rdfs:subClassOf EquivalentTo DisjointWith \
+    SubPropertyOf Type SameAs DifferentFrom Domain Range";
 /// What stands between two operands.
 const INFIXES: [&str; 10] = ["and", "⊓", "or", "⊔", "some", "only", "value", "that", "o", "∘"];
 const CARDINALITIES: [&str; 3] = ["min", "max", "exactly"];
 const QUANTIFIERS: [&str; 4] = ["some", "only", "value", "Self"];
-/// Just before a statement, these would be a part of it.
-const PREFIXES: [&str; 8] = ["¬", "not", "inverse", "⊓", "⊔", "∘", "∃", "∀"];
 
 struct Scan<'a> {
     document: &'a Document,
@@ -49,15 +35,13 @@ pub(super) fn mentions(document: &Document, line: &Line) -> Vec<Mention> {
             floor = scan.token_at(span.end);
             found.push(Mention { span, said });
         }
-        floor = floor.max(if VERBS.contains(&scan.word(at)) { at + 1 } else { 0 });
+        floor = floor.max(if has(VERBS, scan.word(at)) { at + 1 } else { 0 });
         at = floor.max(at + 1);
     }
     if found.is_empty() {
         found.extend(scan.bare());
     }
-    let starts = found.iter().skip(1).map(|it| it.span.start).chain([line.mask.len()]);
-    let next = Vec::from_iter(starts.map(|it| scan.token_at(it)));
-    found.into_iter().zip(next).map(|(mention, next)| scan.whole(mention, next)).collect()
+    found
 }
 
 impl<'a> Scan<'a> {
@@ -79,48 +63,6 @@ impl<'a> Scan<'a> {
 
     fn token_at(&self, offset: usize) -> usize {
         self.tokens.partition_point(|token| token.start < offset)
-    }
-
-    /// Whether no space parts the token from the one before it.
-    fn touches(&self, at: usize) -> bool {
-        let before = at.checked_sub(1).and_then(|it| self.tokens.get(it));
-        before.zip(self.tokens.get(at)).is_some_and(|(before, own)| before.end == own.start)
-    }
-
-    /// A statement that is a part of something longer is unreadable: the rest may deny or change it.
-    /// The `next` statement starts at that token.
-    fn whole(&self, mention: Mention, next: usize) -> Mention {
-        let (mut start, end) = (self.token_at(mention.span.start), self.token_at(mention.span.end));
-        while self.word(start.wrapping_sub(1)) == "(" {
-            start -= 1;
-        }
-        let (before, after) = (self.word(start.wrapping_sub(1)), self.word(end));
-        let is_joined = match before {
-            "!" => !self.touches(start - 1),
-            "~" => true,
-            "some" | "only" | "value" => self.kind(start.wrapping_sub(2)).is_some(),
-            "." => self.touches(start) && start > 1 && self.is_name(start - 2),
-            _ => PREFIXES.contains(&before),
-        };
-        let rest = match after {
-            _ if is_joined => before,
-            "⊓" | "⊔" | "∘" | "⊒" | "⁻" | "^" => after,
-            "-" if self.touches(end) && !self.touches(end + 1) => after,
-            "," | "and" | "or" | "that" if self.is_lone_operand(end + 1..next) => after,
-            _ => return mention,
-        };
-        let cause = format!("the `{rest}` beside it belongs to no statement that can be read");
-        Mention { said: Said::Unreadable(cause), ..mention }
-    }
-
-    /// Whether the tokens start with a class expression or a name of the ontology.
-    fn is_lone_operand(&self, mut tokens: Range<usize>) -> bool {
-        let first = tokens.find(|&at| !["(", "not", "¬", "inverse"].contains(&self.word(at)));
-        first.is_some_and(|at| {
-            let word = self.word(at).to_lowercase();
-            ["∃", "∀"].contains(&&*word)
-                || !prose::is_connective(&word) && word != "a" && self.kind(at).is_some()
-        })
     }
 
     fn kind(&self, at: usize) -> Option<Op> {
@@ -145,7 +87,7 @@ impl<'a> Scan<'a> {
             span.start = self.tokens[at - usize::from(!sign.is_empty())].start;
             self.read(&text)
         };
-        let is_infix = at > 0 && self.is_name(at - 1) && VERBS.contains(&name);
+        let is_infix = at > 0 && self.is_name(at - 1) && has(VERBS, name);
         let said =
             match (Op::from_keyword(name).map(Op::kind), self.word(at + 3), self.word(at + 5)) {
                 (Some(Kind::Axiom), ..) => Some(self.read(text))
@@ -170,23 +112,27 @@ impl<'a> Scan<'a> {
     /// The axiom around a verb. Its extent goes by the form of the words alone, so that a name
     /// which the ontology lacks is not mistaken for prose.
     fn infix(&self, floor: usize, verb: usize) -> Option<(Range<usize>, Said)> {
-        VERBS.contains(&self.word(verb)).then_some(())?;
+        has(VERBS, self.word(verb)).then_some(())?;
         let start = self.subject(floor, verb);
         let after = verb + 1 + usize::from(self.word(verb + 1) == ":");
         let ends = self.operands(after);
         // In `A ⊑ B and B ⊑ C` the `and` is English. Of several, none can be told to be.
         let end = match ends.last() {
-            Some(&last) if VERBS.contains(&self.word(last)) => {
+            Some(&last) if has(VERBS, self.word(last)) => {
                 let mut joints = ends.iter().filter(|&&it| self.word(it) == "and");
                 joints.next().filter(|_| joints.next().is_none())
             }
             last => last,
         };
         let is_sign = !self.word(verb).starts_with(is_word);
-        let (Some(start), Some(&end)) = (start, end.filter(|&&it| !self.goes_on(it))) else {
+        let (Some(start), Some(&end)) = (start, end) else {
             let cause =
                 format!("expected one class expression on each side of {}", self.word(verb));
             let is_meant = is_sign || self.word(verb).ends_with("ClassOf");
+            // With no operand the word is only spoken of, as in "transitivity of ⊑".
+            if start.is_none() && ends.is_empty() {
+                return Some((self.tokens[verb].clone(), Said::Aside)).filter(|_| is_meant);
+            }
             return is_meant.then(|| (self.tokens[verb].clone(), Said::Unreadable(cause)));
         };
         let (left, right) = (self.manchester(start..verb), self.manchester(after..end));
@@ -194,6 +140,10 @@ impl<'a> Scan<'a> {
         let said = match self.word(verb) {
             "⊑" => match (with("SubClassOf"), with("SubPropertyOf")) {
                 (Said::Unreadable(_), said @ Said::Statement(_)) | (said, _) => said,
+            },
+            "⋢" => match with("SubClassOf") {
+                Said::Statement(it) => Said::Denial(it),
+                unreadable => unreadable,
             },
             "≡" => with("EquivalentTo"),
             "subClassOf" | "rdfs:subClassOf" => with("SubClassOf"),
@@ -212,11 +162,6 @@ impl<'a> Scan<'a> {
             }
         }
         None
-    }
-
-    /// Whether the expression that seems to end at a token goes on in a way that is not read.
-    fn goes_on(&self, end: usize) -> bool {
-        ["⊓", "⊔", "some", "only", "or"].contains(&self.word(end))
     }
 
     /// The token after each operand of the expression that starts at a token.
@@ -279,8 +224,8 @@ impl<'a> Scan<'a> {
     fn is_name(&self, at: usize) -> bool {
         let word = self.word(at);
         word.starts_with(|it: char| it.is_alphabetic() || "_:<'⊤⊥".contains(it))
-            && !(VERBS.contains(&word) || INFIXES.contains(&word))
-            && (!prose::is_connective(&word.to_lowercase()) || self.is_class(at))
+            && !(has(VERBS, word) || INFIXES.contains(&word))
+            && (!is_connective(&word.to_lowercase()) || self.is_class(at))
     }
 
     fn is_class(&self, at: usize) -> bool {
@@ -310,7 +255,7 @@ impl<'a> Scan<'a> {
 
     /// An axiom with no verb, such as `alice advises bob`, at the start of the line.
     fn bare(&self) -> Option<Mention> {
-        let is_prose = |at: usize| prose::is_connective(&self.word(at).to_lowercase());
+        let is_prose = |at: usize| is_connective(&self.word(at).to_lowercase());
         let start = (0..self.tokens.len())
             .find(|&at| !is_prose(at) && ![",", ":"].contains(&self.word(at)))?;
         let is_end = |&at: &usize| is_prose(at) || ["(", "[", ".", "#"].contains(&self.word(at));

@@ -1,145 +1,179 @@
-//! Rules and subsumptions that are not in the theory's notation. They are no steps, but must not
-//! say what the theory and the steps do not.
+//! Rules, subsumptions and comparisons that are not in the theory's notation. They are no steps,
+//! and count as read only in a few fixed forms, and only if they are known to be true.
 
 use std::ops::Range;
 
 use whycert_syntax::Document;
+use whycert_syntax::datalog::Dialect;
 use whycert_syntax::owl::Op;
 
-use super::Mention;
-use super::arithmetic::comparisons;
+use super::arithmetic::{Comparison, comparisons};
 use super::atoms::unsigned;
-use super::prose::Prose;
 use super::text::{Line, is_word};
-use super::unread::has_any;
-use crate::Written;
+use super::{Mention, Said};
 use crate::derivation::written::Statement;
 
-/// One of these just before an atom with variables makes it a part of a rule, and no claim.
-const ABOUT_PATTERNS: &str = "for defining literal predicate relation body head condition pattern match matching \
-    unify unifying deriving";
-/// These lead from a body to its head, besides the words that lead to a conclusion.
-const IMPLYING: &str = "imply means leads entails";
-/// A line with more atoms than this is not searched for rules.
-const MOST_ATOMS: usize = 16;
-const SUBCLASS_LINKS: [&str; 10] =
-    ["⊂", "→", "⇒", "⟶", "⟹", "<", "\\subset", "is a", "is an", "is subsumed by"];
+/// The most literals of a rule in words.
+const MOST_LITERALS: usize = 16;
+const LISTING: [&str; 3] = [",", "and", ", and"];
+const TO_HEAD: [&str; 10] =
+    ["→", "⇒", "⟹", "implies", "imply", "then", ", then", "gives", "means", "leads to"];
+const TO_BODY: [&str; 6] = ["if", "holds if", "when", "whenever", "needs", "requires"];
+const MATCHING: [&str; 3] = ["matches", "is matched by", "is satisfied by"];
+const TO_SUPERCLASS: [&str; 8] =
+    ["⊂", "→", "⇒", "is a", "is an", "are", "is a subclass of", "is subsumed by"];
 
-/// Whether atoms with variables, as in `student(X) implies person(X)`, are no rule of the program.
-/// `is_applied`: the line has a statement too.
-pub(super) fn misstates_rule(
-    document: &Document,
-    line: &Line,
-    atoms: &[&Mention],
-    is_applied: bool,
-) -> bool {
-    !atoms.is_empty()
-        && !are_patterns(line, atoms, is_applied)
-        && (atoms.len() > MOST_ATOMS || !are_rules(document, line, atoms))
+/// Adds what the gaps between the mentions hold, and accounts for the atoms with variables.
+pub(super) fn read(document: &Document, line: &Line, all: &mut Vec<Mention>) {
+    let starts = [0].into_iter().chain(all.iter().map(|it| it.span.end));
+    let gaps = starts.zip(all.iter().map(|it| it.span.start).chain([line.mask.len()]));
+    let mut more = Vec::new();
+    for (start, end) in gaps {
+        more.extend(glosses(document, line, start..end));
+        for it in comparisons(&line.text[start..end]) {
+            let said = if holds(document, &it) { Said::Aside } else { Said::Pattern };
+            more.push(Mention { span: start + it.span.start..start + it.span.end, said });
+        }
+    }
+    all.extend(more);
+    all.sort_by_key(|it| it.span.start);
+    // The links of a chain overlap.
+    for at in 1..all.len() {
+        let (floor, span) = (all[at - 1].span.end, &mut all[at].span);
+        *span = span.start.max(floor)..span.end.max(floor);
+    }
+    let Document::Datalog(program) = document else { return };
+    let is_pattern = Vec::from_iter(all.iter().map(|it| matches!(it.said, Said::Pattern)));
+    let mut at = 0;
+    while at < all.len() {
+        let count = is_pattern[at..].iter().take(MOST_LITERALS).take_while(|it| **it).count();
+        let floor = at.checked_sub(1).map_or(0, |it| all[it].span.end);
+        let rule = |end| Some((end, rule_start(document, line, floor, &all[at..end])?));
+        if let Some((end, start)) = (at + 2..=at + count).rev().find_map(rule) {
+            all[at..end].iter_mut().for_each(|it| it.said = Said::Aside);
+            all[at].span.start = start;
+            // Its head may start the next rule, as in `p(X) → q(X) → r(X)`.
+            (at..end - 1).for_each(|it| all[it].span.end = all[it + 1].span.start);
+            at = end - 1;
+            continue;
+        }
+        if count > 0
+            && (is_binding(program.dialect(), line, all, at) || is_matched(line, &all[at..]))
+        {
+            all[at].said = Said::Aside;
+        }
+        at += 1;
+    }
 }
 
-/// Whether the atoms are only what facts are matched against, as in `student(X) with X = erin`.
-fn are_patterns(line: &Line, atoms: &[&Mention], is_applied: bool) -> bool {
-    // `student(Erin)` is a fact gone wrong.
-    let is_pattern = |it: &&Mention| {
-        let arguments = line.mask[it.span.clone()].split_once('(').unwrap_or_default().1;
-        let mut variables =
-            arguments.split(|it| !is_word(it)).filter(|it| it.starts_with(char::is_uppercase));
-        variables.all(|it| it.chars().skip(1).all(char::is_numeric))
+fn is_variable(dialect: Dialect, term: &str) -> bool {
+    let is_first = |it: char| {
+        it.is_uppercase() || it == '?' || dialect == Dialect::Souffle && it.is_alphabetic()
     };
-    let before = &line.mask[..atoms[0].span.start];
-    let last_words = Vec::from_iter(before.split_whitespace().rev().take(2)).join(" ");
-    let is_part = has_any(&last_words, ABOUT_PATTERNS) && !before.trim_end().ends_with(',');
-    (is_applied || line.mask.contains('=') || is_part)
-        && atoms.iter().all(is_pattern)
-        && atoms.windows(2).all(|pair| is_listed(line, pair))
+    term.starts_with(is_first) && term.trim_start_matches('?').chars().all(is_word)
 }
 
-fn is_listed(line: &Line, pair: &[&Mention]) -> bool {
-    [",", ";", "and", ", and"].contains(&line.mask[pair[0].span.end..pair[1].span.start].trim())
-}
-
-/// Whether the atoms make a rule, a chain such as `p(X) → q(X) → r(X)`, or a list of rules.
-fn are_rules(document: &Document, line: &Line, atoms: &[&Mention]) -> bool {
-    let is_link = |pair: &[&Mention]| !is_listed(line, pair) && is_rule(document, line, pair);
-    let ends_rule = |&end: &usize| {
-        is_listed(line, &atoms[end - 1..=end]) && is_rule(document, line, &atoms[..end])
+/// Whether a comparison of numbers, or an inequality of a program's symbols, is true.
+pub(super) fn holds(document: &Document, comparison: &Comparison) -> bool {
+    let (Document::Datalog(program), [left], "!=", [right]) =
+        (document, &comparison.left[..], comparison.sign, &comparison.right[..])
+    else {
+        return comparison.holds();
     };
-    is_rule(document, line, atoms)
-        || atoms.len() > 2 && atoms.windows(2).all(is_link)
-        || (2..atoms.len())
-            .find(ends_rule)
-            .is_some_and(|it| are_rules(document, line, &atoms[it..]))
+    let is_symbol = |it: &str| {
+        it.starts_with(|it: char| it.is_alphabetic() || it == '"')
+            && !is_variable(program.dialect(), it)
+    };
+    comparison.holds()
+        || is_symbol(left) && is_symbol(right) && left.trim_matches('"') != right.trim_matches('"')
 }
 
-fn is_rule(document: &Document, line: &Line, atoms: &[&Mention]) -> bool {
-    let [first, .., last] = atoms else { return false };
-    let gap = atoms[atoms.len() - 2].span.end..last.span.start;
-    let mut between = Prose::default();
-    between.append(line, gap.clone());
-    let opening = line.mask[..first.span.start].split_whitespace().next_back().unwrap_or_default();
-    let ends_with_head = between.leads_forward()
-        || has_any(&line.mask[gap], IMPLYING)
-        || has_any(opening, "if every each");
-    let (head, body) = match ends_with_head {
-        true => (last, &atoms[..atoms.len() - 1]),
-        false => (first, &atoms[1..]),
+fn gap<'a>(line: &'a Line, pair: &[Mention]) -> &'a str {
+    line.mask[pair[0].span.end..pair[1].span.start].trim()
+}
+
+/// Whether a mention is `X = erin`, with a value that a statement of the line has, or leads up to one.
+fn is_binding(dialect: Dialect, line: &Line, all: &[Mention], at: usize) -> bool {
+    let Some((name, value)) = line.text[all[at].span.clone()].split_once('=') else { return false };
+    let mut statements = all.iter().filter(|it| it.said.statement().is_some());
+    let has_value = |it: &Mention| {
+        line.text[it.span.clone()]
+            .split(['(', ',', ')'])
+            .skip(1)
+            .any(|it| it.trim() == value.trim())
+    };
+    is_variable(dialect, name.trim())
+        && (statements.any(has_value) || line.text.trim_end().ends_with(':'))
+}
+
+/// Whether the mentions start as `p(X) matches p(a)` does.
+fn is_matched(line: &Line, all: &[Mention]) -> bool {
+    let [pattern, fact @ Mention { said: Said::Statement(_), .. }, ..] = all else { return false };
+    let parts = |it: &Mention| line.text[it.span.clone()].split(['(', ',', ')']).map(str::trim);
+    let is_free = |own: &str| {
+        own.len() == 1 && own < "a" && parts(pattern).filter(|it| *it == own).count() == 1
+    };
+    let fits = |(own, other): (&str, &str)| own == other || is_free(own);
+    MATCHING.contains(&gap(line, all)) && parts(pattern).zip(parts(fact)).all(fits)
+}
+
+/// Where a rule of the program starts that has just these literals, as in `if p(X) then q(X)`.
+fn rule_start(document: &Document, line: &Line, floor: usize, all: &[Mention]) -> Option<usize> {
+    let opening = line.tokens(floor..all[0].span.start).pop().unwrap_or_default();
+    let word = line.mask[opening.clone()].to_lowercase();
+    let is_opened = ["if", "every", "each"].contains(&&*word);
+    let last = gap(line, &all[all.len() - 2..]);
+    let (head, body) = match &*word {
+        _ if TO_HEAD.contains(&last) => all.split_last()?,
+        "if" if last == "," => all.split_last()?,
+        "every" | "each" if ["is a", "is an"].contains(&last) => all.split_last()?,
+        _ if !is_opened && TO_BODY.contains(&gap(line, all)) => all.split_first()?,
+        _ => return None,
     };
     let text = |it: &Mention| &line.text[it.span.clone()];
-    let is_clause = |not: &str, tests: &[String]| {
-        let literal = |it: &&Mention| match unsigned(text(it)).1 {
+    let is_clause = |not: &&str| {
+        let literal = |it: &Mention| match unsigned(text(it)) {
             atom if atom.len() < text(it).len() => format!("{not}{atom}"),
-            atom => atom.to_owned(),
+            atom => atom.replace('≠', "!=").replace('≤', "<=").replace('≥', ">="),
         };
-        let body = Vec::from_iter(body.iter().map(literal).chain(tests.iter().cloned()));
-        document.find_axiom(&format!("{} :- {}", text(head), body.join(", "))).is_ok()
+        let body = Vec::from_iter(body.iter().map(literal)).join(", ");
+        document.find_axiom(&format!("{} :- {body}", text(head))).is_ok()
     };
-    // `X = erin` may give a value, and be no part of the rule.
-    let tests = comparisons(&line.text[first.span.start..]);
-    ["not ", "!", "~"].iter().any(|not| is_clause(not, &tests) || is_clause(not, &[]))
+    (body.windows(2).all(|it| LISTING.contains(&gap(line, it)))
+        && ["not ", "!", "~"].iter().any(is_clause))
+    .then_some(if is_opened { opening.start } else { all[0].span.start })
 }
 
-/// Whether a sign or "is a" relates two classes, other than as an axiom or a step does.
-pub(super) fn misstates_subsumption(written: &Written, text: &str) -> bool {
-    let Document::Owl(ontology) = written.document else { return false };
-    let line = Line::new(text);
-    let mut classes = line.tokens(0..line.mask.len());
-    classes.retain(|it| ontology.kind_of(&line.text[it.clone()]) == Some(Op::Class));
-    let is_said = |pair: &[Range<usize>], order: [usize; 2], verb: &str| {
-        let [left, right] = order.map(|at| &line.text[pair[at].clone()]);
-        is_axiom_or_step(written, &format!("{left} {verb} {right}"))
-    };
-    classes.windows(2).any(|pair| {
-        let link = line.text[pair[0].end..pair[1].start].trim_matches([' ', '*', '"']);
-        let is_named = |name: &str| link.ends_with(name) && !link.contains([',', '.']);
-        let order = if SUBCLASS_LINKS.contains(&link) || is_named("subclass of") {
-            [0, 1]
-        } else if is_named("superclass of") {
-            [1, 0]
-        } else {
-            let is_sign =
-                !link.contains(|it: char| it.is_alphanumeric() || ",;:.()[]|/&+-–—".contains(it));
-            return is_sign && !link.is_empty()
-                || link.starts_with('\\')
-                || link == "is equivalent to" && !is_said(pair, [0, 1], "EquivalentTo");
+/// What `Erin is a student`, `All deans are professors` and `Dean → Professor` say.
+fn glosses(document: &Document, line: &Line, range: Range<usize>) -> Vec<Mention> {
+    let tokens = line.tokens(range);
+    let word = |at: usize| tokens.get(at).map_or("", |it| &line.text[it.clone()]);
+    let gloss = |at: usize, end: usize| {
+        let link = line.mask[tokens[at].end..tokens.get(end)?.start].trim();
+        let statement = match link {
+            "is a superclass of" => statement(document, word(end), word(at), "⊂")?,
+            _ if TO_SUPERCLASS.contains(&link) => statement(document, word(at), word(end), link)?,
+            _ => return None,
         };
-        !is_said(pair, order, "SubClassOf")
-    })
-}
-
-fn is_axiom_or_step(written: &Written, axiom: &str) -> bool {
-    let id = || written.id(&Statement::read(written.document, axiom).ok()?);
-    written.document.find_axiom(axiom).is_ok()
-        || id().is_some_and(|id| written.steps.iter().any(|it| it.assertion() == Some(id)))
-}
-
-/// Whether a class stands loose before an axiom, as in `Student, Dean ⊑ Professor`, or goes on with
-/// the line before, as `⊓ Student` does. `lead` is the line up to its first statement, if it has one.
-pub(super) fn is_loose_operand(document: &Document, lead: &str, has_statement: bool) -> bool {
-    let (Document::Owl(ontology), lead) = (document, lead.trim()) else { return false };
-    let name = match has_statement {
-        true => lead.strip_suffix(','),
-        false => ["⊓", "⊔", "and ", "or "].iter().find_map(|it| lead.strip_prefix(it)),
+        let is_opened =
+            ["all", "every", "each"].contains(&&*word(at.wrapping_sub(1)).to_lowercase());
+        let span = tokens[at - usize::from(is_opened)].start..tokens[end].end;
+        Some(Mention { span, said: Said::Gloss(statement) })
     };
-    name.is_some_and(|it| ontology.kind_of(it.trim_matches([' ', '.'])) == Some(Op::Class))
+    (0..tokens.len()).filter_map(|at| (at + 2..=at + 5).find_map(|end| gloss(at, end))).collect()
+}
+
+fn statement(document: &Document, subject: &str, kind: &str, link: &str) -> Option<Statement> {
+    let Document::Owl(ontology) = document else {
+        let text = format!("{kind}({})", subject.to_lowercase());
+        return Statement::ground(document, &text).ok().filter(|_| link.starts_with("is a"));
+    };
+    let name = |word: &str| {
+        let singular = word.strip_suffix('s').filter(|_| link == "are").unwrap_or(word);
+        let capital = singular.get(..1)?.to_uppercase() + &singular[1..];
+        [word, &capital].into_iter().find_map(|it| Some((it.to_owned(), ontology.kind_of(it)?)))
+    };
+    let ((subject, sort), (kind, _)) = (name(subject)?, name(kind)?);
+    let verb = if sort == Op::NamedIndividual { "Type" } else { "SubClassOf" };
+    Statement::ground(document, &format!("{subject} {verb} {kind}")).ok()
 }

@@ -1,31 +1,34 @@
 //! Steps as people and language models write them: a statement a line, with or without a number,
 //! premises and the name of a rule.
 //!
-//! `text` tidies a line, `atoms` or `axioms` finds its statements, and `prose` reads the words
-//! between them. `sentence` works out which statement is the conclusion.
+//! `text` tidies a line, and `atoms` or `axioms` finds its statements. `informal` and `mood` add the
+//! fixed forms of English, `prose` reads the words in between, and `sentence` works out which
+//! statement is the conclusion. What none of them accounts for is [`Unread`].
 
 mod arithmetic;
 mod atoms;
 mod axioms;
 mod informal;
 mod lexemes;
+mod list;
+mod mood;
 mod prose;
 mod sentence;
 mod text;
-mod unread;
+mod vocabulary;
 
-pub(crate) use unread::{Remainder, unread_claims};
+pub(crate) use list::{Listed, axioms_in_line};
+pub use vocabulary::{is_listing, is_neutral};
 
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use whycert_certs::{AxiomId, GoalId, Text, Theory};
 use whycert_syntax::Document;
 
 use crate::derivation::written::Statement;
-use crate::{Grounds, Premise, Step};
-use crate::{Origin, Written};
+use crate::{Grounds, Origin, Premise, Step, Unread, Written};
 use prose::Reference;
 use sentence::Sentence;
 use text::Line;
@@ -41,12 +44,18 @@ struct Mention {
 
 enum Said {
     Statement(Statement),
-    /// A negated atom.
+    /// That a statement does not follow.
     Denial(Statement),
     /// A quoted rule, or why the program does not have it.
     Rule(Result<AxiomId, String>),
-    /// An atom with variables, or a comparison.
+    /// A statement or a pattern that is only asked about.
+    Asked(Option<Statement>),
+    /// A statement in English, which is read only if a step or the theory has it.
+    Gloss(Statement),
+    /// A comparison or a rule in words that is known to be true.
     Aside,
+    /// Any other comparison or atom with variables. It is not read.
+    Pattern,
     Unreadable(String),
 }
 
@@ -57,70 +66,127 @@ enum Target {
     Rule(AxiomId),
 }
 
+/// A line that is no comment.
+struct Parsed {
+    number: usize,
+    label: Option<String>,
+    /// Without its label.
+    text: String,
+    sentence: Sentence,
+    is_heading: bool,
+    /// It is a heading or a quotation that gives no grounds, and so may say what is to come.
+    is_title: bool,
+}
+
 struct Reader<'a> {
     written: Written<'a>,
     /// For each label, what its lines hold. A label may be used again.
     labels: FxHashMap<String, Vec<(usize, Vec<Target>)>>,
+    /// The label of a line with no step, which stands for the steps under it.
+    open_label: Option<String>,
     /// What each line with a statement or a rule holds.
     entries: Vec<Vec<Target>>,
     /// By step.
     references: Vec<Vec<Reference>>,
+    /// For each statement, and whether it is denied: the last line that concludes it, and whether
+    /// any does so that is no title.
+    concluded: FxHashMap<(Text, bool), (usize, bool)>,
+    task: Option<Task>,
     source_order: OnceCell<Vec<AxiomId>>,
 }
 
 /// Reads plain steps. This never fails: a line that seems to hold a step and cannot be read becomes
-/// a step with no conclusion, and one of prose alone is listed in [`Written::skipped`].
+/// a step with no conclusion, and any other words that are not read are in [`Written::unread`].
 pub fn read_steps<'a>(document: &'a Document, text: &str) -> Written<'a> {
-    read(document, text, &FxHashSet::default())
+    read(document, text, None)
 }
 
-impl<'a> Written<'a> {
-    /// Reads `text`, which these steps are from, again: a heading or an announced goal is a step if
-    /// no step says it. Either may name what is only `asked` about, and an announcement the `goal`.
-    pub fn with_claims(
-        self,
-        text: &str,
-        goal: &[&str],
-        asked: impl Fn() -> Vec<Text>,
-    ) -> Written<'a> {
-        if self.announced.is_empty() && !text.contains(['#', '`']) {
-            return self;
-        }
-        let (texts, mut known) = (self.texts(), asked());
-        let mut lines = FxHashSet::from_iter(unread::claiming_headings(&self, text, &known));
-        known.extend(goal.iter().flat_map(|it| read_steps(self.document, it).texts()));
-        let is_open = |&&(_, goal, is_denial): &&(usize, GoalId, bool)| {
-            !self.steps.iter().any(|it| (it.conclusion, it.is_denial) == (Some(goal), is_denial))
-                && (is_denial || !known.contains(&texts[goal as usize]))
-        };
-        lines.extend(self.announced.iter().filter(is_open).map(|it| it.0));
-        if lines.is_empty() { self } else { read(self.document, text, &lines) }
-    }
+/// What a text is the answer to.
+pub struct Task {
+    /// It may announce these and not conclude them. Any other goal that no step has is a step.
+    pub goals: Vec<Text>,
+    /// It may ask about statements that no step settles, as a refutation does.
+    pub is_open: bool,
 }
 
-/// The `claims` are lines that count as steps, even if they are headings or announcements.
-fn read<'a>(document: &'a Document, text: &str, claims: &FxHashSet<usize>) -> Written<'a> {
-    let (labels, entries, references, source_order) = Default::default();
+/// As [`read_steps`], for the answer to a task.
+pub fn read_answer<'a>(document: &'a Document, text: &str, task: Task) -> Written<'a> {
+    read(document, text, Some(task))
+}
+
+fn read<'a>(document: &'a Document, text: &str, task: Option<Task>) -> Written<'a> {
+    let lines = (1..).zip(text.lines()).filter(|it| !is_comment(it.1));
+    let lines = Vec::from_iter(lines.map(|(number, text)| parse(document, number, text)));
+    let (labels, open_label, entries, references, concluded, source_order) = Default::default();
+    let written = Written::new(document);
     let mut reader =
-        Reader { written: Written::new(document), labels, entries, references, source_order };
-    for (number, line) in (1..).zip(text.lines()) {
-        if claims.contains(&number) {
-            reader.line(number, line.trim_start().trim_start_matches('#'), true);
-        } else if !is_comment(line) {
-            reader.line(number, line, false);
+        Reader { written, labels, open_label, entries, references, concluded, task, source_order };
+    for line in lines.iter().filter(|it| !it.sentence.is_goal) {
+        for claim in line.sentence.conclusions.iter().filter_map(|it| it.1.claim()) {
+            let own = reader.concluded.entry(claim).or_default();
+            *own = (line.number, own.1 || !line.is_title);
         }
     }
+    lines.into_iter().for_each(|it| reader.line(it));
     for (step, references) in std::mem::take(&mut reader.references).into_iter().enumerate() {
         references.iter().for_each(|reference| reader.cite(step, reference));
         reader.settle(step);
     }
+    reader.written.unread.sort_by_key(|it| (it.line, !it.is_formal));
+    reader.written.unread.dedup_by_key(|it| it.line);
     reader.written
 }
 
-/// Whether a line is blank, a comment, a heading or a code fence.
+impl Said {
+    fn statement(&self) -> Option<&Statement> {
+        if let Said::Statement(it) | Said::Denial(it) = self { Some(it) } else { None }
+    }
+
+    /// Its statement, and whether that is denied.
+    fn claim(&self) -> Option<(Text, bool)> {
+        Some((self.statement()?.text().into(), matches!(self, Said::Denial(_))))
+    }
+}
+
+/// Whether a line is blank, a comment, a code fence or a ruler.
 pub(crate) fn is_comment(line: &str) -> bool {
     let line = line.trim();
-    line.is_empty() || ["#", "%", "//", "```"].iter().any(|it| line.starts_with(it))
+    line.starts_with('%')
+        || line.starts_with("//")
+        || line.strip_prefix("```").is_some_and(|it| it.chars().all(|it| it.is_ascii_lowercase()))
+        || line.chars().all(|it| "-=|: ".contains(it)) && (line.is_empty() || line.len() > 2)
+}
+
+fn parse(document: &Document, number: usize, raw: &str) -> Parsed {
+    if raw.len() > LONGEST_LINE {
+        let cause = format!("the line is longer than the limit of {LONGEST_LINE} bytes");
+        let conclusions = vec![(String::new(), Said::Unreadable(cause))];
+        let (text, sentence) = (String::new(), Sentence { conclusions, ..Sentence::default() });
+        return Parsed { number, label: None, text, sentence, is_heading: false, is_title: false };
+    }
+    let is_heading = raw.trim_start().starts_with('#');
+    let mut line = Line::new(raw.trim_start().trim_start_matches('#'));
+    line.drop_comment();
+    // `p1.` is a fact, if the program has that relation.
+    let first = line.text.trim_start().split(|it| !text::is_word(it)).next().unwrap_or_default();
+    let is_fact = matches!(document, Document::Datalog(it) if it.relation(first).is_some());
+    let label = if is_fact && first.ends_with(char::is_numeric) { None } else { line.take_label() };
+    let (mut found, mut is_quoted) = (mentions(document, &line), false);
+    // Quotation marks that are part of no statement may hide one.
+    if let Some(open) = line.unquoted(|at| !found.iter().any(|it| it.span.contains(&at))) {
+        let more = mentions(document, &open);
+        if more.len() > found.len() {
+            (line, found, is_quoted) = (open, more, label.is_none());
+        }
+    }
+    informal::read(document, &line, &mut found);
+    mood::read(document, &line, &mut found);
+    let mut sentence = Sentence::new(document, &line, found);
+    if sentence.is_bare && label.as_ref().is_some_and(|it| it.starts_with("axiom")) {
+        sentence.grounds = Grounds::Given;
+    }
+    let is_title = sentence.is_bare && (is_heading || is_quoted);
+    Parsed { number, label, text: line.text.trim().into(), sentence, is_heading, is_title }
 }
 
 fn mentions(document: &Document, line: &Line) -> Vec<Mention> {
@@ -130,164 +196,110 @@ fn mentions(document: &Document, line: &Line) -> Vec<Mention> {
     }
 }
 
-/// As [`mentions`], also inside quotation marks that are part of no statement.
-fn quoted_mentions(document: &Document, line: &mut Line) -> Vec<Mention> {
-    let found = mentions(document, line);
-    if let Some(open) = line.unquoted(|at| !found.iter().any(|it| it.span.contains(&at))) {
-        let more = mentions(document, &open);
-        if more.len() > found.len() {
-            *line = open;
-            return more;
-        }
-    }
-    found
-}
-
 /// The axiom with a number. `order` is the document's source order.
 fn numbered(document: &Document, order: &[AxiomId], number: usize) -> Result<AxiomId, String> {
     let position = order.binary_search_by_key(&number, |&it| document.axiom_number(it) as usize);
     position.map(|it| order[it]).map_err(|_| format!("the theory has no axiom {number}"))
 }
 
-/// A line of a list of axioms.
-#[derive(Default)]
-pub(crate) struct Listed {
-    pub entries: Vec<Result<AxiomId, String>>,
-    pub label: Option<String>,
-    /// The words and signs around the entries, with the entries themselves if they are numbers.
-    pub frame: String,
-}
-
-/// The axioms that a line of a list holds, as text or as numbers alone; or else what more it says.
-/// Its first entry is at that `position` from 1.
-pub(crate) fn axioms_in_line(
-    document: &Document,
-    order: &[AxiomId],
-    text: &str,
-    position: usize,
-) -> Result<Listed, String> {
-    let alone = |entry| Ok(Listed { entries: vec![entry], ..Listed::default() });
-    let words = text
-        .split(|it: char| it.is_whitespace() || ",{}[]#".contains(it))
-        .filter(|it| !it.is_empty());
-    if let Ok(numbers) = words.map(str::parse).collect::<Result<Vec<usize>, _>>() {
-        let entries = numbers.into_iter().map(|it| numbered(document, order, it)).collect();
-        return Ok(Listed { entries, label: None, frame: text.into() });
-    }
-    let whole = match document.find_axiom(text) {
-        Err(error) if text.len() <= LONGEST_LINE => Err(error.message),
-        other => return alone(other.map_err(|error| error.message)),
-    };
-    let mut line = Line::new(text);
-    // A heading has no label: `2:` is an entry that went wrong.
-    let is_heading = text.trim_end().ends_with(':');
-    let label = if is_heading { None } else { line.take_label() };
-    let axiom = |Mention { span, said }| match said {
-        Said::Rule(axiom) => axiom,
-        Said::Statement(it) => document.find_axiom(it.text()).map_err(|error| error.message),
-        Said::Unreadable(cause) => Err(cause),
-        _ => Err(format!("the theory has no axiom {}", &line.text[span])),
-    };
-    let all = mentions(document, &line);
-    let remainder = Remainder::of(document, 0, (text, &line), &all);
-    // Only another rule or a closing backtick shows that a comma does not go on with a rule's body.
-    let is_rule = |at: usize| all.get(at).is_some_and(|it| matches!(it.said, Said::Rule(Ok(_))));
-    let goes_on = |&at: &usize| {
-        is_rule(at)
-            && !is_rule(at + 1)
-            && line.text[all[at].span.end..].trim_start().starts_with([',', ';'])
-            && !text.contains(&format!("`{}`", &line.text[all[at].span.clone()]))
-    };
-    match (0..all.len()).find(goes_on) {
-        Some(at) if at + 1 == all.len() => return Err(line.text[all[at].span.end..].trim().into()),
-        Some(at) => {
-            return alone(Err(format!(
-                "the program has no rule `{}`",
-                &line.text[all[at].span.start..]
-            )));
-        }
-        None => {}
-    }
-    let mut found: Vec<_> = all.into_iter().map(axiom).collect();
-    // `[3]` is how whycert gives an axiom's number, but may only count the entries.
-    let bracketed = label
-        .as_deref()
-        .filter(|it| text.trim_start().starts_with('[') && **it != position.to_string());
-    if let Some(Ok(number)) =
-        label.as_deref().and_then(|it| it.strip_prefix("axiom")).or(bracketed).map(str::parse)
-        && let Some(&Ok(first)) = found.first()
-        && !numbered(document, order, number)
-            .is_ok_and(|it| document.axiom_text(it) == document.axiom_text(first))
-    {
-        found[0] = Err(format!("axiom {number} is not {}", document.axiom_text(first)));
-    }
-    match remainder.excess() {
-        _ if found.is_empty() && !is_heading => alone(whole),
-        Some(excess) if found.iter().all(Result::is_ok) => Err(excess.trim().into()),
-        _ => Ok(Listed { entries: found, label, frame: remainder.frame().into() }),
-    }
-}
-
 impl Reader<'_> {
-    fn line(&mut self, number: usize, text: &str, is_claim: bool) {
-        let mut origin = Origin { line: number, ..Origin::default() };
-        if text.len() > LONGEST_LINE {
-            let cause = format!("the line is longer than the limit of {LONGEST_LINE} bytes");
-            self.push(Err(cause), Step::default(), origin, Vec::new());
-            return;
-        }
-        let mut line = Line::new(text);
-        let label = line.take_label();
-        origin.number = label.as_ref().and_then(|it| it.parse().ok()).unwrap_or(0);
-        let found = quoted_mentions(self.written.document, &mut line);
-        self.written.remainders.push(Remainder::of(
-            self.written.document,
-            number,
-            (text, &line),
-            &found,
-        ));
-        let sentence = Sentence::new(&line, found);
-        let is_numbered = origin.number > 0 && !line.text.trim_end().ends_with(':');
-        // Two atoms with variables are a rule in words, but one alone is a claim that went wrong.
-        let is_lone_atom = sentence.asides == 1
-            && line.mask.split('(').next().is_some_and(|it| !it.trim().contains(' '));
-        let targets = if sentence.is_goal && !is_claim {
-            self.goals(sentence, origin)
-        } else if sentence.is_empty() && (is_numbered && sentence.asides < 2 || is_lone_atom) {
-            origin.text = line.text.trim().into();
-            let cause = "it holds no ground fact or axiom in the theory's notation".into();
-            vec![self.push(Err(cause), Step::default(), origin, Vec::new())]
-        } else if sentence.is_empty() {
-            self.written.skipped.extend(line.text.contains(text::is_word).then_some(number));
-            Vec::new()
-        } else {
+    fn line(&mut self, parsed: Parsed) {
+        let number = parsed.label.as_ref().and_then(|it| it.parse().ok()).unwrap_or(0);
+        let mut origin = Origin { line: parsed.number, number, ..Origin::default() };
+        self.account(&parsed);
+        let Parsed { number: line, label, text, mut sentence, is_heading, is_title } = parsed;
+        let is_prose = !sentence.has_mentions && sentence.is_empty();
+        // A numbered sentence, or an atom alone, is meant as a step.
+        let is_misspelt = match &sentence.unread[..] {
+            [] => false,
+            [all] if sentence.has_mentions => *all == text.trim_end_matches('.'),
+            _ => is_prose && !is_heading && number > 0 && !text.ends_with(':'),
+        };
+        let Sentence { is_goal, is_aim, .. } = sentence;
+        // What a line announces is a step only if no other line has it.
+        sentence.conclusions.retain(|(_, said)| {
+            let Some(claim) = said.claim() else { return true };
+            let other = self.concluded.get(&claim);
+            match (said, &self.task) {
+                (Said::Statement(it), None) if is_goal => {
+                    let goal = self.written.goal(it.clone());
+                    self.written.goals.push(goal);
+                    false
+                }
+                (Said::Statement(_), Some(it))
+                    if is_goal && is_aim && it.goals.contains(&claim.0) =>
+                {
+                    false
+                }
+                _ if is_goal => other.is_none(),
+                _ => !is_title || other.is_none_or(|it| it.0 == line || it.0 < line && !it.1),
+            }
+        });
+        let targets = if !sentence.is_empty() {
             let targets = self.steps(sentence, origin);
             self.entries.push(targets.clone());
             targets
+        } else if is_misspelt {
+            origin.text = text;
+            let cause = "it holds no ground fact or axiom in the theory's notation".into();
+            vec![self.push(Err(cause), Step::default(), origin, Vec::new())]
+        } else {
+            let is_idle = !is_heading && (is_prose || !is_goal && sentence.asked.is_empty());
+            self.written.skipped.extend((is_idle && text.contains(text::is_word)).then_some(line));
+            Vec::new()
         };
-        label
-            .into_iter()
-            .for_each(|it| self.labels.entry(it).or_default().push((number, targets.clone())));
+        if let Some(label) = label {
+            self.open_label = Some(label.clone()).filter(|_| targets.is_empty());
+            self.labels.entry(label).or_default().push((line, targets));
+        } else if let Some(lines) = self.open_label.as_ref().and_then(|it| self.labels.get_mut(it))
+            && let (Some(open), false) = (lines.last_mut(), targets.is_empty())
+        {
+            open.1 = targets;
+        }
     }
 
-    fn goals(&mut self, sentence: Sentence, origin: Origin) -> Vec<Target> {
-        for (text, said) in sentence.conclusions {
-            let (goal, is_denial) = self.conclusion(said);
-            self.written.announced.extend(goal.iter().map(|&it| (origin.line, it, is_denial)));
-            match (goal, is_denial) {
-                (Ok(goal), false) => self.written.goals.push(goal),
-                (Ok(_), true) => self.written.skipped.push(origin.line),
-                (unread, _) => {
-                    _ = self.push(
-                        unread,
-                        Step::default(),
-                        Origin { text, ..origin.clone() },
-                        Vec::new(),
-                    )
-                }
-            }
+    /// Notes the words of a line that nothing will check.
+    fn account(&mut self, Parsed { number, text, sentence, .. }: &Parsed) {
+        let is_concluded =
+            |it: &Statement, is_denied| self.concluded.contains_key(&(it.text().into(), is_denied));
+        let mut words = sentence.unread.clone();
+        for (text, it) in &sentence.glosses {
+            let is_known =
+                is_concluded(it, false) || self.written.document.find_axiom(it.text()).is_ok();
+            words.extend((!is_known).then(|| text.clone()));
         }
-        self.rules(sentence.rules, &origin)
+        let is_formal =
+            !words.is_empty() && (sentence.has_mentions || !sentence.references.is_empty());
+        // What is asked about must be settled by a step. That one statement needs another is not
+        // checked, so only the answer to a task may say it.
+        let is_task = self.task.is_some();
+        let is_settled = |it| is_concluded(it, false) || is_concluded(it, true);
+        let is_answered = self.task.as_ref().is_some_and(|it| it.is_open)
+            || sentence.asked.iter().all(|it| it.as_ref().map_or(is_task, is_settled))
+                && (is_task || sentence.asked.len() + usize::from(!sentence.is_empty()) < 2);
+        let is_quoted = |reference| {
+            let cites = |(text, rule): &(String, Result<_, _>)| {
+                let targets = self.targets(reference, *number, text).unwrap_or_default();
+                targets
+                    .iter()
+                    .any(|it| matches!((it, rule), (Target::Rule(own), Ok(rule)) if own == rule))
+            };
+            sentence.rules.iter().any(cites)
+        };
+        // A citation is checked with its step or its rule, and has no meaning without one.
+        let is_excused = |it: &&Reference| {
+            is_task && (sentence.rules.is_empty() || matches!(it, Reference::Step(_)))
+        };
+        let is_loose = sentence.conclusions.is_empty()
+            && !sentence.references.iter().filter(|it| !is_excused(it)).all(is_quoted);
+        let is_claim = is_loose || !is_answered || !sentence.has_mentions && !sentence.is_title;
+        if words.is_empty() && is_claim {
+            words.push(text.clone());
+        }
+        if !words.is_empty() {
+            self.written.unread.push(Unread { line: *number, words, is_formal });
+        }
+        self.written.asked.extend(sentence.asked.iter().flatten().cloned());
     }
 
     /// A quoted rule that the program lacks is a step that is wrongly taken as given.
@@ -312,7 +324,7 @@ impl Reader<'_> {
             Said::Statement(it) => (Ok(self.written.goal(it)), false),
             Said::Denial(it) => (Ok(self.written.goal(it)), true),
             Said::Unreadable(cause) | Said::Rule(Err(cause)) => (Err(cause), false),
-            Said::Rule(Ok(_)) | Said::Aside => unreachable!("a sentence keeps these apart"),
+            _ => unreachable!("a sentence keeps these apart"),
         }
     }
 
@@ -364,36 +376,47 @@ impl Reader<'_> {
         Some(lines[lines.partition_point(|it| it.0 < line).saturating_sub(1)].1.clone())
     }
 
-    fn cite(&mut self, step: usize, reference: &Reference) {
-        let (document, line) = (self.written.document, self.written.origins[step].line);
+    /// What a line cites, whose conclusion has that text.
+    fn targets(
+        &self,
+        reference: &Reference,
+        line: usize,
+        text: &str,
+    ) -> Result<Vec<Target>, String> {
+        let document = self.written.document;
         let order = || &self.source_order.get_or_init(|| document.source_order())[..];
-        let targets = match reference {
-            Reference::Label(label) => Ok(self.labelled(label, line).unwrap_or_default()),
+        let labelled = |noun: &str, number| self.labelled(&format!("{noun}{number}"), line);
+        match *reference {
+            Reference::Label(ref label) => Ok(self.labelled(label, line).unwrap_or_default()),
             Reference::Step(number) => {
-                let by_position = || {
-                    self.entries
-                        .get(number.checked_sub(1)?)
-                        .cloned()
-                        .filter(|_| self.labels.is_empty())
-                };
-                let found = self.labelled(&number.to_string(), line).or_else(by_position);
-                found.ok_or(format!("there is no step {number}"))
+                let by_position = || self.entries.get(number.checked_sub(1)?).cloned();
+                let found = labelled("", number)
+                    .or_else(|| by_position().filter(|_| self.labels.is_empty()));
+                found.filter(|it| !it.is_empty()).ok_or(format!("there is no step {number}"))
             }
-            Reference::Axiom(noun, number) => match self.labelled(&format!("{noun}{number}"), line)
-            {
-                Some(targets) => Ok(targets),
-                None if noun == "fact" && self.labels.contains_key(&number.to_string()) => {
-                    return self.cite(step, &Reference::Step(*number));
-                }
-                None => numbered(document, order(), *number).map(|it| vec![Target::Rule(it)]),
-            },
-            Reference::Rule(noun, number) => {
-                match self.labelled(&format!("{noun}{number}"), line) {
-                    Some(targets) => Ok(targets),
-                    None => self.rules_numbered(order(), *number, step),
-                }
+            Reference::Axiom(ref noun, number) => {
+                let axiom = numbered(document, order(), number);
+                let is_own = || document.find_axiom(text).is_ok_and(|it| axiom == Ok(it));
+                let step = || labelled("", number).filter(|_| noun == "fact");
+                let found =
+                    labelled(noun, number).or_else(step).filter(|it| !it.is_empty() && !is_own());
+                found.map_or_else(|| axiom.map(|it| vec![Target::Rule(it)]), Ok)
             }
-        };
+            Reference::Rule(ref noun, number) => labelled(noun, number)
+                .filter(|it| !it.is_empty())
+                .map_or_else(|| self.rules_numbered(order(), number, line, text), Ok),
+        }
+    }
+
+    fn cite(&mut self, step: usize, reference: &Reference) {
+        let Origin { line, ref text, .. } = self.written.origins[step];
+        let targets = self.targets(reference, line, text);
+        // `CR4` is a rule of the calculus for OWL EL.
+        if let (Reference::Label(label), Ok([])) = (reference, targets.as_deref())
+            && !label.starts_with("cr")
+        {
+            self.written.unread.push(Unread { line, words: vec![label.clone()], is_formal: true });
+        }
         let (step, origin) = (&mut self.written.steps[step], &mut self.written.origins[step]);
         let targets = targets.map_err(|cause| origin.remark = Some(cause));
         step.premises.extend(targets.is_err().then_some(Premise::Unknown));
@@ -411,11 +434,12 @@ impl Reader<'_> {
         &self,
         order: &[AxiomId],
         number: usize,
-        step: usize,
+        line: usize,
+        text: &str,
     ) -> Result<Vec<Target>, String> {
-        let Written { document, origins, .. } = &self.written;
+        let document = self.written.document;
         let Theory::Datalog(program) = document.theory() else { return Ok(Vec::new()) };
-        let name = origins[step].text.split('(').next().unwrap_or_default().trim();
+        let name = text.split('(').next().unwrap_or_default().trim();
         let nth = |is_counted: &dyn Fn(&str) -> bool| {
             let rules = program
                 .rules
@@ -427,7 +451,7 @@ impl Reader<'_> {
             clauses.get(number.checked_sub(1)?).copied()
         };
         let clause = numbered(document, order, number).ok().filter(|&it| it < program.clauses);
-        let lines = self.labelled(&number.to_string(), origins[step].line).unwrap_or_default();
+        let lines = self.labelled(&number.to_string(), line).unwrap_or_default();
         let quoted = lines.into_iter().filter(|it| matches!(it, Target::Rule(_)));
         let counted = [clause, nth(&|_| true), nth(&|it| it == name)].into_iter().flatten();
         let found: Vec<_> = counted.map(Target::Rule).chain(quoted).collect();
@@ -441,7 +465,12 @@ impl Reader<'_> {
         if let Theory::Datalog(program) = document.theory() {
             for fact in step.axioms.extract_if(.., |it| *it >= program.clauses) {
                 let goal = self.written.state(&document.axiom_text(fact));
-                step.premises.push(goal.map_or(Premise::Unknown, Premise::Statement));
+                match goal.ok() {
+                    own if own == step.conclusion && !step.is_denial => {
+                        step.grounds = Grounds::Given
+                    }
+                    goal => step.premises.push(goal.map_or(Premise::Unknown, Premise::Statement)),
+                }
             }
         }
         let is_positive = |premise: &Premise| match *premise {

@@ -1,35 +1,14 @@
-//! What the words between the statements of a line say.
+//! What the words between the statements of a line say, and which of them are not read.
 
 use std::ops::Range;
 
-use super::arithmetic::{after_thousands, is_comparing};
-use super::text::Line;
+use whycert_syntax::Document;
 
-/// A conclusion follows these.
-const FORWARD: &str = "therefore so thus hence then consequently gives yields implies conclude \
-    derive infer obtain get have → ⇒ ⊢ ⊨ ∴ ⟹";
-/// Premises follow these.
-const BACKWARD: &str = "from by because since as using via with applying apply combining due ← ⊣";
-const GIVEN: &str = "given fact facts asserted premise axiom assumption assume assumed hypothesis \
-    input told edb stated";
-const GOAL: &str = "goal prove show claim query question";
-const DENIAL: &str = "not false cannot never unprovable underivable ⋢";
-const FILLER: &str = "and we the it is to of on in also step steps line lines rule rules axioms \
-    clause transitivity follows holds conclusion finally know note see recall";
-/// A number after one of these cites something.
-const BEFORE_NUMBER: &str = "and to of on , ( [ # & + ; : premises axioms fact facts premise step \
-    steps line lines given";
+use super::text::{Line, is_word};
+use super::vocabulary::{BACKWARD, FORWARD, GIVEN, GOAL, has, is_neutral};
+
 /// The longest range of steps, as in `1-4`.
 const LONGEST_RANGE: usize = 1000;
-
-fn has(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|it| it == word)
-}
-
-/// Whether a word in lower case belongs to the prose around statements.
-pub(super) fn is_connective(word: &str) -> bool {
-    [FORWARD, BACKWARD, GIVEN, GOAL, FILLER].iter().any(|list| has(list, word))
-}
 
 /// Something that a line cites.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,40 +19,64 @@ pub(super) enum Reference {
     Axiom(String, usize),
     /// `rule 3`, `R3`, with that word.
     Rule(String, usize),
-    /// Any other word that ends in a number, which may be the label of a line.
+    /// Any other word that ends in a number, which must be the label of a line.
     Label(String),
 }
 
-/// The words and signs of a stretch of a line, in lower case.
+/// The words and signs of a stretch of a line.
 #[derive(Default)]
-pub(super) struct Prose(Vec<String>);
+pub(super) struct Prose {
+    /// In lower case. One that is not read is empty.
+    pub words: Vec<String>,
+    /// The places of those.
+    pub unread: Vec<Range<usize>>,
+}
+
+/// The letters and the number of a word such as `12` or `r2`.
+fn numbered(word: &str) -> Option<(&str, usize)> {
+    let digits = word.trim_start_matches(|it: char| it.is_ascii_alphabetic());
+    Some((&word[..word.len() - digits.len()], digits.parse().ok()?))
+}
 
 impl Prose {
-    pub fn append(&mut self, line: &Line, range: Range<usize>) {
-        // Beside a comparison, `1,000` is one number and not two steps.
-        let (compares, mut end) = (line.mask[range.clone()].contains(is_comparing), 0);
+    pub fn append(&mut self, document: &Document, line: &Line, range: Range<usize>) {
         for token in line.tokens(range) {
-            if token.start < end {
-                continue;
-            }
-            if compares && line.mask[token.clone()].parse::<usize>().is_ok() {
-                end = line.mask.len() - after_thousands(&line.mask[token.end..]).len();
-            }
-            let is_neck = line.mask[token.start..].starts_with(":-");
-            let word = line.mask[token].trim_start_matches(':').to_lowercase();
-            self.0.push(if is_neck { "←".into() } else { word });
+            let (before, after) = (&line.mask[..token.start], &line.mask[token.end..]);
+            let word = match &line.mask[token.clone()] {
+                ":" if after.starts_with('-') => "←".into(),
+                word => word.to_lowercase(),
+            };
+            // In some places a sign negates: `-p`, `!p`, `:- p` and `p →`. `r-` is an inverse.
+            let is_read = match &*word {
+                "-" | "–" if before.ends_with(is_word) => {
+                    after.starts_with(|it: char| it.is_numeric() || it == '-')
+                }
+                "-" | "–" | "—" => {
+                    before.ends_with([':', '-', ')'])
+                        || !after.starts_with(|it| is_word(it) || it == '(')
+                        || after.starts_with(char::is_numeric)
+                }
+                "!" => before.ends_with(|it| is_word(it) || it == ')') && !after.contains(is_word),
+                "←" => before.contains(')') || before.trim_end().ends_with(is_word),
+                "→" | "⇒" | "⊢" | "⊨" | "⟹" => after.contains(char::is_alphabetic),
+                _ => is_neutral(&word) || numbered(&word).is_some(),
+            };
+            let is_name = matches!(document, Document::Owl(it)
+                if word != "a" && word.contains(is_word) && it.kind_of(&line.text[token.clone()]).is_some());
+            self.unread.extend((!is_read || is_name).then_some(token));
+            self.words.push(if is_read && !is_name { word } else { String::new() });
         }
     }
 
     fn position(&self, list: &str) -> Option<usize> {
-        self.0.iter().position(|word| has(list, word))
+        self.words.iter().position(|word| has(list, word))
     }
 
     /// Whether what comes next is a conclusion.
     pub fn leads_forward(&self) -> bool {
         let follows = |pair: &[String]| pair[0] == "follows" && pair[1] == "that";
-        let last = |list| self.0.iter().rposition(|word| has(list, word));
-        last(FORWARD).max(self.0.windows(2).rposition(follows)) > last(BACKWARD)
+        let last = |list| self.words.iter().rposition(|word| has(list, word));
+        last(FORWARD).max(self.words.windows(2).rposition(follows)) > last(BACKWARD)
     }
 
     /// Whether it brings in premises.
@@ -83,12 +86,22 @@ impl Prose {
 
     /// Whether it opens a bracket around what comes next, or says `given`.
     pub fn introduces(&self) -> bool {
-        let count = |signs| self.0.iter().filter(|word| has(signs, word)).count();
-        count("( [") > count(") ]") || self.0.last().is_some_and(|it| it == "given" || it == "if")
+        let count = |signs| self.words.iter().filter(|word| has(signs, word)).count();
+        count("( [") > count(") ]") || self.words.last().is_some_and(|it| has("given if when", it))
     }
 
     pub fn says_given(&self) -> bool {
         self.position(GIVEN).is_some()
+    }
+
+    /// Whether it starts by saying that the theory itself has the statement before it.
+    pub fn calls_given(&self, is_last: bool) -> bool {
+        let is_own = |it: &&String| *it == "as" || !has(BACKWARD, it) && !has(FORWARD, it);
+        self.words.iter().take_while(is_own).enumerate().any(|(at, word)| {
+            has(GIVEN, word)
+                && !has("fact facts premise", word)
+                && self.words.get(at + 1).map_or(is_last, |it| numbered(it).is_none())
+        })
     }
 
     /// Whether it speaks of an inference.
@@ -100,54 +113,32 @@ impl Prose {
         self.position(GOAL).is_some() && !self.says_derived()
     }
 
-    /// Whether it denies something before it gives any reason.
-    pub fn denies(&self) -> bool {
-        let reason = self.position(BACKWARD).unwrap_or(usize::MAX);
-        let contracted = self.0.windows(2).position(|pair| has("' ’", &pair[0]) && pair[1] == "t");
-        self.position(DENIAL).or(contracted).is_some_and(|at| at < reason)
+    /// Whether it names a goal, and does not say that the goal is reached.
+    pub fn sets_goal(&self) -> bool {
+        self.position("goal claim query question to").is_some()
     }
 
     pub fn says_step(&self) -> bool {
         self.position("step steps line lines").is_some()
     }
 
+    /// Every number cites something, unless it follows a word that was not read.
     pub fn references(&self) -> Vec<Reference> {
-        let word = |at: usize| self.0.get(at).map_or("", String::as_str);
+        let word = |at: usize| self.words.get(at).map_or(",", String::as_str);
         let (mut found, mut noun) = (Vec::new(), "");
-        for (at, text) in self.0.iter().enumerate() {
-            let letters = text.trim_end_matches(|it: char| it.is_ascii_digit());
-            let digits = Some(&text[letters.len()..]).filter(|_| !letters.ends_with('.'));
-            let Some(number) = digits.and_then(|it| it.parse::<usize>().ok()) else {
-                if !has("and , ( [ # - – &", text) && !text.is_empty() {
+        for (at, text) in self.words.iter().enumerate() {
+            let before = word(at.wrapping_sub(1));
+            let Some((letters, number)) = numbered(text).filter(|_| !before.is_empty()) else {
+                if !has("and , : ( [ # - – &", text) {
                     noun = text.strip_suffix('s').unwrap_or(text);
                 }
                 continue;
             };
-            let before = word(at.wrapping_sub(1));
-            // The signs at the two ends of the sum that the number is in, as in `30 - 18 > 0`.
-            let end = |step: isize| {
-                let outwards = (1..).map(|it: isize| word(at.wrapping_add_signed(it * step)));
-                outwards.step_by(2).find(|it| !has("+ - * /", it)).unwrap_or_default()
-            };
-            let is_value = has("* /", word(at + 1))
-                || has("* /", before)
-                || has("= < > ! ≠ ≤ ≥", end(1))
-                || has("= < > ≠ ≤ ≥", end(-1));
-            let cites = at == 0
-                || before.is_empty()
-                || has(BEFORE_NUMBER, before)
-                || is_connective(before)
-                || before.parse::<usize>().is_ok()
-                || has("- – ) ]", before);
-            let first =
-                word(at.wrapping_sub(2)).parse::<usize>().ok().filter(|_| has("- –", before));
+            let first = word(at.wrapping_sub(2)).parse::<usize>().ok();
             let first = first
-                .filter(|&it| it < number && number - it <= LONGEST_RANGE)
+                .filter(|&it| has("- –", before) && it < number && number - it <= LONGEST_RANGE)
                 .map_or(number, |it| it + 1);
             let kind = if letters.is_empty() { noun } else { letters };
-            if letters.is_empty() && (is_value || !cites) {
-                continue;
-            }
             found.extend((first..=number).map(|number| match kind {
                 "rule" | "r" => Reference::Rule(kind.into(), number),
                 "axiom" | "ax" | "clause" | "fact" => Reference::Axiom(kind.into(), number),

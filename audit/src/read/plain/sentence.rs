@@ -1,11 +1,16 @@
-//! Which statements of a line are concluded, and which are premises.
+//! Which statements of a line are concluded, which are premises, and what is left unread.
+
+use std::ops::Range;
 
 use whycert_certs::AxiomId;
+use whycert_syntax::Document;
 
 use super::prose::{Prose, Reference};
 use super::text::Line;
+use super::vocabulary::{has, is_title};
 use super::{Mention, Said};
 use crate::Grounds;
+use crate::derivation::written::Statement;
 
 #[derive(Default)]
 pub(super) struct Sentence {
@@ -19,29 +24,53 @@ pub(super) struct Sentence {
     pub grounds: Grounds,
     /// It announces what is to be proved.
     pub is_goal: bool,
-    /// How many atoms with variables, and comparisons, it has.
-    pub asides: usize,
+    /// And it does not say that this holds.
+    pub is_aim: bool,
+    /// It gives no grounds.
+    pub is_bare: bool,
+    /// It has only the words of a title.
+    pub is_title: bool,
+    /// What it only asks about; none for a pattern.
+    pub asked: Vec<Option<Statement>>,
+    /// What it says in English, with its text.
+    pub glosses: Vec<(String, Statement)>,
+    /// It has something formal.
+    pub has_mentions: bool,
+    /// The stretches that are neither a mention nor in the vocabulary.
+    pub unread: Vec<String>,
 }
 
 impl Sentence {
-    pub fn new(line: &Line, mentions: Vec<Mention>) -> Sentence {
-        let mut sentence = Sentence::default();
+    pub fn new(document: &Document, line: &Line, mentions: Vec<Mention>) -> Sentence {
+        // `Answer = true` is no more formal than any other words.
+        let is_formal = |it: &Mention| {
+            !matches!(it.said, Said::Pattern)
+                || line.mask[it.span.clone()].contains(|it: char| it == '(' || it.is_numeric())
+        };
+        let has_mentions = mentions.iter().any(is_formal);
+        let mut sentence = Sentence { has_mentions, ..Sentence::default() };
         // The prose before each statement, and after the last.
         let (mut statements, mut gaps, mut start) = (Vec::new(), vec![Prose::default()], 0);
         for Mention { span, said } in mentions {
-            gaps[statements.len()].append(line, start..span.start);
+            gaps[statements.len()].append(document, line, start..span.start);
             start = span.end;
-            let text = line.text[span].trim().to_owned();
+            let text = line.text[span.clone()].trim().to_owned();
             match said {
                 Said::Rule(rule) => sentence.rules.push((text, rule)),
-                Said::Aside => sentence.asides += 1,
+                Said::Aside => {}
+                Said::Pattern => gaps[statements.len()].unread.push(span),
+                Said::Asked(it) => sentence.asked.push(it),
+                Said::Gloss(it) => sentence.glosses.push((text, it)),
                 said => {
                     statements.push((text, said));
                     gaps.push(Prose::default());
                 }
             }
         }
-        gaps[statements.len()].append(line, start..line.mask.len());
+        gaps[statements.len()].append(document, line, start..line.mask.len());
+        sentence.unread = stretches(line, gaps.iter().flat_map(|it| it.unread.clone()));
+        sentence.references = gaps.iter().flat_map(Prose::references).collect();
+        let is_given = gaps.iter().any(Prose::says_given) && !gaps.iter().any(Prose::says_derived);
 
         let count = statements.len();
         let first = match (1..count).rfind(|&at| gaps[at].leads_forward()) {
@@ -54,23 +83,36 @@ impl Sentence {
         let has_premises = |&at: &usize| gaps[at].leads_back() || gaps[at].introduces();
         let end = (first + 1..count).find(has_premises).unwrap_or(count);
         for (at, (text, said)) in statements.into_iter().enumerate() {
-            if !(first..end).contains(&at) {
-                sentence.premises.push(said);
-            } else if gaps[at].denies() || gaps[at + 1].denies() {
-                let cause = "the words around it seem to deny it".into();
-                sentence.conclusions.push((text, Said::Unreadable(cause)));
-            } else {
-                sentence.conclusions.push((text, said));
+            let is_concluded = (first..end).contains(&at);
+            if let Said::Statement(it) = &said
+                && !(is_given && is_concluded && sentence.references.is_empty())
+                && gaps[at + 1].calls_given(at + 1 == count)
+                && document.find_axiom(it.text()).is_err()
+            {
+                sentence.unread.push(format!("{text} is given"));
+            }
+            match is_concluded {
+                true => sentence.conclusions.push((text, said)),
+                false => sentence.premises.push(said),
             }
         }
-        sentence.references = gaps.iter().flat_map(Prose::references).collect();
-        sentence.is_goal =
-            gaps[0].says_goal() && sentence.premises.is_empty() && sentence.references.is_empty();
-        if gaps.iter().any(Prose::says_given) && !gaps.iter().any(Prose::says_derived) {
+        let cites = !sentence.premises.is_empty() || !sentence.references.is_empty();
+        sentence.is_goal = gaps[0].says_goal() && !cites;
+        sentence.is_aim =
+            gaps[0].sets_goal() && gaps[count].words.iter().all(|it| has(". : ,", it));
+        sentence.is_bare = !cites && !is_given && sentence.rules.is_empty();
+        let words = &gaps[0].words;
+        let has_subject = |at: usize| at > 0 && has("here answer", &words[at - 1]);
+        sentence.is_title = (0..words.len())
+            .all(|at| is_title(&words[at]) || has("is are", &words[at]) && has_subject(at));
+        if is_given {
             sentence.grounds = Grounds::Given;
-            // As in `given [3]`: the number is that of the axiom, if anything.
-            if gaps.iter().all(|gap| !gap.says_step()) {
-                sentence.references.retain(|it| !matches!(it, Reference::Step(_)));
+            // As in `given [3]`: the number is that of the axiom.
+            let is_step = gaps.iter().any(Prose::says_step);
+            for reference in sentence.references.iter_mut().filter(|_| !is_step) {
+                if let Reference::Step(number) = *reference {
+                    *reference = Reference::Axiom("axiom".into(), number);
+                }
             }
         }
         sentence
@@ -79,4 +121,18 @@ impl Sentence {
     pub fn is_empty(&self) -> bool {
         self.conclusions.is_empty() && self.rules.is_empty()
     }
+}
+
+/// The texts of some places, of which neighbours are joined.
+fn stretches(line: &Line, places: impl Iterator<Item = Range<usize>>) -> Vec<String> {
+    let mut joined: Vec<Range<usize>> = Vec::new();
+    for place in places {
+        match joined.last_mut() {
+            Some(last) if line.mask[last.end..place.start].trim().is_empty() => {
+                last.end = place.end
+            }
+            _ => joined.push(place),
+        }
+    }
+    joined.into_iter().map(|it| line.text[it].to_owned()).collect()
 }

@@ -2,59 +2,34 @@
 
 use std::ops::Range;
 
-/// Markdown, LaTeX and logical signs, with what is read in their place.
-const SPELLINGS: &[(&str, &str)] = &[
-    ("**", ""),
-    ("`", ""),
-    ("$", ""),
-    ("\\(", ""),
-    ("\\)", ""),
-    ("\\[", ""),
-    ("\\]", ""),
-    ("\\,", " "),
-    ("\\sqsubseteq", "⊑"),
-    ("\\subseteq", "⊑"),
-    ("⊆", "⊑"),
-    ("\\sqcap", "⊓"),
-    ("\\sqcup", "⊔"),
-    ("\\forall", "∀"),
-    ("\\lnot", "¬"),
-    ("\\wedge", ","),
-    ("\\therefore", "∴"),
-    ("\\checkmark", "✓"),
-    ("\\quad", " "),
-    ("\\;", " "),
-    ("\\ ", " "),
-    ("\\geq", "≥"),
-    ("\\leq", "≤"),
-    ("\\neq", "≠"),
-    ("\\ge ", "≥ "),
-    ("\\le ", "≤ "),
-    ("\\ne ", "≠ "),
-    ("\\square", "□"),
-    ("\\blacksquare", "■"),
-    ("\\qed", "∎"),
-    ("\\mapsto", "↦"),
-    ("?-", "goal: "),
-    ("\\equiv", "≡"),
-    ("\\exists", "∃"),
-    ("\\top", "⊤"),
-    ("\\bot", "⊥"),
-    ("\\circ", "∘"),
-    ("\\neg", "¬"),
-    ("\\land", ","),
-    ("∧", ","),
-    ("\\leftarrow", "←"),
-    ("<-", "←"),
-    ("\\rightarrow", "→"),
-    ("\\Rightarrow", "→"),
-    ("\\implies", "→"),
-    ("\\to ", "→ "),
-    ("\\vdash", "→"),
-    ("|-", "→"),
-    ("=>", "→"),
-    ("->", "→"),
-    ("\u{a0}", " "),
+/// What is read in the place of Markdown, LaTeX and other spellings of logical signs.
+const SPELLINGS: &[(&str, &[&str])] = &[
+    ("", &["**", "`", "$", "\\(", "\\)", "\\[", "\\]"]),
+    (" ", &["\\,", "\\;", "\\ ", "\\quad", "\u{a0}"]),
+    (
+        "→",
+        &["\\rightarrow", "\\Rightarrow", "\\implies", "\\to ", "\\vdash", "|-", "=>", "->", "⟶"],
+    ),
+    ("←", &["\\leftarrow", "<-"]),
+    (",", &["\\wedge", "\\land", "∧"]),
+    ("⊑", &["\\sqsubseteq", "\\subseteq", "⊆"]),
+    ("⋢", &["\\not\\sqsubseteq"]),
+    ("≡", &["\\equiv"]),
+    ("⊓", &["\\sqcap"]),
+    ("⊔", &["\\sqcup"]),
+    ("∀", &["\\forall"]),
+    ("∃", &["\\exists"]),
+    ("¬", &["\\lnot", "\\neg"]),
+    ("⊤", &["\\top"]),
+    ("⊥", &["\\bot"]),
+    ("∘", &["\\circ"]),
+    ("≥", &["\\geq", "\\ge "]),
+    ("≤", &["\\leq", "\\le "]),
+    ("≠", &["\\neq", "\\ne "]),
+    ("=", &["\\mapsto", "↦"]),
+    ("∴", &["\\therefore"]),
+    ("∎", &["\\checkmark", "\\square", "\\blacksquare", "\\qed"]),
+    ("goal: ", &["?-"]),
 ];
 const WRAPPERS: [&str; 7] =
     ["\\boxed{", "\\textbf{", "\\text{", "\\mathsf{", "\\mathit{", "\\mathrm{", "\\texttt{"];
@@ -81,8 +56,15 @@ impl Line {
                 (length, "")
             } else if next.is_ascii_alphanumeric() {
                 (1, &rest[..1])
-            } else if let Some((from, to)) = SPELLINGS.iter().find(|it| rest.starts_with(it.0)) {
-                (from.len(), *to)
+            } else if let Some(end) = ["'t", "’t"].iter().find(|it| rest.starts_with(*it))
+                && text.ends_with('n')
+            {
+                _ = (text.pop(), mask.pop());
+                (end.len(), " not")
+            } else if let Some(respelt) = SPELLINGS.iter().find_map(|(to, all)| {
+                all.iter().find(|it| rest.starts_with(*it)).map(|from| (from.len(), *to))
+            }) {
+                respelt
             } else if let Some(wrapper) = WRAPPERS.iter().find(|it| rest.starts_with(*it)) {
                 wrappers += 1;
                 (wrapper.len(), "")
@@ -101,13 +83,27 @@ impl Line {
 
     /// Takes off a bullet and a label, such as `Step 3:`, `3.`, `(3)` or `F2:`. Returns the label.
     pub fn take_label(&mut self) -> Option<String> {
-        let rest =
-            self.mask.trim_start_matches(|it: char| it.is_whitespace() || "-*•>|".contains(it));
+        let mut rest =
+            self.mask.trim_start_matches(|it: char| it.is_whitespace() || "*•>|".contains(it));
+        // A minus is a bullet only if a space follows.
+        rest = rest.strip_prefix("- ").unwrap_or(rest).trim_start_matches([' ', '*']);
         let (label, rest) = label(rest).map_or((None, rest), |(label, rest)| (Some(label), rest));
         let start = self.mask.len() - rest.len();
         self.text.drain(..start);
         self.mask.drain(..start);
         label
+    }
+
+    /// Takes off what follows a `%` or `//` that has a space before it, and is not in a sum.
+    pub fn drop_comment(&mut self) {
+        let marks = self.mask.match_indices(" %").chain(self.mask.match_indices(" //"));
+        let is_operator = |&(at, mark): &(usize, &str)| {
+            self.mask[at + mark.len()..].trim_start().starts_with(char::is_numeric)
+        };
+        if let Some((at, _)) = marks.filter(|it| !is_operator(it)).min() {
+            self.text.truncate(at);
+            self.mask.truncate(at);
+        }
     }
 
     /// The line with a space for each mark of a quotation that stands where `is_free` says.
@@ -203,11 +199,14 @@ fn label(text: &str) -> Option<(String, &str)> {
     let (digits, rest) =
         rest.split_at(rest.find(|it: char| !it.is_ascii_digit()).unwrap_or(rest.len()));
     let is_plain = ["", "step", "line"].contains(&&*word);
-    let is_named = word.len() <= 2 || ["fact", "rule", "premise", "axiom"].contains(&&*word);
+    let is_named =
+        word.len() <= 2 && word != "no" || ["fact", "rule", "premise", "axiom"].contains(&&*word);
     let after = rest.trim_start_matches([')', ']', '.', ':']);
     let has_mark =
         after.len() < rest.len() && !after.starts_with(|it: char| it.is_ascii_digit() || it == '-');
-    let is_label = has_mark && (is_plain || is_named) || is_plain && rest.starts_with([' ', '\t']);
+    let is_label = has_mark && (is_plain || is_named)
+        || is_plain && rest.starts_with([' ', '\t'])
+        || word == "step" && rest.is_empty();
     let label = if is_plain { digits.to_owned() } else { word + digits };
     (is_label && !digits.is_empty() && (is_plain || !after.trim().is_empty()))
         .then_some((label, after))

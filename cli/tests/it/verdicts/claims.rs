@@ -186,9 +186,9 @@ fn an_invisible_character_in_an_ontology_is_spelled_out_and_reads_back() {
 fn a_line_that_was_not_read_may_not_hide_a_claim() {
     let folder = Folder::new();
     for (theory, step, claims) in [
-        ("academic.dl", "researcher(erin)", ["Erin is a professor.", "## Step 2: person(zed)"]),
-        ("academic.dl", "researcher(erin)", ["Therefore zed flies", "Goal: not student(erin)"]),
-        ("academic.ofn", "Dean ⊑ Professor", ["All students are deans.", "#2 Student ⊑ Dean"]),
+        ("academic.dl", "researcher(erin)", ["Erin is a professor.", "## Step 2: Zed is human"]),
+        ("academic.dl", "researcher(erin)", ["Therefore zed flies", "Nobody teaches."]),
+        ("academic.ofn", "Dean ⊑ Professor", ["All students are deans.", "# It is inconsistent"]),
     ] {
         let line = format!("audit {theory} s.txt");
         folder.write("s.txt", &format!("# Why {step}\nHere is my proof:\n{step}\n% {}", claims[0]));
@@ -206,7 +206,7 @@ fn a_line_that_was_not_read_may_not_hide_a_claim() {
 fn the_rest_of_a_line_may_not_hide_a_claim() {
     let folder = Folder::new();
     for (status, theory, line) in [
-        (0, "dl", "student(erin): Erin is a student, as the table says"),
+        (0, "dl", "student(erin): Erin is a student, as the program says"),
         (0, "dl", "student(erin)\nresearcher(erin) from 1, as student(X) implies researcher(X)"),
         (0, "ofn", "Dean ⊑ Researcher from Dean ⊑ Professor by CR1. Deans are researchers"),
         (3, "dl", "student(erin), and so erin is a professor"),
@@ -220,13 +220,13 @@ fn the_rest_of_a_line_may_not_hide_a_claim() {
         (3, "dl", "student(erin) ∉ M"),
         (3, "dl", "-student(erin)"),
         (3, "dl", "student(erin), student(Zed), student(Kim)"),
-        (2, "ofn", "!(Dean ⊑ Professor)"),
-        (2, "ofn", "~ Dean ⊑ Professor"),
+        (3, "ofn", "!(Dean ⊑ Professor)"),
+        (3, "ofn", "~ Dean ⊑ Professor"),
         (3, "ofn", "Dean ⊑ Professor \\cap \\bot"),
         (3, "ofn", "Dean SubClassOf Professor, Fish"),
         (3, "ofn", "Dean ⊑ Professor & Fish"),
         (3, "ofn", "Student ∪ Dean ⊑ Professor"),
-        (2, "ofn", "¬(Dean ⊑ Professor)"),
+        (3, "ofn", "¬(Dean ⊑ Professor)"),
     ] {
         folder.write("s.txt", line);
         folder.expect(status, &format!("audit academic.{theory} s.txt"));
@@ -356,7 +356,7 @@ fn a_conclusion_or_denial_in_other_words_is_not_dropped() {
         (0, "o.ofn", "Cat ⊑ Mammal, so we are done"),
         (3, "p.dl", "adult(bob)? No."),
         (3, "p.dl", "adult(bob): no"),
-        (3, "p.dl", "adult(bob) fails"),
+        (1, "p.dl", "adult(bob) fails"),
         (3, "p.dl", "adult(bob) is undefined"),
         (3, "p.dl", "adult(bob)\nAnswer: False"),
         (0, "p.dl", "adult(bob) from age(bob,30), 30 - 18 > 0"),

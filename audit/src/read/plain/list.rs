@@ -1,0 +1,123 @@
+//! A line of a set of axioms.
+
+use whycert_certs::AxiomId;
+use whycert_syntax::Document;
+
+use super::text::Line;
+use super::vocabulary::{has, is_listing};
+use super::{LONGEST_LINE, Mention, Said, mentions, numbered};
+
+/// A line of a list of axioms.
+#[derive(Default)]
+pub(crate) struct Listed {
+    pub entries: Vec<Result<AxiomId, String>>,
+    pub label: Option<String>,
+    /// Its label is its place in the list.
+    pub is_counted: bool,
+    /// The words and signs around the entries, with the entries themselves if they are numbers.
+    pub frame: String,
+}
+
+/// The axioms that a line of a list holds, as text or as numbers alone; or else what more it says.
+/// Its first entry is at that `position` from 1.
+pub(crate) fn axioms_in_line(
+    document: &Document,
+    order: &[AxiomId],
+    text: &str,
+    position: usize,
+) -> Result<Listed, String> {
+    let alone = |entry| Ok(Listed { entries: vec![entry], ..Listed::default() });
+    let words = text
+        .split(|it: char| it.is_whitespace() || ",{}[]#".contains(it))
+        .filter(|it| !it.is_empty());
+    if let Ok(numbers) = words.map(str::parse).collect::<Result<Vec<usize>, _>>() {
+        let entries = numbers.into_iter().map(|it| numbered(document, order, it)).collect();
+        return Ok(Listed { entries, frame: text.into(), ..Listed::default() });
+    }
+    // A parser would take a heading for a comment.
+    let is_heading = text.trim_start().starts_with('#') || text.trim_end().ends_with(':');
+    let whole = match document.find_axiom(text.trim_start().trim_start_matches('#')) {
+        Err(error) if text.len() <= LONGEST_LINE => Err(error.message),
+        other => return alone(other.map_err(|error| error.message)),
+    };
+    let mut line = Line::new(text);
+    line.drop_comment();
+    // A heading has no label: `2:` is an entry that went wrong.
+    let label = if is_heading { None } else { line.take_label() };
+    let axiom = |Mention { span, said }| match said {
+        Said::Rule(axiom) => axiom,
+        Said::Statement(it) => document.find_axiom(it.text()).map_err(|error| error.message),
+        Said::Unreadable(cause) => Err(cause),
+        _ => Err(format!("the theory has no axiom {}", &line.text[span])),
+    };
+    let all = mentions(document, &line);
+    let frame = frame(&line, &all);
+    // Only another rule or a closing backtick shows that a comma does not go on with a rule's body.
+    let is_rule = |at: usize| all.get(at).is_some_and(|it| matches!(it.said, Said::Rule(Ok(_))));
+    let goes_on = |&at: &usize| {
+        is_rule(at)
+            && !is_rule(at + 1)
+            && line.text[all[at].span.end..].trim_start().starts_with([',', ';'])
+            && !text.contains(&format!("`{}`", &line.text[all[at].span.clone()]))
+    };
+    match (0..all.len()).find(goes_on) {
+        Some(at) if at + 1 == all.len() => return Err(line.text[all[at].span.end..].trim().into()),
+        Some(at) => {
+            let rule = &line.text[all[at].span.start..];
+            return alone(Err(format!("the program has no rule `{rule}`")));
+        }
+        None => {}
+    }
+    let mut found: Vec<_> = all.into_iter().map(axiom).collect();
+    let number = label
+        .as_deref()
+        .and_then(|it| it.trim_start_matches(|it| "axiom".contains(it)).parse().ok());
+    if let Some(number) = number.filter(|&it| it != position)
+        && let Some(&Ok(first)) = found.first()
+        && !numbered(document, order, number)
+            .is_ok_and(|it| document.axiom_text(it) == document.axiom_text(first))
+    {
+        found[0] = Err(format!("axiom {number} is not {}", document.axiom_text(first)));
+    }
+    if found.is_empty() && !is_heading {
+        alone(whole)
+    } else if found.iter().all(Result::is_ok) && !only_lists(document, &frame) {
+        Err(frame.replace('\n', " ").trim().into())
+    } else {
+        Ok(Listed { entries: found, label, is_counted: number == Some(position), frame })
+    }
+}
+
+/// The line with a line feed for each entry, and without the place that whycert itself ends one
+/// with: `(file:line)`.
+fn frame(line: &Line, all: &[Mention]) -> String {
+    let (mut text, mut start) = (String::new(), 0);
+    for Mention { span, .. } in all {
+        text.extend([&line.text[start..span.start], "\n"]);
+        start = span.end;
+    }
+    let end = line.text[start..].trim_end();
+    let is_place = |it: &str| {
+        let name = it.rsplit(['/', '\\']).next().and_then(|it| it.rsplit_once(':'));
+        name.is_some_and(|it| it.0.contains('.') && it.1.parse::<usize>().is_ok())
+    };
+    let placed =
+        end.strip_suffix(')').and_then(|it| it.rsplit_once('(')).filter(|it| is_place(it.1));
+    text + placed.map_or(end, |it| it.0)
+}
+
+/// Whether a frame has nothing but the words that list entries, and the number of a title.
+fn only_lists(document: &Document, frame: &str) -> bool {
+    let line = Line::new(frame);
+    let words =
+        Vec::from_iter(line.tokens(0..line.mask.len()).into_iter().map(|it| &line.text[it]));
+    let is_usual = |at: usize| {
+        let is_title = at > 0 && has("justification repair", &words[at - 1].to_lowercase());
+        let is_name = matches!(document, Document::Owl(it) if it.kind_of(words[at]).is_some());
+        let word = words[at].to_lowercase();
+        (is_listing(&word) || has("remove delete drop", &word)) && !is_name
+            || is_title && word.parse::<usize>().is_ok()
+    };
+    (0..words.len()).all(is_usual)
+        && !["-\n", "–\n", "\n-", ":-", "!"].iter().any(|it| frame.contains(it))
+}

@@ -1,0 +1,70 @@
+//! All the words and signs that may stand around statements. None of them negates, quantifies or
+//! compares, so no sequence of them can deny a statement or make another. Any other is not read.
+
+/// A conclusion follows these.
+pub(super) const FORWARD: &str = "therefore so thus hence then consequently gives yields implies \
+    conclude derive infer obtain get have → ⇒ ⊢ ⊨ ∴ ⟹";
+/// Premises follow these.
+pub(super) const BACKWARD: &str =
+    "from by because since as using via with applying apply combining due ← ⊣ ∵";
+pub(super) const GIVEN: &str = "given fact facts asserted premise axiom assumption assume assumed \
+    hypothesis input told edb stated";
+pub(super) const GOAL: &str = "goal prove show claim query question";
+const FILLER: &str = "and we the it is to of on in also step steps line lines rule rules axioms \
+    clause transitivity follows holds conclusion finally know note see recall";
+/// A line with no statement may have these alone.
+const TITLES: &str = "a an answer apply applying axioms by conclusion derivation derivations \
+    derived done explanation fact facts final finally first following follows given goal here \
+    justification let my next now of our premises proof qed reason reasoning result rule rules s \
+    see so solution start statement statements step steps summary the then therefore thus true us \
+    using why";
+const BESIDE_STATEMENTS: &str = "above according add added again allows already among another \
+    appears applied applies are at base based be been before begin being below body both but can \
+    chain chaining check clauses clearly combine combined completes concluded condition \
+    conditions confirmed confirms consequence consider contains database deduce deduced defined \
+    definition derivable derives deriving desired determine direct directly does earlier easily \
+    entail entailed entails established establishes exactly exists explicitly find follow for \
+    found further furthermore give giving has head hold i if immediately implied imply indeed \
+    inference inferred initial instance instantiating into its just knowing known last leads lets \
+    like likewise listed logically look match matches matching me means met model modus moreover \
+    must need needed needs new observe obtained obviously ok okay ontology ponens present \
+    previous previously produced produces program provable proved proven proves provided reach \
+    reached relevant required requires satisfied satisfies say says second shown shows similarly \
+    simply starting state states subclass substituting substitution subsumption succeeds \
+    successfully such tells that theory there these third this those through together transitive \
+    turn unifying use used uses want wanted was were what when where which will would yes \
+    yielding";
+const SIGNS: &str = ".,;:()[]{}'\"‘’“”*#|&+-–—…•·!✓✔✅∎□■\u{fe0f}";
+const AROUND_LISTS: &str = "a all an and answer applying are axiom axioms clause clauses closure \
+    complete consequences correct derive derived entail entailed entails fact facts final first \
+    follow following follows from get given gives goal have helps here hope i inferred is \
+    justification justifications likeliest likely list minimal most my new of one ranking repair \
+    repairs round rule rules s set sets so statement statements step subsumptions text that the \
+    therefore these this thus to together until we what";
+
+pub(super) fn has(list: &str, word: &str) -> bool {
+    list.split(' ').any(|it| it == word)
+}
+
+/// Whether a word in lower case joins statements, and so is no name in one.
+pub(super) fn is_connective(word: &str) -> bool {
+    [FORWARD, BACKWARD, GIVEN, GOAL, FILLER].iter().any(|list| has(list, word))
+}
+
+/// Whether a word in lower case, or a sign, is one of those that assert nothing.
+pub fn is_neutral(word: &str) -> bool {
+    is_connective(word) || is_title(word) || has(BESIDE_STATEMENTS, word)
+}
+
+/// Whether a word in lower case, or a sign, may stand around the entries of a list.
+pub fn is_listing(word: &str) -> bool {
+    is_sign(word) || has(AROUND_LISTS, word)
+}
+
+pub(super) fn is_title(word: &str) -> bool {
+    is_sign(word) || has(TITLES, word)
+}
+
+fn is_sign(word: &str) -> bool {
+    word.chars().all(|it| SIGNS.contains(it))
+}

@@ -1,0 +1,30 @@
+//! The words that may stand around the entries of a list. Any other may deny or change them.
+
+use whycert_audit::is_listing;
+
+/// These tell new facts from old ones.
+const NEWNESS: &str = "not stated|not given|not already stated|not in the original program|\
+    no duplicates|no new facts|non trivial|given facts excluded";
+const DENIALS: &str = "not derived|not derivable|not entailed|not true|not consequences|\
+    not in the closure|cannot be derived|do not follow|do not hold|false";
+
+/// The words of a text in lower case, each between spaces, less some phrases.
+pub(super) fn without(text: &str, phrases: &str) -> String {
+    let is_kept = |it: char| it.is_alphanumeric() || !is_listing(&it.to_string());
+    let words = text.split(|it: char| !is_kept(it) || " $`\\_>".contains(it));
+    let words = words.filter(|it| !it.is_empty()).map(|it| it.to_lowercase() + " ");
+    let text = format!(" {}", String::from_iter(words));
+    phrases.split('|').fold(text, |text, it| text.replace(&format!(" {it} "), " "))
+}
+
+/// Whether a text has only words and signs that assert nothing.
+pub(super) fn is_frame(text: &str) -> bool {
+    without(text, NEWNESS).split_whitespace().all(is_listing)
+}
+
+/// Whether a heading says that its facts do not follow, if it can be read.
+pub(super) fn denies(heading: &str) -> Option<bool> {
+    let heading = heading.replace(char::is_numeric, "");
+    let is_denial = DENIALS.split('|').any(|it| is_frame(&without(&heading, it)));
+    is_frame(&heading).then_some(false).or(is_denial.then_some(true))
+}
