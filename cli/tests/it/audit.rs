@@ -348,7 +348,7 @@ fn every_word_is_checked_or_asserts_nothing() {
             (1, "student(erin) given [2]"),
             (1, "Axiom 9: person(erin)"),
             (3, "Nothing else follows."),
-            (3, "professor(erin) is not given, but it follows."),
+            (1, "professor(erin) is not given, but it follows because student(erin)."),
             (3, "Step 1 follows from step 2."),
             (3, "It is an axiom."),
             (3, "Alice is a student."),

@@ -40,8 +40,7 @@ const ASKING_BEFORE: &str =
 const ASKING_AFTER: &str = "would? need|needs|require|requires
     is|would be? needed|required
     holds|follows? only if";
-const LEADING: &str =
-    "so|therefore|thus|hence|derive|infer|conclude|get|have|that|since|because|as";
+const LEADING: &str = "can? now? derive|infer|conclude|get|have that?\nfollows that";
 const HOLDING: &str = "is|to? be? holds|hold|follows|follow|true|derivable";
 /// These ask only where something is then needed.
 const PURPOSES: &str = "to derive|prove|show|get|conclude that?\nfor";
@@ -50,7 +49,7 @@ const BEFORE_PATTERN: &str = "body|head|literal is?\nrule|rules for\nderiving";
 /// Any other word beside a statement that is asked about may assert it.
 const BESIDE_QUESTION: &str = ", . : ; ( ) ? … \" we which that it would will first and or but so \
     then to by from for the rule axiom clause in turn also now need needs require requires \
-    apply rules step look at let us start with";
+    apply rules step look at let us start with since because as therefore thus hence";
 
 struct Words<'a>(&'a Line, Vec<Range<usize>>);
 
@@ -115,9 +114,8 @@ pub(super) fn read(document: &Document, line: &Line, all: &mut [Mention]) {
         // Nor may the words after it take the denial back, as "but it follows" does.
         let stands = |whole: &Range<usize>| {
             let rest = words(whole.end, ceiling);
-            !is_last && rest.start_of(LEADING).is_some()
-                || rest.all(BESIDE_QUESTION)
-                || rest.end_of(REASONS).is_some()
+            let end = rest.start_of(LEADING).filter(|_| !is_last).unwrap_or(ceiling);
+            words(rest.end_of(REASONS).unwrap_or(whole.end), end).all(BESIDE_QUESTION)
         };
         let around = |leading, trailing| {
             let start = before.start_of(leading).filter(|_| is_last || !after.are_just(", and"));
