@@ -40,8 +40,10 @@ type Branch = OnceLock<Box<Node>>;
 /// The values that such rows have in the column.
 struct Node {
     ranks: Ranks,
-    /// By rank, the rows with that value; or nothing in the last column, where each is one row.
-    children: Vec<(Range<u32>, Branch)>,
+    /// By rank: the first row with that value, and a place in `branches` if there are many. A last
+    /// entry has the end. There are none in the last column, where each value is one row.
+    children: Box<[(u32, u32)]>,
+    branches: Box<[Branch]>,
 }
 
 /// The rows that have some values in the columns before this one.
@@ -111,9 +113,11 @@ impl<'a> Table<'a> {
                 (start..rows.find(|row| !is_it(row)).unwrap_or(rows.end), branch)
             } else {
                 let node = branch.get_or_init(|| self.node(rows.clone(), column));
-                match node.ranks.of(value).map(|rank| (rank, node.children.get(rank as usize))) {
-                    Some((_, Some((rows, branch)))) => (rows.clone(), branch),
-                    Some((rank, None)) => (rows.start + rank..rows.start + rank + 1, branch),
+                match node.ranks.of(value).map(|rank| (rank, node.children.get(rank as usize..))) {
+                    Some((_, Some(&[(start, place), (end, _), ..]))) => {
+                        (start..end, node.branches.get(place as usize).unwrap_or(branch))
+                    }
+                    Some((rank, _)) => (rows.start + rank..rows.start + rank + 1, branch),
                     None => (0..0, branch),
                 }
             };
@@ -140,19 +144,26 @@ impl<'a> Table<'a> {
     fn node(&self, rows: Range<u32>, column: usize) -> Box<Node> {
         let values = rows.clone().map(|row| self.cell(row, column));
         if column + 1 == self.arity {
-            return Box::new(Node { ranks: Ranks::new(values), children: Vec::new() });
+            let (children, branches) = Default::default();
+            return Box::new(Node { ranks: Ranks::new(values), children, branches });
         }
-        let (mut distinct, mut children) = (Vec::new(), Vec::<(Range<u32>, Branch)>::new());
-        for (row, value) in rows.zip(values) {
-            match children.last_mut() {
-                Some((same, _)) if distinct.last() == Some(&value) => same.end = row + 1,
-                _ => {
-                    distinct.push(value);
-                    children.push((row..row + 1, Branch::new()));
-                }
+        let (mut distinct, mut starts) = (Vec::new(), Vec::new());
+        for (row, value) in rows.clone().zip(values) {
+            if distinct.last() != Some(&value) {
+                distinct.push(value);
+                starts.push(row);
             }
         }
-        Box::new(Node { ranks: Ranks::new(distinct.into_iter()), children })
+        starts.extend([rows.end; 2]);
+        let mut count = 0;
+        let child = |ends: &[u32]| {
+            let place = count;
+            count += u32::from((ends[0]..ends[1]).len() > FEW);
+            (ends[0], place)
+        };
+        let children = starts.windows(2).map(child).collect();
+        let branches = (0..count).map(|_| Branch::new()).collect();
+        Box::new(Node { ranks: Ranks::new(distinct.into_iter()), children, branches })
     }
 
     pub fn index(&self, columns: Vec<usize>, work: &Work) -> Result<Arc<Index>> {
