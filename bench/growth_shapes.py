@@ -95,8 +95,12 @@ SHAPES = {
         numbers,
         "b(x, z) :- e(x), e(y), e(z), x < y, y < z, z < x + 50. o(x, z) :- e(x), e(z), x < z, z < x + 50, !b(x, z).",
     ),
+    "a band within a recursion": Shape(
+        chain, "d(0). d(y) :- d(x), e(x, y). o(x, y) :- d(x), d(y), x < y, y < x + 3. d(y) :- o(_, y)."
+    ),
     "count in a window": Shape(numbers, "o(x, c) :- e(x), c = count : { e(z), z > x, z < x + 50 }."),
     "rank": Shape(numbers, "o(x, c) :- e(x), c = count : { e(y), y < x }."),
+    "rank among some": Shape(groups, "o(x, c) :- e(x, _), c = count : { e(y, g), g % 2 = 0, y < x }."),
     "running sum": Shape(groups, "o(x, s) :- e(x, _), s = sum g : { e(y, g), y <= x }."),
     "another in the group": Shape(groups, "o(x) :- e(x, g), e(y, g), x != y."),
     "not the greatest": Shape(groups, "o(x) :- e(x, g), e(y, g), x < y."),

@@ -54,6 +54,8 @@ pub struct Filter {
     pub(super) finds_witness: bool,
     /// Whether the axes have two bounds that depend on the inputs. This only serves to estimate costs.
     pub is_band: bool,
+    /// Whether a row can fail whatever the inputs are.
+    judges_rows: bool,
     expressions: Vec<Expression>,
     /// A test of two expressions, and the truth that it must have.
     tests: Vec<(Test, usize, usize, bool)>,
@@ -90,6 +92,8 @@ impl Filter {
                 Expression::Compute(_, a, b) => reads[a] | reads[b],
             });
         }
+        self.judges_rows = self.tests.iter().any(|&(_, a, b, _)| (reads[a] | reads[b]) >> 31 == 0)
+            || self.columns.iter().any(|it| matches!(it, RowKey::Field { .. }));
         let bounds = self.tests[first..].iter().filter(|&&(test, _, _, wanted)| {
             test != Test::NotEqual || !wanted || self.fold.is_some()
         });
@@ -133,6 +137,21 @@ impl Filter {
         (window.low > i64::MIN || window.high < i64::MAX).then_some(window)
     }
 
+    /// Whether a row fails, whatever values the variables among the inputs have.
+    pub(super) fn rules_out(
+        &self,
+        row: u32,
+        source: &impl Source,
+        values: &mut [Interval; MOST],
+    ) -> bool {
+        let input = |it: usize| {
+            self.inputs[it].value().map_or(Interval::Unknown, |it| Interval::of(it, source))
+        };
+        self.judges_rows
+            && self.judge_with(|it| self.cell(row, it, source), input, source, values)
+                == Some(false)
+    }
+
     /// False if some test is false for all rows whose columns lie in these intervals. True if all
     /// tests are true for them all, and no value is missing. `values` is room to work in.
     #[inline]
@@ -142,10 +161,21 @@ impl Filter {
         (inputs, source): (&[Value], &impl Source),
         values: &mut [Interval; MOST],
     ) -> Option<bool> {
+        self.judge_with(column, |it| Interval::of(inputs[it], source), source, values)
+    }
+
+    #[inline]
+    fn judge_with(
+        &self,
+        column: impl Fn(usize) -> Interval,
+        input: impl Fn(usize) -> Interval,
+        source: &impl Source,
+        values: &mut [Interval; MOST],
+    ) -> Option<bool> {
         let mut is_sure = true;
         for (place, expression) in self.expressions.iter().enumerate() {
             values[place] = match *expression {
-                Expression::Input(it) => Interval::of(inputs[it], source),
+                Expression::Input(it) => input(it),
                 Expression::Column(it) => column(it),
                 Expression::Compute(function, a, b) => {
                     let result = values[a].compute(function, values[b], self.arithmetic.bits());

@@ -174,7 +174,12 @@ impl Interval {
             Function::Divide if c > 0 || d < 0 => corners(i64::checked_div)?,
             _ => return None,
         };
-        let fits = |it: i64| bits == 64 || i32::try_from(it).is_ok();
+        let fits = |it: i64| match function {
+            Function::UnsignedAdd | Function::UnsignedSubtract => {
+                it >= 0 && (bits == 64 || it >> 32 == 0)
+            }
+            _ => bits == 64 || i32::try_from(it).is_ok(),
+        };
         (fits(low) && fits(high)).then_some(Interval::Integers(low, high))
     }
 

@@ -50,6 +50,8 @@ impl Cursor {
 impl RangeTree {
     /// A tree for one filter. Any order of the rows would give the same answers.
     pub fn new(mut rows: Vec<u32>, filter: &Filter, source: &impl Source) -> RangeTree {
+        let mut values = [Interval::Unknown; MOST];
+        rows.retain(|&row| !filter.rules_out(row, source, &mut values));
         let (leaves, width) = (rows.len().div_ceil(LEAF).next_power_of_two(), filter.columns.len());
         arrange(&mut rows, leaves * LEAF, filter, source);
         let mut intervals = vec![Interval::Unknown; 2 * leaves * width];
@@ -116,8 +118,8 @@ impl RangeTree {
     }
 
     /// The next few rows. A search leaves a row out only if it fails the filter with these values
-    /// for its inputs, or if its wave is not `before` this one. Where a witness is wanted and `any` will
-    /// do, it also leaves out one that passes, for another that passes and is no later.
+    /// for its inputs, or if its wave is not `before` this one. If `any` will do, a row that passes
+    /// may also be left out for a better one: an earlier witness, or a more extreme value of the fold.
     pub fn next(
         &self,
         cursor: &mut Cursor,
@@ -133,28 +135,44 @@ impl RangeTree {
             let truth =
                 if is_open { filter.judge(column, context, &mut values) } else { Some(false) };
             cursor.work += 1;
-            match truth {
-                Some(false) => cursor.pass(),
-                Some(true) if any && filter.finds_witness => {
-                    cursor.pass();
-                    return Some(self.earliest_leaf(node));
-                }
-                _ if node < self.leaves => cursor.node *= 2,
-                _ => {
-                    cursor.pass();
-                    return Some(trim(rows, window, filter, context.1));
-                }
+            if let Some(leaf) =
+                (any && truth == Some(true)).then(|| self.best_leaf(node, filter)).flatten()
+            {
+                cursor.pass();
+                return Some(self.rows_of(leaf));
+            } else if truth != Some(false) && node < self.leaves {
+                cursor.node *= 2;
+                continue;
+            }
+            cursor.pass();
+            if truth != Some(false) {
+                return Some(trim(rows, window, filter, context.1));
             }
         }
         None
     }
 
-    /// The rows of a leaf that has the least wave of a subtree.
-    fn earliest_leaf(&self, mut node: usize) -> &[u32] {
+    /// Of a subtree whose rows all pass, a leaf that makes the others needless: it has the earliest
+    /// witness, or the least or greatest float.
+    fn best_leaf(&self, mut node: usize, filter: &Filter) -> Option<usize> {
+        let best = |node: usize| match filter.fold {
+            _ if filter.finds_witness => Some(f64::from(self.waves[node])),
+            Some((fold @ (Fold::Min | Fold::Max), Expression::Column(place))) => {
+                let Interval::Floats(low, high, _) =
+                    self.intervals[node * filter.columns.len() + place]
+                else {
+                    return None;
+                };
+                // An interval does not tell the two zeros apart.
+                Some(if fold == Fold::Min { low } else { high }).filter(|&it| it != 0.0)
+            }
+            _ => None,
+        };
+        let wanted = best(node)?;
         while node < self.leaves {
-            node = 2 * node + usize::from(self.waves[2 * node] != self.waves[node]);
+            node = 2 * node + usize::from(best(2 * node) != Some(wanted));
         }
-        self.rows_of(node)
+        Some(node)
     }
 
     /// The exact fold of the filter's aggregate over the rows that pass, which has no value if there
@@ -264,7 +282,7 @@ pub struct RangeTrees(OnceLock<Box<[OnceLock<Box<RangeTree>>]>>);
 impl RangeTrees {
     /// How many entries of some 50 bytes the tree of this stretch, and its place, would yet take.
     pub fn cost(&self, stretch: &Range<u32>, length: u32, many: usize, filter: &Filter) -> usize {
-        let tree = stretch.len() / 4 * (filter.columns.len().max(1) + filter.row_cost() - 1);
+        let tree = stretch.len() / 4 * (filter.columns.len() + filter.row_cost());
         match self.0.get() {
             None => tree + length as usize / many / 3,
             Some(places) => places[stretch.start as usize / many].get().map_or(tree, |_| 0),

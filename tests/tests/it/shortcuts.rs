@@ -165,6 +165,21 @@ fn a_recursive_atom_apart_from_the_head() {
     );
 }
 
+/// `f` and `o` are one recursion, in which `f` gains 4 rows in each wave.
+#[test]
+fn ranges_of_a_growing_relation() {
+    let growing = ".decl f(k: number, x: number) f(x % 2, x) :- d(y), x = range(4 * y, 4 * y + 4).
+        f(0, x) :- o(x, -9).";
+    let near = |step: i64| {
+        let pairs = (4..324).flat_map(move |x| [(x, x + step), (x + step, x)]);
+        let pairs = pairs.filter(|&(x, y)| x.max(y) < 324);
+        pairs.map(|(x, y)| ((x, y), depth(x.min(y) / 4) + 2))
+    };
+    let band = "x != y, y < x + 3, x < y + 3";
+    finds(&format!("{growing} o(x, y) :- f(k, x), f(k, y), {band}."), near(2));
+    finds(&format!("{growing} o(x, y) :- f(_, x), f(_, y), {band}."), near(1).chain(near(2)));
+}
+
 #[test]
 fn folds() {
     let later = |x: i64| edges().into_iter().filter(move |&(from, to)| from == 0 && to > x);

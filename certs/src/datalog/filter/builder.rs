@@ -217,12 +217,17 @@ impl<'a> Builder<'a> {
             || fold == Fold::Sum && self.free.iter().all(counts);
         (is_exact && body.iter().filter(may_branch).count() == 1).then_some(())?;
         self.read_keys()?;
-        let place = self.expression(value)?;
+        let mut place = self.expression(value)?;
+        // The tree has sums and extremes of its columns alone.
+        if matches!(self.filter.expressions[place], Expression::Compute(..)) {
+            place = self.column(self.key(value)?)?;
+        }
         Some((fold, self.filter.expressions[place]))
     }
 }
 
 fn is_arithmetic(function: Function) -> bool {
-    use Function::{Add, Divide, FloatAdd, FloatSubtract, Max, Min, Multiply, Subtract};
-    matches!(function, Add | Subtract | Multiply | Divide | Min | Max | FloatAdd | FloatSubtract)
+    use Function::*;
+    matches!(function, Add | Subtract | Multiply | Divide | Min | Max)
+        || matches!(function, UnsignedAdd | UnsignedSubtract | FloatAdd | FloatSubtract)
 }

@@ -61,6 +61,8 @@ fn random_conditions(rng: &mut Rng) -> Vec<Literal> {
         Remainder,
         BitAnd,
         Concat,
+        UnsignedAdd,
+        UnsignedSubtract,
     ];
     let mut bound = 3;
     let mut literal = |_| {
@@ -69,8 +71,8 @@ fn random_conditions(rng: &mut Rng) -> Vec<Literal> {
             it => Term::Variable(it),
         };
         let (a, b) = (term(), term());
-        match rng.usize(..22) {
-            it @ 0..11 => {
+        match rng.usize(..26) {
+            it @ 0..13 => {
                 bound += 1;
                 Literal::Compute {
                     function: functions[it],
@@ -78,7 +80,7 @@ fn random_conditions(rng: &mut Rng) -> Vec<Literal> {
                     result: Term::Variable(bound - 1),
                 }
             }
-            11..14 => Literal::Equal(a, b),
+            13..16 => Literal::Equal(a, b),
             it => Literal::Test([Test::Less, Test::LessOrEqual, Test::NotEqual][it % 3], a, b),
         }
     };
@@ -86,7 +88,12 @@ fn random_conditions(rng: &mut Rng) -> Vec<Literal> {
 }
 
 /// False if some condition is, and otherwise none if some value is missing. Integers have 32 bits.
-fn passes(table: &Table, conditions: &[Literal], values: [Value; 3]) -> Option<bool> {
+/// The values of all variables follow.
+fn passes(
+    table: &Table,
+    conditions: &[Literal],
+    values: [Value; 3],
+) -> (Option<bool>, Vec<Option<Constant>>) {
     let mut values = Vec::from(values.map(|it| Some(table.plain(it))));
     let mut truths = Vec::new();
     for literal in conditions {
@@ -115,7 +122,8 @@ fn passes(table: &Table, conditions: &[Literal], values: [Value; 3]) -> Option<b
             _ => unreachable!(),
         });
     }
-    if truths.contains(&Some(false)) { Some(false) } else { truths.into_iter().min().flatten() }
+    let is_false = truths.contains(&Some(false));
+    (if is_false { Some(false) } else { truths.into_iter().min().flatten() }, values)
 }
 
 fn compute(function: Function, [a, b]: [Datum; 2]) -> Option<Constant> {
@@ -129,14 +137,14 @@ fn compute(function: Function, [a, b]: [Datum; 2]) -> Option<Constant> {
 #[test]
 fn a_tree_leaves_out_only_rows_that_fail_and_folds_just_those_that_pass() {
     let (mut rng, mut spared, mut folded) = (Rng::with_seed(1), 0, 0);
-    let (mut by_keys, mut witnessed) = (0, 0);
+    let (mut by_keys, mut replaced) = (0, [0; 2]);
     let large = [i32::MAX, i32::MAX - 1, i32::MIN].map(|it| Constant::Number(it.into()));
     let texts = ["b", "a", "aa", "ab"].map(|it| Constant::String(it.into()));
     let reals = [0.0, -0.0, 0.1, 1.0, -2.5, 3.0, 7.25, 3e38, f64::INFINITY, f64::NAN];
     let singles = reals.map(|it| Constant::Float((it as f32).to_bits()));
     let doubles = reals.map(|it| Constant::Double(it.to_bits()));
     let constants = [&large[..], &texts, &singles, &doubles].concat();
-    for round in 0..6000 {
+    for round in 0..12_000 {
         let value = |rng: &mut Rng| match (round % 7, rng.u32(..30)) {
             (4..7, 0) => Value::constant(rng.usize(7..27)).unwrap(),
             (4, _) => Value::constant(rng.usize(7..15)).unwrap(),
@@ -148,16 +156,24 @@ fn a_tree_leaves_out_only_rows_that_fail_and_folds_just_those_that_pass() {
         let (count, input) = (rng.u32(1..70), value(&mut rng));
         let rows = (0..count).map(|_| ([value(&mut rng), value(&mut rng)], rng.u32(..4))).collect();
         let (table, conditions) = (Table(rows, constants.clone()), random_conditions(&mut rng));
+        let computed = conditions.iter().filter(|it| matches!(it, Literal::Compute { .. })).count();
         let (terms, fold) =
             ([1, 2].map(Term::Variable), [Fold::Sum, Fold::Min, Fold::Max][round % 3]);
         let body = [&[Literal::Holds(Atom { relation: 0, terms: terms.into() })], &conditions[..]];
-        let (body, value) = (body.concat(), Term::Variable(rng.u32(..3)));
-        let aggregate =
-            Aggregate { fold, inputs: vec![0], body, distinct: vec![1, 2], value, result: value };
+        let (body, value) = (body.concat(), rng.usize(..3 + computed));
+        let term = Term::Variable(value as u32);
+        let aggregate = Aggregate {
+            fold,
+            inputs: vec![0],
+            body,
+            distinct: vec![1, 2],
+            value: term,
+            result: term,
+        };
         let is_bound = |term| matches!(term, Term::Value(_) | Term::Variable(0));
         let columns = terms.into_iter().enumerate();
-        let any = round % 4 == 0;
-        let wanted = if any { Wanted::Witness } else { Wanted::Fold(&aggregate) };
+        let seeks_witness = round % 4 == 0;
+        let wanted = if seeks_witness { Wanted::Witness } else { Wanted::Fold(&aggregate) };
         let known = (Arithmetic::Checked32, &table as &dyn Kinds);
         let filter = Filter::new(columns, conditions.iter(), &is_bound, wanted, known);
         let inputs =
@@ -166,27 +182,33 @@ fn a_tree_leaves_out_only_rows_that_fail_and_folds_just_those_that_pass() {
         let tree = RangeTree::new((0..count).collect(), &filter, &table);
 
         let values = |row: u32| [input, table.cell(row, 0), table.cell(row, 1)];
-        let truth = |row| passes(&table, &conditions, values(row));
+        let truth = |row| passes(&table, &conditions, values(row)).0;
+        let folded_value = |row| passes(&table, &conditions, values(row)).1[value].clone().unwrap();
         let (mut cursor, before) = (Cursor::START, rng.bool().then(|| rng.u32(..4)));
-        let found = std::iter::from_fn(|| tree.next(&mut cursor, &filter, context, (before, any)));
+        let found = std::iter::from_fn(|| tree.next(&mut cursor, &filter, context, (before, true)));
         let found = Vec::from_iter(found.flatten().copied());
         for row in (0..count).filter(|row| !found.contains(row)) {
             let is_late = before.is_some_and(|it| table.wave(row) >= it);
-            let stands_in = |&other: &u32| {
-                any && [row, other].map(truth) == [Some(true); 2]
-                    && table.wave(other) <= table.wave(row)
+            let is_better = |other: u32| {
+                if seeks_witness {
+                    return table.wave(other) <= table.wave(row);
+                }
+                let both = [other, row].map(folded_value);
+                let best = Arithmetic::Checked32.fold(fold, both.iter().map(Datum::from));
+                fold != Fold::Sum && best.as_ref() == Ok(&both[0])
             };
+            let stands_in =
+                |&other: &u32| [row, other].map(truth) == [Some(true); 2] && is_better(other);
             let fails = truth(row) == Some(false);
             assert!(is_late || fails || found.iter().any(stands_in), "{conditions:?}");
             spared += usize::from(!is_late && fails);
             by_keys += usize::from(!is_late && fails && filter.row_cost() > 1);
-            witnessed += usize::from(!is_late && !fails);
+            replaced[usize::from(seeks_witness)] += usize::from(!is_late && !fails);
         }
 
         let Some(total) = tree.fold(&mut { Cursor::START }, &filter, context) else { continue };
-        let Term::Variable(value) = value else { unreachable!() };
         let numbers = (0..count).filter(|&row| truth(row).unwrap()).map(|row| {
-            let Constant::Number(it) = table.plain(values(row)[value as usize]) else { panic!() };
+            let Constant::Number(it) = folded_value(row) else { panic!() };
             i128::from(it)
         });
         let expected = match fold {
@@ -198,5 +220,5 @@ fn a_tree_leaves_out_only_rows_that_fail_and_folds_just_those_that_pass() {
         folded += usize::from(total.is_some());
     }
     assert!(spared > 5000 && folded > 200, "{spared} {folded}");
-    assert!(by_keys > 500 && witnessed > 500, "{by_keys} {witnessed}");
+    assert!(by_keys > 500 && replaced.iter().all(|&it| it > 100), "{by_keys} {replaced:?}");
 }

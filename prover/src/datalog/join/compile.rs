@@ -414,6 +414,9 @@ impl Compiler<'_> {
                 (Access::Hashed(slot, view, key_columns), layout)
             }
         };
+        if matches!(access, Access::Log(..) | Access::Hashed(..)) {
+            shortcuts = self.growing_shortcuts(atom, &layout);
+        }
         let term_at = |place: u32| atom.terms[layout[place as usize] as usize];
         let (mut binds, mut repeats) = (Vec::new(), Vec::new());
         for place in (0..layout.len() as u32).filter(|&place| !self.bound.has(term_at(place))) {

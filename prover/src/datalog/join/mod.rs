@@ -5,6 +5,7 @@ mod batch;
 mod compile;
 mod cost;
 mod duplicates;
+mod forest;
 mod kernel_plan;
 mod lookup;
 mod missing;

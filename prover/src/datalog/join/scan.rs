@@ -1,14 +1,15 @@
 //! Goes through the long spans of a batch one solution at a time, by the look-up's shortcuts.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use whycert_certs::datalog::{Constant, Cursor, MANY_CANDIDATES, RangeTree, Source, Value};
 
 use super::Scope;
 use super::batch::{Batch, Selection};
 use super::lookup::{Access, Lookup, RowWaves};
-use super::shortcuts::Ranges;
-use crate::datalog::storage::{Sorted, Span};
+use super::shortcuts::{Ranges, Trees};
+use crate::datalog::storage::{Span, View, fingerprint};
 
 /// A rival is used if it has fewer rows by this factor.
 const FEWER: u32 = 4;
@@ -34,6 +35,8 @@ pub(super) struct Scans {
     stretches: Vec<Range<u32>>,
     /// The values of a rival's key, or of the filter's inputs.
     values: Vec<Value>,
+    /// In a growing relation, the trees that the current scan has yet to finish, last first.
+    blocks: Vec<Arc<RangeTree>>,
 }
 
 struct Scan {
@@ -46,37 +49,60 @@ struct Scan {
     ration: usize,
 }
 
-struct Cells<'a>(&'a Sorted, Scope<'a>);
+/// Some rows of a look-up. Those of a growing relation have no waves.
+struct Cells<'a> {
+    cells: &'a [Value],
+    arity: usize,
+    waves: &'a [u32],
+    scope: Scope<'a>,
+}
 
 impl Source for Cells<'_> {
     fn cell(&self, row: u32, column: usize) -> Value {
-        self.0.list.cells[row as usize * self.0.list.arity + column]
+        self.cells[row as usize * self.arity + column]
     }
 
     fn wave(&self, row: u32) -> u32 {
-        self.0.list.waves[row as usize]
+        self.waves.get(row as usize).copied().unwrap_or(0)
     }
 
     fn constant(&self, value: Value) -> Option<&Constant> {
-        self.1.store.constants.get(value)
+        self.scope.store.constants.get(value)
     }
 
     fn chosen(&self, arguments: &[Value]) -> Option<Value> {
-        self.1.store.ordinal(arguments)
+        self.scope.store.ordinal(arguments)
     }
 }
 
 impl<'a> Site<'a> {
-    /// The tree over a span, if the look-up has a use for one.
-    fn tree(self, (start, end): Span) -> Option<(&'a RangeTree, &'a Ranges, Cells<'a>)> {
-        let Access::Sorted(sorted) = &self.lookup.access else { return None };
-        let (ranges, cells) = (self.lookup.shortcuts.ranges.as_ref()?, Cells(sorted, self.scope));
-        let build = || RangeTree::new((start..end).collect(), &ranges.filter, &cells).into();
-        Some((
-            ranges.trees.place(start, sorted.all().1, MANY_CANDIDATES).get_or_init(build),
-            ranges,
-            cells,
-        ))
+    /// The rows from the `first` on.
+    fn cells(self, first: u32) -> Cells<'a> {
+        let ((cells, waves), arity) = (self.lookup.source(self.scope), self.lookup.arity);
+        Cells { cells: &cells[first as usize * arity..], arity, waves, scope: self.scope }
+    }
+
+    /// The tree over a span of a complete relation.
+    fn tree(self, ranges: &'a Ranges, (start, end): Span) -> Option<&'a RangeTree> {
+        let (Access::Sorted(sorted), Trees::Complete(trees)) = (&self.lookup.access, &ranges.trees)
+        else {
+            return None;
+        };
+        let build =
+            || RangeTree::new((start..end).collect(), &ranges.filter, &self.cells(0)).into();
+        Some(trees.place(start, sorted.all().1, MANY_CANDIDATES).get_or_init(build))
+    }
+
+    /// What tells one solution's span of a growing relation from the others.
+    fn name_of_span(self, solution: usize) -> (u64, u32) {
+        let values = self.lookup.key.iter().map(|&it| self.batch.value(it, solution)).enumerate();
+        let print = values.fold(0, |print, (taken, value)| fingerprint(print, taken, value));
+        match self.lookup.access {
+            Access::Log(slot, View::New) | Access::Hashed(slot, View::New, _) => {
+                (print, self.scope.growing[slot].stamp())
+            }
+            _ => (print, 0),
+        }
     }
 }
 
@@ -144,13 +170,24 @@ impl Scans {
         if self.follow_rival(site, &scan) {
             return Some(scan);
         }
-        let Some((tree, ranges, cells)) = site.tree(span) else {
+        let Some(ranges @ Ranges { filter, inputs, trees }) = &site.lookup.shortcuts.ranges else {
             self.stretches.push(span.0..span.1);
             return Some(scan);
         };
         self.values.clear();
-        self.values.extend(ranges.inputs.iter().map(|&it| site.batch.value(it, solution)));
-        match tree.fold(&mut { Cursor::START }, &ranges.filter, (&self.values, &cells)) {
+        self.values.extend(inputs.iter().map(|&it| site.batch.value(it, solution)));
+        self.blocks.clear();
+        if let Trees::Growing(forest) = trees {
+            let build = |rows| RangeTree::new(rows, filter, &site.cells(span.0));
+            let covered =
+                forest.cover(site.name_of_span(solution), span.1 - span.0, build, &mut self.blocks);
+            self.stretches.push(span.0 + covered..span.1);
+        }
+        let context = (&self.values[..], &site.cells(0));
+        match site
+            .tree(ranges, span)
+            .and_then(|it| it.fold(&mut { Cursor::START }, filter, context))
+        {
             Some(exact) => *total = exact,
             None => scan.cursor = Some(Cursor::START),
         }
@@ -182,12 +219,23 @@ impl Scans {
 
     /// Fetches the next rows from the scan's tree. Returns whether there are any.
     fn search(&mut self, site: Site, scan: &mut Scan, selection: &mut Selection) -> bool {
-        let Some(cursor) = &mut scan.cursor else { return false };
-        let Some((tree, ranges, cells)) = site.tree(scan.span) else { return false };
-        let rows = tree.next(cursor, &ranges.filter, (&self.values, &cells), (scan.before, false));
+        let (Some(cursor), Some(ranges)) = (&mut scan.cursor, &site.lookup.shortcuts.ranges) else {
+            return false;
+        };
+        let block = self.blocks.last().map(|it| (&**it, scan.span.0));
+        let Some((tree, first)) = block.or_else(|| Some((site.tree(ranges, scan.span)?, 0))) else {
+            return false;
+        };
+        let context = (&self.values[..], &site.cells(first));
+        let rows = tree.next(cursor, &ranges.filter, context, (scan.before, true));
         selection.skipped += std::mem::take(&mut cursor.work);
-        self.stretches.extend(rows.into_iter().flatten().rev().map(|&row| row..row + 1));
-        rows.is_some()
+        self.stretches
+            .extend(rows.into_iter().flatten().rev().map(|row| first + row..first + row + 1));
+        if rows.is_some() {
+            return true;
+        }
+        *cursor = Cursor::START;
+        self.blocks.pop().is_some()
     }
 
     /// Notes that the rows just passed on have led to solutions, with these `waves`. Returns the

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use whycert_certs::datalog::{Atom, Filter, Literal, RangeTrees, Term, Wanted};
 
 use super::compile::{Action, Compiler, Operand, Step};
+use super::forest::Forest;
 use super::lookup::RowWaves;
 use super::{Extent, Query, Waves};
 use crate::datalog::body;
@@ -35,7 +36,12 @@ pub(super) struct Rival {
 pub(super) struct Ranges {
     pub filter: Filter,
     pub inputs: Vec<Operand>,
-    pub trees: Arc<RangeTrees>,
+    pub trees: Trees,
+}
+
+pub(super) enum Trees {
+    Complete(Arc<RangeTrees>),
+    Growing(Forest),
 }
 
 /// The look-up and some steps after it bind nothing that is used later, so one solution will do.
@@ -87,19 +93,33 @@ impl Compiler<'_> {
                 break;
             }
         }
-        let terms = layout.iter().map(|&it| atom.terms[it as usize]).enumerate().skip(key.len());
-        let later = self.later.iter().map(|&it| &self.query.body[it as usize]);
-        let (is_bound, store) = (|term| self.bound.has(term), self.scope.store);
-        let wanted = self.query.aggregate.map_or(Wanted::Rows, Wanted::Fold);
-        let filter =
-            Filter::new(terms, later, &is_bound, wanted, (store.program.arithmetic, store));
+        let filter = self.filter(atom, &layout);
         let has_waves = waves != RowWaves::Ignore && table.least_wave < table.last_wave;
         if filter.is_useful() || has_waves {
-            let inputs = filter.inputs.iter().map(|&it| self.operand(it)).collect();
             let trees = table.trees((layout.clone(), key.len(), filter.clone()));
-            shortcuts.ranges = Some(Ranges { filter, inputs, trees });
+            shortcuts.ranges = Some(self.ranges(filter, Trees::Complete(trees)));
         }
         (shortcuts, layout)
+    }
+
+    /// The shortcuts of a look-up in a growing relation, whose rows have this layout.
+    pub fn growing_shortcuts(&self, atom: &Atom, layout: &[u32]) -> Shortcuts {
+        let filter = self.is_repeated.then(|| self.filter(atom, layout)).filter(Filter::is_useful);
+        let ranges = filter.map(|it| self.ranges(it, Trees::Growing(Forest::default())));
+        Shortcuts { ranges, ..Shortcuts::default() }
+    }
+
+    fn filter(&self, atom: &Atom, layout: &[u32]) -> Filter {
+        let (is_bound, store) = (|term| self.bound.has(term), self.scope.store);
+        let terms = layout.iter().map(|&it| atom.terms[it as usize]).enumerate();
+        let later = self.later.iter().map(|&it| &self.query.body[it as usize]);
+        let wanted = self.query.aggregate.map_or(Wanted::Rows, Wanted::Fold);
+        let free = terms.filter(|it| !is_bound(it.1));
+        Filter::new(free, later, &is_bound, wanted, (store.program.arithmetic, store))
+    }
+
+    fn ranges(&self, filter: Filter, trees: Trees) -> Ranges {
+        Ranges { inputs: filter.inputs.iter().map(|&it| self.operand(it)).collect(), filter, trees }
     }
 
     fn rivals(&self, shared: Term) -> Vec<Rival> {
