@@ -22,7 +22,7 @@ Tool = Callable[[Case, Path], Rows]
 SAME, DECLINED = "the same rows", "only whycert refuses"
 LEAST_SAME, MOST_DECLINED = 0.5, 0.3
 SYNTAX_ERROR = re.compile("syntax error|lexer error|^expected `|Underscore in binary relation")
-TERM = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|<(?:\\.|[^>\\])*>|[^,\s]+""")
+TERM = re.compile(r""""(?:\\.|[^"\\])*"(?:@[\w-]+|\^\^<[^>]*>)?|'(?:\\.|[^'\\])*'|<(?:\\.|[^>\\])*>|[^,\s]+""")
 
 
 @dataclass
@@ -35,6 +35,12 @@ class Outcome:
 def value(term: str) -> Value:
     if re.fullmatch("-?[0-9]+", term):
         return int(term)
+    if re.fullmatch(r"-?[0-9]+\.[0-9]+f?", term):
+        return repr(float(term.rstrip("f")))
+    if term in ("true", "false"):
+        return term
+    if literal := re.fullmatch(r'"(.*)"(@[\w-]+|\^\^<[^>]*>)', term):
+        return unescaped(literal[1]) + literal[2]
     if term[0] in "\"'<":
         return ('"' if term[0] == '"' else "'") + unescaped(term[1:-1])
     return "'" + term
