@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use whycert_certs::datalog::{
-    Atom, Constant, Cursor, Filter, Literal, MANY_CANDIDATES, RangeTree, RangeTrees, Source, Term,
-    Value, Wanted,
+    Atom, Constant, Cursor, Filter, Kinds, Literal, MANY_CANDIDATES, RangeTree, RangeTrees, Source,
+    Term, Value, Wanted,
 };
 
 use super::constants::Constants;
@@ -89,8 +89,10 @@ impl<'a> Planner<'a> {
             _ => Wanted::Rows,
         };
         let arithmetic = database.theory.program.arithmetic;
+        let kinds =
+            |id, column| database.of_column(id, column).filter(|_| database.relation(id).is_whole);
         let filter =
-            Filter::new(terms, later.iter().copied(), &is_bound, wanted, (arithmetic, database));
+            Filter::new(terms, later.iter().copied(), &is_bound, wanted, (arithmetic, &kinds));
         database.work.keep(8 + atom.terms.len() + filter.row_cost())?;
         let inputs = self.sources(&filter.inputs)?;
         Ok(Shortcuts { rivals, filter, inputs, trees: RangeTrees::default() })

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use whycert_certs::datalog::{Meaning, Value};
+use whycert_certs::datalog::{Literal, Meaning, Value};
 use whycert_certs::{Certificate, Evidence};
-use whycert_kernel::{Checker, Options};
+use whycert_kernel::{Cause, Checker, Failure, Options};
 use whycert_prover::Budget;
 use whycert_syntax::datalog::{Dialect, Document};
 
@@ -150,6 +150,38 @@ fn a_missing_value_is_not_passed_over() {
         let result = whycert_prover::datalog::model(document.program(), &Budget::default());
         assert!(matches!(result, Err(whycert_prover::Error::Evaluation { .. })), "{rules}");
     }
+}
+
+#[test]
+fn no_bound_is_implied_through_a_relation_that_the_model_does_not_cover() {
+    let facts = String::from_iter((0..70).map(|it| format!("high({it}). ")));
+    let read = |middle: &str| {
+        let rules = "low(1000). low(1001). middle(Z) :- given(Z). bad :- low(A), high(B), middle(Z), A < Z, Z <= B.";
+        Document::parse(&format!("{facts} given({middle}). {rules}"), Dialect::Classic, "case.dl")
+            .unwrap()
+    };
+    let (sound, faulty) = (read("5"), read("text"));
+    let asked = sound.ask(&["bad"]).unwrap();
+    let mut proof =
+        whycert_prover::datalog::prove(sound.program(), asked.datalog(), &Budget::default())
+            .unwrap();
+    let (middle, asked) = (faulty.relation("middle").unwrap(), faulty.ask(&["bad"]).unwrap());
+    let Evidence::Datalog(evidence) = &mut proof.evidence else { unreachable!() };
+    let model = evidence.model.as_mut().unwrap();
+    model.demands.retain(|it| it.relation != middle);
+    let facts = &mut model.relations[middle as usize];
+    (facts.rows, facts.waves) = Default::default();
+    let rule = faulty.program().rules.iter().find(|it| it.body.len() == 5).unwrap();
+    let place = |name: &str| {
+        let is_named = |it: &Literal| matches!(it, Literal::Holds(it) if Some(it.relation) == faulty.relation(name));
+        rule.body.iter().position(is_named).unwrap() as u32
+    };
+    model.demands[0].plans =
+        [[place("low"), place("high"), place("middle"), 3, 4]].into_iter().collect();
+    let forged = proof.into_certificate(faulty.theory().digest(), asked.questions());
+    let checker = Checker::new(faulty.theory(), Options::default()).unwrap();
+    let failure = checker.pose(asked.questions()).unwrap().check(forged).unwrap_err();
+    assert!(matches!(failure, Failure::Rejected(it) if it.cause == Cause::NotCovered));
 }
 
 #[test]

@@ -3,8 +3,11 @@
 use super::{Expression, Filter, MOST, Wanted};
 use crate::datalog::row_keys::{LARGEST, RowKey};
 use crate::datalog::{
-    Aggregate, Arithmetic, Atom, Fold, Function, Kind, Kinds, Literal, Term, Test,
+    Aggregate, Arithmetic, Atom, Fold, Function, Kind, Literal, RelationId, Term, Test,
 };
+
+/// The kind of a column in all of a relation's facts, not just in those that a model covers.
+type ColumnKinds<'a> = &'a dyn Fn(RelationId, usize) -> Option<Kind>;
 
 impl Filter {
     /// For an atom with these `terms` in some columns, and the `later` literals of its body.
@@ -13,7 +16,7 @@ impl Filter {
         later: impl Iterator<Item = &'a Literal>,
         is_bound: &dyn Fn(Term) -> bool,
         wanted: Wanted,
-        (arithmetic, kinds): (Arithmetic, &dyn Kinds),
+        (arithmetic, kinds): (Arithmetic, ColumnKinds),
     ) -> Filter {
         let (free, known, atoms, half_known) = Default::default();
         let filter = Filter { arithmetic, ..Filter::default() };
@@ -42,7 +45,7 @@ impl Filter {
 struct Builder<'a> {
     filter: Filter,
     is_bound: &'a dyn Fn(Term) -> bool,
-    kinds: &'a dyn Kinds,
+    kinds: ColumnKinds<'a>,
     /// The variables whose values follow from a row.
     free: Vec<(Term, RowKey)>,
     /// The terms that have an expression.
@@ -184,7 +187,7 @@ impl<'a> Builder<'a> {
         self.half_known.push(own);
         let (low, high) = if is_below { (known, other?) } else { (other?, known) };
         let kind = self.atoms.iter().find_map(|atom| {
-            self.kinds.of_column(atom.relation, atom.terms.iter().position(|&it| it == middle)?)
+            (self.kinds)(atom.relation, atom.terms.iter().position(|&it| it == middle)?)
         });
         matches!(kind?, Kind::Small | Kind::Number).then_some(())?;
         let (low, high) = self.operands(low, high)?;

@@ -3,10 +3,7 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::datalog::{
-    Aggregate, Arithmetic, Atom, Datum, Function, Kind, Kinds, Literal, RelationId, Term, Test,
-    Wanted,
-};
+use crate::datalog::{Aggregate, Arithmetic, Atom, Datum, Function, Literal, Term, Test, Wanted};
 
 /// Rows of two columns, and their waves.
 struct Table(Vec<([Value; 2], u32)>, Vec<Constant>);
@@ -26,16 +23,6 @@ impl Source for Table {
 
     fn chosen(&self, _: &[Value]) -> Option<Value> {
         None
-    }
-}
-
-impl Kinds for Table {
-    fn of_value(&self, value: Value) -> Kind {
-        Kind::of(self.constant(value))
-    }
-
-    fn of_column(&self, _: RelationId, column: usize) -> Option<Kind> {
-        Kind::common(self.0.iter().map(|it| self.of_value(it.0[column])))
     }
 }
 
@@ -174,8 +161,13 @@ fn a_tree_leaves_out_only_rows_that_fail_and_folds_just_those_that_pass() {
         let columns = terms.into_iter().enumerate();
         let seeks_witness = round % 4 == 0;
         let wanted = if seeks_witness { Wanted::Witness } else { Wanted::Fold(&aggregate) };
-        let known = (Arithmetic::Checked32, &table as &dyn Kinds);
-        let filter = Filter::new(columns, conditions.iter(), &is_bound, wanted, known);
+        let filter = Filter::new(
+            columns,
+            conditions.iter(),
+            &is_bound,
+            wanted,
+            (Arithmetic::Checked32, &|_, _| None),
+        );
         let inputs =
             filter.inputs.iter().map(|&it| if let Term::Value(it) = it { it } else { input });
         let context = (&Vec::from_iter(inputs)[..], &table);

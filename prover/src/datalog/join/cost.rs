@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use whycert_certs::datalog::{Atom, Filter, Literal, MANY_CANDIDATES, Term, Wanted};
+use whycert_certs::datalog::{Atom, Filter, Kinds, Literal, MANY_CANDIDATES, Term, Wanted};
 
 use super::sample::Sample;
 use super::{Extent, Ordering, Query, Scope};
@@ -256,8 +256,14 @@ impl<'a> Planner<'a> {
         let conditions = after.order[before.order.len() + 1..].iter();
         let conditions = conditions.map(|&it| &self.query.body[it as usize]);
         let store = self.scope.store;
-        Filter::new(free, conditions, &is_bound, Wanted::Rows, (store.program.arithmetic, store))
-            .is_band
+        Filter::new(
+            free,
+            conditions,
+            &is_bound,
+            Wanted::Rows,
+            (store.program.arithmetic, &|id, column| store.of_column(id, column)),
+        )
+        .is_band
     }
 
     /// Whether the loop over an atom's rows would end at the first.

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use whycert_certs::datalog::{Atom, Filter, Literal, RangeTrees, Term, Wanted};
+use whycert_certs::datalog::{Atom, Filter, Kinds, Literal, RangeTrees, Term, Wanted};
 
 use super::compile::{Action, Compiler, Operand, Step};
 use super::forest::Forest;
@@ -115,7 +115,13 @@ impl Compiler<'_> {
         let later = self.later.iter().map(|&it| &self.query.body[it as usize]);
         let wanted = self.query.aggregate.map_or(Wanted::Rows, Wanted::Fold);
         let free = terms.filter(|it| !is_bound(it.1));
-        Filter::new(free, later, &is_bound, wanted, (store.program.arithmetic, store))
+        Filter::new(
+            free,
+            later,
+            &is_bound,
+            wanted,
+            (store.program.arithmetic, &|id, column| store.of_column(id, column)),
+        )
     }
 
     fn ranges(&self, filter: Filter, trees: Trees) -> Ranges {
