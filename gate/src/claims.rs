@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::time::Instant;
 
 use whycert_certs::datalog::{RelationId, Term};
-use whycert_certs::el::{NOTHING, Ontology, THING};
+use whycert_certs::el::{NOTHING, THING};
 use whycert_certs::{GoalId, Text};
 use whycert_console::Report;
 use whycert_syntax::{Asked, Document, Meaning};
@@ -152,10 +152,9 @@ fn typed_goal(document: &Document, claim: &Written) -> Result<Option<String>, St
     let Written { kind, text, .. } = claim;
     let goal = match (kind, document) {
         (Kind::Entails | Kind::NotEntails, _) => text.clone(),
-        (_, Document::Owl(it)) if text.is_empty() && is_blank(it.ontology()) => {
-            return Err(
-                "the ontology has no axiom and no name, so there is nothing to check".into()
-            );
+        (_, Document::Owl(it)) if text.is_empty() && it.is_mere_data() => {
+            let cause = "the ontology has no declaration, and no axiom but plain assertions";
+            return Err(format!("{cause}, so there is nothing to check"));
         }
         (Kind::Consistent, Document::Owl(ontology)) => {
             ontology.subsumption_goal(THING, NOTHING).to_string()
@@ -182,12 +181,6 @@ fn typed_goal(document: &Document, claim: &Written) -> Result<Option<String>, St
         Document::Datalog(program) => program.ask(&[&goal]).err(),
     };
     fault.map_or(Ok(Some(goal)), |error| Err(error.message))
-}
-
-fn is_blank(ontology: &Ontology) -> bool {
-    ontology.axioms.is_empty()
-        && ontology.core.roles.is_empty()
-        && ontology.subjects().all(|it| it == THING)
 }
 
 fn about_goal(asked: &Asked, id: GoalId, kind: Kind) -> Result<Want, Error> {

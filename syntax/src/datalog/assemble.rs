@@ -129,6 +129,7 @@ pub(super) fn assemble(
     it.check_unread(files, &signature)?;
     it.check_sources(&signature)?;
     it.check_rows(&signature)?;
+    it.check_folder(files)?;
     it.check_twins(own_constants, &signature)?;
     it.check_headings()?;
     it.check_starts(&signature)?;

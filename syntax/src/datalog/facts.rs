@@ -108,7 +108,8 @@ impl FactFile<'_> {
             |line, message: &str| Place::line(self.path, line).error(escape_invisible(message));
         let (columns, width) = self.columns();
         let mut records = Records::new(self.text, self.layout);
-        let (mut row, mut remarks, mut is_first) = (Vec::new(), Vec::<Remark>::new(), true);
+        let (mut row, mut remarks, mut is_first) =
+            (Vec::new(), Vec::from_iter(damage(self.text)), true);
         while records.advance().map_err(|cause| at(records.line, cause))? {
             let fields = &records.fields;
             let mut remark = |found: Option<(Weight, &'static str)>| {
@@ -190,7 +191,15 @@ impl FactFile<'_> {
         let start = first.row().chars().take(30).collect::<String>().to_lowercase();
         let is_json = matches!(&*start, "{" | "[")
             && self.text[first.span.end..].trim_start().starts_with(['"', '{']);
-        if is_json || start == "not found" || STAND_INS.iter().any(|it| start.starts_with(it)) {
+        let is_list = start.starts_with('[')
+            && start[1..].trim_start().starts_with(['"', ']'])
+            && !columns.iter().any(|it| matches!(it.1, Format::Nested(_)))
+            && self.text[first.span.end..].trim().is_empty();
+        if is_json
+            || is_list
+            || start == "not found"
+            || STAND_INS.iter().any(|it| start.starts_with(it))
+        {
             return Some((Refusal, "this is an error page or a server's reply, not a table"));
         }
         let field = |records: &Records, at: usize| {
@@ -348,4 +357,13 @@ impl FactFile<'_> {
         let (found, name) = (counted(found, "column"), &self.shape.name);
         Err(format!("this row has {found}, but `{name}` needs {width}{hint}"))
     }
+}
+
+/// The signs of a file that is not text in UTF-8, or that is in the middle of a merge.
+fn damage(text: &str) -> Option<Remark> {
+    let find = |mark: &str| memchr::memmem::find(text.as_bytes(), mark.as_bytes());
+    let zero = "this row has a zero byte, as an archive would, or UTF-16 with no byte-order mark";
+    let (at, cause) = (find("\0").map(|at| (at, zero)))
+        .or_else(|| Some((find("\n>>>>>>> ")? + 1, "this row is the mark of a merge conflict")))?;
+    Some((Refusal, cause, 1 + text[..at].matches('\n').count()))
 }

@@ -160,6 +160,22 @@ impl Document {
         self.logic
     }
 
+    /// Whether it declares nothing and only asserts its own names of individuals, as any RDF does.
+    /// Nothing could contradict that.
+    pub fn is_mere_data(&self) -> bool {
+        let terms = self.terms();
+        let is_plain = |&name: &TermId| {
+            terms.op(name).is_entity() && !is_built_in(terms.op(name), terms.text(name))
+        };
+        self.declared.is_empty()
+            && self.axioms.iter().all(|&axiom| match terms.op(axiom) {
+                Op::ClassAssertion | Op::ObjectPropertyAssertion | Op::DataPropertyAssertion => {
+                    is_plain(&terms.args(axiom)[0])
+                }
+                op => op == Op::Unmapped,
+            })
+    }
+
     /// Whether an axiom is a DL-safe rule.
     pub fn has_rules(&self) -> bool {
         self.axioms.iter().any(|&it| self.terms().op(it) == Op::DLSafeRule)

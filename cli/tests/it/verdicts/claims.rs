@@ -68,6 +68,11 @@ fn an_ontology_with_nothing_in_it_is_not_called_coherent() {
         claim(&folder, "o.ofn", &format!("{key} = true"));
         assert_has(&folder.expect(2, "gate").err, "nothing to check");
     }
+    claim(&folder, "o.ttl", "consistent = true");
+    for (class, status) in [("<urn:Report>", 2), ("<http://www.w3.org/2002/07/owl#Nothing>", 1)] {
+        folder.write("o.ttl", &format!("[] a {class} ; <urn:conforms> false ."));
+        folder.expect(status, "gate");
+    }
 }
 
 #[test]

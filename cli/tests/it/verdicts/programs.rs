@@ -508,3 +508,31 @@ fn a_near_literal_is_shown_with_its_language() {
         r#"the literal "delete"@en is"#,
     );
 }
+
+#[test]
+fn what_is_no_table_fills_no_relation_of_one_column() {
+    let program = r#".decl may, banned, violation(user: symbol) .input banned
+        may("mallory"). violation(x) :- may(x), banned(x)."#;
+    let folder = folder(&[("p.dl", program), ("whycert.toml", NO_VIOLATION)]);
+    for (text, cause) in [
+        ("m\0a\0l\0l\0o\0r\0y\0", "a zero byte"),
+        ("[\"mallory\", \"zed\"]\n", "not a table"),
+        ("[]", "not a table"),
+        ("<<<<<<< HEAD\nann\n=======\nbob\n>>>>>>> other\n", "banned.facts:5"),
+    ] {
+        folder.write("banned.facts", text);
+        assert_refused(&folder, "gate", cause);
+    }
+}
+
+#[test]
+fn a_folder_of_facts_that_is_not_read_lets_no_claim_pass() {
+    let folder = folder(&[("p.dl", "user(ann). banned(eve). violation(X) :- user(X), banned(X).")]);
+    folder
+        .write("whycert.toml", "[[theory]]\nfile = 'p.dl'\nfacts = 'data'\nempty = ['violation']");
+    std::fs::create_dir_all(folder.path("data/2024")).unwrap();
+    folder.write("data/2024/user.facts", "eve\n");
+    assert_refused(&folder, "gate", "reads no file from this folder");
+    folder.write("data/user.facts", "eve\n");
+    folder.expect(1, "gate");
+}

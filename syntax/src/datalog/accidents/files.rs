@@ -75,6 +75,13 @@ impl Assembly<'_> {
         Ok(())
     }
 
+    /// A folder of facts from which nothing is read is not the one that was meant.
+    pub(in crate::datalog) fn check_folder(&mut self, files: Files) -> Result<(), Error> {
+        let (Files::In(folder), []) = (files, &self.files[..]) else { return Ok(()) };
+        let cause = "the program reads no file from this folder of facts";
+        self.doubts.raise(Weight::Overall, (Word::Lenient, "facts"), Place::file(folder), cause)
+    }
+
     /// A header that names a constant is more likely a fact.
     pub(in crate::datalog) fn check_headings(&mut self) -> Result<(), Error> {
         for Heading { relation, place, text } in std::mem::take(&mut self.headings) {

@@ -46,8 +46,7 @@ pub(super) fn check_words(
     macros: &Macros,
 ) -> Result<(), String> {
     let is_value = |word: &Token| {
-        let mut used = written.iter().filter_map(|it| macros.get(&it.text));
-        used.any(|it| it.is_just(word))
+        written.iter().all(|it| it.text != word.text) && macros.values().any(|it| it.is_just(word))
     };
     let is_slip = |it: &&Token| {
         it.class == Class::Word && (it.text.eq_ignore_ascii_case("true") || is_value(it))

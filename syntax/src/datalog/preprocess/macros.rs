@@ -17,6 +17,8 @@ pub(super) struct Macro {
     /// Whether the last parameter takes all further arguments.
     is_variadic: bool,
     body: Vec<Token>,
+    /// Whether it comes from `-M`.
+    is_given: bool,
 }
 
 impl Macro {
@@ -28,7 +30,7 @@ impl Macro {
 pub(super) type Macros = HashMap<Rc<str>, Macro>;
 
 /// Takes in what follows `#define`.
-pub(super) fn define(macros: &mut Macros, line: &[Token]) -> Result<(), String> {
+pub(super) fn define(macros: &mut Macros, line: &[Token], is_given: bool) -> Result<(), String> {
     let Some((name, mut body)) = line.split_first().filter(|it| it.0.class == Class::Word) else {
         return Err("expected the name of a macro".into());
     };
@@ -51,7 +53,15 @@ pub(super) fn define(macros: &mut Macros, line: &[Token]) -> Result<(), String> 
     if [body.first(), body.last()].into_iter().flatten().any(|it| it.is("##")) {
         return Err("`##` needs something on both sides".into());
     }
-    macros.insert(name.text.clone(), Macro { parameters, is_variadic, body: body.to_vec() });
+    let old = macros.get(&name.text).filter(|it| it.is_given);
+    if old.is_some_and(|it| spelled(&it.body) != spelled(body)) {
+        return Err(format!("this replaces the `{}` of `-M`; put it under `#ifndef`", name.text));
+    }
+    let is_given = is_given || old.is_some();
+    macros.insert(
+        name.text.clone(),
+        Macro { parameters, is_variadic, body: body.to_vec(), is_given },
+    );
     Ok(())
 }
 

@@ -64,6 +64,9 @@ pub(super) fn preprocess(
     reading: &Reading,
     may_include: bool,
 ) -> Result<ProgramText, Error> {
+    if let Some(folder) = reading.include.iter().find(|it| !Path::new(".").join(it).is_dir()) {
+        return Err(Place::file(folder).error("this folder to include from is missing"));
+    }
     let has =
         |trigger| memchr::memmem::find(main.text.as_bytes(), str::as_bytes(trigger)).is_some();
     if reading.macros.is_empty() && !TRIGGERS.into_iter().any(has) {
@@ -83,13 +86,13 @@ pub(super) fn preprocess(
     };
     let given = reading.macros.iter().flat_map(|it| it.split_whitespace());
     let word_size = format!("RAM_DOMAIN_SIZE={}", reading.word_size as u32);
-    for definition in [&*word_size].into_iter().chain(given) {
+    for (position, definition) in [&*word_size].into_iter().chain(given).enumerate() {
         let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
         let line = Scanner::new(&format!("{name} {value}")).line();
         let refuse = |cause| {
             Place::file(Path::new("-M")).error(escape_invisible(&format!("{definition}: {cause}")))
         };
-        macros::define(&mut it.macros, &line).map_err(refuse)?;
+        macros::define(&mut it.macros, &line, position > 0).map_err(refuse)?;
     }
     it.file(0, Mode::Preprocessed, 0)?;
     Ok(ProgramText { files: it.files, expanded: it.expanded.into(), pieces: it.pieces })
@@ -337,6 +340,21 @@ impl Preprocessor<'_> {
             }
         };
         match &*word.text {
+            "ifdef" | "ifndef" if is_taken && rest.len() > 1 => {
+                return Err(
+                    "this tests only its first name; write `#if defined(A) || defined(B)`".into()
+                );
+            }
+            // gcc and mcpp differ on `#elifdef`, and both skip the others within a branch not taken.
+            other
+                if other.starts_with("el")
+                    && other != "elif"
+                    && (other != "else" || !rest.is_empty()) =>
+            {
+                return Err(
+                    "a further branch starts with `#elif CONDITION`, or with `#else` alone".into(),
+                );
+            }
             "if" | "ifdef" | "ifndef" => {
                 let (is_outer_taken, is_taken) = (is_taken, is_taken && holds(self)?);
                 let is_settled = is_taken || !is_outer_taken;
@@ -351,7 +369,7 @@ impl Preprocessor<'_> {
             }
             "endif" => _ = open.pop().ok_or("this follows no `#if`")?,
             _ if !is_taken => {}
-            "define" => macros::define(&mut self.macros, rest)?,
+            "define" => macros::define(&mut self.macros, rest, false)?,
             "undef" => drop(self.macros.remove(&name()?)),
             "include" => return self.include(file, at, rest),
             "error" => return Err(format!("#error {}", spelled(rest))),

@@ -101,6 +101,11 @@ fn faulty_and_runaway_directives_are_refused() {
         ("#if 1 / 0\n#endif", "divides by zero"),
         ("#define STRICT yes\n#if STRICT\n#endif", "`yes` is no macro"),
         ("#define MODE FAST\n#if MODE == SLOW\n#endif", "`FAST` is no macro"),
+        ("#define MODE yes\n#define STRICT MODE\n#if STRICT\n#endif", "`yes` is no macro"),
+        ("#ifdef A || B\n#endif", "only its first name"),
+        ("#ifdef A\n#elifdef B\n#endif", "a further branch"),
+        ("#ifdef A\n#elsif B\n#endif", "a further branch"),
+        ("#if 1\n#else if B\n#endif", "a further branch"),
         ("#if true\n#endif", "count as 0"),
         ("#error not \"ready\"", "#error not \"ready\""),
         ("#inclde \"a\"", "unknown directive"),
@@ -118,4 +123,16 @@ fn faulty_and_runaway_directives_are_refused() {
     }
     let text = Document::parse("#include \"/a.dl\"", Souffle, "p").unwrap_err();
     assert!(text.message.contains("cannot read files"));
+}
+
+#[test]
+fn an_option_does_not_come_to_nothing() {
+    let with = |text| load(&[("p.dl", &format!("{DECLARATIONS}{text}\nn(N)."))], "N=1");
+    assert!(with("#define N 0").unwrap_err().message.contains("replaces the `N` of `-M`"));
+    for fair in ["#define N 1", "#ifndef N\n#define N 0\n#endif", "#undef N\n#define N 1"] {
+        assert_eq!(axioms(&with(fair).unwrap()), ["n(1)."]);
+    }
+    let reading = Reading { include: vec!["no such folder".into()], ..Reading::default() };
+    let error = Document::load_text(DECLARATIONS.into(), "p.dl".as_ref(), &reading).unwrap_err();
+    assert!(error.message.contains("to include from is missing"));
 }

@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use hashbrown::{HashMap, HashSet};
 
 use super::iri::{self, DEFAULT_BASE, UNDECLARED_PREFIX};
-use super::rdf::{is_prefixed_name, is_reserved, is_unknown_to_owl};
+use super::rdf::{is_prefixed_name, is_reserved, is_unknown_to_owl, logical_word};
+use crate::invisible::is_invisible;
 use crate::misspelling::{is_inner_typo, is_typo};
 use crate::owl::vocabulary::{OBO, XSD, is_built_in, standard_name};
 use crate::owl::{Builder, FileId, Op, Source, TermId};
@@ -95,15 +96,17 @@ pub fn check_undeclared(builder: &Builder) -> Result<(), Error> {
         .partition(|&it| is_declared[it as usize]);
     let declares_most = undeclared.len() <= MAX_SLIPS && !declared.is_empty();
     let meant_by = |class: TermId| match builder.own_name(terms.text(class)) {
-        Some("Nothing") => Some("owl:Nothing"),
+        Some(name @ "Thing") if declares_most => Some(format!("owl:{name}")),
+        Some(name) if name.starts_with(char::is_uppercase) && logical_word(name).is_some() => {
+            Some(format!("owl:{name}"))
+        }
         _ if !declares_most => None,
-        Some("Thing") => Some("owl:Thing"),
         _ => {
             let &meant =
                 declared.iter().find(|&&it| is_slip_for(terms.text(class), terms.text(it)))?;
             // Whoever relates the two in an axiom knows that they differ.
             let has_both = |axiom| [class, meant].iter().all(|&it| has_leaf(builder, axiom, it));
-            (!builder.axioms.iter().any(|it| has_both(it.0))).then(|| terms.text(meant))
+            (!builder.axioms.iter().any(|it| has_both(it.0))).then(|| terms.text(meant).into())
         }
     };
     for (class, meant) in undeclared.iter().filter_map(|&it| Some((it, meant_by(it)?))) {
@@ -118,14 +121,15 @@ pub fn check_undeclared(builder: &Builder) -> Result<(), Error> {
     Ok(())
 }
 
-/// Whether two IRIs differ by letter case, a last comma, a typo within a word, `https` or a `#`.
+/// Whether two IRIs differ by letter case, what follows a comma, stray marks, a typo within a word, `https` or a `#`.
 fn is_slip_for(typed: &str, meant: &str) -> bool {
     let [(space, local), (meant_space, meant_local)] = [typed, meant].map(|iri| {
         let iri = iri.strip_prefix("https:").or(iri.strip_prefix("http:")).unwrap_or(iri);
         iri.rsplit_once(['#', '/']).unwrap_or(("", iri))
     });
     if space == meant_space {
-        let local = local.trim_end_matches([',', ';', '.']);
+        let is_stray = |it| matches!(it, ';' | '.' | '"') || is_invisible(it);
+        let local = local.split(',').next().unwrap_or(local).trim_matches(is_stray);
         return local.eq_ignore_ascii_case(meant_local) || is_inner_typo(local, meant_local);
     }
     // A relative IRI that has lost its `#` replaces the last part of the base.

@@ -5,7 +5,7 @@ use hashbrown::HashSet;
 use super::expressions::{Mapper, first_fit, is_facet};
 use super::graph::{Fault, Graph, Index, NodeId, Triple};
 use super::sorts::{self, ANNOTATION, DATA, OBJECT};
-use super::words::{SWRL, Word, logical_predicate};
+use super::words::{SWRL, Word, logical_word};
 use crate::owl::{Builder, Kind, Op, Source, TermId};
 use crate::{Error, Place};
 
@@ -255,10 +255,10 @@ impl Mapper<'_> {
         }
         if self.is(predicate, sorts::IDLE)
             && !self.is(subject, sorts::INDIVIDUAL)
-            && let Some((space, name)) = self.builder.own_name(iri).and_then(logical_predicate)
+            && let Some(meant) = self.builder.own_name(iri).and_then(logical_word)
         {
             return Err(Fault::Refused(format!(
-                ":{name} is not declared, and may be a slip for <{space}{name}>; if it is meant, declare it"
+                "{iri:?} is not declared, and may be a slip for {meant:?}; if it is meant, declare it"
             )));
         }
         let annotation = if self.is(predicate, ANNOTATION) {

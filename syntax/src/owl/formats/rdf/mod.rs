@@ -15,4 +15,4 @@ mod words;
 
 pub use graph::Graph;
 pub use plain_xml::plain_rdf_xml;
-pub use words::{is_datatype, is_prefixed_name, is_reserved, is_unknown_to_owl};
+pub use words::{is_datatype, is_prefixed_name, is_reserved, is_unknown_to_owl, logical_word};

@@ -97,14 +97,16 @@ pub fn is_unknown_to_owl(iri: &str) -> bool {
         && !WORDS.iter().any(|it| iri.strip_prefix(it.1) == Some(it.2))
 }
 
-/// The namespace and name of the predicate of an axiom that is so called, unless that is a common word.
-pub fn logical_predicate(name: &str) -> Option<(&'static str, &'static str)> {
+/// The IRI of the built-in word that is so called, if it bears on logic and is no common name.
+pub fn logical_word(name: &str) -> Option<String> {
     use Word::*;
     let is_logical = |word| {
-        matches!(word, SubClassOf | SubPropertyOf | InverseOf)
-            || (EquivalentClass..=PropertyChainAxiom).contains(&word)
+        matches!(word, SubClassOf | SubPropertyOf | InverseOf | Domain | Range | Nothing)
+            || (Imports..=AllDifferent).contains(&word)
+            || (Functional..=Transitive).contains(&word)
+            || word == NegativePropertyAssertion
     };
-    WORDS.iter().find(|it| it.2 == name && is_logical(it.0)).map(|it| (it.1, it.2))
+    WORDS.iter().find(|it| it.2 == name && is_logical(it.0)).map(|it| [it.1, it.2].concat())
 }
 
 /// Whether an IRI is a datatype without being declared.

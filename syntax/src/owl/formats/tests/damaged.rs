@@ -221,6 +221,7 @@ fn an_undeclared_class_is_no_slip_for_a_declared_one() {
         ":Thing",
         ":Nothing",
         "<http://e/o#X_1,>",
+        "<http://e/o#X_1,X_2>",
         "<https://e/o#Organ>",
         "<http://e/Organ>",
         "<http://e/o/Organ>",
@@ -241,6 +242,12 @@ fn a_built_in_name_that_has_lost_its_prefix_is_refused() {
     functional("Declaration(Class(:Nothing)) SubClassOf(:A :Nothing)").unwrap();
     assert_refused(turtle(":A a owl:Class ; :disjointWith :B ."), "owl#disjointWith");
     assert_refused(turtle(":A :subClassOf :B ."), "rdf-schema#subClassOf");
+    assert_refused(turtle("<urn:o> a owl:Ontology ; :imports <urn:p> ."), "owl#imports");
+    assert_refused(turtle(":r a owl:ObjectProperty ; :domain :A ."), "rdf-schema#domain");
+    assert_refused(
+        turtle(":r a owl:ObjectProperty, :FunctionalProperty ."),
+        "owl:FunctionalProperty",
+    );
     turtle(":subClassOf a owl:AnnotationProperty . :A :subClassOf :B .").unwrap();
     turtle(":a a :Door ; :hasKey :b .").unwrap();
 }
