@@ -61,7 +61,17 @@ impl Case {
             case
         });
         let all = fewer_goals.chain((0..self.size()).map(|axiom| self.without(axiom)));
-        all.filter(|case| !case.goals().is_empty()).collect()
+        all.filter(|case| !case.goals().is_empty() && case.has_model()).collect()
+    }
+
+    /// Whether it is a program with values beyond integers and symbols.
+    pub fn has_values(&self) -> bool {
+        matches!(self, Case::Datalog(case) if case.program.values.is_some())
+    }
+
+    /// After an edit, a program with values may lack one or have no end.
+    pub fn has_model(&self) -> bool {
+        !matches!(self, Case::Datalog(it) if self.has_values() && it.program.model().gap.is_some())
     }
 
     /// A case with the same names that differs in one axiom.

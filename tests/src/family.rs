@@ -24,6 +24,12 @@ pub enum Family {
     CornerCasesToExplain,
     /// The same, with keys and nominals that enable each other.
     KeysToExplain,
+    /// Programs with Soufflé's records, unsigned numbers and floats, or with Nemo's literals.
+    Values,
+    /// The same without negation, small enough for brute force.
+    ValuesToExplain,
+    /// Each function and fold of those values in turn, at many arguments.
+    Functions,
 }
 
 use Family::*;
@@ -47,6 +53,9 @@ impl Family {
             }
             CornerCasesToExplain => Case::Owl(owl::Case::corner_case(seed)),
             KeysToExplain => Case::Owl(owl::Case::keyed(seed)),
+            Values => Case::Datalog(datalog::Case::with_values(seed)),
+            ValuesToExplain => Case::Datalog(datalog::Case::values_to_explain(seed)),
+            Functions => Case::Datalog(datalog::Case::of_function(seed)),
         }
     }
 
@@ -55,7 +64,11 @@ impl Family {
     pub fn agrees(self, case: &Case) -> Result<String, Fault> {
         let lists = matches!(
             self,
-            ProgramsToExplain | OntologiesToExplain | CornerCasesToExplain | KeysToExplain
+            ProgramsToExplain
+                | OntologiesToExplain
+                | CornerCasesToExplain
+                | KeysToExplain
+                | ValuesToExplain
         );
         let (subject, mut tally) = (Subject::new(case)?, Tally::default());
         (if lists { agreement::explanations } else { agreement::answers })(&subject, &mut tally)?;

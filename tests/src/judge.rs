@@ -8,7 +8,7 @@ use whycert_certs::el::THING;
 use whycert_certs::{Certificate, Evidence, GoalId, Lists, Questions};
 use whycert_kernel::{Classification, Extent, List, Statement, Verified};
 
-use crate::datalog::{Fact, Value, matches};
+use crate::datalog::{Dialect, Fact, Program, Value, matches};
 use crate::owl::{self, Axiom, Expr};
 use crate::subject::Read;
 use crate::subsets::{Subset, Table, subset};
@@ -56,13 +56,14 @@ impl Subject {
             Statement::NotEntailed(it) => has(it, Truth::NotEntailed),
             Statement::Undefined(it) => has(it, Truth::Undefined),
             Statement::Answers { goal: it, certain, undefined } => {
-                let (Read::Datalog(_, _, model), atom) = (&self.read, self.atom(goal(it))?) else {
+                let (Read::Datalog(source, _, model), atom) = (&self.read, self.atom(goal(it))?)
+                else {
                     return None;
                 };
                 let constants = self.constants(certificate)?;
                 let found = |rows: &Lists<core::Value>| -> Vec<Fact> {
                     let mut facts: Vec<_> =
-                        rows.iter().map(|it| (atom.relation, row(it, &constants))).collect();
+                        rows.iter().map(|it| source.fact(atom.relation, it, &constants)).collect();
                     facts.sort();
                     facts
                 };
@@ -82,7 +83,8 @@ impl Subject {
         }
     }
 
-    fn constants(&self, certificate: &Certificate) -> Option<Vec<Constant>> {
+    /// The certificate's whole table.
+    pub(crate) fn constants(&self, certificate: &Certificate) -> Option<Vec<Constant>> {
         match (&self.read, self.ask(&certificate.goals).ok()?, &certificate.evidence) {
             (Read::Datalog(_, document, _), Questions::Datalog(asked), Evidence::Datalog(it)) => {
                 Some([&document.program().constants[..], &asked.constants, &it.constants].concat())
@@ -115,7 +117,8 @@ impl Subject {
                 undefined.extend(expected.undefined.iter().filter(|it| it.0 == number).cloned());
                 continue;
             }
-            let fact = |rows: &core::Rows, index| (number, row(rows.row(index, arity), &constants));
+            let fact =
+                |rows: &core::Rows, index| source.fact(number, rows.row(index, arity), &constants);
             depths.extend((0..relation.given.count).map(|it| (fact(&relation.given, it), 0)));
             let Some(facts) = listed.get(id) else { continue };
             for (index, wave) in (0..).zip(&facts.waves) {
@@ -184,18 +187,49 @@ pub(crate) fn judge_list(list: &List, all: &[Subset]) -> Result<(), Fault> {
     }
 }
 
-fn row(values: &[core::Value], constants: &[Constant]) -> Vec<Value> {
-    let value = |value: &core::Value| match value.meaning() {
-        Meaning::Small(number) => Value::Number(number),
-        Meaning::Constant(index) => match constants.get(index) {
-            Some(Constant::Number(number)) => Value::Number(*number),
-            Some(Constant::String(text) | Constant::Name(text)) => {
-                Value::Symbol(text.parse().unwrap_or('?'))
+impl Program {
+    /// A row of whycert's, in the reference's values.
+    fn fact(&self, relation: usize, row: &[core::Value], constants: &[Constant]) -> Fact {
+        let kinds = self.relations[relation].iter();
+        let values =
+            row.iter().zip(kinds).map(|(it, kind)| self.value(*it, constants).within(*kind));
+        (relation, values.collect())
+    }
+
+    /// What the dialect cannot have becomes a value that no generated program has.
+    fn value(&self, value: core::Value, constants: &[Constant]) -> Value {
+        let position = match value.meaning() {
+            Meaning::Small(number) => return Value::Number(number),
+            Meaning::Constant(position) => position,
+        };
+        let name = |field: &core::Value| match constants.get(field.position()?)? {
+            Constant::Name(name) => name.strip_prefix('$'),
+            _ => None,
+        };
+        match (constants.get(position), self.dialect == Dialect::Souffle) {
+            (Some(Constant::Number(number)), _) => Value::Number(*number),
+            (Some(Constant::Large(number)), _) => Value::Unsigned(*number),
+            (Some(Constant::Float(bits)), _) => Value::Single(*bits),
+            (Some(Constant::Double(bits)), _) => Value::Double(*bits),
+            (Some(Constant::Boolean(truth)), _) => Value::Boolean(*truth),
+            (Some(Constant::String(text)), true) | (Some(Constant::Name(text)), false) => {
+                Value::Symbol(text.to_string())
             }
-            _ => Value::Symbol('?'),
-        },
-    };
-    values.iter().map(value).collect()
+            (Some(Constant::Name(name)), true) if &**name == "nil" => Value::Nil,
+            (Some(Constant::String(text)), false) => Value::Text(text.to_string(), String::new()),
+            (Some(Constant::Tagged(it)), _) if !it[1].is_empty() => {
+                Value::Text(it[0].to_string(), it[1].to_string())
+            }
+            (Some(Constant::Typed(it)), _) => Value::Typed(it[0].to_string(), it[1].to_string()),
+            (Some(Constant::Record(fields)), _) => {
+                let branch = fields.first().and_then(name);
+                let fields = fields.iter().skip(branch.iter().len());
+                let fields = fields.map(|it| self.value(*it, &constants[..position]));
+                Value::Record(branch.unwrap_or_default().into(), fields.collect())
+            }
+            (other, _) => Value::Symbol(format!("{other:?}")),
+        }
+    }
 }
 
 fn same<T: PartialEq + Debug>(what: &str, found: T, expected: T) -> Result<(), Fault> {

@@ -17,6 +17,9 @@ use crate::{Case, Fault, owl};
 /// The most axioms whose subsets are all tried.
 const MAX_BRUTE_FORCE: usize = 14;
 
+/// A program with values may have no end once it is misread.
+const MAX_FACTS_OF_VALUES: usize = 2000;
+
 /// How a goal stands to a theory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Truth {
@@ -57,10 +60,12 @@ impl Subject {
                         Dialect::Nemo => syntax::datalog::Dialect::Nemo,
                         Dialect::Classic | Dialect::Clingo => syntax::datalog::Dialect::Classic,
                     };
-                    // The reference evaluator wraps, as Soufflé does.
-                    let mut reading = syntax::Reading::lenient();
-                    if program.dialect == Dialect::Souffle {
+                    let (mut reading, word) = (syntax::Reading::lenient(), program.word());
+                    if word.wraps {
                         reading.overflow = syntax::Overflow::Wrap;
+                    }
+                    if program.dialect == Dialect::Souffle && word.bits == 64 {
+                        reading.word_size = syntax::WordSize::Bits64;
                     }
                     let document =
                         syntax::datalog::Document::parse_with(&source, dialect, name, &reading)?;
@@ -138,7 +143,11 @@ impl Subject {
         prover: impl FnOnce(&Theory, &Questions, &Budget) -> Result<Proof, whycert_prover::Error>,
     ) -> Result<Certificate, Fault> {
         let (theory, questions) = (self.theory(), self.ask(goals)?);
-        let proof = prover(theory, &questions, &Budget::default());
+        let mut budget = Budget::default();
+        if self.case.has_values() {
+            budget.max_facts = MAX_FACTS_OF_VALUES;
+        }
+        let proof = prover(theory, &questions, &budget);
         Ok(proof
             .map_err(|it| format!("the prover: {it}"))?
             .into_certificate(theory.digest(), &questions))
@@ -185,8 +194,12 @@ impl Subject {
                     goals.iter().map(|it| self.atom(it)?.fact()).collect::<Option<_>>()?;
                 Table::new(count, |set| {
                     let clauses = chosen(written.iter().map(|it| &program.clauses[*it]), set);
-                    let model = datalog::evaluate(&clauses, program.dialect);
-                    Some(facts.iter().any(|fact| model.depths.contains_key(fact)))
+                    let model = program.evaluate(&clauses);
+                    // Fewer clauses may need more sweeps than the reference makes.
+                    model
+                        .gap
+                        .is_none()
+                        .then(|| facts.iter().any(|it| model.depths.contains_key(it)))
                 })
             }
             Read::Owl(ontology, _) => {
@@ -209,7 +222,7 @@ impl Subject {
 
     pub(crate) fn atom(&self, goal: &Text) -> Option<datalog::Atom> {
         let Read::Datalog(program, ..) = &self.read else { return None };
-        datalog::parse_goal(&self.as_generated(goal), program.dialect)
+        program.goal(&self.as_generated(goal))
     }
 
     fn axiom(&self, goal: &Text) -> Option<owl::Axiom> {

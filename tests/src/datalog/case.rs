@@ -1,9 +1,11 @@
 //! A program with the goals that are asked of it.
 
+use std::sync::LazyLock;
+
 use fastrand::Rng;
 
 use super::{Atom, Clause, Dialect, Fact, Generator, Literal, Model, Negation, Program, Shape};
-use super::{Term, evaluate};
+use super::{Term, Value, Word, evaluate, function_rules, parse_goal};
 
 /// A program and goals about it.
 #[derive(Clone, Debug)]
@@ -22,13 +24,17 @@ impl Case {
         let mut rng = Rng::with_seed(seed);
         let negation = [Negation::None, Negation::Stratified, Negation::Any, Negation::Any];
         let (dialect, negation) = (DIALECTS[rng.usize(..3)], negation[rng.usize(..4)]);
-        Case::of_shape(&mut rng, Shape { dialect, negation, large_numbers: true })
+        Case::of_shape(&mut rng, Shape { dialect, negation, large_numbers: true, values: None })
     }
 
     /// A classic program that may recurse through negation.
     pub fn unstratified(seed: u64) -> Case {
-        let shape =
-            Shape { dialect: Dialect::Classic, negation: Negation::Any, large_numbers: false };
+        let shape = Shape {
+            dialect: Dialect::Classic,
+            negation: Negation::Any,
+            large_numbers: false,
+            values: None,
+        };
         Case::of_shape(&mut Rng::with_seed(seed), shape)
     }
 
@@ -36,14 +42,43 @@ impl Case {
     pub fn for_clingo(seed: u64) -> Case {
         let mut rng = Rng::with_seed(seed);
         let dialect = DIALECTS[rng.usize(..2)];
-        Case::of_shape(&mut rng, Shape { dialect, negation: Negation::Any, large_numbers: false })
+        Case::of_shape(
+            &mut rng,
+            Shape { dialect, negation: Negation::Any, large_numbers: false, values: None },
+        )
     }
 
     /// Few enough clauses to try every subset, and the two deepest facts as goals.
     pub fn to_explain(seed: u64, negation: Negation) -> Case {
         let mut rng = Rng::with_seed(seed);
         let dialect = DIALECTS[rng.usize(..3)];
-        let shape = Shape { dialect, negation, large_numbers: false };
+        Case::small(&mut rng, Shape { dialect, negation, large_numbers: false, values: None })
+    }
+
+    /// A program of Soufflé's or Nemo's with any of their values.
+    pub fn with_values(seed: u64) -> Case {
+        let mut rng = Rng::with_seed(seed);
+        let shape = shape_of_values(&mut rng, Negation::Stratified);
+        Case::of_shape(&mut rng, shape)
+    }
+
+    /// The same, as small as [`Case::to_explain`].
+    pub fn values_to_explain(seed: u64) -> Case {
+        let mut rng = Rng::with_seed(seed);
+        let shape = shape_of_values(&mut rng, Negation::None);
+        Case::small(&mut rng, shape)
+    }
+
+    /// One function or fold at many arguments, and a fact of the result. The seeds take them in turn.
+    pub fn of_function(seed: u64) -> Case {
+        static RULES: LazyLock<Vec<Program>> = LazyLock::new(function_rules);
+        let (mut rng, rule) = (Rng::with_seed(seed), RULES[seed as usize % RULES.len()].clone());
+        let (program, _) = rule.with_arguments(&mut rng);
+        let results = program.model().depths.into_keys().filter(|it| it.0 == 1);
+        Case { goals: rng.choose_multiple(results.map(Atom::from), 1), program }
+    }
+
+    fn small(rng: &mut Rng, shape: Shape) -> Case {
         let program =
             Generator::new(rng.u64(..), shape).program(rng.usize(4..=5), rng.usize(3..=5));
         let mut facts: Vec<(Fact, u32)> = program.model().depths.into_iter().collect();
@@ -57,7 +92,7 @@ impl Case {
     fn of_shape(rng: &mut Rng, shape: Shape) -> Case {
         let mut generator = Generator::new(rng.u64(..), shape);
         let program = generator.program(rng.usize(4..=12), rng.usize(2..=8));
-        let Model { depths, undefined } = program.model();
+        let Model { depths, undefined, .. } = program.model();
         let derived = depths.into_iter().filter(|(_, depth)| *depth > 0).map(|(fact, _)| fact);
         let facts = [rng.choose_multiple(derived, 3), rng.choose_multiple(undefined, 1)].concat();
         let atoms = (0..program.relations.len()).flat_map(|it| [(it, false), (it, true)]);
@@ -82,7 +117,7 @@ impl Case {
         let filters = bodies.flatten().filter(|literal| is_filter(literal));
         match rng.choose_multiple(filters, 1).pop().filter(|_| rng.u8(..3) != 0) {
             Some(literal) => {
-                let one = Term::Value(super::Value::Number(1));
+                let one = Term::Value(Value::Number(1));
                 *literal = match literal.clone() {
                     Literal::Lacks(atom) if rng.bool() => Literal::Holds(atom),
                     _ => Literal::Compare("=", one.clone(), one),
@@ -98,10 +133,39 @@ impl Case {
     }
 }
 
+fn shape_of_values(rng: &mut Rng, negation: Negation) -> Shape {
+    let (dialect, word) = match rng.u8(..4) {
+        0 => (Dialect::Nemo, Dialect::Nemo.word()),
+        _ => (Dialect::Souffle, Word::ALL[rng.usize(..4)]),
+    };
+    Shape { dialect, negation, large_numbers: true, values: Some(word) }
+}
+
 impl Program {
     /// The well-founded model of all its clauses.
     pub fn model(&self) -> Model {
-        evaluate(&self.clauses.iter().collect::<Vec<_>>(), self.dialect)
+        self.evaluate(&self.clauses.iter().collect::<Vec<_>>())
+    }
+
+    /// That of these clauses instead.
+    pub fn evaluate(&self, clauses: &[&Clause]) -> Model {
+        evaluate(clauses, self.dialect, self.values)
+    }
+
+    /// How its integers behave.
+    pub fn word(&self) -> Word {
+        self.values.unwrap_or(self.dialect.word())
+    }
+
+    /// Reads a goal about it, if the tree can hold that.
+    pub fn goal(&self, text: &str) -> Option<Atom> {
+        let mut atom = parse_goal(text, self.dialect, self.word())?;
+        for (term, kind) in atom.terms.iter_mut().zip(self.relations.get(atom.relation)?) {
+            if let Term::Value(value) = term {
+                *value = value.clone().within(*kind);
+            }
+        }
+        Some(atom)
     }
 
     /// Whether whycert promises least depths. It does not with recursion through negation, where it
@@ -138,7 +202,8 @@ impl Program {
 impl Atom {
     /// The fact that it is, if it has constants alone.
     pub fn fact(&self) -> Option<Fact> {
-        let value = |term: &Term| if let Term::Value(value) = term { Some(*value) } else { None };
+        let value =
+            |term: &Term| if let Term::Value(value) = term { Some(value.clone()) } else { None };
         Some((self.relation, self.terms.iter().map(value).collect::<Option<_>>()?))
     }
 }

@@ -1,14 +1,19 @@
 //! Small programs: a syntax tree, a generator and a reference evaluator of their own.
 
+mod arithmetic;
 mod case;
 mod evaluate;
 mod generate;
+mod parse;
 mod print;
+mod rdf;
+mod value;
 
 pub use case::Case;
-pub use evaluate::{Fact, Model, evaluate, matches};
-pub use generate::{Generator, Negation, Shape};
-pub use print::parse_goal;
+pub use evaluate::{Fact, Gap, Model, evaluate, matches};
+pub use generate::{Generator, Negation, Shape, Signature, function_rules};
+pub use parse::parse_goal;
+pub use value::{Kind, Value};
 
 /// A notation for programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,22 +28,13 @@ pub enum Dialect {
     Clingo,
 }
 
-/// A constant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Value {
-    /// An integer.
-    Number(i64),
-    /// A name of one letter.
-    Symbol(char),
-}
-
-/// The type of a column.
+/// How integers behave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// Integers.
-    Number,
-    /// Names.
-    Symbol,
+pub struct Word {
+    /// 32 or 64. Soufflé's floats have as many.
+    pub bits: u32,
+    /// Whether a result that does not fit keeps its low bits. Otherwise it is missing.
+    pub wraps: bool,
 }
 
 /// An argument.
@@ -50,19 +46,27 @@ pub enum Term {
     Value(Value),
     /// `_`
     Any,
-    /// One of `+ - * / %` applied to two terms.
-    Apply(char, Box<Term>, Box<Term>),
+    /// An operator or function as it is written. `neg` is the unary minus, and `as float` a cast.
+    Apply(&'static str, Vec<Term>),
+    /// A branch with its fields, or a record if the name is empty.
+    Record(&'static str, Vec<Term>),
     /// In a Nemo head: the fold of the first variable over the distinct values of them all.
     Fold(Fold, Vec<char>),
 }
 
-/// How an aggregate combines integers.
+/// How an aggregate combines numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fold {
     /// How many there are.
     Count,
     /// Their sum.
     Sum,
+    /// The same in Soufflé, of unsigned ones.
+    UnsignedSum,
+    /// The same in Soufflé, of floats.
+    FloatSum,
+    /// Their mean, if there is one.
+    Mean,
     /// The least, if there is one.
     Min,
     /// The greatest, if there is one.
@@ -89,6 +93,8 @@ pub enum Literal {
     Compare(&'static str, Term, Term),
     /// A new variable has the value of the term.
     Assign(char, Term),
+    /// A variable of some atom is equal to a record, which may have new ones.
+    Unpack(char, Term),
     /// A new variable has the fold of the term over the solutions of the body.
     Aggregate(char, Fold, Term, Vec<Literal>),
 }
@@ -107,14 +113,59 @@ pub struct Clause {
 pub struct Program {
     /// The dialect whose constructs it uses.
     pub dialect: Dialect,
+    /// Its word, if it has values beyond integers and symbols. Then it need not have a model.
+    pub values: Option<Word>,
     /// The columns of each relation.
     pub relations: Vec<Vec<Kind>>,
     /// In source order.
     pub clauses: Vec<Clause>,
 }
 
+impl Dialect {
+    /// That of a program with integers and symbols alone.
+    pub fn word(self) -> Word {
+        let wraps = self == Dialect::Souffle;
+        Word { bits: if wraps { 32 } else { 64 }, wraps }
+    }
+}
+
+impl Word {
+    /// Those that Soufflé can be read with.
+    pub const ALL: [Word; 4] = [
+        Word { bits: 32, wraps: true },
+        Word { bits: 32, wraps: false },
+        Word { bits: 64, wraps: true },
+        Word { bits: 64, wraps: false },
+    ];
+}
+
 impl Term {
     fn is_computed(&self) -> bool {
-        matches!(self, Term::Apply(..))
+        match self {
+            Term::Record(_, fields) => fields.iter().any(Term::is_computed),
+            _ => matches!(self, Term::Apply(..)),
+        }
+    }
+}
+
+impl Fold {
+    /// As it is written.
+    pub fn name(self) -> &'static str {
+        match self {
+            Fold::Count => "count",
+            Fold::Sum | Fold::UnsignedSum | Fold::FloatSum => "sum",
+            Fold::Mean => "mean",
+            Fold::Min => "min",
+            Fold::Max => "max",
+        }
+    }
+}
+
+impl Clause {
+    /// An infinity or a NaN is written as a call, which makes its clause a rule.
+    fn is_fact(&self) -> bool {
+        let is_written =
+            |it: &Value| it.parts().iter().all(|it| it.float().is_none_or(f64::is_finite));
+        self.bodies == [[]] && self.heads[0].fact().is_some_and(|it| it.1.iter().all(is_written))
     }
 }

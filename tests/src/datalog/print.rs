@@ -12,12 +12,13 @@ impl Dialect {
     /// A whole file, with a clause a line.
     pub fn program(self, program: &Program) -> String {
         let declare = |(relation, kinds): (usize, &Vec<Kind>)| {
-            let column = |(i, kind)| format!("c{i}:{kind:?}").to_lowercase();
-            let columns = joined(kinds.iter().enumerate().map(column), ", ");
-            format!(".decl r{relation}({columns}) .output r{relation}\n")
+            format!(".decl r{relation}({}) .output r{relation}\n", columns("c", kinds))
         };
+        let types =
+            self.kinds().into_iter().filter(|_| program.values.is_some()).filter_map(type_of);
         let typed = program.relations.iter().enumerate().filter(|_| self == Dialect::Souffle);
-        typed.map(declare).chain(program.clauses.iter().map(|it| self.clause(it) + "\n")).collect()
+        let clauses = program.clauses.iter().map(|it| self.clause(it) + "\n");
+        types.chain(typed.map(declare)).chain(clauses).collect()
     }
 
     /// An atom, as in a rule or a goal.
@@ -60,9 +61,11 @@ impl Dialect {
                 format!("{not}{}", self.atom(atom))
             }
             Literal::Compare(test, a, b) => format!("{} {test} {}", self.term(a), self.term(b)),
-            Literal::Assign(it, term) => format!("{} = {}", self.variable(*it), self.term(term)),
+            Literal::Assign(it, term) | Literal::Unpack(it, term) => {
+                format!("{} = {}", self.variable(*it), self.term(term))
+            }
             Literal::Aggregate(result, fold, term, body) => {
-                let (name, term, body) = (name(*fold), self.term(term), self.body(body));
+                let (name, term, body) = (fold.name(), self.term(term), self.body(body));
                 if self == Dialect::Clingo {
                     // clingo folds over distinct tuples, and has a least and a greatest of nothing.
                     let all: BTreeSet<char> =
@@ -83,30 +86,67 @@ impl Dialect {
         if self == Dialect::Nemo { format!("?{variable}") } else { variable.to_string() }
     }
 
+    fn value(self, value: &Value) -> String {
+        let float = |digits: String, suffix: &str| match value.float().unwrap_or_default() {
+            it if it.is_nan() && it.is_sign_negative() => "to_float(\"-nan\")".into(),
+            it if !it.is_finite() => format!("to_float(\"{}\")", digits.to_lowercase()),
+            _ if digits.contains('.') => format!("{digits}{suffix}"),
+            _ => format!("{digits}.0{suffix}"),
+        };
+        match value {
+            Value::Number(number) => number.to_string(),
+            Value::Unsigned(number) => format!("{number}u"),
+            Value::Single(bits) => float(
+                f32::from_bits(*bits).to_string(),
+                if self == Dialect::Nemo { "f" } else { "" },
+            ),
+            Value::Double(bits) => float(f64::from_bits(*bits).to_string(), ""),
+            Value::Symbol(it) if self == Dialect::Souffle => format!("\"{it}\""),
+            Value::Symbol(it) if it.len() == 1 && it.contains(char::is_lowercase) => it.clone(),
+            Value::Symbol(it) => format!("<{it}>"),
+            Value::Boolean(truth) => truth.to_string(),
+            Value::Text(text, language) if language.is_empty() => format!("\"{text}\""),
+            Value::Text(text, language) => format!("\"{text}\"@{language}"),
+            Value::Typed(text, datatype) => format!("\"{text}\"^^<{datatype}>"),
+            Value::Nil => "nil".into(),
+            Value::Record(name, fields) => record(name, fields.iter().map(|it| self.value(it))),
+        }
+    }
+
     fn term(self, term: &Term) -> String {
         match term {
             Term::Variable(variable) => self.variable(*variable),
-            Term::Value(Value::Number(number)) => number.to_string(),
-            Term::Value(Value::Symbol(it)) if self == Dialect::Souffle => format!("\"{it}\""),
-            Term::Value(Value::Symbol(it)) => it.to_string(),
+            Term::Value(value) => self.value(value),
             Term::Any => "_".into(),
-            Term::Apply(operator, left, right) => {
+            Term::Record(name, fields) => record(name, fields.iter().map(|it| self.term(it))),
+            Term::Apply(operator, operands) if precedence(term).is_some() => {
                 // As few brackets as possible, so that the reader's precedence is tested.
-                let operand = |it: &Term, bare: bool| match self.term(it) {
-                    text if bare => text,
-                    text => format!("({text})"),
+                let operand = |at: usize| match (
+                    self.term(&operands[at]),
+                    precedence(term),
+                    precedence(&operands[at]),
+                ) {
+                    (text, Some(1..), None) => text,
+                    (text, Some(own @ 1..), Some(inner)) if inner >= own + at as u8 => text,
+                    (text, ..) => format!("({text})"),
                 };
-                let left = operand(left, precedence(left) >= precedence(term));
-                let right = operand(right, precedence(right) > precedence(term));
-                match operator {
-                    '%' if self == Dialect::Clingo => format!("{left} \\ {right}"),
-                    _ => format!("{left} {operator} {right}"),
+                let operator =
+                    if *operator == "%" && self == Dialect::Clingo { "\\" } else { operator };
+                format!("{} {operator} {}", operand(0), operand(1))
+            }
+            Term::Apply(function, arguments) => {
+                let arguments = joined(arguments.iter().map(|it| self.term(it)), ", ");
+                match (*function, function.strip_prefix("as ")) {
+                    ("neg", _) => format!("(-({arguments}))"),
+                    ("bnot" | "lnot", _) => format!("({function} ({arguments}))"),
+                    (_, Some(kind)) => format!("as({arguments}, {kind})"),
+                    _ => format!("{function}({arguments})"),
                 }
             }
             Term::Fold(fold, over) => {
                 format!(
                     "#{}({})",
-                    name(*fold),
+                    fold.name(),
                     joined(over.iter().map(|it| self.variable(*it)), ", ")
                 )
             }
@@ -114,37 +154,36 @@ impl Dialect {
     }
 }
 
-fn name(fold: Fold) -> String {
-    format!("{fold:?}").to_lowercase()
+fn record(name: &str, fields: impl Iterator<Item = String>) -> String {
+    let fields = joined(fields, ", ");
+    if name.is_empty() { format!("[{fields}]") } else { format!("${name}({fields})") }
 }
 
-fn precedence(term: &Term) -> u8 {
-    match term {
-        Term::Apply('+' | '-', ..) => 0,
-        Term::Apply(..) => 1,
-        _ => 2,
-    }
+fn columns(prefix: &str, kinds: &[Kind]) -> String {
+    let column = |(i, kind)| format!("{prefix}{i}:{kind:?}").to_lowercase();
+    joined(kinds.iter().enumerate().map(column), ", ")
 }
 
-/// Reads an atom of constants and variables in the dialect, if the tree can hold it.
-pub fn parse_goal(text: &str, dialect: Dialect) -> Option<Atom> {
-    let mut words = text.split(['(', ',', ' ', ')']).filter(|word| !word.is_empty());
-    let relation = words.next()?.strip_prefix('r')?.parse().ok()?;
-    let mut variables = Vec::new();
-    let mut term = |word: &str| {
-        if word == "_" {
-            return Some(Term::Any);
-        }
-        let is_nemo = matches!(dialect, Dialect::Nemo);
-        if word.starts_with(|it: char| if is_nemo { it == '?' } else { it.is_ascii_uppercase() }) {
-            variables.push(word.to_owned());
-            let number = variables.iter().position(|it| it == word)?;
-            return ('A'..='Z').nth(number).map(Term::Variable);
-        }
-        // A bare letter is a variable in Soufflé, and a quoted one is no name elsewhere.
-        let symbol =
-            || ('a'..='z').map(Value::Symbol).find(|it| dialect.term(&Term::Value(*it)) == word);
-        word.parse().ok().map(Value::Number).or_else(symbol).map(Term::Value)
+/// The `.type` of a kind that has fields.
+fn type_of(kind: Kind) -> Option<String> {
+    let branch = |(name, kinds): &(&str, &[Kind])| match *name {
+        "" => format!("[{}]", columns("f", kinds)),
+        _ => format!("{name} {{{}}}", columns("f", kinds)),
     };
-    Some(Atom { relation, terms: words.map(&mut term).collect::<Option<_>>()? })
+    let branches = joined(kind.branches().iter().map(branch), " | ");
+    (!branches.is_empty())
+        .then(|| format!(".type {} = {branches}\n", format!("{kind:?}").to_lowercase()))
+}
+
+/// That of an infix operator. Those whose place in the order is not tested have 0.
+fn precedence(term: &Term) -> Option<u8> {
+    match term {
+        Term::Apply("+" | "-", _) => Some(1),
+        Term::Apply("*" | "/" | "%", _) => Some(2),
+        Term::Apply(
+            "^" | "band" | "bor" | "bxor" | "bshl" | "bshr" | "bshru" | "land" | "lor" | "lxor",
+            _,
+        ) => Some(0),
+        _ => None,
+    }
 }

@@ -102,11 +102,7 @@ pub fn edit(certificate: &mut Certificate, theory: &Theory, rng: &mut Rng) -> Op
 
 /// Drops or adds a row with its wave and truth, or gives one another truth.
 fn edit_rows(facts: &mut Facts, arity: usize, rng: &mut Rng) -> Option<()> {
-    let row = |(index, wave): (u32, &u32)| {
-        let truth = facts.truths.get(index as usize).copied().unwrap_or(TRUE);
-        (facts.rows.row(index, arity).to_vec(), *wave, truth)
-    };
-    let mut rows: Vec<(Vec<Value>, u32, i32)> = (0..).zip(&facts.waves).map(row).collect();
+    let mut rows = rows_of(facts, arity);
     let truth = [TRUE, TRUE - 1, TRUE - 2, UNDEFINED, FALSE + 1, FALSE + 2][rng.usize(..6)];
     match (rng.u8(..5), rng.choice(0..rows.len())) {
         (0 | 1, Some(index)) => drop(rows.remove(index)),
@@ -117,6 +113,22 @@ fn edit_rows(facts: &mut Facts, arity: usize, rng: &mut Rng) -> Option<()> {
             rows.sort();
         }
     }
+    set_rows(facts, &rows);
+    Some(())
+}
+
+/// A row with its wave and truth.
+pub type Row = (Vec<Value>, u32, i32);
+
+pub fn rows_of(facts: &Facts, arity: usize) -> Vec<Row> {
+    let row = |(index, wave): (u32, &u32)| {
+        let truth = facts.truths.get(index as usize).copied().unwrap_or(TRUE);
+        (facts.rows.row(index, arity).to_vec(), *wave, truth)
+    };
+    (0..).zip(&facts.waves).map(row).collect()
+}
+
+pub fn set_rows(facts: &mut Facts, rows: &[Row]) {
     facts.rows.count = rows.len() as u32;
     facts.rows.cells = rows.iter().flat_map(|row| row.0.clone()).collect();
     facts.waves = rows.iter().map(|row| row.1).collect();
@@ -124,7 +136,6 @@ fn edit_rows(facts: &mut Facts, arity: usize, rng: &mut Rng) -> Option<()> {
     if facts.truths.iter().all(|truth| *truth == TRUE) {
         facts.truths.clear();
     }
-    Some(())
 }
 
 /// Takes a name or a role out of the whole model, or moves a name to another element.

@@ -4,11 +4,12 @@ mod blind;
 pub mod dl;
 mod informed;
 mod second;
+mod values;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
-use whycert_certs::{Certificate, Text};
+use whycert_certs::{Certificate, Text, Theory};
 use whycert_kernel::Failure;
 use whycert_prover as prover;
 use whycert_prover::explain::{Kind, Method, Request, Wanted};
@@ -32,14 +33,28 @@ pub fn attack(seed: u64, tally: &mut Tally) -> Result<(), Fault> {
     attack_watched(seed, tally, &mut |_, _, _| {})
 }
 
+/// As [`attack`], but always on a program with values.
+pub fn attack_values(seed: u64, tally: &mut Tally) -> Result<(), Fault> {
+    attack(CYCLE * seed + CYCLE - 1, tally)
+}
+
+/// The last of so many seeds is for a program with values.
+const CYCLE: u64 = 5;
+
 /// Is shown each certificate of a case, and whether it is an honest one.
 type Watcher<'a> = &'a mut dyn FnMut(&Subject, &Certificate, bool);
 
 fn attack_watched(seed: u64, tally: &mut Tally, watch: Watcher) -> Result<(), Fault> {
+    let has_values = seed % CYCLE == CYCLE - 1;
+    // Both sorts of case are numbered without gaps.
+    let seed = if has_values { seed / CYCLE } else { seed - seed / CYCLE };
     let mut rng = Rng::with_seed(seed);
-    let (own, explains) = (rng.u64(..), seed % 4 >= 2);
+    let (own, explains) = (rng.u64(..), if has_values { seed % 4 == 3 } else { seed % 4 >= 2 });
     let negation = if rng.u8(..3) == 0 { Negation::Stratified } else { Negation::None };
     let case = match seed % 4 {
+        0 | 1 if has_values => Family::Values.case(own),
+        2 if has_values => Family::Functions.case(own),
+        _ if has_values => Family::ValuesToExplain.case(own),
         0 if seed % 8 == 4 => Family::UnstratifiedPrograms.case(own),
         0 => Family::Programs.case(own),
         1 if seed % 16 == 1 => Family::OntologiesWithChains.case(own),
@@ -69,9 +84,19 @@ impl<'a> Forger<'a> {
         for _ in 0..12 {
             // The prover refuses to explain a goal that depends on negation.
             honest.extend(certify(subject, explains, &mut rng));
-            let neighbour = Subject::new(&subject.case.neighbour(&mut rng));
-            foreign.extend(neighbour.and_then(|it| certify(&it, explains, &mut rng)));
-            if let Some(theory) = informed::misread(subject.theory(), &mut rng) {
+            let neighbour = subject.case.neighbour(&mut rng);
+            if neighbour.has_model() {
+                foreign.extend(
+                    Subject::new(&neighbour).and_then(|it| certify(&it, explains, &mut rng)),
+                );
+            }
+            let misread = match subject.theory() {
+                Theory::Datalog(program) if subject.case.has_values() => {
+                    values::misread(program, &mut rng)
+                }
+                other => informed::misread(other, &mut rng),
+            };
+            if let Some(theory) = misread {
                 foreign.extend(certify(
                     &Subject::new(&subject.case)?.with_theory(theory),
                     explains,
@@ -112,7 +137,7 @@ impl<'a> Forger<'a> {
             &pool[rng.usize(..pool.len())]
         });
         let mut forged = original.clone();
-        let way = match rng.u8(..20) {
+        let way = match rng.u8(..if subject.case.has_values() { 40 } else { 20 }) {
             0..7 => {
                 forged = outline.alter(material, rng)?;
                 "one node"
@@ -136,6 +161,14 @@ impl<'a> Forger<'a> {
                     informed::claim_otherwise(&mut forged, rng)?;
                 }
                 "a well-formed edit"
+            }
+            20.. => {
+                let Theory::Datalog(program) = subject.theory() else { return None };
+                let way = values::swap(&mut forged, program, &subject.constants(original)?, rng)?;
+                if rng.u8(..3) == 0 {
+                    informed::claim_otherwise(&mut forged, rng)?;
+                }
+                way
             }
             _ => {
                 let mut bytes =

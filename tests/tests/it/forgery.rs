@@ -28,7 +28,7 @@ const DEEP_CAUSES: [&str; 16] = [
 #[test]
 fn no_altered_certificate_is_accepted_for_a_false_claim() {
     let mut tally = Tally::default();
-    for seed in 0..scaled(60) {
+    for seed in 0..scaled(75) {
         attack(seed, &mut tally).unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
     }
     for cause in DEEP_CAUSES {

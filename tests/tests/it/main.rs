@@ -14,6 +14,7 @@ mod reference;
 mod regressions;
 mod rewrites;
 mod shortcuts;
+mod values;
 
 /// How many random cases to try where `usual` are enough for a quick run.
 fn scaled(usual: u64) -> u64 {

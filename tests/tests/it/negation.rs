@@ -10,9 +10,7 @@ use whycert_kernel::{Extent, Statement};
 use whycert_prover::explain::{Request, Wanted};
 use whycert_syntax::{Document, Reading};
 use whycert_tests::Tally;
-use whycert_tests::datalog::{
-    Atom, Clause, Dialect, Fold, Kind, Literal, Program, Term, Value, evaluate,
-};
+use whycert_tests::datalog::{Atom, Clause, Dialect, Fold, Kind, Literal, Program, Term, Value};
 
 use crate::scaled;
 
@@ -87,10 +85,8 @@ fn brute_force(program: &Program, changes: &[Clause], goal: &Atom, aim: Aim) -> 
             continue;
         }
         let has = |it: &(usize, &Clause)| program.clauses.contains(it.1) != (set >> it.0 & 1 == 1);
-        let model = evaluate(
-            &Vec::from_iter(changes.iter().enumerate().filter(has).map(|it| it.1)),
-            program.dialect,
-        );
+        let model = program
+            .evaluate(&Vec::from_iter(changes.iter().enumerate().filter(has).map(|it| it.1)));
         if model.depths.contains_key(&goal) == (aim == Aim::Hold)
             && !model.undefined.contains(&goal)
         {
@@ -117,6 +113,7 @@ fn repairs_through_negation_are_those_of_brute_force() {
         let clauses = rules.into_iter().chain(given.map(|it| it.1)).collect();
         let program = Program {
             dialect,
+            values: None,
             relations: ARITIES.map(|it| vec![Kind::Number; it]).into(),
             clauses,
         };

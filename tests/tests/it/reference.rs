@@ -29,7 +29,7 @@ fn a_cycle_through_negation_is_undefined_unless_it_is_unfounded() {
         rule(3, Literal::Lacks(atom(2))),
         rule(4, Literal::Holds(atom(3))),
     ];
-    let model = datalog::evaluate(&clauses.each_ref(), Dialect::Classic);
+    let model = datalog::evaluate(&clauses.each_ref(), Dialect::Classic, None);
     assert_eq!(model.undefined, [(0, vec![]), (1, vec![])].into());
     assert_eq!(model.depths, [((3, vec![]), 1), ((4, vec![]), 2)].into());
 }

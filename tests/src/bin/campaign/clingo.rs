@@ -24,7 +24,9 @@ pub fn compare(seed: u64, answers: Answers, tally: &mut Tally) -> Result<(), Fau
     subject.accept(subject.whole()?, &mut own)?;
     let certain: BTreeSet<Fact> = model.depths.into_keys().collect();
     let within_bounds = |atoms: &Vec<String>| {
-        let fact = |atom: &String| datalog::parse_goal(atom, Dialect::Clingo)?.fact();
+        let fact = |atom: &String| {
+            datalog::parse_goal(atom, Dialect::Clingo, Dialect::Clingo.word())?.fact()
+        };
         let facts: Option<BTreeSet<Fact>> = atoms.iter().map(fact).collect();
         facts.is_some_and(|it| {
             it.is_superset(&certain) && (&it - &certain).is_subset(&model.undefined)

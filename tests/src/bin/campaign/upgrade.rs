@@ -14,7 +14,10 @@ use whycert_verdict::{Checked, read_certificate};
 
 /// Has the `released` program make a certificate of each kind, in one of the encodings.
 pub fn test(released: &Path, seed: u64, tally: &mut Tally) -> Result<(), Fault> {
-    let families = Family::value_variants();
+    // That release had only integers and symbols.
+    let is_new =
+        |it: &&Family| matches!(it, Family::Values | Family::ValuesToExplain | Family::Functions);
+    let families = Vec::from_iter(Family::value_variants().iter().filter(|it| !is_new(it)));
     let case = families[seed as usize % families.len()].case(seed);
     compare(released, &case, seed, tally).map_err(|error| format!("{error}{case:?}"))
 }

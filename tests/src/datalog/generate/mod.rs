@@ -1,10 +1,17 @@
 //! Seeded programs over so few constants that rules fire. All are safe and have a finite model.
 
+mod functions;
+mod values;
+mod vocabulary;
+
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
-use super::{Atom, Clause, Dialect, Fold, Kind, Literal, Program, Term, Value, evaluate};
+use super::{Atom, Clause, Dialect, Fold, Kind, Literal, Program, Term, Value, Word, evaluate};
+
+pub use functions::function_rules;
+pub use vocabulary::Signature;
 
 /// What a program may negate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +33,8 @@ pub struct Shape {
     pub negation: Negation,
     /// Whether to use an integer so large that sums of it leave 31 and 32 bits.
     pub large_numbers: bool,
+    /// As in [`Program`].
+    pub values: Option<Word>,
 }
 
 /// Makes one program, and goals over its relations.
@@ -36,6 +45,9 @@ pub struct Generator {
     /// For each relation; rules conclude only those above 0.
     strata: Vec<u8>,
     numbers: Vec<i64>,
+    /// What a program with values draws on.
+    constants: Vec<(Kind, Vec<Value>)>,
+    signatures: Vec<Signature>,
 }
 
 /// The variables that a body has bound so far.
@@ -57,27 +69,32 @@ impl Generator {
         };
         let relations = (0..count).map(relation).collect();
         let third = [2, -1, 3, (1 << 30) - 1][rng.usize(..3 + usize::from(shape.large_numbers))];
-        Generator { rng, shape, relations, strata, numbers: vec![0, 1, third] }
+        let (numbers, constants, signatures) = (vec![0, 1, third], Vec::new(), Vec::new());
+        let mut generator =
+            Generator { rng, shape, relations, strata, numbers, constants, signatures };
+        if let Some(word) = shape.values {
+            generator.choose_values(word);
+        }
+        generator
     }
 
     /// A program with at most so many facts and rules.
     pub fn program(&mut self, facts: usize, rules: usize) -> Program {
         let mut clauses = Vec::new();
         for index in 0..facts + rules {
-            let clause = if index < facts { self.fact() } else { self.busy_rule(&clauses) };
-            if !clauses.contains(&clause) {
-                clauses.push(clause);
-            }
+            let clause = if index < facts { Some(self.fact()) } else { self.busy_rule(&clauses) };
+            clauses.extend(clause.filter(|it| !clauses.contains(it)));
         }
         self.rng.shuffle(&mut clauses);
-        Program { dialect: self.shape.dialect, relations: self.relations.clone(), clauses }
+        let Shape { dialect, values, .. } = self.shape;
+        Program { dialect, values, relations: self.relations.clone(), clauses }
     }
 
     /// An atom of the relation, with variables if `open`.
     pub fn goal(&mut self, relation: usize, open: bool) -> Atom {
         self.atom(relation, |this, kind| match this.rng.u8(..8) {
             0..5 if open => Term::Variable(this.pick(&['X', 'Y', 'Z'].map(|it| typed(it, kind)))),
-            7 if kind == Kind::Symbol => Term::Value(Value::Symbol('z')),
+            7 if kind == Kind::Symbol => Term::Value(Value::Symbol("z".into())),
             _ => this.constant(kind),
         })
     }
@@ -85,22 +102,27 @@ impl Generator {
     fn fact(&mut self) -> Clause {
         let any = self.rng.u8(..4) == 0;
         let relation = self.relation(|stratum| any || stratum == 0);
-        Clause { heads: vec![self.atom(relation, Self::constant)], bodies: vec![Vec::new()] }
+        Clause { heads: vec![self.atom(relation, Self::given)], bodies: vec![Vec::new()] }
     }
 
     /// Of a few rules, the one that makes for the deepest derivations: most would never fire.
-    fn busy_rule(&mut self, others: &[Clause]) -> Clause {
+    fn busy_rule(&mut self, others: &[Clause]) -> Option<Clause> {
         let candidates: Vec<Clause> = (0..self.pick(&[1, 3, 6])).map(|_| self.rule()).collect();
         let work = |rule: &Clause| {
             let clauses: Vec<&Clause> = others.iter().chain([rule]).collect();
-            let model = evaluate(&clauses, self.shape.dialect);
+            let model = evaluate(&clauses, self.shape.dialect, self.shape.values);
             let depths: BTreeSet<&u32> = model.depths.values().collect();
-            (depths.len(), model.depths.len().min(30) + model.undefined.len().min(5))
+            let size = model.depths.len().min(30) + model.undefined.len().min(5);
+            model.gap.is_none().then_some((depths.len(), size))
         };
-        candidates.into_iter().max_by_key(work).expect("there is a candidate")
+        let rated = candidates.into_iter().filter_map(|rule| Some((work(&rule)?, rule)));
+        rated.max_by_key(|it| it.0).map(|it| it.1)
     }
 
     fn rule(&mut self) -> Clause {
+        if self.shape.values.is_some() {
+            return self.rule_of_values();
+        }
         let relation = self.relation(|stratum| stratum > 0);
         let (stratum, dialect) = (self.strata[relation], self.shape.dialect);
         let folds = dialect == Dialect::Nemo
@@ -238,19 +260,19 @@ impl Generator {
     fn computed(&mut self, scope: &Scope) -> Option<Term> {
         let operators = match self.shape.dialect {
             Dialect::Classic => return None,
-            Dialect::Nemo => &['+', '+', '-', '*', '/'][..],
-            Dialect::Souffle | Dialect::Clingo => &['+', '+', '-', '*', '/', '%'],
+            Dialect::Nemo => &["+", "+", "-", "*", "/"][..],
+            Dialect::Souffle | Dialect::Clingo => &["+", "+", "-", "*", "/", "%"],
         };
         let mut term = Term::Variable(scope.iter().find(|it| it.1 == Kind::Number)?.0);
         for _ in 0..self.pick(&[1, 1, 2]) {
             let (operator, small) = (self.pick(operators), self.pick(&[1, 1, 2, 3, -2]));
             let other = match operator {
-                '+' | '-' if self.rng.bool() => self.bound(Kind::Number, scope),
+                "+" | "-" if self.rng.bool() => self.bound(Kind::Number, scope),
                 _ => Term::Value(Value::Number(small)),
             };
             let swap = "+-*".contains(operator) && self.rng.bool();
             let (left, right) = if swap { (other, term) } else { (term, other) };
-            term = Term::Apply(operator, left.into(), right.into());
+            term = Term::Apply(operator, vec![left, right]);
         }
         Some(term)
     }
@@ -284,8 +306,9 @@ impl Generator {
 
     fn constant(&mut self, kind: Kind) -> Term {
         Term::Value(match kind {
+            _ if self.shape.values.is_some() => self.value(kind, 3),
             Kind::Number => Value::Number(self.numbers[self.rng.usize(..3)]),
-            Kind::Symbol => Value::Symbol(self.rng.char('a'..='c')),
+            _ => Value::Symbol(self.rng.char('a'..='c').into()),
         })
     }
 
@@ -298,13 +321,10 @@ impl Generator {
     }
 }
 
-/// A name for each kind, so that no variable has two types: symbols get one three letters away.
+/// A name for each of Soufflé's kinds, three letters apart, so that no variable has two types.
 fn typed(name: char, kind: Kind) -> char {
-    match kind {
-        Kind::Number => name,
-        Kind::Symbol if name < 'M' => char::from(name as u8 + 3),
-        Kind::Symbol => char::from(name as u8 - 3),
-    }
+    let distance = 3 * (kind as u8 % 8);
+    char::from(if name < 'M' { name as u8 + distance } else { name as u8 - distance })
 }
 
 /// Keeps a recursion through arithmetic finite.
