@@ -89,7 +89,7 @@ pub fn answers(subject: &Subject, tally: &mut Tally) -> Result<(), Fault> {
 
 /// No derivation of a Datalog goal is deeper than it need be.
 fn least_depths(subject: &Subject, certificate: &Certificate) -> Result<(), Fault> {
-    let (Read::Datalog(source, document, model), Evidence::Datalog(evidence)) =
+    let (Read::Datalog(source, document, outcomes), Evidence::Datalog(evidence)) =
         (&subject.read, &certificate.evidence)
     else {
         return Ok(());
@@ -111,7 +111,8 @@ fn least_depths(subject: &Subject, certificate: &Certificate) -> Result<(), Faul
     for claim in certificate.claims.iter().filter(|_| source.has_depths()) {
         if let Claim::Entailed { goal, steps } = claim {
             let (goal, depth) = (&certificate.goals[*goal as usize], depths[steps[0] as usize]);
-            let least = subject.atom(goal).and_then(|it| model.depths.get(&it.fact()?).copied());
+            let least =
+                subject.atom(goal).and_then(|it| outcomes[0].depths.get(&it.fact()?).copied());
             if least != Some(depth) {
                 return Err(format!("{goal} is proved at depth {depth}, not {least:?}"));
             }

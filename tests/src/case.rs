@@ -69,9 +69,9 @@ impl Case {
         matches!(self, Case::Datalog(case) if case.program.values.is_some())
     }
 
-    /// After an edit, a program with values may lack one or have no end.
+    /// After an edit, a program may lack a value, have no end, or have too many outcomes.
     pub fn has_model(&self) -> bool {
-        !matches!(self, Case::Datalog(it) if self.has_values() && it.program.model().gap.is_some())
+        !matches!(self, Case::Datalog(case) if case.program.outcomes().is_none())
     }
 
     /// A case with the same names that differs in one axiom.

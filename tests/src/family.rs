@@ -30,6 +30,8 @@ pub enum Family {
     ValuesToExplain,
     /// Each function and fold of those values in turn, at many arguments.
     Functions,
+    /// Programs with a `choice-domain` or a subsumption.
+    Choices,
 }
 
 use Family::*;
@@ -56,6 +58,7 @@ impl Family {
             Values => Case::Datalog(datalog::Case::with_values(seed)),
             ValuesToExplain => Case::Datalog(datalog::Case::values_to_explain(seed)),
             Functions => Case::Datalog(datalog::Case::of_function(seed)),
+            Choices => Case::Datalog(datalog::Case::with_choice(seed)),
         }
     }
 

@@ -19,16 +19,26 @@ type Judgement = Option<Result<(), Fault>>;
 
 impl Subject {
     /// For each claim, the name of its kind and a word for how it came out: `true`, `undecided` by
-    /// whycert, or `unknown` to the reference. A false claim is a fault.
+    /// whycert, or `unknown` to the reference. A false claim is a fault, and so are claims that no one
+    /// outcome of a choice makes true together.
     pub fn judge(&self, verified: &Verified) -> Result<Vec<(String, &'static str)>, Fault> {
+        let each = (0..self.outcomes()).map(|outcome| self.judge_in(outcome, verified));
+        each.reduce(Result::or).unwrap_or(Err("the reference has no model".into()))
+    }
+
+    fn judge_in(
+        &self,
+        outcome: usize,
+        verified: &Verified,
+    ) -> Result<Vec<(String, &'static str)>, Fault> {
         let certificate = verified.certificate();
-        let each = certificate.claims.iter().zip(verified.outcomes()).map(|(claim, outcome)| {
+        let each = certificate.claims.iter().zip(verified.outcomes()).map(|(claim, result)| {
             let kind = format!("{claim:?}").chars().take_while(char::is_ascii_alphabetic).collect();
-            let statement = match outcome {
+            let statement = match result {
                 Ok(finding) if !finding.supported_part_only => &finding.statement,
                 _ => return Ok((kind, "undecided")),
             };
-            let judged = self.statement(statement, verified).transpose();
+            let judged = self.statement(outcome, statement, verified).transpose();
             let judged =
                 judged.map_err(|it| format!("FALSE {kind} of {:?}: {it}", certificate.goals))?;
             let open = match statement {
@@ -43,10 +53,10 @@ impl Subject {
         each.collect()
     }
 
-    fn statement(&self, statement: &Statement, verified: &Verified) -> Judgement {
+    fn statement(&self, outcome: usize, statement: &Statement, verified: &Verified) -> Judgement {
         let certificate = verified.certificate();
         let goal = |goal: &GoalId| &certificate.goals[*goal as usize];
-        let has = |it, truth| Some(same(goal(it), truth, self.truth(goal(it))?));
+        let has = |it, truth| Some(same(goal(it), truth, self.truth_in(outcome, goal(it))?));
         let list = |list: &List, all: fn(&Table, Subset) -> Vec<Subset>| {
             let goals: Vec<_> = list.goals.iter().map(goal).cloned().collect();
             Some(judge_list(list, &all(&*self.table(&goals)?, subset(&list.keep))))
@@ -56,11 +66,11 @@ impl Subject {
             Statement::NotEntailed(it) => has(it, Truth::NotEntailed),
             Statement::Undefined(it) => has(it, Truth::Undefined),
             Statement::Answers { goal: it, certain, undefined } => {
-                let (Read::Datalog(source, _, model), atom) = (&self.read, self.atom(goal(it))?)
+                let (Read::Datalog(source, _, outcomes), atom) = (&self.read, self.atom(goal(it))?)
                 else {
                     return None;
                 };
-                let constants = self.constants(certificate)?;
+                let (model, constants) = (&outcomes[outcome], self.constants(certificate)?);
                 let found = |rows: &Lists<core::Value>| -> Vec<Fact> {
                     let mut facts: Vec<_> =
                         rows.iter().map(|it| source.fact(atom.relation, it, &constants)).collect();
@@ -73,8 +83,10 @@ impl Subject {
                 let expected = [model.depths.keys().collect(), model.undefined.iter().collect()];
                 Some(same(goal(it), [certain, undefined].map(found), expected.map(instances)))
             }
-            Statement::LeastModel => self.least_model(verified, None),
-            Statement::PartialModel(relations) => self.least_model(verified, Some(relations)),
+            Statement::LeastModel => self.least_model(outcome, verified, None),
+            Statement::PartialModel(relations) => {
+                self.least_model(outcome, verified, Some(relations))
+            }
             Statement::Classification(it) => self.classification(it),
             Statement::Justifications(it) => list(it, Table::justifications),
             Statement::Repairs(it) => list(it, Table::repairs),
@@ -94,17 +106,24 @@ impl Subject {
     }
 
     /// Of the `covered` relations, or else of all.
-    fn least_model(&self, verified: &Verified, covered: Option<&[u32]>) -> Judgement {
+    fn least_model(
+        &self,
+        outcome: usize,
+        verified: &Verified,
+        covered: Option<&[u32]>,
+    ) -> Judgement {
         let (certificate, waves_are_least) = (verified.certificate(), verified.waves_are_least());
-        let (Read::Datalog(source, document, expected), Evidence::Datalog(evidence)) =
+        let (Read::Datalog(source, document, outcomes), Evidence::Datalog(evidence)) =
             (&self.read, &certificate.evidence)
         else {
             return None;
         };
-        let constants = self.constants(certificate)?;
+        let (expected, constants) = (&outcomes[outcome], self.constants(certificate)?);
         let listed = evidence.model.as_ref().map_or(&[][..], |model| &model.relations);
         let (mut depths, mut undefined) = (BTreeMap::new(), BTreeSet::new());
-        for (id, relation) in document.program().relations.iter().enumerate() {
+        // A relation such as `r1.candidate` stands for a choice.
+        let relations = document.program().relations.iter().enumerate();
+        for (id, relation) in relations.filter(|it| !it.1.name.contains('.')) {
             let (number, arity) = (relation.name[1..].parse().ok()?, relation.arity as usize);
             if covered.is_some_and(|it| !it.contains(&(id as u32))) {
                 depths.extend(
@@ -129,7 +148,8 @@ impl Subject {
                 }
             }
         }
-        let waves_are_depths = waves_are_least && !source.folds_in_heads();
+        let waves_are_depths =
+            waves_are_least && !source.folds_in_heads() && source.choice.is_none();
         let shown = |depths: &BTreeMap<Fact, u32>| -> Vec<_> {
             depths
                 .iter()

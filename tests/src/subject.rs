@@ -32,7 +32,8 @@ pub enum Truth {
 }
 
 pub(crate) enum Read {
-    Datalog(datalog::Program, Box<syntax::datalog::Document>, datalog::Model),
+    /// With the model of each outcome.
+    Datalog(datalog::Program, Box<syntax::datalog::Document>, Vec<datalog::Model>),
     Owl(owl::Ontology, Box<syntax::owl::Document>),
 }
 
@@ -70,7 +71,8 @@ impl Subject {
                     let document =
                         syntax::datalog::Document::parse_with(&source, dialect, name, &reading)?;
                     let goals = document.ask(&typed)?.questions().texts();
-                    (goals, Read::Datalog(program.clone(), document.into(), program.model()))
+                    let outcomes = program.outcomes().unwrap_or_default();
+                    (goals, Read::Datalog(program.clone(), document.into(), outcomes))
                 }
                 Case::Owl(owl::Case { ontology, .. }) => {
                     let document = syntax::owl::Document::parse(
@@ -162,9 +164,19 @@ impl Subject {
 
     /// What the reference says of a goal in canonical text, if it can read and decide it.
     pub fn truth(&self, goal: &Text) -> Option<Truth> {
+        let first = self.truth_in(0, goal);
+        first.filter(|_| (1..self.outcomes()).all(|it| self.truth_in(it, goal) == first))
+    }
+
+    /// How many outcomes the reference allows. Only a choice gives several.
+    pub fn outcomes(&self) -> usize {
+        if let Read::Datalog(.., outcomes) = &self.read { outcomes.len() } else { 1 }
+    }
+
+    pub(crate) fn truth_in(&self, outcome: usize, goal: &Text) -> Option<Truth> {
         let entailed = match &self.read {
-            Read::Datalog(_, _, model) => {
-                let fact = self.atom(goal)?.fact()?;
+            Read::Datalog(.., outcomes) => {
+                let (model, fact) = (outcomes.get(outcome)?, self.atom(goal)?.fact()?);
                 if model.undefined.contains(&fact) {
                     return Some(Truth::Undefined);
                 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use fastrand::Rng;
 
 use super::{Atom, Clause, Dialect, Fact, Generator, Literal, Model, Negation, Program, Shape};
-use super::{Term, Value, Word, evaluate, function_rules, parse_goal};
+use super::{Choice, Kind, Term, Value, Word, evaluate, function_rules, parse_goal};
 
 /// A program and goals about it.
 #[derive(Clone, Debug)]
@@ -78,6 +78,46 @@ impl Case {
         Case { goals: rng.choose_multiple(results.map(Atom::from), 1), program }
     }
 
+    /// A program of Soufflé's in which a `choice-domain` or a subsumption leaves something out.
+    pub fn with_choice(seed: u64) -> Case {
+        let mut rng = Rng::with_seed(seed);
+        let values = rng.bool().then(|| Word::ALL[rng.usize(..4)]);
+        let (dialect, negation) = (Dialect::Souffle, Negation::Stratified);
+        let shape = Shape { dialect, negation, large_numbers: false, values };
+        let (subsumes, recurses) = (rng.bool(), rng.bool());
+        loop {
+            let mut case = Case::of_shape(&mut rng, shape);
+            let (program, all) = (case.program.clone(), case.program.model().depths);
+            for (relation, kinds) in program.relations.iter().enumerate() {
+                let count = all.keys().filter(|it| it.0 == relation).count();
+                if !(2..=6).contains(&count) || (recurses && !program.reads(relation, relation)) {
+                    continue;
+                }
+                let is_number =
+                    |at: &usize| [Kind::Number, Kind::Unsigned, Kind::Float].contains(&kinds[*at]);
+                let least = (0..kinds.len()).rfind(is_number).filter(|_| subsumes);
+                let key = |_| {
+                    Vec::from_iter((0..kinds.len()).filter(|it| least != Some(*it) && rng.bool()))
+                };
+                let mut keys = Vec::from_iter((0..2 - usize::from(subsumes)).map(key));
+                keys.retain(|it| subsumes || !it.is_empty());
+                if keys.is_empty()
+                    || (subsumes && (least.is_none() || program.shares_recursion(relation)))
+                {
+                    continue;
+                }
+                case.program.choice = Some(Choice { relation, keys, least });
+                if case
+                    .program
+                    .outcomes()
+                    .is_some_and(|it| it.iter().any(|it| !it.depths.keys().eq(all.keys())))
+                {
+                    return case;
+                }
+            }
+        }
+    }
+
     fn small(rng: &mut Rng, shape: Shape) -> Case {
         let program =
             Generator::new(rng.u64(..), shape).program(rng.usize(4..=5), rng.usize(3..=5));
@@ -125,9 +165,7 @@ impl Case {
             }
             None => {
                 let heads: Vec<Atom> = rng.choose_multiple(ground.cloned(), 1);
-                clauses.extend(
-                    heads.into_iter().map(|it| Clause { heads: vec![it], bodies: vec![vec![]] }),
-                );
+                clauses.extend(heads.into_iter().map(Clause::from));
             }
         }
     }
@@ -142,7 +180,7 @@ fn shape_of_values(rng: &mut Rng, negation: Negation) -> Shape {
 }
 
 impl Program {
-    /// The well-founded model of all its clauses.
+    /// The well-founded model of all its clauses, without its choice.
     pub fn model(&self) -> Model {
         self.evaluate(&self.clauses.iter().collect::<Vec<_>>())
     }
@@ -169,9 +207,9 @@ impl Program {
     }
 
     /// Whether whycert promises least depths. It does not with recursion through negation, where it
-    /// prefers the truest derivation, nor for an aggregate in a head.
+    /// prefers the truest derivation, nor for an aggregate in a head or with a choice.
     pub fn has_depths(&self) -> bool {
-        self.is_stratified() && !self.folds_in_heads()
+        self.is_stratified() && !self.folds_in_heads() && self.choice.is_none()
     }
 
     fn is_stratified(&self) -> bool {

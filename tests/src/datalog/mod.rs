@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod case;
+mod choice;
 mod evaluate;
 mod generate;
 mod parse;
@@ -10,6 +11,7 @@ mod rdf;
 mod value;
 
 pub use case::Case;
+pub use choice::Choice;
 pub use evaluate::{Fact, Gap, Model, evaluate, matches};
 pub use generate::{Generator, Negation, Shape, Signature, function_rules};
 pub use parse::parse_goal;
@@ -117,6 +119,8 @@ pub struct Program {
     pub values: Option<Word>,
     /// The columns of each relation.
     pub relations: Vec<Vec<Kind>>,
+    /// In Soufflé, a relation that does not keep all that is derived.
+    pub choice: Option<Choice>,
     /// In source order.
     pub clauses: Vec<Clause>,
 }
@@ -158,6 +162,12 @@ impl Fold {
             Fold::Min => "min",
             Fold::Max => "max",
         }
+    }
+}
+
+impl From<Atom> for Clause {
+    fn from(fact: Atom) -> Clause {
+        Clause { heads: vec![fact], bodies: vec![Vec::new()] }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Atom, Clause, Dialect, Fold, Kind, Literal, Program, Term, Value};
+use super::{Atom, Choice, Clause, Dialect, Fold, Kind, Literal, Program, Term, Value};
 
 fn joined(items: impl IntoIterator<Item = String>, separator: &str) -> String {
     items.into_iter().collect::<Vec<_>>().join(separator)
@@ -12,7 +12,9 @@ impl Dialect {
     /// A whole file, with a clause a line.
     pub fn program(self, program: &Program) -> String {
         let declare = |(relation, kinds): (usize, &Vec<Kind>)| {
-            format!(".decl r{relation}({}) .output r{relation}\n", columns("c", kinds))
+            let choice = program.choice.as_ref().filter(|it| it.relation == relation);
+            let choice = choice.map(|it| choice_of(it, kinds.len())).unwrap_or_default();
+            format!(".decl r{relation}({}){choice} .output r{relation}\n", columns("c", kinds))
         };
         let types =
             self.kinds().into_iter().filter(|_| program.values.is_some()).filter_map(type_of);
@@ -162,6 +164,20 @@ fn record(name: &str, fields: impl Iterator<Item = String>) -> String {
 fn columns(prefix: &str, kinds: &[Kind]) -> String {
     let column = |(i, kind)| format!("{prefix}{i}:{kind:?}").to_lowercase();
     joined(kinds.iter().enumerate().map(column), ", ")
+}
+
+/// What follows the relation's declaration.
+fn choice_of(Choice { relation, keys, least }: &Choice, arity: usize) -> String {
+    let Some(least) = least else {
+        let key =
+            |key: &Vec<usize>| format!("({})", joined(key.iter().map(|at| format!("c{at}")), ", "));
+        return format!(" choice-domain {}", joined(keys.iter().map(key), ", "));
+    };
+    let row = |own: char| {
+        let term = |at| format!("{}{at}", if keys[0].contains(&at) { 'k' } else { own });
+        format!("r{relation}({})", joined((0..arity).map(term), ", "))
+    };
+    format!(" {} <= {} :- y{least} < x{least}.", row('x'), row('y'))
 }
 
 /// The `.type` of a kind that has fields.

@@ -1,6 +1,7 @@
 //! Altered certificates. Whatever the kernel accepts of them must be true, and it must not panic.
 
 mod blind;
+mod choices;
 pub mod dl;
 mod informed;
 mod second;
@@ -9,6 +10,7 @@ mod values;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
+use whycert_certs::datalog::Program;
 use whycert_certs::{Certificate, Text, Theory};
 use whycert_kernel::Failure;
 use whycert_prover as prover;
@@ -19,6 +21,7 @@ use crate::datalog::Negation;
 use crate::{Case, Family, Fault, Subject, Tally, datalog};
 use blind::Outline;
 
+pub use choices::{choose_freely, hide_faults};
 pub use informed::{all_but, explanation, hide_set, swept};
 pub use second::attack_both;
 
@@ -30,28 +33,52 @@ pub const ATTEMPTS: u64 = 250;
 /// Each is counted under `made by` its way of altering, and under `accepted`, `rejected` or
 /// `undecided`. None equals an honest certificate of the case.
 pub fn attack(seed: u64, tally: &mut Tally) -> Result<(), Fault> {
-    attack_watched(seed, tally, &mut |_, _, _| {})
+    attack_watched(target_of(seed), tally, &mut |_, _, _| {})
 }
 
-/// As [`attack`], but always on a program with values.
-pub fn attack_values(seed: u64, tally: &mut Tally) -> Result<(), Fault> {
-    attack(CYCLE * seed + CYCLE - 1, tally)
+/// As [`attack`], on a case of one sort.
+pub fn attack_on(target: Target, seed: u64, tally: &mut Tally) -> Result<(), Fault> {
+    attack_watched((target, seed), tally, &mut |_, _, _| {})
 }
 
-/// The last of so many seeds is for a program with values.
-const CYCLE: u64 = 5;
+/// A sort of case, with the alterations that are aimed at it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    /// Ontologies, and programs with integers and symbols alone.
+    Plain,
+    /// Programs with other values.
+    Values,
+    /// Programs with a choice.
+    Choices,
+}
+
+/// Four seeds in six are for plain cases. Each target has its own seeds without gaps.
+fn target_of(seed: u64) -> (Target, u64) {
+    match (seed / 6, seed % 6) {
+        (round, 4) => (Target::Values, round),
+        (round, 5) => (Target::Choices, round),
+        (round, place) => (Target::Plain, 4 * round + place),
+    }
+}
 
 /// Is shown each certificate of a case, and whether it is an honest one.
 type Watcher<'a> = &'a mut dyn FnMut(&Subject, &Certificate, bool);
 
-fn attack_watched(seed: u64, tally: &mut Tally, watch: Watcher) -> Result<(), Fault> {
-    let has_values = seed % CYCLE == CYCLE - 1;
-    // Both sorts of case are numbered without gaps.
-    let seed = if has_values { seed / CYCLE } else { seed - seed / CYCLE };
-    let mut rng = Rng::with_seed(seed);
-    let (own, explains) = (rng.u64(..), if has_values { seed % 4 == 3 } else { seed % 4 >= 2 });
+fn attack_watched(
+    (target, seed): (Target, u64),
+    tally: &mut Tally,
+    watch: Watcher,
+) -> Result<(), Fault> {
+    let (mut rng, has_values) = (Rng::with_seed(seed), target == Target::Values);
+    let own = rng.u64(..);
+    let explains = match target {
+        Target::Plain => seed % 4 >= 2,
+        Target::Values => seed % 4 == 3,
+        Target::Choices => false,
+    };
     let negation = if rng.u8(..3) == 0 { Negation::Stratified } else { Negation::None };
     let case = match seed % 4 {
+        _ if target == Target::Choices => Family::Choices.case(own),
         0 | 1 if has_values => Family::Values.case(own),
         2 if has_values => Family::Functions.case(own),
         _ if has_values => Family::ValuesToExplain.case(own),
@@ -96,6 +123,7 @@ impl<'a> Forger<'a> {
                 }
                 other => informed::misread(other, &mut rng),
             };
+            foreign.extend(chosen_freely(subject, &mut rng));
             if let Some(theory) = misread {
                 foreign.extend(certify(
                     &Subject::new(&subject.case)?.with_theory(theory),
@@ -138,6 +166,14 @@ impl<'a> Forger<'a> {
         });
         let mut forged = original.clone();
         let way = match rng.u8(..if subject.case.has_values() { 40 } else { 20 }) {
+            _ if with_choices(subject).is_some() && rng.u8(..6) == 0 => {
+                forged = chosen_freely(subject, rng)?;
+                if rng.bool() {
+                    return Some(("free choices", Some(forged)));
+                }
+                hide_faults(&mut forged.evidence, with_choices(subject)?, rng)?;
+                "free choices, their faults hidden"
+            }
             0..7 => {
                 forged = outline.alter(material, rng)?;
                 "one node"
@@ -198,6 +234,22 @@ impl<'a> Forger<'a> {
             }
         })
     }
+}
+
+fn with_choices(subject: &Subject) -> Option<&Program> {
+    let Theory::Datalog(program) = subject.theory() else { return None };
+    Some(program).filter(|it| !it.choices.is_empty())
+}
+
+/// A model or the answer to some goals, if the subject has choices and they need not be allowed.
+fn chosen_freely(subject: &Subject, rng: &mut Rng) -> Option<Certificate> {
+    let (program, count) = (with_choices(subject)?, rng.usize(..4));
+    let goals = rng.choose_multiple(subject.goals.iter().cloned(), count);
+    subject
+        .certify(&goals, |_, questions, budget| {
+            choose_freely(program, questions, &[0, 1, 1], budget, rng)
+        })
+        .ok()
 }
 
 /// The answer to a random question of the subject's.

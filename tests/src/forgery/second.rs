@@ -13,7 +13,7 @@ use whycert_prover::explain::{Kind, Request, Wanted};
 use whycert_prover::{self as prover, Budget};
 
 use super::blind::Outline;
-use super::{ATTEMPTS, attack_watched};
+use super::{ATTEMPTS, attack_watched, target_of};
 use crate::datalog::{self, Negation};
 use crate::{Case, Fault, Subject, Tally, Truth, dl};
 
@@ -31,9 +31,13 @@ pub fn attack_both(lean: &Path, seed: u64, tally: &mut Tally) -> Result<(), Faul
     } else if seed % 7 == 4 {
         attack_negation(seed, &mut trials)?;
     } else {
-        attack_watched(seed, &mut Tally::default(), &mut |subject, certificate, is_honest| {
-            trials.extend(Trial::of(subject, certificate, is_honest));
-        })?;
+        attack_watched(
+            target_of(seed),
+            &mut Tally::default(),
+            &mut |subject, certificate, is_honest| {
+                trials.extend(Trial::of(subject, certificate, is_honest));
+            },
+        )?;
     }
     // With just one file, its name is not printed.
     if trials.len() < 2 {

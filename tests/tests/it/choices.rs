@@ -1,15 +1,14 @@
 //! Random programs with choices, against every outcome that a plain search finds.
 
 use std::collections::BTreeSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Arc;
 
 use fastrand::Rng;
-use whycert_certs::datalog::{Constant, Functor, Meaning, Primitive, Purpose, Rows, Value};
+use whycert_certs::datalog::{Meaning, Rows, Value};
 use whycert_engine::{Reasoner, Settings};
 use whycert_prover::Budget;
-use whycert_prover::datalog::{Functors, Guide};
 use whycert_syntax::Document;
+use whycert_tests::forgery::{Target, attack_on, choose_freely, hide_faults};
+use whycert_tests::{Case, Family, Subject, Tally};
 use whycert_verdict::{Checked, Error};
 
 use crate::scaled;
@@ -55,39 +54,24 @@ fn following(document: &Document, shown: &Pairs) -> Pairs {
     )
 }
 
-/// Gives any of these numbers, whatever the program allows.
-#[derive(Debug)]
-struct Arbitrary(u64, &'static [i64]);
-
-impl Functors for Arbitrary {
-    fn obstacle(&self, _: &Functor) -> Option<String> {
-        None
-    }
-
-    fn call(&self, _: &Functor, arguments: &[Constant], _: u32) -> Result<Constant, String> {
-        let mut hasher = DefaultHasher::new();
-        (self.0, arguments).hash(&mut hasher);
-        Ok(Constant::Number(self.1[hasher.finish() as usize % self.1.len()]))
-    }
-}
-
-/// What the kernel accepts of models that are right but for arbitrary choices, and how many it rejects.
+/// What the kernel accepts of models that are right but for arbitrary choices, and how many it
+/// rejects. Each is tried again with its faults hidden.
 fn forged(document: &Document, rng: &mut Rng, numbers: &'static [i64]) -> (Vec<Pairs>, usize) {
-    let mut lax = program(document).program().clone();
-    let (name, result) = (String::new(), Primitive::Number);
-    let functor = Functor { name, parameters: Vec::new(), result, is_stateful: false };
-    lax.choices.iter_mut().for_each(|it| it.purpose = Purpose::Functor(functor.clone()));
+    let (program, asked) = (program(document).program(), document.ask(&[]).unwrap());
     let (reasoner, mut accepted, mut rejected) =
         (Reasoner::new(document, Settings::default()), Vec::new(), 0);
     for _ in 0..8 {
-        let guide =
-            Guide { functors: Some(Arc::new(Arbitrary(rng.u64(..), numbers))), ..Guide::default() };
-        let budget = Budget { guide: Arc::new(guide), ..Budget::default() };
-        match reasoner.certify(document.ask(&[]).unwrap(), false, |_, _| {
-            whycert_prover::datalog::model(&lax, &budget)
-        }) {
+        let proof =
+            choose_freely(program, asked.questions(), numbers, &Budget::default(), rng).unwrap();
+        let mut hidden = proof.clone();
+        match reasoner.certify(asked.clone(), false, |_, _| Ok(proof)) {
             Ok(checked) => accepted.push(outcome(&checked)),
-            Err(Error::Fault(it)) if it.reason == "choice-not-allowed" => rejected += 1,
+            Err(Error::Fault(it)) if it.reason == "choice-not-allowed" => {
+                hide_faults(&mut hidden.evidence, program, rng).unwrap();
+                let again = reasoner.certify(asked.clone(), false, |_, _| Ok(hidden));
+                assert!(matches!(again, Err(Error::Fault(_))), "a hidden fault is not found");
+                rejected += 1;
+            }
             Err(other) => panic!("{other}"),
         }
     }
@@ -188,4 +172,70 @@ fn no_number_is_given_twice() {
         assert!(all.iter().flat_map(|it| &it.0).all(is_allowed));
         assert!(all.iter().any(|it| !it.0.is_empty()) && all.iter().any(|it| it.1 > 0));
     }
+}
+
+#[test]
+fn symbols_records_and_instances_get_numbers_of_their_own() {
+    // Each gives the `r(x, n)` of two rows of `e` the same `n` just if they agree in these columns.
+    let numbers: [(&str, &[usize]); 5] = [
+        ("autoinc()", &[0, 1]),
+        ("ord(to_string(y))", &[1]),
+        ("ord(as([x, y], P))", &[0, 1]),
+        ("ord(as([y, y], P))", &[1]),
+        ("ord($B(x))", &[0]),
+    ];
+    let (mut accepted, mut rejected) = (0, 0);
+    for (seed, (number, key)) in (0..scaled(15)).zip(numbers.iter().cycle()) {
+        let mut rng = Rng::with_seed(seed);
+        let e = random_pairs(&mut rng, 4);
+        let rules = format!(
+            ".type P = [a: number, b: number] .type A = B {{c: number}} | C {{}}
+            .decl r(x: number, n: number) r(4 * x + y, {number}) :- e(x, y)."
+        );
+        let document = parse(&rules, &[("e", &e)]);
+        let is_allowed = |r: &Pairs| {
+            let row = |it: &[i64; 2]| [it[0] / 4, it[0] % 4];
+            let agree = |a, b| key.iter().all(|&at| row(a)[at] == row(b)[at]);
+            r.iter().map(row).eq(e.iter().copied())
+                && r.iter().all(|a| a[1] >= 0 && r.iter().all(|b| (a[1] == b[1]) == agree(a, b)))
+        };
+        assert!(is_allowed(&following(&document, &Pairs::new())), "{seed}");
+        let forged = forged(&document, &mut rng, &[-1, 0, 1, 2, 3, 4]);
+        assert!(forged.0.iter().all(is_allowed), "{seed}");
+        (accepted, rejected) = (accepted + forged.0.len(), rejected + forged.1);
+    }
+    assert!(accepted > 20 && rejected > 20, "{accepted} {rejected}");
+}
+
+#[test]
+fn answers_about_any_program_with_a_choice_hold_in_an_outcome() {
+    let mut tally = Tally::default();
+    for seed in 0..scaled(12) {
+        let case = Family::Choices.case(seed);
+        let outcome = case.test(&|case| Family::Choices.agrees(case));
+        assert_eq!(outcome.unwrap_or_else(|it| panic!("seed {seed}: {it}")), "agree", "{case:?}");
+        let Case::Datalog(own) = &case else { unreachable!() };
+        let choice = own.program.choice.as_ref().unwrap();
+        let kind = if choice.least.is_some() { "subsumption" } else { "domain" };
+        let recurses = own.program.reads(choice.relation, choice.relation);
+        tally.count(format!("{kind}, {}", if recurses { "recursive" } else { "plain" }));
+        tally.count(format!("several: {}", Subject::new(&case).unwrap().outcomes() > 1));
+    }
+    let kinds =
+        ["domain, plain", "domain, recursive", "subsumption, plain", "subsumption, recursive"];
+    assert!(kinds.iter().chain(&["several: true"]).all(|it| tally.total(it) > 0), "{tally}");
+}
+
+#[test]
+fn no_altered_certificate_is_accepted_for_what_no_outcome_has() {
+    let mut tally = Tally::default();
+    for seed in 0..scaled(6) {
+        attack_on(Target::Choices, seed, &mut tally)
+            .unwrap_or_else(|it| panic!("seed {seed}: {it}"));
+    }
+    for label in ["made by: free choices, their", "rejected: ChoiceNotAllowed", "accepted, true"] {
+        assert!(tally.total(label) > 0, "no {label} in\n{tally}");
+    }
+    // A table of choices that lacks a row leaves a value missing.
+    assert!(tally.is_decided_but_for(4), "{tally}");
 }

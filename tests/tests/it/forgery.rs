@@ -1,7 +1,7 @@
 //! A slice of the forgery campaign.
 
 use whycert_tests::Tally;
-use whycert_tests::forgery::attack;
+use whycert_tests::forgery::{Target, attack_on};
 
 use crate::scaled;
 
@@ -28,8 +28,9 @@ const DEEP_CAUSES: [&str; 16] = [
 #[test]
 fn no_altered_certificate_is_accepted_for_a_false_claim() {
     let mut tally = Tally::default();
-    for seed in 0..scaled(75) {
-        attack(seed, &mut tally).unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
+    for seed in 0..scaled(60) {
+        attack_on(Target::Plain, seed, &mut tally)
+            .unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
     }
     for cause in DEEP_CAUSES {
         assert!(tally.total(&format!("rejected: {cause}")) > 0, "no {cause} in\n{tally}");

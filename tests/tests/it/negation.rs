@@ -114,6 +114,7 @@ fn repairs_through_negation_are_those_of_brute_force() {
         let program = Program {
             dialect,
             values: None,
+            choice: None,
             relations: ARITIES.map(|it| vec![Kind::Number; it]).into(),
             clauses,
         };

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use whycert_prover::{Budget, Error};
 use whycert_tests::Family::{self, *};
 use whycert_tests::datalog::{self, Dialect, Program, Value, function_rules};
-use whycert_tests::forgery::attack_values;
+use whycert_tests::forgery::{Target, attack_on};
 use whycert_tests::{Case, Subject, Tally};
 
 use crate::scaled;
@@ -92,10 +92,7 @@ fn what_has_no_value_for_the_reference_has_none_for_whycert() {
         let subject = Subject::new(&case).unwrap();
         let whycert_certs::Theory::Datalog(program) = subject.theory() else { unreachable!() };
         let result = whycert_prover::datalog::model(program, &Budget::default()).map(drop);
-        assert!(
-            matches!(result, Err(Error::Evaluation { .. })),
-            "seed {seed}: {result:?}{case:?}"
-        );
+        assert!(matches!(result, Err(Error::Evaluation { .. })), "seed {seed}: {result:?}{case:?}");
         refused += 1;
     }
     assert!(refused > rules.len() / 5, "{refused}");
@@ -105,7 +102,8 @@ fn what_has_no_value_for_the_reference_has_none_for_whycert() {
 fn no_altered_value_is_accepted_for_a_false_claim() {
     let mut tally = Tally::default();
     for seed in 0..scaled(16) {
-        attack_values(seed, &mut tally).unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
+        attack_on(Target::Values, seed, &mut tally)
+            .unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
     }
     let ways = [
         "'s second form",

@@ -14,10 +14,9 @@ use whycert_verdict::{Checked, read_certificate};
 
 /// Has the `released` program make a certificate of each kind, in one of the encodings.
 pub fn test(released: &Path, seed: u64, tally: &mut Tally) -> Result<(), Fault> {
-    // That release had only integers and symbols.
-    let is_new =
-        |it: &&Family| matches!(it, Family::Values | Family::ValuesToExplain | Family::Functions);
-    let families = Vec::from_iter(Family::value_variants().iter().filter(|it| !is_new(it)));
+    // That release had no choices, and no values but integers and symbols.
+    let new = [Family::Values, Family::ValuesToExplain, Family::Functions, Family::Choices];
+    let families = Vec::from_iter(Family::value_variants().iter().filter(|it| !new.contains(it)));
     let case = families[seed as usize % families.len()].case(seed);
     compare(released, &case, seed, tally).map_err(|error| format!("{error}{case:?}"))
 }

@@ -18,6 +18,7 @@ pub fn function_rules() -> Vec<Program> {
         all.extend(functions.chain(folds).map(|(relations, head, body)| Program {
             dialect,
             values: Some(word),
+            choice: None,
             relations: relations.into(),
             clauses: vec![Clause {
                 heads: vec![Atom { relation: 1, terms: head }],
@@ -69,7 +70,7 @@ impl Program {
         let mut lacking = None;
         for _ in 0..ROWS {
             let row = pools.iter().map(|it| it[rng.usize(..it.len())].clone()).collect();
-            let fact = Clause { heads: vec![Atom::from((0, row))], bodies: vec![Vec::new()] };
+            let fact = Clause::from(Atom::from((0, row)));
             if self.clauses.contains(&fact) {
                 continue;
             }

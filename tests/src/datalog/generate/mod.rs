@@ -87,7 +87,7 @@ impl Generator {
         }
         self.rng.shuffle(&mut clauses);
         let Shape { dialect, values, .. } = self.shape;
-        Program { dialect, values, relations: self.relations.clone(), clauses }
+        Program { dialect, values, choice: None, relations: self.relations.clone(), clauses }
     }
 
     /// An atom of the relation, with variables if `open`.
@@ -102,7 +102,7 @@ impl Generator {
     fn fact(&mut self) -> Clause {
         let any = self.rng.u8(..4) == 0;
         let relation = self.relation(|stratum| any || stratum == 0);
-        Clause { heads: vec![self.atom(relation, Self::given)], bodies: vec![Vec::new()] }
+        self.atom(relation, Self::given).into()
     }
 
     /// Of a few rules, the one that makes for the deepest derivations: most would never fire.
