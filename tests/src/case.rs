@@ -70,7 +70,7 @@ impl Case {
     }
 
     /// After an edit, a program may lack a value, have no end, or have too many outcomes.
-    pub fn has_model(&self) -> bool {
+    fn has_model(&self) -> bool {
         !matches!(self, Case::Datalog(case) if case.program.outcomes().is_none())
     }
 

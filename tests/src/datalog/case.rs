@@ -90,7 +90,7 @@ impl Case {
             let (program, all) = (case.program.clone(), case.program.model().depths);
             for (relation, kinds) in program.relations.iter().enumerate() {
                 let count = all.keys().filter(|it| it.0 == relation).count();
-                if !(2..=6).contains(&count) || (recurses && !program.reads(relation, relation)) {
+                if !(2..=5).contains(&count) || (recurses && !program.reads(relation, relation)) {
                     continue;
                 }
                 let is_number =

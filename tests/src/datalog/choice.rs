@@ -6,7 +6,7 @@ use super::arithmetic::order;
 use super::{Atom, Clause, Literal, Model, Program, Value};
 
 /// The most sets of rows that the search tries.
-const MOST_SETS: usize = 64;
+const MOST_SETS: usize = 32;
 
 /// Which facts of a relation exclude each other.
 #[derive(Clone, Debug)]

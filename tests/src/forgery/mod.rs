@@ -111,13 +111,11 @@ impl<'a> Forger<'a> {
         for _ in 0..12 {
             // The prover refuses to explain a goal that depends on negation.
             honest.extend(certify(subject, explains, &mut rng));
-            let neighbour = subject.case.neighbour(&mut rng);
-            if neighbour.has_model() {
-                foreign.extend(
-                    Subject::new(&neighbour).and_then(|it| certify(&it, explains, &mut rng)),
-                );
-            }
+            let neighbour = Subject::new(&subject.case.neighbour(&mut rng));
+            let neighbour = neighbour.into_iter().filter(|it| it.outcomes() > 0);
+            foreign.extend(neighbour.flat_map(|it| certify(&it, explains, &mut rng)));
             let misread = match subject.theory() {
+                _ if with_choices(subject).is_some() => None,
                 Theory::Datalog(program) if subject.case.has_values() => {
                     values::misread(program, &mut rng)
                 }
@@ -151,7 +149,11 @@ impl<'a> Forger<'a> {
                 tried += 1;
                 forged.iter().for_each(|forged| watch(self.subject, forged, false));
                 tally.count(format!("made by: {way}"));
-                tally.count(forged.map_or(Ok("rejected: Malformed".into()), |it| self.submit(it))?);
+                let fate = forged.map_or(Ok("rejected: Malformed".into()), |it| self.submit(it))?;
+                if values::ILL_FORMED.contains(&way) && !fate.starts_with("rejected") {
+                    return Err(format!("{way} is {fate}"));
+                }
+                tally.count(fate);
             }
         }
         Ok(())

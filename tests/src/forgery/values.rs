@@ -28,6 +28,7 @@ pub fn swap(
     let first = table.len() - evidence.constants.len();
     let place = old.position().filter(|it| *it >= first && rng.bool()).unwrap_or(table.len());
     let (way, lookalike) = lookalike(constant, place, rng)?;
+    let place = if way == REPEATED { table.len() } else { place };
     if let Some(entry) = evidence.constants.get_mut(place - first) {
         *entry = lookalike;
         return Some(way);
@@ -61,6 +62,11 @@ pub fn swap(
 }
 
 const REPEATED: &str = "a value's second form";
+const CYCLIC: &str = "a value within itself, or before its field";
+
+/// The ways that break a rule of the table. Equality rests on those rules, so the kernel must reject
+/// such a certificate even if its claims are true.
+pub const ILL_FORMED: [&str; 2] = [REPEATED, CYCLIC];
 
 /// Something that a careless checker might take for the constant, to stand at `place` in the table.
 fn lookalike(constant: Constant, place: usize, rng: &mut Rng) -> Option<(&'static str, Constant)> {
@@ -83,8 +89,10 @@ fn lookalike(constant: Constant, place: usize, rng: &mut Rng) -> Option<(&'stati
         (1 | 2, Double(bits)) => ("a value of the other sign", Double(bits ^ 1 << 63)),
         (3, Float(bits)) => ("a value nearby", Float(bits ^ 1)),
         (3, Double(bits)) => ("a value nearby", Double(bits ^ 1)),
-        (4, Float(_)) => ("a value that is NaN", Float(0x7fc0_0000 | rng.u32(..2))),
-        (4, Double(_)) => ("a value that is NaN", Double(0x7ff8 << 48 | rng.u64(..2))),
+        (4, Float(_)) if rng.bool() => (REPEATED, Float(0x7fc0_0001)),
+        (4, Double(_)) if rng.bool() => (REPEATED, Double(0x7ff8 << 48 | 1)),
+        (4, Float(_)) => ("a value that is NaN", Float(0x7fc0_0000)),
+        (4, Double(_)) => ("a value that is NaN", Double(0x7ff8 << 48)),
         (_, Float(bits)) => (KIND, Double(f64::from(f32::from_bits(bits)).to_bits())),
         (_, Double(bits)) => (KIND, Float((f64::from_bits(bits) as f32).to_bits())),
 
@@ -94,7 +102,7 @@ fn lookalike(constant: Constant, place: usize, rng: &mut Rng) -> Option<(&'stati
             match choice {
                 1 => {
                     fields[at] = Value::constant(place + rng.usize(..2))?;
-                    way = "a value within itself, or before its field";
+                    way = CYCLIC;
                 }
                 2 => fields[at] = Value::constant(rng.choice(0..place)?)?,
                 3 => fields[at] = Value::small(rng.i64(0..3))?,

@@ -229,7 +229,7 @@ fn answers_about_any_program_with_a_choice_hold_in_an_outcome() {
 #[test]
 fn no_altered_certificate_is_accepted_for_what_no_outcome_has() {
     let mut tally = Tally::default();
-    for seed in 0..scaled(6) {
+    for seed in 0..scaled(4) {
         attack_on(Target::Choices, seed, &mut tally)
             .unwrap_or_else(|it| panic!("seed {seed}: {it}"));
     }

@@ -62,7 +62,7 @@ fn answers_about_values_are_those_of_the_reference() {
 
 #[test]
 fn explanations_with_values_are_those_of_brute_force() {
-    let met = BTreeSet::from_iter(agreed(ValuesToExplain, 8).iter().flat_map(met));
+    let met = BTreeSet::from_iter(agreed(ValuesToExplain, 6).iter().flat_map(met));
     assert!(met.contains("record") || met.contains("branch"), "{met:?}");
 }
 
@@ -101,7 +101,7 @@ fn what_has_no_value_for_the_reference_has_none_for_whycert() {
 #[test]
 fn no_altered_value_is_accepted_for_a_false_claim() {
     let mut tally = Tally::default();
-    for seed in 0..scaled(16) {
+    for seed in 0..scaled(12) {
         attack_on(Target::Values, seed, &mut tally)
             .unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
     }

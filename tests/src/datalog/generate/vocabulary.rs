@@ -131,7 +131,7 @@ pub fn constants(kind: Kind, dialect: Dialect, word: Word) -> Vec<Value> {
             let is_single = kind == Kind::Single || word.bits == 32;
             let (exact, large) =
                 if is_single { (2f64.powi(24), 3e38) } else { (2f64.powi(53), 1e308) };
-            let all = [0.0, 1.0, 0.1, 0.5, -1.5, 2.5, exact, -exact, most as f64, large];
+            let all = [0.0, 1.0, 0.1, 0.5, 0.7, -1.1, -1.5, 2.5, exact, -exact, most as f64, large];
             let all = all.into_iter().chain((!is_nemo).then_some(-0.0));
             all.map(|it| Value::from_float(it, is_single)).collect()
         }
