@@ -48,6 +48,10 @@ pub fn evaluate(clauses: &[&Clause], dialect: Dialect, values: Option<Word>) -> 
     let mut lower = Facts::new();
     loop {
         let upper = round(&lower);
+        // With nothing to decide in an earlier round, every round is the same.
+        if clauses.iter().all(|it| it.is_monotone()) {
+            return Model { depths: upper, undefined: BTreeSet::new(), gap: gap.get() };
+        }
         let next = round(&upper);
         if gap.get().is_some() || next.keys().eq(lower.keys()) {
             let undefined = upper.into_keys().filter(|fact| !next.contains_key(fact)).collect();
@@ -79,7 +83,7 @@ impl Program {
 struct Round<'a> {
     assumed: &'a Facts,
     arithmetic: Arithmetic,
-    may_not_end: bool,
+    has_values: bool,
     gap: &'a Cell<Option<Gap>>,
     operations: RefCell<BTreeSet<(&'static str, &'static str)>>,
 }
@@ -92,22 +96,25 @@ impl<'a> Round<'a> {
         gap: &'a Cell<Option<Gap>>,
     ) -> Self {
         let arithmetic = Arithmetic { dialect, word: values.unwrap_or(dialect.word()) };
-        let (may_not_end, operations) = (values.is_some(), RefCell::default());
-        Round { assumed, arithmetic, may_not_end, gap, operations }
+        let (has_values, operations) = (values.is_some(), RefCell::default());
+        Round { assumed, arithmetic, has_values, gap, operations }
     }
 
     fn least_model(&self, clauses: &[&Clause]) -> Facts {
         let (given, rules): (Vec<&Clause>, _) = clauses.iter().partition(|it| it.is_fact());
         let mut facts = Facts::new();
         for depth in (0..).take_while(|_| self.gap.get().is_none()) {
-            let (before, applied) = (facts.len(), if depth == 0 { &given } else { &rules });
-            let found: Vec<Fact> = applied.iter().flat_map(|it| self.apply(it, &facts)).collect();
+            let before = facts.len();
+            let found: Vec<Fact> = match depth {
+                0 => given.iter().filter_map(|it| it.heads[0].fact()).collect(),
+                _ => rules.iter().flat_map(|it| self.apply(it, &facts)).collect(),
+            };
             for fact in found {
                 facts.entry(fact).or_insert(depth);
             }
             if depth > 0 && facts.len() == before {
                 break;
-            } else if self.may_not_end && (facts.len() > MOST_FACTS || depth > MOST_SWEEPS) {
+            } else if self.has_values && (facts.len() > MOST_FACTS || depth > MOST_SWEEPS) {
                 self.gap.set(Some(Gap::TooLarge));
             }
         }
@@ -156,7 +163,13 @@ impl<'a> Round<'a> {
 
     fn extend(&self, literal: &Literal, facts: &Facts, binding: &Binding) -> Vec<Binding> {
         let unified = |terms: &[Term], row: &[Value], by_value: bool| {
-            let mut binding = binding.clone();
+            // Most rows fail on a constant or a bound variable, and so need no copy of the binding.
+            let may_agree = |(term, value): (&Term, &Value)| match term {
+                Term::Variable(it) => binding.get(it).is_none_or(|own| own == value),
+                Term::Value(own) => self.is_same(own, value, by_value),
+                _ => true,
+            };
+            let mut binding = terms.iter().zip(row).all(may_agree).then(|| binding.clone())?;
             self.unify(terms, row, by_value, &mut binding).then_some(binding)
         };
         let find = |atom: &Atom, facts: &Facts, by_value: bool| -> Vec<Binding> {
@@ -243,6 +256,7 @@ impl<'a> Round<'a> {
                 self.unify(terms, fields, by_value, binding)
             }
             (Term::Record(..), _) => false,
+            (Term::Value(own), _) => self.is_same(own, value, by_value),
             // A cast computes nothing.
             (Term::Apply("as float", _), _) => self.values(term, binding).contains(value),
             _ => self.values(term, binding).iter().any(|it| self.is_same(it, value, by_value)),
@@ -251,10 +265,18 @@ impl<'a> Round<'a> {
 
     /// Each choice of a value for each term.
     fn rows(&self, terms: &[Term], binding: &Binding) -> Vec<Vec<Value>> {
-        terms.iter().fold(vec![Vec::new()], |rows, term| {
-            let longer = |value| rows.iter().map(move |it| [it, from_ref(&value)].concat());
-            self.values(term, binding).into_iter().flat_map(longer).collect()
-        })
+        let mut rows = vec![Vec::with_capacity(terms.len())];
+        for term in terms {
+            if let Term::Variable(variable) = term {
+                rows.iter_mut().for_each(|row| row.push(binding[variable].clone()));
+                continue;
+            }
+            let before = std::mem::take(&mut rows);
+            for value in self.values(term, binding) {
+                rows.extend(before.iter().map(|row| [row, from_ref(&value)].concat()));
+            }
+        }
+        rows
     }
 
     /// Only a range has several.
@@ -299,6 +321,8 @@ impl<'a> Round<'a> {
     }
 
     fn note(&self, operation: &'static str, operand: &Value) {
-        self.operations.borrow_mut().insert((operation, operand.sort()));
+        if self.has_values {
+            self.operations.borrow_mut().insert((operation, operand.sort()));
+        }
     }
 }

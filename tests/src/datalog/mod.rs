@@ -172,10 +172,16 @@ impl From<Atom> for Clause {
 }
 
 impl Clause {
+    fn is_monotone(&self) -> bool {
+        let mut terms = self.heads.iter().flat_map(|it| &it.terms);
+        let mut literals = self.bodies.iter().flatten();
+        !terms.any(|it| matches!(it, Term::Fold(..)))
+            && !literals.any(|it| matches!(it, Literal::Lacks(_) | Literal::Aggregate(..)))
+    }
+
     /// An infinity or a NaN is written as a call, which makes its clause a rule.
     fn is_fact(&self) -> bool {
-        let is_written =
-            |it: &Value| it.parts().iter().all(|it| it.float().is_none_or(f64::is_finite));
-        self.bodies == [[]] && self.heads[0].fact().is_some_and(|it| it.1.iter().all(is_written))
+        let is_written = |it: &Term| matches!(it, Term::Value(value) if value.is_finite());
+        self.bodies == [[]] && self.heads[0].terms.iter().all(is_written)
     }
 }

@@ -95,6 +95,14 @@ impl Value {
         }
     }
 
+    /// Whether it has no infinity and no NaN.
+    pub fn is_finite(&self) -> bool {
+        match self {
+            Value::Record(_, fields) => fields.iter().all(Value::is_finite),
+            _ => self.float().is_none_or(f64::is_finite),
+        }
+    }
+
     /// The integer that it is.
     pub fn integer(&self) -> Option<i128> {
         match *self {
