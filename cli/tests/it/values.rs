@@ -386,3 +386,24 @@ fn an_audit_reads_escapes_and_misses_no_file_or_empty_row() {
     folder.write("b.csv", "a\n\n");
     assert_eq!(folder.answer(3, "audit p.dl .")["reason"], "empty-row");
 }
+
+/// The expected relations are those that Soufflé gives.
+#[test]
+fn an_equation_of_floats_goes_by_bits_or_by_value_as_in_souffle() {
+    let facts = ".decl a(x: float) .input a .decl e(k: number, y: float) .input e .decl o(k: number) .output o";
+    for (body, by_value) in [
+        ("e(k, y), a(x), y = x", false),
+        ("e(k, y), a(x), m = x * 2.0, y = m", true),
+        ("e(k, y), y = min x : a(x)", false),
+        ("e(k, y), y = min x : { a(x), k > 0 }", true),
+        ("e(k, y), m = min x : { a(x), k > 0 }, y = m", true),
+        ("a(x), k = max i : { e(i, y), y = x }", true),
+        ("a(x), k = max i : { e(i, y), w = y, w = x }", true),
+        ("a(x), k = max i : { e(i, y), a(_), y = x }", false),
+    ] {
+        let folder = Folder::with("p.dl", &format!("{facts} o(k) :- {body}."));
+        folder.write("a.facts", "0\n");
+        folder.write("e.facts", "1\t-0\n");
+        folder.expect(i32::from(!by_value), "prove p.dl o(1)");
+    }
+}

@@ -146,6 +146,11 @@ impl<'a> Lowering<'a, '_> {
         in_atoms.chain(inputs.iter().copied()).for_each(|it| bound[it as usize] = true);
         let matched = matched_records(body, &mut bound);
         let (mut tests, mut is_changed) = (Vec::new(), false);
+        // An aggregate over one atom tests its equations. Elsewhere they make two variables one.
+        let loops =
+            body.iter().filter(|it| matches!(it, Literal::Holds(_) | Literal::Aggregate(_)));
+        let tests_all = !inputs.is_empty() && loops.count() == 1;
+        let mut computed = Vec::new();
         for (literal, is_matched) in body.iter_mut().zip(matched) {
             let newly_bound: Vec<_> = outputs(literal).collect();
             let is_zero = |it: &Self, term| {
@@ -163,7 +168,10 @@ impl<'a> Lowering<'a, '_> {
             };
             let compared = match *literal {
                 Literal::Equal(a, b)
-                    if [a, b].iter().any(|&it| is_zero(self, it))
+                    if (tests_all
+                        || [a, b]
+                            .iter()
+                            .any(|&it| is_zero(self, it) || computed.contains(&it)))
                         && [a, b].iter().all(|&it| is_known(self, it)) =>
                 {
                     (*literal, is_changed) = (Literal::Test(Test::SameNumber, a, b), true);
@@ -177,14 +185,29 @@ impl<'a> Lowering<'a, '_> {
                 }
                 Literal::Compute { function: Function::FromBits, .. } => Vec::new(),
                 Literal::Compute { ref mut result, .. } if is_known(self, *result) => vec![result],
-                Literal::Aggregate(ref mut it) if is_known(self, it.result) => vec![&mut it.result],
+                // One with no input is a relation of its own, and is joined.
+                Literal::Aggregate(ref mut it)
+                    if is_zero(self, it.result)
+                        || is_known(self, it.result) && !it.inputs.is_empty() =>
+                {
+                    vec![&mut it.result]
+                }
                 _ => Vec::new(),
             };
             for term in compared {
                 let own = Term::Variable(self.fresh("", self.at)?);
                 tests.push(Literal::Test(Test::SameNumber, std::mem::replace(term, own), own));
             }
-            newly_bound.into_iter().for_each(|it| bound[it as usize] = true);
+            let computes = match literal {
+                Literal::Compute { function, .. } => !is_matched && *function != Function::FromBits,
+                Literal::Aggregate(it) => !it.inputs.is_empty(),
+                Literal::Equal(a, b) => computed.contains(a) || computed.contains(b),
+                _ => false,
+            };
+            for variable in newly_bound {
+                let is_new = !std::mem::replace(&mut bound[variable as usize], true);
+                computed.extend((is_new && computes).then_some(Term::Variable(variable)));
+            }
         }
         is_changed |= !tests.is_empty();
         body.extend(tests);
