@@ -189,17 +189,13 @@ impl FactFile<'_> {
         columns: &Columns,
     ) -> Option<(Weight, &'static str)> {
         let start = first.row().chars().take(30).collect::<String>().to_lowercase();
-        let is_json = matches!(&*start, "{" | "[")
-            && self.text[first.span.end..].trim_start().starts_with(['"', '{']);
-        let is_list = start.starts_with('[')
-            && start[1..].trim_start().starts_with(['"', ']'])
-            && !columns.iter().any(|it| matches!(it.1, Format::Nested(_)))
-            && self.text[first.span.end..].trim().is_empty();
-        if is_json
-            || is_list
-            || start == "not found"
-            || STAND_INS.iter().any(|it| start.starts_with(it))
-        {
+        let whole = self.text.trim();
+        let is_opened = whole.strip_prefix(['{', '[']).is_some_and(|rest| {
+            let has_records = columns.iter().any(|it| matches!(it.1, Format::Nested(_)));
+            !has_records && rest.trim_start().starts_with(['"', '{', '}', ']'])
+        });
+        let is_json = whole == "null" || is_opened && whole.ends_with(['}', ']']);
+        if is_json || start == "not found" || STAND_INS.iter().any(|it| start.starts_with(it)) {
             return Some((Refusal, "this is an error page or a server's reply, not a table"));
         }
         let field = |records: &Records, at: usize| {
@@ -363,7 +359,11 @@ impl FactFile<'_> {
 fn damage(text: &str) -> Option<Remark> {
     let find = |mark: &str| memchr::memmem::find(text.as_bytes(), mark.as_bytes());
     let zero = "this row has a zero byte, as an archive would, or UTF-16 with no byte-order mark";
-    let (at, cause) = (find("\0").map(|at| (at, zero)))
-        .or_else(|| Some((find("\n>>>>>>> ")? + 1, "this row is the mark of a merge conflict")))?;
+    let conflict = || {
+        let starts = text.starts_with("<<<<<<< ").then_some(0);
+        let later = || find("\n<<<<<<< ").or_else(|| find("\n>>>>>>> ")).map(|at| at + 1);
+        Some((starts.or_else(later)?, "this row is the mark of a merge conflict"))
+    };
+    let (at, cause) = find("\0").map(|at| (at, zero)).or_else(conflict)?;
     Some((Refusal, cause, 1 + text[..at].matches('\n').count()))
 }

@@ -517,8 +517,11 @@ fn what_is_no_table_fills_no_relation_of_one_column() {
     for (text, cause) in [
         ("m\0a\0l\0l\0o\0r\0y\0", "a zero byte"),
         ("[\"mallory\", \"zed\"]\n", "not a table"),
-        ("[]", "not a table"),
-        ("<<<<<<< HEAD\nann\n=======\nbob\n>>>>>>> other\n", "banned.facts:5"),
+        ("[\"bob\",\n\"eve\"]", "not a table"),
+        ("[\n]", "not a table"),
+        ("{}", "not a table"),
+        ("null\n", "not a table"),
+        ("<<<<<<< HEAD\nann\n=======\nbob\n>>>>>>> other\n", "banned.facts:1"),
     ] {
         folder.write("banned.facts", text);
         assert_refused(&folder, "gate", cause);

@@ -21,12 +21,6 @@ pub(super) struct Macro {
     is_given: bool,
 }
 
-impl Macro {
-    pub fn is_just(&self, word: &Token) -> bool {
-        self.parameters.is_none() && matches!(&self.body[..], [only] if only.text == word.text)
-    }
-}
-
 pub(super) type Macros = HashMap<Rc<str>, Macro>;
 
 /// Takes in what follows `#define`.

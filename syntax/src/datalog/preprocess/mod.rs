@@ -123,7 +123,7 @@ pub(super) fn macro_slips<'a>(
         let own = name(definition);
         let is_another =
             |it: &'a str| tested.contains(&it) || it[name(it).len()..].starts_with('=');
-        if definition.split(',').skip(1).any(is_another) {
+        if definition.split([',', ';']).skip(1).any(is_another) {
             return Some((own, format!("`{definition}` defines one macro; a space separates two")));
         }
         let is_near = |it: &&&str| it.eq_ignore_ascii_case(own) || is_typo(it, own);
@@ -335,7 +335,7 @@ impl Preprocessor<'_> {
             _ => {
                 let tokens = condition::with_defined(rest, &it.macros)?;
                 let expanded = it.expand(file, tokens.clone(), at, &mut Scanner::new(""))?;
-                condition::check_words(&tokens, &expanded, &it.macros)?;
+                condition::check_words(&tokens, &expanded)?;
                 condition::holds(&expanded)
             }
         };

@@ -102,6 +102,7 @@ fn faulty_and_runaway_directives_are_refused() {
         ("#define STRICT yes\n#if STRICT\n#endif", "`yes` is no macro"),
         ("#define MODE FAST\n#if MODE == SLOW\n#endif", "`FAST` is no macro"),
         ("#define MODE yes\n#define STRICT MODE\n#if STRICT\n#endif", "`yes` is no macro"),
+        ("#define STRICT (yes)\n#if STRICT == yes\n#endif", "`yes` is no macro"),
         ("#ifdef A || B\n#endif", "only its first name"),
         ("#ifdef A\n#elifdef B\n#endif", "a further branch"),
         ("#ifdef A\n#elsif B\n#endif", "a further branch"),

@@ -11,11 +11,13 @@ use super::rdf::{is_prefixed_name, is_reserved, is_unknown_to_owl, logical_word}
 use crate::invisible::is_invisible;
 use crate::misspelling::{is_inner_typo, is_typo};
 use crate::owl::vocabulary::{OBO, XSD, is_built_in, standard_name};
-use crate::owl::{Builder, FileId, Op, Source, TermId};
+use crate::owl::{Builder, FileId, Op, Source, TermId, literal};
 use crate::{Error, Place};
 
 /// With more undeclared classes than this, an ontology does not declare all that it uses.
 const MAX_SLIPS: usize = 16;
+const COMMON_DATATYPES: [&str; 7] =
+    ["string", "decimal", "float", "double", "date", "dateTime", "anyURI"];
 
 /// Refuses a name that is likely to be meant as another.
 pub fn check_names(builder: &Builder, has_obo: bool) -> Result<(), Error> {
@@ -83,7 +85,7 @@ fn has_stray_space(iri: &str) -> bool {
         || iri.split_once(':').is_some_and(|it| it.1.starts_with(' '))
 }
 
-/// Refuses an undeclared class of the main file that is nearly a declared one, or a built-in one.
+/// Refuses an undeclared name of the main file that is nearly a declared class, or a built-in name.
 pub fn check_undeclared(builder: &Builder) -> Result<(), Error> {
     // In a file of goals, names may be new.
     if builder.inherited > 0 {
@@ -95,26 +97,35 @@ pub fn check_undeclared(builder: &Builder) -> Result<(), Error> {
         .filter(|&it| is_declared[it as usize] || !is_reserved(terms.text(it)))
         .partition(|&it| is_declared[it as usize]);
     let declares_most = undeclared.len() <= MAX_SLIPS && !declared.is_empty();
-    let meant_by = |class: TermId| match builder.own_name(terms.text(class)) {
-        Some(name @ "Thing") if declares_most => Some(format!("owl:{name}")),
-        Some(name) if name.starts_with(char::is_uppercase) && logical_word(name).is_some() => {
-            Some(format!("owl:{name}"))
-        }
-        _ if !declares_most => None,
-        _ => {
-            let &meant =
-                declared.iter().find(|&&it| is_slip_for(terms.text(class), terms.text(it)))?;
-            // Whoever relates the two in an axiom knows that they differ.
-            let has_both = |axiom| [class, meant].iter().all(|&it| has_leaf(builder, axiom, it));
-            (!builder.axioms.iter().any(|it| has_both(it.0))).then(|| terms.text(meant).into())
-        }
+    let nearly = |class: TermId| {
+        let &meant = declared.iter().find(|&&it| is_slip_for(terms.text(class), terms.text(it)))?;
+        // Whoever relates the two in an axiom knows that they differ.
+        let has_both = |axiom| [class, meant].iter().all(|&it| has_leaf(builder, axiom, it));
+        (!builder.axioms.iter().any(|it| has_both(it.0))).then(|| terms.text(meant).to_owned())
     };
-    for (class, meant) in undeclared.iter().filter_map(|&it| Some((it, meant_by(it)?))) {
+    let meant_by = |entity: TermId| match (terms.op(entity), builder.own_name(terms.text(entity))) {
+        (Op::Class, Some("Thing")) if declares_most => Some("owl:Thing".into()),
+        (Op::Class, name) => {
+            let built_in =
+                name.filter(|it| it.starts_with(char::is_uppercase)).and_then(logical_word);
+            built_in.or_else(|| {
+                (declares_most && undeclared.contains(&entity)).then(|| nearly(entity))?
+            })
+        }
+        (Op::Datatype, name) => {
+            let is_xsd =
+                |it: &&str| COMMON_DATATYPES.contains(it) || literal::beyond_el(it).is_some();
+            name.filter(is_xsd).map(|it| [XSD, it].concat())
+        }
+        (op, name) => logical_word(name?).filter(|it| is_built_in(op, it)),
+    };
+    let entities = terms.ids().filter(|&it| terms.op(it).is_entity() && !is_declared[it as usize]);
+    for (entity, meant) in entities.filter_map(|it| Some((it, meant_by(it)?))) {
         let mut own = builder.axioms.iter().filter(|it| it.1.file == 0);
-        if let Some((_, source)) = own.find(|it| has_leaf(builder, it.0, class)) {
+        if let Some((_, source)) = own.find(|it| has_leaf(builder, it.0, entity)) {
             return Err(place(builder, source).error(format!(
-                "the class {:?} is not declared, and may be a slip for {meant:?}; if it is meant, declare it",
-                terms.text(class)
+                "{:?} is not declared, and may be a slip for {meant:?}; if it is meant, declare it",
+                terms.text(entity)
             )));
         }
     }

@@ -254,8 +254,9 @@ impl Mapper<'_> {
             return nothing_if(is_facet(iri) && self.is(subject, sorts::REFERRED_TO));
         }
         if self.is(predicate, sorts::IDLE)
-            && !self.is(subject, sorts::INDIVIDUAL)
-            && let Some(meant) = self.builder.own_name(iri).and_then(logical_word)
+            && let Some(name) = self.builder.own_name(iri).filter(|_| sort == OBJECT)
+            && (!self.is(subject, sorts::INDIVIDUAL) || matches!(name, "sameAs" | "differentFrom"))
+            && let Some(meant) = logical_word(name)
         {
             return Err(Fault::Refused(format!(
                 "{iri:?} is not declared, and may be a slip for {meant:?}; if it is meant, declare it"

@@ -100,13 +100,11 @@ pub fn is_unknown_to_owl(iri: &str) -> bool {
 /// The IRI of the built-in word that is so called, if it bears on logic and is no common name.
 pub fn logical_word(name: &str) -> Option<String> {
     use Word::*;
-    let is_logical = |word| {
-        matches!(word, SubClassOf | SubPropertyOf | InverseOf | Domain | Range | Nothing)
-            || (Imports..=AllDifferent).contains(&word)
-            || (Functional..=Transitive).contains(&word)
-            || word == NegativePropertyAssertion
-    };
-    WORDS.iter().find(|it| it.2 == name && is_logical(it.0)).map(|it| [it.1, it.2].concat())
+    let &(word, space, _) = WORDS.iter().find(|it| it.2 == name && it.1 != SWRL)?;
+    let is_compound =
+        name.chars().skip(1).any(char::is_uppercase) && !word.annotates() && word != VersionIri;
+    (is_compound || matches!(word, Domain | Range | Imports | Members | Nothing))
+        .then(|| [space, name].concat())
 }
 
 /// Whether an IRI is a datatype without being declared.

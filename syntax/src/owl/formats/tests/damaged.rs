@@ -237,7 +237,11 @@ fn an_undeclared_class_is_no_slip_for_a_declared_one() {
 
 #[test]
 fn a_built_in_name_that_has_lost_its_prefix_is_refused() {
-    assert_refused(functional("SubClassOf(:A :Nothing)"), "owl:Nothing");
+    assert_refused(functional("SubClassOf(:A :Nothing)"), "owl#Nothing");
+    assert_refused(functional("SubObjectPropertyOf(:r :bottomObjectProperty)"), "owl#bottom");
+    assert_refused(manchester("DataProperty: d Range: int"), "XMLSchema#int");
+    assert_refused(turtle(":a a :A ; :sameAs :b ."), "owl#sameAs");
+    turtle(":A a owl:Class ; :domain 'biology' .").unwrap();
     functional("SubClassOf(:A :Thing)").unwrap();
     functional("Declaration(Class(:Nothing)) SubClassOf(:A :Nothing)").unwrap();
     assert_refused(turtle(":A a owl:Class ; :disjointWith :B ."), "owl#disjointWith");
@@ -246,7 +250,7 @@ fn a_built_in_name_that_has_lost_its_prefix_is_refused() {
     assert_refused(turtle(":r a owl:ObjectProperty ; :domain :A ."), "rdf-schema#domain");
     assert_refused(
         turtle(":r a owl:ObjectProperty, :FunctionalProperty ."),
-        "owl:FunctionalProperty",
+        "owl#FunctionalProperty",
     );
     turtle(":subClassOf a owl:AnnotationProperty . :A :subClassOf :B .").unwrap();
     turtle(":a a :Door ; :hasKey :b .").unwrap();
