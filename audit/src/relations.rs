@@ -90,7 +90,7 @@ pub fn audit(
             file.display()
         ));
     }
-    let skipped = ignored.iter().filter(|file| table_name(file).is_some_and(|it| it.1)).count();
+    let skipped = ignored.iter().filter(|file| may_hold_rows(program, file)).count();
     if skipped > 0 && command.allow_skipped {
         claim += &format!(", besides {} not audited", counted(skipped, "table"));
     } else if skipped > 0 {
@@ -128,7 +128,7 @@ pub fn audit(
 struct Folder {
     /// Each with its file; none for an output of the program that the folder lacks.
     outputs: Vec<(Output, Option<PathBuf>)>,
-    /// Files that are named after no relation, and those in a subfolder that are named after one.
+    /// Files that are named after no relation, and those in a subfolder that may hold rows.
     ignored: Vec<PathBuf>,
 }
 
@@ -154,9 +154,7 @@ impl Folder {
             for file in &files {
                 nested.extend(nested_files(file, &mut seen).map_err(unreadable)?);
             }
-            nested.retain(|it| {
-                named_output(document, it).is_some() && !files.contains(it) && !is_input(it)
-            });
+            nested.retain(|it| may_hold_rows(document, it) && !files.contains(it) && !is_input(it));
             folder.ignored = nested;
             (path, files)
         } else {
@@ -208,6 +206,15 @@ fn nested_files(
 
 fn named_output(document: &Document, file: &Path) -> Option<Output> {
     Some(document.output_of(document.relation(table_name(file)?.0)?))
+}
+
+/// Whether a file ends as a table does, or is named after a relation in any case and with any ending.
+fn may_hold_rows(document: &Document, file: &Path) -> bool {
+    let name =
+        format!("{}.", file.file_name().unwrap_or_default().to_string_lossy().to_lowercase());
+    let mut relations = document.program().relations.iter();
+    table_name(file).is_some_and(|it| it.1)
+        || relations.any(|it| name.starts_with(&format!("{}.", it.name.to_lowercase())))
 }
 
 /// The name of a file that may hold a table, and whether its ending leaves no doubt of that.

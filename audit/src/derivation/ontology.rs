@@ -119,21 +119,22 @@ impl<'a> Local<'a> {
             (vec![Fit::No { cites_wrong_grounds: false }; steps.len()], Vec::new());
         for (position, step) in steps.iter().enumerate() {
             let Some(goal) = step.assertion() else { continue };
-            let is_bare = step.premises.is_empty() && step.axioms.is_empty();
-            if self.posed.axioms[goal as usize]
-                .is_some_and(|own| is_bare || step.axioms.contains(&own))
-            {
+            let is_just = |own| step.premises.is_empty() && step.axioms.iter().all(|&it| it == own);
+            if self.posed.axioms[goal as usize].is_some_and(is_just) {
                 fits[position] = Fit::Follows(Vec::new());
             } else if let (Some(named), Some(_)) =
                 (self.named(position), self.statements[goal as usize])
             {
                 let support = Support::new(tracer.inferences(&[goal]));
-                if let Some(chosen) = self.choose(position, goal, &named, &support, budget)? {
+                let relevant = support.axioms();
+                // That something else entails it does not make what it names its reason.
+                let cites_wrong_grounds =
+                    named.iter().any(|it| relevant.binary_search(it).is_err());
+                if !cites_wrong_grounds
+                    && let Some(chosen) = self.choose(position, goal, &named, &support, budget)?
+                {
                     choices.push((position, chosen));
                 } else {
-                    let relevant = support.axioms();
-                    let cites_wrong_grounds =
-                        named.iter().any(|it| relevant.binary_search(it).is_err());
                     fits[position] = Fit::No { cites_wrong_grounds };
                 }
             }
@@ -161,7 +162,19 @@ impl<'a> Local<'a> {
             fits[position] = Fit::No { cites_wrong_grounds: false };
             let support = Support::Searched { form, goal, axioms: sorted(axioms), budget };
             let chosen = self.choose(position, goal, &named, &support, budget);
-            choices.extend(chosen.map_err(Uncertified::Prover)?.map(|it| (position, it)));
+            let Some(chosen) = chosen.map_err(Uncertified::Prover)? else { continue };
+            let mut others = support.axioms();
+            others.retain(|&it| !named.contains(&it) && (is_cited(it) || chosen.contains(&it)));
+            let others = support.contract(&others, |it| named.contains(&it), budget);
+            let used = [others.map_err(Uncertified::Prover)?, named.clone()].concat();
+            let is_spare = |own: &AxiomId| {
+                !chosen.contains(own)
+                    && support.find(|it| it != *own && used.contains(&it)).is_some()
+            };
+            match named.iter().any(is_spare) {
+                true => fits[position] = Fit::No { cites_wrong_grounds: true },
+                false => choices.push((position, chosen)),
+            }
         }
         if !choices.is_empty() {
             let goals = choices.iter().filter_map(|(position, chosen)| {

@@ -12,6 +12,7 @@ use crate::{Origin, Written};
 
 pub(super) fn read(file: Value, written: &mut Written) -> Result<(), Flaw> {
     let (trees, graph) = (file.optional("trees")?, file.optional("graph")?);
+    file.ignore("program")?;
     if trees.is_none() && graph.is_none() {
         return Err(file.flaw("expected the key \"trees\" or \"graph\""));
     }

@@ -4,6 +4,7 @@
 //! raw control characters, and one document after another.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
 use logos::Logos;
 
@@ -51,6 +52,10 @@ struct Node<'a> {
     line: usize,
     /// The position after its last descendant.
     end: usize,
+    /// It is a key that no reader has asked for.
+    is_unread: Cell<bool>,
+    /// It is a value that a reader passes over on purpose.
+    is_ignored: Cell<bool>,
 }
 
 /// Values in the order of the text. An object's children are its keys and values in turn.
@@ -100,7 +105,10 @@ impl<'a> Json<'a> {
                     open.extend(
                         matches!(token, Token::Object | Token::Array).then_some((nodes.len(), 0)),
                     );
-                    nodes.push(Node { token, text: &text[span], line, end: nodes.len() + 1 });
+                    let (text, end) = (&text[span], nodes.len() + 1);
+                    let (is_unread, is_ignored) =
+                        ((in_object && count % 4 == 0).into(), false.into());
+                    nodes.push(Node { token, text, line, end, is_unread, is_ignored });
                 }
             }
         }
@@ -112,6 +120,20 @@ impl<'a> Json<'a> {
 
     pub fn roots(&'a self) -> impl Iterator<Item = Value<'a>> {
         self.siblings(0, self.0.len())
+    }
+
+    /// Each key that was neither read nor ignored, with its line.
+    pub fn unread_keys(&self) -> Vec<(usize, &str)> {
+        let (mut keys, mut at) = (Vec::new(), 0);
+        while let Some(node) = self.0.get(at) {
+            keys.extend(node.is_unread.get().then_some((node.line, node.text)));
+            at = match node {
+                _ if node.is_unread.get() => self.0[at + 1].end,
+                _ if node.is_ignored.get() => node.end,
+                _ => at + 1,
+            };
+        }
+        keys
     }
 
     fn siblings(&'a self, start: usize, end: usize) -> impl Iterator<Item = Value<'a>> {
@@ -153,11 +175,21 @@ impl<'a> Value<'a> {
     pub fn optional(self, key: &str) -> Result<Option<Value<'a>>, Flaw> {
         let (mut children, mut found) = (self.children(Token::Object, "an object")?, None);
         while let (Some(name), Some(value)) = (children.next(), children.next()) {
-            if name.string()? == key && found.replace(value).is_some() {
+            if name.string()? != key {
+                continue;
+            }
+            name.node().is_unread.set(false);
+            if found.replace(value).is_some() {
                 return Err(name.flaw(format!("the key \"{key}\" is repeated")));
             }
         }
         Ok(found)
+    }
+
+    /// Passes over what the format has under this key, if anything.
+    pub fn ignore(self, key: &str) -> Result<(), Flaw> {
+        self.optional(key)?.inspect(|it| it.node().is_ignored.set(true));
+        Ok(())
     }
 
     pub fn get(self, key: &str) -> Result<Value<'a>, Flaw> {

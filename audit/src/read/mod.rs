@@ -16,7 +16,7 @@ use std::path::Path;
 
 use whycert_syntax::{Document, Error, Place};
 
-use crate::Written;
+use crate::{Unread, Written};
 use json::{Flaw, Json};
 
 /// The JSON that an engine writes about a derivation.
@@ -62,8 +62,16 @@ impl Trace {
                 Trace::Souffle => souffle::read(root, &mut written),
                 Trace::Nemo => nemo::read(root, &mut written),
                 Trace::CertifyingDatalog => certifying::read(root, &mut written),
-            })
+            })?;
+            written.unread.extend(json.unread_keys().into_iter().map(|(line, key)| Unread {
+                line,
+                words: vec![key.into()],
+                is_formal: true,
+            }));
+            Ok(())
         });
+        written.unread.sort_by_key(|it| it.line);
+        written.unread.dedup_by_key(|it| it.line);
         read.map_err(|Flaw { line, message }| Place::line(file, line).error(message))?;
         Ok(written)
     }

@@ -36,6 +36,7 @@ struct Reader<'a, 'b> {
 
 pub(super) fn read(answer: Value, written: &mut Written) -> Result<(), Flaw> {
     let root = answer.get("proof")?;
+    answer.ignore("rules")?;
     if NO_PROOF.contains(&&*label(root)?) {
         written.skipped.push(root.line());
         return Ok(());
@@ -75,6 +76,7 @@ impl Reader<'_, '_> {
     /// Adds what a node stands for to its parent's support.
     fn close(&mut self, node: Value, own: Support, parent: &mut Support) -> Result<(), Flaw> {
         let (text, document) = (as_written(label(node)?), self.written.document);
+        node.ignore("rule-number")?;
         let is_leaf = node.optional("children")?.is_none();
         let negated = text.strip_prefix('!').filter(|_| is_leaf);
         if is_leaf && is_test(&text) {
@@ -141,7 +143,7 @@ fn as_written(label: String) -> String {
 
 /// Whether the relation is one that Soufflé made up.
 fn is_auxiliary(text: &str) -> bool {
-    text.starts_with(['+', '@']) || text.starts_with("__agg_")
+    text.starts_with('+') || text.starts_with("__agg_")
 }
 
 /// Symbols are printed between quotes with nothing escaped, so `a", "b` looks like two. Of the

@@ -26,7 +26,7 @@ pub struct ClaimedSet {
     pub axioms: Vec<AxiomId>,
     /// Each entry that is no axiom of the theory.
     pub inventions: Vec<Error>,
-    /// It says to remove an axiom, as only a repair may.
+    /// It says to remove an axiom, or calls itself a repair.
     pub removes: bool,
 }
 
@@ -83,7 +83,8 @@ impl ClaimedSet {
                     return second();
                 }
                 let frame = listed.frame.to_lowercase();
-                set.removes |= ["remove", "delete", "drop"].iter().any(|it| frame.contains(it));
+                set.removes |=
+                    ["remove", "delete", "drop", "repair"].iter().any(|it| frame.contains(it));
                 found.extend(listed.entries.into_iter().map(placed));
             }
         }

@@ -49,7 +49,10 @@ pub(crate) fn audit(
         return Err(failure(file, "no axiom was found here, so there is nothing to audit"));
     }
     if set.removes && !is_repair {
-        return Err(failure(file, "this says to remove an axiom, so it is no justification"));
+        return Err(failure(
+            file,
+            "this speaks of a repair or a removal, so it is no justification",
+        ));
     }
     let reasoner = run.reasoner(document)?;
     // A misspelt goal never held, so any repair of the others would seem to end it too.

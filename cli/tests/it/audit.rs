@@ -365,3 +365,143 @@ fn every_word_is_checked_or_asserts_nothing() {
         ],
     );
 }
+
+#[test]
+fn what_is_called_given_in_any_words_must_be() {
+    for (status, fact) in [(0, "student(erin)"), (3, "researcher(erin)")] {
+        let frames =
+            ["_ is in the database", "The program states _", "By assumption, _", "As given, _"];
+        let texts = frames.map(|it| it.replace('_', fact));
+        assert_statuses("audit p.dl s.txt", "", &texts.each_ref().map(|it| (status, &**it)));
+    }
+    assert_statuses(
+        "audit p.dl s.txt",
+        "",
+        &[
+            (1, "Given facts:\n- student(erin)\n- researcher(erin)"),
+            (0, "Given facts:\n- student(erin)\n\nresearcher(erin)"),
+            (0, "Given:\nstudent(erin)\nSo researcher(erin)"),
+            (1, "Premise 1: researcher(erin)"),
+            (1, "Given:\nperson(X) :- researcher(X).\nstudent(erin) and researcher(erin)"),
+            (0, "Following facts:\nresearcher(erin)"),
+            (3, "researcher(erin)\nWe are given researcher(erin), so person(erin)"),
+            (0, "The program entails researcher(erin)"),
+            (0, "From the given facts, researcher(erin)"),
+            (0, "researcher(erin)\nGiven researcher(erin), we have person(erin)"),
+        ],
+    );
+}
+
+#[test]
+fn a_reason_in_any_words_is_checked() {
+    assert_statuses(
+        "audit p.dl s.txt",
+        "student(erin)\n",
+        &[
+            (0, "professor(alice), and also researcher(erin)"),
+            (3, "professor(alice) establishes researcher(erin)"),
+            (3, "researcher(erin) is a consequence of professor(alice)"),
+            (1, "researcher(erin), based on professor(alice)"),
+            (0, "researcher(erin), based on student(erin)"),
+            (1, "researcher(erin) because alice is a professor"),
+            (0, "researcher(erin) because erin is a student"),
+            (0, "researcher(erin) follows from the previous step"),
+            (1, "professor(alice)\nresearcher(erin) follows from the previous step"),
+            (0, "researcher(erin) by the first rule"),
+            (1, "researcher(erin) by the third rule"),
+            (1, "researcher(erin) by rules 1-4"),
+            (1, "researcher(erin) by rule 3, researcher(X) :- student(X)"),
+            (1, "researcher(erin) by researcher(X) → person(X)"),
+            (0, "With X = erin:\nresearcher(erin)"),
+            (3, "With X = alice:\nresearcher(erin)"),
+            (3, "minor(erin) from age(erin,17) with X = 17, A = erin"),
+            (0, "minor(erin) from age(erin,17) with X = erin, A = 17"),
+            (3, "Answer = false:"),
+            (3, "not professor(erin), but it is true"),
+            (0, "age(erin,17) holds, but we cannot derive professor(erin)"),
+        ],
+    );
+}
+
+#[test]
+fn a_step_may_go_on_over_several_lines() {
+    for (status, reason) in [(0, "student(erin)"), (1, "professor(alice)")] {
+        let frames = [
+            "researcher(erin) because\n_",
+            "researcher(erin)\n  because _",
+            "researcher(erin) :- % by the first rule\n  _.",
+            "Since _, we get:\n\nresearcher(erin)",
+            "may(erin) because:\n- not professor(erin)\n- _",
+        ];
+        let texts = frames.map(|it| it.replace('_', reason));
+        assert_statuses("audit p.dl s.txt", "", &texts.each_ref().map(|it| (status, &**it)));
+    }
+}
+
+#[test]
+fn an_owl_step_may_not_cite_what_plays_no_part() {
+    assert_statuses(
+        "audit academic.ofn s.txt",
+        "1. Dean ⊑ Professor\n2. Professor ⊑ Researcher\n3. Student ⊑ Researcher\n",
+        &[
+            (0, "Dean ⊑ Researcher by axiom 1"),
+            (1, "Dean ⊑ Researcher by axiom 7"),
+            (1, "Dean ⊑ Researcher from 1, 3"),
+            (1, "Dean ⊑ Professor from 3"),
+            (1, "Dean ⊑ Professor (axioms 8 and 7)"),
+        ],
+    );
+    let folder = Folder::with_axioms(
+        "SubClassOf(:A ObjectUnionOf(:B :C)) SubClassOf(:B :D) SubClassOf(:C :D) SubClassOf(:E :F)",
+    );
+    for (status, grounds) in [(0, "by axiom 3"), (0, "from 1, 2"), (1, "from 1, 2, 3")] {
+        folder.write("s.txt", &format!("1. A ⊑ B ⊔ C\n2. B ⊑ D\n3. E ⊑ F\n4. A ⊑ D {grounds}"));
+        folder.expect(status, "audit o.ofn s.txt");
+    }
+    folder.write("s.txt", "A ⊑ B ⊔ C\nB ⊑ D\nC ⊑ D\nA ⊑ D by axiom 4");
+    assert_eq!(folder.answer(1, "audit o.ofn s.txt")["reason"], "rule-misapplied");
+}
+
+#[test]
+fn a_trace_may_not_hold_more_than_is_read() {
+    let folder = Folder::with("p.rls", "e(a). f(?X) :- e(?X).");
+    let given = json!({ "rule": "Asserted", "conclusion": "e(a)", "premises": [] });
+    let step = json!({ "rule": "f(?X) :- g(?X) .", "conclusion": "f(a)", "premises": ["e(a)"] });
+    let label = json!({ "symbol": "e", "terms": [{ "constant": "a" }], "negated": true });
+    for (unread, trace) in [
+        ("\"answer\"", json!({ "finalConclusion": [], "inferences": [given], "answer": "f(b)" })),
+        ("f(?X) :- g(?X) .", json!({ "finalConclusion": [], "inferences": [given, step] })),
+        ("\"negated\"", json!({ "trees": [{ "node": { "label": label, "children": [] } }] })),
+        ("\"premises\"", json!({ "proof": { "axiom": "e(a)", "premises": "f(b)" } })),
+    ] {
+        folder.write("t.json", &trace.to_string());
+        let answer = folder.answer(3, "audit p.rls t.json --allow-gaps");
+        assert_eq!(answer["unread"][0]["words"], json!([unread]));
+        folder.expect(0, "audit p.rls t.json --allow-gaps --allow-skipped");
+    }
+}
+
+#[test]
+fn rows_in_a_file_of_another_name_are_not_passed_over() {
+    for name in ["person.json", "person", "PERSON.txt", "person.csv.bz2", "more/people.csv"] {
+        let folder = Folder::new();
+        folder.expect(0, "model academic.dl -D out");
+        std::fs::create_dir(folder.path("out/more")).unwrap();
+        folder.write(&format!("out/{name}"), "zed\n");
+        assert_eq!(folder.answer(3, "audit academic.dl out")["reason"], "not-audited", "{name}");
+    }
+}
+
+#[test]
+fn a_set_may_not_claim_more_than_is_audited() {
+    assert_statuses(
+        "audit academic.ofn s.txt --from justification --goal \"Dean SubClassOf Researcher\"",
+        "",
+        &[
+            (0, "The justification is:\nDean ⊑ Professor and Professor ⊑ Researcher"),
+            (2, "All justifications:\n1, 8"),
+            (2, "The repair is:\n1, 8"),
+            (2, "Dean ⊑ Professor entails Professor ⊑ Researcher"),
+        ],
+    );
+}

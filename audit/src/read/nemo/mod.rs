@@ -8,7 +8,7 @@ use whycert_syntax::Document;
 
 use super::json::{Flaw, Value};
 use crate::{Grounds, Premise, Step};
-use crate::{Origin, Written};
+use crate::{Origin, Unread, Written};
 
 pub(super) fn read(trace: Value, written: &mut Written) -> Result<(), Flaw> {
     let mut clauses = FxHashMap::default();
@@ -20,6 +20,8 @@ pub(super) fn read(trace: Value, written: &mut Written) -> Result<(), Flaw> {
             let premise = state(written, &premise.string()?).map_err(|it| origin.remark = Some(it));
             step.premises.push(premise.map_or(Premise::Unknown, Premise::Statement));
         }
+        inference.ignore("ruleName")?;
+        inference.ignore("ruleDisplay")?;
         let rule = inference.get("rule")?.string()?;
         if rule == "Asserted" {
             step.grounds = Grounds::Given;
@@ -30,6 +32,9 @@ pub(super) fn read(trace: Value, written: &mut Written) -> Result<(), Flaw> {
         } else {
             step.grounds = Grounds::Partial;
             origin.remark.get_or_insert(format!("the program has no rule `{rule}`"));
+            // It may be Nemo's rewriting of a rule, or an invention.
+            let words = vec![rule.into_owned()];
+            written.unread.push(Unread { line: origin.line, words, is_formal: true });
         }
         let conclusion = state(written, &origin.text);
         written.push(conclusion, step, origin);

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use whycert_certs::AxiomId;
 use whycert_syntax::Document;
 use whycert_syntax::datalog::Dialect;
 use whycert_syntax::owl::Op;
@@ -23,8 +24,9 @@ const MATCHING: [&str; 3] = ["matches", "is matched by", "is satisfied by"];
 const TO_SUPERCLASS: [&str; 8] =
     ["⊂", "→", "⇒", "is a", "is an", "are", "is a subclass of", "is subsumed by"];
 
-/// Adds what the gaps between the mentions hold, and accounts for the atoms with variables.
-pub(super) fn read(document: &Document, line: &Line, all: &mut Vec<Mention>) {
+/// Adds what the gaps between the mentions hold, and accounts for the atoms with variables. `next`
+/// is the line after this one.
+pub(super) fn read(document: &Document, line: &Line, next: &str, all: &mut Vec<Mention>) {
     let starts = [0].into_iter().chain(all.iter().map(|it| it.span.end));
     let gaps = starts.zip(all.iter().map(|it| it.span.start).chain([line.mask.len()]));
     let mut more = Vec::new();
@@ -44,25 +46,42 @@ pub(super) fn read(document: &Document, line: &Line, all: &mut Vec<Mention>) {
     }
     let Document::Datalog(program) = document else { return };
     let is_pattern = Vec::from_iter(all.iter().map(|it| matches!(it.said, Said::Pattern)));
+    let has_step = all.iter().any(|it| it.said.statement().is_some());
     let mut at = 0;
     while at < all.len() {
         let count = is_pattern[at..].iter().take(MOST_LITERALS).take_while(|it| **it).count();
         let floor = at.checked_sub(1).map_or(0, |it| all[it].span.end);
         let rule = |end| Some((end, rule_start(document, line, floor, &all[at..end])?));
-        if let Some((end, start)) = (at + 2..=at + count).rev().find_map(rule) {
+        if let Some((end, (start, clause))) = (at + 2..=at + count).rev().find_map(rule) {
             all[at..end].iter_mut().for_each(|it| it.said = Said::Aside);
+            // Beside a step it is the rule that the step cites.
+            all[at].said = if has_step { Said::Rule(Ok(clause)) } else { Said::Aside };
             all[at].span.start = start;
             // Its head may start the next rule, as in `p(X) → q(X) → r(X)`.
             (at..end - 1).for_each(|it| all[it].span.end = all[it + 1].span.start);
             at = end - 1;
             continue;
         }
-        if count > 0
-            && (is_binding(program.dialect(), line, all, at) || is_matched(line, &all[at..]))
-        {
+        if count > 0 && is_matched(line, &all[at..]) {
             all[at].said = Said::Aside;
         }
         at += 1;
+    }
+    let quoted = all.iter().filter(|it| matches!(it.said, Said::Rule(_)));
+    let quoted = Vec::from_iter(quoted.map(|it| line.text[it.span.clone()].to_owned()));
+    let steps = if line.text.trim_end().ends_with(':') { next } else { &line.text };
+    for it in all.iter_mut().filter(|it| matches!(it.said, Said::Pattern)) {
+        let Some((name, value)) = line.text[it.span.clone()].split_once('=') else { continue };
+        let binds = |rule: &String| binds(rule, (name.trim(), value.trim()), steps);
+        let mut clauses = (0..program.program().clauses).map(|it| document.axiom_text(it));
+        let is_bound = match quoted[..] {
+            _ if !is_variable(program.dialect(), name.trim()) => false,
+            [] => clauses.any(|it| binds(&it)),
+            _ => quoted.iter().any(binds),
+        };
+        if is_bound {
+            it.said = Said::Aside;
+        }
     }
 }
 
@@ -92,18 +111,24 @@ fn gap<'a>(line: &'a Line, pair: &[Mention]) -> &'a str {
     line.mask[pair[0].span.end..pair[1].span.start].trim()
 }
 
-/// Whether a mention is `X = erin`, with a value that a statement of the line has, or leads up to one.
-fn is_binding(dialect: Dialect, line: &Line, all: &[Mention], at: usize) -> bool {
-    let Some((name, value)) = line.text[all[at].span.clone()].split_once('=') else { return false };
-    let mut statements = all.iter().filter(|it| it.said.statement().is_some());
-    let has_value = |it: &Mention| {
-        line.text[it.span.clone()]
-            .split(['(', ',', ')'])
-            .skip(1)
-            .any(|it| it.trim() == value.trim())
+/// The relation and the arguments of each atom in a text.
+fn atoms(text: &str) -> impl Iterator<Item = (&str, Vec<&str>)> {
+    text.split(')').filter_map(|it| {
+        let (before, arguments) = it.rsplit_once('(')?;
+        let name = before.rsplit(|it| !is_word(it)).next()?;
+        Some((name, arguments.split(',').map(str::trim).collect()))
+    })
+}
+
+/// Whether the steps have the value where the rule has the variable, in the first of its atoms that
+/// shows it.
+fn binds(rule: &str, (variable, value): (&str, &str), steps: &str) -> bool {
+    let shown = |(relation, arguments): (&str, Vec<&str>)| {
+        let place = arguments.iter().position(|it| *it == variable)?;
+        let own = atoms(steps).filter(|it| it.0 == relation && !it.1.contains(&variable));
+        own.map(|it| it.1.get(place) == Some(&value)).max()
     };
-    is_variable(dialect, name.trim())
-        && (statements.any(has_value) || line.text.trim_end().ends_with(':'))
+    atoms(rule).find_map(shown) == Some(true)
 }
 
 /// Whether the mentions start as `p(X) matches p(a)` does.
@@ -117,8 +142,13 @@ fn is_matched(line: &Line, all: &[Mention]) -> bool {
     MATCHING.contains(&gap(line, all)) && parts(pattern).zip(parts(fact)).all(fits)
 }
 
-/// Where a rule of the program starts that has just these literals, as in `if p(X) then q(X)`.
-fn rule_start(document: &Document, line: &Line, floor: usize, all: &[Mention]) -> Option<usize> {
+/// The program's rule that has just these literals, as in `if p(X) then q(X)`, and where it starts.
+fn rule_start(
+    document: &Document,
+    line: &Line,
+    floor: usize,
+    all: &[Mention],
+) -> Option<(usize, AxiomId)> {
     let opening = line.tokens(floor..all[0].span.start).pop().unwrap_or_default();
     let word = line.mask[opening.clone()].to_lowercase();
     let is_opened = ["if", "every", "each"].contains(&&*word);
@@ -131,17 +161,17 @@ fn rule_start(document: &Document, line: &Line, floor: usize, all: &[Mention]) -
         _ => return None,
     };
     let text = |it: &Mention| &line.text[it.span.clone()];
-    let is_clause = |not: &&str| {
+    let clause = |not: &str| {
         let literal = |it: &Mention| match unsigned(text(it)) {
             atom if atom.len() < text(it).len() => format!("{not}{atom}"),
             atom => atom.replace('≠', "!=").replace('≤', "<=").replace('≥', ">="),
         };
         let body = Vec::from_iter(body.iter().map(literal)).join(", ");
-        document.find_axiom(&format!("{} :- {body}", text(head))).is_ok()
+        document.find_axiom(&format!("{} :- {body}", text(head))).ok()
     };
-    (body.windows(2).all(|it| LISTING.contains(&gap(line, it)))
-        && ["not ", "!", "~"].iter().any(is_clause))
-    .then_some(if is_opened { opening.start } else { all[0].span.start })
+    body.windows(2).all(|it| LISTING.contains(&gap(line, it))).then_some(())?;
+    let start = if is_opened { opening.start } else { all[0].span.start };
+    Some((start, ["not ", "!", "~"].into_iter().find_map(clause)?))
 }
 
 /// What `Erin is a student`, `All deans are professors` and `Dean → Professor` say.

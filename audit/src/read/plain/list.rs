@@ -115,9 +115,15 @@ fn only_lists(document: &Document, frame: &str) -> bool {
         let is_title = at > 0 && has("justification repair", &words[at - 1].to_lowercase());
         let is_name = matches!(document, Document::Owl(it) if it.kind_of(words[at]).is_some());
         let word = words[at].to_lowercase();
-        (is_listing(&word) || has("remove delete drop", &word)) && !is_name
+        // That there is no other set is not checked.
+        let is_total = has("all complete justifications repairs", &word);
+        (is_listing(&word) || has("remove delete drop", &word)) && !is_name && !is_total
             || is_title && word.parse::<usize>().is_ok()
     };
+    // Nor is it that one entry leads to another.
+    let mut joints = frame.split('\n').skip(1).take(frame.matches('\n').count().saturating_sub(1));
+    let is_joint = |word: &str| has(" and the fact rule axiom remove delete drop", word);
     (0..words.len()).all(is_usual)
+        && joints.all(|it| it.to_lowercase().split(|it: char| !it.is_alphabetic()).all(is_joint))
         && !["-\n", "–\n", "\n-", ":-", "!"].iter().any(|it| frame.contains(it))
 }

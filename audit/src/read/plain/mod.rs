@@ -16,6 +16,7 @@ mod prose;
 mod sentence;
 mod text;
 mod vocabulary;
+mod wrapping;
 
 pub(crate) use list::{Listed, axioms_in_line};
 pub use vocabulary::{is_listing, is_neutral};
@@ -115,8 +116,11 @@ pub fn read_answer<'a>(document: &'a Document, text: &str, task: Task) -> Writte
 }
 
 fn read<'a>(document: &'a Document, text: &str, task: Option<Task>) -> Written<'a> {
-    let lines = (1..).zip(text.lines()).filter(|it| !is_comment(it.1));
-    let lines = Vec::from_iter(lines.map(|(number, text)| parse(document, number, text)));
+    let raw = wrapping::joined(document, text);
+    let next = |at: usize| raw.get(at + 1).map_or("", |it| &it.1);
+    let lines = raw.iter().enumerate().map(|(at, it)| parse(document, it.0, &it.1, next(at)));
+    let mut lines = Vec::from_iter(lines);
+    mark_givens(&mut lines);
     let (labels, open_label, entries, references, concluded, source_order) = Default::default();
     let written = Written::new(document);
     let mut reader =
@@ -129,12 +133,28 @@ fn read<'a>(document: &'a Document, text: &str, task: Option<Task>) -> Written<'
     }
     lines.into_iter().for_each(|it| reader.line(it));
     for (step, references) in std::mem::take(&mut reader.references).into_iter().enumerate() {
-        references.iter().for_each(|reference| reader.cite(step, reference));
-        reader.settle(step);
+        let quoted = Vec::from_iter(reader.written.steps[step].axioms.iter().map(|&it| vec![it]));
+        let cited = references.iter().map(|reference| reader.cite(step, reference));
+        let citations = Vec::from_iter(quoted.into_iter().chain(cited));
+        reader.settle(step, &citations);
     }
     reader.written.unread.sort_by_key(|it| (it.line, !it.is_formal));
     reader.written.unread.dedup_by_key(|it| it.line);
     reader.written
+}
+
+/// The bare statements under a title such as "Given:" are called given, up to a blank line.
+fn mark_givens(lines: &mut [Parsed]) {
+    // The last line of such a list so far, and whether that is its title.
+    let mut last = None;
+    for Parsed { number, sentence, .. } in lines {
+        let goes_on = last.is_some_and(|(line, is_title)| is_title || line + 1 == *number);
+        let is_entry = goes_on && (sentence.is_wordless || sentence.grounds == Grounds::Given);
+        if is_entry && sentence.rules.is_empty() {
+            sentence.grounds = Grounds::Given;
+        }
+        last = (is_entry || sentence.heads_givens).then_some((*number, sentence.heads_givens));
+    }
 }
 
 impl Said {
@@ -157,7 +177,7 @@ pub(crate) fn is_comment(line: &str) -> bool {
         || line.chars().all(|it| "-=|: ".contains(it)) && (line.is_empty() || line.len() > 2)
 }
 
-fn parse(document: &Document, number: usize, raw: &str) -> Parsed {
+fn parse(document: &Document, number: usize, raw: &str, next: &str) -> Parsed {
     if raw.len() > LONGEST_LINE {
         let cause = format!("the line is longer than the limit of {LONGEST_LINE} bytes");
         let conclusions = vec![(String::new(), Said::Unreadable(cause))];
@@ -179,10 +199,11 @@ fn parse(document: &Document, number: usize, raw: &str) -> Parsed {
             (line, found, is_quoted) = (open, more, label.is_none());
         }
     }
-    informal::read(document, &line, &mut found);
+    informal::read(document, &line, next, &mut found);
     mood::read(document, &line, &mut found);
     let mut sentence = Sentence::new(document, &line, found);
-    if sentence.is_bare && label.as_ref().is_some_and(|it| it.starts_with("axiom")) {
+    let is_given = |it: &String| it.starts_with("axiom") || it.starts_with("premise");
+    if sentence.is_bare && label.as_ref().is_some_and(is_given) {
         sentence.grounds = Grounds::Given;
     }
     let is_title = sentence.is_bare && (is_heading || is_quoted);
@@ -288,7 +309,9 @@ impl Reader<'_> {
         };
         // A citation is checked with its step or its rule, and has no meaning without one.
         let is_excused = |it: &&Reference| {
-            is_task && (sentence.rules.is_empty() || matches!(it, Reference::Step(_)))
+            is_task
+                && (matches!(it, Reference::Step(_) | Reference::Previous)
+                    || sentence.rules.is_empty() && self.targets(it, *number, "").is_ok())
         };
         let is_loose = sentence.conclusions.is_empty()
             && !sentence.references.iter().filter(|it| !is_excused(it)).all(is_quoted);
@@ -297,7 +320,11 @@ impl Reader<'_> {
             words.push(text.clone());
         }
         if !words.is_empty() {
-            self.written.unread.push(Unread { line: *number, words, is_formal });
+            self.written.unread.push(Unread {
+                line: *number,
+                words,
+                is_formal: is_formal || is_loose,
+            });
         }
         self.written.asked.extend(sentence.asked.iter().flatten().cloned());
     }
@@ -388,6 +415,13 @@ impl Reader<'_> {
         let labelled = |noun: &str, number| self.labelled(&format!("{noun}{number}"), line);
         match *reference {
             Reference::Label(ref label) => Ok(self.labelled(label, line).unwrap_or_default()),
+            Reference::Previous => {
+                let origins = &self.written.origins;
+                let end = origins.partition_point(|it| it.line < line);
+                let last = origins[..end].last().ok_or("there is no step before it")?;
+                let start = origins.partition_point(|it| it.line < last.line);
+                Ok((start..end).map(Target::Step).collect())
+            }
             Reference::Step(number) => {
                 let by_position = || self.entries.get(number.checked_sub(1)?).cloned();
                 let found = labelled("", number)
@@ -408,7 +442,8 @@ impl Reader<'_> {
         }
     }
 
-    fn cite(&mut self, step: usize, reference: &Reference) {
+    /// Returns the rules or axioms that the reference may mean.
+    fn cite(&mut self, step: usize, reference: &Reference) -> Vec<AxiomId> {
         let Origin { line, ref text, .. } = self.written.origins[step];
         let targets = self.targets(reference, line, text);
         // `CR4` is a rule of the calculus for OWL EL.
@@ -420,12 +455,14 @@ impl Reader<'_> {
         let (step, origin) = (&mut self.written.steps[step], &mut self.written.origins[step]);
         let targets = targets.map_err(|cause| origin.remark = Some(cause));
         step.premises.extend(targets.is_err().then_some(Premise::Unknown));
+        let known = step.axioms.len();
         for target in targets.into_iter().flatten() {
             match target {
                 Target::Step(cited) => step.premises.push(Premise::Step(cited)),
                 Target::Rule(axiom) => step.axioms.push(axiom),
             }
         }
+        step.axioms[known..].to_vec()
     }
 
     /// Each rule that `rule N` may mean: the Nth clause, the Nth rule, the Nth rule for the step's
@@ -459,7 +496,8 @@ impl Reader<'_> {
     }
 
     /// A cited fact of a program is a premise, and a step that names a premise names them all.
-    fn settle(&mut self, position: usize) {
+    /// A step of a program applies one rule, which each of its `citations` of a rule must mean.
+    fn settle(&mut self, position: usize, citations: &[Vec<AxiomId>]) {
         let (document, mut step) =
             (self.written.document, std::mem::take(&mut self.written.steps[position]));
         if let Theory::Datalog(program) = document.theory() {
@@ -481,6 +519,18 @@ impl Reader<'_> {
             step.grounds = Grounds::Stated;
         } else if !step.axioms.is_empty() {
             step.grounds = Grounds::Unstated;
+        }
+        if let Theory::Datalog(program) = document.theory() {
+            let rules = citations.iter().filter(|it| it.iter().any(|&it| it < program.clauses));
+            let is_meant = |rule: &AxiomId| rules.clone().all(|it| it.contains(rule));
+            if step.axioms.iter().any(is_meant) {
+                step.axioms.retain(is_meant);
+            } else if !step.axioms.is_empty() {
+                step.grounds = Grounds::Partial;
+                self.written.origins[position]
+                    .remark
+                    .get_or_insert("it cites several rules".into());
+            }
         }
         self.written.steps[position] = step;
     }

@@ -5,7 +5,9 @@ use std::ops::Range;
 use whycert_syntax::Document;
 
 use super::text::{Line, is_word};
-use super::vocabulary::{BACKWARD, FORWARD, GIVEN, GOAL, has, is_neutral};
+use super::vocabulary::{
+    BACKWARD, FORWARD, GIVEN, GOAL, JOINING, SOURCES, has, is_neutral, is_sign,
+};
 
 /// The longest range of steps, as in `1-4`.
 const LONGEST_RANGE: usize = 1000;
@@ -19,6 +21,8 @@ pub(super) enum Reference {
     Axiom(String, usize),
     /// `rule 3`, `R3`, with that word.
     Rule(String, usize),
+    /// `the previous step`
+    Previous,
     /// Any other word that ends in a number, which must be the label of a line.
     Label(String),
 }
@@ -40,7 +44,7 @@ fn numbered(word: &str) -> Option<(&str, usize)> {
 
 impl Prose {
     pub fn append(&mut self, document: &Document, line: &Line, range: Range<usize>) {
-        for token in line.tokens(range) {
+        for token in line.tokens(range.clone()) {
             let (before, after) = (&line.mask[..token.start], &line.mask[token.end..]);
             let word = match &line.mask[token.clone()] {
                 ":" if after.starts_with('-') => "←".into(),
@@ -57,6 +61,11 @@ impl Prose {
                         || after.starts_with(char::is_numeric)
                 }
                 "!" => before.ends_with(|it| is_word(it) || it == ')') && !after.contains(is_word),
+                // Anywhere but before the next mention it may take back the last.
+                "but" => {
+                    let rest = line.mask[token.end..range.end].trim();
+                    range.end < line.mask.len() && has(" we it there since", rest)
+                }
                 "←" => before.contains(')') || before.trim_end().ends_with(is_word),
                 "→" | "⇒" | "⊢" | "⊨" | "⟹" => after.contains(char::is_alphabetic),
                 _ => is_neutral(&word) || numbered(&word).is_some(),
@@ -94,14 +103,60 @@ impl Prose {
         self.position(GIVEN).is_some()
     }
 
-    /// Whether it starts by saying that the theory itself has the statement before it.
-    pub fn calls_given(&self, is_last: bool) -> bool {
-        let is_own = |it: &&String| *it == "as" || !has(BACKWARD, it) && !has(FORWARD, it);
-        self.words.iter().take_while(is_own).enumerate().any(|(at, word)| {
-            has(GIVEN, word)
-                && !has("fact facts premise", word)
-                && self.words.get(at + 1).map_or(is_last, |it| numbered(it).is_none())
-        })
+    /// Whether it says that the theory itself has the statement before it, and the one after it.
+    pub fn calls_given(&self, has_before: bool, has_after: bool) -> [bool; 2] {
+        let word = |at: usize| self.words.get(at).map_or("", String::as_str);
+        let calls = |&at: &usize| {
+            let lead = self.words[..at].iter().rfind(|it| !has("the a an this our given", it));
+            let mut rest = self.words[at + 1..].iter().filter(|it| !has("[ ( # :", it));
+            // "From the program" and "the ontology entails" say only where it comes from.
+            let is_source = !has("assumption hypothesis", word(at))
+                && (lead.is_some_and(|it| has(BACKWARD, it) && !has("as because since", it))
+                    || has(FORWARD, word(at + 1)));
+            let is_since = word(at) == "given"
+                && has_after
+                && has(" that", word(at + 1))
+                && word(at.wrapping_sub(1)) != "are";
+            // A derived statement is called a fact or a premise too.
+            (has(GIVEN, word(at)) && !has("fact facts premise", word(at)) || has(SOURCES, word(at)))
+                && !is_source
+                && !is_since
+                && rest.next().is_none_or(|it| numbered(it).is_none())
+        };
+        let ends =
+            |it: &String| it != "as" && has(BACKWARD, it) || has(FORWARD, it) || has("and . ;", it);
+        let end = match (has_before, has_after) {
+            (false, _) => 0,
+            (true, true) => self.words.iter().position(ends).unwrap_or(self.words.len()),
+            (true, false) => self.words.len(),
+        };
+        let start =
+            self.words.iter().rposition(|it| has(FORWARD, it)).map_or(end, |it| it.max(end));
+        [0..end, start..self.words.len()].map(|mut part| part.find(calls).is_some())
+    }
+
+    /// Whether it only lists the statements on its two sides, and says nothing of how they relate.
+    pub fn only_joins(&self) -> bool {
+        let is_joint = |it: &String| {
+            is_sign(it)
+                || numbered(it).is_some()
+                || [JOINING, GIVEN, SOURCES].iter().any(|list| has(list, it))
+        };
+        self.words.iter().all(is_joint)
+            && (self.position("and but , . ; | &").is_some() || self.is_wordless())
+    }
+
+    pub fn is_wordless(&self) -> bool {
+        self.words.iter().all(|it| is_sign(it) || it == "and")
+    }
+
+    /// Whether it is a title such as "Given facts:".
+    pub fn heads_givens(&self) -> bool {
+        let is_beside = |it: &String| has("the our here are known relevant rules and", it);
+        self.position("given facts axioms premises").is_some()
+            && self.words.iter().all(|it| {
+                is_sign(it) || is_beside(it) || has("given facts axioms premises base initial", it)
+            })
     }
 
     /// Whether it speaks of an inference.
@@ -128,6 +183,16 @@ impl Prose {
         let (mut found, mut noun) = (Vec::new(), "");
         for (at, text) in self.words.iter().enumerate() {
             let before = word(at.wrapping_sub(1));
+            let ordinal = ["first", "second", "third"].iter().position(|it| *it == before);
+            found.extend(match (ordinal.map(|it| it + 1), &**text) {
+                (Some(number), "rule") => Some(Reference::Rule(text.clone(), number)),
+                (Some(number), "axiom" | "clause") => Some(Reference::Axiom(text.clone(), number)),
+                (Some(number), "step" | "line") => Some(Reference::Step(number)),
+                (None, "step" | "line") if has("previous last", before) => {
+                    Some(Reference::Previous)
+                }
+                _ => None,
+            });
             let Some((letters, number)) = numbered(text).filter(|_| !before.is_empty()) else {
                 if !has("and , : ( [ # - – &", text) {
                     noun = text.strip_suffix('s').unwrap_or(text);

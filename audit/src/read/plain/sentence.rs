@@ -30,6 +30,10 @@ pub(super) struct Sentence {
     pub is_bare: bool,
     /// It has only the words of a title.
     pub is_title: bool,
+    /// It is a title for what the theory states.
+    pub heads_givens: bool,
+    /// It has only statements or rules, in a list.
+    pub is_wordless: bool,
     /// What it only asks about; none for a pattern.
     pub asked: Vec<Option<Statement>>,
     /// What it says in English, with its text.
@@ -49,12 +53,21 @@ impl Sentence {
         };
         let has_mentions = mentions.iter().any(is_formal);
         let mut sentence = Sentence { has_mentions, ..Sentence::default() };
+        // English beside another statement may be its reason or its consequence, so it is a step.
+        let text = |it: &Statement| it.text().to_owned();
+        let stated = Vec::from_iter(mentions.iter().filter_map(|it| it.said.statement().map(text)));
+        let glosses = mentions.iter().filter(|it| matches!(it.said, Said::Gloss(_))).count();
+        let is_step = |it: &Statement| stated.len() + glosses > 1 && !stated.contains(&text(it));
         // The prose before each statement, and after the last.
         let (mut statements, mut gaps, mut start) = (Vec::new(), vec![Prose::default()], 0);
         for Mention { span, said } in mentions {
             gaps[statements.len()].append(document, line, start..span.start);
             start = span.end;
             let text = line.text[span.clone()].trim().to_owned();
+            let said = match said {
+                Said::Gloss(it) if is_step(&it) => Said::Statement(it),
+                said => said,
+            };
             match said {
                 Said::Rule(rule) => sentence.rules.push((text, rule)),
                 Said::Aside => {}
@@ -86,10 +99,14 @@ impl Sentence {
             let is_concluded = (first..end).contains(&at);
             if let Said::Statement(it) = &said
                 && !(is_given && is_concluded && sentence.references.is_empty())
-                && gaps[at + 1].calls_given(at + 1 == count)
+                && (gaps[at].calls_given(at > 0, true)[1]
+                    || gaps[at + 1].calls_given(true, at + 1 < count)[0])
                 && document.find_axiom(it.text()).is_err()
             {
                 sentence.unread.push(format!("{text} is given"));
+            }
+            if is_concluded && at > first && !gaps[at].only_joins() {
+                sentence.unread.push(format!("{} {text}", gaps[at].words.join(" ")));
             }
             match is_concluded {
                 true => sentence.conclusions.push((text, said)),
@@ -105,6 +122,9 @@ impl Sentence {
         let has_subject = |at: usize| at > 0 && has("here answer", &words[at - 1]);
         sentence.is_title = (0..words.len())
             .all(|at| is_title(&words[at]) || has("is are", &words[at]) && has_subject(at));
+        sentence.heads_givens =
+            !has_mentions && sentence.unread.is_empty() && gaps[0].heads_givens();
+        sentence.is_wordless = !cites && gaps.iter().all(Prose::is_wordless);
         if is_given {
             sentence.grounds = Grounds::Given;
             // As in `given [3]`: the number is that of the axiom.

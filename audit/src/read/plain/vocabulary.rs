@@ -1,14 +1,21 @@
 //! All the words and signs that may stand around statements. None of them negates, quantifies or
-//! compares, so no sequence of them can deny a statement or make another. Any other is not read.
+//! compares, so no sequence of them can deny a statement. Any other is not read.
 
 /// A conclusion follows these.
 pub(super) const FORWARD: &str = "therefore so thus hence then consequently gives yields implies \
+    entail entails \
     conclude derive infer obtain get have → ⇒ ⊢ ⊨ ∴ ⟹";
 /// Premises follow these.
 pub(super) const BACKWARD: &str =
-    "from by because since as using via with applying apply combining due ← ⊣ ∵";
+    "from by because since as using via with applying apply combining due based ← ⊣ ∵";
 pub(super) const GIVEN: &str = "given fact facts asserted premise axiom assumption assume assumed \
     hypothesis input told edb stated";
+/// Said of a statement, these too mean that the theory states it.
+pub(super) const SOURCES: &str = "database program ontology theory base initial contains listed \
+    appears explicitly provided states says";
+/// Besides signs, citations and the words for what is given, only these may join two conclusions.
+pub(super) const JOINING: &str = "and but also a an the is are in both holds hold true that we know \
+    rule rules axioms clause step steps";
 pub(super) const GOAL: &str = "goal prove show claim query question";
 const FILLER: &str = "and we the it is to of on in also step steps line lines rule rules axioms \
     clause transitivity follows holds conclusion finally know note see recall";
@@ -19,19 +26,19 @@ const TITLES: &str = "a an answer apply applying axioms by conclusion derivation
     see so solution start statement statements step steps summary the then therefore thus true us \
     using why";
 const BESIDE_STATEMENTS: &str = "above according add added again allows already among another \
-    appears applied applies are at base based be been before begin being below body both but can \
+    applied applies are at be been before begin being below body both can \
     chain chaining check clauses clearly combine combined completes concluded condition \
-    conditions confirmed confirms consequence consider contains database deduce deduced defined \
+    conditions confirmed confirms consequence consider deduce deduced defined \
     definition derivable derives deriving desired determine direct directly does earlier easily \
-    entail entailed entails established establishes exactly exists explicitly find follow for \
+    entailed established establishes exactly exists find follow for \
     found further furthermore give giving has head hold i if immediately implied imply indeed \
-    inference inferred initial instance instantiating into its just knowing known last leads lets \
-    like likewise listed logically look match matches matching me means met model modus moreover \
-    must need needed needs new observe obtained obviously ok okay ontology ponens present \
-    previous previously produced produces program provable proved proven proves provided reach \
-    reached relevant required requires satisfied satisfies say says second shown shows similarly \
-    simply starting state states subclass substituting substitution subsumption succeeds \
-    successfully such tells that theory there these third this those through together transitive \
+    inference inferred instance instantiating into its just knowing known last leads lets \
+    like likewise logically look match matches matching me means met model modus moreover \
+    must need needed needs new observe obtained obviously ok okay ponens present \
+    previous previously produced produces provable proved proven proves reach \
+    reached relevant required requires satisfied satisfies say second shown shows similarly \
+    simply starting state subclass substituting substitution subsumption succeeds \
+    successfully such tells that there these third this those through together transitive \
     turn unifying use used uses want wanted was were what when where which will would yes \
     yielding";
 const SIGNS: &str = ".,;:()[]{}'\"‘’“”*#|&+-–—…•·!✓✔✅∎□■\u{fe0f}";
@@ -53,7 +60,7 @@ pub(super) fn is_connective(word: &str) -> bool {
 
 /// Whether a word in lower case, or a sign, is one of those that assert nothing.
 pub fn is_neutral(word: &str) -> bool {
-    is_connective(word) || is_title(word) || has(BESIDE_STATEMENTS, word)
+    is_connective(word) || is_title(word) || has(SOURCES, word) || has(BESIDE_STATEMENTS, word)
 }
 
 /// Whether a word in lower case, or a sign, may stand around the entries of a list.
@@ -65,6 +72,6 @@ pub(super) fn is_title(word: &str) -> bool {
     is_sign(word) || has(TITLES, word)
 }
 
-fn is_sign(word: &str) -> bool {
+pub(super) fn is_sign(word: &str) -> bool {
     word.chars().all(|it| SIGNS.contains(it))
 }

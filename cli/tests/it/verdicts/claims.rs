@@ -214,7 +214,7 @@ fn the_rest_of_a_line_may_not_hide_a_claim() {
         (0, "dl", "student(erin): Erin is a student, as the program says"),
         (0, "dl", "student(erin)\nresearcher(erin) from 1, as student(X) implies researcher(X)"),
         (0, "ofn", "Dean ⊑ Researcher from Dean ⊑ Professor by CR1. Deans are researchers"),
-        (3, "dl", "student(erin), and so erin is a professor"),
+        (1, "dl", "student(erin), and so erin is a professor"),
         (3, "dl", "student(erin) and student(Zed)"),
         (3, "dl", "student(erin), therefore professor[erin]"),
         (3, "dl", "It is wrong that student(erin)"),

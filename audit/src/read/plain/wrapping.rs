@@ -1,0 +1,59 @@
+//! A step that goes on over several lines. Apart, its conclusion and its reason would be two steps.
+
+use whycert_syntax::Document;
+
+use super::text::{Line, is_word};
+use super::vocabulary::{BACKWARD, FORWARD, has};
+use super::{LONGEST_LINE, is_comment, mentions};
+
+/// The lines that are no comments, each with its number and with the lines that go on from it.
+pub(super) fn joined(document: &Document, text: &str) -> Vec<(usize, String)> {
+    let mut lines: Vec<(usize, String)> = Vec::new();
+    // Of the last line: it breaks off, and it is an item of a list that goes on from another line.
+    let (mut is_open, mut is_item) = (false, false);
+    for (number, raw) in (1..).zip(text.lines()) {
+        if is_comment(raw) {
+            is_item = false;
+            continue;
+        }
+        let mut line = Line::new(raw.get(..LONGEST_LINE).unwrap_or(raw));
+        line.drop_comment();
+        let item = ["- ", "* ", "• "].iter().find_map(|it| line.text.trim_start().strip_prefix(it));
+        let has_mention = || !mentions(document, &line).is_empty();
+        let goes_on = is_open || is_item && item.is_some() || gives_reason(&line) && has_mention();
+        match lines.last_mut().filter(|_| goes_on && raw.len() <= LONGEST_LINE) {
+            Some((_, last)) => {
+                let mut start = Line::new(last);
+                start.drop_comment();
+                let joint = if is_item { ", " } else { " " };
+                // Past the limit it is not read, and need not grow.
+                if last.len() <= LONGEST_LINE {
+                    *last = [&start.text, joint, item.unwrap_or(&line.text)].concat();
+                }
+            }
+            None => lines.push((number, raw.into())),
+        }
+        is_item = item.is_some() && (is_open || is_item);
+        is_open = breaks_off(&line) && has_mention();
+    }
+    lines
+}
+
+/// Whether a line ends as "p(a) because", "p(a), so we get:" or "p(X) :- q(X)," does.
+fn breaks_off(line: &Line) -> bool {
+    let text = line.mask.trim_end();
+    let lead = text.trim_end_matches([':', ' ']);
+    let last =
+        line.tokens(0..lead.len()).pop().map(|it| lead[it].to_lowercase()).unwrap_or_default();
+    [BACKWARD, FORWARD, "that if means"].iter().any(|list| has(list, &last))
+        || text.ends_with(":-")
+        || has(", and", &last) && text.contains(":-")
+}
+
+/// Whether a line starts in the middle of a sentence, as "because p(a)" does.
+fn gives_reason(line: &Line) -> bool {
+    let text = line.mask.trim_start();
+    let mut words = text.split(|it| !is_word(it));
+    let starts = has("because since from by using via", words.next().unwrap_or_default());
+    starts && !words.any(|it| has(FORWARD, it)) || text.starts_with(":-") || text.starts_with('←')
+}
