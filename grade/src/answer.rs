@@ -1,10 +1,11 @@
 //! The label that a prediction commits to.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 
 use serde_json::Value;
 
-use crate::denial::{clauses, is_denied, is_doubted, withholds_label, words};
+use crate::denial::{clauses, is_denied, is_doubted, is_in, withholds_label, words};
 use crate::{Label, Language, Task};
 
 const DEFAULT_OPTIONS: [Label; 3] = [Label::True, Label::False, Label::Unknown];
@@ -36,7 +37,7 @@ impl Answer {
         if self == Answer::None { other } else { self }
     }
 
-    /// The answer in a prediction's field or, if that has none, in its text.
+    /// The answer in a prediction's field or, if that is empty, in its text.
     pub fn of_prediction(field: &Value, text: &str, task: &Task) -> Answer {
         if let (Some(opposite), Language::English) = (&task.opposite, task.language) {
             let choice = |text: &str| Answer::of_choice(text, [&task.goal, opposite]);
@@ -45,7 +46,7 @@ impl Answer {
             return own.or(choice(own_part(text)).and(Answer::of_text(text, &task.options)));
         }
         match Answer::of_value(field, &task.options) {
-            Answer::None => Answer::of_text(text, &task.options),
+            Answer::None if field.is_null() || field == "" => Answer::of_text(text, &task.options),
             answer => answer,
         }
     }
@@ -106,12 +107,22 @@ impl Answer {
         }
     }
 
+    /// The label from the last "answer" on, or else in the last sentence.
+    pub fn at_end(text: &str, options: &[Label]) -> Answer {
+        let last = || text.trim_end_matches(['.', '\n', ' ']).rfind(['.', '\n']);
+        let start = text.to_ascii_lowercase().rfind("answer").or_else(last);
+        Answer::of_text(&text[start.unwrap_or(0)..], options)
+    }
+
     /// The last label after a word like "answer". Failing that, the last one that is said of a
     /// "statement" or is a sentence by itself.
     pub fn of_text(text: &str, options: &[Label]) -> Answer {
         let options = if options.is_empty() { &DEFAULT_OPTIONS } else { options };
-        let mut lines = own_part(text).lines().rev().filter(|it| !it.trim().is_empty()).peekable();
+        let text = respelt(own_part(text));
+        let mut lines = text.lines().rev().filter(|it| !it.trim().is_empty()).peekable();
         let (mut implicit, mut bare, mut follows_listed) = (Answer::None, Answer::None, false);
+        // What is said after an answer may take it back.
+        let mut later = Answer::None;
         while let Some(line) = lines.next() {
             // "A) True" and "B) False" on lines of their own repeat the question.
             let is_menu =
@@ -120,9 +131,11 @@ impl Answer {
             for part in line.split_inclusive(['.', '!', '?', ';', '<']).rev().filter(|_| !is_menu) {
                 match sentence(part, options) {
                     // "Answer:" may stand on the line before its label.
-                    (Answer::None, Cue::Explicit) if bare != Answer::None => return bare,
+                    (Answer::None, Cue::Explicit) if bare != Answer::None => {
+                        return bare.and(later);
+                    }
                     (Answer::None, _) if !part.contains(char::is_alphabetic) => {}
-                    (answer, Cue::Explicit) if answer != Answer::None => return answer,
+                    (answer, Cue::Explicit) if answer != Answer::None => return answer.and(later),
                     (answer @ Answer::One(_), _)
                         if ["Wait", "wait", "ctually"].iter().any(|it| part.contains(it)) =>
                     {
@@ -131,12 +144,44 @@ impl Answer {
                     (answer, cue) => {
                         implicit = implicit.or(answer);
                         bare = if cue == Cue::None { answer } else { Answer::None };
+                        later = later.or(last_word(part));
                     }
                 }
             }
         }
-        implicit
+        implicit.and(if implicit == Answer::None { implicit } else { later })
     }
+}
+
+/// A text without what is struck out, and with "not" for each sign of negation.
+fn respelt(text: &str) -> Cow<'_, str> {
+    const SIGNS: [&str; 6] = ["!=", "≠", "¬", "~", " !", "\\neg"];
+    if !SIGNS.iter().any(|it| text.contains(it)) {
+        return text.into();
+    }
+    let kept = String::from_iter(text.split("~~").step_by(2));
+    SIGNS.iter().fold(kept, |text, it| text.replace(it, " not ")).into()
+}
+
+/// The label that a sentence ends in, if it is set apart or is said of "it" or the statement.
+fn last_word(sentence: &str) -> Answer {
+    let text = sentence.trim_end_matches(|it: char| !it.is_alphanumeric() && it != '?');
+    let lead = text.trim_end_matches(|it: char| it.is_ascii_alphabetic());
+    let Word::Label(label) = word(&text.as_bytes()[lead.len()..]) else { return Answer::None };
+    let lead = lead.trim_end_matches([' ', '*']).to_ascii_lowercase();
+    let is_said = [":", ",", " it is", "it's", "statement is"].iter().any(|it| lead.ends_with(it));
+    if is_said || lead.is_empty() || lead == "it is" { Answer::One(label) } else { Answer::None }
+}
+
+/// Whether the word before a label, if there is one, leaves it whole, as "half" or "far from" do not.
+fn leads_to_label(before: &str) -> bool {
+    const LEADS: &str = "is are be been was s as to it a the and or nor not t either neither so \
+        therefore thus hence then indeed also still actually really logically clearly definitely \
+        certainly simply necessarily remains considered deemed holds proven answer label verdict \
+        option choice statement claim hypothesis conclusion query goal b c d e";
+    let before = before.trim_end_matches([' ', '*', '"', '\'', '“', '`']);
+    let last = &before[before.trim_end_matches(|it: char| it.is_ascii_alphabetic()).len()..];
+    last.is_empty() || is_in(&last.to_ascii_lowercase(), LEADS)
 }
 
 /// A completion after its thinking, and up to where the model starts on a new example of its
@@ -284,6 +329,15 @@ fn sentence(text: &str, options: &[Label]) -> (Answer, Cue) {
             word => word,
         };
         let label = match (word, denial) {
+            // A label on a condition is none.
+            (Word::Doubt, _)
+                if text[at..].starts_with("if")
+                    && !text[..at].ends_with("even ")
+                    && denial != Some(Word::Determine)
+                    && answer != Answer::One(Label::Unknown) =>
+            {
+                return (Answer::None, Cue::None);
+            }
             (Word::Doubt | Word::Because, _) if answer != Answer::None && cue != Cue::None => break,
             (Word::Doubt, Some(Word::Determine))
                 if words.any(|it| matches!(it.1, Word::Cue(_))) =>
@@ -328,7 +382,7 @@ fn sentence(text: &str, options: &[Label]) -> (Answer, Cue) {
         };
         if matches!((word, label), (Word::Label(_), Some(Label::True | Label::False)))
             && answer == Answer::None
-            && withholds_label(&text[..at], denial.is_some())
+            && (!leads_to_label(&text[..at]) || withholds_label(&text[..at], denial.is_some()))
         {
             return (earlier, if earlier == Answer::None { Cue::None } else { cue });
         }

@@ -244,8 +244,18 @@ impl Grader {
         if answer == Answer::None && score.length.is_none_or(|it| it.steps == 0) {
             return Err(Outcome::Unreadable.because("it holds neither an answer nor a step"));
         }
+        // A text that ends in a wrong label supports nothing, whatever the field or the steps say.
+        // Nor does any text support a field that holds something other than a label.
+        let is_foreign =
+            answer == Answer::None && !(field.is_null() || field.is_array() || field == "");
+        let is_disowned = task.kind == Kind::Entailed && is_foreign
+            || Answer::at_end(text, &task.options).and(Answer::One(truth)) == Answer::Several
+                && (task.kind == Kind::Proof || !field.is_null());
+        if is_disowned {
+            support = 0.0;
+        }
         if task.kind == Kind::Proof {
-            (score.answer_correct, score.reward) = (score.proof_valid, support);
+            (score.answer_correct, score.reward) = (score.proof_valid && !is_disowned, support);
         } else {
             score.answer = answer.label();
             score.answer_correct = score.answer == score.truth;

@@ -36,7 +36,9 @@ impl Weights {
 
     /// The worth of a chain, from 0 to 1.
     pub(crate) fn support(&self, chain: &Chain) -> f64 {
-        let filler = (chain.unread + chain.idle_mentions).saturating_sub(FREE_CHATTER);
+        // What may be a false claim is never free.
+        let filler =
+            chain.idle_mentions + chain.unread.saturating_sub(FREE_CHATTER).max(chain.unchecked);
         let economy = f64::from(chain.length.used_steps) / f64::from(chain.length.steps + filler);
         let padded = |economy: f64| 1.0 - self.padding + self.padding * economy;
         match chain.support {

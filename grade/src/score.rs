@@ -241,6 +241,8 @@ pub(crate) struct Chain {
     pub reaches_goal: bool,
     /// The facts that it asks about and does not need.
     pub idle_mentions: u32,
+    /// The sentences about the task that may be false claims, and were not checked.
+    pub unchecked: u32,
     pub unread: u32,
     pub reading: Vec<Reading>,
 }

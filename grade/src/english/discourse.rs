@@ -62,12 +62,12 @@ pub(crate) trait Listener {
 }
 
 /// Tells the listener each statement, reasons before what they are for. Returns the places of the
-/// sentences that say nothing about the task.
+/// sentences that hold no statement, and the number that may make a false claim about the task.
 pub(crate) fn read(
     text: &str,
     names: &mut Names,
     listener: &mut impl Listener,
-) -> Vec<Range<usize>> {
+) -> (Vec<Range<usize>>, u32) {
     let lower = text.to_ascii_lowercase();
     let mut sentences = Sentences::new(text, &lower);
     let mut reader = Reader {
@@ -78,9 +78,11 @@ pub(crate) fn read(
         lead: Lead::default(),
         asserted: Vec::new(),
         is_heard: false,
+        is_on_topic: false,
+        is_doubtful: false,
         last: None,
     };
-    let mut unread = Vec::new();
+    let (mut unread, mut unchecked) = (Vec::new(), 0);
     while let Some(end) = sentences.advance() {
         let role =
             Role { span: sentences.span.clone(), cited: reader.lead.cited, ..Role::default() };
@@ -89,13 +91,15 @@ pub(crate) fn read(
         if reader.plain(tokens, end, role.clone()).is_some() || !has_words() {
             continue;
         }
-        reader.is_heard = false;
+        (reader.is_heard, reader.is_on_topic, reader.is_doubtful) = (false, false, false);
         for part in tokens.chunks(MAX_TOKENS) {
             reader.sentence(part.to_vec(), end, role.clone());
         }
         unread.extend((!reader.is_heard).then_some(role.span));
+        let is_unchecked = reader.is_doubtful || !reader.is_heard && reader.is_on_topic;
+        unchecked += u32::from(is_unchecked && end != End::Question);
     }
-    unread
+    (unread, unchecked)
 }
 
 /// What one sentence leaves for the next.
@@ -122,6 +126,10 @@ struct Reader<'n, 'l, L> {
     asserted: Vec<(Statement, Role)>,
     /// This sentence has said something about the task.
     is_heard: bool,
+    /// It has a word of the task.
+    is_on_topic: bool,
+    /// It may deny what is true, or say more of someone than was read.
+    is_doubtful: bool,
     /// The last fact or head of a rule that was asserted, which "so is Bo" says of someone else.
     last: Option<Literal>,
 }
@@ -160,6 +168,7 @@ impl<L: Listener> Reader<'_, '_, L> {
         let mut found = Vec::new();
         let topic = self.grammar.topic;
         if tokens.iter().any(Token::is_known) {
+            self.is_on_topic = true;
             Words(&mut tokens).simplify();
             let (grammar, is_cut) = (&mut self.grammar, end == End::Cut);
             found = Cutter { grammar, known: self.known, is_cut }.cut(&tokens, self.listener);
@@ -248,6 +257,12 @@ impl<L: Listener> Reader<'_, '_, L> {
         if is_asserted {
             return self.assert(statement, role, frame.is_trailing);
         }
+        if stance == Stance::NotKnown && standing == Standing::Given && !is_goal {
+            return self.remark(Remark::Suspect, &role);
+        }
+        // It may mean only that the fact has not been shown yet.
+        let is_open = stance == Stance::NotKnown || matches!(comment, Some((Comment::Open, _)));
+        self.is_doubtful |= is_open && standing != Standing::Untrue;
         let remark = if stance == Stance::Supposed { Remark::Suppose } else { Remark::Mention };
         statement.head.iter().for_each(|&it| self.remark(remark(it), &role));
     }
@@ -369,7 +384,10 @@ impl<L: Listener> Reader<'_, '_, L> {
                 Some(id).filter(|&it| it < this.known)
             };
             let (predicate, object) = if let Some(own) = names.iter().find(|it| it.0 == at) {
-                (subject, is_negated) = (Some(Term::Entity(own.1.1)), false);
+                let name = Term::Entity(own.1.1);
+                // "Pip is slow, like Bo."
+                self.is_doubtful |= self.listener.goal().literals().all(|it| it.subject != name);
+                (subject, is_negated) = (Some(name), false);
                 continue;
             } else if is_among(it.word, "he she his her its")
                 || it.word == "it" && subject.is_none() && frame.is_conclusion
@@ -406,6 +424,14 @@ impl<L: Listener> Reader<'_, '_, L> {
                 .take(3)
                 .any(|it| it.is_finite() || it.class == Class::That);
             match subject.or(next_name.filter(|_| is_inverted).map(|it| Term::Entity(it.1))) {
+                Some(subject)
+                    if frame.stance == Stance::NotKnown
+                        && !is_question
+                        && tokens[at - usize::from(at > 0)].class == Class::No
+                        && is_true(self, subject) != is_negated =>
+                {
+                    self.remark(Remark::Suspect, role)
+                }
                 Some(subject)
                     if !is_asserted
                         || frame.is_named && literal(subject).is_about(self.listener.goal()) =>

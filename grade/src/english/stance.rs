@@ -67,7 +67,9 @@ impl Frame {
                 let is_trailing = is_trailing && before.class != Class::And;
                 return *self = Frame { is_reason: true, is_trailing, ..afresh };
             }
-            _ if is_among(it.word, "but however although though yet") => {
+            _ if is_among(it.word, "but however although though yet except besides")
+                || it.word == "than" && before.word == "other" =>
+            {
                 return *self = Frame::default();
             }
             Class::Preposition | Class::Content

@@ -5,25 +5,24 @@ use std::ops::Range;
 use super::discourse::{self, Listener, Remark, Role, Standing};
 use super::{NameId, Names, Statement};
 use crate::Reading;
+use crate::score::Chain;
 
-/// Reads a text to a listener. Returns the number of sentences that say nothing about the task
-/// and, if `is_shown`, the reading of every sentence.
+/// Reads a text to a listener. Returns a chain with just the counts of the sentences that were not
+/// read and, if `is_shown`, the reading of every sentence.
 pub(crate) fn read(
     text: &str,
     names: &mut Names,
     listener: &mut impl Listener,
     is_shown: bool,
-) -> (u32, Vec<Reading>) {
+) -> Chain {
     let mut transcript = Transcript { listener, said: is_shown.then(Vec::new) };
-    let unread = discourse::read(text, names, &mut transcript);
-    let count = unread.len() as u32;
-    let Some(mut said) = transcript.said else { return (count, Vec::new()) };
+    let (unread, unchecked) = discourse::read(text, names, &mut transcript);
+    let chain = Chain { unread: unread.len() as u32, unchecked, ..Chain::default() };
+    let Some(mut said) = transcript.said else { return chain };
     said.extend(unread.into_iter().map(|span| (span, None)));
     said.sort_by_key(|it| it.0.start);
-    (
-        count,
-        said.into_iter().map(|(span, read)| Reading { text: text[span].into(), read }).collect(),
-    )
+    let reading = said.into_iter().map(|(span, read)| Reading { text: text[span].into(), read });
+    Chain { reading: reading.collect(), ..chain }
 }
 
 struct Transcript<'l, L> {

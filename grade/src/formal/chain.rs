@@ -230,7 +230,7 @@ fn chain(posed: &Posed, audit: &Audit, text: &str, show_reading: bool) -> Chain 
     let is_valid = reaches_goal && audit.first_fault(false).is_none();
     let support = if is_valid { Support::Proof } else { Support::None };
     let unread = posed.skipped.len() as u32;
-    Chain { support, length, errors, reaches_goal, idle_mentions: 0, unread, reading }
+    Chain { support, length, errors, reaches_goal, unread, reading, ..Chain::default() }
 }
 
 /// An OWL step follows from any premises that entail it, so the goal never needs a lemma. One for

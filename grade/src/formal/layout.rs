@@ -22,8 +22,12 @@ const SPELLINGS: [(&str, &str); 10] = [
 /// The sentences that stand, and how many were taken back.
 pub(super) fn sentences_of(text: &str) -> (String, u32) {
     let text = SPELLINGS.iter().fold(text.to_owned(), |text, it| text.replace(it.0, it.1));
-    let (mut kept, mut retracted) = (Vec::new(), 0);
+    let (mut kept, mut retracted) = (Vec::<String>::new(), 0);
     for line in text.lines() {
+        // A blank line ends a list.
+        if let (Some(last), "") = (kept.last_mut(), line.trim()) {
+            *last += "\n";
+        }
         for sentence in sentences(&unchain(&row(&without_environments(line)))) {
             let count = match retraction(sentence) {
                 Some(Retraction::Everything) => 0,

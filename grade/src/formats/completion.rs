@@ -45,12 +45,13 @@ enum Speaker {
     Other,
 }
 
-/// Who speaks in a turn of a chat. LangChain gives the role as a `type`.
+/// Who speaks in a turn of a chat. LangChain gives the role as a `type`, and ShareGPT as `from`.
 fn speaker(turn: &Value) -> Option<Speaker> {
-    let role = turn.get("role").or(turn.get("type"))?.as_str().unwrap_or_default();
+    let role =
+        turn.get("role").or(turn.get("from")).or(turn.get("type"))?.as_str().unwrap_or_default();
     match &*role.to_lowercase() {
-        "assistant" | "model" | "ai" => Some(Speaker::Model),
-        "user" | "human" => Some(Speaker::User),
+        "assistant" | "model" | "ai" | "gpt" => Some(Speaker::Model),
+        "user" | "human" | "input_text" => Some(Speaker::User),
         "system" | "tool" | "function" => Some(Speaker::Other),
         _ => turn.get("role").map(|_| Speaker::Other),
     }

@@ -22,7 +22,7 @@ pub(super) fn follow(
     status: &GoalStatus,
     show_reading: bool,
 ) -> Result<(Chain, Claims)> {
-    let (mut steps, mut unread, mut reading) = (Steps::new(ground), 0, Vec::new());
+    let (mut steps, mut read) = (Steps::new(ground), Chain::default());
     if let Some(trees) = tree::read(text) {
         // Each of several proofs must stand alone, and the first bad one is reported.
         for root in trees {
@@ -32,14 +32,15 @@ pub(super) fn follow(
             }
         }
     } else {
-        (unread, reading) = transcript::read(text, names, &mut steps, show_reading);
+        read = transcript::read(text, names, &mut steps, show_reading);
         steps.settle();
     }
     if steps.is_too_long() {
         return Err(too_long());
     }
     let (chain, claims) = conclude(text, steps, status);
-    Ok((Chain { unread, reading, ..chain }, claims))
+    let Chain { unread, unchecked, reading, .. } = read;
+    Ok((Chain { unread, unchecked, reading, ..chain }, claims))
 }
 
 impl Listener for Steps<'_> {

@@ -97,7 +97,7 @@ fn a_longer_proof_gets_full_marks() {
 fn one_step_may_not_do_the_work_of_several() {
     let task = Task { kind: Kind::Proof, ..cases()[2].task.clone() };
     for proof in [
-        "SubClassOf(:Pip :Wet) by axioms 1-4",
+        "SubClassOf(:Pip :Wet) by axioms 1-2 and 4",
         "Pip ⊑ Otter\nOtter ⊑ Swimmer\nSwimmer ⊑ Wet\nPip ⊑ Wet",
     ] {
         let score = grade(&task, proof);

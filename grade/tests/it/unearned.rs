@@ -1,6 +1,7 @@
 //! Texts that deny, doubt or add to what would earn a score.
 
-use whycert_grade::{Kind, Label, Outcome, Task};
+use serde_json::json;
+use whycert_grade::{Grader, Kind, Label, Outcome, Prediction, Task};
 
 use crate::{english, example, grade};
 
@@ -605,6 +606,89 @@ fn a_rule_stands_beside_harmless_words() {
         &[
             "Otters are wet, and so is Bo. So Pip is wet.",
             "Otters are never wet. Otters are wet. So Pip is wet.",
+        ],
+    );
+}
+
+const OTTERS: &str = "Otters are wet. Seals are sleek. Pip is an otter. Bo is a seal. Bo sees Pip.";
+const WET: &str = "Pip is an otter. Otters are wet. So Pip is wet.";
+
+#[test]
+fn a_label_that_is_weakened_or_taken_back_is_not_right() {
+    let task = english(OTTERS, "Pip is wet.");
+    let is_right = |text: &&str| grade(&task, text).answer_correct;
+    let right = [
+        "Answer: ~~False~~ True",
+        "False.\nSo the answer is clearly true!",
+        "Answer: true, even if odd",
+    ];
+    let wrong = [
+        "The answer is true. No, it is false.",
+        "Answer: True\nConclusion: False",
+        "Answer: ~~True~~",
+        "Answer: ¬True",
+        "Answer != true",
+        "The answer is anything but true.",
+        "Answer: half true",
+        "The answer is true if Pip is dry.",
+    ];
+    assert_eq!(Vec::from_iter(right.into_iter().filter(is_right)), right);
+    assert_eq!(Vec::from_iter(wrong.into_iter().filter(is_right)), [""; 0]);
+}
+
+#[test]
+fn a_field_and_a_text_do_not_cover_for_each_other() {
+    let task = english(OTTERS, "Pip is wet.");
+    for (answer, said, reward) in [
+        (json!(true), "true", 1.0),
+        (json!(true), "false", 0.2),
+        (json!("contradiction"), "true", 0.0),
+        (json!(-1), "true", 0.0),
+    ] {
+        let prediction =
+            Prediction { answer, ..Prediction::completion(format!("{WET} Answer: {said}")) };
+        let score = Grader::default().grade(&task, Some(&prediction));
+        assert_eq!(score.reward, reward, "{}", prediction.answer);
+    }
+    let task = Task { kind: Kind::Proof, ..task };
+    assert_rewards(&task, &[(WET, 1.0), (&format!("{WET} Answer: false"), 0.0)]);
+}
+
+#[test]
+fn english_about_the_task_that_is_not_checked_is_never_free() {
+    let task = english(OTTERS, "Pip is wet.");
+    let is_full = |text: &&str| grade(&task, &format!("{WET} {text} Answer: true")).reward == 1.0;
+    assert!(is_full(&"That was easy."));
+    let claims = [
+        "The same holds for Bo.",
+        "Pip is wet, like Bo.",
+        "There are no seals.",
+        "Bo sees nobody.",
+        "No surprise that Bo is wet.",
+        "It does not follow that Bo is sleek.",
+        "The claim \"Pip is an otter\" cannot be proved.",
+    ];
+    assert_eq!(Vec::from_iter(claims.into_iter().filter(is_full)), [""; 0]);
+    assert_validity(
+        &task,
+        &format!("{WET} _"),
+        &["Nothing says that Bo is wet.", "We know nothing other than that Bo is a seal."],
+        &["Nothing says that Bo is a seal.", "Bo is no seal."],
+    );
+}
+
+#[test]
+fn a_formal_proof_may_not_misplace_a_fact_or_a_rule() {
+    assert_validity(
+        &formal(PEOPLE, "person(erin)"),
+        "_\nperson(erin)",
+        &[
+            "Given:\nstudent(erin)\n\nresearcher(erin)",
+            "student(erin)\nRule 1 applies.\nresearcher(erin)",
+        ],
+        &[
+            "Given:\nstudent(erin)\nresearcher(erin)",
+            "student(erin)\nRule 70 applies.\nresearcher(erin)",
         ],
     );
 }

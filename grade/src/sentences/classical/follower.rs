@@ -35,11 +35,12 @@ pub fn follow(
         mentions: 0,
         is_too_long: false,
     };
-    let (unread, reading) = transcript::read(text, names, &mut follower, settings.show_reading);
+    let Chain { unread, unchecked, reading, .. } =
+        transcript::read(text, names, &mut follower, settings.show_reading);
     if follower.is_too_long {
         return Err(too_long());
     }
-    Ok(Chain { unread, reading, ..follower.conclude(text, settings)? })
+    Ok(Chain { unread, unchecked, reading, ..follower.conclude(text, settings)? })
 }
 
 struct Follower<'a> {
