@@ -109,9 +109,11 @@ impl Answer {
 
     /// The label from the last "answer" on, or else in the last sentence.
     pub fn at_end(text: &str, options: &[Label]) -> Answer {
-        let last = || text.trim_end_matches(['.', '\n', ' ']).rfind(['.', '\n']);
-        let start = text.to_ascii_lowercase().rfind("answer").or_else(last);
-        Answer::of_text(&text[start.unwrap_or(0)..], options)
+        let last = text.rsplit(['.', '\n']).find(|it| it.contains(char::is_alphabetic));
+        match text.to_ascii_lowercase().rfind("answer") {
+            Some(start) => Answer::of_text(&text[start..], options),
+            None => last_word(last.unwrap_or_default()),
+        }
     }
 
     /// The last label after a word like "answer". Failing that, the last one that is said of a

@@ -56,3 +56,15 @@ fn a_matrix_of_scores_is_read_as_numpy_saves_it() {
     std::fs::write(folder.path("s.npy"), start).unwrap();
     assert_has(&folder.expect(2, line).err, "cut short");
 }
+
+#[test]
+fn only_the_models_turn_of_a_sharegpt_chat_counts() {
+    let folder = Folder::with("t.jsonl", r#"{"id": "a", "theory": "p.", "goal": "p"}"#);
+    for (speaker, is_right) in [("gpt", true), ("human", false)] {
+        let chat = format!(r#"[{{"from": "{speaker}", "text": "Answer: true"}}]"#);
+        folder.write("p.jsonl", &format!(r#"{{"id": "a", "completion": {chat}}}"#));
+        folder.expect(0, "grade t.jsonl p.jsonl -o s.jsonl");
+        let score: serde_json::Value = serde_json::from_str(&folder.read("s.jsonl")).unwrap();
+        assert_eq!(score["answer_correct"], is_right, "{speaker}");
+    }
+}
