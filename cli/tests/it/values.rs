@@ -395,6 +395,8 @@ fn an_equation_of_floats_goes_by_bits_or_by_value_as_in_souffle() {
         ("e(k, y), a(x), y = x", false),
         ("e(k, y), a(x), m = x * 2.0, y = m", true),
         ("e(k, y), y = min x : a(x)", false),
+        ("e(k, y), y * 2.0 = min x : a(x)", true),
+        ("e(k, y), z = 0.0, y = z", true),
         ("e(k, y), y = min x : { a(x), k > 0 }", true),
         ("e(k, y), m = min x : { a(x), k > 0 }, y = m", true),
         ("a(x), k = max i : { e(i, y), y = x }", true),

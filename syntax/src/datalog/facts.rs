@@ -11,28 +11,12 @@ use super::cells::{self, is_formatted_number, is_integer, is_padded, small_numbe
 use super::constants::Constants;
 use super::doubts::Weight::{self, Doubt, Refusal, Warning};
 use super::nested;
+use super::no_table::{damage, is_reply};
 use super::records::{Format, Layout, Records};
 use super::signature::{Kind, Shape, Signature};
 use crate::counted;
 use crate::escape_invisible;
 use crate::{Error, Place, decode_text, read_bytes};
-
-/// How the files begin that a failed download or checkout leaves behind.
-const STAND_INS: [&str; 13] = [
-    "401 unauthorized",
-    "403 forbidden",
-    "404 not found",
-    "404: not found",
-    "500 internal server",
-    "502 bad gateway",
-    "503 service",
-    "504 gateway",
-    "<!doctype html",
-    "<html",
-    "<?xml",
-    "{\"",
-    "[{\"",
-];
 
 /// A file with the rows of one relation.
 pub(super) struct FactFile<'a> {
@@ -108,8 +92,11 @@ impl FactFile<'_> {
             |line, message: &str| Place::line(self.path, line).error(escape_invisible(message));
         let (columns, width) = self.columns();
         let mut records = Records::new(self.text, self.layout);
-        let (mut row, mut remarks, mut is_first) =
-            (Vec::new(), Vec::from_iter(damage(self.text)), true);
+        let (mut row, mut remarks, mut is_first) = (
+            Vec::new(),
+            Vec::from_iter(damage(self.text).map(|(line, cause)| (Refusal, cause, line))),
+            true,
+        );
         while records.advance().map_err(|cause| at(records.line, cause))? {
             let fields = &records.fields;
             let mut remark = |found: Option<(Weight, &'static str)>| {
@@ -188,14 +175,7 @@ impl FactFile<'_> {
         first: &Records,
         columns: &Columns,
     ) -> Option<(Weight, &'static str)> {
-        let start = first.row().chars().take(30).collect::<String>().to_lowercase();
-        let whole = self.text.trim();
-        let is_opened = whole.strip_prefix(['{', '[']).is_some_and(|rest| {
-            let has_records = columns.iter().any(|it| matches!(it.1, Format::Nested(_)));
-            !has_records && rest.trim_start().starts_with(['"', '{', '}', ']'])
-        });
-        let is_json = whole == "null" || is_opened && whole.ends_with(['}', ']']);
-        if is_json || start == "not found" || STAND_INS.iter().any(|it| start.starts_with(it)) {
+        if is_reply(self.text, columns.iter().any(|it| matches!(it.1, Format::Nested(_)))) {
             return Some((Refusal, "this is an error page or a server's reply, not a table"));
         }
         let field = |records: &Records, at: usize| {
@@ -260,6 +240,16 @@ impl FactFile<'_> {
 
     fn remark_on_field(&self, text: &str, format: Format) -> Option<(Weight, &'static str)> {
         let first = *text.as_bytes().first()?;
+        let is_odd = |it: f64| it.is_nan() || it == 0.0 && it.is_sign_negative();
+        if format == Format::Float
+            && self.signature.dialect == Souffle
+            && text.trim().parse().is_ok_and(is_odd)
+        {
+            return Some((
+                Doubt,
+                "this row has -0 or NaN, which Soufflé equates now by bits and now by value",
+            ));
+        }
         if first.is_ascii_alphabetic() || !matches!(format, Format::String | Format::Any) {
             return None;
         }
@@ -353,17 +343,4 @@ impl FactFile<'_> {
         let (found, name) = (counted(found, "column"), &self.shape.name);
         Err(format!("this row has {found}, but `{name}` needs {width}{hint}"))
     }
-}
-
-/// The signs of a file that is not text in UTF-8, or that is in the middle of a merge.
-fn damage(text: &str) -> Option<Remark> {
-    let find = |mark: &str| memchr::memmem::find(text.as_bytes(), mark.as_bytes());
-    let zero = "this row has a zero byte, as an archive would, or UTF-16 with no byte-order mark";
-    let conflict = || {
-        let starts = text.starts_with("<<<<<<< ").then_some(0);
-        let later = || find("\n<<<<<<< ").or_else(|| find("\n>>>>>>> ")).map(|at| at + 1);
-        Some((starts.or_else(later)?, "this row is the mark of a merge conflict"))
-    };
-    let (at, cause) = find("\0").map(|at| (at, zero)).or_else(conflict)?;
-    Some((Refusal, cause, 1 + text[..at].matches('\n').count()))
 }

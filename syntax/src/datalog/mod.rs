@@ -29,6 +29,7 @@ mod lower;
 mod needs;
 mod nemo_functions;
 mod nested;
+mod no_table;
 mod output;
 mod parser;
 mod preprocess;

@@ -520,6 +520,10 @@ fn what_is_no_table_fills_no_relation_of_one_column() {
         ("[\"bob\",\n\"eve\"]", "not a table"),
         ("[\n]", "not a table"),
         ("{}", "not a table"),
+        ("{\n  \"message\": \"Bad credentials\"\n}\n401", "not a table"),
+        ("429 Too Many Requests", "not a table"),
+        ("Internal Server Error\n", "not a table"),
+        ("  <html>\n", "not a table"),
         ("null\n", "not a table"),
         ("<<<<<<< HEAD\nann\n=======\nbob\n>>>>>>> other\n", "banned.facts:1"),
     ] {
@@ -538,4 +542,14 @@ fn a_folder_of_facts_that_is_not_read_lets_no_claim_pass() {
     assert_refused(&folder, "gate", "reads no file from this folder");
     folder.write("data/user.facts", "eve\n");
     folder.expect(1, "gate");
+}
+
+#[test]
+fn a_float_that_souffle_equates_in_two_ways_lets_no_claim_pass() {
+    let program = ".decl level, violation(x: float) .input level violation(x) :- level(x), x > 9.";
+    let folder = folder(&[("p.dl", program), ("whycert.toml", NO_VIOLATION)]);
+    for (row, status) in [("0", 0), ("-1", 0), ("-0.0", 2), ("nan", 2)] {
+        folder.write("level.facts", row);
+        folder.expect(status, "gate");
+    }
 }

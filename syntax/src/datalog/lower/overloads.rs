@@ -150,7 +150,8 @@ impl<'a> Lowering<'a, '_> {
         let loops =
             body.iter().filter(|it| matches!(it, Literal::Holds(_) | Literal::Aggregate(_)));
         let tests_all = !inputs.is_empty() && loops.count() == 1;
-        let mut computed = Vec::new();
+        let (mut computed, own) = (Vec::new(), bound.clone());
+        let is_column = |it: &Term| matches!(it, Term::Variable(it) if own[*it as usize] && !inputs.contains(it));
         for (literal, is_matched) in body.iter_mut().zip(matched) {
             let newly_bound: Vec<_> = outputs(literal).collect();
             let is_zero = |it: &Self, term| {
@@ -168,7 +169,7 @@ impl<'a> Lowering<'a, '_> {
             };
             let compared = match *literal {
                 Literal::Equal(a, b)
-                    if (tests_all
+                    if (tests_all && ![a, b].iter().all(is_column)
                         || [a, b]
                             .iter()
                             .any(|&it| is_zero(self, it) || computed.contains(&it)))
@@ -188,7 +189,8 @@ impl<'a> Lowering<'a, '_> {
                 // One with no input is a relation of its own, and is joined.
                 Literal::Aggregate(ref mut it)
                     if is_zero(self, it.result)
-                        || is_known(self, it.result) && !it.inputs.is_empty() =>
+                        || is_known(self, it.result)
+                            && (!it.inputs.is_empty() || computed.contains(&it.result)) =>
                 {
                     vec![&mut it.result]
                 }
@@ -201,7 +203,9 @@ impl<'a> Lowering<'a, '_> {
             let computes = match literal {
                 Literal::Compute { function, .. } => !is_matched && *function != Function::FromBits,
                 Literal::Aggregate(it) => !it.inputs.is_empty(),
-                Literal::Equal(a, b) => computed.contains(a) || computed.contains(b),
+                Literal::Equal(a, b) => {
+                    [a, b].iter().any(|it| computed.contains(it) || is_zero(self, **it))
+                }
                 _ => false,
             };
             for variable in newly_bound {

@@ -1,6 +1,6 @@
 //! The expressions of `#if`.
 
-use hashbrown::HashMap;
+use hashbrown::HashSet;
 
 use super::macros::Macros;
 use super::tokens::{Class, Token};
@@ -41,20 +41,22 @@ pub(super) fn with_defined(mut line: &[Token], macros: &Macros) -> Result<Vec<To
 }
 
 /// A word that is no macro counts as 0. That is usual for a switch that is not set, but not for
-/// `true`, nor for a word that a macro has put there, as after `-M STRICT=yes`.
-pub(super) fn check_words(written: &[Token], expanded: &[Token]) -> Result<(), String> {
-    let mut spare: HashMap<&str, usize> = HashMap::new();
-    written.iter().for_each(|it| *spare.entry(&it.text).or_default() += 1);
-    for Token { text, .. } in
-        expanded.iter().filter(|it| it.class == Class::Word && !it.is("defined"))
-    {
-        let left = spare.entry(text).or_default();
-        if *left == 0 || text.eq_ignore_ascii_case("true") {
-            return Err(format!("`{text}` is no macro, so it would count as 0 here; use a number"));
-        }
-        *left -= 1;
-    }
-    Ok(())
+/// `true`, nor for the whole value of a macro, as after `-M STRICT=yes`.
+pub(super) fn check_words(
+    written: &[Token],
+    expanded: &[Token],
+    macros: &Macros,
+) -> Result<(), String> {
+    let is_slip = |word: &&Token| {
+        let count = |tokens: &[Token]| tokens.iter().filter(|it| it.text == word.text).count();
+        word.text.eq_ignore_ascii_case("true")
+            || macros.values().any(|it| it.is_just(word)) && count(expanded) > count(written)
+    };
+    let mut seen = HashSet::new();
+    let mut words = expanded.iter().filter(|it| it.class == Class::Word && seen.insert(&it.text));
+    words.find(is_slip).map_or(Ok(()), |Token { text, .. }| {
+        Err(format!("`{text}` is no macro, so it would count as 0 here; use a number"))
+    })
 }
 
 /// Whether a condition holds, once its macros are expanded.

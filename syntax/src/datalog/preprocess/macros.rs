@@ -21,6 +21,16 @@ pub(super) struct Macro {
     is_given: bool,
 }
 
+impl Macro {
+    /// Whether its value is this word, perhaps in parentheses.
+    pub fn is_just(&self, word: &Token) -> bool {
+        let mut inside = self.body.iter().filter(|it| !it.is("(") && !it.is(")"));
+        inside.next().is_some_and(|it| it.text == word.text)
+            && inside.next().is_none()
+            && self.parameters.iter().flatten().all(|it| *it != word.text)
+    }
+}
+
 pub(super) type Macros = HashMap<Rc<str>, Macro>;
 
 /// Takes in what follows `#define`.

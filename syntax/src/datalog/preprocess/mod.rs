@@ -335,7 +335,7 @@ impl Preprocessor<'_> {
             _ => {
                 let tokens = condition::with_defined(rest, &it.macros)?;
                 let expanded = it.expand(file, tokens.clone(), at, &mut Scanner::new(""))?;
-                condition::check_words(&tokens, &expanded)?;
+                condition::check_words(&tokens, &expanded, &it.macros)?;
                 condition::holds(&expanded)
             }
         };

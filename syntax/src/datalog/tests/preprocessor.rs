@@ -55,10 +55,11 @@ fn conditionals_take_one_branch() {
         ("defined(A) && !defined B && A * 2 + 1 == 7", true),
         ("B || 1 << 2 > 010", false),
         ("0 && 1 / 0", false),
+        ("EITHER || TWICE(B)", false),
         ("B ? 1 / 0 : -1 < ~0 + 0x1", true),
     ] {
         let text = format!(
-            "#define A 3\n#if 0\n#if nonsense (\n#else\nn(0).\n#endif\n#elif {condition}\nn(1).\n  # else\nn(2).\n#endif"
+            "#define A 3\n#define EITHER (B || C)\n#define TWICE(x) (x + x)\n#if 0\n#if nonsense (\n#else\nn(0).\n#endif\n#elif {condition}\nn(1).\n  # else\nn(2).\n#endif"
         );
         expands(&text, &[if holds { "n(1)." } else { "n(2)." }]);
     }

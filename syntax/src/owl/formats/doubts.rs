@@ -47,6 +47,9 @@ pub fn check_names(builder: &Builder, has_obo: bool) -> Result<(), Error> {
         } else if let Some(local) = name.strip_prefix(UNDECLARED_PREFIX) {
             let other = by_local_name.get(local)?;
             Some(format!(":{local} may be meant as {other:?}; declare the prefix : with @prefix"))
+        } else if !is_plain && name.contains(' ') {
+            let other = also(name.replace(' ', "%20"))?;
+            Some(format!("to the OWL API {name:?} is {other:?}; write both alike"))
         } else if has_obo && name.starts_with(OBO) && name.contains('%') {
             let other = also(iri::unescaped(name))?;
             Some(format!("tools differ on whether {name:?} is {other:?}; write both alike"))

@@ -242,6 +242,25 @@ impl Mapper<'_> {
         just(self.apply(&[op], &nodes))
     }
 
+    /// The built-in predicate that an undeclared one may be meant as, given the `sort` of its value.
+    fn lost_prefix(&self, subject: NodeId, iri: &str, sort: sorts::Sort) -> Option<String> {
+        let name = self.builder.own_name(iri)?;
+        let is_likely = match name {
+            "import" | "imports" if self.is(subject, sorts::ONTOLOGY) => {
+                return logical_word("imports");
+            }
+            "sameAs" | "differentFrom" => sort == OBJECT,
+            _ if self.is(subject, sorts::STRUCTURE) => true,
+            "hasValue" | "hasKey" | "members"
+                if !sorts::is_no_individual(self.sorts[subject as usize]) =>
+            {
+                false
+            }
+            _ => sort == OBJECT && !self.is(subject, sorts::INDIVIDUAL),
+        };
+        logical_word(name).filter(|_| is_likely)
+    }
+
     /// A triple whose predicate is a property: an assertion, or an annotation.
     fn assertion(&mut self, [subject, predicate, object]: Triple) -> Stated {
         let (op, sort) = match self.graph.term(object).is_literal() {
@@ -254,9 +273,7 @@ impl Mapper<'_> {
             return nothing_if(is_facet(iri) && self.is(subject, sorts::REFERRED_TO));
         }
         if self.is(predicate, sorts::IDLE)
-            && let Some(name) = self.builder.own_name(iri).filter(|_| sort == OBJECT)
-            && (!self.is(subject, sorts::INDIVIDUAL) || matches!(name, "sameAs" | "differentFrom"))
-            && let Some(meant) = logical_word(name)
+            && let Some(meant) = self.lost_prefix(subject, iri, sort)
         {
             return Err(Fault::Refused(format!(
                 "{iri:?} is not declared, and may be a slip for {meant:?}; if it is meant, declare it"

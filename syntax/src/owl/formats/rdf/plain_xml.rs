@@ -166,7 +166,7 @@ impl<'a> Simplifier<'a> {
         // The OWL API takes any text for these, where RDF wants an XML name.
         for ((name, value), word) in element.attributes.iter_mut().zip(&words) {
             match word.as_deref().filter(|_| !is_nc_name(value)) {
-                Some("ID") if role == Role::Node => {
+                Some("ID") if role == Role::Node && !value.contains('#') => {
                     (*name, *value) =
                         (name.replace(":ID", ":about"), format!("#{}", value.replace(' ', "%20")));
                 }

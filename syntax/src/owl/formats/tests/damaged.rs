@@ -241,6 +241,8 @@ fn a_built_in_name_that_has_lost_its_prefix_is_refused() {
     assert_refused(functional("SubObjectPropertyOf(:r :bottomObjectProperty)"), "owl#bottom");
     assert_refused(manchester("DataProperty: d Range: int"), "XMLSchema#int");
     assert_refused(turtle(":a a :A ; :sameAs :b ."), "owl#sameAs");
+    assert_refused(turtle("<urn:o> a owl:Ontology ; :import 'urn:p' ."), "owl#imports");
+    turtle(":m :hasValue :high .").unwrap();
     turtle(":A a owl:Class ; :domain 'biology' .").unwrap();
     functional("SubClassOf(:A :Thing)").unwrap();
     functional("Declaration(Class(:Nothing)) SubClassOf(:A :Nothing)").unwrap();
@@ -254,4 +256,18 @@ fn a_built_in_name_that_has_lost_its_prefix_is_refused() {
     );
     turtle(":subClassOf a owl:AnnotationProperty . :A :subClassOf :B .").unwrap();
     turtle(":a a :Door ; :hasKey :b .").unwrap();
+}
+
+#[test]
+fn an_id_and_a_reference_to_it_are_never_two_classes() {
+    let with = |id: &str, reference: &str| {
+        parse(&format!(
+            "<rdf:RDF xmlns:rdf='http://www.w3.org/1999/02/22-rdf-syntax-ns#' xml:base='http://e/o'
+               xmlns:owl='http://www.w3.org/2002/07/owl#'><owl:Class rdf:ID='{id}'/>
+             <owl:Class rdf:ID='B'><owl:disjointWith rdf:resource='#{reference}'/></owl:Class></rdf:RDF>"
+        ))
+    };
+    assert_refused(with("Red Wine", "Red Wine"), "write both alike");
+    with("Red Wine", "Red%20Wine").unwrap();
+    with("#A", "A").unwrap_err();
 }
