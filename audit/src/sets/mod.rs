@@ -28,6 +28,8 @@ pub struct ClaimedSet {
     pub inventions: Vec<Error>,
     /// It says to remove an axiom, or calls itself a repair.
     pub removes: bool,
+    /// It calls itself a justification, or says that it entails something.
+    pub justifies: bool,
 }
 
 /// What the kernel verified about a claimed set.
@@ -83,8 +85,9 @@ impl ClaimedSet {
                     return second();
                 }
                 let frame = listed.frame.to_lowercase();
-                set.removes |=
-                    ["remove", "delete", "drop", "repair"].iter().any(|it| frame.contains(it));
+                let says = |words: &str| words.split(' ').any(|it| frame.contains(it));
+                set.removes |= says("remove delete drop repair");
+                set.justifies |= says("justification entail derive gives");
                 found.extend(listed.entries.into_iter().map(placed));
             }
         }

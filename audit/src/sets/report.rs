@@ -54,6 +54,12 @@ pub(crate) fn audit(
             "this speaks of a repair or a removal, so it is no justification",
         ));
     }
+    if set.justifies && is_repair {
+        return Err(failure(
+            file,
+            "this speaks of a justification or an entailment, so it is no repair",
+        ));
+    }
     let reasoner = run.reasoner(document)?;
     // A misspelt goal never held, so any repair of the others would seem to end it too.
     if is_repair && goals.len() > 1 {

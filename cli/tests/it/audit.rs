@@ -432,6 +432,10 @@ fn a_step_may_go_on_over_several_lines() {
             "researcher(erin) :- % by the first rule\n  _.",
             "Since _, we get:\n\nresearcher(erin)",
             "may(erin) because:\n- not professor(erin)\n- _",
+            "researcher(erin)\n  (from _)",
+            "researcher(erin)\nThis follows from _.",
+            "Since _,\nresearcher(erin)",
+            "1. From _:\nresearcher(erin)",
         ];
         let texts = frames.map(|it| it.replace('_', reason));
         assert_statuses("audit p.dl s.txt", "", &texts.each_ref().map(|it| (status, &**it)));
@@ -502,6 +506,39 @@ fn a_set_may_not_claim_more_than_is_audited() {
             (2, "All justifications:\n1, 8"),
             (2, "The repair is:\n1, 8"),
             (2, "Dean ⊑ Professor entails Professor ⊑ Researcher"),
+            (2, "Goal: Dean ⊑ Professor\nProfessor ⊑ Researcher"),
+            (2, "Derived:\n1, 8"),
+            (0, "1\nDean ⊑ Professor (examples/academic.ofn:10)"),
+            (1, "1\nDean ⊑ Professor (academic.ofn:9)"),
+            (1, "1\nDean ⊑ Professor (other.ofn:10)"),
+            (2, "# Justification (academic.ofn:10)\n1, 8"),
+        ],
+    );
+    assert_statuses(
+        "audit p.dl s.txt --from repair --goal researcher(erin)",
+        "",
+        &[(0, "Repair:\n1"), (2, "Justification:\n1"), (2, "student(erin) entails the goal")],
+    );
+}
+
+#[test]
+fn a_reason_on_a_line_of_its_own_is_no_step() {
+    assert_statuses(
+        "audit p.dl s.txt",
+        "student(erin)\n(given)\nresearcher(erin)\n",
+        &[
+            (0, ""),
+            (1, "(given)"),
+            (3, "Reason: given"),
+            (3, "Reason: professor(alice)"),
+            (3, "Because professor(alice) holds."),
+            (3, "  - from professor(alice)"),
+            (3, "person(erin) from the given fact researcher(erin)"),
+            (0, "may(erin) from the given fact student(erin)"),
+            (0, "Using person(X) :- researcher(X):\nperson(erin)"),
+            (1, "Using researcher(X) :- student(X):\nperson(erin)"),
+            (0, "17 < 18\nminor(erin)"),
+            (1, "17 > 18\nminor(erin)"),
         ],
     );
 }

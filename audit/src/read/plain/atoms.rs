@@ -146,6 +146,14 @@ fn rule(document: &Document, line: &Line, head: &Range<usize>) -> Option<(Said, 
         let is_last = match word {
             "(" | "{" | "[" => line.mask[..token.start].ends_with(") "),
             ")" | "}" | "]" | "." | "%" | "#" => true,
+            // Any other colon may be that of an aggregate.
+            ":" => {
+                let (before, after) = (&line.mask[start..token.start], &line.mask[token.end..]);
+                after.trim().is_empty()
+                    || before.ends_with(')')
+                        && !before.contains(['=', '<', '>'])
+                        && after.starts_with(' ')
+            }
             _ => is_connective(word) && !line.mask[token.end..].starts_with('('),
         };
         if depth == 0 && is_last {

@@ -1,5 +1,7 @@
 //! A line of a set of axioms.
 
+use std::path::Path;
+
 use whycert_certs::AxiomId;
 use whycert_syntax::Document;
 
@@ -51,7 +53,7 @@ pub(crate) fn axioms_in_line(
         _ => Err(format!("the theory has no axiom {}", &line.text[span])),
     };
     let all = mentions(document, &line);
-    let frame = frame(&line, &all);
+    let (frame, place) = frame(&line, &all);
     // Only another rule or a closing backtick shows that a comma does not go on with a rule's body.
     let is_rule = |at: usize| all.get(at).is_some_and(|it| matches!(it.said, Said::Rule(Ok(_))));
     let goes_on = |&at: &usize| {
@@ -79,6 +81,15 @@ pub(crate) fn axioms_in_line(
     {
         found[0] = Err(format!("axiom {number} is not {}", document.axiom_text(first)));
     }
+    if let Some((file, number)) = place {
+        let Some(last) = found.last_mut() else { return Err(format!("{file}:{number}")) };
+        if let Ok(axiom) = *last
+            && !is_at(document, axiom, Path::new(file), number)
+        {
+            *last =
+                Err(format!("{file}:{number} is not the place of {}", document.axiom_text(axiom)));
+        }
+    }
     if found.is_empty() && !is_heading {
         alone(whole)
     } else if found.iter().all(Result::is_ok) && !only_lists(document, &frame) {
@@ -88,22 +99,27 @@ pub(crate) fn axioms_in_line(
     }
 }
 
-/// The line with a line feed for each entry, and without the place that whycert itself ends one
-/// with: `(file:line)`.
-fn frame(line: &Line, all: &[Mention]) -> String {
+/// Whether the axiom is first written there. The folder is not compared: it depends on where one stands.
+fn is_at(document: &Document, axiom: AxiomId, file: &Path, line: usize) -> bool {
+    let own = document.axiom_place(axiom);
+    own.line == line && own.file.file_name() == file.file_name()
+}
+
+/// The line with a line feed for each entry, and apart from it the place that whycert itself ends
+/// one with: `(file:line)`.
+fn frame<'a>(line: &'a Line, all: &[Mention]) -> (String, Option<(&'a str, usize)>) {
     let (mut text, mut start) = (String::new(), 0);
     for Mention { span, .. } in all {
         text.extend([&line.text[start..span.start], "\n"]);
         start = span.end;
     }
     let end = line.text[start..].trim_end();
-    let is_place = |it: &str| {
-        let name = it.rsplit(['/', '\\']).next().and_then(|it| it.rsplit_once(':'));
-        name.is_some_and(|it| it.0.contains('.') && it.1.parse::<usize>().is_ok())
-    };
-    let placed =
-        end.strip_suffix(')').and_then(|it| it.rsplit_once('(')).filter(|it| is_place(it.1));
-    text + placed.map_or(end, |it| it.0)
+    let placed = end.strip_suffix(')').and_then(|it| {
+        let (before, place) = it.rsplit_once('(')?;
+        let (file, number) = place.rsplit_once(':').filter(|it| it.0.contains('.'))?;
+        Some((before, (file, number.parse().ok()?)))
+    });
+    (text + placed.map_or(end, |it| it.0), placed.map(|it| it.1))
 }
 
 /// Whether a frame has nothing but the words that list entries, and the number of a title.
@@ -115,9 +131,10 @@ fn only_lists(document: &Document, frame: &str) -> bool {
         let is_title = at > 0 && has("justification repair", &words[at - 1].to_lowercase());
         let is_name = matches!(document, Document::Owl(it) if it.kind_of(words[at]).is_some());
         let word = words[at].to_lowercase();
-        // That there is no other set is not checked.
-        let is_total = has("all complete justifications repairs", &word);
-        (is_listing(&word) || has("remove delete drop", &word)) && !is_name && !is_total
+        // That there is no other set is not checked, and a goal or a consequence is no entry.
+        let is_other = has("all complete justifications repairs closure consequences", &word)
+            || has("goal derived inferred", &word) && words.get(at + 1) == Some(&":");
+        (is_listing(&word) || has("remove delete drop", &word)) && !is_name && !is_other
             || is_title && word.parse::<usize>().is_ok()
     };
     // Nor is it that one entry leads to another.

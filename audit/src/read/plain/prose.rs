@@ -93,6 +93,12 @@ impl Prose {
         self.position(BACKWARD).is_some()
     }
 
+    /// Whether what comes right after it is the reason for something else.
+    pub fn ends_in_reason(&self) -> bool {
+        let last = self.words.iter().rfind(|it| !is_sign(it) && !has("the fact that on to of", it));
+        last.is_some_and(|it| has("because since from by via due based reason justification", it))
+    }
+
     /// Whether it opens a bracket around what comes next, or says `given`.
     pub fn introduces(&self) -> bool {
         let count = |signs| self.words.iter().filter(|word| has(signs, word)).count();
@@ -110,7 +116,9 @@ impl Prose {
             let lead = self.words[..at].iter().rfind(|it| !has("the a an this our given", it));
             let mut rest = self.words[at + 1..].iter().filter(|it| !has("[ ( # :", it));
             // "From the program" and "the ontology entails" say only where it comes from.
+            let names_next = has_after && word(at + 1) == "fact" && has(" that", word(at + 2));
             let is_source = !has("assumption hypothesis", word(at))
+                && !names_next
                 && (lead.is_some_and(|it| has(BACKWARD, it) && !has("as because since", it))
                     || has(FORWARD, word(at + 1)));
             let is_since = word(at) == "given"

@@ -52,6 +52,7 @@ impl Sentence {
                 || line.mask[it.span.clone()].contains(|it: char| it == '(' || it.is_numeric())
         };
         let has_mentions = mentions.iter().any(is_formal);
+        let opens_with_statement = mentions.first().is_some_and(|it| it.said.statement().is_some());
         let mut sentence = Sentence { has_mentions, ..Sentence::default() };
         // English beside another statement may be its reason or its consequence, so it is a step.
         let text = |it: &Statement| it.text().to_owned();
@@ -95,6 +96,8 @@ impl Sentence {
         };
         let has_premises = |&at: &usize| gaps[at].leads_back() || gaps[at].introduces();
         let end = (first + 1..count).find(has_premises).unwrap_or(count);
+        let goes_on = gaps[count].words.iter().any(|it| it == ",") && !gaps[count].is_wordless();
+        let is_stray = opens_with_statement && gaps[0].ends_in_reason() && !goes_on;
         for (at, (text, said)) in statements.into_iter().enumerate() {
             let is_concluded = (first..end).contains(&at);
             if let Said::Statement(it) = &said
@@ -104,6 +107,10 @@ impl Sentence {
                 && document.find_axiom(it.text()).is_err()
             {
                 sentence.unread.push(format!("{text} is given"));
+            }
+            // It cannot be told which other line this is the reason for.
+            if at == 0 && is_concluded && is_stray {
+                sentence.unread.push(format!("{} {text}", gaps[0].words.join(" ")));
             }
             if is_concluded && at > first && !gaps[at].only_joins() {
                 sentence.unread.push(format!("{} {text}", gaps[at].words.join(" ")));
@@ -121,7 +128,8 @@ impl Sentence {
         let words = &gaps[0].words;
         let has_subject = |at: usize| at > 0 && has("here answer", &words[at - 1]);
         sentence.is_title = (0..words.len())
-            .all(|at| is_title(&words[at]) || has("is are", &words[at]) && has_subject(at));
+            .all(|at| is_title(&words[at]) || has("is are", &words[at]) && has_subject(at))
+            && !(is_given && words.iter().any(|it| has("reason justification", it)));
         sentence.heads_givens =
             !has_mentions && sentence.unread.is_empty() && gaps[0].heads_givens();
         sentence.is_wordless = !cites && gaps.iter().all(Prose::is_wordless);

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::vocabulary::has;
+
 /// What is read in the place of Markdown, LaTeX and other spellings of logical signs.
 const SPELLINGS: &[(&str, &[&str])] = &[
     ("", &["**", "`", "$", "\\(", "\\)", "\\[", "\\]"]),
@@ -204,8 +206,11 @@ fn label(text: &str) -> Option<(String, &str)> {
     let after = rest.trim_start_matches([')', ']', '.', ':']);
     let has_mark =
         after.len() < rest.len() && !after.starts_with(|it: char| it.is_ascii_digit() || it == '-');
+    // `17 < 18` has no label.
+    let operator = rest.split_whitespace().next().unwrap_or_default();
+    let is_operand = word.is_empty() && has("< <= > >= = == != ≤ ≥ ≠ + * /", operator);
     let is_label = has_mark && (is_plain || is_named)
-        || is_plain && rest.starts_with([' ', '\t'])
+        || is_plain && rest.starts_with([' ', '\t']) && !is_operand
         || word == "step" && rest.is_empty();
     let label = if is_plain { digits.to_owned() } else { word + digits };
     (is_label && !digits.is_empty() && (is_plain || !after.trim().is_empty()))

@@ -3,8 +3,8 @@
 use whycert_syntax::Document;
 
 use super::text::{Line, is_word};
-use super::vocabulary::{BACKWARD, FORWARD, has};
-use super::{LONGEST_LINE, is_comment, mentions};
+use super::vocabulary::{BACKWARD, FORWARD, GIVEN, has};
+use super::{LONGEST_LINE, Mention, is_comment, mentions};
 
 /// The lines that are no comments, each with its number and with the lines that go on from it.
 pub(super) fn joined(document: &Document, text: &str) -> Vec<(usize, String)> {
@@ -20,7 +20,10 @@ pub(super) fn joined(document: &Document, text: &str) -> Vec<(usize, String)> {
         line.drop_comment();
         let item = ["- ", "* ", "• "].iter().find_map(|it| line.text.trim_start().strip_prefix(it));
         let has_mention = || !mentions(document, &line).is_empty();
-        let goes_on = is_open || is_item && item.is_some() || gives_reason(&line) && has_mention();
+        let goes_on = is_open
+            || is_item && item.is_some()
+            || gives_reason(&line) && has_mention()
+            || is_bracketed_reason(&line);
         match lines.last_mut().filter(|_| goes_on && raw.len() <= LONGEST_LINE) {
             Some((_, last)) => {
                 let mut start = Line::new(last);
@@ -34,7 +37,7 @@ pub(super) fn joined(document: &Document, text: &str) -> Vec<(usize, String)> {
             None => lines.push((number, raw.into())),
         }
         is_item = item.is_some() && (is_open || is_item);
-        is_open = breaks_off(&line) && has_mention();
+        is_open = (breaks_off(&line) || !goes_on && leads_in(document, &line)) && has_mention();
     }
     lines
 }
@@ -50,10 +53,26 @@ fn breaks_off(line: &Line) -> bool {
         || has(", and", &last) && text.contains(":-")
 }
 
+/// Whether a line is a reason that waits for its conclusion, as "Since p(a)," is.
+fn leads_in(document: &Document, line: &Line) -> bool {
+    let mut line = Line::new(&line.text);
+    line.take_label();
+    let is_reason = |it: &Mention| has(BACKWARD, &line.mask[..it.span.start].trim().to_lowercase());
+    line.mask.trim_end().ends_with([',', ':'])
+        && matches!(&mentions(document, &line)[..], [only] if is_reason(only))
+}
+
+/// Whether a line is just "(given)" or "(from p(a))".
+fn is_bracketed_reason(line: &Line) -> bool {
+    let inside = line.mask.trim().strip_prefix('(').and_then(|it| it.strip_suffix(')'));
+    let first = inside.and_then(|it| it.split(' ').next()).unwrap_or_default().to_lowercase();
+    has(BACKWARD, &first) || has(GIVEN, &first)
+}
+
 /// Whether a line starts in the middle of a sentence, as "because p(a)" does.
 fn gives_reason(line: &Line) -> bool {
     let text = line.mask.trim_start();
-    let mut words = text.split(|it| !is_word(it));
+    let mut words = text.trim_start_matches("This follows ").split(|it| !is_word(it));
     let starts = has("because since from by using via", words.next().unwrap_or_default());
     starts && !words.any(|it| has(FORWARD, it)) || text.starts_with(":-") || text.starts_with('←')
 }
