@@ -130,6 +130,9 @@ impl Answer {
             let is_menu =
                 is_listed(line) && (follows_listed || lines.peek().is_some_and(|it| is_listed(it)));
             follows_listed = is_listed(line);
+            // Of boxes to tick, only the one that is ticked is an answer.
+            let is_menu = is_menu || line.contains("[ ]") || line.contains('☐');
+            let line = line.split_once("[x]").or(line.split_once("[X]")).map_or(line, |it| it.1);
             for part in line.split_inclusive(['.', '!', '?', ';', '<']).rev().filter(|_| !is_menu) {
                 match sentence(part, options) {
                     // "Answer:" may stand on the line before its label.
@@ -146,7 +149,13 @@ impl Answer {
                     (answer, cue) => {
                         implicit = implicit.or(answer);
                         bare = if cue == Cue::None { answer } else { Answer::None };
-                        later = later.or(last_word(part));
+                        // "The statement that ..." may be another one.
+                        let is_own = cue == Cue::None || part.contains("statement is ");
+                        later = later.or(last_word(part)).or(if is_own {
+                            answer
+                        } else {
+                            Answer::None
+                        });
                     }
                 }
             }

@@ -4,7 +4,7 @@ use crate::english::{Retraction, retraction};
 
 /// After a full stop, one of these starts a new sentence.
 const OPENERS: &str = "So Therefore Thus Hence Then Since Because We By From No That This But It \
-    There To The Answer Rule Next Now Finally Wait Let";
+    There To The Answer Rule Next Now Finally Wait Let Nothing";
 const SPELLINGS: [(&str, &str); 10] = [
     ("\\not\\sqsubseteq", "⋢"),
     ("\\sqsubseteq", "⊑"),

@@ -3,10 +3,10 @@
 use serde_json::Value;
 use whycert_certs::AxiomId;
 
-use super::framing::{denies, is_frame, without};
+use super::framing::{calls_given, denies, is_frame, misnomer, without};
 use crate::answer::own_part;
 use crate::denial::{has, words};
-use crate::problem::{Fact, Problem};
+use crate::problem::{Closure, Fact, Problem};
 use crate::ungraded::Result;
 use crate::{Kind, Outcome, Prediction};
 
@@ -14,6 +14,8 @@ use crate::{Kind, Outcome, Prediction};
 const MOST_SPANNED: u64 = 100_000;
 
 const REMOVING: &str = "remove|delete|drop";
+/// The entry in the place of one whose heading is wrong, or cannot be checked. It is no fact.
+const MISPLACED: &str = "(under a wrong heading)";
 
 /// A claimed set of axioms.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,7 +55,7 @@ impl Set {
 }
 
 /// The JSON answer, or else the text that holds it: what follows the last "Answer:".
-fn body(prediction: &Prediction) -> Result<std::result::Result<Value, &str>> {
+fn body(prediction: &Prediction, kind: Kind) -> Result<std::result::Result<Value, &str>> {
     let text = match &prediction.answer {
         Value::Null => own_part(&prediction.text),
         Value::String(text) => text,
@@ -65,11 +67,15 @@ fn body(prediction: &Prediction) -> Result<std::result::Result<Value, &str>> {
     let (start, end) = places.max().unwrap_or_default();
     // The words that lead up to it may turn the answer down.
     let lead = text[..start].rsplit(['\n', '.', ',', '>']).next().unwrap_or_default();
-    if !is_frame(lead) {
+    if !is_frame(lead) || misnomer(lead, kind).is_some() {
         return Err(unread_words(lead));
     }
-    let text = &text[end..];
-    let text = text.split("</answer>").next().unwrap_or(text).trim_start_matches([':', '*']).trim();
+    let (text, after) = text[end..].split_once("</answer>").unwrap_or((&text[end..], ""));
+    // So may those after it, up to a token such as `</s>`.
+    if !is_frame(&after.split('<').next().unwrap_or_default().replace('\n', " ")) {
+        return Err(unread_words(after));
+    }
+    let text = text.trim_start_matches([':', '*']).trim();
     match serde_json::from_str(text) {
         _ if text.is_empty() => Err(unreadable()),
         Ok(list @ (Value::Array(_) | Value::Object(_))) => Ok(Ok(list)),
@@ -121,7 +127,7 @@ pub(super) fn sets(
     problem: &mut dyn Problem,
 ) -> Result<Vec<Set>> {
     let mut sets = Vec::new();
-    match body(prediction)? {
+    match body(prediction, kind)? {
         Ok(Value::Array(all)) if all.first().is_some_and(Value::is_array) => {
             let members =
                 |it: &'_ Value| it.as_array().cloned().unwrap_or_else(|| vec![it.clone()]);
@@ -137,10 +143,6 @@ pub(super) fn sets(
 }
 
 fn sets_in(text: &str, goal: &str, kind: Kind, problem: &mut dyn Problem) -> Result<Vec<Set>> {
-    if let Some(word) = REMOVING.split('|').find(|it| kind != Kind::Repair && has(&words(text), it))
-    {
-        return Err(unread_words(word));
-    }
     let (mut sets, mut remarks, mut room) = (vec![Set::default()], Vec::new(), MOST_SPANNED);
     let mut lines = Vec::from_iter(text.lines().map(str::trim));
     lines.dedup_by(|line, before| line.is_empty() && before.is_empty());
@@ -150,6 +152,7 @@ fn sets_in(text: &str, goal: &str, kind: Kind, problem: &mut dyn Problem) -> Res
     for (at, &line) in lines.iter().enumerate() {
         let (groups, rest) = number_groups(item(line).unwrap_or(line), &mut room);
         remarks.extend((!groups.is_empty()).then_some(rest));
+        let mut frame = line.to_owned();
         // Blank lines may space out the items of one set.
         if line.is_empty() && !(is_item(at.wrapping_sub(1)) && is_item(at + 1))
             || line.starts_with("1. ")
@@ -168,6 +171,7 @@ fn sets_in(text: &str, goal: &str, kind: Kind, problem: &mut dyn Problem) -> Res
                         (problem.quoted(statement), statement.trim_end_matches('.'));
                     if axiom.is_some() || problem.leading(bare) == Some(bare) {
                         open.add(axiom, statement);
+                        frame = frame.replacen(statement, " ", 1);
                     } else {
                         remarks.push(untitled(statement).into());
                         is_closed = true;
@@ -178,6 +182,9 @@ fn sets_in(text: &str, goal: &str, kind: Kind, problem: &mut dyn Problem) -> Res
                 sets.extend(groups.iter().map(|it| Set::of_values(it, problem)));
                 is_closed = true;
             }
+        }
+        if let Some(word) = misnomer(&frame.replace(goal.trim_end_matches('.'), " "), kind) {
+            return Err(unread_words(&word));
         }
         sets.push(open);
         sets.extend(is_closed.then(Set::default));
@@ -258,6 +265,8 @@ pub(super) type Entry = (String, Option<f64>);
 /// The facts in the order in which they are listed, and those under a heading that denies them.
 pub(super) fn facts(
     prediction: &Prediction,
+    kind: Kind,
+    closure: &Closure,
     problem: &mut dyn Problem,
 ) -> Result<(Vec<Entry>, Vec<Fact>)> {
     let mut denied = Vec::new();
@@ -272,14 +281,17 @@ pub(super) fn facts(
         };
         Some((fact.as_str()?.to_owned(), Some(number(score)?)))
     };
-    let entries: Option<Vec<_>> = match body(prediction)? {
+    let entries: Option<Vec<_>> = match body(prediction, kind)? {
         Ok(Value::Array(values)) => values.iter().map(entry).collect(),
         Ok(Value::Object(scores)) => {
             scores.into_iter().map(|it| Some((it.0, Some(number(&it.1)?)))).collect()
         }
         Ok(_) => None,
         Err(text) => Some(
-            listed(text, &mut denied, problem).into_iter().map(|it| (it.into(), None)).collect(),
+            listed(text, &mut denied, closure, problem)
+                .into_iter()
+                .map(|it| (it.into(), None))
+                .collect(),
         ),
     };
     let mut facts = Vec::new();
@@ -305,25 +317,45 @@ pub(super) fn facts(
 
 /// The statements of a text, without its headings and what those deny. Other words, as of a heading
 /// that is not read, are wrong entries.
-fn listed<'t>(text: &'t str, facts: &mut Vec<Fact>, problem: &mut dyn Problem) -> Vec<&'t str> {
+fn listed<'t>(
+    text: &'t str,
+    facts: &mut Vec<Fact>,
+    closure: &Closure,
+    problem: &mut dyn Problem,
+) -> Vec<&'t str> {
+    // Where the entries start that are called given. A blank line after one ends them.
+    let mut given = None;
     let (mut found, mut denied, mut is_denied) = (Vec::new(), Vec::new(), false);
     for line in text.lines().map(str::trim) {
         let bare = line.trim_matches(['#', '*', ':', ' ']);
         let is_marked = line.starts_with('#') || line.ends_with([':', '*']);
+        let known = found.len();
+        given = given.filter(|&start| !line.is_empty() || start == known);
         match bare.split_once(": ").or(bare.split_once(":** ")) {
             // A title with something after it speaks of that line alone.
             Some((title, rest)) if denies(title) == Some(true) => denied.extend(parts(rest)),
-            _ if is_marked && denies(bare).is_some() => is_denied = denies(bare) == Some(true),
+            _ if is_marked && denies(bare).is_some() && misnomer(bare, Kind::Closure).is_none() => {
+                is_denied = denies(bare) == Some(true);
+                given = calls_given(bare).then_some(known);
+            }
             _ if is_denied && !is_marked => denied.extend(statements(line, problem)),
             _ => {
                 found.extend(statements(if is_marked { bare } else { line }, problem));
                 is_denied = false;
             }
         }
+        for entry in found[known..].iter_mut().filter(|_| given.is_some()) {
+            let own = parts(entry).into_iter().chain([*entry]);
+            if own.filter_map(|it| problem.fact(it)).any(|it| closure.wave(&it) != Some(0)) {
+                *entry = MISPLACED;
+            }
+        }
     }
     for part in denied.into_iter().flat_map(parts) {
-        facts.extend(problem.fact(part));
-        found.extend((problem.leading(part) != Some(part.trim_end_matches('.'))).then_some(part));
+        let fact = problem.fact(part);
+        let is_read = fact.is_some() && problem.leading(part) == Some(part.trim_end_matches('.'));
+        facts.extend(fact);
+        found.extend((!is_read).then_some(MISPLACED));
     }
     found
 }

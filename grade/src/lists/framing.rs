@@ -2,6 +2,9 @@
 
 use whycert_audit::is_listing;
 
+use crate::Kind;
+use crate::denial::{has, is_in, words};
+
 /// These tell new facts from old ones.
 const NEWNESS: &str = "not stated|not given|not already stated|not in the original program|\
     no duplicates|no new facts|non trivial|given facts excluded";
@@ -20,6 +23,30 @@ pub(super) fn without(text: &str, phrases: &str) -> String {
 /// Whether a text has only words and signs that assert nothing.
 pub(super) fn is_frame(text: &str) -> bool {
     without(text, NEWNESS).split_whitespace().all(is_listing)
+}
+
+/// The first word of a text that makes a list something other than what was asked for.
+pub(super) fn misnomer(text: &str, kind: Kind) -> Option<String> {
+    let is_foreign = |word: &String| match kind {
+        Kind::Closure | Kind::Rank => is_in(word, "justification justifications repair repairs"),
+        _ if is_in(word, "closure ranking") => true,
+        Kind::Repair => {
+            is_in(word, "justification justifications repairs entail entails derive gives follows")
+        }
+        _ => {
+            is_in(word, "remove delete drop repair repairs")
+                || kind == Kind::Justification && word == "justifications"
+        }
+    };
+    words(text).into_iter().find(is_foreign)
+}
+
+/// Whether a heading says that the theory states its facts.
+pub(super) fn calls_given(heading: &str) -> bool {
+    let own = words(&without(heading, NEWNESS));
+    has(&own, "given axioms")
+        && !has(&own, "derive derived entailed inferred follow from closure new")
+        || words(heading) == ["no", "new", "facts"]
 }
 
 /// Whether a heading says that its facts do not follow, if it can be read.

@@ -104,7 +104,7 @@ pub(crate) fn judge_closure(
 ) -> Result<()> {
     score.overlap = Some(Overlap::default());
     let closure = problem.closure(settings)?;
-    let (mut entries, denied) = entries::facts(prediction, problem)?;
+    let (mut entries, denied) = entries::facts(prediction, score.kind, &closure, problem)?;
     entries.retain(|it| it.1.is_none_or(|score| score >= LEAST_CLAIMING_SCORE));
     let facts: Vec<_> = entries.iter().filter_map(|it| problem.fact(&it.0)).collect();
     score.unread = (entries.len() - facts.len()) as u32;
@@ -159,7 +159,8 @@ pub(crate) fn judge_ranking(
     let decision = problem.decide(None, settings)?;
     score.depth = decision.depth.filter(|_| decision.label == Some(crate::Label::True));
     let mut best = FxHashMap::default();
-    for ((text, worth), position) in entries::facts(prediction, problem)?.0.into_iter().zip(0..) {
+    let (entries, _) = entries::facts(prediction, score.kind, &closure, problem)?;
+    for ((text, worth), position) in entries.into_iter().zip(0..) {
         let worth = worth.unwrap_or(-f64::from(position));
         let own = best.entry(Candidate::of(&text, problem)).or_insert(worth);
         *own = own.max(worth);

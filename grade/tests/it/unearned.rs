@@ -692,3 +692,68 @@ fn a_formal_proof_may_not_misplace_a_fact_or_a_rule() {
         ],
     );
 }
+
+const SLOW: &str =
+    "otter(pip). seal(bo). wet(X) :- otter(X). slow(X) :- wet(X). sleek(X) :- seal(X).";
+
+#[test]
+fn a_set_may_not_be_called_what_it_is_not() {
+    assert_rewards(
+        &Task { kind: Kind::Justification, ..formal(SLOW, "slow(pip)") },
+        &[
+            ("The justification is {1, 3, 4}", 1.0),
+            ("The repair is {1, 3, 4}", 0.0),
+            ("Repair: 1, 3, 4", 0.0),
+            ("The repair answer is 1, 3, 4", 0.0),
+            ("All justifications: {1, 3, 4}", 0.0),
+            ("<answer>1, 3, 4</answer>\n</s>", 1.0),
+            ("<answer>1, 3, 4</answer> No: 2, 5.", 0.0),
+        ],
+    );
+    assert_rewards(
+        &Task { kind: Kind::Repair, ..formal(SLOW, "slow(pip)") },
+        &[("Repair: 1", 1.0), ("Justification: 1", 0.0), ("{1} entails slow(pip)", 0.0)],
+    );
+    let task =
+        Task { kind: Kind::Justification, ..formal("repair(a). b(X) :- repair(X).", "b(a)") };
+    assert_rewards(&task, &[("repair(a).\nb(X) :- repair(X).", 1.0)]);
+}
+
+#[test]
+fn a_heading_of_a_closure_must_be_true_of_its_facts() {
+    let task = Task { kind: Kind::Closure, ..formal(SLOW, "") };
+    for (frame, is_right) in [
+        ("Given facts:\notter(pip)\nDerived facts:\n_", true),
+        ("Given facts:\notter(pip)\n\n_", true),
+        ("Derived from the given facts:\n_", true),
+        ("_\nNot derived:\nwet(bo)", true),
+        ("Given facts:\n\n_", false),
+        ("Axioms:\notter(pip)\n_", false),
+        ("No new facts:\n_", false),
+        ("The repair is:\n_", false),
+        ("_\nNot derived:\nwet(X)", false),
+    ] {
+        let score = grade(&task, &frame.replace('_', "wet(pip), slow(pip)\nsleek(bo)"));
+        assert_eq!(score.reward == 1.0, is_right, "{frame}");
+    }
+}
+
+#[test]
+fn a_label_is_the_one_that_is_ticked_and_left_standing() {
+    assert_rewards(
+        &english(OTTERS, "Pip is wet."),
+        &[
+            ("- [x] True\n- [ ] False", 0.2),
+            ("- [ ] True\n- [x] False", 0.0),
+            ("Answer: true\nNo.", 0.0),
+            ("The answer is true. On reflection the statement is false after all.", 0.0),
+            ("The answer is true. So the statement is true after all.", 0.2),
+        ],
+    );
+}
+
+#[test]
+fn a_refutation_may_end_on_the_line_of_its_last_step() {
+    let text = "seal(bo). So sleek(bo). Nothing else follows.\nAnswer: false";
+    assert_rewards(&formal(SLOW, "slow(bo)"), &[(text, 1.0)]);
+}
