@@ -83,9 +83,7 @@ SHAPES = {
     "distance between times": Shape(times, "o(s, t) :- e(k, s), e(k, t), max(s - t, t - s) < 60."),
     "same bucket": Shape(numbers, "o(x, y) :- e(x), e(y), x / 20 = y / 20."),
     "same remainder": Shape(numbers, "o(x, y) :- e(x), e(y), x % 1000003 = y % 1000003."),
-    "same digits": Shape(
-        numbers, "o(x, y) :- e(x), e(y), substr(to_string(x), 0, 6) = substr(to_string(y), 0, 6)."
-    ),
+    "same digits": Shape(numbers, "o(x, y) :- e(x), e(y), substr(to_string(x), 0, 6) = substr(to_string(y), 0, 6)."),
     "overlapping intervals": Shape(intervals, "o(a, c) :- e(a, b), e(c, d), a < d, c < b."),
     "nearby points": Shape(points, "o(x, y, u, v) :- e(x, y), e(u, v), x < u, u < x + 9, y < v, v < y + 9."),
     "steps within a band": Shape(numbers, "o(x) :- e(x), x < 500. o(y) :- o(x), e(y), x < y, y < x + 400."),

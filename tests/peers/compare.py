@@ -22,7 +22,9 @@ Tool = Callable[[Case, Path], Rows]
 SAME, DECLINED = "the same rows", "only whycert refuses"
 LEAST_SAME, MOST_DECLINED = 0.5, 0.3
 SYNTAX_ERROR = re.compile("syntax error|lexer error|^expected `|Underscore in binary relation")
-TERM = re.compile(r""""(?:\\.|[^"\\])*"(?:@[\w-]+|\^\^<[^>]*>)?|'(?:\\.|[^'\\])*'|<(?:\\.|[^>\\])*>|[^,\s]+""")
+TERM = re.compile(
+    r""""(?:\\.|[^"\\])*"(?:@[\w-]+|\^\^<[^>]*>)?|'(?:\\.|[^'\\])*'|<(?:\\.|[^>\\])*>|[^,\s]+"""
+)
 
 
 @dataclass

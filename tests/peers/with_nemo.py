@@ -116,7 +116,11 @@ def value(term: object) -> Value:
     if isinstance(term, str):
         return '"' + unescaped(term[1:-1]) if term[0] == '"' else "'" + term[1:-1]
     if isinstance(term, nmo_python.NemoLiteral):
-        return f"{term.value()}@{term.language()}" if term.language() else f"{term.value()}^^<{term.datatype()}>"
+        return (
+            f"{term.value()}@{term.language()}"
+            if term.language()
+            else f"{term.value()}^^<{term.datatype()}>"
+        )
     return term if type(term) is int else repr(term).lower()
 
 
