@@ -98,7 +98,8 @@ pub(super) fn assemble(
         doubts: Doubts::new(dialect.comment(), reading.lenient),
     };
     let placed = |fault: Fault| text.error(fault);
-    text.files.iter().for_each(|file| it.doubts.read_comments(&file.text));
+    it.doubts.read_comments(&text.expanded);
+    it.doubts.read_comments(&text.directives);
     for (name, cause) in macro_slips(&text.files, reading) {
         it.doubts.raise(Weight::Overall, (Word::Lenient, name), Place::file(it.name), &cause)?;
     }

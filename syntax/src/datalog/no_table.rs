@@ -1,20 +1,25 @@
 //! What a failed download, export or merge leaves in place of a table. A column of symbols would take it.
 
-const STARTS: [&str; 7] = ["<!doctype html", "<html", "<?xml", "<error>", "http/1.", "{\"", "[{\""];
-/// How HTTP's messages start, after their codes.
-const PHRASES: [&str; 12] = [
+const STARTS: [&str; 6] = ["<!doctype html", "<html", "<?xml", "<error>", "{\"", "[{\""];
+/// How the messages of servers start, after their codes.
+const PHRASES: [&str; 17] = [
     "bad gateway",
     "bad request",
     "forbidden",
-    "gateway",
+    "gateway time",
     "internal server",
     "invalid request",
     "not found",
     "page not found",
-    "service",
+    "service temporarily",
+    "service unavailable",
     "too many requests",
     "unauthorized",
     "access denied",
+    "curl: (",
+    "error code: ",
+    "upstream connect error",
+    "no healthy upstream",
 ];
 
 /// Whether the text is an error page or JSON. A table that `has_records` may start as a list does.
@@ -30,6 +35,9 @@ pub(super) fn is_reply(text: &str, has_records: bool) -> bool {
     let is_message = match start.as_bytes() {
         [b'4' | b'5', b'0'..=b'9', b'0'..=b'9', b':' | b' ', ..] => {
             PHRASES.iter().any(|it| start[4..].trim_start().starts_with(it))
+        }
+        [b'h', b't', b't', b'p', b'/', b'1' | b'2', rest @ ..] => {
+            matches!(rest, [b'.', _, b' ', b'1'..=b'5', ..] | [b' ', b'1'..=b'5', ..])
         }
         // Without a code, one word may well be a symbol.
         _ if start.contains(' ') => {

@@ -16,6 +16,8 @@ pub(super) struct ProgramText {
     pub expanded: Arc<String>,
     /// Ascending, and the first starts at 0.
     pub pieces: Vec<Piece>,
+    /// The `#` lines after which the text counts, for their comments.
+    pub directives: String,
 }
 
 #[derive(Debug)]
@@ -72,7 +74,8 @@ impl ProgramText {
     /// One file as it is.
     pub fn plain(file: ProgramFile) -> ProgramText {
         let whole = Piece { start: 0, file: 0, source: 0..file.text.len(), is_copy: true };
-        ProgramText { expanded: file.text.clone(), pieces: vec![whole], files: vec![file] }
+        let (expanded, directives) = (file.text.clone(), String::new());
+        ProgramText { expanded, directives, pieces: vec![whole], files: vec![file] }
     }
 
     /// The file of a byte of the expanded text, and what it comes from there.

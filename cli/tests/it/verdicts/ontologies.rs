@@ -153,3 +153,26 @@ fn nothing_in_another_standard_namespace_is_refused() {
 fn owl_datatype_is_an_ordinary_class() {
     crate::Folder::with_axioms("ClassAssertion(owl:Datatype :d)").expect(0, "classify o.ofn");
 }
+
+/// HermiT too finds both inconsistent.
+#[test]
+fn a_data_property_on_an_axiom_is_an_assertion() {
+    let rdfs = "http://www.w3.org/2000/01/rdf-schema#";
+    for axiom in [
+        format!(
+            "owl:Axiom ; owl:annotatedSource :A ; owl:annotatedProperty <{rdfs}subClassOf> ; owl:annotatedTarget :B"
+        ),
+        "owl:AllDifferent ; owl:distinctMembers (:a :b)".into(),
+    ] {
+        for (kind, status) in [("Datatype", 1), ("Annotation", 0)] {
+            let text = format!(
+                "{TURTLE} :A a owl:Class ; <{rdfs}subClassOf> :B . :B a owl:Class .
+                 :confidence a owl:{kind}Property ; <{rdfs}range> <http://www.w3.org/2001/XMLSchema#decimal> .
+                 [] a {axiom} ; :confidence 'high' ."
+            );
+            let folder = Folder::with("o.ttl", &text);
+            folder.write("whycert.toml", "[[theory]]\nfile = 'o.ttl'\nconsistent = true");
+            folder.expect(status, "gate");
+        }
+    }
+}

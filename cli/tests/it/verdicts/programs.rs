@@ -522,6 +522,10 @@ fn what_is_no_table_fills_no_relation_of_one_column() {
         ("{}", "not a table"),
         ("{\n  \"message\": \"Bad credentials\"\n}\n401", "not a table"),
         ("429 Too Many Requests", "not a table"),
+        ("Service Unavailable", "not a table"),
+        ("Gateway Timeout", "not a table"),
+        ("HTTP/2 503\n", "not a table"),
+        ("error code: 1020", "not a table"),
         ("Internal Server Error\n", "not a table"),
         ("  <html>\n", "not a table"),
         ("null\n", "not a table"),
@@ -550,6 +554,20 @@ fn a_float_that_souffle_equates_in_two_ways_lets_no_claim_pass() {
     let folder = folder(&[("p.dl", program), ("whycert.toml", NO_VIOLATION)]);
     for (row, status) in [("0", 0), ("-1", 0), ("-0.0", 2), ("nan", 2)] {
         folder.write("level.facts", row);
+        folder.expect(status, "gate");
+    }
+}
+
+#[test]
+fn a_comment_vouches_only_in_a_branch_that_is_taken() {
+    let program = ".decl banned(x: symbol) .decl violation(x: symbol)
+#if TEST
+// whycert: empty banned
+#endif
+violation(x) :- banned(x).";
+    let folder = Folder::with("p.dl", program);
+    for (given, status) in [("TEST=1", 0), ("TEST=0", 2), ("TEST=1+on", 2)] {
+        folder.write("whycert.toml", &format!("{NO_VIOLATION}macros = ['{given}']"));
         folder.expect(status, "gate");
     }
 }

@@ -149,7 +149,8 @@ impl<'a> Lowering<'a, '_> {
         // An aggregate over one atom tests its equations. Elsewhere they make two variables one.
         let loops =
             body.iter().filter(|it| matches!(it, Literal::Holds(_) | Literal::Aggregate(_)));
-        let tests_all = !inputs.is_empty() && loops.count() == 1;
+        let is_scan = self.depth > 0 && loops.count() == 1;
+        let tests_all = is_scan && !inputs.is_empty();
         let (mut computed, own) = (Vec::new(), bound.clone());
         let is_column = |it: &Term| matches!(it, Term::Variable(it) if own[*it as usize] && !inputs.contains(it));
         for (literal, is_matched) in body.iter_mut().zip(matched) {
@@ -176,6 +177,16 @@ impl<'a> Lowering<'a, '_> {
                         && [a, b].iter().all(|&it| is_known(self, it)) =>
                 {
                     (*literal, is_changed) = (Literal::Test(Test::SameNumber, a, b), true);
+                    Vec::new()
+                }
+                // Such an aggregate looks up what is written as an argument by its bits.
+                Literal::Holds(_) if is_scan => Vec::new(),
+                Literal::Compute { result: Term::Variable(it), .. }
+                    if is_scan
+                        && own[it as usize]
+                        && self.slots[it as usize].name.is_empty()
+                        && !is_matched =>
+                {
                     Vec::new()
                 }
                 Literal::Holds(ref mut atom) => {

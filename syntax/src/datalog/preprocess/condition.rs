@@ -41,7 +41,7 @@ pub(super) fn with_defined(mut line: &[Token], macros: &Macros) -> Result<Vec<To
 }
 
 /// A word that is no macro counts as 0. That is usual for a switch that is not set, but not for
-/// `true`, nor for the whole value of a macro, as after `-M STRICT=yes`.
+/// `true`, nor for the value of a macro, as after `-M STRICT=yes`.
 pub(super) fn check_words(
     written: &[Token],
     expanded: &[Token],
@@ -50,7 +50,7 @@ pub(super) fn check_words(
     let is_slip = |word: &&Token| {
         let count = |tokens: &[Token]| tokens.iter().filter(|it| it.text == word.text).count();
         word.text.eq_ignore_ascii_case("true")
-            || macros.values().any(|it| it.is_just(word)) && count(expanded) > count(written)
+            || macros.values().any(|it| it.means_word(word)) && count(expanded) > count(written)
     };
     let mut seen = HashSet::new();
     let mut words = expanded.iter().filter(|it| it.class == Class::Word && seen.insert(&it.text));

@@ -22,8 +22,11 @@ pub(super) struct Macro {
 }
 
 impl Macro {
-    /// Whether its value is this word, perhaps in parentheses.
-    pub fn is_just(&self, word: &Token) -> bool {
+    /// Whether its value is this word, perhaps in parentheses, or has it and is the user's option.
+    pub fn means_word(&self, word: &Token) -> bool {
+        if self.is_given && self.parameters.is_none() {
+            return self.body.iter().any(|it| it.text == word.text);
+        }
         let mut inside = self.body.iter().filter(|it| !it.is("(") && !it.is(")"));
         inside.next().is_some_and(|it| it.text == word.text)
             && inside.next().is_none()

@@ -83,6 +83,7 @@ pub(super) fn preprocess(
         macros: Macros::new(),
         expanded: String::new(),
         pieces: Vec::new(),
+        directives: String::new(),
     };
     let given = reading.macros.iter().flat_map(|it| it.split_whitespace());
     let word_size = format!("RAM_DOMAIN_SIZE={}", reading.word_size as u32);
@@ -95,7 +96,12 @@ pub(super) fn preprocess(
         macros::define(&mut it.macros, &line, position > 0).map_err(refuse)?;
     }
     it.file(0, Mode::Preprocessed, 0)?;
-    Ok(ProgramText { files: it.files, expanded: it.expanded.into(), pieces: it.pieces })
+    Ok(ProgramText {
+        files: it.files,
+        expanded: it.expanded.into(),
+        pieces: it.pieces,
+        directives: it.directives,
+    })
 }
 
 /// The given macros that look like slips, each with the cause.
@@ -154,6 +160,7 @@ struct Preprocessor<'a> {
     budget: Budget,
     expanded: String,
     pieces: Vec<Piece>,
+    directives: String,
 }
 
 /// An `#if` whose `#endif` is still to come.
@@ -208,6 +215,9 @@ impl Preprocessor<'_> {
             let next = next.map_err(|cause| refuse(self, &cause))?;
             if is_taken {
                 self.copy(file, copied_to..start);
+            }
+            if is_directive && open.last().is_none_or(|it| it.is_taken) {
+                self.directives.extend([&text[start..scanner.at], "\n"]);
             }
             copied_to = scanner.at;
             match next {

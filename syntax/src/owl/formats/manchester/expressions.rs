@@ -10,8 +10,8 @@ use crate::{Error, Place};
 
 /// Where names get their meaning: a file's prefixes, or an ontology's names for a goal.
 pub trait Scope {
-    /// Whether a verb with no colon may follow an expression. In a file it would be a name.
-    const BARE_VERBS: bool = true;
+    /// Outside a file, a verb needs no colon, and a number with an exponent is a double.
+    const IS_FILE: bool = false;
 
     fn terms(&mut self) -> &mut Terms;
     /// The entity that a name stands for. The kinds come with the most likely first.
@@ -222,7 +222,7 @@ impl<'a, S: Scope> Parser<'a, S> {
             args.insert(0, number.map_err(|cause| self.error(cause))?);
             self.lexer.advance();
             let next = self.lexer;
-            let ends = (S::BARE_VERBS && is_verb(next.token))
+            let ends = (!S::IS_FILE && is_verb(next.token))
                 || ["and", "or", "that"].iter().any(|it| next.is(it));
             if ends || !(next.at_name() || next.is("(") || next.is("{")) {
                 return Ok((op, args, None));
@@ -306,6 +306,9 @@ impl<'a, S: Scope> Parser<'a, S> {
         if let Some(local) =
             number_type(token).or(matches!(token, "true" | "false").then_some("boolean"))
         {
+            if S::IS_FILE && local == "double" {
+                return Err(self.expected("a float such as 1e3f, or a literal with its datatype"));
+            }
             self.lexer.advance();
             let lexical = token.trim_end_matches(['f', 'F']);
             return Ok(self.scope.terms().literal(lexical, &[XSD, local].concat()));

@@ -127,7 +127,7 @@ impl FileScope<'_> {
 }
 
 impl Scope for FileScope<'_> {
-    const BARE_VERBS: bool = false;
+    const IS_FILE: bool = true;
 
     fn terms(&mut self) -> &mut Terms {
         &mut self.builder.terms

@@ -210,6 +210,11 @@ impl Reader<'_> {
         ids: [&str; 2],
         qualifiers: &[(&str, &str)],
     ) -> Result<TermId, String> {
+        if matches!(ids[0], "is_a" | "disjoint_from" | "equivalent_to")
+            && !self.header.relations.contains(&self.header.iri(ids[0]))
+        {
+            return Err(format!("{} is a tag of its own, and no relation", ids[0]));
+        }
         let role = self.entity(Op::ObjectProperty, ids[0])?;
         let class = self.entity(Op::Class, ids[1])?;
         let terms = &mut self.builder.terms;

@@ -284,9 +284,7 @@ impl Mapper<'_> {
         } else {
             self.is(subject, sorts::DESCRIBED | sorts::AXIOM)
                 && !self.is(subject, sorts::INDIVIDUAL)
-                && !(self.is(subject, sorts::ONTOLOGY)
-                    && self.is(predicate, sorts::DECLARED)
-                    && self.is(predicate, sort))
+                && !(self.is(predicate, sorts::DECLARED) && self.is(predicate, sort))
         };
         if annotation { NOTHING } else { just(self.apply(&[op], &[predicate, subject, object])) }
     }

@@ -271,3 +271,14 @@ fn an_id_and_a_reference_to_it_are_never_two_classes() {
     with("Red Wine", "Red%20Wine").unwrap();
     with("#A", "A").unwrap_err();
 }
+
+#[test]
+fn what_only_looks_like_a_double_or_a_relation_is_refused() {
+    let with =
+        |number: &str| manchester(&format!("DataProperty: d Individual: a Facts: d {number}"));
+    assert_refused(with("1.5e3"), "its datatype");
+    with("1.5e3f").unwrap();
+    let term = "[Term]\nid: X:1\nrelationship: is_a X:2\n";
+    assert_refused(parse(term), "a tag of its own");
+    parse(&format!("{term}[Typedef]\nid: is_a\n")).unwrap();
+}
