@@ -89,13 +89,19 @@ fn atom(atom: Value, document: &Document) -> Result<String, Flaw> {
     let terms: Vec<String> = atom.get("terms")?.items()?.map(term).collect::<Result<_, _>>()?;
     let symbol = atom.get("symbol")?.string()?;
     let relation = program.relation(symbol.trim_start_matches('<').trim_end_matches('>'));
-    let name = relation.map_or(symbol.into_owned(), |it| program.printer().relation(it));
+    // Any other name must not be read as an atom and a comment.
+    let is_name = symbol.chars().all(|it| it.is_alphanumeric() || "_:-".contains(it));
+    let unknown = if is_name { symbol.into_owned() } else { quoted(&symbol) };
+    let name = relation.map_or(unknown, |it| program.printer().relation(it));
     Ok(format!("{name}({})", terms.join(", ")))
 }
 
 /// Constants are written as in Nemo, but an IRI may lack its brackets.
 fn constant(text: &str, dialect: Dialect) -> String {
-    let is_string = text.len() > 1 && text.starts_with('"') && text.ends_with('"');
+    let is_string = text
+        .strip_prefix('"')
+        .and_then(|it| it.strip_suffix('"'))
+        .is_some_and(|it| !it.replace("\\\\", "").replace("\\\"", "").contains('"'));
     let name = text.strip_prefix('<').and_then(|it| it.strip_suffix('>')).unwrap_or(text);
     let is_word = name.starts_with(|it: char| it.is_ascii_lowercase())
         && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');

@@ -10,7 +10,7 @@ mod souffle;
 
 pub use hierarchy::{Hierarchy, Subsumption};
 pub(crate) use plain::{Listed, axioms_in_line, is_comment};
-pub use plain::{Task, is_listing, is_neutral, read_answer, read_steps};
+pub use plain::{Task, is_listing, is_neutral, quantifier, read_answer, read_steps};
 
 use std::path::Path;
 

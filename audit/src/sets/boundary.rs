@@ -13,7 +13,7 @@ pub(super) struct Boundary {
     is_closed: bool,
     /// A blank line follows the last entry.
     is_spaced: bool,
-    labels: Vec<String>,
+    pub labels: Vec<String>,
 }
 
 impl Boundary {

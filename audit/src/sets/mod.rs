@@ -76,11 +76,12 @@ impl ClaimedSet {
                 let placed =
                     |it: Result<_, String>| it.map_err(|it| Place::line(file, line).error(it));
                 let listed =
-                    axioms_in_line(document, &order, text, found.len() + 1).map_err(|excess| {
-                        Place::line(file, line).error(format!(
-                            "this line says more than its axioms, and `{excess}` was not read"
-                        ))
-                    })?;
+                    axioms_in_line(document, &order, text, found.len() + 1, &boundary.labels)
+                        .map_err(|excess| {
+                            Place::line(file, line).error(format!(
+                                "this line says more than its axioms, and `{excess}` was not read"
+                            ))
+                        })?;
                 if boundary.is_in(&listed) {
                     return second();
                 }

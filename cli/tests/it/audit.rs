@@ -542,3 +542,48 @@ fn a_reason_on_a_line_of_its_own_is_no_step() {
         ],
     );
 }
+
+#[test]
+fn any_label_or_count_in_a_set_is_right_or_refused() {
+    assert_statuses(
+        "audit p.dl s.txt --from justification --goal researcher(erin)",
+        "",
+        &[
+            (0, "Fact 1: student(erin)\nRule 1: researcher(X) :- student(X)."),
+            (0, "Fact 1: student(erin)\nRule 2: researcher(X) :- student(X)."),
+            (2, "Fact 30: student(erin)\nresearcher(X) :- student(X)."),
+            (2, "student(erin)\nRule 90: researcher(X) :- student(X)."),
+            (0, "One justification:\nstudent(erin)\nresearcher(X) :- student(X)."),
+            (2, "One axiom:\nstudent(erin)\nresearcher(X) :- student(X)."),
+            (2, "The first rule: researcher(X) :- student(X).\nstudent(erin)"),
+        ],
+    );
+}
+
+#[test]
+fn rules_may_be_listed_but_not_drawn_from_each_other() {
+    assert_statuses(
+        "audit p.dl s.txt",
+        "student(erin)\nresearcher(erin)\n",
+        &[
+            (0, "We use `researcher(X) :- student(X)` and `person(X) :- researcher(X)`."),
+            (3, "researcher(X) :- student(X) implies person(X) :- researcher(X)"),
+            (3, "person(X) :- researcher(X) because researcher(X) :- student(X)"),
+            (3, "Since `researcher(X) :- student(X)` holds, `person(X) :- researcher(X)`."),
+            (3, "`researcher(X) :- student(X)` is `person(X) :- researcher(X)`"),
+        ],
+    );
+}
+
+#[test]
+fn a_name_or_constant_of_a_trace_is_one_token() {
+    let folder = Folder::with("p.rls", r#"e("a", "b"). f("a")."#);
+    for (status, symbol, constant) in
+        [(0, "f", r#""a""#), (1, r#"f("a"). %"#, "z"), (1, "e", r#""a", "b""#)]
+    {
+        let label = json!({ "symbol": symbol, "terms": [{ "constant": constant }] });
+        let trace = json!({ "trees": [{ "node": { "label": label, "children": [] } }] });
+        folder.write("t.json", &trace.to_string());
+        folder.expect(status, "audit p.rls t.json");
+    }
+}

@@ -6,7 +6,7 @@ use whycert_certs::AxiomId;
 use whycert_syntax::Document;
 
 use super::text::Line;
-use super::vocabulary::{has, is_listing};
+use super::vocabulary::{has, is_listing, quantifier};
 use super::{LONGEST_LINE, Mention, Said, mentions, numbered};
 
 /// A line of a list of axioms.
@@ -21,12 +21,13 @@ pub(crate) struct Listed {
 }
 
 /// The axioms that a line of a list holds, as text or as numbers alone; or else what more it says.
-/// Its first entry is at that `position` from 1.
+/// Its first entry is at that `position` from 1, and the lines before it have those `labels`.
 pub(crate) fn axioms_in_line(
     document: &Document,
     order: &[AxiomId],
     text: &str,
     position: usize,
+    labels: &[String],
 ) -> Result<Listed, String> {
     let alone = |entry| Ok(Listed { entries: vec![entry], ..Listed::default() });
     let words = text
@@ -71,14 +72,20 @@ pub(crate) fn axioms_in_line(
         None => {}
     }
     let mut found: Vec<_> = all.into_iter().map(axiom).collect();
-    let number = label
-        .as_deref()
-        .and_then(|it| it.trim_start_matches(|it| "axiom".contains(it)).parse().ok());
-    if let Some(number) = number.filter(|&it| it != position)
+    let (noun, digits) = label.as_deref().map(parts).unwrap_or_default();
+    let (number, is_axiom) = (digits.parse().ok(), noun.chars().all(|it| "axiom".contains(it)));
+    // Facts and rules may be counted apart, and `J2` names a set.
+    let count = 1 + labels.iter().filter(|it| parts(it).0 == noun).count();
+    let is_own = |it| it == position || !is_axiom && it == count || noun == "j";
+    if let Some(number) = number.filter(|&it| !is_own(it))
         && let Some(&Ok(first)) = found.first()
         && !numbered(document, order, number)
             .is_ok_and(|it| document.axiom_text(it) == document.axiom_text(first))
     {
+        // `Rule 3` may count the theory's rules alone, so it need not be wrong.
+        if !is_axiom {
+            return Err(format!("{noun} {number}"));
+        }
         found[0] = Err(format!("axiom {number} is not {}", document.axiom_text(first)));
     }
     if let Some((file, number)) = place {
@@ -95,8 +102,14 @@ pub(crate) fn axioms_in_line(
     } else if found.iter().all(Result::is_ok) && !only_lists(document, &frame) {
         Err(frame.replace('\n', " ").trim().into())
     } else {
-        Ok(Listed { entries: found, label, is_counted: number == Some(position), frame })
+        let is_counted = is_axiom && number == Some(position);
+        Ok(Listed { entries: found, label, is_counted, frame })
     }
+}
+
+/// The letters and the digits of a label.
+fn parts(label: &str) -> (&str, &str) {
+    label.split_at(label.trim_end_matches(char::is_numeric).len())
 }
 
 /// Whether the axiom is first written there. The folder is not compared: it depends on where one stands.
@@ -141,6 +154,7 @@ fn only_lists(document: &Document, frame: &str) -> bool {
     let mut joints = frame.split('\n').skip(1).take(frame.matches('\n').count().saturating_sub(1));
     let is_joint = |word: &str| has(" and the fact rule axiom remove delete drop", word);
     (0..words.len()).all(is_usual)
+        && quantifier(&Vec::from_iter(words.iter().map(|it| it.to_lowercase()))).is_none()
         && joints.all(|it| it.to_lowercase().split(|it: char| !it.is_alphabetic()).all(is_joint))
         && !["-\n", "–\n", "\n-", ":-", "!"].iter().any(|it| frame.contains(it))
 }

@@ -19,7 +19,7 @@ mod vocabulary;
 mod wrapping;
 
 pub(crate) use list::{Listed, axioms_in_line};
-pub use vocabulary::{is_listing, is_neutral};
+pub use vocabulary::{is_listing, is_neutral, quantifier};
 
 use std::cell::OnceCell;
 use std::ops::Range;

@@ -59,6 +59,7 @@ impl Sentence {
         let stated = Vec::from_iter(mentions.iter().filter_map(|it| it.said.statement().map(text)));
         let glosses = mentions.iter().filter(|it| matches!(it.said, Said::Gloss(_))).count();
         let is_step = |it: &Statement| stated.len() + glosses > 1 && !stated.contains(&text(it));
+        let related = related_rules(document, line, &mentions);
         // The prose before each statement, and after the last.
         let (mut statements, mut gaps, mut start) = (Vec::new(), vec![Prose::default()], 0);
         for Mention { span, said } in mentions {
@@ -83,6 +84,7 @@ impl Sentence {
         }
         gaps[statements.len()].append(document, line, start..line.mask.len());
         sentence.unread = stretches(line, gaps.iter().flat_map(|it| it.unread.clone()));
+        sentence.unread.extend(related.filter(|_| statements.is_empty()));
         sentence.references = gaps.iter().flat_map(Prose::references).collect();
         let is_given = gaps.iter().any(Prose::says_given) && !gaps.iter().any(Prose::says_derived);
 
@@ -149,6 +151,29 @@ impl Sentence {
     pub fn is_empty(&self) -> bool {
         self.conclusions.is_empty() && self.rules.is_empty()
     }
+}
+
+/// Two rules of a line with the words between them, if those do more than list them. That one rule
+/// leads to another is not checked.
+fn related_rules(document: &Document, line: &Line, mentions: &[Mention]) -> Option<String> {
+    let prose = |range| {
+        let mut prose = Prose::default();
+        prose.append(document, line, range);
+        prose
+    };
+    let is_rule = |it: &&Mention| match it.said {
+        Said::Aside => !line.mask[it.span.clone()].contains(['=', '<', '>', '≠', '≤', '≥', '(']),
+        _ => matches!(it.said, Said::Rule(_)),
+    };
+    let rules = Vec::from_iter(mentions.iter().filter(is_rule).map(|it| &it.span));
+    let lead = prose(0..rules.first()?.start);
+    let pair = rules.windows(2).find(|pair| {
+        let joint = prose(pair[0].end..pair[1].start);
+        // As in "Since A, B".
+        let concludes = lead.leads_back() && !joint.words.iter().any(|it| it == "and");
+        concludes || !joint.only_joins()
+    })?;
+    Some(line.text[pair[0].start..pair[1].end].into())
 }
 
 /// The texts of some places, of which neighbours are joined.

@@ -68,6 +68,18 @@ pub fn is_listing(word: &str) -> bool {
     is_sign(word) || has(AROUND_LISTS, word)
 }
 
+/// The first of some words in lower case that counts or picks out the entries of a set, as in "all
+/// rules" or "one axiom". That is not checked. Said of the set itself, it is harmless.
+pub fn quantifier(words: &[String]) -> Option<&String> {
+    let is_of_entries = |&at: &usize| {
+        let noun = words[at + 1..].iter().find(|it| !has("of the minimal", it) && !is_sign(it));
+        (has("all first most", &words[at]) || words[at] == "one" && noun.is_some())
+            && !noun
+                .is_some_and(|it| has("justification repair set answer", it.trim_end_matches('s')))
+    };
+    (0..words.len()).find(is_of_entries).map(|at| &words[at])
+}
+
 pub(super) fn is_title(word: &str) -> bool {
     is_sign(word) || has(TITLES, word)
 }
