@@ -42,7 +42,14 @@ impl Set {
     fn with_values(self, values: &[Value], problem: &mut dyn Problem) -> Set {
         let mut set = self;
         for value in values {
-            // An object is an axiom as `justify --json` writes it.
+            // An object is an axiom as `justify --json` writes it. Its number must be its text's.
+            if let (Some(number), Some(text)) = (value.get("number"), value["text"].as_str())
+                && Set::of_values(std::slice::from_ref(number), problem).axioms
+                    != problem.quoted(text).as_slice()
+            {
+                set.add(None, value);
+                continue;
+            }
             let value = value.get("number").or(value.get("text")).unwrap_or(value);
             let text = value.as_str().map_or_else(|| value.to_string(), Into::into);
             match text.trim().parse() {
@@ -183,7 +190,11 @@ fn sets_in(text: &str, goal: &str, kind: Kind, problem: &mut dyn Problem) -> Res
                 is_closed = true;
             }
         }
-        if let Some(word) = misnomer(&frame.replace(goal.trim_end_matches('.'), " "), kind) {
+        frame = frame.replace(goal.trim_end_matches('.'), " ");
+        if is_closed && matches!(&groups[..], [only] if only.len() == 1) {
+            frame = without(&frame, "one");
+        }
+        if let Some(word) = misnomer(&frame, kind) {
             return Err(unread_words(&word));
         }
         sets.push(open);
@@ -276,8 +287,10 @@ pub(super) fn facts(
     let entry = |value: &Value| {
         let (fact, score) = match value {
             Value::String(fact) => return Some((fact.clone(), None)),
-            Value::Array(pair) => (pair.first()?, pair.get(1)?),
-            other => (other.get("fact")?, other.get("score")?),
+            // Any further field may deny the fact, or give it another place.
+            Value::Array(pair) if pair.len() == 2 => (&pair[0], &pair[1]),
+            Value::Object(it) if it.len() == 2 => (it.get("fact")?, it.get("score")?),
+            _ => return None,
         };
         Some((fact.as_str()?.to_owned(), Some(number(score)?)))
     };
@@ -287,6 +300,9 @@ pub(super) fn facts(
             scores.into_iter().map(|it| Some((it.0, Some(number(&it.1)?)))).collect()
         }
         Ok(_) => None,
+        Err(text) if kind == Kind::Rank && !counts_up(text) => {
+            return Err(Outcome::Unreadable.because("its items are not numbered in their order"));
+        }
         Err(text) => Some(
             listed(text, &mut denied, closure, problem)
                 .into_iter()
@@ -294,8 +310,11 @@ pub(super) fn facts(
                 .collect(),
         ),
     };
-    let mut facts = Vec::new();
-    for (text, score) in entries.ok_or_else(unreadable)? {
+    let (entries, mut facts) = (entries.ok_or_else(unreadable)?, Vec::new());
+    if kind == Kind::Rank && entries.windows(2).any(|it| it[0].1.is_some() != it[1].1.is_some()) {
+        return Err(Outcome::Unreadable.because("only some of its facts have a score"));
+    }
+    for (text, score) in entries {
         let parts = parts(&text);
         if parts.len() < 2 && !text.ends_with([',', ';'])
             || problem.fact(&text).is_some()
@@ -313,6 +332,13 @@ pub(super) fn facts(
         }
     }
     Ok((facts, denied))
+}
+
+/// Whether each numbered item has a higher number than the last.
+fn counts_up(text: &str) -> bool {
+    let labels = text.lines().filter_map(|it| it.trim().strip_suffix(item(it)?));
+    let numbers = labels.filter_map(|it| it.trim_matches(|it: char| !it.is_numeric()).parse().ok());
+    numbers.is_sorted_by(|a: &u64, b| a < b)
 }
 
 /// The statements of a text, without its headings and what those deny. Other words, as of a heading

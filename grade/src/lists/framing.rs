@@ -1,6 +1,6 @@
 //! The words that may stand around the entries of a list. Any other may deny or change them.
 
-use whycert_audit::is_listing;
+use whycert_audit::{is_listing, quantifier};
 
 use crate::Kind;
 use crate::denial::{has, is_in, words};
@@ -28,6 +28,7 @@ pub(super) fn is_frame(text: &str) -> bool {
 /// The first word of a text that makes a list something other than what was asked for.
 pub(super) fn misnomer(text: &str, kind: Kind) -> Option<String> {
     let is_foreign = |word: &String| match kind {
+        Kind::Closure if word == "one" => true,
         Kind::Closure | Kind::Rank => is_in(word, "justification justifications repair repairs"),
         _ if is_in(word, "closure ranking") => true,
         Kind::Repair => {
@@ -38,7 +39,9 @@ pub(super) fn misnomer(text: &str, kind: Kind) -> Option<String> {
                 || kind == Kind::Justification && word == "justifications"
         }
     };
-    words(text).into_iter().find(is_foreign)
+    let words = words(text);
+    let count = quantifier(&words).filter(|_| !matches!(kind, Kind::Closure | Kind::Rank));
+    count.or(words.iter().find(|it| is_foreign(it))).cloned()
 }
 
 /// Whether a heading says that the theory states its facts.

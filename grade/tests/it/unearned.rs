@@ -757,3 +757,40 @@ fn a_refutation_may_end_on_the_line_of_its_last_step() {
     let text = "seal(bo). So sleek(bo). Nothing else follows.\nAnswer: false";
     assert_rewards(&formal(SLOW, "slow(bo)"), &[(text, 1.0)]);
 }
+
+#[test]
+fn a_set_may_not_be_miscounted_or_misquoted() {
+    assert_rewards(
+        &Task { kind: Kind::Repair, ..formal(SLOW, "slow(pip)") },
+        &[
+            ("One minimal repair is {1}", 1.0),
+            ("Remove one axiom: {1}", 1.0),
+            ("Remove all rules, {1}", 0.0),
+            ("Remove the first rule: {1}", 0.0),
+            (r#"[{"number": 1, "text": "otter(pip)."}]"#, 1.0),
+            (r#"[{"number": 1, "text": "seal(bo)."}]"#, 0.0),
+        ],
+    );
+    assert_rewards(
+        &Task { kind: Kind::Justifications, ..formal(SLOW, "slow(pip)") },
+        &[("All justifications: {1, 3, 4}", 1.0), ("One axiom: {1, 3, 4}", 0.0)],
+    );
+    let task = Task { kind: Kind::Closure, ..formal(SLOW, "") };
+    assert!(grade(&task, "One fact:\nwet(pip)\nslow(pip)\nsleek(bo)").reward < 1.0);
+}
+
+#[test]
+fn a_ranking_has_one_order() {
+    assert_rewards(
+        &Task { kind: Kind::Rank, ..formal(SLOW, "slow(bo)") },
+        &[
+            ("1. slow(bo)\n2. wet(bo)", 1.0),
+            ("2. slow(bo)\n1. wet(bo)", 0.0),
+            ("1. slow(bo)\n1. wet(bo)", 0.0),
+            (r#"[["slow(bo)", 0.1], "wet(bo)"]"#, 0.0),
+            (r#"[["slow(bo)", 1, false]]"#, 0.0),
+            (r#"[{"fact": "slow(bo)", "score": 1}]"#, 1.0),
+            (r#"[{"fact": "slow(bo)", "score": 1, "holds": false}]"#, 0.0),
+        ],
+    );
+}
