@@ -404,6 +404,8 @@ fn an_equation_of_floats_goes_by_bits_or_by_value_as_in_souffle() {
         ("a(x), k = max i : { e(i, y), a(_), y = x }", false),
         ("a(x), k = max i : { e(i, x + 0.0) }", false),
         ("a(x), k = max i : { e(i, x + 0.0), a(_) }", true),
+        ("a(x), k = max i : { e(i, x * to_float(i)) }", true),
+        ("a(x), k = max i : { e(i, x * 2.0 + 0.0) }", false),
         ("k = max i : { e(i, 0.0) }", false),
         ("k = max i : { e(i, y), y = 0.0 }", true),
     ] {

@@ -2,7 +2,7 @@
 
 const STARTS: [&str; 6] = ["<!doctype html", "<html", "<?xml", "<error>", "{\"", "[{\""];
 /// How the messages of servers start, after their codes.
-const PHRASES: [&str; 17] = [
+const PHRASES: [&str; 19] = [
     "bad gateway",
     "bad request",
     "forbidden",
@@ -11,6 +11,7 @@ const PHRASES: [&str; 17] = [
     "invalid request",
     "not found",
     "page not found",
+    "service not",
     "service temporarily",
     "service unavailable",
     "too many requests",
@@ -19,6 +20,7 @@ const PHRASES: [&str; 17] = [
     "curl: (",
     "error code: ",
     "upstream connect error",
+    "upstream request timeout",
     "no healthy upstream",
 ];
 
@@ -36,7 +38,7 @@ pub(super) fn is_reply(text: &str, has_records: bool) -> bool {
         [b'4' | b'5', b'0'..=b'9', b'0'..=b'9', b':' | b' ', ..] => {
             PHRASES.iter().any(|it| start[4..].trim_start().starts_with(it))
         }
-        [b'h', b't', b't', b'p', b'/', b'1' | b'2', rest @ ..] => {
+        [b'h', b't', b't', b'p', b'/', b'1'..=b'3', rest @ ..] => {
             matches!(rest, [b'.', _, b' ', b'1'..=b'5', ..] | [b' ', b'1'..=b'5', ..])
         }
         // Without a code, one word may well be a symbol.

@@ -154,6 +154,17 @@ fn owl_datatype_is_an_ordinary_class() {
     crate::Folder::with_axioms("ClassAssertion(owl:Datatype :d)").expect(0, "classify o.ofn");
 }
 
+/// HermiT too finds it inconsistent.
+#[test]
+fn a_characteristic_makes_a_property_logical_even_on_an_ontology() {
+    let range = "<http://www.w3.org/2000/01/rdf-schema#range> owl:Nothing";
+    let text =
+        format!("{TURTLE} :t a owl:TransitiveProperty ; {range} . :o a owl:Ontology ; :t :x .");
+    let folder = Folder::with("o.ttl", &text);
+    folder.write("whycert.toml", "[[theory]]\nfile = 'o.ttl'\nconsistent = true");
+    folder.expect(1, "gate");
+}
+
 /// HermiT too finds both inconsistent.
 #[test]
 fn a_data_property_on_an_axiom_is_an_assertion() {

@@ -523,6 +523,7 @@ fn what_is_no_table_fills_no_relation_of_one_column() {
         ("{\n  \"message\": \"Bad credentials\"\n}\n401", "not a table"),
         ("429 Too Many Requests", "not a table"),
         ("Service Unavailable", "not a table"),
+        ("503 Service Not Available", "not a table"),
         ("Gateway Timeout", "not a table"),
         ("HTTP/2 503\n", "not a table"),
         ("error code: 1020", "not a table"),

@@ -151,10 +151,15 @@ impl<'a> Lowering<'a, '_> {
             body.iter().filter(|it| matches!(it, Literal::Holds(_) | Literal::Aggregate(_)));
         let is_scan = self.depth > 0 && loops.count() == 1;
         let tests_all = is_scan && !inputs.is_empty();
+        // These depend on the inputs alone.
+        let mut fixed = inputs.to_vec();
         let (mut computed, own) = (Vec::new(), bound.clone());
         let is_column = |it: &Term| matches!(it, Term::Variable(it) if own[*it as usize] && !inputs.contains(it));
         for (literal, is_matched) in body.iter_mut().zip(matched) {
             let newly_bound: Vec<_> = outputs(literal).collect();
+            let is_input = |it: &Term| !matches!(it, Term::Variable(it) if !fixed.contains(it));
+            let is_fixed = matches!(literal, Literal::Compute { arguments, .. } if arguments.iter().all(is_input));
+            fixed.extend(newly_bound.iter().filter(|&&it| is_fixed && !own[it as usize]));
             let is_zero = |it: &Self, term| {
                 kinds.of(term) == Some(Float)
                     && match it.written_as(term) {
@@ -183,9 +188,9 @@ impl<'a> Lowering<'a, '_> {
                 Literal::Holds(_) if is_scan => Vec::new(),
                 Literal::Compute { result: Term::Variable(it), .. }
                     if is_scan
+                        && is_fixed
                         && own[it as usize]
-                        && self.slots[it as usize].name.is_empty()
-                        && !is_matched =>
+                        && self.slots[it as usize].name.is_empty() =>
                 {
                     Vec::new()
                 }

@@ -284,7 +284,8 @@ impl Mapper<'_> {
         } else {
             self.is(subject, sorts::DESCRIBED | sorts::AXIOM)
                 && !self.is(subject, sorts::INDIVIDUAL)
-                && !(self.is(predicate, sorts::DECLARED) && self.is(predicate, sort))
+                && !(self.is(predicate, sorts::DECLARED | sorts::CHARACTERISED)
+                    && self.is(predicate, sort))
         };
         if annotation { NOTHING } else { just(self.apply(&[op], &[predicate, subject, object])) }
     }

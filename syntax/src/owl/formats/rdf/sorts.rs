@@ -43,6 +43,8 @@ pub const DECLARED: Sort = 1 << 18;
 
 /// A property that nothing declares and no axiom is about. To the OWL API it is an annotation property.
 pub const IDLE: Sort = 1 << 19;
+/// A property that is typed as transitive, functional or the like.
+pub const CHARACTERISED: Sort = 1 << 20;
 
 const PROPERTY: Sort = OBJECT | DATA | ANNOTATION;
 
@@ -117,7 +119,7 @@ fn implied(graph: &Graph, predicate: NodeId, object: NodeId) -> (Sort, Sort) {
         (Type, Some(Datatype | DataRange)) => (DATATYPE, 0),
         (Type, Some(Class | RdfsClass | Restriction)) => (SCHEMA | STRUCTURE, 0),
         (Type, Some(Property | DeprecatedProperty)) | (Domain | Range, _) => (SCHEMA, 0),
-        (Type, Some(it)) if (Functional..=Transitive).contains(&it) => (SCHEMA, 0),
+        (Type, Some(it)) if (Functional..=Transitive).contains(&it) => (SCHEMA | CHARACTERISED, 0),
         (Type, _) if graph.iri(object).and_then(|it| it.strip_prefix(SWRL)) == Some("Variable") => {
             (DESCRIBED | VARIABLE, 0)
         }
