@@ -567,6 +567,12 @@ fn rules_may_be_listed_but_not_drawn_from_each_other() {
         "student(erin)\nresearcher(erin)\n",
         &[
             (0, "We use `researcher(X) :- student(X)` and `person(X) :- researcher(X)`."),
+            (0, "Using `researcher(X) :- student(X)`, `person(X) :- researcher(X)`:"),
+            (0, "First apply `researcher(X) :- student(X)`, then `person(X) :- researcher(X)`."),
+            (0, "We use student(X) → researcher(X) and researcher(X) → person(X)."),
+            (0, "student(X) → researcher(X) → person(X)"),
+            (1, "student(X) → researcher(X), so researcher(X) → person(X)"),
+            (3, "Since student(X) → researcher(X), researcher(X) → person(X)"),
             (3, "researcher(X) :- student(X) implies person(X) :- researcher(X)"),
             (3, "person(X) :- researcher(X) because researcher(X) :- student(X)"),
             (3, "Since `researcher(X) :- student(X)` holds, `person(X) :- researcher(X)`."),

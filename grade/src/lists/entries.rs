@@ -43,10 +43,13 @@ impl Set {
         let mut set = self;
         for value in values {
             // An object is an axiom as `justify --json` writes it. Its number must be its text's.
-            if let (Some(number), Some(text)) = (value.get("number"), value["text"].as_str())
-                && Set::of_values(std::slice::from_ref(number), problem).axioms
-                    != problem.quoted(text).as_slice()
-            {
+            let is_other = |key: &String| !matches!(&**key, "number" | "text" | "source");
+            let mut is_wrong = value.as_object().is_some_and(|it| it.keys().any(is_other));
+            if let (Some(number), Some(text)) = (value.get("number"), value["text"].as_str()) {
+                let numbered = Set::of_values(std::slice::from_ref(number), problem).axioms;
+                is_wrong |= numbered != problem.quoted(text).as_slice();
+            }
+            if is_wrong {
                 set.add(None, value);
                 continue;
             }
@@ -267,7 +270,11 @@ fn numbers(text: &str, room: &mut u64) -> Option<Vec<Value>> {
             found.extend(first..=last);
         }
     }
-    (!found.is_empty() && !is_range).then(|| found.into_iter().map(Value::from).collect())
+    // `3 rules` is a count.
+    let is_count =
+        text.trim_end_matches(|it: char| !it.is_alphanumeric()).ends_with(char::is_alphabetic);
+    (!found.is_empty() && !is_range && !is_count)
+        .then(|| found.into_iter().map(Value::from).collect())
 }
 
 /// A fact of a list, with its score if it has one.
@@ -334,11 +341,13 @@ pub(super) fn facts(
     Ok((facts, denied))
 }
 
-/// Whether each numbered item has a higher number than the last.
+/// Whether the items' numbers start at 0 or 1, and rise.
 fn counts_up(text: &str) -> bool {
-    let labels = text.lines().filter_map(|it| it.trim().strip_suffix(item(it)?));
+    let lines = text.lines().map(|it| it.trim().trim_start_matches(['#', ' ']));
+    let labels = lines.filter_map(|it| it.strip_suffix(item(it)?));
     let numbers = labels.filter_map(|it| it.trim_matches(|it: char| !it.is_numeric()).parse().ok());
-    numbers.is_sorted_by(|a: &u64, b| a < b)
+    let numbers = Vec::<u64>::from_iter(numbers);
+    numbers.first().is_none_or(|&it| it <= 1) && numbers.is_sorted_by(|a, b| a < b)
 }
 
 /// The statements of a text, without its headings and what those deny. Other words, as of a heading

@@ -28,7 +28,6 @@ pub(super) fn is_frame(text: &str) -> bool {
 /// The first word of a text that makes a list something other than what was asked for.
 pub(super) fn misnomer(text: &str, kind: Kind) -> Option<String> {
     let is_foreign = |word: &String| match kind {
-        Kind::Closure if word == "one" => true,
         Kind::Closure | Kind::Rank => is_in(word, "justification justifications repair repairs"),
         _ if is_in(word, "closure ranking") => true,
         Kind::Repair => {
@@ -40,7 +39,12 @@ pub(super) fn misnomer(text: &str, kind: Kind) -> Option<String> {
         }
     };
     let words = words(text);
-    let count = quantifier(&words).filter(|_| !matches!(kind, Kind::Closure | Kind::Rank));
+    let count = match kind {
+        Kind::Rank => None,
+        // "All facts" is what a closure is, and "Round one" counts nothing.
+        Kind::Closure => words.iter().rev().skip(1).find(|it| *it == "one"),
+        _ => quantifier(&words),
+    };
     count.or(words.iter().find(|it| is_foreign(it))).cloned()
 }
 

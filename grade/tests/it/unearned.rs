@@ -765,6 +765,10 @@ fn a_set_may_not_be_miscounted_or_misquoted() {
         &[
             ("One minimal repair is {1}", 1.0),
             ("Remove one axiom: {1}", 1.0),
+            ("The most likely answer is {1}", 1.0),
+            ("Remove rule 3", 1.0),
+            ("Remove 3 rules", 0.0),
+            (r#"[{"number": 1, "remove": false}]"#, 0.0),
             ("Remove all rules, {1}", 0.0),
             ("Remove the first rule: {1}", 0.0),
             (r#"[{"number": 1, "text": "otter(pip)."}]"#, 1.0),
@@ -773,10 +777,15 @@ fn a_set_may_not_be_miscounted_or_misquoted() {
     );
     assert_rewards(
         &Task { kind: Kind::Justifications, ..formal(SLOW, "slow(pip)") },
-        &[("All justifications: {1, 3, 4}", 1.0), ("One axiom: {1, 3, 4}", 0.0)],
+        &[
+            ("All justifications: {1, 3, 4}", 1.0),
+            ("All minimal axiom sets:\n{1, 3, 4}", 1.0),
+            ("One axiom: {1, 3, 4}", 0.0),
+        ],
     );
     let task = Task { kind: Kind::Closure, ..formal(SLOW, "") };
     assert!(grade(&task, "One fact:\nwet(pip)\nslow(pip)\nsleek(bo)").reward < 1.0);
+    assert_rewards(&task, &[("Round one:\nwet(pip)\nslow(pip)\nsleek(bo)", 1.0)]);
 }
 
 #[test]
@@ -787,6 +796,8 @@ fn a_ranking_has_one_order() {
             ("1. slow(bo)\n2. wet(bo)", 1.0),
             ("2. slow(bo)\n1. wet(bo)", 0.0),
             ("1. slow(bo)\n1. wet(bo)", 0.0),
+            ("### 2. slow(bo)\n### 1. wet(bo)", 0.0),
+            ("5. slow(bo)", 0.0),
             (r#"[["slow(bo)", 0.1], "wet(bo)"]"#, 0.0),
             (r#"[["slow(bo)", 1, false]]"#, 0.0),
             (r#"[{"fact": "slow(bo)", "score": 1}]"#, 1.0),

@@ -143,6 +143,13 @@ fn rule(document: &Document, line: &Line, head: &Range<usize>) -> Option<(Said, 
     let (mut ends, mut depth, mut last) = (Vec::new(), 0usize, line.mask.len());
     for token in line.tokens(start..line.mask.len()) {
         let word = &line.mask[token.clone()];
+        // The head of another rule follows the last comma.
+        if line.mask[token.start..].starts_with(":-")
+            && let Some(end) = ends.pop()
+        {
+            last = end;
+            break;
+        }
         let is_last = match word {
             "(" | "{" | "[" => line.mask[..token.start].ends_with(") "),
             ")" | "}" | "]" | "." | "%" | "#" => true,

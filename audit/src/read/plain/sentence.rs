@@ -161,17 +161,27 @@ fn related_rules(document: &Document, line: &Line, mentions: &[Mention]) -> Opti
         prose.append(document, line, range);
         prose
     };
-    let is_rule = |it: &&Mention| match it.said {
-        Said::Aside => !line.mask[it.span.clone()].contains(['=', '<', '>', '≠', '≤', '≥', '(']),
-        _ => matches!(it.said, Said::Rule(_)),
+    // The literals of a rule in words are asides that touch.
+    let is_aside = |it: &Mention| matches!(it.said, Said::Aside);
+    let parts = mentions.chunk_by(|a, b| is_aside(a) && is_aside(b) && a.span.end == b.span.start);
+    let is_rule = |parts: &&[Mention]| match parts {
+        [it] if is_aside(it) => {
+            !line.mask[it.span.clone()].contains(['=', '<', '>', '≠', '≤', '≥', '('])
+        }
+        [it] => matches!(it.said, Said::Rule(_)),
+        _ => parts.iter().any(|it| line.mask[it.span.clone()].contains('(')),
     };
-    let rules = Vec::from_iter(mentions.iter().filter(is_rule).map(|it| &it.span));
+    let rules =
+        Vec::from_iter(parts.filter(is_rule).map(|it| it[0].span.start..it[it.len() - 1].span.end));
     let lead = prose(0..rules.first()?.start);
+    let is_applied = lead.words.iter().any(|it| has("use using apply applying", it));
     let pair = rules.windows(2).find(|pair| {
         let joint = prose(pair[0].end..pair[1].start);
+        let lists =
+            is_applied && joint.words.iter().all(|it| has(", and then next together with", it));
         // As in "Since A, B".
         let concludes = lead.leads_back() && !joint.words.iter().any(|it| it == "and");
-        concludes || !joint.only_joins()
+        !lists && (concludes || !joint.only_joins())
     })?;
     Some(line.text[pair[0].start..pair[1].end].into())
 }

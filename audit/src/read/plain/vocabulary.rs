@@ -72,8 +72,16 @@ pub fn is_listing(word: &str) -> bool {
 /// rules" or "one axiom". That is not checked. Said of the set itself, it is harmless.
 pub fn quantifier(words: &[String]) -> Option<&String> {
     let is_of_entries = |&at: &usize| {
-        let noun = words[at + 1..].iter().find(|it| !has("of the minimal", it) && !is_sign(it));
-        (has("all first most", &words[at]) || words[at] == "one" && noun.is_some())
+        let mut rest =
+            words[at + 1..].iter().filter(|it| !has("of the minimal", it) && !is_sign(it));
+        let noun = rest.next();
+        // As in "all axiom sets".
+        let noun = rest
+            .next()
+            .filter(|it| noun.is_some_and(|it| it == "axiom") && has("set sets", it))
+            .or(noun);
+        let is_most = words[at] == "most" && words.get(at + 1).is_none_or(|it| it != "likely");
+        (has("all first", &words[at]) || is_most || words[at] == "one" && noun.is_some())
             && !noun
                 .is_some_and(|it| has("justification repair set answer", it.trim_end_matches('s')))
     };
