@@ -100,6 +100,7 @@ def mailboxes(count: int) -> Iterator[str]:
 def grandparents(count: int) -> Iterator[str]:
     """A rule with a join, over a tree of individuals."""
     body = "ObjectPropertyAtom(:parent Variable(:x) Variable(:y)) ObjectPropertyAtom(:parent Variable(:y) Variable(:z))"
+    yield "Declaration(Class(:Grandparent))"
     yield f"DLSafeRule(Body({body}) Head(ClassAtom(:Grandparent Variable(:z))))"
     yield from (f"ObjectPropertyAssertion(:parent :i{position} :i{position // 3})" for position in range(1, count))
 
