@@ -87,7 +87,8 @@ def value(term: clingo.Symbol) -> Value:
     if term.type == clingo.SymbolType.String:
         return '"' + term.string
     is_name = term.type == clingo.SymbolType.Function and term.positive and not term.arguments
-    return "'" + term.name if is_name else str(term)
+    # whycert prints these two names as it does Nemo's truth values.
+    return "'" + term.name if is_name and term.name not in ("true", "false") else str(term)
 
 
 def run(case: Case, folder: Path) -> Rows:
