@@ -1,6 +1,7 @@
 //! What a failed download, export or merge leaves in place of a table. A column of symbols would take it.
 
-const STARTS: [&str; 6] = ["<!doctype html", "<html", "<?xml", "<error>", "{\"", "[{\""];
+const STARTS: [&str; 8] =
+    ["503 service", "504 gateway", "<!doctype html", "<html", "<?xml", "<error>", "{\"", "[{\""];
 /// How the messages of servers start, after their codes.
 const PHRASES: [&str; 19] = [
     "bad gateway",

@@ -524,6 +524,8 @@ fn what_is_no_table_fills_no_relation_of_one_column() {
         ("429 Too Many Requests", "not a table"),
         ("Service Unavailable", "not a table"),
         ("503 Service Not Available", "not a table"),
+        ("503 Service Overloaded", "not a table"),
+        ("504 Gateway Error", "not a table"),
         ("Gateway Timeout", "not a table"),
         ("HTTP/2 503\n", "not a table"),
         ("error code: 1020", "not a table"),
