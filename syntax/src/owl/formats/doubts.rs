@@ -135,8 +135,12 @@ pub fn check_undeclared(builder: &Builder) -> Result<(), Error> {
     Ok(())
 }
 
-/// Whether two IRIs differ by letter case, what follows a comma, stray marks, a typo within a word, `https` or a `#`.
+/// Whether two IRIs differ by letter case, what follows a comma, stray marks, a typo within a word, `https` or a `#`;
+/// or are one OBO id but for its separator, its namespace or its leading zeros.
 fn is_slip_for(typed: &str, meant: &str) -> bool {
+    if meant.starts_with(OBO) && obo_id(meant).is_some_and(|it| obo_id(typed) == Some(it)) {
+        return true;
+    }
     let [(space, local), (meant_space, meant_local)] = [typed, meant].map(|iri| {
         let iri = iri.strip_prefix("https:").or(iri.strip_prefix("http:")).unwrap_or(iri);
         iri.rsplit_once(['#', '/']).unwrap_or(("", iri))
@@ -150,6 +154,17 @@ fn is_slip_for(typed: &str, meant: &str) -> bool {
     local == meant_local
         && meant.contains('#')
         && meant_space.rsplit_once('/').is_some_and(|it| it.0 == space)
+}
+
+/// The prefix in small letters and the number, if the IRI ends in something like `GO_0005634`.
+fn obo_id(iri: &str) -> Option<(String, u64)> {
+    let local = iri.rsplit(['#', '/']).next()?;
+    let (prefix, digits) =
+        local.split_at(local.trim_end_matches(|it: char| it.is_ascii_digit()).len());
+    Some((
+        prefix.trim_end_matches(['_', ':', '-', ';', '.']).to_ascii_lowercase(),
+        digits.parse().ok()?,
+    ))
 }
 
 /// The OWL API makes logical axioms of the annotation axioms of a declared object or data property.
@@ -169,14 +184,25 @@ pub fn leave_out_annotations(builder: &mut Builder) {
 }
 
 /// OWL 2 DL forbids that one IRI is an object and a data property, and reasoners differ on it.
-/// Whoever declares both means two properties.
-pub fn leave_out_puns(builder: &mut Builder) {
+pub fn leave_out_property_puns(builder: &mut Builder) {
+    let kinds = [Op::DataProperty, Op::ObjectProperty];
+    leave_out_puns(builder, kinds, "is both an object and a data property");
+}
+
+/// A class may be a property too, but that is mostly a slip, as in `:A rdfs:subPropertyOf :B`.
+pub fn leave_out_class_puns(builder: &mut Builder) {
+    for property in [Op::ObjectProperty, Op::DataProperty] {
+        leave_out_puns(builder, [property, Op::Class], "is both a class and a property");
+    }
+}
+
+/// Whoever declares an IRI as both kinds means two things.
+fn leave_out_puns(builder: &mut Builder, [kind, other]: [Op; 2], fault: &str) {
     let (terms, is_declared) = (&builder.terms, builder.declarations());
-    let data = terms.ids().filter(|&it| terms.op(it) == Op::DataProperty);
-    let puns =
-        data.filter_map(|it| Some([it, terms.find_leaf(Op::ObjectProperty, terms.text(it))?]));
+    let own = terms.ids().filter(|&it| terms.op(it) == kind);
+    let puns = own.filter_map(|it| Some([it, terms.find_leaf(other, terms.text(it))?]));
     let puns = puns.filter(|pair| !pair.iter().all(|&it| is_declared[it as usize]));
-    leave_out_uses(builder, puns.flatten().collect(), "is both an object and a data property");
+    leave_out_uses(builder, puns.flatten().collect(), fault);
 }
 
 /// `<owl:Nothing>` is an IRI of its own. So is `<ex:A>`, which matters if `ex:A` is used too.

@@ -137,10 +137,11 @@ impl<'a> Loader<'a> {
         }
         // RDF needs neither: there a triple has the meaning of each kind that its property has.
         doubts::leave_out_annotations(&mut builder);
-        doubts::leave_out_puns(&mut builder);
+        doubts::leave_out_property_puns(&mut builder);
         if let Some(graph) = self.graph {
             graph.into_axioms(&mut builder)?;
         }
+        doubts::leave_out_class_puns(&mut builder);
         doubts::leave_out_prefixed_names(&mut builder);
         builder.axioms.sort_by_key(|(_, source)| (source.file, source.line));
         doubts::check_names(&builder, has_obo)?;

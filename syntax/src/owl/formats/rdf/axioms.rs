@@ -13,6 +13,8 @@ use crate::{Error, Place};
 type Stated = Result<[Option<TermId>; 2], Fault>;
 
 const NOTHING: Stated = Ok([None; 2]);
+/// An `owl:Axiom` with more sources, properties or targets than this is left out as a whole.
+const MOST_REIFIED: usize = 4;
 
 fn just(axiom: Result<TermId, Fault>) -> Stated {
     Ok([Some(axiom?), None])
@@ -87,19 +89,25 @@ impl Mapper<'_> {
         let mut annotated = HashSet::new();
         for (node, source) in reifications {
             let parts = [Word::AnnotatedSource, Word::AnnotatedProperty, Word::AnnotatedTarget];
-            let [Ok(subject), Ok(predicate), Ok(object)] =
-                parts.map(|it| self.index.one(node, &[it]))
-            else {
-                continue;
-            };
-            let triple = [subject, predicate, object];
             let source = Source { span: 0..0, ..source };
-            match self.statement(triple) {
-                Ok(axioms) if axioms.iter().flatten().all(|it| asserted.contains(it)) => {
-                    annotated.extend(axioms.into_iter().flatten());
+            // Where blank nodes were merged, one node stands for several triples.
+            let index = self.index;
+            let [subjects, predicates, objects] = parts.map(|it| index.all(node, it));
+            if subjects.len().max(predicates.len()).max(objects.len()) > MOST_REIFIED {
+                self.fail(Fault::Malformed, predicates[0], source)?;
+                continue;
+            }
+            let pairs = subjects.iter().flat_map(|s| predicates.iter().map(|p| (s[2], p[2])));
+            for triple in pairs.flat_map(|(s, p)| objects.iter().map(move |o| [s, p, o[2]])) {
+                match self.statement(triple) {
+                    Ok(axioms) if axioms.iter().flatten().all(|it| asserted.contains(it)) => {
+                        annotated.extend(axioms.into_iter().flatten());
+                    }
+                    Err(Fault::Malformed) if index.contains(triple) => {}
+                    other => {
+                        self.fail(other.err().unwrap_or(Fault::Malformed), triple, source.clone())?
+                    }
                 }
-                Err(Fault::Malformed) if self.index.contains(triple) => {}
-                other => self.fail(other.err().unwrap_or(Fault::Malformed), triple, source)?,
             }
         }
         for (_, source) in self.builder.axioms.iter_mut().filter(|it| annotated.contains(&it.0)) {

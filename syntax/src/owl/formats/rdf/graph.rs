@@ -125,13 +125,16 @@ impl Index {
         &about[..about.partition_point(|it| Word::of(it[1]).is_some_and(Word::defines))]
     }
 
+    /// The triples with this subject and predicate.
+    pub fn all(&self, subject: NodeId, predicate: Word) -> &[Triple] {
+        let about = self.about(subject);
+        let rest = &about[about.partition_point(|it| it[1] < predicate.node())..];
+        &rest[..rest.partition_point(|it| it[1] == predicate.node())]
+    }
+
     /// The only object of a subject by any of these predicates.
     pub fn one(&self, subject: NodeId, predicates: &[Word]) -> Result<NodeId, Fault> {
-        let about = self.about(subject);
-        let mut matching = predicates.iter().flat_map(|word| {
-            let from = about.partition_point(|it| it[1] < word.node());
-            about[from..].iter().take_while(|it| it[1] == word.node())
-        });
+        let mut matching = predicates.iter().flat_map(|&word| self.all(subject, word));
         match (matching.next(), matching.next()) {
             (Some(only), None) => Ok(only[2]),
             _ => Err(Fault::Malformed),

@@ -282,3 +282,42 @@ fn what_only_looks_like_a_double_or_a_relation_is_refused() {
     assert_refused(parse(term), "a tag of its own");
     parse(&format!("{term}[Typedef]\nid: is_a\n")).unwrap();
 }
+
+#[test]
+fn an_obo_id_in_another_spelling_is_a_slip() {
+    let with = |id: &str| parse(&format!("[Term]\nid: X:003\n[Term]\nid: X:001\nis_a: {id}\n"));
+    for slip in ["X_003", "X003", "x-003", "X:3", "http://purl.org/obo/owl/X#X_003"] {
+        assert_refused(with(slip), "may be a slip");
+    }
+    with("X:004").unwrap();
+    with("Y:003").unwrap();
+}
+
+#[test]
+fn a_class_in_the_place_of_a_property_is_left_out_and_so_is_the_reverse() {
+    let declared = ":A a owl:Class . :B a owl:Class . :r a owl:ObjectProperty .";
+    for slip in [
+        "[] a owl:AllDisjointProperties; owl:members (:A :B) .",
+        ":A rdfs:subPropertyOf :B .",
+        ":A owl:disjointWith :r .",
+    ] {
+        assert_left_out(turtle(&format!("{declared} {slip}")), "both a class and");
+    }
+    let meant = turtle(&format!("{declared} :r a owl:Class; rdfs:subClassOf :A; rdfs:domain :B ."));
+    assert_eq!(
+        super::axioms(&meant.unwrap()),
+        ["ObjectPropertyDomain(<urn:x#r> <urn:x#B>)", "SubClassOf(<urn:x#r> <urn:x#A>)"]
+    );
+}
+
+#[test]
+fn each_triple_that_an_axiom_node_stands_for_must_be_asserted() {
+    let with = |asserted: &str| {
+        turtle(&format!(
+            ":A rdfs:subClassOf {asserted} . [] a owl:Axiom; owl:annotatedSource :A;
+             owl:annotatedProperty rdfs:subClassOf; owl:annotatedTarget :B, :C ."
+        ))
+    };
+    assert_left_out(with(":B"), "#C>");
+    assert_means(&with(":B, :C").unwrap(), "SubClassOf(:A :B) SubClassOf(:A :C)");
+}
