@@ -130,10 +130,9 @@ fn report_requirement(report: &mut Report, findings: &Findings, requirement: &Re
     if let Some(verdict) = findings.verdict(requirement)
         && verdict.accepting(true).is_verified()
     {
-        if let Some((option, cause)) =
-            verdict.unallowed(report.options.allowing(Allowed::default()))
-        {
-            return report.unanswered(claim, &format!("{cause}; --allow-{option} accepts that"));
+        let allowed = report.options.allowing(Allowed::default());
+        if let Some((_, message)) = verdict.unallowed(allowed, |it| format!("--allow-{it}")) {
+            return report.unanswered(claim, &message);
         }
         let verdict = report.weigh(verdict);
         return announce(report, verdict, &format!("{}{claim}", verdict.qualifications().prefix()));

@@ -131,9 +131,10 @@ impl Outcome {
             );
             return self.fail(verdict, "unsupported", message);
         }
-        if let Some((option, cause)) = verdict.unallowed(allowed) {
-            let message = format!("{cause}; `allow-{option} = true` accepts that");
-            return self.fail(verdict.withheld(), option, message);
+        if let Some((reason, message)) =
+            verdict.unallowed(allowed, |it| format!("`allow-{it} = true`"))
+        {
+            return self.fail(verdict.withheld(), reason, message);
         }
         self.claim = format!("{scope}{}{}", self.claim, verdict.caveats());
         match ruling.breach {

@@ -97,10 +97,8 @@ fn ruling_from(findings: &Findings, all: &[Findings], want: &Want, limit: usize)
             let model = findings.checked.tables().filter(|_| *is_whole)?;
             let table = model.get(*relation)?;
             let is_settled = table.size() > 0 || table.undefined_rows().next().is_none();
-            let verdict = model
-                .verdict
-                .about(findings.checked.document(), &[*relation])
-                .settled_if(is_settled);
+            let verdict =
+                model.verdict.about(findings.checked, &[*relation]).settled_if(is_settled);
             no_match(findings, *relation, table.true_rows(), verdict, limit)
         }
         Want::Coherent => taxonomy::coherence(findings, all, limit),

@@ -21,6 +21,7 @@ pub(crate) enum Conclusions {
         relations: Vec<RelationId>,
         rows: Lists<Value>,
         waves_are_least: bool,
+        met_odd_float: bool,
     },
     El(Vec<(Conclusion, Option<ConceptId>)>),
     /// Each step states its own.
@@ -43,6 +44,11 @@ impl Verified {
     /// relation of its own stratum.
     pub fn waves_are_least(&self) -> bool {
         matches!(self.conclusions, Conclusions::Datalog { waves_are_least: true, .. })
+    }
+
+    /// Whether -0 or NaN is among the constants, or was computed in the check.
+    pub fn met_odd_float(&self) -> bool {
+        matches!(self.conclusions, Conclusions::Datalog { met_odd_float: true, .. })
     }
 
     /// The fact that a Datalog step concludes.

@@ -131,7 +131,9 @@ impl Checked<'_> {
     /// Whether [`Findings::verdict`] is "verified".
     pub fn proves(&self, requirement: &Requirement) -> Proves {
         match Findings::of(self).verdict(requirement) {
-            Some(verdict) if verdict.unallowed(Allowed::default()).is_some() => Proves::No,
+            Some(verdict) if verdict.unallowed(Allowed::default(), str::to_owned).is_some() => {
+                Proves::No
+            }
             Some(verdict) if verdict.is_verified() => Proves::Yes,
             Some(verdict) if verdict.accepting(true).is_verified() => Proves::OfSupportedPart,
             _ => Proves::No,
@@ -141,8 +143,7 @@ impl Checked<'_> {
     /// Whether a fact is true, if its whole relation was verified and the fact is not undefined.
     fn in_model(&self, relation: RelationId, arguments: &[Argument]) -> Option<(bool, Verdict)> {
         let model = self.tables()?;
-        let (table, verdict) =
-            (model.get(relation)?, model.verdict.about(self.document(), &[relation]));
+        let (table, verdict) = (model.get(relation)?, model.verdict.about(self, &[relation]));
         let (Theory::Datalog(program), Questions::Datalog(questions), Evidence::Datalog(evidence)) =
             (self.document().theory(), self.asked.questions(), self.evidence())
         else {

@@ -101,6 +101,9 @@ pub struct Caveats {
     /// The result holds if the functors have the values that the certificate lists.
     #[serde(skip_serializing_if = "Not::not")]
     pub rests_on_assumptions: bool,
+    /// A rule equates floats, and -0 or NaN occurs. Soufflé might then give another result.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub rests_on_float_equality: bool,
 }
 
 /// What a claim that somebody requires may rest on.
@@ -119,6 +122,7 @@ impl Caveats {
         overflow_wraps: false,
         rests_on_choices: false,
         rests_on_assumptions: false,
+        rests_on_float_equality: false,
     };
 
     fn of(document: &Document) -> Caveats {
@@ -139,6 +143,7 @@ impl Caveats {
             overflow_wraps: self.overflow_wraps || other.overflow_wraps,
             rests_on_choices: self.rests_on_choices || other.rests_on_choices,
             rests_on_assumptions: self.rests_on_assumptions || other.rests_on_assumptions,
+            rests_on_float_equality: self.rests_on_float_equality || other.rests_on_float_equality,
         }
     }
 }
@@ -152,6 +157,7 @@ impl fmt::Display for Caveats {
             (self.overflow_wraps, "with integers that wrap"),
             (self.rests_on_choices, "in one allowed outcome of the program's choices"),
             (self.rests_on_assumptions, "assuming the functors' values that the certificate lists"),
+            (self.rests_on_float_equality, "with -0 or NaN, which Soufflé may equate otherwise"),
         ];
         let own = Vec::from_iter(all.iter().filter(|it| it.0).map(|it| it.1));
         if own.is_empty() { Ok(()) } else { write!(f, " ({})", own.join("; ")) }
@@ -247,10 +253,12 @@ impl Verdict {
         Verdict { awaits_acceptance: self.awaits_acceptance && !accepts, ..self }
     }
 
-    /// For a claim about these relations of the document, and no others.
+    /// For a claim about these relations of the checked program, and no others.
     #[must_use]
-    pub fn about(mut self, document: &Document, relations: &[RelationId]) -> Verdict {
-        let Document::Datalog(it) = document else { return self };
+    pub fn about(mut self, checked: &crate::Checked, relations: &[RelationId]) -> Verdict {
+        let Document::Datalog(it) = checked.document() else { return self };
+        self.caveats.rests_on_float_equality =
+            checked.verified.met_odd_float() && it.equates_floats(relations);
         let under = || relations.iter().flat_map(|&relation| it.choices_under(relation));
         let is_assumed = |choice: &Choice| matches!(choice.purpose, Purpose::Functor(_));
         self.caveats.rests_on_choices = !under().all(is_assumed);
@@ -258,19 +266,26 @@ impl Verdict {
         self
     }
 
-    /// What it rests on that is not allowed: the end of the option that would allow it, and why it
-    /// takes one.
-    pub fn unallowed(self, allowed: Allowed) -> Option<(&'static str, &'static str)> {
-        if self.caveats.rests_on_choices && !allowed.choices {
-            return Some((
-                "choices",
-                "it depends on the program's choices, and only one outcome was checked",
-            ));
-        }
-        (self.caveats.rests_on_assumptions && !allowed.assumptions).then_some((
-            "assumptions",
-            "it depends on the values of functors, which cannot be checked",
-        ))
+    /// What it rests on that is not allowed: a word for that, and the message. `option` spells the
+    /// option that allows what has this word.
+    pub fn unallowed(
+        self,
+        allowed: Allowed,
+        option: fn(&str) -> String,
+    ) -> Option<(&'static str, String)> {
+        let (word, cause) = if self.caveats.rests_on_choices && !allowed.choices {
+            ("choices", "it depends on the program's choices, and only one outcome was checked")
+        } else if self.caveats.rests_on_assumptions && !allowed.assumptions {
+            ("assumptions", "it depends on the values of functors, which cannot be checked")
+        } else {
+            let message = "a rule equates floats, and -0 or NaN occurs, which Soufflé equates now by \
+                bits and now by value; the comment `// whycert: lenient HEAD` accepts that";
+            return self
+                .caveats
+                .rests_on_float_equality
+                .then(|| ("float-equality", message.into()));
+        };
+        Some((word, format!("{cause}; {} accepts that", option(word))))
     }
 
     /// Undecided, whatever was found.
@@ -341,7 +356,7 @@ impl crate::Checked<'_> {
             caveats: Caveats::of(self.document()),
             ..verdict
         }
-        .about(self.document(), &self.relations_at(position))
+        .about(self, &self.relations_at(position))
     }
 
     /// The relations that one of the findings about a program speaks of.

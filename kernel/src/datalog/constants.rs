@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 use whycert_certs::datalog::{Constant, Datum, Kind, Meaning, Value};
@@ -16,6 +18,8 @@ pub(super) struct Constants<'a> {
     own: Cow<'a, [Constant]>,
     positions: HashTable<usize>,
     hasher: DefaultHashBuilder,
+    /// Whether -0 or NaN is in this layer or a lower one, or was added to the one above.
+    has_odd_float: AtomicBool,
 }
 
 impl<'a> Constants<'a> {
@@ -30,6 +34,7 @@ impl<'a> Constants<'a> {
                 |it: &Value| it.position().is_none_or(|it| it < constants.first + position);
             require(constant.fields().iter().all(is_earlier), Cause::NoSuchItem)?;
             constants.enter(position)?;
+            *constants.has_odd_float.get_mut() |= is_odd_float(datum);
         }
         Ok(constants)
     }
@@ -38,7 +43,12 @@ impl<'a> Constants<'a> {
     pub fn above(below: Option<&'a Constants>) -> Constants<'a> {
         let first = below.map_or(0, |below| below.first + below.own.len());
         let (own, positions, hasher) = Default::default();
-        Constants { below, first, own, positions, hasher }
+        let has_odd_float = below.is_some_and(Constants::has_odd_float).into();
+        Constants { below, first, own, positions, hasher, has_odd_float }
+    }
+
+    pub fn has_odd_float(&self) -> bool {
+        self.has_odd_float.load(Relaxed)
     }
 
     #[inline]
@@ -59,6 +69,9 @@ impl<'a> Constants<'a> {
 
     /// Adds a constant that has no value yet.
     pub fn add(&mut self, constant: Constant) -> Result<Value> {
+        if let Some(below) = self.below.filter(|_| is_odd_float(Datum::from(&constant))) {
+            below.has_odd_float.store(true, Relaxed);
+        }
         self.own.to_mut().push(constant);
         self.enter(self.own.len() - 1)
     }
@@ -90,4 +103,9 @@ impl<'a> Constants<'a> {
         self.positions.insert_unique(hash(&position), position, hash);
         Ok(Value::constant(self.first + position).ok_or(Limit::Size)?)
     }
+}
+
+/// Whether equality by bits and by value differ on it.
+fn is_odd_float(datum: Datum) -> bool {
+    datum.float().is_some_and(|it| it.is_nan() || it == 0.0 && it.is_sign_negative())
 }

@@ -125,7 +125,8 @@ impl<'a> Problem<'a> {
         })?;
         let (Derived { relations, rows }, waves_are_least) =
             (derived, database.is_stratified && rewrites.is_empty());
-        Ok((outcomes, Conclusions::Datalog { relations, rows, waves_are_least }))
+        let met_odd_float = constants.has_odd_float();
+        Ok((outcomes, Conclusions::Datalog { relations, rows, waves_are_least, met_odd_float }))
     }
 }
 

@@ -19,7 +19,7 @@ use super::doubts::{Doubts, Weight, Word};
 use super::fault::{Allowance, Fault, fault};
 use super::imports::Files;
 use super::inline::inlined;
-use super::lower::{Names, lower, makes_floats};
+use super::lower::{Lowered, Names, lower, makes_floats};
 use super::parser::{Directives, Dropped, Host, Parser};
 use super::preprocess::{macro_slips, preprocess};
 use super::signature::{Shape, Signature};
@@ -286,6 +286,16 @@ impl<'a> Assembly<'a> {
                 *clause = inlined(clause, &written_out, &mut allowance).map_err(placed)?;
             }
         }
+        for (_, Clause { span, heads, dead, .. }) in
+            clauses.iter().filter(|it| !it.1.dead.is_empty())
+        {
+            let dead = Clause::new(span.clone(), heads.clone(), dead.clone());
+            let dead = inlined(&dead, &written_out, &mut allowance).map_err(placed)?;
+            match lower(&dead, signature, &mut Constants::default(), &mut allowance) {
+                Err(fault) if !fault.is_unsupported() => return Err(placed(fault)),
+                _ => {}
+            }
+        }
         self.add_rules(&clauses, signature, &mut allowance).map_err(placed)?;
         if !absent.is_empty() {
             self.remove(&absent, signature);
@@ -305,7 +315,7 @@ impl<'a> Assembly<'a> {
         for (statement, clause) in clauses {
             let rules = lower(clause, signature, &mut self.constants, allowance)?;
             let content: Vec<_> =
-                rules.iter().map(|(it, _)| (it.head.clone(), it.body.clone())).collect();
+                rules.iter().map(|it| (it.rule.head.clone(), it.rule.body.clone())).collect();
             let axiom =
                 *axioms.entry((content, clause.is_subsumption)).or_insert(self.program.clauses);
             if axiom < self.program.clauses {
@@ -315,7 +325,12 @@ impl<'a> Assembly<'a> {
             self.subsumptions.extend(clause.is_subsumption.then_some(axiom));
             self.program.clauses += 1;
             self.statements.push(*statement);
-            for (mut rule, names) in rules {
+            for Lowered { mut rule, names, equates_floats } in rules {
+                if equates_floats {
+                    self.doubts
+                        .equating_floats
+                        .insert(signature.shape(rule.head.relation).name.clone());
+                }
                 rule.clause = axiom;
                 self.program.rules.push(rule);
                 self.names.push(names);

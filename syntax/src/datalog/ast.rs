@@ -13,6 +13,8 @@ pub(super) struct Clause<'a> {
     pub text: Option<String>,
     pub heads: Vec<Atom<'a>>,
     pub bodies: Vec<Conjunction<'a>>,
+    /// The alternatives that have `false` in them. They give no rule, but Soufflé checks them.
+    pub dead: Vec<Conjunction<'a>>,
     /// Whether it is Soufflé's `a <= b :- body`, which is kept as `a :- a, b, body`.
     pub is_subsumption: bool,
     /// The lone variables of Nemo's negations, which have become wildcards, with their places.
@@ -95,7 +97,8 @@ impl PartialEq for Expression<'_> {
 
 impl<'a> Clause<'a> {
     pub fn new(span: Range<usize>, heads: Vec<Atom<'a>>, bodies: Vec<Conjunction<'a>>) -> Self {
-        Clause { span, text: None, heads, bodies, is_subsumption: false, loosened: Vec::new() }
+        let (text, dead, is_subsumption, loosened) = Default::default();
+        Clause { span, text, heads, bodies, dead, is_subsumption, loosened }
     }
 
     /// Visits each atom that is no head.

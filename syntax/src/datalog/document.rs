@@ -301,7 +301,7 @@ impl Document {
             self.given_axiom(fact.relation, &row)
         } else {
             let rules = lower(&clause, signature, &mut constants, &mut Allowance::for_text(text))?;
-            let rules = canonical_clause(&Vec::from_iter(rules.into_iter().map(|it| it.0)));
+            let rules = canonical_clause(&Vec::from_iter(rules.into_iter().map(|it| it.rule)));
             (0..self.program().clauses).find(|&axiom| {
                 let own = self.rules_of(axiom).iter().map(|rule| (&rule.head, &rule.body));
                 own.eq(rules.iter().map(|rule| (&rule.head, &rule.body)))

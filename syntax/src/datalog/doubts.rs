@@ -54,6 +54,8 @@ pub(super) struct Doubts {
     open: Vec<(String, Word, Error)>,
     /// Each `inline` relation that is written out, with one that uses it and so shares its doubts.
     pub written_into: BTreeSet<(String, String)>,
+    /// The relations with a rule that equates floats.
+    pub equating_floats: BTreeSet<String>,
 }
 
 impl Doubts {
@@ -67,6 +69,7 @@ impl Doubts {
             warnings: Vec::new(),
             open: Vec::new(),
             written_into: BTreeSet::new(),
+            equating_floats: BTreeSet::new(),
         }
     }
 
@@ -176,10 +179,32 @@ impl Document {
     /// accident. If the claim is that a fact is `entailed`, a lack of facts can do so only through
     /// a negation or an aggregate.
     pub fn doubt_about(&self, relation: RelationId, entailed: bool) -> Option<&Error> {
-        let (open, program) = (&self.source.doubts.open, self.program());
+        let open = &self.source.doubts.open;
         if open.is_empty() {
             return None;
         }
+        let reached = self.reached_from(&[relation], entailed);
+        let matters = |(name, word, _): &&(String, Word, Error)| {
+            name.is_empty()
+                || reached.contains(&(&**name, true))
+                || (*word != Word::Empty && reached.contains(&(&**name, false)))
+        };
+        open.iter().find(matters).map(|doubt| &doubt.2)
+    }
+
+    /// Whether these relations depend on a rule of Soufflé's that equates floats, and that no comment
+    /// vouches for.
+    pub fn equates_floats(&self, relations: &[RelationId]) -> bool {
+        let doubts = &self.source.doubts;
+        !doubts.equating_floats.is_empty()
+            && self.reached_from(relations, false).iter().any(|&(name, _)| {
+                doubts.equating_floats.contains(name) && !doubts.is_lenient_about(name)
+            })
+    }
+
+    /// The name of each relation that these depend on, and whether its lack of a fact could matter.
+    fn reached_from(&self, relations: &[RelationId], entailed: bool) -> HashSet<(&str, bool)> {
+        let program = self.program();
         let mut needs = vec![Vec::new(); program.relations.len()];
         for rule in &program.rules {
             each_atom(&rule.body, &mut |atom, reading| {
@@ -187,8 +212,8 @@ impl Document {
                     .push((atom.relation, reading != Reading::Positive));
             });
         }
-        // Each relation that is reached, and whether its lack of a fact could matter.
-        let (mut reached, mut waiting) = (HashSet::new(), vec![(relation, !entailed)]);
+        let mut waiting = Vec::from_iter(relations.iter().map(|&it| (it, !entailed)));
+        let mut reached = HashSet::new();
         while let Some((relation, lack_matters)) = waiting.pop() {
             if reached.insert((&*program.relations[relation as usize].name, lack_matters)) {
                 let next = needs[relation as usize].iter();
@@ -203,11 +228,6 @@ impl Document {
                 }
             }
         }
-        let matters = |(name, word, _): &&(String, Word, Error)| {
-            name.is_empty()
-                || reached.contains(&(&**name, true))
-                || (*word != Word::Empty && reached.contains(&(&**name, false)))
-        };
-        open.iter().find(matters).map(|doubt| &doubt.2)
+        reached
     }
 }

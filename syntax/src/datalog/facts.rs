@@ -240,16 +240,6 @@ impl FactFile<'_> {
 
     fn remark_on_field(&self, text: &str, format: Format) -> Option<(Weight, &'static str)> {
         let first = *text.as_bytes().first()?;
-        let is_odd = |it: f64| it.is_nan() || it == 0.0 && it.is_sign_negative();
-        if format == Format::Float
-            && self.signature.dialect == Souffle
-            && text.trim().parse().is_ok_and(is_odd)
-        {
-            return Some((
-                Doubt,
-                "this row has -0 or NaN, which Soufflé equates now by bits and now by value",
-            ));
-        }
         if first.is_ascii_alphabetic() || !matches!(format, Format::String | Format::Any) {
             return None;
         }

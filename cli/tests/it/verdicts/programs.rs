@@ -553,12 +553,41 @@ fn a_folder_of_facts_that_is_not_read_lets_no_claim_pass() {
 
 #[test]
 fn a_float_that_souffle_equates_in_two_ways_lets_no_claim_pass() {
-    let program = ".decl level, violation(x: float) .input level violation(x) :- level(x), x > 9.";
-    let folder = folder(&[("p.dl", program), ("whycert.toml", NO_VIOLATION)]);
-    for (row, status) in [("0", 0), ("-1", 0), ("-0.0", 2), ("nan", 2)] {
-        folder.write("level.facts", row);
-        folder.expect(status, "gate");
+    let start = ".type Amount <: float .type Pair = [i: number, x: float]
+        .decl level, own, violation(x: float) .input level .decl cap(x: Amount) cap(0).";
+    let cast = "violation(x) :- own(x), cap(as(x, Amount)).";
+    for (rules, row, status) in [
+        (["own(x) :- level(x).", cast], "-1", 0),
+        (["own(x) :- level(x).", cast], "-0.0", 3),
+        (["own(x) :- level(x).", cast], "nan", 3),
+        (["own(-x) :- level(x).", cast], "0", 3),
+        (["own(x) :- level(x). own(-0.0).", cast], "1", 3),
+        (["own(-x) :- level(x). // whycert: lenient violation\n", cast], "0", 0),
+        (
+            ["own(-x) :- level(x).", "violation(1) :- 0 = count : { own(0.0), own(0.0) }, cap(_)."],
+            "0",
+            3,
+        ),
+        (["own(-x) :- level(x).", "violation(x) :- own(x), x > 9."], "0", 0),
+    ] {
+        let program = format!("{start} {}", rules.join(" "));
+        let folder =
+            folder(&[("p.dl", &program), ("level.facts", row), ("whycert.toml", NO_VIOLATION)]);
+        let run = folder.expect(status, "gate");
+        assert_eq!(run.out.contains("-0 or NaN"), status == 3, "{program}");
     }
+}
+
+#[test]
+fn a_body_with_false_is_checked_as_souffle_checks_it() {
+    for (rule, cause) in [
+        ("a(x) :- b(y), y > 0, false.", "unsafe rule"),
+        ("a(x) :- b(x), (x = \"s\", !true; b(x)).", "symbol"),
+    ] {
+        let program = format!(".decl a, b(x: number) .output a b(1). {rule}");
+        assert_refused(&Folder::with("p.dl", &program), "model p.dl", cause);
+    }
+    Folder::with("p.dl", "b(1). a(X) :- false.").expect(0, "model p.dl");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Turns a clause into rules: one for each head and each alternative of the body.
 
 mod aggregate;
+mod floats;
 mod kinds;
 pub(super) mod order;
 mod overloads;
@@ -25,13 +26,21 @@ pub(super) type Names = Vec<Box<str>>;
 
 type Scope<'a> = HashMap<&'a str, Variable>;
 
+/// One of the rules of a clause.
+pub(super) struct Lowered {
+    pub rule: Rule,
+    pub names: Names,
+    /// Whether it is Soufflé's, and joins on a float or tests two for equality.
+    pub equates_floats: bool,
+}
+
 /// The rules of a clause, with `clause` left at 0.
 pub(super) fn lower(
     clause: &Clause,
     signature: &Signature,
     constants: &mut Constants,
     allowance: &mut Allowance,
-) -> Result<Vec<(Rule, Names)>, Fault> {
+) -> Result<Vec<Lowered>, Fault> {
     let mut rules = Vec::new();
     for head in &clause.heads {
         for conditions in &clause.bodies {
@@ -156,8 +165,10 @@ impl<'a, 'x> Lowering<'a, 'x> {
         mut rule: Rule,
         kinds: kinds::Kinds,
         constants: &mut Constants,
-    ) -> Result<(Rule, Names), Fault> {
+    ) -> Result<Lowered, Fault> {
+        let mut equates_floats = false;
         if self.signature.dialect == Dialect::Souffle {
+            equates_floats = floats::are_equated(&rule.body, &kinds);
             rule.body = self.resolve_overloads(rule.body, &[], &kinds)?;
         }
         let mut values = Vec::new();
@@ -167,7 +178,7 @@ impl<'a, 'x> Lowering<'a, 'x> {
         }
         rule.each_id(&mut |_| {}, &mut |it| *it = values[it.0 as usize]);
         let names = self.renumber(&mut rule);
-        Ok((rule, names))
+        Ok(Lowered { rule, names, equates_floats })
     }
 
     /// Lowers the conditions, in a scope that also has the variables of `results`.

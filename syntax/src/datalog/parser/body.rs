@@ -58,9 +58,6 @@ impl<'a> Parser<'a> {
             left.extend(right);
             return Ok(left);
         }
-        if count == 0 {
-            self.dropped.extend(left.iter().chain(&right).flatten().cloned());
-        }
         let mut product = Vec::with_capacity(count);
         for first in left {
             for (mut joined, second) in std::iter::repeat_n(first, right.len()).zip(&right) {
@@ -99,15 +96,16 @@ impl<'a> Parser<'a> {
                 if self.peek() != Token::Sign("(") =>
             {
                 self.advance()?;
-                match ((word == "true") != negated, self.in_aggregate) {
-                    (true, _) => Vec::new(),
-                    (false, false) => return Ok(Vec::new()),
-                    // An aggregate needs a body, even one with no solution.
-                    (false, true) => vec![Condition::Test(
-                        Test::NotEqual,
-                        [0, 0].map(|it| Expression::number(at, it)),
-                    )],
+                if (word == "true") != negated {
+                    return Ok(vec![Vec::new()]);
                 }
+                let sides = [0, 0].map(|it| Expression::number(at, it));
+                let never = Rc::new(Condition::Test(Test::NotEqual, sides));
+                // An aggregate needs a body, even one with no solution.
+                if !self.in_aggregate {
+                    self.falsities.insert(Rc::as_ptr(&never));
+                }
+                return Ok(vec![vec![never]]);
             }
             (Token::Word("neq"), Classic) => {
                 let sides = self.two_arguments()?;

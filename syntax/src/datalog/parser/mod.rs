@@ -12,6 +12,9 @@ mod souffle;
 use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::rc::Rc;
+
+use hashbrown::HashSet;
 
 use super::Dialect::{self, Classic, Nemo, Souffle};
 use super::ast::{Atom, Clause, Condition, Conjunction, Expression};
@@ -99,8 +102,10 @@ pub(super) struct Parser<'a> {
     in_aggregate: bool,
     /// Clauses that a directive stands for.
     implied: VecDeque<Clause<'a>>,
-    /// The conditions of the current clause that stood beside a `false`.
-    dropped: Conjunction<'a>,
+    /// Each `false` in the body that is being read.
+    falsities: HashSet<*const Condition<'a>>,
+    /// The alternatives of the current clause that have one.
+    dead: Vec<Conjunction<'a>>,
     /// How many times `autoinc` has been met.
     counters: i64,
 }
@@ -139,7 +144,8 @@ impl<'a> Parser<'a> {
             relation_names: Vec::new(),
             in_aggregate: false,
             implied: VecDeque::new(),
-            dropped: Vec::new(),
+            falsities: HashSet::new(),
+            dead: Vec::new(),
             counters: 0,
         })
     }
@@ -181,7 +187,6 @@ impl<'a> Parser<'a> {
         let (start, mut head_spans) = (self.lexer.clone(), Vec::new());
         self.full_names.clear();
         self.relation_names.clear();
-        self.dropped.clear();
         let mut clause =
             match self.clause(&mut head_spans).and_then(|it| self.expect(".").map(|()| it)) {
                 Err(cause) if self.dialect == Souffle && cause.is_unsupported() => {
@@ -198,6 +203,9 @@ impl<'a> Parser<'a> {
             }
         }
         self.note_dropped(&clause)?;
+        if self.dialect == Souffle && !clause.is_subsumption {
+            clause.dead = std::mem::take(&mut self.dead);
+        }
         Ok(Some(clause).filter(|it| !it.heads.is_empty()))
     }
 
@@ -253,16 +261,22 @@ impl<'a> Parser<'a> {
     fn bodies(&mut self) -> Result<Vec<Conjunction<'a>>, Fault> {
         let is_rule = self.eat(":-")?;
         self.annotations()?;
-        if is_rule { self.disjunction(false) } else { Ok(vec![Vec::new()]) }
+        self.falsities.clear();
+        let all = if is_rule { self.disjunction(false)? } else { vec![Vec::new()] };
+        let is_dead =
+            |it: &Conjunction<'a>| it.iter().any(|it| self.falsities.contains(&Rc::as_ptr(it)));
+        let live;
+        (self.dead, live) = all.into_iter().partition(is_dead);
+        Ok(live)
     }
 
     fn note_dropped(&mut self, clause: &Clause) -> Result<(), Fault> {
         let (at, name) =
             (clause.span.start, |relation| self.signature.shape(relation).name.clone());
-        for condition in self.dropped.drain(..) {
+        for condition in self.dead.iter().flatten() {
             let before = self.directives.dropped.len();
             condition.each_atom(&mut |atom| {
-                let through = match &*condition {
+                let through = match &**condition {
                     Condition::Holds(own) if std::ptr::eq(own, atom) => None,
                     Condition::Lacks(_) => Some("negation"),
                     _ => Some("an aggregate"),
