@@ -11,7 +11,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use whycert_certs::datalog::Aim;
+use whycert_certs::datalog::{Aim, RelationId};
 use whycert_certs::{AxiomId, Digest, Text};
 use whycert_kernel::Statement;
 use whycert_syntax::{Document, Reading};
@@ -146,7 +146,7 @@ fn confirm(
     let mut missing = edits(&expected, read);
     if let (Document::Datalog(expected), Document::Datalog(read)) = (&expected, read) {
         // The fact file of a relation that no clause names any more stays, but is not read.
-        let name = |relation| &*expected.program().relations[relation as usize].name;
+        let name = |relation: RelationId| &*expected.program().relations[relation].name;
         let is_read = |(relation, _)| read.relation(name(relation)).is_some();
         missing.retain(|&axiom| expected.given_fact(axiom).is_none_or(is_read));
     }

@@ -1,12 +1,12 @@
 //! The strongly connected components of a graph.
 
-use crate::Lists;
+use crate::{Id, Lists};
 
 const NONE: u32 = u32::MAX;
 
 /// The component of each of so many nodes, given each node's successors. An edge never leads to a
 /// component with a higher number. This is Tarjan's algorithm, without recursion.
-pub fn strong_components(nodes: usize, successors: &Lists<u32>) -> Vec<u32> {
+pub fn strong_components(nodes: usize, successors: &Lists<impl Id>) -> Vec<u32> {
     let (mut component, mut finished) = (vec![NONE; nodes], 0);
     // A node's place on `open`, lowered to that of the earliest one that it reaches.
     let mut low = vec![NONE; nodes];
@@ -20,7 +20,7 @@ pub fn strong_components(nodes: usize, successors: &Lists<u32>) -> Vec<u32> {
                 open.push(node);
             }
             let Some((node, place, edges)) = path.last_mut() else { break };
-            match edges.first().map(|&next| next as usize) {
+            match edges.first().map(|next| next.index()) {
                 Some(next) if low[next] == NONE => entering = Some(next),
                 Some(next) => {
                     if component[next] == NONE {

@@ -6,6 +6,8 @@ use std::marker::PhantomData;
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::Id;
+
 /// A list of lists, encoded as one.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Lists<T> {
@@ -36,14 +38,14 @@ impl<T> Lists<T> {
 
     /// The list of `id`; an id past the end has an empty one.
     #[inline]
-    pub fn of(&self, id: u32) -> &[T] {
-        self.get(id as usize).unwrap_or_default()
+    pub fn of(&self, id: impl Id) -> &[T] {
+        self.get(id.index()).unwrap_or_default()
     }
 
     /// Where the list of `id` lies among the [`items`](Lists::items).
     #[inline]
-    pub fn span(&self, id: u32) -> std::ops::Range<usize> {
-        match self.bounds.get(id as usize..) {
+    pub fn span(&self, id: impl Id) -> std::ops::Range<usize> {
+        match self.bounds.get(id.index()..) {
             Some(&[start, end, ..]) => start..end,
             _ => 0..0,
         }
@@ -69,11 +71,11 @@ impl<T> Lists<T> {
 impl<T: Copy> Lists<T> {
     /// List `k` gets the items paired with `k`, in their order. The last list is that of the
     /// greatest key.
-    pub fn grouped(pairs: impl Iterator<Item = (u32, T)> + Clone) -> Lists<T> {
+    pub fn grouped(pairs: impl Iterator<Item = (impl Id, T)> + Clone) -> Lists<T> {
         let Some((_, filler)) = pairs.clone().next() else { return Lists::default() };
         let mut bounds = vec![0];
         pairs.clone().for_each(|(key, _)| {
-            let next = key as usize + 1;
+            let next = key.index() + 1;
             if bounds.len() <= next {
                 bounds.resize(next + 1, 0);
             }
@@ -86,7 +88,7 @@ impl<T: Copy> Lists<T> {
         }
         let mut items = vec![filler; total];
         pairs.for_each(|(key, item)| {
-            let end = &mut bounds[key as usize + 1];
+            let end = &mut bounds[key.index() + 1];
             items[*end] = item;
             *end += 1;
         });

@@ -24,6 +24,7 @@ pub mod dl;
 pub mod el;
 mod encoding;
 mod flat_lists;
+mod id;
 mod text;
 
 pub use certificate::{Blockers, Certificate, Claim, Coverage, Evidence, Explanation};
@@ -32,6 +33,7 @@ pub use components::strong_components;
 pub use digest::Digest;
 pub use encoding::{DecodeError, Export, FORMAT_VERSION, MAGIC, MAX_CLAIMS, Subset};
 pub use flat_lists::Lists;
+pub use id::Id;
 pub use text::Text;
 
 use serde::{Serialize, Serializer};

@@ -1,6 +1,6 @@
 //! The bytes of a certificate, and what the decoder makes of bytes that are not one.
 
-use whycert_certs::datalog::{self, Constant, Meaning, Relation, Rows, Step, Value};
+use whycert_certs::datalog::{self, Constant, Meaning, Relation, Rows, RuleId, Step, Value};
 use whycert_certs::{
     Certificate, Claim, DecodeError, Digest, Evidence, Lists, MAX_CLAIMS, Questions, Text, Theory,
     el,
@@ -9,7 +9,7 @@ use whycert_certs::{
 fn certificate() -> Certificate {
     let evidence = datalog::Evidence {
         constants: vec![Constant::Number(-2)],
-        steps: vec![Step::Given(300), Step::Rule(70_000)],
+        steps: vec![Step::Given(300), Step::Rule(RuleId(70_000))],
         ..Default::default()
     };
     Certificate {
@@ -204,7 +204,7 @@ fn lists_group_by_key_and_read_back() {
         (lists.get(1), lists.get(3), lists.of(2), lists.of(9)),
         (Some(&[][..]), None, &['a', 'c'][..], &[][..])
     );
-    assert!(Lists::<char>::grouped(std::iter::empty()).is_empty());
+    assert!(Lists::<char>::grouped(std::iter::empty::<(u32, _)>()).is_empty());
     assert_eq!(
         serde_json::from_str::<Lists<char>>(&serde_json::to_string(&lists).unwrap()).unwrap(),
         lists

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
 
-use whycert_certs::datalog::{Choice, Constant, Purpose, RelationId, Rows};
+use whycert_certs::datalog::{Choice, Constant, Purpose, RelationId, Rows, RuleId};
 use whycert_certs::{GoalId, Questions, Theory};
 use whycert_kernel::{Checker, Failure, Session};
 use whycert_prover::{self as prover, Budget, Proof};
@@ -310,8 +310,8 @@ impl<'a> Reasoner<'a> {
 
     pub(crate) fn word(&self, why: Uncertified) -> Error {
         let Uncertified::Prover(error) = why else { return why.into() };
-        let clause = |rule| match self.document.theory() {
-            Theory::Datalog(program) => program.rules[rule as usize].clause,
+        let clause = |rule: RuleId| match self.document.theory() {
+            Theory::Datalog(program) => program.rules[rule].clause,
             Theory::El(_) => unreachable!("only a program has rules"),
         };
         match error {

@@ -165,7 +165,7 @@ fn typed_goal(document: &Document, claim: &Written) -> Result<Option<String>, St
         ) => return Ok(None),
         (Kind::Empty, Document::Datalog(program)) => match program.relation(text) {
             Some(relation) => {
-                let arity = program.program().relations[relation as usize].arity;
+                let arity = program.program().relations[relation].arity;
                 program.printer().pattern(relation, &vec![None; arity as usize])
             }
             None if text.contains('(') => text.clone(),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use whycert_certs::datalog::{RelationId, RuleId, Value};
 use whycert_certs::el::{ConceptId, PartId};
-use whycert_certs::{AxiomId, StepId};
+use whycert_certs::{AxiomId, Id, StepId};
 
 /// Why there is no [`Verified`](crate::Verified).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -205,8 +205,8 @@ pub(crate) fn require_ascending<T: Ord>(items: impl IntoIterator<Item = T>) -> R
 
 /// Indexes by a number that nobody vouches for.
 #[inline]
-pub(crate) fn at<T>(items: &[T], index: u32) -> Result<&T> {
-    items.get(index as usize).ok_or_else(|| Cause::NoSuchItem.into())
+pub(crate) fn at<T>(items: &[T], index: impl Id) -> Result<&T> {
+    items.get(index.index()).ok_or_else(|| Cause::NoSuchItem.into())
 }
 
 /// The step that lies `back` steps before the next one.

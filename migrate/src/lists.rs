@@ -58,7 +58,7 @@ pub fn premise(step: StepId, back: u32) -> Option<StepId> {
     step.checked_sub(back).filter(|_| back > 0)
 }
 
-pub fn ascending(mut ids: Vec<u32>) -> Vec<u32> {
+pub fn ascending<T: Ord>(mut ids: Vec<T>) -> Vec<T> {
     ids.sort_unstable();
     ids.dedup();
     ids

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use hashbrown::HashMap;
-use whycert_certs::datalog::Program;
+use whycert_certs::datalog::{Program, RelationId};
 use whycert_certs::{
     AxiomId, Certificate, Citations, Claim, Coverage, Evidence, Explanation, GoalId, Lists, StepId,
     Text,
@@ -43,9 +43,10 @@ pub fn cited<'a>(asked: &Asked, verified: &'a Verified) -> Cow<'a, Certificate> 
 }
 
 fn makes_choices(program: &Program, evidence: &whycert_certs::datalog::Evidence) -> bool {
-    let mut tables = evidence.model.iter().flat_map(|model| {
-        program.choices.iter().map(|choice| &model.relations[choice.table as usize])
-    });
+    let mut tables = evidence
+        .model
+        .iter()
+        .flat_map(|model| program.choices.iter().map(|choice| &model.relations[choice.table]));
     tables.any(|table| table.rows.count > 0)
 }
 
@@ -136,7 +137,7 @@ pub(crate) trait Relocation {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Loss {
     Axiom(AxiomId),
-    Relation(u32),
+    Relation(RelationId),
     Uncited,
 }
 

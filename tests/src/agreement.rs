@@ -100,7 +100,7 @@ fn least_depths(subject: &Subject, certificate: &Certificate) -> Result<(), Faul
         depths.push(match *step {
             Step::Given(_) => 0,
             Step::Rule(rule) => {
-                let body = document.program().rules[rule as usize].body.iter();
+                let body = document.program().rules[rule].body.iter();
                 let cited = premises
                     .by_ref()
                     .take(body.filter(|it| matches!(it, Literal::Holds(_))).count());

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 
-use whycert_certs::datalog::{self as core, Constant, Meaning, UNDEFINED};
+use whycert_certs::datalog::{self as core, Constant, Meaning, RelationId, UNDEFINED};
 use whycert_certs::el::THING;
 use whycert_certs::{Certificate, Evidence, GoalId, Lists, Questions};
 use whycert_kernel::{Classification, Extent, List, Statement, Verified};
@@ -110,7 +110,7 @@ impl Subject {
         &self,
         outcome: usize,
         verified: &Verified,
-        covered: Option<&[u32]>,
+        covered: Option<&[RelationId]>,
     ) -> Judgement {
         let (certificate, waves_are_least) = (verified.certificate(), verified.waves_are_least());
         let (Read::Datalog(source, document, outcomes), Evidence::Datalog(evidence)) =
@@ -125,7 +125,7 @@ impl Subject {
         let relations = document.program().relations.iter().enumerate();
         for (id, relation) in relations.filter(|it| !it.1.name.contains('.')) {
             let (number, arity) = (relation.name[1..].parse().ok()?, relation.arity as usize);
-            if covered.is_some_and(|it| !it.contains(&(id as u32))) {
+            if covered.is_some_and(|it| !it.contains(&RelationId::from_index(id))) {
                 depths.extend(
                     expected
                         .depths

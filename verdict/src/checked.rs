@@ -116,7 +116,7 @@ impl<'a> Checked<'a> {
                     let Theory::Datalog(program) = asked.document().theory() else {
                         return failure.into();
                     };
-                    let rule = Citation::of(asked.document(), program.rules[rule as usize].clause);
+                    let rule = Citation::of(asked.document(), program.rules[rule].clause);
                     Error::Undecided(format!("{}: {rule}", limit_text(limit)))
                 }
                 undecided => undecided.into(),

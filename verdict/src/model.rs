@@ -59,12 +59,13 @@ impl Checked<'_> {
         };
         // A relation that rules conclude lists its given rows too, and any other lists nothing.
         let table = |(id, relation): (RelationId, _)| {
-            let facts = evidence.model.as_ref().and_then(|model| model.relations.get(id as usize));
+            let facts = evidence.model.as_ref().and_then(|model| model.relations.get(id.index()));
             Table { id, relation, listed: facts.filter(|facts| facts.rows.count > 0) }
         };
+        let relations = RelationId::all().zip(&program.relations);
         Some(Tables {
             verdict: self.verdict(position),
-            tables: (0..).zip(&program.relations).filter(is_covered).map(table).collect(),
+            tables: relations.filter(is_covered).map(table).collect(),
             waves_are_least: self.verified.waves_are_least(),
         })
     }

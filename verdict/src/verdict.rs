@@ -374,7 +374,9 @@ impl crate::Checked<'_> {
             return Vec::new();
         };
         match &finding.statement {
-            Statement::LeastModel => (0..).take(document.program().relations.len()).collect(),
+            Statement::LeastModel => {
+                RelationId::below(document.program().relations.len()).collect()
+            }
             Statement::PartialModel(relations) => relations.clone(),
             _ => {
                 let goals = self.verified.certificate().claims[position].goals().iter();

@@ -153,7 +153,7 @@ fn fact(document: &Document, text: &str) -> Result<Statement, String> {
     let (Some((name, inside)), Document::Datalog(program)) = (parts, document) else {
         return Statement::ground(document, text);
     };
-    let arity = program.relation(name).map(|it| program.program().relations[it as usize].arity);
+    let arity = program.relation(name).map(|it| program.program().relations[it].arity);
     let mut first = None;
     for fields in splits(inside, arity.unwrap_or(0) as usize) {
         match Statement::ground(document, &format!("{name}({})", fields.join(", "))) {

@@ -78,7 +78,7 @@ impl Program {
         let mut facts = Vec::from_iter(positions.map(|position| &added[position]));
         facts.sort_unstable();
         for facts in facts.chunk_by(|a, b| a.0 == b.0) {
-            let relation = &mut program.relations[facts[0].0 as usize];
+            let relation = &mut program.relations[facts[0].0];
             let (given, arity) = (&relation.given, relation.arity as usize);
             let mut rows = Vec::from_iter((0..given.count).map(|row| given.row(row, arity)));
             rows.extend(facts.iter().map(|fact| &fact.1[..]));

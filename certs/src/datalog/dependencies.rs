@@ -35,7 +35,7 @@ impl Program {
         let mut is_reached = vec![[false; 2]; self.relations.len()];
         let mut pending = Vec::from_iter(roots.into_iter().map(|root| (root, false)));
         while let Some((relation, is_under)) = pending.pop() {
-            if std::mem::replace(&mut is_reached[relation as usize][usize::from(is_under)], true) {
+            if std::mem::replace(&mut is_reached[relation][usize::from(is_under)], true) {
                 continue;
             }
             for rule in rules.of(relation) {
@@ -50,7 +50,7 @@ impl Program {
     /// Whether the ascending axioms hold every rule and every given row of the marked relations.
     pub fn is_within(&self, is_marked: &[bool], axioms: &[AxiomId]) -> bool {
         let below = |end: AxiomId| axioms.partition_point(|&axiom| axiom < end);
-        let mut rules = self.rules.iter().filter(|rule| is_marked[rule.head.relation as usize]);
+        let mut rules = self.rules.iter().filter(|rule| is_marked[rule.head.relation]);
         let mut given = self.relations.iter().zip(self.first_axioms()).zip(is_marked);
         rules.all(|rule| axioms.binary_search(&rule.clause).is_ok())
             && given.all(|((relation, first), &is_marked)| {

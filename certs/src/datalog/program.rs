@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Arithmetic, Choice, Constant, Fold, Function, Rows, Test, Value};
+use crate::id::id;
 use crate::{AxiomId, Text};
 
 /// The most columns of a relation.
@@ -14,10 +15,14 @@ pub const MAX_VARIABLES: usize = 16_384;
 /// The deepest that aggregates nest.
 pub const MAX_AGGREGATE_NESTING: usize = 8;
 
-/// A position in [`Program::relations`].
-pub type RelationId = u32;
-/// A position in [`Program::rules`].
-pub type RuleId = u32;
+id! {
+    /// A position in [`Program::relations`].
+    RelationId
+}
+id! {
+    /// A position in [`Program::rules`].
+    RuleId
+}
 /// A variable's number within its rule or goal.
 pub type Variable = u32;
 

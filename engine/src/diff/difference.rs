@@ -49,7 +49,7 @@ impl<'a> Difference<'a> {
             None => facts((Facts::of(has)?, has.model()?), (Facts::of(lacks)?, lacks.model()?)),
         };
         let Difference { items, outputs, .. } = &mut difference;
-        items.sort_unstable_by_key(|&it| (outputs.binary_search(&it[1]).is_err(), it));
+        items.sort_unstable_by_key(|&it| (outputs.binary_search(&RelationId(it[1])).is_err(), it));
         Some(difference)
     }
 
@@ -65,8 +65,9 @@ impl<'a> Difference<'a> {
             let entailment = match &self.side {
                 Side::Ontology(_) => Entailment::Subsumption(first, second),
                 Side::Program(facts, rows) => {
-                    let arity = facts.document.program().relations[first as usize].arity;
-                    Entailment::Fact(first, rows[first as usize].row(second, arity as usize))
+                    let relation = RelationId(first);
+                    let arity = facts.document.program().relations[relation].arity;
+                    Entailment::Fact(relation, rows[relation].row(second, arity as usize))
                 }
             };
             (entailment, rank == 0)
@@ -83,7 +84,7 @@ impl<'a> Difference<'a> {
         let Side::Program(facts, rows) = &self.side else { return Vec::new() };
         let mut counts = vec![0; rows.len()];
         self.items.iter().for_each(|it| counts[it[1] as usize] += 1);
-        let changed = (0..).zip(counts).filter(|it| it.1 > 0);
+        let changed = RelationId::all().zip(counts).filter(|it| it.1 > 0);
         let mut all = Vec::from_iter(changed.map(|(id, count)| RelationChanges {
             name: facts.printer.relation(id),
             output: self.outputs.binary_search(&id).is_ok(),
@@ -97,12 +98,12 @@ impl<'a> Difference<'a> {
     pub fn counterpart(&self, other: &Relation) -> Option<RelationId> {
         let Side::Program(Facts { document, .. }, _) = &self.side else { return None };
         let own = document.relation(&other.name)?;
-        (document.program().relations[own as usize].arity == other.arity).then_some(own)
+        (document.program().relations[own].arity == other.arity).then_some(own)
     }
 
     /// Whether the program's model has the fact, changed or not.
     pub fn is_true(&self, relation: RelationId, row: &[Value]) -> bool {
-        matches!(&self.side, Side::Program(_, it) if it[relation as usize].position(row).is_some())
+        matches!(&self.side, Side::Program(_, it) if it[relation].position(row).is_some())
     }
 
     /// From the values of another certificate to those of the program's model.
@@ -209,7 +210,7 @@ fn facts<'a>(
         let there = there.map(|it| it.true_facts()).unwrap_or_default();
         let waves: Vec<u32> = table.true_waves().collect();
         let missing = translation.missing(&rows, &there, table.relation.arity);
-        items.extend(missing.into_iter().map(|row| [waves[row as usize], table.id, row]));
+        items.extend(missing.into_iter().map(|row| [waves[row as usize], table.id.0, row]));
         all.push(rows);
     }
     let is_exact = own.undefined() == 0 && other.undefined() == 0;

@@ -27,7 +27,7 @@ fn clauses_and_facts(has: &datalog::Document, lacks: &datalog::Document) -> Vec<
     let mut edited: Vec<AxiomId> = (0..own.clauses).filter(is_edited).collect();
     let (translation, none) = (Translation::new(&own.constants, &other.constants), Rows::default());
     for (relation, first) in own.relations.iter().zip(own.first_axioms()) {
-        let there = lacks.relation(&relation.name).map(|it| &other.relations[it as usize]);
+        let there = lacks.relation(&relation.name).map(|it| &other.relations[it]);
         let there = there.filter(|it| it.arity == relation.arity).map_or(&none, |it| &it.given);
         let missing = translation.missing(&relation.given, there, relation.arity);
         edited.extend(missing.into_iter().map(|row| first + row));

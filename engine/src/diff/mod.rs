@@ -9,7 +9,7 @@ mod price;
 pub use edits::edits;
 
 use rustc_hash::FxHashSet;
-use whycert_certs::datalog::{Term, Value};
+use whycert_certs::datalog::{RelationId, Term, Value};
 use whycert_certs::el::NOTHING;
 use whycert_certs::{AxiomId, Questions, Theory};
 use whycert_syntax::{Asked, Document};
@@ -184,7 +184,7 @@ fn loss(
     goals: Option<&Asked>,
     repair: &[AxiomId],
 ) -> Result<Loss> {
-    let mut rows: Vec<(u32, Vec<Value>)> = Vec::new();
+    let mut rows: Vec<(RelationId, Vec<Value>)> = Vec::new();
     let mut meant: FxHashSet<Entailment> = FxHashSet::default();
     match (before.document(), goals.unwrap_or(&before.asked).questions()) {
         (Document::Owl(ontology), Questions::El(questions)) => {

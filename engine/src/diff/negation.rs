@@ -101,7 +101,7 @@ impl<'a> Tracer<'a> {
             let steps = derivation.steps(goal);
             let axioms = steps.iter().map(|&step| match facts.evidence.steps[step as usize] {
                 Step::Given(axiom) => axiom,
-                Step::Rule(rule) => facts.document.program().rules[rule as usize].clause,
+                Step::Rule(rule) => facts.document.program().rules[rule].clause,
             });
             let edited = &self.versions[side].edited;
             let edits = axioms.filter(|&it| edited.contains(&facts.document.axiom_number(it)));
@@ -133,10 +133,9 @@ impl<'a> Tracer<'a> {
         let (facts, other) = (Facts::of(derivation.checked)?, 1 - side);
         let Step::Rule(id) = facts.evidence.steps[step as usize] else { return None };
         let (program, versions) = (facts.document.program(), self.versions);
-        let rule = &program.rules[id as usize];
+        let rule = &program.rules[id];
         let translated = |side: usize, relation: RelationId, cells: &[Option<Value>]| {
-            let there =
-                versions[side].difference.counterpart(&program.relations[relation as usize]);
+            let there = versions[side].difference.counterpart(&program.relations[relation]);
             let cell = |it: &Option<Value>| {
                 it.map_or(Some(None), |it| translations[side].of(it).map(Some))
             };

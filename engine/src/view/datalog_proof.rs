@@ -17,7 +17,7 @@ pub(super) fn index(checked: &Checked) -> (Lists<StepId>, Vec<usize>) {
     let start = |step: &Step| {
         let start = end;
         if let Step::Rule(rule) = *step {
-            end += program.rules[rule as usize].variables as usize;
+            end += program.rules[rule].variables as usize;
         }
         start
     };
@@ -52,10 +52,10 @@ pub(super) fn build(
                 continue;
             }
         };
-        let rule = &document.program().rules[id as usize];
+        let rule = &document.program().rules[id];
         let values =
             &evidence.bindings[derivation.bindings[step as usize]..][..rule.variables as usize];
-        let written = &document.placements()[id as usize];
+        let written = &document.placements()[id];
         let named = written.variables.iter().filter_map(|&variable| {
             let value = *values.get(variable as usize)?;
             Some(format!("{} = {}", document.variable_name(id, variable)?, printer.value(value)))

@@ -76,7 +76,7 @@ pub fn reliances(checked: &Checked, finding: &Finding) -> Vec<Option<Vec<String>
                 }
                 Step::Rule(id) => id,
             };
-            let rule = &rules[id as usize];
+            let rule = &rules[id];
             axioms.push(rule.clause);
             let values = &facts.evidence.bindings[derivation.bindings[step as usize]..];
             let bindings =

@@ -129,7 +129,7 @@ impl WhyNot {
                 let Subject::Lacks(goal) = &node.subject else { return Obstacle::default() };
                 return Obstacle { literal: pattern(goal), ..Obstacle::default() };
             };
-            let rule = &document.program().rules[via.rule as usize];
+            let rule = &document.program().rules[via.rule];
             clauses.push(rule.clause);
             let literal =
                 |at: u32| printer.literal(via.rule, &rule.body[at as usize], &via.bindings);
@@ -140,7 +140,7 @@ impl WhyNot {
                 rule: Some(document.axiom_number(rule.clause)),
                 ..Obstacle::default()
             };
-            let written = document.placements()[via.rule as usize].literals.iter();
+            let written = document.placements()[via.rule].literals.iter();
             for &at in written.filter(|&&at| at != via.literal) {
                 let own = &rule.body[at as usize];
                 // A record without a name is printed where it stands, and `a = a` tells nothing.

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use whycert_audit::{Audit, Fault, Posed, Premise, Rules, SetVerdict, Task, Unread, Written};
 use whycert_audit::{read_answer, read_steps};
+use whycert_certs::datalog::RelationId;
 use whycert_certs::{GoalId, Questions, Theory};
 use whycert_prover::explain::Kind;
 use whycert_syntax::owl::Notation;
@@ -267,7 +268,7 @@ fn idle_rules(posed: &Posed, is_used: &[bool], text: &str) -> usize {
     };
     let mut serves = |text: &str| {
         let head = text.split(":-").next().unwrap_or(text);
-        let is_head = |&it: &u32| head.contains(&*program.relations[it as usize].name);
+        let is_head = |&it: &RelationId| head.contains(&*program.relations[it].name);
         concluded.iter().position(is_head).map(|it| concluded.swap_remove(it)).is_some()
     };
     (1..).zip(text.lines()).filter(is_own).filter(|it| !serves(it.1)).count()

@@ -107,7 +107,7 @@ impl Problem for FormalProblem<'_> {
                         computed.iter().position(|it| *it == questions.constants[new])?;
                     Some(Value::constant(program.constants.len() + position)?.0)
                 };
-                [Some(atom.relation)].into_iter().chain(atom.terms.iter().map(cell)).collect()
+                [Some(atom.relation.0)].into_iter().chain(atom.terms.iter().map(cell)).collect()
             }
             (Theory::El(ontology), Questions::El(questions)) => {
                 let &[(sub, sup)] = &questions.goals[0].inclusions[..] else { return None };

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use whycert_audit::{Audit, Posed};
-use whycert_certs::datalog::{Atom, Literal, Program, Rule, Term, Test, Value};
+use whycert_certs::datalog::{Atom, Literal, Program, RelationId, Rule, Term, Test, Value};
 use whycert_certs::el::{Concept, ConceptId, Core, Part};
 use whycert_certs::{GoalId, Questions, Theory};
 use whycert_kernel::Statement;
@@ -168,7 +168,7 @@ impl Search<'_> {
     fn ways(&mut self, fact: &[u32]) -> Option<Vec<Vec<Fact>>> {
         self.ways.clear();
         let row: Vec<_> = fact[1..].iter().map(|&it| Value(it)).collect();
-        for rule in self.program.rules.iter().filter(|it| it.head.relation == fact[0]) {
+        for rule in self.program.rules.iter().filter(|it| it.head.relation == RelationId(fact[0])) {
             let unbound = vec![None; (rule.variables + rule.locals) as usize];
             let mut waiting = Vec::from_iter(unify(&rule.head, &row, unbound));
             while let Some(bindings) = waiting.pop() {
@@ -209,7 +209,7 @@ impl Search<'_> {
             self.ways.push(premises);
             return Some(Vec::new());
         };
-        let given = &self.program.relations[atom.relation as usize].given;
+        let given = &self.program.relations[atom.relation].given;
         self.rows += given.count as usize;
         let rows = given.cells.chunks(atom.terms.len());
         (self.rows <= MOST_ROWS)
@@ -227,7 +227,7 @@ fn value(term: Term, bindings: &[Option<Value>]) -> Option<Value> {
 
 fn instance(atom: &Atom, bindings: &[Option<Value>]) -> Option<Fact> {
     let cells = atom.terms.iter().map(|&term| Some(value(term, bindings)?.0));
-    [Some(atom.relation)].into_iter().chain(cells).collect()
+    [Some(atom.relation.0)].into_iter().chain(cells).collect()
 }
 
 fn unify(atom: &Atom, row: &[Value], mut bindings: Bindings) -> Option<Bindings> {

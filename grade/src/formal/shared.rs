@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use whycert_certs::datalog::Value;
+use whycert_certs::datalog::{RelationId, Value};
 use whycert_certs::el::ConceptId;
 use whycert_certs::{AxiomId, Evidence};
 use whycert_engine::Modules;
@@ -116,7 +116,8 @@ impl SharedTheory {
                 let row: Vec<_> = fact[1..].iter().map(|&it| Value(it)).collect();
                 let (asked, closure) = (program.ask(&[]), self.closure.get());
                 let computed = closure.map_or(&[][..], |it| &it.constants);
-                asked.map(|it| it.printer(computed).fact(fact[0], &row)).unwrap_or_default()
+                let relation = RelationId(fact[0]);
+                asked.map(|it| it.printer(computed).fact(relation, &row)).unwrap_or_default()
             }
             Document::Owl(ontology) => {
                 let text =
@@ -134,7 +135,7 @@ fn facts(checked: &Checked) -> Closure {
     };
     for table in model.tables() {
         let fact =
-            |row: &[Value]| [table.id].into_iter().chain(row.iter().map(|it| it.0)).collect();
+            |row: &[Value]| [table.id.0].into_iter().chain(row.iter().map(|it| it.0)).collect();
         closure.facts.extend(table.true_rows().map(fact).zip(table.true_waves()));
     }
     closure.constants = evidence.constants.clone();

@@ -7,7 +7,7 @@
 use std::ops::{ControlFlow, Range};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use whycert_certs::datalog::{Evidence, Model, Step, UNDEFINED};
+use whycert_certs::datalog::{Evidence, Model, RuleId, Step, UNDEFINED};
 use whycert_certs::{Lists, StepId};
 use whycert_prover::Propagation;
 
@@ -221,7 +221,7 @@ impl<'a> Ground<'a> {
         evidence.premises.extend(premises.map(|it| own - it));
         let entities = digits(rules, clause, binding).map(|it| rules.entities[it]);
         evidence.bindings.extend(entities.map(rules::value));
-        evidence.steps.push(Step::Rule(position));
+        evidence.steps.push(Step::Rule(RuleId(position)));
         own
     }
 

@@ -15,9 +15,9 @@ use crate::{Language, Outcome, Task, World};
 /// The most Horn clauses of one theory.
 const MAX_CLAUSES: usize = 10_000;
 
-pub(super) const SAYS: RelationId = 0;
+pub(super) const SAYS: RelationId = RelationId(0);
 /// Every entity. It binds the variables that no positive condition does.
-const ENTITY: RelationId = 1;
+const ENTITY: RelationId = RelationId(1);
 
 /// The columns of `says`. An odd predicate is the negation of the even one before it.
 pub(super) type Row = [u32; 3];
@@ -262,7 +262,7 @@ pub(super) fn value(cell: u32) -> Value {
 
 /// The facts that a model lists, with their truths.
 pub(super) fn listed(model: &datalog::Model) -> impl Iterator<Item = (Row, i32)> {
-    let facts = &model.relations[SAYS as usize];
+    let facts = &model.relations[SAYS];
     let rows = facts.rows.cells.as_chunks::<3>().0.iter().map(|row| row.map(|it| it.0 / 2));
     rows.zip(facts.truths.iter().copied().chain(std::iter::repeat(datalog::TRUE)))
 }

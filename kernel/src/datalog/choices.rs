@@ -23,7 +23,7 @@ impl Database<'_> {
         let (program, (name, key)) = (self.theory.program, arguments.split_first()?);
         let id = program.choices.iter().find(|it| it.name == *name)?.table;
         let table = &self.relation(id).table;
-        (program.relations[id as usize].arity as usize == key.len() + 1).then_some(())?;
+        (program.relations[id].arity as usize == key.len() + 1).then_some(())?;
         let rows = table.narrow(table.whole(), key.iter().copied()).rows;
         (rows.len() == 1).then(|| table.cell(rows.start, key.len()))
     }

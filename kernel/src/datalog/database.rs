@@ -59,7 +59,7 @@ impl<'a> Database<'a> {
     ) -> Result<Database<'a>> {
         let mut database =
             Database { theory, constants, work, relations: Vec::new(), is_stratified: true };
-        for (relation, own) in (0..).zip(&theory.program.relations) {
+        for (relation, own) in RelationId::all().zip(&theory.program.relations) {
             let is_whole = theory.rules.of(relation).is_empty();
             let given = Relation::given(&own.given, own.arity as usize);
             database.relations.push(Relation { is_whole, ..given });
@@ -76,12 +76,12 @@ impl<'a> Database<'a> {
     }
 
     pub fn relation(&self, relation: RelationId) -> &Relation<'a> {
-        &self.relations[relation as usize]
+        &self.relations[relation]
     }
 
     fn add_model(&mut self, model: &'a Model) -> Result<()> {
         require(model.relations.len() == self.relations.len(), Cause::WrongLength)?;
-        for (relation, facts) in (0..).zip(&model.relations) {
+        for (relation, facts) in RelationId::all().zip(&model.relations) {
             self.add_facts(relation, facts)
                 .map_err(|it| it.blaming(Culprit::Relation(relation)))?;
         }
@@ -96,14 +96,14 @@ impl<'a> Database<'a> {
     }
 
     fn add_facts(&mut self, id: RelationId, facts: &'a Facts) -> Result<()> {
-        let arity = self.theory.program.relations[id as usize].arity as usize;
+        let arity = self.theory.program.relations[id].arity as usize;
         let count = facts.rows.count as usize;
         require(facts.waves.len() == count, Cause::WrongLength)?;
         require(facts.truths.is_empty() || facts.truths.len() == count, Cause::WrongLength)?;
         check_rows(&facts.rows, arity, self.constants)?;
         // The negation of 1 or -1 would be `UNDEFINED`.
         require(facts.truths.iter().all(|&it| it > FALSE && it.abs() != 1), Cause::BadTruth)?;
-        let relation = &mut self.relations[id as usize];
+        let relation = &mut self.relations[id];
         relation.stratum = facts.stratum;
         if self.theory.program.choices.iter().any(|it| it.table == id) {
             relation.table = Table::new(&facts.rows, arity);
@@ -125,7 +125,7 @@ impl<'a> Database<'a> {
         check_rows(&demand.keys, demand.columns.len(), self.constants)?;
         let rules = self.theory.rules.of(demand.relation);
         require(demand.plans.len() == rules.len(), Cause::WrongLength)?;
-        let relation = &mut self.relations[demand.relation as usize];
+        let relation = &mut self.relations[demand.relation];
         relation.is_whole |= demand.columns.is_empty() && demand.keys.count == 1;
         relation.demands.push((demand, Relation::given(&demand.keys, demand.columns.len())));
         Ok(())

@@ -71,7 +71,7 @@ impl Replay<'_> {
         let row = axiom - self.first_axioms[position];
         require(row < relation.given.count, Cause::NoSuchItem)?;
         self.conclude(
-            id(position)?,
+            RelationId(id(position)?),
             relation.given.row(row, relation.arity as usize).iter().copied(),
         )
     }
@@ -93,8 +93,7 @@ impl Replay<'_> {
                 Cause::WrongPremise,
             )?;
         }
-        let plan =
-            self.conditions[id as usize].get_or_init(|| self.database.plan_conditions(id, rule));
+        let plan = self.conditions[id].get_or_init(|| self.database.plan_conditions(id, rule));
         let plan = plan.as_ref().map_err(Clone::clone)?;
         self.join.builtins.meter.spend(cells + plan.slots.len() / 8)?;
         self.join.slots.clone_from(&plan.slots);

@@ -66,7 +66,8 @@ pub(super) fn record<'a>(
     // Claims cite axioms by their ids in the whole program.
     let needs = |axiom| Condition::Axiom(excerpt.map_or(axiom, |all| all[axiom as usize]));
     let (mut recording, mut meter) = (Recording::default(), database.work.meter());
-    for ((id, own), first_axiom) in (0..).zip(&program.relations).zip(program.first_axioms()) {
+    let relations = RelationId::all().zip(&program.relations);
+    for ((id, own), first_axiom) in relations.zip(program.first_axioms()) {
         for row in 0..own.given.count {
             let given = fact(id, own.given.row(row, own.arity as usize))?;
             recording.push(given, needs(first_axiom + row), &[]);

@@ -21,7 +21,7 @@ pub(crate) use program::Theory;
 
 use std::sync::OnceLock;
 
-use whycert_certs::datalog::{Atom, Evidence, FALSE, Questions, Term, UNDEFINED, Value};
+use whycert_certs::datalog::{Atom, Evidence, FALSE, Questions, RuleId, Term, UNDEFINED, Value};
 use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, Lists, StepId};
 
 use crate::checker::judge_each;
@@ -84,8 +84,8 @@ impl<'a> Problem<'a> {
             },
             Failure::Undecided(_) => return failure,
         };
-        let mut rules = (0..).zip(&self.theory.program.rules).filter(|it| has(it.1.clause));
-        *rule = rules.nth(*rule as usize).map_or(*rule, |it| it.0);
+        let mut rules = RuleId::all().zip(&self.theory.program.rules).filter(|it| has(it.1.clause));
+        *rule = rules.nth(rule.index()).map_or(*rule, |it| it.0);
         failure
     }
 
@@ -233,7 +233,7 @@ impl Judge<'_> {
         let Database { theory, work, is_stratified, .. } = self.database;
         let relations = list.goals.iter().map(|&goal| Ok(self.ground(goal)?.0.relation));
         let relations: Vec<_> = relations.collect::<Result<_>>()?;
-        if relations.iter().any(|&relation| theory.nonmonotone[relation as usize]) {
+        if relations.iter().any(|&relation| theory.nonmonotone[relation]) {
             work.spend(theory.size)?;
             require_ascending(&list.keep)?;
             let is_kept =

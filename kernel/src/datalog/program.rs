@@ -55,7 +55,8 @@ impl<'a> Theory<'a> {
                 .body(rule, &rule.body, 0, &mut uses)?;
         }
         let users = Lists::grouped(uses.iter().map(|&(head, used, _)| (used, head)));
-        let rules = Lists::grouped(program.rules.iter().map(|rule| rule.head.relation).zip(0..));
+        let rules =
+            Lists::grouped(program.rules.iter().map(|rule| rule.head.relation).zip(RuleId::all()));
         let mut negating: Vec<_> =
             uses.iter().filter(|it| it.2 != Use::Positive).map(|it| it.0).collect();
         for Rule { head, body, .. } in &program.rules {
@@ -76,7 +77,7 @@ impl<'a> Theory<'a> {
     }
 
     pub(super) fn rule(&self, rule: RuleId) -> &'a Rule {
-        &self.program.rules[rule as usize]
+        &self.program.rules[rule]
     }
 
     pub(super) fn check_goal(&self, atom: &Atom, constants: &Constants) -> Result<()> {
@@ -127,7 +128,7 @@ impl Scope<'_> {
     }
 
     fn arity(&self, atom: &Atom) -> Result<()> {
-        let relation = self.program.relations.get(atom.relation as usize);
+        let relation = self.program.relations.get(atom.relation.index());
         ensure(relation.is_some_and(|relation| relation.arity as usize == atom.terms.len()))
     }
 

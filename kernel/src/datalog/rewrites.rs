@@ -22,7 +22,7 @@ pub(super) fn apply(
             | Claim::Undefined { .. }
             | Claim::Answers { .. } => true,
             Claim::PartialModel { relations } => {
-                relations.iter().all(|&it| (it as usize) < program.relations.len())
+                relations.iter().all(|&it| it.index() < program.relations.len())
             }
             _ => false,
         }),
@@ -40,7 +40,7 @@ pub(super) fn apply(
 pub(super) fn in_source(failure: Failure, rewritten: &Rewritten) -> Failure {
     match failure {
         Failure::Undecided(Limit::MissingValue(rule)) => {
-            Limit::MissingValue(rewritten.origins[rule as usize].0).into()
+            Limit::MissingValue(rewritten.origins[rule].0).into()
         }
         Failure::Rejected(it) => it.cause.into(),
         other => other,
@@ -56,7 +56,7 @@ impl<'a> Database<'a> {
         });
         for (roots, classes) in roots.zip(&rewritten.classes) {
             check_rows(roots, 1, self.constants)?;
-            self.relations[classes.roots as usize].table = Table::new(roots, 1);
+            self.relations[classes.roots].table = Table::new(roots, 1);
             let gap = self.relation(classes.gap);
             require(self.is_stratified && gap.is_whole && gap.table.len() == 0, Cause::BadRewrite)?;
         }

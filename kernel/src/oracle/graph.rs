@@ -1,7 +1,7 @@
 //! A propositional Horn graph of inferences.
 
 use whycert_certs::el::ConceptId;
-use whycert_certs::{AxiomId, Lists};
+use whycert_certs::{AxiomId, Id, Lists};
 
 use crate::failure::{Result, id};
 
@@ -58,14 +58,14 @@ impl Graph {
 }
 
 /// For each id below `count`, whether `next` leads to it from one of `pending`.
-pub(crate) fn reachable(
+pub(crate) fn reachable<I: Id>(
     count: usize,
-    mut pending: Vec<u32>,
-    next: impl Fn(u32) -> Vec<u32>,
+    mut pending: Vec<I>,
+    next: impl Fn(I) -> Vec<I>,
 ) -> Vec<bool> {
     let mut reached = vec![false; count];
     while let Some(id) = pending.pop() {
-        if !std::mem::replace(&mut reached[id as usize], true) {
+        if !std::mem::replace(&mut reached[id.index()], true) {
             pending.extend(next(id));
         }
     }

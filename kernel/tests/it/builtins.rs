@@ -1,5 +1,6 @@
 //! Tests and functions, at their edges.
 
+use whycert_certs::datalog::RuleId;
 use whycert_kernel::Limit;
 
 use crate::support::datalog::Program;
@@ -12,7 +13,7 @@ fn computes(dialect: fn(Program) -> Program, table: &str) {
         let (call, value) = line.split_once(" =").unwrap();
         let model = if value.is_empty() { String::new() } else { format!("p {value} @1") };
         let program = dialect(Program::new(&format!("p X :- {call} X.")));
-        let expected = value.is_empty().then_some(Limit::MissingValue(0).into());
+        let expected = value.is_empty().then_some(Limit::MissingValue(RuleId(0)).into());
         assert_eq!(program.with_model(&model).check_model().err(), expected, "{line}");
     }
 }
@@ -177,7 +178,7 @@ fn tests() {
     ];
     for literal in missing {
         let program = Program::new(&format!("p :- {literal}.")).with_model("");
-        assert_eq!(undecided(program.check_model()), Limit::MissingValue(0), "{literal}");
+        assert_eq!(undecided(program.check_model()), Limit::MissingValue(RuleId(0)), "{literal}");
     }
     for (literals, model) in [(&true_ones[..], "p @1"), (&false_ones[..], "")] {
         for literal in literals {

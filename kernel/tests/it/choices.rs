@@ -1,5 +1,5 @@
 use whycert_certs::Claim;
-use whycert_certs::datalog::{Choice, Function, Literal, Purpose};
+use whycert_certs::datalog::{Choice, Function, Literal, Purpose, RelationId, RuleId};
 use whycert_kernel::{Cause, Limit, Statement};
 
 use crate::support::datalog::Program;
@@ -43,7 +43,10 @@ fn a_choice_must_be_shown_to_be_allowed() {
 #[test]
 fn a_value_that_is_not_listed_once_is_missing() {
     for model in ["t a 0 @0, n a 0 @1", "t a 0 @0, t b 1 @0, t b 2 @0, n a 0 @1, n b 1 @1"] {
-        assert_eq!(undecided(numbering(model).check(Claim::LeastModel)), Limit::MissingValue(0));
+        assert_eq!(
+            undecided(numbering(model).check(Claim::LeastModel)),
+            Limit::MissingValue(RuleId(0))
+        );
     }
 }
 
@@ -58,10 +61,11 @@ fn a_partial_model_covers_what_it_names() {
     let mut it = Program::new("q X :- p X. r X :- p X. p a.").with_model("q a @1");
     let [q, r] = ["q", "r"].map(|name| it.relation(name));
     it.model().demands.retain(|it| it.relation == q);
-    let check = |relations: &[u32]| it.check(Claim::PartialModel { relations: relations.to_vec() });
+    let check =
+        |relations: &[RelationId]| it.check(Claim::PartialModel { relations: relations.to_vec() });
     assert_eq!(verified(check(&[q])), Statement::PartialModel(vec![q]));
     rejected(check(&[q, r]), Cause::NotCovered);
     rejected(check(&[q, q]), Cause::NotAscending);
-    rejected(check(&[9]), Cause::NoSuchItem);
+    rejected(check(&[RelationId(9)]), Cause::NoSuchItem);
     rejected(check(&[]), Cause::NothingClaimed);
 }

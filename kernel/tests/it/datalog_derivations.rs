@@ -2,7 +2,7 @@
 
 use whycert_certs::Claim;
 use whycert_certs::datalog::Step::{Given, Rule};
-use whycert_certs::datalog::{Evidence, Value};
+use whycert_certs::datalog::{Evidence, RuleId, Value};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Culprit, Statement};
 
@@ -17,7 +17,7 @@ fn entailed(program: &Program) -> Verdict {
 fn grandparent(goal: &str) -> Program {
     let mut program =
         Program::new("g X Z :- e X Y, e Y Z, NotEqual X Z. e 1 2. e 2 3. f 2 3.").asking(goal);
-    program.evidence.steps = vec![Given(1), Given(2), Rule(0)];
+    program.evidence.steps = vec![Given(1), Given(2), Rule(RuleId(0))];
     program.evidence.premises = vec![2, 1];
     program.evidence.bindings = program.values("1 3 2");
     program
@@ -70,7 +70,7 @@ fn rule_needs_each_premise() {
     assert_eq!(rejected(altered(|it| it.premises.reverse()), WrongPremise), Some(Culprit::Step(2)));
     rejected(altered(|it| it.steps[1] = Given(3)), WrongPremise);
     rejected(altered(|it| it.bindings.swap(1, 2)), WrongPremise);
-    rejected(altered(|it| it.steps[2] = Rule(1)), NoSuchItem);
+    rejected(altered(|it| it.steps[2] = Rule(RuleId(1))), NoSuchItem);
     rejected(altered(|it| it.bindings[0] = Value(1)), NoSuchItem);
 }
 
@@ -90,7 +90,7 @@ fn a_step_cannot_cite_itself() {
 }
 
 fn by_first_rule(mut program: Program, goal: &str, bindings: &str) -> Verdict {
-    program.evidence.steps = vec![Rule(0)];
+    program.evidence.steps = vec![Rule(RuleId(0))];
     program.evidence.bindings = program.values(bindings);
     entailed(&program.asking(goal))
 }

@@ -1,7 +1,7 @@
 //! Models of programs: closed, supported, in least waves, and covering what they claim to.
 
 use whycert_certs::Claim;
-use whycert_certs::datalog::{Constant, FALSE, Model, Rewrite, TRUE, Value};
+use whycert_certs::datalog::{Constant, FALSE, Model, RelationId, Rewrite, RuleId, TRUE, Value};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Culprit, Options, Statement};
 
@@ -98,7 +98,7 @@ fn what_is_skipped_does_not_depend_on_the_size_of_a_relation() {
     let mut program = demanding("q X :- r X. p :- n X, q X. q 0.", "q 0 @0, p @1", "0");
     let whole = program.demand(program.relation("p"), vec![], vec![vec![]]);
     program.model().demands.push(whole);
-    let n = program.relation("n") as usize;
+    let n = program.relation("n").index();
     program.program.relations[n].given = rows((0..17_000).map(|it| vec![Value(2 * it)]).collect());
     assert!(program.asking("p").check(Claim::Answers { goal: 0 }).is_ok());
 }
@@ -157,7 +157,7 @@ fn the_tables_of_a_model_fit_together() {
     rejected(altered(|model| model.relations[0].rows.cells.swap(1, 3)), NotAscending);
     rejected(altered(|model| model.relations[0].rows.cells.copy_within(1..2, 3)), NotAscending);
     rejected(altered(|model| model.relations[0].rows.cells[13] = Value(1)), NoSuchItem);
-    rejected(altered(|model| model.demands[0].relation = 2), NoSuchItem);
+    rejected(altered(|model| model.demands[0].relation = RelationId(2)), NoSuchItem);
     rejected(altered(|model| model.demands[0].columns = vec![2]), NoSuchItem);
     rejected(altered(|model| model.demands[0].columns = vec![1, 0]), NotAscending);
     rejected(altered(|model| model.demands[0].columns = vec![0]), WrongLength);
@@ -189,7 +189,7 @@ fn a_plan_runs_each_literal_once_with_its_inputs_bound() {
         &[5, 0, 1, 2, 3, 4],
     ];
     for order in wrong {
-        assert_eq!(rejected(planned(order), BadPlan), Some(Culprit::Rule(0)), "{order:?}");
+        assert_eq!(rejected(planned(order), BadPlan), Some(Culprit::Rule(RuleId(0))), "{order:?}");
     }
 }
 
@@ -244,7 +244,7 @@ fn every_member_of_a_range_is_listed_and_no_other() {
 fn demanding(program: &str, model: &str, keys: &str) -> Program {
     let mut program = Program::new(program).with_model(model);
     let keys = program.values(keys).into_iter().map(|key| vec![key]).collect();
-    program.model().demands = vec![program.demand(0, vec![0], keys)];
+    program.model().demands = vec![program.demand(RelationId(0), vec![0], keys)];
     program
 }
 
@@ -400,6 +400,6 @@ fn an_aggregate_needs_its_facts_settled() {
 #[test]
 fn a_rewrite_must_fit_its_rule() {
     let mut program = paths();
-    program.model().rewrites = vec![Rewrite::Linear { rule: 0, link: 0 }];
-    rejected(program.check(Claim::PartialModel { relations: vec![0] }), BadRewrite);
+    program.model().rewrites = vec![Rewrite::Linear { rule: RuleId(0), link: 0 }];
+    rejected(program.check(Claim::PartialModel { relations: vec![RelationId(0)] }), BadRewrite);
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use whycert_certs::datalog::{self, MAX_STRING, Value};
+use whycert_certs::datalog::{self, MAX_STRING, RelationId, RuleId, Value};
 use whycert_certs::el::Step;
 use whycert_certs::{Claim, Coverage, Explanation};
 use whycert_kernel::{Failure, Limit, Options};
@@ -30,7 +30,7 @@ fn a_small_certificate_cannot_cost_hours() {
 fn repeated(demands: usize) -> Program {
     let text = "x".repeat(60_000);
     let mut program = Program::new(&format!("p :- Contains 'y '{text}. a.")).with_model("");
-    program.model().demands = vec![program.demand(0, vec![], vec![vec![]]); demands];
+    program.model().demands = vec![program.demand(RelationId(0), vec![], vec![vec![]]); demands];
     program
 }
 
@@ -54,7 +54,7 @@ fn more_effort_or_more_evidence_allows_more_work() {
 #[test]
 fn what_grows_as_a_square_is_counted_before_it_is_built() {
     let mut demanding = Program::new("p :- p.").with_model("");
-    demanding.model().demands = vec![demanding.demand(0, vec![], vec![vec![]]); 20_000];
+    demanding.model().demands = vec![demanding.demand(RelationId(0), vec![], vec![vec![]]); 20_000];
     assert_eq!(undecided(demanding.check_model()), Limit::Work);
 
     let mut groups = Program::new(&format!("p :- Matches '{} 'b. a.", "(a)".repeat(3000)));
@@ -74,7 +74,7 @@ fn indexes_are_counted_before_they_are_built() {
     let body: String =
         (1..4000).flat_map(|it| [", not r"].into_iter().chain(atom(2 * it))).collect();
     let mut program = Program::new(&format!("p :- never{body}.")).with_model("");
-    let r = program.relation("r") as usize;
+    let r = program.relation("r").index();
     program.program.relations[r].given =
         rows((0..20_000).map(|it| vec![Value(2 * it); 13]).collect());
     assert_eq!(undecided(program.check_model()), Limit::Work);
@@ -84,7 +84,7 @@ fn indexes_are_counted_before_they_are_built() {
 fn a_string_that_is_computed_again_is_stored_once() {
     let text = "x".repeat(500_000);
     let mut program = Program::new(&format!("p :- Concat '{text} '{text} $X."));
-    program.evidence.steps = vec![datalog::Step::Rule(0); 700];
+    program.evidence.steps = vec![datalog::Step::Rule(RuleId(0)); 700];
     assert!(program.asking("p").check(Claim::Entailed { goal: 0, steps: vec![0] }).is_ok());
 }
 
@@ -113,7 +113,7 @@ fn a_computed_string_has_a_limit() {
         Program::new(&format!("p :- Concat '{text} '{tail} X.")).with_model("p @1").check_model()
     };
     assert!(concat("y").is_ok());
-    assert_eq!(undecided(concat("yz")), Limit::MissingValue(0));
+    assert_eq!(undecided(concat("yz")), Limit::MissingValue(RuleId(0)));
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn a_pattern_that_is_faulty_or_too_much_for_the_matcher_has_no_value() {
         Program::new(&format!("p :- Matches '{pattern} 'b.")).with_model("").check_model()
     };
     for pattern in ["b|a{900000}", "(?x)b#c", &nested(50), &nested(51), "(b"] {
-        assert_eq!(undecided(refute(pattern)), Limit::MissingValue(0), "{pattern}");
+        assert_eq!(undecided(refute(pattern)), Limit::MissingValue(RuleId(0)), "{pattern}");
     }
 }
 

@@ -1,11 +1,12 @@
 //! A missing value leaves a model undecided, unless a literal of its instance is false.
 
+use whycert_certs::datalog::RuleId;
 use whycert_kernel::Limit;
 
 use crate::support::datalog::Program;
 use crate::support::undecided;
 
-const MISSING: Limit = Limit::MissingValue(0);
+const MISSING: Limit = Limit::MissingValue(RuleId(0));
 
 fn with_body(body: &str, model: &str) -> Program {
     Program::new(&format!("p :- {body}. n 0. n 2. ok 2. m 1. m a."))

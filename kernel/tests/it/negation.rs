@@ -1,6 +1,6 @@
 //! Lists through negation: kept negations, supports, and repairs that add facts.
 
-use whycert_certs::datalog::{Aim, Changes, Evidence, Fate, Step, Trial, Value};
+use whycert_certs::datalog::{Aim, Changes, Evidence, Fate, RuleId, Step, Trial, Value};
 use whycert_certs::{Blockers, Claim, Coverage, Explanation};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Culprit, Extent, Limit, Statement};
@@ -19,7 +19,8 @@ fn model(facts: &str) -> Program {
 }
 
 fn proof() -> Evidence {
-    let (steps, bindings) = (vec![Step::Given(1), Step::Rule(0)], vec![Value::small(1).unwrap()]);
+    let (steps, bindings) =
+        (vec![Step::Given(1), Step::Rule(RuleId(0))], vec![Value::small(1).unwrap()]);
     Evidence { steps, premises: vec![1], bindings, ..Evidence::default() }
 }
 
@@ -107,7 +108,8 @@ fn a_blocker_must_hold_the_axioms_and_the_absences_of_a_proof() {
 
 #[test]
 fn a_repair_may_make_a_goal_hold() {
-    let (steps, bindings) = (vec![Step::Given(2), Step::Rule(0)], vec![Value::small(2).unwrap()]);
+    let (steps, bindings) =
+        (vec![Step::Given(2), Step::Rule(RuleId(0))], vec![Value::small(2).unwrap()]);
     let evidence = Evidence { steps, bindings, ..proof() };
     let trials = vec![
         refuted(&[], model("ok 1 @1").evidence),
@@ -163,6 +165,6 @@ fn a_fault_in_an_excerpt_names_its_rule_in_the_whole_program() {
         program.evidence.excerpt = Some(vec![1, 2]);
         program.check(Claim::Justifications(list(&[&[1, 2]], Coverage::Some)))
     };
-    assert_eq!(undecided(check(&[0, 1])), Limit::MissingValue(1));
-    assert_eq!(rejected(check(&[1, 0]), BadPlan), Some(Culprit::Rule(1)));
+    assert_eq!(undecided(check(&[0, 1])), Limit::MissingValue(RuleId(1)));
+    assert_eq!(rejected(check(&[1, 0]), BadPlan), Some(Culprit::Rule(RuleId(1))));
 }

@@ -1,6 +1,6 @@
 //! The certificate is about this theory and these goals, and the finding says no more than it may.
 
-use whycert_certs::datalog::{self, Literal, Term, Value};
+use whycert_certs::datalog::{self, Literal, RelationId, Term, Value};
 use whycert_certs::el::{self, Axiom, Concept, Part, Step, Witness};
 use whycert_certs::{Claim, Coverage, Explanation, Questions, Theory};
 use whycert_kernel::Cause::*;
@@ -154,7 +154,7 @@ fn an_ill_formed_program_is_refused() {
         },
         |it, _| it.rules[0].variables = 0,
         |it, _| it.rules[0].locals = datalog::MAX_VARIABLES as u32,
-        |it, _| it.rules[0].head.relation = 2,
+        |it, _| it.rules[0].head.relation = RelationId(2),
         |it, _| it.rules[0].head.terms.clear(),
         |it, _| it.rules[0].head.terms[0] = Term::Any,
         |it, _| it.rules[0].body.push(Literal::Equal(Term::Variable(0), Term::Value(Value(3)))),

@@ -44,7 +44,8 @@ pub fn cite(asked: &Asked, evidence: &Evidence, roots: impl Iterator<Item = Step
             entry(&mut relations, asked, demand.relation);
             values.extend(&demand.keys.cells);
         }
-        for (id, facts) in (0..).zip(&model.relations).filter(|it| it.1.rows.count > 0) {
+        for (id, facts) in RelationId::all().zip(&model.relations).filter(|it| it.1.rows.count > 0)
+        {
             if is_used(id) {
                 entry(&mut relations, asked, id);
                 values.extend(&facts.rows.cells);
@@ -84,7 +85,7 @@ fn entry<'a>(
     relation: RelationId,
 ) -> &'a mut (CitedRelation, Gaps) {
     relations.entry(relation).or_insert_with(|| {
-        let name = asked.document().program().relations[relation as usize].name.clone();
+        let name = asked.document().program().relations[relation].name.clone();
         let (content, axioms, cells) = Default::default();
         (CitedRelation { relation, name, content, axioms, cells }, Gaps::default())
     })

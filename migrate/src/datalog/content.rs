@@ -29,14 +29,14 @@ impl<'a> Outline<'a> {
         let rules = program.rules.iter();
         Outline {
             program,
-            of_clause: Lists::grouped(rules.clone().map(|rule| rule.clause).zip(0..)),
-            of_relation: Lists::grouped(rules.map(|rule| rule.head.relation).zip(0..)),
+            of_clause: Lists::grouped(rules.clone().map(|rule| rule.clause).zip(RuleId::all())),
+            of_relation: Lists::grouped(rules.map(|rule| rule.head.relation).zip(RuleId::all())),
             records: OnceCell::new(),
         }
     }
 
     pub fn rule(&self, rule: RuleId) -> &'a Rule {
-        &self.program.rules[rule as usize]
+        &self.program.rules[rule]
     }
 
     pub fn clause_digest(&self, clause: AxiomId) -> Digest {
@@ -45,7 +45,7 @@ impl<'a> Outline<'a> {
 
     /// Of its rules in the program's order, which is that of its plans, and of its given rows.
     pub fn relation_digest(&self, id: RelationId) -> Digest {
-        let relation = &self.program.relations[id as usize];
+        let relation = &self.program.relations[id];
         let cells: Vec<_> = relation.given.cells.iter().map(|&it| self.cell(it)).collect();
         let mut rows: Vec<_> = cells.chunks(relation.arity.max(1) as usize).collect();
         rows.sort();
@@ -58,7 +58,7 @@ impl<'a> Outline<'a> {
             let mut rule = Rule { clause: 0, ..self.rule(id).clone() };
             let (mut names, mut cells) = (Vec::new(), Vec::new());
             rule.each_id(
-                &mut |it| names.push(&self.program.relations[std::mem::take(it) as usize].name),
+                &mut |it| names.push(&self.program.relations[std::mem::take(it)].name),
                 &mut |it| cells.push(self.cell(std::mem::take(it))),
             );
             Digest::of(&(rule, names, cells))

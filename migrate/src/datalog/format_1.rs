@@ -4,8 +4,8 @@ use std::hash::Hash;
 
 use hashbrown::{HashMap, HashSet};
 use whycert_certs::datalog::{
-    Arithmetic, Demand, Evidence, Facts, Literal, Model, Plan, Program, Relation, Rule, RuleId,
-    Step, Value,
+    Arithmetic, Demand, Evidence, Facts, Literal, Model, Plan, Program, Relation, RelationId, Rule,
+    RuleId, Step, Value,
 };
 use whycert_certs::{AxiomId, Certificate, Claim, Coverage, Digest, Explanation, Lists, Theory};
 use whycert_syntax::datalog::{Dialect, Document, Placement, Written, canonical_rule};
@@ -43,8 +43,8 @@ pub fn from_format_1(
 /// The program of format 1, and the new id of each of its axioms.
 fn as_written(document: &Document) -> Option<(Program, Vec<AxiomId>)> {
     let (program, written) = (document.program(), document.written());
-    let mut relation_ids = vec![0; written.relations.len()];
-    (0..).zip(&written.relations).for_each(|(old, &new)| relation_ids[new as usize] = old);
+    let mut relation_ids = vec![RelationId(0); written.relations.len()];
+    RelationId::all().zip(&written.relations).for_each(|(old, &new)| relation_ids[new] = old);
     let (mut values, mut constants) = (written.constants.clone(), Vec::new());
     for (old, new) in written.constants.iter().enumerate() {
         values[new.position()?] = Value::constant(old)?;
@@ -54,14 +54,14 @@ fn as_written(document: &Document) -> Option<(Program, Vec<AxiomId>)> {
 
     let mut rules = written.rules.clone();
     for rule in &mut rules {
-        rule.each_id(&mut |it| *it = relation_ids[*it as usize], &mut |it| *it = value(*it));
+        rule.each_id(&mut |it| *it = relation_ids[*it], &mut |it| *it = value(*it));
     }
     let (mut axioms, mut relations) = (written.clauses.clone(), Vec::new());
     let first_axioms = program.first_axioms();
     for &id in &written.relations {
-        let Relation { name, arity, given } = &program.relations[id as usize];
+        let Relation { name, arity, given } = &program.relations[id];
         let (given, order) = renamed(given, *arity as usize, |it| Some(value(it)))?;
-        axioms.extend(order.iter().map(|row| first_axioms[id as usize] + row));
+        axioms.extend(order.iter().map(|row| first_axioms[id] + row));
         relations.push(Relation { name: name.clone(), arity: *arity, given });
     }
     // Soufflé's integers always wrapped. If one did, the kernel will now say so. All others had 64 bits.
@@ -95,7 +95,7 @@ impl<'a> Renumbering<'a> {
         });
         let (canonical, placements): (Vec<_>, Vec<_>) = canonical.unzip();
         let old_ids: HashMap<_, _> = canonical.iter().zip(0..).collect();
-        let new_ids: HashMap<_, _> = program.rules.iter().zip(0..).collect();
+        let new_ids: HashMap<_, _> = program.rules.iter().zip(RuleId::all()).collect();
         let sources = program.rules.iter().map(|it| old_ids.get(it).copied());
         let rules = canonical.iter().zip(placements).map(|it| Some((*new_ids.get(it.0)?, it.1)));
         let (sources, rules) = (sources.collect::<Option<_>>()?, rules.collect::<Option<_>>()?);
@@ -117,8 +117,8 @@ impl<'a> Renumbering<'a> {
                 }
                 Step::Rule(id) => id,
             };
-            let Some((new, placement)) = self.rules.get(*id as usize) else { return };
-            let rule = &self.written.rules[std::mem::replace(id, *new) as usize];
+            let Some((new, placement)) = self.rules.get(id.index()) else { return };
+            let rule = &self.written.rules[std::mem::replace(id, *new)];
             let backs = premises.split_off_mut(..premise_count(rule));
             let values = bindings.split_off_mut(..rule.variables as usize);
             let (Some(backs), Some(values)) = (backs, values) else { return };
@@ -136,14 +136,14 @@ impl<'a> Renumbering<'a> {
         let (ids, value) = (&self.written.relations, |it| Some(self.written.value(it)));
         let mut relations = vec![Facts::default(); ids.len()];
         for (facts, &id) in old.relations.iter().zip(ids) {
-            let arity = self.program.relations[id as usize].arity as usize;
-            relations[id as usize] = renamed_facts(facts, arity, value)?;
+            let arity = self.program.relations[id].arity as usize;
+            relations[id] = renamed_facts(facts, arity, value)?;
         }
         let by_head =
             |rules: &[Rule]| Lists::grouped(rules.iter().map(|it| it.head.relation).zip(0_usize..));
         let (old_rules, new_rules) = (by_head(&self.written.rules), by_head(&self.program.rules));
         let demands = old.demands.iter().map(|demand| {
-            let relation = *ids.get(demand.relation as usize)?;
+            let relation = *ids.get(demand.relation.index())?;
             let plan = |&new: &usize| -> Option<Vec<Plan>> {
                 let old = self.sources[new];
                 let plan = demand.plans.get(old_rules.of(relation).binary_search(&old).ok()?)?;

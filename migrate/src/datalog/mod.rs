@@ -18,7 +18,7 @@ pub fn premises(program: &Program, evidence: &Evidence) -> Lists<StepId> {
     let (mut backs, mut premises) = (evidence.premises.iter(), Lists::default());
     for (id, &step) in (0..).zip(&evidence.steps) {
         let count = match step {
-            Step::Rule(rule) => premise_count(&program.rules[rule as usize]),
+            Step::Rule(rule) => premise_count(&program.rules[rule]),
             Step::Given(_) => 0,
         };
         premises.push(backs.by_ref().take(count).map(|back| id - back));

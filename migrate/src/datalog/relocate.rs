@@ -114,8 +114,7 @@ impl<'a> Relocated<'a> {
         for cited in &self.cited.relations {
             if let (Some(content), Some(id)) = (cited.content, self.document.relation(&cited.name))
             {
-                is_unchanged[id as usize]
-                    .get_or_insert_with(|| outline.relation_digest(id) == content);
+                is_unchanged[id].get_or_insert_with(|| outline.relation_digest(id) == content);
             }
         }
         // A relation that was not cited is in the cone only through one that has changed.
@@ -127,7 +126,7 @@ impl<'a> Relocated<'a> {
                 if is_rewritten && cone.iter().any(|&it| !outline.of_relation.of(it).is_empty()) {
                     return Some(Loss::Uncited);
                 }
-                let changed = cone.into_iter().map(|it| (is_unchanged[it as usize], it));
+                let changed = cone.into_iter().map(|it| (is_unchanged[it], it));
                 changed.filter(|it| it.0 != Some(true)).max().map(|it| Loss::Relation(it.1))
             })
         };
@@ -179,10 +178,10 @@ impl<'a> Relocated<'a> {
             .filter_map(|it| Some((it.relation, self.document.relation(&it.name)?)));
         let relations: HashMap<_, _> = found.filter(|it| is_used(it.1)).collect();
         for (&old_id, &id) in &relations {
-            let arity = self.outline.program.relations[id as usize].arity as usize;
+            let arity = self.outline.program.relations[id].arity as usize;
             let facts =
-                renamed_facts(old.relations.get(old_id as usize)?, arity, |it| table.value(it))?;
-            let own = onto.relations.get_mut(id as usize)?;
+                renamed_facts(old.relations.get(old_id.index())?, arity, |it| table.value(it))?;
+            let own = onto.relations.get_mut(id.index())?;
             *own = Facts { stratum: own.stratum, ..facts };
         }
         onto.demands.retain(|demand| !is_used(demand.relation));
@@ -199,7 +198,7 @@ impl<'a> Relocated<'a> {
     fn empty_model(&self) -> Model {
         let program = self.outline.program;
         let mut reads = Lists::default();
-        for id in (0..).take(program.relations.len()) {
+        for id in RelationId::below(program.relations.len()) {
             let mut read = Vec::new();
             for &rule in self.outline.of_relation.of(id) {
                 each_atom(&self.outline.rule(rule).body, &mut |atom, _| read.push(atom.relation));
@@ -207,7 +206,8 @@ impl<'a> Relocated<'a> {
             reads.push(read);
         }
         let strata = strong_components(program.relations.len(), &reads);
-        let facts = (0..).zip(&program.relations).zip(strata).map(|((id, relation), stratum)| {
+        let relations = RelationId::all().zip(&program.relations);
+        let facts = relations.zip(strata).map(|((id, relation), stratum)| {
             let is_derived = !self.outline.of_relation.of(id).is_empty();
             let rows = if is_derived { relation.given.clone() } else { Rows::default() };
             Facts { stratum, waves: vec![0; rows.count as usize], rows, truths: Vec::new() }
@@ -240,9 +240,7 @@ impl Relocation for Relocated<'_> {
         let lost = match loss {
             Loss::Axiom(axiom) => self.axioms.get(&axiom).and_then(|it| it.err()),
             Loss::Relation(id) => {
-                return Change::Relation(
-                    self.outline.program.relations[id as usize].name.to_string(),
-                );
+                return Change::Relation(self.outline.program.relations[id].name.to_string());
             }
             Loss::Uncited => None,
         };

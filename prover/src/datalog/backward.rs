@@ -87,7 +87,7 @@ impl Backward {
         row: &[Value],
         mut visit: impl FnMut(&[Value]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let rule = &store.program.rules[id as usize];
+        let rule = &store.program.rules[id];
         let search = self.searches.entry(id).or_insert_with(|| Search::new(store, rule));
         if !search.bind(&rule.head, row, &mut self.inputs) {
             return Ok(());
@@ -110,7 +110,7 @@ impl Backward {
         (row, wave): (&[Value], u32),
         bindings: &mut Vec<Value>,
     ) -> Result<bool, Error> {
-        let rule = &store.program.rules[id as usize];
+        let rule = &store.program.rules[id];
         let search = self.searches.entry(id).or_insert_with(|| Search::new(store, rule));
         if !search.bind(&rule.head, row, &mut self.inputs) {
             return Ok(false);

@@ -27,7 +27,7 @@ impl Components {
         let reads = Lists::grouped(edges.iter().copied());
         let successors = Lists::grouped(edges.iter().map(|&(head, (read, _))| (head, read)));
         let of = strong_components(relations, &successors);
-        let members = Lists::grouped(of.iter().copied().zip(0..));
+        let members = Lists::grouped(of.iter().copied().zip(RelationId::all()));
         Components { reads, of, members }
     }
 
@@ -36,7 +36,7 @@ impl Components {
         let mut is_reached = vec![false; self.of.len()];
         let mut pending: Vec<_> = roots.into_iter().collect();
         while let Some(relation) = pending.pop() {
-            if !std::mem::replace(&mut is_reached[relation as usize], true) {
+            if !std::mem::replace(&mut is_reached[relation], true) {
                 pending.extend(self.reads.of(relation).iter().map(|(read, _)| *read));
             }
         }
@@ -50,7 +50,7 @@ impl Components {
         for (component, members) in self.members.iter().enumerate() {
             let mut edges = members.iter().flat_map(|&member| self.reads.of(member));
             marked[component] = edges.any(|&(read, reading)| {
-                let other = self.of[read as usize] as usize;
+                let other = self.of[read] as usize;
                 marked[other] || is_marked(reading, other == component)
             });
         }

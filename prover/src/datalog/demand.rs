@@ -38,7 +38,9 @@ pub(super) struct Dependencies {
 impl Dependencies {
     pub fn new(program: &Program) -> Dependencies {
         Dependencies {
-            rules: Lists::grouped(program.rules.iter().map(|rule| rule.head.relation).zip(0..)),
+            rules: Lists::grouped(
+                program.rules.iter().map(|rule| rule.head.relation).zip(RuleId::all()),
+            ),
             components: Components::new(program.relations.len(), program.rules.iter()),
             indivisible: choices::counting(program),
             keys_negations: false,
@@ -78,7 +80,7 @@ pub(super) fn guard(head: &Atom, columns: &[u32], keys: RelationId) -> Atom {
 
 /// The goal that all the facts of a relation answer.
 pub(super) fn whole(program: &Program, relation: RelationId) -> Atom {
-    let terms = (0..program.relations[relation as usize].arity).map(Term::Variable);
+    let terms = (0..program.relations[relation].arity).map(Term::Variable);
     Atom { relation, terms: terms.collect() }
 }
 
@@ -90,7 +92,7 @@ pub(super) fn patterns(
 ) -> Vec<Vec<Vec<u32>>> {
     let mut patterns = vec![Vec::new(); program.relations.len()];
     for (relation, columns) in analyse(program, dependencies, goals).1.into_keys() {
-        patterns[relation as usize].push(columns);
+        patterns[relation].push(columns);
     }
     patterns
 }
@@ -121,12 +123,13 @@ impl Demands {
         program: &'a Program,
         dependencies: &Dependencies,
     ) -> (Demands, Vec<Task<'a>>) {
-        let derived = (0..program.relations.len() as u32).filter(|&it| dependencies.is_derived(it));
+        let derived =
+            RelationId::below(program.relations.len()).filter(|&it| dependencies.is_derived(it));
         let demand = |relation| {
             let orders = vec![None; dependencies.rules.of(relation).len()];
             ((relation, Vec::new()), Demand { keys: None, orders })
         };
-        let tasks = program.rules.iter().zip(0..);
+        let tasks = program.rules.iter().zip(RuleId::all());
         (
             Demands { all: derived.map(demand).collect() },
             tasks.map(|(rule, source)| Task { rule: Cow::Borrowed(rule), source }).collect(),
@@ -160,7 +163,7 @@ impl Demands {
         let mut tasks = Vec::new();
         for (pattern, passings) in passings {
             for (&source, passing) in dependencies.rules.of(pattern.0).iter().zip(passings) {
-                let rule = &store.program.rules[source as usize];
+                let rule = &store.program.rules[source];
                 demands.rewrite(&pattern, rule, passing, is_cautious, |rule| {
                     tasks.push(Task { rule, source })
                 });
@@ -214,7 +217,7 @@ impl Demands {
         let rules = || tasks.iter().map(|task| &*task.rule);
         let links = choices::links(store.program, &Vec::from_iter(tasks));
         let components = Components::new(store.relation_count(), rules().chain(&links));
-        let component = |relation: RelationId| components.of[relation as usize] as usize;
+        let component = |relation: RelationId| components.of[relation] as usize;
         let mut is_tangled = vec![false; components.members.len()];
         for rule in rules() {
             let own = component(rule.head.relation);
@@ -230,7 +233,7 @@ impl Demands {
 
     /// The demands on one relation, with their columns.
     pub fn on(&self, relation: RelationId) -> impl Iterator<Item = (&[u32], &Demand)> {
-        let range = (relation, Vec::new())..(relation + 1, Vec::new());
+        let range = (relation, Vec::new())..(relation.next(), Vec::new());
         self.all.range(range).map(|((_, columns), demand)| (&columns[..], demand))
     }
 }
@@ -242,15 +245,15 @@ fn pinned(dependencies: &Dependencies, goals: &[&Atom]) -> Vec<bool> {
     let is_needed = components.reach(goals.iter().map(|goal| goal.relation));
     let is_unsettled = components.above(|reading, within| within && reading != Reading::Positive);
     let mut roots = dependencies.indivisible.clone();
-    roots.retain(|&it| is_needed[it as usize]);
-    for relation in (0..is_needed.len() as u32).filter(|&it| is_needed[it as usize]) {
+    roots.retain(|&it| is_needed[it]);
+    for relation in RelationId::below(is_needed.len()).filter(|&it| is_needed[it]) {
         let reads = components.reads.of(relation).iter().filter(|_| !dependencies.keys_negations);
         roots.extend(reads.filter(|(_, how)| *how != Reading::Positive).map(|(read, _)| *read));
-        roots.extend(is_unsettled[relation as usize].then_some(relation));
+        roots.extend(is_unsettled[relation].then_some(relation));
     }
     let mut is_pinned = components.reach(roots.iter().copied());
-    dependencies.spared.iter().for_each(|&it| is_pinned[it as usize] = false);
-    roots.into_iter().for_each(|it| is_pinned[it as usize] = true);
+    dependencies.spared.iter().for_each(|&it| is_pinned[it] = false);
+    roots.into_iter().for_each(|it| is_pinned[it] = true);
     is_pinned
 }
 
@@ -279,7 +282,7 @@ impl Analysis<'_> {
     /// The pattern that serves a look-up with these columns bound.
     fn request(&mut self, relation: RelationId, mut columns: Vec<u32>) -> Pattern {
         let within = |part: &[u32], whole: &[u32]| part.iter().all(|it| whole.contains(it));
-        let patterns = &mut self.patterns[relation as usize];
+        let patterns = &mut self.patterns[relation];
         if let Some(pattern) = patterns.iter().find(|pattern| within(pattern, &columns)) {
             return (relation, pattern.clone());
         }
@@ -301,10 +304,8 @@ impl Analysis<'_> {
                 continue;
             }
             let (program, rules) = (self.program, self.dependencies.rules.of(pattern.0));
-            let passings: Vec<SidewaysPassing> = rules
-                .iter()
-                .map(|&it| self.pass(&program.rules[it as usize], &pattern.1))
-                .collect();
+            let passings: Vec<SidewaysPassing> =
+                rules.iter().map(|&it| self.pass(&program.rules[it], &pattern.1)).collect();
             let requests = passings.iter().flat_map(|passing| &passing.requests);
             pending.extend(requests.map(|(_, _, pattern)| pattern.clone()));
             done.insert(pattern, passings);
@@ -313,7 +314,8 @@ impl Analysis<'_> {
     }
 
     fn pass(&mut self, rule: &Rule, columns: &[u32]) -> SidewaysPassing {
-        let inputs: Vec<Variable> = body::variables(&guard(&rule.head, columns, 0).terms).collect();
+        let demanded = Vec::from_iter(columns.iter().map(|&it| rule.head.terms[it as usize]));
+        let inputs: Vec<Variable> = body::variables(&demanded).collect();
         let passes = rule.body.len() <= LONGEST_PASSING_BODY;
         let order =
             if passes { self.order(rule, &inputs) } else { (0..).take(rule.body.len()).collect() };

@@ -31,7 +31,7 @@ struct Open {
 
 /// The axiom that gives a fact of wave 0.
 pub(super) fn axiom(store: &Store, first_axioms: &[AxiomId], (relation, row): Fact) -> AxiomId {
-    let (table, given) = (store.table(relation), &store.program.relations[relation as usize].given);
+    let (table, given) = (store.table(relation), &store.program.relations[relation].given);
     let (mut low, mut high) =
         if table.count() == given.count as usize { (row, row) } else { (0, given.count) };
     let values = table.rows.list.row(row as usize);
@@ -43,7 +43,7 @@ pub(super) fn axiom(store: &Store, first_axioms: &[AxiomId], (relation, row): Fa
             high = middle;
         }
     }
-    first_axioms[relation as usize] + low
+    first_axioms[relation] + low
 }
 
 impl Derivation {
@@ -79,7 +79,7 @@ impl Derivation {
                 if let Some(rule) = self.choose(store, rules.of(fact.0), fact, &mut bindings)? {
                     let next = premises.len();
                     path.push(Open { fact, rule, bindings: start, premises: next, next });
-                    for (_, atom) in body::positive(&store.program.rules[rule as usize].body) {
+                    for (_, atom) in body::positive(&store.program.rules[rule].body) {
                         premises.push(backward::premise(
                             store,
                             atom,

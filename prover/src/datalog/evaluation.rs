@@ -73,7 +73,7 @@ impl<'a> Evaluation<'a> {
     ) -> Result<Evaluation<'a>, Error> {
         let (mut dependencies, mut is_cautious) = (Dependencies::new(program), false);
         let on_demand = budget.guide.on_demand.iter().copied();
-        dependencies.spared.extend(on_demand.filter(|&it| (it as usize) < program.relations.len()));
+        dependencies.spared.extend(on_demand.filter(|&it| it.index() < program.relations.len()));
         let faults = choices::faults(program, &dependencies, goals);
         let goals: Vec<&Atom> = goals.iter().copied().chain(&faults).collect();
         loop {
@@ -236,9 +236,9 @@ impl<'a> Evaluation<'a> {
         let mut is_used = vec![false; program.rules.len()];
         for step in &self.derivation.evidence.steps {
             if let Step::Rule(rule) = *step
-                && !std::mem::replace(&mut is_used[rule as usize], true)
+                && !std::mem::replace(&mut is_used[rule], true)
             {
-                body::each_atom(&program.rules[rule as usize].body, &mut |atom, reading| {
+                body::each_atom(&program.rules[rule].body, &mut |atom, reading| {
                     if reading != Reading::Positive && self.dependencies.is_derived(atom.relation) {
                         roots.push(atom.relation);
                     }
@@ -255,8 +255,8 @@ impl<'a> Evaluation<'a> {
             };
         }
         let is_needed = self.dependencies.components.reach(roots);
-        self.demands.all.retain(|(relation, _), _| is_needed[*relation as usize]);
-        for relation in (0..).take(is_needed.len()).filter(|&it| !is_needed[it as usize]) {
+        self.demands.all.retain(|(relation, _), _| is_needed[*relation]);
+        for relation in RelationId::below(is_needed.len()).filter(|&it| !is_needed[it]) {
             self.store.take(relation);
         }
         self.into_evidence()
@@ -272,7 +272,7 @@ impl<'a> Evaluation<'a> {
         });
         let strata =
             self.dependencies.components.of.iter().take(self.store.program.relations.len());
-        let relations = (0..).zip(strata).map(|(relation, &stratum)| {
+        let relations = RelationId::all().zip(strata).map(|(relation, &stratum)| {
             let is_table = self.store.program.choices.iter().any(|it| it.table == relation);
             if self.dependencies.is_derived(relation) || is_table {
                 self.store.take(relation).into_facts(stratum)
@@ -289,7 +289,7 @@ impl<'a> Evaluation<'a> {
         let keys = table.as_ref().map(|table| table.rows.list.slice());
         let rules = self.dependencies.rules.of(relation).iter().zip(&demand.orders);
         let plans = rules.map(|(&rule, order)| {
-            let rule = &self.store.program.rules[rule as usize];
+            let rule = &self.store.program.rules[rule];
             let order = order.clone().unwrap_or_else(|| {
                 let atom = demand::guard(&rule.head, columns, relation);
                 let seed = keys.map(|rows| Seed { atom: &atom, rows, calls: rows.count });

@@ -47,7 +47,7 @@ impl Grounding {
             let values = self.bindings.of(number);
             let bindings = Vec::from_iter(values.iter().copied().map(Some));
             let body = match step {
-                Some(Step::Rule(rule)) => &program.rules[rule as usize].body[..],
+                Some(Step::Rule(rule)) => &program.rules[rule].body[..],
                 _ => &[],
             };
             let absences = body.iter().filter_map(|literal| match literal {

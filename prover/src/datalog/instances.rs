@@ -38,7 +38,7 @@ impl Instances {
         id: RuleId,
         bindings: &[Option<Value>],
     ) -> Result<Option<Vec<Value>>, Error> {
-        let rule = &store.program.rules[id as usize];
+        let rule = &store.program.rules[id];
         let values: Vec<Value> = bindings.iter().flatten().copied().collect();
         let mut conditions = rule.body.iter().filter(|it| !matches!(it, Literal::Holds(_)));
         if conditions.clone().next().is_none() {

@@ -78,7 +78,7 @@ impl<'m, 'a> Matcher<'m, 'a> {
     }
 
     pub fn rule(&self, id: RuleId) -> &'a Rule {
-        &self.evaluation.store.program.rules[id as usize]
+        &self.evaluation.store.program.rules[id]
     }
 
     pub fn is_derived(&self, relation: RelationId) -> bool {
@@ -307,7 +307,7 @@ impl<'m, 'a> Matcher<'m, 'a> {
         for &id in dependencies.rules.of(relation).iter().filter(|_| wave > 0) {
             if self.backward.earlier_instance(store, id, (row, wave), &mut values)? {
                 let mut bindings = Vec::from_iter(values.into_iter().map(Some));
-                bindings.resize(body::width(&store.program.rules[id as usize]), None);
+                bindings.resize(body::width(&store.program.rules[id]), None);
                 return Ok(Some((id, bindings)));
             }
         }

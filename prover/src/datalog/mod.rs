@@ -117,7 +117,7 @@ pub(crate) fn without_rewrites(
             claim.goals().iter().filter_map(|&it| Some(goals.get(it as usize)?.atom.clone())),
         );
         if let Claim::PartialModel { relations } = claim {
-            let known = relations.iter().filter(|&&it| (it as usize) < program.relations.len());
+            let known = relations.iter().filter(|&&it| it.index() < program.relations.len());
             atoms.extend(known.map(|&relation| demand::whole(program, relation)));
         }
     }
@@ -163,7 +163,7 @@ pub fn prove_with_reasons(
 fn failed_goals(program: &Program, questions: &Questions, proof: &Proof) -> Vec<GoalId> {
     let Evidence::Datalog(evidence) = &proof.evidence else { return Vec::new() };
     let has_answer = |goal: &Atom| {
-        let relation = goal.relation as usize;
+        let relation = goal.relation.index();
         let derived = evidence.model.iter().map(|model| &model.relations[relation].rows);
         derived.chain([&program.relations[relation].given]).any(|rows| {
             (0..rows.count).any(|it| why_not::is_answer(goal, rows.row(it, goal.terms.len())))

@@ -92,7 +92,7 @@ pub fn profile(
     let mut derived = Vec::from_iter(evaluation.demands.all.keys().map(|it| it.0));
     derived.dedup();
     for relation in derived {
-        let rules = evaluation.rules_for(relation).iter().map(|&it| &program.rules[it as usize]);
+        let rules = evaluation.rules_for(relation).iter().map(|&it| &program.rules[it]);
         let rules = Vec::from_iter(rules);
         for (rule, new_facts) in rules.into_iter().zip(new_facts(&mut evaluation, relation)?) {
             let (clause, instances) = (rule.clause, instances(&evaluation.store, rule)?);
@@ -135,7 +135,7 @@ fn new_facts(evaluation: &mut Evaluation, relation: RelationId) -> Result<Vec<us
     let program = evaluation.store.program;
     let mut order = Vec::from_iter(0..rules.len());
     order.sort_by_key(|&it| {
-        body::positive(&program.rules[rules[it] as usize].body).any(|it| it.1.relation == relation)
+        body::positive(&program.rules[rules[it]].body).any(|it| it.1.relation == relation)
     });
     let (mut counts, mut backward, mut values) =
         (vec![0; rules.len()], Backward::default(), vec![]);

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt::Write;
 use std::sync::atomic::Ordering;
 
-use whycert_certs::datalog::{Evidence, FALSE, Facts, Step, TRUE, UNDEFINED, Value};
+use whycert_certs::datalog::{Evidence, FALSE, Facts, RuleId, Step, TRUE, UNDEFINED, Value};
 use whycert_syntax::datalog::{Dialect, Document};
 
 use super::*;
@@ -25,7 +25,7 @@ fn evidence(proof: &Proof) -> &Evidence {
 
 fn facts_in(document: &Document, proof: &Proof, relation: &str) -> Facts {
     let model = evidence(proof).model.as_ref().unwrap();
-    model.relations[document.relation(relation).unwrap() as usize].clone()
+    model.relations[document.relation(relation).unwrap()].clone()
 }
 
 fn facts(text: &str, relation: &str) -> Facts {
@@ -351,9 +351,9 @@ fn derivations_share_steps_and_take_those_of_the_caller() {
     assert_eq!(evaluation.derive(path, &[0, 1].map(number)), Ok(Some(2)));
     assert_eq!(evaluation.derive(path, &[2, 0].map(number)), Ok(None));
     assert_eq!(evaluation.truth(path, &[2, 0].map(number)), Truth::False);
-    assert_eq!(evaluation.apply(0, &[0], &[1, 2].map(number)), 4);
+    assert_eq!(evaluation.apply(RuleId(0), &[0], &[1, 2].map(number)), 4);
     let evidence = evaluation.into_evidence();
-    assert_eq!((evidence.steps[4], evidence.premises.last()), (Step::Rule(0), Some(&4)));
+    assert_eq!((evidence.steps[4], evidence.premises.last()), (Step::Rule(RuleId(0)), Some(&4)));
 }
 
 #[test]
@@ -378,5 +378,5 @@ fn the_tracer_refuses_only_goals_that_depend_on_negation() {
         Tracer::new(document.program(), asked.datalog(), &Budget::default()).err()
     };
     assert_eq!(refusal("b(1)"), None);
-    assert_eq!(refusal("d(1)"), Some(Error::NotMonotone(1)));
+    assert_eq!(refusal("d(1)"), Some(Error::NotMonotone(RuleId(1))));
 }

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
-use whycert_certs::datalog::{Literal, Program, Questions, Step, Value};
+use whycert_certs::datalog::{Literal, Program, Questions, RuleId, Step, Value};
 use whycert_certs::{AxiomId, GoalId};
 
 use super::Evaluation;
@@ -52,11 +52,11 @@ impl<'a> Tracer<'a> {
     ) -> Result<Tracer<'a>, Error> {
         let components = Components::new(program.relations.len(), program.rules.iter());
         let is_needed = components.reach(questions.goals.iter().map(|goal| goal.atom.relation));
-        for (id, rule) in (0..).zip(&program.rules) {
+        for (id, rule) in RuleId::all().zip(&program.rules) {
             let is_nonmonotone = |it: &Literal| {
                 matches!(it, Literal::Lacks(_) | Literal::Aggregate(_)) || body::is_call(it)
             };
-            if is_needed[rule.head.relation as usize] && rule.body.iter().any(is_nonmonotone) {
+            if is_needed[rule.head.relation] && rule.body.iter().any(is_nonmonotone) {
                 return Err(Error::NotMonotone(id));
             }
         }
@@ -105,7 +105,7 @@ impl<'a> Tracer<'a> {
                 graph.premises.push([]);
             }
             for &id in dependencies.rules.of(fact.0) {
-                let rule = &store.program.rules[id as usize];
+                let rule = &store.program.rules[id];
                 let row = table.rows.list.row(fact.1 as usize);
                 backward.each_instance(store, id, row, |bindings| {
                     graph.steps.push(Inference { conclusion, axiom: Some(rule.clause) });

@@ -21,12 +21,10 @@ pub fn assumptions(body: &mut Body, checked: &Checked, finding: &Finding) {
     let is_needed = |choice: &_| {
         relations.iter().any(|&it| document.choices_under(it).any(|own| own == *choice))
     };
-    let tables: Vec<_> = choices
-        .filter(is_needed)
-        .map(|it| (it.table, &model.relations[it.table as usize].rows))
-        .collect();
+    let tables: Vec<_> =
+        choices.filter(is_needed).map(|it| (it.table, &model.relations[it.table].rows)).collect();
     let calls = tables.iter().flat_map(|&(table, rows)| {
-        let relation = &document.program().relations[table as usize];
+        let relation = &document.program().relations[table];
         (0..rows.count).map(move |row| {
             let mut values: Vec<_> = rows
                 .row(row, relation.arity as usize)

@@ -95,11 +95,11 @@ fn classes(names: &[String]) -> String {
 /// of the `asked` relations first.
 fn derived_facts(body: &mut Body, facts: Facts, asked: &[RelationId], limit: usize) {
     let Facts { document, printer, evidence, .. } = facts;
-    let relations = (0..).zip(evidence.model.iter().flat_map(|model| &model.relations));
+    let relations = RelationId::all().zip(evidence.model.iter().flat_map(|model| &model.relations));
     let mut relations = Vec::from_iter(relations.take(document.program().relations.len()));
     relations.sort_by_key(|it| !asked.contains(&it.0));
     let rows = relations.into_iter().flat_map(|(id, facts): (RelationId, _)| {
-        let arity = document.program().relations[id as usize].arity as usize;
+        let arity = document.program().relations[id].arity as usize;
         let is_true = |&row: &u32| facts.truths.get(row as usize).is_none_or(|&it| it > UNDEFINED);
         (0..facts.rows.count).filter(is_true).map(move |row| (id, facts.rows.row(row, arity)))
     });

@@ -85,7 +85,7 @@ fn wanted(program: &datalog::Document, is_whole: bool) -> Vec<RelationId> {
     if !is_whole && !results.is_empty() {
         return results;
     }
-    let all = (0..).take(program.program().relations.len());
+    let all = RelationId::below(program.program().relations.len());
     all.filter(|&it| !program.is_auxiliary(it)).collect()
 }
 

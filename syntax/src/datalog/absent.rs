@@ -38,14 +38,14 @@ impl Assembly<'_> {
         gaps.sort_by_key(|gap| gap.1.at);
         let mut users = vec![Vec::new(); signature.shapes.len()];
         for (_, clause) in clauses {
-            clause.each_used(&mut |atom| users[atom.relation as usize].push(clause));
+            clause.each_used(&mut |atom| users[atom.relation].push(clause));
         }
         let mut causes = HashMap::new();
         for (position, (name, cause)) in gaps.iter().enumerate() {
             let mut waiting = vec![signature.known(name, cause.at)?];
             while let Some(relation) = waiting.pop() {
                 causes.entry(relation).or_insert_with(|| {
-                    let heads = users[relation as usize].iter().flat_map(|clause| &clause.heads);
+                    let heads = users[relation].iter().flat_map(|clause| &clause.heads);
                     waiting.extend(heads.map(|head| head.relation));
                     position
                 });
@@ -125,7 +125,7 @@ impl Assembly<'_> {
     }
 
     fn facts_of<'a>(&self, relation: RelationId, signature: &Signature) -> Vec<Atom<'a>> {
-        let (given, shape) = (&self.given[relation as usize], signature.shape(relation));
+        let (given, shape) = (&self.given[relation], signature.shape(relation));
         let argument = |&value: &Value| self.expression(value, shape.at);
         let row = |row: usize| {
             given.cells[row * shape.arity..][..shape.arity].iter().filter_map(argument)
@@ -137,11 +137,11 @@ impl Assembly<'_> {
 
     /// Takes relations that no rule mentions out of the theory, and renumbers the others.
     pub(super) fn remove(&mut self, absent: &Absent, signature: &mut Signature) {
-        let mut relations = 0..;
+        let mut relations = RelationId::all();
         self.given.retain(|_| relations.next().is_some_and(|it| !absent.contains_key(&it)));
         let new_ids = signature.remove(absent);
         for rule in &mut self.program.rules {
-            rule.each_id(&mut |it| *it = new_ids[*it as usize], &mut |_| {});
+            rule.each_id(&mut |it| *it = new_ids[*it], &mut |_| {});
         }
     }
 }

@@ -125,7 +125,7 @@ pub(super) fn assemble(
     }
     it.given.resize_with(signature.shapes.len(), Given::default);
     for relation in directives.outputs.iter().filter_map(|it| signature.find(&it.relation)) {
-        it.given[relation as usize].is_output = true;
+        it.given[relation].is_output = true;
     }
     it.check_unread(files, &signature)?;
     it.check_sources(&signature)?;
@@ -195,8 +195,8 @@ pub(super) fn add_origin(
 }
 
 pub(super) fn given_of(given: &mut Vec<Given>, relation: RelationId) -> &mut Given {
-    given.resize_with(given.len().max(relation as usize + 1), Given::default);
-    &mut given[relation as usize]
+    given.resize_with(given.len().max(relation.index() + 1), Given::default);
+    &mut given[relation]
 }
 
 impl<'a> Assembly<'a> {
@@ -259,7 +259,7 @@ impl<'a> Assembly<'a> {
         let mut absent = Absent::new();
         if self.dialect == Dialect::Souffle {
             absent = self.unreadable(&clauses, directives, (signature, files)).map_err(placed)?;
-            absent.keys().for_each(|&it| self.given[it as usize] = Given::default());
+            absent.keys().for_each(|&it| self.given[it] = Given::default());
             drop_heads(&mut clauses, &absent);
         }
         self.settle_facts(&mut clauses, signature).map_err(placed)?;
@@ -362,7 +362,7 @@ impl<'a> Assembly<'a> {
         let mut given = vec![Given::default(); written.relations.len()];
         for (mut own, &relation) in self.given.drain(..).zip(&written.relations) {
             own.cells.iter_mut().for_each(|cell| *cell = written.value(*cell));
-            given[relation as usize] = own;
+            given[relation] = own;
         }
         self.given = given;
 

@@ -237,7 +237,7 @@ impl Document {
         let relation = self.first_axioms.partition_point(|&first| first <= axiom).checked_sub(1)?;
         let Relation { given, arity, .. } = &self.program().relations[relation];
         Some((
-            relation as RelationId,
+            RelationId::from_index(relation),
             given.row(axiom - self.first_axioms[relation], *arity as usize),
         ))
     }
@@ -250,9 +250,9 @@ impl Document {
 
     /// The axiom that is this given fact, if there is one.
     pub fn given_axiom(&self, relation: RelationId, row: &[Value]) -> Option<AxiomId> {
-        let Relation { given, arity, .. } = &self.program().relations[relation as usize];
+        let Relation { given, arity, .. } = &self.program().relations[relation];
         let position = given.position(row).filter(|_| row.len() == *arity as usize)?;
-        Some(self.first_axioms[relation as usize] + position)
+        Some(self.first_axioms[relation] + position)
     }
 
     /// By rule: where its literals and variables, as they are written, are in its canonical form.
@@ -274,8 +274,7 @@ impl Document {
 
     /// What the source calls a variable; nothing for `_` or the value of a subexpression.
     pub fn variable_name(&self, rule: RuleId, variable: Variable) -> Option<&str> {
-        Some(&*self.names[rule as usize][variable as usize])
-            .filter(|name| !matches!(*name, "" | "_"))
+        Some(&*self.names[rule][variable as usize]).filter(|name| !matches!(*name, "" | "_"))
     }
 
     /// The axiom that says the same as this clause, whatever its spacing and variable names.

@@ -166,11 +166,11 @@ impl Document {
             each_atom(&rule.body, &mut |atom, _| _ = emptied.insert(atom.relation));
         }
         let is_filled = |program: &Program, relation: RelationId| {
-            program.relations[relation as usize].given.count > 0
+            program.relations[relation].given.count > 0
                 || program.rules.iter().any(|rule| rule.head.relation == relation)
         };
         emptied.retain(|&it| is_filled(self.program(), it) && !is_filled(rest, it));
-        let names: Vec<_> = emptied.iter().map(|&it| &*rest.relations[it as usize].name).collect();
+        let names: Vec<_> = emptied.iter().map(|&it| &*rest.relations[it].name).collect();
         let comment = self.dialect().comment();
         (!names.is_empty()).then(|| format!("{comment} whycert: empty {}", names.join(", ")))
     }
@@ -208,15 +208,14 @@ impl Document {
         let mut needs = vec![Vec::new(); program.relations.len()];
         for rule in &program.rules {
             each_atom(&rule.body, &mut |atom, reading| {
-                needs[rule.head.relation as usize]
-                    .push((atom.relation, reading != Reading::Positive));
+                needs[rule.head.relation].push((atom.relation, reading != Reading::Positive));
             });
         }
         let mut waiting = Vec::from_iter(relations.iter().map(|&it| (it, !entailed)));
         let mut reached = HashSet::new();
         while let Some((relation, lack_matters)) = waiting.pop() {
-            if reached.insert((&*program.relations[relation as usize].name, lack_matters)) {
-                let next = needs[relation as usize].iter();
+            if reached.insert((&*program.relations[relation].name, lack_matters)) {
+                let next = needs[relation].iter();
                 waiting.extend(next.map(|&(needed, negated)| (needed, lack_matters || negated)));
             }
         }

@@ -49,7 +49,7 @@ impl Document {
         let rows = facts
             .map(|((id, row), axiom)| (id, Vec::from_iter(row.iter().copied().map(moved)), axiom));
         for (relation, row, axiom) in BTreeSet::from_iter(rows) {
-            let given = &mut relations[relation as usize].given;
+            let given = &mut relations[relation].given;
             given.count += 1;
             given.cells.extend(row);
             statements.push(self.statements[axiom as usize]);

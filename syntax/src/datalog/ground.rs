@@ -149,7 +149,7 @@ impl Assembly<'_> {
         for (statement, clause) in &*clauses {
             let Some(fact) = clause.ground_fact() else { continue };
             let shape = signature.shape(fact.relation);
-            let given = &mut self.given[fact.relation as usize];
+            let given = &mut self.given[fact.relation];
             given.cells.extend(signature.ground_row(
                 shape,
                 &fact.arguments,

@@ -74,7 +74,7 @@ impl Assembly<'_> {
             return Err(Place::file(folder).error("the folder of fact files is missing"));
         }
         let layout = Layout::usual(Dialect::Classic);
-        for (relation, shape) in (0..).zip(&signature.shapes) {
+        for (relation, shape) in RelationId::all().zip(&signature.shapes) {
             let named = folder.join(format!("{}.facts", shape.name));
             // A link to nothing is a file that cannot be read.
             if let Some(path) = forms(&named).find(|it| it.exists() || it.is_symlink()) {

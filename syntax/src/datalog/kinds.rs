@@ -1,6 +1,6 @@
 //! The kinds of value that can reach each column, from the given facts and through the rules.
 
-use whycert_certs::datalog::{Datum, Function, Literal, Rule, Term, Test, Value};
+use whycert_certs::datalog::{Datum, Function, Literal, RelationId, Rule, Term, Test, Value};
 
 use super::strata::until_settled;
 
@@ -75,7 +75,7 @@ impl<'a> Columns<'a> {
         }));
         let mut columns = Columns { kinds, kind_of: Box::new(kind_of) };
         until_settled(rules, columns.kinds.len(), |rule| {
-            let (body, head) = (columns.body(rule), rule.head.relation as usize);
+            let (body, head) = (columns.body(rule), rule.head.relation.index());
             let old = columns.kinds[head].iter().zip(&rule.head.terms);
             let new = Vec::from_iter(old.map(|(kinds, &term)| kinds | body.kinds(term)));
             std::mem::replace(&mut columns.kinds[head], new) != columns.kinds[head]
@@ -84,8 +84,8 @@ impl<'a> Columns<'a> {
     }
 
     /// By column.
-    pub fn of(&self, relation: u32) -> &[Kinds] {
-        &self.kinds[relation as usize]
+    pub fn of(&self, relation: RelationId) -> &[Kinds] {
+        &self.kinds[relation]
     }
 
     pub(super) fn body(&self, rule: &Rule) -> Body<'_> {

@@ -25,14 +25,14 @@ impl Document {
         let needs = Lists::grouped(uses(&program.rules).iter().map(|it| (it.head, it.needed)));
         let is_needed = reached(program.relations.len(), &needs, wanted.to_vec());
         let mut is_derived = vec![false; program.relations.len()];
-        program.rules.iter().for_each(|rule| is_derived[rule.head.relation as usize] = true);
+        program.rules.iter().for_each(|rule| is_derived[rule.head.relation] = true);
         let is_built = |relation: &RelationId| {
-            let at = *relation as usize;
+            let at = relation.index();
             let is_own =
                 !is_derived[at] || is_needed[at] && on_demand.binary_search(relation).is_err();
             is_own && !self.is_auxiliary(*relation) || wanted.contains(relation)
         };
-        (0..).take(program.relations.len()).filter(is_built).collect()
+        RelationId::below(program.relations.len()).filter(is_built).collect()
     }
 
     /// The relations of which only the part that is looked up is needed, ascending: those that are
@@ -43,9 +43,9 @@ impl Document {
         if is_inline.contains(&true) {
             let strata = Strata::new(shapes.len(), &uses(rules));
             let recursive = rules.iter().filter(|rule| strata.is_recursive(rule));
-            recursive.for_each(|rule| is_inline[rule.head.relation as usize] = false);
+            recursive.for_each(|rule| is_inline[rule.head.relation] = false);
         }
-        let all = (0..).zip(shapes).zip(is_inline);
+        let all = RelationId::all().zip(shapes).zip(is_inline);
         all.filter(|((_, shape), is_inline)| (shape.is_magic || *is_inline) && !shape.is_auxiliary)
             .map(|it| it.0.0)
             .collect()

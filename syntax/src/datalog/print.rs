@@ -127,15 +127,15 @@ impl<'a> Printer<'a> {
 
     /// An atom of a rule. Variables that `bindings` gives no value print by name.
     pub fn atom(&self, rule: RuleId, atom: &Atom, bindings: &[Option<Value>]) -> String {
-        let names = &self.document.names[rule as usize];
+        let names = &self.document.names[rule];
         self.atom_with(atom, Variables { names, bindings, records: &[] })
     }
 
     /// A literal of a rule. Variables that `bindings` gives no value print by name, or as the record
     /// that they stand for.
     pub fn literal(&self, rule: RuleId, literal: &Literal, bindings: &[Option<Value>]) -> String {
-        let body = &self.document.program().rules[rule as usize].body;
-        let names = &self.document.names[rule as usize];
+        let body = &self.document.program().rules[rule].body;
+        let names = &self.document.names[rule];
         self.literal_with(literal, Variables { names, bindings, records: body })
     }
 

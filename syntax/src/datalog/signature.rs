@@ -119,7 +119,7 @@ impl Signature {
     }
 
     pub fn shape(&self, relation: RelationId) -> &Shape {
-        &self.shapes[relation as usize]
+        &self.shapes[relation]
     }
 
     pub fn find(&self, name: &str) -> Option<RelationId> {
@@ -134,7 +134,7 @@ impl Signature {
         if arity > MAX_ARITY {
             return fault(at, format!("`{name}` has more than the limit of {MAX_ARITY} columns"));
         }
-        let relation = self.shapes.len() as RelationId;
+        let relation = RelationId::from_index(self.shapes.len());
         self.ids.insert(name.into(), relation);
         self.shapes.push(Shape {
             name: name.into(),
@@ -152,10 +152,10 @@ impl Signature {
     /// Numbers the relations by name, and returns the new id of each.
     pub fn sort(&mut self) -> Vec<RelationId> {
         self.shapes.sort_by(|a, b| a.name.cmp(&b.name));
-        let mut new_ids = vec![0; self.shapes.len()];
-        for (new, shape) in (0..).zip(&self.shapes) {
+        let mut new_ids = vec![RelationId(0); self.shapes.len()];
+        for (new, shape) in RelationId::all().zip(&self.shapes) {
             let old = self.ids.insert(shape.name.clone(), new).expect("each relation has an id");
-            new_ids[old as usize] = new;
+            new_ids[old] = new;
         }
         new_ids
     }
@@ -177,8 +177,8 @@ impl Signature {
     pub fn remove(&mut self, reasons: &HashMap<RelationId, String>) -> Vec<RelationId> {
         let mut new_ids = Vec::new();
         self.ids.clear();
-        for (old, shape) in (0..).zip(std::mem::take(&mut self.shapes)) {
-            let new = self.shapes.len() as RelationId;
+        for (old, shape) in RelationId::all().zip(std::mem::take(&mut self.shapes)) {
+            let new = RelationId::from_index(self.shapes.len());
             new_ids.push(new);
             if let Some(reason) = reasons.get(&old) {
                 self.absent.insert(shape.name, reason.clone());

@@ -44,17 +44,17 @@ impl Strata {
     }
 
     pub fn of(&self, relation: RelationId) -> u32 {
-        self.of[relation as usize]
+        self.of[relation]
     }
 
     /// Puts a relation that has been added since in the stratum of another.
     pub fn join(&mut self, new: RelationId, old: RelationId) {
-        self.of.resize(new as usize, u32::MAX);
+        self.of.resize(new.index(), u32::MAX);
         self.of.push(self.of(old));
     }
 
     pub fn are_together(&self, one: RelationId, other: RelationId) -> bool {
-        self.of.get(one as usize) == self.of.get(other as usize)
+        self.of.get(one.index()) == self.of.get(other.index())
     }
 
     pub fn is_recursive(&self, rule: &Rule) -> bool {
@@ -76,13 +76,13 @@ impl Strata {
         let mut queue = VecDeque::from([needed]);
         while let Some(node) = queue.pop_front() {
             for &next in self.needs.of(node) {
-                if next != needed && previous[next as usize].is_none() {
-                    previous[next as usize] = Some(node);
+                if next != needed && previous[next].is_none() {
+                    previous[next] = Some(node);
                     queue.push_back(next);
                 }
             }
         }
-        let back = std::iter::successors(Some(head), |&node| previous[node as usize]);
+        let back = std::iter::successors(Some(head), |&node| previous[node]);
         let mut cycle: Vec<_> = back.chain([head]).collect();
         cycle.reverse();
         Some(cycle)
@@ -95,10 +95,10 @@ pub(super) fn odd_cycle(relations: usize, uses: &[Use]) -> Option<usize> {
     // Each relation has two nodes, for an even and an odd number of negations so far.
     let edges = uses.iter().flat_map(|it| {
         let flip = u32::from(it.through.is_some());
-        [0, 1].map(|parity| (2 * it.head + parity, 2 * it.needed + (parity ^ flip)))
+        [0, 1].map(|parity| (2 * it.head.0 + parity, 2 * it.needed.0 + (parity ^ flip)))
     });
     let components = strong_components(2 * relations, &Lists::grouped(edges));
-    let of = |relation: RelationId, parity: usize| components[2 * relation as usize + parity];
+    let of = |relation: RelationId, parity: usize| components[2 * relation.index() + parity];
     uses.iter().position(|it| {
         it.through.is_some()
             && [of(it.head, 1), of(it.needed, 0)].iter().all(|&other| other == of(it.head, 0))
@@ -113,7 +113,7 @@ pub(super) fn reached(
 ) -> Vec<bool> {
     let mut is_reached = vec![false; count];
     while let Some(relation) = roots.pop() {
-        if !std::mem::replace(&mut is_reached[relation as usize], true) {
+        if !std::mem::replace(&mut is_reached[relation], true) {
             roots.extend(edges.of(relation));
         }
     }
@@ -128,12 +128,12 @@ pub(super) fn until_settled(
 ) {
     let mut readers = vec![Vec::new(); relations];
     for rule in rules {
-        each_atom(&rule.body, &mut |atom, _| readers[atom.relation as usize].push(rule));
+        each_atom(&rule.body, &mut |atom, _| readers[atom.relation].push(rule));
     }
     let mut waiting = Vec::from_iter(rules.iter().rev());
     while let Some(rule) = waiting.pop() {
         if visit(rule) {
-            waiting.extend(&readers[rule.head.relation as usize]);
+            waiting.extend(&readers[rule.head.relation]);
         }
     }
 }

@@ -54,7 +54,7 @@ pub fn hide_faults(evidence: &mut Evidence, program: &Program, rng: &mut Rng) ->
     let Evidence::Datalog(evidence) = evidence else { return None };
     let (model, uncovers) = (evidence.model.as_mut()?, rng.bool());
     for fault in program.choices.iter().filter_map(|it| it.fault) {
-        set_rows(model.relations.get_mut(fault as usize)?, &[]);
+        set_rows(model.relations.get_mut(fault.index())?, &[]);
         model.demands.retain(|it| !uncovers || it.relation != fault);
     }
     Some(())

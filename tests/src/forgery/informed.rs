@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use whycert_certs::datalog::{FALSE, Facts, Model, TRUE, UNDEFINED, Value};
+use whycert_certs::datalog::{FALSE, Facts, Model, RelationId, TRUE, UNDEFINED, Value};
 use whycert_certs::el::{self, NOTHING, Part, THING};
 use whycert_certs::{Blockers, Certificate, Claim, Coverage, Evidence, Explanation, Lists, Theory};
 
@@ -36,7 +36,7 @@ pub fn claim_otherwise(certificate: &mut Certificate, rng: &mut Rng) -> Option<(
             (0, Evidence::Datalog(_)) => Claim::Undefined { goal },
             (1, Evidence::Datalog(_)) => Claim::Answers { goal },
             (2, Evidence::Datalog(_)) if rng.bool() => {
-                Claim::PartialModel { relations: vec![rng.u32(..6)] }
+                Claim::PartialModel { relations: vec![RelationId(rng.u32(..6))] }
             }
             (2, Evidence::Datalog(_)) => Claim::LeastModel,
             (3.., _) if rng.bool() => {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use fastrand::Rng;
-use whycert_certs::datalog::Aim;
+use whycert_certs::datalog::{Aim, RelationId};
 use whycert_certs::{Certificate, Export, Questions, Theory, dl::Ontology};
 use whycert_engine::{Reasoner, Settings};
 use whycert_kernel::{Failure, Finding, Statement, Verified};
@@ -204,7 +204,7 @@ fn attack_negation(seed: u64, trials: &mut Vec<Trial>) -> Result<(), Fault> {
     let (document, mut honest) = (subject.document(), Vec::new());
     let Theory::Datalog(program) = subject.theory() else { unreachable!("the case is a program") };
     let reasoner = Reasoner::new(&document, Settings::default());
-    let negated = program.under_negation((0..).take(program.relations.len()));
+    let negated = program.under_negation(RelationId::below(program.relations.len()));
     let axioms = Vec::from_iter((0..).take(program.axiom_count()));
     let is_negated = |axiom: &u32| {
         let others = Vec::from_iter(axioms.iter().copied().filter(|it| it != axiom));

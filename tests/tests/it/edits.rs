@@ -66,7 +66,7 @@ fn support(checked: &Checked) -> Option<Vec<AxiomId>> {
         (Asked::Datalog(_, asked), Evidence::Datalog(evidence)) => {
             axioms.extend(evidence.steps.iter().map(|step| match *step {
                 Step::Given(axiom) => axiom,
-                Step::Rule(rule) => asked.document().program().rules[rule as usize].clause,
+                Step::Rule(rule) => asked.document().program().rules[rule].clause,
             }));
         }
         (Asked::Owl(_, asked), Evidence::El(evidence)) => {

@@ -158,7 +158,7 @@ fn silent_model(program: &datalog::Program, heads: &BTreeSet<i64>, plan: Vec<u32
     let (relation, waves) = (program.rules[0].head.relation, vec![1; cells.len()]);
     let mut relations = vec![Facts::default(); program.relations.len()];
     let rows = Rows { count: cells.len() as u32, cells };
-    relations[relation as usize] = Facts { stratum: 1, rows, waves, truths: vec![] };
+    relations[relation] = Facts { stratum: 1, rows, waves, truths: vec![] };
     let keys = Rows { count: 1, cells: vec![] };
     let demand = Demand { relation, columns: vec![], keys, plans: [plan].into_iter().collect() };
     let model = Some(Model { relations, demands: vec![demand], rewrites: Vec::new() });

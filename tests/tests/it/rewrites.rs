@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use whycert_certs::datalog::{Facts, Model, Program, Rewrite, Rows, Value};
+use whycert_certs::datalog::{Facts, Model, Program, RelationId, Rewrite, Rows, RuleId, Value};
 use whycert_certs::{Certificate, Claim, Evidence};
 use whycert_kernel::{Cause, Checker, Failure, Options, Statement};
 use whycert_prover::{Budget, Proof, datalog};
@@ -127,7 +127,7 @@ fn a_proof_by_transitivity_is_balanced() {
             depths.push(0);
             continue;
         };
-        let premises = backs.by_ref().take(program.rules[rule as usize].body.len());
+        let premises = backs.by_ref().take(program.rules[rule].body.len());
         depths.push(1 + premises.map(|&it| depths[depths.len() - it as usize]).max().unwrap());
     }
     assert_eq!(depths.last(), Some(&8));
@@ -170,7 +170,7 @@ fn whatever_rewrite_fits_a_random_program_keeps_its_model() {
         let document = parse(&text);
         let (program, [p, q]) =
             (document.program(), ["p", "q"].map(|it| document.relation(it).unwrap()));
-        let rules = 0..program.rules.len() as u32;
+        let rules = RuleId::below(program.rules.len());
         let members =
             [(p, vec![rng.u32(..2)]), (q, vec![rng.u32(..2)])][..rng.usize(1..=2)].to_vec();
         let linear = rules.map(|rule| Rewrite::Linear { rule, link: rng.u32(..2) });
@@ -213,7 +213,7 @@ fn forged_rewrites_are_rejected() {
     assert_eq!(double(&rewrites(|it| it.push(it[0].clone()))), Cause::BadRewrite);
     let other_rule = rewrites(|it| {
         let Rewrite::Linear { rule, link } = it[0] else { panic!() };
-        it[0] = Rewrite::Linear { rule: 1 - rule, link };
+        it[0] = Rewrite::Linear { rule: RuleId(1 - rule.0), link };
     });
     assert_eq!(double(&other_rule), Cause::BadRewrite);
     let no_symmetry = rewrites(|it| {
@@ -223,16 +223,17 @@ fn forged_rewrites_are_rejected() {
     assert_eq!(double(&no_symmetry), Cause::BadRewrite);
     assert_eq!(double(&|it| it.claims = vec![Claim::LeastModel]), Cause::NotCovered);
     assert_eq!(
-        double(&|it| it.claims = vec![Claim::PartialModel { relations: vec![2] }]),
+        double(&|it| it.claims = vec![Claim::PartialModel { relations: vec![RelationId(2)] }]),
         Cause::NotCovered
     );
-    let columns = rewrites(|it| it[0] = Rewrite::TailCalls { members: vec![(1, vec![1, 1])] });
+    let columns =
+        rewrites(|it| it[0] = Rewrite::TailCalls { members: vec![(RelationId(1), vec![1, 1])] });
     assert_eq!(cause(&on_chain(RIGHT), "p(0, Y)", &columns), Cause::BadRewrite);
 
     // With no root a class has no member, and so `o` no fact. Only `gap` tells.
     let document = on_chain(&format!("{EQREL} o(0, y) :- p(0, y)."));
     let rootless = |hides_gap: bool| {
-        let output = document.relation("o").unwrap() as usize;
+        let output = document.relation("o").unwrap().index();
         move |proof: &mut Proof| {
             let model = model_in(proof);
             let Rewrite::Classes { roots, .. } = &mut model.rewrites[0] else { panic!() };
@@ -242,7 +243,7 @@ fn forged_rewrites_are_rejected() {
                 model.relations[relation] =
                     Facts { stratum: model.relations[relation].stratum, ..Facts::default() };
             }
-            model.demands.retain(|it| !hides_gap || it.relation as usize != gap);
+            model.demands.retain(|it| !hides_gap || it.relation.index() != gap);
         }
     };
     assert_eq!(cause(&document, "o(x, y)", &rootless(false)), Cause::MissingFact);

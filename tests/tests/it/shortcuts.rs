@@ -48,7 +48,7 @@ fn finds(rules: &str, solutions: impl Iterator<Item = (Pair, u32)>) {
     let proof = whycert_prover::datalog::model(document.program(), &Budget::default()).unwrap();
     let asked = document.ask(&[]).unwrap();
     let honest = proof.into_certificate(document.theory().digest(), asked.questions());
-    let output = document.relation("o").unwrap() as usize;
+    let output = document.relation("o").unwrap().index();
     let Evidence::Datalog(evidence) = &honest.evidence else { unreachable!() };
     let listed = &evidence.model.as_ref().unwrap().relations[output];
     let number = |it: Value| if let Meaning::Small(it) = it.meaning() { it } else { panic!() };
@@ -169,7 +169,7 @@ fn no_bound_is_implied_through_a_relation_that_the_model_does_not_cover() {
     let Evidence::Datalog(evidence) = &mut proof.evidence else { unreachable!() };
     let model = evidence.model.as_mut().unwrap();
     model.demands.retain(|it| it.relation != middle);
-    let facts = &mut model.relations[middle as usize];
+    let facts = &mut model.relations[middle];
     (facts.rows, facts.waves) = Default::default();
     let rule = faulty.program().rules.iter().find(|it| it.body.len() == 5).unwrap();
     let place = |name: &str| {

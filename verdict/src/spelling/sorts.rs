@@ -63,7 +63,7 @@ impl Sorts {
             }
             let constant = |term: &Term| symbol(term.value()?);
             for Atom { relation, terms } in atoms {
-                for (column, term) in (starts[*relation as usize]..).zip(terms) {
+                for (column, term) in (starts[*relation]..).zip(terms) {
                     let other = match *term {
                         Term::Variable(variable) => *homes.entry(variable).or_insert(column),
                         _ => constant(term).unwrap_or(column),
@@ -87,6 +87,6 @@ impl Sorts {
 
     /// Whether the constant at this position is of a column's sort.
     pub fn fits(&self, constant: usize, relation: RelationId, column: usize) -> bool {
-        self.sorts[constant] == self.sorts[self.starts[relation as usize] + column]
+        self.sorts[constant] == self.sorts[self.starts[relation] + column]
     }
 }

@@ -1,6 +1,6 @@
 //! Exactly what was verified.
 
-use whycert_certs::datalog::Aim;
+use whycert_certs::datalog::{Aim, RelationId};
 use whycert_certs::el::{Concept, ConceptId, THING};
 use whycert_certs::{Claim, GoalId, Theory};
 use whycert_kernel::{Classification, Extent, Finding, List, Statement};
@@ -99,7 +99,7 @@ impl Checked<'_> {
     pub fn coverage(&self, model: &Tables) -> (Vec<String>, Vec<String>) {
         let (mut covered, mut others) = Default::default();
         let Document::Datalog(document) = self.document() else { return (covered, others) };
-        for relation in (0..).take(document.program().relations.len()) {
+        for relation in RelationId::below(document.program().relations.len()) {
             let name = document.printer().relation(relation).to_string();
             match model.get(relation) {
                 Some(_) => covered.push(name),

@@ -117,7 +117,7 @@ impl Blame {
             (&Culprit::Rule(rule), _) => rule_text(asked, rule)?,
             (&Culprit::Relation(relation), _) => {
                 let Theory::Datalog(program) = document.theory() else { return None };
-                format!("the relation {}", program.relations.get(relation as usize)?.name)
+                format!("the relation {}", program.relations.get(relation.index())?.name)
             }
             (Culprit::Fact(relation, row), Asked::Datalog(_, it)) => {
                 it.printer(&self.constants).fact(*relation, row)
@@ -157,7 +157,7 @@ fn axiom_text(asked: &Asked, axiom: AxiomId) -> Option<String> {
 
 fn rule_text(asked: &Asked, rule: datalog::RuleId) -> Option<String> {
     let Theory::Datalog(program) = asked.document().theory() else { return None };
-    axiom_text(asked, program.rules.get(rule as usize)?.clause)
+    axiom_text(asked, program.rules.get(rule.index())?.clause)
 }
 
 fn part_text(asked: &Asked, part: PartId) -> Option<String> {

@@ -76,11 +76,11 @@ pub fn elaborate(
 fn needing_a_model(program: &Program, questions: &Questions, linked: &Linked) -> Questions {
     let mut needs_model = vec![false; program.relations.len()];
     for rule in &program.rules {
-        needs_model[rule.head.relation as usize] |=
+        needs_model[rule.head.relation] |=
             rule.body.iter().any(|it| matches!(it, Literal::Lacks(_) | Literal::Aggregate(_)));
     }
     let all = linked.steps.iter().filter_map(|it| Some(&questions.goals[it.conclusion? as usize]));
-    let goals = all.filter(|goal| needs_model[goal.atom.relation as usize]).cloned().collect();
+    let goals = all.filter(|goal| needs_model[goal.atom.relation]).cloned().collect();
     Questions { constants: questions.constants.clone(), goals }
 }
 
@@ -155,7 +155,7 @@ impl<'a> Elaborator<'a> {
     }
 
     fn given(&mut self, (relation, row): &Fact) -> Result<Option<StepId>, Error> {
-        let is_ground = row.len() == self.program.relations[*relation as usize].arity as usize;
+        let is_ground = row.len() == self.program.relations[*relation].arity as usize;
         if is_ground && self.evaluation.is_given(*relation, row) {
             return self.evaluation.derive(*relation, row);
         }
@@ -165,7 +165,7 @@ impl<'a> Elaborator<'a> {
     /// The rules that the step may have applied.
     fn rules(&self, step: &Step, fact: &Fact) -> Vec<RuleId> {
         let is_named = |&id: &RuleId| {
-            let rule = &self.program.rules[id as usize];
+            let rule = &self.program.rules[id];
             // A fact with a computed argument, such as `p(1 + 1).`, is a rule with no atoms.
             let is_fact = rule.body.iter().all(|it| matches!(it, Literal::Compute { .. }));
             (step.axioms.is_empty() || step.axioms.contains(&rule.clause))
@@ -197,7 +197,7 @@ impl<'a> Elaborator<'a> {
             }
         }
         for id in self.rules(step, fact) {
-            let rule = &self.program.rules[id as usize];
+            let rule = &self.program.rules[id];
             if let Some(bindings) = self.instance(step, (id, rule), fact, &premises)? {
                 let mut cited = Vec::new();
                 for atom in positive(rule) {

@@ -92,7 +92,7 @@ impl Replay<'_> {
         let rule = match self.steps[id as usize] {
             _ if restates => return Some(claimed.cited_steps().collect()),
             datalog::Step::Given(_) => return named.is_empty().then(Vec::new),
-            datalog::Step::Rule(rule) => &self.program.rules[rule as usize],
+            datalog::Step::Rule(rule) => &self.program.rules[rule],
         };
         (claimed.axioms.is_empty() || claimed.axioms.contains(&rule.clause)).then_some(())?;
         let own = self.premises.of(id);

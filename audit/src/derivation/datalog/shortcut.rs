@@ -27,7 +27,7 @@ impl Shortcut<'_> {
     pub fn is_wrong(&self, instances: &mut Instances) -> Result<bool, Error> {
         let (mut has_instance, mut omits_premises) = (false, false);
         for &id in self.rules {
-            let rule = &self.program.rules[id as usize];
+            let rule = &self.program.rules[id];
             let needs_no_more = instances.find(self.evaluation, id, &self.conclusion.1, |it| {
                 let own: Vec<_> = positive(rule).map(|atom| ground(atom, it)).collect();
                 has_instance = true;
@@ -60,7 +60,7 @@ impl Shortcut<'_> {
             for &id in self.evaluation.rules_for(fact.0) {
                 let ended = instances.find(self.evaluation, id, &fact.1, |bindings| {
                     graph.steps.push(step);
-                    graph.premises.push(positive(&self.program.rules[id as usize]).map(|atom| {
+                    graph.premises.push(positive(&self.program.rules[id]).map(|atom| {
                         *numbers.entry(ground(atom, bindings)).or_insert_with_key(|premise| {
                             facts.push(premise.clone());
                             facts.len() as u32 - 1

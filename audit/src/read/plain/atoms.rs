@@ -46,7 +46,7 @@ pub(super) fn mentions(document: &Document, line: &Line) -> Vec<Mention> {
             continue;
         }
         let name = &line.text[token.clone()];
-        let arity = program.relation(name).map(|it| program.program().relations[it as usize].arity);
+        let arity = program.relation(name).map(|it| program.program().relations[it].arity);
         let spaced = || {
             let open = tokens.get(at + 1).filter(|it| &line.mask[(*it).clone()] == "(")?;
             Some(token.start..line.closing(open.start)?).filter(|it| {

@@ -481,7 +481,7 @@ impl Reader<'_> {
             let rules = program
                 .rules
                 .iter()
-                .filter(|it| is_counted(&program.relations[it.head.relation as usize].name));
+                .filter(|it| is_counted(&program.relations[it.head.relation].name));
             let mut clauses: Vec<_> = rules.map(|rule| rule.clause).collect();
             clauses.sort_by_key(|&it| document.axiom_number(it));
             clauses.dedup();

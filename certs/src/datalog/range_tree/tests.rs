@@ -3,7 +3,9 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::datalog::{Aggregate, Arithmetic, Atom, Datum, Function, Literal, Term, Test, Wanted};
+use crate::datalog::{
+    Aggregate, Arithmetic, Atom, Datum, Function, Literal, RelationId, Term, Test, Wanted,
+};
 
 /// Rows of two columns, and their waves.
 struct Table(Vec<([Value; 2], u32)>, Vec<Constant>);
@@ -146,7 +148,10 @@ fn a_tree_leaves_out_only_rows_that_fail_and_folds_just_those_that_pass() {
         let computed = conditions.iter().filter(|it| matches!(it, Literal::Compute { .. })).count();
         let (terms, fold) =
             ([1, 2].map(Term::Variable), [Fold::Sum, Fold::Min, Fold::Max][round % 3]);
-        let body = [&[Literal::Holds(Atom { relation: 0, terms: terms.into() })], &conditions[..]];
+        let body = [
+            &[Literal::Holds(Atom { relation: RelationId(0), terms: terms.into() })],
+            &conditions[..],
+        ];
         let (body, value) = (body.concat(), rng.usize(..3 + computed));
         let term = Term::Variable(value as u32);
         let aggregate = Aggregate {

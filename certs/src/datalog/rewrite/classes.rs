@@ -5,7 +5,7 @@ use crate::datalog::{Aggregate, Atom, Fold, Literal, RelationId, Rule, RuleId, T
 
 impl Rewriter<'_> {
     pub(super) fn classes(&mut self, id: RuleId) -> Option<RelationId> {
-        let rule = self.source.rules.get(id as usize)?;
+        let rule = self.source.rules.get(id.index())?;
         let (shape, relation) = (Transitivity::of(rule)?, rule.head.relation);
         let is_symmetric = self.rules_of(relation).any(|it| shape.is_symmetry(it.1));
         (is_symmetric && rule.head.terms.len() == 2 && rule.body.len() == 2).then_some(())?;

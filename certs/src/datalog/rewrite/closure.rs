@@ -61,7 +61,7 @@ impl Rewriter<'_> {
     /// Gives the relation's given rows and other rules to a new relation of links. Symmetry stays
     /// among the links.
     pub(super) fn links(&mut self, transitive: RuleId, shape: Transitivity) -> RelationId {
-        let relation = self.source.rules[transitive as usize].head.relation;
+        let relation = self.source.rules[transitive].head.relation;
         let links = self.copy(relation);
         for (id, source) in self.rules_of(relation).filter(|it| it.0 != transitive) {
             let mut rule = source.clone();
@@ -76,7 +76,7 @@ impl Rewriter<'_> {
     }
 
     pub(super) fn linear(&mut self, id: RuleId, link: u32) -> Option<RelationId> {
-        let mut rule = self.source.rules.get(id as usize)?.clone();
+        let mut rule = self.source.rules.get(id.index())?.clone();
         let (relation, arity) = (rule.head.relation, rule.head.terms.len());
         let links = self.links(id, Transitivity::of(&rule)?);
         let Literal::Holds(linked) = rule.body.get_mut(link as usize)? else { return None };

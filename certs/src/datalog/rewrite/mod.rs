@@ -101,7 +101,7 @@ impl Program {
             };
             (!replaced.contains(&relation)).then(|| replaced.push(relation))?;
         }
-        for (id, rule) in (0..).zip(&self.rules) {
+        for (id, rule) in RuleId::all().zip(&self.rules) {
             if !replaced.contains(&rule.head.relation) {
                 rewriter.add(id, Role::Same, rule.clone());
             }
@@ -119,20 +119,20 @@ struct Rewriter<'a> {
 
 impl<'a> Rewriter<'a> {
     fn rules_of(&self, relation: RelationId) -> impl Iterator<Item = (RuleId, &'a Rule)> + use<'a> {
-        (0..).zip(&self.source.rules).filter(move |it| it.1.head.relation == relation)
+        RuleId::all().zip(&self.source.rules).filter(move |it| it.1.head.relation == relation)
     }
 
     /// A new relation, which messages name as the one that it `serves`.
     fn relation(&mut self, serves: RelationId, arity: usize) -> RelationId {
-        let (name, given) = (self.source.relations[serves as usize].name.clone(), Rows::default());
+        let (name, given) = (self.source.relations[serves].name.clone(), Rows::default());
         self.new.program.relations.push(Relation { name, arity: arity as u32, given });
-        self.new.program.relations.len() as RelationId - 1
+        RelationId::from_index(self.new.program.relations.len() - 1)
     }
 
     /// A new relation with the given rows of this one.
     fn copy(&mut self, relation: RelationId) -> RelationId {
-        let copy = self.new.program.relations.len() as RelationId;
-        self.new.program.relations.push(self.source.relations[relation as usize].clone());
+        let copy = RelationId::from_index(self.new.program.relations.len());
+        self.new.program.relations.push(self.source.relations[relation].clone());
         self.new.copies.push((copy, relation));
         copy
     }
@@ -151,13 +151,17 @@ impl<'a> Rewriter<'a> {
         body: Vec<Literal>,
         variables: usize,
     ) {
-        let (clause, variables) = (self.source.rules[origin as usize].clause, variables as u32);
+        let (clause, variables) = (self.source.rules[origin].clause, variables as u32);
         self.add(origin, role, Rule { clause, head, body, variables, locals: 0 });
     }
 }
 
 fn atom(relation: RelationId, variables: impl IntoIterator<Item = u32>) -> Atom {
-    Atom { relation, terms: variables.into_iter().map(Term::Variable).collect() }
+    Atom { relation, terms: variable_terms(variables) }
+}
+
+fn variable_terms(variables: impl IntoIterator<Item = u32>) -> Vec<Term> {
+    variables.into_iter().map(Term::Variable).collect()
 }
 
 fn holds(relation: RelationId, variables: impl IntoIterator<Item = u32>) -> Literal {

@@ -1,7 +1,7 @@
 //! In `p(X, Z) :- e(X, Y), p(Y, Z)`, the answers for `Y` are those for `X` as they are. So one relation
 //! can follow the calls from `X`, and only `X` needs to have the answers listed.
 
-use super::{Rewriter, Role, atom, holds};
+use super::{Rewriter, Role, atom, holds, variable_terms};
 use crate::datalog::{Atom, Literal, RelationId, Rule, Term, Value};
 
 /// A relation, and the columns in which it passes answers on.
@@ -38,7 +38,7 @@ impl Rewriter<'_> {
             members.first().filter(|_| members.len() <= super::MAX_REWRITES)?;
         let mut widths = Vec::new();
         for (place, (relation, passed)) in members.iter().enumerate() {
-            let arity = self.source.relations.get(*relation as usize)?.arity;
+            let arity = self.source.relations.get(relation.index())?.arity;
             let is_new = |at: usize| passed[at] < arity && !passed[..at].contains(&passed[at]);
             let fits = passed.len() == root_passed.len() && (0..passed.len()).all(is_new);
             (fits && members[..place].iter().all(|it| it.0 != *relation)).then_some(())?;
@@ -52,9 +52,9 @@ impl Rewriter<'_> {
             let mut rules = Vec::from_iter(
                 self.rules_of(*relation).map(|it| (it.0, it.1.clone(), Role::Return)),
             );
-            let own = &self.source.relations[*relation as usize];
+            let own = &self.source.relations[*relation];
             if own.given.count > 0 {
-                let (all, clause) = (0..own.arity, self.source.rules[first_rule as usize].clause);
+                let (all, clause) = (0..own.arity, self.source.rules[first_rule].clause);
                 let (head, body) =
                     (atom(*relation, all.clone()), vec![holds(self.copy(*relation), all)]);
                 let rule = Rule { clause, head, body, variables: own.arity, locals: 0 };
@@ -64,7 +64,7 @@ impl Rewriter<'_> {
                 let (answers, own) = split(&rule.head, passed);
                 // The new variables must be the rule's own, so it can have no local ones.
                 (rule.locals == 0).then_some(())?;
-                let start = atom(0, rule.variables..rule.variables + widths[0] as u32).terms;
+                let start = variable_terms(rule.variables..rule.variables + widths[0] as u32);
                 let mut after_calls;
                 if let Some((position, callee)) = tail_call(&rule, passed, members) {
                     let Literal::Holds(call) = rule.body.remove(position) else { return None };

@@ -32,7 +32,8 @@ pub(super) fn check<'a>(database: &'a Database<'a>, instances: &'a [Instances<'a
     let flags = |rows: usize| (0..rows).map(|_| AtomicBool::new(false)).collect();
     let supported = database.relations.iter().map(|it| flags(it.waves.len())).collect();
     let pass = Pass { database, supported };
-    let listed = (0..).zip(&pass.supported).filter(|it| database.relation(it.0).is_listed);
+    let listed =
+        RelationId::all().zip(&pass.supported).filter(|it| database.relation(it.0).is_listed);
     listed.clone().try_for_each(|(relation, _)| pass.check_given(relation))?;
     let parts = instances.iter().flat_map(|it| (0..it.parts).map(move |part| (it, part)));
     let mut parts: Vec<_> = parts.collect();
@@ -60,15 +61,13 @@ struct Pass<'a> {
 impl<'a> Pass<'a> {
     /// Every given row is listed, true, in wave 0.
     fn check_given(&self, id: RelationId) -> Result<()> {
-        let own = &self.database.theory.program.relations[id as usize];
+        let own = &self.database.theory.program.relations[id];
         let relation = self.database.relation(id);
         for values in (0..own.given.count).map(|row| own.given.row(row, own.arity as usize)) {
             let fault = |cause| Err(blame(cause, id, values));
             let row = relation.table.find(values.iter().copied());
             match row.map(|row| (row, relation.support(row))) {
-                Some((row, GIVEN)) => {
-                    self.supported[id as usize][row as usize].store(true, Relaxed)
-                }
+                Some((row, GIVEN)) => self.supported[id][row as usize].store(true, Relaxed),
                 Some((_, it)) if it.truth == GIVEN.truth => return fault(Cause::LateWave),
                 _ => return fault(Cause::MissingFact),
             }
@@ -79,7 +78,7 @@ impl<'a> Pass<'a> {
     /// Checks the instances of one rule, or a share of them.
     fn check_instances(&self, instances: &'a Instances<'a>, share: Share) -> Result<()> {
         let (id, plan) = (self.database.theory.rule(instances.rule).head.relation, &instances.plan);
-        let (relation, flags) = (self.database.relation(id), &self.supported[id as usize]);
+        let (relation, flags) = (self.database.relation(id), &self.supported[id]);
         let (table, must_be_earliest) = (&relation.table, self.database.is_stratified);
         let head_at = |row: u32| Head {
             listed: relation.support(row),

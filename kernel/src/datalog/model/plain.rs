@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use whycert_certs::datalog::{
-    Aggregate, Atom, Demand, FALSE, Facts, Fold, Literal, Model, Program, Relation, Rows, Rule,
-    TRUE, Term, Test, UNDEFINED, Value,
+    Aggregate, Atom, Demand, FALSE, Facts, Fold, Literal, Model, Program, Relation, RelationId,
+    Rows, Rule, TRUE, Term, Test, UNDEFINED, Value,
 };
 
 use crate::datalog::constants::Constants;
@@ -13,7 +13,7 @@ use crate::datalog::{Theory, instances};
 use crate::work::{Options, Work};
 
 /// A relation and a row. Relation 0 is given. Rules conclude the others, and each has two columns.
-type Fact = (u32, [Value; 2]);
+type Fact = (RelationId, [Value; 2]);
 type Listing = BTreeMap<Fact, Support>;
 
 const STRATA: [u32; 4] = [0, 1, 2, 2];
@@ -28,11 +28,12 @@ fn is_model(program: &Program, listed: &Listing) -> bool {
     let is_closed = instances
         .iter()
         .all(|(head, body)| listed.get(head).is_some_and(|it| it.truth >= body.truth));
-    let is_supported = listed.iter().filter(|(fact, _)| fact.0 > 0).all(|(fact, own)| {
-        instances
-            .iter()
-            .any(|(head, body)| head == fact && body.truth == own.truth && body.wave < own.wave)
-    });
+    let is_supported =
+        listed.iter().filter(|(fact, _)| fact.0 > RelationId(0)).all(|(fact, own)| {
+            instances
+                .iter()
+                .any(|(head, body)| head == fact && body.truth == own.truth && body.wave < own.wave)
+        });
     let has_least_waves =
         || instances.iter().all(|(head, body)| listed[head].wave <= body.wave + 1);
     is_closed && is_supported && (program.rules.iter().any(negates_own) || has_least_waves())
@@ -82,7 +83,9 @@ fn all_instances(program: &Program, listed: &Listing) -> Vec<(Fact, Support)> {
 /// The value of a [`random_aggregate`]. That of a small integer is twice the integer.
 fn fold(aggregate: &Aggregate, values: [Value; 3], listed: &Listing) -> Option<Value> {
     let [key, least] = [0, 1].map(|it| values[aggregate.inputs[it] as usize]);
-    let rows = DOMAIN.into_iter().filter(|&it| listed.contains_key(&(0, [key, it])) && least <= it);
+    let rows = DOMAIN
+        .into_iter()
+        .filter(|&it| listed.contains_key(&(RelationId(0), [key, it])) && least <= it);
     match aggregate.fold {
         Fold::Min => rows.min(),
         Fold::Max => rows.max(),
@@ -91,10 +94,10 @@ fn fold(aggregate: &Aggregate, values: [Value; 3], listed: &Listing) -> Option<V
 }
 
 fn stratum(atom: &Atom) -> u32 {
-    STRATA[atom.relation as usize]
+    STRATA[atom.relation]
 }
 
-fn rows_of(listed: &Listing, relation: u32) -> (Rows, Vec<Support>) {
+fn rows_of(listed: &Listing, relation: RelationId) -> (Rows, Vec<Support>) {
     let own = listed.iter().filter(|(fact, _)| fact.0 == relation);
     let (rows, supports): (Vec<_>, Vec<_>) = own.map(|(fact, support)| (fact.1, *support)).unzip();
     (
@@ -106,7 +109,7 @@ fn rows_of(listed: &Listing, relation: u32) -> (Rows, Vec<Support>) {
 fn kernel_accepts(program: &Program, listed: &Listing) -> bool {
     let mut model =
         Model { relations: vec![Facts::default()], demands: Vec::new(), rewrites: Vec::new() };
-    for (relation, stratum) in (0..).zip(STRATA).skip(1) {
+    for (relation, stratum) in RelationId::all().zip(STRATA).skip(1) {
         let (rows, supports) = rows_of(listed, relation);
         let (waves, mut truths): (_, Vec<_>) =
             supports.iter().map(|it| (it.wave, it.truth)).unzip();
@@ -130,14 +133,14 @@ fn kernel_accepts(program: &Program, listed: &Listing) -> bool {
 }
 
 fn random_fact(rng: &mut fastrand::Rng, relation: u32) -> Fact {
-    (relation, [DOMAIN[rng.usize(..3)], DOMAIN[rng.usize(..3)]])
+    (RelationId(relation), [DOMAIN[rng.usize(..3)], DOMAIN[rng.usize(..3)]])
 }
 
 /// A fold of the given values for one key that are no less than some bound.
 fn random_aggregate(rng: &mut fastrand::Rng) -> Aggregate {
     let inputs = vec![rng.u32(..2), 2];
     let [key, least, value] = [inputs[0], inputs[1], 3].map(Term::Variable);
-    let atom = Atom { relation: 0, terms: vec![key, value] };
+    let atom = Atom { relation: RelationId(0), terms: vec![key, value] };
     let body = vec![Literal::Holds(atom), Literal::Test(Test::LessOrEqual, least, value)];
     let (fold, result) = ([Fold::Sum, Fold::Min, Fold::Max][rng.usize(..3)], rng.u32(..3));
     Aggregate { fold, inputs, body, distinct: vec![3], value, result: Term::Variable(result) }
@@ -147,7 +150,7 @@ fn random_aggregate(rng: &mut fastrand::Rng) -> Aggregate {
 fn random_rule(rng: &mut fastrand::Rng, relation: u32) -> Rule {
     let highest = if relation == 1 { 1 } else { 3 };
     let atom = |relation, variables: [u32; 2]| Atom {
-        relation,
+        relation: RelationId(relation),
         terms: variables.map(Term::Variable).into(),
     };
     let mut body = vec![Literal::Holds(atom(rng.u32(..=highest) * rng.u32(..2), [0, 1]))];
@@ -173,7 +176,10 @@ fn random_rule(rng: &mut fastrand::Rng, relation: u32) -> Rule {
 
 /// A rule that extends paths, which the fast check has a loop of its own for.
 fn path_rule(rng: &mut fastrand::Rng, relation: u32) -> Rule {
-    let atom = |relation, ends: [u32; 2]| Atom { relation, terms: ends.map(Term::Variable).into() };
+    let atom = |relation, ends: [u32; 2]| Atom {
+        relation: RelationId(relation),
+        terms: ends.map(Term::Variable).into(),
+    };
     let link = |ends| Literal::Holds(atom(rng.u32(..=relation), ends));
     let body = [[0, 1], [1, 2]].map(link).into();
     Rule { clause: 0, head: atom(relation, [0, 2]), body, variables: 3, locals: 0 }
@@ -204,7 +210,7 @@ fn the_fast_check_accepts_just_what_the_plain_one_does() {
         let rule = [random_rule, path_rule][round % 2];
         let rules = [1, 1, 2, 2, 3].map(|relation| rule(&mut rng, relation)).into();
         let program = Program {
-            relations: (0..4).map(relation).collect(),
+            relations: RelationId::below(4).map(relation).collect(),
             clauses: 1,
             rules,
             ..Program::default()

@@ -8,7 +8,7 @@
 
 use whycert_certs::datalog::{
     self, Aggregate, Arithmetic, Atom, Constant, Demand, Facts, Fold, Function, Goal, Literal,
-    Model, Relation, Rows, Rule, TRUE, Term, Test, Value,
+    Model, Relation, RelationId, Rows, Rule, TRUE, Term, Test, Value,
 };
 use whycert_certs::{Claim, Evidence, Questions, Theory};
 
@@ -34,7 +34,7 @@ impl Program {
             text.trim().split_terminator('.').partition(|it| it.contains(":-"));
         rules.iter().for_each(|rule| this.add_rule(rule));
         let facts: Vec<_> = facts.iter().map(|fact| this.fact(fact)).collect();
-        for (id, relation) in (0..).zip(&mut this.program.relations) {
+        for (id, relation) in RelationId::all().zip(&mut this.program.relations) {
             relation.given =
                 rows(facts.iter().filter(|it| it.0 == id).map(|it| it.1.clone()).collect());
         }
@@ -69,7 +69,7 @@ impl Program {
         }
         listed.sort();
         let mut model = Model::default();
-        for relation in 0..self.program.relations.len() as u32 {
+        for relation in RelationId::below(self.program.relations.len()) {
             let own: Vec<_> = listed.iter().filter(|it| it.0.0 == relation).collect();
             let graded = own.iter().any(|it| it.2.is_some());
             model.relations.push(Facts {
@@ -88,13 +88,13 @@ impl Program {
     /// Puts the named relations in strata 1, 2 and so on.
     pub fn with_strata(mut self, names: &str) -> Program {
         for (stratum, name) in (1..).zip(names.split_whitespace()) {
-            let relation = self.relation(name) as usize;
+            let relation = self.relation(name).index();
             self.model().relations[relation].stratum = stratum;
         }
         self
     }
 
-    pub fn demand(&self, relation: u32, columns: Vec<u32>, keys: Vec<Vec<Value>>) -> Demand {
+    pub fn demand(&self, relation: RelationId, columns: Vec<u32>, keys: Vec<Vec<Value>>) -> Demand {
         let rules = self.program.rules.iter().filter(|rule| rule.head.relation == relation);
         let plans = rules.map(|rule| 0..rule.body.len() as u32).collect();
         Demand { relation, columns, keys: rows(keys), plans }
@@ -104,8 +104,9 @@ impl Program {
         self.evidence.model.as_mut().expect("a model")
     }
 
-    pub fn relation(&self, name: &str) -> u32 {
-        self.program.relations.iter().position(|it| *it.name == *name).expect("a relation") as u32
+    pub fn relation(&self, name: &str) -> RelationId {
+        let position = self.program.relations.iter().position(|it| *it.name == *name);
+        RelationId::from_index(position.expect("a relation"))
     }
 
     pub fn value(&mut self, word: &str) -> Value {
@@ -124,7 +125,7 @@ impl Program {
         words.split_whitespace().map(|word| self.value(word)).collect()
     }
 
-    pub fn fact(&mut self, text: &str) -> (u32, Vec<Value>) {
+    pub fn fact(&mut self, text: &str) -> (RelationId, Vec<Value>) {
         let values = text.trim().split_once(' ').map_or("", |it| it.1);
         (self.atom(text).relation, self.values(values))
     }

@@ -56,10 +56,8 @@ pub(super) fn evaluate(store: &mut Store, tasks: &[Task]) -> Result<(), Error> {
             start.restore(store);
         };
         for (choice, open) in program.choices.iter().zip(open) {
-            store.put(
-                choice.table,
-                open.into_table(program.relations[choice.table as usize].arity as usize),
-            );
+            store
+                .put(choice.table, open.into_table(program.relations[choice.table].arity as usize));
         }
         run(store, &faults)?;
         program.choices.iter().try_for_each(|choice| check_limit(store, choice))
@@ -69,7 +67,7 @@ pub(super) fn evaluate(store: &mut Store, tasks: &[Task]) -> Result<(), Error> {
 fn check_limit(store: &Store, choice: &Choice) -> Result<(), Error> {
     match (&choice.purpose, choice.fault) {
         (&Purpose::Limit { relation, size }, Some(fault)) if store.table(fault).count() > 0 => {
-            let name = &store.program.relations[relation as usize].name;
+            let name = &store.program.relations[relation].name;
             let cause = "where Soufflé may end its recursion early; raise the limit, or remove it";
             Err(Error::Unsupported(format!("`{name}` reaches its `.limitsize` of {size}, {cause}")))
         }
@@ -82,12 +80,12 @@ fn evaluate_in_stages(store: &mut Store, tasks: &[&Task], shown: &mut Shown) -> 
     let links = links(program, tasks);
     let components =
         Components::new(store.relation_count(), tasks.iter().map(|it| &*it.rule).chain(&links));
-    let component_of = |task: &Task| components.of[task.rule.head.relation as usize];
+    let component_of = |task: &Task| components.of[task.rule.head.relation];
     let mut waiting = Vec::new();
     for own in Lists::grouped(tasks.iter().map(|&task| (component_of(task), task))).iter() {
         let is_ready = |rule: &Rule| {
             body::positive(&rule.body)
-                .all(|it| components.of[it.1.relation as usize] != component_of(own[0]))
+                .all(|it| components.of[it.1.relation] != component_of(own[0]))
         };
         let rules = own.iter().map(|task| &*task.rule);
         let counting: Vec<_> = rules.clone().filter(|it| counts(program, it)).collect();
@@ -192,12 +190,7 @@ fn needed_calls(
     roots: impl Iterator<Item = RelationId>,
 ) -> Vec<Value> {
     let is_needed = dependencies.components.reach(roots);
-    program
-        .rules
-        .iter()
-        .filter(|it| is_needed[it.head.relation as usize])
-        .flat_map(called)
-        .collect()
+    program.rules.iter().filter(|it| is_needed[it.head.relation]).flat_map(called).collect()
 }
 
 /// The distinct values of the terms in the solutions of a body. A missing value is left for the

@@ -17,8 +17,7 @@ pub(super) fn offer(
     is_ready: impl Fn(&Rule) -> bool,
 ) -> Result<(), Error> {
     let (program, mut sources) = (store.program, Vec::new());
-    let (given, first) =
-        (&program.relations[candidate as usize], program.first_axioms()[candidate as usize]);
+    let (given, first) = (&program.relations[candidate], program.first_axioms()[candidate]);
     for row in 0..given.given.count {
         let mut list = RowList::new(given.arity as usize);
         list.push(given.given.row(row, list.arity).iter().copied(), 0);

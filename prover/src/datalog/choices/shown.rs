@@ -34,7 +34,7 @@ impl Shown {
             );
         }
         let rows = guide.shown.iter().map(|(relation, rows)| {
-            let arity = store.program.relations[*relation as usize].arity as usize;
+            let arity = store.program.relations[*relation].arity as usize;
             let row = |it| rows.row(it, arity).iter().map(|&it| translated(it, &values)).collect();
             (*relation, (0..rows.count).map(row).collect())
         });

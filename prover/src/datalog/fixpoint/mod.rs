@@ -40,7 +40,7 @@ pub(super) struct Task<'a> {
 /// The facts of auxiliary relations are all put in wave 0, so that they add nothing to a depth.
 pub(super) fn evaluate(store: &Store, tasks: &[Task]) -> Result<(), Error> {
     let components = Components::new(store.relation_count(), tasks.iter().map(|it| &*it.rule));
-    let component_of = |task: &Task| components.of[task.rule.head.relation as usize];
+    let component_of = |task: &Task| components.of[task.rule.head.relation];
     let tasks = Lists::grouped(tasks.iter().map(|task| (component_of(task), task)));
     let solve = |component: u32, runner: &mut Runner| {
         Component { store, members: components.members.of(component) }
@@ -66,9 +66,7 @@ struct Schedule<F> {
 impl<F: Fn(u32, &mut Runner) -> Result<(), Error> + Sync> Schedule<F> {
     fn new(components: &Components, solve: F) -> Self {
         let edges = (0..).zip(components.reads.iter()).flat_map(|(relation, reads): (usize, _)| {
-            reads
-                .iter()
-                .map(move |&(read, _)| (components.of[read as usize], components.of[relation]))
+            reads.iter().map(move |&(read, _)| (components.of[read], components.of[relation]))
         });
         let readers = Lists::grouped(edges.filter(|(read, reader)| read != reader));
         let mut awaited: Vec<_> = components.members.iter().map(|_| AtomicUsize::new(0)).collect();
@@ -122,7 +120,7 @@ impl Component<'_> {
             return Ok(());
         }
         let own = self.members.iter().filter(|&&it| !self.store.is_auxiliary(it));
-        let names = own.map(|&it| &self.store.program.relations[it as usize].name);
+        let names = own.map(|&it| &self.store.program.relations[it].name);
         self.store.meter.while_deriving(names, || {
             if self.is_three_valued(tasks)? {
                 ground::solve(self, tasks, runner)

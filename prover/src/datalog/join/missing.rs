@@ -125,7 +125,7 @@ fn first_facts(
     let facts = atoms.map(|atom| {
         let row = values.split_off(..atom.terms.len()).unwrap_or_default();
         let row: Vec<String> = row.iter().map(|&value| store.show(value)).collect();
-        let name = store.program.relations[atom.relation as usize].name.escape_debug();
+        let name = store.program.relations[atom.relation].name.escape_debug();
         format!("{name}({})", row.join(", "))
     });
     Ok(Some((facts.collect::<Vec<_>>().join(", "), values.first().copied())))

@@ -145,7 +145,7 @@ impl Sample {
                 passed += pairs[next].weight;
                 next += 1;
             }
-            let any = (index, scattered(index + self.count * atom.relation as usize, rows.count));
+            let any = (index, scattered(index + self.count * atom.relation.index(), rows.count));
             let (binding, row) = pairs.get(next).map_or(any, |pair| (pair.binding, pair.row));
             let cells = &mut drawn.cells[index * self.width..][..self.width];
             cells.copy_from_slice(self.binding(binding));

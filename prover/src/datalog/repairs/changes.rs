@@ -48,7 +48,7 @@ pub(super) fn takes_facts(program: &Program, keep: &[AxiomId]) -> Vec<bool> {
         let count = relation.given.count;
         count == 0 || below(first + count) - below(first) < count as usize
     }));
-    program.rules.iter().for_each(|rule| takes[rule.head.relation as usize] = false);
+    program.rules.iter().for_each(|rule| takes[rule.head.relation] = false);
     takes
 }
 
@@ -128,7 +128,7 @@ impl<'a> Changes<'a> {
 
     /// The allowed changes that each add a fact which matches.
     pub fn additions(&mut self, pattern: &Pattern) -> Vec<ChangeId> {
-        let takes_facts = self.takes_facts[pattern.relation as usize];
+        let takes_facts = self.takes_facts[pattern.relation];
         let rows = if takes_facts { self.fillings(pattern) } else { Vec::new() };
         rows.into_iter().filter_map(|row| self.addition((pattern.relation, row))).collect()
     }
@@ -139,7 +139,7 @@ impl<'a> Changes<'a> {
             return id;
         }
         let computed = &self.constants[self.questions.constants.len()..];
-        let is_allowed = self.takes_facts[fact.0 as usize]
+        let is_allowed = self.takes_facts[fact.0]
             && self.axiom(fact.0, &fact.1).is_none()
             && (self.admits)(fact.0, &fact.1, computed);
         let id = is_allowed.then(|| (self.program.axiom_count() + self.added.len()) as ChangeId);
@@ -149,8 +149,8 @@ impl<'a> Changes<'a> {
     }
 
     fn axiom(&self, relation: RelationId, row: &[Value]) -> Option<AxiomId> {
-        let position = self.program.relations[relation as usize].given.position(row)?;
-        Some(self.first_axioms[relation as usize] + position)
+        let position = self.program.relations[relation].given.position(row)?;
+        Some(self.first_axioms[relation] + position)
     }
 
     fn fillings(&mut self, pattern: &Pattern) -> Vec<Vec<Value>> {
@@ -171,7 +171,7 @@ impl<'a> Changes<'a> {
 
     /// The column's own values first, and then the others of their kind.
     fn candidates_for(&self, (id, column): (RelationId, usize)) -> Vec<Value> {
-        let relation = &self.program.relations[id as usize];
+        let relation = &self.program.relations[id];
         let own =
             relation.given.cells.iter().skip(column).step_by(relation.arity as usize).copied();
         let kind = |value: Value| {

@@ -177,7 +177,7 @@ impl<'a> Search<'a> {
         // Under a negation of a derived fact, the graph would be large and of no use.
         let is_under =
             self.program.under_negation(self.goals.goals.iter().map(|it| it.atom.relation));
-        if self.program.rules.iter().any(|rule| is_under[rule.head.relation as usize]) {
+        if self.program.rules.iter().any(|rule| is_under[rule.head.relation]) {
             return Ok(None);
         }
         let grounding = match Grounding::new(&tracer, &goals) {

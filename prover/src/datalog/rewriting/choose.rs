@@ -1,8 +1,8 @@
 //! Finds the rewrites that suit the way in which the goals demand each relation.
 
 use whycert_certs::datalog::{
-    Literal, MAX_ARITY, MAX_REWRITES, Member, Program, RelationId, Rewrite, Rows, Rule, Term,
-    Transitivity, tail_call,
+    Literal, MAX_ARITY, MAX_REWRITES, Member, Program, RelationId, Rewrite, Rows, Rule, RuleId,
+    Term, Transitivity, tail_call,
 };
 
 use super::Request;
@@ -31,9 +31,9 @@ pub(super) fn options(request: Request) -> Options {
     // Classes give no derivations, and know no undefined facts.
     let allows_classes = !request.derives && !is_unsettled.contains(&true);
     let chooser = Chooser { program, dependencies: &dependencies };
-    for (relation, own) in (0..).zip(&patterns).filter(|it| !it.1.is_empty()) {
+    for (relation, own) in RelationId::all().zip(&patterns).filter(|it| !it.1.is_empty()) {
         options.negates |= dependencies.components.reads.of(relation).iter().any(|&(read, how)| {
-            how != Reading::Positive && patterns[read as usize].iter().any(|it| !it.is_empty())
+            how != Reading::Positive && patterns[read].iter().any(|it| !it.is_empty())
         });
         if options.closures.len() + options.tail_calls.len() == MAX_REWRITES {
             continue;
@@ -64,17 +64,13 @@ struct Chooser<'a> {
 }
 
 impl<'a> Chooser<'a> {
-    fn rules(self, relation: RelationId) -> impl Iterator<Item = (u32, &'a Rule)> + Clone {
-        self.dependencies
-            .rules
-            .of(relation)
-            .iter()
-            .map(move |&it| (it, &self.program.rules[it as usize]))
+    fn rules(self, relation: RelationId) -> impl Iterator<Item = (RuleId, &'a Rule)> + Clone {
+        self.dependencies.rules.of(relation).iter().map(move |&it| (it, &self.program.rules[it]))
     }
 
     fn is_recursive(self, relation: RelationId, read: RelationId) -> bool {
         let components = &self.dependencies.components.of;
-        components[relation as usize] == components[read as usize]
+        components[relation] == components[read]
     }
 
     /// For a relation that is looked up by these columns.
@@ -94,7 +90,7 @@ impl<'a> Chooser<'a> {
                     shape.is_symmetry(other) || !self.is_recursive(relation, atom.relation);
             });
         }
-        let Rule { head, body, .. } = &self.program.rules[rule as usize];
+        let Rule { head, body, .. } = &self.program.rules[rule];
         if allows_classes
             && is_symmetric
             && are_links_settled
@@ -110,7 +106,7 @@ impl<'a> Chooser<'a> {
 
     /// For a relation that is looked up by these columns alone, and so passes answers on in the others.
     fn tail_calls(self, root: RelationId, columns: &[u32]) -> Option<Rewrite> {
-        let arity = self.program.relations[root as usize].arity;
+        let arity = self.program.relations[root].arity;
         let passed = Vec::from_iter((0..arity).filter(|it| !columns.contains(it)));
         (!columns.is_empty() && !passed.is_empty()).then_some(())?;
         let (mut members, mut next, mut makes_keys) = (vec![(root, passed)], 0, false);
@@ -144,7 +140,7 @@ impl<'a> Chooser<'a> {
             next += 1;
         }
         let fits = |it: &Member| {
-            self.program.relations[it.0 as usize].arity as usize <= MAX_ARITY / 2
+            self.program.relations[it.0].arity as usize <= MAX_ARITY / 2
                 && self.rules(it.0).all(|(_, rule)| is_safe_without_call(rule, &it.1, &members))
         };
         let is_useful = makes_keys && members.len() <= MAX_REWRITES && members.iter().all(fits);

@@ -24,13 +24,9 @@ pub(super) fn evaluate<'a>(
     dependencies.indivisible.extend(new.classes.iter().map(|it| it.gap));
     // Links that only copy given rows cost less whole than with keys.
     let copies_rows = |links: &RelationId| {
-        dependencies.rules.of(*links).iter().all(|&rule| {
-            match &program.rules[rule as usize].body[..] {
-                [Literal::Holds(it)] => {
-                    it.relation == *links || !dependencies.is_derived(it.relation)
-                }
-                _ => false,
-            }
+        dependencies.rules.of(*links).iter().all(|&rule| match &program.rules[rule].body[..] {
+            [Literal::Holds(it)] => it.relation == *links || !dependencies.is_derived(it.relation),
+            _ => false,
         })
     };
     let whole = Vec::from_iter(new.copies.iter().map(|it| it.0).filter(copies_rows));
@@ -67,13 +63,10 @@ pub(super) fn evaluate<'a>(
 fn entangled(store: &Store, components: &Components, tasks: &[Task]) -> Vec<RelationId> {
     let mut found = Vec::new();
     for task in tasks {
-        let own = components.of[task.rule.head.relation as usize];
+        let own = components.of[task.rule.head.relation];
         let has_keys = components.members.of(own).last().is_some_and(|&it| store.is_auxiliary(it));
         body::each_atom(&task.rule.body, &mut |atom, reading| {
-            if has_keys
-                && reading != Reading::Positive
-                && components.of[atom.relation as usize] == own
-            {
+            if has_keys && reading != Reading::Positive && components.of[atom.relation] == own {
                 found.push(atom.relation);
             }
         });
@@ -88,7 +81,7 @@ fn in_stages(
     mut tasks: Vec<Task>,
     classes: &[Classes],
 ) -> Result<(), Error> {
-    let component = |relation: RelationId| components.of[relation as usize];
+    let component = |relation: RelationId| components.of[relation];
     let mut classes = classes.to_vec();
     classes.sort_by_key(|it| component(it.members));
     for Classes { links, roots, members, .. } in classes {

@@ -120,7 +120,7 @@ impl Request<'_> {
         let mut evaluation = evaluate::evaluate(self, &new, keys_negations, budget).map_err(
             |error| match error {
                 Error::Evaluation { rule, cause } => {
-                    Error::Evaluation { rule: new.origins[rule as usize].0, cause }
+                    Error::Evaluation { rule: new.origins[rule].0, cause }
                 }
                 other => other,
             },

@@ -28,8 +28,8 @@ pub(super) fn restore(
                 let source = new
                     .copies
                     .iter()
-                    .find(|it| it.0 as usize == relation)
-                    .map_or(relation, |it| it.1 as usize);
+                    .find(|it| it.0.index() == relation)
+                    .map_or(relation, |it| it.1.index());
                 Outcome::Step(restorer.given(
                     source,
                     first_axioms[source],
@@ -37,7 +37,7 @@ pub(super) fn restore(
                 ))
             }
             Step::Rule(id) => {
-                let rule = &new.program.rules[id as usize];
+                let rule = &new.program.rules[id];
                 restorer.premises.push(
                     backs.by_ref().take(body::positive(&rule.body).count()).map(|back| old - back),
                 );
@@ -48,7 +48,7 @@ pub(super) fn restore(
                         .iter()
                         .copied(),
                 );
-                restorer.rule(old, new.origins[id as usize])
+                restorer.rule(old, new.origins[id])
             }
         };
         restorer.outcomes.push(outcome);
@@ -104,7 +104,7 @@ impl Restorer<'_> {
 
     /// The premises' facts take the place of whatever `bindings` has for their variables.
     fn apply(&mut self, id: RuleId, premises: &[StepId], mut bindings: Vec<Value>) -> StepId {
-        let (rule, step) = (&self.program.rules[id as usize], self.rows.len() as StepId);
+        let (rule, step) = (&self.program.rules[id], self.rows.len() as StepId);
         bindings.resize(rule.variables as usize, Value(0));
         for ((_, atom), &premise) in body::positive(&rule.body).zip(premises) {
             for (term, &value) in atom.terms.iter().zip(self.rows.of(premise)) {
@@ -152,7 +152,7 @@ impl Restorer<'_> {
             && let Outcome::Call { rule, position, before } = self.outcomes[old as usize]
         {
             let mut premises = self.facts_of(old);
-            let body = &self.program.rules[rule as usize].body[..position as usize];
+            let body = &self.program.rules[rule].body[..position as usize];
             premises.insert(body::positive(body).count(), answer);
             (answer, call) = (self.apply(rule, &premises, self.values.of(old).to_vec()), before);
         }

@@ -38,7 +38,7 @@ impl<'a> Store<'a> {
     pub fn new(program: &'a Program, asked: &'a [Constant], budget: &Budget) -> Store<'a> {
         let mut readers = vec![0; program.relations.len()];
         for rule in &program.rules {
-            body::each_atom(&rule.body, &mut |atom, _| readers[atom.relation as usize] += 1);
+            body::each_atom(&rule.body, &mut |atom, _| readers[atom.relation] += 1);
         }
         Store {
             readers,
@@ -56,34 +56,34 @@ impl<'a> Store<'a> {
 
     /// Whether the relation is the prover's own, and not the program's.
     pub fn is_auxiliary(&self, relation: RelationId) -> bool {
-        relation as usize >= self.program.relations.len()
+        relation.index() >= self.program.relations.len()
     }
 
     /// How many atoms can be expected to share an index of the relation, which has only so many.
     /// The guess is low: samples miss skew most easily on the way into an index, so a scan is safer.
     pub fn sharers(&self, relation: RelationId, arity: usize) -> usize {
-        let readers = self.readers.get(relation as usize).copied().unwrap_or(0);
+        let readers = self.readers.get(relation.index()).copied().unwrap_or(0);
         readers.unbounded_shr(arity as u32 + 2).max(1)
     }
 
     pub fn table(&self, relation: RelationId) -> Arc<Table> {
-        let mut slot = lock(&self.tables[relation as usize]);
+        let mut slot = lock(&self.tables[relation]);
         slot.get_or_insert_with(|| Arc::new(self.given(relation))).clone()
     }
 
     fn given(&self, relation: RelationId) -> Table {
-        let relation = &self.program.relations[relation as usize];
+        let relation = &self.program.relations[relation];
         Table::new(RowList::given(relation.arity as usize, &relation.given))
     }
 
     pub fn put(&self, relation: RelationId, table: Table) {
-        *lock(&self.tables[relation as usize]) = Some(Arc::new(table));
+        *lock(&self.tables[relation]) = Some(Arc::new(table));
     }
 
     /// Adds an auxiliary relation.
     pub fn add(&mut self, table: Table) -> RelationId {
         self.tables.push(Mutex::new(Some(Arc::new(table))));
-        self.tables.len() as RelationId - 1
+        RelationId::from_index(self.tables.len() - 1)
     }
 
     /// Drops the computed constants that are in none of these relations, which must be all that were
@@ -99,7 +99,7 @@ impl<'a> Store<'a> {
 
     /// Takes a table out. What is left of one of the program's relations is its given rows.
     pub fn take(&mut self, relation: RelationId) -> Table {
-        let table = lock(&self.tables[relation as usize]).take();
+        let table = lock(&self.tables[relation]).take();
         table.and_then(Arc::into_inner).unwrap_or_else(|| self.given(relation))
     }
 }

@@ -1,7 +1,7 @@
 //! Why not, where the facts are too many to derive: a transitive relation is then searched one
 //! link at a time, and the account is put back in the user's rules.
 
-use whycert_certs::datalog::{Program, Questions, Rewritten, Role};
+use whycert_certs::datalog::{Program, Questions, RelationId, Rewritten, Role};
 use whycert_certs::{AxiomId, GoalId};
 
 use super::widening::{atoms, in_rounds};
@@ -35,8 +35,8 @@ fn restore(new: &Rewritten, account: &mut WhyNot) {
     let rename = |it: &mut Pattern| it.relation = own(it.relation);
     let first_axioms = new.program.first_axioms();
     let renumber = |axiom: &mut AxiomId| {
-        let relation = first_axioms.partition_point(|first| first <= axiom) - 1;
-        *axiom = *axiom - first_axioms[relation] + first_axioms[own(relation as u32) as usize];
+        let relation = RelationId::from_index(first_axioms.partition_point(|it| it <= axiom) - 1);
+        *axiom = *axiom - first_axioms[relation] + first_axioms[own(relation)];
     };
     let (mut nodes, mut positions) = (Vec::<Node>::new(), Vec::<usize>::new());
     for mut node in std::mem::take(&mut account.nodes) {
@@ -49,7 +49,7 @@ fn restore(new: &Rewritten, account: &mut WhyNot) {
             renumber(axiom);
         }
         if let Some(via) = &mut node.via {
-            let (parent, (rule, role)) = (positions[via.parent], new.origins[via.rule as usize]);
+            let (parent, (rule, role)) = (positions[via.parent], new.origins[via.rule]);
             (via.parent, via.rule) = (parent, rule);
             if role == Role::Copy {
                 nodes[parent].end = node.end.or(nodes[parent].end.take());

@@ -62,7 +62,9 @@ impl Census {
         if program.relations.iter().map(|it| it.given.cells.len()).sum::<usize>() > MOST_CELLS {
             return census;
         }
-        for (id, relation) in (0..).zip(&program.relations).filter(|it| it.1.given.count > 0) {
+        for (id, relation) in
+            RelationId::all().zip(&program.relations).filter(|it| it.1.given.count > 0)
+        {
             for column in 0..relation.arity as usize {
                 let mut tally = Tally::default();
                 for &value in relation.given.cells[column..].iter().step_by(relation.arity as usize)
@@ -117,7 +119,7 @@ impl<'a> Odds<'a> {
     pub fn fit(&self, Pattern { relation, cells }: &Pattern) -> f32 {
         let fit = |column: usize| {
             let tally = self.census().columns.get(&(*relation, column))?;
-            let own = &self.program.relations[*relation as usize];
+            let own = &self.program.relations[*relation];
             let locality = tally.locality.get_or_init(|| Locality::new(own, column, self.order()));
             let values = cells[0].zip(cells[column]);
             Some(values.map_or(locality.best_fit(), |it| locality.fit(it.0, it.1, self.order())))
@@ -131,7 +133,7 @@ impl<'a> Odds<'a> {
 
     /// How many rows of the relation are given.
     pub fn rows(&self, relation: RelationId) -> u32 {
-        self.program.relations[relation as usize].given.count
+        self.program.relations[relation].given.count
     }
 
     /// That of being one of the relation's rows, less what each column speaks for it.

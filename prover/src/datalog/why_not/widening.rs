@@ -38,7 +38,7 @@ impl Evaluation<'_> {
             return Ok(accounts);
         }
         let is_needed = self.dependencies.components.reach(atoms.iter().map(|it| it.relation));
-        let needed = (0..).take(program.relations.len()).filter(|&it| is_needed[it as usize]);
+        let needed = RelationId::below(program.relations.len()).filter(|&it| is_needed[it]);
         let needed = Vec::from_iter(needed.map(|it| demand::whole(program, it)));
         let limited = limited(program, budget, WHOLE_FACTS_PER_AXIOM);
         if let Some(mut whole) = evaluated(program, questions, &needed, &limited)? {

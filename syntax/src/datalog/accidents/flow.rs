@@ -16,7 +16,7 @@ use crate::datalog::strata::until_settled;
 /// The relations of the positive atoms of a rule, outside aggregates.
 fn premises(rule: &Rule) -> impl Iterator<Item = usize> {
     rule.body.iter().filter_map(|literal| match literal {
-        Literal::Holds(atom) => Some(atom.relation as usize),
+        Literal::Holds(atom) => Some(atom.relation.index()),
         _ => None,
     })
 }
@@ -25,7 +25,7 @@ impl Assembly<'_> {
     /// Finds the relations that can have no fact, although each that they need has some source.
     pub(in crate::datalog) fn check_starts(&mut self, signature: &Signature) -> Result<(), Error> {
         let concluded: HashSet<_> = self.program.rules.iter().map(|it| it.head.relation).collect();
-        let starts = (0..).zip(&self.given).map(|(id, given): (RelationId, _)| {
+        let starts = RelationId::all().zip(&self.given).map(|(id, given)| {
             let is_derived = given.has_rule && concluded.contains(&id);
             let is_vouched = || self.doubts.is_vouched(Word::Empty, &signature.shape(id).name);
             !is_derived || given.has_file || !given.statements.is_empty() || is_vouched()
@@ -33,7 +33,7 @@ impl Assembly<'_> {
         let mut has_start: Vec<_> = starts.collect();
         until_settled(&self.program.rules, self.given.len(), |rule| {
             premises(rule).all(|it| has_start[it])
-                && !std::mem::replace(&mut has_start[rule.head.relation as usize], true)
+                && !std::mem::replace(&mut has_start[rule.head.relation], true)
         });
         for (shape, _) in signature.shapes.iter().zip(has_start).filter(|it| !it.1) {
             let cause = format!(

@@ -2,7 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 use whycert_certs::Lists;
-use whycert_certs::datalog::{Literal, Rule, Term, Test, Value, each_atom};
+use whycert_certs::datalog::{Literal, Rule, RuleId, Term, Test, Value, each_atom};
 
 use super::{described, variables};
 use crate::Error;
@@ -32,7 +32,7 @@ pub(in crate::datalog) struct Loner {
 fn column_of(variable: Term, body: &[Literal]) -> Option<Column> {
     body.iter().find_map(|literal| {
         let Literal::Holds(atom) = literal else { return None };
-        Some((atom.relation as usize, atom.terms.iter().position(|&it| it == variable)?))
+        Some((atom.relation.index(), atom.terms.iter().position(|&it| it == variable)?))
     })
 }
 
@@ -44,7 +44,7 @@ fn each_constant(body: &[Literal], visit: &mut dyn FnMut(Column, Value)) {
             Literal::Holds(ref atom) | Literal::Lacks(ref atom) => {
                 for (column, term) in atom.terms.iter().enumerate() {
                     if let Term::Value(value) = term {
-                        visit((atom.relation as usize, column), *value);
+                        visit((atom.relation.index(), column), *value);
                     }
                 }
             }
@@ -131,13 +131,13 @@ impl Assembly<'_> {
 
     /// Finds a variable that is used once and spells a constant of its column.
     pub(in crate::datalog) fn check_loners(&mut self, signature: &Signature) -> Result<(), Error> {
-        let rules = (0..).zip(&self.program.rules);
+        let rules = RuleId::all().zip(&self.program.rules);
         let by_head = Lists::grouped(rules.map(|(id, it)| (it.head.relation, id)));
         let mut columns = HashMap::new();
         for Loner { at, name, column: (relation, position), head } in
             std::mem::take(&mut self.loners)
         {
-            let Some(column) = signature.find(&relation).map(|it| (it as usize, position)) else {
+            let Some(column) = signature.find(&relation).map(|it| (it.index(), position)) else {
                 continue;
             };
             let first = name.chars().next().map_or(0, char::len_utf8);
@@ -172,7 +172,8 @@ impl Assembly<'_> {
         signature: &Signature,
     ) -> Result<(), Error> {
         let rules = &self.program.rules;
-        let by_head = Lists::grouped((0..).zip(rules).map(|(id, it)| (it.head.relation, id)));
+        let by_head =
+            Lists::grouped(RuleId::all().zip(rules).map(|(id, it)| (it.head.relation, id)));
         let values = |column| self.values_in(column, &by_head, signature);
         let (mut columns, mut found, lone) = (HashMap::new(), Vec::new(), self.lone_constants());
         for rule in rules {
@@ -295,7 +296,7 @@ impl Assembly<'_> {
     fn values_in(
         &self,
         column: Column,
-        by_head: &Lists<u32>,
+        by_head: &Lists<RuleId>,
         signature: &Signature,
     ) -> Option<HashSet<Value>> {
         let (mut values, mut seen, mut waiting) = (HashSet::new(), HashSet::new(), vec![column]);
@@ -305,9 +306,7 @@ impl Assembly<'_> {
             }
             let cells = self.given[relation].cells.iter().skip(position);
             values.extend(cells.step_by(signature.shapes[relation].arity));
-            for rule in
-                by_head.of(relation as u32).iter().map(|&it| &self.program.rules[it as usize])
-            {
+            for rule in by_head.of(relation as u32).iter().map(|&it| &self.program.rules[it]) {
                 match rule.head.terms[position] {
                     Term::Value(value) => _ = values.insert(value),
                     variable => waiting.push(column_of(variable, &rule.body)?),
@@ -322,7 +321,7 @@ impl Assembly<'_> {
         let mut is_used: Vec<_> =
             self.given.iter().map(|it| it.is_output || self.dialect == Souffle).collect();
         for rule in &self.program.rules {
-            each_atom(&rule.body, &mut |atom, _| is_used[atom.relation as usize] = true);
+            each_atom(&rule.body, &mut |atom, _| is_used[atom.relation] = true);
         }
         for (unused, _) in signature.shapes.iter().zip(is_used).filter(|it| !it.1) {
             let others = signature

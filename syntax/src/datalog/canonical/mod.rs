@@ -39,14 +39,14 @@ impl Written {
         let mut written = Written { relations, constants, clauses, rules: Vec::new() };
         let mut rules = std::mem::take(&mut program.rules);
         for rule in &mut rules {
-            rule.each_id(&mut |it| *it = written.relations[*it as usize], &mut |it| {
+            rule.each_id(&mut |it| *it = written.relations[*it], &mut |it| {
                 *it = written.value(*it)
             });
         }
 
         for choice in &mut program.choices {
             choice.name = written.value(choice.name);
-            choice.each_relation(&mut |it| *it = written.relations[*it as usize]);
+            choice.each_relation(&mut |it| *it = written.relations[*it]);
         }
         program.choices.sort_by_key(|it| it.table);
 

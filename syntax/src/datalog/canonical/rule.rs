@@ -216,7 +216,7 @@ fn literal_key(literal: &Literal, key: &mut Key) {
 }
 
 fn atom_key(atom: &Atom, key: &mut Key) {
-    key.push(atom.relation.into());
+    key.push(atom.relation.0.into());
     terms_key(&atom.terms, key);
 }
 

@@ -34,10 +34,8 @@ impl Document {
     pub fn choices_under(&self, relation: RelationId) -> impl Iterator<Item = &Choice> {
         let all = self.program().choices.iter().zip(&self.source.dependents.0);
         // A limit leaves nothing open.
-        all.filter(move |it| {
-            it.1[relation as usize] && !matches!(it.0.purpose, Purpose::Limit { .. })
-        })
-        .map(|it| it.0)
+        all.filter(move |it| it.1[relation] && !matches!(it.0.purpose, Purpose::Limit { .. }))
+            .map(|it| it.0)
     }
 
     /// Whether the relation serves a choice or a functor, and is not one that the program names.

@@ -158,12 +158,12 @@ impl Assembly<'_> {
         }
         // As in Soufflé, the rows of a file are all kept, and the facts of the text are candidates.
         let first_row = self.files.first().map_or(u32::MAX, |it| it.0);
-        let own = &mut self.given[relation as usize];
+        let own = &mut self.given[relation];
         let facts = own.statements.partition_point(|&it| it < first_row);
         let (cells, statements) = (own.cells.drain(..facts * arity), own.statements.drain(..facts));
         let facts =
             Given { cells: cells.collect(), statements: statements.collect(), ..Given::default() };
-        self.given[candidate as usize] = facts;
+        self.given[candidate] = facts;
 
         let purpose = Purpose::Domain { relation, candidate, keys: keys.to_vec() };
         let choice = self.add_choice(&mut site, ".choice", arity, purpose)?;
@@ -244,7 +244,7 @@ impl Assembly<'_> {
         let (name, shape) =
             (format!("{}.{ending}", site.name), site.signature.shape(relation).clone());
         let copy = self.add_auxiliary(&name, shape.arity, site.at, site.signature)?;
-        site.signature.shapes[copy as usize] = Shape { name, is_auxiliary: true, ..shape };
+        site.signature.shapes[copy] = Shape { name, is_auxiliary: true, ..shape };
         site.strata.join(copy, relation);
         Ok(copy)
     }
@@ -263,7 +263,7 @@ impl Assembly<'_> {
             );
         }
         let relation = signature.mention(name, arity, at)?;
-        signature.shapes[relation as usize].is_auxiliary = true;
+        signature.shapes[relation].is_auxiliary = true;
         self.given.push(Given::default());
         Ok(relation)
     }

@@ -33,7 +33,7 @@ impl Assembly<'_> {
         let dominated = self.add_copy(&mut site, relation, "dominated")?;
         let admitted =
             if is_recursive { self.add_copy(&mut site, relation, "admitted")? } else { candidate };
-        self.given.swap(relation as usize, candidate as usize);
+        self.given.swap(relation.index(), candidate.index());
 
         let written = std::mem::take(&mut self.program.rules).into_iter();
         for (mut rule, names) in written.zip(std::mem::take(&mut self.names)) {

@@ -127,7 +127,7 @@ impl<'a> Parser<'a> {
                 }
                 "inline" => {
                     let shapes = &mut self.signature.to_mut().shapes;
-                    relations.iter().for_each(|&it| shapes[it as usize].is_inline = true);
+                    relations.iter().for_each(|&it| shapes[it].is_inline = true);
                 }
                 "eqrel" if columns.len() == 2 => {
                     let clause = |&relation| equivalence(relation, span.clone());
@@ -154,7 +154,7 @@ impl<'a> Parser<'a> {
                 ids.push(id);
                 kinds.push((column.into(), types.get(id).kind));
             }
-            let shape = &mut self.signature.to_mut().shapes[relation as usize];
+            let shape = &mut self.signature.to_mut().shapes[relation];
             shape.types = ids;
             if shape.columns.replace(kinds).is_some() {
                 return fault(at, format!("`{name}` is declared twice"));

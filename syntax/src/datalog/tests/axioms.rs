@@ -1,5 +1,7 @@
 //! Numbers, places and copies of axioms.
 
+use whycert_certs::datalog::RuleId;
+
 use super::{axioms, parse};
 use crate::datalog::Dialect::{Classic, Nemo};
 
@@ -54,5 +56,5 @@ fn the_axioms_that_remain_keep_their_numbers() {
         rest.source_order().into_iter().map(cite).collect::<Vec<_>>(),
         [(1, 2), (5, 1), (7, 2)]
     );
-    assert_eq!((rest.program().rules[0].clause, rest.variable_name(0, 0)), (0, Some("Z")));
+    assert_eq!((rest.program().rules[0].clause, rest.variable_name(RuleId(0), 0)), (0, Some("Z")));
 }

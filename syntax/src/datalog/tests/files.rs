@@ -3,6 +3,8 @@
 use std::fs;
 use std::io::Write;
 
+use whycert_certs::datalog::RelationId;
+
 use super::{axioms, parse};
 use crate::Error;
 use crate::datalog::Dialect::{self, Classic, Nemo, Souffle};
@@ -86,7 +88,7 @@ fn a_blank_row_is_a_fact_where_its_dialect_says_so() {
         let name = if program.starts_with('@') { "p.rls" } else { "p.dl" };
         let document = load((name, program), "e.facts", rows).unwrap();
         assert_eq!(axioms(&document), facts);
-        assert!(document.doubt_about(0, true).unwrap().message.contains("blank row"));
+        assert!(document.doubt_about(RelationId(0), true).unwrap().message.contains("blank row"));
     }
     let quoted = souffle(".decl e(x: symbol) .input e(rfc4180=true)", "\"\"\n").unwrap();
     assert_eq!((axioms(&quoted), quoted.warnings().len()), (vec!["e(\"\").".into()], 0));
@@ -196,7 +198,7 @@ fn a_classic_program_reads_what_it_writes() {
 fn written(dialect: Dialect, program: &str) -> (String, String) {
     let document = parse(dialect, program);
     let output = &document.outputs()[0];
-    let rows = &document.program().relations[output.relation as usize].given;
+    let rows = &document.program().relations[output.relation].given;
     let mut bytes = Vec::new();
     document.printer().write(output, rows, &mut bytes).unwrap();
     (output.file.display().to_string(), String::from_utf8(bytes).unwrap())

@@ -1,6 +1,6 @@
 //! What clauses are lowered to.
 
-use whycert_certs::datalog::{Aggregate, Literal};
+use whycert_certs::datalog::{Aggregate, Literal, RuleId};
 
 use super::parse;
 use crate::datalog::Dialect::{self, Classic, Nemo, Souffle};
@@ -17,8 +17,8 @@ fn read(dialect: Dialect, text: &str) -> Document {
 fn lowers(dialect: Dialect, text: &str, expected: &[&str]) {
     let document = read(dialect, text);
     let printer = document.printer();
-    let print = |(id, rule): (u32, &whycert_certs::datalog::Rule)| {
-        let written = &document.placements()[id as usize];
+    let print = |(id, rule): (RuleId, &whycert_certs::datalog::Rule)| {
+        let written = &document.placements()[id];
         let literal = |&it: &u32| printer.literal(id, &rule.body[it as usize], &[]);
         let body: Vec<_> = written.literals.iter().map(literal).collect();
         let mut text = format!("{} :- {}", printer.atom(id, &rule.head, &[]), body.join(", "));
@@ -28,7 +28,10 @@ fn lowers(dialect: Dialect, text: &str, expected: &[&str]) {
         }
         text.replace('§', "_")
     };
-    assert_eq!((0..).zip(&document.program().rules).map(print).collect::<Vec<_>>(), expected);
+    assert_eq!(
+        RuleId::all().zip(&document.program().rules).map(print).collect::<Vec<_>>(),
+        expected
+    );
 }
 
 /// The first aggregate of the first rule, and the names of its inputs and distinct variables.
@@ -44,8 +47,9 @@ fn aggregate(dialect: Dialect, text: &str) -> (Aggregate, String, String) {
     assert!(
         found.distinct.iter().all(|it| (rule.variables..rule.variables + rule.locals).contains(it))
     );
-    let names =
-        |all: &[u32]| all.iter().map(|&it| document.variable_name(0, it).unwrap_or("_")).collect();
+    let names = |all: &[u32]| {
+        all.iter().map(|&it| document.variable_name(RuleId(0), it).unwrap_or("_")).collect()
+    };
     let (inputs, distinct) = (names(&found.inputs), names(&found.distinct));
     (found, inputs, distinct)
 }

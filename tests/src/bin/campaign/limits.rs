@@ -3,7 +3,7 @@
 
 use std::fs;
 
-use whycert_certs::datalog::{self, Constant, Demand, Facts, Model, Step};
+use whycert_certs::datalog::{self, Constant, Demand, Facts, Model, RuleId, Step};
 use whycert_certs::{Certificate, Claim, Evidence};
 
 use crate::measure::{Measured, Result, Scratch};
@@ -40,7 +40,7 @@ pub fn run() -> Result<()> {
         let certificate = Certificate { evidence: Evidence::Datalog(evidence), ..small.clone() };
         case(&format!("32 MiB of {what}"), 1, "p.", certificate)
     };
-    flood("steps", |it| it.steps = vec![Step::Rule(0); FLOOD / 2])?;
+    flood("steps", |it| it.steps = vec![Step::Rule(RuleId(0)); FLOOD / 2])?;
     flood("constants", |it| it.constants = vec![Constant::Name("a".into()); FLOOD / 3])?;
     flood("relations", |it| {
         it.model = Some(Model {

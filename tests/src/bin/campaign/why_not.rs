@@ -58,8 +58,7 @@ pub fn run(
             continue;
         };
         let old = &before[&output];
-        let rows =
-            (0..old.count).map(|it| old.row(it, program.relations[output as usize].arity as usize));
+        let rows = (0..old.count).map(|it| old.row(it, program.relations[output].arity as usize));
         let Some(lost) = rng.choice(Vec::from_iter(rows.filter(|row| new.position(row).is_none())))
         else {
             continue;
@@ -67,7 +66,7 @@ pub fn run(
         let goal = asking(output, lost.iter().copied().map(Term::Value).collect());
         let account = prove_with_reasons(&edited, &goal, &Budget::default())?.1.remove(0);
         let rank = edit.rank(&account.ok_or("a lost fact has no account")?, &edited);
-        let name = &program.relations[edit.relation as usize].name;
+        let name = &program.relations[edit.relation].name;
         tally.count(format!(
             "{} {:?} {name}",
             if rank.is_some() { "named:" } else { "missed:" },
@@ -124,9 +123,9 @@ impl Edit {
             }
             next += 1;
         }
-        needed.retain(|&it| program.relations[it as usize].given.count > 0);
+        needed.retain(|&it| program.relations[it].given.count > 0);
         let (kind, relation) = (*rng.choice(kinds)?, rng.choice(needed)?);
-        let own = &program.relations[relation as usize];
+        let own = &program.relations[relation];
         let (given, arity) = (&own.given, own.arity as usize);
         let [old, other] = [(); 2].map(|()| given.row(rng.u32(..given.count), arity));
         let (mut new, column) = (old.to_vec(), rng.choice(0..arity)?);
@@ -148,7 +147,7 @@ impl Edit {
         }
         let is_new = given.position(&new).is_none();
         // Nothing is lost by adding to what no rule negates.
-        let can_lose = kind != Kind::Added || program.under_negation([output])[relation as usize];
+        let can_lose = kind != Kind::Added || program.under_negation([output])[relation];
         let (old, new) =
             ((kind != Kind::Added).then(|| old.to_vec()), (kind != Kind::Removed).then_some(new));
         (can_lose && (is_new || new.is_none())).then_some(Edit {
@@ -161,8 +160,8 @@ impl Edit {
     }
 
     fn axiom(&self, program: &Program, row: &Option<Vec<Value>>) -> Option<ChangeId> {
-        let position = program.relations[self.relation as usize].given.position(row.as_ref()?)?;
-        Some(program.first_axioms()[self.relation as usize] + position)
+        let position = program.relations[self.relation].given.position(row.as_ref()?)?;
+        Some(program.first_axioms()[self.relation] + position)
     }
 
     fn apply(&self, program: &Program) -> Program {
@@ -197,13 +196,13 @@ fn asking(relation: RelationId, terms: Vec<Term>) -> Questions {
 
 /// The program must compute no constant, since those are numbered anew in each model.
 fn facts_of(program: &Program, relation: RelationId) -> Result<Rows> {
-    let terms = (0..program.relations[relation as usize].arity).map(Term::Variable).collect();
+    let terms = (0..program.relations[relation].arity).map(Term::Variable).collect();
     match prove(program, &asking(relation, terms), &Budget::default())?.evidence {
         Evidence::Datalog(it) if it.constants.is_empty() => Ok(it
             .model
             .ok_or("an output has no rule")?
             .relations
-            .swap_remove(relation as usize)
+            .swap_remove(relation.index())
             .rows),
         _ => Err("the program computes constants".into()),
     }
