@@ -37,8 +37,8 @@ pub use derivation::linked::{Grounds, Linked, Premise, Step};
 pub use derivation::written::{Origin, Posed, Unread, Written};
 pub use derivation::{Audit, JudgedGoal, JudgedStep, Rules};
 pub use read::{
-    Hierarchy, Subsumption, Task, Trace, is_listing, is_neutral, quantifier, read_answer,
-    read_steps,
+    Hierarchy, LATEX_SUBSUMPTIONS, Subsumption, Task, Trace, has, is_listing, is_neutral,
+    quantifier, read_answer, read_steps,
 };
 pub use sets::{ClaimedSet, SetVerdict, examine};
 

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::cell::LazyCell;
 
 use serde_json::Value;
+use whycert_audit::has;
 
-use crate::denial::{clauses, is_denied, is_doubted, is_in, withholds_label, words};
+use crate::denial::{clauses, is_denied, is_doubted, withholds_label, words};
 use crate::{Label, Language, Task};
 
 const DEFAULT_OPTIONS: [Label; 3] = [Label::True, Label::False, Label::Unknown];
@@ -192,7 +193,7 @@ fn leads_to_label(before: &str) -> bool {
         option choice statement claim hypothesis conclusion query goal b c d e";
     let before = before.trim_end_matches([' ', '*', '"', '\'', '“', '`']);
     let last = &before[before.trim_end_matches(|it: char| it.is_ascii_alphabetic()).len()..];
-    last.is_empty() || is_in(&last.to_ascii_lowercase(), LEADS)
+    last.is_empty() || has(LEADS, &last.to_ascii_lowercase())
 }
 
 /// A completion after its thinking, and up to where the model starts on a new example of its

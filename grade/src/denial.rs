@@ -1,5 +1,7 @@
 //! Whether the words around an answer deny it or hold it back.
 
+use whycert_audit::has;
+
 /// `t` is the end of "isn't".
 const NEGATIVE: &str = "not t cannot no non never neither nor nothing none nobody unable impossible \
     unlikely hardly scarcely insufficient lack lacks fail fails failed doubt doubtful";
@@ -16,12 +18,8 @@ const WEAKENING: &str = "perhaps maybe might may could possibly potentially conc
 const JOINTS: &str = "so therefore thus hence but and which means then because since";
 const CUES: &str = "statement claim hypothesis conclusion query goal answer option";
 
-pub(crate) fn has(words: &[String], list: &str) -> bool {
-    words.iter().any(|word| is_in(word, list))
-}
-
-pub(crate) fn is_in(word: &str, list: &str) -> bool {
-    list.split(' ').any(|it| it == word)
+pub(crate) fn has_any(list: &str, words: &[String]) -> bool {
+    words.iter().any(|word| has(list, word))
 }
 
 /// In lower case, without "a" and "an".
@@ -34,7 +32,7 @@ pub(crate) fn words(text: &str) -> Vec<String> {
 pub(crate) fn clauses(text: &str) -> Vec<Vec<String>> {
     let split = |part: &str| {
         let own = words(part);
-        let all = own.chunk_by(|_, next| !is_in(next, JOINTS)).map(<[String]>::to_vec);
+        let all = own.chunk_by(|_, next| !has(JOINTS, next)).map(<[String]>::to_vec);
         let all: Vec<_> = all.collect();
         if all.is_empty() { vec![Vec::new()] } else { all }
     };
@@ -42,15 +40,15 @@ pub(crate) fn clauses(text: &str) -> Vec<Vec<String>> {
 }
 
 pub(crate) fn is_doubted(sentence: &[String]) -> bool {
-    has(sentence, DOUBTING)
+    has_any(DOUBTING, sentence)
 }
 
 /// Whether a clause denies its word at `at`. In "a seal not an otter", the seal stands.
 pub(crate) fn is_denied(clause: &[String], at: usize) -> bool {
     let after = &clause[at + 1..];
-    has(&clause[..at], NEGATIVE)
-        || has(clause, REJECTING)
-        || has(after, NEGATIVE) && after.first().is_none_or(|it| it != "not")
+    has_any(NEGATIVE, &clause[..at])
+        || has_any(REJECTING, clause)
+        || has_any(NEGATIVE, after) && after.first().is_none_or(|it| it != "not")
 }
 
 /// Whether the text before a label keeps it from being asserted, as "nothing shows that the
@@ -60,21 +58,22 @@ pub(crate) fn withholds_label(before: &str, is_negated: bool) -> bool {
     let start = before.len().saturating_sub(LONGEST_LEAD);
     let before = (start..).find_map(|at| before.get(at..)).unwrap_or_default();
     let clause = clauses(before).pop().unwrap_or_default();
-    let cue = clause.iter().rposition(|it| is_in(it, CUES));
+    let cue = clause.iter().rposition(|it| has(CUES, it));
     let unquoted = words(before.rsplit(['"', '”']).next().unwrap_or(before)).len();
     let (lead, rest) = (
         &clause[..cue.unwrap_or(0)],
         &clause[cue.unwrap_or(0).max(clause.len().saturating_sub(unquoted))..],
     );
     // After "the statement" its own words may follow, up to the last verb.
-    let is_restated = cue.is_some_and(|it| !is_in(&clause[it], "answer option"));
-    let verb = rest.iter().rposition(|it| is_restated && is_in(it, "is was must should would"));
+    let is_restated = cue.is_some_and(|it| !has("answer option", &clause[it]));
+    let verb = rest.iter().rposition(|it| is_restated && has("is was must should would", it));
     let own = &rest[verb.unwrap_or(0)..];
     // "The opposite of the statement" is another one, but "on the contrary" changes nothing.
     let reverses =
-        |at: usize| is_in(&lead[at], REVERSING) && lead.get(at + 1).is_none_or(|it| it == "of");
-    let is_turned = has(lead, NEGATIVE) || (0..lead.len()).any(reverses) || has(rest, REVERSING);
-    is_turned && !is_in(&clause[0], "because since as")
-        || has(own, WEAKENING)
-        || !is_negated && has(own, NEGATIVE)
+        |at: usize| has(REVERSING, &lead[at]) && lead.get(at + 1).is_none_or(|it| it == "of");
+    let is_turned =
+        has_any(NEGATIVE, lead) || (0..lead.len()).any(reverses) || has_any(REVERSING, rest);
+    is_turned && !has("because since as", &clause[0])
+        || has_any(WEAKENING, own)
+        || !is_negated && has_any(NEGATIVE, own)
 }

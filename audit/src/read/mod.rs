@@ -9,8 +9,10 @@ mod plain;
 mod souffle;
 
 pub use hierarchy::{Hierarchy, Subsumption};
+pub use plain::{
+    LATEX_SUBSUMPTIONS, Task, has, is_listing, is_neutral, quantifier, read_answer, read_steps,
+};
 pub(crate) use plain::{Listed, axioms_in_line, is_comment};
-pub use plain::{Task, is_listing, is_neutral, quantifier, read_answer, read_steps};
 
 use std::path::Path;
 

@@ -1,6 +1,6 @@
 //! Where one set ends and another starts. Two wrong sets must not pass as one right one.
 
-use crate::read::Listed;
+use crate::read::{Listed, has};
 
 const TITLES: &str = "justification repair explanation diagnosis alternative option solution set";
 
@@ -53,7 +53,7 @@ impl Boundary {
     fn is_second_title(&mut self, text: &str) -> bool {
         let lower = text.to_lowercase();
         let mut words = lower.split(|it: char| !it.is_alphabetic());
-        if !words.any(|word| TITLES.split(' ').any(|it| it == word)) {
+        if !words.any(|word| has(TITLES, word)) {
             return false;
         }
         let is_numbered = text.contains(char::is_numeric);

@@ -1,13 +1,13 @@
 //! A formal proof as a model lays it out, put into lines of one sentence each.
 
+use whycert_audit::{LATEX_SUBSUMPTIONS, has};
+
 use crate::english::{Retraction, retraction};
 
 /// After a full stop, one of these starts a new sentence.
 const OPENERS: &str = "So Therefore Thus Hence Then Since Because We By From No That This But It \
     There To The Answer Rule Next Now Finally Wait Let Nothing";
-const SPELLINGS: [(&str, &str); 10] = [
-    ("\\not\\sqsubseteq", "⋢"),
-    ("\\sqsubseteq", "⊑"),
+const SPELLINGS: [(&str, &str); 8] = [
     ("\\item", ""),
     ("\\\\", "\n"),
     ("&⊑", "⊑"),
@@ -21,7 +21,8 @@ const SPELLINGS: [(&str, &str); 10] = [
 
 /// The sentences that stand, and how many were taken back.
 pub(super) fn sentences_of(text: &str) -> (String, u32) {
-    let text = SPELLINGS.iter().fold(text.to_owned(), |text, it| text.replace(it.0, it.1));
+    let spellings = LATEX_SUBSUMPTIONS.iter().chain(&SPELLINGS);
+    let text = spellings.fold(text.to_owned(), |text, it| text.replace(it.0, it.1));
     let (mut kept, mut retracted) = (Vec::<String>::new(), 0);
     for line in text.lines() {
         // A blank line ends a list.
@@ -88,11 +89,7 @@ fn sentences(line: &str) -> Vec<&str> {
         let is_label =
             own.trim_start_matches(|it: char| "Step -*".contains(it)).parse::<u32>().is_ok();
         let is_quoted = own.matches('"').count() % 2 == 1;
-        if OPENERS.split(' ').any(|it| it == next)
-            && !after.starts_with('(')
-            && !is_label
-            && !is_quoted
-        {
+        if has(OPENERS, next) && !after.starts_with('(') && !is_label && !is_quoted {
             found.push(&line[start..=at]);
             start = at + 2;
         }

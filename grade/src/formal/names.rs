@@ -1,12 +1,12 @@
 //! Whether English speaks of a theory's own names, or of a proof.
 
 use rustc_hash::FxHashSet;
-use whycert_audit::is_neutral;
+use whycert_audit::{has, is_neutral};
 use whycert_certs::datalog::Constant;
 use whycert_syntax::Document;
 use whycert_syntax::owl::Notation;
 
-use crate::denial::{has, is_in, words};
+use crate::denial::{has_any, words};
 
 /// The most words that are taken together for one name, as "grand advisor" is.
 const MOST_WORDS: usize = 4;
@@ -30,7 +30,7 @@ fn key(name: &str) -> String {
 /// Whether a sentence says something of the proof or the theory as a whole, besides its label.
 pub(super) fn passes_judgement(sentence: &str) -> bool {
     let all = words(sentence);
-    has(&all, WHOLES) && !all.iter().all(|it| is_neutral(it) || is_in(it, LABELS))
+    has_any(WHOLES, &all) && !all.iter().all(|it| is_neutral(it) || has(LABELS, it))
 }
 
 impl Names {
@@ -66,9 +66,7 @@ impl Names {
         let is_usual = |word: &&str| match word.to_lowercase() {
             own if own.len() == 1 && (is_answer || *word == "A") => is_answer,
             own => {
-                is_neutral(&own)
-                    || own.len() > 1 && is_in(&own, LABELS)
-                    || own.parse::<u64>().is_ok()
+                is_neutral(&own) || own.len() > 1 && has(LABELS, &own) || own.parse::<u64>().is_ok()
             }
         };
         let mut runs = (1..=MOST_WORDS).flat_map(|count| words.windows(count));

@@ -1,11 +1,12 @@
 //! The sets, facts and rankings of a prediction, from JSON or from text.
 
 use serde_json::Value;
+use whycert_audit::has;
 use whycert_certs::AxiomId;
 
 use super::framing::{calls_given, denies, is_frame, misnomer, without};
 use crate::answer::own_part;
-use crate::denial::{has, words};
+use crate::denial::words;
 use crate::problem::{Closure, Fact, Problem};
 use crate::ungraded::Result;
 use crate::{Kind, Outcome, Prediction};
@@ -224,7 +225,7 @@ fn untitled(line: &str) -> &str {
             words(text).into_iter().map(|it| it.trim_end_matches(char::is_numeric).to_owned());
         let titles = "the one another minimal justification repair set option alternative solution";
         text.contains(char::is_alphabetic)
-            && stems.into_iter().all(|it| it.len() <= 1 || has(&[it], titles))
+            && stems.into_iter().all(|it| it.len() <= 1 || has(titles, &it))
     };
     line.split_once(':')
         .or(line.split_once(" is "))

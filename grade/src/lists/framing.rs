@@ -1,9 +1,9 @@
 //! The words that may stand around the entries of a list. Any other may deny or change them.
 
-use whycert_audit::{is_listing, quantifier};
+use whycert_audit::{has, is_listing, quantifier};
 
 use crate::Kind;
-use crate::denial::{has, is_in, words};
+use crate::denial::{has_any, words};
 
 /// These tell new facts from old ones.
 const NEWNESS: &str = "not stated|not given|not already stated|not in the original program|\
@@ -28,13 +28,13 @@ pub(super) fn is_frame(text: &str) -> bool {
 /// The first word of a text that makes a list something other than what was asked for.
 pub(super) fn misnomer(text: &str, kind: Kind) -> Option<String> {
     let is_foreign = |word: &String| match kind {
-        Kind::Closure | Kind::Rank => is_in(word, "justification justifications repair repairs"),
-        _ if is_in(word, "closure ranking") => true,
+        Kind::Closure | Kind::Rank => has("justification justifications repair repairs", word),
+        _ if has("closure ranking", word) => true,
         Kind::Repair => {
-            is_in(word, "justification justifications repairs entail entails derive gives follows")
+            has("justification justifications repairs entail entails derive gives follows", word)
         }
         _ => {
-            is_in(word, "remove delete drop repair repairs")
+            has("remove delete drop repair repairs", word)
                 || kind == Kind::Justification && word == "justifications"
         }
     };
@@ -51,8 +51,8 @@ pub(super) fn misnomer(text: &str, kind: Kind) -> Option<String> {
 /// Whether a heading says that the theory states its facts.
 pub(super) fn calls_given(heading: &str) -> bool {
     let own = words(&without(heading, NEWNESS));
-    has(&own, "given axioms")
-        && !has(&own, "derive derived entailed inferred follow from closure new")
+    has_any("given axioms", &own)
+        && !has_any("derive derived entailed inferred follow from closure new", &own)
         || words(heading) == ["no", "new", "facts"]
 }
 

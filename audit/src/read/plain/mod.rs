@@ -19,7 +19,8 @@ mod vocabulary;
 mod wrapping;
 
 pub(crate) use list::{Listed, axioms_in_line};
-pub use vocabulary::{is_listing, is_neutral, quantifier};
+pub use text::LATEX_SUBSUMPTIONS;
+pub use vocabulary::{has, is_listing, is_neutral, quantifier};
 
 use std::cell::OnceCell;
 use std::ops::Range;

@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use super::vocabulary::has;
 
+/// LaTeX's commands for a subsumption, each with its sign. The longer comes first.
+pub const LATEX_SUBSUMPTIONS: [(&str, &str); 2] =
+    [("\\not\\sqsubseteq", "⋢"), ("\\sqsubseteq", "⊑")];
 /// What is read in the place of Markdown, LaTeX and other spellings of logical signs.
 const SPELLINGS: &[(&str, &[&str])] = &[
     ("", &["**", "`", "$", "\\(", "\\)", "\\[", "\\]"]),
@@ -14,8 +17,8 @@ const SPELLINGS: &[(&str, &[&str])] = &[
     ),
     ("←", &["\\leftarrow", "<-"]),
     (",", &["\\wedge", "\\land", "∧"]),
-    ("⊑", &["\\sqsubseteq", "\\subseteq", "⊆"]),
-    ("⋢", &["\\not\\sqsubseteq"]),
+    ("⊑", &[LATEX_SUBSUMPTIONS[1].0, "\\subseteq", "⊆"]),
+    ("⋢", &[LATEX_SUBSUMPTIONS[0].0]),
     ("≡", &["\\equiv"]),
     ("⊓", &["\\sqcap"]),
     ("⊔", &["\\sqcup"]),

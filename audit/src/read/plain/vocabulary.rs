@@ -49,7 +49,8 @@ const AROUND_LISTS: &str = "a all an and answer applying are axiom axioms clause
     repairs round rule rules s set sets so statement statements step subsumptions text that the \
     therefore these this thus to together until we what";
 
-pub(super) fn has(list: &str, word: &str) -> bool {
+/// Whether a list of words, with a space between each two, has this one.
+pub fn has(list: &str, word: &str) -> bool {
     list.split(' ').any(|it| it == word)
 }
 
