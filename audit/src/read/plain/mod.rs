@@ -3,13 +3,16 @@
 //!
 //! `text` tidies a line, and `atoms` or `axioms` finds its statements. `informal` and `mood` add the
 //! fixed forms of English, `prose` reads the words in between, and `sentence` works out which
-//! statement is the conclusion. What none of them accounts for is [`Unread`].
+//! statement is the conclusion. `lines` does all that for each line, and `citations` then links the
+//! steps. What none of them accounts for is [`Unread`].
 
 mod arithmetic;
 mod atoms;
 mod axioms;
+mod citations;
 mod informal;
 mod lexemes;
+mod lines;
 mod list;
 mod mood;
 mod prose;
@@ -18,6 +21,7 @@ mod text;
 mod vocabulary;
 mod wrapping;
 
+pub(crate) use lines::is_comment;
 pub(crate) use list::{Listed, axioms_in_line};
 pub use text::LATEX_SUBSUMPTIONS;
 pub use vocabulary::{has, is_listing, is_neutral, quantifier};
@@ -26,11 +30,12 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use whycert_certs::{AxiomId, GoalId, Text, Theory};
+use whycert_certs::{AxiomId, GoalId, Text};
 use whycert_syntax::Document;
 
 use crate::derivation::written::Statement;
 use crate::{Grounds, Origin, Premise, Step, Unread, Written};
+use lines::Parsed;
 use prose::Reference;
 use sentence::Sentence;
 use text::Line;
@@ -66,18 +71,6 @@ enum Said {
 enum Target {
     Step(usize),
     Rule(AxiomId),
-}
-
-/// A line that is no comment.
-struct Parsed {
-    number: usize,
-    label: Option<String>,
-    /// Without its label.
-    text: String,
-    sentence: Sentence,
-    is_heading: bool,
-    /// It is a heading or a quotation that gives no grounds, and so may say what is to come.
-    is_title: bool,
 }
 
 struct Reader<'a> {
@@ -117,11 +110,7 @@ pub fn read_answer<'a>(document: &'a Document, text: &str, task: Task) -> Writte
 }
 
 fn read<'a>(document: &'a Document, text: &str, task: Option<Task>) -> Written<'a> {
-    let raw = wrapping::joined(document, text);
-    let next = |at: usize| raw.get(at + 1).map_or("", |it| &it.1);
-    let lines = raw.iter().enumerate().map(|(at, it)| parse(document, it.0, &it.1, next(at)));
-    let mut lines = Vec::from_iter(lines);
-    mark_givens(&mut lines);
+    let lines = lines::parse_all(document, text);
     let (labels, open_label, entries, references, concluded, source_order) = Default::default();
     let written = Written::new(document);
     let mut reader =
@@ -144,20 +133,6 @@ fn read<'a>(document: &'a Document, text: &str, task: Option<Task>) -> Written<'
     reader.written
 }
 
-/// The bare statements under a title such as "Given:" are called given, up to a blank line.
-fn mark_givens(lines: &mut [Parsed]) {
-    // The last line of such a list so far, and whether that is its title.
-    let mut last = None;
-    for Parsed { number, sentence, .. } in lines {
-        let goes_on = last.is_some_and(|(line, is_title)| is_title || line + 1 == *number);
-        let is_entry = goes_on && (sentence.is_wordless || sentence.grounds == Grounds::Given);
-        if is_entry && sentence.rules.is_empty() {
-            sentence.grounds = Grounds::Given;
-        }
-        last = (is_entry || sentence.heads_givens).then_some((*number, sentence.heads_givens));
-    }
-}
-
 impl Said {
     fn statement(&self) -> Option<&Statement> {
         if let Said::Statement(it) | Said::Denial(it) = self { Some(it) } else { None }
@@ -167,48 +142,6 @@ impl Said {
     fn claim(&self) -> Option<(Text, bool)> {
         Some((self.statement()?.text().into(), matches!(self, Said::Denial(_))))
     }
-}
-
-/// Whether a line is blank, a comment, a code fence or a ruler.
-pub(crate) fn is_comment(line: &str) -> bool {
-    let line = line.trim();
-    line.starts_with('%')
-        || line.starts_with("//")
-        || line.strip_prefix("```").is_some_and(|it| it.chars().all(|it| it.is_ascii_lowercase()))
-        || line.chars().all(|it| "-=|: ".contains(it)) && (line.is_empty() || line.len() > 2)
-}
-
-fn parse(document: &Document, number: usize, raw: &str, next: &str) -> Parsed {
-    if raw.len() > LONGEST_LINE {
-        let cause = format!("the line is longer than the limit of {LONGEST_LINE} bytes");
-        let conclusions = vec![(String::new(), Said::Unreadable(cause))];
-        let (text, sentence) = (String::new(), Sentence { conclusions, ..Sentence::default() });
-        return Parsed { number, label: None, text, sentence, is_heading: false, is_title: false };
-    }
-    let is_heading = raw.trim_start().starts_with('#');
-    let mut line = Line::new(raw.trim_start().trim_start_matches('#'));
-    line.drop_comment();
-    // `p1.` is a fact, if the program has that relation.
-    let first = line.text.trim_start().split(|it| !text::is_word(it)).next().unwrap_or_default();
-    let is_fact = matches!(document, Document::Datalog(it) if it.relation(first).is_some());
-    let label = if is_fact && first.ends_with(char::is_numeric) { None } else { line.take_label() };
-    let (mut found, mut is_quoted) = (mentions(document, &line), false);
-    // Quotation marks that are part of no statement may hide one.
-    if let Some(open) = line.unquoted(|at| !found.iter().any(|it| it.span.contains(&at))) {
-        let more = mentions(document, &open);
-        if more.len() > found.len() {
-            (line, found, is_quoted) = (open, more, label.is_none());
-        }
-    }
-    informal::read(document, &line, next, &mut found);
-    mood::read(document, &line, &mut found);
-    let mut sentence = Sentence::new(document, &line, found);
-    let is_given = |it: &String| it.starts_with("axiom") || it.starts_with("premise");
-    if sentence.is_bare && label.as_ref().is_some_and(is_given) {
-        sentence.grounds = Grounds::Given;
-    }
-    let is_title = sentence.is_bare && (is_heading || is_quoted);
-    Parsed { number, label, text: line.text.trim().into(), sentence, is_heading, is_title }
 }
 
 fn mentions(document: &Document, line: &Line) -> Vec<Mention> {
@@ -396,143 +329,5 @@ impl Reader<'_> {
     ) -> Target {
         self.references.push(references);
         Target::Step(self.written.push(conclusion, step, origin))
-    }
-
-    /// What the nearest earlier line with the label holds, or else the first such line.
-    fn labelled(&self, label: &str, line: usize) -> Option<Vec<Target>> {
-        let lines = self.labels.get(label)?;
-        Some(lines[lines.partition_point(|it| it.0 < line).saturating_sub(1)].1.clone())
-    }
-
-    /// What a line cites, whose conclusion has that text.
-    fn targets(
-        &self,
-        reference: &Reference,
-        line: usize,
-        text: &str,
-    ) -> Result<Vec<Target>, String> {
-        let document = self.written.document;
-        let order = || &self.source_order.get_or_init(|| document.source_order())[..];
-        let labelled = |noun: &str, number| self.labelled(&format!("{noun}{number}"), line);
-        match *reference {
-            Reference::Label(ref label) => Ok(self.labelled(label, line).unwrap_or_default()),
-            Reference::Previous => {
-                let origins = &self.written.origins;
-                let end = origins.partition_point(|it| it.line < line);
-                let last = origins[..end].last().ok_or("there is no step before it")?;
-                let start = origins.partition_point(|it| it.line < last.line);
-                Ok((start..end).map(Target::Step).collect())
-            }
-            Reference::Step(number) => {
-                let by_position = || self.entries.get(number.checked_sub(1)?).cloned();
-                let found = labelled("", number)
-                    .or_else(|| by_position().filter(|_| self.labels.is_empty()));
-                found.filter(|it| !it.is_empty()).ok_or(format!("there is no step {number}"))
-            }
-            Reference::Axiom(ref noun, number) => {
-                let axiom = numbered(document, order(), number);
-                let is_own = || document.find_axiom(text).is_ok_and(|it| axiom == Ok(it));
-                let step = || labelled("", number).filter(|_| noun == "fact");
-                let found =
-                    labelled(noun, number).or_else(step).filter(|it| !it.is_empty() && !is_own());
-                found.map_or_else(|| axiom.map(|it| vec![Target::Rule(it)]), Ok)
-            }
-            Reference::Rule(ref noun, number) => labelled(noun, number)
-                .filter(|it| !it.is_empty())
-                .map_or_else(|| self.rules_numbered(order(), number, line, text), Ok),
-        }
-    }
-
-    /// Returns the rules or axioms that the reference may mean.
-    fn cite(&mut self, step: usize, reference: &Reference) -> Vec<AxiomId> {
-        let Origin { line, ref text, .. } = self.written.origins[step];
-        let targets = self.targets(reference, line, text);
-        // `CR4` is a rule of the calculus for OWL EL.
-        if let (Reference::Label(label), Ok([])) = (reference, targets.as_deref())
-            && !label.starts_with("cr")
-        {
-            self.written.unread.push(Unread { line, words: vec![label.clone()], is_formal: true });
-        }
-        let (step, origin) = (&mut self.written.steps[step], &mut self.written.origins[step]);
-        let targets = targets.map_err(|cause| origin.remark = Some(cause));
-        step.premises.extend(targets.is_err().then_some(Premise::Unknown));
-        let known = step.axioms.len();
-        for target in targets.into_iter().flatten() {
-            match target {
-                Target::Step(cited) => step.premises.push(Premise::Step(cited)),
-                Target::Rule(axiom) => step.axioms.push(axiom),
-            }
-        }
-        step.axioms[known..].to_vec()
-    }
-
-    /// Each rule that `rule N` may mean: the Nth clause, the Nth rule, the Nth rule for the step's
-    /// relation, or the one on the line numbered N. For an ontology it names a rule of a calculus.
-    fn rules_numbered(
-        &self,
-        order: &[AxiomId],
-        number: usize,
-        line: usize,
-        text: &str,
-    ) -> Result<Vec<Target>, String> {
-        let document = self.written.document;
-        let Theory::Datalog(program) = document.theory() else { return Ok(Vec::new()) };
-        let name = text.split('(').next().unwrap_or_default().trim();
-        let nth = |is_counted: &dyn Fn(&str) -> bool| {
-            let rules = program
-                .rules
-                .iter()
-                .filter(|it| is_counted(&program.relations[it.head.relation].name));
-            let mut clauses: Vec<_> = rules.map(|rule| rule.clause).collect();
-            clauses.sort_by_key(|&it| document.axiom_number(it));
-            clauses.dedup();
-            clauses.get(number.checked_sub(1)?).copied()
-        };
-        let clause = numbered(document, order, number).ok().filter(|&it| it < program.clauses);
-        let lines = self.labelled(&number.to_string(), line).unwrap_or_default();
-        let quoted = lines.into_iter().filter(|it| matches!(it, Target::Rule(_)));
-        let counted = [clause, nth(&|_| true), nth(&|it| it == name)].into_iter().flatten();
-        let found: Vec<_> = counted.map(Target::Rule).chain(quoted).collect();
-        if found.is_empty() { Err(format!("the program has no rule {number}")) } else { Ok(found) }
-    }
-
-    /// A cited fact of a program is a premise, and a step that names a premise names them all.
-    /// A step of a program applies one rule, which each of its `citations` of a rule must mean.
-    fn settle(&mut self, position: usize, citations: &[Vec<AxiomId>]) {
-        let (document, mut step) =
-            (self.written.document, std::mem::take(&mut self.written.steps[position]));
-        if let Theory::Datalog(program) = document.theory() {
-            for fact in step.axioms.extract_if(.., |it| *it >= program.clauses) {
-                let goal = self.written.state(&document.axiom_text(fact));
-                match goal.ok() {
-                    own if own == step.conclusion && !step.is_denial => {
-                        step.grounds = Grounds::Given
-                    }
-                    goal => step.premises.push(goal.map_or(Premise::Unknown, Premise::Statement)),
-                }
-            }
-        }
-        let is_positive = |premise: &Premise| match *premise {
-            Premise::Step(cited) => !self.written.steps[cited].is_denial,
-            other => !matches!(other, Premise::Absent(_)),
-        };
-        if step.premises.iter().any(is_positive) {
-            step.grounds = Grounds::Stated;
-        } else if !step.axioms.is_empty() {
-            step.grounds = Grounds::Unstated;
-        }
-        if let Theory::Datalog(program) = document.theory() {
-            let rules = citations.iter().filter(|it| it.iter().any(|&it| it < program.clauses));
-            let is_meant = |rule: &AxiomId| rules.clone().all(|it| it.contains(rule));
-            if step.axioms.iter().any(is_meant) {
-                step.axioms.retain(is_meant);
-            } else if !step.axioms.is_empty() {
-                step.grounds = Grounds::Partial;
-                self.written.origins[position]
-                    .remark
-                    .get_or_insert("it cites several rules".into());
-            }
-        }
-        self.written.steps[position] = step;
     }
 }

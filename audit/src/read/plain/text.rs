@@ -42,6 +42,7 @@ const WRAPPERS: [&str; 7] =
 /// What stands in `mask` for each byte of a quotation.
 const HIDDEN: char = '\u{1}';
 
+#[derive(Clone)]
 pub(super) struct Line {
     pub text: String,
     /// The same, with the insides of strings, quoted names and IRIs hidden.
@@ -93,10 +94,15 @@ impl Line {
         // A minus is a bullet only if a space follows.
         rest = rest.strip_prefix("- ").unwrap_or(rest).trim_start_matches([' ', '*']);
         let (label, rest) = label(rest).map_or((None, rest), |(label, rest)| (Some(label), rest));
-        let start = self.mask.len() - rest.len();
+        self.keep_last(rest.len());
+        label
+    }
+
+    /// Takes off all but so many bytes at the end.
+    pub fn keep_last(&mut self, length: usize) {
+        let start = self.mask.len() - length;
         self.text.drain(..start);
         self.mask.drain(..start);
-        label
     }
 
     /// Takes off what follows a `%` or `//` that has a space before it, and is not in a sum.

@@ -6,9 +6,16 @@ use super::text::{Line, is_word};
 use super::vocabulary::{BACKWARD, FORWARD, GIVEN, has};
 use super::{LONGEST_LINE, Mention, is_comment, mentions};
 
-/// The lines that are no comments, each with its number and with the lines that go on from it.
-pub(super) fn joined(document: &Document, text: &str) -> Vec<(usize, String)> {
-    let mut lines: Vec<(usize, String)> = Vec::new();
+/// A tidied line that is no comment, with the lines that go on from it.
+pub(super) struct Joined {
+    pub number: usize,
+    pub line: Line,
+    pub is_heading: bool,
+    pub is_too_long: bool,
+}
+
+pub(super) fn joined(document: &Document, text: &str) -> Vec<Joined> {
+    let mut lines: Vec<Joined> = Vec::new();
     // Of the last line: it breaks off, and it is an item of a list that goes on from another line.
     let (mut is_open, mut is_item) = (false, false);
     for (number, raw) in (1..).zip(text.lines()) {
@@ -24,20 +31,23 @@ pub(super) fn joined(document: &Document, text: &str) -> Vec<(usize, String)> {
             || is_item && item.is_some()
             || gives_reason(&line) && has_mention()
             || is_bracketed_reason(&line);
-        match lines.last_mut().filter(|_| goes_on && raw.len() <= LONGEST_LINE) {
-            Some((_, last)) => {
-                let mut start = Line::new(last);
-                start.drop_comment();
-                let joint = if is_item { ", " } else { " " };
-                // Past the limit it is not read, and need not grow.
-                if last.len() <= LONGEST_LINE {
-                    *last = [&start.text, joint, item.unwrap_or(&line.text)].concat();
-                }
-            }
-            None => lines.push((number, raw.into())),
-        }
+        let start = line.text.len() - item.unwrap_or(&line.text).len();
+        let (joint, is_too_long) = (if is_item { ", " } else { " " }, raw.len() > LONGEST_LINE);
         is_item = item.is_some() && (is_open || is_item);
         is_open = (breaks_off(&line) || !goes_on && leads_in(document, &line)) && has_mention();
+        match lines.last_mut().filter(|_| goes_on && !is_too_long) {
+            // It is not read, and need not grow.
+            Some(last) if last.is_too_long => {}
+            Some(last) => {
+                last.line.text.extend([joint, &line.text[start..]]);
+                last.line.mask.extend([joint, &line.mask[start..]]);
+                last.is_too_long = last.line.text.len() > LONGEST_LINE;
+            }
+            None => {
+                let is_heading = raw.trim_start().starts_with('#');
+                lines.push(Joined { number, line, is_heading, is_too_long });
+            }
+        }
     }
     lines
 }
@@ -55,7 +65,7 @@ fn breaks_off(line: &Line) -> bool {
 
 /// Whether a line is a reason that waits for its conclusion, as "Since p(a)," is.
 fn leads_in(document: &Document, line: &Line) -> bool {
-    let mut line = Line::new(&line.text);
+    let mut line = line.clone();
     line.take_label();
     let is_reason = |it: &Mention| has(BACKWARD, &line.mask[..it.span.start].trim().to_lowercase());
     line.mask.trim_end().ends_with([',', ':'])

@@ -1,0 +1,85 @@
+//! A text as lines, each with its label and what it says.
+
+use whycert_syntax::Document;
+
+use super::sentence::Sentence;
+use super::wrapping::{self, Joined};
+use super::{LONGEST_LINE, Said, informal, mentions, mood, text};
+use crate::Grounds;
+
+/// A line that is no comment.
+pub(super) struct Parsed {
+    pub number: usize,
+    pub label: Option<String>,
+    /// Without its label.
+    pub text: String,
+    pub sentence: Sentence,
+    pub is_heading: bool,
+    /// It is a heading or a quotation that gives no grounds, and so may say what is to come.
+    pub is_title: bool,
+}
+
+pub(super) fn parse_all(document: &Document, text: &str) -> Vec<Parsed> {
+    let (mut joined, mut lines) =
+        (wrapping::joined(document, text).into_iter().peekable(), Vec::new());
+    while let Some(own) = joined.next() {
+        lines.push(parse(document, own, joined.peek().map_or("", |it| &it.line.text)));
+    }
+    mark_givens(&mut lines);
+    lines
+}
+
+/// The bare statements under a title such as "Given:" are called given, up to a blank line.
+fn mark_givens(lines: &mut [Parsed]) {
+    // The last line of such a list so far, and whether that is its title.
+    let mut last = None;
+    for Parsed { number, sentence, .. } in lines {
+        let goes_on = last.is_some_and(|(line, is_title)| is_title || line + 1 == *number);
+        let is_entry = goes_on && (sentence.is_wordless || sentence.grounds == Grounds::Given);
+        if is_entry && sentence.rules.is_empty() {
+            sentence.grounds = Grounds::Given;
+        }
+        last = (is_entry || sentence.heads_givens).then_some((*number, sentence.heads_givens));
+    }
+}
+
+/// Whether a line is blank, a comment, a code fence or a ruler.
+pub(crate) fn is_comment(line: &str) -> bool {
+    let line = line.trim();
+    line.starts_with('%')
+        || line.starts_with("//")
+        || line.strip_prefix("```").is_some_and(|it| it.chars().all(|it| it.is_ascii_lowercase()))
+        || line.chars().all(|it| "-=|: ".contains(it)) && (line.is_empty() || line.len() > 2)
+}
+
+fn parse(document: &Document, joined: Joined, next: &str) -> Parsed {
+    let Joined { number, mut line, is_heading, is_too_long } = joined;
+    if is_too_long {
+        let cause = format!("the line is longer than the limit of {LONGEST_LINE} bytes");
+        let conclusions = vec![(String::new(), Said::Unreadable(cause))];
+        let (text, sentence) = (String::new(), Sentence { conclusions, ..Sentence::default() });
+        return Parsed { number, label: None, text, sentence, is_heading: false, is_title: false };
+    }
+    line.keep_last(line.text.trim_start().trim_start_matches(|it| is_heading && it == '#').len());
+    // `p1.` is a fact, if the program has that relation.
+    let first = line.text.trim_start().split(|it| !text::is_word(it)).next().unwrap_or_default();
+    let is_fact = matches!(document, Document::Datalog(it) if it.relation(first).is_some());
+    let label = if is_fact && first.ends_with(char::is_numeric) { None } else { line.take_label() };
+    let (mut found, mut is_quoted) = (mentions(document, &line), false);
+    // Quotation marks that are part of no statement may hide one.
+    if let Some(open) = line.unquoted(|at| !found.iter().any(|it| it.span.contains(&at))) {
+        let more = mentions(document, &open);
+        if more.len() > found.len() {
+            (line, found, is_quoted) = (open, more, label.is_none());
+        }
+    }
+    informal::read(document, &line, next, &mut found);
+    mood::read(document, &line, &mut found);
+    let mut sentence = Sentence::new(document, &line, found);
+    let is_given = |it: &String| it.starts_with("axiom") || it.starts_with("premise");
+    if sentence.is_bare && label.as_ref().is_some_and(is_given) {
+        sentence.grounds = Grounds::Given;
+    }
+    let is_title = sentence.is_bare && (is_heading || is_quoted);
+    Parsed { number, label, text: line.text.trim().into(), sentence, is_heading, is_title }
+}
