@@ -6,12 +6,14 @@
 
 use std::ops::Range;
 
+use whycert_audit::has;
+
 use super::grammar::MAX_TOKENS;
 use super::names::Vocabulary;
 use super::paraphrase::Words;
 use super::spans::{Cutter, Found, name_ending};
 use super::stance::{self, Comment, Frame, Retraction, Stance};
-use super::tokens::{Class, Token, is_among};
+use super::tokens::{Class, Token};
 use super::{End, Grammar, Literal, NameId, Names, Sentences, Sort, Statement, Term};
 
 /// The most sentences of the theory that one step may cite by number.
@@ -206,11 +208,11 @@ impl<L: Listener> Reader<'_, '_, L> {
             let is_heading = tokens.last().is_some_and(|it| it.class == Class::Colon);
             let last =
                 tokens.iter().rfind(|it| it.class == Class::Content).map_or("", |it| it.word);
-            let has = |words| tokens.iter().any(|it| is_among(it.word, words));
+            let has_any = |words| tokens.iter().any(|it| has(words, it.word));
             self.lead.names_next = (is_heading || end == End::Question)
-                && has("statement question claim query hypothesis goal false");
+                && has_any("statement question claim query hypothesis goal false");
             self.lead.wants_next =
-                is_heading && is_among(last, "need needs requires prove show goal check");
+                is_heading && has("need needs requires prove show goal check", last);
             self.lead.cited = own;
         }
     }
@@ -290,9 +292,8 @@ impl<L: Listener> Reader<'_, '_, L> {
     /// "Therefore the statement is true" concludes the goal.
     fn verdict(&mut self, tokens: &[Token], mut role: Role) {
         let words: Vec<_> = tokens.iter().map(|it| it.word).collect();
-        let said = words
-            .windows(3)
-            .find(|it| is_among(it[0], "statement claim hypothesis") && it[1] == "is");
+        let said =
+            words.windows(3).find(|it| has("statement claim hypothesis", it[0]) && it[1] == "is");
         let goal = self.listener.goal().clone();
         role.is_conclusion = true;
         match said
@@ -368,7 +369,7 @@ impl<L: Listener> Reader<'_, '_, L> {
             let words = tokens[at..gap.end].iter().map(|it| it.word).filter(|it| !it.is_empty());
             if let Some(retraction) = stance::retraction_at(words).filter(|_| !it.word.is_empty()) {
                 self.remark(Remark::Retract(retraction), role);
-            } else if it.word.starts_with("contradict") || is_among(it.word, "but however") {
+            } else if it.word.starts_with("contradict") || has("but however", it.word) {
                 self.remark(Remark::EndSupposition, role);
             }
             let is_free = subject.is_none() && !is_question;
@@ -389,14 +390,14 @@ impl<L: Listener> Reader<'_, '_, L> {
                 self.is_doubtful |= self.listener.goal().literals().all(|it| it.subject != name);
                 (subject, is_negated) = (Some(name), false);
                 continue;
-            } else if is_among(it.word, "he she his her its")
+            } else if has("he she his her its", it.word)
                 || it.word == "it" && subject.is_none() && frame.is_conclusion
             {
                 subject = subject.or(topic.map(Term::Entity));
                 continue;
-            } else if is_among(
-                it.word,
+            } else if has(
                 "about for rule rules condition conditions someone something things people",
+                it.word,
             ) {
                 subject = None;
                 continue;
@@ -405,7 +406,7 @@ impl<L: Listener> Reader<'_, '_, L> {
             } else if let Some((_, object)) =
                 next_name.filter(|name| it.is_verb() && name.0 <= at + 2 && subject.is_some())
             {
-                let is_ours = !is_among(tokens[at.saturating_sub(1)].word, "we i can us");
+                let is_ours = !has("we i can us", tokens[at.saturating_sub(1)].word);
                 (predicate(self, Sort::Verb, at + 1).filter(|_| is_ours), Term::Entity(object))
             } else {
                 is_negated |= it.class == Class::Not;
@@ -477,9 +478,9 @@ fn cited(tokens: &[Token]) -> [u16; MOST_CITED] {
     let nouns = "rule rules fact facts statement statements sentence sentences premise premises axiom axioms";
     let mut is_citing = false;
     let numbers = tokens.iter().filter_map(|it| {
-        is_citing = is_among(it.word, nouns)
+        is_citing = has(nouns, it.word)
             || it.class == Class::Open
-            || is_among(it.word, "by from using")
+            || has("by from using", it.word)
             || is_citing && matches!(it.class, Class::Number | Class::Comma | Class::And);
         it.word.parse().ok().filter(|_| is_citing)
     });

@@ -2,8 +2,10 @@
 //!
 //! Each rewrite looks at one position of a sentence whose words have been looked up in the task.
 
+use whycert_audit::has;
+
 use super::grammar::MAX_TOKENS;
-use super::tokens::{Class, Token, is_among};
+use super::tokens::{Class, Token};
 
 /// Words that add nothing to a statement. So does any other that ends in "ly".
 const ADVERBS: &str = "also indeed already now still both further too always even just itself \
@@ -77,7 +79,7 @@ impl<'a> Words<'_, 'a> {
     /// Whether the name that starts here follows a verb of the task.
     fn is_object(&self, start: usize) -> bool {
         let verb = start - usize::from(self.before(start).class == Class::Preposition);
-        self.before(verb).is_verb() && !is_among(self.get(verb.wrapping_sub(2)).word, "we i can")
+        self.before(verb).is_verb() && !has("we i can", self.get(verb.wrapping_sub(2)).word)
     }
 
     fn starts_complement(&self, at: usize) -> bool {
@@ -122,7 +124,7 @@ impl<'a> Words<'_, 'a> {
     fn aside(&mut self, at: usize) -> Option<()> {
         (self.get(at).class == Class::Open).then_some(())?;
         let matters = |it: Token| {
-            it.is_known() || is_among(it.word, "not no false unknown") || it.class == Class::Bar
+            it.is_known() || has("not no false unknown", it.word) || it.class == Class::Bar
         };
         let end = (at..).find(|&it| self.get(it).class == Class::Close || matters(self.get(it)))?;
         (self.get(end).class == Class::Close).then(|| self.put(at..end + 1, ""))?
@@ -133,10 +135,7 @@ impl<'a> Words<'_, 'a> {
         if it.is_known() {
             return None;
         }
-        if before.class == Class::Not
-            && it.word.ends_with("ly")
-            && !is_among(it.word, "really only")
-        {
+        if before.class == Class::Not && it.word.ends_with("ly") && !has("really only", it.word) {
             // "Not necessarily wet" says nothing about being wet.
             return self.put(at..at + 1, "stated");
         }
@@ -149,7 +148,7 @@ impl<'a> Words<'_, 'a> {
         }
         let is_inside = before.is_finite()
             || before.is_entity() && self.name_start(at).is_some_and(|it| !self.is_object(it))
-            || is_among(before.word, MODALS)
+            || has(MODALS, before.word)
             || before.class == Class::And
                 && self.starts_complement(at + 1)
                 && !(at..at + 5).any(|it| self.get(it).class == Class::Are);
@@ -159,8 +158,7 @@ impl<'a> Words<'_, 'a> {
             return is_inside.then(|| self.put(at - 1..at + 2, ""))?;
         }
         let is_adverb = it.class == Class::Content
-            && (is_among(it.word, ADVERBS)
-                || it.word.ends_with("ly") && !is_among(it.word, "apply imply"))
+            && (has(ADVERBS, it.word) || it.word.ends_with("ly") && !has("apply imply", it.word))
             && !(self.starts_complement(at)
                 || before.is_finite() && self.get(at + 1).class == Class::Bar);
         (is_adverb || it.class == Class::So && is_inside).then(|| self.put(at..at + 1, ""))?
@@ -196,7 +194,7 @@ impl<'a> Words<'_, 'a> {
             "when" | "whenever" if matches!(next.class, Class::Someone | Class::Something) => {
                 self.put(at..at + 1, "if")
             }
-            "if" if is_among(before.word, asking) => self.put(at..at + 1, "whether"),
+            "if" if has(asking, before.word) => self.put(at..at + 1, "whether"),
             "only" if next.class == Class::If => self.put(at..at + 2, "unless"),
             "false" if next.class == Class::That => self.put(at..at + 1, "not true"),
             "the" if self.says(at, "the case that") => self.put(at..at + 2, "true"),
@@ -247,7 +245,7 @@ impl<'a> Words<'_, 'a> {
         };
         is_subject(before).then_some(())?;
         let not = usize::from(self.get(at + 1).class == Class::Not);
-        let is_modal = is_among(it.word, MODALS) || it.class == Class::Can && not == 1;
+        let is_modal = has(MODALS, it.word) || it.class == Class::Can && not == 1;
         if is_modal && self.get(at + 1 + not).is_verb() && self.name_end(at + 2 + not).is_some() {
             return self.put(at..at + 1, "does");
         }
@@ -271,9 +269,10 @@ impl<'a> Words<'_, 'a> {
         (is_relation || self.starts_complement(end)).then_some(())?;
         let start = self.name_start(at);
         (start.is_some() || before.class != Class::Comma && link > at).then_some(())?;
-        let has = |words| self.0[at..link].iter().any(|it| is_among(it.word, words));
-        let is_wanted = link == at || has("need needs needed would required may might could can");
-        let verb = match (is_relation, has("fails")) {
+        let has_any = |words| self.0[at..link].iter().any(|it| has(words, it.word));
+        let is_wanted =
+            link == at || has_any("need needs needed would required may might could can");
+        let verb = match (is_relation, has_any("fails")) {
             (true, false) => "does",
             (true, true) => "does not",
             (false, false) => self.copula(at),
@@ -304,18 +303,15 @@ impl<'a> Words<'_, 'a> {
     /// "this makes Pip wet"
     fn apposition(&mut self, at: usize) -> Option<()> {
         let (it, next) = (self.get(at), self.get(at + 1));
-        if it.class == Class::Comma
-            && is_among(next.word, "including like unlike")
-            && !next.is_verb()
-        {
+        if it.class == Class::Comma && has("including like unlike", next.word) && !next.is_verb() {
             let end = self.name_end(at + 2).filter(|&it| self.get(it).class == Class::Comma)?;
             return self.put(at..end + 1, "");
         }
-        if is_among(it.word, "make makes making") {
+        if has("make makes making", it.word) {
             let end = self.name_end(at + 1).filter(|&it| self.starts_complement(it))?;
             return self.put(end..end, "is");
         }
-        if is_among(it.word, "being as")
+        if has("being as", it.word)
             && self.starts_complement(at + 1)
             && !self.before(at).is_entity()
         {
@@ -339,7 +335,7 @@ impl<'a> Words<'_, 'a> {
             _ if !is_set_off => return None,
             Class::That if self.starts_predicate(at + 2) => (2, ""),
             Class::Article if self.starts_complement(at + 1) && !self.is_object(start) => (1, "is"),
-            _ if is_among(next.word, "being as") && self.starts_complement(at + 2) => (2, "is"),
+            _ if has("being as", next.word) && self.starts_complement(at + 2) => (2, "is"),
             _ => return None,
         };
         // "According to Pip, an otter is wet" and "which is true" say nothing of the name.
@@ -432,7 +428,7 @@ impl<'a> Words<'_, 'a> {
     /// "Otter → wet" is a rule, and "Pip is an otter → Pip is wet" an inference.
     fn arrow(&mut self, at: usize) -> Option<()> {
         let it = self.get(at);
-        if is_among(it.word, "implies means")
+        if has("implies means", it.word)
             && self.before(at).is_attribute()
             && self.says(at + 1, "being")
         {
@@ -445,13 +441,15 @@ impl<'a> Words<'_, 'a> {
         };
         let start = (0..=at).rfind(|&it| !is_left(self.before(it)))?;
         let left = self.0[start..at].to_vec();
-        let has = |test: fn(Token) -> bool| left.iter().copied().any(test);
-        if has(|it| it.class == Class::If) {
+        let has_any = |test: fn(Token) -> bool| left.iter().copied().any(test);
+        if has_any(|it| it.class == Class::If) {
             return self.put(at..at + 1, "then");
         }
         let has_variable =
-            has(|it| it.is_unknown() || matches!(it.class, Class::Someone | Class::Something));
-        if !has(|it| it.is_known()) || !has_variable && has(|it| it.is_entity() || it.is_finite()) {
+            has_any(|it| it.is_unknown() || matches!(it.class, Class::Someone | Class::Something));
+        if !has_any(|it| it.is_known())
+            || !has_variable && has_any(|it| it.is_entity() || it.is_finite())
+        {
             return self.put(at..at + 1, "so");
         }
         self.put(at..at + 1, "then");

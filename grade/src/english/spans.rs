@@ -6,8 +6,10 @@
 
 use std::ops::Range;
 
+use whycert_audit::has;
+
 use super::discourse::{Listener, Standing};
-use super::tokens::{Class, Token, is_among};
+use super::tokens::{Class, Token};
 use super::{Grammar, NameId, Names, Sort, Statement, Term};
 
 /// The most words of one statement among other words.
@@ -160,8 +162,8 @@ fn ends<'t>(tokens: &'t [Token], start: usize) -> impl Iterator<Item = usize> + 
         let it = tokens[at];
         let is_variable = it.is_capital && it.word.len() == 1;
         *unknown += usize::from(it.is_unknown() && !is_variable && it.word != "either");
-        let is_talk = it.is_unknown()
-            && (is_among(it.word, TALK) || it.word.ends_with("ed") && it.word.len() > 4);
+        let is_talk =
+            it.is_unknown() && (has(TALK, it.word) || it.word.ends_with("ed") && it.word.len() > 4);
         (*unknown <= 2 && !is_talk).then_some((at + 1, *unknown))
     });
     let may_end = move |&(end, unknown): &(usize, usize)| {

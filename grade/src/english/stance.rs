@@ -1,6 +1,8 @@
 //! Whether the words around a statement assert it, ask about it, suppose it or deny that it is known.
 
-use super::tokens::{Class, Token, is_among};
+use whycert_audit::has;
+
+use super::tokens::{Class, Token};
 
 /// A statement after one of these is asked about or wanted.
 const ASKING: &str = "whether unless maybe perhaps possibly probably likely possible potentially \
@@ -67,18 +69,18 @@ impl Frame {
                 let is_trailing = is_trailing && before.class != Class::And;
                 return *self = Frame { is_reason: true, is_trailing, ..afresh };
             }
-            _ if is_among(it.word, "but however although though yet except besides")
+            _ if has("but however although though yet except besides", it.word)
                 || it.word == "than" && before.word == "other" =>
             {
                 return *self = Frame::default();
             }
             Class::Preposition | Class::Content
-                if is_among(it.word, "by from using given") && is_trailing =>
+                if has("by from using given", it.word) && is_trailing =>
             {
                 return (self.is_reason, self.is_trailing) = (true, true);
             }
             Class::Comma | Class::And => {
-                let is_fronted = is_among(tokens[0].word, "to for in although while though no");
+                let is_fronted = has("to for in although while though no", tokens[0].word);
                 let goes_on = statement_is_next && !(is_fronted && it.class == Class::Comma)
                     || matches!(next.class, Class::Or | Class::And | Class::That | Class::Quote)
                     || next.word == "nor"
@@ -89,7 +91,7 @@ impl Frame {
                 self.is_named &= next.class == Class::Quote;
                 if goes_on || is_open { return } else { Stance::Asserted }
             }
-            Class::If if next.word == "we" && !is_among(get(at + 2).word, "knew had can could") => {
+            Class::If if next.word == "we" && !has("knew had can could", get(at + 2).word) => {
                 return;
             }
             Class::If => {
@@ -100,28 +102,23 @@ impl Frame {
             Class::Not
                 if before.is_finite()
                     && earlier.is_entity()
-                    && !is_among(
-                        next.word,
-                        "stated known said mentioned described given listed",
-                    ) =>
+                    && !has("stated known said mentioned described given listed", next.word) =>
             {
                 return;
             }
-            Class::No | Class::Not if is_among(next.word, "doubt need only") => return,
-            _ if self.stance == Stance::NotKnown
-                && is_among(it.word, "deny denied denying doubted") =>
-            {
+            Class::No | Class::Not if has("doubt need only", next.word) => return,
+            _ if self.stance == Stance::NotKnown && has("deny denied denying doubted", it.word) => {
                 Stance::Asserted
             }
             _ if before.word == "to"
-                && is_among(it.word, "point note mention remember recall stress") =>
+                && has("point note mention remember recall stress", it.word) =>
             {
                 Stance::Asserted
             }
-            _ if is_among(it.word, DOUBTING) => {
+            _ if has(DOUBTING, it.word) => {
                 let denies = |it: &Token| {
                     matches!(it.class, Class::No | Class::Not)
-                        || is_among(it.word, "without beyond never little")
+                        || has("without beyond never little", it.word)
                 };
                 if denies(&before) || denies(&earlier) {
                     Stance::Asserted
@@ -131,23 +128,23 @@ impl Frame {
             }
             Class::Not | Class::No => Stance::NotKnown,
             Class::Can if before.is_entity() => Stance::Wanted,
-            _ if is_among(it.word, DENYING) => Stance::NotKnown,
-            _ if is_among(it.word, "assume assuming suppose supposing") => Stance::Supposed,
+            _ if has(DENYING, it.word) => Stance::NotKnown,
+            _ if has("assume assuming suppose supposing", it.word) => Stance::Supposed,
             // "Case 1: Pip is an otter."
             _ if it.word == "case" && next.class == Class::Number => Stance::Supposed,
-            _ if is_among(it.word, NAMING) => return (self.is_named, self.is_told) = (true, false),
-            _ if is_among(it.word, TELLING) && before.word != "to" => return self.is_told = true,
+            _ if has(NAMING, it.word) => return (self.is_named, self.is_told) = (true, false),
+            _ if has(TELLING, it.word) && before.word != "to" => return self.is_told = true,
             _ => {
-                let is_sought = at == 0
-                    || is_among(before.word, "to must will") && !is_among(earlier.word, "us able");
-                let is_wanted = is_among(it.word, ASKING) && before.word != "we"
-                    || is_among(it.word, "want require")
-                    || is_among(it.word, SEEKING) && is_sought
-                    || is_among(it.word, "conclude infer deduce say know")
+                let is_sought =
+                    at == 0 || has("to must will", before.word) && !has("us able", earlier.word);
+                let is_wanted = has(ASKING, it.word) && before.word != "we"
+                    || has("want require", it.word)
+                    || has(SEEKING, it.word) && is_sought
+                    || has("conclude infer deduce say know", it.word)
                         && before.word == "to"
-                        && !is_among(earlier.word, "us able safe enough")
-                    || is_among(it.word, "need needs needed") && !before.is_entity()
-                    || is_among(it.word, "could may might") && before.word != "we";
+                        && !has("us able safe enough", earlier.word)
+                    || has("need needs needed", it.word) && !before.is_entity()
+                    || has("could may might", it.word) && before.word != "we";
                 if is_wanted && self.stance == Stance::Asserted { Stance::Wanted } else { return }
             }
         };
@@ -192,21 +189,21 @@ pub(super) fn comment(tokens: &[Token]) -> Option<(Comment, bool)> {
     let is_beside = |it: &Token| {
         it.is_known()
             || it.class == Class::Article && tokens.iter().any(Token::is_known)
-            || is_among(it.word, "doubt question wonder surprise less")
+            || has("doubt question wonder surprise less", it.word)
     };
     if matches!(first.class, Class::No | Class::Not) && rest.clone().nth(1).is_some_and(is_beside) {
         return None;
     }
-    if is_among(first.word, "if unless") && tokens[0].class != Class::Comma && !is_aside {
+    if has("if unless", first.word) && tokens[0].class != Class::Comma && !is_aside {
         return Some((Comment::Open, false));
     }
     let is_comment = first.is_finite()
-        || is_among(
-            first.word,
+        || has(
             "holds follows contradicts appears would must should not no false unknown",
+            first.word,
         );
     let ends = |it: &&Token| {
-        is_among(it.word, "based according")
+        has("based according", it.word)
             || matches!(
                 it.class,
                 Class::Comma
@@ -219,26 +216,26 @@ pub(super) fn comment(tokens: &[Token]) -> Option<(Comment, bool)> {
             )
     };
     let words: Vec<_> = rest.take_while(|it| is_comment && !ends(it)).map(|it| it.word).collect();
-    let has = |list| words.iter().any(|it| is_among(it, list));
+    let has_any = |list| words.iter().any(|it| has(list, it));
     let comment = match () {
         _ if words.starts_with(&["can", "be"])
-            && has("inferred deduced derived concluded proved proven confirmed")
-            && !has("by") =>
+            && has_any("inferred deduced derived concluded proved proven confirmed")
+            && !has_any("by") =>
         {
             Comment::Holds
         }
         _ if words == ["is", "given"] => Comment::Given,
         _ if words.ends_with(&["is", "not", "true"]) => Comment::Fails,
-        _ if has(
+        _ if has_any(
             "can question not no unknown uncertain unclear undetermined or neither needed required \
             doubtful dubious unlikely",
         ) =>
         {
             Comment::Open
         }
-        _ if has("false incorrect wrong untrue contradicted") => Comment::Fails,
-        _ if has("contradicts") => Comment::Contradicts,
-        _ if has(
+        _ if has_any("false incorrect wrong untrue contradicted") => Comment::Fails,
+        _ if has_any("contradicts") => Comment::Contradicts,
+        _ if has_any(
             "true given stated correct holds follows known fact provided valid confirmed supported satisfied met mentioned appears",
         ) =>
         {
@@ -265,7 +262,7 @@ pub(crate) fn retraction(sentence: &str) -> Option<Retraction> {
         .collect();
     // Other words before it may deny it, as in "without a mistake".
     let lead =
-        words.iter().take_while(|it| is_among(it, "let me us s i made will ll oh oops sorry wait"));
+        words.iter().take_while(|it| has("let me us s i made will ll oh oops sorry wait", it));
     (0..=lead.count()).filter_map(|at| retraction_at(words[at..].iter().copied())).max()
 }
 
@@ -284,7 +281,7 @@ pub(super) fn retraction_at<'w>(mut words: impl Iterator<Item = &'w str>) -> Opt
             Some(Retraction::LastSentence)
         }
         ("that" | "this", "is" | "s" | "was", "not") => {
-            is_among(words.next()?, "right correct").then_some(Retraction::LastSentence)
+            has("right correct", words.next()?).then_some(Retraction::LastSentence)
         }
         _ => None,
     }

@@ -104,11 +104,6 @@ impl<'a> Token<'a> {
     }
 }
 
-/// Whether a word is in a list with spaces between its words.
-pub(super) fn is_among(word: &str, list: &str) -> bool {
-    list.as_bytes().split(|&it| it == b' ').any(|it| it == word.as_bytes())
-}
-
 /// What ends a sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum End {

@@ -50,8 +50,9 @@ const AROUND_LISTS: &str = "a all an and answer applying are axiom axioms clause
     therefore these this thus to together until we what";
 
 /// Whether a list of words, with a space between each two, has this one.
+#[inline]
 pub fn has(list: &str, word: &str) -> bool {
-    list.split(' ').any(|it| it == word)
+    list.as_bytes().split(|&it| it == b' ').any(|it| it == word.as_bytes())
 }
 
 /// Whether a word in lower case joins statements, and so is no name in one.
