@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::LazyCell;
 
 use serde_json::Value;
-use whycert_audit::has;
+use whycert_audit::{has, require_distinct_keys};
 
 use crate::denial::{clauses, is_denied, is_doubted, withholds_label, words};
 use crate::{Label, Language, Task};
@@ -122,6 +122,9 @@ impl Answer {
     pub fn of_text(text: &str, options: &[Label]) -> Answer {
         let options = if options.is_empty() { &DEFAULT_OPTIONS } else { options };
         let text = respelt(own_part(text));
+        if text.find('{').is_some_and(|at| require_distinct_keys(&text[at..]).is_err()) {
+            return Answer::Several;
+        }
         let mut lines = text.lines().rev().filter(|it| !it.trim().is_empty()).peekable();
         let (mut implicit, mut bare, mut follows_listed) = (Answer::None, Answer::None, false);
         // What is said after an answer may take it back.

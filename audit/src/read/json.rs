@@ -7,6 +7,9 @@ use std::borrow::Cow;
 use std::cell::Cell;
 
 use logos::Logos;
+use rustc_hash::FxHashSet;
+
+const REPEATED: &str = "is repeated";
 
 #[derive(Clone, Copy, PartialEq, Eq, Logos)]
 #[logos(skip r"[ \t\r\n]+")]
@@ -67,9 +70,18 @@ pub(super) struct Value<'a> {
     position: usize,
 }
 
+/// Fails if the JSON that a text starts with has a key twice in one object, at any depth.
+pub fn require_distinct_keys(text: &str) -> Result<(), String> {
+    match Json::parse(text) {
+        Err(Flaw { message, .. }) if message.ends_with(REPEATED) => Err(message),
+        _ => Ok(()),
+    }
+}
+
 impl<'a> Json<'a> {
+    /// Refuses a repeated key, since readers differ in which value they take.
     pub fn parse(text: &'a str) -> Result<Json<'a>, Flaw> {
-        let mut nodes: Vec<Node> = Vec::new();
+        let (mut nodes, mut keys) = (Vec::<Node>::new(), FxHashSet::default());
         // Each open object or array, with how many children and separators it has had.
         let mut open: Vec<(usize, usize)> = Vec::new();
         let (mut line, mut counted) = (1, 0);
@@ -102,12 +114,15 @@ impl<'a> Json<'a> {
                     open.pop().inspect(|it| nodes[it.0].end = end);
                 }
                 _ => {
+                    let (text, end) = (&text[span], nodes.len() + 1);
+                    let is_key = in_object && count % 4 == 0;
+                    if is_key && !keys.insert((open[open.len() - 1].0, content(text).ok_or(text))) {
+                        return Err(Flaw { line, message: format!("the key {text} {REPEATED}") });
+                    }
                     open.extend(
                         matches!(token, Token::Object | Token::Array).then_some((nodes.len(), 0)),
                     );
-                    let (text, end) = (&text[span], nodes.len() + 1);
-                    let (is_unread, is_ignored) =
-                        ((in_object && count % 4 == 0).into(), false.into());
+                    let (is_unread, is_ignored) = (is_key.into(), false.into());
                     nodes.push(Node { token, text, line, end, is_unread, is_ignored });
                 }
             }
@@ -171,19 +186,15 @@ impl<'a> Value<'a> {
         self.children(Token::Array, "a list")
     }
 
-    /// Fails if the key is there twice, since readers differ in which they take.
     pub fn optional(self, key: &str) -> Result<Option<Value<'a>>, Flaw> {
-        let (mut children, mut found) = (self.children(Token::Object, "an object")?, None);
+        let mut children = self.children(Token::Object, "an object")?;
         while let (Some(name), Some(value)) = (children.next(), children.next()) {
-            if name.string()? != key {
-                continue;
-            }
-            name.node().is_unread.set(false);
-            if found.replace(value).is_some() {
-                return Err(name.flaw(format!("the key \"{key}\" is repeated")));
+            if name.string()? == key {
+                name.node().is_unread.set(false);
+                return Ok(Some(value));
             }
         }
-        Ok(found)
+        Ok(None)
     }
 
     /// Passes over what the format has under this key, if anything.
@@ -204,12 +215,14 @@ impl<'a> Value<'a> {
         let Node { token: Token::String, text, .. } = self.node() else {
             return Err(self.flaw("expected a string"));
         };
-        let inside = &text[1..text.len() - 1];
-        if !inside.contains('\\') {
-            return Ok(inside.into());
-        }
-        unescape(inside).map(Cow::Owned).ok_or_else(|| self.flaw("this string has a bad escape"))
+        content(text).ok_or_else(|| self.flaw("this string has a bad escape"))
     }
+}
+
+/// What a string in quotes stands for.
+fn content(text: &str) -> Option<Cow<'_, str>> {
+    let inside = &text[1..text.len() - 1];
+    if inside.contains('\\') { unescape(inside).map(Cow::Owned) } else { Some(inside.into()) }
 }
 
 fn unescape(mut rest: &str) -> Option<String> {

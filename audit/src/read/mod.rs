@@ -9,6 +9,7 @@ mod plain;
 mod souffle;
 
 pub use hierarchy::{Hierarchy, Subsumption};
+pub use json::require_distinct_keys;
 pub use plain::{
     LATEX_SUBSUMPTIONS, Task, has, is_listing, is_neutral, quantifier, read_answer, read_steps,
 };

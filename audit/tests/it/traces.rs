@@ -138,6 +138,7 @@ fn malformed_json_is_an_error_with_its_line() {
         "{\n\"proof\" 1}",
         "\n{\"proof\": [}",
         "{\"proof\": {},\n\"proof\": {}}",
+        "{\"proof\": {\"axiom\": \"size(3)\"}, \"rules\": [{\"a\": 1,\n\"a\": 2}]}",
         "\n{}",
     ] {
         let error = Trace::Souffle.read(&document, text, "t.json".as_ref()).unwrap_err();

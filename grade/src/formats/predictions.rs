@@ -5,6 +5,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
+use whycert_audit::require_distinct_keys;
 use whycert_syntax::{Error, Place};
 
 use super::completion::{self, after_prompt, quotes};
@@ -205,6 +206,7 @@ fn foreign_field(row: &Row, task: &Task, is_by_position: bool) -> Option<&'stati
 }
 
 fn prediction(row: &Row, reader: &Reader, task: Option<&Task>) -> Result<Prediction, RecordError> {
+    require_distinct_keys(row.record.json).map_err(RecordError::Unreadable)?;
     let output = match row.members.0.is_empty() {
         true => bare(from_json(row.record.json).map_err(RecordError::Unreadable)?)?,
         false => reader.output(&row.members)?,
@@ -241,7 +243,7 @@ fn prediction(row: &Row, reader: &Reader, task: Option<&Task>) -> Result<Predict
 /// A record that is no object with fields.
 fn bare(value: Value) -> Result<Output, RecordError> {
     if value.is_object() {
-        return Err(RecordError::Unreadable("it has no field, or has one twice".into()));
+        return Err(RecordError::Unreadable("it has no field".into()));
     }
     if !completion::is_reply(&value) {
         return Ok(Output { answer: value, ..Output::default() });

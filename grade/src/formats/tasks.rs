@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
+use whycert_audit::require_distinct_keys;
 
 use super::fields::{IDS, looks_like_id};
 use super::records::Members;
@@ -70,6 +71,7 @@ pub(super) fn read(
     if !record.json.starts_with('{') {
         return Err("it is not a JSON object".into());
     }
+    require_distinct_keys(record.json)?;
     let name = |own| id_text(own).or_else(|| id(record)).unwrap_or_else(|| position.to_string());
     match format {
         Format::Whycert => match from_json(record.json)? {

@@ -1,7 +1,7 @@
 //! The sets, facts and rankings of a prediction, from JSON or from text.
 
 use serde_json::Value;
-use whycert_audit::has;
+use whycert_audit::{has, require_distinct_keys};
 use whycert_certs::AxiomId;
 
 use super::framing::{calls_given, denies, is_frame, misnomer, without};
@@ -87,7 +87,10 @@ fn body(prediction: &Prediction, kind: Kind) -> Result<std::result::Result<Value
         return Err(unread_words(after));
     }
     let text = text.trim_start_matches([':', '*']).trim();
-    match serde_json::from_str(text) {
+    let fenced = text.strip_prefix("```json").and_then(|it| it.strip_suffix("```"));
+    let json = fenced.unwrap_or(text);
+    require_distinct_keys(json).map_err(|why| Outcome::Unreadable.because(why))?;
+    match serde_json::from_str(json) {
         _ if text.is_empty() => Err(unreadable()),
         Ok(list @ (Value::Array(_) | Value::Object(_))) => Ok(Ok(list)),
         _ => Ok(Err(text)),

@@ -1,7 +1,7 @@
 //! Texts that deny, doubt or add to what would earn a score.
 
 use serde_json::json;
-use whycert_grade::{Grader, Kind, Label, Outcome, Prediction, Task};
+use whycert_grade::{Grader, Kind, Label, Outcome, Prediction, Predictions, Task, Tasks};
 
 use crate::{english, example, grade};
 
@@ -804,4 +804,26 @@ fn a_ranking_has_one_order() {
             (r#"[{"fact": "slow(bo)", "score": 1, "holds": false}]"#, 0.0),
         ],
     );
+}
+
+#[test]
+fn a_repeated_key_has_no_meaning() {
+    let task = Task { kind: Kind::Rank, ..formal(SLOW, "slow(bo)") };
+    assert_rewards(
+        &task,
+        &[
+            ("```json\n{\"slow(bo)\": 2, \"wet(bo)\": 1}\n```", 1.0),
+            (r#"{"slow(bo)": 0, "wet(bo)": 1, "slow(bo)": 2}"#, 0.0),
+            (r#"[{"fact": "wet(bo)", "score": 1, "f\u0061ct": "slow(bo)"}]"#, 0.0),
+        ],
+    );
+    let text = r#"{"answer": "false", "answer": "true"}"#;
+    assert_rewards(&formal(SLOW, "slow(pip)"), &[(text, 0.0)]);
+
+    let task = r#"{"id": 1, "theory": "p.", "goal": "p", "more": {"a": 1, "b": 2}}"#;
+    let load = |text: &str| Tasks::parse(text, None, "t".as_ref());
+    assert!(load(&task.replace("\"b\"", "\"a\"")).is_err());
+    let said = r#"{"id": 1, "choices": [{"text": "false", "text": "true"}]}"#;
+    let error = Predictions::parse(said, "p".as_ref(), &load(task).unwrap(), &Default::default());
+    assert!(error.unwrap_err().message.contains("the key \"text\" is repeated"));
 }
