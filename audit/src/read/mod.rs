@@ -19,6 +19,7 @@ use std::path::Path;
 
 use whycert_syntax::{Document, Error, Place};
 
+use crate::derivation::written::Statement;
 use crate::{Unread, Written};
 use json::{Flaw, Json};
 
@@ -78,6 +79,12 @@ impl Trace {
         read.map_err(|Flaw { line, message }| Place::line(file, line).error(message))?;
         Ok(written)
     }
+}
+
+/// The fact that an engine printed, if the text is that and no more.
+fn printed_fact(document: &Document, text: &str) -> Result<Statement, String> {
+    let statement = Statement::ground(document, text)?;
+    plain::is_one_atom(text).then_some(statement).ok_or_else(|| format!("{text} is not one fact"))
 }
 
 /// A string as every dialect writes it.

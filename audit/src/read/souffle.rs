@@ -8,15 +8,17 @@ use whycert_certs::GoalId;
 use whycert_syntax::Document;
 
 use super::json::{Flaw, Value};
-use super::quoted;
+use super::{has, printed_fact, quoted};
 use crate::derivation::written::{Statement, Unread};
 use crate::{Grounds, Premise, Step};
 use crate::{Origin, Written};
 
 /// What Soufflé prints in place of a proof.
 const NO_PROOF: [&str; 3] = ["Relation not found", "Tuple not found", "Subproof not found"];
-/// Tests that are printed like atoms.
-const TESTS: [&str; 6] = ["match(", "not_match(", "contains(", "not_contains(", "=(", "!=("];
+/// Tests of two symbols, which are printed like atoms.
+const TESTS: &str = "match not_match contains not_contains = !=";
+/// How the names of Soufflé's own relations start.
+const HELPERS: [&str; 3] = ["+disconnected", "+?exists_", "__agg_"];
 /// The most ways of splitting one atom's arguments that are tried.
 const MOST_SPLITS: usize = 256;
 
@@ -76,16 +78,21 @@ impl Reader<'_, '_> {
     /// Adds what a node stands for to its parent's support.
     fn close(&mut self, node: Value, own: Support, parent: &mut Support) -> Result<(), Flaw> {
         let (text, document) = (as_written(label(node)?), self.written.document);
-        node.ignore("rule-number")?;
+        let is_number = |it: &str| it.trim_matches(['(', 'R', ')']).parse::<u32>().is_ok();
+        if let Some(number) = node.optional("rule-number")?
+            && !is_number(&number.string()?)
+        {
+            return Err(number.flaw("expected the number of a rule, as in (R1)"));
+        }
         let is_leaf = node.optional("children")?.is_none();
         let negated = text.strip_prefix('!').filter(|_| is_leaf);
         if is_leaf && is_test(&text) {
             return Ok(());
-        } else if is_leaf && text.starts_with("subproof ") {
+        } else if is_leaf && text.strip_prefix("subproof ").is_some_and(|it| is_of(it, &[""])) {
             parent.gap = Some("Soufflé cut the proof off here; `setdepth` shows more");
-        } else if text.starts_with("@magic.") {
+        } else if is_of(&text, &["@magic."]) {
             // It says only that the fact was asked for.
-        } else if is_auxiliary(negated.unwrap_or(&text)) {
+        } else if is_of(negated.unwrap_or(&text), &HELPERS) {
             // Its premises are those that the rewriting took out of the parent's rule.
             parent.premises.extend(own.premises);
             parent.gap = parent.gap.or(own.gap);
@@ -123,35 +130,48 @@ impl Reader<'_, '_> {
 }
 
 fn is_test(text: &str) -> bool {
+    let is_number = |it: &str| it.parse::<i64>().is_ok();
     let words: Vec<_> = text.splitn(4, ' ').collect();
-    matches!(words[..], [a, _, b] if a.parse::<i64>().is_ok() && b.parse::<i64>().is_ok())
-        || TESTS.iter().any(|test| text.starts_with(test))
+    matches!(words[..], [a, sign, b] if is_number(a) && has("= != < <= > >=", sign) && is_number(b))
+        || parts(text)
+            .is_some_and(|(name, inside)| has(TESTS, name) && !splits(inside, 2).is_empty())
+}
+
+/// The name of an atom, and what stands between its brackets.
+fn parts(text: &str) -> Option<(&str, &str)> {
+    let (name, rest) = text.split_once('(')?;
+    let is_name = name.chars().all(|it| it.is_alphanumeric() || "_?.@+{}!=".contains(it));
+    Some((name, rest.strip_suffix(')').filter(|_| is_name)?))
+}
+
+/// Whether the text is one atom, of a relation whose name starts in one of these ways.
+fn is_of(text: &str, starts: &[&str]) -> bool {
+    let is_values = |inside: &str| {
+        let is_value = |it: &str| has(" nil", it) || it.parse::<f64>().is_ok();
+        inside.split('"').step_by(2).flat_map(|it| it.split([',', ' ', '[', ']'])).all(is_value)
+    };
+    starts.iter().any(|it| text.starts_with(it)) && parts(text).is_some_and(|it| is_values(it.1))
 }
 
 /// The magic transform renames a relation, as in `@interm_out.path.{bf}`, and copies it back.
 fn as_written(label: String) -> String {
     const COPIES: [&str; 4] = ["@interm_", "@split_in", "@neglabel", "@poscopy_"];
     let (sign, atom) = label.split_at(usize::from(label.starts_with('!')));
-    let Some((mut name, arguments)) = atom.split_once('(') else { return label };
+    let Some((mut name, arguments)) = parts(atom) else { return label };
     while COPIES.iter().any(|it| name.starts_with(it))
         && let Some((_, rest)) = name.split_once('.')
     {
         name = rest;
     }
-    format!("{sign}{}({arguments}", name.split_once(".{").map_or(name, |it| it.0))
-}
-
-/// Whether the relation is one that Soufflé made up.
-fn is_auxiliary(text: &str) -> bool {
-    text.starts_with('+') || text.starts_with("__agg_")
+    let adorned = name.split_once(".{").filter(|it| it.1.trim_start_matches(['b', 'f']) == "}");
+    format!("{sign}{}({arguments})", adorned.map_or(name, |it| it.0))
 }
 
 /// Symbols are printed between quotes with nothing escaped, so `a", "b` looks like two. Of the
 /// readings with the right arity, one whose symbols the program knows is preferred.
 fn fact(document: &Document, text: &str) -> Result<Statement, String> {
-    let parts = text.split_once('(').and_then(|(name, rest)| Some((name, rest.strip_suffix(')')?)));
-    let (Some((name, inside)), Document::Datalog(program)) = (parts, document) else {
-        return Statement::ground(document, text);
+    let (Some((name, inside)), Document::Datalog(program)) = (parts(text), document) else {
+        return printed_fact(document, text);
     };
     let arity = program.relation(name).map(|it| program.program().relations[it].arity);
     let mut first = None;
@@ -161,7 +181,7 @@ fn fact(document: &Document, text: &str) -> Result<Statement, String> {
             other => first = first.or(other.ok()),
         }
     }
-    first.map_or_else(|| Statement::ground(document, text), Ok)
+    first.map_or_else(|| printed_fact(document, text), Ok)
 }
 
 /// Ways to cut the text into so many numbers and symbols, each written as in a program.

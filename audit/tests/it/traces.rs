@@ -145,3 +145,30 @@ fn malformed_json_is_an_error_with_its_line() {
         assert_eq!(error.place.line, 2, "{text}: {error}");
     }
 }
+
+#[test]
+fn a_label_holds_one_atom_or_test_and_no_more() {
+    let with = |label| node(r#"p("a", "b")"#, &[leaf(r#"e("a", "b")"#), leaf(label)]);
+    for label in [r#"contains("a", "ab")"#, "1 <= 2", "+disconnected0()", "subproof e(0)"] {
+        assert_eq!(souffle(with(label)).first_fault(true), None, "{label}");
+    }
+    for label in [
+        r#"1 p("c","a") 2"#,
+        r#"match(so p("c", "a"))"#,
+        r#"subproof of p("c", "a")"#,
+        r#"+p("c", "a")"#,
+        r#"+disconnected0(), p("c", "a")"#,
+        r#"@magic.p("a") and p("c", "a")"#,
+        r#"e.{is_false}("a", "b")"#,
+        r#"@split_in not.e("a", "b")"#,
+        r#"e("a", "b"). // and p("c", "a")"#,
+        r#"/* not */ e("a", "b")"#,
+    ] {
+        assert!(souffle(with(label)).first_fault(true).is_some(), "{label}");
+    }
+    let text = json!({ "proof": { "axiom": "size(3)", "rule-number": "size(4)" } }).to_string();
+    assert!(Trace::Souffle.read(&program(SOUFFLE, "p.dl"), &text, "t".as_ref()).is_err());
+    let step = json!({ "rule": "Asserted", "conclusion": "e(a, b). % e(b, a)", "premises": [] });
+    let text = json!({ "finalConclusion": [], "inferences": [step] }).to_string();
+    assert!(run(&program(NEMO, "p.rls"), &text).first_fault(true).is_some());
+}

@@ -7,6 +7,7 @@ use whycert_certs::{AxiomId, GoalId};
 use whycert_syntax::Document;
 
 use super::json::{Flaw, Value};
+use super::printed_fact;
 use crate::{Grounds, Premise, Step};
 use crate::{Origin, Unread, Written};
 
@@ -53,7 +54,8 @@ pub(super) fn read(trace: Value, written: &mut Written) -> Result<(), Flaw> {
 }
 
 fn state(written: &mut Written, printed: &str) -> Result<GoalId, String> {
-    written.state(&notation::fact(written.document, printed))
+    let text = notation::fact(written.document, printed);
+    printed_fact(written.document, &text).map(|it| written.goal(it))
 }
 
 /// The program's clauses that Nemo prints like this.

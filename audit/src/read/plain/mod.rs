@@ -24,6 +24,7 @@ mod wrapping;
 pub(crate) use lines::is_comment;
 pub(crate) use list::{Listed, axioms_in_line};
 pub use text::LATEX_SUBSUMPTIONS;
+pub(super) use text::is_one_atom;
 pub use vocabulary::{has, is_listing, is_neutral, quantifier};
 
 use std::cell::OnceCell;

@@ -225,3 +225,10 @@ fn label(text: &str) -> Option<(String, &str)> {
     (is_label && !digits.is_empty() && (is_plain || !after.trim().is_empty()))
         .then_some((label, after))
 }
+
+/// Whether a text ends with its first bracket's match, and has no comment for a parser to pass over.
+pub(crate) fn is_one_atom(text: &str) -> bool {
+    let line = Line::new(text);
+    line.mask.find('(').is_none_or(|open| line.closing(open) == Some(line.mask.len()))
+        && !["%", "//", "/*"].iter().any(|it| line.mask.contains(it))
+}
