@@ -37,7 +37,7 @@ pub use derivation::linked::{Grounds, Linked, Premise, Step};
 pub use derivation::written::{Origin, Posed, Unread, Written};
 pub use derivation::{Audit, JudgedGoal, JudgedStep, Rules};
 pub use read::{
-    Hierarchy, LATEX_SUBSUMPTIONS, Subsumption, Task, Trace, has, is_listing, is_neutral,
+    Hierarchy, LATEX_SUBSUMPTIONS, Sort, Subsumption, Task, Trace, has, is_listing, is_neutral,
     quantifier, read_answer, read_steps, require_distinct_keys,
 };
 pub use sets::{ClaimedSet, SetVerdict, examine};

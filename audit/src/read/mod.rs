@@ -10,10 +10,11 @@ mod souffle;
 
 pub use hierarchy::{Hierarchy, Subsumption};
 pub use json::require_distinct_keys;
+pub(crate) use plain::{Earlier, Listed, axioms_in_line, is_comment};
 pub use plain::{
-    LATEX_SUBSUMPTIONS, Task, has, is_listing, is_neutral, quantifier, read_answer, read_steps,
+    LATEX_SUBSUMPTIONS, Sort, Task, has, is_listing, is_neutral, quantifier, read_answer,
+    read_steps,
 };
-pub(crate) use plain::{Listed, axioms_in_line, is_comment};
 
 use std::path::Path;
 

@@ -13,7 +13,7 @@ pub(super) struct Boundary {
     is_closed: bool,
     /// A blank line follows the last entry.
     is_spaced: bool,
-    pub labels: Vec<String>,
+    first_label: Option<String>,
 }
 
 impl Boundary {
@@ -26,7 +26,7 @@ impl Boundary {
     }
 
     /// Whether a line that lists axioms has a second set.
-    pub fn is_in(&mut self, Listed { entries, label, is_counted, frame }: &Listed) -> bool {
+    pub fn is_in(&mut self, Listed { entries, label, is_counted, frame, .. }: &Listed) -> bool {
         // Only the count of the entries shows that a set goes on after a blank line.
         self.is_closed |= std::mem::take(&mut self.is_spaced) && !is_counted;
         let kind = frame.trim_matches([':', '.', ' ', '\n']).to_lowercase();
@@ -36,7 +36,7 @@ impl Boundary {
         // `J1:` and `R1:` may name sets, as may any label of several entries.
         let names_set = label.as_ref().is_some_and(|it| it.starts_with('j') || entries.len() > 1)
             || label.as_ref().is_some_and(|it| it.starts_with('r') && !it.starts_with("rule"));
-        let restarts = label.as_ref().is_some_and(|it| self.labels.first() == Some(it));
+        let restarts = label.is_some() && self.first_label == *label;
         let is_late = self.is_closed && !entries.is_empty() || names_set && self.has_entry;
         let bare: String = frame.split_whitespace().collect();
         let opened = bare.split(|it| !"{[(".contains(it)).filter(|it| !it.is_empty());
@@ -46,7 +46,7 @@ impl Boundary {
         self.has_entry |= !entries.is_empty();
         let is_ruled = entries.is_empty() && bare.contains(['-', '#']);
         self.is_closed |= names_set || self.has_entry && (is_ruled || bare.contains(['}', ']']));
-        self.labels.extend(label.clone());
+        self.first_label = self.first_label.take().or(label.clone());
         is_titled || restarts || is_late || is_divided || self.groups > 1
     }
 

@@ -14,7 +14,7 @@ use whycert_prover::explain::Kind;
 use whycert_syntax::owl::{Format, Notation};
 use whycert_syntax::{Document, Error, Place};
 
-use crate::read::{axioms_in_line, is_comment};
+use crate::read::{Earlier, axioms_in_line, is_comment};
 use boundary::Boundary;
 
 /// A set of axioms as it was read.
@@ -60,7 +60,8 @@ impl ClaimedSet {
             }));
         } else {
             let order = document.source_order();
-            let mut boundary = Boundary::default();
+            let (mut boundary, mut earlier) = (Boundary::default(), Earlier::default());
+            let mut says_one = None;
             for (line, text) in (1..).zip(text.lines()) {
                 let second = || {
                     let message =
@@ -76,12 +77,11 @@ impl ClaimedSet {
                 let placed =
                     |it: Result<_, String>| it.map_err(|it| Place::line(file, line).error(it));
                 let listed =
-                    axioms_in_line(document, &order, text, found.len() + 1, &boundary.labels)
-                        .map_err(|excess| {
-                            Place::line(file, line).error(format!(
-                                "this line says more than its axioms, and `{excess}` was not read"
-                            ))
-                        })?;
+                    axioms_in_line(document, &order, text, &mut earlier).map_err(|excess| {
+                        Place::line(file, line).error(format!(
+                            "this line says more than its axioms, and `{excess}` was not read"
+                        ))
+                    })?;
                 if boundary.is_in(&listed) {
                     return second();
                 }
@@ -89,7 +89,14 @@ impl ClaimedSet {
                 let says = |words: &str| words.split(' ').any(|it| frame.contains(it));
                 set.removes |= says("remove delete drop repair");
                 set.justifies |= says("justification entail derive gives");
+                says_one = says_one.or(listed.says_one.then_some(line));
+                earlier.labels.extend(listed.label);
+                earlier.entries.extend(listed.entries.iter().map(|it| it.as_ref().ok().copied()));
                 found.extend(listed.entries.into_iter().map(placed));
+            }
+            if let Some(line) = says_one.filter(|_| found.len() != 1) {
+                let message = format!("this line says `one`, and {} are listed", found.len());
+                return Err(Place::line(file, line).error(message));
             }
         }
         for entry in found {

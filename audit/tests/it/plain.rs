@@ -1,7 +1,7 @@
 //! Steps as people write them.
 
 use whycert_audit::Fault::{self, *};
-use whycert_audit::{Rules, read_steps};
+use whycert_audit::{ClaimedSet, Rules, read_steps};
 use whycert_syntax::Document;
 
 use crate::{audit, audit_by, example, faults, program};
@@ -295,4 +295,77 @@ fn a_gap_may_not_cite_a_false_absence() {
         &program(text, "p.dl"),
         &[("may(ann) since not banned(ann)", InventedPremise, 1)],
     );
+}
+
+#[test]
+fn a_rule_is_no_fact_and_a_fact_no_rule() {
+    let document = example("academic.dl");
+    let passes = |text: &&str| {
+        let text = text.replace('R', "researcher(X) :- student(X)").replace("rule_", "Rule");
+        let written = read_steps(&document, &format!("{text}\n\nresearcher(erin)"));
+        written.unread.is_empty() && audit(written).first_fault(false).is_none()
+    };
+    let right = [
+        "Facts:\nstudent(erin)\nrule_s:\nR",
+        "rule_s:\nR\n\nstudent(erin)",
+        "Facts and rules:\nstudent(erin)\nR",
+        "Fact 1: student(erin)\nrule_ 1: R",
+        "rule_ 2: researcher(erin) from student(erin)",
+        "Applying the rule: student(erin), so researcher(erin)",
+        "rule_: student(erin) → researcher(erin)",
+        "researcher(erin) by the rule R and the fact student(erin)",
+        "researcher(erin) (rule)",
+        "`R` is a rule",
+    ];
+    let wrong = [
+        "Facts:\nstudent(erin)\nR",
+        "rule_s:\nR\nstudent(erin)",
+        "Facts: student(erin), R",
+        "Fact 1: R",
+        "rule_ 1: student(erin)",
+        "rule_ 3: researcher(erin)",
+        "rule_: student(erin)",
+        "student(erin) (rule)",
+        "student(erin) is a rule",
+        "researcher(erin) is a rule",
+        "R (fact)",
+        "`R` is a given fact.",
+        "researcher(erin) by the fact R",
+        "researcher(erin) by the rule student(erin)",
+        "researcher(erin) by fact 25",
+        "1. R\n2. researcher(erin) by fact 1",
+    ];
+    assert_eq!(Vec::from_iter(right.into_iter().filter(passes)), right);
+    assert_eq!(Vec::from_iter(wrong.into_iter().filter(passes)), [""; 0]);
+}
+
+#[test]
+fn a_title_or_label_of_a_set_is_true_of_its_entries() {
+    let document = program("a(x). b(X) :- a(X). e(x). c(X) :- b(X). d(X) :- c(X).", "p.dl");
+    let is_read = |text: &&str| {
+        ClaimedSet::read(&document, text, "s".as_ref()).is_ok_and(|it| it.inventions.is_empty())
+    };
+    let right = [
+        "Remove one fact:\na(x)",
+        "Remove one fact: a(x)",
+        "Remove one rule:\n2",
+        "Rule 3: d(X) :- c(X).",
+        "Fact 2: e(x)",
+        "a(x)\nd(X) :- c(X).\nRule 2: b(X) :- a(X).",
+        "Fact: a(x)\nRule: b(X) :- a(X).",
+        "Ax4: c(X) :- b(X).",
+    ];
+    let wrong = [
+        "Remove one fact:\na(x)\ne(x)",
+        "Remove one fact: a(x), e(x)",
+        "Remove one rule:\na(x)",
+        "Remove the fact b(X) :- a(X).",
+        "Facts:\n1, 2",
+        "Fact 1: b(X) :- a(X).",
+        "Rule 1: a(x)",
+        "Rule 2: d(X) :- c(X).",
+        "a(x)\n\nMo2: e(x)",
+    ];
+    assert_eq!(Vec::from_iter(right.into_iter().filter(is_read)), right);
+    assert_eq!(Vec::from_iter(wrong.into_iter().filter(is_read)), [""; 0]);
 }

@@ -3,7 +3,7 @@
 use whycert_certs::{AxiomId, Theory};
 
 use super::prose::Reference;
-use super::{Reader, Target, numbered};
+use super::{Reader, Sort, Target, numbered};
 use crate::{Grounds, Origin, Premise, Unread};
 
 impl Reader<'_> {
@@ -44,7 +44,12 @@ impl Reader<'_> {
                 let step = || labelled("", number).filter(|_| noun == "fact");
                 let found =
                     labelled(noun, number).or_else(step).filter(|it| !it.is_empty() && !is_own());
-                found.map_or_else(|| axiom.map(|it| vec![Target::Rule(it)]), Ok)
+                let found = found.map_or_else(|| axiom.map(|it| vec![Target::Rule(it)]), Ok)?;
+                let is_rule = |it: &Target| matches!(*it, Target::Rule(it) if Sort::of(document, it) == Some(Sort::Rule));
+                match noun == "fact" && found.iter().all(is_rule) {
+                    true => Err(format!("fact {number} is a rule")),
+                    false => Ok(found),
+                }
             }
             Reference::Rule(ref noun, number) => labelled(noun, number)
                 .filter(|it| !it.is_empty())

@@ -2,7 +2,9 @@
 
 use whycert_syntax::Document;
 
+use super::prose::Reference;
 use super::sentence::Sentence;
+use super::sorts::{Sort, miscalled};
 use super::wrapping::{self, Joined};
 use super::{LONGEST_LINE, Said, informal, mentions, mood, text};
 use crate::Grounds;
@@ -22,8 +24,13 @@ pub(super) struct Parsed {
 pub(super) fn parse_all(document: &Document, text: &str) -> Vec<Parsed> {
     let (mut joined, mut lines) =
         (wrapping::joined(document, text).into_iter().peekable(), Vec::new());
+    // What the last title calls its list, and where that goes on. A blank line ends it.
+    let (mut title, mut next_entry) = (None, None);
     while let Some(own) = joined.next() {
-        lines.push(parse(document, own, joined.peek().map_or("", |it| &it.line.text)));
+        title = title.filter(|_| next_entry.is_none_or(|it| it == own.number));
+        let line = parse(document, own, joined.peek().map_or("", |it| &it.line.text), &mut title);
+        next_entry = line.sentence.has_mentions.then_some(line.number + 1);
+        lines.push(line);
     }
     mark_givens(&mut lines);
     lines
@@ -52,7 +59,7 @@ pub(crate) fn is_comment(line: &str) -> bool {
         || line.chars().all(|it| "-=|: ".contains(it)) && (line.is_empty() || line.len() > 2)
 }
 
-fn parse(document: &Document, joined: Joined, next: &str) -> Parsed {
+fn parse(document: &Document, joined: Joined, next: &str, title: &mut Option<Sort>) -> Parsed {
     let Joined { number, mut line, is_heading, is_too_long } = joined;
     if is_too_long {
         let cause = format!("the line is longer than the limit of {LONGEST_LINE} bytes");
@@ -64,7 +71,8 @@ fn parse(document: &Document, joined: Joined, next: &str) -> Parsed {
     // `p1.` is a fact, if the program has that relation.
     let first = line.text.trim_start().split(|it| !text::is_word(it)).next().unwrap_or_default();
     let is_fact = matches!(document, Document::Datalog(it) if it.relation(first).is_some());
-    let label = if is_fact && first.ends_with(char::is_numeric) { None } else { line.take_label() };
+    let mut label =
+        if is_fact && first.ends_with(char::is_numeric) { None } else { line.take_label() };
     let (mut found, mut is_quoted) = (mentions(document, &line), false);
     // Quotation marks that are part of no statement may hide one.
     if let Some(open) = line.unquoted(|at| !found.iter().any(|it| it.span.contains(&at))) {
@@ -75,7 +83,19 @@ fn parse(document: &Document, joined: Joined, next: &str) -> Parsed {
     }
     informal::read(document, &line, next, &mut found);
     mood::read(document, &line, &mut found);
+    let (noun, digits) = label.as_deref().map(text::label_parts).unwrap_or_default();
+    let (mut own, rule) = (Sort::named(noun), digits.parse().ok().filter(|_| noun == "rule"));
+    let wrong = miscalled(document, &line, &found, if own.is_some() { &mut own } else { title });
     let mut sentence = Sentence::new(document, &line, found);
+    sentence.unread.extend(wrong);
+    // In a program, `Rule 2: p(a)` cites that rule.
+    if let (Some(number), Document::Datalog(_)) = (rule, document)
+        && sentence.rules.is_empty()
+        && !sentence.conclusions.is_empty()
+    {
+        sentence.references.push(Reference::Rule("rule".into(), number));
+        (label, sentence.is_bare, sentence.is_wordless) = (None, false, false);
+    }
     let is_given = |it: &String| it.starts_with("axiom") || it.starts_with("premise");
     if sentence.is_bare && label.as_ref().is_some_and(is_given) {
         sentence.grounds = Grounds::Given;

@@ -5,7 +5,8 @@ use std::path::Path;
 use whycert_certs::AxiomId;
 use whycert_syntax::Document;
 
-use super::text::Line;
+use super::sorts::{Sort, miscalled};
+use super::text::{Line, is_word, label_parts};
 use super::vocabulary::{has, is_listing, quantifier};
 use super::{LONGEST_LINE, Mention, Said, mentions, numbered};
 
@@ -16,26 +17,43 @@ pub(crate) struct Listed {
     pub label: Option<String>,
     /// Its label is its place in the list.
     pub is_counted: bool,
+    /// It says that the set has one entry.
+    pub says_one: bool,
     /// The words and signs around the entries, with the entries themselves if they are numbers.
     pub frame: String,
 }
 
+/// What the lines of a list have had so far.
+#[derive(Default)]
+pub(crate) struct Earlier {
+    pub entries: Vec<Option<AxiomId>>,
+    pub labels: Vec<String>,
+    /// What the last title calls its entries.
+    pub title: Option<Sort>,
+}
+
 /// The axioms that a line of a list holds, as text or as numbers alone; or else what more it says.
-/// Its first entry is at that `position` from 1, and the lines before it have those `labels`.
 pub(crate) fn axioms_in_line(
     document: &Document,
     order: &[AxiomId],
     text: &str,
-    position: usize,
-    labels: &[String],
+    earlier: &mut Earlier,
 ) -> Result<Listed, String> {
-    let alone = |entry| Ok(Listed { entries: vec![entry], ..Listed::default() });
+    let title = earlier.title;
+    let bare = |entries: Vec<Result<_, _>>, frame: &str| {
+        let is_other =
+            |it: &&AxiomId| Sort::of(document, **it).zip(title).is_some_and(|it| it.0 != it.1);
+        match entries.iter().flatten().find(is_other) {
+            Some(&it) => Err(format!("{}, under its title", document.axiom_text(it))),
+            None => Ok(Listed { entries, frame: frame.into(), ..Listed::default() }),
+        }
+    };
+    let alone = |entry| bare(vec![entry], "");
     let words = text
         .split(|it: char| it.is_whitespace() || ",{}[]#".contains(it))
         .filter(|it| !it.is_empty());
     if let Ok(numbers) = words.map(str::parse).collect::<Result<Vec<usize>, _>>() {
-        let entries = numbers.into_iter().map(|it| numbered(document, order, it)).collect();
-        return Ok(Listed { entries, frame: text.into(), ..Listed::default() });
+        return bare(numbers.into_iter().map(|it| numbered(document, order, it)).collect(), text);
     }
     // A parser would take a heading for a comment.
     let is_heading = text.trim_start().starts_with('#') || text.trim_end().ends_with(':');
@@ -71,18 +89,29 @@ pub(crate) fn axioms_in_line(
         }
         None => {}
     }
+    let (noun, digits) = label.as_deref().map(label_parts).unwrap_or_default();
+    let (sort, mut own) = (Sort::named(noun), Sort::named(noun).or(title));
+    if let Some(wrong) = miscalled(document, &line, &all, &mut own) {
+        return Err(wrong);
+    }
+    // A line with entries speaks of those alone.
+    earlier.title = if all.is_empty() { own } else { title };
     let mut found: Vec<_> = all.into_iter().map(axiom).collect();
-    let (noun, digits) = label.as_deref().map(parts).unwrap_or_default();
-    let (number, is_axiom) = (digits.parse().ok(), noun.chars().all(|it| "axiom".contains(it)));
-    // Facts and rules may be counted apart, and `J2` names a set.
-    let count = 1 + labels.iter().filter(|it| parts(it).0 == noun).count();
+    let (number, is_axiom) = (digits.parse().ok(), has(" a ax axiom", noun));
+    let position = earlier.entries.len() + 1;
+    // Labels of one kind may be counted apart, and `J2` names a set.
+    let count = 1 + earlier.labels.iter().filter(|it| label_parts(it).0 == noun).count();
     let is_own = |it| it == position || !is_axiom && it == count || noun == "j";
+    let is_of_sort = |it: &&AxiomId| sort.is_some() && Sort::of(document, **it) == sort;
+    let is_same = |a, b| document.axiom_text(a) == document.axiom_text(b);
     if let Some(number) = number.filter(|&it| !is_own(it))
         && let Some(&Ok(first)) = found.first()
-        && !numbered(document, order, number)
-            .is_ok_and(|it| document.axiom_text(it) == document.axiom_text(first))
+        && !numbered(document, order, number).is_ok_and(|it| is_same(it, first))
+        // `Rule 3` may count the rules alone, of the set or of the theory.
+        && !(sort.is_some() && earlier.entries.iter().flatten().filter(is_of_sort).count() + 1 == number)
+        && !order.iter().filter(is_of_sort).nth(number.wrapping_sub(1)).is_some_and(|&it| is_same(it, first))
     {
-        // `Rule 3` may count the theory's rules alone, so it need not be wrong.
+        // It may also count in some other way, so it need not be wrong.
         if !is_axiom {
             return Err(format!("{noun} {number}"));
         }
@@ -103,13 +132,9 @@ pub(crate) fn axioms_in_line(
         Err(frame.replace('\n', " ").trim().into())
     } else {
         let is_counted = is_axiom && number == Some(position);
-        Ok(Listed { entries: found, label, is_counted, frame })
+        let says_one = quantifier(&lower_words(&frame)).is_some();
+        Ok(Listed { entries: found, label, is_counted, says_one, frame })
     }
-}
-
-/// The letters and the digits of a label.
-fn parts(label: &str) -> (&str, &str) {
-    label.split_at(label.trim_end_matches(char::is_numeric).len())
 }
 
 /// Whether the axiom is first written there. The folder is not compared: it depends on where one stands.
@@ -154,7 +179,12 @@ fn only_lists(document: &Document, frame: &str) -> bool {
     let mut joints = frame.split('\n').skip(1).take(frame.matches('\n').count().saturating_sub(1));
     let is_joint = |word: &str| has(" and the fact rule axiom remove delete drop", word);
     (0..words.len()).all(is_usual)
-        && quantifier(&Vec::from_iter(words.iter().map(|it| it.to_lowercase()))).is_none()
+        && quantifier(&Vec::from_iter(lower_words(frame).into_iter().filter(|it| it != "one")))
+            .is_none()
         && joints.all(|it| it.to_lowercase().split(|it: char| !it.is_alphabetic()).all(is_joint))
         && !["-\n", "–\n", "\n-", ":-", "!"].iter().any(|it| frame.contains(it))
+}
+
+fn lower_words(text: &str) -> Vec<String> {
+    text.split(|it| !is_word(it)).filter(|it| !it.is_empty()).map(str::to_lowercase).collect()
 }

@@ -17,12 +17,14 @@ mod list;
 mod mood;
 mod prose;
 mod sentence;
+mod sorts;
 mod text;
 mod vocabulary;
 mod wrapping;
 
 pub(crate) use lines::is_comment;
-pub(crate) use list::{Listed, axioms_in_line};
+pub(crate) use list::{Earlier, Listed, axioms_in_line};
+pub use sorts::Sort;
 pub use text::LATEX_SUBSUMPTIONS;
 pub(super) use text::is_one_atom;
 pub use vocabulary::{has, is_listing, is_neutral, quantifier};

@@ -232,3 +232,8 @@ pub(crate) fn is_one_atom(text: &str) -> bool {
     line.mask.find('(').is_none_or(|open| line.closing(open) == Some(line.mask.len()))
         && !["%", "//", "/*"].iter().any(|it| line.mask.contains(it))
 }
+
+/// The letters and the digits of a label.
+pub(super) fn label_parts(label: &str) -> (&str, &str) {
+    label.split_at(label.trim_end_matches(char::is_numeric).len())
+}
