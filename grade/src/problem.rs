@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use whycert_audit::Sort;
 use whycert_certs::datalog::Constant;
 use whycert_certs::el::{ConceptId, NOTHING, THING};
 use whycert_certs::{AxiomId, Questions, Theory};
@@ -92,6 +93,9 @@ pub(crate) trait Problem {
 
     /// The position from 1 of an axiom that the user wrote.
     fn number(&self, axiom: AxiomId) -> Option<u32>;
+
+    /// Whether the axiom is a fact or a rule, where the two differ.
+    fn sort(&self, axiom: AxiomId) -> Option<Sort>;
 
     /// The axiom that says this.
     fn quoted(&mut self, text: &str) -> Option<AxiomId>;

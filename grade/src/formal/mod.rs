@@ -12,6 +12,7 @@ pub(crate) use shared::SharedTheory;
 
 use std::sync::Arc;
 
+use whycert_audit::Sort;
 use whycert_certs::datalog::{self, Term, Value};
 use whycert_certs::el::{Concept, ConceptId};
 use whycert_certs::{AxiomId, Questions, Theory};
@@ -61,6 +62,10 @@ impl Problem for FormalProblem<'_> {
 
     fn number(&self, axiom: AxiomId) -> Option<u32> {
         Some(self.source.document.axiom_number(axiom))
+    }
+
+    fn sort(&self, axiom: AxiomId) -> Option<Sort> {
+        Sort::of(&self.source.document, axiom)
     }
 
     fn quoted(&mut self, text: &str) -> Option<AxiomId> {

@@ -1,7 +1,7 @@
 //! The sets, facts and rankings of a prediction, from JSON or from text.
 
 use serde_json::Value;
-use whycert_audit::{has, require_distinct_keys};
+use whycert_audit::{Sort, has, require_distinct_keys};
 use whycert_certs::AxiomId;
 
 use super::framing::{calls_given, denies, is_frame, misnomer, without};
@@ -163,8 +163,12 @@ fn sets_in(text: &str, goal: &str, kind: Kind, problem: &mut dyn Problem) -> Res
     let is_item = |at: usize| {
         kind != Kind::Justifications && lines.get(at).is_some_and(|it| item(it).is_some())
     };
+    let (mut title, mut says_one) = (None, false);
     for (at, &line) in lines.iter().enumerate() {
         let (groups, rest) = number_groups(item(line).unwrap_or(line), &mut room);
+        if !groups.is_empty() && miscalls(item(line).unwrap_or(line), title, problem) {
+            return Err(miscalled(line));
+        }
         remarks.extend((!groups.is_empty()).then_some(rest));
         let mut frame = line.to_owned();
         // Blank lines may space out the items of one set.
@@ -181,14 +185,17 @@ fn sets_in(text: &str, goal: &str, kind: Kind, problem: &mut dyn Problem) -> Res
             }
             [] => {
                 for statement in statements(line, problem) {
+                    let (called, statement) = unlabelled(statement, &open, problem);
                     let (axiom, bare) =
                         (problem.quoted(statement), statement.trim_end_matches('.'));
-                    if axiom.is_some() || problem.leading(bare) == Some(bare) {
+                    if is_other(axiom, called.or(title), problem) {
+                        return Err(miscalled(line));
+                    } else if axiom.is_some() || problem.leading(bare) == Some(bare) {
                         open.add(axiom, statement);
                         frame = frame.replacen(statement, " ", 1);
                     } else {
                         remarks.push(untitled(statement).into());
-                        is_closed = true;
+                        (title, is_closed) = (Sort::titled(statement), true);
                     }
                 }
             }
@@ -198,16 +205,19 @@ fn sets_in(text: &str, goal: &str, kind: Kind, problem: &mut dyn Problem) -> Res
             }
         }
         frame = frame.replace(goal.trim_end_matches('.'), " ");
-        if is_closed && matches!(&groups[..], [only] if only.len() == 1) {
-            frame = without(&frame, "one");
-        }
-        if let Some(word) = misnomer(&frame, kind) {
+        if let Some(word) = misnomer(&without(&frame, "one"), kind) {
             return Err(unread_words(&word));
         }
+        // Beside a set, "one axiom" speaks of that set; elsewhere, of each.
+        says_one |= misnomer(&frame, kind).is_some()
+            && !(is_closed && matches!(&groups[..], [only] if only.len() == 1));
         sets.push(open);
         sets.extend(is_closed.then(Set::default));
     }
     sets.retain(|it| *it != Set::default());
+    if says_one && sets.iter().any(|it| it.axioms.len() > 1) {
+        return Err(unread_words("one"));
+    }
     // Besides the goal, a remark may give the size of a set.
     for remark in remarks {
         let counts = sets.iter().map(|it| it.axioms.len());
@@ -219,6 +229,59 @@ fn sets_in(text: &str, goal: &str, kind: Kind, problem: &mut dyn Problem) -> Res
         }
     }
     Ok(sets)
+}
+
+fn miscalled(line: &str) -> crate::Ungraded {
+    Outcome::Unreadable
+        .because(format!("`{line}` has a fact that is called a rule, or the reverse"))
+}
+
+fn is_other(axiom: Option<AxiomId>, called: Option<Sort>, problem: &dyn Problem) -> bool {
+    axiom.and_then(|it| problem.sort(it)).zip(called).is_some_and(|(own, called)| own != called)
+}
+
+/// Whether a number of the line is not of the sort that the last noun before it names.
+fn miscalls(line: &str, title: Option<Sort>, problem: &dyn Problem) -> bool {
+    let mut parts = vec![(title, String::new())];
+    for part in untitled(line).to_lowercase().split_inclusive(|it: char| !it.is_alphanumeric()) {
+        let word = part.trim_end_matches(|it: char| !it.is_alphanumeric());
+        if Sort::named(word).is_some() || has("axiom axioms", word) {
+            parts.push((Sort::named(word), String::new()));
+        }
+        parts.last_mut().into_iter().for_each(|it| it.1 += part);
+    }
+    parts.iter().filter(|it| it.0.is_some()).any(|(called, text)| {
+        // A size in brackets may follow a set.
+        let groups = text
+            .split(['}', ']'])
+            .filter(|it| !it.trim_start().starts_with('('))
+            .map(|it| it.trim_matches(|it: char| !it.is_numeric()));
+        let all = groups.filter_map(|it| numbers(it, &mut { MOST_SPANNED })).flatten();
+        all.filter_map(|it| it.as_u64()?.try_into().ok())
+            .any(|it| is_other(problem.numbered(it), *called, problem))
+    })
+}
+
+/// A quoted axiom without a label such as `Remove one fact:` or `Rule 3:`, and what that calls it.
+/// The number is the axiom's own, or its place among those of its sort in the theory or the `set`.
+fn unlabelled<'t>(text: &'t str, set: &Set, problem: &mut dyn Problem) -> (Option<Sort>, &'t str) {
+    let mut split = || {
+        let (label, rest) = text.split_once(": ").or(text.split_once(":** "))?;
+        let (noun, rest) =
+            (label.trim_end_matches(char::is_numeric), rest.trim_matches([' ', '`']));
+        let (sort, axiom) = (Sort::titled(noun)?, problem.quoted(rest)?);
+        let (own, is_alike) =
+            (problem.number(axiom)?, |it: &AxiomId| problem.sort(*it) == Some(sort));
+        let is_right = |number: u32| {
+            number == own
+                || number as usize == set.axioms.iter().copied().filter(is_alike).count() + 1
+                || number as usize
+                    == (1..=own).filter_map(|it| problem.numbered(it)).filter(is_alike).count()
+        };
+        (noun == label || label[noun.len()..].parse().is_ok_and(is_right))
+            .then_some((Some(sort), rest))
+    };
+    split().unwrap_or((None, text))
 }
 
 /// A line without a title such as `Justification 2:`.

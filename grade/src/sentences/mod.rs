@@ -19,6 +19,7 @@ mod tree;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use whycert_audit::Sort;
 use whycert_certs::datalog::{Model, UNDEFINED};
 use whycert_certs::{AxiomId, Evidence, Theory};
 use whycert_prover::Proof;
@@ -150,6 +151,14 @@ impl Problem for SentenceProblem<'_> {
 
     fn number(&self, axiom: AxiomId) -> Option<u32> {
         ((axiom as usize) < self.rules.sentences.len()).then_some(axiom + 1)
+    }
+
+    fn sort(&self, axiom: AxiomId) -> Option<Sort> {
+        Some(if self.rules.sentences.get(axiom as usize)?.is_rule {
+            Sort::Rule
+        } else {
+            Sort::Fact
+        })
     }
 
     fn quoted(&mut self, text: &str) -> Option<AxiomId> {

@@ -827,3 +827,34 @@ fn a_repeated_key_has_no_meaning() {
     let error = Predictions::parse(said, "p".as_ref(), &load(task).unwrap(), &Default::default());
     assert!(error.unwrap_err().message.contains("the key \"text\" is repeated"));
 }
+
+#[test]
+fn an_entry_of_a_set_is_what_it_is_called() {
+    assert_rewards(
+        &Task { kind: Kind::Repair, ..formal(SLOW, "slow(pip)") },
+        &[
+            ("Remove one fact:\notter(pip).", 1.0),
+            ("Remove one fact: otter(pip).", 1.0),
+            ("Remove one fact:\n1", 1.0),
+            ("Remove one fact:\n1, 2", 0.0),
+            ("Remove one rule:\notter(pip).", 0.0),
+            ("Remove rule 1", 0.0),
+            ("Remove fact 3", 0.0),
+            ("Rule 2: slow(X) :- wet(X).", 1.0),
+            ("Rule 4: slow(X) :- wet(X).", 1.0),
+            ("Rule 3: slow(X) :- wet(X).", 0.0),
+            ("Fact 4: slow(X) :- wet(X).", 0.0),
+        ],
+    );
+    assert_rewards(
+        &Task { kind: Kind::Justification, ..formal(SLOW, "slow(pip)") },
+        &[
+            ("fact 1 and rules 3-4", 1.0),
+            ("- Fact 1\n- Rule 3\n- Rule 4", 1.0),
+            ("Fact 1: otter(pip).\nRule 1: slow(X) :- wet(X).\nRule 2: wet(X) :- otter(X).", 1.0),
+            ("rule 1 and facts 3-4", 0.0),
+            ("The facts are {1, 3, 4}", 0.0),
+            ("Rules:\n{1, 3, 4}", 0.0),
+        ],
+    );
+}
