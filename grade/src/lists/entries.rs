@@ -4,7 +4,7 @@ use serde_json::Value;
 use whycert_audit::{Sort, has, require_distinct_keys};
 use whycert_certs::AxiomId;
 
-use super::framing::{calls_given, denies, is_frame, misnomer, without};
+use super::framing::{calls_given, counts, denies, is_frame, misnomer, without};
 use crate::answer::own_part;
 use crate::denial::words;
 use crate::problem::{Closure, Fact, Problem};
@@ -428,21 +428,42 @@ fn listed<'t>(
     // Where the entries start that are called given. A blank line after one ends them.
     let mut given = None;
     let (mut found, mut denied, mut is_denied) = (Vec::new(), Vec::new(), false);
+    // How many facts stand before each heading, and how many should stand before a later one.
+    let (mut total, mut starts, mut ends) = (0, Vec::new(), Vec::new());
     for line in text.lines().map(str::trim) {
         let bare = line.trim_matches(['#', '*', ':', ' ']);
         let is_marked = line.starts_with('#') || line.ends_with([':', '*']);
         let known = found.len();
-        given = given.filter(|&start| !line.is_empty() || start == known);
+        if line.is_empty() && given.is_some_and(|start| start < known) {
+            given = None;
+            starts.push(total);
+        }
+        let mut count = |entries: Vec<&'t str>| {
+            total += entries.iter().map(|it| parts(it).len()).sum::<usize>();
+            entries
+        };
+        // "Rules:" has no facts under it.
+        let is_heading = is_marked
+            && misnomer(bare, Kind::Closure).is_none()
+            && Sort::titled(bare) != Some(Sort::Rule);
         match bare.split_once(": ").or(bare.split_once(":** ")) {
             // A title with something after it speaks of that line alone.
-            Some((title, rest)) if denies(title) == Some(true) => denied.extend(parts(rest)),
-            _ if is_marked && denies(bare).is_some() && misnomer(bare, Kind::Closure).is_none() => {
+            Some((title, rest)) if denies(title) == Some(true) => {
+                found.extend(
+                    counts(title).iter().any(|&it| it != parts(rest).len()).then_some(MISPLACED),
+                );
+                denied.extend(parts(rest));
+            }
+            _ if is_heading && denies(bare).is_some() => {
+                starts.push(total);
+                let own = counts(item(bare).unwrap_or(bare));
+                ends.extend(own.iter().map(|it| (starts.len(), it.saturating_add(total))));
                 is_denied = denies(bare) == Some(true);
                 given = calls_given(bare).then_some(known);
             }
-            _ if is_denied && !is_marked => denied.extend(statements(line, problem)),
+            _ if is_denied && !is_marked => denied.extend(count(statements(line, problem))),
             _ => {
-                found.extend(statements(if is_marked { bare } else { line }, problem));
+                found.extend(count(statements(if is_marked { bare } else { line }, problem)));
                 is_denied = false;
             }
         }
@@ -453,6 +474,11 @@ fn listed<'t>(
             }
         }
     }
+    // A count may take in the headings below its own. In a ranking a wrong one must come first to cost.
+    let wrong = ends
+        .iter()
+        .filter(|(next, end)| *end != total && starts[*next..].binary_search(end).is_err());
+    found.splice(..0, wrong.map(|_| MISPLACED));
     for part in denied.into_iter().flat_map(parts) {
         let fact = problem.fact(part);
         let is_read = fact.is_some() && problem.leading(part) == Some(part.trim_end_matches('.'));

@@ -39,12 +39,8 @@ pub(super) fn misnomer(text: &str, kind: Kind) -> Option<String> {
         }
     };
     let words = words(text);
-    let count = match kind {
-        Kind::Rank => None,
-        // "All facts" is what a closure is, and "Round one" counts nothing.
-        Kind::Closure => words.iter().rev().skip(1).find(|it| *it == "one"),
-        _ => quantifier(&words),
-    };
+    // "All facts" is what a closure is, and its counts are checked.
+    let count = quantifier(&words).filter(|_| !matches!(kind, Kind::Rank | Kind::Closure));
     count.or(words.iter().find(|it| is_foreign(it))).cloned()
 }
 
@@ -61,4 +57,21 @@ pub(super) fn denies(heading: &str) -> Option<bool> {
     let heading = heading.replace(char::is_numeric, "");
     let is_denial = DENIALS.split('|').any(|it| is_frame(&without(&heading, it)));
     is_frame(&heading).then_some(false).or(is_denial.then_some(true))
+}
+
+/// How many facts a heading says that it has. The number of a round or a rule is no count.
+pub(super) fn counts(heading: &str) -> Vec<usize> {
+    let (mut found, mut is_name) = (Vec::new(), false);
+    for part in heading.to_lowercase().split_inclusive(|it: char| !it.is_alphanumeric()) {
+        let word = part.trim_end_matches(|it: char| !it.is_alphanumeric());
+        let digits = word.trim_matches(char::is_alphabetic);
+        if word == "one" || !digits.is_empty() {
+            let count = if word == "one" { 1 } else { digits.parse().unwrap_or(usize::MAX) };
+            found.extend((!is_name).then_some(count));
+        } else if !has(" and to", word) {
+            is_name = has("round step rule axiom clause", word.trim_end_matches('s'));
+        }
+        is_name &= !part.ends_with(['(', '[', ':', '—']);
+    }
+    found
 }

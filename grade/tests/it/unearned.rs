@@ -858,3 +858,24 @@ fn an_entry_of_a_set_is_what_it_is_called() {
         ],
     );
 }
+
+#[test]
+fn a_count_in_a_heading_is_that_of_its_facts() {
+    let task = Task { kind: Kind::Closure, ..formal(SLOW, "") };
+    for (frame, is_right) in [
+        ("Derived facts (3):\n_\nslow(pip)", true),
+        ("### 2. The 3 new facts\n_\n\nslow(pip)", true),
+        ("Derived (3):\nRound 1 (2 facts):\n_\nRound 2: one fact:\nslow(pip)", true),
+        ("Given facts (1):\notter(pip)\n\n_\nslow(pip)\nNot derived (1):\nwet(bo)", true),
+        ("Derived facts (5):\n_\nslow(pip)", false),
+        ("Derived facts (2):\n_\nslow(pip)", false),
+        ("0 new facts:\n_\nslow(pip)", false),
+        ("Round 1 (1 fact):\n_\nRound 2:\nslow(pip)", false),
+        ("_\nslow(pip)\nNot derived (2):\nwet(bo)", false),
+        ("_\nslow(pip)\nNot derived (2): wet(bo)", false),
+        ("Rules:\n_\nslow(pip)", false),
+    ] {
+        let score = grade(&task, &frame.replace('_', "wet(pip), sleek(bo)"));
+        assert_eq!(score.reward == 1.0, is_right, "{frame}");
+    }
+}
