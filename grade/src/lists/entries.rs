@@ -369,6 +369,9 @@ pub(super) fn facts(
         Some((fact.as_str()?.to_owned(), Some(number(score)?)))
     };
     let entries: Option<Vec<_>> = match body(prediction, kind)? {
+        Ok(Value::Array(values)) if kind == Kind::Rank => {
+            by_rank(values).and_then(|it| it.iter().map(entry).collect())
+        }
         Ok(Value::Array(values)) => values.iter().map(entry).collect(),
         Ok(Value::Object(scores)) => {
             scores.into_iter().map(|it| Some((it.0, Some(number(&it.1)?)))).collect()
@@ -408,13 +411,31 @@ pub(super) fn facts(
     Ok((facts, denied))
 }
 
-/// Whether the items' numbers start at 0 or 1, and rise.
+/// The entries with a score in the place of each `rank`, if the ranks start at 0 or 1 and no score
+/// contradicts them.
+fn by_rank(mut values: Vec<Value>) -> Option<Vec<Value>> {
+    if values.iter().all(|it| it.get("rank").is_none()) {
+        return Some(values);
+    }
+    values.sort_by_key(|it| it["rank"].as_u64());
+    values[0]["rank"].as_u64().filter(|&it| it <= 1)?;
+    for value in &mut values {
+        let fields = value.as_object_mut()?;
+        let rank = fields.remove("rank")?.as_f64()?;
+        fields.entry("score").or_insert((-rank).into());
+    }
+    let score = |it: &Value| it["score"].as_f64();
+    values.is_sorted_by(|a, b| score(b).is_some() && score(a) >= score(b)).then_some(values)
+}
+
+/// Whether the items' numbers start at 0 or 1 and rise, or each is the `1.` that Markdown counts up.
 fn counts_up(text: &str) -> bool {
     let lines = text.lines().map(|it| it.trim().trim_start_matches(['#', ' ']));
     let labels = lines.filter_map(|it| it.strip_suffix(item(it)?));
     let numbers = labels.filter_map(|it| it.trim_matches(|it: char| !it.is_numeric()).parse().ok());
     let numbers = Vec::<u64>::from_iter(numbers);
     numbers.first().is_none_or(|&it| it <= 1) && numbers.is_sorted_by(|a, b| a < b)
+        || text.lines().filter(|it| it.trim_start().starts_with("1. ")).count() == numbers.len()
 }
 
 /// The statements of a text, without its headings and what those deny. Other words, as of a heading

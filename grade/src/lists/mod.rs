@@ -161,8 +161,13 @@ pub(crate) fn judge_ranking(
     let mut best = FxHashMap::default();
     let (entries, _) = entries::facts(prediction, score.kind, &closure, problem)?;
     for ((text, worth), position) in entries.into_iter().zip(0..) {
-        let worth = worth.unwrap_or(-f64::from(position));
-        let own = best.entry(Candidate::of(&text, problem)).or_insert(worth);
+        let candidate = Candidate::of(&text, problem);
+        // Wherever a remark stands, it may turn the order round.
+        let is_remark = matches!(candidate, Candidate::Unread(_))
+            && !framing::is_frame(&text)
+            && problem.leading(&text).is_none();
+        let worth = worth.unwrap_or(if is_remark { f64::INFINITY } else { -f64::from(position) });
+        let own = best.entry(candidate).or_insert(worth);
         *own = own.max(worth);
     }
     score.unread = best.keys().filter(|it| matches!(it, Candidate::Unread(_))).count() as u32;
