@@ -169,6 +169,6 @@ fn a_label_holds_one_atom_or_test_and_no_more() {
     let text = json!({ "proof": { "axiom": "size(3)", "rule-number": "size(4)" } }).to_string();
     assert!(Trace::Souffle.read(&program(SOUFFLE, "p.dl"), &text, "t".as_ref()).is_err());
     let step = json!({ "rule": "Asserted", "conclusion": "e(a, b). % e(b, a)", "premises": [] });
-    let text = json!({ "finalConclusion": [], "inferences": [step] }).to_string();
-    assert!(run(&program(NEMO, "p.rls"), &text).first_fault(true).is_some());
+    let text = json!({ "finalConclusion": ["e(a, b)"], "inferences": [step] }).to_string();
+    assert_eq!(faults(&run(&program(NEMO, "p.rls"), &text)), [Some(InventedPremise)]);
 }

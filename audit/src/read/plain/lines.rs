@@ -24,12 +24,19 @@ pub(super) struct Parsed {
 pub(super) fn parse_all(document: &Document, text: &str) -> Vec<Parsed> {
     let (mut joined, mut lines) =
         (wrapping::joined(document, text).into_iter().peekable(), Vec::new());
-    // What the last title calls its list, and where that goes on. A blank line ends it.
-    let (mut title, mut next_entry) = (None, None);
+    // What the last title calls its list, and the line where that goes on after an entry.
+    let (mut title, mut is_plural, mut next_entry) = (None, false, None);
     while let Some(own) = joined.next() {
-        title = title.filter(|_| next_entry.is_none_or(|it| it == own.number));
-        let line = parse(document, own, joined.peek().map_or("", |it| &it.line.text), &mut title);
+        title = title.filter(|_| next_entry.is_none_or(|it| is_plural && it == own.number));
+        let line = parse(document, own, joined.peek().map_or("", |it| &it.line.text), title);
         next_entry = line.sentence.has_mentions.then_some(line.number + 1);
+        if next_entry.is_none() {
+            let text = line.text.to_lowercase();
+            (title, is_plural) =
+                (Sort::titled(&text), text.contains("facts") || text.contains("rules"));
+        }
+        // Any other words end the list too.
+        title = title.filter(|_| next_entry.is_none() || line.sentence.is_wordless);
         lines.push(line);
     }
     mark_givens(&mut lines);
@@ -59,7 +66,7 @@ pub(crate) fn is_comment(line: &str) -> bool {
         || line.chars().all(|it| "-=|: ".contains(it)) && (line.is_empty() || line.len() > 2)
 }
 
-fn parse(document: &Document, joined: Joined, next: &str, title: &mut Option<Sort>) -> Parsed {
+fn parse(document: &Document, joined: Joined, next: &str, title: Option<Sort>) -> Parsed {
     let Joined { number, mut line, is_heading, is_too_long } = joined;
     if is_too_long {
         let cause = format!("the line is longer than the limit of {LONGEST_LINE} bytes");
@@ -84,8 +91,8 @@ fn parse(document: &Document, joined: Joined, next: &str, title: &mut Option<Sor
     informal::read(document, &line, next, &mut found);
     mood::read(document, &line, &mut found);
     let (noun, digits) = label.as_deref().map(text::label_parts).unwrap_or_default();
-    let (mut own, rule) = (Sort::named(noun), digits.parse().ok().filter(|_| noun == "rule"));
-    let wrong = miscalled(document, &line, &found, if own.is_some() { &mut own } else { title });
+    let rule = digits.parse().ok().filter(|_| noun == "rule");
+    let wrong = miscalled(document, &line, &found, Sort::named(noun).or(title));
     let mut sentence = Sentence::new(document, &line, found);
     sentence.unread.extend(wrong);
     // In a program, `Rule 2: p(a)` cites that rule.

@@ -90,12 +90,12 @@ pub(crate) fn axioms_in_line(
         None => {}
     }
     let (noun, digits) = label.as_deref().map(label_parts).unwrap_or_default();
-    let (sort, mut own) = (Sort::named(noun), Sort::named(noun).or(title));
-    if let Some(wrong) = miscalled(document, &line, &all, &mut own) {
+    let sort = Sort::named(noun);
+    if let Some(wrong) = miscalled(document, &line, &all, sort.or(title)) {
         return Err(wrong);
     }
     // A line with entries speaks of those alone.
-    earlier.title = if all.is_empty() { own } else { title };
+    earlier.title = if all.is_empty() { Sort::titled(&line.mask) } else { title };
     let mut found: Vec<_> = all.into_iter().map(axiom).collect();
     let (number, is_axiom) = (digits.parse().ok(), has(" a ax axiom", noun));
     let position = earlier.entries.len() + 1;

@@ -9,7 +9,7 @@ use super::{Mention, Said};
 
 /// What may stand beside the noun of a title.
 const IN_TITLES: &str = "the our a one these this following here are is known relevant given base \
-    initial used needed remove delete drop";
+    initial new used needed to remove delete drop minimal set of justification repair";
 
 /// What a clause of a program is. An ontology's axioms go by either word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,51 +46,58 @@ impl Sort {
     }
 }
 
-/// The first fact or rule of a line that is called the other, by the words beside it or by a
-/// `title`. That holds for the list under it, and is replaced by the line's own.
+/// The first fact or rule of a line that is called the other, by the words beside it or by the
+/// `title` that it stands under.
 pub(super) fn miscalled(
     document: &Document,
     line: &Line,
     all: &[Mention],
-    title: &mut Option<Sort>,
+    mut title: Option<Sort>,
 ) -> Option<String> {
     let words = |range| {
         Vec::from_iter(line.tokens(range).into_iter().map(|it| line.mask[it].to_lowercase()))
     };
-    if all.is_empty() {
-        *title = Sort::titled(&line.mask);
-    }
     let mut floor = 0;
     for (at, Mention { span, said }) in all.iter().enumerate() {
         let ceiling = all.get(at + 1).map_or(line.mask.len(), |it| it.span.start).max(span.end);
         let (lead, after) = (floor.min(span.start)..span.start, words(span.end..ceiling));
         let before = words(lead.clone());
         floor = span.end;
-        if !before.iter().all(|it| is_sign(it) || it == "and") {
+        if line.mask[lead.clone()].contains(":-")
+            || !before.iter().all(|it| is_sign(it) || it == "and")
+        {
             let is_title = before.last().is_some_and(|it| it == ":");
-            *title = Sort::titled(&line.mask[lead]).filter(|_| is_title);
+            title = Sort::titled(&line.mask[lead]).filter(|_| is_title);
         }
         let mut rest = after.iter().filter(|it| !has(". , which a given also", it));
         let (link, noun) =
             (rest.next().map_or("", |it| it), rest.next().and_then(|it| Sort::named(it)));
-        let is_closed = rest.next().is_none_or(|it| is_sign(it) || has("and of in", it));
+        // Otherwise the noun is that of the next mention.
+        let is_closed = rest.next().map_or(at + 1 == all.len(), |it| has(") ] | ; and of in", it));
         let said_of = |links| noun.filter(|_| has(links, link) && is_closed);
-        let called = [*title, before.last().and_then(|it| Sort::named(it)), said_of("( [ : -")];
+        let is_premise = at > 0 && matches!(said, Said::Statement(_));
+        let tag = said_of("( [ : - |").filter(|_| !is_premise);
+        let called = [title, before.last().and_then(|it| Sort::named(it)), tag];
         let is_wrong = match said {
             Said::Rule(Ok(axiom)) => Sort::of(document, *axiom).is_some_and(|own| {
-                called.into_iter().chain([said_of("is")]).flatten().any(|it| it != own)
+                called.into_iter().chain([said_of("is are")]).flatten().any(|it| it != own)
             }),
+            // The literals of a rule in words are asides that touch.
+            Said::Aside if ceiling == span.end && at + 1 < all.len() => {
+                line.mask[span.clone()].contains('(') && called.contains(&Some(Sort::Fact))
+            }
             // Beside an inference, "rule" may mean the one that is applied.
             Said::Statement(it) if matches!(document, Document::Datalog(_)) => {
-                said_of("is") == Some(Sort::Rule)
+                said_of("is are") == Some(Sort::Rule)
                     || called.contains(&Some(Sort::Rule))
                         && document.find_axiom(it.text()).is_ok()
+                        && !line.mask[span.end..].contains(":-")
                         && !words(span.end..line.mask.len()).iter().any(|it| has(FORWARD, it))
             }
             _ => false,
         };
         if is_wrong {
-            let noun = if matches!(said, Said::Rule(_)) { "fact" } else { "rule" };
+            let noun = if said.statement().is_some() { "rule" } else { "fact" };
             return Some(format!("{} is a {noun}", line.text[span.clone()].trim()));
         }
     }

@@ -20,7 +20,7 @@ pub(super) const GOAL: &str = "goal prove show claim query question";
 const FILLER: &str = "and we the it is to of on in also step steps line lines rule rules axioms \
     clause transitivity follows holds conclusion finally know note see recall";
 /// A line with no statement may have these alone.
-const TITLES: &str = "a an answer apply applying axioms by conclusion derivation derivations \
+const TITLES: &str = "a an and answer apply applying axioms by conclusion derivation derivations \
     derived done explanation fact facts final finally first following follows given goal here \
     justification let my next now of our premises proof qed reason reasoning result rule rules s \
     see so solution start statement statements step steps summary the then therefore thus true us \
