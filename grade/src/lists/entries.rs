@@ -78,7 +78,10 @@ fn body(prediction: &Prediction, kind: Kind) -> Result<std::result::Result<Value
     let (start, end) = places.max().unwrap_or_default();
     // The words that lead up to it may turn the answer down.
     let lead = text[..start].rsplit(['\n', '.', ',', '>']).next().unwrap_or_default();
-    if !is_frame(lead) || misnomer(lead, kind).is_some() {
+    if !is_frame(lead)
+        || misnomer(lead, kind).is_some()
+        || kind == Kind::Closure && !counts(lead).is_empty()
+    {
         return Err(unread_words(lead));
     }
     let (text, after) = text[end..].split_once("</answer>").unwrap_or((&text[end..], ""));
@@ -250,6 +253,12 @@ fn miscalls(line: &str, title: Option<Sort>, problem: &dyn Problem) -> bool {
         }
         parts.last_mut().into_iter().for_each(|it| it.1 += part);
     }
+    // A noun after the last number, as in "{1, 3} are facts", speaks of them all.
+    if let [first, (called, last)] = &mut parts[..]
+        && !last.contains(char::is_numeric)
+    {
+        first.0 = called.or(title);
+    }
     parts.iter().filter(|it| it.0.is_some()).any(|(called, text)| {
         // A size in brackets may follow a set.
         let groups = text
@@ -308,6 +317,8 @@ fn number_groups(line: &str, room: &mut u64) -> (Vec<Vec<Value>>, String) {
     } else {
         untitled(line)
     };
+    let line =
+        line.split_once(':').filter(|it| Sort::titled(it.0).is_some()).map_or(line, |it| it.1);
     let (mut groups, mut rest) = (Vec::from_iter(numbers(line, room)), String::new());
     for part in line.split_inclusive(['}', ']']).filter(|_| line.contains(['{', '['])) {
         let (before, inside) = part.rsplit_once(['{', '[']).unwrap_or((part, ""));

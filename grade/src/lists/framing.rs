@@ -61,17 +61,19 @@ pub(super) fn denies(heading: &str) -> Option<bool> {
 
 /// How many facts a heading says that it has. The number of a round or a rule is no count.
 pub(super) fn counts(heading: &str) -> Vec<usize> {
-    let (mut found, mut is_name) = (Vec::new(), false);
-    for part in heading.to_lowercase().split_inclusive(|it: char| !it.is_alphanumeric()) {
-        let word = part.trim_end_matches(|it: char| !it.is_alphanumeric());
-        let digits = word.trim_matches(char::is_alphabetic);
-        if word == "one" || !digits.is_empty() {
-            let count = if word == "one" { 1 } else { digits.parse().unwrap_or(usize::MAX) };
-            found.extend((!is_name).then_some(count));
-        } else if !has(" and to", word) {
-            is_name = has("round step rule axiom clause", word.trim_end_matches('s'));
+    // The noun of the last name, as in "rules 1, 2", and whether a number would go on with it.
+    let (mut found, mut noun, mut is_name) = (Vec::new(), String::new(), false);
+    for word in without(&heading.replace('(', " of "), NEWNESS).split_whitespace() {
+        let digits = if word == "one" { "1" } else { word.trim_matches(char::is_alphabetic) };
+        if !digits.is_empty() {
+            found.extend((!is_name).then(|| digits.parse().unwrap_or(usize::MAX)));
+            is_name &= noun.ends_with('s');
+        } else {
+            if !has("and to", word) {
+                noun = word.into();
+            }
+            is_name = has("round step rule axiom clause", noun.trim_end_matches('s'));
         }
-        is_name &= !part.ends_with(['(', '[', ':', '—']);
     }
     found
 }
