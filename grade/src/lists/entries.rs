@@ -388,8 +388,8 @@ pub(super) fn facts(
             scores.into_iter().map(|it| Some((it.0, Some(number(&it.1)?)))).collect()
         }
         Ok(_) => None,
-        Err(text) if kind == Kind::Rank && !counts_up(text) => {
-            return Err(Outcome::Unreadable.because("its items are not numbered in their order"));
+        Err(text) if kind == Kind::Rank && !counts_up(text, problem) => {
+            return Err(Outcome::Unreadable.because("it is not one list, numbered in its order"));
         }
         Err(text) => Some(
             listed(text, &mut denied, closure, problem)
@@ -439,14 +439,33 @@ fn by_rank(mut values: Vec<Value>) -> Option<Vec<Value>> {
     values.is_sorted_by(|a, b| score(b).is_some() && score(a) >= score(b)).then_some(values)
 }
 
-/// Whether the items' numbers start at 0 or 1 and rise, or each is the `1.` that Markdown counts up.
-fn counts_up(text: &str) -> bool {
-    let lines = text.lines().map(|it| it.trim().trim_start_matches(['#', ' ']));
-    let labels = lines.filter_map(|it| it.strip_suffix(item(it)?));
-    let numbers = labels.filter_map(|it| it.trim_matches(|it: char| !it.is_numeric()).parse().ok());
-    let numbers = Vec::<u64>::from_iter(numbers);
+/// Whether a ranking is one list: no heading or first number comes after a fact, and the numbers
+/// start at 0 or 1 and rise, or each is the `1.` that Markdown counts up.
+fn counts_up(text: &str, problem: &mut dyn Problem) -> bool {
+    let (mut numbers, mut has_fact) = (Vec::<u64>::new(), false);
+    for line in text.lines().map(str::trim) {
+        let own = line.trim_start_matches(['#', ' ']);
+        let label = item(own).and_then(|it| own.strip_suffix(it));
+        let number: Option<u64> =
+            label.and_then(|it| it.trim_matches(|it: char| !it.is_numeric()).parse().ok());
+        let is_heading =
+            is_marked(line) && line.contains(char::is_alphabetic) && denies(line) == Some(false);
+        if has_fact && (is_heading || number.is_some() && numbers.is_empty()) {
+            return false;
+        }
+        numbers.extend(number);
+        has_fact = has_fact
+            || statements(own, problem)
+                .iter()
+                .any(|it| problem.fact(it).is_some() || problem.canonical(it).is_some());
+    }
     numbers.first().is_none_or(|&it| it <= 1) && numbers.is_sorted_by(|a, b| a < b)
         || text.lines().filter(|it| it.trim_start().starts_with("1. ")).count() == numbers.len()
+}
+
+/// Whether a line looks like a heading.
+fn is_marked(line: &str) -> bool {
+    line.starts_with('#') || line.ends_with([':', '*'])
 }
 
 /// The statements of a text, without its headings and what those deny. Other words, as of a heading
@@ -464,7 +483,7 @@ fn listed<'t>(
     let (mut total, mut starts, mut ends) = (0, Vec::new(), Vec::new());
     for line in text.lines().map(str::trim) {
         let bare = line.trim_matches(['#', '*', ':', ' ']);
-        let is_marked = line.starts_with('#') || line.ends_with([':', '*']);
+        let is_marked = is_marked(line);
         let known = found.len();
         if line.is_empty() && given.is_some_and(|start| start < known) {
             given = None;

@@ -159,17 +159,18 @@ pub(crate) fn judge_ranking(
     let decision = problem.decide(None, settings)?;
     score.depth = decision.depth.filter(|_| decision.label == Some(crate::Label::True));
     let mut best = FxHashMap::default();
-    let (entries, _) = entries::facts(prediction, score.kind, &closure, problem)?;
+    let (entries, denied) = entries::facts(prediction, score.kind, &closure, problem)?;
     for ((text, worth), position) in entries.into_iter().zip(0..) {
         let candidate = Candidate::of(&text, problem);
         // Wherever a remark stands, it may turn the order round.
         let is_remark = matches!(candidate, Candidate::Unread(_))
             && !framing::is_frame(&text)
-            && problem.leading(&text).is_none();
+            && problem.leading(&text) != Some(text.trim_end_matches('.'));
         let worth = worth.unwrap_or(if is_remark { f64::INFINITY } else { -f64::from(position) });
         let own = best.entry(candidate).or_insert(worth);
         *own = own.max(worth);
     }
+    denied.into_iter().for_each(|it| _ = best.remove(&Candidate::Fact(it)));
     score.unread = best.keys().filter(|it| matches!(it, Candidate::Unread(_))).count() as u32;
     let Some(own) = best.remove(&goal) else { return Ok(()) };
     best.retain(|it, _| !matches!(it, Candidate::Fact(fact) if closure.wave(fact).is_some()));
