@@ -317,6 +317,7 @@ fn a_rule_is_no_fact_and_a_fact_no_rule() {
         "researcher(erin) (rule)",
         "`R` is a rule",
         "rule_: R\nstudent(erin)",
+        "rule_s:\nR\n1. student(erin)\n2. student(dave)",
         "Fact:\nstudent(erin)\nR",
         "rule_: researcher(erin) :- student(erin)",
         "researcher(erin) from student(erin) (rule)",

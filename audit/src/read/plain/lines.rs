@@ -28,7 +28,13 @@ pub(super) fn parse_all(document: &Document, text: &str) -> Vec<Parsed> {
     let (mut title, mut is_plural, mut next_entry) = (None, false, None);
     while let Some(own) = joined.next() {
         title = title.filter(|_| next_entry.is_none_or(|it| is_plural && it == own.number));
-        let line = parse(document, own, joined.peek().map_or("", |it| &it.line.text), title);
+        let line = parse(
+            document,
+            own,
+            joined.peek().map_or("", |it| &it.line.text),
+            &mut title,
+            next_entry.is_none(),
+        );
         next_entry = line.sentence.has_mentions.then_some(line.number + 1);
         if next_entry.is_none() {
             let text = line.text.to_lowercase();
@@ -66,7 +72,14 @@ pub(crate) fn is_comment(line: &str) -> bool {
         || line.chars().all(|it| "-=|: ".contains(it)) && (line.is_empty() || line.len() > 2)
 }
 
-fn parse(document: &Document, joined: Joined, next: &str, title: Option<Sort>) -> Parsed {
+/// `is_first`: no entry stands between the line and its title.
+fn parse(
+    document: &Document,
+    joined: Joined,
+    next: &str,
+    title: &mut Option<Sort>,
+    is_first: bool,
+) -> Parsed {
     let Joined { number, mut line, is_heading, is_too_long } = joined;
     if is_too_long {
         let cause = format!("the line is longer than the limit of {LONGEST_LINE} bytes");
@@ -92,7 +105,9 @@ fn parse(document: &Document, joined: Joined, next: &str, title: Option<Sort>) -
     mood::read(document, &line, &mut found);
     let (noun, digits) = label.as_deref().map(text::label_parts).unwrap_or_default();
     let rule = digits.parse().ok().filter(|_| noun == "rule");
-    let wrong = miscalled(document, &line, &found, Sort::named(noun).or(title));
+    // Steps that start to count are another list.
+    *title = title.filter(|_| is_first || label.as_deref() != Some("1"));
+    let wrong = miscalled(document, &line, &found, Sort::named(noun).or(*title));
     let mut sentence = Sentence::new(document, &line, found);
     sentence.unread.extend(wrong);
     // In a program, `Rule 2: p(a)` cites that rule.
