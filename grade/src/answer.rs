@@ -145,6 +145,13 @@ impl Answer {
                     }
                     (Answer::None, _) if !part.contains(char::is_alphabetic) => {}
                     (answer, Cue::Explicit) if answer != Answer::None => return answer.and(later),
+                    // "Answer: contradiction" is no label, and takes back an earlier one.
+                    (Answer::None, Cue::Explicit)
+                        if part.contains(':')
+                            && matches!(&words(part)[..], [cue, _] if cue == "answer") =>
+                    {
+                        later = Answer::Several
+                    }
                     (answer @ Answer::One(_), _)
                         if ["Wait", "wait", "ctually"].iter().any(|it| part.contains(it)) =>
                     {

@@ -626,6 +626,7 @@ fn a_label_that_is_weakened_or_taken_back_is_not_right() {
         "The answer is true. No, it is false.",
         "Answer: True\nConclusion: False",
         "Answer: ~~True~~",
+        "Answer: true\nAnswer: contradiction",
         "Answer: ¬True",
         "Answer != true",
         "The answer is anything but true.",
