@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use whycert_certs::{AxiomId, GoalId, dl};
+use whycert_certs::{AxiomId, GoalId, Id, dl};
 use whycert_prover::{Budget, Error, Inference, Inferences, Propagation};
 
 /// A goal, for asking which axioms derive it.
@@ -85,8 +85,8 @@ impl Support<'_> {
     }
 }
 
-pub(crate) fn sorted(mut axioms: Vec<AxiomId>) -> Vec<AxiomId> {
-    axioms.sort_unstable();
-    axioms.dedup();
-    axioms
+pub(crate) fn sorted<I: Id>(mut ids: Vec<I>) -> Vec<I> {
+    ids.sort_unstable();
+    ids.dedup();
+    ids
 }

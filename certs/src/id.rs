@@ -3,7 +3,7 @@
 use std::hash::Hasher;
 
 /// An id of any kind, for code that serves them all. A plain `u32` is one too.
-pub trait Id: Copy + Ord {
+pub trait Id: Copy + Ord + From<u32> + Into<u32> {
     /// The id at this position. It keeps the low 32 bits, as a cast does.
     fn from_index(index: usize) -> Self;
     /// Its position.
@@ -56,10 +56,28 @@ macro_rules! id {
                 Self(self.0 + 1)
             }
 
+            /// The id so many places after this one.
+            #[inline]
+            pub const fn plus(self, places: u32) -> Self {
+                Self(self.0 + places)
+            }
+
+            /// How many places it is after `first`, which must not be later.
+            #[inline]
+            pub const fn since(self, first: Self) -> u32 {
+                self.0 - first.0
+            }
+
             /// The ids from 0 on, to zip with a table.
             #[inline]
             pub fn all() -> impl Iterator<Item = Self> + Clone {
-                (0..).map(Self)
+                Self(0).onward()
+            }
+
+            /// This id and those after it.
+            #[inline]
+            pub fn onward(self) -> impl Iterator<Item = Self> + Clone {
+                (self.0..).map(Self)
             }
 
             /// The ids of a table with so many entries.
@@ -80,6 +98,20 @@ macro_rules! id {
             #[inline]
             fn index(self) -> usize {
                 self.index()
+            }
+        }
+
+        impl From<u32> for $name {
+            #[inline]
+            fn from(number: u32) -> Self {
+                Self(number)
+            }
+        }
+
+        impl From<$name> for u32 {
+            #[inline]
+            fn from(id: $name) -> u32 {
+                id.0
             }
         }
 
@@ -136,7 +168,7 @@ pub(crate) fn hash_at_once(ids: &[impl Id], state: &mut impl Hasher) {
         long.resize(ids.len(), [0; 4]);
         &mut long
     });
-    words.iter_mut().zip(ids).for_each(|(word, id)| *word = (id.index() as u32).to_ne_bytes());
+    words.iter_mut().zip(ids).for_each(|(word, &id)| *word = u32::to_ne_bytes(id.into()));
     state.write(words.as_flattened());
 }
 

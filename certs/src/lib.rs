@@ -38,10 +38,16 @@ pub use text::Text;
 
 use serde::{Serialize, Serializer};
 
-/// An axiom's position in its theory: what justifications and repairs are made of.
-pub type AxiomId = u32;
-/// A goal's position in [`Certificate::goals`].
-pub type GoalId = u32;
+use crate::id::id;
+
+id! {
+    /// An axiom's position in its theory: what justifications and repairs are made of.
+    AxiomId
+}
+id! {
+    /// A goal's position in [`Certificate::goals`].
+    GoalId
+}
 /// A step's position in its derivation.
 pub type StepId = u32;
 

@@ -2,20 +2,20 @@
 
 use whycert_certs::datalog::{self, Constant, Meaning, Relation, Rows, RuleId, Step, Value};
 use whycert_certs::{
-    Certificate, Claim, DecodeError, Digest, Evidence, Lists, MAX_CLAIMS, Questions, Text, Theory,
-    el,
+    AxiomId, Certificate, Claim, DecodeError, Digest, Evidence, GoalId, Lists, MAX_CLAIMS,
+    Questions, Text, Theory, el,
 };
 
 fn certificate() -> Certificate {
     let evidence = datalog::Evidence {
         constants: vec![Constant::Number(-2)],
-        steps: vec![Step::Given(300), Step::Rule(RuleId(70_000))],
+        steps: vec![Step::Given(AxiomId(300)), Step::Rule(RuleId(70_000))],
         ..Default::default()
     };
     Certificate {
         theory: Digest([0xab; 32]),
         goals: vec!["p".into()],
-        claims: vec![Claim::Entailed { goal: 0, steps: vec![1] }],
+        claims: vec![Claim::Entailed { goal: GoalId(0), steps: vec![1] }],
         evidence: Evidence::Datalog(evidence),
         citations: None,
     }
@@ -160,7 +160,7 @@ fn axioms_are_the_clauses_and_then_the_given_rows() {
     let given = Relation { given: rows, arity: 2, ..Default::default() };
     let relations = vec![given.clone(), Relation::default(), given];
     let program = datalog::Program { clauses: 2, relations, ..Default::default() };
-    assert_eq!(program.first_axioms(), [2, 5, 5]);
+    assert_eq!(program.first_axioms(), [2, 5, 5].map(AxiomId));
     assert_eq!(Theory::Datalog(program).axiom_count(), 8);
 }
 

@@ -10,7 +10,7 @@ use whycert_syntax::owl::{Document, Op, TermId, Terms};
 
 /// Each axiom with its term.
 pub(crate) fn axioms(ontology: &Document) -> impl Iterator<Item = (AxiomId, TermId)> {
-    (0..ontology.ontology().axioms.len() as AxiomId).map(|it| (it, ontology.axiom_term(it)))
+    AxiomId::below(ontology.ontology().axioms.len()).map(|it| (it, ontology.axiom_term(it)))
 }
 
 /// The classes, properties and individuals in a term, once for each mention.

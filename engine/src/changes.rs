@@ -87,11 +87,11 @@ impl<'a> Reasoner<'a> {
 
         let (mut goals, mut lists) = (asked.questions().texts(), Vec::<(&Repairs, _)>::new());
         for found in all.iter().filter(|it| !it.sets.is_empty() || it.coverage != Coverage::Some) {
-            let first = goals.len() as GoalId;
+            let first = goals.len();
             let added =
                 found.added.iter().map(|(relation, row)| text(*relation, row, &found.constants));
             goals.extend(added.map(Text::from));
-            lists.push((found, Vec::from_iter(first..goals.len() as GoalId)));
+            lists.push((found, Vec::from_iter((first..goals.len()).map(GoalId::from_index))));
         }
         if lists.is_empty() {
             return Ok(Changed { checked: None, is_exhaustive });

@@ -20,7 +20,7 @@ pub fn dl_form<'p>(asked: &'p Asked) -> Option<&'p dl::Ontology> {
     let mut lowered = form.parts.iter().filter_map(|part| part.1);
     let mut goals = questions.goals.iter().zip(&form.goals);
     (own.dl().supports_more()
-        || lowered.any(|it| axioms[it as usize] == Axiom::Partial)
+        || lowered.any(|it| axioms[it] == Axiom::Partial)
         || goals.any(|(el, dl)| dl.exact && !el.exact))
     .then_some(form)
 }
@@ -57,7 +57,7 @@ impl<'p> Provers<'p, '_> {
     }
 
     fn is_partial(&self, axiom: AxiomId) -> bool {
-        self.ontology().is_some_and(|it| it.0.ontology().axioms[axiom as usize] == Axiom::Partial)
+        self.ontology().is_some_and(|it| it.0.ontology().axioms[axiom] == Axiom::Partial)
     }
 
     fn has_partial(&self) -> bool {
@@ -188,7 +188,7 @@ impl<'p> Provers<'p, '_> {
             else {
                 return false;
             };
-            let is_exact = list.goals.iter().all(|&it| questions.goals[it as usize].exact);
+            let is_exact = list.goals.iter().all(|&it| questions.goals[it].exact);
             is_exact
                 && !list.sets.is_empty()
                 && !list.sets.items().iter().chain(&list.keep).any(|&it| self.is_partial(it))

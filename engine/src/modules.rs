@@ -46,7 +46,7 @@ impl Modules {
         if self.global.len() >= most {
             return None;
         }
-        let stated = Vec::from_iter(texts.iter().map(|text| (0, text.clone())));
+        let stated = Vec::from_iter(texts.iter().map(|text| (AxiomId(0), text.clone())));
         let known = terms.find_copies(ontology.rewritten(&stated).ok()?.terms());
         let known = known.into_iter().flatten();
         let mut names = Vec::from_iter(known.clone().filter(|&it| terms.op(it).is_entity()));

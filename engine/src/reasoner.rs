@@ -5,7 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use whycert_certs::datalog::{Choice, Constant, Purpose, RelationId, Rows, RuleId};
-use whycert_certs::{GoalId, Questions, Theory};
+use whycert_certs::{AxiomId, GoalId, Questions, Theory};
 use whycert_kernel::{Checker, Failure, Session};
 use whycert_prover::{self as prover, Budget, Proof};
 use whycert_syntax::{Asked, Document};
@@ -53,8 +53,7 @@ impl<'a> Reasoner<'a> {
             guide.on_demand = it.on_demand();
             if !it.program().choices.is_empty() {
                 guide.order.clone_from(&it.written().constants);
-                guide.numbers = (0..)
-                    .take(it.program().axiom_count())
+                guide.numbers = AxiomId::below(it.program().axiom_count())
                     .map(|axiom| it.axiom_number(axiom))
                     .collect();
             }
@@ -225,7 +224,7 @@ impl<'a> Reasoner<'a> {
             Ok(proof)
         })?;
         let worded =
-            |goal: GoalId| WhyNot::of(&checked.asked, reasons.get(goal as usize)?.as_ref()?);
+            |goal: GoalId| WhyNot::of(&checked.asked, reasons.get(goal.index())?.as_ref()?);
         let reasons = checked.asked.goals().map(worded).collect();
         Ok((checked, reasons))
     }

@@ -1,19 +1,19 @@
 //! The compact forms of ascending ids and of sorted texts, and the steps that a claim needs.
 
-use whycert_certs::{Lists, StepId, Text};
+use whycert_certs::{Id, Lists, StepId, Text};
 
 /// Turns ascending ids into gaps, or gaps into ids.
 #[derive(Default)]
 pub struct Gaps(u32);
 
 impl Gaps {
-    pub fn gap(&mut self, id: u32) -> u32 {
-        id - std::mem::replace(&mut self.0, id)
+    pub fn gap(&mut self, id: impl Id) -> u32 {
+        id.into() - std::mem::replace(&mut self.0, id.into())
     }
 
-    pub fn id(&mut self, gap: u32) -> u32 {
+    pub fn id<I: Id>(&mut self, gap: u32) -> I {
         self.0 = self.0.saturating_add(gap);
-        self.0
+        self.0.into()
     }
 }
 

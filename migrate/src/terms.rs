@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use hashbrown::HashMap;
-use whycert_certs::AxiomId;
 use whycert_certs::citations::CitedTerm;
+use whycert_certs::{AxiomId, Id};
 use whycert_syntax::owl::{Document, Op, TermId, Terms};
 
 use crate::lists::{Gaps, Prefixes};
@@ -33,7 +33,7 @@ impl<'a> Citing<'a> {
     }
 
     /// The gap and the position, for each of some ascending ids with a term.
-    pub fn with_gaps(&self, items: impl Iterator<Item = (u32, TermId)>) -> Vec<(u32, u32)> {
+    pub fn with_gaps(&self, items: impl Iterator<Item = (impl Id, TermId)>) -> Vec<(u32, u32)> {
         let mut gaps = Gaps::default();
         items.map(|(id, term)| (gaps.gap(id), self.position(term))).collect()
     }

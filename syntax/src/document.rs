@@ -1,6 +1,5 @@
 //! A theory of either logic, and goals about it.
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -265,7 +264,7 @@ impl Document {
                 it.axiom_sources(axiom).any(|at| *it.files()[at.file as usize] == *file)
             }
         };
-        (0..self.theory().axiom_count() as AxiomId).filter(has_copy).collect()
+        AxiomId::below(self.theory().axiom_count()).filter(has_copy).collect()
     }
 
     /// The axioms that a file lists, one a line or as an ontology, and the files that this read.
@@ -373,8 +372,10 @@ impl<'a> Asked<'a> {
     }
 
     /// Each goal.
-    pub fn goals(&self) -> Range<GoalId> {
-        0..self.goal_count() as GoalId
+    pub fn goals(
+        &self,
+    ) -> impl Iterator<Item = GoalId> + Clone + use<> {
+        GoalId::below(self.goal_count())
     }
 
     /// The goal in the user's notation.
@@ -389,12 +390,12 @@ impl<'a> Asked<'a> {
     /// claim that is required to hold must not pass with one.
     pub fn doubt(&self, goal: GoalId, entailed: bool) -> Option<&'a Error> {
         let Asked::Datalog(_, it) = self else { return None };
-        it.document().doubt_about(it.datalog().goals[goal as usize].atom.relation, entailed)
+        it.document().doubt_about(it.datalog().goals[goal].atom.relation, entailed)
     }
 
     /// Whether the goal is an atom with variables.
     pub fn has_variables(&self, goal: GoalId) -> bool {
         let Questions::Datalog(questions) = self.questions() else { return false };
-        questions.goals[goal as usize].atom.terms.iter().any(|it| matches!(it, Term::Variable(_)))
+        questions.goals[goal].atom.terms.iter().any(|it| matches!(it, Term::Variable(_)))
     }
 }

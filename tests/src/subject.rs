@@ -121,7 +121,7 @@ impl Subject {
 
     /// The axioms in the order in which they are written.
     pub fn source_order(&self) -> Vec<AxiomId> {
-        let mut axioms: Vec<AxiomId> = (0..self.theory().axiom_count() as AxiomId).collect();
+        let mut axioms: Vec<AxiomId> = AxiomId::below(self.theory().axiom_count()).collect();
         axioms.sort_by_key(|axiom| self.number(*axiom));
         axioms
     }
@@ -199,7 +199,7 @@ impl Subject {
     fn try_subsets(&self, goals: &[Text]) -> Option<Table> {
         let count = Some(self.theory().axiom_count()).filter(|it| *it <= MAX_BRUTE_FORCE)?;
         let written: Vec<usize> =
-            (0..count).map(|it| self.number(it as u32) as usize - 1).collect();
+            (0..count).map(|it| self.number(AxiomId::from_index(it)) as usize - 1).collect();
         match &self.read {
             Read::Datalog(program, ..) => {
                 let facts: Vec<_> =

@@ -1,11 +1,13 @@
 //! Justifications and repairs by trying every subset of the axioms.
 
+use whycert_certs::Id;
+
 /// A set of axioms, a bit for each.
 pub type Subset = u32;
 
 /// The subset with these members.
-pub fn subset(axioms: &[u32]) -> Subset {
-    axioms.iter().fold(0, |set, axiom| set | 1 << axiom)
+pub fn subset(axioms: &[impl Id]) -> Subset {
+    axioms.iter().fold(0, |set, axiom| set | 1 << axiom.index())
 }
 
 /// The items whose positions are in the subset.

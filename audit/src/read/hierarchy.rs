@@ -87,7 +87,7 @@ impl Hierarchy {
                 Some(Subsumption { sub: named(sub)?, sup: named(sup)?, line: place.line })
             }));
             let says_more = hierarchy.subsumptions.len() - before < parts.of(axiom).len()
-                || own.axioms[axiom as usize] == Axiom::Partial;
+                || own.axioms[axiom] == Axiom::Partial;
             let text = says_more.then(|| claimed.axiom_in(axiom, Notation::Canonical));
             let text = text.filter(|text| ontology.find_axiom(text).is_err());
             hierarchy.others.extend(text.map(|text| (text.into(), place)));

@@ -71,10 +71,10 @@ impl Program {
         constants: &[Constant],
     ) -> Program {
         let axioms = self.axiom_count();
-        let left = (0..axioms as AxiomId).filter(|axiom| changes.binary_search(axiom).is_err());
+        let left = AxiomId::below(axioms).filter(|axiom| changes.binary_search(axiom).is_err());
         let mut program = self.excerpt(&Vec::from_iter(left));
         program.constants.extend_from_slice(constants);
-        let positions = changes.iter().filter_map(|&change| (change as usize).checked_sub(axioms));
+        let positions = changes.iter().filter_map(|&change| change.index().checked_sub(axioms));
         let mut facts = Vec::from_iter(positions.map(|position| &added[position]));
         facts.sort_unstable();
         for facts in facts.chunk_by(|a, b| a.0 == b.0) {

@@ -55,7 +55,7 @@ impl Program {
         rules.all(|rule| axioms.binary_search(&rule.clause).is_ok())
             && given.all(|((relation, first), &is_marked)| {
                 let count = relation.given.count;
-                !is_marked || below(first + count) == below(first) + count as usize
+                !is_marked || below(first.plus(count)) == below(first) + count as usize
             })
     }
 }

@@ -53,12 +53,22 @@ impl Program {
         self.clauses as usize + given.sum::<usize>()
     }
 
+    /// Whether the axiom is a clause, and not a given fact.
+    pub fn is_clause(&self, axiom: AxiomId) -> bool {
+        axiom.0 < self.clauses
+    }
+
+    /// The axioms that are clauses.
+    pub fn clause_ids(&self) -> impl Iterator<Item = AxiomId> + use<> {
+        AxiomId::below(self.clauses as usize)
+    }
+
     /// For each relation, the axiom that is its given row 0.
     pub fn first_axioms(&self) -> Vec<AxiomId> {
         let mut next = self.clauses;
         let take = |relation: &Relation| {
             let end = next.saturating_add(relation.given.count);
-            std::mem::replace(&mut next, end)
+            AxiomId(std::mem::replace(&mut next, end))
         };
         self.relations.iter().map(take).collect()
     }

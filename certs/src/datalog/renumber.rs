@@ -10,14 +10,14 @@ impl Program {
         let below = |end: AxiomId| axioms.partition_point(|&axiom| axiom < end);
         let rules = self.rules.iter().filter_map(|rule| {
             Some(Rule {
-                clause: axioms.binary_search(&rule.clause).ok()? as AxiomId,
+                clause: AxiomId::from_index(axioms.binary_search(&rule.clause).ok()?),
                 ..rule.clone()
             })
         });
         let relations = self.relations.iter().zip(self.first_axioms()).map(|(relation, first)| {
             let Relation { name, arity, given } = relation;
-            let own = &axioms[below(first)..below(first + given.count)];
-            let cells = own.iter().flat_map(|axiom| given.row(axiom - first, *arity as usize));
+            let own = &axioms[below(first)..below(first.plus(given.count))];
+            let cells = own.iter().flat_map(|axiom| given.row(axiom.since(first), *arity as usize));
             let given = Rows { count: own.len() as u32, cells: cells.copied().collect() };
             Relation { name: name.clone(), arity: *arity, given }
         });
@@ -25,7 +25,7 @@ impl Program {
             arithmetic: self.arithmetic,
             constants: self.constants.clone(),
             relations: relations.collect(),
-            clauses: below(self.clauses) as u32,
+            clauses: below(AxiomId(self.clauses)) as u32,
             rules: rules.collect(),
             choices: self.choices.clone(),
         }

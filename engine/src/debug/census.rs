@@ -56,7 +56,7 @@ impl Search<'_, '_> {
         let mut keep = Vec::from_iter(self.keep.iter().map(|&it| whole.axiom_number(it)));
         keep.sort_unstable();
         let is_kept = |&it: &AxiomId| keep.binary_search(&document.axiom_number(it)).is_ok();
-        let keep = Vec::from_iter((0..document.theory().axiom_count() as AxiomId).filter(is_kept));
+        let keep = Vec::from_iter(AxiomId::below(document.theory().axiom_count()).filter(is_kept));
         let list = |wanted| -> Result<Option<List>> {
             let Some(goals) = &goals else { return Ok(None) };
             let request = Request { wanted, keep: keep.clone(), ..Request::default() };

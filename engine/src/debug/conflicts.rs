@@ -104,17 +104,17 @@ mod tests {
 
     #[test]
     fn every_minimal_hitting_set_comes_once() {
-        let set = |bits: u32| Set::from_iter((0..6).filter(|it| bits >> it & 1 == 1));
+        let set = |bits: u32| Set::from_iter((0..6).filter(|it| bits >> it & 1 == 1).map(AxiomId));
         for seed in 1..300_u32 {
             let family = [1, 7, 13, 19].map(|it| seed.wrapping_mul(2_654_435_761) >> it & 63);
             let mut conflicts = Conflicts::default();
-            family.iter().for_each(|&it| conflicts.add(set(it), |it| f64::from(it + 1)));
+            family.iter().for_each(|&it| conflicts.add(set(it), |it| f64::from(it.0 + 1)));
             let mut found = Vec::new();
             while let Some(next) = conflicts.next(&found) {
                 found.push(next);
             }
             let hits = |bits: u32| family.iter().all(|it| it & bits != 0);
-            let is_minimal = |&it: &u32| hits(it) && set(it).iter().all(|at| !hits(it ^ 1 << at));
+            let is_minimal = |&it: &u32| hits(it) && set(it).iter().all(|at| !hits(it ^ 1 << at.0));
             let mut expected = Vec::from_iter((0..64).filter(is_minimal).map(set));
             expected.sort();
             found.sort();

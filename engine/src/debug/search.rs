@@ -51,7 +51,7 @@ impl Search<'_, '_> {
     /// Finds so many repairs, or all if there are fewer.
     pub fn run(&mut self, suspicion: &mut Suspicion, wanted: usize) -> Result<()> {
         let document = self.reasoner.document();
-        let originals = Originals::new(document, 0..document.theory().axiom_count() as AxiomId);
+        let originals = Originals::new(document, AxiomId::below(document.theory().axiom_count()));
         let (mut conflicts, mut known, mut sets) = (Conflicts::default(), 0, Vec::new());
         while sets.len() < wanted {
             for Cause { suspect, axioms, .. } in &self.causes[known..] {

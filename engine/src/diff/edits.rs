@@ -7,7 +7,7 @@ use whycert_syntax::{Document, datalog};
 
 /// The axioms of `has` that `lacks` does not state, ascending.
 pub fn edits(has: &Document, lacks: &Document) -> Vec<AxiomId> {
-    let all = 0..has.theory().axiom_count() as AxiomId;
+    let all = AxiomId::below(has.theory().axiom_count());
     match (has, lacks) {
         (Document::Owl(has), Document::Owl(lacks)) => {
             all.filter(|&axiom| lacks.counterpart(has, axiom).is_none()).collect()
@@ -19,18 +19,18 @@ pub fn edits(has: &Document, lacks: &Document) -> Vec<AxiomId> {
 
 fn clauses_and_facts(has: &datalog::Document, lacks: &datalog::Document) -> Vec<AxiomId> {
     let (own, other) = (has.program(), lacks.program());
-    let texts: FxHashSet<String> = (0..other.clauses).map(|it| lacks.axiom_text(it)).collect();
+    let texts: FxHashSet<String> = other.clause_ids().map(|it| lacks.axiom_text(it)).collect();
     let is_edited = |&clause: &AxiomId| {
         let text = has.axiom_text(clause);
         !texts.contains(&text) && lacks.find_axiom(&text).is_err()
     };
-    let mut edited: Vec<AxiomId> = (0..own.clauses).filter(is_edited).collect();
+    let mut edited: Vec<AxiomId> = own.clause_ids().filter(is_edited).collect();
     let (translation, none) = (Translation::new(&own.constants, &other.constants), Rows::default());
     for (relation, first) in own.relations.iter().zip(own.first_axioms()) {
         let there = lacks.relation(&relation.name).map(|it| &other.relations[it]);
         let there = there.filter(|it| it.arity == relation.arity).map_or(&none, |it| &it.given);
         let missing = translation.missing(&relation.given, there, relation.arity);
-        edited.extend(missing.into_iter().map(|row| first + row));
+        edited.extend(missing.into_iter().map(|row| first.plus(row)));
     }
     edited
 }

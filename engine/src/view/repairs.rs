@@ -29,7 +29,7 @@ impl Edit {
     pub fn sets(checked: &Checked, finding: &Finding) -> Vec<Vec<Edit>> {
         let Statement::Changes { list, added, .. } = &finding.statement else { return Vec::new() };
         let axioms = checked.document().theory().axiom_count();
-        let edit = |&change: &AxiomId| match (change as usize).checked_sub(axioms) {
+        let edit = |&change: &AxiomId| match change.index().checked_sub(axioms) {
             Some(position) => Edit::Add { text: checked.asked.goal_text(added[position]) + "." },
             None => Edit::Remove(Citation::of(checked.document(), change)),
         };
@@ -58,7 +58,7 @@ pub fn reliances(checked: &Checked, finding: &Finding) -> Vec<Option<Vec<String>
         return Vec::new();
     };
     let (rules, derivation) = (&facts.document.program().rules, Derivation::of(checked));
-    let goals = list.goals.iter().map(|&goal| &facts.questions.goals[goal as usize].atom);
+    let goals = list.goals.iter().map(|&goal| &facts.questions.goals[goal].atom);
     let is_root = |&step: &StepId| {
         checked.verified.fact(step).is_some_and(|(relation, row)| {
             let row = || row.iter().copied().map(Term::Value);

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use whycert_audit::{Audit, Fault, Posed, Premise, Rules, SetVerdict, Task, Unread, Written};
 use whycert_audit::{read_answer, read_steps};
 use whycert_certs::datalog::RelationId;
-use whycert_certs::{GoalId, Questions, Theory};
+use whycert_certs::{AxiomId, GoalId, Questions, Theory};
 use whycert_prover::explain::Kind;
 use whycert_syntax::owl::Notation;
 use whycert_syntax::{Asked, Document};
@@ -135,15 +135,15 @@ fn is_too_large(posed: &Posed, audit: &Audit, position: usize) -> bool {
     let premises: FxHashSet<GoalId> = written.chain(used).collect();
     match (posed.asked.document(), posed.asked.questions()) {
         (Document::Owl(ontology), Questions::El(asked)) => {
-            let texts = premises.iter().map(|&it| asked.goals[it as usize].text.to_string());
+            let texts = premises.iter().map(|&it| asked.goals[it].text.to_string());
             let cited = step.axioms.iter().map(|&it| ontology.axiom_in(it, Notation::Canonical));
             let texts: FxHashSet<String> = texts.chain(cited).collect();
-            let own = step.conclusion.map(|it| &*asked.goals[it as usize].text);
+            let own = step.conclusion.map(|it| &*asked.goals[it].text);
             let names = texts.iter().map(|it| &**it).chain(own).map(|it| it.matches('<').count());
             texts.len() > names.max().unwrap_or(0).max(2)
         }
         (Document::Datalog(program), Questions::Datalog(asked)) => {
-            let relation = step.conclusion.map(|it| asked.goals[it as usize].atom.relation);
+            let relation = step.conclusion.map(|it| asked.goals[it].atom.relation);
             let rules =
                 program.program().rules.iter().filter(|it| Some(it.head.relation) == relation);
             premises.len() > 1 + rules.map(|it| it.body.len()).max().unwrap_or(0)
@@ -161,23 +161,21 @@ fn bridge(posed: &Posed, audit: &Audit, chain: &mut Chain, settings: &Settings) 
     }
     let stated: Vec<_> =
         questions.texts().iter().filter_map(|it| document.find_axiom(it).ok()).collect();
-    let rules =
-        if let Theory::Datalog(program) = document.theory() { 0..program.clauses } else { 0..0 };
+    let rules = if let Theory::Datalog(program) = document.theory() { program.clauses } else { 0 };
     let cited = posed.linked.steps.iter().flat_map(|it| it.axioms.iter().copied());
-    let mut axioms: Vec<_> = stated.iter().copied().chain(cited).chain(rules.clone()).collect();
+    let mut axioms: Vec<_> =
+        stated.iter().copied().chain(cited).chain((0..rules).map(AxiomId)).collect();
     axioms.sort_unstable();
     axioms.dedup();
     let question = Question::Asked(posed.asked.clone());
     let idle = match question.examine(Kind::Justifications, posed.goals[0], &axioms, settings) {
         Ok(SetVerdict::Minimal) => 0,
-        Ok(SetVerdict::Spare(spare)) => {
-            spare.iter().filter(|it| !rules.contains(it)).count() as u32
-        }
+        Ok(SetVerdict::Spare(spare)) => spare.iter().filter(|it| it.0 >= rules).count() as u32,
         _ => return,
     };
     let distinct: FxHashSet<_> =
         posed.linked.steps.iter().filter_map(|it| it.assertion()).collect();
-    let cited_only = (axioms.len() - rules.len()).saturating_sub(distinct.len()) as u32;
+    let cited_only = (axioms.len() - rules as usize).saturating_sub(distinct.len()) as u32;
     chain.length.steps += cited_only;
     chain.length.used_steps = (distinct.len() as u32 + cited_only).saturating_sub(idle).max(1);
     chain.support = Support::Bridged;
@@ -260,8 +258,7 @@ fn idle_rules(posed: &Posed, is_used: &[bool], text: &str) -> usize {
     };
     let used = posed.linked.steps.iter().zip(is_used).filter(|it| *it.1);
     let goals = used.filter_map(|it| it.0.conclusion);
-    let mut concluded: Vec<_> =
-        goals.map(|it| questions.goals[it as usize].atom.relation).collect();
+    let mut concluded: Vec<_> = goals.map(|it| questions.goals[it].atom.relation).collect();
     let has_step = |line| posed.origins.iter().any(|it| it.line == line);
     let is_own = |&(line, text): &(usize, &str)| {
         text.contains(":-") && !has_step(line) && posed.skipped.binary_search(&line).is_err()

@@ -150,7 +150,7 @@ impl Problem for SentenceProblem<'_> {
     }
 
     fn number(&self, axiom: AxiomId) -> Option<u32> {
-        ((axiom as usize) < self.rules.sentences.len()).then_some(axiom + 1)
+        (axiom.index() < self.rules.sentences.len()).then_some(axiom.0 + 1)
     }
 
     fn sort(&self, axiom: AxiomId) -> Option<Sort> {

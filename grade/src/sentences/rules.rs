@@ -92,7 +92,7 @@ impl Rules {
         if self.clauses.len() >= MAX_CLAUSES {
             return Err("a theory in English has at most 10,000 facts and rules");
         }
-        let (axiom, start) = (self.sentences.len() as AxiomId, self.clauses.len());
+        let (axiom, start) = (AxiomId::from_index(self.sentences.len()), self.clauses.len());
         let is_rule = statement.is_rule();
         statement.literals().for_each(|&it| note_entities(&mut self.entities, it));
         if statement.is_any_head {
@@ -118,7 +118,7 @@ impl Rules {
     /// The first sentence that says just this.
     pub fn sentence_of(&self, statement: &Statement) -> Option<&Sentence> {
         let firsts = self.clauses.iter().filter(|it| it.head == statement.head[0]);
-        firsts.map(|it| &self.sentences[it.axiom as usize]).find(|sentence| {
+        firsts.map(|it| &self.sentences[it.axiom]).find(|sentence| {
             let own = self.clauses[sentence.clauses.clone()].iter();
             own.map(|it| (it.head, self.body(it))).eq(statement.clauses())
         })
@@ -151,7 +151,7 @@ impl Rules {
 
     /// The axiom that says that the entity at this position is one.
     pub fn entity_axiom(&self, position: usize) -> AxiomId {
-        (self.sentences.len() + position) as AxiomId
+        AxiomId::from_index(self.sentences.len() + position)
     }
 
     /// A rule for each clause, in order.

@@ -5,7 +5,7 @@ use whycert_certs::datalog::{
     Aim, ChangeId, Changes, Fate, Literal, RelationId, Step, Trial, Value,
 };
 use whycert_certs::dl::Axioms;
-use whycert_certs::{Claim, GoalId};
+use whycert_certs::{AxiomId, Claim, GoalId};
 
 use super::derivation::ground;
 use super::{Judge, Theory};
@@ -27,11 +27,11 @@ impl Judge<'_> {
         let facts: Vec<Fact> = added.iter().map(fact).collect::<Result<_>>()?;
         let axioms = self.problem.theory.program.axiom_count();
         let ids: HashMap<&Fact, ChangeId> =
-            facts.iter().zip(id(axioms)?..id(axioms + facts.len())?).collect();
+            facts.iter().zip((id(axioms)?..id(axioms + facts.len())?).map(ChangeId::from)).collect();
         require(ids.len() == facts.len(), Cause::RepeatedSet)?;
         let is_input = |fact: &Fact| self.database.theory.rules.of(fact.0).is_empty();
         require(facts.iter().all(is_input), Cause::NotAnInput)?;
-        require(list.keep.iter().all(|&it| (it as usize) < axioms), Cause::NoSuchItem)?;
+        require(list.keep.iter().all(|&it| it.index() < axioms), Cause::NoSuchItem)?;
 
         let mut works = HashMap::new();
         for (position, trial) in trials.iter().enumerate() {
@@ -73,7 +73,7 @@ impl Judge<'_> {
         let (program, asked) = (problem.theory.program, &problem.questions.constants);
         let count = program.axiom_count() + added.len();
         require_ascending(changes)?;
-        require(changes.iter().all(|&it| (it as usize) < count), Cause::NoSuchItem)?;
+        require(changes.iter().all(|&it| it.index() < count), Cause::NoSuchItem)?;
         require(fates.len() == goals.len(), Cause::WrongLength)?;
         require(evidence.excerpt.is_none(), Cause::NotCovered)?;
         self.database.work.spend(COPYING * (problem.theory.size + asked.len()))?;

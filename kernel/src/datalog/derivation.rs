@@ -68,7 +68,7 @@ impl Replay<'_> {
         let starts_before = self.first_axioms.partition_point(|&first| first <= axiom);
         let position = starts_before.checked_sub(1).ok_or(Cause::NoSuchItem)?;
         let relation = &self.program.relations[position];
-        let row = axiom - self.first_axioms[position];
+        let row = axiom.since(self.first_axioms[position]);
         require(row < relation.given.count, Cause::NoSuchItem)?;
         self.conclude(
             RelationId(id(position)?),

@@ -64,13 +64,13 @@ pub(super) fn record<'a>(
         Ok(relation.first_fact + position.ok_or(Cause::MissingFact)?)
     };
     // Claims cite axioms by their ids in the whole program.
-    let needs = |axiom| Condition::Axiom(excerpt.map_or(axiom, |all| all[axiom as usize]));
+    let needs = |axiom| Condition::Axiom(excerpt.map_or(axiom, |all| all[axiom]));
     let (mut recording, mut meter) = (Recording::default(), database.work.meter());
     let relations = RelationId::all().zip(&program.relations);
     for ((id, own), first_axiom) in relations.zip(program.first_axioms()) {
         for row in 0..own.given.count {
             let given = fact(id, own.given.row(row, own.arity as usize))?;
-            recording.push(given, needs(first_axiom + row), &[]);
+            recording.push(given, needs(first_axiom.plus(row)), &[]);
         }
     }
     for Instances { rule, plan, .. } in instances {

@@ -67,7 +67,7 @@ impl<'a> Problem<'a> {
         };
         let program = self.theory.program;
         require_ascending(axioms)?;
-        require(axioms.iter().all(|&it| (it as usize) < program.axiom_count()), Cause::NoSuchItem)?;
+        require(axioms.iter().all(|&it| it.index() < program.axiom_count()), Cause::NoSuchItem)?;
         require(evidence.steps.is_empty() && claims.iter().all(is_within), Cause::NotCovered)?;
         let checked =
             self.check_in(&Theory::new(&program.excerpt(axioms))?, evidence, claims, work);

@@ -48,7 +48,7 @@ impl<'a> Theory<'a> {
         let mut uses = Vec::new();
         for rule in &program.rules {
             let variables = rule.variables as usize + rule.locals as usize;
-            ensure(rule.clause < program.clauses && variables <= MAX_VARIABLES)?;
+            ensure(program.is_clause(rule.clause) && variables <= MAX_VARIABLES)?;
             Scope { program, constants: &constants, variables: rule.variables as usize }
                 .atom(&rule.head)?;
             Scope { program, constants: &constants, variables }

@@ -128,7 +128,7 @@ impl<'a> Problem<'a> {
         }
         let list =
             oracle::check(kind, list, Grounds::Cone(cone), self.ontology.axioms.len(), work)?;
-        let is_partial = |axiom| self.ontology.axioms[axiom as usize] == Axiom::Partial;
+        let is_partial = |axiom| self.ontology.axioms[axiom] == Axiom::Partial;
         Ok(oracle::finding(kind.statement(list), self.partial, is_partial))
     }
 }

@@ -43,7 +43,7 @@ impl<'a> Tables<'a> {
         }
         ensure(added.parts.iter().all(|(_, axiom)| axiom.is_none()))?;
         for (part, axiom) in &tables.parts {
-            ensure(axiom.is_none_or(|axiom| (axiom as usize) < ontology.axioms.len()))?;
+            ensure(axiom.is_none_or(|axiom| axiom.index() < ontology.axioms.len()))?;
             tables.check_part(part)?;
         }
         for &(sub, sup) in questions.goals.iter().flat_map(|goal| &goal.inclusions) {

@@ -94,7 +94,7 @@ pub(crate) fn finding(
 fn require_sets<'a>(mut sets: impl Iterator<Item = &'a [AxiomId]>, axioms: usize) -> Result<()> {
     sets.try_for_each(|set| {
         require_ascending(set)?;
-        require(set.iter().all(|&axiom| (axiom as usize) < axioms), Cause::NoSuchItem)
+        require(set.iter().all(|&axiom| axiom.index() < axioms), Cause::NoSuchItem)
     })
 }
 

@@ -1,8 +1,8 @@
 //! The steps of a Datalog derivation.
 
-use whycert_certs::Claim;
 use whycert_certs::datalog::Step::{Given, Rule};
 use whycert_certs::datalog::{Evidence, RuleId, Value};
+use whycert_certs::{AxiomId, Claim, GoalId};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Culprit, Statement};
 
@@ -10,14 +10,17 @@ use crate::support::datalog::Program;
 use crate::support::{Verdict, rejected, verified};
 
 fn entailed(program: &Program) -> Verdict {
-    program.check(Claim::Entailed { goal: 0, steps: vec![program.evidence.steps.len() as u32 - 1] })
+    program.check(Claim::Entailed {
+        goal: GoalId(0),
+        steps: vec![program.evidence.steps.len() as u32 - 1],
+    })
 }
 
 /// Axiom 0 is the rule, 1 and 2 are the `e` facts, and 3 is the `f` fact.
 fn grandparent(goal: &str) -> Program {
     let mut program =
         Program::new("g X Z :- e X Y, e Y Z, NotEqual X Z. e 1 2. e 2 3. f 2 3.").asking(goal);
-    program.evidence.steps = vec![Given(1), Given(2), Rule(RuleId(0))];
+    program.evidence.steps = vec![Given(AxiomId(1)), Given(AxiomId(2)), Rule(RuleId(0))];
     program.evidence.premises = vec![2, 1];
     program.evidence.bindings = program.values("1 3 2");
     program
@@ -32,7 +35,7 @@ fn altered(alter: fn(&mut Evidence)) -> Verdict {
 #[test]
 fn a_derivation_is_replayed() {
     let mut program = grandparent("g 1 3");
-    assert_eq!(verified(entailed(&program)), Statement::Entailed(0));
+    assert_eq!(verified(entailed(&program)), Statement::Entailed(GoalId(0)));
     let (relation, row) = program.fact("e 2 3");
     assert_eq!(entailed(&program).unwrap().fact(1), Some((relation, &row[..])));
     assert_eq!(entailed(&program).unwrap().fact(3), None);
@@ -41,8 +44,8 @@ fn a_derivation_is_replayed() {
 #[test]
 fn a_relation_with_rules_has_its_given_rows_without_a_model() {
     let mut program = Program::new("p :- q. p.").asking("p");
-    program.evidence.steps = vec![Given(1)];
-    assert_eq!(verified(entailed(&program)), Statement::Entailed(0));
+    program.evidence.steps = vec![Given(AxiomId(1))];
+    assert_eq!(verified(entailed(&program)), Statement::Entailed(GoalId(0)));
 }
 
 #[test]
@@ -51,7 +54,7 @@ fn the_last_step_is_the_goal() {
     rejected(entailed(&grandparent("e 1 3")), GoalNotReached);
     rejected(entailed(&grandparent("g 1 X")), GoalHasVariables);
     let citing = |steps: &[u32]| {
-        grandparent("g 1 3").check(Claim::Entailed { goal: 0, steps: steps.to_vec() })
+        grandparent("g 1 3").check(Claim::Entailed { goal: GoalId(0), steps: steps.to_vec() })
     };
     rejected(citing(&[]), WrongLength);
     rejected(citing(&[2, 2]), WrongLength);
@@ -60,15 +63,18 @@ fn the_last_step_is_the_goal() {
 
 #[test]
 fn given_is_looked_up_in_the_program() {
-    assert_eq!(rejected(altered(|it| it.steps[0] = Given(0)), NoSuchItem), Some(Culprit::Step(0)));
-    rejected(altered(|it| it.steps[0] = Given(4)), NoSuchItem);
-    rejected(altered(|it| it.steps[0] = Given(u32::MAX)), NoSuchItem);
+    assert_eq!(
+        rejected(altered(|it| it.steps[0] = Given(AxiomId(0))), NoSuchItem),
+        Some(Culprit::Step(0))
+    );
+    rejected(altered(|it| it.steps[0] = Given(AxiomId(4))), NoSuchItem);
+    rejected(altered(|it| it.steps[0] = Given(AxiomId::MAX)), NoSuchItem);
 }
 
 #[test]
 fn rule_needs_each_premise() {
     assert_eq!(rejected(altered(|it| it.premises.reverse()), WrongPremise), Some(Culprit::Step(2)));
-    rejected(altered(|it| it.steps[1] = Given(3)), WrongPremise);
+    rejected(altered(|it| it.steps[1] = Given(AxiomId(3))), WrongPremise);
     rejected(altered(|it| it.bindings.swap(1, 2)), WrongPremise);
     rejected(altered(|it| it.steps[2] = Rule(RuleId(1))), NoSuchItem);
     rejected(altered(|it| it.bindings[0] = Value(1)), NoSuchItem);

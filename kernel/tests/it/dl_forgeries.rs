@@ -5,10 +5,11 @@ use whycert_certs::dl::{
     Automaton, Axioms, Concept, Evidence, Expression, Instance, Law, Literal, Model, Part, Proof,
     Refutation, Role, Step, Term, Witness,
 };
-use whycert_certs::{Blockers, Claim, Coverage, Explanation, el};
+use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, el};
 use whycert_kernel::{Cause, Statement};
 
 use crate::support::dl::*;
+use crate::support::{blockers, ids};
 
 fn step(
     case: &Case,
@@ -157,7 +158,7 @@ fn only_its_own_inclusion_proves_a_goal() {
     };
     let mut proves = |sub, sup| {
         case.ask(sub, sup);
-        case.check(Claim::Entailed { goal: 0, steps: vec![0] }, evidence.clone()).map(drop)
+        case.check(Claim::Entailed { goal: GoalId(0), steps: vec![0] }, evidence.clone()).map(drop)
     };
     assert_eq!(
         [proves(A, B), proves(B, A), proves(A, !B)],
@@ -297,16 +298,19 @@ fn listed() -> (Case, Evidence) {
     let part = case.part(Part::Cover(vec![!A, B]));
     case.part(Part::Cover(vec![!CUSTOM]));
     case.ask(A, B);
-    let refutes = vec![Refutation { goal: 0, inclusion: 0, node: 0 }];
-    let models =
-        vec![Model { axioms: Axioms::Without(vec![0]), refutes, ..graph(1, &[&[A]], &[]) }];
+    let refutes = vec![Refutation { goal: GoalId(0), inclusion: 0, node: 0 }];
+    let models = vec![Model {
+        axioms: Axioms::Without(vec![AxiomId(0)]),
+        refutes,
+        ..graph(1, &[&[A]], &[])
+    }];
     let steps = vec![inclusion(A, B, &[at(Law::Part(part), &[X])])];
     (
         case,
         Evidence {
             steps,
             models,
-            proofs: vec![Proof { goal: 0, steps: vec![0] }],
+            proofs: vec![Proof { goal: GoalId(0), steps: vec![0] }],
             ..Evidence::default()
         },
     )
@@ -317,7 +321,9 @@ fn a_model_of_some_axioms_refutes_nothing_for_all() {
     let (case, evidence) = listed();
     let witnesses =
         vec![el::Witness::Open, el::Witness::Element(0, 0), el::Witness::Open, el::Witness::Open];
-    for claim in [Claim::NotEntailed { goal: 0, model: 0 }, Claim::Classification { witnesses }] {
+    for claim in
+        [Claim::NotEntailed { goal: GoalId(0), model: 0 }, Claim::Classification { witnesses }]
+    {
         assert_eq!(case.check(claim, evidence.clone()).err(), Some(Cause::IllFormedModel));
     }
 }
@@ -325,13 +331,11 @@ fn a_model_of_some_axioms_refutes_nothing_for_all() {
 #[test]
 fn each_question_of_a_list_needs_its_proof_or_model() {
     let (case, evidence) = listed();
-    let all = |blocker: u32| {
-        Coverage::All(Blockers { order: vec![blocker], sets: [[blocker]].into_iter().collect() })
-    };
+    let all = |blocker: u32| Coverage::All(blockers(&[blocker], &[&[blocker]]));
     let list = |set: &[u32], keep: &[u32], coverage| Explanation {
-        goals: vec![0],
-        keep: keep.to_vec(),
-        sets: [set.to_vec()].into_iter().collect(),
+        goals: vec![GoalId(0)],
+        keep: ids(keep),
+        sets: [ids(set)].into_iter().collect(),
         coverage,
     };
     let check = |claim| case.check(claim, evidence.clone()).err();
@@ -353,7 +357,7 @@ fn each_question_of_a_list_needs_its_proof_or_model() {
     assert_eq!(check(Claim::Repairs(list(&[1], &[], Coverage::Some))), Some(Cause::NotARepair));
     assert_eq!(check(Claim::Repairs(list(&[0], &[0], Coverage::Some))), Some(Cause::NotARepair));
     assert_eq!(
-        check(Claim::Repairs(list(&[0], &[], Coverage::AllBySweep(vec![0])))),
+        check(Claim::Repairs(list(&[0], &[], Coverage::AllBySweep(vec![AxiomId(0)])))),
         Some(Cause::WrongLogic)
     );
 }
@@ -387,10 +391,11 @@ fn several_elements_refute_between_them_what_is_not_derived() {
 fn a_no_is_marked_if_an_axiom_is_partial_and_undecided_if_the_goal_is_inexact() {
     let (mut case, mut evidence) = listed();
     evidence.models[0].axioms = Axioms::ALL;
-    let check =
-        |case: &Case| case.check(Claim::NotEntailed { goal: 0, model: 0 }, evidence.clone());
+    let check = |case: &Case| {
+        case.check(Claim::NotEntailed { goal: GoalId(0), model: 0 }, evidence.clone())
+    };
     assert_eq!(check(&case).err(), Some(Cause::AxiomFails));
-    case.0.partial = vec![0];
+    case.0.partial = vec![AxiomId(0)];
     assert!(check(&case).unwrap().outcomes()[0].as_ref().unwrap().supported_part_only);
     case.0.goals[0].exact = false;
     assert!(check(&case).unwrap().outcomes()[0].is_err());

@@ -1,10 +1,10 @@
 //! The EL oracle: for each rule, a goal that needs it and a near miss that it must not derive.
 
-use whycert_certs::{Claim, Coverage};
+use whycert_certs::{AxiomId, Claim, Coverage};
 use whycert_kernel::{Cause, Culprit, Extent, Limit, Statement};
 
 use crate::support::el::Ontology;
-use crate::support::{list, rejected, sweep, undecided, verified};
+use crate::support::{ids, list, rejected, sweep, undecided, verified};
 
 /// These are all the justifications of the goal.
 #[track_caller]
@@ -151,7 +151,7 @@ fn any_chains_join_the_ends_of_a_path_just_when_composing_does() {
         });
         let edges = path.iter().enumerate().map(|(x, r)| format!("N{x} < some {r} N{}", x + 1));
         let ontology = Ontology::new(&Vec::from_iter(written.chain(edges)).join(";"));
-        let sweep = Coverage::AllBySweep((0..9).rev().collect());
+        let sweep = Coverage::AllBySweep(AxiomId::below(9).rev().collect());
         let claim = list(&Vec::from_iter(sets.iter().map(Vec::as_slice)), sweep);
         let ontology = ontology.asking(&format!("N0 < some {asked} N4"));
         let found = verified(ontology.check(Claim::Justifications(claim)));
@@ -176,14 +176,17 @@ fn a_long_justification_is_checked_with_no_pairs_and_has_no_spare_axiom() {
     for spare in [LENGTH + 2, LENGTH + 3] {
         assert_eq!(
             rejected(check(&[spare]), Cause::SpareAxiom),
-            Some(Culprit::Set(0, Some(spare)))
+            Some(Culprit::Set(0, Some(AxiomId(spare))))
         );
     }
     // Here each axiom is in some proof, and the shortcut makes 200 of them spare.
     let ontology = Ontology::new(&format!("{path}; chain r r r; N700 < some r N900"))
         .asking(&format!("N0 < some r N{LENGTH}"));
     let all = Claim::Justifications(list(&[&Vec::from_iter(0..LENGTH + 2)], Coverage::Some));
-    assert_eq!(rejected(ontology.check(all), Cause::SpareAxiom), Some(Culprit::Set(0, Some(700))));
+    assert_eq!(
+        rejected(ontology.check(all), Cause::SpareAxiom),
+        Some(Culprit::Set(0, Some(AxiomId(700))))
+    );
 }
 
 #[test]
@@ -257,7 +260,7 @@ fn one_goal_does_not_suppose_the_class_of_another() {
         .asking("and A some s B < some r B");
     let claim = |goals: &[u32], sets: &[&[u32]]| {
         let mut list = list(sets, sweep());
-        list.goals = goals.to_vec();
+        list.goals = ids(goals);
         ontology.check(Claim::Justifications(list))
     };
     rejected(claim(&[0], &[&[0, 1]]), Cause::NotSufficient);

@@ -1,17 +1,17 @@
 //! Evidence about some axioms of a program, and plans for the bodies of aggregates.
 
-use whycert_certs::{Claim, Coverage, Explanation};
+use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId};
 use whycert_kernel::Cause::{BadPlan, NoSuchItem, NotAscending, NotCovered, NotSufficient};
 use whycert_kernel::Cause::{SpareAxiom, UnsupportedFact};
 use whycert_kernel::Statement;
 
 use crate::support::datalog::Program;
-use crate::support::{Verdict, list, rejected, sweep, verified};
+use crate::support::{Verdict, ids, list, rejected, sweep, verified};
 
 /// The axioms are the rule, and `p 1`, `p 2` and `p 3`. The goal is `q 2`.
 fn excerpt(axioms: &[u32], model: &str, claim: Claim) -> Verdict {
     let mut program = Program::new("q X :- p X. p 1. p 2. p 3.").asking("q 2").with_model(model);
-    program.evidence.excerpt = Some(axioms.into());
+    program.evidence.excerpt = Some(ids(axioms));
     program.check(claim)
 }
 
@@ -25,7 +25,7 @@ fn a_justification_needs_a_model_of_its_own_axioms_alone() {
     else {
         panic!()
     };
-    assert_eq!(found.sets.items(), [0, 2]);
+    assert_eq!(found.sets.items(), [0, 2].map(AxiomId));
     rejected(excerpt(&[0, 2], "q 1 @1, q 2 @1", some(&[0, 2])), UnsupportedFact);
     // Axioms keep their ids: the second of the excerpt is not axiom 1.
     rejected(excerpt(&[0, 2], "q 2 @1", some(&[0, 1])), NotSufficient);
@@ -34,10 +34,10 @@ fn a_justification_needs_a_model_of_its_own_axioms_alone() {
 
 #[test]
 fn an_excerpt_shows_nothing_about_the_rest_of_the_program() {
-    let kept = Explanation { keep: vec![2], ..list(&[&[0]], Coverage::Some) };
+    let kept = Explanation { keep: vec![AxiomId(2)], ..list(&[&[0]], Coverage::Some) };
     for claim in [
-        Claim::NotEntailed { goal: 0, model: 0 },
-        Claim::Answers { goal: 0 },
+        Claim::NotEntailed { goal: GoalId(0), model: 0 },
+        Claim::Answers { goal: GoalId(0) },
         Claim::LeastModel,
         Claim::Justifications(list(&[], sweep())),
         Claim::Justifications(kept),

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use whycert_certs::datalog::{self, MAX_STRING, RelationId, RuleId, Value};
 use whycert_certs::el::Step;
-use whycert_certs::{Claim, Coverage, Explanation};
+use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId};
 use whycert_kernel::{Failure, Limit, Options};
 
 use crate::support::datalog::{Program, rows};
@@ -47,7 +47,7 @@ fn more_effort_or_more_evidence_allows_more_work() {
     let mut program = repeated(18_000);
     let options = Options { effort: 2, ..Options::default() };
     assert!(program.case(vec![Claim::LeastModel]).check_with(options).is_ok());
-    program.evidence.steps = vec![datalog::Step::Given(1); 30_000];
+    program.evidence.steps = vec![datalog::Step::Given(AxiomId(1)); 30_000];
     assert!(program.check_model().is_ok());
 }
 
@@ -59,13 +59,16 @@ fn what_grows_as_a_square_is_counted_before_it_is_built() {
 
     let mut groups = Program::new(&format!("p :- Matches '{} 'b. a.", "(a)".repeat(3000)));
     // These buy enough work, but no memory.
-    groups.evidence.steps = vec![datalog::Step::Given(1); 2_000_000];
+    groups.evidence.steps = vec![datalog::Step::Given(AxiomId(1)); 2_000_000];
     assert_eq!(undecided(groups.with_model("").check_model()), Limit::Work);
 
     let mut ontology = Ontology::new("").asking("top < bot").with_model("A");
     ontology.goals = vec![ontology.goals[0].clone(); 30_000];
     ontology.evidence.models = vec![ontology.evidence.models[0].clone(); 30_000];
-    assert_eq!(undecided(ontology.check(Claim::NotEntailed { goal: 0, model: 0 })), Limit::Work);
+    assert_eq!(
+        undecided(ontology.check(Claim::NotEntailed { goal: GoalId(0), model: 0 })),
+        Limit::Work
+    );
 }
 
 #[test]
@@ -85,7 +88,7 @@ fn a_string_that_is_computed_again_is_stored_once() {
     let text = "x".repeat(500_000);
     let mut program = Program::new(&format!("p :- Concat '{text} '{text} $X."));
     program.evidence.steps = vec![datalog::Step::Rule(RuleId(0)); 700];
-    assert!(program.asking("p").check(Claim::Entailed { goal: 0, steps: vec![0] }).is_ok());
+    assert!(program.asking("p").check(Claim::Entailed { goal: GoalId(0), steps: vec![0] }).is_ok());
 }
 
 #[test]
@@ -93,7 +96,7 @@ fn padding_buys_no_memory() {
     let members: String = (0..2000).map(|_| "A < A,").collect();
     let mut ontology = Ontology::new("").asking(&members);
     ontology.evidence.steps = vec![Step::Reflexivity(0); 100_000];
-    let repeated = Explanation { goals: vec![0; 10_000], ..list(&[&[]], Coverage::Some) };
+    let repeated = Explanation { goals: vec![GoalId(0); 10_000], ..list(&[&[]], Coverage::Some) };
     assert_eq!(undecided(ontology.check(Claim::Justifications(repeated))), Limit::Work);
 }
 

@@ -1,12 +1,12 @@
 //! Justifications, repairs, and the evidence that a list is complete.
 
-use whycert_certs::{Blockers, Claim, Coverage, Explanation};
+use whycert_certs::{AxiomId, Blockers, Claim, Coverage, Explanation, GoalId};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Culprit, Extent, List, Statement};
 
 use crate::support::datalog::Program;
 use crate::support::el::Ontology;
-use crate::support::{Verdict, list, rejected, sweep, verified};
+use crate::support::{self, Verdict, ids, list, rejected, sweep, verified};
 
 type Sets<'a> = &'a [&'a [u32]];
 
@@ -26,7 +26,7 @@ fn repairs(sets: Sets, coverage: Coverage) -> Verdict {
 }
 
 fn blockers(sets: Sets) -> Blockers {
-    Blockers { order: vec![2, 0, 3, 1], sets: sets.iter().map(|it| it.to_vec()).collect() }
+    support::blockers(&[2, 0, 3, 1], sets)
 }
 
 #[track_caller]
@@ -40,7 +40,7 @@ fn extent(verdict: Verdict) -> Extent {
 #[test]
 fn a_justification_is_sufficient_and_minimal() {
     let sets = list(JUSTIFICATIONS, Coverage::Some).sets;
-    let expected = List { goals: vec![0], keep: vec![], sets, extent: Extent::Some };
+    let expected = List { goals: vec![GoalId(0)], keep: vec![], sets, extent: Extent::Some };
     assert_eq!(
         verified(justifications(JUSTIFICATIONS, Coverage::Some)),
         Statement::Justifications(expected)
@@ -48,8 +48,8 @@ fn a_justification_is_sufficient_and_minimal() {
     let wrong = |sets, cause| rejected(justifications(sets, Coverage::Some), cause);
     assert_eq!(wrong(&[&[0], &[1]], NotSufficient), Some(Culprit::Set(1, None)));
     assert_eq!(wrong(&[&[]], NotSufficient), Some(Culprit::Set(0, None)));
-    assert_eq!(wrong(&[&[0, 1]], SpareAxiom), Some(Culprit::Set(0, Some(1))));
-    assert_eq!(wrong(&[&[0], &[1, 2, 3]], SpareAxiom), Some(Culprit::Set(1, Some(3))));
+    assert_eq!(wrong(&[&[0, 1]], SpareAxiom), Some(Culprit::Set(0, Some(AxiomId(1)))));
+    assert_eq!(wrong(&[&[0], &[1, 2, 3]], SpareAxiom), Some(Culprit::Set(1, Some(AxiomId(3)))));
 }
 
 #[test]
@@ -57,8 +57,8 @@ fn a_repair_repairs_and_is_minimal() {
     assert!(matches!(verified(repairs(REPAIRS, Coverage::Some)), Statement::Repairs(_)));
     let wrong = |sets, cause| rejected(repairs(sets, Coverage::Some), cause);
     assert_eq!(wrong(&[&[0, 1], &[0]], NotARepair), Some(Culprit::Set(1, None)));
-    assert_eq!(wrong(&[&[0, 1, 2]], SpareAxiom), Some(Culprit::Set(0, Some(1))));
-    assert_eq!(wrong(&[&[0, 1, 3]], SpareAxiom), Some(Culprit::Set(0, Some(3))));
+    assert_eq!(wrong(&[&[0, 1, 2]], SpareAxiom), Some(Culprit::Set(0, Some(AxiomId(1)))));
+    assert_eq!(wrong(&[&[0, 1, 3]], SpareAxiom), Some(Culprit::Set(0, Some(AxiomId(3)))));
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn sets_are_well_formed() {
     rejected(justifications(&[], Coverage::Some), NothingClaimed);
     rejected(justifications(&[], Coverage::Smallest(blockers(REPAIRS))), NothingClaimed);
     let altered = |goals: &[u32], keep: &[u32]| {
-        let (goals, keep) = (goals.to_vec(), keep.to_vec());
+        let (goals, keep) = (ids(goals), ids(keep));
         ontology().check(Claim::Repairs(Explanation {
             goals,
             keep,
@@ -86,7 +86,7 @@ fn sets_are_well_formed() {
 #[test]
 fn a_repair_ends_every_goal_and_spares_what_is_kept() {
     let repair = |keep: &[u32], sets| {
-        let list = Explanation { goals: vec![0, 1], keep: keep.to_vec(), ..list(sets, sweep()) };
+        let list = Explanation { goals: ids(&[0, 1]), keep: ids(keep), ..list(sets, sweep()) };
         ontology().check(Claim::Repairs(list))
     };
     assert_eq!(extent(repair(&[1], &[&[0, 2, 3]])), Extent::All);
@@ -111,7 +111,10 @@ fn blockers_show_a_list_complete() {
 #[test]
 fn no_blockers_hide_a_missing_item() {
     let all = |sets| justifications(&[&[0]], Coverage::All(blockers(sets)));
-    assert_eq!(rejected(all(REPAIRS), Incomplete), Some(Culprit::Missing(vec![1, 2])));
+    assert_eq!(
+        rejected(all(REPAIRS), Incomplete),
+        Some(Culprit::Missing(vec![AxiomId(1), AxiomId(2)]))
+    );
     assert_eq!(rejected(all(&[&[0, 1], &[0]]), BadBlocker), Some(Culprit::Set(1, None)));
     rejected(all(&[&[]]), BadBlocker);
     rejected(all(&[]), Incomplete);
@@ -133,7 +136,7 @@ fn no_needed_blocker_can_be_dropped() {
 
 #[test]
 fn the_order_holds_each_axiom_of_the_blockers_once() {
-    for order in [vec![0, 1], vec![0, 1, 2, 1]] {
+    for order in [ids(&[0, 1]), ids(&[0, 1, 2, 1])] {
         rejected(
             justifications(JUSTIFICATIONS, Coverage::All(Blockers { order, ..blockers(REPAIRS) })),
             BadOrder,
@@ -183,7 +186,7 @@ fn hitting_sets_agree_with_brute_force() {
                     let rest = [&all[..dropped], &all[dropped + 1..]].concat();
                     let culprit =
                         rejected(ontology.check(claim(list(&rest, coverage.clone()))), Incomplete);
-                    assert!(culprit.is_none_or(|it| it == Culprit::Missing(all[dropped].to_vec())));
+                    assert!(culprit.is_none_or(|it| it == Culprit::Missing(ids(all[dropped]))));
                 }
             }
             for &set in all {
@@ -207,7 +210,7 @@ fn a_sweep_shows_a_list_complete() {
 
 #[test]
 fn a_sweep_cannot_overlook_the_axioms_outside_its_order() {
-    let order = |order: &[u32]| Coverage::AllBySweep(order.to_vec());
+    let order = |order: &[u32]| Coverage::AllBySweep(ids(order));
     assert_eq!(extent(justifications(JUSTIFICATIONS, order(&[1, 0, 2]))), Extent::All);
     assert_eq!(extent(repairs(REPAIRS, order(&[1, 0, 2]))), Extent::All);
     rejected(justifications(&[&[0]], order(&[0])), Incomplete);
@@ -220,12 +223,12 @@ fn a_sweep_cannot_overlook_the_axioms_outside_its_order() {
 fn every_set_is_checked_however_many_there_are() {
     let ontology = Ontology::new(&"A < B;".repeat(300)).asking("A < B");
     let mut all = list(&[], Coverage::Some);
-    all.sets = (0..300).map(|axiom| [axiom]).collect();
+    all.sets = AxiomId::below(300).map(|axiom| [axiom]).collect();
     assert!(ontology.check(Claim::Justifications(all.clone())).is_ok());
-    all.sets.push([7, 8]);
+    all.sets.push(ids(&[7, 8]));
     assert_eq!(
         rejected(ontology.check(Claim::Justifications(all)), SpareAxiom),
-        Some(Culprit::Set(300, Some(7)))
+        Some(Culprit::Set(300, Some(AxiomId(7))))
     );
 }
 

@@ -1,12 +1,12 @@
 //! Lists through negation: kept negations, supports, and repairs that add facts.
 
 use whycert_certs::datalog::{Aim, Changes, Evidence, Fate, RuleId, Step, Trial, Value};
-use whycert_certs::{Blockers, Claim, Coverage, Explanation};
+use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Culprit, Extent, Limit, Statement};
 
 use crate::support::datalog::Program;
-use crate::support::{Verdict, list, rejected, sweep, undecided, verified};
+use crate::support::{Verdict, blockers, ids, list, rejected, sweep, undecided, verified};
 
 /// The axioms are the rule, `user 1`, `user 2` and `banned 2`. Change 4 adds `banned 1`.
 fn access() -> Program {
@@ -20,17 +20,17 @@ fn model(facts: &str) -> Program {
 
 fn proof() -> Evidence {
     let (steps, bindings) =
-        (vec![Step::Given(1), Step::Rule(RuleId(0))], vec![Value::small(1).unwrap()]);
+        (vec![Step::Given(AxiomId(1)), Step::Rule(RuleId(0))], vec![Value::small(1).unwrap()]);
     Evidence { steps, premises: vec![1], bindings, ..Evidence::default() }
 }
 
 fn refuted(changes: &[u32], evidence: Evidence) -> Trial {
-    Trial { changes: changes.into(), fates: vec![Fate::NotEntailed], evidence }
+    Trial { changes: ids(changes), fates: vec![Fate::NotEntailed], evidence }
 }
 
 /// The three repairs of `ok 1`, with its one proof as the blocker.
 fn all_three() -> Changes {
-    let blockers = Blockers { order: vec![0, 1, 4], sets: [[0, 1, 4]].into_iter().collect() };
+    let blockers = blockers(&[0, 1, 4], &[&[0, 1, 4]]);
     let trials = vec![
         Trial { changes: vec![], fates: vec![Fate::Entailed(1)], evidence: proof() },
         refuted(&[0], Evidence::default()),
@@ -40,7 +40,7 @@ fn all_three() -> Changes {
     Changes {
         list: list(&[&[0], &[1], &[4]], Coverage::All(blockers)),
         aim: Aim::Fail,
-        added: vec![1],
+        added: vec![GoalId(1)],
         trials,
     }
 }
@@ -71,52 +71,51 @@ fn each_set_and_each_set_less_one_change_needs_its_trial() {
 fn a_trial_is_checked_against_the_changed_program() {
     // Without `user 2` the goal still holds, and without `banned 2` there is a second fact.
     for change in [2, 3] {
-        let culprit = rejected(altered(|it| it.trials[2].changes = vec![change]), MissingFact);
+        let culprit = rejected(altered(|it| it.trials[2].changes = ids(&[change])), MissingFact);
         assert_eq!(culprit, Some(Culprit::Trial(2)));
     }
-    rejected(altered(|it| it.trials[0].changes = vec![4]), ConditionFails);
+    rejected(altered(|it| it.trials[0].changes = vec![AxiomId(4)]), ConditionFails);
     rejected(altered(|it| it.trials[2].evidence = Evidence::default()), NotCovered);
     rejected(altered(|it| it.trials[2].evidence.excerpt = Some(vec![])), NotCovered);
     rejected(altered(|it| it.trials[2].fates.clear()), WrongLength);
     rejected(altered(|it| it.trials.push(it.trials[2].clone())), RepeatedSet);
     rejected(altered(|it| it.trials[2].fates[0] = Fate::Undefined), GoalNotRefuted);
-    rejected(altered(|it| it.trials[2].changes = vec![5]), NoSuchItem);
-    rejected(altered(|it| it.trials[2].changes = vec![4, 1]), NotAscending);
+    rejected(altered(|it| it.trials[2].changes = vec![AxiomId(5)]), NoSuchItem);
+    rejected(altered(|it| it.trials[2].changes = vec![AxiomId(4), AxiomId(1)]), NotAscending);
 }
 
 #[test]
 fn only_distinct_input_facts_are_added() {
-    rejected(altered(|it| it.added = vec![2]), NotAnInput);
-    rejected(altered(|it| it.added = vec![1, 1]), RepeatedSet);
-    rejected(altered(|it| it.added = vec![3]), NoSuchItem);
-    rejected(altered(|it| it.list.keep = vec![4]), NoSuchItem);
+    rejected(altered(|it| it.added = vec![GoalId(2)]), NotAnInput);
+    rejected(altered(|it| it.added = vec![GoalId(1), GoalId(1)]), RepeatedSet);
+    rejected(altered(|it| it.added = vec![GoalId(3)]), NoSuchItem);
+    rejected(altered(|it| it.list.keep = vec![AxiomId(4)]), NoSuchItem);
 }
 
 #[test]
 fn a_blocker_must_hold_the_axioms_and_the_absences_of_a_proof() {
     for (one, other) in [(0, 1), (0, 4), (1, 4)] {
-        let blockers =
-            Blockers { order: vec![one, other], sets: [[one, other]].into_iter().collect() };
+        let blockers = blockers(&[one, other], &[&[one, other]]);
         rejected(
             altered(|it| it.list = list(&[&[one], &[other]], Coverage::All(blockers))),
             BadBlocker,
         );
     }
-    rejected(altered(|it| it.list.sets = [[0], [1]].into_iter().collect()), Incomplete);
+    rejected(altered(|it| it.list.sets = [ids(&[0]), ids(&[1])].into_iter().collect()), Incomplete);
     rejected(access().check(Claim::Changes(Box::new(all_three()))), BadBlocker);
 }
 
 #[test]
 fn a_repair_may_make_a_goal_hold() {
     let (steps, bindings) =
-        (vec![Step::Given(2), Step::Rule(RuleId(0))], vec![Value::small(2).unwrap()]);
+        (vec![Step::Given(AxiomId(2)), Step::Rule(RuleId(0))], vec![Value::small(2).unwrap()]);
     let evidence = Evidence { steps, bindings, ..proof() };
     let trials = vec![
         refuted(&[], model("ok 1 @1").evidence),
-        Trial { changes: vec![3], fates: vec![Fate::Entailed(1)], evidence },
+        Trial { changes: vec![AxiomId(3)], fates: vec![Fate::Entailed(1)], evidence },
     ];
     let check = |coverage| {
-        let list = Explanation { goals: vec![2], ..list(&[&[3]], coverage) };
+        let list = Explanation { goals: vec![GoalId(2)], ..list(&[&[3]], coverage) };
         access().check(Claim::Changes(Box::new(Changes {
             list,
             aim: Aim::Hold,
@@ -125,16 +124,13 @@ fn a_repair_may_make_a_goal_hold() {
         })))
     };
     verified(check(Coverage::Some));
-    rejected(
-        check(Coverage::All(Blockers { order: vec![3], sets: [[3]].into_iter().collect() })),
-        BadBlocker,
-    );
+    rejected(check(Coverage::All(blockers(&[3], &[&[3]]))), BadBlocker);
 }
 
 #[test]
 fn ordinary_repairs_need_all_that_is_negated_to_be_kept() {
     let repairs = |keep: &[u32]| {
-        let list = Explanation { keep: keep.into(), ..list(&[&[0], &[1]], sweep()) };
+        let list = Explanation { keep: ids(keep), ..list(&[&[0], &[1]], sweep()) };
         model("ok 1 @1").check(Claim::Repairs(list))
     };
     verified(repairs(&[3]));
@@ -150,7 +146,7 @@ fn supports_take_negations_from_the_whole_model_and_use_true_instances_alone() {
     let liar = Program::new("p :- not p.").asking("p").with_model("p @1 0");
     rejected(liar.check(supports(&[&[0]])), NotSufficient);
     let mut excerpt = model("ok 1 @1");
-    excerpt.evidence.excerpt = Some(vec![0, 1]);
+    excerpt.evidence.excerpt = Some(vec![AxiomId(0), AxiomId(1)]);
     rejected(excerpt.check(Claim::Supports(list(&[&[0, 1]], Coverage::Some))), NotCovered);
 }
 
@@ -162,7 +158,7 @@ fn a_fault_in_an_excerpt_names_its_rule_in_the_whole_program() {
         let q = program.relation("q");
         program.model().demands.retain(|demand| demand.relation == q);
         program.model().demands[0].plans = [plan.to_vec()].into_iter().collect();
-        program.evidence.excerpt = Some(vec![1, 2]);
+        program.evidence.excerpt = Some(vec![AxiomId(1), AxiomId(2)]);
         program.check(Claim::Justifications(list(&[&[1, 2]], Coverage::Some)))
     };
     assert_eq!(undecided(check(&[0, 1])), Limit::MissingValue(RuleId(1)));

@@ -2,7 +2,7 @@
 
 use whycert_certs::datalog::{self, Literal, RelationId, Term, Value};
 use whycert_certs::el::{self, Axiom, Concept, Part, Step, Witness};
-use whycert_certs::{Claim, Coverage, Explanation, Questions, Theory};
+use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, Questions, Theory};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Checker, Failure, Limit, Options};
 
@@ -10,10 +10,10 @@ use crate::support::datalog::Program;
 use crate::support::el::Ontology;
 use crate::support::{Case, list, rejected, sweep, undecided};
 
-const NOT_ENTAILED: Claim = Claim::NotEntailed { goal: 1, model: 0 };
+const NOT_ENTAILED: Claim = Claim::NotEntailed { goal: GoalId(1), model: 0 };
 
 fn entailed() -> Claim {
-    Claim::Entailed { goal: 0, steps: vec![1] }
+    Claim::Entailed { goal: GoalId(0), steps: vec![1] }
 }
 
 fn ontology() -> Ontology {
@@ -57,13 +57,13 @@ fn the_logics_do_not_mix() {
 #[test]
 fn one_false_claim_rejects_the_certificate() {
     let verdict =
-        ontology().case(vec![entailed(), Claim::NotEntailed { goal: 0, model: 0 }]).check();
+        ontology().case(vec![entailed(), Claim::NotEntailed { goal: GoalId(0), model: 0 }]).check();
     assert!(matches!(verdict, Err(Failure::Rejected(it)) if it.claim == Some(1)));
 }
 
 #[test]
 fn a_no_is_about_the_supported_part_if_an_axiom_is_partial() {
-    let kept = Explanation { keep: vec![1], ..list(&[&[0]], Coverage::Some) };
+    let kept = Explanation { keep: vec![AxiomId(1)], ..list(&[&[0]], Coverage::Some) };
     let claims = vec![
         entailed(),
         Claim::Justifications(list(&[&[0]], Coverage::Some)),
@@ -125,10 +125,10 @@ fn an_ill_formed_ontology_is_refused() {
         |own, _| own.concepts[9] = Concept::Literal,
         |own, _| own.concepts[9] = Concept::Only(0, 0),
         |own, _| own.concepts[9] = Concept::Some(0, 9),
-        |own, _| own.parts[0].1 = Some(2),
+        |own, _| own.parts[0].1 = Some(AxiomId(2)),
         |own, _| own.parts[0].0 = Part::Disjoint(vec![4, 3]),
         |own, _| own.parts[0].0 = Part::Key(3, vec![99]),
-        |_, added| added.parts.push((Part::Sub(3, 3), Some(0))),
+        |_, added| added.parts.push((Part::Sub(3, 3), Some(AxiomId(0)))),
     ];
     for alter in alterations {
         let mut case = ontology().case(vec![entailed()]);
@@ -144,7 +144,7 @@ fn an_ill_formed_ontology_is_refused() {
 #[test]
 fn an_ill_formed_program_is_refused() {
     let alterations: [fn(&mut datalog::Program, &mut datalog::Goal); 13] = [
-        |it, _| it.rules[0].clause = 1,
+        |it, _| it.rules[0].clause = AxiomId(1),
         |it, _| {
             let (value, result) = (Term::Variable(0), Term::Variable(0));
             let (fold, inputs, body) = (datalog::Fold::Sum, vec![0], vec![]);

@@ -55,7 +55,7 @@ impl<'a> Outline<'a> {
     /// Each of the rule with its ids blanked, and of the names and constants that they stood for.
     fn rule_digests(&self, rules: &[RuleId]) -> Vec<Digest> {
         let digest = |&id: &RuleId| {
-            let mut rule = Rule { clause: 0, ..self.rule(id).clone() };
+            let mut rule = Rule { clause: AxiomId(0), ..self.rule(id).clone() };
             let (mut names, mut cells) = (Vec::new(), Vec::new());
             rule.each_id(
                 &mut |it| names.push(&self.program.relations[std::mem::take(it)].name),

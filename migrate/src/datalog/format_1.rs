@@ -61,7 +61,7 @@ fn as_written(document: &Document) -> Option<(Program, Vec<AxiomId>)> {
     for &id in &written.relations {
         let Relation { name, arity, given } = &program.relations[id];
         let (given, order) = renamed(given, *arity as usize, |it| Some(value(it)))?;
-        axioms.extend(order.iter().map(|row| first_axioms[id] + row));
+        axioms.extend(order.iter().map(|row| first_axioms[id].plus(*row)));
         relations.push(Relation { name: name.clone(), arity: *arity, given });
     }
     // Soufflé's integers always wrapped. If one did, the kernel will now say so. All others had 64 bits.
@@ -91,7 +91,7 @@ impl<'a> Renumbering<'a> {
         let (program, written) = (document.program(), document.written());
         let canonical = written.rules.iter().map(|rule| {
             let (canonical, placement) = canonical_rule(rule);
-            (Rule { clause: axioms[rule.clause as usize], ..canonical }, placement)
+            (Rule { clause: axioms[rule.clause], ..canonical }, placement)
         });
         let (canonical, placements): (Vec<_>, Vec<_>) = canonical.unzip();
         let old_ids: HashMap<_, _> = canonical.iter().zip(0..).collect();
@@ -104,7 +104,7 @@ impl<'a> Renumbering<'a> {
 
     /// A number that points at nothing stays as it is, and the kernel names the fault.
     fn axiom(&self, old: AxiomId) -> AxiomId {
-        self.axioms.get(old as usize).copied().unwrap_or(old)
+        self.axioms.get(old.index()).copied().unwrap_or(old)
     }
 
     fn derivation(&self, evidence: &mut Evidence) {
@@ -165,11 +165,11 @@ impl<'a> Renumbering<'a> {
     fn list(&self, list: &mut Explanation, of_repairs: bool) {
         let renamed = |set: &[AxiomId]| Vec::from_iter(set.iter().map(|&it| self.axiom(it)));
         let mut copies = vec![0; self.program.clauses as usize];
-        self.written.clauses.iter().for_each(|&it| copies[it as usize] += 1);
+        self.written.clauses.iter().for_each(|&it| copies[it] += 1);
         // A clause is removed only if all its copies were.
         let sets = |sets: &Lists<AxiomId>, are_removed: bool| {
             let counts = |same: &&[AxiomId]| {
-                !are_removed || copies.get(same[0] as usize).is_none_or(|&it| it == same.len())
+                !are_removed || copies.get(same[0].index()).is_none_or(|&it| it == same.len())
             };
             let set = |old| {
                 let mut set = renamed(old);

@@ -65,7 +65,7 @@ impl<'a> Relocated<'a> {
             if let Constant::String(text) | Constant::Name(text) = &mut constant {
                 *text = prefixes.restore(*shared, text)?.into();
             }
-            all.push((gaps.id(*gap) as usize, constant));
+            all.push((gaps.id::<u32>(*gap) as usize, constant));
         }
         all.extend((self.cited.computed_from as usize..).zip(self.old.constants.iter().cloned()));
         let table = &self.outline.program.constants;
@@ -108,7 +108,7 @@ impl<'a> Relocated<'a> {
     /// A rule stands if its clause is there, and nothing that it negates or aggregates has changed.
     fn find_clauses(&mut self) {
         let outline = &self.outline;
-        let clauses = (0..outline.program.clauses).map(|it| (outline.clause_digest(it), it));
+        let clauses = outline.program.clause_ids().map(|it| (outline.clause_digest(it), it));
         let clauses: HashMap<_, _> = clauses.collect();
         let mut is_unchanged = vec![None; outline.program.relations.len()];
         for cited in &self.cited.relations {

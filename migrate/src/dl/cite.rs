@@ -41,7 +41,7 @@ pub fn cite(asked: &Asked, evidence: &Evidence, roots: impl Iterator<Item = Step
     let axioms = BTreeSet::from_iter(parts.iter().filter_map(|&it| form.parts[it as usize].1));
     let axioms = axioms.iter().map(|&id| (id, asked.document().axiom_term(id)));
     let properties = used.properties.iter().map(|&id| (id, dl.property_terms()[id as usize]));
-    let named = axioms.clone().chain(properties.clone()).map(|it| it.1);
+    let named = axioms.clone().map(|it| it.1).chain(properties.clone().map(|it| it.1));
     let citing =
         Citing::new(dl.terms(), named.chain(concepts.iter().filter_map(|it| it.2)).collect());
     let (mut concept_gaps, mut part_gaps) = (Gaps::default(), Gaps::default());

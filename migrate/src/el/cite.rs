@@ -62,7 +62,7 @@ pub fn cite(
     let axioms = axioms.iter().map(|&id| (id, asked.document().axiom_term(id)));
     let roles = used.roles.iter().map(|&id| (id, asked.tables().roles[id as usize].1));
     let names = concepts.iter().filter_map(|it| it.2);
-    let roots = axioms.clone().chain(roles.clone()).map(|it| it.1).chain(names);
+    let roots = axioms.clone().map(|it| it.1).chain(roles.clone().map(|it| it.1)).chain(names);
     let citing = Citing::new(&asked.tables().terms, roots.collect());
     let mut gaps = Gaps::default();
     let concept = |(id, concept, term): (_, Concept, Option<_>)| {

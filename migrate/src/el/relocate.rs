@@ -163,14 +163,9 @@ impl<'a> Target<'a> {
         let mut it =
             Target { relocated, asked, onto, cited, roles, added, parts, above, disjoint_in };
         let mut is_cited = vec![false; asked.document().ontology().axioms.len()];
-        relocated
-            .cited
-            .axioms
-            .values()
-            .flatten()
-            .for_each(|&axiom| is_cited[axiom as usize] = true);
+        relocated.cited.axioms.values().flatten().for_each(|&axiom| is_cited[axiom] = true);
         for (id, (part, axiom)) in (0..).zip(asked.parts()) {
-            if axiom.is_none_or(|axiom| is_cited[axiom as usize]) {
+            if axiom.is_none_or(|axiom| is_cited[axiom]) {
                 it.parts.entry(part).or_insert(id);
             }
             match (part, axiom) {

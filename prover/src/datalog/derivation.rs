@@ -43,7 +43,7 @@ pub(super) fn axiom(store: &Store, first_axioms: &[AxiomId], (relation, row): Fa
             high = middle;
         }
     }
-    first_axioms[relation] + low
+    first_axioms[relation].plus(low)
 }
 
 impl Derivation {

@@ -48,8 +48,7 @@ pub(super) struct Lap<'a> {
 impl Drop for Lap<'_> {
     fn drop(&mut self) {
         let Stopwatch { now, nanoseconds } = self.stopwatch;
-        nanoseconds[self.clause as usize]
-            .fetch_add((now() - self.start).as_nanos() as u64, Relaxed);
+        nanoseconds[self.clause].fetch_add((now() - self.start).as_nanos() as u64, Relaxed);
     }
 }
 
@@ -76,7 +75,7 @@ pub fn profile(
     now: Box<dyn Fn() -> Duration + Send + Sync>,
     budget: &Budget,
 ) -> Result<(Proof, Vec<RuleProfile>), Error> {
-    let nanoseconds = (0..program.clauses).map(|_| AtomicU64::new(0)).collect();
+    let nanoseconds = program.clause_ids().map(|_| AtomicU64::new(0)).collect();
     let stopwatch = Arc::new(Stopwatch { now, nanoseconds });
     let budget = Budget { stopwatch: Some(Arc::clone(&stopwatch)), ..budget.clone() };
     let atoms = Vec::from_iter(relations.iter().map(|&it| demand::whole(program, it)));
@@ -96,8 +95,8 @@ pub fn profile(
         let rules = Vec::from_iter(rules);
         for (rule, new_facts) in rules.into_iter().zip(new_facts(&mut evaluation, relation)?) {
             let (clause, instances) = (rule.clause, instances(&evaluation.store, rule)?);
-            let time = Duration::from_nanos(stopwatch.nanoseconds[clause as usize].load(Relaxed));
-            let profile = profiles[clause as usize].get_or_insert(RuleProfile {
+            let time = Duration::from_nanos(stopwatch.nanoseconds[clause].load(Relaxed));
+            let profile = profiles[clause].get_or_insert(RuleProfile {
                 clause,
                 time,
                 ..RuleProfile::default()

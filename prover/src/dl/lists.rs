@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::FxHashSet;
 use whycert_certs::dl::{self, Axioms, Ontology};
-use whycert_certs::{AxiomId, Blockers, Claim, Coverage, Evidence, Explanation, GoalId, Lists};
+use whycert_certs::{AxiomId, Blockers, Claim, Coverage, Evidence, Explanation, GoalId, Id, Lists};
 
 use super::decide::{Decision, decide};
 use super::steps::Written;
@@ -285,6 +285,6 @@ impl<'a> Oracle<'a> {
     }
 }
 
-fn ascending(items: &[u32]) -> Vec<u32> {
+fn ascending<I: Id>(items: &[I]) -> Vec<I> {
     BTreeSet::from_iter(items.iter().copied()).into_iter().collect()
 }

@@ -126,9 +126,9 @@ impl<'a> Lanes<'a> {
 
 /// Its axioms are the circuit's [`Var`]s.
 impl Oracle for Lanes<'_> {
-    fn entails(&mut self, vars: &[Var]) -> bool {
+    fn entails(&mut self, axioms: &[AxiomId]) -> bool {
         self.clear();
-        self.add(vars, !0);
+        axioms.iter().for_each(|&axiom| self.values[axiom] = !0);
         self.works(Kind::Justifications) != 0
     }
 }

@@ -7,7 +7,7 @@ use whycert_certs::{Blockers, Coverage, Lists};
 use super::candidates::Members;
 use super::diagram::{Diagram, NodeId, first_appearances};
 use super::family::{Family, meets};
-use super::{Var, Wanted};
+use super::{Var, Wanted, as_axioms};
 
 /// The most steps of a diagram that the kernel is left to build.
 const MAX_STEPS: usize = 1 << 21;
@@ -37,14 +37,14 @@ pub(super) fn swept(mut diagram: Diagram, listed: NodeId) -> Coverage {
     let few = diagram.dual(listed).filter(|&it| diagram.count(it) <= FEW_BLOCKERS + axioms);
     match few.filter(|&blockers| diagram.dual(blockers).is_some()) {
         Some(blockers) => Coverage::All(written(diagram, blockers)),
-        None => Coverage::AllBySweep(diagram.order),
+        None => Coverage::AllBySweep(as_axioms(diagram.order)),
     }
 }
 
 /// The sets go from the bottom of the diagram up, which is the cheap way to build it again.
 fn written(diagram: Diagram, blockers: NodeId) -> Blockers {
-    let sets: Vec<_> = Members::new(&diagram, blockers, false).collect();
-    Blockers { order: diagram.order, sets: sets.into_iter().rev().collect() }
+    let sets: Vec<_> = Members::new(&diagram, blockers, false).map(as_axioms).collect();
+    Blockers { order: as_axioms(diagram.order), sets: sets.into_iter().rev().collect() }
 }
 
 /// The evidence that fewer than `size` axioms cannot hit all of `blockers`, if that is so and it is

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
-use whycert_certs::Lists;
+use whycert_certs::{Id, Lists};
 
 use super::Var;
 
@@ -82,10 +82,10 @@ pub(super) fn meets(set: &[Var], ascending: &[Var]) -> bool {
 }
 
 /// Each set with its members replaced by their `names`, ascending.
-pub(super) fn renamed(sets: &Lists<Var>, names: &[u32]) -> Lists<u32> {
+pub(super) fn renamed<I: Id>(sets: &Lists<impl Id>, names: &[I]) -> Lists<I> {
     let (mut renamed, mut buffer) = (Lists::default(), Vec::new());
     for set in sets.iter() {
-        buffer.extend(set.iter().map(|&var| names[var as usize]));
+        buffer.extend(set.iter().map(|&var| names[var.index()]));
         buffer.sort_unstable();
         renamed.push(buffer.drain(..));
     }

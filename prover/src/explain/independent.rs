@@ -48,7 +48,7 @@ fn piece(
     let heads = rules.iter().map(|&rule| number(&circuit.heads[rule as usize])).collect();
     let bodies = rules.iter().map(|&rule| circuit.bodies.of(rule).iter().map(number)).collect();
     atoms.retain(|&atom| circuit.is_axiom(atom));
-    Circuit::new(atoms, goal as usize + 1, goal, heads, bodies)
+    Circuit::new(super::as_axioms(atoms), goal as usize + 1, goal, heads, bodies)
 }
 
 /// The repair made of the one repair of each piece, with the least coverage that they have.

@@ -32,10 +32,15 @@ pub(crate) use subsets::subsets;
 pub(crate) use traced::Explainer;
 pub use traced::trace;
 
-use whycert_certs::{AxiomId, Coverage, Lists};
+use whycert_certs::{AxiomId, Coverage, Id, Lists};
 
 /// An axiom's position among those that one search may use, which are in source order.
 type Var = u32;
+
+/// The [`Var`]s as the axioms of a problem of their own, whose [`Answer`] is renamed afterwards.
+fn as_axioms(vars: Vec<Var>) -> Vec<AxiomId> {
+    vars.into_iter().map(AxiomId).collect()
+}
 
 /// The two kinds of explanation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,10 +134,14 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// Replaces each [`Var`] by its axiom.
-    fn renamed(self, axioms: &[AxiomId]) -> Answer {
-        let mut coverage = self.coverage;
-        let rename = |order: &mut [Var]| order.iter_mut().for_each(|it| *it = axioms[*it as usize]);
+    /// The answer with each [`Var`] of the sets and the coverage replaced by its axiom.
+    fn new(
+        sets: &Lists<impl Id>,
+        mut coverage: Coverage,
+        stats: Stats,
+        axioms: &[AxiomId],
+    ) -> Answer {
+        let rename = |order: &mut [AxiomId]| order.iter_mut().for_each(|it| *it = axioms[*it]);
         match &mut coverage {
             Coverage::Some => {}
             Coverage::AllBySweep(order) => rename(order),
@@ -141,6 +150,10 @@ impl Answer {
                 blockers.sets = family::renamed(&blockers.sets, axioms);
             }
         }
-        Answer { sets: family::renamed(&self.sets, axioms), coverage, stats: self.stats }
+        Answer { sets: family::renamed(sets, axioms), coverage, stats }
+    }
+
+    fn renamed(self, axioms: &[AxiomId]) -> Answer {
+        Answer::new(&self.sets, self.coverage, self.stats, axioms)
     }
 }

@@ -78,7 +78,7 @@ pub(super) fn explain(
         None
     };
     let coverage = coverage.unwrap_or(Coverage::Some);
-    Ok(Answer { sets: shown, coverage, stats: search.oracle.stats }.renamed(axioms))
+    Ok(Answer::new(&shown, coverage, search.oracle.stats, axioms))
 }
 
 /// The tree so far. A node is the set of axioms deleted on the way to it.

@@ -21,9 +21,9 @@ pub(super) struct Ranks {
 
 impl Ranks {
     pub fn new(request: &Request) -> Ranks {
-        let count = request.order.iter().max().map_or(0, |&axiom| axiom as usize + 1);
+        let count = request.order.iter().max().map_or(0, |&axiom| axiom.index() + 1);
         let mut position = vec![u32::MAX; count];
-        request.order.iter().zip(0..).for_each(|(&axiom, at)| position[axiom as usize] = at);
+        request.order.iter().zip(0..).for_each(|(&axiom, at)| position[axiom] = at);
         let mut keep = request.keep.clone();
         keep.sort_unstable();
         keep.dedup();
@@ -31,7 +31,7 @@ impl Ranks {
     }
 
     fn key(&self, axiom: AxiomId) -> (u32, AxiomId) {
-        (self.position.get(axiom as usize).copied().unwrap_or(u32::MAX), axiom)
+        (self.position.get(axiom.index()).copied().unwrap_or(u32::MAX), axiom)
     }
 }
 
@@ -80,7 +80,7 @@ pub(super) fn restricted(circuit: &Circuit, vars: &[Var], present: bool) -> Circ
             rules.push(head, open);
         }
     }
-    let axioms = (0..circuit.vars() as Var).collect();
+    let axioms = AxiomId::below(circuit.vars()).collect();
     simplified(&Circuit { axioms, ..rules.in_place_of(circuit) })
 }
 

@@ -3,13 +3,14 @@
 use whycert_certs::dl::Axioms;
 use whycert_certs::el::Part;
 use whycert_certs::{
-    AxiomId, Blockers, Certificate, Claim, Coverage, Evidence, Explanation, GoalId, Lists,
+    AxiomId, Blockers, Certificate, Claim, Coverage, Evidence, Explanation, GoalId, Id, Lists,
     Questions, Subset, Theory, datalog, el,
 };
 
 use super::Kind;
 use super::candidates::Members;
 use super::diagram::{Diagram, first_appearances};
+use super::{Var, as_axioms};
 use crate::{Budget, Error, Proof};
 
 /// The most blockers that take the place of a sweep.
@@ -40,8 +41,8 @@ pub(crate) fn subsets(
             Claim::Supports(list) => (None, list),
             _ => continue,
         };
-        if list.goals.iter().all(|&goal| (goal as usize) < goal_count)
-            && list.sets.items().iter().all(|&axiom| (axiom as usize) < theory.axiom_count())
+        if list.goals.iter().all(|&goal| goal.index() < goal_count)
+            && list.sets.items().iter().all(|&axiom| axiom.index() < theory.axiom_count())
         {
             if let Coverage::AllBySweep(_) = list.coverage
                 && let Some(blockers) = hitting_sets(&list.sets)
@@ -56,6 +57,7 @@ pub(crate) fn subsets(
 
 /// The minimal hitting sets, unless there are too many.
 fn hitting_sets(sets: &Lists<AxiomId>) -> Option<Blockers> {
+    let sets: Lists<Var> = sets.iter().map(|set| set.iter().map(|axiom| axiom.0)).collect();
     let order = first_appearances(sets.items());
     let mut diagram = Diagram::new(order.clone(), MAX_STEPS);
     // Unlike `Diagram::family`, this takes sets that repeat or contain one another.
@@ -65,10 +67,11 @@ fn hitting_sets(sets: &Lists<AxiomId>) -> Option<Blockers> {
         family = diagram.or(family, single)?;
     }
     let dual = diagram.dual(family).filter(|&dual| diagram.count(dual) <= MAX_BLOCKERS)?;
-    Some(Blockers { order, sets: Members::new(&diagram, dual, false).map(ascending).collect() })
+    let sets = Members::new(&diagram, dual, false).map(as_axioms).map(ascending).collect();
+    Some(Blockers { order: as_axioms(order), sets })
 }
 
-fn ascending(mut axioms: Vec<AxiomId>) -> Vec<AxiomId> {
+fn ascending<I: Id>(mut axioms: Vec<I>) -> Vec<I> {
     axioms.sort_unstable();
     axioms.dedup();
     axioms
@@ -130,7 +133,7 @@ impl Answers<'_> {
             Ok(Proof { mut claims, evidence }) => {
                 claims.retain_mut(|claim| match claim {
                     Claim::Entailed { goal, .. } | Claim::NotEntailed { goal, .. } => {
-                        *goal = open[*goal as usize];
+                        *goal = open[*goal];
                         true
                     }
                     _ => false,
@@ -159,7 +162,7 @@ impl Answers<'_> {
 fn restricted(theory: &Theory, axioms: &Axioms) -> Theory {
     match theory {
         Theory::Datalog(program) => {
-            let kept = (0..).take(program.axiom_count()).filter(|&axiom| axioms.has(axiom));
+            let kept = AxiomId::below(program.axiom_count()).filter(|&axiom| axioms.has(axiom));
             Theory::Datalog(program.excerpt(&Vec::from_iter(kept)))
         }
         Theory::El(ontology) => {
@@ -177,7 +180,7 @@ fn restricted(theory: &Theory, axioms: &Axioms) -> Theory {
 /// The questions with just these goals.
 fn chosen(questions: &Questions, goals: &[GoalId]) -> Questions {
     fn pick<G: Clone>(all: &[G], goals: &[GoalId]) -> Vec<G> {
-        goals.iter().map(|&goal| all[goal as usize].clone()).collect()
+        goals.iter().map(|&goal| all[goal].clone()).collect()
     }
     match questions {
         Questions::Datalog(all) => Questions::Datalog(datalog::Questions {

@@ -8,7 +8,6 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
-use super::Var;
 use super::circuit::{Atom, Circuit};
 use super::diagram::{Diagram, NONE, NodeId};
 use super::family::renamed;
@@ -20,7 +19,7 @@ pub(super) fn justifications(circuit: &Circuit, diagram: &mut Diagram) -> Option
     let mut level = vec![0; circuit.atoms];
     plan.iter().zip(0..).for_each(|((fact, _), turn)| level[*fact as usize] = turn);
     for (var, &axiom) in circuit.axioms.iter().enumerate() {
-        level[var] = diagram.level(axiom as Var);
+        level[var] = diagram.level(axiom.0);
     }
 
     let mut definition = vec![NONE; circuit.atoms];

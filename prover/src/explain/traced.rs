@@ -34,7 +34,7 @@ type Traced = (Lists<Var>, Option<Coverage>);
 
 fn answer(circuit: &Circuit, (sets, coverage): Traced) -> Answer {
     let coverage = coverage.unwrap_or(Coverage::Some);
-    Answer { sets, coverage, stats: Stats::default() }.renamed(&circuit.axioms)
+    Answer::new(&sets, coverage, Stats::default(), &circuit.axioms)
 }
 
 /// What the goals of one batch share.
@@ -66,7 +66,7 @@ impl<'a> Explainer<'a> {
             };
         }
         // The circuit's axioms are a module: every justification lies within them.
-        let vars: Vec<Var> = (0..circuit.vars() as Var).collect();
+        let vars = Vec::from_iter(AxiomId::below(circuit.vars()));
         let oracle = &mut Lanes::new(&circuit);
         let answer = reiter::explain(self.kind, oracle, &vars, self.request.wanted, self.budget)?;
         Ok(answer.renamed(&circuit.axioms))

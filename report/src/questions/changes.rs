@@ -108,13 +108,13 @@ impl Question<'_> {
         let count =
             list.sets.iter().take_while(|set| !self.search.smallest || set.len() == least).count();
         let texts = |goals: &mut dyn Iterator<Item = GoalId>| -> Vec<Text> {
-            goals.map(|goal| checked.verified.certificate().goals[goal as usize].clone()).collect()
+            goals.map(|goal| checked.verified.certificate().goals[goal].clone()).collect()
         };
         let (goals, axioms) =
             (texts(&mut list.goals.iter().copied()), checked.document().theory().axiom_count());
         let repairs = Vec::from_iter(list.sets.iter().take(count).map(|set| {
-            let (removed, rest) = set.split_at(set.partition_point(|&it| (it as usize) < axioms));
-            let added = texts(&mut rest.iter().map(|&it| added[it as usize - axioms]));
+            let (removed, rest) = set.split_at(set.partition_point(|&it| it.index() < axioms));
+            let added = texts(&mut rest.iter().map(|&it| added[it.index() - axioms]));
             Repair { removed, added, aim: *aim }
         }));
         // The empty repair is in every other. And the kernel has seen that it is none, if one has a change.

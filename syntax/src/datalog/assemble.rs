@@ -316,9 +316,9 @@ impl<'a> Assembly<'a> {
             let rules = lower(clause, signature, &mut self.constants, allowance)?;
             let content: Vec<_> =
                 rules.iter().map(|it| (it.rule.head.clone(), it.rule.body.clone())).collect();
-            let axiom =
-                *axioms.entry((content, clause.is_subsumption)).or_insert(self.program.clauses);
-            if axiom < self.program.clauses {
+            let new = AxiomId(self.program.clauses);
+            let axiom = *axioms.entry((content, clause.is_subsumption)).or_insert(new);
+            if axiom < new {
                 self.repeats.push((axiom, *statement));
                 continue;
             }
@@ -366,10 +366,9 @@ impl<'a> Assembly<'a> {
         }
         self.given = given;
 
-        let firsts =
-            self.statements.drain(..).zip(0..).map(|(statement, clause)| (clause, statement));
+        let firsts = AxiomId::all().zip(self.statements.drain(..));
         let all = self.repeats.drain(..).chain(firsts);
-        let mut all: Vec<_> = all.map(|it| (written.clauses[it.0 as usize], it.1)).collect();
+        let mut all: Vec<_> = all.map(|it| (written.clauses[it.0], it.1)).collect();
         all.sort_unstable();
         for copies in all.chunk_by(|a, b| a.0 == b.0) {
             self.statements.push(copies[0].1);
@@ -423,7 +422,7 @@ impl<'a> Assembly<'a> {
         for run in entries.chunk_by_mut(|a, b| a.start == b.start) {
             run.sort_unstable_by_key(|entry| (rest(entry), entry.index));
             for copies in run.chunk_by(|a, b| rest(a) == rest(b)) {
-                let (first, axiom) = (&copies[0], self.statements.len() as AxiomId);
+                let (first, axiom) = (&copies[0], AxiomId::from_index(self.statements.len()));
                 let start = [first.start >> 32, first.start].map(|bits| Value(bits as u32));
                 rows.count += 1;
                 rows.cells.extend(start.iter().take(arity).chain(rest(first)));
@@ -442,10 +441,10 @@ impl<'a> Assembly<'a> {
         host: Option<Host>,
     ) -> Result<Strata, Fault> {
         let (mut all, mut places) = (uses(&self.program.rules), Vec::new());
-        places.extend(all.iter().map(|it| self.start_of(self.statements[it.clause as usize])));
+        places.extend(all.iter().map(|it| self.start_of(self.statements[it.clause])));
         for &Dropped { at, ref head, ref needed, through } in &directives.dropped {
             if let (Some(head), Some(needed)) = (signature.find(head), signature.find(needed)) {
-                all.push(Use { clause: 0, head, needed, through });
+                all.push(Use { clause: AxiomId(0), head, needed, through });
                 places.push(at);
             }
         }

@@ -181,12 +181,12 @@ impl Document {
 
     /// The position from 1 among the clauses of the text and then the rows of the fact files.
     pub fn axiom_number(&self, axiom: AxiomId) -> u32 {
-        self.statements[axiom as usize] + 1
+        self.statements[axiom] + 1
     }
 
     /// All axioms, by their numbers.
     pub fn source_order(&self) -> Vec<AxiomId> {
-        let mut axioms: Vec<_> = (0..self.statements.len() as AxiomId).collect();
+        let mut axioms: Vec<_> = AxiomId::below(self.statements.len()).collect();
         axioms.sort_unstable_by_key(|&axiom| self.axiom_number(axiom));
         axioms
     }
@@ -196,7 +196,7 @@ impl Document {
         match self.given_fact(axiom) {
             Some((relation, row)) => self.printer().fact(relation, row) + ".",
             None => {
-                let (source, statement) = (&self.source, self.statements[axiom as usize]);
+                let (source, statement) = (&self.source, self.statements[axiom]);
                 let written = &source.text.expanded[source.origins[statement as usize].range()];
                 let text = source.instantiated.get(&statement).map_or(written, String::as_str);
                 self.printer().clause(text, self.rules_of(axiom))
@@ -206,18 +206,14 @@ impl Document {
 
     /// The file and line of the axiom's first statement.
     pub fn axiom_place(&self, axiom: AxiomId) -> Place {
-        self.extent(self.statements[axiom as usize]).place
+        self.extent(self.statements[axiom]).place
     }
 
     /// Every statement of the axiom. Cutting them all from their files removes it.
     pub fn axiom_extents(&self, axiom: AxiomId) -> Vec<Extent> {
         let later = &self.repeats[self.repeats.partition_point(|it| it.0 < axiom)..];
         let later = later.iter().take_while(|it| it.0 == axiom).map(|it| it.1);
-        [self.statements[axiom as usize]]
-            .into_iter()
-            .chain(later)
-            .map(|it| self.extent(it))
-            .collect()
+        [self.statements[axiom]].into_iter().chain(later).map(|it| self.extent(it)).collect()
     }
 
     fn extent(&self, statement: u32) -> Extent {
@@ -238,21 +234,21 @@ impl Document {
         let Relation { given, arity, .. } = &self.program().relations[relation];
         Some((
             RelationId::from_index(relation),
-            given.row(axiom - self.first_axioms[relation], *arity as usize),
+            given.row(axiom.since(self.first_axioms[relation]), *arity as usize),
         ))
     }
 
     fn rules_of(&self, axiom: AxiomId) -> &[Rule] {
         let rules = &self.program().rules;
         let start = |axiom| rules.partition_point(|rule| rule.clause < axiom);
-        &rules[start(axiom)..start(axiom + 1)]
+        &rules[start(axiom)..start(axiom.next())]
     }
 
     /// The axiom that is this given fact, if there is one.
     pub fn given_axiom(&self, relation: RelationId, row: &[Value]) -> Option<AxiomId> {
         let Relation { given, arity, .. } = &self.program().relations[relation];
         let position = given.position(row).filter(|_| row.len() == *arity as usize)?;
-        Some(self.first_axioms[relation] + position)
+        Some(self.first_axioms[relation].plus(position))
     }
 
     /// By rule: where its literals and variables, as they are written, are in its canonical form.
@@ -282,7 +278,7 @@ impl Document {
         self.find_clause(text).or_else(|fault| {
             // A rule that uses an absent `inline` relation is known only by its text.
             let wanted = self.printer().clause(text, &[]);
-            let found = (0..self.program().clauses).find(|&axiom| self.axiom_text(axiom) == wanted);
+            let found = self.program().clause_ids().find(|&axiom| self.axiom_text(axiom) == wanted);
             found.ok_or_else(|| fault.place(Path::new("axiom"), text))
         })
     }
@@ -301,7 +297,7 @@ impl Document {
         } else {
             let rules = lower(&clause, signature, &mut constants, &mut Allowance::for_text(text))?;
             let rules = canonical_clause(&Vec::from_iter(rules.into_iter().map(|it| it.rule)));
-            (0..self.program().clauses).find(|&axiom| {
+            self.program().clause_ids().find(|&axiom| {
                 let own = self.rules_of(axiom).iter().map(|rule| (&rule.head, &rule.body));
                 own.eq(rules.iter().map(|rule| (&rule.head, &rule.body)))
             })
@@ -316,20 +312,20 @@ impl Document {
     /// The program less some axioms. The others keep their numbers and places, but not their ids.
     pub fn without(&self, removed: &[AxiomId]) -> Document {
         let mut kept = vec![true; self.statements.len()];
-        removed.iter().for_each(|&axiom| kept[axiom as usize] = false);
-        let remaining: Vec<AxiomId> = (0..).zip(&kept).filter(|it| *it.1).map(|it| it.0).collect();
-        let new_id = |old: AxiomId| remaining.partition_point(|&it| it < old) as AxiomId;
+        removed.iter().for_each(|&axiom| kept[axiom] = false);
+        let remaining = Vec::from_iter(AxiomId::below(kept.len()).filter(|&it| kept[it]));
+        let new_id = |old: AxiomId| AxiomId::from_index(remaining.partition_point(|&it| it < old));
 
         let program = self.program().excerpt(&remaining);
-        let is_kept = |rule: &usize| kept[self.program().rules[*rule].clause as usize];
+        let is_kept = |rule: &usize| kept[self.program().rules[*rule].clause];
         let rules = (0..self.names.len()).filter(is_kept);
-        let repeats = self.repeats.iter().filter(|it| kept[it.0 as usize]);
+        let repeats = self.repeats.iter().filter(|it| kept[it.0]);
         Document {
             source: self.source.clone(),
             index: self.index.clone(),
             names: rules.clone().map(|rule| self.names[rule].clone()).collect(),
             placements: rules.map(|rule| self.placements[rule].clone()).collect(),
-            statements: remaining.iter().map(|&axiom| self.statements[axiom as usize]).collect(),
+            statements: remaining.iter().map(|&axiom| self.statements[axiom]).collect(),
             repeats: repeats.map(|&(axiom, statement)| (new_id(axiom), statement)).collect(),
             first_axioms: program.first_axioms(),
             theory: Theory::Datalog(program),

@@ -52,7 +52,7 @@ impl Document {
             let given = &mut relations[relation].given;
             given.count += 1;
             given.cells.extend(row);
-            statements.push(self.statements[axiom as usize]);
+            statements.push(self.statements[axiom]);
         }
         let program = Program {
             arithmetic: *arithmetic,

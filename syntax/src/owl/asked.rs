@@ -45,7 +45,7 @@ impl Document {
     /// Assertions that join anonymous individuals in a tree become one goal.
     pub fn ask_ontology(&self, goals: &Document) -> Asked<'_> {
         let mut terms = goals.terms().clone();
-        let axioms = goals.source_order().into_iter().map(|it| goals.axioms[it as usize]);
+        let axioms = goals.source_order().into_iter().map(|it| goals.axioms[it]);
         let goals = rollup::roll_up(&mut terms, &axioms.collect::<Vec<_>>());
         self.pose(terms, &goals)
     }
@@ -71,7 +71,7 @@ impl Document {
         let (terms, roots) = canonicalise(builder.terms, &[axiom]);
         let term = self.terms().find_copy(&terms, roots[0]);
         let position = term.and_then(|term| self.axioms.binary_search(&term).ok());
-        position.map(|it| it as AxiomId).ok_or_else(|| {
+        position.map(|it| AxiomId::from_index(it)).ok_or_else(|| {
             let text = print::text(&terms, &self.names, roots[0], Notation::Manchester);
             Place::file(Path::new("goal")).error(format!("the ontology has no axiom {text}"))
         })
@@ -151,7 +151,7 @@ impl Asked<'_> {
 
     pub(crate) fn meaning(&self, goal: GoalId) -> Meaning {
         let (terms, mut written) = (&self.tables.terms, Vec::new());
-        let mut waiting = vec![self.goals[goal as usize]];
+        let mut waiting = vec![self.goals[goal]];
         while let Some(term) = waiting.pop() {
             written.push((terms.op(term), terms.args(term).len(), terms.text(term).into()));
             waiting.extend(terms.args(term).iter().rev());
@@ -161,7 +161,7 @@ impl Asked<'_> {
 
     /// The goal in any notation.
     pub fn goal_in(&self, goal: GoalId, notation: Notation) -> String {
-        let (terms, goal) = (&self.tables.terms, self.goals[goal as usize]);
+        let (terms, goal) = (&self.tables.terms, self.goals[goal]);
         // A rule in Manchester syntax might not read back.
         let is_rule = terms.op(goal) == Op::DLSafeRule && notation == Notation::Manchester;
         print::text(

@@ -120,7 +120,7 @@ impl Document {
     /// What the files would give with every copy of these axioms cut out. The other axioms keep
     /// their numbers and places, but not their ids.
     pub fn without(&self, axioms: &[AxiomId]) -> Document {
-        let removed: HashSet<TermId> = axioms.iter().map(|&it| self.axioms[it as usize]).collect();
+        let removed: HashSet<TermId> = axioms.iter().map(|&it| self.axioms[it]).collect();
         let kept = self.mentions.iter().filter(|it| !removed.contains(&it.term));
         self.derive(self.terms().clone(), kept.cloned().collect(), self.declared.clone())
     }
@@ -132,12 +132,12 @@ impl Document {
 
     /// The axiom that is this term, if it is one.
     pub fn axiom_of(&self, term: TermId) -> Option<AxiomId> {
-        self.axioms.binary_search(&term).ok().map(|it| it as AxiomId)
+        self.axioms.binary_search(&term).ok().map(|it| AxiomId::from_index(it))
     }
 
     /// The term of an axiom.
     pub fn axiom_term(&self, axiom: AxiomId) -> TermId {
-        self.axioms[axiom as usize]
+        self.axioms[axiom]
     }
 
     /// The concept that a term has become, if the reduction met it.
@@ -216,7 +216,7 @@ impl Document {
 
     /// The axioms in the order in which they are first written.
     pub fn source_order(&self) -> Vec<AxiomId> {
-        let mut axioms: Vec<AxiomId> = (0..self.axioms.len() as AxiomId).collect();
+        let mut axioms: Vec<AxiomId> = AxiomId::below(self.axioms.len()).collect();
         axioms.sort_by_cached_key(|&axiom| self.axiom_number(axiom));
         axioms
     }
@@ -238,7 +238,7 @@ impl Document {
     }
 
     pub(super) fn mentions(&self, axiom: AxiomId) -> &[Mention] {
-        let term = self.axioms[axiom as usize];
+        let term = self.axioms[axiom];
         let from = &self.mentions[self.mentions.partition_point(|it| it.term < term)..];
         &from[..from.partition_point(|it| it.term == term)]
     }
@@ -250,12 +250,13 @@ impl Document {
 
     /// The axiom in any notation.
     pub fn axiom_in(&self, axiom: AxiomId, notation: Notation) -> String {
-        print::text(self.terms(), &self.names, self.axioms[axiom as usize], notation)
+        print::text(self.terms(), &self.names, self.axioms[axiom], notation)
     }
 
     /// The axioms that the EL form says only in part, or not at all, in source order.
     pub fn left_out(&self) -> Vec<AxiomId> {
-        let partial = (0..).zip(&self.ontology().axioms).filter(|(_, it)| **it == Axiom::Partial);
+        let partial =
+            AxiomId::all().zip(&self.ontology().axioms).filter(|(_, it)| **it == Axiom::Partial);
         let mut axioms: Vec<AxiomId> = partial.map(|(id, _)| id).collect();
         axioms.sort_by_cached_key(|&axiom| self.axiom_number(axiom));
         axioms
@@ -280,7 +281,7 @@ impl Document {
     pub fn count_by_kind(&self, axioms: &[AxiomId]) -> Vec<(&'static str, usize)> {
         let mut counts = BTreeMap::new();
         for &axiom in axioms {
-            *counts.entry(self.terms().op(self.axioms[axiom as usize]).name()).or_default() += 1;
+            *counts.entry(self.terms().op(self.axioms[axiom]).name()).or_default() += 1;
         }
         let mut counts: Vec<_> = counts.into_iter().collect();
         counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));

@@ -14,7 +14,7 @@ impl Document {
     /// come first. In a list of more than `runs` members, a part is one of so many runs of them.
     pub fn weakenings(&self, axiom: AxiomId, runs: usize) -> Vec<Text> {
         let mut terms = Terms::default();
-        let axiom = terms.copy(self.terms(), self.axioms[axiom as usize]);
+        let axiom = terms.copy(self.terms(), self.axioms[axiom]);
         // No goal can name the ontology's anonymous individuals, so nothing could be checked.
         if !terms.anonymous_in(axiom).is_empty() {
             return Vec::new();
@@ -29,7 +29,7 @@ impl Document {
 
     /// The most members of any list in the axiom.
     pub fn width(&self, axiom: AxiomId) -> usize {
-        width(self.terms(), self.axioms[axiom as usize])
+        width(self.terms(), self.axioms[axiom])
     }
 
     /// A document of just these axioms in canonical text. Each takes the number and place of the

@@ -1,5 +1,6 @@
 //! Lists by evidence, against the verdict on every subset of the axioms.
 
+use whycert_certs::{AxiomId, GoalId};
 use whycert_kernel::{Extent, Statement, Verified};
 use whycert_prover::explain::{Kind, Request, Wanted};
 use whycert_syntax::{Asked, Document};
@@ -16,7 +17,8 @@ const MOST_AXIOMS: usize = 8;
 pub fn brute_force(document: &Document, goals: &[String]) -> Option<Table> {
     let count = Some(document.theory().axiom_count()).filter(|&it| it <= MOST_AXIOMS)?;
     Table::new(count, |set: Subset| {
-        let answers = decide(&document.without(&chosen(0..count as u32, !set)), goals).ok()?;
+        let answers =
+            decide(&document.without(&chosen(AxiomId::below(count), !set)), goals).ok()?;
         answers.into_iter().try_fold(false, |any, answer| Some(answer? || any))
     })
 }
@@ -24,7 +26,7 @@ pub fn brute_force(document: &Document, goals: &[String]) -> Option<Table> {
 /// A verified list for the first goal, unless nothing was found.
 pub fn list(asked: &Asked, kind: Kind, request: &Request) -> Result<Option<Verified>, Fault> {
     certify(asked, |form, budget| {
-        Ok(whycert_prover::dl::explain(form, kind, &[vec![0]], request, budget)?.proof)
+        Ok(whycert_prover::dl::explain(form, kind, &[vec![GoalId(0)]], request, budget)?.proof)
     })
 }
 

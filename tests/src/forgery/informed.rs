@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use whycert_certs::datalog::{FALSE, Facts, Model, RelationId, TRUE, UNDEFINED, Value};
 use whycert_certs::el::{self, NOTHING, Part, THING};
-use whycert_certs::{Blockers, Certificate, Claim, Coverage, Evidence, Explanation, Lists, Theory};
+use whycert_certs::{
+    AxiomId, Blockers, Certificate, Claim, Coverage, Evidence, Explanation, GoalId, Lists, Theory,
+};
 
 /// Replaces the claims by one that the evidence was not made for.
 pub fn claim_otherwise(certificate: &mut Certificate, rng: &mut Rng) -> Option<()> {
-    let goal = rng.choice(0..certificate.goals.len() as u32).unwrap_or(0);
+    let goal = rng.choice(GoalId::below(certificate.goals.len())).unwrap_or_default();
     let (steps, models) = match &certificate.evidence {
         Evidence::Datalog(it) => (it.steps.len(), 1),
         Evidence::El(it) => (it.steps.len(), it.models.len()),
@@ -58,7 +60,7 @@ pub fn explanation(claim: &mut Claim) -> Option<&mut Explanation> {
 }
 
 /// The lists but one.
-pub fn all_but(lists: &Lists<u32>, dropped: usize) -> Lists<u32> {
+pub fn all_but(lists: &Lists<AxiomId>, dropped: usize) -> Lists<AxiomId> {
     lists
         .iter()
         .enumerate()

@@ -11,7 +11,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
 use whycert_certs::datalog::Program;
-use whycert_certs::{Certificate, Text, Theory};
+use whycert_certs::{AxiomId, Certificate, Text, Theory};
 use whycert_kernel::Failure;
 use whycert_prover as prover;
 use whycert_prover::explain::{Kind, Method, Request, Wanted};
@@ -260,7 +260,8 @@ fn certify(subject: &Subject, explains: bool, rng: &mut Rng) -> Result<Certifica
     let goals: Vec<Text> = rng.choose_multiple(subject.goals.iter().cloned(), count);
     let method = if rng.bool() { Method::Trace } else { Method::Hst };
     let wanted = [Wanted::All, Wanted::All, Wanted::Smallest, Wanted::One][rng.usize(..4)];
-    let keep = rng.choice(0..subject.theory().axiom_count() as u32).filter(|_| rng.u8(..4) == 0);
+    let keep =
+        rng.choice(AxiomId::below(subject.theory().axiom_count())).filter(|_| rng.u8(..4) == 0);
     let request =
         Request { method, wanted, keep: keep.into_iter().collect(), ..Request::default() };
     match rng.u8(..5) {

@@ -88,7 +88,7 @@ impl Blame {
         if let Some(claim) = rejection.claim {
             let goals = asked.goal_count();
             let goal =
-                list.and_then(|list| list.goals.first()).filter(|&&goal| (goal as usize) < goals);
+                list.and_then(|list| list.goals.first()).filter(|&&goal| goal.index() < goals);
             let about =
                 goal.map_or(String::new(), |&goal| format!(", about {}", asked.goal_text(goal)));
             rejected.message.insert_str(0, &format!("in claim {claim}{about}: "));
@@ -98,12 +98,12 @@ impl Blame {
 
     fn item(&self, asked: &Asked, culprit: &Culprit, list: Option<&Explanation>) -> Option<String> {
         let document = asked.document();
-        let numbered = |set: &[u32]| {
-            let axioms = document.theory().axiom_count() as AxiomId;
+        let numbered = |set: &[AxiomId]| {
+            let axioms = AxiomId::from_index(document.theory().axiom_count());
             let (removed, added) = set.split_at(set.partition_point(|&it| it < axioms));
             let mut numbers: Vec<_> = removed.iter().map(|&it| document.axiom_number(it)).collect();
             numbers.sort_unstable();
-            let added = added.iter().map(|it| format!("added fact {}", it - axioms));
+            let added = added.iter().map(|it| format!("added fact {}", it.since(axioms)));
             format!(
                 "{{{}}}",
                 Vec::from_iter(numbers.iter().map(u32::to_string).chain(added)).join(", ")
@@ -151,7 +151,7 @@ impl Blame {
 }
 
 fn axiom_text(asked: &Asked, axiom: AxiomId) -> Option<String> {
-    let exists = (axiom as usize) < asked.document().theory().axiom_count();
+    let exists = axiom.index() < asked.document().theory().axiom_count();
     exists.then(|| Citation::of(asked.document(), axiom).to_string())
 }
 

@@ -102,7 +102,7 @@ impl Reader<'_> {
             clauses.dedup();
             clauses.get(number.checked_sub(1)?).copied()
         };
-        let clause = numbered(document, order, number).ok().filter(|&it| it < program.clauses);
+        let clause = numbered(document, order, number).ok().filter(|&it| program.is_clause(it));
         let lines = self.labelled(&number.to_string(), line).unwrap_or_default();
         let quoted = lines.into_iter().filter(|it| matches!(it, Target::Rule(_)));
         let counted = [clause, nth(&|_| true), nth(&|it| it == name)].into_iter().flatten();
@@ -116,7 +116,7 @@ impl Reader<'_> {
         let (document, mut step) =
             (self.written.document, std::mem::take(&mut self.written.steps[position]));
         if let Theory::Datalog(program) = document.theory() {
-            for fact in step.axioms.extract_if(.., |it| *it >= program.clauses) {
+            for fact in step.axioms.extract_if(.., |it| !program.is_clause(*it)) {
                 let goal = self.written.state(&document.axiom_text(fact));
                 match goal.ok() {
                     own if own == step.conclusion && !step.is_denial => {
@@ -136,7 +136,7 @@ impl Reader<'_> {
             step.grounds = Grounds::Unstated;
         }
         if let Theory::Datalog(program) = document.theory() {
-            let rules = citations.iter().filter(|it| it.iter().any(|&it| it < program.clauses));
+            let rules = citations.iter().filter(|it| it.iter().any(|&it| program.is_clause(it)));
             let is_meant = |rule: &AxiomId| rules.clone().all(|it| it.contains(rule));
             if step.axioms.iter().any(is_meant) {
                 step.axioms.retain(is_meant);

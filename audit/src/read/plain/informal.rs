@@ -73,7 +73,7 @@ pub(super) fn read(document: &Document, line: &Line, next: &str, all: &mut Vec<M
     for it in all.iter_mut().filter(|it| matches!(it.said, Said::Pattern)) {
         let Some((name, value)) = line.text[it.span.clone()].split_once('=') else { continue };
         let binds = |rule: &String| binds(rule, (name.trim(), value.trim()), steps);
-        let mut clauses = (0..program.program().clauses).map(|it| document.axiom_text(it));
+        let mut clauses = program.program().clause_ids().map(|it| document.axiom_text(it));
         let is_bound = match quoted[..] {
             _ if !is_variable(program.dialect(), name.trim()) => false,
             [] => clauses.any(|it| binds(&it)),

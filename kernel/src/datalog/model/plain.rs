@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use whycert_certs::AxiomId;
 use whycert_certs::datalog::{
     Aggregate, Atom, Demand, FALSE, Facts, Fold, Literal, Model, Program, Relation, RelationId,
     Rows, Rule, TRUE, Term, Test, UNDEFINED, Value,
@@ -166,7 +167,7 @@ fn random_rule(rng: &mut fastrand::Rng, relation: u32) -> Rule {
     let has_aggregate = rng.u32(..4) == 0;
     body.extend(has_aggregate.then(|| Literal::Aggregate(random_aggregate(rng))));
     Rule {
-        clause: 0,
+        clause: AxiomId(0),
         head: atom(relation, [rng.u32(..3), rng.u32(..3)]),
         body,
         variables: 3,
@@ -182,7 +183,7 @@ fn path_rule(rng: &mut fastrand::Rng, relation: u32) -> Rule {
     };
     let link = |ends| Literal::Holds(atom(rng.u32(..=relation), ends));
     let body = [[0, 1], [1, 2]].map(link).into();
-    Rule { clause: 0, head: atom(relation, [0, 2]), body, variables: 3, locals: 0 }
+    Rule { clause: AxiomId(0), head: atom(relation, [0, 2]), body, variables: 3, locals: 0 }
 }
 
 /// Gives each fact its best body, over and over. That mostly ends in a model.

@@ -10,7 +10,7 @@ use whycert_certs::datalog::{
     self, Aggregate, Arithmetic, Atom, Constant, Demand, Facts, Fold, Function, Goal, Literal,
     Model, Relation, RelationId, Rows, Rule, TRUE, Term, Test, Value,
 };
-use whycert_certs::{Claim, Evidence, Questions, Theory};
+use whycert_certs::{AxiomId, Claim, Evidence, Questions, Theory};
 
 use super::{Case, Verdict, intern};
 
@@ -206,7 +206,7 @@ impl Program {
         let body = body.split_terminator(',').map(|it| self.literal(it)).collect();
         let locals = self.variables.len() as u32 - variables;
         self.program.rules.push(Rule {
-            clause: self.program.clauses,
+            clause: AxiomId(self.program.clauses),
             head,
             body,
             variables,

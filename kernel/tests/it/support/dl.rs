@@ -4,7 +4,7 @@ use whycert_certs::dl::{
     Atom, Axioms, Concept, ConceptId, Edge, Evidence, Expression, Goal, Instance, LITERAL, Law,
     Literal, Model, Node, Ontology, Part, Role, Sort, THING, Term,
 };
-use whycert_certs::{Certificate, Claim, Questions, Theory, el};
+use whycert_certs::{AxiomId, Certificate, Claim, Questions, Theory, el};
 use whycert_kernel::{Cause, Checker, Failure, Options, Verified};
 
 pub const ANY: Expression = Expression::of(THING);
@@ -52,7 +52,7 @@ impl Case {
 
     pub fn part(&mut self, part: Part) -> u32 {
         let id = self.0.parts.len() as u32;
-        self.0.parts.push((part, Some(id)));
+        self.0.parts.push((part, Some(AxiomId(id))));
         id
     }
 

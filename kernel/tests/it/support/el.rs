@@ -9,7 +9,7 @@ use std::iter::Peekable;
 use std::str::SplitWhitespace;
 
 use whycert_certs::el::{self, Axiom, Concept, ConceptId, Core, Goal, Model, Part, Sort, Step};
-use whycert_certs::{Claim, Evidence, Questions, Theory};
+use whycert_certs::{AxiomId, Claim, Evidence, Questions, Theory};
 
 use super::{Case, Verdict, intern};
 
@@ -22,7 +22,7 @@ type Words<'a> = Peekable<SplitWhitespace<'a>>;
 pub struct Ontology {
     /// Each concept with its name, if it has one.
     concepts: Vec<(Concept, String)>,
-    pub parts: Vec<(Part, Option<u32>)>,
+    pub parts: Vec<(Part, Option<AxiomId>)>,
     pub axioms: Vec<Axiom>,
     pub goals: Vec<Goal>,
     pub evidence: el::Evidence,
@@ -99,7 +99,7 @@ impl Ontology {
                 Part::Sub(sub, sup)
             }
         };
-        let axiom = (!text.starts_with('(')).then_some(self.axioms.len() as u32);
+        let axiom = (!text.starts_with('(')).then_some(AxiomId::from_index(self.axioms.len()));
         self.axioms.extend(axiom.map(|_| Axiom::Whole));
         self.parts.push((part, axiom));
         self.parts.len() as u32 - 1

@@ -6,7 +6,10 @@ pub mod el;
 
 use std::fmt::Debug;
 
-use whycert_certs::{Certificate, Claim, Coverage, Evidence, Explanation, Questions, Theory};
+use whycert_certs::{
+    AxiomId, Blockers, Certificate, Claim, Coverage, Evidence, Explanation, GoalId, Id, Questions,
+    Theory,
+};
 use whycert_kernel::{Cause, Checker, Culprit, Failure, Limit, Options, Statement, Verified};
 
 pub type Verdict = Result<Verified, Failure>;
@@ -69,15 +72,24 @@ pub fn undecided(verdict: Verdict) -> Limit {
     }
 }
 
+/// The ids with these numbers.
+pub fn ids<I: Id>(numbers: &[u32]) -> Vec<I> {
+    numbers.iter().map(|&it| it.into()).collect()
+}
+
+pub fn blockers(order: &[u32], sets: &[&[u32]]) -> Blockers {
+    Blockers { order: ids(order), sets: sets.iter().map(|set| ids(set)).collect() }
+}
+
 /// A list about goal 0.
 pub fn list(sets: &[&[u32]], coverage: Coverage) -> Explanation {
-    let sets = sets.iter().map(|set| set.to_vec()).collect();
-    Explanation { goals: vec![0], keep: vec![], sets, coverage }
+    let sets = sets.iter().map(|set| ids(set)).collect();
+    Explanation { goals: vec![GoalId(0)], keep: vec![], sets, coverage }
 }
 
 /// A sweep that has every axiom of a small theory in its order.
 pub fn sweep() -> Coverage {
-    Coverage::AllBySweep((0..8).rev().collect())
+    Coverage::AllBySweep(AxiomId::below(8).rev().collect())
 }
 
 /// The position of `item`, which is added if it is new.

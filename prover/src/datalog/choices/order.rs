@@ -21,7 +21,7 @@ pub(super) fn offer(
     for row in 0..given.given.count {
         let mut list = RowList::new(given.arity as usize);
         list.push(given.given.row(row, list.arity).iter().copied(), 0);
-        sources.push((first + row, list));
+        sources.push((first.plus(row), list));
     }
     for rule in program.rules.iter().filter(|it| it.head.relation == candidate && is_ready(it)) {
         sources.push((
@@ -78,7 +78,7 @@ fn as_counter<'r>(store: &Store, literal: &'r Literal) -> Option<(&'r [Term], Te
 }
 
 fn number(store: &Store, axiom: AxiomId) -> u32 {
-    store.chooser.guide.numbers.get(axiom as usize).copied().unwrap_or(axiom)
+    store.chooser.guide.numbers.get(axiom.index()).copied().unwrap_or(axiom.0)
 }
 
 /// Soufflé keeps integers by size, and anything else in the order in which it was first met.

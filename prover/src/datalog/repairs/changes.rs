@@ -46,7 +46,7 @@ pub(super) fn takes_facts(program: &Program, keep: &[AxiomId]) -> Vec<bool> {
     let relations = program.relations.iter().zip(program.first_axioms());
     let mut takes = Vec::from_iter(relations.map(|(relation, first)| {
         let count = relation.given.count;
-        count == 0 || below(first + count) - below(first) < count as usize
+        count == 0 || below(first.plus(count)) - below(first) < count as usize
     }));
     program.rules.iter().for_each(|rule| takes[rule.head.relation] = false);
     takes
@@ -84,7 +84,7 @@ impl<'a> Changes<'a> {
     ) -> Vec<ChangeId> {
         let removal = match lever {
             Lever::RemoveClause(clause) => {
-                Some(made.iter().fold(clause, |id, &removed| id + u32::from(removed <= id)))
+                Some(made.iter().fold(clause, |id, &removed| id.plus(u32::from(removed <= id))))
             }
             Lever::RemoveRow(fact) => fact.row().and_then(|row| self.axiom(fact.relation, &row)),
             Lever::Add(pattern) => {
@@ -142,7 +142,8 @@ impl<'a> Changes<'a> {
         let is_allowed = self.takes_facts[fact.0]
             && self.axiom(fact.0, &fact.1).is_none()
             && (self.admits)(fact.0, &fact.1, computed);
-        let id = is_allowed.then(|| (self.program.axiom_count() + self.added.len()) as ChangeId);
+        let id =
+            is_allowed.then(|| ChangeId::from_index(self.program.axiom_count() + self.added.len()));
         self.added.extend(is_allowed.then(|| fact.clone()));
         self.ids.insert(fact, id);
         id
@@ -150,7 +151,7 @@ impl<'a> Changes<'a> {
 
     fn axiom(&self, relation: RelationId, row: &[Value]) -> Option<AxiomId> {
         let position = self.program.relations[relation].given.position(row)?;
-        Some(self.first_axioms[relation] + position)
+        Some(self.first_axioms[relation].plus(position))
     }
 
     fn fillings(&mut self, pattern: &Pattern) -> Vec<Vec<Value>> {

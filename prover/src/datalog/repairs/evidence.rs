@@ -25,7 +25,7 @@ pub fn certify_repairs(
     let (mut claims, mut tracer) = (Vec::new(), None);
     for (Repairs { goals, aim, sets, coverage, .. }, added) in lists {
         let fact = |&goal: &GoalId| {
-            let pattern = Pattern::of(&questions.goals[goal as usize].atom, &[]);
+            let pattern = Pattern::of(&questions.goals[goal].atom, &[]);
             (pattern.relation, pattern.row().unwrap_or_default())
         };
         let facts = Vec::from_iter(added.iter().map(fact));
@@ -34,8 +34,8 @@ pub fn certify_repairs(
                 Some(tracer) => tracer,
                 None => tracer.insert(Tracer::through_negation(program, questions, budget)?),
             };
-            let first = program.axiom_count() as ChangeId;
-            let ids: FxHashMap<&Fact, ChangeId> = facts.iter().zip(first..).collect();
+            let first = ChangeId::from_index(program.axiom_count());
+            let ids: FxHashMap<&Fact, ChangeId> = facts.iter().zip(first.onward()).collect();
             let mut grounding = Grounding::new(tracer, goals)?
                 .with_absences(program, |it| ids.get(&(it.relation, it.row()?)).copied());
             for blocker in blockers.sets.iter() {

@@ -173,7 +173,7 @@ impl<'a> Search<'a> {
 
     /// None unless the hitting sets are all repairs.
     fn hit_justifications(&mut self, tracer: Tracer) -> Result<Option<Coverage>, Error> {
-        let goals = Vec::from_iter((0..).take(self.goals.goals.len()));
+        let goals = Vec::from_iter(GoalId::below(self.goals.goals.len()));
         // Under a negation of a derived fact, the graph would be large and of no use.
         let is_under =
             self.program.under_negation(self.goals.goals.iter().map(|it| it.atom.relation));
@@ -281,7 +281,7 @@ impl<'a> Search<'a> {
         let aim = self.aim;
         let found = self.trial(&set, |changes, evaluation, unmet| {
             let Some(goal) = unmet else { return Ok(None) };
-            let fact = Pattern::of(&evaluation.questions.goals[goal as usize].atom, &[]);
+            let fact = Pattern::of(&evaluation.questions.goals[goal].atom, &[]);
             let goal = if aim == Aim::Hold { Move::Raise(fact) } else { Move::Lower(fact) };
             let (levers, are_all) = levers(evaluation, goal)?;
             let mut seen = FxHashSet::from_iter(set.iter().chain(&barred).copied());
@@ -306,7 +306,7 @@ impl<'a> Search<'a> {
             self.found.truncate(self.limit());
             self.is_exhaustive = false;
         }
-        let axioms = self.program.axiom_count() as ChangeId;
+        let axioms = ChangeId::from_index(self.program.axiom_count());
         let mut blockers = match &mut coverage {
             Coverage::All(blockers) | Coverage::Smallest(blockers) => Some(blockers),
             _ => None,
@@ -316,7 +316,7 @@ impl<'a> Search<'a> {
         used.retain(|&id| id >= axioms);
         used.sort_unstable();
         used.dedup();
-        let new = |&id: &ChangeId| used.binary_search(&id).map_or(id, |it| axioms + it as ChangeId);
+        let new = |&id: &ChangeId| used.binary_search(&id).map_or(id, |it| axioms.plus(it as u32));
         let renumbered = |set: &[ChangeId]| Vec::from_iter(set.iter().map(new));
         if let Some(Blockers { order, sets }) = &mut blockers {
             (*order, *sets) = (renumbered(order), sets.iter().map(renumbered).collect());
@@ -327,7 +327,7 @@ impl<'a> Search<'a> {
             sets: Lists::from_iter(self.found.iter().map(|set| renumbered(set))),
             added: used
                 .iter()
-                .map(|id| self.changes.added[(id - axioms) as usize].clone())
+                .map(|id| self.changes.added[id.since(axioms) as usize].clone())
                 .collect(),
             constants: self.changes.constants.split_off(asked),
             coverage,
@@ -339,7 +339,7 @@ impl<'a> Search<'a> {
 /// The first goal that is not as the aim wants it.
 fn unmet(evaluation: &Evaluation, aim: Aim) -> Option<GoalId> {
     let wanted = if aim == Aim::Hold { Truth::True } else { Truth::False };
-    (0..).take(evaluation.questions.goals.len()).find(|&goal| {
+    GoalId::below(evaluation.questions.goals.len()).find(|&goal| {
         evaluation
             .ground(goal)
             .is_some_and(|(relation, row)| evaluation.truth(relation, &row) != wanted)

@@ -13,7 +13,7 @@ mod evaluate;
 mod restore;
 
 use whycert_certs::datalog::{Atom, Program, Questions, Rewrite, Rewritten};
-use whycert_certs::{Claim, Evidence};
+use whycert_certs::{Claim, Evidence, GoalId};
 
 pub(super) use choose::equivalences;
 
@@ -38,7 +38,7 @@ pub(super) fn answer_goals<T>(
     let goals = &Vec::from_iter(questions.goals.iter().map(|goal| &goal.atom))[..];
     let derives = goals.iter().any(|goal| body::variables(&goal.terms).next().is_none());
     let claims = |evaluation: &mut Evaluation| {
-        (0..).take(goals.len()).map(|goal| evaluation.claim(goal)).collect()
+        GoalId::below(goals.len()).map(|goal| evaluation.claim(goal)).collect()
     };
     Request { program, questions, goals, derives, is_model: false }
         .answer(budget, plainly, claims, adapt)

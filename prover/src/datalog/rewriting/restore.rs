@@ -33,7 +33,7 @@ pub(super) fn restore(
                 Outcome::Step(restorer.given(
                     source,
                     first_axioms[source],
-                    axiom - new_axioms[relation],
+                    axiom.since(new_axioms[relation]),
                 ))
             }
             Step::Rule(id) => {
@@ -98,7 +98,7 @@ impl Restorer<'_> {
     fn given(&mut self, relation: usize, first_axiom: AxiomId, row: u32) -> StepId {
         let own = &self.program.relations[relation];
         self.rows.push(own.given.row(row, own.arity as usize).iter().copied());
-        self.evidence.steps.push(Step::Given(first_axiom + row));
+        self.evidence.steps.push(Step::Given(first_axiom.plus(row)));
         self.rows.len() as StepId - 1
     }
 

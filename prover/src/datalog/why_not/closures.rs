@@ -36,7 +36,7 @@ fn restore(new: &Rewritten, account: &mut WhyNot) {
     let first_axioms = new.program.first_axioms();
     let renumber = |axiom: &mut AxiomId| {
         let relation = RelationId::from_index(first_axioms.partition_point(|it| it <= axiom) - 1);
-        *axiom = *axiom - first_axioms[relation] + first_axioms[own(relation)];
+        *axiom = first_axioms[own(relation)].plus(axiom.since(first_axioms[relation]));
     };
     let (mut nodes, mut positions) = (Vec::<Node>::new(), Vec::<usize>::new());
     for mut node in std::mem::take(&mut account.nodes) {

@@ -1,9 +1,9 @@
 //! The figures of `examples/academic.ofn`, from an oracle that knows its justifications.
 
 use super::*;
-use crate::explain::{justify, repair};
+use crate::explain::{as_axioms, justify, repair};
 
-type Sets = &'static [&'static [AxiomId]];
+type Sets = &'static [&'static [u32]];
 
 /// For each goal: the justifications, the nodes of the tree and the repairs.
 const GOALS: [(Sets, usize, Sets); 5] = [
@@ -15,13 +15,13 @@ const GOALS: [(Sets, usize, Sets); 5] = [
 ];
 
 /// Finds one and then all justifications of each goal among `axioms`, and adds up the costs.
-fn oracle_calls_and_saturations(axioms: impl Fn(Sets) -> Vec<AxiomId>) -> (usize, usize) {
+fn oracle_calls_and_saturations(axioms: impl Fn(Sets) -> Vec<u32>) -> (usize, usize) {
     let budget = Budget::default();
     let (mut calls, mut saturations) = (0, 0);
     for (justifications, nodes, repairs) in GOALS {
-        let axioms = axioms(justifications);
+        let axioms = as_axioms(axioms(justifications));
         let oracle = &mut |set: &[AxiomId]| {
-            justifications.iter().any(|needed| needed.iter().all(|axiom| set.contains(axiom)))
+            justifications.iter().any(|needed| needed.iter().all(|&it| set.contains(&AxiomId(it))))
         };
         let one = justify(oracle, &axioms, Wanted::One, &budget).unwrap();
         let all = justify(oracle, &axioms, Wanted::All, &budget).unwrap();

@@ -13,9 +13,9 @@ use crate::{Budget, Inference, Inferences};
 const KINDS: [Kind; 2] = [Kind::Justifications, Kind::Repairs];
 const METHODS: [Method; 2] = [Method::Trace, Method::Hst];
 
-fn add(graph: &mut Inferences, conclusion: u32, axiom: Option<AxiomId>, premises: &[u32]) {
+fn add(graph: &mut Inferences, conclusion: u32, axiom: Option<u32>, premises: &[u32]) {
     graph.facts = premises.iter().fold(graph.facts.max(conclusion + 1), |n, fact| n.max(fact + 1));
-    graph.steps.push(Inference { conclusion, axiom });
+    graph.steps.push(Inference { conclusion, axiom: axiom.map(AxiomId) });
     graph.premises.push(premises.iter().copied());
 }
 
@@ -37,6 +37,6 @@ fn ask(kind: Kind, graph: &Inferences, method: Method, wanted: Wanted) -> Answer
     trace(kind, graph, &request, &Budget::default()).unwrap()
 }
 
-fn sets(answer: &Answer) -> Vec<Vec<AxiomId>> {
-    answer.sets.iter().map(<[_]>::to_vec).collect()
+fn sets(answer: &Answer) -> Vec<Vec<u32>> {
+    answer.sets.iter().map(|set| set.iter().map(|axiom| axiom.0).collect()).collect()
 }

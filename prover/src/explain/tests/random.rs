@@ -28,18 +28,18 @@ fn random_graph(rng: &mut Rng) -> Inferences {
     graph
 }
 
-fn brute_force(kind: Kind, graph: &Inferences, keep: &[AxiomId]) -> Vec<Vec<AxiomId>> {
+fn brute_force(kind: Kind, graph: &Inferences, keep: &[AxiomId]) -> Vec<Vec<u32>> {
     let members = |mask: u32| (0..AXIOMS).filter(move |axiom| mask >> axiom & 1 == 1);
     let masks = 0..1u32 << AXIOMS;
     let table: Vec<bool> =
-        masks.clone().map(|mask| works(kind, graph, keep, |it| mask >> it & 1 == 1)).collect();
+        masks.clone().map(|mask| works(kind, graph, keep, |it| mask >> it.0 & 1 == 1)).collect();
     let minimal = |&mask: &u32| {
         table[mask as usize] && members(mask).all(|it| !table[(mask ^ 1 << it) as usize])
     };
     sorted(masks.filter(minimal).map(|mask| members(mask).collect()).collect())
 }
 
-fn sorted(mut sets: Vec<Vec<AxiomId>>) -> Vec<Vec<AxiomId>> {
+fn sorted(mut sets: Vec<Vec<u32>>) -> Vec<Vec<u32>> {
     sets.sort_by_key(|set| (set.len(), set.clone()));
     sets
 }
@@ -50,8 +50,8 @@ fn every_search_agrees_with_brute_force() {
     for seed in 0..150 {
         let rng = &mut Rng::with_seed(seed);
         let graph = random_graph(rng);
-        let keep: Vec<AxiomId> = (0..AXIOMS).filter(|_| rng.u8(0..12) == 0).collect();
-        let mut order: Vec<AxiomId> = (0..AXIOMS).collect();
+        let keep: Vec<AxiomId> = (0..AXIOMS).filter(|_| rng.u8(0..12) == 0).map(AxiomId).collect();
+        let mut order: Vec<AxiomId> = (0..AXIOMS).map(AxiomId).collect();
         rng.shuffle(&mut order);
         let mut request = Request { keep: keep.clone(), order, ..Request::default() };
         for kind in KINDS {
@@ -60,12 +60,9 @@ fn every_search_agrees_with_brute_force() {
             let mut search = Dualiser::new(&simple, &budget);
             let (diagram, all) = search.sweep(kind, usize::MAX, 1 << 20).unwrap();
             assert_eq!(diagram.count(all), expected.len(), "seed {seed}");
-            let swept = Answer {
-                sets: search.found(kind).smallest(usize::MAX),
-                coverage: evidence::swept(diagram, all),
-                stats: Stats::default(),
-            };
-            let swept = swept.renamed(&simple.axioms);
+            let (found, coverage) =
+                (search.found(kind).smallest(usize::MAX), evidence::swept(diagram, all));
+            let swept = Answer::new(&found, coverage, Stats::default(), &simple.axioms);
             audit(kind, &graph, &keep, &swept);
             assert_eq!(sorted(sets(&swept)), expected, "seed {seed}");
 
@@ -100,7 +97,7 @@ fn a_stop_keeps_what_was_found() {
         budget.stop.store(calls > 500, Ordering::Relaxed);
         set.len() >= 10
     };
-    let axioms: Vec<AxiomId> = (0..40).collect();
+    let axioms: Vec<AxiomId> = AxiomId::below(40).collect();
     let answer = justify(&mut any_ten, &axioms, Wanted::All, &budget).unwrap();
     assert!(answer.sets.len() > 10 && answer.sets.iter().all(|set| set.len() == 10));
     assert_eq!(answer.coverage, Coverage::Some);
@@ -112,7 +109,7 @@ fn a_walk_and_a_diagram_give_the_same_hitting_sets() {
     for seed in 0..100 {
         let graph = random_graph(&mut Rng::with_seed(seed));
         let [justifications, repairs] = KINDS.map(|kind| brute_force(kind, &graph, &[]));
-        let guide: Lists<AxiomId> = justifications.into_iter().collect();
+        let guide: Lists<u32> = justifications.into_iter().collect();
         let mut diagram = Diagram::new((0..AXIOMS).collect(), 1 << 20);
         let family = diagram.family(&guide);
         let hitting = diagram.dual(family).unwrap();

@@ -66,12 +66,12 @@ impl Assembly<'_> {
                 let cause = format!(
                     "this rule matches {one} against what is always {other}, and the two are never equal"
                 );
-                let place = self.text.place(self.start_of(self.statements[rule.clause as usize]));
+                let place = self.text.place(self.start_of(self.statements[rule.clause]));
                 let head = &signature.shape(rule.head.relation).name;
                 self.doubts.raise(Weight::Doubt, (Word::Lenient, head), place, &cause)?;
             }
             if is_prolog && orders_text(rule, &body) {
-                let at = self.start_of(self.statements[rule.clause as usize]);
+                let at = self.start_of(self.statements[rule.clause]);
                 let refusal = Host::Prolog
                     .refuse(at, "only numbers are ordered, and this rule may meet text");
                 return refusal.map_err(|it| self.text.error(it));

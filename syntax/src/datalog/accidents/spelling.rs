@@ -233,7 +233,7 @@ impl Assembly<'_> {
         let found = found.into_iter().chain(self.misspelt_fields());
         let found = found.map(|(rule, cause)| (rule.clause, rule.head.relation, cause));
         for (clause, head, cause) in Vec::from_iter(found) {
-            let place = self.text.place(self.start_of(self.statements[clause as usize]));
+            let place = self.text.place(self.start_of(self.statements[clause]));
             let head = &signature.shape(head).name;
             self.doubts.raise(Weight::Doubt, (Word::Lenient, head), place, &cause)?;
         }

@@ -35,7 +35,7 @@ impl Written {
     ) -> (Written, Vec<(usize, Placement)>) {
         let relations = signature.sort();
         let constants = table.reorder(&constants::ascending(&table.added));
-        let clauses = vec![0; std::mem::take(&mut program.clauses) as usize];
+        let clauses = vec![AxiomId(0); std::mem::take(&mut program.clauses) as usize];
         let mut written = Written { relations, constants, clauses, rules: Vec::new() };
         let mut rules = std::mem::take(&mut program.rules);
         for rule in &mut rules {
@@ -51,14 +51,15 @@ impl Written {
         program.choices.sort_by_key(|it| it.table);
 
         let start = |clause| rules.partition_point(|rule: &Rule| rule.clause < clause);
-        let clause = |id| Clause::new(id, &rules[start(id)..start(id + 1)], start(id));
-        let mut clauses: Vec<_> = (0..).take(written.clauses.len()).map(clause).collect();
+        let clause = |id: AxiomId| Clause::new(id, &rules[start(id)..start(id.next())], start(id));
+        let mut clauses: Vec<_> = AxiomId::below(written.clauses.len()).map(clause).collect();
         clauses.sort_by(|a, b| a.keys.cmp(&b.keys));
         let mut sources = Vec::new();
         for copies in clauses.chunk_by_mut(|a, b| a.keys == b.keys) {
-            copies.iter().for_each(|copy| written.clauses[copy.written as usize] = program.clauses);
+            let clause = AxiomId(program.clauses);
+            copies.iter().for_each(|copy| written.clauses[copy.written] = clause);
             for (rule, source) in copies[0].rules.drain(..) {
-                program.rules.push(Rule { clause: program.clauses, ..rule });
+                program.rules.push(Rule { clause, ..rule });
                 sources.push(source);
             }
             program.clauses += 1;
@@ -74,7 +75,7 @@ impl Written {
 
 /// The canonical rules of one clause, in their order.
 pub(super) fn canonical_clause(written: &[Rule]) -> Vec<Rule> {
-    Clause::new(0, written, 0).rules.into_iter().map(|it| it.0).collect()
+    Clause::new(AxiomId(0), written, 0).rules.into_iter().map(|it| it.0).collect()
 }
 
 /// The canonical rules of a clause, ascending by their keys.

@@ -26,7 +26,7 @@ impl Assembly<'_> {
         let mut calls = Vec::new();
         for rule in all.iter_mut().filter(|rule| rule.body.iter().any(is_counter)) {
             if strata.is_recursive(rule) {
-                let at = self.start_of(self.statements[rule.clause as usize]);
+                let at = self.start_of(self.statements[rule.clause]);
                 return fault(at, "`autoinc` cannot be used in a recursive rule");
             }
             let instance = instance(rule, &is_counter);

@@ -16,6 +16,7 @@ pub(super) use basis::Dependents;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use whycert_certs::AxiomId;
 use whycert_certs::datalog::{Choice, Functor, Primitive, Purpose, RelationId, Rule, Term, Value};
 
 use super::assemble::{Assembly, Given, add_origin};
@@ -273,7 +274,7 @@ impl Assembly<'_> {
             self.names.push(
                 (1..=rule.variables + rule.locals).map(|it| format!("x{it}").into()).collect(),
             );
-            self.program.rules.push(Rule { clause: self.program.clauses, ..rule });
+            self.program.rules.push(Rule { clause: AxiomId(self.program.clauses), ..rule });
         }
         self.program.clauses += 1;
         self.statements.push(statement);

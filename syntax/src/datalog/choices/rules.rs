@@ -1,5 +1,6 @@
 //! The rules that choices stand for. `X` is a row of variables, and `f` the function that is chosen.
 
+use whycert_certs::AxiomId;
 use whycert_certs::datalog::{
     Aggregate, Atom, Choice, Fold, Function, Literal, RelationId, Rule, Term, Test, Value, Variable,
 };
@@ -139,5 +140,5 @@ fn rule(head: Atom, mut body: Vec<Literal>) -> Rule {
     crate::datalog::lower::order::each_variable(&mut body, &mut |it| {
         variables = variables.max(*it + 1)
     });
-    Rule { clause: 0, head, body, variables, locals: 0 }
+    Rule { clause: AxiomId(0), head, body, variables, locals: 0 }
 }

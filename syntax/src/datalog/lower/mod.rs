@@ -10,6 +10,7 @@ mod untyped;
 pub(super) use untyped::makes_floats;
 
 use hashbrown::HashMap;
+use whycert_certs::AxiomId;
 use whycert_certs::datalog::{Atom, Function, Literal, MAX_VARIABLES, Rule, Term, Value, Variable};
 
 use super::Dialect;
@@ -156,7 +157,7 @@ impl<'a, 'x> Lowering<'a, 'x> {
         let mut body = self.body(conditions, Scope::new(), &head.arguments)?;
         let head = self.head(&mut body, head)?;
         let body = self.order(body.literals, &[], &head.terms)?;
-        Ok(Rule { clause: 0, head, body, variables: 0, locals: 0 })
+        Ok(Rule { clause: AxiomId(0), head, body, variables: 0, locals: 0 })
     }
 
     /// Gives the functions and constants their kinds, and the variables their numbers.

@@ -1,5 +1,6 @@
 //! Numbers, places and copies of axioms.
 
+use whycert_certs::AxiomId;
 use whycert_certs::datalog::RuleId;
 
 use super::{axioms, parse};
@@ -39,7 +40,7 @@ fn an_axiom_is_found_by_its_text() {
         }
     }
     let document = parse(Classic, PROGRAM);
-    assert_eq!(document.find_axiom("p(A) :- e(A, B, C)"), Ok(0));
+    assert_eq!(document.find_axiom("p(A) :- e(A, B, C)"), Ok(AxiomId(0)));
     for absent in ["e(b, c, 3)", "e(b, new, 1)", "p(A) :- e(A, A, C)"] {
         assert!(document.find_axiom(absent).unwrap_err().message.contains("has no clause"));
     }
@@ -56,5 +57,8 @@ fn the_axioms_that_remain_keep_their_numbers() {
         rest.source_order().into_iter().map(cite).collect::<Vec<_>>(),
         [(1, 2), (5, 1), (7, 2)]
     );
-    assert_eq!((rest.program().rules[0].clause, rest.variable_name(RuleId(0), 0)), (0, Some("Z")));
+    assert_eq!(
+        (rest.program().rules[0].clause, rest.variable_name(RuleId(0), 0)),
+        (AxiomId(0), Some("Z"))
+    );
 }

@@ -1,5 +1,6 @@
 //! What clauses are lowered to.
 
+use whycert_certs::AxiomId;
 use whycert_certs::datalog::{Aggregate, Literal, RuleId};
 
 use super::parse;
@@ -139,7 +140,7 @@ fn an_equivalence_relation_gets_its_rules() {
             "b(x, z) :- b(x, y), b(y, z)",
         ],
     );
-    assert_eq!(read(Souffle, text).axiom_text(1), "b(x, z) :- b(z, x); b(x, y), b(y, z).");
+    assert_eq!(read(Souffle, text).axiom_text(AxiomId(1)), "b(x, z) :- b(z, x); b(x, y), b(y, z).");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Soufflé's components, subtypes and `inline`, and what a program does not need.
 
+use whycert_certs::{AxiomId, GoalId};
+
 use super::{axioms, parse};
 use crate::Reading;
 use crate::datalog::Dialect::Souffle;
@@ -29,10 +31,10 @@ fn an_instance_has_full_names_and_the_lines_of_its_component() {
         } .output a.r",
     );
     assert_eq!(axioms(&document), ["a.in.e(1).", "a.r(x) :- a.in.e(x), !seed(as(x, a.in.N))."]);
-    assert_eq!(document.axiom_place(0).line, 4);
+    assert_eq!(document.axiom_place(AxiomId(0)).line, 4);
     assert_eq!(document.outputs()[0].file.to_str(), Some("a.r.csv"));
-    assert_eq!(document.find_axiom(&document.axiom_text(0)), Ok(0));
-    assert_eq!(document.ask(&["a.in.e(1)."]).unwrap().goal_text(0), "a.in.e(1)");
+    assert_eq!(document.find_axiom(&document.axiom_text(AxiomId(0))), Ok(AxiomId(0)));
+    assert_eq!(document.ask(&["a.in.e(1)."]).unwrap().goal_text(GoalId(0)), "a.in.e(1)");
 }
 
 #[test]
@@ -114,7 +116,7 @@ fn an_unsafe_inline_relation_is_written_out() {
     let document = parse(Souffle, text);
     assert_eq!(relations(&document), ["a", "o"]);
     assert_eq!(document.program().rules.len(), 2);
-    assert_eq!(document.find_axiom("o(y) :- a(x),  a(y), far(x, y)."), Ok(0));
+    assert_eq!(document.find_axiom("o(y) :- a(x),  a(y), far(x, y)."), Ok(AxiomId(0)));
     assert!(document.ask(&["near(1, 1)"]).unwrap_err().message.contains("`near` is `inline`"));
 
     let declared = ".decl a, o(x: number) .decl i(x: number) inline";

@@ -17,7 +17,7 @@ impl Tables {
         }
         let mut statements = Vec::new();
         let mut reduced = Vec::with_capacity(axioms.len());
-        for (id, &axiom) in (0..).zip(axioms) {
+        for (id, &axiom) in AxiomId::all().zip(axioms) {
             let mut whole = self.statements(axiom, &mut statements);
             for statement in statements.drain(..) {
                 whole &= self.assert(statement, id);

@@ -2,6 +2,8 @@
 
 use fastrand::Rng;
 
+use whycert_certs::AxiomId;
+
 use super::{document, is_whole, random, reduced};
 
 fn same(one: &str, other: &str) -> bool {
@@ -76,7 +78,7 @@ fn anonymous_individuals_are_known_by_what_is_said_of_them() {
 #[test]
 fn the_numbering_is_fixed() {
     let academic = super::parse(include_str!("../../../../examples/academic.ofn")).unwrap();
-    let numbers: Vec<_> = (0..14).map(|it| academic.axiom_number(it)).collect();
+    let numbers: Vec<_> = AxiomId::below(14).map(|it| academic.axiom_number(it)).collect();
     assert_eq!(numbers, [8, 1, 3, 2, 10, 11, 9, 4, 7, 12, 6, 5, 14, 13]);
     let varied = document(include_str!("every_form.txt"));
     assert_eq!(

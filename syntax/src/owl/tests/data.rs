@@ -1,5 +1,7 @@
 //! Literals by value, and the background of datatypes.
 
+use whycert_certs::AxiomId;
+
 use super::{document, is_whole, parts, reduced};
 use crate::owl::Notation;
 
@@ -49,7 +51,10 @@ fn each_value_has_one_form() {
     ] {
         for literal in [&typed(lexical, datatype), canonical] {
             let axiom = assertion(literal);
-            assert_eq!(document(&axiom).axiom_in(0, Notation::Functional), assertion(canonical));
+            assert_eq!(
+                document(&axiom).axiom_in(AxiomId(0), Notation::Functional),
+                assertion(canonical)
+            );
             assert!(is_whole(&axiom), "{axiom}");
         }
     }

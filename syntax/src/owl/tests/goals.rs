@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use whycert_certs::el::{NOTHING, THING};
+use whycert_certs::{AxiomId, GoalId};
 
 use super::{document, questions, random};
 use crate::owl::Notation;
@@ -22,7 +23,7 @@ fn rolled(goals: &str) -> Vec<(String, bool)> {
     let asked = empty.ask_ontology(&document(goals));
     let again = empty.reread(&asked.questions().texts()).unwrap();
     assert_eq!(again.questions(), asked.questions());
-    let goals = (0..).zip(&questions(&asked).goals);
+    let goals = GoalId::all().zip(&questions(&asked).goals);
     goals.map(|(id, goal)| (asked.goal_in(id, Notation::Manchester), goal.exact)).collect()
 }
 
@@ -121,7 +122,7 @@ fn removing_an_axiom_removes_every_copy() {
     let all = document("SubClassOf(:A :B)\nSubClassOf(:A :B)\nSubClassOf(:B :C)");
     let rest = all.without(&[all.find_axiom("SubClassOf(A B)").unwrap()]);
     assert_eq!(rest.theory(), document("SubClassOf(:B :C)").theory());
-    assert_eq!((rest.axiom_number(0), rest.axiom_place(0).line), (3, 4));
+    assert_eq!((rest.axiom_number(AxiomId(0)), rest.axiom_place(AxiomId(0)).line), (3, 4));
 }
 
 #[test]
@@ -129,8 +130,12 @@ fn axioms_are_weakened_a_part_at_a_time() {
     let all = document(
         "SubClassOf(:X :Y) SubClassOf(ObjectUnionOf(:A :B) ObjectIntersectionOf(:C ObjectSomeValuesFrom(:r :D)))",
     );
-    let weaker = all.weakenings(1, 2).into_iter().map(|text| all.rewritten(&[(1, text)]).unwrap());
-    let weaker: Vec<_> = weaker.map(|it| (it.axiom_number(0), it.axiom_text(0))).collect();
+    let weaker = all
+        .weakenings(AxiomId(1), 2)
+        .into_iter()
+        .map(|text| all.rewritten(&[(AxiomId(1), text)]).unwrap());
+    let weaker: Vec<_> =
+        weaker.map(|it| (it.axiom_number(AxiomId(0)), it.axiom_text(AxiomId(0)))).collect();
     let expected = [
         "B SubClassOf C and (r some D)",
         "A SubClassOf C and (r some D)",
@@ -139,6 +144,9 @@ fn axioms_are_weakened_a_part_at_a_time() {
         "A or B SubClassOf C and (r some owl:Thing)",
     ];
     assert_eq!(weaker, expected.map(|it| (2, it.to_owned())));
-    assert!(all.weakenings(0, 2).is_empty());
-    assert_eq!(all.axiom_in(0, Notation::Canonical), "SubClassOf(<http://e/X> <http://e/Y>)");
+    assert!(all.weakenings(AxiomId(0), 2).is_empty());
+    assert_eq!(
+        all.axiom_in(AxiomId(0), Notation::Canonical),
+        "SubClassOf(<http://e/X> <http://e/Y>)"
+    );
 }

@@ -1,5 +1,7 @@
 //! The reader of functional syntax.
 
+use whycert_certs::{AxiomId, GoalId};
+
 use super::{document, parse, wrap};
 use crate::owl::MAX_NESTING;
 
@@ -46,7 +48,7 @@ fn nesting_has_a_limit_below_which_everything_works() {
     };
     let deepest = document(&nested(MAX_NESTING - 1));
     let asked = deepest.ask(&[&nested(MAX_NESTING - 1)]).unwrap();
-    assert_eq!(asked.goal_text(0), deepest.axiom_text(0));
+    assert_eq!(asked.goal_text(GoalId(0)), deepest.axiom_text(AxiomId(0)));
     for depth in [MAX_NESTING, 100_000] {
         assert!(fault(&wrap(&nested(depth))).contains("nested deeper than the limit"));
     }
@@ -67,13 +69,13 @@ fn every_copy_of_an_axiom_is_placed() {
     let text =
         wrap("SubClassOf(:B :C)\nDeclaration(Class(:A))\nSubClassOf(:A\n:B) SubClassOf( :B :C)");
     let document = parse(&text).unwrap();
-    assert_eq!(document.source_order(), [1, 0]);
+    assert_eq!(document.source_order(), [1, 0].map(AxiomId));
     assert_eq!(
-        (document.axiom_number(0), document.axiom_place(0).to_string()),
+        (document.axiom_number(AxiomId(0)), document.axiom_place(AxiomId(0)).to_string()),
         (2, "test.ofn:4".into())
     );
     let copies: Vec<_> =
-        document.axiom_sources(1).map(|it| (it.line, &text[it.span.clone()])).collect();
+        document.axiom_sources(AxiomId(1)).map(|it| (it.line, &text[it.span.clone()])).collect();
     assert_eq!(copies, [(2, "SubClassOf(:B :C)"), (5, "SubClassOf( :B :C)")]);
 }
 

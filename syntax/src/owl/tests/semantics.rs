@@ -1,6 +1,7 @@
 //! The reduction against OWL 2's Direct Semantics, on random axioms and tiny interpretations.
 
 use fastrand::Rng;
+use whycert_certs::AxiomId;
 use whycert_certs::el::{Axiom, Concept, Part, Sort};
 
 use super::{document, random};
@@ -270,9 +271,9 @@ fn weakenings_follow_from_their_axiom() {
     for _ in 0..1000 {
         let text = random::axiom(&mut rng);
         let original = document(&text);
-        for weaker in [1, usize::MAX].map(|runs| original.weakenings(0, runs)).concat() {
+        for weaker in [1, usize::MAX].map(|runs| original.weakenings(AxiomId(0), runs)).concat() {
             let both = document(&format!("{text} {weaker}"));
-            let [strong, weak] = [0, 1].map(|at| both.axioms[both.source_order()[at] as usize]);
+            let [strong, weak] = [0, 1].map(|at| both.axioms[both.source_order()[at]]);
             for _ in 0..10 {
                 let random = both.terms().ids().map(|_| [0; 3].map(|_| rng.u8(..))).collect();
                 let real = Real { tables: &both.tables, random };

@@ -1,6 +1,7 @@
 //! Names and printing.
 
 use fastrand::Rng;
+use whycert_certs::AxiomId;
 use whycert_certs::el::{Concept, THING};
 
 use super::{document, random};
@@ -69,7 +70,7 @@ fn names_are_typed_in_many_forms() {
 fn a_file_cannot_rebind_a_standard_prefix_in_goals() {
     let text = "Prefix(owl:=<http://e/>) Ontology(SubClassOf(owl:Thing owl:A))";
     let document = super::parse(text).unwrap();
-    assert_eq!(document.axiom_text(0), "<http://e/Thing> SubClassOf A");
+    assert_eq!(document.axiom_text(AxiomId(0)), "<http://e/Thing> SubClassOf A");
     let asked = document.ask(&["SubClassOf(owl:Thing A)"]).unwrap();
     assert_eq!(super::questions(&asked).goals[0].inclusions[0].0, THING);
 }

@@ -1,5 +1,6 @@
 //! Certified verdicts, justifications and repairs against HermiT's verdicts.
 
+use whycert_certs::AxiomId;
 use whycert_kernel::{Extent, Finding, Statement, Verified};
 use whycert_prover::explain::{Kind, Method, Request, Wanted};
 use whycert_tests::owl::{self, Ontology};
@@ -46,7 +47,7 @@ pub fn compare_ontology(seed: u64, answers: Answers, tally: &mut Tally) -> Resul
     let mut found = vec![None; hermit.len()];
     for statement in statements(&verified) {
         if let Statement::Entailed(goal) | Statement::NotEntailed(goal) = statement {
-            found[*goal as usize] = Some(matches!(statement, Statement::Entailed(_)));
+            found[*goal] = Some(matches!(statement, Statement::Entailed(_)));
         }
     }
     let mut worst = if own.total("undecided") == 0 && !found.contains(&None) {
@@ -125,7 +126,7 @@ pub fn compare_subsets(seed: u64, answers: Answers, tally: &mut Tally) -> Result
     let subject = Subject::new(&case)?;
     let count = subject.theory().axiom_count();
     let written = |set: Subset| -> usize {
-        chosen(0..count as u32, set).into_iter().map(|it| 1 << (subject.number(it) - 1)).sum()
+        chosen(AxiomId::below(count), set).into_iter().map(|it| 1 << (subject.number(it) - 1)).sum()
     };
     for (index, goal) in subject.goals.chunks(1).enumerate() {
         let table = Table::new(count, |set| hermit[written(set)][index]).ok_or("HermiT gave up")?;

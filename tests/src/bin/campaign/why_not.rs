@@ -161,12 +161,12 @@ impl Edit {
 
     fn axiom(&self, program: &Program, row: &Option<Vec<Value>>) -> Option<ChangeId> {
         let position = program.relations[self.relation].given.position(row.as_ref()?)?;
-        Some(program.first_axioms()[self.relation] + position)
+        Some(program.first_axioms()[self.relation].plus(position))
     }
 
     fn apply(&self, program: &Program) -> Program {
         let added = Vec::from_iter(self.new.clone().map(|row| (self.relation, row)));
-        let addition = self.new.as_ref().map(|_| program.axiom_count() as ChangeId);
+        let addition = self.new.as_ref().map(|_| ChangeId::from_index(program.axiom_count()));
         program.changed(
             &Vec::from_iter(self.axiom(program, &self.old).into_iter().chain(addition)),
             &added,

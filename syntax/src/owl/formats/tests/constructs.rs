@@ -1,5 +1,7 @@
 //! Every construct of OWL 2, in functional syntax, Turtle and Manchester syntax.
 
+use whycert_certs::AxiomId;
+
 use super::{assert_means, manchester, parse, turtle};
 
 const AXIOMS: &[[&str; 3]] = &[
@@ -202,7 +204,11 @@ fn manchester_has_every_construct() {
 fn every_printed_axiom_reads_back() {
     for [functional, ..] in cases() {
         let document = parse(&format!("Prefix(:=<urn:x#>) Ontology({functional})")).unwrap();
-        assert_eq!(document.find_axiom(&document.axiom_text(0)), Ok(0), "{functional}");
+        assert_eq!(
+            document.find_axiom(&document.axiom_text(AxiomId(0))),
+            Ok(AxiomId(0)),
+            "{functional}"
+        );
     }
 }
 

@@ -1,5 +1,7 @@
 //! Files that hold no ontology, or not all of one, or whose meaning is in doubt.
 
+use whycert_certs::AxiomId;
+
 use super::imports::load;
 use super::{TURTLE, assert_means, assert_refused, manchester, parse, turtle};
 use crate::owl::formats::detect::EXTENSIONS;
@@ -104,7 +106,7 @@ fn thing_and_nothing_are_built_in_or_in_doubt() {
         assert_refused(manchester(text), "write owl:Thing or :Thing");
     }
     let own = manchester("Class: :Thing Class: A SubClassOf: :Thing").unwrap();
-    assert_eq!(own.axiom_text(0), "A SubClassOf :Thing");
+    assert_eq!(own.axiom_text(AxiomId(0)), "A SubClassOf :Thing");
     assert!(own.find_axiom("A SubClassOf Thing").unwrap_err().message.contains("ambiguous"));
 }
 

@@ -1,3 +1,5 @@
+use whycert_certs::AxiomId;
+
 use super::{manchester, parse, turtle};
 use crate::owl::vocabulary::PREFERRED_LABEL;
 
@@ -17,8 +19,8 @@ fn a_preferred_label_is_a_label_in_every_format() {
         parse(&owl_xml),
     ] {
         let document = document.unwrap();
-        assert_eq!(document.axiom_text(0), "'Atom (A)' SubClassOf B");
-        assert_eq!(document.find_axiom("Atom SubClassOf B"), Ok(0));
+        assert_eq!(document.axiom_text(AxiomId(0)), "'Atom (A)' SubClassOf B");
+        assert_eq!(document.find_axiom("Atom SubClassOf B"), Ok(AxiomId(0)));
     }
 }
 
@@ -29,8 +31,8 @@ fn english_is_shown_and_any_label_can_be_typed() {
         :B <{PREFERRED_LABEL}> 'beast'@en; rdfs:label 'animal'@en-GB ."
     ))
     .unwrap();
-    assert_eq!(document.axiom_text(0), "'dog (A)' SubClassOf 'animal (B)'");
-    assert_eq!(document.find_axiom("Hund SubClassOf 'beast'"), Ok(0));
+    assert_eq!(document.axiom_text(AxiomId(0)), "'dog (A)' SubClassOf 'animal (B)'");
+    assert_eq!(document.find_axiom("Hund SubClassOf 'beast'"), Ok(AxiomId(0)));
 }
 
 #[test]
@@ -42,8 +44,8 @@ fn a_shared_label_is_shown_with_the_id() {
         (":C a owl:Class; rdfs:label 'cell (A)' .", "A SubClassOf 'cell (B)'"),
     ] {
         let document = turtle(&format!("{shared} {more}")).unwrap();
-        assert_eq!(document.axiom_text(0), text);
-        assert_eq!(document.find_axiom(text), Ok(0));
+        assert_eq!(document.axiom_text(AxiomId(0)), text);
+        assert_eq!(document.find_axiom(text), Ok(AxiomId(0)));
         assert!(
             document.find_axiom("cell SubClassOf B").unwrap_err().message.contains("ambiguous")
         );

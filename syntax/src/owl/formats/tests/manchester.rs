@@ -1,3 +1,5 @@
+use whycert_certs::AxiomId;
+
 use super::{assert_can_cut, assert_means, assert_refused, axioms, lines, manchester, parse};
 use crate::owl::MAX_NESTING;
 
@@ -109,7 +111,7 @@ fn floats_that_are_no_digits_are_read_as_the_owl_api_writes_them() {
 fn a_property_named_like_a_verb_reads_back() {
     for name in ["subClassOf", "EQUIVALENTTO", "disjointWith", "type", "Range"] {
         let document = manchester(&format!("Individual: a Facts: :{name} b")).unwrap();
-        assert_eq!(document.find_axiom(&document.axiom_text(0)), Ok(0), "{name}");
+        assert_eq!(document.find_axiom(&document.axiom_text(AxiomId(0))), Ok(AxiomId(0)), "{name}");
     }
 }
 
@@ -122,6 +124,10 @@ fn what_manchester_syntax_cannot_write_is_printed_so_that_it_reads_back() {
         r#"DataPropertyRange(<urn:d> DatatypeRestriction(xsd:int <1> "x"))"#,
     ] {
         let document = super::parse(&format!("Ontology({axiom})")).unwrap();
-        assert_eq!(document.find_axiom(&document.axiom_text(0)), Ok(0), "{axiom}");
+        assert_eq!(
+            document.find_axiom(&document.axiom_text(AxiomId(0))),
+            Ok(AxiomId(0)),
+            "{axiom}"
+        );
     }
 }

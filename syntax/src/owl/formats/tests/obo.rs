@@ -1,3 +1,5 @@
+use whycert_certs::AxiomId;
+
 use super::{assert_can_cut, assert_means, assert_refused, axioms, lines, parse};
 
 const HEADER: &str = "format-version: 1.2\nontology: test\nidspace: X urn:x#\n";
@@ -163,7 +165,7 @@ fn sloppy_annotations_do_no_harm() {
     let clauses = "name: N-{2-[a]} b\\! {source=\"x\"} ! comment\nxref: KEGG COMPOUND:C 1 \"open
         def: \"no end\n[PMID:1] and more\nis_a:X:B";
     let document = parse(&stanza("Term", clauses)).unwrap();
-    assert_eq!(document.axiom_text(0), "'N-{2-[a]} b! (A)' SubClassOf B");
+    assert_eq!(document.axiom_text(AxiomId(0)), "'N-{2-[a]} b! (A)' SubClassOf B");
 }
 
 #[test]
@@ -227,7 +229,7 @@ fn clauses_can_be_cut_out() {
     let clauses = "is_a: X:B\nintersection_of: X:B\nintersection_of: X:r X:C\ndisjoint_from: X:C";
     assert_can_cut(&stanza("Term", clauses));
     let apart = stanza("Term", "intersection_of: X:B\nname: A\nintersection_of: X:C");
-    assert!(parse(&apart).unwrap().axiom_sources(0).all(|it| it.span.is_empty()));
+    assert!(parse(&apart).unwrap().axiom_sources(AxiomId(0)).all(|it| it.span.is_empty()));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 use std::path::Path;
 
+use whycert_certs::AxiomId;
+
 use super::{TURTLE, assert_can_cut, assert_means, assert_refused, axioms, lines, parse, turtle};
 use crate::owl::{Format, MAX_NESTING};
 
@@ -16,7 +18,7 @@ fn annotations_headers_and_unused_expressions_are_not_logic() {
     )
     .unwrap();
     assert_means(&document, "SubClassOf(:A :B)");
-    assert_eq!(document.axiom_text(0), "'an A (A)' SubClassOf B");
+    assert_eq!(document.axiom_text(AxiomId(0)), "'an A (A)' SubClassOf B");
 }
 
 #[test]
@@ -138,7 +140,7 @@ fn a_line_of_n_triples_can_be_cut_out() {
         _:x <http://www.w3.org/2002/07/owl#complementOf> <urn:B> .\n<urn:B> {sub} <urn:C> ."
     ));
     let turtle = parse(&format!("<urn:A> {sub} <urn:B> ,\n<urn:C> .")).unwrap();
-    assert!(turtle.axiom_sources(1).all(|it| it.span.is_empty()));
+    assert!(turtle.axiom_sources(AxiomId(1)).all(|it| it.span.is_empty()));
 }
 
 #[test]

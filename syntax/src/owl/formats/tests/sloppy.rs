@@ -1,5 +1,7 @@
 //! Files that break their grammar or are rare, have one meaning, and load in the OWL API.
 
+use whycert_certs::AxiomId;
+
 use super::{assert_means, assert_refused, axioms, parse};
 
 #[test]
@@ -9,7 +11,7 @@ fn turtle_need_not_declare_the_usual_prefixes() {
         "SubClassOf(:A owl:Nothing)",
     );
     let empty = "@base <urn:x> . :A a owl:Class . <#B> rdfs:subClassOf :A .";
-    assert_eq!(parse(empty).unwrap().find_axiom("B SubClassOf :A"), Ok(0));
+    assert_eq!(parse(empty).unwrap().find_axiom("B SubClassOf :A"), Ok(AxiomId(0)));
     assert_refused(parse(&format!("{empty} <#A> a owl:Class .")), "declare the prefix");
 }
 

@@ -43,7 +43,7 @@ impl Reducer {
         self.find_composite(&said);
         self.divide_values();
         let definitions = self.proper_definitions(axioms);
-        for ((id, axiom), said) in (0..).zip(axioms).zip(said) {
+        for ((id, axiom), said) in AxiomId::all().zip(axioms).zip(said) {
             let whole = match said {
                 Said::Statements(statements) => {
                     let each = statements.into_iter().map(|it| self.assert(it, id) == Some(true));
