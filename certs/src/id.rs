@@ -62,6 +62,12 @@ macro_rules! id {
                 Self(self.0 + places)
             }
 
+            /// The id so many places before this one, which must exist.
+            #[inline]
+            pub const fn minus(self, places: u32) -> Self {
+                Self(self.0 - places)
+            }
+
             /// How many places it is after `first`, which must not be later.
             #[inline]
             pub const fn since(self, first: Self) -> u32 {

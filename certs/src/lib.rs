@@ -48,8 +48,10 @@ id! {
     /// A goal's position in [`Certificate::goals`].
     GoalId
 }
-/// A step's position in its derivation.
-pub type StepId = u32;
+id! {
+    /// A step's position in its derivation.
+    StepId
+}
 
 /// The logical content of a user's files.
 #[derive(Clone, Debug, PartialEq, Eq)]

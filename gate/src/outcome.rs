@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use whycert_certs::Text;
+use whycert_certs::{StepId, Text};
 use whycert_syntax::Place;
 use whycert_verdict::{Allowed, Citation, Error, Rejected, Verdict};
 
@@ -34,7 +34,7 @@ pub(crate) struct Outcome {
     pub message: String,
     /// Where an input cannot be read, with a caret.
     pub source_lines: Vec<String>,
-    pub step: Option<u32>,
+    pub step: Option<StepId>,
     /// The file that the verdict rests on, or that is at fault.
     pub certificate: Option<PathBuf>,
     /// Whether the evidence for its verdict was made in this run, and not read from a file.

@@ -54,13 +54,13 @@ impl Verified {
     /// The fact that a Datalog step concludes.
     pub fn fact(&self, step: StepId) -> Option<(RelationId, &[Value])> {
         let Conclusions::Datalog { relations, rows, .. } = &self.conclusions else { return None };
-        Some((*relations.get(step as usize)?, rows.of(step)))
+        Some((*relations.get(step.index())?, rows.of(step)))
     }
 
     /// What an EL step concludes, and the concept that it supposes to be non-empty.
     pub fn conclusion(&self, step: StepId) -> Option<(Conclusion, Option<ConceptId>)> {
         let Conclusions::El(conclusions) = &self.conclusions else { return None };
-        conclusions.get(step as usize).copied()
+        conclusions.get(step.index()).copied()
     }
 }
 

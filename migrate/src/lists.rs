@@ -44,18 +44,18 @@ impl Prefixes {
 /// The `roots` and all the steps that they rest on, ascending. Premises come before their step.
 pub fn ancestors(premises: &Lists<StepId>, roots: impl Iterator<Item = StepId>) -> Vec<StepId> {
     let mut is_needed = vec![false; premises.len()];
-    roots.for_each(|root| is_needed[root as usize] = true);
+    roots.for_each(|root| is_needed[root] = true);
     for (step, premises) in premises.iter().enumerate().rev() {
         if is_needed[step] {
-            premises.iter().for_each(|&premise| is_needed[premise as usize] = true);
+            premises.iter().for_each(|&premise| is_needed[premise] = true);
         }
     }
-    (0..).zip(is_needed).filter(|it| it.1).map(|it| it.0).collect()
+    StepId::all().zip(is_needed).filter(|it| it.1).map(|it| it.0).collect()
 }
 
 /// The step that lies so far `back` from another, which must be an earlier one.
 pub fn premise(step: StepId, back: u32) -> Option<StepId> {
-    step.checked_sub(back).filter(|_| back > 0)
+    step.0.checked_sub(back).filter(|_| back > 0).map(StepId)
 }
 
 pub fn ascending<T: Ord>(mut ids: Vec<T>) -> Vec<T> {

@@ -177,8 +177,8 @@ impl<'a> Survivors<'a> {
                 _ => return Ok(None),
             };
         let mut losses: Vec<Option<Loss>> = Vec::new();
-        for (step, premises) in (0..).zip(relocation.premises().iter()) {
-            let inherited = premises.iter().find_map(|&premise| losses[premise as usize]);
+        for (step, premises) in StepId::all().zip(relocation.premises().iter()) {
+            let inherited = premises.iter().find_map(|&premise| losses[premise]);
             losses.push(inherited.or_else(|| relocation.step_loss(step)));
         }
         let (mut claims, mut lapses) = (Vec::new(), Vec::new());
@@ -187,10 +187,10 @@ impl<'a> Survivors<'a> {
             let goals = claim.goals().iter().map(|&goal| certificate.goals.get(goal.index()));
             let goals: Vec<_> = goals.collect::<Option<_>>().ok_or(Malformed)?;
             let loss = match Support::of(claim, certificate) {
-                Some(it) if it.steps.iter().any(|&step| step as usize >= losses.len()) => {
+                Some(it) if it.steps.iter().any(|&step| step.index() >= losses.len()) => {
                     return Err(Malformed);
                 }
-                Some(it) => (it.steps.iter().find_map(|&step| losses[step as usize]))
+                Some(it) => (it.steps.iter().find_map(|&step| losses[step]))
                     .or_else(|| it.axioms().find_map(|axiom| relocation.axiom(axiom).err()))
                     .or(shared_loss),
                 None => Some(Loss::Uncited),
@@ -259,8 +259,7 @@ impl<'a> Survivors<'a> {
         let old_steps = crate::lists::ancestors(self.relocation.premises(), roots);
         let new_steps = self.relocation.append(&old_steps, asked, evidence).ok_or(Malformed)?;
         let step = |old: &StepId| new_steps[old_steps.partition_point(|it| it < old)];
-        let goals: HashMap<_, _> =
-            self.old_goals().into_iter().zip(GoalId::all()).collect();
+        let goals: HashMap<_, _> = self.old_goals().into_iter().zip(GoalId::all()).collect();
         let axioms = |set: &[AxiomId]| {
             ascending(set.iter().flat_map(|&axiom| self.relocation.axiom(axiom)).collect())
         };

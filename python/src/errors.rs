@@ -19,7 +19,7 @@ pub fn exception(error: Error) -> PyErr {
         }
         Error::Usage(_) => UsageError::new_err(text),
         Error::Rejected(Rejected { reason, step, .. }) => {
-            RejectedError::new_err((text, reason, step))
+            RejectedError::new_err((text, reason, step.map(u32::from)))
         }
         Error::Undecided(_) => UndecidedError::new_err(text),
         Error::Fault(_) => InternalError::new_err(text),

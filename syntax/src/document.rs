@@ -372,9 +372,7 @@ impl<'a> Asked<'a> {
     }
 
     /// Each goal.
-    pub fn goals(
-        &self,
-    ) -> impl Iterator<Item = GoalId> + Clone + use<> {
+    pub fn goals(&self) -> impl Iterator<Item = GoalId> + Clone + use<> {
         GoalId::below(self.goal_count())
     }
 

@@ -110,7 +110,7 @@ fn least_depths(subject: &Subject, certificate: &Certificate) -> Result<(), Faul
     }
     for claim in certificate.claims.iter().filter(|_| source.has_depths()) {
         if let Claim::Entailed { goal, steps } = claim {
-            let (goal, depth) = (&certificate.goals[*goal], depths[steps[0] as usize]);
+            let (goal, depth) = (&certificate.goals[*goal], depths[steps[0]]);
             let least =
                 subject.atom(goal).and_then(|it| outcomes[0].depths.get(&it.fact()?).copied());
             if least != Some(depth) {

@@ -84,7 +84,7 @@ impl<'a> Current<'a> {
         let goal = lapse.goal.as_ref().map(|goal| {
             let asked = self.document.reread(std::slice::from_ref(goal));
             let text = asked.map_or_else(|_| goal.to_string(), |it| it.goal_text(GoalId(0)));
-format!(", about {text},")
+            format!(", about {text},")
         });
         let message = format!("claim {}{} {}", lapse.claim, goal.unwrap_or_default(), lapse.change);
         Some(Rejected::new(reason(Cause::WrongTheory), message))

@@ -52,7 +52,7 @@ impl Requirement {
         let asked = document.ask(&[goal])?;
         if !entailed {
             let instead = "`Spelling::check`, and use `Requirement::of`";
-Spelling::of(&asked).check(GoalId(0), &[], instead)?;
+            Spelling::of(&asked).check(GoalId(0), &[], instead)?;
         }
         Requirement::of(&asked, GoalId(0), entailed)
     }

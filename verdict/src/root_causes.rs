@@ -39,7 +39,7 @@ impl<'a> RootCauses<'a> {
         if let Some((dl, evidence)) = checked.dl().filter(|_| !empty.is_empty()) {
             (steps, parents) = dl_parents(dl.ontology(), evidence, &empty);
         }
-        for (id, &step) in (0..).zip(derivation) {
+        for (id, &step) in StepId::all().zip(derivation) {
             let (conclusion, _) = checked.verified.conclusion(id).expect("the step was replayed");
             let reached = match conclusion {
                 Conclusion::Sub(from, to) | Conclusion::Link(from, _, to) => {
@@ -47,14 +47,14 @@ impl<'a> RootCauses<'a> {
                 }
                 Conclusion::Exists(_) => None,
             };
-            let last = reached.or_else(|| premises(id, step).find_map(|it| passed[it as usize]));
+            let last = reached.or_else(|| premises(id, step).find_map(|it| passed[it]));
             passed.push(last);
             if let Conclusion::Sub(class, NOTHING) = conclusion
                 && *steps.entry(class).or_insert(id) == id
                 && empty.contains(&class)
             {
                 parents.extend(last.map(|parent| (class, parent)));
-                passed[id as usize] = Some(class);
+                passed[id] = Some(class);
             }
         }
         let roots = roots(taxonomy.unsatisfiable(), &parents);
@@ -77,12 +77,12 @@ impl<'a> RootCauses<'a> {
         let (mut seen, mut axioms) = (HashSet::new(), Vec::new());
         while let Some(id) = waiting.pop() {
             if let Evidence::El(evidence) = self.evidence {
-                let step = evidence.steps[id as usize];
+                let step = evidence.steps[id];
                 waiting.extend(premises(id, step).filter(|&it| seen.insert(it)));
                 axioms.extend(el_citations(step).1.and_then(|part| self.asked.part(part)?.1));
             } else if let Evidence::Dl(evidence) = self.evidence {
                 let parts = &self.asked.dl().ontology().parts;
-                for instance in &evidence.steps[id as usize].instances {
+                for instance in &evidence.steps[id].instances {
                     match instance.law {
                         Law::Step(earlier) if seen.insert(earlier) => waiting.push(earlier),
                         Law::Part(part) | Law::Apart(part, ..) => {
@@ -112,12 +112,12 @@ fn dl_parents(
     let operands = |concept: ConceptId| {
         ontology.concepts.get(concept as usize).map_or(&[][..], dl::Concept::operands)
     };
-    for (id, step) in (0..).zip(&evidence.steps) {
+    for (id, step) in StepId::all().zip(&evidence.steps) {
         let mut own = Vec::new();
         for instance in &step.instances {
             let derived = match (instance.law, &instance.terms[..]) {
                 (Law::Step(earlier), _) => {
-                    own.extend(&passed[earlier as usize]);
+                    own.extend(&passed[earlier]);
                     None
                 }
                 (Law::Part(part), _) => match &ontology.parts[part as usize].0 {
@@ -155,7 +155,7 @@ fn dl_parents(
 }
 
 fn premises(id: StepId, step: Step) -> impl Iterator<Item = StepId> {
-    el_citations(step).0.into_iter().flatten().map(move |back| id - back)
+    el_citations(step).0.into_iter().flatten().map(move |back| id.minus(back))
 }
 
 /// Follows `parents` to the end. A class on a cycle is its own root.

@@ -8,7 +8,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::datalog::{Atom, Literal, Reading, RelationId, Step, Value, each_atom};
-use whycert_certs::{GoalId, Text};
+use whycert_certs::{GoalId, StepId, Text};
 use whycert_prover::datalog::Pattern;
 use whycert_syntax::Document;
 use whycert_verdict::{Checked, Citation, Result};
@@ -99,7 +99,7 @@ impl<'a> Tracer<'a> {
         let mut next = Vec::new();
         for goal in goals {
             let steps = derivation.steps(goal);
-            let axioms = steps.iter().map(|&step| match facts.evidence.steps[step as usize] {
+            let axioms = steps.iter().map(|&step| match facts.evidence.steps[step] {
                 Step::Given(axiom) => axiom,
                 Step::Rule(rule) => facts.document.program().rules[rule].clause,
             });
@@ -127,11 +127,11 @@ impl<'a> Tracer<'a> {
         &mut self,
         side: usize,
         derivation: &Derivation,
-        step: u32,
+        step: StepId,
         translations: &[Translation; 2],
     ) -> Option<Ground> {
         let (facts, other) = (Facts::of(derivation.checked)?, 1 - side);
-        let Step::Rule(id) = facts.evidence.steps[step as usize] else { return None };
+        let Step::Rule(id) = facts.evidence.steps[step] else { return None };
         let (program, versions) = (facts.document.program(), self.versions);
         let rule = &program.rules[id];
         let translated = |side: usize, relation: RelationId, cells: &[Option<Value>]| {
@@ -141,7 +141,7 @@ impl<'a> Tracer<'a> {
             };
             Some((there?, cells.iter().map(cell).collect::<Option<Vec<_>>>()?))
         };
-        let values = &facts.evidence.bindings[derivation.bindings[step as usize]..];
+        let values = &facts.evidence.bindings[derivation.bindings[step]..];
         let bindings = Vec::from_iter(values[..rule.variables as usize].iter().copied().map(Some));
         let cells = |atom: &Atom| Pattern::of(atom, &bindings).cells;
         if let Some((relation, row)) = translated(other, rule.head.relation, &cells(&rule.head))

@@ -26,7 +26,7 @@ pub(super) fn index(checked: &Checked) -> (Lists<StepId>, Vec<usize>) {
 
 /// Whether the step applies a Datalog rule.
 pub(super) fn is_rule(checked: &Checked, step: StepId) -> bool {
-    matches!(checked.evidence(), Evidence::Datalog(it) if matches!(it.steps[step as usize], Step::Rule(_)))
+    matches!(checked.evidence(), Evidence::Datalog(it) if matches!(it.steps[step], Step::Rule(_)))
 }
 
 /// Adds the nodes for `steps`, and returns those of the `roots`.
@@ -44,7 +44,7 @@ pub(super) fn build(
     for &step in steps {
         let (relation, row) = checked.verified.fact(step).expect("the step was replayed");
         let conclusion = printer.fact(relation, row);
-        let id = match evidence.steps[step as usize] {
+        let id = match evidence.steps[step] {
             Step::Rule(id) => id,
             Step::Given(axiom) => {
                 let reason = Reason::Stated(builder.cite(axiom));
@@ -53,8 +53,7 @@ pub(super) fn build(
             }
         };
         let rule = &document.program().rules[id];
-        let values =
-            &evidence.bindings[derivation.bindings[step as usize]..][..rule.variables as usize];
+        let values = &evidence.bindings[derivation.bindings[step]..][..rule.variables as usize];
         let written = &document.placements()[id];
         let named = written.variables.iter().filter_map(|&variable| {
             let value = *values.get(variable as usize)?;

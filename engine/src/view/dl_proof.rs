@@ -39,7 +39,7 @@ pub(super) fn build(
     // For each step: the nodes that stand for it, and whether it offers alternatives.
     let (mut support, mut splits) = (Lists::<NodeId>::default(), Vec::<bool>::new());
     for &id in steps {
-        let (step, mut cited, mut has_cases) = (&evidence.steps[id as usize], Vec::new(), false);
+        let (step, mut cited, mut has_cases) = (&evidence.steps[id], Vec::new(), false);
         for instance in &step.instances {
             let nodes =
                 match instance.law {
@@ -163,7 +163,7 @@ impl Names<'_> {
     /// The positions of what a law's clause offers as alternatives, of the laws that can offer any.
     fn alternatives(&self, law: Law) -> Vec<usize> {
         let clause = match law {
-            Law::Step(step) => self.evidence.steps[step as usize].clause.clone(),
+            Law::Step(step) => self.evidence.steps[step].clause.clone(),
             Law::AndIntro(and) => match self.concept(Expression::of(and)) {
                 Concept::And(members) => members.iter().map(|it| !it.at(X)).collect(),
                 _ => Vec::new(),

@@ -28,7 +28,7 @@ pub(super) fn build(
     let mut support = Lists::<NodeId>::default();
     let mut stated = FxHashMap::<AxiomId, NodeId>::default();
     for (&id, is_root) in steps.iter().zip(is_root) {
-        let step = evidence.steps[id as usize];
+        let step = evidence.steps[id];
         let (conclusion, supposed) =
             derivation.checked.verified.conclusion(id).expect("the step was replayed");
         let mut premises: Vec<NodeId> = Vec::new();

@@ -102,14 +102,14 @@ impl<'a> Derivation<'a> {
             }
             Evidence::El(evidence) => {
                 let cited = |(id, &step): (StepId, _)| {
-                    el_citations(step).0.into_iter().flatten().map(move |back| id - back)
+                    el_citations(step).0.into_iter().flatten().map(move |back| id.minus(back))
                 };
-                ((0..).zip(&evidence.steps).map(cited).collect(), Vec::new())
+                (StepId::all().zip(&evidence.steps).map(cited).collect(), Vec::new())
             }
         };
         let mut depths: Vec<u32> = Vec::with_capacity(premises.len());
-        for (step, premises) in (0..).zip(premises.iter()) {
-            let below = premises.iter().map(|&it| depths[it as usize] + 1).max();
+        for (step, premises) in StepId::all().zip(premises.iter()) {
+            let below = premises.iter().map(|&it| depths[it] + 1).max();
             depths.push(below.unwrap_or(u32::from(datalog_proof::is_rule(checked, step))));
         }
         let claims = checked.verified.certificate().claims.iter().zip(checked.verified.outcomes());
@@ -122,7 +122,7 @@ impl<'a> Derivation<'a> {
 
     /// The size of a goal's proof; 0 unless the goal was verified to be entailed.
     pub fn size(&self, goal: GoalId) -> Size {
-        let depth = self.roots(goal).iter().map(|&root| self.depths[root as usize]).max();
+        let depth = self.roots(goal).iter().map(|&root| self.depths[root]).max();
         Size { depth: depth.unwrap_or(0), steps: self.steps(goal).len() }
     }
 

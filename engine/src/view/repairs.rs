@@ -66,10 +66,10 @@ pub fn reliances(checked: &Checked, finding: &Finding) -> Vec<Option<Vec<String>
         })
     };
     let mut by_set = FxHashMap::default();
-    for root in (0..).take(facts.evidence.steps.len()).filter(is_root).take(list.sets.len()) {
+    for root in StepId::below(facts.evidence.steps.len()).filter(is_root).take(list.sets.len()) {
         let (mut axioms, mut conditions) = (Vec::new(), Vec::new());
         for step in derivation.steps_under(&[root]) {
-            let id = match facts.evidence.steps[step as usize] {
+            let id = match facts.evidence.steps[step] {
                 Step::Given(axiom) => {
                     axioms.push(axiom);
                     continue;
@@ -78,7 +78,7 @@ pub fn reliances(checked: &Checked, finding: &Finding) -> Vec<Option<Vec<String>
             };
             let rule = &rules[id];
             axioms.push(rule.clause);
-            let values = &facts.evidence.bindings[derivation.bindings[step as usize]..];
+            let values = &facts.evidence.bindings[derivation.bindings[step]..];
             let bindings =
                 Vec::from_iter(values[..rule.variables as usize].iter().copied().map(Some));
             let relied = rule

@@ -23,8 +23,8 @@ impl Derivation<'_> {
     /// The inclusions that are proved with none of these axioms, which are ascending.
     pub(crate) fn inclusions_without(&self, axioms: &[AxiomId]) -> FxHashSet<[ConceptId; 2]> {
         let (mut needs_one, mut standing) = (Vec::<bool>::new(), FxHashSet::default());
-        for (step, premises) in (0..).zip(self.premises.iter()) {
-            let mut needs = premises.iter().any(|&it| needs_one[it as usize]);
+        for (step, premises) in StepId::all().zip(self.premises.iter()) {
+            let mut needs = premises.iter().any(|&it| needs_one[it]);
             self.visit_axioms(step, |axiom| needs |= axioms.binary_search(&axiom).is_ok());
             needs_one.push(needs);
             standing.extend(self.inclusion(step).filter(|_| !needs));
@@ -35,11 +35,11 @@ impl Derivation<'_> {
     fn visit_axioms(&self, step: StepId, mut visit: impl FnMut(AxiomId)) {
         match (&self.checked.asked, self.checked.evidence()) {
             (Asked::Owl(_, asked), Evidence::El(evidence)) => {
-                let part = el_citations(evidence.steps[step as usize]).1;
+                let part = el_citations(evidence.steps[step]).1;
                 part.and_then(|it| asked.part(it)?.1).into_iter().for_each(visit);
             }
             (Asked::Owl(_, asked), Evidence::Dl(evidence)) => {
-                for instance in &evidence.steps[step as usize].instances {
+                for instance in &evidence.steps[step].instances {
                     if let Law::Part(part) | Law::Apart(part, ..) = instance.law {
                         asked.dl().ontology().parts[part as usize].1.map(&mut visit);
                     }
@@ -62,7 +62,7 @@ impl Derivation<'_> {
             Atom::In(concept, dl::Term::Variable(0)) if literal.holds == holds => Some(concept),
             _ => None,
         };
-        let [object, sub, sup] = evidence.steps[step as usize].clause[..] else { return None };
+        let [object, sub, sup] = evidence.steps[step].clause[..] else { return None };
         concept(object, false).filter(|&it| it == dl::THING)?;
         Some([concept(sub, false)?, concept(sup, true)?])
     }

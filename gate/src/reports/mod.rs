@@ -111,7 +111,7 @@ fn fields(outcome: &Outcome) -> Value {
         fields["explanation"] = explanation(outcome).join("\n").into();
     }
     if let Some(step) = outcome.step {
-        fields["step"] = step.into();
+        fields["step"] = step.0.into();
     }
     fields
 }

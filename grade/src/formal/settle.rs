@@ -84,10 +84,9 @@ fn prove(document: &Document, goals: &[&str], settings: &Settings) -> Result<Vec
     let claims = verified.certificate().claims.iter().zip(verified.outcomes());
     for (position, (claim, outcome)) in claims.enumerate() {
         let (goal, settled) = match (outcome.as_ref().map(|it| &it.statement), claim) {
-            (Ok(&Statement::Entailed(goal)), Claim::Entailed { steps, .. }) => (
-                goal,
-                Settled::Entailed(steps.iter().map(|&it| depths[it as usize]).max().unwrap_or(0)),
-            ),
+            (Ok(&Statement::Entailed(goal)), Claim::Entailed { steps, .. }) => {
+                (goal, Settled::Entailed(steps.iter().map(|&it| depths[it]).max().unwrap_or(0)))
+            }
             (Ok(&Statement::NotEntailed(goal)), _) => (goal, Settled::NotEntailed),
             (Ok(&Statement::Undefined(goal)), _) => (goal, Settled::Undefined),
             _ => continue,
@@ -105,7 +104,7 @@ fn depths(theory: &Theory, verified: &Verified) -> Vec<u32> {
             for (step, premises) in
                 evidence.steps.iter().zip(datalog_premises(program, evidence).iter())
             {
-                let deepest = premises.iter().map(|&it| depths[it as usize]).max();
+                let deepest = premises.iter().map(|&it| depths[it]).max();
                 depths.push(deepest.unwrap_or(0) + u32::from(matches!(step, Step::Rule(_))));
             }
         }
@@ -122,7 +121,7 @@ fn depths(theory: &Theory, verified: &Verified) -> Vec<u32> {
                 let (mut deepest, mut parts) = (0, 0);
                 for instance in &step.instances {
                     match instance.law {
-                        Law::Step(earlier) => deepest = depths[earlier as usize].max(deepest),
+                        Law::Step(earlier) => deepest = depths[earlier].max(deepest),
                         Law::Part(_) | Law::Apart(..) => parts += 1,
                         _ => {}
                     }

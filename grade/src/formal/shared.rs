@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::datalog::{RelationId, Value};
 use whycert_certs::el::ConceptId;
-use whycert_certs::{AxiomId, Evidence, GoalId};
+use whycert_certs::{AxiomId, Evidence, GoalId, StepId};
 use whycert_engine::Modules;
 use whycert_engine::view::Taxonomy;
 use whycert_engine::view::{Derivation, Reason};
@@ -83,7 +83,7 @@ impl SharedTheory {
                     unreachable!()
                 };
                 let printer = own.printer(&evidence.constants);
-                (0..)
+                StepId::all()
                     .map_while(|step| verified.fact(step))
                     .map(|it| printer.fact(it.0, it.1))
                     .collect()

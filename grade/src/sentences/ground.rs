@@ -211,14 +211,15 @@ impl<'a> Ground<'a> {
     ) -> StepId {
         let Instance { clause: position, binding, .. } = self.instances[id as usize];
         let (rules, clause) = (self.rules, &self.rules.clauses[position as usize]);
-        let first = evidence.steps.len() as StepId;
+        let first = StepId::from_index(evidence.steps.len());
         for variable in rules.unbound(clause) {
             let entity = digits(rules, clause, binding).nth(variable.into());
             evidence.steps.extend(entity.map(|it| Step::Given(rules.entity_axiom(it))));
         }
-        let own = evidence.steps.len() as StepId;
-        let premises = self.premises(id).iter().map(|&it| step_of(it)).chain(first..own);
-        evidence.premises.extend(premises.map(|it| own - it));
+        let own = StepId::from_index(evidence.steps.len());
+        let given = first.onward().take_while(|&it| it < own);
+        let premises = self.premises(id).iter().map(|&it| step_of(it)).chain(given);
+        evidence.premises.extend(premises.map(|it| own.since(it)));
         let entities = digits(rules, clause, binding).map(|it| rules.entities[it]);
         evidence.bindings.extend(entities.map(rules::value));
         evidence.steps.push(Step::Rule(RuleId(position)));
@@ -227,17 +228,18 @@ impl<'a> Ground<'a> {
 
     /// Appends a derivation of least depth of a fact, if it is true.
     pub fn derive(&self, goal: Row, evidence: &mut Evidence) -> Option<StepId> {
+        const NEEDED: Option<StepId> = Some(StepId(0));
         let proof = |atom: AtomId| self.atoms[atom as usize].proof.map(|it| it.1);
         let (goal, mut steps) = (self.find(goal)?, vec![None; self.atoms.len()]);
-        steps[goal as usize] = proof(goal).and(Some(0));
+        steps[goal as usize] = proof(goal).and(NEEDED);
         for &atom in self.order.iter().rev() {
             if steps[atom as usize].is_some() {
-                self.premises(proof(atom)?).iter().for_each(|&it| steps[it as usize] = Some(0));
+                self.premises(proof(atom)?).iter().for_each(|&it| steps[it as usize] = NEEDED);
             }
         }
         for &atom in &self.order {
             if steps[atom as usize].is_some() {
-                let step_of = |premise: AtomId| steps[premise as usize].unwrap_or(0);
+                let step_of = |premise: AtomId| steps[premise as usize].unwrap_or(StepId(0));
                 steps[atom as usize] = Some(self.apply(proof(atom)?, step_of, evidence));
             }
         }

@@ -154,11 +154,7 @@ impl Problem for SentenceProblem<'_> {
     }
 
     fn sort(&self, axiom: AxiomId) -> Option<Sort> {
-        Some(if self.rules.sentences.get(axiom as usize)?.is_rule {
-            Sort::Rule
-        } else {
-            Sort::Fact
-        })
+        Some(if self.rules.sentences.get(axiom.index())?.is_rule { Sort::Rule } else { Sort::Fact })
     }
 
     fn quoted(&mut self, text: &str) -> Option<AxiomId> {

@@ -451,7 +451,8 @@ impl<'a> Steps<'a> {
         let mut premises = self.uses[start..].iter().map(|&it| &self.steps[it as usize]);
         if premises.clone().all(|it| it.proved.is_some()) {
             let proved = |atom: AtomId| self.steps[self.stated[atom as usize]? as usize].proved;
-            step.proved = Some(ground.apply(id, |it| proved(it).unwrap_or(0), &mut self.evidence));
+            step.proved =
+                Some(ground.apply(id, |it| proved(it).unwrap_or(StepId(0)), &mut self.evidence));
         } else {
             let (is_true, cites_false_step) = (Some(step.is_true), premises.any(|it| !it.is_true));
             let is_circular =

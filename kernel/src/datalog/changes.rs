@@ -5,7 +5,7 @@ use whycert_certs::datalog::{
     Aim, ChangeId, Changes, Fate, Literal, RelationId, Step, Trial, Value,
 };
 use whycert_certs::dl::Axioms;
-use whycert_certs::{AxiomId, Claim, GoalId};
+use whycert_certs::{Claim, GoalId};
 
 use super::derivation::ground;
 use super::{Judge, Theory};
@@ -26,8 +26,8 @@ impl Judge<'_> {
         let goals: Vec<Fact> = list.goals.iter().map(fact).collect::<Result<_>>()?;
         let facts: Vec<Fact> = added.iter().map(fact).collect::<Result<_>>()?;
         let axioms = self.problem.theory.program.axiom_count();
-        let ids: HashMap<&Fact, ChangeId> =
-            facts.iter().zip((id(axioms)?..id(axioms + facts.len())?).map(ChangeId::from)).collect();
+        let additions = (id(axioms)?..id(axioms + facts.len())?).map(ChangeId::from);
+        let ids: HashMap<&Fact, ChangeId> = facts.iter().zip(additions).collect();
         require(ids.len() == facts.len(), Cause::RepeatedSet)?;
         let is_input = |fact: &Fact| self.database.theory.rules.of(fact.0).is_empty();
         require(facts.iter().all(is_input), Cause::NotAnInput)?;

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use whycert_certs::datalog::{
     Atom, Evidence, Literal, Program, RelationId, Rule, RuleId, Step, TRUE, Term, Value,
 };
-use whycert_certs::{AxiomId, Lists};
+use whycert_certs::{AxiomId, Lists, StepId};
 
 use super::database::{Database, GIVEN};
 use super::join::{Join, WHOLE};
@@ -38,7 +38,7 @@ pub(super) fn replay(
         bindings: &evidence.bindings,
         derived: Derived::default(),
     };
-    for (position, &step) in (0..).zip(&evidence.steps) {
+    for (position, &step) in StepId::all().zip(&evidence.steps) {
         let result = match step {
             Step::Given(axiom) => replay.given(axiom),
             Step::Rule(rule) => replay.rule(rule),

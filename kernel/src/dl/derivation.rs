@@ -12,8 +12,8 @@ use crate::work::{Meter, Work};
 /// Checks every step.
 pub(super) fn replay(ontology: &Ontology, evidence: &Evidence, work: &Work) -> Result<()> {
     let (laws, mut meter) = (Laws::new(ontology, evidence)?, work.meter());
-    for (position, step) in (0..id(evidence.steps.len())?).zip(&evidence.steps) {
-        check(&laws, step, &evidence.steps[..position as usize], &mut meter)
+    for (position, step) in (0..id(evidence.steps.len())?).map(StepId).zip(&evidence.steps) {
+        check(&laws, step, &evidence.steps[..position.index()], &mut meter)
             .map_err(|failure| failure.blaming(Culprit::Step(position)))?;
     }
     Ok(())
@@ -96,7 +96,7 @@ pub(super) fn axioms(
 ) -> Result<Vec<AxiomId>> {
     let (mut seen, mut waiting, mut axioms) = (HashSet::new(), roots.to_vec(), Vec::new());
     while let Some(step) = waiting.pop() {
-        for instance in &steps[step as usize].instances {
+        for instance in &steps[step].instances {
             meter.spend(LITERAL_WORK)?;
             match instance.law {
                 Law::Step(earlier) if seen.insert(earlier) => waiting.push(earlier),

@@ -70,7 +70,7 @@ impl<'a> Laws<'a> {
                 apart(&at(&self.ontology.parts, part)?.0, [one, other], terms)?
             }
             (Law::Step(step), _) => {
-                let clause = &earlier.get(step as usize).ok_or(Cause::NotEarlier)?.clause;
+                let clause = &earlier.get(step.index()).ok_or(Cause::NotEarlier)?.clause;
                 if terms.is_empty() { clause.clone() } else { self.substitute(clause, terms)? }
             }
             (Law::AndIntro(and), &[x]) => {

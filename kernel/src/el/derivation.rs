@@ -1,5 +1,6 @@
 //! The rules of a derivation, one function each. Every one is drawn on its variant of [`Step`].
 
+use whycert_certs::StepId;
 use whycert_certs::el::{
     Back, Concept, ConceptId, Evidence, NOTHING, Part, PartId, RoleId, Step, THING,
 };
@@ -42,7 +43,7 @@ pub(super) fn replay(tables: &Tables, evidence: &Evidence, work: &Work) -> Resul
     }
     let derived = Vec::with_capacity(evidence.steps.len());
     let mut replay = Replay { tables, concepts, derived, supposed: None, meter: work.meter() };
-    for (position, &step) in (0..).zip(&evidence.steps) {
+    for (position, &step) in StepId::all().zip(&evidence.steps) {
         let conclusion = replay.step(step).map_err(|it| it.blaming(Culprit::Step(position)))?;
         replay.derived.push((conclusion, replay.supposed.take()));
     }

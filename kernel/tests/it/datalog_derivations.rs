@@ -2,18 +2,16 @@
 
 use whycert_certs::datalog::Step::{Given, Rule};
 use whycert_certs::datalog::{Evidence, RuleId, Value};
-use whycert_certs::{AxiomId, Claim, GoalId};
+use whycert_certs::{AxiomId, Claim, GoalId, StepId};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Culprit, Statement};
 
 use crate::support::datalog::Program;
-use crate::support::{Verdict, rejected, verified};
+use crate::support::{Verdict, ids, rejected, verified};
 
 fn entailed(program: &Program) -> Verdict {
-    program.check(Claim::Entailed {
-        goal: GoalId(0),
-        steps: vec![program.evidence.steps.len() as u32 - 1],
-    })
+    let last = StepId::from_index(program.evidence.steps.len() - 1);
+    program.check(Claim::Entailed { goal: GoalId(0), steps: vec![last] })
 }
 
 /// Axiom 0 is the rule, 1 and 2 are the `e` facts, and 3 is the `f` fact.
@@ -37,8 +35,8 @@ fn a_derivation_is_replayed() {
     let mut program = grandparent("g 1 3");
     assert_eq!(verified(entailed(&program)), Statement::Entailed(GoalId(0)));
     let (relation, row) = program.fact("e 2 3");
-    assert_eq!(entailed(&program).unwrap().fact(1), Some((relation, &row[..])));
-    assert_eq!(entailed(&program).unwrap().fact(3), None);
+    assert_eq!(entailed(&program).unwrap().fact(StepId(1)), Some((relation, &row[..])));
+    assert_eq!(entailed(&program).unwrap().fact(StepId(3)), None);
 }
 
 #[test]
@@ -50,11 +48,14 @@ fn a_relation_with_rules_has_its_given_rows_without_a_model() {
 
 #[test]
 fn the_last_step_is_the_goal() {
-    assert_eq!(rejected(entailed(&grandparent("g 1 2")), GoalNotReached), Some(Culprit::Step(2)));
+    assert_eq!(
+        rejected(entailed(&grandparent("g 1 2")), GoalNotReached),
+        Some(Culprit::Step(StepId(2)))
+    );
     rejected(entailed(&grandparent("e 1 3")), GoalNotReached);
     rejected(entailed(&grandparent("g 1 X")), GoalHasVariables);
     let citing = |steps: &[u32]| {
-        grandparent("g 1 3").check(Claim::Entailed { goal: GoalId(0), steps: steps.to_vec() })
+        grandparent("g 1 3").check(Claim::Entailed { goal: GoalId(0), steps: ids(steps) })
     };
     rejected(citing(&[]), WrongLength);
     rejected(citing(&[2, 2]), WrongLength);
@@ -65,7 +66,7 @@ fn the_last_step_is_the_goal() {
 fn given_is_looked_up_in_the_program() {
     assert_eq!(
         rejected(altered(|it| it.steps[0] = Given(AxiomId(0))), NoSuchItem),
-        Some(Culprit::Step(0))
+        Some(Culprit::Step(StepId(0)))
     );
     rejected(altered(|it| it.steps[0] = Given(AxiomId(4))), NoSuchItem);
     rejected(altered(|it| it.steps[0] = Given(AxiomId::MAX)), NoSuchItem);
@@ -73,7 +74,10 @@ fn given_is_looked_up_in_the_program() {
 
 #[test]
 fn rule_needs_each_premise() {
-    assert_eq!(rejected(altered(|it| it.premises.reverse()), WrongPremise), Some(Culprit::Step(2)));
+    assert_eq!(
+        rejected(altered(|it| it.premises.reverse()), WrongPremise),
+        Some(Culprit::Step(StepId(2)))
+    );
     rejected(altered(|it| it.steps[1] = Given(AxiomId(3))), WrongPremise);
     rejected(altered(|it| it.bindings.swap(1, 2)), WrongPremise);
     rejected(altered(|it| it.steps[2] = Rule(RuleId(1))), NoSuchItem);

@@ -5,7 +5,7 @@ use whycert_certs::dl::{
     Automaton, Axioms, Concept, Evidence, Expression, Instance, Law, Literal, Model, Part, Proof,
     Refutation, Role, Step, Term, Witness,
 };
-use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, el};
+use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, StepId, el};
 use whycert_kernel::{Cause, Statement};
 
 use crate::support::dl::*;
@@ -57,7 +57,7 @@ fn a_member_is_not_apart_from_itself() {
 #[test]
 fn a_step_does_not_cite_itself() {
     assert_eq!(
-        step(&Case::new(), &[], &[A.at(X)], &[at(Law::Step(0), &[])]),
+        step(&Case::new(), &[], &[A.at(X)], &[at(Law::Step(StepId(0)), &[])]),
         Err(Cause::NotEarlier)
     );
 }
@@ -96,8 +96,10 @@ fn a_witness_does_not_stay_behind_when_its_variable_is_replaced() {
     let cited = |term, terms: &[Term]| {
         let clause = |of| vec![!some.at(of), R.joins(of, w)];
         let first = Step { clause: clause(X), instances: vec![at(Law::WitnessEdge, &[w])] };
-        let steps =
-            vec![first, Step { clause: clause(term), instances: vec![at(Law::Step(0), terms)] }];
+        let steps = vec![
+            first,
+            Step { clause: clause(term), instances: vec![at(Law::Step(StepId(0)), terms)] },
+        ];
         let witnesses = vec![Witness { of: X, concept: some.concept(), index: 0 }];
         case.accepts(Evidence { witnesses, steps, ..Evidence::default() })
     };
@@ -158,7 +160,8 @@ fn only_its_own_inclusion_proves_a_goal() {
     };
     let mut proves = |sub, sup| {
         case.ask(sub, sup);
-        case.check(Claim::Entailed { goal: GoalId(0), steps: vec![0] }, evidence.clone()).map(drop)
+        case.check(Claim::Entailed { goal: GoalId(0), steps: vec![StepId(0)] }, evidence.clone())
+            .map(drop)
     };
     assert_eq!(
         [proves(A, B), proves(B, A), proves(A, !B)],
@@ -310,7 +313,7 @@ fn listed() -> (Case, Evidence) {
         Evidence {
             steps,
             models,
-            proofs: vec![Proof { goal: GoalId(0), steps: vec![0] }],
+            proofs: vec![Proof { goal: GoalId(0), steps: vec![StepId(0)] }],
             ..Evidence::default()
         },
     )

@@ -1,12 +1,12 @@
 //! Every rule of an EL derivation, accepted and rejected.
 
 use whycert_certs::el::{Concept, NOTHING, Part, Step};
-use whycert_certs::{Claim, GoalId};
+use whycert_certs::{Claim, GoalId, StepId};
 use whycert_kernel::Cause::{self, *};
 use whycert_kernel::{Conclusion, Culprit, Statement};
 
 use crate::support::el::{Ontology, role};
-use crate::support::{rejected, verified};
+use crate::support::{ids, rejected, verified};
 
 fn conclusion(ontology: &mut Ontology, text: &str) -> Conclusion {
     if let Some(concept) = text.strip_suffix(" exists") {
@@ -40,7 +40,7 @@ fn premise(ontology: &mut Ontology, premise: Conclusion) -> u32 {
 }
 
 /// Adds the premises, the `[part]` and the concept that `fields` lists, and then the step.
-fn apply(rule: &str, fields: &str) -> (Ontology, u32) {
+fn apply(rule: &str, fields: &str) -> (Ontology, StepId) {
     let mut ontology = Ontology::new("").asking("");
     let (mut premises, mut others) = (Vec::new(), Vec::new());
     for field in fields.split("; ") {
@@ -61,7 +61,7 @@ fn apply(rule: &str, fields: &str) -> (Ontology, u32) {
     let fields: Vec<u32> = premises.iter().map(|it| position - it).chain(others).collect();
     let fields = if let [one] = fields[..] { serde_json::json!(one) } else { fields.into() };
     ontology.step(serde_json::from_value(serde_json::json!({ rule: fields })).unwrap());
-    (ontology, position)
+    (ontology, StepId(position))
 }
 
 const NO_INCLUSIONS: Claim = Claim::Entailed { goal: GoalId(0), steps: vec![] };
@@ -341,7 +341,10 @@ fn a_step_cites_earlier_steps_only() {
     for back in [0, 2, u32::MAX] {
         let mut ontology = Ontology::new("A < A").asking("");
         ontology.evidence.steps = vec![Step::Reflexivity(3), Step::Told(back, 0)];
-        assert_eq!(rejected(ontology.check(NO_INCLUSIONS), NotEarlier), Some(Culprit::Step(1)));
+        assert_eq!(
+            rejected(ontology.check(NO_INCLUSIONS), NotEarlier),
+            Some(Culprit::Step(StepId(1)))
+        );
     }
 }
 
@@ -384,7 +387,7 @@ fn merged(goal: &str) -> Ontology {
 
 #[test]
 fn a_supposition_proves_goals_about_its_own_concept_only() {
-    let entailed = |step| Claim::Entailed { goal: GoalId(0), steps: vec![step] };
+    let entailed = |step| Claim::Entailed { goal: GoalId(0), steps: vec![StepId(step)] };
     assert_eq!(verified(merged("A < A").check(entailed(4))), Statement::Entailed(GoalId(0)));
     rejected(merged("a < A").check(entailed(3)), GoalNotReached);
     rejected(merged("B < A").check(entailed(9)), GoalNotReached);
@@ -396,18 +399,21 @@ fn suppositions_do_not_mix() {
     let mut ontology = merged("");
     let and = ontology.concept("and A B");
     ontology.step(Step::AndIntro(7, 2, and));
-    assert_eq!(rejected(ontology.check(NO_INCLUSIONS), TwoSuppositions), Some(Culprit::Step(10)));
+    assert_eq!(
+        rejected(ontology.check(NO_INCLUSIONS), TwoSuppositions),
+        Some(Culprit::Step(StepId(10)))
+    );
 }
 
 #[test]
 fn every_inclusion_of_a_goal_needs_its_own_step() {
     let ontology = merged("A < a, B < a");
     let entailed =
-        |steps: &[u32]| ontology.check(Claim::Entailed { goal: GoalId(0), steps: steps.to_vec() });
+        |steps: &[u32]| ontology.check(Claim::Entailed { goal: GoalId(0), steps: ids(steps) });
     assert_eq!(verified(entailed(&[2, 7])), Statement::Entailed(GoalId(0)));
     rejected(entailed(&[]), WrongLength);
     rejected(entailed(&[2]), WrongLength);
     rejected(entailed(&[2, 99]), NoSuchItem);
-    assert_eq!(rejected(entailed(&[2, 2]), GoalNotReached), Some(Culprit::Step(2)));
+    assert_eq!(rejected(entailed(&[2, 2]), GoalNotReached), Some(Culprit::Step(StepId(2))));
     rejected(entailed(&[2, 6]), GoalNotReached);
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use whycert_certs::datalog::{self, MAX_STRING, RelationId, RuleId, Value};
 use whycert_certs::el::Step;
-use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId};
+use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, StepId};
 use whycert_kernel::{Failure, Limit, Options};
 
 use crate::support::datalog::{Program, rows};
@@ -88,7 +88,12 @@ fn a_string_that_is_computed_again_is_stored_once() {
     let text = "x".repeat(500_000);
     let mut program = Program::new(&format!("p :- Concat '{text} '{text} $X."));
     program.evidence.steps = vec![datalog::Step::Rule(RuleId(0)); 700];
-    assert!(program.asking("p").check(Claim::Entailed { goal: GoalId(0), steps: vec![0] }).is_ok());
+    assert!(
+        program
+            .asking("p")
+            .check(Claim::Entailed { goal: GoalId(0), steps: vec![StepId(0)] })
+            .is_ok()
+    );
 }
 
 #[test]

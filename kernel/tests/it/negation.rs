@@ -1,7 +1,7 @@
 //! Lists through negation: kept negations, supports, and repairs that add facts.
 
 use whycert_certs::datalog::{Aim, Changes, Evidence, Fate, RuleId, Step, Trial, Value};
-use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId};
+use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, StepId};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Culprit, Extent, Limit, Statement};
 
@@ -32,7 +32,7 @@ fn refuted(changes: &[u32], evidence: Evidence) -> Trial {
 fn all_three() -> Changes {
     let blockers = blockers(&[0, 1, 4], &[&[0, 1, 4]]);
     let trials = vec![
-        Trial { changes: vec![], fates: vec![Fate::Entailed(1)], evidence: proof() },
+        Trial { changes: vec![], fates: vec![Fate::Entailed(StepId(1))], evidence: proof() },
         refuted(&[0], Evidence::default()),
         refuted(&[1], model("").evidence),
         refuted(&[4], model("").evidence),
@@ -112,7 +112,7 @@ fn a_repair_may_make_a_goal_hold() {
     let evidence = Evidence { steps, bindings, ..proof() };
     let trials = vec![
         refuted(&[], model("ok 1 @1").evidence),
-        Trial { changes: vec![AxiomId(3)], fates: vec![Fate::Entailed(1)], evidence },
+        Trial { changes: vec![AxiomId(3)], fates: vec![Fate::Entailed(StepId(1))], evidence },
     ];
     let check = |coverage| {
         let list = Explanation { goals: vec![GoalId(2)], ..list(&[&[3]], coverage) };

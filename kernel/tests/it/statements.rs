@@ -2,7 +2,7 @@
 
 use whycert_certs::datalog::{self, Literal, RelationId, Term, Value};
 use whycert_certs::el::{self, Axiom, Concept, Part, Step, Witness};
-use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, Questions, Theory};
+use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, Questions, StepId, Theory};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Checker, Failure, Limit, Options};
 
@@ -13,7 +13,7 @@ use crate::support::{Case, list, rejected, sweep, undecided};
 const NOT_ENTAILED: Claim = Claim::NotEntailed { goal: GoalId(1), model: 0 };
 
 fn entailed() -> Claim {
-    Claim::Entailed { goal: GoalId(0), steps: vec![1] }
+    Claim::Entailed { goal: GoalId(0), steps: vec![StepId(1)] }
 }
 
 fn ontology() -> Ontology {

@@ -18,7 +18,7 @@ pub fn cite(asked: &Asked, evidence: &Evidence, roots: impl Iterator<Item = Step
     let mut needed = ancestors(&premises(program, evidence), roots).into_iter().peekable();
     let mut axioms: Vec<AxiomId> = evidence.excerpt.clone().unwrap_or_default();
     let (mut rules, mut values, mut bindings) = (Vec::new(), Vec::new(), &evidence.bindings[..]);
-    for (id, &step) in (0..).zip(&evidence.steps) {
+    for (id, &step) in StepId::all().zip(&evidence.steps) {
         let is_needed = needed.next_if_eq(&id).is_some();
         match step {
             Step::Given(axiom) => axioms.extend(is_needed.then_some(axiom)),

@@ -16,12 +16,12 @@ use whycert_certs::{Lists, StepId};
 /// The premises of each step of a derivation, which the kernel must have replayed.
 pub fn premises(program: &Program, evidence: &Evidence) -> Lists<StepId> {
     let (mut backs, mut premises) = (evidence.premises.iter(), Lists::default());
-    for (id, &step) in (0..).zip(&evidence.steps) {
+    for (id, &step) in StepId::all().zip(&evidence.steps) {
         let count = match step {
             Step::Rule(rule) => premise_count(&program.rules[rule]),
             Step::Given(_) => 0,
         };
-        premises.push(backs.by_ref().take(count).map(|back| id - back));
+        premises.push(backs.by_ref().take(count).map(|back| id.minus(*back)));
     }
     premises
 }

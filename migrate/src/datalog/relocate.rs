@@ -147,7 +147,7 @@ impl<'a> Relocated<'a> {
             shapes.map(|it| (it.0, (it.1 as usize, it.2 as usize))).collect();
         let (mut backs, mut bindings) = (&self.old.premises[..], &self.old.bindings[..]);
         let mut premises = Vec::new();
-        for (id, step) in (0..).zip(&self.old.steps) {
+        for (id, step) in StepId::all().zip(&self.old.steps) {
             let shape = if let Step::Rule(rule) = step { *shapes.get(rule)? } else { (0, 0) };
             for &back in backs.split_off(..shape.0)? {
                 premises.push(premise(id, back)?);
@@ -222,7 +222,7 @@ impl Relocation for Relocated<'_> {
     }
 
     fn step_loss(&self, step: StepId) -> Option<Loss> {
-        match self.old.steps[step as usize] {
+        match self.old.steps[step] {
             Step::Given(axiom) => self.axiom(axiom).err(),
             Step::Rule(rule) => self.rules[&rule].err(),
         }
@@ -267,9 +267,9 @@ impl Relocation for Relocated<'_> {
             return None;
         };
         let mut table = Table::new(self, &asked.datalog().constants, &mut onto.constants);
-        let (first, mut rules) = (onto.steps.len() as StepId, Vec::new());
+        let (first, mut rules) = (StepId::from_index(onto.steps.len()), Vec::new());
         for (position, &step) in steps.iter().enumerate() {
-            onto.steps.push(match self.old.steps[step as usize] {
+            onto.steps.push(match self.old.steps[step] {
                 Step::Given(axiom) => Step::Given(self.axiom(axiom).ok()?),
                 Step::Rule(rule) => {
                     rules.push(self.rules[&rule].ok()?);
@@ -296,7 +296,7 @@ impl Relocation for Relocated<'_> {
             let model = onto.model.get_or_insert_with(|| self.empty_model());
             self.carry_model(|it| cone.binary_search(&it).is_ok(), &mut table, model)?;
         }
-        Some((first..).take(steps.len()).collect())
+        Some(first.onward().take(steps.len()).collect())
     }
 }
 

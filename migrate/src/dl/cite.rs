@@ -16,7 +16,7 @@ pub fn cite(asked: &Asked, evidence: &Evidence, roots: impl Iterator<Item = Step
     let (dl, mut used, mut parts) = (asked.dl(), Used::default(), BTreeSet::new());
     let form = dl.ontology();
     for id in ancestors(&premises(&evidence.steps).unwrap_or_default(), roots) {
-        let step = &evidence.steps[id as usize];
+        let step = &evidence.steps[id];
         used.step(step);
         for (part, positions) in step.instances.iter().filter_map(|it| cited_part(it.law)) {
             used.part(&form.parts[part as usize].0, positions);

@@ -14,7 +14,7 @@ use whycert_certs::{Lists, StepId};
 /// None if a step cites one that is not earlier.
 fn premises(steps: &[Step]) -> Option<Lists<StepId>> {
     let mut premises = Lists::default();
-    for (id, step) in (0..).zip(steps) {
+    for (id, step) in StepId::all().zip(steps) {
         let cited = step.instances.iter().filter_map(|it| match it.law {
             Law::Step(earlier) => Some(earlier),
             _ => None,

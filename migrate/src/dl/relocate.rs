@@ -53,11 +53,10 @@ impl Relocation for Relocated<'_> {
     }
 
     fn step_loss(&self, step: StepId) -> Option<Loss> {
-        let parts =
-            self.old.steps[step as usize].instances.iter().filter_map(|it| cited_part(it.law));
+        let parts = self.old.steps[step].instances.iter().filter_map(|it| cited_part(it.law));
         let mut axioms = parts.filter_map(|(part, _)| self.parts.get(&part)?.1);
         let gone = axioms.find_map(|axiom| self.axiom(axiom).err());
-        gone.or((!self.fits[step as usize]).then_some(Loss::Uncited))
+        gone.or((!self.fits[step]).then_some(Loss::Uncited))
     }
 
     fn axiom(&self, old: AxiomId) -> Result<AxiomId, Loss> {
@@ -79,15 +78,15 @@ impl Relocation for Relocated<'_> {
         };
         let (mut target, first) = (Target::new(self, asked.dl(), onto), onto.steps.len());
         for &id in steps {
-            let mut step = target.carry(&self.old.steps[id as usize])?;
+            let mut step = target.carry(&self.old.steps[id])?;
             for instance in &mut step.instances {
                 if let Law::Step(earlier) = &mut instance.law {
-                    *earlier = (first + steps.partition_point(|it| it < earlier)) as StepId;
+                    *earlier = StepId::from_index(first + steps.partition_point(|it| it < earlier));
                 }
             }
             onto.steps.push(step);
         }
-        Some((first as StepId..onto.steps.len() as StepId).collect())
+        Some((first..onto.steps.len()).map(StepId::from_index).collect())
     }
 }
 

@@ -24,12 +24,12 @@ pub fn cite(
     let (mut used, mut parts, mut apart) = (Used::default(), BTreeSet::new(), Vec::new());
     let premises = premises(&evidence.steps).unwrap_or_default();
     for id in ancestors(&premises, roots) {
-        let mut step = evidence.steps[id as usize];
+        let mut step = evidence.steps[id];
         // The background's lists of disjoint values are long, and change with every new literal.
         if let Step::Disjoint(left, right, part) = step
             && let Some((_, None)) = asked.part(part)
             && let [Some((Conclusion::Sub(_, left), _)), Some((Conclusion::Sub(_, right), _))] =
-                [left, right].map(|back| verified.conclusion(id - back))
+                [left, right].map(|back| verified.conclusion(id.minus(back)))
         {
             apart.push((id, left, right));
             used.concepts.extend([left, right]);

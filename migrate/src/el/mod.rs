@@ -53,10 +53,10 @@ fn fields(step: &mut Step) -> Fields<'_> {
 /// None if a step cites one that is not earlier.
 fn premises(steps: &[Step]) -> Option<Lists<StepId>> {
     let mut premises = Lists::default();
-    for (id, &step) in (0..).zip(steps) {
+    for (id, &step) in StepId::all().zip(steps) {
         let backs = citations(step).0.into_iter().flatten();
         backs.clone().try_for_each(|back| premise(id, back).map(drop))?;
-        premises.push(backs.map(|back| id - back));
+        premises.push(backs.map(|back| id.minus(back)));
     }
     Some(premises)
 }

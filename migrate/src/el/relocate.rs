@@ -69,7 +69,7 @@ impl Relocation for Relocated<'_> {
     }
 
     fn step_loss(&self, step: StepId) -> Option<Loss> {
-        let part = super::citations(self.old.steps[step as usize]).1?;
+        let part = super::citations(self.old.steps[step]).1?;
         match self.parts.get(&part) {
             Some((_, axiom)) => self.axiom((*axiom)?).err(),
             None => (!self.apart.contains_key(&step)).then_some(Loss::Uncited),
@@ -126,7 +126,7 @@ impl Relocation for Relocated<'_> {
             let premises: Vec<_> = self.premises.of(id).iter().map(new_id).collect();
             new_ids.push(match (self.apart.get(&id), &premises[..]) {
                 (Some(&concepts), &[left, right]) => target.set_apart([left, right], concepts)?,
-                _ => target.carry(self.old.steps[id as usize], &premises)?,
+                _ => target.carry(self.old.steps[id], &premises)?,
             });
         }
         Some(new_ids)
@@ -183,11 +183,11 @@ impl<'a> Target<'a> {
 
     fn push(&mut self, step: Step) -> StepId {
         self.onto.steps.push(step);
-        self.onto.steps.len() as StepId - 1
+        StepId::from_index(self.onto.steps.len() - 1)
     }
 
     fn back(&self, premise: StepId) -> u32 {
-        self.onto.steps.len() as StepId - premise
+        StepId::from_index(self.onto.steps.len()).since(premise)
     }
 
     fn carry(&mut self, mut step: Step, premises: &[StepId]) -> Option<StepId> {

@@ -53,9 +53,9 @@ impl Derivation {
         premises: impl Iterator<Item = StepId>,
         bindings: &[Value],
     ) -> StepId {
-        let id = self.evidence.steps.len() as StepId;
+        let id = StepId::from_index(self.evidence.steps.len());
         self.evidence.steps.push(step);
-        self.evidence.premises.extend(premises.map(|premise| id - premise));
+        self.evidence.premises.extend(premises.map(|premise| id.since(premise)));
         self.evidence.bindings.extend_from_slice(bindings);
         id
     }

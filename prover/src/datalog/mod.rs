@@ -163,9 +163,8 @@ pub fn prove_with_reasons(
 fn failed_goals(program: &Program, questions: &Questions, proof: &Proof) -> Vec<GoalId> {
     let Evidence::Datalog(evidence) = &proof.evidence else { return Vec::new() };
     let has_answer = |goal: &Atom| {
-        let relation = goal.relation.index();
-        let derived = evidence.model.iter().map(|model| &model.relations[relation].rows);
-        derived.chain([&program.relations[relation].given]).any(|rows| {
+        let derived = evidence.model.iter().map(|model| &model.relations[goal.relation].rows);
+        derived.chain([&program.relations[goal.relation].given]).any(|rows| {
             (0..rows.count).any(|it| why_not::is_answer(goal, rows.row(it, goal.terms.len())))
         })
     };

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::fmt::Write;
 use std::sync::atomic::Ordering;
 
-use whycert_certs::AxiomId;
 use whycert_certs::datalog::{Evidence, FALSE, Facts, RuleId, Step, TRUE, UNDEFINED, Value};
+use whycert_certs::{AxiomId, StepId};
 use whycert_syntax::datalog::{Dialect, Document};
 
 use super::*;
@@ -303,7 +303,7 @@ fn a_goal_needs_a_linear_part_of_the_closure() {
     for rules in [LEFT, RIGHT] {
         let document = classic(&(chain(20_000) + rules));
         let yes = ask(&document, &["path(0, 20000)"], &limited(50_000)).unwrap();
-        assert_eq!(yes.claims, [Claim::Entailed { goal: GoalId(0), steps: vec![39_999] }]);
+        assert_eq!(yes.claims, [Claim::Entailed { goal: GoalId(0), steps: vec![StepId(39_999)] }]);
         assert_eq!(evidence(&yes).model, None);
         let no = ask(&document, &["path(9000, 8000)"], &limited(50_000)).unwrap();
         assert_eq!(no.claims, [Claim::NotEntailed { goal: GoalId(0), model: 0 }]);
@@ -348,11 +348,11 @@ fn derivations_share_steps_and_take_those_of_the_caller() {
     let (document, questions) = (classic(&(chain(2) + LEFT)), Questions::default());
     let mut evaluation = Evaluation::whole(document.program(), &questions, &limited(9)).unwrap();
     let path = document.relation("path").unwrap();
-    assert_eq!(evaluation.derive(path, &[0, 2].map(number)), Ok(Some(3)));
-    assert_eq!(evaluation.derive(path, &[0, 1].map(number)), Ok(Some(2)));
+    assert_eq!(evaluation.derive(path, &[0, 2].map(number)), Ok(Some(StepId(3))));
+    assert_eq!(evaluation.derive(path, &[0, 1].map(number)), Ok(Some(StepId(2))));
     assert_eq!(evaluation.derive(path, &[2, 0].map(number)), Ok(None));
     assert_eq!(evaluation.truth(path, &[2, 0].map(number)), Truth::False);
-    assert_eq!(evaluation.apply(RuleId(0), &[0], &[1, 2].map(number)), 4);
+    assert_eq!(evaluation.apply(RuleId(0), &[StepId(0)], &[1, 2].map(number)), StepId(4));
     let evidence = evaluation.into_evidence();
     assert_eq!((evidence.steps[4], evidence.premises.last()), (Step::Rule(RuleId(0)), Some(&4)));
 }

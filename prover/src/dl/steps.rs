@@ -46,7 +46,7 @@ impl<'a> Written<'a> {
         let (mut seen, mut waiting, mut axioms) =
             (FxHashSet::default(), roots.to_vec(), BTreeSet::new());
         while let Some(step) = waiting.pop() {
-            for instance in &self.evidence.steps[step as usize].instances {
+            for instance in &self.evidence.steps[step].instances {
                 match instance.law {
                     Law::Step(earlier) if seen.insert(earlier) => waiting.push(earlier),
                     Law::Part(part) | Law::Apart(part, ..) => {
@@ -77,7 +77,7 @@ impl<'a> Written<'a> {
 
     fn step(&mut self, clause: Vec<Literal>, instances: Vec<Instance>) -> StepId {
         self.evidence.steps.push(Step { clause, instances });
-        self.evidence.steps.len() as StepId - 1
+        StepId::from_index(self.evidence.steps.len() - 1)
     }
 }
 
@@ -111,7 +111,7 @@ impl<'w, 'a, 's> Writer<'w, 'a, 's> {
         let clause = vec![!Expression::of(dl::THING).at(X), !sub.at(X), sup.at(X)];
         let step = self.lemma(lemma);
         let instances = match self.term(term) {
-            _ if self.out.evidence.steps[step as usize].clause == clause => return step,
+            _ if self.out.evidence.steps[step].clause == clause => return step,
             dl::Term::Variable(0) => vec![at(Law::Step(step), [])],
             dl::Term::Variable(variable) => {
                 vec![Instance { law: Law::Step(step), terms: vec![X; variable as usize + 1] }]

@@ -10,6 +10,8 @@ use super::facts::{FactId, Kind, NONE, Rule};
 use super::index::Index;
 use super::store::{ContextId, Store};
 
+const NO_STEP: StepId = StepId::MAX;
+
 /// The steps of a certificate, and the concepts that they name.
 pub struct Derivation {
     pub steps: Vec<Step>,
@@ -31,7 +33,7 @@ pub struct Writer<'a> {
     seeds: &'a Seeds,
     /// Seeds that were needed but are not in `seeds`. If there are any, the steps are void.
     pub missing: Vec<(ContextId, ConceptId)>,
-    /// The step of each fact, or [`NONE`].
+    /// The step of each fact, or [`NO_STEP`].
     written: Vec<StepId>,
     /// Steps that stand for no fact, with absolute positions in place of distances.
     shared: FxHashMap<Step, StepId>,
@@ -54,7 +56,7 @@ impl<'a> Writer<'a> {
             out,
             seeds,
             missing: Vec::new(),
-            written: vec![NONE; store.facts.len() as usize],
+            written: vec![NO_STEP; store.facts.len() as usize],
             shared: FxHashMap::default(),
             paths: FxHashMap::default(),
             renamed: FxHashMap::default(),
@@ -68,7 +70,7 @@ impl<'a> Writer<'a> {
     }
 
     fn is_written(&self, fact: FactId) -> bool {
-        self.written[fact as usize] != NONE
+        self.written[fact as usize] != NO_STEP
     }
 
     /// The step that concludes the fact, after those that it needs.
@@ -112,27 +114,27 @@ impl<'a> Writer<'a> {
     pub fn contradiction(&mut self, empty: FactId, concept: ConceptId) -> StepId {
         let inhabited = self.store.context(self.store.owner(empty)).filler;
         let empty = self.fact(empty);
-        let exists = self.share(NONE, |_| Step::Inhabited(inhabited));
+        let exists = self.share(NO_STEP, |_| Step::Inhabited(inhabited));
         self.push(Step::Contradiction(self.back(exists), self.back(empty), concept))
     }
 
     fn push(&mut self, step: Step) -> StepId {
         self.out.steps.push(step);
-        self.out.steps.len() as u32 - 1
+        StepId::from_index(self.out.steps.len() - 1)
     }
 
     /// How far before the next step this one is.
     fn back(&self, step: StepId) -> Back {
-        (self.out.steps.len() as u32).wrapping_sub(step)
+        (self.out.steps.len() as u32).wrapping_sub(step.0)
     }
 
     /// Writes a step that has at most one premise, unless it is there already.
     fn share(&mut self, premise: StepId, make: impl Fn(Back) -> Step) -> StepId {
-        if let Some(&known) = self.shared.get(&make(premise)) {
+        if let Some(&known) = self.shared.get(&make(premise.0)) {
             return known;
         }
         let step = self.push(make(self.back(premise)));
-        self.shared.insert(make(premise), step);
+        self.shared.insert(make(premise.0), step);
         step
     }
 
@@ -141,14 +143,14 @@ impl<'a> Writer<'a> {
         let store = self.store;
         let (id, reason) = (store.facts.item(fact).id(), store.facts.reason(fact));
         let (first, second) = (reason.first(), reason.second());
-        let step_of = |fact: FactId| self.written.get(fact as usize).copied().unwrap_or(NONE);
+        let step_of = |fact: FactId| self.written.get(fact as usize).copied().unwrap_or(NO_STEP);
         let (one, other) =
-            (step_of(first), if reason.premises().count() > 1 { step_of(second) } else { NONE });
+            (step_of(first), if reason.premises().count() > 1 { step_of(second) } else { NO_STEP });
         let step = match reason.rule() {
             Rule::Same | Rule::Cite => return one,
             Rule::Seed => return self.seed(store.owner(fact), id),
             // Only its context matters to the rule that cites it.
-            Rule::Top if store.facts.item(fact).kind() == Kind::Link => return 0,
+            Rule::Top if store.facts.item(fact).kind() == Kind::Link => return StepId(0),
             Rule::Link => return self.narrow(fact, one),
             Rule::Top => Step::Top(self.subject(store.owner(fact))),
             Rule::Suppose => Step::Suppose(self.subject(store.owner(fact))),
@@ -259,7 +261,7 @@ impl<'a> Writer<'a> {
         if subject == filler && seed == filler {
             return self.push(Step::Reflexivity(subject));
         }
-        let mut step = self.share(NONE, |_| Step::Reflexivity(subject));
+        let mut step = self.share(NO_STEP, |_| Step::Reflexivity(subject));
         for conjunct in self.conjuncts(context).collect::<Vec<_>>().into_iter().rev() {
             if conjunct == seed {
                 return self.share(step, Step::AndRight);
@@ -318,7 +320,7 @@ impl<'a> Writer<'a> {
             Some((fact, Concept::Only(_, inner))) => {
                 (self.written[fact as usize], self.rename(inner))
             }
-            _ => (NONE, NONE),
+            _ => (NO_STEP, NONE),
         };
         for &part in &restriction.parts {
             let concepts = &mut self.out.concepts;
@@ -326,7 +328,7 @@ impl<'a> Writer<'a> {
                 Part::Range(role, range) => {
                     inner = range;
                     let only = concepts.intern(Concept::Only(role, inner));
-                    self.share(NONE, |_| Step::Range(part, only))
+                    self.share(NO_STEP, |_| Step::Range(part, only))
                 }
                 Part::SubRole(role, _) => {
                     let only = concepts.intern(Concept::Only(role, inner));

@@ -230,12 +230,10 @@ impl Document {
 
     /// The relation and row of an axiom, unless it is a rule.
     pub fn given_fact(&self, axiom: AxiomId) -> Option<(RelationId, &[Value])> {
-        let relation = self.first_axioms.partition_point(|&first| first <= axiom).checked_sub(1)?;
+        let started = self.first_axioms.partition_point(|&first| first <= axiom);
+        let relation = RelationId::from_index(started.checked_sub(1)?);
         let Relation { given, arity, .. } = &self.program().relations[relation];
-        Some((
-            RelationId::from_index(relation),
-            given.row(axiom.since(self.first_axioms[relation]), *arity as usize),
-        ))
+        Some((relation, given.row(axiom.since(self.first_axioms[relation]), *arity as usize)))
     }
 
     fn rules_of(&self, axiom: AxiomId) -> &[Rule] {

@@ -75,7 +75,7 @@ impl<'a> Columns<'a> {
         }));
         let mut columns = Columns { kinds, kind_of: Box::new(kind_of) };
         until_settled(rules, columns.kinds.len(), |rule| {
-            let (body, head) = (columns.body(rule), rule.head.relation.index());
+            let (body, head) = (columns.body(rule), rule.head.relation);
             let old = columns.kinds[head].iter().zip(&rule.head.terms);
             let new = Vec::from_iter(old.map(|(kinds, &term)| kinds | body.kinds(term)));
             std::mem::replace(&mut columns.kinds[head], new) != columns.kinds[head]

@@ -26,11 +26,9 @@ impl Document {
         let is_needed = reached(program.relations.len(), &needs, wanted.to_vec());
         let mut is_derived = vec![false; program.relations.len()];
         program.rules.iter().for_each(|rule| is_derived[rule.head.relation] = true);
-        let is_built = |relation: &RelationId| {
-            let at = relation.index();
-            let is_own =
-                !is_derived[at] || is_needed[at] && on_demand.binary_search(relation).is_err();
-            is_own && !self.is_auxiliary(*relation) || wanted.contains(relation)
+        let is_built = |&it: &RelationId| {
+            let is_own = !is_derived[it] || is_needed[it] && on_demand.binary_search(&it).is_err();
+            is_own && !self.is_auxiliary(it) || wanted.contains(&it)
         };
         RelationId::below(program.relations.len()).filter(is_built).collect()
     }

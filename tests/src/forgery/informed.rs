@@ -6,7 +6,8 @@ use fastrand::Rng;
 use whycert_certs::datalog::{FALSE, Facts, Model, RelationId, TRUE, UNDEFINED, Value};
 use whycert_certs::el::{self, NOTHING, Part, THING};
 use whycert_certs::{
-    AxiomId, Blockers, Certificate, Claim, Coverage, Evidence, Explanation, GoalId, Lists, Theory,
+    AxiomId, Blockers, Certificate, Claim, Coverage, Evidence, Explanation, GoalId, Lists, StepId,
+    Theory,
 };
 
 /// Replaces the claims by one that the evidence was not made for.
@@ -42,7 +43,7 @@ pub fn claim_otherwise(certificate: &mut Certificate, rng: &mut Rng) -> Option<(
             }
             (2, Evidence::Datalog(_)) => Claim::LeastModel,
             (3.., _) if rng.bool() => {
-                Claim::Entailed { goal, steps: vec![rng.choice(0..steps as u32)?] }
+                Claim::Entailed { goal, steps: vec![rng.choice(StepId::below(steps))?] }
             }
             _ => Claim::NotEntailed { goal, model: rng.choice(0..models as u32)? },
         },

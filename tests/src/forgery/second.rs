@@ -178,11 +178,7 @@ fn attack_dl(seed: u64, trials: &mut Vec<Trial>) -> Result<(), Fault> {
         let request = Request { wanted, ..Request::default() };
         dl::certify(&asked, |form, budget| {
             let groups = [vec![GoalId(0)], vec![GoalId(1)]];
-Ok(prover::dl::explain(form, kind, &groups,
-                &request,
-                budget,
-            )?
-            .proof)
+            Ok(prover::dl::explain(form, kind, &groups, &request, budget)?.proof)
         })
     };
     let honest = [

@@ -142,10 +142,10 @@ impl Blame {
     }
 
     fn cited_by(&self, asked: &Asked, step: StepId) -> Option<String> {
-        match self.datalog_steps.get(step as usize) {
+        match self.datalog_steps.get(step.index()) {
             Some(&datalog::Step::Given(axiom)) => axiom_text(asked, axiom),
             Some(&datalog::Step::Rule(rule)) => rule_text(asked, rule),
-            None => part_text(asked, crate::el_citations(*self.el_steps.get(step as usize)?).1?),
+            None => part_text(asked, crate::el_citations(*self.el_steps.get(step.index())?).1?),
         }
     }
 }

@@ -73,7 +73,7 @@ impl Replay<'_> {
     }
 
     fn is_given(&self, step: StepId) -> bool {
-        matches!(self.steps[step as usize], datalog::Step::Given(_))
+        matches!(self.steps[step], datalog::Step::Given(_))
     }
 
     /// The claimed steps that the verified step rests on, if it is the claimed one.
@@ -89,7 +89,7 @@ impl Replay<'_> {
         let named: Vec<GoalId> =
             claimed.premises.iter().filter_map(|&it| linked.statement(it)).collect();
         let restates = !named.is_empty() && named.iter().all(|&it| it == conclusion);
-        let rule = match self.steps[id as usize] {
+        let rule = match self.steps[id] {
             _ if restates => return Some(claimed.cited_steps().collect()),
             datalog::Step::Given(_) => return named.is_empty().then(Vec::new),
             datalog::Step::Rule(rule) => &self.program.rules[rule],

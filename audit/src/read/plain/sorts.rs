@@ -24,7 +24,7 @@ impl Sort {
     /// None in an ontology.
     pub fn of(document: &Document, axiom: AxiomId) -> Option<Sort> {
         let Theory::Datalog(program) = document.theory() else { return None };
-        let is_rule = axiom < program.clauses && document.axiom_text(axiom).contains(":-");
+        let is_rule = program.is_clause(axiom) && document.axiom_text(axiom).contains(":-");
         Some(if is_rule { Sort::Rule } else { Sort::Fact })
     }
 

@@ -1,6 +1,8 @@
 //! Turns a derivation in a rewritten program into one in the user's rules.
 
-use whycert_certs::datalog::{Evidence, Program, Rewritten, Role, RuleId, Step, Term, Value};
+use whycert_certs::datalog::{
+    Evidence, Program, RelationId, Rewritten, Role, RuleId, Step, Term, Value,
+};
 use whycert_certs::{AxiomId, Claim, Lists, StepId};
 
 use crate::datalog::body;
@@ -19,17 +21,15 @@ pub(super) fn restore(
     let (first_axioms, new_axioms) = (program.first_axioms(), new.program.first_axioms());
     let (premises, values, rows, outcomes) = Default::default();
     let mut restorer = Restorer { program, evidence, premises, values, rows, outcomes };
-    for (old, step) in (0..).zip(steps) {
+    for (old, step) in StepId::all().zip(steps) {
         let outcome = match step {
             Step::Given(axiom) => {
                 restorer.premises.push([]);
                 restorer.values.push([]);
                 let relation = new_axioms.partition_point(|&first| first <= axiom) - 1;
-                let source = new
-                    .copies
-                    .iter()
-                    .find(|it| it.0.index() == relation)
-                    .map_or(relation, |it| it.1.index());
+                let relation = RelationId::from_index(relation);
+                let source =
+                    new.copies.iter().find(|it| it.0 == relation).map_or(relation, |it| it.1);
                 Outcome::Step(restorer.given(
                     source,
                     first_axioms[source],
@@ -38,9 +38,8 @@ pub(super) fn restore(
             }
             Step::Rule(id) => {
                 let rule = &new.program.rules[id];
-                restorer.premises.push(
-                    backs.by_ref().take(body::positive(&rule.body).count()).map(|back| old - back),
-                );
+                let backs = backs.by_ref().take(body::positive(&rule.body).count());
+                restorer.premises.push(backs.map(|back| old.minus(back)));
                 restorer.values.push(
                     bindings
                         .split_off(..rule.variables as usize)
@@ -95,16 +94,16 @@ struct Restorer<'a> {
 }
 
 impl Restorer<'_> {
-    fn given(&mut self, relation: usize, first_axiom: AxiomId, row: u32) -> StepId {
+    fn given(&mut self, relation: RelationId, first_axiom: AxiomId, row: u32) -> StepId {
         let own = &self.program.relations[relation];
         self.rows.push(own.given.row(row, own.arity as usize).iter().copied());
         self.evidence.steps.push(Step::Given(first_axiom.plus(row)));
-        self.rows.len() as StepId - 1
+        StepId::from_index(self.rows.len() - 1)
     }
 
     /// The premises' facts take the place of whatever `bindings` has for their variables.
     fn apply(&mut self, id: RuleId, premises: &[StepId], mut bindings: Vec<Value>) -> StepId {
-        let (rule, step) = (&self.program.rules[id], self.rows.len() as StepId);
+        let (rule, step) = (&self.program.rules[id], StepId::from_index(self.rows.len()));
         bindings.resize(rule.variables as usize, Value(0));
         for ((_, atom), &premise) in body::positive(&rule.body).zip(premises) {
             for (term, &value) in atom.terms.iter().zip(self.rows.of(premise)) {
@@ -115,7 +114,7 @@ impl Restorer<'_> {
         }
         self.rows.push(rule.head.terms.iter().filter_map(|&it| body::value(it, &bindings)));
         self.evidence.steps.push(Step::Rule(id));
-        self.evidence.premises.extend(premises.iter().map(|premise| step - premise));
+        self.evidence.premises.extend(premises.iter().map(|premise| step.since(*premise)));
         self.evidence.bindings.extend(bindings);
         step
     }
@@ -129,7 +128,7 @@ impl Restorer<'_> {
 
     fn calls_before(&self, old: StepId) -> Option<StepId> {
         let first = self.premises.of(old).first().copied();
-        first.filter(|&it| matches!(self.outcomes[it as usize], Outcome::Call { .. }))
+        first.filter(|&it| matches!(self.outcomes[it], Outcome::Call { .. }))
     }
 
     fn rule(&mut self, old: StepId, (rule, role): (RuleId, Role)) -> Outcome {
@@ -149,7 +148,7 @@ impl Restorer<'_> {
 
     fn answer_calls(&mut self, mut call: Option<StepId>, mut answer: StepId) -> StepId {
         while let Some(old) = call
-            && let Outcome::Call { rule, position, before } = self.outcomes[old as usize]
+            && let Outcome::Call { rule, position, before } = self.outcomes[old]
         {
             let mut premises = self.facts_of(old);
             let body = &self.program.rules[rule].body[..position as usize];
@@ -173,7 +172,7 @@ impl Restorer<'_> {
 
     /// The latest piece of a path, its height, and the path before it.
     fn piece(&self, old: StepId) -> (StepId, u32, Option<StepId>) {
-        match self.outcomes[old as usize] {
+        match self.outcomes[old] {
             Outcome::Path { latest, height, before, .. } => (latest, height, before),
             Outcome::Step(step) => (step, 0, None),
             Outcome::Call { .. } => unreachable!("calls are no facts of the user's"),
@@ -187,7 +186,7 @@ impl Restorer<'_> {
     /// The new step that concludes what an old one does.
     fn step(&mut self, old: StepId) -> StepId {
         let (mut step, _, mut rest) = self.piece(old);
-        let Outcome::Path { rule, link, whole, .. } = self.outcomes[old as usize] else {
+        let Outcome::Path { rule, link, whole, .. } = self.outcomes[old] else {
             return step;
         };
         if let Some(whole) = whole {
@@ -196,7 +195,7 @@ impl Restorer<'_> {
         while let Some((earlier, _, before)) = rest.map(|it| self.piece(it)) {
             (step, rest) = (self.join(rule, link, earlier, step), before);
         }
-        if let Outcome::Path { whole, .. } = &mut self.outcomes[old as usize] {
+        if let Outcome::Path { whole, .. } = &mut self.outcomes[old] {
             *whole = Some(step);
         }
         step
