@@ -24,7 +24,7 @@ impl Database<'_> {
         let id = program.choices.iter().find(|it| it.name == *name)?.table;
         let table = &self.relation(id).table;
         (program.relations[id].arity as usize == key.len() + 1).then_some(())?;
-        let rows = table.narrow(table.whole(), key.iter().copied()).rows;
+        let rows = table.rows_with(key.iter().copied());
         (rows.len() == 1).then(|| table.cell(rows.start, key.len()))
     }
 }

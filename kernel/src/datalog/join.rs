@@ -184,39 +184,16 @@ impl<'a> Join<'a> {
         Ok(())
     }
 
-    /// As [`Join::run`], for one step. Most of the time is spent here, so it does without frames.
-    /// `settle` may deal with the first of some adjacent candidates, and returns how many.
-    #[inline(always)]
-    pub fn run_one(
-        &mut self,
-        step: &'a Step<'a>,
-        outer: Support,
-        settle: impl FnOnce(Range<u32>) -> usize,
-        mut found: impl FnMut(&mut Self, Support) -> Result<()>,
-    ) -> Result<()> {
-        if let Step::Holds(lookup) = step
-            && let Candidates { places, list } = self.look_up(lookup)?
-            && self.shortcuts(lookup, places.len()).is_none()
-        {
-            if self.is_repeat(lookup, places.len(), outer) {
-                return Ok(());
-            }
-            self.builtins.meter.spend(places.len() * lookup.row_cost)?;
-            let list = list.as_deref();
-            let settled = if list.is_none() { settle(places.clone()) } else { 0 };
-            for row in places.skip(settled).map(|it| list.map_or(it, |rows| rows[it as usize])) {
-                if let Some(support) = lookup.support(row, &mut self.slots, outer) {
-                    found(self, support)?;
-                }
-            }
-            return Ok(());
-        }
-        self.run(std::slice::from_ref(step), outer, found)
-    }
-
     /// Every fact that matches the bound columns is among the candidates, or this fails.
     #[inline(always)]
     pub fn look_up(&mut self, lookup: &'a Lookup) -> Result<Candidates<'a>> {
+        self.places(lookup)
+            .map(|(places, list)| Candidates { places, list: list.map(Cow::Borrowed) })
+    }
+
+    /// The parts of those candidates. The list is the same at each call.
+    #[inline(always)]
+    pub fn places(&mut self, lookup: &'a Lookup) -> Result<(Range<u32>, Option<&'a [u32]>)> {
         if !lookup.relation.is_whole {
             self.builtins.meter.spend(lookup.covers.len())?;
             let mut covers = lookup.covers.iter();
@@ -226,17 +203,17 @@ impl<'a> Join<'a> {
         }
         let table = &lookup.relation.table;
         let (mut places, list) = match &lookup.access {
-            Access::Prefix(key) => (table.narrow(table.whole(), self.values(key)).rows, None),
+            Access::Prefix(key) => (table.rows_with(self.values(key)), None),
             Access::Index(index, key) => {
                 let (places, list) = table.candidates(index, self.values(key));
-                (id(places.start)?..id(places.end)?, Some(Cow::Borrowed(list)))
+                (id(places.start)?..id(places.end)?, Some(list))
             }
         };
         if lookup.is_split {
             places = self.share.of(places);
         }
         self.builtins.meter.spend(lookup.row_cost)?;
-        Ok(Candidates { places, list })
+        Ok((places, list))
     }
 
     /// Starts a loop over a range, unless that is missing.
@@ -268,7 +245,7 @@ impl<'a> Join<'a> {
     /// The truth of a step that has one solution at most. If its value is missing it counts as
     /// true, and its fallback replaces the `later` steps.
     #[inline(always)]
-    fn truth(&mut self, step: &'a Step<'a>, later: &mut &'a [Step<'a>]) -> Result<i32> {
+    pub fn truth(&mut self, step: &'a Step<'a>, later: &mut &'a [Step<'a>]) -> Result<i32> {
         Ok(truth_of(match *step {
             Step::Holds(_) => return Err(Cause::BadPlan.into()),
             Step::Lacks(ref lookup) => return self.negation(lookup),
@@ -342,7 +319,7 @@ impl<'a> Join<'a> {
                 break;
             }
         }
-        Ok(if lookup.is_lower { -truth } else { truth.signum() - truth })
+        Ok(lookup.negate(truth))
     }
 
     pub fn load(&mut self, arguments: &[Slot]) {
@@ -392,16 +369,28 @@ impl<'a> Join<'a> {
 impl Lookup<'_> {
     /// Binds the atom to the row, and adds it to `outer`; unless it does not match, or is false.
     #[inline(always)]
-    fn support(&self, row: u32, slots: &mut [Value], mut outer: Support) -> Option<Support> {
+    fn support(&self, row: u32, slots: &mut [Value], outer: Support) -> Option<Support> {
         for &(column, target) in &self.targets {
             target.accepts(self.relation.table.cell(row, column), slots).then_some(())?;
         }
+        Some(self.add_fact(row, outer)).filter(|it| it.truth > FALSE)
+    }
+
+    /// The support of the literals `outer` and the fact in this row.
+    #[inline(always)]
+    pub fn add_fact(&self, row: u32, mut outer: Support) -> Support {
         if let Some(&truth) = self.relation.truths.get(row as usize) {
-            let truth = if self.is_lower { truth.signum() * TRUE } else { truth };
-            outer.truth = Some(outer.truth.min(truth)).filter(|&it| it > FALSE)?;
+            outer.truth =
+                outer.truth.min(if self.is_lower { truth.signum() * TRUE } else { truth });
         }
         outer.wave = outer.wave.max(self.relation.support(row).wave);
-        Some(outer)
+        outer
+    }
+
+    /// The truth of the negation, from the greatest that [`Lookup::add_fact`] gives a matching fact.
+    #[inline(always)]
+    pub fn negate(&self, truth: i32) -> i32 {
+        if self.is_lower { -truth } else { truth.signum() - truth }
     }
 }
 
@@ -424,6 +413,6 @@ impl Share {
     }
 }
 
-fn truth_of(holds: bool) -> i32 {
+pub(super) fn truth_of(holds: bool) -> i32 {
     if holds { TRUE } else { FALSE }
 }

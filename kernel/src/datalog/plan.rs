@@ -15,7 +15,7 @@ use crate::failure::{Cause, Limit, Result, at, require};
 /// A position among the values of a join: the variables, and then the constants.
 pub(super) type Slot = usize;
 
-/// With more literals or variables than this, no partial solution is remembered.
+/// With more literals or variables than this, partial solutions are not remembered or batched.
 const MOST_SURVEYED: usize = 32;
 
 #[derive(Default)]
@@ -28,10 +28,11 @@ pub(super) struct Plan<'a> {
     /// The step after which the head is looked up. The later ones do not change the head and cannot
     /// lack a value, so the model check may skip them.
     pub head_step: usize,
-    /// So many of the head's first columns are bound before that step, and looked up outside its loop.
-    pub head_prefix: usize,
     /// The steps after that one give every body this wave or a later one.
     pub least_later_wave: u32,
+    /// If the rule is short, for each step and for the end: the variables that are bound before it
+    /// and are still used.
+    pub live: Option<Vec<Vec<Slot>>>,
 }
 
 pub(super) enum Step<'a> {
@@ -152,22 +153,23 @@ impl<'a> Database<'a> {
             vec![Step::Holds(planner.lookup(keys, &demanded(demand, &rule.head.terms))?)];
         planner.context.stratum = Some(self.relation(rule.head.relation).stratum);
         planner.head = Some(&rule.head);
-        let (mut head_step, mut head_prefix) = (0, 0);
+        let (mut head_step, mut all_live) = (0, vec![Some(Vec::new())]);
         for (place, literal) in literals.iter().enumerate() {
-            let known = rule.head.terms.iter().take_while(|&&it| planner.is_bound(it)).count();
+            let has_head = rule.head.terms.iter().all(|&it| planner.is_bound(it));
             let live = planner.live(&rule.head, &literals[place..]);
+            let bound = planner.bound.iter().take(MOST_SURVEYED).filter(|&&it| it).count();
             let mut step = planner.step(literal, &literals[place + 1..])?;
             if let Step::Holds(lookup) = &mut step {
-                lookup.live = live;
+                lookup.live = live.clone().filter(|it| it.len() < bound && it.len() <= MOST_LIVE);
             }
+            all_live.push(live);
             // An atom that binds nothing may well fail, so the head waits for it.
             let is_filter = matches!(&step, Step::Holds(lookup) if lookup.targets.is_empty());
-            if known < rule.head.terms.len() {
-                (head_step, head_prefix) = (steps.len(), known);
-            } else if is_filter && head_step + 1 == steps.len()
+            if !has_head
+                || is_filter && head_step + 1 == steps.len()
                 || !self.is_total(literal, &rule.body)
             {
-                (head_step, head_prefix) = (steps.len(), 0);
+                head_step = steps.len();
             }
             steps.push(step);
         }
@@ -176,7 +178,12 @@ impl<'a> Database<'a> {
             Step::Holds(lookup) => wave.max(lookup.relation.least_wave()),
             _ => wave,
         });
-        Ok(Plan { steps, head, head_step, head_prefix, least_later_wave, slots: planner.slots })
+        all_live.push(planner.live(&rule.head, &[]));
+        let live = all_live
+            .into_iter()
+            .collect::<Option<_>>()
+            .filter(|_| planner.slots.len() <= 2 * MOST_SURVEYED);
+        Ok(Plan { steps, head, head_step, least_later_wave, live, slots: planner.slots })
     }
 
     /// All but the positive atoms of a rule, once its variables have values.
@@ -343,7 +350,7 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// The bound variables that the head or the `rest` of a short body uses, unless that is all.
+    /// The bound variables that the head or the `rest` of a short body uses.
     fn live(&self, head: &Atom, rest: &[&Literal]) -> Option<Vec<Slot>> {
         (rest.len().max(self.bound.len()) <= MOST_SURVEYED).then_some(())?;
         let mut is_used = [false; MOST_SURVEYED];
@@ -353,9 +360,7 @@ impl<'a> Planner<'a> {
                 is_used[variable as usize] = true;
             }
         }
-        let bound = (0..self.bound.len()).filter(|&it| self.bound[it]);
-        let (live, dead): (Vec<_>, Vec<_>) = bound.partition(|&it| is_used[it]);
-        (!dead.is_empty() && live.len() <= MOST_LIVE).then_some(live)
+        Some((0..self.bound.len()).filter(|&it| self.bound[it] && is_used[it]).collect())
     }
 
     pub fn atom(&mut self, atom: &Atom) -> Result<Lookup<'a>> {

@@ -5,26 +5,35 @@ use whycert_certs::datalog::Value;
 
 /// Bitmaps are used if they have at most so many bits for each value.
 const SPREAD: usize = 64;
+/// So many values are searched sooner than they are hashed.
+const MOST_SEARCHED: usize = if cfg!(test) { 20 } else { 128 };
 
 pub(super) enum Ranks {
     /// For each 32 values by [`distance`] from the first: which are there, and the rank of the least.
     Dense(Value, Box<[(u32, u32)]>),
-    Sparse(HashMap<Value, u32>),
+    Searched(Box<[Value]>),
+    Hashed(HashMap<Value, u32>),
 }
 
 impl Ranks {
+    /// The values ascend.
     pub fn new(values: impl ExactSizeIterator<Item = Value> + Clone) -> Ranks {
         let first = values.clone().next().unwrap_or_default();
         let distances = values.clone().map(|it| distance(first, it));
-        let furthest = distances.clone().last().unwrap_or(0);
-        if furthest / SPREAD >= values.len() || !distances.clone().is_sorted() {
-            return Ranks::Sparse(values.zip(0..).collect());
+        // Each is of the first one's parity if this is small, and then the distances ascend too.
+        let furthest = distances.clone().fold(0, usize::max);
+        if furthest / SPREAD >= values.len() || furthest >> 31 != 0 {
+            return match values.len() {
+                ..=MOST_SEARCHED => Ranks::Searched(values.collect()),
+                _ => Ranks::Hashed(values.zip(0..).collect()),
+            };
         }
-        let mut blocks = vec![(0, u32::MAX); furthest / 32 + 1];
-        for (distance, rank) in distances.zip(0..) {
-            let (bits, least) = &mut blocks[distance / 32];
-            (*bits, *least) = (*bits | 1 << (distance % 32), rank.min(*least));
-        }
+        let mut blocks = vec![(0u32, 0); furthest / 32 + 1];
+        distances.for_each(|it| blocks[it / 32].0 |= 1 << (it % 32));
+        blocks.iter_mut().fold(0, |rank, (bits, least)| {
+            *least = rank;
+            rank + bits.count_ones()
+        });
         Ranks::Dense(first, blocks.into())
     }
 
@@ -36,7 +45,8 @@ impl Ranks {
                 let (&(bits, least), bit) = (blocks.get(distance / 32)?, 1 << (distance % 32));
                 (bits & bit != 0).then(|| least + (bits & (bit - 1)).count_ones())
             }
-            Ranks::Sparse(ranks) => ranks.get(&value).copied(),
+            Ranks::Searched(values) => values.binary_search(&value).ok().map(|it| it as u32),
+            Ranks::Hashed(ranks) => ranks.get(&value).copied(),
         }
     }
 }

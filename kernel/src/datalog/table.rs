@@ -18,8 +18,18 @@ const FEW: usize = if cfg!(test) { 1 } else { 6 };
 
 pub(super) fn check_rows(rows: &Rows, arity: usize, constants: &Constants) -> Result<()> {
     require(rows.cells.len() == rows.count as usize * arity, Cause::WrongLength)?;
-    require(rows.cells.iter().all(|&value| constants.has(value)), Cause::NoSuchItem)?;
-    require_ascending((0..rows.count).map(|row| rows.row(row, arity)))
+    // With no early exit, this is vectorised.
+    require(
+        rows.cells.iter().fold(true, |all, &value| all & constants.has(value)),
+        Cause::NoSuchItem,
+    )?;
+    // Arrays compare far faster than slices.
+    match arity {
+        1 => require_ascending(&rows.cells),
+        2 => require_ascending(rows.cells.as_chunks::<2>().0),
+        3 => require_ascending(rows.cells.as_chunks::<3>().0),
+        _ => require_ascending((0..rows.count).map(|row| rows.row(row, arity))),
+    }
 }
 
 /// Rows that have passed [`check_rows`].
@@ -46,13 +56,38 @@ struct Node {
     branches: Box<[Branch]>,
 }
 
-/// The rows that have some values in the columns before this one.
-#[derive(Clone)]
+impl Node {
+    /// The rows of this node's subtree that have the value.
+    #[inline(always)]
+    fn child<'t>(
+        &'t self,
+        Subtree { start, branch, .. }: Subtree<'t>,
+        value: Value,
+    ) -> Subtree<'t> {
+        match self.ranks.of(value).map(|rank| (rank, self.children.get(rank as usize..))) {
+            Some((_, Some(&[(start, place), (end, _), ..]))) => {
+                Subtree { start, end, branch: self.branches.get(place as usize).unwrap_or(branch) }
+            }
+            Some((rank, _)) => Subtree { start: start + rank, end: start + rank + 1, branch },
+            None => Subtree { start: 0, end: 0, branch },
+        }
+    }
+}
+
+/// The rows that have some values in their first columns.
+#[derive(Clone, Copy)]
 pub(super) struct Subtree<'a> {
-    pub rows: Range<u32>,
-    column: usize,
+    start: u32,
+    end: u32,
     /// Their node. If they are few, it is some other, and is not used.
     branch: &'a Branch,
+}
+
+impl Subtree<'_> {
+    #[inline(always)]
+    pub fn rows(&self) -> Range<u32> {
+        self.start..self.end
+    }
 }
 
 /// Row positions by a hash of some columns, once they are first asked for.
@@ -89,49 +124,53 @@ impl<'a> Table<'a> {
     }
 
     pub fn whole(&self) -> Subtree<'_> {
-        Subtree { rows: 0..self.count, column: 0, branch: &self.root }
+        Subtree { start: 0, end: self.count, branch: &self.root }
     }
 
     /// The position of the row with these values.
     #[inline(always)]
     pub fn find(&self, row: impl Iterator<Item = Value>) -> Option<u32> {
-        self.narrow(self.whole(), row).rows.next()
+        self.rows_with(row).next()
     }
 
-    /// The rows of one of this table's subtrees that go on with these values.
+    /// The rows that start with these values.
     #[inline(always)]
-    pub fn narrow<'t>(
-        &self,
-        mut tree: Subtree<'t>,
-        values: impl Iterator<Item = Value>,
-    ) -> Subtree<'t> {
-        for value in values {
-            let Subtree { mut rows, column, branch } = tree;
-            let (rows, branch) = if rows.len() <= FEW {
-                let is_it = |&row: &u32| self.cell(row, column) == value;
-                let start = rows.find(is_it).unwrap_or(rows.end);
-                (start..rows.find(|row| !is_it(row)).unwrap_or(rows.end), branch)
-            } else {
-                let node = branch.get_or_init(|| self.node(rows.clone(), column));
-                match node.ranks.of(value).map(|rank| (rank, node.children.get(rank as usize..))) {
-                    Some((_, Some(&[(start, place), (end, _), ..]))) => {
-                        (start..end, node.branches.get(place as usize).unwrap_or(branch))
-                    }
-                    Some((rank, _)) => (rows.start + rank..rows.start + rank + 1, branch),
-                    None => (0..0, branch),
-                }
-            };
-            tree = Subtree { rows, column: column + 1, branch };
+    pub fn rows_with(&self, values: impl Iterator<Item = Value>) -> Range<u32> {
+        let mut tree = self.whole();
+        for (column, value) in values.enumerate() {
+            tree = self.narrow(tree, column, value);
+        }
+        tree.rows()
+    }
+
+    /// Narrows each subtree by its value. Neighbours often ask the same.
+    pub fn narrow_each(&self, trees: &mut [Subtree<'_>], column: usize, values: &[Value]) {
+        let (mut asked, Some(&(mut answer))) = (None, trees.first()) else { return };
+        for (tree, &value) in trees.iter_mut().zip(values) {
+            if asked.replace((tree.rows(), value)) != Some((tree.rows(), value)) {
+                answer = self.narrow(*tree, column, value);
+            }
+            *tree = answer;
+        }
+    }
+
+    /// Of some rows that agree before a column, those that have this value there.
+    #[inline(always)]
+    fn narrow<'t>(&self, mut tree: Subtree<'t>, column: usize, value: Value) -> Subtree<'t> {
+        if let Some(node) = self.node_of(tree, column) {
+            return node.child(tree, value);
+        }
+        for cell in self.column(tree.rows(), column) {
+            tree.start += u32::from(cell < value);
+            tree.end -= u32::from(cell > value);
         }
         tree
     }
 
-    /// If the subtree has many rows and one column left: its first row, and the ranks of its values.
+    /// If the subtree has many rows and one column left: the ranks of its values.
     #[inline(always)]
-    pub fn leaf<'t>(&self, tree: &Subtree<'t>) -> Option<(u32, &'t Ranks)> {
-        let Subtree { ref rows, column, branch } = *tree;
-        (rows.len() > FEW && column + 1 == self.arity)
-            .then(|| (rows.start, &branch.get_or_init(|| self.node(rows.clone(), column)).ranks))
+    pub fn leaf<'t>(&self, tree: Subtree<'t>) -> Option<&'t Ranks> {
+        Some(&self.node_of(tree, self.arity.checked_sub(1)?)?.ranks)
     }
 
     /// The value of each of these rows in a column.
@@ -139,6 +178,12 @@ impl<'a> Table<'a> {
     pub fn column(&self, rows: Range<u32>, column: usize) -> impl Iterator<Item = Value> {
         let (cells, arity) = (self.cells, self.arity);
         rows.map(move |row| cells[row as usize * arity + column])
+    }
+
+    #[inline(always)]
+    fn node_of<'t>(&self, tree: Subtree<'t>, column: usize) -> Option<&'t Node> {
+        (tree.rows().len() > FEW)
+            .then(|| &**tree.branch.get_or_init(|| self.node(tree.rows(), column)))
     }
 
     fn node(&self, rows: Range<u32>, column: usize) -> Box<Node> {

@@ -177,6 +177,9 @@ pub(super) fn is_like(a: Datum, b: Datum) -> bool {
 
 /// The order of numbers, with -0.0 before 0.0.
 fn total_order(a: Datum, b: Datum) -> Option<Ordering> {
+    if let (Datum::Number(a), Datum::Number(b)) = (a, b) {
+        return Some(a.cmp(&b));
+    }
     Some(a.compare(b)??.then(a.real()?.total_cmp(&b.real()?)))
 }
 
