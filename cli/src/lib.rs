@@ -4,13 +4,13 @@
 //! own result, with the names to read it by.
 //!
 //! ```
-//! use whycert::{Certificate, Document, Reasoner, Settings, Statement};
+//! use whycert::{Certificate, Document, GoalId, Reasoner, Settings, Statement};
 //!
 //! let document = Document::parse("bird(tweety). flies(X) :- bird(X).", "birds.dl".as_ref())?;
 //! let reasoner = Reasoner::new(&document, Settings::default());
 //! let checked = reasoner.prove(&["flies(tweety)"])?;
 //! let finding = checked.findings().next().unwrap();
-//! assert_eq!(finding.statement, Statement::Entailed(0));
+//! assert_eq!(finding.statement, Statement::Entailed(GoalId(0)));
 //! assert_eq!(checked.finding_text(finding), "flies(tweety) is entailed");
 //!
 //! let mut bytes = Vec::new();
@@ -31,7 +31,7 @@ use whycert_report::progress;
 
 pub use files::Files;
 pub use whycert_apply as apply;
-pub use whycert_certs::{Certificate, FORMAT_VERSION};
+pub use whycert_certs::{AxiomId, Certificate, FORMAT_VERSION, GoalId};
 pub use whycert_check::{Checked, Citation, Error, Proves, Requirement, Result, Stored};
 pub use whycert_engine::{
     DebugOptions, Detail, Diagnosis, Explained, Goals, Reasoner, Settings, view,

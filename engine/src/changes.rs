@@ -42,7 +42,7 @@ impl<'a> Reasoner<'a> {
     /// let text = "user(bob). banned(bob). allowed(X) :- user(X), not banned(X).";
     /// let document = Document::parse(text, "access.dl".as_ref())?;
     /// let (reasoner, asked) = (Reasoner::new(&document, Settings::default()), document.ask(&["allowed(bob)"])?);
-    /// let checked = reasoner.change(&asked, &[vec![0]], None, Default::default())?.checked.unwrap();
+    /// let checked = reasoner.change(&asked, &[asked.goals().collect()], None, Default::default())?.checked.unwrap();
     /// let repairs = Edit::sets(&checked, checked.findings().next().unwrap());
     /// assert_eq!(repairs[0][0].to_string(), "remove [2] banned(bob).  (access.dl:1)");
     /// # Ok::<(), whycert_verdict::Error>(())

@@ -5,11 +5,12 @@
 //! A [`Document`] is a theory with its names and source positions. Goals are read against it.
 //!
 //! ```
+//! use whycert_certs::AxiomId;
 //! use whycert_syntax::Document;
 //!
 //! let functional = "Prefix(:=<urn:x:>) Ontology(SubClassOf(:Dean :Professor))";
 //! let document = Document::parse(functional, "staff.ofn".as_ref())?;
-//! assert_eq!(document.axiom_text(0), "Dean SubClassOf Professor");
+//! assert_eq!(document.axiom_text(AxiomId(0)), "Dean SubClassOf Professor");
 //! assert_eq!(document.ask(&["Professor SubClassOf Dean"])?.goal_count(), 1);
 //! assert!(document.ask(&["Deen SubClassOf Professor"]).is_err());
 //! # Ok::<(), whycert_syntax::Error>(())

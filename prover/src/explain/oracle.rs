@@ -17,12 +17,14 @@ const ENTRY_WORDS: usize = 6;
 /// shape is one.
 ///
 /// ```
+/// use whycert_certs::AxiomId;
 /// use whycert_prover::Budget;
 /// use whycert_prover::explain::{Wanted, repair};
 ///
-/// let mut oracle = |set: &[u32]| set.contains(&1) || (set.contains(&2) && set.contains(&3));
-/// let answer = repair(&mut oracle, &[1, 2, 3, 4], Wanted::All, &Budget::default())?;
-/// assert_eq!(answer.sets.iter().collect::<Vec<_>>(), [[1, 2], [1, 3]]);
+/// let [a, b, c, d] = [1, 2, 3, 4].map(AxiomId);
+/// let mut oracle = |set: &[AxiomId]| set.contains(&a) || (set.contains(&b) && set.contains(&c));
+/// let answer = repair(&mut oracle, &[a, b, c, d], Wanted::All, &Budget::default())?;
+/// assert_eq!(answer.sets.iter().collect::<Vec<_>>(), [[a, b], [a, c]]);
 /// # Ok::<(), whycert_prover::Error>(())
 /// ```
 pub trait Oracle {
