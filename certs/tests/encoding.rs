@@ -1,6 +1,7 @@
 //! The bytes of a certificate, and what the decoder makes of bytes that are not one.
 
 use whycert_certs::datalog::{self, Constant, Meaning, Relation, Rows, RuleId, Step, Value};
+use whycert_certs::el::ConceptId;
 use whycert_certs::{
     AxiomId, Certificate, Claim, DecodeError, Digest, Evidence, GoalId, Lists, MAX_CLAIMS,
     Questions, StepId, Text, Theory, el,
@@ -170,7 +171,7 @@ fn the_subjects_are_thing_the_classes_and_the_named_individuals() {
     let concepts = vec![Thing, Nothing, Literal, Class, StandIn, Individual, Anonymous, Value];
     let ontology =
         el::Ontology { core: el::Core { concepts, ..Default::default() }, ..Default::default() };
-    assert_eq!(ontology.subjects().collect::<Vec<_>>(), [0, 3, 5]);
+    assert_eq!(ontology.subjects().collect::<Vec<_>>(), [0, 3, 5].map(ConceptId));
 }
 
 #[test]

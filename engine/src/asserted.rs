@@ -29,11 +29,11 @@ pub(crate) fn subsumptions(ontology: &Document) -> Vec<(ConceptId, ConceptId)> {
     let (mut pairs, mut waiting) = (Vec::new(), Vec::new());
     for (part, _) in &core.parts {
         let Part::Sub(sub, sup) = *part else { continue };
-        if matches!(core.concepts[sub as usize], Concept::Class | Concept::Individual) {
+        if matches!(core.concepts[sub], Concept::Class | Concept::Individual) {
             waiting.push(sup);
         }
         while let Some(sup) = waiting.pop() {
-            match core.concepts[sup as usize] {
+            match core.concepts[sup] {
                 Concept::And(left, right) => waiting.extend([left, right]),
                 Concept::Class => pairs.push((sub, sup)),
                 _ => {}

@@ -25,7 +25,7 @@ impl Reasoner<'_> {
     pub fn edges(&self, plain: &Taxonomy, restrictions: &[Restriction]) -> Result<Edges> {
         let (marked, markers) = plain.ontology.with_markers(restrictions);
         let mut positions = vec![None; marked.ontology().core.concepts.len()];
-        (0..).zip(markers).for_each(|(position, it)| positions[it as usize] = Some(position));
+        (0..).zip(markers).for_each(|(position, it)| positions[it] = Some(position));
         let marked = Document::Owl(marked);
         let classified = self.alike(&marked).classify()?;
         let found = taxonomy(&classified)?;
@@ -33,7 +33,7 @@ impl Reasoner<'_> {
         for subject in plain.ontology.ontology().subjects() {
             let own = counterpart(plain, subject, found.ontology).expect("no name was removed");
             open.extend(found.open().binary_search(&own).is_ok().then_some(subject));
-            let edges = found.superclasses(own).filter_map(|it| positions[it as usize]);
+            let edges = found.superclasses(own).filter_map(|it| positions[it]);
             pairs
                 .extend(edges.filter(|_| !plain.is_unsatisfiable(subject)).map(|it| (subject, it)));
         }

@@ -46,7 +46,7 @@ pub(crate) fn equivalences(
     let taxonomy = findings.taxonomy.as_ref()?;
     let ontology = taxonomy.ontology;
     let mut asserted = DisjointSets::new(ontology.ontology().core.concepts.len());
-    let mut join = |a: ConceptId, b: ConceptId| asserted.join(a as usize, b as usize);
+    let mut join = |a: ConceptId, b: ConceptId| asserted.join(a.index(), b.index());
     for classes in ontology.asserted_equivalences().filter(|_| allows_asserted) {
         classes.windows(2).for_each(|pair| _ = join(pair[0], pair[1]));
     }

@@ -33,6 +33,7 @@ impl Closure {
     pub fn wave(&self, fact: &[u32]) -> Option<u32> {
         let is_trivial = match (&self.empty, fact) {
             (Some(empty), &[sub, sup]) => {
+                let (sub, sup) = (ConceptId(sub), ConceptId(sup));
                 sub == sup || sub == NOTHING || sup == THING || empty.contains(&sub)
             }
             _ => false,

@@ -3,12 +3,12 @@
 //! The only way to a [`Verified`] is [`Session::check`]:
 //!
 //! ```
-//! use whycert_certs::el::{self, Axiom, Concept, Core, Goal, Ontology, Part, Step};
+//! use whycert_certs::el::{self, Axiom, Concept, ConceptId, Core, Goal, Ontology, Part, PartId, Step};
 //! use whycert_certs::{AxiomId, Certificate, Claim, Evidence, GoalId, Questions, StepId, Theory};
 //! use whycert_kernel::{Checker, Options, Statement};
 //!
 //! // The statement: the axiom A ⊑ B, and the goal A ⊑ B. `whycert-syntax` reads these from files.
-//! let (a, b) = (3, 4);
+//! let (a, b) = (ConceptId(3), ConceptId(4));
 //! let core = Core {
 //!     concepts: vec![Concept::Thing, Concept::Nothing, Concept::Literal, Concept::Class, Concept::Class],
 //!     roles: vec![],
@@ -19,7 +19,7 @@
 //! let questions = Questions::El(el::Questions { goals: vec![goal], ..Default::default() });
 //!
 //! // The proof, from anywhere.
-//! let steps = vec![Step::Reflexivity(a), Step::Told(1, 0)];
+//! let steps = vec![Step::Reflexivity(a), Step::Told(1, PartId(0))];
 //! let certificate = Certificate {
 //!     theory: theory.digest(),
 //!     goals: questions.texts(),

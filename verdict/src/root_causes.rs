@@ -85,9 +85,7 @@ impl<'a> RootCauses<'a> {
                 for instance in &evidence.steps[id].instances {
                     match instance.law {
                         Law::Step(earlier) if seen.insert(earlier) => waiting.push(earlier),
-                        Law::Part(part) | Law::Apart(part, ..) => {
-                            axioms.extend(parts[part as usize].1)
-                        }
+                        Law::Part(part) | Law::Apart(part, ..) => axioms.extend(parts[part].1),
                         _ => {}
                     }
                 }
@@ -110,7 +108,7 @@ fn dl_parents(
     // For each step, the last two such classes. One may be the class that the proof is about.
     let mut passed: Vec<Vec<ConceptId>> = Vec::new();
     let operands = |concept: ConceptId| {
-        ontology.concepts.get(concept as usize).map_or(&[][..], dl::Concept::operands)
+        ontology.concepts.get(concept.index()).map_or(&[][..], dl::Concept::operands)
     };
     for (id, step) in StepId::all().zip(&evidence.steps) {
         let mut own = Vec::new();
@@ -120,7 +118,7 @@ fn dl_parents(
                     own.extend(&passed[earlier]);
                     None
                 }
-                (Law::Part(part), _) => match &ontology.parts[part as usize].0 {
+                (Law::Part(part), _) => match &ontology.parts[part].0 {
                     dl::Part::Cover(members) => members.last(),
                     _ => None,
                 },

@@ -41,7 +41,7 @@ impl<'a> Taxonomy<'a> {
     /// is [open](Taxonomy::open), or if either is not a name of the ontology.
     pub fn subsumes(&self, sub: ConceptId, sup: ConceptId) -> Option<bool> {
         let is_name = |concept: ConceptId| {
-            let concept = self.ontology.ontology().core.concepts.get(concept as usize);
+            let concept = self.ontology.ontology().core.concepts.get(concept.index());
             matches!(
                 concept,
                 Some(Concept::Thing | Concept::Nothing | Concept::Class | Concept::Individual)
@@ -91,7 +91,7 @@ impl<'a> Taxonomy<'a> {
             let roles: HashSet<_> =
                 whole.flat_map(|it| &it.edges).flat_map(|it| &it.roles).collect();
             let used: HashSet<_> = roles.into_iter().filter_map(|&it| dl.property(it)).collect();
-            let sort = |role| self.ontology.ontology().core.roles[role as usize];
+            let sort = |role| self.ontology.ontology().core.roles[role];
             return self
                 .ontology
                 .properties()
@@ -200,7 +200,7 @@ impl<'a> Taxonomy<'a> {
 
     /// Whether the concept is a class, an individual or something else.
     pub fn kind(&self, concept: ConceptId) -> Concept {
-        self.ontology.ontology().core.concepts[concept as usize]
+        self.ontology.ontology().core.concepts[concept]
     }
 
     fn all(&self, kind: Concept) -> impl Iterator<Item = ConceptId> {

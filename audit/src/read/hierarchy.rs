@@ -72,7 +72,7 @@ impl Hierarchy {
     fn of(ontology: &Document, claimed: &Document) -> Hierarchy {
         let own = claimed.ontology();
         let mut hierarchy = Hierarchy { inputs: claimed.inputs(), ..Hierarchy::default() };
-        let named = |concept: ConceptId| match own.core.concepts[concept as usize] {
+        let named = |concept: ConceptId| match own.core.concepts[concept] {
             Concept::Thing | Concept::Nothing => Some(concept),
             Concept::Class => ontology.class(claimed.iri(concept)?),
             _ => None,

@@ -16,12 +16,12 @@ pub struct Expression(pub u32);
 impl Expression {
     /// The concept itself.
     pub const fn of(concept: ConceptId) -> Expression {
-        Expression(concept << 1)
+        Expression(concept.0 << 1)
     }
 
     /// The concept that this is, or is the complement of.
     pub fn concept(self) -> ConceptId {
-        self.0 >> 1
+        ConceptId(self.0 >> 1)
     }
 
     /// Whether this holds the elements, of both sorts, that are outside its concept.

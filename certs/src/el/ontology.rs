@@ -5,21 +5,28 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::id::id;
 use crate::{AxiomId, Digest, Text};
 
-/// A position in the table of concepts: the ontology's, then the questions', then the evidence's.
-pub type ConceptId = u32;
-/// A position in the table of roles: the ontology's, then the questions'.
-pub type RoleId = u32;
-/// A position in the table of parts: the ontology's, then the questions'.
-pub type PartId = u32;
+id! {
+    /// A position in the table of concepts: the ontology's, then the questions', then the evidence's.
+    ConceptId
+}
+id! {
+    /// A position in the table of roles: the ontology's, then the questions'.
+    RoleId
+}
+id! {
+    /// A position in the table of parts: the ontology's, then the questions'.
+    PartId
+}
 
 /// The id of [`Concept::Thing`].
-pub const THING: ConceptId = 0;
+pub const THING: ConceptId = ConceptId(0);
 /// The id of [`Concept::Nothing`].
-pub const NOTHING: ConceptId = 1;
+pub const NOTHING: ConceptId = ConceptId(1);
 /// The id of [`Concept::Literal`].
-pub const LITERAL: ConceptId = 2;
+pub const LITERAL: ConceptId = ConceptId(2);
 
 /// A class expression or data range. It refers to earlier concepts only.
 ///
@@ -123,7 +130,8 @@ impl Ontology {
     pub fn subjects(&self) -> impl Iterator<Item = ConceptId> + Clone {
         let placed =
             |concept| matches!(concept, Concept::Thing | Concept::Class | Concept::Individual);
-        (0..).zip(&self.core.concepts).filter(move |(_, it)| placed(**it)).map(|(id, _)| id)
+        let concepts = ConceptId::all().zip(&self.core.concepts);
+        concepts.filter(move |(_, it)| placed(**it)).map(|(id, _)| id)
     }
 }
 

@@ -63,7 +63,7 @@ impl<'a> Difference<'a> {
     pub fn iter(&self) -> impl Iterator<Item = (Entailment<'_>, bool)> {
         self.items.iter().map(|&[rank, first, second]| {
             let entailment = match &self.side {
-                Side::Ontology(_) => Entailment::Subsumption(first, second),
+                Side::Ontology(_) => Entailment::Subsumption(first.into(), second.into()),
                 Side::Program(facts, rows) => {
                     let relation = RelationId(first);
                     let arity = facts.document.program().relations[relation].arity;
@@ -149,28 +149,29 @@ fn subsumptions<'a>(checked: &Checked, has: Taxonomy<'a>, lacks: &Taxonomy) -> D
     let mut is_exact = has.open().is_empty() && lacks.open().is_empty();
     let mut items = Vec::new();
     if has.is_inconsistent() {
-        items.extend((!lacks.is_inconsistent() && !is_open(THING)).then_some([0, THING, NOTHING]));
+        let is_new = !lacks.is_inconsistent() && !is_open(THING);
+        items.extend(is_new.then_some([0, THING.0, NOTHING.0]));
     } else {
         let (own, other) = (has.ontology.ontology(), lacks.ontology);
         let mut counterparts = vec![None; own.core.concepts.len()];
         for name in own.subjects() {
-            counterparts[name as usize] = counterpart(&has, name, other);
+            counterparts[name] = counterpart(&has, name, other);
         }
         let has_keys = has_keys_or_rules(other);
         let causes = RootCauses::of(checked, &has);
         for name in own.subjects() {
             // A new name lies within just what everything does, unless a key or a rule applies to it.
-            let known = counterparts[name as usize];
+            let known = counterparts[name];
             let there = known.unwrap_or(THING);
             if known.is_none() && has_keys && has.kind(name) == Concept::Individual {
                 is_exact = false;
             } else if is_open(there) || lacks.is_unsatisfiable(there) {
                 continue;
             } else if has.is_unsatisfiable(name) {
-                items.push([u32::from(causes.root(name) != name), name, NOTHING]);
+                items.push([u32::from(causes.root(name) != name), name.0, NOTHING.0]);
             } else {
                 let is_lacking = |&sup: &ConceptId| {
-                    counterparts[sup as usize].is_none_or(|sup| !lacks.is_below(there, sup))
+                    counterparts[sup].is_none_or(|sup| !lacks.is_below(there, sup))
                 };
                 let above = has.superclasses(name).chain(has.same_individuals(name));
                 let mut direct = None;
@@ -178,7 +179,7 @@ fn subsumptions<'a>(checked: &Checked, has: Taxonomy<'a>, lacks: &Taxonomy) -> D
                     let direct = direct.get_or_insert_with(|| has.direct_superclasses(name));
                     let is_under = |&it: &ConceptId| it == sup || has.is_below(sup, it);
                     let is_direct = is_under(&name) || direct.iter().any(is_under);
-                    items.push([u32::from(!is_direct), name, sup]);
+                    items.push([u32::from(!is_direct), name.0, sup.0]);
                 }
             }
         }

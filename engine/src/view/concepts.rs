@@ -35,7 +35,7 @@ impl<'a> Concepts<'a> {
     pub fn get(&self, id: ConceptId) -> Concept {
         let tables = [&self.ontology.core.concepts, &self.questions.core.concepts];
         let mut all = tables[0].iter().chain(tables[1]).chain(&self.evidence.concepts);
-        *all.nth(id as usize).expect("the id was checked")
+        *all.nth(id.index()).expect("the id was checked")
     }
 
     /// The concept in Manchester syntax.
@@ -59,7 +59,7 @@ impl<'a> Concepts<'a> {
         };
         let stated = self.ontology.core.concepts.len() + self.questions.core.concepts.len();
         let parts = |id: ConceptId| match self.get(id) {
-            _ if (id as usize) < stated => Vec::new(),
+            _ if id.index() < stated => Vec::new(),
             Concept::And(left, right) => vec![left, right],
             Concept::Some(_, filler) => vec![filler],
             _ => Vec::new(),

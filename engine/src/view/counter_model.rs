@@ -223,7 +223,8 @@ impl Reading<'_> {
         let (mut below, mut waiting) = (BTreeSet::new(), vec![role]);
         while let Some(role) = waiting.pop() {
             if below.insert(role) {
-                waiting.extend(sub_roles.range((role, 0)..=(role, RoleId::MAX)).map(|it| it.1));
+                let own = sub_roles.range((role, RoleId(0))..=(role, RoleId::MAX));
+                waiting.extend(own.map(|it| it.1));
             }
         }
         below

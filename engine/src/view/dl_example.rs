@@ -2,6 +2,7 @@
 
 use whycert_certs::GoalId;
 use whycert_certs::dl::{Concept, Expression, Model, Node};
+use whycert_certs::el::ConceptId;
 use whycert_syntax::owl::Dl;
 
 use super::counter_model::Parents;
@@ -32,9 +33,9 @@ pub(super) fn counter_example(
 
 /// The most specific classes and the individuals that a node is in, or its data values.
 pub(super) fn names(dl: &Dl, parents: &Parents, model: &Model, node: Node) -> Vec<String> {
-    let is_shown = |&&name: &&u32| {
+    let is_shown = |&&name: &&ConceptId| {
         !matches!(
-            dl.ontology().concepts[name as usize],
+            dl.ontology().concepts[name],
             Concept::Thing | Concept::Literal | Concept::StandIn
         )
     };

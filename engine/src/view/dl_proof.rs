@@ -48,7 +48,7 @@ pub(super) fn build(
                         support.of(position(steps, earlier) as u32).to_vec()
                     }
                     Law::Part(part) | Law::Apart(part, ..) => {
-                        let axiom = parts[part as usize].1;
+                        let axiom = parts[part].1;
                         Vec::from_iter(axiom.map(|axiom| {
                             *stated.entry(axiom).or_insert_with(|| builder.state(axiom))
                         }))
@@ -62,7 +62,7 @@ pub(super) fn build(
         let is_root = roots.contains(&id);
         // A step that only takes one axiom apart, or only follows a chain, is folded away.
         let follows_chains = step.instances.iter().all(|instance| match instance.law {
-            Law::Part(part) => matches!(parts[part as usize].0, Part::Chain(..)),
+            Law::Part(part) => matches!(parts[part].0, Part::Chain(..)),
             law => !matches!(law, Law::Step(_) | Law::Apart(..)),
         });
         if !is_root && (premises.len() <= 1 || follows_chains) {
@@ -145,7 +145,7 @@ struct Names<'a> {
 impl Names<'_> {
     fn concept(&self, expression: Expression) -> &Concept {
         let mut all = self.dl.ontology().concepts.iter().chain(&self.evidence.concepts);
-        all.nth(expression.concept() as usize).expect("the id was checked")
+        all.nth(expression.concept().index()).expect("the id was checked")
     }
 
     fn is_conclusion(&self, literal: &Literal) -> bool {
@@ -168,7 +168,7 @@ impl Names<'_> {
                 Concept::And(members) => members.iter().map(|it| !it.at(X)).collect(),
                 _ => Vec::new(),
             },
-            Law::Part(part) => match &self.dl.ontology().parts[part as usize].0 {
+            Law::Part(part) => match &self.dl.ontology().parts[part].0 {
                 Part::Cover(members) => members.iter().map(|it| it.at(X)).collect(),
                 _ => Vec::new(),
             },

@@ -41,7 +41,7 @@ impl Derivation<'_> {
             (Asked::Owl(_, asked), Evidence::Dl(evidence)) => {
                 for instance in &evidence.steps[step].instances {
                     if let Law::Part(part) | Law::Apart(part, ..) = instance.law {
-                        asked.dl().ontology().parts[part as usize].1.map(&mut visit);
+                        asked.dl().ontology().parts[part].1.map(&mut visit);
                     }
                 }
             }

@@ -118,11 +118,11 @@ impl Problem for FormalProblem<'_> {
                 let &[(sub, sup)] = &questions.goals[0].inclusions[..] else { return None };
                 let is_name = |it: ConceptId| {
                     matches!(
-                        ontology.core.concepts.get(it as usize),
+                        ontology.core.concepts.get(it.index()),
                         Some(Concept::Class | Concept::Thing | Concept::Nothing)
                     )
                 };
-                (is_name(sub) && is_name(sup)).then(|| vec![sub, sup])
+                (is_name(sub) && is_name(sup)).then(|| vec![sub.0, sup.0])
             }
             _ => None,
         }

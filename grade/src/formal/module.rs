@@ -76,5 +76,5 @@ impl SharedTheory {
 pub(super) fn named_pair(ontology: &owl::Document, goal: &str) -> Option<Fact> {
     let text = ontology.canonical_goal(goal).ok().filter(|it| !it.contains('\\'))?;
     let (sub, sup) = text.strip_prefix("SubClassOf(<")?.strip_suffix(">)")?.split_once("> <")?;
-    Some(vec![ontology.class(sub)?, ontology.class(sup)?])
+    Some(vec![ontology.class(sub)?.0, ontology.class(sup)?.0])
 }

@@ -98,7 +98,7 @@ fn as_fact(questions: &Questions, goal: GoalId) -> Option<Fact> {
     match questions {
         Questions::Datalog(it) => instance(&it.goals[goal].atom, &[]),
         Questions::El(it) => match it.goals[goal].inclusions[..] {
-            [(sub, sup)] => Some(vec![sub, sup]),
+            [(sub, sup)] => Some(vec![sub.0, sup.0]),
             _ => None,
         },
     }
@@ -128,26 +128,26 @@ fn subsumees(core: &Core, fact: &[u32]) -> Vec<Vec<Fact>> {
     let conjuncts = |concept: ConceptId| {
         let (mut all, mut next) = (vec![concept], 0);
         while let Some(&concept) = all.get(next) {
-            if let Some(&Concept::And(left, right)) = core.concepts.get(concept as usize) {
+            if let Some(&Concept::And(left, right)) = core.concepts.get(concept.index()) {
                 all.extend([left, right]);
             }
             next += 1;
         }
         all
     };
-    let is_complex = |it: ConceptId| matches!(core.concepts[it as usize], Concept::And(..));
+    let is_complex = |it: ConceptId| matches!(core.concepts[it], Concept::And(..));
     let concludes = |sup, name| sup == name || is_complex(sup) && conjuncts(sup).contains(&name);
     let is_leaf = |name: ConceptId| {
-        matches!(core.concepts[name as usize], Concept::Class | Concept::Individual)
+        matches!(core.concepts[name], Concept::Class | Concept::Individual)
             && !core
                 .parts
                 .iter()
                 .any(|it| matches!(it.0, Part::Sub(_, sup) if concludes(sup, name)))
     };
     let way = |(part, _): &(Part, _)| match *part {
-        Part::Sub(sub, sup) if concludes(sup, fact[1]) => {
+        Part::Sub(sub, sup) if concludes(sup, ConceptId(fact[1])) => {
             let own = (is_leaf(sub)).then(|| fact.to_vec());
-            Some(conjuncts(sub).into_iter().map(|it| vec![fact[0], it]).chain(own).collect())
+            Some(conjuncts(sub).into_iter().map(|it| vec![fact[0], it.0]).chain(own).collect())
         }
         _ => None,
     };

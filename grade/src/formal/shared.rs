@@ -121,8 +121,8 @@ impl SharedTheory {
             }
             Document::Owl(ontology) => {
                 let text =
-                    |&concept: &ConceptId| ontology.concept_text(concept, Notation::Functional);
-                format!("SubClassOf({} {})", text(&fact[0]), text(&fact[1]))
+                    |concept| ontology.concept_text(ConceptId(concept), Notation::Functional);
+                format!("SubClassOf({} {})", text(fact[0]), text(fact[1]))
             }
         }
     }
@@ -149,10 +149,10 @@ fn subsumptions(taxonomy: &Taxonomy) -> Result<Closure> {
     }
     let core = &taxonomy.ontology.ontology().core;
     let mut closure = Closure::default();
-    closure.facts.extend(taxonomy.pairs().map(|(sub, sup)| (vec![sub, sup], 1)));
+    closure.facts.extend(taxonomy.pairs().map(|(sub, sup)| (vec![sub.0, sup.0], 1)));
     for (part, _) in &core.parts {
         if let whycert_certs::el::Part::Sub(sub, sup) = *part {
-            closure.facts.entry(vec![sub, sup]).and_modify(|wave| *wave = 0);
+            closure.facts.entry(vec![sub.0, sup.0]).and_modify(|wave| *wave = 0);
         }
     }
     closure.empty = Some(taxonomy.unsatisfiable().collect());

@@ -100,9 +100,7 @@ pub(super) fn axioms(
             meter.spend(LITERAL_WORK)?;
             match instance.law {
                 Law::Step(earlier) if seen.insert(earlier) => waiting.push(earlier),
-                Law::Part(part) | Law::Apart(part, ..) => {
-                    axioms.extend(ontology.parts[part as usize].1)
-                }
+                Law::Part(part) | Law::Apart(part, ..) => axioms.extend(ontology.parts[part].1),
                 _ => {}
             }
         }

@@ -3,6 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 use whycert_certs::Lists;
 use whycert_certs::dl::{Concept, LITERAL, Model, Node, Ontology, Role, THING};
+use whycert_certs::el::ConceptId;
 
 use super::sets::Set;
 use crate::failure::{Cause, Result, at, id, require, require_ascending};
@@ -57,7 +58,8 @@ impl Graph {
             (0..nodes).flat_map(|node| model.names.of(node).iter().map(move |&it| (it, node)));
         check_names(ontology, model)?;
         let members = Lists::grouped(named);
-        let mut nominals = (0..).zip(&ontology.concepts).filter(|(_, it)| it.is_nominal());
+        let mut nominals =
+            ConceptId::all().zip(&ontology.concepts).filter(|(_, it)| it.is_nominal());
         ensure(nominals.all(|(it, _)| matches!(*members.of(it), [node] if node < model.fixed)))?;
         check_edges(ontology, model)?;
         check_values(ontology, model)?;
@@ -127,8 +129,7 @@ impl Graph {
 /// Each node is of one sort, and the fixed ones, of which there is at least one, are objects.
 fn check_names(ontology: &Ontology, model: &Model) -> Result<()> {
     ensure(model.fixed > 0 && model.fixed as usize <= model.names.len())?;
-    let is_data =
-        |it| matches!(ontology.concepts[it as usize], Concept::Literal | Concept::Values(_));
+    let is_data = |it| matches!(ontology.concepts[it], Concept::Literal | Concept::Values(_));
     for (node, names) in (0..).zip(model.names.iter()) {
         require_ascending(names)?;
         names.iter().try_for_each(|&name| ensure(at(&ontology.concepts, name)?.is_name()))?;
@@ -174,13 +175,13 @@ fn check_values(ontology: &Ontology, model: &Model) -> Result<()> {
     }
     let mut taken = vec![0; ontology.concepts.len()];
     for (names, width) in model.names.iter().zip(widths) {
-        let mut sets = names.iter().filter_map(|&name| match ontology.concepts[name as usize] {
+        let mut sets = names.iter().filter_map(|&name| match ontology.concepts[name] {
             Concept::Values(size) => Some((name, size?)),
             _ => None,
         });
         if let Some((set, size)) = sets.next() {
-            taken[set as usize] += width;
-            ensure(width > 0 && taken[set as usize] <= size && sets.next().is_none())?;
+            taken[set] += width;
+            ensure(width > 0 && taken[set] <= size && sets.next().is_none())?;
         }
     }
     Ok(())

@@ -157,7 +157,7 @@ impl Checked<'_> {
 fn is_well_formed(ontology: &Ontology) -> bool {
     let Ontology { concepts, parts, .. } = ontology;
     let is_role = |role: &Role| ontology.domain(*role).is_some();
-    let is_known = |it: &Expression| (it.concept() as usize) < concepts.len();
+    let is_known = |it: &Expression| it.concept().index() < concepts.len();
     let concept_fits = |(own, concept): (ConceptId, &Concept)| {
         let fits = match concept {
             Concept::AtLeast(count, role, _) => *count > 0 && is_role(role),
@@ -169,11 +169,11 @@ fn is_well_formed(ontology: &Ontology) -> bool {
     let literal_fits = |literal: &Literal, variables: u32| {
         let term_fits = |term| match term {
             Term::Variable(it) => it < variables,
-            Term::Nominal(it) => concepts.get(it as usize).is_some_and(Concept::is_nominal),
+            Term::Nominal(it) => concepts.get(it.index()).is_some_and(Concept::is_nominal),
             Term::Witness(_) => false,
         };
         let fits = match literal.atom {
-            Atom::In(concept, _) => (concept as usize) < concepts.len(),
+            Atom::In(concept, _) => concept.index() < concepts.len(),
             Atom::Edge(role, ..) => is_role(&role),
             Atom::Same(..) => true,
         };
@@ -188,7 +188,7 @@ fn is_well_formed(ontology: &Ontology) -> bool {
     let mut inclusions = ontology.goals.iter().flat_map(|goal| &goal.inclusions);
     id(2 * concepts.len().max(parts.len())).is_ok()
         && concepts.starts_with(&[Concept::Thing, Concept::Nothing, Concept::Literal])
-        && (0..).zip(concepts).all(concept_fits)
+        && ConceptId::all().zip(concepts).all(concept_fits)
         && parts.iter().all(part_fits)
         && inclusions.all(|(sub, sup)| is_known(sub) && is_known(sup))
 }

@@ -12,6 +12,7 @@ use hashbrown::{HashMap, HashSet};
 use whycert_certs::dl::{
     Axioms, Concept, Expression, Model, Node, Ontology, Part, Refutation, Role, THING,
 };
+use whycert_certs::el::PartId;
 
 use super::LITERAL_WORK;
 use super::graph::{Gives, Graph};
@@ -28,7 +29,7 @@ pub(super) fn check(ontology: &Ontology, model: &Model, work: &Work) -> Result<(
     require_ascending(listed).and(require_ascending(model.refutes.iter().map(|it| it.goal)))?;
     let is_wanted =
         |axiom| model.axioms.has(axiom) && ontology.partial.binary_search(&axiom).is_err();
-    let parts = (0..).zip(&ontology.parts).filter(|(_, part)| part.1.is_none_or(is_wanted));
+    let parts = PartId::all().zip(&ontology.parts).filter(|(_, part)| part.1.is_none_or(is_wanted));
     let chains = parts.clone().filter_map(|(_, part)| match &part.0 {
         Part::Chain(links, role) => Some((links, *role)),
         _ => None,
@@ -116,7 +117,7 @@ impl Reading<'_> {
         while let Some((nodes, expression)) = waiting.pop() {
             self.meter.spend(LITERAL_WORK + nodes.len())?;
             let is_new = !self.sure.contains_key(&expression);
-            match self.ontology.concepts[expression.concept() as usize] {
+            match self.ontology.concepts[expression.concept()] {
                 Concept::And(ref all) if is_new && !expression.is_complement() => {
                     self.meter.store(all.len() / 4)?;
                     waiting.extend(all.iter().map(|&it| (nodes.clone(), it)));
@@ -161,7 +162,7 @@ impl Reading<'_> {
 
     /// What must be evaluated first: the operands, or for a complement their complements.
     fn operands(&self, expression: Expression) -> impl Iterator<Item = Expression> {
-        let operands = self.ontology.concepts[expression.concept() as usize].operands();
+        let operands = self.ontology.concepts[expression.concept()].operands();
         operands.iter().map(move |&it| if expression.is_complement() { !it } else { it })
     }
 
@@ -180,7 +181,7 @@ impl Reading<'_> {
         };
         let operands: Vec<_> = self.operands(expression).map(operand).collect();
         let everything = Set::of(Vec::new()).complement();
-        let set = match self.ontology.concepts[concept as usize] {
+        let set = match self.ontology.concepts[concept] {
             Concept::And(_) => intersection(&operands, &mut self.meter)?,
             Concept::AtLeast(count, role, _) => {
                 self.meter.spend(operands[0].listed.len() / 8)?;

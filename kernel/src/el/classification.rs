@@ -21,7 +21,7 @@ pub(crate) fn check<'a>(
     let mut meter = work.meter();
     require(witnesses.len() == ontology.subjects().count(), Cause::WrongLength)?;
     let is_name = |concept: ConceptId| {
-        let concept = ontology.core.concepts.get(concept as usize);
+        let concept = ontology.core.concepts.get(concept.index());
         matches!(concept, Some(Concept::Class | Concept::Individual))
     };
     let derived_above = Lists::grouped(
@@ -50,7 +50,7 @@ pub(crate) fn check<'a>(
             result.unsatisfiable.push(subject);
             above.clear();
         }
-        (result.above.len()..subject as usize).for_each(|_| result.above.push([]));
+        (result.above.len()..subject.index()).for_each(|_| result.above.push([]));
         result.above.push(above);
     }
     Ok(result)

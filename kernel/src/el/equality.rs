@@ -72,8 +72,7 @@ impl Saturation<'_> {
     ) -> Result<()> {
         self.meter.spend(nodes.len())?;
         let individuals = (0..).zip(nodes).filter_map(|(x, node)| {
-            let is_named =
-                self.tables.concepts.all[node.seed.concept as usize] == Concept::Individual;
+            let is_named = self.tables.concepts.all[node.seed.concept] == Concept::Individual;
             Some((x, node, *node.types.get(&keyed).filter(|_| is_named)?))
         });
         let individuals: Vec<(NodeId, &Node, FactId)> = individuals.collect();

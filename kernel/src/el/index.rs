@@ -45,7 +45,7 @@ impl Index {
         let (mut asserted, mut wanted) = (Vec::new(), Vec::new());
         let (mut told, mut disjoint, mut above, mut ranges) = (vec![], vec![], vec![], vec![]);
         let (mut chains, mut universal, mut paired) = (vec![], vec![], vec![]);
-        for (position, (part, axiom)) in (0..).zip(&tables.parts) {
+        for (position, (part, axiom)) in PartId::all().zip(&tables.parts) {
             let condition = axiom.map_or(Condition::Always, Condition::Axiom);
             match *part {
                 Part::Sub(sub, sup) => told.push((sub, (sup, condition))),
@@ -65,11 +65,12 @@ impl Index {
         }
         let inclusions = goals.iter().flat_map(|goal| &goal.inclusions);
         asserted.extend(inclusions.clone().map(|it| it.0));
-        asserted.extend(told.iter().chain(&ranges).map(|&(_, (sup, _))| sup));
+        asserted.extend(told.iter().map(|&(_, (sup, _))| sup));
+        asserted.extend(ranges.iter().map(|&(_, (range, _))| range));
         wanted.extend(inclusions.map(|it| it.1));
-        wanted.extend(told.iter().chain(&disjoint).map(|&(sub, _)| sub));
+        wanted.extend(told.iter().map(|it| it.0).chain(disjoint.iter().map(|it| it.0)));
 
-        let operands = |concept: ConceptId| match concepts.all[concept as usize] {
+        let operands = |concept: ConceptId| match concepts.all[concept] {
             Concept::And(c, d) => vec![c, d],
             Concept::Some(_, c) => vec![c],
             _ => vec![],
@@ -77,11 +78,11 @@ impl Index {
         let wanted = reachable(concepts.all.len(), wanted, operands);
         let mut conjunctions = vec![Map::<_, Vec<_>>::default(); concepts.all.len()];
         let (mut existentials, mut selves) = (vec![], vec![]);
-        for (name, concept) in concepts.numbered().filter(|it| wanted[it.0 as usize]) {
+        for (name, concept) in concepts.numbered().filter(|it| wanted[it.0]) {
             match concept {
                 Concept::And(c, d) => {
-                    conjunctions[c as usize].entry(d).or_default().push(name);
-                    conjunctions[d as usize].entry(c).or_default().push(name);
+                    conjunctions[c].entry(d).or_default().push(name);
+                    conjunctions[d].entry(c).or_default().push(name);
                 }
                 Concept::Some(r, c) => existentials.push((c, (r, name))),
                 Concept::HasSelf(r) => selves.push((r, name)),
@@ -96,21 +97,21 @@ impl Index {
         };
         let under_self = closure(&below, selves.iter().map(|it| it.0).collect());
         let mut looped = vec![false; tables.roles.len()];
-        chains.iter().for_each(|&(_, _, t, _)| looped[t as usize] = under_self[t as usize]);
+        chains.iter().for_each(|&(_, _, t, _)| looped[t] = under_self[t]);
 
         // A chain is composed only if more than existentials look at its result. Transitivity is
         // spared even then, unless they need its pairs, and cannot take a path edge by edge.
         let ranged = closure(&below, ranges.iter().map(|it| it.0).collect());
         paired.extend(selves.iter().map(|it| it.0));
-        let bringing = chains.iter().filter(|it| ranged[it.2 as usize] && it.1 != it.2);
+        let bringing = chains.iter().filter(|it| ranged[it.2] && it.1 != it.2);
         let seen = bringing.map(|it| it.2).chain(chains.iter().map(|it| it.0));
         let feeding = chains.iter().map(|&(_, s, t, it)| (t, (s, it))).chain(downward);
         let composed = closure(&Lists::grouped(feeding), seen.chain(paired.clone()).collect());
-        for &(r, s, t, _) in chains.iter().filter(|it| composed[it.2 as usize]) {
+        for &(r, s, t, _) in chains.iter().filter(|it| composed[it.2]) {
             paired.extend((s != t).then_some(r).into_iter().chain((r != t).then_some(s)));
         }
         let paired = closure(&below, paired);
-        let kept = |r, s, t| if r == t && s == t { &paired } else { &composed }[t as usize];
+        let kept = |r, s, t: RoleId| if r == t && s == t { &paired } else { &composed }[t];
         let unfolded = Vec::from_iter(chains.extract_if(.., |it| !kept(it.0, it.1, it.2)));
         let over_unfolded = closure(&above, unfolded.iter().map(|it| it.2).collect());
         let unfolded = Lists::grouped(unfolded.iter().map(|&(r, s, t, it)| (t, (r, s, it))));
@@ -118,12 +119,12 @@ impl Index {
         // `r ∘ s ⊑ t` unfolds to `∃r.∃s.C ⊑ ∃t.C`. The new existentials unfold in turn, but for
         // that of transitivity. This ends, since nothing else unfolds at or below an `r`.
         let mut waiting = existentials.clone();
-        waiting.retain(|&(_, (t, _))| over_unfolded[t as usize]);
+        waiting.retain(|&(_, (t, _))| over_unfolded[t]);
         let mut names = Map::from_iter(waiting.iter().map(|&(c, (t, name))| ((t, c, true), name)));
         while let Some((c, (t, name))) = waiting.pop() {
             meter.store(1 + 3 * below.of(t).len() + 6 * unfolded.of(t).len())?;
             let mut some = |role: RoleId, filler: ConceptId, unfolds: bool| -> Result<ConceptId> {
-                let fresh = id(conjunctions.len())?;
+                let fresh = ConceptId(id(conjunctions.len())?);
                 if *names.entry((role, filler, unfolds)).or_insert(fresh) == fresh {
                     conjunctions.push(Map::default());
                     existentials.push((filler, (role, fresh)));
@@ -135,7 +136,7 @@ impl Index {
                 let inner = some(s, c, true)?;
                 told.push((some(r, inner, r != t)?, (name, condition)));
             }
-            for &(r, condition) in below.of(t).iter().filter(|it| over_unfolded[it.0 as usize]) {
+            for &(r, condition) in below.of(t).iter().filter(|it| over_unfolded[it.0]) {
                 told.push((some(r, c, true)?, (name, condition)));
             }
         }

@@ -58,13 +58,15 @@ impl<'a> Interpretation<'a> {
         for (target, listed) in (0..).zip(listed.iter()) {
             pending.extend_from_slice(listed);
             while let Some((role, source)) = pending.pop() {
-                if last_joined[role as usize].replace((source, target)) != Some((source, target)) {
+                if last_joined[role].replace((source, target)) != Some((source, target)) {
                     edges.push((role, source));
                     meter.store(usize::from(edges.len() % 6 == 1) + above.of(role).len() / 50)?;
                     pending.extend(above.of(role).iter().map(|&role| (role, source)));
                 }
             }
-            edges.sort_unstable_by_key(|&(role, source)| u64::from(role) << 32 | u64::from(source));
+            edges.sort_unstable_by_key(|&(role, source)| {
+                u64::from(role.0) << 32 | u64::from(source)
+            });
             edges.dedup();
             targets.extend(edges.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, target)));
             into.push(edges.drain(..));

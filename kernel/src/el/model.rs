@@ -2,7 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 use whycert_certs::Lists;
-use whycert_certs::el::{Concept, Element, Goal, Model, Part, RoleId};
+use whycert_certs::el::{Concept, Element, Goal, Model, Part, PartId, RoleId};
 
 use super::interpretation::Interpretation;
 use super::sets::{Set, Sets};
@@ -30,7 +30,7 @@ pub(super) fn check_all(
 
 impl Interpretation<'_> {
     fn require_each(&self, mut holds: impl FnMut(&Part) -> Result<bool>) -> Result<()> {
-        for (position, (part, _)) in (0..).zip(&self.tables.parts) {
+        for (position, (part, _)) in PartId::all().zip(&self.tables.parts) {
             if !holds(part)? {
                 return Err(Cause::AxiomFails.blaming(Culprit::Part(position)));
             }

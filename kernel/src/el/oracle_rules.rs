@@ -56,7 +56,7 @@ impl Saturation<'_> {
 
     /// `C ⊓ D` gives `C` and `D`, `Self(r)` a loop, and `∃r.C` an edge.
     fn take_apart(&mut self, x: NodeId, concept: ConceptId, this: FactId) -> Result<()> {
-        if !self.index.asserted[concept as usize] {
+        if !self.index.asserted[concept] {
             return Ok(());
         }
         match self.tables.concepts.get(concept)? {
@@ -67,7 +67,7 @@ impl Saturation<'_> {
             Concept::HasSelf(role) => self.agenda.infer(x, Loop(role), Always, &[this]),
             Concept::Some(role, filler) => {
                 let mut seed = Seed::of(filler);
-                if self.tables.roles[role as usize] == Sort::Data {
+                if self.tables.roles[role] == Sort::Data {
                     (seed.entered_by[0], seed.owner) = (Some(role), Some(x));
                 } else if self.tables.concepts.is_nominal(filler) {
                     let a = self.node(seed)?;
@@ -108,7 +108,7 @@ impl Saturation<'_> {
                 .for_each(|&other| agenda.infer(x, Is(NOTHING), condition, &[this, other]));
             members.push(this);
         }
-        let partners = &index.conjunctions[concept as usize];
+        let partners = &index.conjunctions[concept];
         let mut conjoin = |ands: &Vec<ConceptId>, other: FactId| {
             ands.iter().for_each(|&and| agenda.infer(x, Is(and), Always, &[this, other]));
         };
@@ -153,7 +153,7 @@ impl Saturation<'_> {
         let chain =
             |agenda: &mut Agenda, (from, s, t, to), condition: Condition, edges: &[FactId]| {
                 // An edge that is `t` already has brought the ranges of `t`.
-                let brings_range = index.ranged[t as usize] && s != t;
+                let brings_range = index.ranged[t] && s != t;
                 agenda.infer(
                     from,
                     if brings_range { Chained(t, to) } else { Edge(t, to) },
@@ -175,7 +175,7 @@ impl Saturation<'_> {
             }
         }
         // Only a chain can close a loop on one element where the nodes show a cycle.
-        if x == y && index.looped[role as usize] {
+        if x == y && index.looped[role] {
             agenda.infer(x, Loop(role), Doubtful, &[this]);
         }
         self.meter.spend(index.chains_from.of(role).len() + index.chains_to.of(role).len())

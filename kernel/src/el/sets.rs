@@ -1,7 +1,7 @@
 //! Numbered sets of a model's elements.
 
-use whycert_certs::Lists;
 use whycert_certs::el::Element;
+use whycert_certs::{Id, Lists};
 
 #[derive(Default)]
 pub(super) struct Sets {
@@ -31,7 +31,7 @@ impl Sets {
     }
 
     #[inline]
-    pub fn of(&self, id: u32) -> Set<'_> {
+    pub fn of(&self, id: impl Id) -> Set<'_> {
         Set { elements: self.lists.of(id), bits: self.bits.of(id) }
     }
 }

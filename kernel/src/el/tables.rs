@@ -37,7 +37,7 @@ impl<'a> Tables<'a> {
         ensure(own.concepts.starts_with(&[Concept::Thing, Concept::Nothing, Concept::Literal]))?;
         for &concept in own.concepts.iter().chain(&added.concepts) {
             let built_in = matches!(concept, Concept::Thing | Concept::Nothing | Concept::Literal);
-            ensure(!built_in || tables.concepts.all.len() <= LITERAL as usize)?;
+            ensure(!built_in || tables.concepts.all.len() <= LITERAL.index())?;
             ensure(!matches!(concept, Concept::Only(..)))?;
             tables.concepts.push(concept, &tables.roles)?;
         }
@@ -106,7 +106,7 @@ impl Concepts {
     }
 
     pub fn numbered(&self) -> impl DoubleEndedIterator<Item = (ConceptId, Concept)> + Clone {
-        (0..ConceptId::MAX).zip(self.all.iter().copied())
+        (0..u32::MAX).map(ConceptId).zip(self.all.iter().copied())
     }
 
     pub fn sort(&self, concept: ConceptId) -> Result<Option<Sort>> {
@@ -120,12 +120,12 @@ impl Concepts {
 
     /// Whether the concept has exactly one element.
     pub fn is_nominal(&self, concept: ConceptId) -> bool {
-        self.is_named(concept) || self.all.get(concept as usize) == Some(&Concept::Anonymous)
+        self.is_named(concept) || self.all.get(concept.index()) == Some(&Concept::Anonymous)
     }
 
     /// Whether the concept is a nominal that keys apply to.
     pub fn is_named(&self, concept: ConceptId) -> bool {
-        matches!(self.all.get(concept as usize), Some(Concept::Individual | Concept::Value))
+        matches!(self.all.get(concept.index()), Some(Concept::Individual | Concept::Value))
     }
 }
 

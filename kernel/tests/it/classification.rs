@@ -2,17 +2,17 @@
 
 use whycert_certs::Claim;
 use whycert_certs::el::Witness::{self, Element, Open, Unsatisfiable};
-use whycert_certs::el::{NOTHING, Step};
+use whycert_certs::el::{ConceptId, NOTHING, PartId, Step};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Classification, Culprit, Statement};
 
 use crate::support::el::Ontology;
 use crate::support::{Verdict, rejected, verified};
 
-const A: u32 = 3;
-const B: u32 = 4;
-const C: u32 = 5;
-const INDIVIDUAL: u32 = 6;
+const A: ConceptId = ConceptId(3);
+const B: ConceptId = ConceptId(4);
+const C: ConceptId = ConceptId(5);
+const INDIVIDUAL: ConceptId = ConceptId(6);
 const RIGHT: [Witness; 5] =
     [Element(0, 0), Element(0, 1), Element(0, 2), Unsatisfiable, Element(0, 3)];
 
@@ -21,15 +21,15 @@ fn classify(witnesses: &[Witness], alter: fn(&mut Vec<Step>)) -> Verdict {
         Ontology::new("A < B; C < bot; a < A; A < ?").with_model("| A B ? | B | a A B ? || int");
     ontology.evidence.steps = vec![
         Step::Reflexivity(A),
-        Step::Told(1, 0),
-        Step::Told(2, 3),
+        Step::Told(1, PartId(0)),
+        Step::Told(2, PartId(3)),
         Step::Reflexivity(C),
-        Step::Told(1, 1),
+        Step::Told(1, PartId(1)),
         Step::Empty(1, A),
         Step::Reflexivity(INDIVIDUAL),
-        Step::Told(1, 2),
-        Step::Told(2, 2),
-        Step::Told(1, 0),
+        Step::Told(1, PartId(2)),
+        Step::Told(2, PartId(2)),
+        Step::Told(1, PartId(0)),
     ];
     alter(&mut ontology.evidence.steps);
     ontology.check(Claim::Classification { witnesses: witnesses.to_vec() })
@@ -44,7 +44,7 @@ fn with(subject: usize, witness: Witness) -> Verdict {
 #[test]
 fn the_result_holds_the_names_above_each_subject() {
     let above =
-        [&[][..], &[], &[], &[B], &[], &[], &[A, B]].map(<[u32]>::to_vec).into_iter().collect();
+        [&[][..], &[], &[], &[B], &[], &[], &[A, B]].map(<[_]>::to_vec).into_iter().collect();
     let expected = Classification { above, unsatisfiable: vec![C], open: vec![] };
     assert_eq!(verified(classify(&RIGHT, |_| {})), Statement::Classification(expected.clone()));
     let open = Classification { open: vec![A], ..expected };

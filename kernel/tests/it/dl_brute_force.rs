@@ -6,6 +6,7 @@ use whycert_certs::dl::{
     Automaton, Concept, Edge, Evidence, Expression, Instance, Law, Literal, Model, Node, Part,
     Refutation, Role, Step, THING, Term, Witness,
 };
+use whycert_certs::el::{ConceptId, PartId};
 use whycert_kernel::Cause;
 
 use crate::support::dl::*;
@@ -52,7 +53,7 @@ fn random_graph(rng: &mut Rng) -> Model {
     );
     let mut model = graph(fixed, &Vec::from_iter(classes.iter().map(Vec::as_slice)), &[]);
     if fixed > 1 && rng.bool() {
-        let moved = |(node, names): (usize, &[u32])| {
+        let moved = |(node, names): (usize, &[ConceptId])| {
             let others = names.iter().copied().filter(|&it| it != BLANK.concept());
             Vec::from_iter(others.chain((node == 1).then_some(BLANK.concept())))
         };
@@ -152,8 +153,8 @@ fn random_literal(rng: &mut Rng, all: &[Expression], terms: &[Term]) -> Literal 
 /// Any law at any terms.
 fn random_instance(rng: &mut Rng, case: &Case, all: &[Expression], pool: &[Term]) -> Instance {
     let terms = Vec::from_iter((0..rng.usize(1..4)).map(|_| pool[rng.usize(..pool.len())]));
-    let (part, concept) =
-        (rng.u32(..case.0.parts.len() as u32), rng.u32(9..case.0.concepts.len() as u32));
+    let part = PartId(rng.u32(..case.0.parts.len() as u32));
+    let concept = ConceptId(rng.u32(9..case.0.concepts.len() as u32));
     let law = match rng.u8(..11) {
         0 | 1 => Law::Part(part),
         2 => Law::Apart(part, rng.u32(..2), rng.u32(..2)),
@@ -182,9 +183,7 @@ fn value(
         Term::Nominal(it) => world.element(it),
         Term::Witness(it) => {
             let Witness { of, concept, index } = evidence.witnesses[it as usize];
-            let Concept::AtLeast(_, role, filler) = case.0.concepts[concept as usize] else {
-                panic!()
-            };
+            let Concept::AtLeast(_, role, filler) = case.0.concepts[concept] else { panic!() };
             let of = value(world, case, evidence, variables, of);
             world.successors(&case.0, of, role, filler).get(index as usize).copied().unwrap_or(0)
         }
@@ -203,7 +202,7 @@ fn an_accepted_step_is_true_in_every_small_model() {
             continue;
         }
         let mut pool = vec![X, Y, Term::Nominal(ANN.concept()), Term::Nominal(BLANK.concept())];
-        for (id, concept) in (0..).zip(&case.0.concepts) {
+        for (id, concept) in ConceptId::all().zip(&case.0.concepts) {
             let &Concept::AtLeast(count, ..) = concept else { continue };
             for index in 0..count {
                 let of = if rng.u8(..4) > 0 { X } else { pool[rng.usize(..pool.len())] };
@@ -213,7 +212,9 @@ fn an_accepted_step_is_true_in_every_small_model() {
         }
         let mut clause = Vec::new();
         for &one in &pool {
-            clause.extend((0..case.0.concepts.len() as u32).map(|it| Expression::of(it).at(one)));
+            clause.extend(
+                ConceptId::below(case.0.concepts.len()).map(|it| Expression::of(it).at(one)),
+            );
             clause.extend(
                 pool.iter().flat_map(|&other| {
                     [R.joins(one, other), S.joins(one, other), one.equals(other)]

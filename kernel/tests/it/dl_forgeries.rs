@@ -5,6 +5,7 @@ use whycert_certs::dl::{
     Automaton, Axioms, Concept, Evidence, Expression, Instance, Law, Literal, Model, Part, Proof,
     Refutation, Role, Step, Term, Witness,
 };
+use whycert_certs::el::ConceptId;
 use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, StepId, el};
 use whycert_kernel::{Cause, Statement};
 
@@ -138,7 +139,7 @@ fn a_data_successor_is_no_object() {
             &[at(Law::Domain(DATA.inverse()), &[Y, X])],
         )
     };
-    assert_eq!((is(Expression::of(2)), is(ANY)), (Ok(()), Err(Cause::WrongPremise)));
+    assert_eq!((is(Expression::of(ConceptId(2))), is(ANY)), (Ok(()), Err(Cause::WrongPremise)));
 }
 
 #[test]
@@ -147,7 +148,7 @@ fn the_evidence_adds_no_name_and_no_circular_concept() {
         |concept| Case::new().accepts(Evidence { concepts: vec![concept], ..Evidence::default() });
     assert_eq!(with(Concept::AtLeast(1, R, A)), Ok(()));
     assert_eq!(with(Concept::Individual), Err(Cause::WrongConcept));
-    assert_eq!(with(Concept::AtLeast(1, R, !Expression::of(9))), Err(Cause::NoSuchItem));
+    assert_eq!(with(Concept::AtLeast(1, R, !Expression::of(ConceptId(9)))), Err(Cause::NoSuchItem));
 }
 
 #[test]
@@ -368,7 +369,7 @@ fn each_question_of_a_list_needs_its_proof_or_model() {
 #[test]
 fn several_elements_refute_between_them_what_is_not_derived() {
     let case = Case::new();
-    let classify = |elements: &[(u32, u32, u32)]| {
+    let classify = |elements: &[(ConceptId, u32, u32)]| {
         let models = vec![graph(3, &[&[A], &[A, B], &[]], &[])];
         let witnesses = vec![
             el::Witness::Open,

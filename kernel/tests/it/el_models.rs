@@ -1,12 +1,12 @@
 //! Counter-models: each kind of part and concept, true in one model and false in another.
 
-use whycert_certs::el::Model;
+use whycert_certs::el::{Model, PartId, RoleId};
 use whycert_certs::{Claim, GoalId};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Culprit, Statement};
 
 use crate::support::el::Ontology;
-use crate::support::{Verdict, rejected, verified};
+use crate::support::{Verdict, ids, rejected, verified};
 
 const NOT_ENTAILED: Claim = Claim::NotEntailed { goal: GoalId(0), model: 0 };
 
@@ -24,7 +24,7 @@ fn separates(axioms: &str, models: &[&str], others: &[&str]) {
             "{model}"
         );
     }
-    let last = Culprit::Part(axioms.matches(';').count() as u32);
+    let last = Culprit::Part(PartId::from_index(axioms.matches(';').count()));
     for model in others {
         assert_eq!(rejected(consistent(axioms, model), AxiomFails), Some(last.clone()), "{model}");
     }
@@ -163,8 +163,8 @@ fn the_tables_of_a_model_fit_together() {
     rejected(altered(|model| *model = Model::default()), IllFormedModel);
     rejected(altered(|model| model.objects = 2), IllFormedModel);
     rejected(altered(|model| model.edges.push([])), WrongLength);
-    rejected(altered(|model| model.names = [[3, 3]].into_iter().collect()), NotAscending);
-    rejected(altered(|model| model.names = [[3, 4]].into_iter().collect()), IllFormedModel);
-    rejected(altered(|model| model.names = [[999]].into_iter().collect()), NoSuchItem);
-    rejected(altered(|model| model.edges = [[(99, 0)]].into_iter().collect()), NoSuchItem);
+    rejected(altered(|model| model.names = [ids(&[3, 3])].into_iter().collect()), NotAscending);
+    rejected(altered(|model| model.names = [ids(&[3, 4])].into_iter().collect()), IllFormedModel);
+    rejected(altered(|model| model.names = [ids(&[999])].into_iter().collect()), NoSuchItem);
+    rejected(altered(|model| model.edges = [[(RoleId(99), 0)]].into_iter().collect()), NoSuchItem);
 }

@@ -1,6 +1,6 @@
 //! Every rule of an EL derivation, accepted and rejected.
 
-use whycert_certs::el::{Concept, NOTHING, Part, Step};
+use whycert_certs::el::{Concept, ConceptId, LITERAL, NOTHING, Part, PartId, RoleId, Step, THING};
 use whycert_certs::{Claim, GoalId, StepId};
 use whycert_kernel::Cause::{self, *};
 use whycert_kernel::{Conclusion, Culprit, Statement};
@@ -26,11 +26,11 @@ fn premise(ontology: &mut Ontology, premise: Conclusion) -> u32 {
         Conclusion::Sub(x, c) => {
             ontology.parts.push((Part::Sub(x, NOTHING), None));
             ontology.step(Step::Reflexivity(x));
-            ontology.step(Step::Told(1, ontology.parts.len() as u32 - 1));
+            ontology.step(Step::Told(1, PartId::from_index(ontology.parts.len() - 1)));
             ontology.step(Step::Empty(1, c))
         }
         Conclusion::Link(x, r, y) => {
-            let some = 100 + ontology.evidence.concepts.len() as u32;
+            let some = ConceptId::from_index(100 + ontology.evidence.concepts.len());
             ontology.evidence.concepts.push(Concept::Some(r, y));
             self::premise(ontology, Conclusion::Sub(x, some));
             ontology.step(Step::Reflexivity(y));
@@ -53,7 +53,7 @@ fn apply(rule: &str, fields: &str) -> (Ontology, StepId) {
             others.push(
                 field
                     .strip_prefix('#')
-                    .map_or_else(|| ontology.concept(field), |id| id.parse().unwrap()),
+                    .map_or_else(|| ontology.concept(field).0, |id| id.parse().unwrap()),
             );
         }
     }
@@ -340,7 +340,8 @@ fn key() {
 fn a_step_cites_earlier_steps_only() {
     for back in [0, 2, u32::MAX] {
         let mut ontology = Ontology::new("A < A").asking("");
-        ontology.evidence.steps = vec![Step::Reflexivity(3), Step::Told(back, 0)];
+        ontology.evidence.steps =
+            vec![Step::Reflexivity(ConceptId(3)), Step::Told(back, PartId(0))];
         assert_eq!(
             rejected(ontology.check(NO_INCLUSIONS), NotEarlier),
             Some(Culprit::Step(StepId(1)))
@@ -353,11 +354,11 @@ fn evidence_adds_no_names_and_no_cycles() {
     for (concept, cause) in [
         (Concept::Individual, WrongConcept),
         (Concept::Thing, WrongConcept),
-        (Concept::And(100, 0), NoSuchItem),
-        (Concept::And(0, 100), NoSuchItem),
-        (Concept::Some(99, 0), NoSuchItem),
-        (Concept::And(0, 2), WrongConcept),
-        (Concept::Some(role("d"), 0), WrongConcept),
+        (Concept::And(ConceptId(100), THING), NoSuchItem),
+        (Concept::And(THING, ConceptId(100)), NoSuchItem),
+        (Concept::Some(RoleId(99), THING), NoSuchItem),
+        (Concept::And(THING, LITERAL), WrongConcept),
+        (Concept::Some(role("d"), THING), WrongConcept),
         (Concept::HasSelf(role("d")), WrongConcept),
     ] {
         let mut ontology = Ontology::new("").asking("");
@@ -373,12 +374,12 @@ fn merged(goal: &str) -> Ontology {
     ontology.evidence.steps = vec![
         Step::Suppose(a),
         Step::Reflexivity(a),
-        Step::Told(1, 0),
+        Step::Told(1, PartId(0)),
         Step::Merge(3, 1),
         Step::Transitivity(2, 1),
         Step::Suppose(b),
         Step::Reflexivity(b),
-        Step::Told(1, 1),
+        Step::Told(1, PartId(1)),
         Step::Merge(3, 1),
         Step::Transitivity(2, 6),
     ];

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use whycert_certs::datalog::{self, MAX_STRING, RelationId, RuleId, Value};
-use whycert_certs::el::Step;
+use whycert_certs::el::{ConceptId, Step};
 use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, StepId};
 use whycert_kernel::{Failure, Limit, Options};
 
@@ -100,7 +100,7 @@ fn a_string_that_is_computed_again_is_stored_once() {
 fn padding_buys_no_memory() {
     let members: String = (0..2000).map(|_| "A < A,").collect();
     let mut ontology = Ontology::new("").asking(&members);
-    ontology.evidence.steps = vec![Step::Reflexivity(0); 100_000];
+    ontology.evidence.steps = vec![Step::Reflexivity(ConceptId(0)); 100_000];
     let repeated = Explanation { goals: vec![GoalId(0); 10_000], ..list(&[&[]], Coverage::Some) };
     assert_eq!(undecided(ontology.check(Claim::Justifications(repeated))), Limit::Work);
 }

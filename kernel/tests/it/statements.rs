@@ -1,7 +1,7 @@
 //! The certificate is about this theory and these goals, and the finding says no more than it may.
 
 use whycert_certs::datalog::{self, Literal, RelationId, Term, Value};
-use whycert_certs::el::{self, Axiom, Concept, Part, Step, Witness};
+use whycert_certs::el::{self, Axiom, Concept, ConceptId, Part, PartId, RoleId, Step, Witness};
 use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, Questions, StepId, Theory};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Checker, Failure, Limit, Options};
@@ -19,7 +19,7 @@ fn entailed() -> Claim {
 fn ontology() -> Ontology {
     let mut ontology =
         Ontology::new("A < B; A < A").asking("A < B").asking("B < A").with_model("| B | A B");
-    ontology.evidence.steps = vec![Step::Reflexivity(3), Step::Told(1, 0)];
+    ontology.evidence.steps = vec![Step::Reflexivity(ConceptId(3)), Step::Told(1, PartId(0))];
     ontology
 }
 
@@ -123,12 +123,12 @@ fn an_ill_formed_ontology_is_refused() {
     let alterations: [fn(&mut el::Core, &mut el::Core); 8] = [
         |own, _| own.concepts.swap(0, 1),
         |own, _| own.concepts[9] = Concept::Literal,
-        |own, _| own.concepts[9] = Concept::Only(0, 0),
-        |own, _| own.concepts[9] = Concept::Some(0, 9),
+        |own, _| own.concepts[9] = Concept::Only(RoleId(0), ConceptId(0)),
+        |own, _| own.concepts[9] = Concept::Some(RoleId(0), ConceptId(9)),
         |own, _| own.parts[0].1 = Some(AxiomId(2)),
-        |own, _| own.parts[0].0 = Part::Disjoint(vec![4, 3]),
-        |own, _| own.parts[0].0 = Part::Key(3, vec![99]),
-        |_, added| added.parts.push((Part::Sub(3, 3), Some(AxiomId(0)))),
+        |own, _| own.parts[0].0 = Part::Disjoint(vec![ConceptId(4), ConceptId(3)]),
+        |own, _| own.parts[0].0 = Part::Key(ConceptId(3), vec![RoleId(99)]),
+        |_, added| added.parts.push((Part::Sub(ConceptId(3), ConceptId(3)), Some(AxiomId(0)))),
     ];
     for alter in alterations {
         let mut case = ontology().case(vec![entailed()]);

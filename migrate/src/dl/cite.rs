@@ -19,7 +19,7 @@ pub fn cite(asked: &Asked, evidence: &Evidence, roots: impl Iterator<Item = Step
         let step = &evidence.steps[id];
         used.step(step);
         for (part, positions) in step.instances.iter().filter_map(|it| cited_part(it.law)) {
-            used.part(&form.parts[part as usize].0, positions);
+            used.part(&form.parts[part].0, positions);
             parts.insert(part);
         }
     }
@@ -30,15 +30,13 @@ pub fn cite(asked: &Asked, evidence: &Evidence, roots: impl Iterator<Item = Step
     }
     let mut concepts = Vec::new();
     while let Some(id) = used.concepts.pop_last() {
-        let own = form.concepts.get(id as usize);
-        used.structure(
-            own.unwrap_or_else(|| &evidence.concepts[id as usize - form.concepts.len()]),
-        );
+        let own = form.concepts.get(id.index());
+        used.structure(own.unwrap_or_else(|| &evidence.concepts[id.index() - form.concepts.len()]));
         concepts.extend(own.map(|concept| (id, concept.clone(), dl.name_term(id))));
     }
     concepts.reverse();
 
-    let axioms = BTreeSet::from_iter(parts.iter().filter_map(|&it| form.parts[it as usize].1));
+    let axioms = BTreeSet::from_iter(parts.iter().filter_map(|&it| form.parts[it].1));
     let axioms = axioms.iter().map(|&id| (id, asked.document().axiom_term(id)));
     let properties = used.properties.iter().map(|&id| (id, dl.property_terms()[id as usize]));
     let named = axioms.clone().map(|it| it.1).chain(properties.clone().map(|it| it.1));
@@ -49,14 +47,14 @@ pub fn cite(asked: &Asked, evidence: &Evidence, roots: impl Iterator<Item = Step
         (concept_gaps.gap(id), concept, term.map(|it| citing.position(it)))
     });
     let parts = parts.into_iter().map(|id| {
-        let (part, axiom) = form.parts[id as usize].clone();
+        let (part, axiom) = form.parts[id].clone();
         (part_gaps.gap(id), part, axiom)
     });
     OfDlForm {
         terms: citing.terms(),
         axioms: citing.with_gaps(axioms),
         concepts: concepts.collect(),
-        added_from: form.concepts.len() as ConceptId,
+        added_from: ConceptId::from_index(form.concepts.len()),
         properties: citing.with_gaps(properties),
         parts: parts.collect(),
     }

@@ -9,6 +9,7 @@ pub(crate) use relocate::Relocated;
 use whycert_certs::dl::{
     Atom, Concept, ConceptId, Expression, Law, Literal, Part, Role, Step, Term,
 };
+use whycert_certs::el::PartId;
 use whycert_certs::{Lists, StepId};
 
 /// None if a step cites one that is not earlier.
@@ -123,7 +124,7 @@ trait Renaming {
 }
 
 /// The part that a law cites, with the positions of two members if it sets those apart.
-fn cited_part(law: Law) -> Option<(u32, [u32; 2])> {
+fn cited_part(law: Law) -> Option<(PartId, [u32; 2])> {
     match law {
         Law::Part(part) => Some((part, [0, 0])),
         Law::Apart(part, one, other) => Some((part, [one, other])),

@@ -7,7 +7,7 @@ use whycert_certs::citations::OfDlForm;
 use whycert_certs::dl::{
     Concept, ConceptId, Evidence, Expression, Law, Part, PartId, Step, Witness,
 };
-use whycert_certs::{AxiomId, Lists, StepId, Text};
+use whycert_certs::{AxiomId, Id, Lists, StepId, Text};
 use whycert_syntax::Asked;
 use whycert_syntax::owl::{Dl, Document};
 
@@ -121,7 +121,7 @@ impl<'a> Target<'a> {
             });
             it.witnesses.push(new);
         }
-        for (id, (part, axiom)) in (0..).zip(&dl.ontology().parts) {
+        for (id, (part, axiom)) in PartId::all().zip(&dl.ontology().parts) {
             match part {
                 Part::Disjoint(_) | Part::DisjointRoles(_) => {
                     it.disjoint.entry(*axiom).or_default().push(id)
@@ -141,23 +141,23 @@ impl<'a> Target<'a> {
         self.properties = citations.properties.iter().filter_map(property).collect();
 
         let names =
-            unique((0..form.len() as ConceptId).filter_map(|it| Some((dl.name_term(it)?, it))));
+            unique(ConceptId::below(form.len()).filter_map(|it| Some((dl.name_term(it)?, it))));
         let mut complex: HashMap<Concept, ConceptId> =
-            form.iter().chain(&onto.concepts).cloned().zip(0..).collect();
+            form.iter().chain(&onto.concepts).cloned().zip(ConceptId::all()).collect();
         let mut gaps = Gaps::default();
         let stated =
             citations.concepts.iter().map(|(gap, concept, term)| (gaps.id(*gap), concept, *term));
         let added = old
             .concepts
             .iter()
-            .zip(citations.added_from..ConceptId::MAX)
+            .zip((citations.added_from.0..u32::MAX).map(ConceptId))
             .map(|(it, id)| (id, it, None));
         for (id, concept, term) in stated.chain(added) {
             let new = match (self.structure(concept), term) {
                 (None, _) => None,
-                (Some(name), Some(term)) => copy(term)
-                    .and_then(|it| *names.get(&it)?)
-                    .filter(|&it| form[it as usize] == name),
+                (Some(name), Some(term)) => {
+                    copy(term).and_then(|it| *names.get(&it)?).filter(|&it| form[it] == name)
+                }
                 (Some(Concept::And(members)), _) => {
                     let mut ascending = members.clone();
                     ascending.sort_unstable();
@@ -167,7 +167,7 @@ impl<'a> Target<'a> {
                 (Some(concept @ Concept::AtLeast(..)), _) => {
                     Some(*complex.entry(concept).or_insert_with_key(|concept| {
                         onto.concepts.push(concept.clone());
-                        (form.len() + onto.concepts.len() - 1) as ConceptId
+                        ConceptId::from_index(form.len() + onto.concepts.len() - 1)
                     }))
                 }
                 (Some(concept), _) => complex.get(&concept).copied(),
@@ -182,7 +182,7 @@ impl<'a> Target<'a> {
         for law in step.instances.iter_mut().map(|it| &mut it.law) {
             if let Law::AndElim(and, position) = law {
                 let member = self.members.get(and)?.get(*position as usize)?;
-                let members = self.dl.ontology().concepts[*and as usize].operands();
+                let members = self.dl.ontology().concepts[*and].operands();
                 *position = members.binary_search(member).ok()? as u32;
             } else if let Some((part, positions)) = cited_part(*law) {
                 *law = self.law_of_part(part, positions)?;
@@ -198,7 +198,7 @@ impl<'a> Target<'a> {
             axiom.map(|it| self.relocated.axiom(it)).transpose().ok()?,
         );
         let apart = |&id: &PartId| {
-            let [one, other] = match (&self.dl.ontology().parts[id as usize].0, &part) {
+            let [one, other] = match (&self.dl.ontology().parts[id].0, &part) {
                 (Part::Disjoint(all), Part::Disjoint(two)) => find_both(all, two)?,
                 (Part::DisjointRoles(all), Part::DisjointRoles(two)) => find_both(all, two)?,
                 _ => return None,
@@ -225,7 +225,7 @@ impl Renaming for Target<'_> {
 }
 
 /// The id of each key; but none if there are several, as for the fresh names of two goals.
-fn unique<K: Hash + Eq>(pairs: impl Iterator<Item = (K, u32)>) -> HashMap<K, Option<u32>> {
+fn unique<K: Hash + Eq, I: Id>(pairs: impl Iterator<Item = (K, I)>) -> HashMap<K, Option<I>> {
     let mut ids = HashMap::new();
     pairs.for_each(|(key, id)| _ = ids.entry(key).and_modify(|it| *it = None).or_insert(Some(id)));
     ids

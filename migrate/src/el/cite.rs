@@ -51,16 +51,16 @@ pub fn cite(
     // A concept refers to earlier ones alone.
     let mut concepts = Vec::new();
     while let Some(id) = used.concepts.pop_last() {
-        let own = table.get(id as usize).copied();
+        let own = table.get(id.index()).copied();
         let mut concept =
-            own.map_or_else(|| evidence.concepts[id as usize - table.len()], |it| it.0);
+            own.map_or_else(|| evidence.concepts[id.index() - table.len()], |it| it.0);
         used.add(ids_of_concept(&mut concept));
         concepts.extend(own.map(|(concept, term)| (id, concept, term)));
     }
     concepts.reverse();
 
     let axioms = axioms.iter().map(|&id| (id, asked.document().axiom_term(id)));
-    let roles = used.roles.iter().map(|&id| (id, asked.tables().roles[id as usize].1));
+    let roles = used.roles.iter().map(|&id| (id, asked.tables().roles[id].1));
     let names = concepts.iter().filter_map(|it| it.2);
     let roots = axioms.clone().map(|it| it.1).chain(roles.clone().map(|it| it.1)).chain(names);
     let citing = Citing::new(&asked.tables().terms, roots.collect());
@@ -72,7 +72,7 @@ pub fn cite(
         terms: citing.terms(),
         axioms: citing.with_gaps(axioms),
         concepts: concepts.into_iter().map(concept).collect(),
-        added_from: table.len() as ConceptId,
+        added_from: ConceptId::from_index(table.len()),
         roles: citing.with_gaps(roles),
         parts,
         apart,

@@ -38,7 +38,8 @@ impl<'a> Relocated<'a> {
     /// The new id of each cited name and role that the ontology or the goals have.
     fn names(&self, asked: &owl::Asked) -> (HashMap<ConceptId, Old>, HashMap<RoleId, RoleId>) {
         let term = self.cited.copies_in(&asked.tables().terms);
-        let role_ids: HashMap<_, _> = asked.tables().roles.iter().map(|it| it.1).zip(0..).collect();
+        let role_ids: HashMap<_, _> =
+            asked.tables().roles.iter().map(|it| it.1).zip(RoleId::all()).collect();
         let mut gaps = Gaps::default();
         let roles =
             self.citations.roles.iter().filter_map(|&(gap, position)| {
@@ -157,14 +158,14 @@ impl<'a> Target<'a> {
             .concepts
             .iter()
             .copied()
-            .zip(asked.tables().concepts.len() as ConceptId..)
+            .zip(ConceptId::from_index(asked.tables().concepts.len()).onward())
             .collect();
         let (parts, above, disjoint_in) = Default::default();
         let mut it =
             Target { relocated, asked, onto, cited, roles, added, parts, above, disjoint_in };
         let mut is_cited = vec![false; asked.document().ontology().axioms.len()];
         relocated.cited.axioms.values().flatten().for_each(|&axiom| is_cited[axiom] = true);
-        for (id, (part, axiom)) in (0..).zip(asked.parts()) {
+        for (id, (part, axiom)) in PartId::all().zip(asked.parts()) {
             if axiom.is_none_or(|axiom| is_cited[axiom]) {
                 it.parts.entry(part).or_insert(id);
             }
@@ -237,8 +238,7 @@ impl<'a> Target<'a> {
         while let Some((concept, path)) = paths.get(next).cloned() {
             for &(sup, part) in self.above.get(&concept).into_iter().flatten() {
                 let Tables { concepts, terms, .. } = self.asked.tables();
-                let is_named =
-                    concepts[sup as usize].1.is_some_and(|it| terms.op(it) == Op::Datatype);
+                let is_named = concepts[sup].1.is_some_and(|it| terms.op(it) == Op::Datatype);
                 if is_named && paths.iter().all(|it| it.0 != sup) {
                     paths.push((sup, [&path[..], &[part]].concat()));
                 }
@@ -273,8 +273,9 @@ impl<'a> Target<'a> {
                 }
                 Some(&Old::Complex(concept)) => concept,
                 None => {
-                    let position = id.checked_sub(self.relocated.citations.added_from)?;
-                    *self.relocated.old.concepts.get(position as usize)?
+                    let position =
+                        id.index().checked_sub(self.relocated.citations.added_from.index())?;
+                    *self.relocated.old.concepts.get(position)?
                 }
             };
             let ids = ids_of_concept(&mut concept);
@@ -293,7 +294,8 @@ impl<'a> Target<'a> {
         self.asked.tables().complex_concept(concept).unwrap_or_else(|| {
             *self.added.entry(concept).or_insert_with(|| {
                 self.onto.concepts.push(concept);
-                (self.asked.tables().concepts.len() + self.onto.concepts.len() - 1) as ConceptId
+                let count = self.asked.tables().concepts.len() + self.onto.concepts.len();
+                ConceptId::from_index(count - 1)
             })
         })
     }

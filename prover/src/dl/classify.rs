@@ -56,7 +56,7 @@ fn is_subject(concept: &Concept) -> bool {
 }
 
 fn subject_ids(ontology: &Ontology) -> impl Iterator<Item = ConceptId> {
-    (0..).zip(&ontology.concepts).filter(|it| is_subject(it.1)).map(|it| it.0)
+    ConceptId::all().zip(&ontology.concepts).filter(|it| is_subject(it.1)).map(|it| it.0)
 }
 
 fn index_of(ontology: &Ontology) -> Index<'_> {
@@ -68,8 +68,7 @@ fn search(worlds: &mut Worlds) -> Result<Vec<Subject>, Error> {
     let index = worlds.search.shared.index;
     let ontology = index.ontology;
     let has = |name: ConceptId| Lit::has(index.compiled.names[&name], CENTRE);
-    let is_superclass =
-        |name: ConceptId| name != THING && is_subject(&ontology.concepts[name as usize]);
+    let is_superclass = |name: ConceptId| name != THING && is_subject(&ontology.concepts[name]);
     let mut subjects =
         Vec::from_iter(subject_ids(ontology).map(|id| Subject { id, ..Subject::default() }));
 

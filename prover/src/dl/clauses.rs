@@ -44,7 +44,7 @@ pub fn compile<'a>(
         compiler.name(concept);
     }
     compiler.clause(vec![(compiler.out.names[&NOTHING], false)], Reason::Laws(Vec::new()));
-    for (id, (part, axiom)) in (0..).zip(&ontology.parts) {
+    for (id, (part, axiom)) in PartId::all().zip(&ontology.parts) {
         if axiom.is_none_or(|axiom| axioms.has(axiom)) {
             compiler.part(id, part);
         }
@@ -104,7 +104,7 @@ impl<'a> Compiler<'a> {
 
     /// For the first member of a cover, which is its left side or its sort.
     fn is_data(&self, concept: ConceptId) -> bool {
-        match &self.ontology.concepts[concept as usize] {
+        match &self.ontology.concepts[concept] {
             Concept::AtLeast(_, role, _) => self.ontology.domain(*role) == Some(dl::LITERAL),
             Concept::And(members) => members.iter().any(|it| self.is_data(it.concept())),
             concept => matches!(concept, Concept::Literal | Concept::Values(_) | Concept::StandIn),
@@ -128,7 +128,7 @@ impl<'a> Compiler<'a> {
                     None
                 }
                 dl::Atom::Edge(role, ..) => {
-                    for (individual, concept) in (0..).zip(&self.ontology.concepts) {
+                    for (individual, concept) in ConceptId::all().zip(&self.ontology.concepts) {
                         if *concept == Concept::Individual {
                             let source = self.name(individual);
                             self.image(role, source, role);
@@ -336,7 +336,7 @@ impl<'a> Compiler<'a> {
         if let Some(&known) = self.out.names.get(&concept) {
             return known;
         }
-        let (duty, reluctance) = match self.ontology.concepts[concept as usize] {
+        let (duty, reluctance) = match self.ontology.concepts[concept] {
             Concept::Individual | Concept::Anonymous => (Duty::Nominal(concept), CLASS),
             Concept::Values(Some(size)) if size < MANY_VALUES => {
                 (Duty::Scarce(concept, size as u32), SCARCE)
@@ -366,7 +366,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn concept(&self, expression: Expression) -> &'a Concept {
-        &self.ontology.concepts[expression.concept() as usize]
+        &self.ontology.concepts[expression.concept()]
     }
 
     fn range(&self, role: Role) -> Mark {

@@ -111,7 +111,7 @@ pub enum End {
 
 impl<'a> Search<'a> {
     pub fn new(index: &'a Index<'a>, budget: &'a Budget) -> Search<'a> {
-        let concepts = (0..).zip(&index.ontology.concepts);
+        let concepts = ConceptId::all().zip(&index.ontology.concepts);
         let lemmas = Lemmas::new(concepts.filter(|it| it.1.is_nominal()).map(|it| it.0));
         Search {
             shared: Shared { index, lemmas, flows: Flows::default(), known: FxHashMap::default() },

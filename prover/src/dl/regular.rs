@@ -6,6 +6,7 @@
 
 use rustc_hash::FxHashSet;
 use whycert_certs::dl::{Ontology, Part};
+use whycert_certs::el::PartId;
 
 use super::grammar::{Chain, Grammar};
 use super::index::Index;
@@ -21,9 +22,9 @@ pub fn strengthened(index: &Index) -> Option<Ontology> {
     };
     let parts = FxHashSet::from_iter(grammar.chains.iter().filter(is_at_fault).map(|it| it.part));
     let mut stronger = (!parts.is_empty()).then(|| index.ontology.clone())?;
-    for (id, (part, axiom)) in (0..).zip(&index.ontology.parts) {
+    for (id, (part, axiom)) in PartId::all().zip(&index.ontology.parts) {
         if let (&Part::Chain(ref links, role), true) = (part, parts.contains(&id)) {
-            stronger.parts[id as usize].0 = Part::Chain(vec![role, role], role);
+            stronger.parts[id].0 = Part::Chain(vec![role, role], role);
             let others = links.iter().filter(|&&link| link != role);
             stronger.parts.extend(others.map(|&link| (Part::Chain(vec![link], role), *axiom)));
         }

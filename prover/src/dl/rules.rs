@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use whycert_certs::dl::{self, Concept, Role};
+use whycert_certs::el::ConceptId;
 
 use super::index::{LITERAL, Rule};
 use super::lemmas::{Atom, Cite, Lit, Term, TermKind};
@@ -17,7 +18,8 @@ pub fn apply(tableau: &mut Tableau, shared: &mut Shared) -> Outcome<bool> {
     if index.compiled.rules.is_empty() {
         return Ok(false);
     }
-    let individuals = (0..).zip(&index.ontology.concepts).filter(|it| *it.1 == Concept::Individual);
+    let individuals =
+        ConceptId::all().zip(&index.ontology.concepts).filter(|it| *it.1 == Concept::Individual);
     let named =
         Vec::from_iter(individuals.map(|it| shared.lemmas.terms.id(TermKind::Nominal(it.0))));
     if index.has_data_keys
@@ -39,7 +41,7 @@ pub fn apply(tableau: &mut Tableau, shared: &mut Shared) -> Outcome<bool> {
             let source = index
                 .info(image.source)
                 .name
-                .filter(|&it| index.ontology.concepts[it as usize] == Concept::Individual);
+                .filter(|&it| index.ontology.concepts[it] == Concept::Individual);
             if let Some(from) = source.map(|it| shared.lemmas.terms.id(TermKind::Nominal(it))) {
                 for ends in [[None, None], [Some(from), None], [None, Some(to)]] {
                     pairs.entry((image.role, ends)).or_default().push([from, to]);

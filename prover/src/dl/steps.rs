@@ -32,7 +32,7 @@ impl<'a> Written<'a> {
             Concept::AtLeast(1, role, filler) => Some(((role, filler), id)),
             _ => None,
         };
-        let concepts = (0..).zip(&ontology.concepts).filter_map(existential).collect();
+        let concepts = ConceptId::all().zip(&ontology.concepts).filter_map(existential).collect();
         Written {
             ontology,
             evidence: Evidence::default(),
@@ -50,7 +50,7 @@ impl<'a> Written<'a> {
                 match instance.law {
                     Law::Step(earlier) if seen.insert(earlier) => waiting.push(earlier),
                     Law::Part(part) | Law::Apart(part, ..) => {
-                        axioms.extend(self.ontology.parts[part as usize].1)
+                        axioms.extend(self.ontology.parts[part].1)
                     }
                     _ => {}
                 }
@@ -62,7 +62,7 @@ impl<'a> Written<'a> {
     fn some(&mut self, role: Role, filler: Expression) -> ConceptId {
         *self.concepts.entry((role, filler)).or_insert_with(|| {
             self.evidence.concepts.push(Concept::AtLeast(1, role, filler));
-            (self.ontology.concepts.len() + self.evidence.concepts.len() - 1) as ConceptId
+            ConceptId::from_index(self.ontology.concepts.len() + self.evidence.concepts.len() - 1)
         })
     }
 
@@ -334,7 +334,7 @@ impl<'w, 'a, 's> Writer<'w, 'a, 's> {
     /// The search reads `r(a, b)` as `(∃r⁻.{a})(b)`, so an instance of a rule is a step of its own.
     fn rule(&mut self, part: dl::PartId, values: &[Term], instances: &mut Vec<Instance>) {
         let values = Vec::from_iter(values.iter().map(|&term| self.term(term)));
-        let dl::Part::Rule(_, general) = &self.out.ontology.parts[part as usize].0 else { return };
+        let dl::Part::Rule(_, general) = &self.out.ontology.parts[part].0 else { return };
         let (mut clause, mut own) = (Vec::new(), Vec::new());
         for literal in general {
             let ends @ [from, to] = literal.terms().map(|term| match term {

@@ -92,7 +92,7 @@ struct Signature {
 
 impl Signature {
     fn add(&mut self, expressions: &[Expression], roles: &[Role]) {
-        expressions.iter().for_each(|it| self.concepts[it.concept() as usize] = true);
+        expressions.iter().for_each(|it| self.concepts[it.concept()] = true);
         roles.iter().for_each(|it| self.properties[it.property() as usize] = true);
     }
 

@@ -17,7 +17,7 @@ pub fn fit(
 ) -> Option<Lists<ConceptId>> {
     let mut sets: BTreeMap<(ConceptId, u64), Vec<usize>> = BTreeMap::new();
     for (node, own) in names.iter().enumerate() {
-        let mut finite = own.iter().filter_map(|&it| match index.ontology.concepts[it as usize] {
+        let mut finite = own.iter().filter_map(|&it| match index.ontology.concepts[it] {
             Concept::Values(size) => Some((it, size?)),
             _ => None,
         });

@@ -239,7 +239,7 @@ impl<'a> Worlds<'a> {
         class: ConceptId,
     ) -> Option<(LemmaId, Term)> {
         let shared = &mut self.search.shared;
-        shared.index.ontology.concepts[individual as usize].is_nominal().then_some(())?;
+        shared.index.ontology.concepts[individual].is_nominal().then_some(())?;
         let term = shared.lemmas.terms.id(TermKind::Nominal(individual));
         let marks = shared.known.get(&term)?;
         let position =
@@ -259,7 +259,7 @@ impl<'a> Worlds<'a> {
             .shapes
             .iter()
             .flat_map(|(term, shape)| shape.names.iter().map(|&it| (it, Target::Term(*term))));
-        named.filter(|it| concepts[it.0 as usize].is_nominal()).collect()
+        named.filter(|it| concepts[it.0].is_nominal()).collect()
     }
 
     fn shape(&self, world: usize, target: Target) -> &Shape {

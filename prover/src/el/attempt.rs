@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use whycert_certs::el::{ConceptId, NOTHING};
 
 use super::concepts::Shape;
-use super::facts::{FactId, Kind, NONE};
+use super::facts::{FactId, Kind, NO_CONCEPT};
 use super::model::{CandidateModel, MAX_UNIVERSE};
 use super::saturation::Saturation;
 use super::store::{ContextId, Store};
@@ -168,6 +168,6 @@ pub fn names(store: &Store, context: ContextId) -> impl Iterator<Item = (FactId,
 /// Whether an element of the context would tell its nominal something new.
 fn knows_more_than_nominal(store: &Store, context: ContextId) -> bool {
     let nominal = store.context(context).nominal;
-    nominal != NONE
+    nominal != NO_CONCEPT
         && store.all(context, Kind::Seed).any(|(_, seed)| !store.has(store.root(nominal), seed))
 }

@@ -39,7 +39,7 @@ impl Concepts {
         for concept in &concepts {
             is_data.push(match *concept {
                 Concept::Literal | Concept::Datatype | Concept::Value => true,
-                Concept::And(first, _) => is_data[first as usize],
+                Concept::And(first, _) => is_data[first],
                 _ => false,
             });
         }
@@ -61,41 +61,41 @@ impl Concepts {
 
     #[inline]
     pub fn get(&self, id: ConceptId) -> Concept {
-        match self.stated.concepts.get(id as usize) {
+        match self.stated.concepts.get(id.index()) {
             Some(&concept) => concept,
-            None => self.further[id as usize - self.stated.concepts.len()],
+            None => self.further[id.index() - self.stated.concepts.len()],
         }
     }
 
     /// Each concept with its id, ascending.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (ConceptId, Concept)> {
-        (0..self.len() as u32).map(|id| (id, self.get(id)))
+        ConceptId::below(self.len()).map(|id| (id, self.get(id)))
     }
 
     pub fn is_stated(&self, id: ConceptId) -> bool {
-        (id as usize) < self.stated.concepts.len()
+        id.index() < self.stated.concepts.len()
     }
 
     /// Whether this is a stated set of data values.
     pub fn is_data(&self, id: ConceptId) -> bool {
-        self.stated.is_data.get(id as usize) == Some(&true)
+        self.stated.is_data.get(id.index()) == Some(&true)
     }
 
     #[inline]
     pub fn shape(&self, id: ConceptId) -> Shape {
-        self.stated.shapes.get(id as usize).copied().unwrap_or(Shape::Unlisted)
+        self.stated.shapes.get(id.index()).copied().unwrap_or(Shape::Unlisted)
     }
 
     /// The id of a complex concept, which is added if it is new.
     pub fn intern(&mut self, concept: Concept) -> ConceptId {
         let stated = self.stated.ids.get_or_init(|| {
             let concepts = self.stated.concepts.iter().copied();
-            concepts.zip(0..).filter(|&(concept, _)| is_complex(concept)).collect()
+            concepts.zip(ConceptId::all()).filter(|&(concept, _)| is_complex(concept)).collect()
         });
         if let Some(&id) = stated.get(&concept) {
             return id;
         }
-        let next = self.len() as u32;
+        let next = ConceptId::from_index(self.len());
         *self.further_ids.entry(concept).or_insert_with(|| {
             self.further.push(concept);
             next

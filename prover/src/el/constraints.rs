@@ -129,7 +129,7 @@ impl Constraints {
         let live_roles = index.live.iter().filter(|&&is_live| is_live).count();
         let mut constraints = Constraints { depth, live_roles, ..Constraints::none() };
         let mut ranges = VecDeque::new();
-        for (role, own) in (0..).zip(index.ranges.iter()) {
+        for (role, own) in RoleId::all().zip(index.ranges.iter()) {
             for &(inner, part) in own {
                 let range = Restriction { role, inner, parts: Vec::new(), guard: EMPTY };
                 ranges.push_back(constraints.through(index, range, part));
@@ -249,8 +249,7 @@ impl Constraints {
             while let Some(restriction) = queue.pop_front() {
                 let Restriction { role, inner, guard, .. } = restriction;
                 let is_spare = known.get(&(role, inner)).is_some_and(|it| it.len() >= MAX_GUARDS);
-                if !index.live[role as usize] || is_spare || self.knows(&known, role, inner, guard)
-                {
+                if !index.live[role] || is_spare || self.knows(&known, role, inner, guard) {
                     continue;
                 }
                 known.entry((role, inner)).or_default().push(guard);
@@ -279,7 +278,7 @@ impl Constraints {
                     let mut next = self.through(index, restriction.clone(), chain.part);
                     let global = if is_global { &known } else { &self.globally_known };
                     let is_implied = self.knows(global, chain.second, inner, next.guard);
-                    if index.live[chain.second as usize] && !is_renewed && !is_implied {
+                    if index.live[chain.second] && !is_renewed && !is_implied {
                         next.role = chain.first;
                         next.inner = concepts.intern(Concept::Only(chain.second, inner));
                         queue.push_back(next);

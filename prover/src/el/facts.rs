@@ -2,10 +2,15 @@
 
 use std::ops::Range;
 
+use whycert_certs::Id;
+use whycert_certs::el::{ConceptId, PartId};
+
 /// A fact's position, in the order of derivation.
 pub type FactId = u32;
 /// Stands where an id is absent.
 pub const NONE: u32 = u32::MAX;
+/// The same for a concept.
+pub const NO_CONCEPT: ConceptId = ConceptId::MAX;
 
 const ID_BITS: u32 = 29;
 /// Ids of all kinds must stay below this.
@@ -33,15 +38,15 @@ pub enum Kind {
 pub struct Item(u32);
 
 impl Item {
-    pub const EXISTS: Item = Item::new(Kind::Exists, 0);
+    pub const EXISTS: Item = Item((Kind::Exists as u32) << ID_BITS);
 
     #[inline]
-    pub const fn new(kind: Kind, id: u32) -> Item {
-        Item((kind as u32) << ID_BITS | id)
+    pub fn new(kind: Kind, id: impl Id) -> Item {
+        Item((kind as u32) << ID_BITS | id.into())
     }
 
     #[inline]
-    pub const fn holds(concept: u32) -> Item {
+    pub fn holds(concept: ConceptId) -> Item {
         Item::new(Kind::Holds, concept)
     }
 
@@ -60,6 +65,12 @@ impl Item {
     #[inline]
     pub fn id(self) -> u32 {
         self.0 % ID_LIMIT
+    }
+
+    /// Its id, unless it is a link.
+    #[inline]
+    pub fn concept(self) -> ConceptId {
+        ConceptId(self.id())
     }
 }
 
@@ -136,7 +147,8 @@ pub struct Reason(u64);
 
 impl Reason {
     #[inline]
-    pub fn new(rule: Rule, first: u32, second: u32) -> Reason {
+    pub fn new(rule: Rule, first: u32, second: impl Id) -> Reason {
+        let second: u32 = second.into();
         Reason((rule as u64) << (2 * ID_BITS) | u64::from(second) << ID_BITS | u64::from(first))
     }
 
@@ -153,6 +165,11 @@ impl Reason {
     #[inline]
     pub fn second(self) -> u32 {
         (self.0 >> ID_BITS) as u32 % ID_LIMIT
+    }
+
+    /// The second operand of a rule that cites a part.
+    pub fn part(self) -> PartId {
+        PartId(self.second())
     }
 
     /// The operands that are facts.

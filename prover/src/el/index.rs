@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 use whycert_certs::el::{Concept, ConceptId, Core, Goal, Ontology, Part, PartId, RoleId};
-use whycert_certs::{AxiomId, Lists};
+use whycert_certs::{AxiomId, Id, Lists};
 
 use super::concepts::{Concepts, is_nominal};
 use super::facts::Rule;
@@ -143,7 +143,7 @@ impl<'a> Index<'a> {
 
     fn entry(&self, part: PartId) -> &(Part, Option<AxiomId>) {
         let [own, asked] = self.cores.each_ref().map(|core| &core.parts);
-        own.get(part as usize).unwrap_or_else(|| &asked[part as usize - own.len()])
+        own.get(part.index()).unwrap_or_else(|| &asked[part.index() - own.len()])
     }
 
     /// The members of a `Disjoint` part.
@@ -189,9 +189,9 @@ impl<'a> Index<'a> {
 
     /// Whether a chain may lead to a role with a range.
     pub fn has_chained_ranges(&self) -> bool {
-        let ranged = (0..).zip(self.ranges.iter()).filter(|(_, own)| !own.is_empty());
+        let ranged = RoleId::all().zip(self.ranges.iter()).filter(|(_, own)| !own.is_empty());
         let feeds_range = self.roles.feeding(ranged.map(|(role, _)| role).collect());
-        self.roles.chains_to.items().iter().any(|chain| feeds_range[chain.result as usize])
+        self.roles.chains_to.items().iter().any(|chain| feeds_range[chain.result])
     }
 
     fn read_parts(&mut self, goals: &[Goal], triggers: &mut Vec<(ConceptId, Trigger)>) -> Polarity {
@@ -201,22 +201,22 @@ impl<'a> Index<'a> {
         for (part, content) in parts(&self.cores) {
             match *content {
                 Part::Sub(sub, sup) => {
-                    negative[sub as usize] = true;
-                    positive[sup as usize] = true;
+                    negative[sub] = true;
+                    positive[sup] = true;
                     triggers.push((sub, Trigger::Told(sup, part)));
                 }
                 Part::Disjoint(ref members) => {
                     for &member in members {
-                        negative[member as usize] = true;
+                        negative[member] = true;
                         triggers.push((member, Trigger::Disjoint(part)));
                     }
                 }
                 Part::Range(role, range) => {
-                    positive[range as usize] = true;
+                    positive[range] = true;
                     ranges.push((role, (range, part)));
                 }
                 Part::Key(class, _) => {
-                    negative[class as usize] = true;
+                    negative[class] = true;
                     self.keys.push(part);
                 }
                 Part::Universal(role) => self.universal.push((role, part)),
@@ -227,8 +227,8 @@ impl<'a> Index<'a> {
         self.ranges = Lists::grouped(ranges.into_iter());
         self.functional = Lists::grouped(functional.into_iter());
         for &(sub, sup) in goals.iter().flat_map(|goal| &goal.inclusions) {
-            positive[sub as usize] = true;
-            negative[sup as usize] = true;
+            positive[sub] = true;
+            negative[sup] = true;
         }
         self.mark_inside(&mut positive);
         self.mark_inside(&mut negative);
@@ -238,12 +238,12 @@ impl<'a> Index<'a> {
     fn mark_inside(&self, marked: &mut [bool]) {
         for (id, concept) in self.concepts.iter().rev() {
             match concept {
-                _ if !marked[id as usize] => {}
+                _ if !marked[id] => {}
                 Concept::And(left, right) => {
-                    marked[left as usize] = true;
-                    marked[right as usize] = true;
+                    marked[left] = true;
+                    marked[right] = true;
                 }
-                Concept::Some(_, filler) => marked[filler as usize] = true,
+                Concept::Some(_, filler) => marked[filler] = true,
                 _ => {}
             }
         }
@@ -251,7 +251,7 @@ impl<'a> Index<'a> {
 
     fn find_live_roles(&mut self, positive: &[bool]) {
         let linking = self.concepts.iter().filter_map(|(id, concept)| match concept {
-            Concept::Some(role, _) | Concept::HasSelf(role) if positive[id as usize] => Some(role),
+            Concept::Some(role, _) | Concept::HasSelf(role) if positive[id] => Some(role),
             _ => None,
         });
         let universal = self.universal.iter().map(|&(role, _)| role);
@@ -265,14 +265,14 @@ impl<'a> Index<'a> {
         }
         let tested: Vec<(RoleId, ConceptId)> = (self.concepts.iter())
             .filter_map(|(id, concept)| match concept {
-                Concept::HasSelf(role) if negative[id as usize] => Some((role, id)),
+                Concept::HasSelf(role) if negative[id] => Some((role, id)),
                 _ => None,
             })
-            .filter(|&(role, _)| self.live[role as usize])
+            .filter(|&(role, _)| self.live[role])
             .collect();
         let watched = self.roles.feeding(tested.iter().map(|&(role, _)| role).collect());
         let concepts = &mut self.concepts;
-        for role in (0..watched.len() as u32).filter(|&role| watched[role as usize]) {
+        for role in RoleId::below(watched.len()).filter(|&role| watched[role]) {
             let own = concepts.intern(Concept::HasSelf(role));
             for &(sub, part) in self.roles.down.of(role) {
                 let premise = concepts.intern(Concept::HasSelf(sub));
@@ -290,7 +290,7 @@ impl<'a> Index<'a> {
                 if !concepts.is_data(individual) {
                     let back = concepts.intern(Concept::Some(role, individual));
                     let both = concepts.intern(Concept::And(individual, back));
-                    triggers.push((both, Trigger::Loop(own, Rule::SelfIntro, 0)));
+                    triggers.push((both, Trigger::Loop(own, Rule::SelfIntro, PartId(0))));
                 }
             }
         }
@@ -311,7 +311,7 @@ impl<'a> Index<'a> {
             }
         }
         negative.resize(self.concepts.len(), false);
-        added.into_iter().for_each(|concept| negative[concept as usize] = true);
+        added.into_iter().for_each(|concept| negative[concept] = true);
     }
 
     fn add_compositions(
@@ -320,16 +320,16 @@ impl<'a> Index<'a> {
         mut triggers: Vec<(ConceptId, Trigger)>,
     ) {
         if self.has_loops {
-            triggers.iter().for_each(|&(premise, _)| negative[premise as usize] = true);
+            triggers.iter().for_each(|&(premise, _)| negative[premise] = true);
             self.mark_inside(&mut negative);
         }
         let (mut conjunctions, mut existentials) = (Vec::new(), Vec::new());
         let mut uses = vec![0_u32; self.concepts.len()];
-        for (id, concept) in self.concepts.iter().filter(|&(id, _)| negative[id as usize]) {
+        for (id, concept) in self.concepts.iter().filter(|&(id, _)| negative[id]) {
             match concept {
                 Concept::And(left, right) => {
-                    uses[left as usize] += 1;
-                    uses[right as usize] += 1;
+                    uses[left] += 1;
+                    uses[right] += 1;
                     conjunctions.push((left, right, id));
                 }
                 Concept::Some(role, filler) => existentials.push((filler, (role, id))),
@@ -337,21 +337,21 @@ impl<'a> Index<'a> {
             }
         }
         for (left, right, both) in conjunctions {
-            let (rare, common) = match uses[left as usize] <= uses[right as usize] {
+            let (rare, common) = match uses[left] <= uses[right] {
                 true => (left, right),
                 false => (right, left),
             };
-            if uses[rare as usize] > LARGE_HUB_SIZE {
+            if uses[rare] > LARGE_HUB_SIZE {
                 self.large_hub_partners.entry(rare).or_default().push((common, both));
                 self.large_hub_partners.entry(common).or_default().push((rare, both));
-            } else if uses[common as usize] > HUB_SIZE {
+            } else if uses[common] > HUB_SIZE {
                 triggers.push((rare, Trigger::Await(common, both)));
             } else {
                 triggers.push((rare, Trigger::Pair(common, both)));
                 triggers.push((common, Trigger::Pair(rare, both)));
             }
         }
-        let hubs = (0..).zip(uses).filter(|&(_, uses)| uses > HUB_SIZE);
+        let hubs = ConceptId::all().zip(uses).filter(|&(_, uses)| uses > HUB_SIZE);
         triggers.extend(hubs.map(|(hub, _)| (hub, Trigger::Hub)));
         for (&large_hub, partners) in &mut self.large_hub_partners {
             partners.sort_unstable();
@@ -365,10 +365,10 @@ impl<'a> Index<'a> {
 }
 
 /// The pairs of an ascending list that start with `key`.
-pub fn with_key(pairs: &[(u32, u32)], key: u32) -> impl Iterator<Item = &(u32, u32)> {
+pub fn with_key<K: Id, T>(pairs: &[(K, T)], key: K) -> impl Iterator<Item = &(K, T)> {
     pairs[pairs.partition_point(|it| it.0 < key)..].iter().take_while(move |it| it.0 == key)
 }
 
 fn parts<'c>(cores: &'c [Cow<Core>; 2]) -> impl Iterator<Item = (PartId, &'c Part)> {
-    (0..).zip(cores.iter().flat_map(|core| &core.parts).map(|(part, _)| part))
+    PartId::all().zip(cores.iter().flat_map(|core| &core.parts).map(|(part, _)| part))
 }

@@ -5,7 +5,7 @@ use whycert_certs::Lists;
 use whycert_certs::el::{Concept, ConceptId, Element, Model, RoleId, THING};
 
 use super::concepts::Shape;
-use super::facts::{Kind, NONE};
+use super::facts::{Kind, NO_CONCEPT, NONE};
 use super::index::Index;
 use super::saturation::Saturation;
 use super::store::{ContextId, Store};
@@ -115,7 +115,7 @@ impl CandidateModel {
 }
 
 fn links(store: &Store, context: ContextId) -> impl Iterator<Item = (RoleId, ContextId)> {
-    store.all(context, Kind::Link).filter_map(|(_, label)| {
+    store.links(context).filter_map(|label| {
         let label = &store.labels[label as usize];
         Some((label.relation.role()?, label.target))
     })
@@ -124,7 +124,7 @@ fn links(store: &Store, context: ContextId) -> impl Iterator<Item = (RoleId, Con
 /// All contexts below one nominal are one element.
 fn representative(store: &Store, context: ContextId) -> ContextId {
     match store.context(context).nominal {
-        NONE => context,
+        NO_CONCEPT => context,
         nominal => store.root(nominal),
     }
 }
@@ -186,7 +186,7 @@ impl Graph {
         }
         share_functional_successors(index, &mut targets);
         let store = &saturation.store;
-        let is_nominal = |context| store.context(context).nominal != NONE;
+        let is_nominal = |context| store.context(context).nominal != NO_CONCEPT;
         let mut private = FxHashMap::default();
         for (role, target) in targets {
             let is_tested = |&sup: &RoleId| !index.tested_loops.of(sup).is_empty();

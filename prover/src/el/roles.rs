@@ -64,12 +64,12 @@ impl Roles {
 
     /// The role and all above it, ascending.
     pub fn supers(&self, role: RoleId) -> &[RoleId] {
-        self.supers[role as usize].get_or_init(|| closure(&self.up, role))
+        self.supers[role].get_or_init(|| closure(&self.up, role))
     }
 
     /// The role and all below it, ascending.
     pub fn subs(&self, role: RoleId) -> &[RoleId] {
-        self.subs[role as usize].get_or_init(|| closure(&self.down, role))
+        self.subs[role].get_or_init(|| closure(&self.down, role))
     }
 
     pub fn is_below(&self, sub: RoleId, sup: RoleId) -> bool {
@@ -104,7 +104,7 @@ impl Roles {
     pub fn fed_by(&self, roles: Vec<RoleId>) -> Vec<bool> {
         self.reach(roles, |role, reached, todo| {
             todo.extend(self.up.of(role).iter().map(|&(sup, _)| sup));
-            let fed = |it: &&Chain| reached[it.first as usize] && reached[it.second as usize];
+            let fed = |it: &&Chain| reached[it.first] && reached[it.second];
             todo.extend(self.chains_of.of(role).iter().filter(fed).map(|chain| chain.result));
         })
     }
@@ -130,7 +130,7 @@ impl Roles {
     ) -> Vec<bool> {
         let mut reached = vec![false; self.len()];
         while let Some(role) = todo.pop() {
-            if !std::mem::replace(&mut reached[role as usize], true) {
+            if !std::mem::replace(&mut reached[role], true) {
                 follow(role, &reached, &mut todo);
             }
         }

@@ -6,7 +6,7 @@ use whycert_certs::el::{Back, Concept, ConceptId, Part, PartId, RoleId, Step};
 
 use super::concepts::Concepts;
 use super::constraints::Restriction;
-use super::facts::{FactId, Kind, NONE, Rule};
+use super::facts::{FactId, Kind, NO_CONCEPT, Rule};
 use super::index::Index;
 use super::store::{ContextId, Store};
 
@@ -141,7 +141,7 @@ impl<'a> Writer<'a> {
     /// Writes the last step for a fact whose premises are written.
     fn write(&mut self, fact: FactId) -> StepId {
         let store = self.store;
-        let (id, reason) = (store.facts.item(fact).id(), store.facts.reason(fact));
+        let (id, reason) = (store.facts.item(fact).concept(), store.facts.reason(fact));
         let (first, second) = (reason.first(), reason.second());
         let step_of = |fact: FactId| self.written.get(fact as usize).copied().unwrap_or(NO_STEP);
         let (one, other) =
@@ -155,11 +155,11 @@ impl<'a> Writer<'a> {
             Rule::Top => Step::Top(self.subject(store.owner(fact))),
             Rule::Suppose => Step::Suppose(self.subject(store.owner(fact))),
             Rule::Inhabited => Step::Inhabited(self.subject(store.owner(fact))),
-            Rule::Told => Step::Told(self.back(one), second),
+            Rule::Told => Step::Told(self.back(one), reason.part()),
             Rule::AndLeft => Step::AndLeft(self.back(one)),
             Rule::AndRight => Step::AndRight(self.back(one)),
             Rule::AndIntro => {
-                let left = store.facts.item(first).id();
+                let left = store.facts.item(first).concept();
                 let is_in_order =
                     matches!(store.concepts.get(id), Concept::And(it, _) if it == left);
                 let (left, right) = if is_in_order { (one, other) } else { (other, one) };
@@ -177,7 +177,7 @@ impl<'a> Writer<'a> {
                 Step::Chain(self.back(one), self.back(other), chain.part)
             }
             Rule::Disjoint => {
-                let [left, right] = [first, second].map(|it| store.facts.item(it).id());
+                let [left, right] = [first, second].map(|it| store.facts.item(it).concept());
                 let part = self.index.separating(left, right).next().expect("a part gave ⊥");
                 Step::Disjoint(self.back(one), self.back(other), part)
             }
@@ -193,8 +193,8 @@ impl<'a> Writer<'a> {
                 )
             }
             Rule::SelfLink => Step::SelfLink(self.back(one)),
-            Rule::SelfSubRole => Step::SelfSubRole(self.back(one), second, self.rename(id)),
-            Rule::SelfChain => Step::SelfChain(self.back(one), second, self.rename(id)),
+            Rule::SelfSubRole => Step::SelfSubRole(self.back(one), reason.part(), self.rename(id)),
+            Rule::SelfChain => Step::SelfChain(self.back(one), reason.part(), self.rename(id)),
             Rule::SelfOnly => {
                 let only = self.only(fact, id);
                 Step::SelfOnly(self.back(one), self.back(only))
@@ -213,7 +213,7 @@ impl<'a> Writer<'a> {
                 Step::Universal(self.back(other), part, self.subject(store.owner(fact)))
             }
             Rule::Key => {
-                Step::Key(self.back(one), self.back(other), store.facts.reason(second).second())
+                Step::Key(self.back(one), self.back(other), store.facts.reason(second).part())
             }
             Rule::Assumed => unreachable!("no claim rests on an assumption"),
         };
@@ -293,7 +293,7 @@ impl<'a> Writer<'a> {
             Rule::Link => {
                 self.conjuncts(self.store.label_of(fact).target).filter_map(source).collect()
             }
-            Rule::SelfOnly => source(self.store.facts.item(fact).id()).into_iter().collect(),
+            Rule::SelfOnly => source(self.store.facts.item(fact).concept()).into_iter().collect(),
             _ => Vec::new(),
         }
     }
@@ -320,7 +320,7 @@ impl<'a> Writer<'a> {
             Some((fact, Concept::Only(_, inner))) => {
                 (self.written[fact as usize], self.rename(inner))
             }
-            _ => (NO_STEP, NONE),
+            _ => (NO_STEP, NO_CONCEPT),
         };
         for &part in &restriction.parts {
             let concepts = &mut self.out.concepts;

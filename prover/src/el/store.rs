@@ -28,7 +28,7 @@ pub struct Context {
     pub inbox: Vec<Message>,
     /// Conjunctions that lack their hub: the hub, the conjunction, and the fact of the other half.
     pub waiting: Vec<(ConceptId, ConceptId, FactId)>,
-    /// The least nominal that holds here, or [`NONE`].
+    /// The least nominal that holds here, or [`NO_CONCEPT`](super::facts::NO_CONCEPT).
     pub nominal: ConceptId,
     /// The fact `X ⊑ ⊥`, or [`NONE`].
     pub empty: FactId,
@@ -139,7 +139,7 @@ impl Store {
     }
 
     pub fn root(&self, concept: ConceptId) -> ContextId {
-        self.roots[concept as usize]
+        self.roots[concept]
     }
 
     /// The label of a link.
@@ -155,7 +155,7 @@ impl Store {
 
     /// The concept of a fact `X ⊑ C`.
     pub fn concept_of(&self, fact: FactId) -> Concept {
-        self.concepts.get(self.facts.item(fact).id())
+        self.concepts.get(self.facts.item(fact).concept())
     }
 
     /// The role of a fact's `Some`, `Only` or `HasSelf`.
@@ -186,11 +186,17 @@ impl Store {
         self.context(context).spans.iter().flat_map(|span| self.facts.span(span.clone()))
     }
 
-    /// The facts of a context that have this kind, with their concepts or labels.
+    /// The facts of a context that have this kind, with their concepts.
     #[inline]
-    pub fn all(&self, context: ContextId, kind: Kind) -> impl Iterator<Item = (FactId, u32)> {
+    pub fn all(&self, context: ContextId, kind: Kind) -> impl Iterator<Item = (FactId, ConceptId)> {
         let facts = self.facts_of(context).filter(move |(_, item)| item.kind() == kind);
-        facts.map(|(fact, item)| (fact, item.id()))
+        facts.map(|(fact, item)| (fact, item.concept()))
+    }
+
+    /// The labels of a context's links.
+    #[inline]
+    pub fn links(&self, context: ContextId) -> impl Iterator<Item = LabelId> {
+        self.facts_of(context).filter(|(_, item)| item.kind() == Kind::Link).map(|it| it.1.id())
     }
 
     /// The fact that this context is below this concept.
@@ -203,8 +209,9 @@ impl Store {
 
     /// Whether the context was told or has composed this concept.
     pub fn has(&self, context: ContextId, concept: ConceptId) -> bool {
-        let is_it =
-            |item: Item| item.id() == concept && matches!(item.kind(), Kind::Holds | Kind::Given);
+        let is_it = |item: Item| {
+            item.concept() == concept && matches!(item.kind(), Kind::Holds | Kind::Given)
+        };
         self.facts_of(context).any(|(_, item)| is_it(item))
     }
 

@@ -74,7 +74,7 @@ pub fn solve(
             group.extend(pending.drain(..).flat_map(|(group, _)| group));
         }
         group.retain(|&task| !batch.is_answered(tasks[task]));
-        group.sort_by_cached_key(|&task| ranks[tasks[task].subject as usize]);
+        group.sort_by_cached_key(|&task| ranks[tasks[task].subject]);
         let own: Vec<Task> = group.iter().map(|&task| tasks[task]).collect();
         let attempt = Attempt::run(Saturation::new(index, PRECISIONS[precision], budget), &own)?;
         effort += attempt.saturation.store.facts.size() + index.concepts.len() / 4;
@@ -182,7 +182,7 @@ impl Batch {
             for &(&position, &(task, status)) in &tasks {
                 let wanted = task.wanted.map_or(NOTHING, |(sup, _)| sup);
                 let (step, concept) = match status {
-                    Status::Derived(fact) => (writer.fact(fact), store.facts.item(fact).id()),
+                    Status::Derived(fact) => (writer.fact(fact), store.facts.item(fact).concept()),
                     Status::Contradicted(fact) => {
                         (writer.contradiction(fact, task.subject), NOTHING)
                     }
@@ -226,20 +226,20 @@ fn write_names(writer: &mut Writer, subjects: &[ConceptId], proved: FactId) {
     // The current subject's fact for each name that it has yet to be put below.
     let mut fact_of = vec![NONE; store.roots.len()];
     for (position, (&subject, own)) in (0..).zip(subjects.iter().zip(above.iter())) {
-        own.iter().for_each(|&(fact, name)| fact_of[name as usize] = fact);
+        own.iter().for_each(|&(fact, name)| fact_of[name] = fact);
         for &(fact, name) in own {
-            if fact_of[name as usize] == NONE {
+            if fact_of[name] == NONE {
                 continue;
             }
             let lower = writer.fact(fact);
-            for &(upper, higher) in above.of(placed[name as usize]) {
-                match std::mem::replace(&mut fact_of[higher as usize], NONE) {
+            for &(upper, higher) in above.of(placed[name]) {
+                match std::mem::replace(&mut fact_of[higher], NONE) {
                     NONE => {}
                     fact => writer.shortcut(fact, lower, upper),
                 }
             }
-            fact_of[name as usize] = NONE;
+            fact_of[name] = NONE;
         }
-        placed[subject as usize] = position;
+        placed[subject] = position;
     }
 }

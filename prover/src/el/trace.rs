@@ -7,7 +7,7 @@ use whycert_certs::el::{self, ConceptId, Goal, NOTHING, Ontology, PartId, Questi
 use whycert_certs::{AxiomId, Evidence, GoalId, Lists};
 
 use super::constraints::{Condition, EMPTY, GuardId};
-use super::facts::{FactId, NONE, Reason, Rule};
+use super::facts::{FactId, NO_CONCEPT, NONE, Reason, Rule};
 use super::index::Index;
 use super::saturation::{Precision, Saturation};
 use super::store::{ContextId, Store};
@@ -119,7 +119,7 @@ impl Traced {
             let store = &saturation.store;
             let is_influential = store.reaching(|id| {
                 let nominal = store.context(id).nominal;
-                (nominal != NONE && store.root(nominal) != id) || !index.universal.is_empty()
+                (nominal != NO_CONCEPT && store.root(nominal) != id) || !index.universal.is_empty()
             });
             let before = unsupposed.len();
             let influential = unsupposed.extract_if(.., |root| is_influential[*root as usize]);
@@ -293,7 +293,7 @@ impl Cone<'_> {
         match reason.rule() {
             Rule::Suppose if store.owner(fact) != supposed => {}
             Rule::Told | Rule::SelfSubRole | Rule::SelfChain | Rule::Cite => {
-                self.infer(Some(second), premises);
+                self.infer(Some(reason.part()), premises);
             }
             Rule::SomeIntro => {
                 premises.push(below(first, store.role_in(fact)));
@@ -306,7 +306,7 @@ impl Cone<'_> {
                 }
             }
             Rule::Disjoint => {
-                let [one, other] = [first, second].map(|it| store.facts.item(it).id());
+                let [one, other] = [first, second].map(|it| store.facts.item(it).concept());
                 index
                     .separating(one, other)
                     .for_each(|part| self.infer(Some(part), premises.clone()));

@@ -19,30 +19,30 @@ pub fn unfold(ontology: &Ontology, questions: &Questions, index: &Index) -> [Cor
     });
     let [mut own, mut asked] = [&ontology.core, &questions.core].map(Core::clone);
     for chain in &chains {
-        let part = own.parts.iter_mut().chain(&mut asked.parts).nth(chain.part as usize);
+        let part = own.parts.iter_mut().chain(&mut asked.parts).nth(chain.part.index());
         part.expect("it is a part of these").0 = Part::SubRole(chain.result, chain.result);
     }
     let chains = Lists::grouped(chains.iter().map(|&it| (it.result, it)));
 
     let stated = own.concepts.len() + asked.concepts.len();
-    let mut ids =
-        FxHashMap::from_iter(own.concepts.iter().chain(&asked.concepts).copied().zip(0..));
+    let concepts = own.concepts.iter().chain(&asked.concepts).copied();
+    let mut ids = FxHashMap::from_iter(concepts.zip(ConceptId::all()));
     let mut some = |role, filler| {
         *ids.entry(Concept::Some(role, filler)).or_insert_with_key(|&concept| {
             asked.concepts.push(concept);
-            (own.concepts.len() + asked.concepts.len() - 1) as ConceptId
+            ConceptId::from_index(own.concepts.len() + asked.concepts.len() - 1)
         })
     };
-    let wanted = (0..).zip(index.existentials.iter()).take(stated);
+    let wanted = ConceptId::all().zip(index.existentials.iter()).take(stated);
     let mut waiting =
         Vec::from_iter(wanted.flat_map(|(filler, all)| all.iter().map(move |it| (it.0, filler))));
     let mut seen = FxHashSet::default();
     while let Some((role, filler)) = waiting.pop() {
-        if !is_above[role as usize] || !seen.insert((role, filler)) {
+        if !is_above[role] || !seen.insert((role, filler)) {
             continue;
         }
         let whole = some(role, filler);
-        for &(sub, part) in roles.down.of(role).iter().filter(|it| is_above[it.0 as usize]) {
+        for &(sub, part) in roles.down.of(role).iter().filter(|it| is_above[it.0]) {
             asked.parts.push((Part::Sub(some(sub, filler), whole), index.axiom(part)));
             waiting.push((sub, filler));
         }
@@ -62,7 +62,7 @@ pub fn unfold(ontology: &Ontology, questions: &Questions, index: &Index) -> [Cor
 fn unfoldable(index: &Index) -> Vec<Chain> {
     let (roles, chains) = (&index.roles, index.roles.chains_to.items());
     fn having<T>(lists: &Lists<T>) -> Vec<RoleId> {
-        (0..).zip(lists.iter()).filter(|it| !it.1.is_empty()).map(|it| it.0).collect()
+        RoleId::all().zip(lists.iter()).filter(|it| !it.1.is_empty()).map(|it| it.0).collect()
     }
     let mut paired = having(&index.tested_loops);
     for &key in &index.keys {
@@ -71,19 +71,18 @@ fn unfoldable(index: &Index) -> Vec<Chain> {
         }
     }
     let is_ranged = roles.under(having(&index.ranges));
-    let bringing =
-        chains.iter().filter(|it| is_ranged[it.result as usize] && it.second != it.result);
+    let bringing = chains.iter().filter(|it| is_ranged[it.result] && it.second != it.result);
     let seen = bringing.map(|it| it.result).chain(chains.iter().map(|it| it.first));
     let is_composed = roles.feeding(seen.chain(paired.iter().copied()).collect());
     // `r ∘ t ⊑ r` and `t ∘ s ⊑ s` take the links of a path one by one.
-    for chain in chains.iter().filter(|it| is_composed[it.result as usize]) {
+    for chain in chains.iter().filter(|it| is_composed[it.result]) {
         paired.extend((chain.second != chain.result).then_some(chain.first));
         paired.extend((chain.first != chain.result).then_some(chain.second));
     }
     let is_paired = roles.under(paired);
     let is_kept = |chain: &Chain| match chain.is_transitivity() {
-        true => is_paired[chain.result as usize],
-        false => is_composed[chain.result as usize],
+        true => is_paired[chain.result],
+        false => is_composed[chain.result],
     };
     chains.iter().copied().filter(|it| !is_kept(it)).collect()
 }

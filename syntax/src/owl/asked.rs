@@ -201,7 +201,7 @@ impl Asked<'_> {
 
     /// A part of the ontology or of the goals, with its axiom unless it is background.
     pub fn part(&self, part: PartId) -> Option<&(Part, Option<AxiomId>)> {
-        self.parts().nth(part as usize)
+        self.parts().nth(part.index())
     }
 
     /// A part, written as an axiom.

@@ -62,7 +62,7 @@ impl Document {
     pub fn edge_text(&self, subject: ConceptId, edge: Restriction, notation: Notation) -> String {
         let (mut terms, iri) = (Terms::default(), self.iri(subject).unwrap_or_default());
         let restriction = edge.term(&mut terms);
-        let (op, args) = match self.ontology().core.concepts[subject as usize] {
+        let (op, args) = match self.ontology().core.concepts[subject] {
             Concept::Individual => {
                 (Op::ClassAssertion, [restriction, terms.leaf(Op::NamedIndividual, iri)])
             }

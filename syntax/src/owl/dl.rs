@@ -61,7 +61,7 @@ impl Dl {
 
     /// The term of a concept that is a name.
     pub fn name_term(&self, concept: ConceptId) -> Option<TermId> {
-        self.form.ontology.concepts.get(concept as usize).filter(|it| it.is_name())?;
+        self.form.ontology.concepts.get(concept.index()).filter(|it| it.is_name())?;
         self.form.written.get(&Expression::of(concept)).copied()
     }
 
@@ -115,7 +115,7 @@ impl Writer<'_> {
 
     /// Whether the expression reads better as its complement.
     fn is_negation(&self, expression: Expression) -> bool {
-        match self.form.ontology.concepts.get(expression.concept() as usize) {
+        match self.form.ontology.concepts.get(expression.concept().index()) {
             Some(Concept::And(members)) if members.iter().all(|it| it.is_complement()) => {
                 !expression.is_complement()
             }
@@ -126,7 +126,7 @@ impl Writer<'_> {
     fn expression(&mut self, expression: Expression, depth: usize) -> TermId {
         self.shown += 1;
         let mut concepts = self.form.ontology.concepts.iter().chain(self.extra);
-        let concept = concepts.nth(expression.concept() as usize);
+        let concept = concepts.nth(expression.concept().index());
         let Some(concept) = concept.filter(|_| depth <= MAX_NESTING && self.shown <= MAX_SHOWN)
         else {
             return self.terms.leaf(Op::Text, "…");

@@ -300,7 +300,7 @@ impl Document {
 
     /// The IRI of a class, datatype or named individual of the ontology.
     pub fn iri(&self, concept: ConceptId) -> Option<&str> {
-        let term = self.tables.concepts.get(concept as usize)?.1?;
+        let term = self.tables.concepts.get(concept.index())?.1?;
         self.terms().op(term).is_entity().then(|| self.terms().text(term))
     }
 

@@ -24,7 +24,7 @@ impl Document {
     /// Every property that is declared or used.
     pub fn properties(&self) -> impl Iterator<Item = Property> {
         let terms = self.terms();
-        (0..).zip(&self.tables.roles).filter_map(|(role, &(_, term))| {
+        RoleId::all().zip(&self.tables.roles).filter_map(|(role, &(_, term))| {
             let (some, top) = match terms.op(term) {
                 op if is_built_in(op, terms.text(term)) => return None,
                 Op::ObjectProperty => (Op::ObjectSomeValuesFrom.name(), THING),

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 
 use fastrand::Rng;
 use whycert_certs::dl::{Axioms, Concept, Expression, NOTHING, Ontology, Part};
+use whycert_certs::el::ConceptId;
 use whycert_certs::{Certificate, Evidence, GoalId};
 use whycert_kernel::{Classification, Failure, List, Statement};
 use whycert_prover::explain::{Kind, Request, Wanted};
@@ -118,8 +119,9 @@ fn edit(certificate: &mut Certificate, rng: &mut Rng) -> Option<()> {
         2 => _ = model.edges.remove(rng.choice(0..model.edges.len())?),
         _ => {
             let name = *rng.choice(model.names.items())?;
-            let others =
-                |names: &[u32]| Vec::from_iter(names.iter().copied().filter(|&it| it != name));
+            let others = |names: &[ConceptId]| {
+                Vec::from_iter(names.iter().copied().filter(|&it| it != name))
+            };
             model.names = model.names.iter().map(others).collect();
         }
     }
@@ -186,7 +188,7 @@ impl<'a> Truth<'a> {
 
     fn is_classification(&self, found: &Classification) -> Option<bool> {
         let honest = self.classification.as_ref()?;
-        Some((0..honest.above.len().max(found.above.len()) as u32).all(|subject| {
+        Some(ConceptId::below(honest.above.len().max(found.above.len())).all(|subject| {
             let [claimed, is_empty] = [found, honest].map(|it| it.unsatisfiable.contains(&subject));
             let [listed, above] = [found, honest].map(|it| it.above.of(subject));
             match found.open.contains(&subject) {

@@ -1,6 +1,7 @@
 //! The DL prover and kernel on random ontologies. The campaign compares the same ones with HermiT.
 
 use whycert_certs::Evidence;
+use whycert_certs::el::ConceptId;
 use whycert_kernel::{Cause, Failure, Statement};
 use whycert_syntax::Document;
 use whycert_tests::Tally;
@@ -121,7 +122,7 @@ fn a_model_that_lacks_one_conclusion_of_a_rule_is_rejected() {
             let name = ontology.individual(&format!("http://e/i{last}")).unwrap();
             let mut forged = honest.clone();
             let Evidence::Dl(evidence) = &mut forged.evidence else { unreachable!() };
-            let without = |names: &[u32]| {
+            let without = |names: &[ConceptId]| {
                 Vec::from_iter(
                     names.iter().copied().filter(|&it| it != end || !names.contains(&name)),
                 )

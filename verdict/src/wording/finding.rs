@@ -92,7 +92,7 @@ impl Checked<'_> {
     /// Whether the concept is a named class other than `owl:Thing` and `owl:Nothing`.
     pub fn is_class(&self, concept: ConceptId) -> bool {
         let Theory::El(ontology) = self.document().theory() else { return false };
-        ontology.core.concepts.get(concept as usize) == Some(&Concept::Class)
+        ontology.core.concepts.get(concept.index()) == Some(&Concept::Class)
     }
 
     /// The names of the program's relations that a model covers, and of those that it does not.
@@ -138,7 +138,8 @@ impl Checked<'_> {
 
     fn classification_text(&self, classification: &Classification) -> String {
         let classes = |all: &[ConceptId]| all.iter().filter(|&&it| self.is_class(it)).count();
-        let above = (0..).zip(classification.above.iter()).filter(|it| self.is_class(it.0));
+        let above =
+            ConceptId::all().zip(classification.above.iter()).filter(|it| self.is_class(it.0));
         let pairs = counted(above.map(|it| classes(it.1)).sum(), "subsumption");
         let empty = counted(classes(&classification.unsatisfiable), "unsatisfiable class");
         match classification.open.len() {

@@ -123,7 +123,7 @@ impl Blame {
                 it.printer(&self.constants).fact(*relation, row)
             }
             (&Culprit::Part(part), Asked::Owl(_, it)) if self.is_dl => {
-                axiom_text(asked, it.dl().ontology().parts.get(part as usize)?.1?)?
+                axiom_text(asked, it.dl().ontology().parts.get(part.index())?.1?)?
             }
             (&Culprit::Part(part), _) => part_text(asked, part)?,
             (&Culprit::Subsumption(sub, sup), Asked::Owl(_, it)) => {

@@ -11,7 +11,7 @@ use crate::failure::{Result, id};
 impl Reading<'_> {
     /// Tries each named individual for each variable, but goes no further where a literal is true.
     pub fn rule_holds(&mut self, variables: usize, clause: &[Literal]) -> Result<bool> {
-        let concepts = (0..).zip(&self.ontology.concepts);
+        let concepts = ConceptId::all().zip(&self.ontology.concepts);
         let named = concepts.filter(|it| *it.1 == Concept::Individual).map(|it| self.node(it.0));
         let mut named: Vec<Node> = named.collect();
         named.sort_unstable();
@@ -73,7 +73,8 @@ impl Reading<'_> {
     fn value(&self, term: Term, values: &[Node]) -> Node {
         match term {
             Term::Variable(it) => values[it as usize],
-            Term::Nominal(it) | Term::Witness(it) => self.node(it),
+            Term::Nominal(it) => self.node(it),
+            Term::Witness(it) => self.node(ConceptId(it)),
         }
     }
 

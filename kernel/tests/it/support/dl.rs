@@ -4,19 +4,20 @@ use whycert_certs::dl::{
     Atom, Axioms, Concept, ConceptId, Edge, Evidence, Expression, Goal, Instance, LITERAL, Law,
     Literal, Model, Node, Ontology, Part, Role, Sort, THING, Term,
 };
+use whycert_certs::el::PartId;
 use whycert_certs::{AxiomId, Certificate, Claim, Questions, Theory, el};
 use whycert_kernel::{Cause, Checker, Failure, Options, Verified};
 
 pub const ANY: Expression = Expression::of(THING);
-pub const NONE: Expression = Expression::of(1);
-pub const A: Expression = Expression::of(3);
-pub const B: Expression = Expression::of(4);
+pub const NONE: Expression = Expression::of(ConceptId(1));
+pub const A: Expression = Expression::of(ConceptId(3));
+pub const B: Expression = Expression::of(ConceptId(4));
 /// A named individual, and one that is not.
-pub const ANN: Expression = Expression::of(5);
-pub const BLANK: Expression = Expression::of(6);
+pub const ANN: Expression = Expression::of(ConceptId(5));
+pub const BLANK: Expression = Expression::of(ConceptId(6));
 /// A set of one value.
-pub const ONE: Expression = Expression::of(7);
-pub const CUSTOM: Expression = Expression::of(8);
+pub const ONE: Expression = Expression::of(ConceptId(7));
+pub const CUSTOM: Expression = Expression::of(ConceptId(8));
 pub const R: Role = Role(0);
 pub const S: Role = Role(2);
 pub const DATA: Role = Role(4);
@@ -47,12 +48,12 @@ impl Case {
 
     pub fn concept(&mut self, concept: Concept) -> Expression {
         self.0.concepts.push(concept);
-        Expression::of(self.0.concepts.len() as ConceptId - 1)
+        Expression::of(ConceptId::from_index(self.0.concepts.len() - 1))
     }
 
-    pub fn part(&mut self, part: Part) -> u32 {
-        let id = self.0.parts.len() as u32;
-        self.0.parts.push((part, Some(AxiomId(id))));
+    pub fn part(&mut self, part: Part) -> PartId {
+        let id = PartId::from_index(self.0.parts.len());
+        self.0.parts.push((part, Some(AxiomId(id.0))));
         id
     }
 
@@ -69,7 +70,8 @@ impl Case {
         };
         let axioms = vec![el::Axiom::Partial; self.0.parts.len()];
         let theory = Theory::El(el::Ontology { axioms, core, ..Default::default() });
-        let goals = vec![el::Goal { text: "goal".into(), inclusions: vec![(0, 1)], exact: false }];
+        let inclusions = vec![(el::THING, el::NOTHING)];
+        let goals = vec![el::Goal { text: "goal".into(), inclusions, exact: false }];
         let questions = Questions::El(el::Questions { goals, ..Default::default() });
         let (claims, evidence) = (vec![claim], whycert_certs::Evidence::Dl(evidence));
         let certificate = Certificate {
@@ -185,7 +187,7 @@ impl World {
     }
 
     pub fn has(&self, ontology: &Ontology, expression: Expression, element: usize) -> bool {
-        let is_in = match &ontology.concepts[expression.concept() as usize] {
+        let is_in = match &ontology.concepts[expression.concept()] {
             Concept::And(members) => members.iter().all(|&it| self.has(ontology, it, element)),
             &Concept::AtLeast(count, role, filler) => {
                 self.successors(ontology, element, role, filler).len() >= count as usize

@@ -8,7 +8,9 @@
 use std::iter::Peekable;
 use std::str::SplitWhitespace;
 
-use whycert_certs::el::{self, Axiom, Concept, ConceptId, Core, Goal, Model, Part, Sort, Step};
+use whycert_certs::el::{
+    self, Axiom, Concept, ConceptId, Core, Goal, Model, Part, RoleId, Sort, Step,
+};
 use whycert_certs::{AxiomId, Claim, Evidence, Questions, Theory};
 
 use super::{Case, Verdict, intern};
@@ -28,8 +30,8 @@ pub struct Ontology {
     pub evidence: el::Evidence,
 }
 
-pub fn role(name: &str) -> u32 {
-    "rstude".find(name).expect("a role") as u32
+pub fn role(name: &str) -> RoleId {
+    RoleId::from_index("rstude".find(name).expect("a role"))
 }
 
 impl Ontology {
@@ -65,15 +67,15 @@ impl Ontology {
             "some" => Concept::Some(role(words.next().unwrap()), self.next_concept(words)),
             "only" => Concept::Only(role(words.next().unwrap()), self.next_concept(words)),
             "self" => Concept::HasSelf(role(words.next().unwrap())),
-            name => return intern(&mut self.concepts, (kind_of(name), name.into())),
+            name => return ConceptId(intern(&mut self.concepts, (kind_of(name), name.into()))),
         };
-        let is_added = |id: ConceptId| id as usize >= OWN_CONCEPTS;
+        let is_added = |id: ConceptId| id.index() >= OWN_CONCEPTS;
         match concept {
             Concept::And(c, d) if is_added(c) || is_added(d) => {}
             Concept::Only(..) => {}
-            _ => return intern(&mut self.concepts, (concept, String::new())),
+            _ => return ConceptId(intern(&mut self.concepts, (concept, String::new()))),
         }
-        OWN_CONCEPTS as u32 + intern(&mut self.evidence.concepts, concept)
+        ConceptId(OWN_CONCEPTS as u32 + intern(&mut self.evidence.concepts, concept))
     }
 
     pub fn part(&mut self, text: &str) -> u32 {

@@ -61,7 +61,8 @@ impl Saturation<'_> {
         }
         for (some, members) in sharing.into_iter().filter(|(_, members)| members.len() > 1) {
             let conjoin = |(individual, agreed, fact)| {
-                let both = store.concepts.intern(Concept::And(store.facts.item(agreed).id(), some));
+                let both =
+                    store.concepts.intern(Concept::And(store.facts.item(agreed).concept(), some));
                 let reason = Reason::new(Rule::AndIntro, agreed, fact);
                 (individual, store.facts.push(Item::holds(both), reason))
             };
@@ -75,7 +76,7 @@ impl Saturation<'_> {
         for (position, &(anchor, anchor_fact)) in group.iter().enumerate().take(anchors) {
             let agreed = self.store.facts.item(anchor_fact);
             for &(other, fact) in &group[position + 1..] {
-                if self.keys.insert((key, agreed.id(), anchor, other)) {
+                if self.keys.insert((key, agreed.concept(), anchor, other)) {
                     let cite =
                         self.store.facts.push(agreed, Reason::new(Rule::Cite, anchor_fact, key));
                     let same = Item::new(Kind::Inherited, anchor);

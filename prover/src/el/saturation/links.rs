@@ -8,7 +8,7 @@ use whycert_certs::el::{Concept, ConceptId, NOTHING, RoleId, THING};
 
 use super::Saturation;
 use crate::el::constraints::EMPTY;
-use crate::el::facts::{FactId, Item, Kind, NONE, Reason, Rule};
+use crate::el::facts::{FactId, Item, Kind, Reason, Rule};
 use crate::el::index::Index;
 use crate::el::store::{Consequence, ContextId, Label, LabelId, Message, Relation};
 
@@ -32,7 +32,7 @@ impl Tables {
             plain_links: vec![None; index.concepts.len()],
             joins: FxHashMap::default(),
             starts_chain: vec![None; index.roles.len()],
-            above: vec![NONE; index.roles.len()],
+            above: vec![RoleId::MAX; index.roles.len()],
         }
     }
 }
@@ -53,13 +53,13 @@ impl Saturation<'_> {
     pub(super) fn link_for(&mut self, some: ConceptId, role: RoleId, filler: ConceptId) -> Item {
         let source = self.store.context(self.active.context);
         let is_plain = source.constraints == EMPTY && source.history == EMPTY;
-        if let Some(link) = self.links.plain_links[some as usize].filter(|_| is_plain) {
+        if let Some(link) = self.links.plain_links[some].filter(|_| is_plain) {
             return link;
         }
         let target = self.successor(self.active.context, role, filler);
         let link = self.link(Relation::Role(role), target);
         if is_plain {
-            self.links.plain_links[some as usize] = Some(link);
+            self.links.plain_links[some] = Some(link);
         }
         link
     }
@@ -140,7 +140,7 @@ impl Saturation<'_> {
                 let kind = if relation == Relation::Below { Kind::Inherited } else { Kind::Seed };
                 let facts = self.store.facts.span(span).filter(|(_, item)| item.kind() == kind);
                 consequences.extend(facts.map(|(premise, item)| Consequence {
-                    item: Item::new(Kind::Inherited, item.id()),
+                    item: Item::new(Kind::Inherited, item.concept()),
                     rule: Rule::Inherit,
                     premise,
                 }));
@@ -163,16 +163,16 @@ impl Saturation<'_> {
         consequences: &mut Vec<Consequence>,
     ) {
         let (above, supers) = (&mut self.links.above, self.index.roles.supers(role));
-        supers.iter().for_each(|&sup| above[sup as usize] = role);
+        supers.iter().for_each(|&sup| above[sup] = role);
         for (premise, item) in self.store.facts.span(span) {
             if item.kind() != Kind::Holds {
                 continue;
             }
-            if item.id() == NOTHING && relation == Relation::Role(role) {
+            if item.concept() == NOTHING && relation == Relation::Role(role) {
                 consequences.push(Consequence { item, rule: Rule::EmptySuccessor, premise });
             }
-            self.index.existentials_by(supers, item.id()).for_each(|(sup, some)| {
-                if above[sup as usize] == role {
+            self.index.existentials_by(supers, item.concept()).for_each(|(sup, some)| {
+                if above[sup] == role {
                     consequences.push(Consequence {
                         item: Item::holds(some),
                         rule: Rule::SomeIntro,
@@ -196,7 +196,7 @@ impl Saturation<'_> {
         consequences: &mut Vec<Consequence>,
     ) {
         let index = self.index;
-        let starts_chain = &mut self.links.starts_chain[role as usize];
+        let starts_chain = &mut self.links.starts_chain[role];
         let can_start =
             *starts_chain.get_or_insert_with(|| index.roles.starting(role).next().is_some());
         if !can_start {
@@ -240,7 +240,7 @@ impl Saturation<'_> {
             }
             for (premise, item) in self.store.facts.span(span.clone()) {
                 if item.kind() == Kind::Seed {
-                    let only = self.store.concepts.intern(Concept::Only(sup, item.id()));
+                    let only = self.store.concepts.intern(Concept::Only(sup, item.concept()));
                     consequences.push(Consequence {
                         item: Item::holds(only),
                         rule: Rule::Functional,
@@ -296,7 +296,7 @@ fn join(index: &Index, first: Relation, second: RoleId) -> Vec<Relation> {
     };
     for (_, result) in first.joined(&index.roles, second) {
         if index.tracing {
-            let is_observed = result.role().is_some_and(|role| index.observed[role as usize]);
+            let is_observed = result.role().is_some_and(|role| index.observed[role]);
             if is_observed && !results.contains(&result) {
                 results.push(result);
             }

@@ -48,13 +48,13 @@ impl Saturation<'_> {
     #[inline]
     pub(super) fn process(&mut self, fact: FactId) {
         let item = self.store.facts.item(fact);
-        let id = item.id();
+        let id = item.concept();
         match item.kind() {
             Kind::Holds => {
                 self.decompose(fact, id);
                 self.fire(fact, id);
             }
-            Kind::Link => self.follow(fact, id),
+            Kind::Link => self.follow(fact, item.id()),
             Kind::Given => {
                 // A trace is smaller if it composes again what it can.
                 let is_loop = matches!(self.store.concepts.get(id), Concept::HasSelf(_));
@@ -161,7 +161,7 @@ impl Saturation<'_> {
     pub(super) fn relink(&mut self) {
         let facts = self.facts_before(self.store.facts.len());
         let told: Vec<_> = facts.filter(|&(fact, _)| self.store.is_decomposed(fact)).collect();
-        told.into_iter().for_each(|(fact, item)| self.make_link(fact, item.id()));
+        told.into_iter().for_each(|(fact, item)| self.make_link(fact, item.concept()));
     }
 
     #[inline]
@@ -235,7 +235,7 @@ impl Saturation<'_> {
             present.filter(|&other| other < fact).collect()
         } else {
             let is_member = |item: Item| {
-                item.kind() == Kind::Holds && members.binary_search(&item.id()).is_ok()
+                item.kind() == Kind::Holds && members.binary_search(&item.concept()).is_ok()
             };
             self.facts_before(fact).filter(|&(_, item)| is_member(item)).map(|it| it.0).collect()
         };

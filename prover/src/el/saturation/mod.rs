@@ -18,7 +18,7 @@ use whycert_certs::el::{ConceptId, NOTHING, RoleId, THING};
 
 use super::concepts::is_nominal;
 use super::constraints::{ConstraintSet, Constraints, EMPTY};
-use super::facts::{FactId, Facts, ID_LIMIT, Item, Kind, NONE, Reason, Rule, Slots};
+use super::facts::{FactId, Facts, ID_LIMIT, Item, Kind, NO_CONCEPT, NONE, Reason, Rule, Slots};
 use super::index::{Index, SPARED};
 use super::store::{Context, ContextId, Message, Relation, Store};
 use crate::{Budget, Error};
@@ -206,7 +206,7 @@ impl<'a> Saturation<'a> {
     fn root(&mut self, concept: ConceptId) -> ContextId {
         if self.store.root(concept) == NONE {
             let root = self.add_context(concept, EMPTY);
-            self.store.roots[concept as usize] = root;
+            self.store.roots[concept] = root;
             self.send(root, Message::Start);
         }
         self.store.root(concept)
@@ -223,7 +223,7 @@ impl<'a> Saturation<'a> {
             incoming: Vec::new(),
             inbox: Vec::new(),
             waiting: Vec::new(),
-            nominal: NONE,
+            nominal: NO_CONCEPT,
             empty: NONE,
             exists: false,
             is_queued: false,

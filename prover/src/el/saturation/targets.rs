@@ -5,7 +5,6 @@ use whycert_certs::el::{ConceptId, RoleId};
 use super::Saturation;
 use crate::el::concepts::is_nominal;
 use crate::el::constraints::{ConstraintSet, EMPTY};
-use crate::el::facts::NONE;
 use crate::el::store::{ContextId, Message, Store};
 
 /// What decides the target of a link. The last two are blank unless paths are told apart.
@@ -25,7 +24,7 @@ impl Saturation<'_> {
         let mut key = Key {
             filler,
             seeds: constraints.pass(self.index, concepts, EMPTY, role),
-            role: NONE,
+            role: RoleId::MAX,
             history: EMPTY,
         };
         if self.by_path {

@@ -39,7 +39,7 @@ impl<'a> Expressions<'a> {
     }
 
     pub fn role(&mut self, id: RoleId) -> TermId {
-        match self.tables.roles.get(id as usize) {
+        match self.tables.roles.get(id.index()) {
             Some(&(_, term)) => self.terms.copy(&self.tables.terms, term),
             None => self.ellipsis(),
         }
@@ -77,8 +77,8 @@ impl<'a> Expressions<'a> {
     }
 
     fn get(&self, id: ConceptId) -> Option<(Concept, Option<TermId>)> {
-        match (id as usize).checked_sub(self.tables.concepts.len()) {
-            None => Some(self.tables.concepts[id as usize]),
+        match id.index().checked_sub(self.tables.concepts.len()) {
+            None => Some(self.tables.concepts[id]),
             Some(position) => Some((*self.extra.get(position)?, None)),
         }
     }
@@ -120,7 +120,7 @@ impl<'a> Expressions<'a> {
     }
 
     fn restriction(&mut self, ops: [Op; 2], role: RoleId, filler: TermId) -> (Op, Vec<TermId>) {
-        let data = matches!(self.tables.roles.get(role as usize), Some((Sort::Data, _)));
+        let data = matches!(self.tables.roles.get(role.index()), Some((Sort::Data, _)));
         (ops[usize::from(data)], vec![self.role(role), filler])
     }
 

@@ -58,7 +58,7 @@ impl Tables {
 
     /// Relates all the datatypes and values, if there is one among the concepts from `new` on.
     pub(super) fn relate_data(&mut self, new: usize) {
-        let ids = |from: usize| from as ConceptId..self.concepts.len() as ConceptId;
+        let ids = |from: usize| (from..self.concepts.len()).map(ConceptId::from_index);
         if !ids(new).any(|id| self.datum(id).is_some()) {
             return;
         }
@@ -114,7 +114,7 @@ impl Tables {
     }
 
     fn datum(&self, id: ConceptId) -> Option<Datum> {
-        match self.concepts[id as usize] {
+        match self.concepts[id] {
             (Concept::Value, Some(term)) => Value::of(&self.terms, term).map(Datum::Value),
             (Concept::Datatype, Some(term)) => {
                 let name = literal::local_name(self.terms.text(term))?;

@@ -1,6 +1,6 @@
 //! Expressions as concepts and roles.
 
-use whycert_certs::el::{Concept, LITERAL, NOTHING, Part, Sort, THING};
+use whycert_certs::el::{Concept, ConceptId, LITERAL, NOTHING, Part, RoleId, Sort, THING};
 
 use super::{Reduced, Tables};
 use crate::owl::literal::Value;
@@ -43,7 +43,7 @@ impl Tables {
             ) => self.existential(role, filler),
             (Op::ObjectHasSelf, &[role]) => {
                 let role = self.role(self.without_inverse(role));
-                Reduced { id: self.complex(Concept::HasSelf(role.id)), ..role }
+                role.at(self.complex(Concept::HasSelf(role.id)))
             }
             (Op::DatatypeRestriction, &[base, ..]) => {
                 let base = self.concept(base);
@@ -56,7 +56,7 @@ impl Tables {
     }
 
     /// The role of a property, or the stand-in for an inverse or a chain.
-    pub(super) fn role(&mut self, term: TermId) -> Reduced {
+    pub(super) fn role(&mut self, term: TermId) -> Reduced<RoleId> {
         if let Some(known) = self.recall(term) {
             return known;
         }
@@ -89,7 +89,7 @@ impl Tables {
     }
 
     /// The roles of all but the last link of a chain, and of the last.
-    pub(super) fn split_chain(&mut self, chain: TermId) -> (Reduced, Reduced) {
+    pub(super) fn split_chain(&mut self, chain: TermId) -> (Reduced<RoleId>, Reduced<RoleId>) {
         let links = self.terms.args(chain).to_vec();
         let (first, last) = links.split_at(links.len() - 1);
         let first = match first {
@@ -208,7 +208,7 @@ impl Tables {
         Reduced::opaque(id)
     }
 
-    fn stand_in(&mut self, term: TermId) -> u32 {
+    fn stand_in(&mut self, term: TermId) -> ConceptId {
         let data = self.terms.op(term).kind() == Kind::Range;
         self.name(if data { Concept::Datatype } else { Concept::StandIn }, term)
     }

@@ -1,6 +1,6 @@
 //! Goals as inclusions.
 
-use whycert_certs::el::{Concept, ConceptId, Goal, NOTHING, Questions, Sort, THING};
+use whycert_certs::el::{Concept, ConceptId, Goal, NOTHING, Questions, RoleId, Sort, THING};
 
 use super::statement::Statement;
 use super::{Reduced, Tables};
@@ -185,7 +185,7 @@ impl Tables {
         })
     }
 
-    fn fresh_role(&mut self, sort: Sort) -> Reduced {
+    fn fresh_role(&mut self, sort: Sort) -> Reduced<RoleId> {
         let term = self.terms.leaf(Op::Text, if sort == Sort::Data { "?d" } else { "?u" });
         self.recall(term).unwrap_or_else(|| {
             let id = self.new_role(sort, term);

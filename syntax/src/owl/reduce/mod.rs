@@ -10,8 +10,8 @@ mod statement;
 pub use dl::Form;
 
 use hashbrown::HashMap;
-use whycert_certs::AxiomId;
 use whycert_certs::el::{self, Concept, ConceptId, Core, Part, RoleId, Sort};
+use whycert_certs::{AxiomId, Id};
 
 use super::vocabulary::{self, is_built_in};
 use super::{Op, TermId, Terms};
@@ -21,26 +21,31 @@ use super::{Op, TermId, Terms};
 /// A real model is made a model of the parts by giving each stand-in its meaning, so every part is
 /// sound. The other way round, a model of the parts gives meanings to the names, and so to the term.
 #[derive(Clone, Copy, Debug)]
-struct Reduced {
-    id: u32,
+struct Reduced<I = ConceptId> {
+    id: I,
     /// In every model of the background, the concept lies within the term.
     within: bool,
     /// In every model of the background, the concept covers the term.
     covers: bool,
 }
 
-impl Reduced {
-    fn exact(id: u32) -> Reduced {
+impl<I: Id> Reduced<I> {
+    fn exact(id: I) -> Self {
         Reduced { id, within: true, covers: true }
     }
 
-    fn opaque(id: u32) -> Reduced {
+    fn opaque(id: I) -> Self {
         Reduced { id, within: false, covers: false }
     }
 
     /// The concept `id`, which grows with this one and with `other`.
-    fn with(self, other: Reduced, id: u32) -> Reduced {
+    fn with<J>(self, other: Reduced<J>, id: J) -> Reduced<J> {
         Reduced { id, within: self.within && other.within, covers: self.covers && other.covers }
+    }
+
+    /// Another concept or role that is just as faithful.
+    fn at<J>(self, id: J) -> Reduced<J> {
+        Reduced { id, within: self.within, covers: self.covers }
     }
 }
 
@@ -53,8 +58,8 @@ pub struct Tables {
     pub concepts: Vec<(Concept, Option<TermId>)>,
     /// Each role, with its term.
     pub roles: Vec<(Sort, TermId)>,
-    /// By term.
-    reduced: Vec<Option<Reduced>>,
+    /// By term: its concept or its role, whichever its kind calls for.
+    reduced: Vec<Option<Reduced<u32>>>,
     complex: HashMap<Concept, ConceptId>,
     /// The parts that are not yet in a `Core`.
     parts: Vec<(Part, Option<AxiomId>)>,
@@ -109,31 +114,31 @@ impl Tables {
         }
     }
 
-    fn recall(&self, term: TermId) -> Option<Reduced> {
-        *self.reduced.get(term as usize)?
+    fn recall<I: Id>(&self, term: TermId) -> Option<Reduced<I>> {
+        self.reduced.get(term as usize)?.map(|it| it.at(it.id.into()))
     }
 
-    fn remember(&mut self, term: TermId, reduced: Reduced) -> Reduced {
+    fn remember<I: Id>(&mut self, term: TermId, reduced: Reduced<I>) -> Reduced<I> {
         self.reduced.resize(self.terms.ids().len(), None);
-        self.reduced[term as usize] = Some(reduced);
+        self.reduced[term as usize] = Some(reduced.at(reduced.id.into()));
         reduced
     }
 
     /// A new concept with no structure.
     fn name(&mut self, concept: Concept, term: TermId) -> ConceptId {
         self.concepts.push((concept, Some(term)));
-        self.concepts.len() as ConceptId - 1
+        ConceptId::from_index(self.concepts.len() - 1)
     }
 
     fn new_role(&mut self, sort: Sort, term: TermId) -> RoleId {
         self.roles.push((sort, term));
-        self.roles.len() as RoleId - 1
+        RoleId::from_index(self.roles.len() - 1)
     }
 
     fn complex(&mut self, concept: Concept) -> ConceptId {
         *self.complex.entry(concept).or_insert_with(|| {
             self.concepts.push((concept, None));
-            self.concepts.len() as ConceptId - 1
+            ConceptId::from_index(self.concepts.len() - 1)
         })
     }
 
@@ -153,7 +158,7 @@ impl Tables {
         one.with(other, self.and(one.id, other.id))
     }
 
-    fn reaching(&mut self, role: Reduced, filler: Reduced) -> Reduced {
+    fn reaching(&mut self, role: Reduced<RoleId>, filler: Reduced) -> Reduced {
         role.with(filler, self.some(role.id, filler.id))
     }
 

@@ -11,7 +11,7 @@ mod text;
 use std::path::Path;
 
 use whycert_certs::Questions;
-use whycert_certs::el::{self, Axiom};
+use whycert_certs::el::{self, Axiom, PartId};
 
 use super::{Asked, Document, Format};
 use crate::Error;
@@ -40,7 +40,7 @@ fn questions<'a>(asked: &'a Asked) -> &'a el::Questions {
 
 /// Every part of the ontology and of the goals as text, background ones in brackets.
 fn parts(asked: &Asked) -> Vec<String> {
-    let parts = (0..).map_while(|id| asked.part(id));
+    let parts = PartId::all().map_while(|id| asked.part(id));
     let text = |(part, axiom): &(_, Option<_>)| match axiom {
         Some(_) => asked.part_text(part),
         None => format!("[{}]", asked.part_text(part)),

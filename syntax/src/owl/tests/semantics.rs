@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use whycert_certs::AxiomId;
-use whycert_certs::el::{Axiom, Concept, Part, Sort};
+use whycert_certs::el::{Axiom, Concept, ConceptId, Part, RoleId, Sort};
 
 use super::{document, random};
 use crate::owl::reduce::Tables;
@@ -179,11 +179,9 @@ impl Real<'_> {
             let (sets, roles) = (&core.sets, &core.roles);
             let set = match (concept, term) {
                 (_, Some(term)) if !is_free(term, rng) => self.set(term),
-                (Concept::And(a, b), _) => sets[a as usize] & sets[b as usize],
-                (Concept::Some(r, c), _) => {
-                    objects_where(|x| roles[r as usize][x] & sets[c as usize] != 0)
-                }
-                (Concept::HasSelf(r), _) => objects_where(|x| roles[r as usize][x] >> x & 1 == 1),
+                (Concept::And(a, b), _) => sets[a] & sets[b],
+                (Concept::Some(r, c), _) => objects_where(|x| roles[r][x] & sets[c] != 0),
+                (Concept::HasSelf(r), _) => objects_where(|x| roles[r][x] >> x & 1 == 1),
                 (Concept::Individual, _) => 1 << rng.u8(..3),
                 (Concept::Value, _) => ONE << rng.u8(..3),
                 (Concept::Datatype, _) => rng.u8(..) & VALUES,
@@ -202,7 +200,7 @@ struct Core {
 
 impl Core {
     fn satisfies<'a>(&self, mut parts: impl Iterator<Item = &'a Part>) -> bool {
-        let (set, role) = (|id: u32| self.sets[id as usize], |id: u32| self.roles[id as usize]);
+        let (set, role) = (|id: ConceptId| self.sets[id], |id: RoleId| self.roles[id]);
         parts.all(|part| match *part {
             Part::Sub(a, b) => set(a) & !set(b) == 0,
             Part::Disjoint(ref all) => all_pairs(all, |a, b| set(a) & set(b) == 0),

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use whycert_certs::AxiomId;
-use whycert_certs::el::{Concept, THING};
+use whycert_certs::el::{Concept, ConceptId, RoleId, THING};
 
 use super::{document, random};
 use crate::owl::{Document, Notation};
@@ -94,11 +94,12 @@ fn unknown_and_ambiguous_names_get_candidates() {
 fn the_concepts_of_evidence_print_however_they_are_made() {
     let document = document("SubClassOf(:A ObjectHasValue(:r :a))");
     let asked = document.ask(&[]).unwrap();
-    let (class, next) =
-        (document.class("http://e/A").unwrap(), document.ontology().core.concepts.len() as u32);
-    let extra = [Concept::Only(0, class), Concept::And(next - 1, next)];
-    assert_eq!(asked.concept_text(next + 1, &extra), "(r value a) and (r only A)");
-    let doubling: Vec<_> = (next - 1..next + 10_000).map(|it| Concept::And(it, it)).collect();
-    let text = asked.concept_text(next + 10_000, &doubling);
+    let class = document.class("http://e/A").unwrap();
+    let next = ConceptId::from_index(document.ontology().core.concepts.len());
+    let extra = [Concept::Only(RoleId(0), class), Concept::And(next.minus(1), next)];
+    assert_eq!(asked.concept_text(next.next(), &extra), "(r value a) and (r only A)");
+    let doubling: Vec<_> =
+        next.minus(1).onward().take(10_001).map(|it| Concept::And(it, it)).collect();
+    let text = asked.concept_text(next.plus(10_000), &doubling);
     assert!(text.contains('…') && text.len() < 10_000_000);
 }

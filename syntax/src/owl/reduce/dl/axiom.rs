@@ -287,6 +287,6 @@ impl Reducer {
     /// None unless the term is a named individual that the ontology has outside its rules.
     pub(super) fn named(&self, term: TermId) -> Option<Expression> {
         let name = self.reduced.get(&term)?.expression;
-        (self.ontology.concepts[name.concept() as usize] == Concept::Individual).then_some(name)
+        (self.ontology.concepts[name.concept()] == Concept::Individual).then_some(name)
     }
 }

@@ -165,7 +165,7 @@ impl Reducer {
     /// Whether the expression, by its form, holds nothing outside the sort of its term.
     pub(super) fn keeps_to_sort(&self, expression: Expression) -> bool {
         !expression.is_complement()
-            && match &self.ontology.concepts[expression.concept() as usize] {
+            && match &self.ontology.concepts[expression.concept()] {
                 Concept::And(members) => members.iter().any(|&it| self.keeps_to_sort(it)),
                 _ => true,
             }

@@ -136,7 +136,7 @@ impl Reducer {
 
     /// A new concept with no structure.
     fn name(&mut self, concept: Concept, term: TermId) -> Expression {
-        let name = Expression::of(self.ontology.concepts.len() as ConceptId);
+        let name = Expression::of(ConceptId::from_index(self.ontology.concepts.len()));
         if concept.is_nominal() {
             self.add(Part::Cover(vec![!name, THING]), None);
         }
@@ -155,7 +155,7 @@ impl Reducer {
         let concepts = &mut self.ontology.concepts;
         Expression::of(*self.complex.entry(concept).or_insert_with_key(|concept| {
             concepts.push(concept.clone());
-            concepts.len() as ConceptId - 1
+            ConceptId::from_index(concepts.len() - 1)
         }))
     }
 
