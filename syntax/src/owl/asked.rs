@@ -71,7 +71,7 @@ impl Document {
         let (terms, roots) = canonicalise(builder.terms, &[axiom]);
         let term = self.terms().find_copy(&terms, roots[0]);
         let position = term.and_then(|term| self.axioms.binary_search(&term).ok());
-        position.map(|it| AxiomId::from_index(it)).ok_or_else(|| {
+        position.map(AxiomId::from_index).ok_or_else(|| {
             let text = print::text(&terms, &self.names, roots[0], Notation::Manchester);
             Place::file(Path::new("goal")).error(format!("the ontology has no axiom {text}"))
         })

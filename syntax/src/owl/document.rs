@@ -132,7 +132,7 @@ impl Document {
 
     /// The axiom that is this term, if it is one.
     pub fn axiom_of(&self, term: TermId) -> Option<AxiomId> {
-        self.axioms.binary_search(&term).ok().map(|it| AxiomId::from_index(it))
+        self.axioms.binary_search(&term).ok().map(AxiomId::from_index)
     }
 
     /// The term of an axiom.
