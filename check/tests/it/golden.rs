@@ -69,6 +69,7 @@ fn the_current_format_has_every_rule_and_kind_of_evidence_stored() {
         ("citations", "CitedTerm"),
         ("datalog/evidence", "Step"),
         ("datalog/constant", "Constant"),
+        ("datalog/rewrite/mod", "Rewrite"),
         ("dl/evidence", "Axioms"),
         ("dl/evidence", "Law"),
         ("dl/ontology", "Atom"),

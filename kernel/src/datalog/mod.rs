@@ -107,7 +107,7 @@ impl<'a> Problem<'a> {
         let new_theory = rewritten.as_ref().map(|it| Theory::new(&it.program)).transpose()?;
         let theory = new_theory.as_ref().unwrap_or(theory);
         let mut database = Database::new(theory, &constants, model, work).map_err(in_source)?;
-        rewritten.iter().try_for_each(|it| database.add_roots(rewrites, it))?;
+        rewritten.iter().try_for_each(|it| database.add_rewrites(rewrites, it))?;
         let instances = instances::plan_all(&database).map_err(in_source)?;
         model::check(&database, &instances).map_err(in_source)?;
         database.check_choices()?;

@@ -48,8 +48,12 @@ pub(super) fn in_source(failure: Failure, rewritten: &Rewritten) -> Failure {
 }
 
 impl<'a> Database<'a> {
-    /// Enters the roots of each equivalence. Once the model is checked, every value has one.
-    pub fn add_roots(&mut self, rewrites: &'a [Rewrite], rewritten: &Rewritten) -> Result<()> {
+    /// Checks what the rewrites need of the model, and enters the roots of each equivalence. Once the
+    /// model is checked, every value has one.
+    pub fn add_rewrites(&mut self, rewrites: &'a [Rewrite], rewritten: &Rewritten) -> Result<()> {
+        let needs_strata =
+            |it: &Rewrite| matches!(it, Rewrite::Classes { .. } | Rewrite::Prejoin { .. });
+        require(self.is_stratified || !rewrites.iter().any(needs_strata), Cause::BadRewrite)?;
         let roots = rewrites.iter().filter_map(|it| match it {
             Rewrite::Classes { roots, .. } => Some(roots),
             _ => None,
@@ -58,7 +62,7 @@ impl<'a> Database<'a> {
             check_rows(roots, 1, self.constants)?;
             self.relations[classes.roots].table = Table::new(roots, 1);
             let gap = self.relation(classes.gap);
-            require(self.is_stratified && gap.is_whole && gap.table.len() == 0, Cause::BadRewrite)?;
+            require(gap.is_whole && gap.table.len() == 0, Cause::BadRewrite)?;
         }
         Ok(())
     }

@@ -197,6 +197,56 @@ fn whatever_rewrite_fits_a_random_program_keeps_its_model() {
 }
 
 #[test]
+fn whatever_prejoin_fits_a_random_program_keeps_its_model() {
+    let (mut rng, mut fitted) = (Rng::with_seed(1), [0; 2]);
+    for _ in 0..scaled(150) {
+        let mut text = String::from(".decl e, f, p(x: number, y: number) p(0, 1). ");
+        for name in ["e", "f"].repeat(9) {
+            text += &format!("{name}({}, {}). ", rng.u32(..4), rng.u32(..4));
+        }
+        let mut pick = |all: &[&'static str]| all[rng.usize(..all.len())];
+        let link = pick(&["f(y, z)", "f(z, y)", "f(z, _)", "f(z, x)", "f(z, z)", "e(1, z)"]);
+        let more = pick(&["!e(z, _)", "!f(z, y)", "!f(x, 2)", "e(z, w)", "w = z + 1, !e(w, y)"]);
+        let body = format!("{link}, {more}, y {} x", pick(&["<", "<=", "!="]));
+        let fold = pick(&["count", "sum z", "min y", "max z"]);
+        text += &format!("p(x, n) :- e(x, _), n = {fold} : {{ e(y, _), {body} }}. ");
+        text += &format!("p(x, {}) :- p(_, x), e(y, _), {body}.", pick(&["x", "y", "z"]));
+        let document = parse(&text);
+        let (program, expected) = (document.program(), facts(document.program(), 3));
+        for rule in RuleId::below(program.rules.len()).flat_map(|it| [it; 8]) {
+            let aggregate = rng.bool().then(|| rng.u32(..2));
+            let positions = Vec::from_iter((0..5).filter(|_| rng.u32(..5) < 2));
+            let rewrite = Rewrite::Prejoin { rule, aggregate, positions };
+            let Some(new) = program.rewritten(std::slice::from_ref(&rewrite)) else { continue };
+            assert_eq!(facts(&new.program, 3), expected, "{text}\n{rewrite:?}");
+            fitted[usize::from(aggregate.is_some())] += 1;
+        }
+    }
+    assert!(fitted.iter().all(|&it| it > 10), "{fitted:?}");
+}
+
+#[test]
+fn a_large_model_joins_the_atoms_under_a_bound_once() {
+    let rows = String::from_iter((0..1100).map(|it| format!("a({it}, {}). ", it % 7)));
+    for (rule, prejoins) in [
+        ("o(t, s) :- a(t, 0), s = sum p : { a(u, i), b(i, p), u <= t }.", 1),
+        ("o(t, s) :- a(t, 0), s = count : { a(u, i), !b(i, _), u > t }.", 1),
+        ("o(x, 0) :- a(x, 0), a(y, i), b(i, _), x < y.", 1),
+        ("o(x, y) :- a(x, 0), a(y, i), b(i, 9), x < y.", 0),
+        ("o(t, s) :- a(t, 0), s = count : { a(u, i), b(i, _), u <= t, u > t - 9 }.", 0),
+    ] {
+        let document =
+            parse(&format!(".decl a, b, o(x: number, y: number) b(1, 5). b(2, 3). {rows}{rule}"));
+        let (program, o) = (document.program(), document.relation("o").unwrap());
+        let mut proof = datalog::model_for(program, &[o], &[o], &Budget::default()).unwrap();
+        let mut plain = datalog::model(program, &Budget::default()).unwrap();
+        assert_eq!(model_in(&mut proof).rewrites.len(), prejoins, "{rule}");
+        assert_eq!(model_in(&mut proof).relations[o].rows, model_in(&mut plain).relations[o].rows);
+        check(&document, &[], proof).unwrap();
+    }
+}
+
+#[test]
 fn forged_rewrites_are_rejected() {
     let cause = |document: &Document, goal, forge: &dyn Fn(&mut Proof)| {
         let mut proof = prove(document, &[goal], &linear());
@@ -226,6 +276,10 @@ fn forged_rewrites_are_rejected() {
         double(&|it| it.claims = vec![Claim::PartialModel { relations: vec![RelationId(2)] }]),
         Cause::NotCovered
     );
+    for (rule, aggregate, position) in [(9, None, 0), (1, Some(0), 0), (1, None, 2)] {
+        let prejoin = Rewrite::Prejoin { rule: RuleId(rule), aggregate, positions: vec![position] };
+        assert_eq!(double(&|it| model_in(it).rewrites.push(prejoin.clone())), Cause::BadRewrite);
+    }
     let columns =
         rewrites(|it| it[0] = Rewrite::TailCalls { members: vec![(RelationId(1), vec![1, 1])] });
     assert_eq!(cause(&on_chain(RIGHT), "p(0, Y)", &columns), Cause::BadRewrite);

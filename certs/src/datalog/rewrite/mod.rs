@@ -1,9 +1,12 @@
-//! Other rules for a recursive relation, which give it the same facts and need fewer of them to
-//! answer a goal. `SPEC.md` lists the rules, and argues that the model stays the same.
+//! Other rules for a relation, which give it the same facts and need less work to answer a
+//! goal. `SPEC.md` lists the rules, and argues that the model stays the same.
 
 mod classes;
 mod closure;
+mod prejoin;
 mod tail_calls;
+
+use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +18,7 @@ use super::{Atom, Literal, Program, Relation, RelationId, Rows, Rule, RuleId, Te
 /// The most rewrites of one program.
 pub const MAX_REWRITES: usize = 64;
 
-/// Replaces all the rules of one relation.
+/// Each but a prejoin replaces all the rules of one relation.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Rewrite {
@@ -37,6 +40,15 @@ pub enum Rewrite {
     TailCalls {
         /// The relation, and then those that it calls in this way.
         members: Vec<Member>,
+    },
+    /// Some atoms of a body become one, of a new relation. These rewrites are applied first.
+    Prejoin {
+        /// One of the program's own.
+        rule: RuleId,
+        /// The position of the aggregate whose body it is, unless it is the rule's.
+        aggregate: Option<u32>,
+        /// Those of the atoms, positive or negated.
+        positions: Vec<u32>,
     },
 }
 
@@ -89,24 +101,35 @@ impl Program {
     /// and is of another relation.
     pub fn rewritten(&self, rewrites: &[Rewrite]) -> Option<Rewritten> {
         (rewrites.len() <= MAX_REWRITES && self.choices.is_empty()).then_some(())?;
-        let program = Program { rules: Vec::new(), ..self.clone() };
+        let (mut source, mut sources) =
+            (Cow::Borrowed(self), Vec::from_iter(RuleId::below(self.rules.len())));
+        for rewrite in rewrites {
+            if let Rewrite::Prejoin { rule, aggregate, ref positions } = *rewrite {
+                (rule.index() < self.rules.len()).then_some(())?;
+                source.to_mut().prejoin(rule, aggregate, positions)?;
+                sources.push(rule);
+            }
+        }
+        let program = Program { rules: Vec::new(), ..Program::clone(&source) };
         let (origins, copies, classes) = Default::default();
         let new = Rewritten { program, origins, copies, classes };
-        let (mut rewriter, mut replaced) = (Rewriter { source: self, new }, Vec::new());
+        let (mut rewriter, mut replaced) = (Rewriter { source: &source, new }, Vec::new());
         for rewrite in rewrites {
             let relation = match *rewrite {
                 Rewrite::Linear { rule, link } => rewriter.linear(rule, link)?,
                 Rewrite::Classes { rule, .. } => rewriter.classes(rule)?,
                 Rewrite::TailCalls { ref members } => rewriter.tail_calls(members)?,
+                Rewrite::Prejoin { .. } => continue,
             };
             (!replaced.contains(&relation)).then(|| replaced.push(relation))?;
         }
-        for (id, rule) in RuleId::all().zip(&self.rules) {
+        for (id, rule) in RuleId::all().zip(&source.rules) {
             if !replaced.contains(&rule.head.relation) {
                 rewriter.add(id, Role::Same, rule.clone());
             }
         }
         let mut new = rewriter.new;
+        new.origins.iter_mut().for_each(|(rule, _)| *rule = sources[*rule]);
         new.program.rules.iter_mut().for_each(|rule| classes::unfold(rule, &new.classes));
         Some(new)
     }

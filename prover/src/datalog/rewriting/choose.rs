@@ -5,15 +5,19 @@ use whycert_certs::datalog::{
     Term, Transitivity, tail_call,
 };
 
-use super::Request;
+use super::{Request, prejoin};
 use crate::datalog::body::{self, Bound, Reading};
 use crate::datalog::demand::{self, Dependencies, LONGEST_PASSING_BODY};
 use crate::datalog::join::{Ordering, Query};
+
+/// A smaller program is quick enough without prejoins, and keeps its least waves.
+const LEAST_PREJOINED_AXIOMS: usize = 1024;
 
 #[derive(Default)]
 pub(super) struct Options {
     pub closures: Vec<Rewrite>,
     pub tail_calls: Vec<Rewrite>,
+    pub prejoins: Vec<Rewrite>,
     /// Whether keys could be passed into a negation or an aggregate of a derived relation.
     pub negates: bool,
 }
@@ -43,6 +47,13 @@ pub(super) fn options(request: Request) -> Options {
             (None, [columns]) => options.tail_calls.extend(chooser.tail_calls(relation, columns)),
             _ => {}
         }
+    }
+    let is_large = program.axiom_count() >= LEAST_PREJOINED_AXIOMS;
+    if request.is_model && is_large && !is_unsettled.contains(&true) {
+        let rules =
+            RuleId::all().zip(&program.rules).filter(|it| !patterns[it.1.head.relation].is_empty());
+        let prejoins = rules.flat_map(|(id, rule)| prejoin::of_rule(id, rule));
+        options.prejoins.extend(prejoins.take(MAX_REWRITES - options.closures.len()));
     }
     options
 }

@@ -7,9 +7,12 @@
 //! 2. With tail calls followed and keys passed into negations, with a limit that is linear in the
 //!    input. Either can also cost more than it saves.
 //! 3. With the rewrites of closures alone, which never do; or plainly, if there are none.
+//!
+//! Prejoins save time and not facts, so a large model that has any is first tried with them.
 
 mod choose;
 mod evaluate;
+mod prejoin;
 mod restore;
 
 use whycert_certs::datalog::{Atom, Program, Questions, Rewrite, Rewritten};
@@ -76,17 +79,24 @@ impl Request<'_> {
         claims: impl Fn(&mut Evaluation) -> Result<Vec<Claim>, Error>,
         adapt: impl Fn(Proof) -> T,
     ) -> Result<T, Error> {
-        let choose::Options { closures, tail_calls, negates } = choose::options(self);
-        let is_sure = !closures.is_empty() || negates && self.is_model;
-        let is_open = !tail_calls.is_empty() || negates && !self.is_model;
-        if !is_sure && !is_open {
-            return plainly(budget);
-        }
+        let choose::Options { closures, tail_calls, prejoins, negates } = choose::options(self);
         let limited = |(facts, each): (usize, usize)| Budget {
             max_facts: budget.max_facts.min(facts + each * self.program.axiom_count()),
             ..budget.clone()
         };
         let is_final = |result: &Result<T, Error>| matches!(result, Ok(_) | Err(Error::Stopped));
+        if !prejoins.is_empty() {
+            let (all, budget) = ([&prejoins[..], &closures].concat(), limited(TRIAL));
+            let trial = self.rewritten(all, false, &budget, &claims).map(&adapt);
+            if is_final(&trial) {
+                return trial;
+            }
+        }
+        let is_sure = !closures.is_empty() || negates && self.is_model;
+        let is_open = !tail_calls.is_empty() || negates && !self.is_model;
+        if !is_sure && !is_open {
+            return plainly(budget);
+        }
         let first = plainly(&limited(match (closures.len(), tail_calls.len()) {
             (1.., _) => WITH_CLOSURES,
             (_, 1..) => WITH_TAIL_CALLS,
