@@ -145,7 +145,8 @@ impl<'a> Table<'a> {
 
     /// Narrows each subtree by its value. Neighbours often ask the same.
     pub fn narrow_each(&self, trees: &mut [Subtree<'_>], column: usize, values: &[Value]) {
-        let (mut asked, Some(&(mut answer))) = (None, trees.first()) else { return };
+        let Some(mut answer) = trees.first().copied() else { return };
+        let mut asked = None;
         for (tree, &value) in trees.iter_mut().zip(values) {
             if asked.replace((tree.rows(), value)) != Some((tree.rows(), value)) {
                 answer = self.narrow(*tree, column, value);

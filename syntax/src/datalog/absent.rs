@@ -145,3 +145,23 @@ impl Assembly<'_> {
         }
     }
 }
+
+/// Looks for the faults that Soufflé finds in the alternatives that have `false` in them.
+pub(super) fn check_dead<'a>(
+    Clause { span, heads, dead, .. }: &Clause<'a>,
+    written_out: &Definitions<'a>,
+    signature: &Signature,
+    allowance: &mut Allowance,
+) -> Result<(), Fault> {
+    if dead.is_empty() {
+        return Ok(());
+    }
+    let dead =
+        inlined(&Clause::new(span.clone(), heads.clone(), dead.clone()), written_out, allowance)?;
+    // Whatever uses an `inline` relation may bind its variables.
+    let may_be_unsafe = heads.iter().any(|it| signature.shape(it.relation).is_inline);
+    match lower(&dead, signature, &mut Constants::default(), allowance) {
+        Err(fault) if fault.is_unsupported() || fault.is_unsafe() && may_be_unsafe => Ok(()),
+        other => other.map(drop),
+    }
+}

@@ -8,7 +8,7 @@ use hashbrown::{HashMap, HashSet};
 use whycert_certs::datalog::{Arithmetic, Program, Relation, RelationId, Rows, Value};
 use whycert_certs::{AxiomId, Theory};
 
-use super::absent::Absent;
+use super::absent::{Absent, check_dead};
 use super::accidents::{Heading, Loner};
 use super::ast::Clause;
 use super::canonical::{Placement, Written};
@@ -286,15 +286,8 @@ impl<'a> Assembly<'a> {
                 *clause = inlined(clause, &written_out, &mut allowance).map_err(placed)?;
             }
         }
-        for (_, Clause { span, heads, dead, .. }) in
-            clauses.iter().filter(|it| !it.1.dead.is_empty())
-        {
-            let dead = Clause::new(span.clone(), heads.clone(), dead.clone());
-            let dead = inlined(&dead, &written_out, &mut allowance).map_err(placed)?;
-            match lower(&dead, signature, &mut Constants::default(), &mut allowance) {
-                Err(fault) if !fault.is_unsupported() => return Err(placed(fault)),
-                _ => {}
-            }
+        for (_, clause) in &clauses {
+            check_dead(clause, &written_out, signature, &mut allowance).map_err(placed)?;
         }
         self.add_rules(&clauses, signature, &mut allowance).map_err(placed)?;
         if !absent.is_empty() {

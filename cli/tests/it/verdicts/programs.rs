@@ -568,7 +568,9 @@ fn a_float_that_souffle_equates_in_two_ways_lets_no_claim_pass() {
             "0",
             3,
         ),
-        (["own(-x) :- level(x).", "violation(x) :- own(x), x > 9."], "0", 0),
+        (["own(-x) :- level(x).", "violation(m) :- m = max x : own(x), m > 9."], "0", 3),
+        (["own(-x) :- level(x).", "violation(x) :- own(x), most = 9.0, x > most."], "0", 0),
+        (["own(-x) :- level(x).", "violation(x) :- own(x), x = 9.0."], "0", 0),
     ] {
         let program = format!("{start} {}", rules.join(" "));
         let folder =
@@ -588,6 +590,9 @@ fn a_body_with_false_is_checked_as_souffle_checks_it() {
         assert_refused(&Folder::with("p.dl", &program), "model p.dl", cause);
     }
     Folder::with("p.dl", "b(1). a(X) :- false.").expect(0, "model p.dl");
+    let inline = ".decl a, b(x: number) .decl f(x: number) inline .output a b(1).
+        f(x) :- x > 9, false. a(x) :- b(x), f(x).";
+    Folder::with("p.dl", inline).expect(0, "model p.dl");
 }
 
 #[test]

@@ -75,6 +75,7 @@ impl<'a> Batches<'a, '_> {
             }
             match step {
                 _ if batch.count == 0 => return Ok(()),
+                // After the head, an atom that binds something is a search that may end early.
                 Step::Holds(it) if depth <= plan.head_step || it.targets.is_empty() => {
                     return self.extend(batch, depth, it);
                 }
@@ -88,7 +89,8 @@ impl<'a> Batches<'a, '_> {
         if plan.steps.len() == plan.head_step + 1 {
             self.find_heads(batch);
         }
-        for at in 0..batch.count.min(SIZE) {
+        for at in 0..batch.count {
+            // Only the check of one instance says what is at fault.
             if self
                 .heads
                 .get(batch.heads[at])
@@ -129,7 +131,7 @@ impl<'a> Batches<'a, '_> {
     /// Applies a step that has one solution at most.
     fn test(&mut self, batch: &mut Batch, depth: usize, step: &'a Step<'a>) -> Result<()> {
         self.join.builtins.meter.spend(batch.count)?;
-        let all = 0..batch.count.min(SIZE);
+        let all = 0..batch.count;
         match *step {
             Step::NotEqual(a, b) => {
                 let (a, b) = (&batch.columns[a], &batch.columns[b]);
@@ -183,6 +185,7 @@ impl<'a> Batches<'a, '_> {
         self.load(batch, depth, at);
         let mut fallback = &[][..];
         let mut truth = self.join.truth(step, &mut fallback)?;
+        // The value is missing, and the nested loops find out whether that matters.
         if !fallback.is_empty() {
             self.alone(batch, depth, at)?;
             truth = FALSE;
@@ -314,7 +317,7 @@ impl Batch {
     fn drop_false(&mut self, live: &[Slot]) {
         let (mut kept, mut count) = ([0; SIZE], 0);
         for (at, support) in self.supports.iter().take(self.count).enumerate() {
-            kept[count % SIZE] = at as u8;
+            kept[count] = at as u8;
             count += usize::from(support.truth > FALSE);
         }
         if std::mem::replace(&mut self.count, count) > count {

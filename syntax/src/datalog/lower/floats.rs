@@ -2,7 +2,7 @@
 //! way round. Which of the two Soufflé takes depends on how it optimises the rule.
 
 use hashbrown::HashSet;
-use whycert_certs::datalog::{Function, Literal, Term, Test, Variable};
+use whycert_certs::datalog::{Fold, Function, Literal, Term, Test, Variable};
 
 use super::kinds::Kinds;
 use super::order::outputs;
@@ -11,32 +11,53 @@ use crate::datalog::ast::Numeral;
 use crate::datalog::fault::Fault;
 use crate::datalog::signature::Kind::Float;
 
-/// Whether a float must match a constant, or has two places that could give it a value.
-pub(super) fn are_equated(body: &[Literal], kinds: &Kinds) -> bool {
-    let (mut places, mut bodies) = (Vec::new(), vec![body]);
-    while let Some(body) = bodies.pop() {
-        for literal in body {
+impl Lowering<'_, '_> {
+    /// Whether it can matter to a body how 0.0, -0.0 and NaN are equated: a float must match a zero,
+    /// or has two places that could give it a value, or the least or greatest is taken.
+    pub(super) fn equates_floats(
+        &self,
+        body: &[Literal],
+        inputs: &[Variable],
+        kinds: &Kinds,
+    ) -> bool {
+        let is_plain = |it: &Term| matches!(it, Term::Value(_)) && !self.is_zero(*it, kinds);
+        let mut places = Vec::from_iter(inputs.iter().map(|&it| Term::Variable(it)));
+        let matched = matched_records(body, &mut self.bound_by_atoms(body, inputs));
+        for (literal, is_matched) in body.iter().zip(matched) {
             match literal {
                 Literal::Holds(atom) | Literal::Lacks(atom) => places.extend(&atom.terms),
-                Literal::Equal(a, b) => places.extend([a, b]),
-                Literal::Test(..) => {}
-                Literal::Compute { function: Function::Record, arguments, .. } => {
-                    places.extend(arguments)
+                Literal::Equal(a, b) if !is_plain(a) && !is_plain(b) => places.extend([a, b]),
+                Literal::Compute { arguments, .. } if is_matched => places.extend(arguments),
+                Literal::Compute { result, .. } => places.push(*result),
+                Literal::Aggregate(it) if matches!(it.fold, Fold::Min | Fold::Max) => {
+                    places.extend([it.result; 2]);
                 }
-                Literal::Compute { result, .. } => places.push(result),
-                Literal::Aggregate(it) => {
-                    places.push(&it.result);
-                    bodies.push(&it.body);
-                }
+                Literal::Aggregate(it) => places.push(it.result),
+                Literal::Equal(..) | Literal::Test(..) => {}
             }
         }
+        let mut seen = HashSet::new();
+        let mut floats =
+            places.into_iter().filter(|it| kinds.of(*it) == Some(Float) && !is_plain(it));
+        floats.any(|it| matches!(it, Term::Value(_)) || !seen.insert(it))
     }
-    let mut seen = HashSet::new();
-    let mut floats = places.into_iter().filter(|&&it| kinds.of(it) == Some(Float));
-    floats.any(|it| matches!(it, Term::Value(_)) || !seen.insert(it))
-}
 
-impl Lowering<'_, '_> {
+    fn is_zero(&self, term: Term, kinds: &Kinds) -> bool {
+        kinds.of(term) == Some(Float)
+            && match self.written_as(term) {
+                Some(Written::Constant(key)) => key.real() == Some(0.0),
+                other => matches!(other, Some(Written::Numeral(Numeral::MinusZero))),
+            }
+    }
+
+    /// By variable: whether it is an input, or is in a positive atom.
+    fn bound_by_atoms(&self, body: &[Literal], inputs: &[Variable]) -> Vec<bool> {
+        let mut bound = vec![false; self.slots.len()];
+        let in_atoms = body.iter().filter(|it| matches!(it, Literal::Holds(_))).flat_map(outputs);
+        in_atoms.chain(inputs.iter().copied()).for_each(|it| bound[it as usize] = true);
+        bound
+    }
+
     /// Soufflé joins floats by their bits, but compares one that it has with a constant or a
     /// computed one by value, so that 0.0 and -0.0 agree. Returns whether there was such a case.
     pub(super) fn equate_zeros(
@@ -45,9 +66,7 @@ impl Lowering<'_, '_> {
         inputs: &[Variable],
         kinds: &Kinds,
     ) -> Result<bool, Fault> {
-        let mut bound = vec![false; self.slots.len()];
-        let in_atoms = body.iter().filter(|it| matches!(it, Literal::Holds(_))).flat_map(outputs);
-        in_atoms.chain(inputs.iter().copied()).for_each(|it| bound[it as usize] = true);
+        let mut bound = self.bound_by_atoms(body, inputs);
         let matched = matched_records(body, &mut bound);
         let (mut tests, mut is_changed) = (Vec::new(), false);
         // An aggregate over one atom tests its equations. Elsewhere they make two variables one.
@@ -64,13 +83,7 @@ impl Lowering<'_, '_> {
             let is_input = |it: &Term| !matches!(it, Term::Variable(it) if !fixed.contains(it));
             let is_fixed = matches!(literal, Literal::Compute { arguments, .. } if arguments.iter().all(is_input));
             fixed.extend(newly_bound.iter().filter(|&&it| is_fixed && !own[it as usize]));
-            let is_zero = |it: &Self, term| {
-                kinds.of(term) == Some(Float)
-                    && match it.written_as(term) {
-                        Some(Written::Constant(key)) => key.real() == Some(0.0),
-                        other => matches!(other, Some(Written::Numeral(Numeral::MinusZero))),
-                    }
-            };
+            let is_zero = |it: &Self, term| it.is_zero(term, kinds);
             let is_known = |it: &Self, term| match term {
                 Term::Variable(variable) => {
                     kinds.of(term) == Some(Float) && bound[variable as usize]

@@ -31,7 +31,7 @@ type Scope<'a> = HashMap<&'a str, Variable>;
 pub(super) struct Lowered {
     pub rule: Rule,
     pub names: Names,
-    /// Whether it is Soufflé's, and joins on a float or tests two for equality.
+    /// Whether it is Soufflé's, and its result may depend on how -0 or NaN is equated.
     pub equates_floats: bool,
 }
 
@@ -113,6 +113,7 @@ struct Lowering<'a, 'x> {
     bodies: Vec<&'a Conjunction<'a>>,
     /// How many aggregates are open.
     depth: usize,
+    has_float_equality: bool,
 }
 
 /// The body of a rule or of an aggregate, with its literals still in source order.
@@ -146,6 +147,7 @@ impl<'a, 'x> Lowering<'a, 'x> {
             plain_casts,
             bodies,
             depth: 0,
+            has_float_equality: false,
         }
     }
 
@@ -167,9 +169,7 @@ impl<'a, 'x> Lowering<'a, 'x> {
         kinds: kinds::Kinds,
         constants: &mut Constants,
     ) -> Result<Lowered, Fault> {
-        let mut equates_floats = false;
         if self.signature.dialect == Dialect::Souffle {
-            equates_floats = floats::are_equated(&rule.body, &kinds);
             rule.body = self.resolve_overloads(rule.body, &[], &kinds)?;
         }
         let mut values = Vec::new();
@@ -179,7 +179,7 @@ impl<'a, 'x> Lowering<'a, 'x> {
         }
         rule.each_id(&mut |_| {}, &mut |it| *it = values[it.0 as usize]);
         let names = self.renumber(&mut rule);
-        Ok(Lowered { rule, names, equates_floats })
+        Ok(Lowered { rule, names, equates_floats: self.has_float_equality })
     }
 
     /// Lowers the conditions, in a scope that also has the variables of `results`.

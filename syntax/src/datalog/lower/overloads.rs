@@ -35,6 +35,7 @@ impl<'a> Lowering<'a, '_> {
         inputs: &[Variable],
         kinds: &Kinds,
     ) -> Result<Vec<Literal>, Fault> {
+        self.has_float_equality |= self.equates_floats(&body, inputs, kinds);
         let mut added = Vec::new();
         for literal in &mut body {
             match *literal {

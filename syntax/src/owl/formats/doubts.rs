@@ -14,8 +14,20 @@ use crate::owl::vocabulary::{OBO, XSD, is_built_in, standard_name};
 use crate::owl::{Builder, FileId, Op, Source, TermId, literal};
 use crate::{Error, Place};
 
-/// With more undeclared classes than this, an ontology does not declare all that it uses.
+/// With more undeclared names of one kind than this, an ontology does not declare all that it uses.
 const MAX_SLIPS: usize = 16;
+/// In RDF a triple by one of these is an axiom, even if it was written as an annotation.
+const AXIOM_WORDS: [&str; 9] = [
+    "subClassOf",
+    "equivalentClass",
+    "disjointWith",
+    "subPropertyOf",
+    "domain",
+    "range",
+    "sameAs",
+    "differentFrom",
+    "imports",
+];
 const COMMON_DATATYPES: [&str; 7] =
     ["string", "decimal", "float", "double", "date", "dateTime", "anyURI"];
 
@@ -88,32 +100,33 @@ fn has_stray_space(iri: &str) -> bool {
         || iri.split_once(':').is_some_and(|it| it.1.starts_with(' '))
 }
 
-/// Refuses an undeclared name of the main file that is nearly a declared class, or a built-in name.
+/// Refuses an undeclared name of the main file that is nearly a declared one, or a built-in name.
 pub fn check_undeclared(builder: &Builder) -> Result<(), Error> {
     // In a file of goals, names may be new.
     if builder.inherited > 0 {
         return Ok(());
     }
     let (terms, is_declared) = (&builder.terms, builder.declarations());
-    let classes = terms.ids().filter(|&it| terms.op(it) == Op::Class);
-    let (declared, undeclared): (Vec<_>, Vec<_>) = classes
-        .filter(|&it| is_declared[it as usize] || !is_reserved(terms.text(it)))
-        .partition(|&it| is_declared[it as usize]);
-    let declares_most = undeclared.len() <= MAX_SLIPS && !declared.is_empty();
-    let nearly = |class: TermId| {
-        let &meant = declared.iter().find(|&&it| is_slip_for(terms.text(class), terms.text(it)))?;
+    let of_kind = |op| -> (Vec<_>, Vec<_>) {
+        let own = terms.ids().filter(|&it| terms.op(it) == op);
+        own.filter(|&it| is_declared[it as usize] || !is_reserved(terms.text(it)))
+            .partition(|&it| is_declared[it as usize])
+    };
+    // The declared and the undeclared names of each kind that is mostly declared.
+    let mut kinds = Vec::from([Op::Class, Op::ObjectProperty, Op::DataProperty].map(of_kind));
+    kinds.retain(|(declared, undeclared)| undeclared.len() <= MAX_SLIPS && !declared.is_empty());
+    let declares_most = kinds.iter().any(|it| terms.op(it.0[0]) == Op::Class);
+    let nearly = |name: TermId| {
+        let (declared, _) = kinds.iter().find(|it| it.1.contains(&name))?;
+        let &meant = declared.iter().find(|&&it| is_slip_for(terms.text(name), terms.text(it)))?;
         // Whoever relates the two in an axiom knows that they differ.
-        let has_both = |axiom| [class, meant].iter().all(|&it| has_leaf(builder, axiom, it));
+        let has_both = |axiom| [name, meant].iter().all(|&it| has_leaf(builder, axiom, it));
         (!builder.axioms.iter().any(|it| has_both(it.0))).then(|| terms.text(meant).to_owned())
     };
     let meant_by = |entity: TermId| match (terms.op(entity), builder.own_name(terms.text(entity))) {
         (Op::Class, Some("Thing")) if declares_most => Some("owl:Thing".into()),
         (Op::Class, name) => {
-            let built_in =
-                name.filter(|it| it.starts_with(char::is_uppercase)).and_then(logical_word);
-            built_in.or_else(|| {
-                (declares_most && undeclared.contains(&entity)).then(|| nearly(entity))?
-            })
+            name.filter(|it| it.starts_with(char::is_uppercase)).and_then(logical_word)
         }
         (Op::Datatype, name) => {
             let is_xsd =
@@ -123,7 +136,9 @@ pub fn check_undeclared(builder: &Builder) -> Result<(), Error> {
         (op, name) => logical_word(name?).filter(|it| is_built_in(op, it)),
     };
     let entities = terms.ids().filter(|&it| terms.op(it).is_entity() && !is_declared[it as usize]);
-    for (entity, meant) in entities.filter_map(|it| Some((it, meant_by(it)?))) {
+    for (entity, meant) in
+        entities.filter_map(|it| Some((it, meant_by(it).or_else(|| nearly(it))?)))
+    {
         let mut own = builder.axioms.iter().filter(|it| it.1.file == 0);
         if let Some((_, source)) = own.find(|it| has_leaf(builder, it.0, entity)) {
             return Err(place(builder, source).error(format!(
@@ -138,8 +153,14 @@ pub fn check_undeclared(builder: &Builder) -> Result<(), Error> {
 /// Whether two IRIs differ by letter case, what follows a comma, stray marks, a typo within a word, `https` or a `#`;
 /// or are one OBO id but for its separator, its namespace or its leading zeros.
 fn is_slip_for(typed: &str, meant: &str) -> bool {
-    if meant.starts_with(OBO) && obo_id(meant).is_some_and(|it| obo_id(typed) == Some(it)) {
-        return true;
+    if meant.starts_with(OBO)
+        && let Some(((prefix, digits), (meant_prefix, meant_digits))) =
+            obo_id(typed).zip(obo_id(meant))
+        && prefix == meant_prefix
+    {
+        let is_padded = typed.starts_with(OBO)
+            && digits.trim_start_matches('0') == meant_digits.trim_start_matches('0');
+        return digits == meant_digits || is_padded;
     }
     let [(space, local), (meant_space, meant_local)] = [typed, meant].map(|iri| {
         let iri = iri.strip_prefix("https:").or(iri.strip_prefix("http:")).unwrap_or(iri);
@@ -156,20 +177,28 @@ fn is_slip_for(typed: &str, meant: &str) -> bool {
         && meant_space.rsplit_once('/').is_some_and(|it| it.0 == space)
 }
 
-/// The prefix in small letters and the number, if the IRI ends in something like `GO_0005634`.
-fn obo_id(iri: &str) -> Option<(String, u64)> {
+/// If the IRI ends in something like `GO_0005634`: its letters, made small, and its last digits.
+fn obo_id(iri: &str) -> Option<(String, &str)> {
     let local = iri.rsplit(['#', '/']).next()?;
     let (prefix, digits) =
         local.split_at(local.trim_end_matches(|it: char| it.is_ascii_digit()).len());
-    Some((
-        prefix.trim_end_matches(['_', ':', '-', ';', '.']).to_ascii_lowercase(),
-        digits.parse().ok()?,
-    ))
+    let letters = prefix.replace(['_', ':', '-', ';', '.'], "").to_ascii_lowercase();
+    (!digits.is_empty()).then_some((letters, digits))
 }
 
 /// The OWL API makes logical axioms of the annotation axioms of a declared object or data property.
 pub fn leave_out_annotations(builder: &mut Builder) {
     let mut annotating = std::mem::take(&mut builder.annotating);
+    let is_logical = |iri: &String, _: &mut Source| {
+        standard_name(iri).is_some_and(|it| AXIOM_WORDS.contains(&it.1))
+    };
+    for (iri, source) in BTreeMap::from_iter(annotating.extract_if(is_logical)) {
+        builder.left_out(
+            Op::Unmapped,
+            &format!("<{iri}> is used as an annotation property"),
+            source,
+        );
+    }
     annotating.retain(|iri, _| !builder.annotation_properties.contains(iri) && !is_reserved(iri));
     for entity in if annotating.is_empty() { Vec::new() } else { builder.declared.clone() } {
         if matches!(builder.terms.op(entity), Op::ObjectProperty | Op::DataProperty)
@@ -189,11 +218,13 @@ pub fn leave_out_property_puns(builder: &mut Builder) {
     leave_out_puns(builder, kinds, "is both an object and a data property");
 }
 
-/// A class may be a property too, but that is mostly a slip, as in `:A rdfs:subPropertyOf :B`.
+/// A class may be a property too, but that is mostly a slip, as in `:A rdfs:subPropertyOf :B`. It may
+/// not be a datatype.
 pub fn leave_out_class_puns(builder: &mut Builder) {
     for property in [Op::ObjectProperty, Op::DataProperty] {
         leave_out_puns(builder, [property, Op::Class], "is both a class and a property");
     }
+    leave_out_puns(builder, [Op::Datatype, Op::Class], "is both a class and a datatype");
 }
 
 /// Whoever declares an IRI as both kinds means two things.

@@ -137,13 +137,19 @@ impl<'a, S: Scope> Parser<'a, S> {
             Kind::Class => (Op::ObjectUnionOf, Op::ObjectIntersectionOf),
             _ => (Op::DataUnionOf, Op::DataIntersectionOf),
         };
-        let mut alternatives = Vec::new();
+        let (mut alternatives, mut has_and) = (Vec::new(), false);
         while alternatives.is_empty() || self.lexer.eat("or") {
             let mut operands = vec![self.primary(kind)?];
             while self.lexer.eat("and") || self.lexer.eat("that") {
                 operands.push(self.primary(kind)?);
             }
+            has_and |= operands.len() > 1;
             alternatives.push(self.combine(intersection, &operands)?);
+        }
+        if S::IS_FILE && kind != Kind::Class && has_and && alternatives.len() > 1 {
+            let cause =
+                "in a data range the OWL API binds `or` tighter than `and`; add parentheses";
+            return Err(self.error(cause));
         }
         self.combine(union, &alternatives)
     }

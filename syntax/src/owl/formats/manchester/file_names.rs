@@ -54,7 +54,16 @@ impl Header {
                 }
                 "Ontology:" => {
                     let mut own = None;
-                    while lexer.at_name() {
+                    // More names are a frame or an import that has lost its colon.
+                    for position in 0.. {
+                        if !lexer.at_name() {
+                            break;
+                        }
+                        if position == 2 || !lexer.token.contains([':', '<']) {
+                            let cause =
+                                "expected a keyword with a colon, such as Import: or Class:";
+                            return Err(input.error(lexer.start, cause));
+                        }
                         builder.ontology_iris.push((iri(lexer)?, input.file));
                         own = own.or(iri(lexer).ok());
                         lexer.advance();
@@ -146,8 +155,14 @@ impl Scope for FileScope<'_> {
         }
         let iri = iri?;
         let op = kinds.iter().copied().find(|&op| self.knows(op, &iri)).unwrap_or(kinds[0]);
-        if op == Op::Class && is_datatype(&iri) {
-            return Err(format!("expected a class, found the datatype {name:?}"));
+        let is_bare_datatype = matches!(name, "integer" | "decimal" | "float" | "string");
+        if op == Op::Class
+            && !self.knows(op, &iri)
+            && (is_bare_datatype || self.knows(Op::Datatype, &iri))
+        {
+            return Err(format!(
+                "expected a class, found the datatype {name:?}; a data range with `and` or `or` needs parentheses"
+            ));
         }
         Ok(self.builder.terms.leaf(op, &iri))
     }

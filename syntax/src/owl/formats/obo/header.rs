@@ -44,6 +44,8 @@ pub struct Header {
     shorthands: HashMap<String, String>,
     /// The IRIs of the relations that are not annotation properties.
     pub relations: HashSet<String>,
+    /// The IRIs of the relations that this very file calls annotation properties.
+    pub metadata_tags: HashSet<String>,
     /// The IRIs of the relations that hold between classes.
     pub class_level: HashSet<String>,
     /// The relations without a prefix to which other files give different IRIs.
@@ -165,7 +167,8 @@ impl Header {
             self.class_level.insert(iri.clone());
         }
         if values("is_metadata_tag").any(|it| it == "true") {
-            builder.annotation_properties.insert(iri);
+            builder.annotation_properties.insert(iri.clone());
+            self.metadata_tags.insert(iri);
         } else {
             builder.terms.leaf(Op::ObjectProperty, &iri);
             self.relations.insert(iri);

@@ -146,7 +146,7 @@ impl Reader<'_> {
 
     fn term_clause(&mut self, class: TermId, clause: &Clause) -> Result<(), String> {
         let (op, other) = match clause.tag {
-            "relationship" if self.annotates(clause) => return Ok(()),
+            "relationship" if self.annotates(clause) => return self.annotation(class, clause),
             "is_a" | "equivalent_to" | "disjoint_from" | "relationship"
                 if damage::has_misspelt_qualifier(clause) =>
             {
@@ -285,7 +285,7 @@ impl Reader<'_> {
                 return self.axiom(Op::SubObjectPropertyOf, &[chain, role], clause);
             }
             "is_class_level" | "is_metadata_tag" => return truth(clause).map(drop),
-            "relationship" if self.annotates(clause) => return Ok(()),
+            "relationship" if self.annotates(clause) => return self.annotation(role, clause),
             _ => return self.other_clause(role, clause),
         };
         let Some(entity) = op.wants(1).and_then(|it| it.entity()) else {
@@ -310,7 +310,7 @@ impl Reader<'_> {
                 let class = self.only(Op::Class, clause)?;
                 self.axiom(Op::ClassAssertion, &[class, individual], clause)
             }
-            "relationship" if self.annotates(clause) => Ok(()),
+            "relationship" if self.annotates(clause) => self.annotation(individual, clause),
             "property_value" if !clause.words().next().is_some_and(relation) => Ok(()),
             "relationship" | "property_value" => match exactly(clause) {
                 Ok([_, target]) if !target.starts_with('"') && clause.tag == "property_value" => {
@@ -331,10 +331,27 @@ impl Reader<'_> {
 
     /// Any other tag is an annotation, unless it is a logical one, misplaced or misspelt.
     fn other_clause(&mut self, subject: TermId, clause: &Clause) -> Result<(), String> {
-        if matches!(clause.tag, "xref" | "id" | "property_value") {
-            return Ok(());
+        let is_logical = match clause.tag {
+            "xref" | "id" => false,
+            // The OWL API makes an assertion of it, and OBO 1.4 an annotation.
+            "property_value" => {
+                let mut words = clause.words();
+                words.next().is_some_and(|it| self.header.relations.contains(&self.header.iri(it)))
+                    && words.next().is_some_and(|it| !it.starts_with('"'))
+            }
+            _ => damage::seems_logical(clause),
+        };
+        if is_logical { self.leave_out(subject, clause) } else { Ok(()) }
+    }
+
+    /// To the OWL API a `relationship` is logical unless its own file says that it is not.
+    fn annotation(&mut self, subject: TermId, clause: &Clause) -> Result<(), String> {
+        let is_own = |id| self.header.metadata_tags.contains(&self.header.iri(id));
+        if clause.words().next().is_some_and(is_own) {
+            Ok(())
+        } else {
+            self.leave_out(subject, clause)
         }
-        if damage::seems_logical(clause) { self.leave_out(subject, clause) } else { Ok(()) }
     }
 
     /// Whether a `relationship` is by an annotation property.

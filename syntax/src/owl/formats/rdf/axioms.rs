@@ -13,8 +13,8 @@ use crate::{Error, Place};
 type Stated = Result<[Option<TermId>; 2], Fault>;
 
 const NOTHING: Stated = Ok([None; 2]);
-/// An `owl:Axiom` with more sources, properties or targets than this is left out as a whole.
-const MOST_REIFIED: usize = 4;
+/// An `owl:Axiom` that stands for more triples than this is left out as a whole.
+const MOST_REIFIED: usize = 256;
 
 fn just(axiom: Result<TermId, Fault>) -> Stated {
     Ok([Some(axiom?), None])
@@ -93,8 +93,12 @@ impl Mapper<'_> {
             // Where blank nodes were merged, one node stands for several triples.
             let index = self.index;
             let [subjects, predicates, objects] = parts.map(|it| index.all(node, it));
-            if subjects.len().max(predicates.len()).max(objects.len()) > MOST_REIFIED {
-                self.fail(Fault::Malformed, predicates[0], source)?;
+            let count = subjects
+                .len()
+                .saturating_mul(objects.len().max(1))
+                .saturating_mul(predicates.len());
+            if let Some(&first) = predicates.first().filter(|_| count > MOST_REIFIED) {
+                self.fail(Fault::Malformed, first, source)?;
                 continue;
             }
             let pairs = subjects.iter().flat_map(|s| predicates.iter().map(|p| (s[2], p[2])));

@@ -293,6 +293,12 @@ fn an_obo_id_in_another_spelling_is_a_slip() {
     }
     with("X:004").unwrap();
     with("Y:003").unwrap();
+    let term = "[Term]\nid: NCIT:C12\n[Typedef]\nid: BFO:0000050\n[Term]\nid: X:1\n";
+    for slip in ["is_a: NCIT_C12", "relationship: BFO_0000050 X:1", "relationship: BFO:50 X:1"] {
+        assert_refused(parse(&format!("{term}{slip}\n")), "may be a slip");
+    }
+    functional("Declaration(Class(<http://purl.obolibrary.org/obo/CL_01>)) SubClassOf(:CL1 :B)")
+        .unwrap();
 }
 
 #[test]
@@ -322,4 +328,53 @@ fn each_triple_that_an_axiom_node_stands_for_must_be_asserted() {
     };
     assert_left_out(with(":B"), "#C>");
     assert_means(&with(":B, :C").unwrap(), "SubClassOf(:A :B) SubClassOf(:A :C)");
+}
+
+#[test]
+fn an_undeclared_property_is_no_slip_for_a_declared_one() {
+    let declared = "Declaration(ObjectProperty(:partOf)) Declaration(DataProperty(:weight))";
+    for slip in ["TransitiveObjectProperty(:partof)", "FunctionalDataProperty(:wieght)"] {
+        assert_refused(functional(&format!("{declared} {slip}")), "may be a slip");
+    }
+    functional(&format!("{declared} TransitiveObjectProperty(:hasPart)")).unwrap();
+}
+
+#[test]
+fn a_datatype_is_never_taken_for_a_class() {
+    let with = |range: &str| {
+        manchester(&format!(
+            "Datatype: Adult Datatype: Child DataProperty: age Class: A SubClassOf: age some {range}"
+        ))
+    };
+    assert_refused(with("Adult and Child"), "needs parentheses");
+    assert_refused(with("integer or decimal"), "needs parentheses");
+    assert_refused(with("(Adult and Child or xsd:string)"), "add parentheses");
+    with("((Adult and Child) or xsd:string)").unwrap();
+    assert_left_out(
+        functional("Declaration(Datatype(:D)) SubClassOf(:A :D)"),
+        "a class and a datatype",
+    );
+    let aliases = ":d rdfs:range :E . :E owl:equivalentClass :F . :F owl:equivalentClass xsd:int . :a :d 'x' .";
+    assert_left_out(turtle(aliases), "a class and a datatype");
+}
+
+#[test]
+fn a_keyword_that_has_lost_its_colon_is_no_name_of_the_ontology() {
+    for header in ["<urn:o> Import <urn:p>", "Import <urn:p>", "<urn:o> <urn:v> <urn:p>"] {
+        assert_refused(parse(&format!("Ontology: {header}\nClass: A")), "a keyword with a colon");
+    }
+    parse("Ontology: <urn:o> <urn:v>\nClass: A").unwrap();
+}
+
+#[test]
+fn an_annotation_that_another_tool_makes_logical_is_left_out() {
+    assert_left_out(
+        functional("AnnotationAssertion(rdfs:subClassOf :A owl:Nothing)"),
+        "subClassOf",
+    );
+    let with = |more: &str| {
+        parse(&format!("[Term]\nid: X:1\nproperty_value: R:1 X:1\n[Typedef]\nid: R:1\n{more}"))
+    };
+    assert_left_out(with(""), "property_value");
+    assert_means(&with("is_metadata_tag: true\n").unwrap(), "");
 }
