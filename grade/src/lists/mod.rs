@@ -1,8 +1,10 @@
 //! The tasks whose answer is a list: justifications, repairs, closures and rankings.
 
+mod body;
 mod certified;
-mod entries;
+mod facts;
 mod framing;
+mod sets;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
@@ -31,7 +33,7 @@ fn require_proof(problem: &mut dyn Problem, settings: &Settings, score: &mut Sco
     score.depth.map(drop).ok_or_else(not_entailed)
 }
 
-fn inventions(sets: &[entries::Set]) -> Vec<Mistake> {
+fn inventions(sets: &[sets::Set]) -> Vec<Mistake> {
     let texts = sets.iter().flat_map(|set| set.invented.iter().cloned());
     texts.map(|text| Mistake { kind: Fault::InventedPremise, step: None, text }).collect()
 }
@@ -46,9 +48,9 @@ pub(crate) fn judge_set(
 ) -> Result<()> {
     score.explanation = Some(Explanation::default());
     require_proof(problem, settings, score)?;
-    let sets = entries::sets(prediction, goal, score.kind, problem)?;
+    let sets = sets::sets(prediction, goal, score.kind, problem)?;
     score.errors = inventions(&sets);
-    let ([entries::Set { axioms, .. }], []) = (&sets[..], &score.errors[..]) else {
+    let ([sets::Set { axioms, .. }], []) = (&sets[..], &score.errors[..]) else {
         score.message = (sets.len() > 1).then(|| "it gives several answers".into());
         return Ok(());
     };
@@ -82,7 +84,7 @@ pub(crate) fn judge_sets(
     (score.explanation, score.overlap) = (Some(Explanation::default()), Some(Overlap::default()));
     require_proof(problem, settings, score)?;
     let all = problem.question()?.sets(explain::Kind::Justifications, true, settings)?;
-    let sets = entries::sets(prediction, goal, score.kind, problem)?;
+    let sets = sets::sets(prediction, goal, score.kind, problem)?;
     score.errors = inventions(&sets);
     let genuine = || sets.iter().filter(|set| set.invented.is_empty()).map(|set| &set.axioms[..]);
     let listed: FxHashSet<&[AxiomId]> = all.iter().collect();
@@ -104,7 +106,7 @@ pub(crate) fn judge_closure(
 ) -> Result<()> {
     score.overlap = Some(Overlap::default());
     let closure = problem.closure(settings)?;
-    let (mut entries, denied) = entries::facts(prediction, score.kind, &closure, problem)?;
+    let (mut entries, denied) = facts::facts(prediction, score.kind, &closure, problem)?;
     entries.retain(|it| it.1.is_none_or(|score| score >= LEAST_CLAIMING_SCORE));
     let facts: Vec<_> = entries.iter().filter_map(|it| problem.fact(&it.0)).collect();
     score.unread = (entries.len() - facts.len()) as u32;
@@ -159,7 +161,7 @@ pub(crate) fn judge_ranking(
     let decision = problem.decide(None, settings)?;
     score.depth = decision.depth.filter(|_| decision.label == Some(crate::Label::True));
     let mut best = FxHashMap::default();
-    let (entries, denied) = entries::facts(prediction, score.kind, &closure, problem)?;
+    let (entries, denied) = facts::facts(prediction, score.kind, &closure, problem)?;
     for ((text, worth), position) in entries.into_iter().zip(0..) {
         let candidate = Candidate::of(&text, problem);
         // Wherever a remark stands, it may turn the order round.
