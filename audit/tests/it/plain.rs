@@ -379,3 +379,74 @@ fn a_title_or_label_of_a_set_is_true_of_its_entries() {
     assert_eq!(Vec::from_iter(right.into_iter().filter(is_read)), right);
     assert_eq!(Vec::from_iter(wrong.into_iter().filter(is_read)), [""; 0]);
 }
+
+/// Of texts about `academic.dl`, just the first ones pass.
+#[track_caller]
+fn assert_passing(right: &[&str], wrong: &[&str]) {
+    let document = example("academic.dl");
+    let passes = |text: &&&str| {
+        let written = read_steps(&document, text);
+        written.unread.is_empty() && audit(written).first_fault(false).is_none()
+    };
+    assert_eq!(Vec::from_iter(right.iter().filter(|it| !passes(it))), [&""; 0]);
+    assert_eq!(Vec::from_iter(wrong.iter().filter(passes)), [&""; 0]);
+}
+
+#[test]
+fn what_is_offered_as_a_premise_is_no_second_conclusion() {
+    for form in [
+        "Therefore researcher(erin), given that _.",
+        "If _, researcher(erin) holds.",
+        "So, given _, researcher(erin) holds.",
+        "According to _, researcher(erin) holds.",
+        "Knowing _, researcher(erin) holds.",
+        "Thus researcher(erin); premise: _.",
+    ] {
+        assert_passing(
+            &[&form.replace('_', "student(erin)")],
+            &[&form.replace('_', "professor(bob)")],
+        );
+    }
+    assert_passing(
+        &[
+            "So researcher(erin) and researcher(bob).",
+            "Derived facts: researcher(erin), person(erin)",
+        ],
+        &[
+            "researcher(erin): professor(bob)",
+            "| researcher(erin) | professor(bob) |",
+            "professor(bob) and researcher(erin) follows from it.",
+            "Consider professor(bob), researcher(erin) holds.",
+        ],
+    );
+}
+
+#[test]
+fn a_gloss_or_a_goal_is_called_given_only_if_it_is() {
+    for form in [
+        "researcher(erin).\nThe program states that Erin is a _.",
+        "researcher(erin).\nGiven: Erin is a _.",
+        "Given:\nErin is a _.\n\nresearcher(erin).",
+        "Goal: _(erin) (given)\n_(erin)",
+    ] {
+        assert_passing(&[&form.replace('_', "student")], &[&form.replace('_', "researcher")]);
+    }
+}
+
+#[test]
+fn the_label_of_a_rule_cites_it() {
+    let rules = "A1: researcher(X) :- student(X).\nR1: researcher(X) :- professor(X).\n";
+    assert_passing(
+        &[
+            &format!("{rules}A1: student(erin) => researcher(erin)"),
+            "R2: student(erin) => researcher(erin)",
+            "R1: researcher(erin)\nperson(erin) from R1",
+        ],
+        &[
+            &format!("{rules}R1: student(erin) => researcher(erin)"),
+            &format!("{rules}A1: professor(bob) => researcher(bob)"),
+            "R1: student(erin) => researcher(erin)",
+            "Axiom 24: researcher(erin) from student(erin)",
+        ],
+    );
+}

@@ -1,8 +1,11 @@
 //! The steps, rules and axioms that a line's citations stand for.
 
+use rustc_hash::FxHashSet;
 use whycert_certs::{AxiomId, Theory};
+use whycert_syntax::Document;
 
 use super::prose::Reference;
+use super::text::is_word;
 use super::{Reader, Sort, Target, numbered};
 use crate::{Grounds, Origin, Premise, Unread};
 
@@ -55,6 +58,28 @@ impl Reader<'_> {
                 .filter(|it| !it.is_empty())
                 .map_or_else(|| self.rules_numbered(order(), number, line, text), Ok),
         }
+    }
+
+    /// Whether a line with no step may cite this, as "By rule 2, p(a) needs q(a)" does: it exists,
+    /// and a rule or axiom has two of the line's names, or the only one.
+    pub(super) fn is_about(&self, reference: &Reference, line: usize, text: &str) -> bool {
+        let document = self.written.document;
+        let is_name = |word: &&str| match document {
+            Document::Datalog(it) => it.relation(word).is_some(),
+            Document::Owl(it) => it.kind_of(word).is_some(),
+        };
+        let own = FxHashSet::from_iter(text.split(|it| !is_word(it)).filter(is_name));
+        let fits = |target: &Target| {
+            let Target::Rule(axiom) = *target else { return true };
+            let text = document.axiom_text(axiom);
+            let shared =
+                own.iter().filter(|&&name| text.split(|it| !is_word(it)).any(|it| it == name));
+            shared.take(2).count() >= own.len().min(2)
+        };
+        // `rule 2` may count the rules for one of the relations. A rule of a calculus has no target.
+        let mut meanings =
+            own.iter().chain([&""]).filter_map(|it| self.targets(reference, line, it).ok());
+        meanings.any(|it| it.is_empty() || it.iter().any(fits))
     }
 
     /// Returns the rules or axioms that the reference may mean.

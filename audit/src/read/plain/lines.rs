@@ -1,5 +1,6 @@
 //! A text as lines, each with its label and what it says.
 
+use rustc_hash::FxHashSet;
 use whycert_syntax::Document;
 
 use super::prose::Reference;
@@ -19,6 +20,29 @@ pub(super) struct Parsed {
     pub is_heading: bool,
     /// It is a heading or a quotation that gives no grounds, and so may say what is to come.
     pub is_title: bool,
+}
+
+impl Parsed {
+    /// Whether it leads to the lines below it.
+    pub fn is_lead(&self) -> bool {
+        self.is_heading || self.text.ends_with([':', ','])
+    }
+
+    /// Adds a citation that stands outside its text. Returns whether that is new.
+    pub fn cite(&mut self, reference: Reference) -> bool {
+        let Sentence { references, is_bare, is_wordless, .. } = &mut self.sentence;
+        let is_new = !references.contains(&reference);
+        references.extend(is_new.then_some(reference));
+        (*is_bare, *is_wordless, self.is_title) = (false, false, false);
+        is_new
+    }
+
+    /// Takes in that words outside its text call its statements given.
+    pub fn call_given(&mut self) {
+        if self.sentence.rules.is_empty() {
+            (self.sentence.grounds, self.is_title) = (Grounds::Given, false);
+        }
+    }
 }
 
 pub(super) fn parse_all(document: &Document, text: &str) -> Vec<Parsed> {
@@ -45,6 +69,7 @@ pub(super) fn parse_all(document: &Document, text: &str) -> Vec<Parsed> {
         title = title.filter(|_| next_entry.is_none() || line.sentence.is_wordless);
         lines.push(line);
     }
+    cite_labels(document, &mut lines);
     mark_givens(&mut lines);
     lines
 }
@@ -53,13 +78,55 @@ pub(super) fn parse_all(document: &Document, text: &str) -> Vec<Parsed> {
 fn mark_givens(lines: &mut [Parsed]) {
     // The last line of such a list so far, and whether that is its title.
     let mut last = None;
-    for Parsed { number, sentence, .. } in lines {
-        let goes_on = last.is_some_and(|(line, is_title)| is_title || line + 1 == *number);
+    for line in lines {
+        let (number, sentence) = (line.number, &line.sentence);
+        let goes_on = last.is_some_and(|(before, is_title)| is_title || before + 1 == number);
         let is_entry = goes_on && (sentence.is_wordless || sentence.grounds == Grounds::Given);
-        if is_entry && sentence.rules.is_empty() {
-            sentence.grounds = Grounds::Given;
+        last = (is_entry || sentence.heads_givens).then_some((number, sentence.heads_givens));
+        if is_entry {
+            line.call_given();
         }
-        last = (is_entry || sentence.heads_givens).then_some((*number, sentence.heads_givens));
+    }
+}
+
+/// A label that names a rule or an axiom is no name for a step, but its citation: one that stands
+/// before a quoted rule elsewhere, and `Rule 2:`, `R2:` or `Axiom 2:` before an inference.
+fn cite_labels(document: &Document, lines: &mut [Parsed]) {
+    let quotes = |it: &&Parsed| it.sentence.conclusions.is_empty() && !it.sentence.is_empty();
+    let of_rules =
+        FxHashSet::from_iter(lines.iter().filter(quotes).filter_map(|it| it.label.clone()));
+    let is_program = matches!(document, Document::Datalog(_));
+    // `R1` and `R2` may also name results, if a step cites one.
+    let cited = lines.iter().flat_map(|it| &it.sentence.references).filter_map(|it| match it {
+        Reference::Rule(noun, number) if noun == "r" => Some(format!("r{number}")),
+        _ => None,
+    });
+    let cited = FxHashSet::from_iter(cited);
+    let mut labels = lines.iter().filter_map(|it| it.label.as_ref());
+    let names_results = labels.any(|it| cited.contains(it) && !of_rules.contains(it));
+    let has_claim =
+        |it: &&mut Parsed| it.sentence.conclusions.len() + it.sentence.glosses.len() > 0;
+    for line in lines.iter_mut().filter(has_claim) {
+        let (Some(label), sentence) = (&line.label, &line.sentence) else { continue };
+        let (noun, digits) = text::label_parts(label);
+        let is_derived = || sentence.conclusions.iter().any(|it| it.1.is_derived(document));
+        let reference = match (noun, digits.parse()) {
+            ("", _) | (_, Err(_)) => continue,
+            _ if of_rules.contains(label) && (noun == "rule" || is_derived()) => {
+                Reference::Label(label.clone())
+            }
+            _ if !sentence.rules.is_empty() => continue,
+            ("r", _) if names_results => continue,
+            ("rule" | "r", Ok(number)) if is_program && (noun == "rule" || is_derived()) => {
+                Reference::Rule(noun.into(), number)
+            }
+            ("axiom" | "ax", Ok(number)) if sentence.grounds != Grounds::Given && is_derived() => {
+                Reference::Axiom(noun.into(), number)
+            }
+            _ => continue,
+        };
+        line.label = None;
+        line.cite(reference);
     }
 }
 
@@ -91,8 +158,7 @@ fn parse(
     // `p1.` is a fact, if the program has that relation.
     let first = line.text.trim_start().split(|it| !text::is_word(it)).next().unwrap_or_default();
     let is_fact = matches!(document, Document::Datalog(it) if it.relation(first).is_some());
-    let mut label =
-        if is_fact && first.ends_with(char::is_numeric) { None } else { line.take_label() };
+    let label = if is_fact && first.ends_with(char::is_numeric) { None } else { line.take_label() };
     let (mut found, mut is_quoted) = (mentions(document, &line), false);
     // Quotation marks that are part of no statement may hide one.
     if let Some(open) = line.unquoted(|at| !found.iter().any(|it| it.span.contains(&at))) {
@@ -103,21 +169,12 @@ fn parse(
     }
     informal::read(document, &line, next, &mut found);
     mood::read(document, &line, &mut found);
-    let (noun, digits) = label.as_deref().map(text::label_parts).unwrap_or_default();
-    let rule = digits.parse().ok().filter(|_| noun == "rule");
+    let (noun, _) = label.as_deref().map(text::label_parts).unwrap_or_default();
     // Steps that start to count are another list.
     *title = title.filter(|_| is_first || label.as_deref() != Some("1"));
     let wrong = miscalled(document, &line, &found, Sort::named(noun).or(*title));
     let mut sentence = Sentence::new(document, &line, found);
     sentence.unread.extend(wrong);
-    // In a program, `Rule 2: p(a)` cites that rule.
-    if let (Some(number), Document::Datalog(_)) = (rule, document)
-        && sentence.rules.is_empty()
-        && !sentence.conclusions.is_empty()
-    {
-        sentence.references.push(Reference::Rule("rule".into(), number));
-        (label, sentence.is_bare, sentence.is_wordless) = (None, false, false);
-    }
     let is_given = |it: &String| it.starts_with("axiom") || it.starts_with("premise");
     if sentence.is_bare && label.as_ref().is_some_and(is_given) {
         sentence.grounds = Grounds::Given;

@@ -3,8 +3,9 @@
 //!
 //! `text` tidies a line, and `atoms` or `axioms` finds its statements. `informal` and `mood` add the
 //! fixed forms of English, `prose` reads the words in between, and `sentence` works out which
-//! statement is the conclusion. `lines` does all that for each line, and `citations` then links the
-//! steps. What none of them accounts for is [`Unread`].
+//! statement is the conclusion. `lines` does all that for each line, `loose` moves a citation to
+//! its step, and `citations` then links the steps. What none of them accounts for is
+//! [`Unread`].
 
 mod arithmetic;
 mod atoms;
@@ -14,6 +15,7 @@ mod informal;
 mod lexemes;
 mod lines;
 mod list;
+mod loose;
 mod mood;
 mod prose;
 mod sentence;
@@ -113,7 +115,10 @@ pub fn read_answer<'a>(document: &'a Document, text: &str, task: Task) -> Writte
 }
 
 fn read<'a>(document: &'a Document, text: &str, task: Option<Task>) -> Written<'a> {
-    let lines = lines::parse_all(document, text);
+    let mut lines = lines::parse_all(document, text);
+    if task.is_some() {
+        loose::attach(document, &mut lines);
+    }
     let (labels, open_label, entries, references, concluded, source_order) = Default::default();
     let written = Written::new(document);
     let mut reader =
@@ -139,6 +144,11 @@ fn read<'a>(document: &'a Document, text: &str, task: Option<Task>) -> Written<'
 impl Said {
     fn statement(&self) -> Option<&Statement> {
         if let Said::Statement(it) | Said::Denial(it) = self { Some(it) } else { None }
+    }
+
+    /// Whether it asserts what the theory does not state.
+    fn is_derived(&self, document: &Document) -> bool {
+        matches!(self, Said::Statement(it) if document.find_axiom(it.text()).is_err())
     }
 
     /// Its statement, and whether that is denied.
@@ -222,8 +232,8 @@ impl Reader<'_> {
             |it: &Statement, is_denied| self.concluded.contains_key(&(it.text().into(), is_denied));
         let mut words = sentence.unread.clone();
         for (text, it) in &sentence.glosses {
-            let is_known =
-                is_concluded(it, false) || self.written.document.find_axiom(it.text()).is_ok();
+            let is_known = is_concluded(it, false) && sentence.grounds != Grounds::Given
+                || self.written.document.find_axiom(it.text()).is_ok();
             words.extend((!is_known).then(|| text.clone()));
         }
         let is_formal =
@@ -245,13 +255,15 @@ impl Reader<'_> {
             sentence.rules.iter().any(cites)
         };
         // A citation is checked with its step or its rule, and has no meaning without one.
-        let is_excused = |it: &&Reference| {
+        let is_apt = |it: &&Reference| {
             is_task
-                && (matches!(it, Reference::Step(_) | Reference::Previous)
-                    || sentence.rules.is_empty() && self.targets(it, *number, "").is_ok())
+                && sentence.has_mentions
+                && sentence.is_empty()
+                && sentence.glosses.is_empty()
+                && self.is_about(it, *number, text)
         };
         let is_loose = sentence.conclusions.is_empty()
-            && !sentence.references.iter().filter(|it| !is_excused(it)).all(is_quoted);
+            && !sentence.references.iter().filter(|it| !is_apt(it)).all(is_quoted);
         let is_claim = is_loose || !is_answered || !sentence.has_mentions && !sentence.is_title;
         if words.is_empty() && is_claim {
             words.push(text.clone());

@@ -6,7 +6,7 @@ use whycert_syntax::Document;
 
 use super::text::{Line, is_word};
 use super::vocabulary::{
-    BACKWARD, FORWARD, GIVEN, GOAL, JOINING, SOURCES, has, is_neutral, is_sign,
+    BACKWARD, FORWARD, GIVEN, GOAL, JOINING, OF_CONCLUSIONS, SOURCES, has, is_neutral, is_sign,
 };
 
 /// The longest range of steps, as in `1-4`.
@@ -43,6 +43,12 @@ fn numbered(word: &str) -> Option<(&str, usize)> {
 }
 
 impl Prose {
+    pub fn of(document: &Document, line: &Line, range: Range<usize>) -> Prose {
+        let mut prose = Prose::default();
+        prose.append(document, line, range);
+        prose
+    }
+
     pub fn append(&mut self, document: &Document, line: &Line, range: Range<usize>) {
         for token in line.tokens(range.clone()) {
             let (before, after) = (&line.mask[..token.start], &line.mask[token.end..]);
@@ -105,6 +111,42 @@ impl Prose {
         count("( [") > count(") ]") || self.words.last().is_some_and(|it| has("given if when", it))
     }
 
+    /// Whether it ends as "given that", "according to" or "premise:" does.
+    pub fn offers_premise(&self) -> bool {
+        let mut words = self.words.iter().rev().filter(|it| !has("that the fact to :", it));
+        words.next().is_some_and(|it| has("given if when knowing according premise premises", it))
+            && words.next().is_none_or(|it| !has("is are", it))
+    }
+
+    /// Whether its last clause leads to a conclusion, and gives that no other part.
+    pub fn opens_item(&self) -> bool {
+        let is_break = |it: &String| has(FORWARD, it) || has(", . ;", it) || numbered(it).is_some();
+        let mut clause = self.words.iter().rev().take_while(|it| !is_break(it));
+        // With no number after it, such a noun is said of what comes next.
+        if clause.clone().any(|it| has("rule rules axioms clause", it)) {
+            return false;
+        }
+        clause.all(|it| {
+            is_sign(it) || [JOINING, GOAL, OF_CONCLUSIONS].iter().any(|list| has(list, it))
+        })
+    }
+
+    /// Whether it stands between two conclusions as "and" does, and not as a colon or a dash.
+    pub fn parts_items(&self) -> bool {
+        self.words.is_empty()
+            || self.position("and but , . ; &").is_some() && self.opens_item() && self.closes_list()
+    }
+
+    /// Whether it says nothing of a conclusion but that it holds, and by which citation.
+    pub fn closes_list(&self) -> bool {
+        let lists = [JOINING, OF_CONCLUSIONS, FORWARD, BACKWARD, SOURCES, "given stated axiom"];
+        let is_plain = |it: &String| is_sign(it) || lists.iter().any(|list| has(list, it));
+        let points_back =
+            |pair: &[String]| has(BACKWARD, &pair[0]) && has("it this that", &pair[1]);
+        self.words.iter().all(|it| is_plain(it) || numbered(it).is_some())
+            && !self.words.windows(2).any(points_back)
+    }
+
     pub fn says_given(&self) -> bool {
         self.position(GIVEN).is_some()
     }
@@ -113,7 +155,7 @@ impl Prose {
     pub fn calls_given(&self, has_before: bool, has_after: bool) -> [bool; 2] {
         let word = |at: usize| self.words.get(at).map_or("", String::as_str);
         let calls = |&at: &usize| {
-            let lead = self.words[..at].iter().rfind(|it| !has("the a an this our given", it));
+            let lead = self.words[..at].iter().rfind(|it| !has("the a an this our given on", it));
             let mut rest = self.words[at + 1..].iter().filter(|it| !has("[ ( # :", it));
             // "From the program" and "the ontology entails" say only where it comes from.
             let names_next = has_after && word(at + 1) == "fact" && has(" that", word(at + 2));
@@ -129,6 +171,7 @@ impl Prose {
             (has(GIVEN, word(at)) && !has("fact facts premise", word(at)) || has(SOURCES, word(at)))
                 && !is_source
                 && !is_since
+                && !has("goal claim query question", word(at + 1))
                 && rest.next().is_none_or(|it| numbered(it).is_none())
         };
         let ends =
@@ -141,6 +184,18 @@ impl Prose {
         let start =
             self.words.iter().rposition(|it| has(FORWARD, it)).map_or(end, |it| it.max(end));
         [0..end, start..self.words.len()].map(|mut part| part.find(calls).is_some())
+    }
+
+    /// The same without the words that only set the scene, as "in this program" and "given the
+    /// rules" do.
+    pub fn without_setting(&self) -> Prose {
+        let word = |(at, it): (usize, &String)| {
+            let next = self.words.get(at + 1).map_or("", String::as_str);
+            let is_setting = has("program ontology theory", it)
+                || it == "given" && has("the these this our program ontology theory rules", next);
+            if is_setting { String::new() } else { it.clone() }
+        };
+        Prose { words: self.words.iter().enumerate().map(word).collect(), unread: Vec::new() }
     }
 
     /// Whether it only lists the statements on its two sides, and says nothing of how they relate.

@@ -32,6 +32,8 @@ pub(super) struct Sentence {
     pub is_title: bool,
     /// It is a title for what the theory states.
     pub heads_givens: bool,
+    /// It has no statement, and says that the theory states something.
+    pub calls_given: bool,
     /// It has only statements or rules, in a list.
     pub is_wordless: bool,
     /// What it only asks about; none for a pattern.
@@ -60,6 +62,7 @@ impl Sentence {
         let glosses = mentions.iter().filter(|it| matches!(it.said, Said::Gloss(_))).count();
         let is_step = |it: &Statement| stated.len() + glosses > 1 && !stated.contains(&text(it));
         let related = related_rules(document, line, &mentions);
+        let miscalled = glosses_called_given(document, line, &mentions);
         // The prose before each statement, and after the last.
         let (mut statements, mut gaps, mut start) = (Vec::new(), vec![Prose::default()], 0);
         for Mention { span, said } in mentions {
@@ -85,27 +88,53 @@ impl Sentence {
         gaps[statements.len()].append(document, line, start..line.mask.len());
         sentence.unread = stretches(line, gaps.iter().flat_map(|it| it.unread.clone()));
         sentence.unread.extend(related.filter(|_| statements.is_empty()));
+        sentence.unread.extend(miscalled);
         sentence.references = gaps.iter().flat_map(Prose::references).collect();
         let is_given = gaps.iter().any(Prose::says_given) && !gaps.iter().any(Prose::says_derived);
 
         let count = statements.len();
+        let is_derived = |at: usize| statements[at].1.is_derived(document);
+        // As in "Given A, B holds".
+        let opens_with_premise = count > 1
+            && gaps[0].offers_premise()
+            && gaps[0].words.last().is_some_and(|it| it != ":")
+            && !gaps[count - 1].words.iter().any(|it| it == "and")
+            && is_derived(count - 1);
         let first = match (1..count).rfind(|&at| gaps[at].leads_forward()) {
             Some(first) => first,
             None if count > 1 && gaps[0].leads_back() && !gaps[0].leads_forward() => {
                 (1..count).find(|&at| gaps[at].leads_back()).unwrap_or(count) - 1
             }
+            None if opens_with_premise => count - 1,
             None => 0,
         };
-        let has_premises = |&at: &usize| gaps[at].leads_back() || gaps[at].introduces();
+        let has_premises = |&at: &usize| {
+            gaps[at].leads_back()
+                || gaps[at].introduces()
+                || gaps[at].offers_premise() && is_derived(at - 1)
+        };
         let end = (first + 1..count).find(has_premises).unwrap_or(count);
         let goes_on = gaps[count].words.iter().any(|it| it == ",") && !gaps[count].is_wordless();
         let is_stray = opens_with_statement && gaps[0].ends_in_reason() && !goes_on;
+        // Among several conclusions, any other word may offer one as the reason for another.
+        let is_list = end < first + 2
+            || !(first..end).any(is_derived)
+            || gaps[first].opens_item()
+                && (first + 1..end).all(|at| gaps[at].parts_items())
+                && (end < count || gaps[end].closes_list());
+        // A goal is no step, so its grounds are not looked at later.
+        let is_goal = gaps[0].says_goal();
+        let is_checked_as_given = is_given && sentence.references.is_empty() && !is_goal;
+        let calls_given = |gap: &Prose, has_before, has_after| match is_goal && is_given {
+            true => gap.without_setting().calls_given(has_before, has_after),
+            false => gap.calls_given(has_before, has_after),
+        };
         for (at, (text, said)) in statements.into_iter().enumerate() {
             let is_concluded = (first..end).contains(&at);
             if let Said::Statement(it) = &said
-                && !(is_given && is_concluded && sentence.references.is_empty())
-                && (gaps[at].calls_given(at > 0, true)[1]
-                    || gaps[at + 1].calls_given(true, at + 1 < count)[0])
+                && !(is_checked_as_given && is_concluded)
+                && (calls_given(&gaps[at], at > 0, true)[1]
+                    || calls_given(&gaps[at + 1], true, at + 1 < count)[0])
                 && document.find_axiom(it.text()).is_err()
             {
                 sentence.unread.push(format!("{text} is given"));
@@ -114,7 +143,7 @@ impl Sentence {
             if at == 0 && is_concluded && is_stray {
                 sentence.unread.push(format!("{} {text}", gaps[0].words.join(" ")));
             }
-            if is_concluded && at > first && !gaps[at].only_joins() {
+            if is_concluded && at > first && !(is_list && gaps[at].only_joins()) {
                 sentence.unread.push(format!("{} {text}", gaps[at].words.join(" ")));
             }
             match is_concluded {
@@ -123,7 +152,7 @@ impl Sentence {
             }
         }
         let cites = !sentence.premises.is_empty() || !sentence.references.is_empty();
-        sentence.is_goal = gaps[0].says_goal() && !cites;
+        sentence.is_goal = is_goal && !cites;
         sentence.is_aim =
             gaps[0].sets_goal() && gaps[count].words.iter().all(|it| has(". : ,", it));
         sentence.is_bare = !cites && !is_given && sentence.rules.is_empty();
@@ -132,10 +161,16 @@ impl Sentence {
         sentence.is_title = (0..words.len())
             .all(|at| is_title(&words[at]) || has("is are", &words[at]) && has_subject(at))
             && !(is_given && words.iter().any(|it| has("reason justification", it)));
-        sentence.heads_givens =
-            !has_mentions && sentence.unread.is_empty() && gaps[0].heads_givens();
+        let is_read = !has_mentions && sentence.unread.is_empty();
+        sentence.calls_given = is_read && gaps[0].without_setting().calls_given(true, false)[0];
+        // As in "The program states:".
+        let announces = matches!(&words[..], [.., verb, end]
+            if end == ":" && has("given stated asserted states says contains", verb));
+        sentence.heads_givens = is_read && (gaps[0].heads_givens() || announces);
         sentence.is_wordless = !cites && gaps.iter().all(Prose::is_wordless);
-        if is_given {
+        // Without a statement, "given the rules" calls nothing given.
+        let is_setting = count == 0 && !gaps[0].without_setting().calls_given(true, false)[0];
+        if is_given && (sentence.glosses.is_empty() || !is_setting) {
             sentence.grounds = Grounds::Given;
             // As in `given [3]`: the number is that of the axiom.
             let is_step = gaps.iter().any(Prose::says_step);
@@ -153,14 +188,26 @@ impl Sentence {
     }
 }
 
+/// What is said in English and called given, though the theory does not state it.
+fn glosses_called_given(document: &Document, line: &Line, mentions: &[Mention]) -> Vec<String> {
+    let is_miscalled = |&at: &usize| {
+        let Mention { span, said: Said::Gloss(gloss) } = &mentions[at] else { return false };
+        let floor = at.checked_sub(1).map_or(0, |it| mentions[it].span.end);
+        let next = mentions.get(at + 1).map(|it| it.span.start);
+        let before = Prose::of(document, line, floor..span.start).without_setting();
+        let after =
+            Prose::of(document, line, span.end..next.unwrap_or(line.mask.len())).without_setting();
+        (before.calls_given(at > 0, true)[1] || after.calls_given(true, next.is_some())[0])
+            && document.find_axiom(gloss.text()).is_err()
+    };
+    let claim = |at: usize| format!("{} is given", &line.text[mentions[at].span.clone()]);
+    (0..mentions.len()).filter(is_miscalled).map(claim).collect()
+}
+
 /// Two rules of a line with the words between them, if those do more than list them. That one rule
 /// leads to another is not checked.
 fn related_rules(document: &Document, line: &Line, mentions: &[Mention]) -> Option<String> {
-    let prose = |range| {
-        let mut prose = Prose::default();
-        prose.append(document, line, range);
-        prose
-    };
+    let prose = |range| Prose::of(document, line, range);
     // The literals of a rule in words are asides that touch.
     let is_aside = |it: &Mention| matches!(it.said, Said::Aside);
     let parts = mentions.chunk_by(|a, b| is_aside(a) && is_aside(b) && a.span.end == b.span.start);

@@ -16,6 +16,11 @@ pub(super) const SOURCES: &str = "database program ontology theory base initial 
 /// Besides signs, citations and the words for what is given, only these may join two conclusions.
 pub(super) const JOINING: &str = "and but also a an the is are in both holds hold true that we know \
     rule rules axioms clause step steps";
+/// These too may stand before or after a list of conclusions.
+pub(super) const OF_CONCLUSIONS: &str = "add added again answer be can conclusion deduce deduced \
+    derivable derived directly established fact facts final finally find first follow following follows \
+    further furthermore i immediately indeed inferred it likewise modus moreover new next note now \
+    observe obtained ponens proved proven result second see shown shows similarly this to transitivity us";
 pub(super) const GOAL: &str = "goal prove show claim query question";
 const FILLER: &str = "and we the it is to of on in also step steps line lines rule rules axioms \
     clause transitivity follows holds conclusion finally know note see recall";
