@@ -6,7 +6,7 @@ use std::cell::LazyCell;
 use serde_json::Value;
 use whycert_audit::{has, require_distinct_keys};
 
-use crate::denial::{clauses, is_denied, is_doubted, withholds_label, words};
+use crate::denial::{clauses, has_any, is_denied, is_doubted, withholds_label, words};
 use crate::{Label, Language, Task};
 
 const DEFAULT_OPTIONS: [Label; 3] = [Label::True, Label::False, Label::Unknown];
@@ -44,12 +44,54 @@ impl Answer {
             let choice = |text: &str| Answer::of_choice(text, [&task.goal, opposite]);
             let own = field.as_str().or(field[0].as_str()).map_or(Answer::None, choice);
             let own = own.and(Answer::of_value(field, &task.options));
-            return own.or(choice(own_part(text)).and(Answer::of_text(text, &task.options)));
+            let last =
+                last_slot(text, &task.options).map_or(Answer::None, |it| Answer::of_slot(it, task));
+            return own.or(choice(own_part(text)).and(Answer::of_reply(text, task)).and(last));
         }
         match Answer::of_value(field, &task.options) {
-            Answer::None if field.is_null() || field == "" => Answer::of_text(text, &task.options),
+            Answer::None if field.is_null() || field == "" => Answer::of_reply(text, task),
             answer => answer,
         }
+    }
+
+    fn of_reply(text: &str, task: &Task) -> Answer {
+        Answer::search(text, &task.options, &|value| Answer::of_slot(value, task))
+    }
+
+    /// What an answer that is no label amounts to: a digit, the goal or its denial. Anything else
+    /// agrees with no label.
+    fn of_slot(value: &str, task: &Task) -> Answer {
+        if let (Some(opposite), Language::English) = (&task.opposite, task.language) {
+            return Answer::of_choice(value, [&task.goal, opposite]).or(Answer::Several);
+        }
+        let parts = |text: &str| -> (Vec<_>, Vec<_>) {
+            let own = words(text)
+                .into_iter()
+                .filter(|it| !has("text subclassof sqsubseteq is indeed so therefore thus", it));
+            own.partition(|it| it == "not")
+        };
+        let ((denials, own), goal) = (parts(value), parts(task.wording().1));
+        match &own[..] {
+            [digit] if has("0 1", digit) && denials.is_empty() && !value.contains('-') => {
+                Answer::One((digit == "1").into())
+            }
+            // "Erin is a person" for `person(erin)`
+            [name, kind]
+                if task.goal.contains('(')
+                    && value.contains(" is ")
+                    && goal.1 == [&**kind, name] =>
+            {
+                Answer::One((denials == goal.0).into())
+            }
+            _ if own == goal.1 && !value.contains('⋢') => Answer::One((denials == goal.0).into()),
+            _ => Answer::Several,
+        }
+    }
+
+    /// Whether a text's last line gives an answer that is no label, and does not amount to `label`.
+    pub fn ends_in_other(text: &str, task: &Task, label: Label) -> bool {
+        last_slot(text, &task.options)
+            .is_some_and(|it| Answer::of_slot(it, task) != Answer::One(label))
     }
 
     /// The choice whose last word is in the last sentence that has one, and is not denied or
@@ -120,6 +162,11 @@ impl Answer {
     /// The last label after a word like "answer". Failing that, the last one that is said of a
     /// "statement" or is a sentence by itself.
     pub fn of_text(text: &str, options: &[Label]) -> Answer {
+        Answer::search(text, options, &|_| Answer::Several)
+    }
+
+    /// `of_slot` reads what stands in the place of an answer and is no label.
+    fn search(text: &str, options: &[Label], of_slot: &dyn Fn(&str) -> Answer) -> Answer {
         let options = if options.is_empty() { &DEFAULT_OPTIONS } else { options };
         let text = respelt(own_part(text));
         if text.find('{').is_some_and(|at| require_distinct_keys(&text[at..]).is_err()) {
@@ -128,7 +175,14 @@ impl Answer {
         let mut lines = text.lines().rev().filter(|it| !it.trim().is_empty()).peekable();
         let (mut implicit, mut bare, mut follows_listed) = (Answer::None, Answer::None, false);
         // What is said after an answer may take it back.
-        let mut later = Answer::None;
+        let (mut later, mut follows) = (Answer::None, None);
+        let settled = |answer: Answer, later, follows: Option<bool>| match answer {
+            Answer::None => answer,
+            Answer::One(label) if follows == Some(label != Label::True) => Answer::Several,
+            _ => answer.and(later),
+        };
+        // The sentence after this one.
+        let mut following = "";
         while let Some(line) = lines.next() {
             // "A) True" and "B) False" on lines of their own repeat the question.
             let is_menu =
@@ -138,41 +192,152 @@ impl Answer {
             let is_menu = is_menu || line.contains("[ ]") || line.contains('☐');
             let line = line.split_once("[x]").or(line.split_once("[X]")).map_or(line, |it| it.1);
             for part in line.split_inclusive(['.', '!', '?', ';', '<']).rev().filter(|_| !is_menu) {
-                match sentence(part, options) {
+                let (answer, cue) = sentence(part, options);
+                // A sentence may give an answer, and then another.
+                let is_other = |it: &&str| {
+                    answer == Answer::None
+                        || !it.is_empty()
+                            && sentence(&format!("answer: {it}"), options).0 == Answer::None
+                };
+                let value = slot(part).filter(is_other);
+                match (answer, cue, value) {
                     // "Answer:" may stand on the line before its label.
-                    (Answer::None, Cue::Explicit) if bare != Answer::None => {
-                        return bare.and(later);
+                    (Answer::None, Cue::Explicit, None | Some("")) if bare != Answer::None => {
+                        return settled(bare, later, follows);
                     }
-                    (Answer::None, _) if !part.contains(char::is_alphabetic) => {}
-                    (answer, Cue::Explicit) if answer != Answer::None => return answer.and(later),
-                    // "Answer: contradiction" is no label, and takes back an earlier one.
-                    (Answer::None, Cue::Explicit)
-                        if part.contains(':')
-                            && matches!(&words(part)[..], [cue, _] if cue == "answer") =>
+                    (Answer::One(_) | Answer::Several, Cue::Explicit, _) => {
+                        return settled(
+                            answer,
+                            value.map_or(later, |it| later.and(of_slot(it))),
+                            follows,
+                        );
+                    }
+                    // Before a label it may lead to the reasoning, unless it is a single word.
+                    (Answer::None, _, Some(value))
+                        if implicit == Answer::None
+                            || !value.is_empty() && value.chars().all(char::is_alphabetic) =>
                     {
-                        later = Answer::Several
+                        let value = if value.is_empty() { following } else { value };
+                        later = if value.is_empty() { later } else { later.and(of_slot(value)) };
                     }
-                    (answer @ Answer::One(_), _)
+                    (Answer::None, ..) if !part.contains(char::is_alphabetic) => {}
+                    (Answer::One(_), ..)
                         if ["Wait", "wait", "ctually"].iter().any(|it| part.contains(it)) =>
                     {
-                        return answer;
+                        return if implicit == Answer::None {
+                            settled(answer, later, follows)
+                        } else {
+                            answer
+                        };
                     }
-                    (answer, cue) => {
+                    _ => {
+                        let is_own = cue == Cue::None || is_about_goal(part);
+                        let own = if is_own { answer } else { Answer::None };
+                        if implicit == Answer::None {
+                            later = later.and(own.or(afterthought(part, options)));
+                            follows = follows.or_else(|| goal_follows(part));
+                        } else {
+                            later = later.or(last_word(part)).or(own);
+                        }
                         implicit = implicit.or(answer);
                         bare = if cue == Cue::None { answer } else { Answer::None };
-                        // "The statement that ..." may be another one.
-                        let is_own = cue == Cue::None || part.contains("statement is ");
-                        later = later.or(last_word(part)).or(if is_own {
-                            answer
-                        } else {
-                            Answer::None
-                        });
                     }
+                }
+                if part.contains(char::is_alphanumeric) {
+                    following = part;
                 }
             }
         }
-        implicit.and(if implicit == Answer::None { implicit } else { later })
+        settled(implicit, later, follows)
     }
+}
+
+/// What a sentence puts in the place of an answer: after "Final answer:", `\boxed{` or `<answer>`,
+/// or a few words after "the answer is". It is empty if the next line has it. "Answer choices:" and
+/// "Reason for the answer:" have no such place.
+fn slot(sentence: &str) -> Option<&str> {
+    let is_markup = |it: char| it.is_whitespace() || "*_`\"'$".contains(it);
+    let end = |word: &[u8]| word.as_ptr().addr() - sentence.as_ptr().addr() + word.len();
+    let is_cue = |it: &&[u8]| match word(it) {
+        Word::Option => sentence[end(it)..].starts_with(" is:"),
+        word => word == Word::Cue(Cue::Explicit),
+    };
+    let cue = pieces(sentence).filter(is_cue).last()?;
+    let (lead, rest) = (&sentence[..end(cue) - cue.len()], &sentence[end(cue)..]);
+    let clause = clauses(lead).pop().unwrap_or_default();
+    if lead.ends_with('/') || has_any("for of behind this", &clause) {
+        return None;
+    }
+    // "Answer (revised):", "the answer to the question is"
+    let rest = rest.strip_prefix(" to the question").unwrap_or(rest);
+    let rest = rest
+        .strip_prefix(" (")
+        .and_then(|it| it.split_once("):"))
+        .map_or(rest, |it| &rest[rest.len() - it.1.len() - 1..]);
+    let rest = rest.trim_start_matches(is_markup);
+    let is_final = has_any("final", &clause);
+    let said =
+        ["is", "would be", "should be", "must be"].iter().find_map(|it| rest.strip_prefix(it));
+    let said = said.filter(|it| {
+        let own = words(it);
+        let is_praise = has_any("correct right clear follows", &own);
+        it.starts_with([' ', ':']) && (is_final || own.len() <= 3) && !is_praise
+    });
+    let heading = (rest.is_empty() && clause.len() == usize::from(is_final)).then_some("");
+    let value = rest.strip_prefix([':', '{', '>', '=', '-', '–', '—']).or(said).or(heading)?;
+    let value = value.trim_matches(|it| is_markup(it) || ":.!;<{}".contains(it));
+    // "Here is my answer:" leads to all of it.
+    Some(value).filter(|it| !it.is_empty() || !has_any("here", &clause))
+}
+
+/// The answer on a text's last line, if it has one that is no label.
+fn last_slot<'t>(text: &'t str, options: &[Label]) -> Option<&'t str> {
+    let last = own_part(text).trim_end().lines().next_back()?;
+    slot(last).filter(|it| !it.is_empty() && Answer::of_text(last, options) == Answer::None)
+}
+
+/// Whether a sentence speaks of the goal itself. A statement that is spelt out, as after "the
+/// statement that", may be another one.
+fn is_about_goal(sentence: &str) -> bool {
+    pieces(sentence).filter(|it| word(it) == Word::Cue(Cue::Implicit)).any(|cue| {
+        let rest = &sentence[cue.as_ptr().addr() - sentence.as_ptr().addr() + cue.len()..];
+        let next = rest.split_whitespace().next().unwrap_or_default();
+        !has("that about", next)
+            && next.chars().all(|it| it.is_lowercase() || ",:'.!".contains(it))
+            && !next.starts_with('\'')
+    })
+}
+
+/// Whether the goal follows, if a sentence says so with no label.
+fn goal_follows(sentence: &str) -> Option<bool> {
+    let clause = is_about_goal(sentence).then(|| clauses(sentence).pop())??;
+    let (last, before) = clause.split_last()?;
+    let holds = has("follow follows hold holds derived derivable provable", last);
+    // Any word in between may be a subject of its own.
+    let is_link = |it: &&String| has("is does doesn isn can cannot be not t indeed also", it);
+    let subject = before.iter().rfind(|it| !is_link(it))?;
+    let is_said = (holds || has("fails incorrect wrong invalid untrue", last))
+        && word(subject.as_bytes()) == Word::Cue(Cue::Implicit)
+        && !is_doubted(&words(sentence))
+        && !sentence.ends_with('?');
+    is_said.then(|| holds != has_any("not cannot t no nothing never", before))
+}
+
+/// The label that a sentence after the answer ends in, unless it is said of something else.
+fn afterthought(text: &str, options: &[Label]) -> Answer {
+    let (_, tail) = text.rsplit_once(':').or(text.rsplit_once(',')).unwrap_or_default();
+    let (bare, cue) = sentence(tail, options);
+    let clause = clauses(text).pop().unwrap_or_default();
+    let said = match clause.split_last().map(|it| (word(it.0.as_bytes()), it.1)) {
+        Some((Word::Label(label), before)) if !text.ends_with('?') => {
+            let is_own = matches!(before, [.., subject, verb]
+                if has("this that proposition assertion", subject) && has("is s", verb));
+            let is_free = !has_any("is are be was were been s not t nor than true false", before);
+            if is_own || is_free { Answer::One(label) } else { Answer::None }
+        }
+        _ => Answer::None,
+    };
+    last_word(text).or(if cue == Cue::None { bare } else { Answer::None }).or(said)
 }
 
 /// A text without what is struck out, and with "not" for each sign of negation.
@@ -279,7 +444,7 @@ fn word(text: &[u8]) -> Word {
         }
         b"yes" => Word::YesOrNo(true),
         b"no" => Word::YesOrNo(false),
-        b"answer" | b"boxed" | b"label" | b"verdict" => Word::Cue(Cue::Explicit),
+        b"answer" | b"boxed" | b"fbox" | b"label" | b"verdict" => Word::Cue(Cue::Explicit),
         b"option" | b"choice" => Word::Option,
         b"statement" | b"claim" | b"hypothesis" | b"conclusion" | b"query" | b"goal" => {
             Word::Cue(Cue::Implicit)

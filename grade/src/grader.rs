@@ -248,7 +248,8 @@ impl Grader {
         // Nor does any text support a field that holds something other than a label.
         let is_foreign =
             answer == Answer::None && !(field.is_null() || field.is_array() || field == "");
-        let is_disowned = task.kind == Kind::Entailed && is_foreign
+        let ends_otherwise = || !field.is_null() && Answer::ends_in_other(text, task, truth);
+        let is_disowned = task.kind == Kind::Entailed && (is_foreign || ends_otherwise())
             || Answer::at_end(text, &task.options).and(Answer::One(truth)) == Answer::Several
                 && (task.kind == Kind::Proof || !field.is_null());
         if is_disowned {

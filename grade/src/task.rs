@@ -46,6 +46,10 @@ pub struct Task {
     /// The task as text for a language model.
     #[serde(skip_serializing_if = "is_default")]
     pub prompt: Option<String>,
+    /// The theory and the goal in the data set's own English, where they are read from its triples.
+    /// Either may be empty.
+    #[serde(skip)]
+    pub english: Option<(String, String)>,
     /// Shared by tasks that look alike and differ in their answers.
     #[serde(skip_serializing_if = "is_default")]
     pub twins: Option<String>,
@@ -61,6 +65,13 @@ pub struct Task {
     /// The gold answer of a task that has no label, in the form of [`Prediction::answer`].
     #[serde(skip_serializing_if = "is_default")]
     pub solution: Value,
+}
+
+impl Task {
+    /// The theory and the goal as a model was shown them.
+    pub(crate) fn wording(&self) -> (&str, &str) {
+        self.english.as_ref().map_or((&self.theory, &self.goal), |it| (&it.0, &it.1))
+    }
 }
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -136,6 +136,7 @@ fn own(it: Own, name: impl Fn(Value) -> String, folder: &Path) -> Result<Task, S
         opposite: it.opposite,
         merges_steps: it.merges_steps.unwrap_or_default(),
         prompt: it.prompt,
+        english: None,
         twins: it.twins,
         answer: gold([it.answer, it.label, label_solution], &options)?,
         options,
@@ -240,6 +241,7 @@ fn simple_logic(it: SimpleLogic, name: impl Fn(Value) -> String) -> Result<Task,
         world: World::Closed,
         theory,
         goal,
+        english: Some((String::new(), it.query)),
         answer,
         ..Task::default()
     })
@@ -294,6 +296,8 @@ fn english(
     base.theory = match (it.triples.take(), it.rules.take()) {
         (Some(triples), Some(rules)) => {
             base.language = Language::Triples;
+            let text = it.context.take().or(it.theory.take());
+            base.english = Some((text.unwrap_or_default(), String::new()));
             representations(triples, "triple")? + &representations(rules, "rule")?
         }
         // PrOntoQA calls its theory the question.
@@ -334,9 +338,13 @@ fn representations(Members(mut members): Members, prefix: &str) -> Result<String
 }
 
 fn question(it: EnglishRecord, mut task: Task) -> Result<Task, String> {
-    let text = match task.language {
-        Language::Triples => it.representation.ok_or("a question has no `representation`")?,
-        _ => it.query.or(it.question).or(it.text).ok_or("it has no `question`")?,
+    let worded = it.query.or(it.question).or(it.text);
+    let text = match &mut task.english {
+        Some((_, goal)) => {
+            *goal = worded.unwrap_or_default();
+            it.representation.ok_or("a question has no `representation`")?
+        }
+        None => worded.ok_or("it has no `question`")?,
     };
     // "Is the following statement true or false? ...", "True or false: ...", "Prove: ..."
     let start = text
