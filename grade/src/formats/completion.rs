@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::copies::quotes;
 use crate::Task;
 
 /// Where replies keep their text, in the layouts of OpenAI, Anthropic, vLLM and Transformers.
@@ -76,10 +77,4 @@ pub(super) fn poses(text: &str, task: &Task) -> bool {
     let lower = text.to_ascii_lowercase();
     let cues = ["?", "question", "prove:", "true or false", "true, false", "q:"];
     cues.iter().any(|it| lower.contains(it)) && quotes(text, &task.theory)
-}
-
-/// Whether `text` holds `part`, whatever its numbering, punctuation and case.
-pub(super) fn quotes(text: &str, part: &str) -> bool {
-    let letters = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphabetic(), "");
-    text.contains(part) || letters(text).contains(&letters(part))
 }

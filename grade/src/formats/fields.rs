@@ -6,6 +6,7 @@
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::copies::quotes;
 use super::records::Members;
 use super::{completion, from_json};
 
@@ -106,6 +107,8 @@ pub(super) struct Reader<'a> {
     pub task_fields: &'a [String],
     /// Some record [`copies_gold`], so one with no output is a failure of the model.
     pub has_gold: bool,
+    /// Some record has a text under a name that only models use.
+    has_texts: bool,
     /// The file's fields that are not known, and whose names suggest an output.
     rivals: Vec<&'a str>,
 }
@@ -119,7 +122,12 @@ impl<'a> Reader<'a> {
     ) -> Reader<'a> {
         let is_rival = |it: &&str| !is_known(it) && looks_like_output(it);
         let rivals = names.iter().copied().filter(is_rival).collect();
-        Reader { named, task_fields, has_gold, rivals }
+        let is_text = |name: &&str| {
+            MODEL_TEXTS.contains(name)
+                && *name != "choices"
+                && !task_fields.iter().any(|it| it == name)
+        };
+        Reader { named, task_fields, has_gold, has_texts: names.iter().any(is_text), rivals }
     }
 
     pub fn output(&self, record: &Members) -> Result<Output, RecordError> {
@@ -149,15 +157,26 @@ impl<'a> Reader<'a> {
             return self.shared_output(record);
         }
         let is_beside_answer = answer.is_some() && self.named.answer.is_none();
+        let own = answer.as_ref().map(|it| it.0);
+        let has_gold_answer =
+            record.names().any(|it| SHARED_ANSWERS.contains(&it) && Some(it) != own);
         let answer = answer.map(|it| it.1).unwrap_or_default();
+        // An output that is empty or left out is the model's failure. No other field stands in.
+        let has_failed = self.has_texts || answer.is_null() || answer == "";
         let text = match (text, record.get("reasoning")) {
-            (Some(text), _) if !text.is_empty() => Some(text),
-            (_, Some(json)) if !self.is_tasks("reasoning") => {
+            (Some(text), _) => Some(text).filter(|it| !it.is_empty()),
+            (_, Some(json)) if !self.is_tasks("reasoning") && !has_failed => {
+                if has_gold_answer {
+                    return Err(unclear(
+                        "reasoning",
+                        "may be the data set's gold, and not the model's",
+                    ));
+                }
                 Some(text_of("reasoning", value(json)?)?)
             }
             _ => None,
         };
-        let is_elsewhere = |other: &str| !completion::quotes(text.as_deref().unwrap_or(""), other);
+        let is_elsewhere = |other: &str| !quotes(text.as_deref().unwrap_or(""), other);
         // Data sets for fine-tuning keep their gold under these names, and then `prediction` is
         // the model's whole text: perhaps an empty one.
         let is_whole_text = |it: &str| it.trim().is_empty() || is_prose(it) && is_elsewhere(it);

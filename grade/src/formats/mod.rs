@@ -1,6 +1,7 @@
 //! Files of tasks and of predictions, as they are published.
 
 mod completion;
+mod copies;
 mod fields;
 mod predictions;
 mod records;

@@ -8,7 +8,8 @@ use serde_json::Value;
 use whycert_audit::require_distinct_keys;
 use whycert_syntax::{Error, Place};
 
-use super::completion::{self, after_prompt, quotes};
+use super::completion::{self, after_prompt};
+use super::copies::{asks, quotes};
 use super::fields::{self, Fields, IDS, Output, Reader, RecordError};
 use super::records::{self, Members, Record};
 use super::{Entry, Predictions, Tasks, from_json, id_text};
@@ -181,28 +182,25 @@ fn id_field<'a>(
 
 /// A field that was copied from some other task than this.
 fn foreign_field(row: &Row, task: &Task, is_by_position: bool) -> Option<&'static str> {
-    let fits = |field: &str, own: &str| match field {
-        "goal" => quotes(own, &task.goal),
-        // PrOntoQA calls its theory the question.
-        "question" | "query" => {
-            quotes(own, &task.goal) || quotes(own, &task.theory) && !task.theory.is_empty()
-        }
-        "theory" | "context" => quotes(own, &task.theory),
-        _ => {
-            !is_by_position
-                || !fields::is_prose(own)
-                || match &task.prompt {
-                    Some(prompt) if quotes(own, prompt) => true,
-                    _ => {
-                        quotes(own, &task.theory)
-                            && (task.kind == Kind::Rank || quotes(own, &task.goal))
-                    }
-                }
+    let fits = |field: &str, own: &str| {
+        let is_raw = task.language != Language::Triples || own.contains("(\"");
+        let (theory, goal) = if is_raw { (&*task.theory, &*task.goal) } else { task.wording() };
+        let is_goal = || asks(own, (theory, goal), task);
+        match field {
+            // English cannot be compared with triples, so only an id can vouch for it.
+            _ if !is_raw && (task.english.is_none() || goal.is_empty()) => {
+                !is_by_position || !fields::is_prose(own)
+            }
+            "goal" | "question" | "query" => is_goal(),
+            "theory" | "context" => quotes(own, theory),
+            _ if !is_by_position || !fields::is_prose(own) => true,
+            _ if task.prompt.as_ref().is_some_and(|it| quotes(own, it)) => true,
+            "prompt" => quotes(own, theory) && (task.kind == Kind::Rank || is_goal()),
+            _ => task.kind == Kind::Rank || is_goal(),
         }
     };
-    let copied = ["goal", "question", "query", "theory", "context", "prompt"].into_iter();
-    let mut copied = copied.filter(|_| task.language != Language::Triples);
-    copied.find(|field| row.string(field).is_some_and(|own| !fits(field, &own)))
+    let copied = "goal question query theory context prompt input statement hypothesis";
+    copied.split(' ').find(|field| row.string(field).is_some_and(|own| !fits(field, &own)))
 }
 
 fn prediction(row: &Row, reader: &Reader, task: Option<&Task>) -> Result<Prediction, RecordError> {

@@ -1,0 +1,54 @@
+//! Whether a text is a copy of a task's theory or goal, whatever its layout.
+
+use whycert_audit::has;
+
+use crate::{Kind, Language, Task};
+
+/// A question has these in other places than its statement does.
+const MOVABLE: &str = "is a an the does";
+
+/// The words and numbers of a text in lower case, with a space on both sides of each. The number
+/// that a line or a sentence starts with is left out.
+fn key(text: &str) -> String {
+    let mut key = String::from(" ");
+    let text = text.to_lowercase().replace('¬', " not ").replace("n't", " not");
+    for sentence in text.lines().flat_map(|it| it.split_inclusive(". ")) {
+        let sentence = unnumbered(sentence);
+        for word in sentence.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()) {
+            let before = &sentence[..word.as_ptr().addr() - sentence.as_ptr().addr()];
+            let is_negative = before.ends_with('-') && word.starts_with(char::is_numeric);
+            key.extend([if is_negative { "-" } else { "" }, word, " "]);
+        }
+    }
+    key
+}
+
+/// A sentence without its `3.`, `(3)` or `[3]`.
+fn unnumbered(sentence: &str) -> &str {
+    let label = sentence.trim_start_matches([' ', '\t', '(', '[', '*', '#']);
+    let rest = label.trim_start_matches(|it: char| it.is_ascii_digit());
+    let is_label = rest.len() < label.len() && rest.starts_with(['.', ')', ']', ':', ' ', '\t']);
+    if is_label { rest } else { sentence }
+}
+
+/// Whether `text` holds `part`, whatever its numbering, punctuation and case.
+pub(super) fn quotes(text: &str, part: &str) -> bool {
+    text == part || key(text).contains(&key(part))
+}
+
+/// Whether a text asks about the task's goal, apart from any copy of the theory in it. So does a
+/// copy with no further word of the task, since PrOntoQA calls its theory the question.
+pub(super) fn asks(text: &str, (theory, goal): (&str, &str), task: &Task) -> bool {
+    let (text, theory, goal) = (key(text), key(theory), key(goal));
+    let has_theory = theory != " " && text.contains(&theory);
+    let rest = if has_theory { text.replacen(&theory, " ", 1) } else { text };
+    let content = |key: &str| {
+        let is_kept = |it: &&str| task.language == Language::Formal || !has(MOVABLE, it);
+        key.split_whitespace().filter(is_kept).fold(String::from(" "), |all, it| all + it + " ")
+    };
+    let (rest, goal) = (content(&rest), content(&goal));
+    let is_tasks = |word: &str| [&theory, &goal].iter().any(|it| it.contains(&format!(" {word} ")));
+    goal == " "
+        || rest.match_indices(&goal).any(|(at, _)| !rest[..at].ends_with(" not"))
+        || has_theory && (task.kind == Kind::Rank || !rest.split_whitespace().any(is_tasks))
+}
