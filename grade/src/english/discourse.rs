@@ -79,6 +79,8 @@ pub(crate) fn read(
         vocabulary: None,
         lead: Lead::default(),
         asserted: Vec::new(),
+        heads: Vec::new(),
+        has_truth: false,
         is_heard: false,
         is_on_topic: false,
         is_doubtful: false,
@@ -126,11 +128,15 @@ struct Reader<'n, 'l, L> {
     lead: Lead,
     /// The statements of this sentence that have not been passed on yet.
     asserted: Vec<(Statement, Role)>,
+    /// The first fact or head of each statement of this sentence.
+    heads: Vec<Literal>,
+    /// It has a rule, or a fact that is true.
+    has_truth: bool,
     /// This sentence has said something about the task.
     is_heard: bool,
     /// It has a word of the task.
     is_on_topic: bool,
-    /// It may deny what is true, or say more of someone than was read.
+    /// It may deny what is true, or has a name or a property outside its statements.
     is_doubtful: bool,
     /// The last fact or head of a rule that was asserted, which "so is Bo" says of someone else.
     last: Option<Literal>,
@@ -161,6 +167,12 @@ impl<L: Listener> Reader<'_, '_, L> {
         let vocabulary =
             self.vocabulary.get_or_insert_with(|| self.grammar.names.vocabulary(self.known));
         vocabulary.look_up(&mut tokens);
+        // "Non-wet", "otter-like"
+        let compounds = tokens.iter().filter(|it| it.is_unknown() && it.word.contains('-'));
+        let mut parts =
+            Vec::from_iter(compounds.flat_map(|it| it.word.split('-')).map(Token::word));
+        vocabulary.look_up(&mut parts);
+        self.is_doubtful |= parts.iter().any(Token::is_known);
         let lead = std::mem::take(&mut self.lead);
         let own = cited(&tokens);
         role.cited = if own[0] > 0 { own } else { lead.cited };
@@ -171,10 +183,14 @@ impl<L: Listener> Reader<'_, '_, L> {
         let topic = self.grammar.topic;
         if tokens.iter().any(Token::is_known) {
             self.is_on_topic = true;
-            Words(&mut tokens).simplify();
+            self.is_doubtful |= !Words(&mut tokens).simplify();
             let (grammar, is_cut) = (&mut self.grammar, end == End::Cut);
             found = Cutter { grammar, known: self.known, is_cut }.cut(&tokens, self.listener);
         }
+        self.heads = found.iter().map(|it| it.statement.head[0]).collect();
+        self.has_truth = found.iter().any(|Found { statement, .. }| {
+            statement.is_rule() || self.listener.standing(statement) != Standing::Untrue
+        });
         let mut frame = Frame::default();
         frame.is_named = lead.names_next;
         let is_question = end == End::Question || lead.wants_next;
@@ -348,6 +364,17 @@ impl<L: Listener> Reader<'_, '_, L> {
         }
     }
 
+    /// Whether a name outside any statement only says whom the task is about, as in "For Pip, ...".
+    /// In "Bo is a seal, like Pip" it says more. `lead` has the words since the last statement.
+    fn is_topic(&self, name: Term, lead: &[Token], is_first: bool) -> bool {
+        let is_limited = lead.iter().any(|it| matches!(it.class, Class::Limit | Class::Not));
+        let mut lead = lead.iter().rev().filter(|it| it.class != Class::The).map(|it| it.word);
+        let is_announced = lead.next().is_some_and(|it| has("to for about of on regarding", it))
+            && (is_first || lead.any(|it| has("apply applies applied applying", it)));
+        self.listener.goal().literals().any(|it| it.subject == name)
+            && (is_announced && !is_limited || self.heads.iter().all(|it| it.subject == name))
+    }
+
     /// Takes in the words between statements. Each of the task's predicates among them is taken to
     /// be said of the name before it.
     fn gap(
@@ -386,8 +413,11 @@ impl<L: Listener> Reader<'_, '_, L> {
             };
             let (predicate, object) = if let Some(own) = names.iter().find(|it| it.0 == at) {
                 let name = Term::Entity(own.1.1);
-                // "Pip is slow, like Bo."
-                self.is_doubtful |= self.listener.goal().literals().all(|it| it.subject != name);
+                self.is_doubtful |= !self.is_topic(
+                    name,
+                    &tokens[gap.start..own.1.0.max(gap.start)],
+                    gap.start == 0,
+                );
                 (subject, is_negated) = (Some(name), false);
                 continue;
             } else if has("he she his her its", it.word)
@@ -409,10 +439,16 @@ impl<L: Listener> Reader<'_, '_, L> {
                 let is_ours = !has("we i can us", tokens[at.saturating_sub(1)].word);
                 (predicate(self, Sort::Verb, at + 1).filter(|_| is_ours), Term::Entity(object))
             } else {
+                // "Otters are wet (they see nothing)", and not "we see".
+                let before = tokens[at.saturating_sub(1)].word;
+                self.is_doubtful |= it.is_verb() && !has("we i can us s to not also", before);
                 is_negated |= it.class == Class::Not;
                 continue;
             };
-            let Some(predicate) = predicate else { continue };
+            let Some(predicate) = predicate else {
+                self.is_doubtful |= it.is_attribute();
+                continue;
+            };
             let is_asserted =
                 frame.stance == Stance::Asserted && !is_question && !frame.is_conditional;
             let literal = |subject| Literal { predicate, is_negated, subject, object };
@@ -440,8 +476,12 @@ impl<L: Listener> Reader<'_, '_, L> {
                     self.remark(Remark::Mention(literal(subject)), role)
                 }
                 Some(subject) if !is_true(self, subject) => self.remark(Remark::Suspect, role),
-                Some(_) => {}
+                // The words around it may deny it, as "rather than" does.
+                Some(_) => self.is_doubtful = true,
                 None => {
+                    // "To be slow, Bo would have to be wet" names what a missing fact is for.
+                    let serves = |it: &Literal| self.listener.relates([it.predicate, predicate]);
+                    self.is_doubtful |= self.has_truth || !self.heads.iter().any(serves);
                     let other = last_predicate.replace(predicate).filter(|&it| it != predicate);
                     if is_asserted
                         && !is_of_topic

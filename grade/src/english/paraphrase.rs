@@ -16,7 +16,10 @@ const MODALS: &str = "must should would will shall ought";
 pub(super) struct Words<'w, 'a>(pub &'w mut Vec<Token<'a>>);
 
 impl<'a> Words<'_, 'a> {
-    pub fn simplify(mut self) {
+    /// Returns whether each name and property of the task is still there.
+    pub fn simplify(mut self) -> bool {
+        let is_named = |it: &&Token| it.is_entity() || it.is_attribute();
+        let named = Vec::from_iter(self.0.iter().filter(is_named).map(|it| it.word));
         let rewrites: [fn(&mut Self, usize) -> Option<()>; 11] = [
             Self::atom,
             Self::aside,
@@ -38,6 +41,10 @@ impl<'a> Words<'_, 'a> {
                 at += usize::from(self.0.len() >= length);
             }
         }
+        let mut kept = Vec::from_iter(self.0.iter().map(|it| it.word));
+        named.iter().all(|word| {
+            kept.iter().position(|it| it == word).map(|at| kept.swap_remove(at)).is_some()
+        })
     }
 
     /// Past either end of the sentence there is a bar.
@@ -305,6 +312,12 @@ impl<'a> Words<'_, 'a> {
         let (it, next) = (self.get(at), self.get(at + 1));
         if it.class == Class::Comma && has("including like unlike", next.word) && !next.is_verb() {
             let end = self.name_end(at + 2).filter(|&it| self.get(it).class == Class::Comma)?;
+            // "Otters, including Pip, are wet" says that Pip is one.
+            if next.word == "including" && self.before(at).is_attribute() {
+                let (name, kind) = (self.0[at + 2..end].to_vec(), self.before(at));
+                self.0.push(Token::sign(Class::Bar));
+                self.0.extend(name.into_iter().chain([Token::word("is"), kind]));
+            }
             return self.put(at..end + 1, "");
         }
         if has("make makes making", it.word) {
