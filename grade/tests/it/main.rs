@@ -1,11 +1,13 @@
 //! The grader, through its public interface.
 
+mod citations;
 mod classical;
 mod english;
 mod formats;
 mod generate;
 mod large;
 mod lists;
+mod pairing;
 mod reward;
 mod unearned;
 mod wording;

@@ -909,3 +909,71 @@ fn a_count_in_a_heading_is_that_of_its_facts() {
         assert_eq!(score.reward == 1.0, is_right, "{frame}");
     }
 }
+
+#[test]
+fn what_follows_an_answer_must_agree_with_it() {
+    let task = english(OTTERS, "Pip is wet.");
+    let is_right = |text: &&str| grade(&task, text).answer_correct;
+    let right = [
+        "Answer choices:\nA) True\nB) False\n\nThe statement is true.",
+        "**Answer Explanation:**\nThe statement is true.",
+        "Answer: Pip is an otter, so wet.\nThe statement is true.",
+        "Answer: true\nAnswer justification:\nSee above.",
+        "Answer: true\nReason for the answer: see above.",
+        "Answer: true\nI hope this answer is helpful.",
+        "Answer: true\nSo the claim that Bo is wet is false.",
+        "The statement is true.\nAnswer: Pip is wet.",
+        "The statement is true.\n\\boxed{1}",
+    ];
+    let wrong = [
+        "Answer: true\nSo the goal is false.",
+        "Answer: true\nThe hypothesis above is false.",
+        "Answer: true\nThe goal does not follow.",
+        "Answer: true\nSorry, I meant false.",
+        "Answer: true\nOn second thought, no.",
+        "Answer: true\nFinal answer: contradiction",
+        "Answer: true, final answer: contradiction",
+        "Answer: true\nAnswer:\ninconclusive",
+        "Answer: true\n## Final Answer\nInconclusive",
+        "Answer: true\n\\boxed{\\text{Inconclusive}}",
+        "Answer: true\n<answer>indeterminate</answer>",
+        "The statement is true.\nAnswer: does not follow",
+        "The statement is true.\nAnswer: Pip is not wet.",
+        "The statement is true.\n\\boxed{0}",
+    ];
+    assert_eq!(Vec::from_iter(right.into_iter().filter(is_right)), right);
+    assert_eq!(Vec::from_iter(wrong.into_iter().filter(is_right)), [""; 0]);
+    let task = english(OTTERS, "Bo is wet.");
+    for end in ["Final answer: derivable", "So the goal holds."] {
+        assert!(!grade(&task, &format!("Answer: unknown\n{end}")).answer_correct, "{end}");
+    }
+    let text = Prediction::completion(format!("{WET}\nFinal answer: contradiction"));
+    let prediction = Prediction { answer: json!(true), ..text };
+    let score = Grader::default().grade(&english(OTTERS, "Pip is wet."), Some(&prediction));
+    assert_eq!(score.reward, 0.2);
+}
+
+#[test]
+fn a_name_or_property_beside_a_statement_is_never_free() {
+    let task = english(&format!("{OTTERS} Wet things are cold."), "Pip is wet.");
+    let is_full = |(own, other): &(&str, &str)| {
+        grade(&task, &format!("{} Answer: true", WET.replace(own, other))).reward == 1.0
+    };
+    let right = [
+        ("Otters are wet", "All otters, including Pip, are wet"),
+        ("Otters are wet", "The rule \"Otters are wet\" applies to Pip"),
+    ];
+    let wrong = [
+        ("Pip is an", "Pip, like Bo, is an"),
+        ("Otters are wet", "All otters, including Bo, are wet"),
+        ("Otters are wet", "Otters are wet, as are seals"),
+        ("Otters are wet", "Otters are wet, like seals"),
+        ("Otters are wet", "Otters are wet, unlike Pip"),
+        ("Otters are wet", "Except for Pip, otters are wet"),
+        ("Otters are wet", "Otters are wet (and sleek)"),
+        ("Otters are wet", "Otters are wet (non-cold)"),
+        ("Pip is wet", "Pip is wet rather than cold"),
+    ];
+    assert_eq!(Vec::from_iter(right.into_iter().filter(is_full)), right);
+    assert_eq!(Vec::from_iter(wrong.into_iter().filter(is_full)), []);
+}
