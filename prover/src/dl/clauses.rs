@@ -11,7 +11,7 @@ use whycert_certs::dl::{
 };
 
 use super::index::{
-    Clause, Compiled, Duty, Image, LITERAL, Mark, MarkInfo, Reason, Rule, Signed, THING,
+    Clause, Compiled, Image, LITERAL, Mark, MarkInfo, Obligation, Reason, Rule, Signed, THING,
 };
 
 /// The sets of values that are too large to run out.
@@ -244,11 +244,12 @@ impl<'a> Compiler<'a> {
                 let filler = self.oblige(filler, self.range(role));
                 self.out.used.push(role);
                 self.info(mark).reluctance = SUCCESSOR;
-                self.info(mark).duty = Duty::AtLeast { concept: id, count, role, filler };
+                self.info(mark).obligation =
+                    Obligation::AtLeast { concept: id, count, role, filler };
             }
             (&Concept::HasSelf(role), false) => {
                 self.out.used.push(role);
-                self.info(mark).duty = Duty::Loop(role);
+                self.info(mark).obligation = Obligation::Loop(role);
             }
             (&Concept::AtLeast(1, role, filler), true) => {
                 let successors = self.image(role, mark, role.inverse());
@@ -259,7 +260,7 @@ impl<'a> Compiler<'a> {
                 let filler = self.detect(filler, self.range(role));
                 self.out.watched.push(role);
                 self.info(filler).counted_by.push((role, mark));
-                self.info(mark).duty = Duty::Fewer { concept: id, count, role, filler };
+                self.info(mark).obligation = Obligation::Fewer { concept: id, count, role, filler };
             }
             _ => self.cover(&[expression], vec![(mark, false)], None, sort),
         }
@@ -336,17 +337,19 @@ impl<'a> Compiler<'a> {
         if let Some(&known) = self.out.names.get(&concept) {
             return known;
         }
-        let (duty, reluctance) = match self.ontology.concepts[concept] {
-            Concept::Individual | Concept::Anonymous => (Duty::Nominal(concept), CLASS),
+        let (obligation, reluctance) = match self.ontology.concepts[concept] {
+            Concept::Individual | Concept::Anonymous => (Obligation::Nominal(concept), CLASS),
             Concept::Values(Some(size)) if size < MANY_VALUES => {
-                (Duty::Scarce(concept, size as u32), SCARCE)
+                (Obligation::Scarce(concept, size as u32), SCARCE)
             }
-            Concept::Values(size) => (Duty::None, if size.is_some() { COMPOUND } else { FREE }),
-            Concept::StandIn => (Duty::None, COMPOUND),
-            _ => (Duty::None, CLASS),
+            Concept::Values(size) => {
+                (Obligation::None, if size.is_some() { COMPOUND } else { FREE })
+            }
+            Concept::StandIn => (Obligation::None, COMPOUND),
+            _ => (Obligation::None, CLASS),
         };
         let mark = self.mark(Expression::of(concept), reluctance);
-        (self.info(mark).duty, self.info(mark).name) = (duty, Some(concept));
+        (self.info(mark).obligation, self.info(mark).name) = (obligation, Some(concept));
         *self.out.names.entry(concept).or_insert(mark)
     }
 

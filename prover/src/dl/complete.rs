@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::dl::Role;
 
-use super::index::Duty;
+use super::index::Obligation;
 use super::lemmas::{Atom, CENTRE, Cite, Lit, PARENT, Term, TermKind, fingerprint};
 use super::nodes::{End, Interest, NodeId, Search, Target};
 use super::rules;
@@ -300,7 +300,7 @@ impl Search<'_> {
         value.is_none()
             && match demand.atom {
                 Atom::Has(mark, CENTRE) => {
-                    matches!(self.shared.index.info(mark).duty, Duty::Scarce(..))
+                    matches!(self.shared.index.info(mark).obligation, Obligation::Scarce(..))
                 }
                 Atom::Same(CENTRE, other) => is_individual(other),
                 _ => demand.terms().into_iter().all(is_individual),

@@ -31,7 +31,7 @@ pub fn decide(
     written: &mut Written,
     budget: &Budget,
 ) -> Result<Vec<Decision>, Error> {
-    let inclusions = |goal: GoalId| &ontology.goals[goal].inclusions;
+    let inclusions = |goal: GoalId| &ontology.goals[goal as usize].inclusions;
     let all = Vec::from_iter(goals.iter().flat_map(|&goal| inclusions(goal)).copied());
     let (compiled, marks) = compile(ontology, axioms, &all);
     let index = Index::new(ontology, compiled);
@@ -54,7 +54,7 @@ pub fn decide(
                 steps.map(|(&it, (lemma, term))| writer.inclusion(it, lemma, term)).collect(),
             )
         }));
-        let mut found = (0..).zip(&own).filter(|_| ontology.goals[goal].exact);
+        let mut found = (0..).zip(&own).filter(|_| ontology.goals[goal as usize].exact);
         if let Some((inclusion, &Reply::Found(world, target))) =
             found.find(|it| matches!(it.1, Reply::Found(..)))
         {

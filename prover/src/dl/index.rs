@@ -19,7 +19,7 @@ pub const LITERAL: Mark = 2;
 
 /// What an element with a mark must do, beyond satisfying clauses.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Duty {
+pub enum Obligation {
     None,
     /// Have so many successors with the filler's mark.
     AtLeast {
@@ -48,7 +48,7 @@ pub struct MarkInfo {
     pub meaning: Result<Expression, u32>,
     /// The concept, if a model lists its elements.
     pub name: Option<ConceptId>,
-    pub duty: Duty,
+    pub obligation: Obligation,
     /// Among the marks of a clause, the one with the least is tried first.
     pub reluctance: u8,
     /// Whether anything follows from it.
@@ -59,7 +59,7 @@ pub struct MarkInfo {
     pub images: Vec<u32>,
     /// Its positions in `Disjoint` parts.
     pub apart: Vec<(PartId, u32)>,
-    /// The marks whose duty is to have few successors with this one, each with its role.
+    /// The marks whose obligation is to have few successors with this one, each with its role.
     pub counted_by: Vec<(Role, Mark)>,
 }
 
@@ -68,7 +68,7 @@ impl MarkInfo {
         MarkInfo {
             meaning,
             name: None,
-            duty: Duty::None,
+            obligation: Obligation::None,
             reluctance,
             is_premise: false,
             clauses: Vec::new(),

@@ -38,7 +38,7 @@ use steps::Written;
 
 /// Proves or refutes each goal. One that it can do neither for gets no claim.
 pub fn prove(ontology: &Ontology, budget: &Budget) -> Result<Proof, Error> {
-    prove_some(ontology, &Vec::from_iter(GoalId::below(ontology.goals.len())), budget)
+    prove_some(ontology, &Vec::from_iter(0..ontology.goals.len() as GoalId), budget)
 }
 
 /// The same for some of the goals, which are ascending.

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use whycert_certs::dl::{ConceptId, Role};
 
-use super::index::{Duty, Flows, Index, Mark, THING};
+use super::index::{Flows, Index, Mark, Obligation, THING};
 use super::lemmas::{Atom, CENTRE, Fingerprint, LemmaId, Lemmas, Lit, PARENT, Term, fingerprint};
 use super::tableau::{Shared, Tableau};
 use super::trail::{At, Trail};
@@ -304,7 +304,7 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        answer.interests.extend((!tableau.shirked.is_empty()).then_some(Interest::Unsettled));
+        answer.interests.extend((!tableau.unmet.is_empty()).then_some(Interest::Unsettled));
         self.nodes[id as usize].shape = shape;
     }
 
@@ -318,13 +318,13 @@ impl<'a> Search<'a> {
                     let is_successor =
                         |role| tableau.trail.is_true(Lit::edge(role, PARENT, CENTRE));
                     let info = index.info(mark);
-                    matches!(info.duty, Duty::Scarce(..))
+                    matches!(info.obligation, Obligation::Scarce(..))
                         || info.counted_by.iter().any(|it| is_successor(it.0))
                 }
                 Atom::Has(mark, term) => {
                     let is_own_name = lemmas
                         .nominal(term)
-                        .is_some_and(|it| index.info(mark).duty == Duty::Nominal(it));
+                        .is_some_and(|it| index.info(mark).obligation == Obligation::Nominal(it));
                     is_outside(term) && !is_own_name && !self.shared.is_known(mark, term)
                 }
                 Atom::Edge(_, PARENT, CENTRE) | Atom::Edge(_, CENTRE, PARENT) => true,

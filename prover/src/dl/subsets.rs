@@ -56,7 +56,7 @@ pub fn bearing_on(
         concepts: vec![false; ontology.concepts.len()],
         properties: vec![false; ontology.properties.len()],
     };
-    for &(sub, sup) in goals.iter().flat_map(|&it| &ontology.goals[it].inclusions) {
+    for &(sub, sup) in goals.iter().flat_map(|&it| &ontology.goals[it as usize].inclusions) {
         signature.add(&[sub, sup], &[]);
     }
     for (part, _) in ontology.parts.iter().filter(|it| it.1.is_none_or(&is_premise)) {

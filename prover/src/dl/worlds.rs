@@ -173,7 +173,7 @@ impl<'a> Worlds<'a> {
         let is_unsettled = |&node: &NodeId| {
             self.search.nodes[node as usize].answer.interests.contains(&Interest::Unsettled)
         };
-        if !tableau.shirked.is_empty() || children.values().any(is_unsettled) {
+        if !tableau.unmet.is_empty() || children.values().any(is_unsettled) {
             return Ok(replies);
         }
         let is_object =
