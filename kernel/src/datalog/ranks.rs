@@ -45,7 +45,7 @@ impl Ranks {
                 let (&(bits, least), bit) = (blocks.get(distance / 32)?, 1 << (distance % 32));
                 (bits & bit != 0).then(|| least + (bits & (bit - 1)).count_ones())
             }
-            Ranks::Searched(values) => values.binary_search(&value).ok().map(|it| it as u32),
+            Ranks::Searched(values) => values.binary_search(&value).ok()?.try_into().ok(),
             Ranks::Hashed(ranks) => ranks.get(&value).copied(),
         }
     }

@@ -29,10 +29,13 @@ struct Batch {
     count: usize,
     /// By slot.
     columns: Vec<[Value; SIZE]>,
-    supports: [Support; SIZE],
+    supports: Box<[Support; SIZE]>,
     /// Once the head is bound: its row, or a number past the last.
-    heads: [u32; SIZE],
+    heads: Box<[u32; SIZE]>,
 }
+
+/// The rows that candidates are places in, unless they are rows themselves.
+type List<'a> = Option<&'a [u32]>;
 
 /// Solutions of a batch, each with a candidate of a look-up.
 struct Pairs {
@@ -46,7 +49,7 @@ struct Batches<'a, 'f> {
     join: Join<'a>,
     /// By step, and for the end: the variables that are bound before it and are still used.
     live: &'a [Vec<Slot>],
-    spare: Vec<Box<Batch>>,
+    spare: Vec<Batch>,
 }
 
 pub(super) fn check<'a>(heads: Heads<'a, '_>, join: Join<'a>, live: &'a [Vec<Slot>]) -> Result<()> {
@@ -57,10 +60,15 @@ pub(super) fn check<'a>(heads: Heads<'a, '_>, join: Join<'a>, live: &'a [Vec<Slo
 }
 
 impl<'a> Batches<'a, '_> {
-    fn batch(&mut self) -> Box<Batch> {
+    fn batch(&mut self) -> Batch {
         self.spare.pop().unwrap_or_else(|| {
             let columns = self.heads.plan.slots.iter().map(|&it| [it; SIZE]).collect();
-            Box::new(Batch { count: 0, columns, supports: [GIVEN; SIZE], heads: [0; SIZE] })
+            Batch {
+                count: 0,
+                columns,
+                supports: Box::new([GIVEN; SIZE]),
+                heads: Box::new([0; SIZE]),
+            }
         })
     }
 
@@ -204,7 +212,8 @@ impl<'a> Batches<'a, '_> {
         let copying = self.heads.copied_column().filter(|_| depth == self.heads.plan.head_step);
         let copying = copying
             .map(|(column, start)| (column, batch.look_up(&self.heads.relation.table, start)));
-        for (at, mut places) in candidates.into_iter().enumerate() {
+        for (solution, mut places) in (0..=u8::MAX).zip(candidates) {
+            let at = usize::from(solution);
             if places.len() >= MANY {
                 if self.join.shortcuts(lookup, places.len()).is_some() {
                     self.alone(batch, depth, at)?;
@@ -219,11 +228,11 @@ impl<'a> Batches<'a, '_> {
                 && places.len() >= LONG
             {
                 self.join.builtins.meter.spend(places.len() * lookup.row_cost)?;
-                let source = (lookup.relation, *column, places.clone());
-                places.start += self.heads.check_copies(heads[at], source, batch.supports[at]);
+                let source = (lookup.relation, *column, places);
+                places = self.heads.check_copies(heads[at], source, batch.supports[at]);
             }
             for place in places {
-                (pairs.solutions[pairs.count], pairs.places[pairs.count]) = (at as u8, place);
+                (pairs.solutions[pairs.count], pairs.places[pairs.count]) = (solution, place);
                 pairs.count += 1;
                 if pairs.count == FULL {
                     self.descend(batch, depth, (lookup, list), &mut pairs)?;
@@ -239,7 +248,7 @@ impl<'a> Batches<'a, '_> {
         batch: &Batch,
         depth: usize,
         lookup: &'a Lookup<'a>,
-    ) -> Result<(Vec<Range<u32>>, Option<&'a [u32]>)> {
+    ) -> Result<(Vec<Range<u32>>, List<'a>)> {
         if let Access::Prefix(key) = &lookup.access
             && lookup.relation.is_whole
             && !lookup.is_split
@@ -262,7 +271,7 @@ impl<'a> Batches<'a, '_> {
         &mut self,
         from: &Batch,
         depth: usize,
-        (lookup, list): (&Lookup, Option<&[u32]>),
+        (lookup, list): (&Lookup, List),
         pairs: &mut Pairs,
     ) -> Result<()> {
         let (count, mut to) = (std::mem::take(&mut pairs.count), self.batch());
@@ -316,8 +325,8 @@ impl Batch {
 
     fn drop_false(&mut self, live: &[Slot]) {
         let (mut kept, mut count) = ([0; SIZE], 0);
-        for (at, support) in self.supports.iter().take(self.count).enumerate() {
-            kept[count] = at as u8;
+        for (at, support) in (0..=u8::MAX).zip(&self.supports[..self.count]) {
+            kept[count] = at;
             count += usize::from(support.truth > FALSE);
         }
         if std::mem::replace(&mut self.count, count) > count {

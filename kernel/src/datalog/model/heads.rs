@@ -58,15 +58,15 @@ impl<'a, 'f> Heads<'a, 'f> {
     }
 
     /// The commonest loop: over `rows` of such an atom, whose `heads` agree before their last column.
-    /// Returns how many rows pass, and leaves the others to the general check.
+    /// Returns the rows from the first that does not pass, for the general check.
     #[inline(never)]
     pub fn check_copies(
         &self,
         heads: Subtree,
         (source, column, rows): (&Relation, usize, Range<u32>),
         so_far: Support,
-    ) -> u32 {
-        let Some(ranks) = self.relation.table.leaf(heads) else { return 0 };
+    ) -> Range<u32> {
+        let Some(ranks) = self.relation.table.leaf(heads) else { return rows };
         let own = heads.rows().start as usize..heads.rows().end as usize;
         let (waves, flags, own_waves) =
             (&self.relation.waves[own.clone()], &self.supported[own], source.waves);
@@ -77,7 +77,9 @@ impl<'a, 'f> Heads<'a, 'f> {
             let head = Head { listed, is_supported: &flags[rank as usize], must_be_earliest: true };
             head.check(Support { wave, ..so_far }).is_ok()
         };
-        rows.clone().zip(source.table.column(rows, column)).take_while(passes).count() as u32
+        let failing =
+            rows.clone().zip(source.table.column(rows.clone(), column)).find(|it| !passes(it));
+        failing.map_or(rows.end, |it| it.0)..rows.end
     }
 
     /// Checks every instance that goes on from the join's slots, which the steps before `depth` have
