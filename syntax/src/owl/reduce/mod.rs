@@ -14,7 +14,7 @@ use whycert_certs::el::{self, Concept, ConceptId, Core, Part, RoleId, Sort};
 use whycert_certs::{AxiomId, Id};
 
 use super::vocabulary::{self, is_built_in};
-use super::{Op, TermId, Terms};
+use super::{Kind, Op, TermId, Terms};
 
 /// The concept or role that a term has become, and how faithful it is.
 ///
@@ -96,7 +96,9 @@ impl Tables {
 
     /// The concept of a class or individual.
     pub fn concept_of(&self, term: TermId) -> Option<ConceptId> {
-        self.recall(term).map(|reduced| reduced.id)
+        // What is remembered of a property is its role.
+        let id = self.recall(term)?.id;
+        (!matches!(self.terms.op(term).kind(), Kind::Role | Kind::DataRole)).then_some(id)
     }
 
     /// The id of a complex concept, if the tables have it.

@@ -1,9 +1,9 @@
 //! The reader of functional syntax.
 
-use whycert_certs::{AxiomId, GoalId};
+use whycert_certs::AxiomId;
 
 use super::{document, parse, wrap};
-use crate::owl::MAX_NESTING;
+use crate::owl::{MAX_NESTING, Op};
 
 fn fault(text: &str) -> String {
     parse(text).unwrap_err().to_string()
@@ -48,7 +48,7 @@ fn nesting_has_a_limit_below_which_everything_works() {
     };
     let deepest = document(&nested(MAX_NESTING - 1));
     let asked = deepest.ask(&[&nested(MAX_NESTING - 1)]).unwrap();
-    assert_eq!(asked.goal_text(GoalId(0)), deepest.axiom_text(AxiomId(0)));
+    assert_eq!(asked.goal_text(0), deepest.axiom_text(AxiomId(0)));
     for depth in [MAX_NESTING, 100_000] {
         assert!(fault(&wrap(&nested(depth))).contains("nested deeper than the limit"));
     }
@@ -87,4 +87,16 @@ fn what_is_left_out_is_counted_by_kind() {
     assert_eq!(document.left_out_by_kind(), [("FunctionalObjectProperty", 2), ("DLSafeRule", 1)]);
     let numbers: Vec<_> = document.left_out().iter().map(|&it| document.axiom_number(it)).collect();
     assert_eq!(numbers, [1, 3, 4]);
+}
+
+#[test]
+fn a_property_has_no_concept() {
+    let document =
+        document("SubClassOf(:A ObjectSomeValuesFrom(:r :B)) FunctionalDataProperty(:d)");
+    let terms = document.terms();
+    for term in terms.ids().filter(|&it| terms.op(it).is_entity()) {
+        let is_property = matches!(terms.op(term), Op::ObjectProperty | Op::DataProperty);
+        assert!(!is_property || document.concept_of(term).is_none());
+        assert!(terms.op(term) != Op::Class || document.concept_of(term).is_some());
+    }
 }
