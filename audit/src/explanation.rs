@@ -24,9 +24,9 @@ pub fn explain<'a>(reasoner: &Reasoner<'a>, asked: Asked<'a>) -> Result<Vec<Stri
         let (Statement::Entailed(goal) | Statement::NotEntailed(goal)) = finding.statement else {
             continue;
         };
-        texts[goal] = abridged(goal, &details, |out| {
+        texts[goal as usize] = abridged(goal, &details, |out| {
             details.write(out, finding);
-            reasons[goal].iter().for_each(|reason| {
+            reasons[goal as usize].iter().for_each(|reason| {
                 why_not(out, &checked.asked.goal_text(goal), reason, Default::default())
             });
         });

@@ -117,7 +117,7 @@ fn judge_others(
         match finding.statement {
             Statement::Entailed(_) => results.right += 1,
             Statement::NotEntailed(goal) if no_stands => {
-                let (text, place) = others[goal].clone();
+                let (text, place) = others[goal as usize].clone();
                 results.wrong.add(limit, || (text, Some(place)));
             }
             _ => continue,

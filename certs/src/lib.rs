@@ -44,10 +44,9 @@ id! {
     /// An axiom's position in its theory: what justifications and repairs are made of.
     AxiomId
 }
-id! {
-    /// A goal's position in [`Certificate::goals`].
-    GoalId
-}
+/// A goal's position in [`Certificate::goals`]. It is a plain number, since callers write it: the
+/// finding about the first goal that they posed is `Entailed(0)`.
+pub type GoalId = u32;
 id! {
     /// A step's position in its derivation.
     StepId

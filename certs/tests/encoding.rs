@@ -3,8 +3,8 @@
 use whycert_certs::datalog::{self, Constant, Meaning, Relation, Rows, RuleId, Step, Value};
 use whycert_certs::el::ConceptId;
 use whycert_certs::{
-    AxiomId, Certificate, Claim, DecodeError, Digest, Evidence, GoalId, Lists, MAX_CLAIMS,
-    Questions, StepId, Text, Theory, el,
+    AxiomId, Certificate, Claim, DecodeError, Digest, Evidence, Lists, MAX_CLAIMS, Questions,
+    StepId, Text, Theory, el,
 };
 
 fn certificate() -> Certificate {
@@ -16,7 +16,7 @@ fn certificate() -> Certificate {
     Certificate {
         theory: Digest([0xab; 32]),
         goals: vec!["p".into()],
-        claims: vec![Claim::Entailed { goal: GoalId(0), steps: vec![StepId(1)] }],
+        claims: vec![Claim::Entailed { goal: 0, steps: vec![StepId(1)] }],
         evidence: Evidence::Datalog(evidence),
         citations: None,
     }

@@ -4,7 +4,6 @@ use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use whycert_certs::GoalId;
 use whycert_console::{Report, say};
 use whycert_kernel::Checker;
 use whycert_syntax::Document;
@@ -65,8 +64,8 @@ impl Check {
             Vec::from_iter(self.entails.iter().chain(&self.not_entails).map(String::as_str));
         let asked = document.ask(&goals)?;
         let spelling = LazyCell::new(|| Spelling::of(&asked));
-        let requirement = |goal: GoalId| {
-            let entailed = goal.index() < self.entails.len();
+        let requirement = |goal| {
+            let entailed = (goal as usize) < self.entails.len();
             if !entailed {
                 spelling.check(goal, &self.new_constant, "--new-constant")?;
             }

@@ -10,7 +10,7 @@
 //! let reasoner = Reasoner::new(&document, Settings::default());
 //! let checked = reasoner.prove(&["flies(tweety)"])?;
 //! let finding = checked.findings().next().unwrap();
-//! assert_eq!(finding.statement, Statement::Entailed(GoalId(0)));
+//! assert_eq!(finding.statement, Statement::Entailed(0));
 //! assert_eq!(checked.finding_text(finding), "flies(tweety) is entailed");
 //!
 //! let mut bytes = Vec::new();

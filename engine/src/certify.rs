@@ -41,7 +41,6 @@ pub enum Uncertified {
 /// may be undecided. It starts no thread and needs no names, so it suits many tiny theories.
 ///
 /// ```
-/// use whycert_certs::GoalId;
 /// use whycert_engine::{Settings, certify};
 /// use whycert_kernel::Statement;
 ///
@@ -49,7 +48,7 @@ pub enum Uncertified {
 /// let (theory, asked) = (document.theory(), document.ask(&["b"])?);
 /// let prove = |budget: &_| whycert_prover::prove(theory, asked.questions(), budget);
 /// let verified = certify(theory, asked.questions(), &Settings::default(), prove).unwrap();
-/// assert_eq!(verified.outcomes()[0].as_ref().unwrap().statement, Statement::Entailed(GoalId(0)));
+/// assert_eq!(verified.outcomes()[0].as_ref().unwrap().statement, Statement::Entailed(0));
 /// # Ok::<(), whycert_verdict::Error>(())
 /// ```
 pub fn certify(

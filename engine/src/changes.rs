@@ -42,7 +42,7 @@ impl<'a> Reasoner<'a> {
     /// let text = "user(bob). banned(bob). allowed(X) :- user(X), not banned(X).";
     /// let document = Document::parse(text, "access.dl".as_ref())?;
     /// let (reasoner, asked) = (Reasoner::new(&document, Settings::default()), document.ask(&["allowed(bob)"])?);
-    /// let checked = reasoner.change(&asked, &[asked.goals().collect()], None, Default::default())?.checked.unwrap();
+    /// let checked = reasoner.change(&asked, &[vec![0]], None, Default::default())?.checked.unwrap();
     /// let repairs = Edit::sets(&checked, checked.findings().next().unwrap());
     /// assert_eq!(repairs[0][0].to_string(), "remove [2] banned(bob).  (access.dl:1)");
     /// # Ok::<(), whycert_verdict::Error>(())
@@ -87,11 +87,11 @@ impl<'a> Reasoner<'a> {
 
         let (mut goals, mut lists) = (asked.questions().texts(), Vec::<(&Repairs, _)>::new());
         for found in all.iter().filter(|it| !it.sets.is_empty() || it.coverage != Coverage::Some) {
-            let first = goals.len();
+            let first = goals.len() as GoalId;
             let added =
                 found.added.iter().map(|(relation, row)| text(*relation, row, &found.constants));
             goals.extend(added.map(Text::from));
-            lists.push((found, Vec::from_iter((first..goals.len()).map(GoalId::from_index))));
+            lists.push((found, Vec::from_iter(first..goals.len() as GoalId)));
         }
         if lists.is_empty() {
             return Ok(Changed { checked: None, is_exhaustive });

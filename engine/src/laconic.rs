@@ -1,7 +1,7 @@
 //! Laconic justifications, from claims about small theories that are derived from the ontology.
 
 use rustc_hash::FxHashMap;
-use whycert_certs::{AxiomId, GoalId, Text};
+use whycert_certs::{AxiomId, Text};
 use whycert_kernel::Statement;
 use whycert_prover::explain::Request;
 use whycert_syntax::Document;
@@ -54,7 +54,7 @@ impl Reasoner<'_> {
         let qualifications = qualifications.ok_or_else(|| {
             Error::Undecided("the weakened axioms were not shown to be a justification".into())
         })?;
-        let proof = Derivation::of(&reasoner.prove(asked)?).proof(GoalId(0));
+        let proof = Derivation::of(&reasoner.prove(asked)?).proof(0);
 
         let weaker: FxHashMap<u32, AxiomId> =
             excerpt.source_order().into_iter().map(|it| (excerpt.axiom_number(it), it)).collect();
@@ -131,9 +131,7 @@ impl Reasoner<'_> {
     ) -> Result<bool> {
         let excerpt = Document::Owl(ontology.rewritten(axioms)?);
         match self.about(&excerpt).prove(excerpt.reread(std::slice::from_ref(goal))?) {
-            Ok(checked) => {
-                Ok(checked.findings().any(|it| it.statement == Statement::Entailed(GoalId(0))))
-            }
+            Ok(checked) => Ok(checked.findings().any(|it| it.statement == Statement::Entailed(0))),
             Err(Error::Undecided(_)) if !self.is_stopped() => Ok(false),
             Err(error) => Err(error),
         }

@@ -112,13 +112,13 @@ fn shorten(claims: &mut [Claim], members: usize) {
 
 #[cfg(test)]
 mod tests {
-    use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId};
+    use whycert_certs::{AxiomId, Claim, Coverage, Explanation};
 
     #[test]
     fn only_an_unfinished_list_is_shortened() {
         let claim = |sets: &[[u32; 2]], coverage| {
             let sets = sets.iter().map(|set| set.map(AxiomId)).collect();
-            Claim::Repairs(Explanation { goals: vec![GoalId(0)], keep: Vec::new(), sets, coverage })
+            Claim::Repairs(Explanation { goals: vec![0], keep: Vec::new(), sets, coverage })
         };
         let sets = [[0, 1], [0, 2], [1, 2]];
         let complete = claim(&sets, Coverage::AllBySweep(AxiomId::below(3).collect()));

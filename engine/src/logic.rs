@@ -188,7 +188,7 @@ impl<'p> Provers<'p, '_> {
             else {
                 return false;
             };
-            let is_exact = list.goals.iter().all(|&it| questions.goals[it].exact);
+            let is_exact = list.goals.iter().all(|&it| questions.goals[it as usize].exact);
             is_exact
                 && !list.sets.is_empty()
                 && !list.sets.items().iter().chain(&list.keep).any(|&it| self.is_partial(it))

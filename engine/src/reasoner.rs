@@ -224,7 +224,7 @@ impl<'a> Reasoner<'a> {
             Ok(proof)
         })?;
         let worded =
-            |goal: GoalId| WhyNot::of(&checked.asked, reasons.get(goal.index())?.as_ref()?);
+            |goal: GoalId| WhyNot::of(&checked.asked, reasons.get(goal as usize)?.as_ref()?);
         let reasons = checked.asked.goals().map(worded).collect();
         Ok((checked, reasons))
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use whycert_certs::{Claim, Evidence, Questions, Text};
+use whycert_certs::{Claim, Evidence, GoalId, Questions, Text};
 use whycert_migrate::Survivors;
 use whycert_prover::{self as prover, Budget, Proof};
 use whycert_syntax::owl::Logic;
@@ -90,7 +90,7 @@ fn prove_from(first: usize, asked: &Asked, budget: &Budget) -> Result<Proof, pro
         | Claim::Undefined { goal }
         | Claim::Answers { goal } = claim
         {
-            *goal = goal.plus(first as u32);
+            *goal += first as GoalId;
         }
     }
     Ok(proof)

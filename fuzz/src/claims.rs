@@ -6,7 +6,6 @@ use std::{fs, io};
 
 use clap::{Args, Command, FromArgMatches};
 use whycert_audit::{ClaimedSet, Hierarchy, Rules, Trace, Written, read_steps};
-use whycert_certs::GoalId;
 use whycert_console::Report;
 use whycert_engine::Reasoner;
 use whycert_gate::{Gate, Mode};
@@ -42,7 +41,7 @@ pub fn goal(text: &str) {
     for document in &*THEORIES {
         let Ok(asked) = document.ask(&[text]) else { continue };
         let texts = asked.questions().texts();
-        let shown = asked.goal_text(GoalId(0));
+        let shown = asked.goal_text(0);
         assert_eq!(document.ask(&[&shown]).expect(&shown).questions().texts(), texts);
         let proof = whycert_prover::prove(document.theory(), asked.questions(), &small_budget());
         let Some(proof) = proof.ok().filter(|it| !it.claims.is_empty()) else { continue };

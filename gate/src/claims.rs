@@ -121,7 +121,7 @@ fn read(document: &Document, batch: &Batch) -> Vec<Result<Want, String>> {
     let texts: Vec<&str> = goals.iter().flatten().flatten().map(String::as_str).collect();
     let asked = document.ask(&texts);
     let spelling = LazyCell::new(|| asked.as_ref().map(Spelling::of));
-    let mut ids = GoalId::all();
+    let mut ids = 0..;
     let want = |(claim, goal): (&Written, &Result<Option<String>, String>)| {
         let want = match (goal, claim.kind) {
             (Err(cause), _) => Err(cause.clone()),
@@ -188,7 +188,7 @@ fn about_goal(asked: &Asked, id: GoalId, kind: Kind) -> Result<Want, Error> {
         if let Some(doubt) = asked.doubt(id, false) {
             return Err(doubt.clone().into());
         }
-        let goal = &atoms.datalog().goals[id];
+        let goal = &atoms.datalog().goals[id as usize];
         let is_whole = (0..).zip(&goal.atom.terms).all(|(at, term)| *term == Term::Variable(at));
         let (meaning, relation) = (asked.meaning(id), goal.atom.relation);
         return Ok(Want::NoMatch { goal: goal.text.clone(), meaning, relation, is_whole });

@@ -261,7 +261,7 @@ impl Evidence {
                 Statement::Entailed(goal)
                 | Statement::NotEntailed(goal)
                 | Statement::Undefined(goal)
-                | Statement::Answers { goal, .. } => Some(goal.index()),
+                | Statement::Answers { goal, .. } => Some(goal as usize),
                 _ => None,
             });
             goals.map(|goal| checked.verified.certificate().goals[goal].clone()).collect()

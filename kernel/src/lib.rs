@@ -4,7 +4,7 @@
 //!
 //! ```
 //! use whycert_certs::el::{self, Axiom, Concept, ConceptId, Core, Goal, Ontology, Part, PartId, Step};
-//! use whycert_certs::{AxiomId, Certificate, Claim, Evidence, GoalId, Questions, StepId, Theory};
+//! use whycert_certs::{AxiomId, Certificate, Claim, Evidence, Questions, StepId, Theory};
 //! use whycert_kernel::{Checker, Options, Statement};
 //!
 //! // The statement: the axiom A ⊑ B, and the goal A ⊑ B. `whycert-syntax` reads these from files.
@@ -23,14 +23,14 @@
 //! let certificate = Certificate {
 //!     theory: theory.digest(),
 //!     goals: questions.texts(),
-//!     claims: vec![Claim::Entailed { goal: GoalId(0), steps: vec![StepId(1)] }],
+//!     claims: vec![Claim::Entailed { goal: 0, steps: vec![StepId(1)] }],
 //!     evidence: Evidence::El(el::Evidence { steps, ..Default::default() }),
 //!     citations: None,
 //! };
 //!
 //! let checker = Checker::new(&theory, Options::default())?;
 //! let verified = checker.pose(&questions)?.check(certificate)?;
-//! assert_eq!(verified.outcomes()[0].as_ref().unwrap().statement, Statement::Entailed(GoalId(0)));
+//! assert_eq!(verified.outcomes()[0].as_ref().unwrap().statement, Statement::Entailed(0));
 //! # Ok::<(), whycert_kernel::Failure>(())
 //! ```
 

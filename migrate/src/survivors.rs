@@ -184,7 +184,7 @@ impl<'a> Survivors<'a> {
         let (mut claims, mut lapses) = (Vec::new(), Vec::new());
         let shared_loss = relocation.shared_loss();
         for (position, claim) in certificate.claims.iter().enumerate() {
-            let goals = claim.goals().iter().map(|&goal| certificate.goals.get(goal.index()));
+            let goals = claim.goals().iter().map(|&goal| certificate.goals.get(goal as usize));
             let goals: Vec<_> = goals.collect::<Option<_>>().ok_or(Malformed)?;
             let loss = match Support::of(claim, certificate) {
                 Some(it) if it.steps.iter().any(|&step| step.index() >= losses.len()) => {
@@ -212,8 +212,9 @@ impl<'a> Survivors<'a> {
     pub fn retain_proofs(&mut self, is_wanted: impl Fn(&Text) -> bool) {
         let goals = &self.certificate.goals;
         self.keeps_goals = false;
-        self.claims
-            .retain(|it| matches!(it, Claim::Entailed { goal, .. } if is_wanted(&goals[*goal])));
+        self.claims.retain(
+            |it| matches!(it, Claim::Entailed { goal, .. } if is_wanted(&goals[*goal as usize])),
+        );
     }
 
     /// Whether no claim stands.
@@ -223,12 +224,12 @@ impl<'a> Survivors<'a> {
 
     /// The goals of these claims.
     pub fn claimed_goals(&self) -> impl Iterator<Item = &'a Text> {
-        self.old_goals().into_iter().map(|goal| &self.certificate.goals[goal])
+        self.old_goals().into_iter().map(|goal| &self.certificate.goals[goal as usize])
     }
 
     /// The goals to pose for these claims: those, and perhaps some of which nothing is claimed.
     pub fn goals(&self) -> Vec<Text> {
-        let (claimed, all) = (self.old_goals(), GoalId::all().zip(&self.certificate.goals));
+        let (claimed, all) = (self.old_goals(), (0..).zip(&self.certificate.goals));
         let others = all.filter(|it| self.keeps_goals && claimed.binary_search(&it.0).is_err());
         let own = self.claimed_goals().chain(others.map(|it| it.1));
         own.cloned().chain(self.relocation.helper_goals()).collect()
@@ -259,7 +260,7 @@ impl<'a> Survivors<'a> {
         let old_steps = crate::lists::ancestors(self.relocation.premises(), roots);
         let new_steps = self.relocation.append(&old_steps, asked, evidence).ok_or(Malformed)?;
         let step = |old: &StepId| new_steps[old_steps.partition_point(|it| it < old)];
-        let goals: HashMap<_, _> = self.old_goals().into_iter().zip(GoalId::all()).collect();
+        let goals: HashMap<_, _> = self.old_goals().into_iter().zip(0..).collect();
         let axioms = |set: &[AxiomId]| {
             ascending(set.iter().flat_map(|&axiom| self.relocation.axiom(axiom)).collect())
         };

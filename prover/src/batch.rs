@@ -108,7 +108,7 @@ fn explain(
         }
         let (goals, keep) = (goals.clone(), explainer.keep().to_vec());
         let list = Explanation { goals, keep, sets: answer.sets, coverage: answer.coverage };
-        let has_negation = list.goals.iter().any(|&it| negates.get(it.index()) == Some(&true));
+        let has_negation = list.goals.iter().any(|&it| negates.get(it as usize) == Some(&true));
         let claim = match kind {
             Kind::Justifications if has_negation => Claim::Supports(list),
             Kind::Justifications => Claim::Justifications(list),

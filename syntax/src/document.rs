@@ -373,7 +373,7 @@ impl<'a> Asked<'a> {
 
     /// Each goal.
     pub fn goals(&self) -> impl Iterator<Item = GoalId> + Clone + use<> {
-        GoalId::below(self.goal_count())
+        0..self.goal_count() as GoalId
     }
 
     /// The goal in the user's notation.
@@ -388,12 +388,12 @@ impl<'a> Asked<'a> {
     /// claim that is required to hold must not pass with one.
     pub fn doubt(&self, goal: GoalId, entailed: bool) -> Option<&'a Error> {
         let Asked::Datalog(_, it) = self else { return None };
-        it.document().doubt_about(it.datalog().goals[goal].atom.relation, entailed)
+        it.document().doubt_about(it.datalog().goals[goal as usize].atom.relation, entailed)
     }
 
     /// Whether the goal is an atom with variables.
     pub fn has_variables(&self, goal: GoalId) -> bool {
         let Questions::Datalog(questions) = self.questions() else { return false };
-        questions.goals[goal].atom.terms.iter().any(|it| matches!(it, Term::Variable(_)))
+        questions.goals[goal as usize].atom.terms.iter().any(|it| matches!(it, Term::Variable(_)))
     }
 }

@@ -26,7 +26,7 @@ impl Subject {
         request: &Request,
     ) -> Result<Certificate, Fault> {
         let explain = if kind == Kind::Justifications { prover::justify } else { prover::repair };
-        let groups = [GoalId::below(goals.len()).collect()];
+        let groups = [(0..goals.len() as GoalId).collect()];
         self.certify(goals, |theory, questions, budget| {
             explain(theory, questions, &groups, request, budget).map(|it| it.proof)
         })
@@ -110,7 +110,7 @@ fn least_depths(subject: &Subject, certificate: &Certificate) -> Result<(), Faul
     }
     for claim in certificate.claims.iter().filter(|_| source.has_depths()) {
         if let Claim::Entailed { goal, steps } = claim {
-            let (goal, depth) = (&certificate.goals[*goal], depths[steps[0]]);
+            let (goal, depth) = (&certificate.goals[*goal as usize], depths[steps[0]]);
             let least =
                 subject.atom(goal).and_then(|it| outcomes[0].depths.get(&it.fact()?).copied());
             if least != Some(depth) {

@@ -55,7 +55,7 @@ impl Subject {
 
     fn statement(&self, outcome: usize, statement: &Statement, verified: &Verified) -> Judgement {
         let certificate = verified.certificate();
-        let goal = |goal: &GoalId| &certificate.goals[*goal];
+        let goal = |goal: &GoalId| &certificate.goals[*goal as usize];
         let has = |it, truth| Some(same(goal(it), truth, self.truth_in(outcome, goal(it))?));
         let list = |list: &List, all: fn(&Table, Subset) -> Vec<Subset>| {
             let goals: Vec<_> = list.goals.iter().map(goal).cloned().collect();

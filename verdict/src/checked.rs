@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::time::Instant;
 
 use serde::Serialize;
-use whycert_certs::{Certificate, Claim, Evidence, GoalId, Theory};
+use whycert_certs::{Certificate, Claim, Evidence, Theory};
 use whycert_kernel::{Checker, Failure, Finding, Limit, Session, Verified};
 use whycert_syntax::owl::{Dl, Logic};
 use whycert_syntax::{Asked, Document};
@@ -68,7 +68,7 @@ pub fn dl_form<'a>(asked: &'a Asked, evidence: &Evidence) -> Option<&'a Dl> {
 
 /// Whether a small certificate would make a report that takes hours to write.
 fn repeats_too_much(Certificate { goals, claims, .. }: &Certificate) -> bool {
-    let length = |goal: &GoalId| goals.get(goal.index()).map_or(0, |it| it.len());
+    let length = |goal: &u32| goals.get(*goal as usize).map_or(0, |it| it.len());
     let wording = claims.iter().map(|claim| match claim {
         Claim::LeastModel | Claim::PartialModel { .. } | Claim::Classification { .. } => {
             MODEL_WORDING

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use whycert_certs::{Certificate, Digest, GoalId, Text};
+use whycert_certs::{Certificate, Digest, Text};
 use whycert_kernel::Cause;
 use whycert_migrate::{Change, Lapse, Malformed, Stored, Survivors};
 use whycert_syntax::{Asked, Document, escape_invisible};
@@ -83,7 +83,7 @@ impl<'a> Current<'a> {
         let lapse = self.lapses.iter().min_by_key(|it| it.change == Change::Theory)?;
         let goal = lapse.goal.as_ref().map(|goal| {
             let asked = self.document.reread(std::slice::from_ref(goal));
-            let text = asked.map_or_else(|_| goal.to_string(), |it| it.goal_text(GoalId(0)));
+            let text = asked.map_or_else(|_| goal.to_string(), |it| it.goal_text(0));
             format!(", about {text},")
         });
         let message = format!("claim {}{} {}", lapse.claim, goal.unwrap_or_default(), lapse.change);

@@ -52,9 +52,9 @@ impl Requirement {
         let asked = document.ask(&[goal])?;
         if !entailed {
             let instead = "`Spelling::check`, and use `Requirement::of`";
-            Spelling::of(&asked).check(GoalId(0), &[], instead)?;
+            Spelling::of(&asked).check(0, &[], instead)?;
         }
-        Requirement::of(&asked, GoalId(0), entailed)
+        Requirement::of(&asked, 0, entailed)
     }
 
     /// For one of some goals that have been read. Its constants may be new.
@@ -69,9 +69,9 @@ impl Requirement {
             return Err(doubt.clone().into());
         }
         let (canonical, core) = match asked.questions() {
-            Questions::Datalog(questions) => (questions.goals[goal].text.clone(), None),
+            Questions::Datalog(questions) => (questions.goals[goal as usize].text.clone(), None),
             Questions::El(questions) => {
-                let goal = &questions.goals[goal];
+                let goal = &questions.goals[goal as usize];
                 (goal.text.clone(), Some(goal.clone()))
             }
         };
@@ -93,11 +93,11 @@ impl<'a> Findings<'a> {
                 statement => settled(statement).map_or(&[][..], |it| it.0),
             };
             for &goal in goals {
-                by_id[goal].push((&finding.statement, checked.verdict(position)));
+                by_id[goal as usize].push((&finding.statement, checked.verdict(position)));
             }
         }
         let mut by_goal = HashMap::<_, Vec<_>>::new();
-        for (goal, findings) in GoalId::all().zip(by_id) {
+        for (goal, findings) in (0..).zip(by_id) {
             by_goal.entry(checked.asked.meaning(goal)).or_default().extend(findings);
         }
         Findings { checked, taxonomy: Taxonomy::of(checked), by_goal }
@@ -185,7 +185,7 @@ impl Checked<'_> {
     pub fn is_inconsistency(&self, goal: GoalId) -> bool {
         const EMPTY: [(ConceptId, ConceptId); 1] = [(THING, NOTHING)];
         let Questions::El(questions) = self.asked.questions() else { return false };
-        questions.goals.get(goal.index()).is_some_and(|it| it.exact && it.inclusions == EMPTY)
+        questions.goals.get(goal as usize).is_some_and(|it| it.exact && it.inclusions == EMPTY)
     }
 }
 

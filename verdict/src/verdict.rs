@@ -381,7 +381,7 @@ impl crate::Checked<'_> {
             _ => {
                 let goals = self.verified.certificate().claims[position].goals().iter();
                 goals
-                    .filter_map(|&goal| Some(questions.goals.get(goal.index())?.atom.relation))
+                    .filter_map(|&goal| Some(questions.goals.get(goal as usize)?.atom.relation))
                     .collect()
             }
         }

@@ -95,9 +95,13 @@ impl<'a> Posed<'a> {
             (0..).zip(fits).map(|(step, fit)| self.judge_step(&truths, step, fit)).collect();
         let mut first = vec![None; truths.len()];
         for (position, step) in self.linked.steps.iter().enumerate().rev() {
-            step.assertion().inspect(|&goal| first[goal] = Some(position));
+            step.assertion().inspect(|&goal| first[goal as usize] = Some(position));
         }
-        let judged = |&goal: &GoalId| JudgedGoal { goal, step: first[goal], is_true: truths[goal] };
+        let judged = |&goal: &GoalId| JudgedGoal {
+            goal,
+            step: first[goal as usize],
+            is_true: truths[goal as usize],
+        };
         let goals = self.goals.iter().map(judged).collect();
         Ok((Audit { steps, goals, truths, order: self.linked.order.clone() }, checked))
     }
@@ -116,7 +120,7 @@ impl<'a> Posed<'a> {
                 _ => continue,
             };
             if checked.verdict(position).accepting(rules.ignore_unsupported).is_verified() {
-                truths[*goal].get_or_insert(is_true);
+                truths[*goal as usize].get_or_insert(is_true);
             }
         }
         truths
@@ -124,7 +128,7 @@ impl<'a> Posed<'a> {
 
     fn judge_step(&self, truths: &[Option<bool>], position: usize, fit: Fit) -> JudgedStep {
         let step = &self.linked.steps[position];
-        let truth = |goal: GoalId| truths[goal];
+        let truth = |goal: GoalId| truths[goal as usize];
         let is_true = step.conclusion.and_then(truth).map(|it| it != step.is_denial);
         let cites_invention = step.premises.iter().any(|&premise| match premise {
             Premise::Unknown => true,

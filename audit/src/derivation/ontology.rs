@@ -62,12 +62,12 @@ pub(super) fn fits(
 
     let is_open = |&position: &usize| {
         let goal = posed.linked.steps[position].assertion();
-        matches!(fits[position], Fit::No { .. }) && goal.is_some_and(|it| is_true[it])
+        matches!(fits[position], Fit::No { .. }) && goal.is_some_and(|it| is_true[it as usize])
     };
     let open = Vec::from_iter((0..fits.len()).filter(is_open));
     if let Some(form) = dl_form(&posed.asked).filter(|_| !open.is_empty()) {
         let named = BTreeSet::from_iter(named_axioms(posed));
-        let goals = Vec::from_iter(posed.asked.goals().filter(|&it| is_true[it]));
+        let goals = Vec::from_iter(posed.asked.goals().filter(|&it| is_true[it as usize]));
         let bearing = prover::dl::bearing_on(form, &goals, |it| named.contains(&it));
         Local::new(posed, &is_true, rules, bearing)?.fit_in_dl(&open, &mut fits, settings)?;
     }
@@ -103,7 +103,8 @@ impl<'a> Local<'a> {
         let (mut lines, mut ranks) = (FxHashMap::default(), vec![0; posed.linked.steps.len()]);
         for (rank, &position) in posed.linked.order.iter().enumerate() {
             ranks[position] = rank;
-            let stated = posed.linked.steps[position].assertion().and_then(|it| statements[it]);
+            let stated =
+                posed.linked.steps[position].assertion().and_then(|it| statements[it as usize]);
             stated.inspect(|&axiom| _ = lines.entry(axiom).or_insert(position));
         }
         let document = Document::Owl(document);
@@ -119,9 +120,11 @@ impl<'a> Local<'a> {
         for (position, step) in steps.iter().enumerate() {
             let Some(goal) = step.assertion() else { continue };
             let is_just = |own| step.premises.is_empty() && step.axioms.iter().all(|&it| it == own);
-            if self.posed.axioms[goal].is_some_and(is_just) {
+            if self.posed.axioms[goal as usize].is_some_and(is_just) {
                 fits[position] = Fit::Follows(Vec::new());
-            } else if let (Some(named), Some(_)) = (self.named(position), self.statements[goal]) {
+            } else if let (Some(named), Some(_)) =
+                (self.named(position), self.statements[goal as usize])
+            {
                 let support = Support::new(tracer.inferences(&[goal]));
                 let relevant = support.axioms();
                 // That something else entails it does not make what it names its reason.
@@ -153,7 +156,7 @@ impl<'a> Local<'a> {
             axioms.retain(|it| self.given.contains(it));
             axioms.extend(AxiomId::below(extents.len()).filter(|&it| is_cited(it)));
             let is_whole = |&axiom: &AxiomId| extents[axiom] == el::Axiom::Whole;
-            if axioms.iter().all(is_whole) && self.goals().goals[goal].exact {
+            if axioms.iter().all(is_whole) && self.goals().goals[goal as usize].exact {
                 continue;
             }
             fits[position] = Fit::No { cites_wrong_grounds: false };
@@ -249,7 +252,7 @@ impl<'a> Local<'a> {
         let linked = &self.posed.linked;
         let step = Some(&linked.steps[position]).filter(|_| !linked.is_circular[position])?;
         let premise = |&premise: &Premise| {
-            let goal = linked.statement(premise)?.index();
+            let goal = linked.statement(premise)? as usize;
             let is_founded =
                 matches!(premise, Premise::Step(_)) || self.posed.axioms[goal].is_some();
             self.statements[goal].filter(|_| is_founded)
@@ -291,7 +294,7 @@ impl<'a> Local<'a> {
         if found.is_some() || !self.may_add_an_axiom(&self.posed.linked.steps[position]) {
             return Ok(found);
         }
-        let inclusions = |goal: GoalId| &self.goals().goals[goal].inclusions;
+        let inclusions = |goal: GoalId| &self.goals().goals[goal as usize].inclusions;
         let stated = |axiom| {
             let line = self.line_before(position, axiom);
             line.and_then(|it| self.posed.linked.steps[it].conclusion)
@@ -351,7 +354,8 @@ fn named_axioms(posed: &Posed) -> impl Iterator<Item = AxiomId> {
 /// Those that take part in deriving a true conclusion in EL.
 fn traced_axioms(posed: &Posed, is_true: &[bool], budget: &Budget) -> Result<Vec<AxiomId>, Error> {
     let (document, asked) = parts_of(posed.asked.document(), posed.asked.questions());
-    let needs_search = |&goal: &GoalId| is_true[goal] && posed.axioms[goal].is_none();
+    let needs_search =
+        |&goal: &GoalId| is_true[goal as usize] && posed.axioms[goal as usize].is_none();
     let goals =
         Vec::from_iter(posed.linked.steps.iter().filter_map(Step::assertion).filter(needs_search));
     let graph = Tracer::new(document.ontology(), asked, budget)?.inferences(&goals);

@@ -79,12 +79,12 @@ pub(crate) fn audit(run: &mut Run, posed: &Posed, command: &Command) -> Result<(
     run.report.answer(verdict, &claim, fields);
     let Some(out) = run.report.text() else { return Ok(()) };
     say!(out, "{}: {message}{}", verdict.word(), verdict.caveats());
-    if let Some(goal) = subject.filter(|&it| audit.truths[it].is_some()) {
-        let text = posed.asked.questions().texts().swap_remove(goal.index());
+    if let Some(goal) = subject.filter(|&it| audit.truths[it as usize].is_some()) {
+        let text = posed.asked.questions().texts().swap_remove(goal as usize);
         // The verdict stands even if there is no time left to explain it.
         let explained = explanation::explain(&reasoner, posed.asked.document().reread(&[text])?);
         out.line("");
-        out.line(if audit.truths[goal] == Some(true) {
+        out.line(if audit.truths[goal as usize] == Some(true) {
             "Our own proof of it:"
         } else {
             "Why it does not follow:"

@@ -92,7 +92,7 @@ impl Wording<'_> {
     fn unfounded(&self, position: usize) -> String {
         let linked = &self.posed.linked;
         let is_false = |premise: &&Premise| match linked.statement(**premise) {
-            Some(goal) => self.audit.truths[goal] == Some(false),
+            Some(goal) => self.audit.truths[goal as usize] == Some(false),
             None => !matches!(premise, Premise::Absent(_)),
         };
         match linked.steps[position].premises.iter().find(is_false) {

@@ -120,7 +120,7 @@ impl<'a> Written<'a> {
     pub(crate) fn goal(&mut self, statement: Statement) -> GoalId {
         *self.ids.entry(statement.text.clone()).or_insert_with(|| {
             self.statements.push(statement);
-            GoalId::from_index(self.statements.len() - 1)
+            self.statements.len() as GoalId - 1
         })
     }
 
@@ -151,7 +151,7 @@ impl<'a> Written<'a> {
             .steps
             .iter()
             .flat_map(|it| it.conclusion.filter(|_| it.is_denial).into_iter().chain(it.absences()));
-        let all = self.asked.iter().chain(denied.map(|it| &self.statements[it]));
+        let all = self.asked.iter().chain(denied.map(|it| &self.statements[it as usize]));
         let mut mentions = Written::new(self.document);
         for statement in all.filter(|it| !it.has_variables) {
             let goal = mentions.goal(statement.clone());
@@ -191,13 +191,13 @@ impl<'a> Written<'a> {
         }
         let mut is_listed = vec![false; self.statements.len()];
         self.goals.extend(own);
-        self.goals.retain(|&goal| !std::mem::replace(&mut is_listed[goal], true));
+        self.goals.retain(|&goal| !std::mem::replace(&mut is_listed[goal as usize], true));
 
         let texts: Vec<Text> = self.statements.into_iter().map(|it| it.text).collect();
         let axioms: Vec<_> = texts.iter().map(|it| self.document.find_axiom(it).ok()).collect();
         Ok(Posed {
             asked: self.document.reread(&texts)?,
-            linked: Linked::new(self.steps, |goal| axioms[goal].is_some()),
+            linked: Linked::new(self.steps, |goal| axioms[goal as usize].is_some()),
             origins: self.origins,
             goals: self.goals,
             skipped: self.skipped,

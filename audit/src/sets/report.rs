@@ -67,7 +67,7 @@ pub(crate) fn audit(
         let mut held = vec![false; goals.len()];
         for finding in proved.findings() {
             if let Statement::Entailed(goal) = finding.statement {
-                held[goal] = true;
+                held[goal as usize] = true;
             }
         }
         if let Some(goal) = held.iter().position(|it| !it) {

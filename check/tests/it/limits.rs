@@ -7,7 +7,7 @@ use std::process::Command;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use whycert_certs::{Certificate, Claim, DecodeError, GoalId};
+use whycert_certs::{Certificate, Claim, DecodeError};
 use whycert_check::Stored;
 
 const THEORY: &str = "../certs/golden/v2/game.dl";
@@ -107,7 +107,7 @@ fn json_nested_100_000_deep_is_malformed() {
 fn a_long_goal_cannot_be_claimed_until_the_report_takes_hours() {
     let mut certificate = Certificate::decode(&golden("cert")).unwrap();
     certificate.goals = vec![format!("win({})", "a".repeat(1 << 20)).into()];
-    for claim in [Claim::NotEntailed { goal: GoalId(0), model: 0 }, Claim::LeastModel] {
+    for claim in [Claim::NotEntailed { goal: 0, model: 0 }, Claim::LeastModel] {
         certificate.claims = vec![claim; 100_000];
         let mut bytes = Vec::new();
         certificate.write_binary(&mut bytes).unwrap();

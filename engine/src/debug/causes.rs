@@ -115,7 +115,7 @@ impl<'a> Reasoner<'a> {
         let (derivation, mut causes) = (Derivation::of(&checked), Vec::new());
         for finding in checked.findings() {
             if let Statement::Entailed(goal) = finding.statement {
-                let (suspect, axioms) = (suspects[goal].clone(), derivation.axioms(goal));
+                let (suspect, axioms) = (suspects[goal as usize].clone(), derivation.axioms(goal));
                 causes.push(Cause { suspect, derived: Vec::new(), axioms, is_justified: false });
             }
         }

@@ -79,7 +79,7 @@ pub(super) fn tie(
         }
     }
     for (goal, trace) in traces {
-        tracer.follow((0, questions.goals[goal].text.clone()), trace);
+        tracer.follow((0, questions.goals[goal as usize].text.clone()), trace);
     }
     Ok(())
 }
@@ -116,7 +116,7 @@ impl<'a> Tracer<'a> {
             if let Ground::Flip(_, fact) = &ground {
                 next.push(fact.clone());
             }
-            self.grounds.insert((side, facts.questions.goals[goal].text.clone()), ground);
+            self.grounds.insert((side, facts.questions.goals[goal as usize].text.clone()), ground);
         }
         next
     }

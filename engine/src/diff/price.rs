@@ -97,7 +97,7 @@ impl Reasoner<'_> {
         }));
         found.sort_unstable();
         let verdict = (0..goals.len()).map(|it| checked.verdict(it)).reduce(Verdict::and);
-        Ok((found.into_iter().map(|it| goals[it].clone()).collect(), verdict))
+        Ok((found.into_iter().map(|it| goals[it as usize].clone()).collect(), verdict))
     }
 
     /// Canonical goals in the user's notation.

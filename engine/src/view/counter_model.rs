@@ -119,7 +119,7 @@ impl CounterExample {
         let mut reading =
             Reading { model, concepts, sub_roles: OnceCell::new(), extensions: BTreeMap::new() };
         let (sub, mut sup, element) =
-            questions.goals[goal].inclusions.iter().find_map(|&(sub, sup)| {
+            questions.goals[goal as usize].inclusions.iter().find_map(|&(sub, sup)| {
                 reading.evaluate([sub, sup]);
                 let outside = reading
                     .elements()

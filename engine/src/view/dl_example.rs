@@ -17,7 +17,7 @@ pub(super) fn counter_example(
     goal: GoalId,
 ) -> Option<CounterExample> {
     let found = model.refutation(goal)?;
-    let (sub, sup) = dl.ontology().goals[goal].inclusions[found.inclusion as usize];
+    let (sub, sup) = dl.ontology().goals[goal as usize].inclusions[found.inclusion as usize];
     let names = |node| names(dl, parents, model, node);
     let successors = Successor::most_specific(&model.names, links(dl, model, found.node), names);
     Some(CounterExample {

@@ -30,6 +30,6 @@ impl<'a> Facts<'a> {
 
     /// One of the rows that answer a goal, as a fact.
     pub fn answer(&self, goal: GoalId, row: &[Value]) -> String {
-        self.printer.fact(self.questions.goals[goal].atom.relation, row)
+        self.printer.fact(self.questions.goals[goal as usize].atom.relation, row)
     }
 }

@@ -58,7 +58,7 @@ pub fn reliances(checked: &Checked, finding: &Finding) -> Vec<Option<Vec<String>
         return Vec::new();
     };
     let (rules, derivation) = (&facts.document.program().rules, Derivation::of(checked));
-    let goals = list.goals.iter().map(|&goal| &facts.questions.goals[goal].atom);
+    let goals = list.goals.iter().map(|&goal| &facts.questions.goals[goal as usize].atom);
     let is_root = |&step: &StepId| {
         checked.verified.fact(step).is_some_and(|(relation, row)| {
             let row = || row.iter().copied().map(Term::Value);

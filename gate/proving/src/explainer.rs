@@ -45,13 +45,13 @@ impl Prover for Explainer {
             else {
                 continue;
             };
-            let Explanation { lines, axioms } = &mut explanations[goal];
+            let Explanation { lines, axioms } = &mut explanations[goal as usize];
             *lines = first_lines(|out| {
                 say!(out, "{}.", checked.finding_text(finding));
                 if let Statement::NotEntailed(_) = finding.statement {
                     details.write(out, finding);
-                    return reasons[goal].iter().for_each(|it| {
-                        evidence::why_not(out, &goals[goal], it, Default::default())
+                    return reasons[goal as usize].iter().for_each(|it| {
+                        evidence::why_not(out, &goals[goal as usize], it, Default::default())
                     });
                 }
                 let mut proof = details.derivation().proof(goal);
@@ -66,7 +66,7 @@ impl Prover for Explainer {
                     if proof.axioms.len() != set.len()
                         || !axioms.iter().all(|it| proof.axioms.contains(&it.0))
                     {
-                        proof = self.proof_from(set, &goals[goal]).unwrap_or(proof);
+                        proof = self.proof_from(set, &goals[goal as usize]).unwrap_or(proof);
                     }
                 }
                 evidence::proof(out, &proof);
@@ -107,8 +107,8 @@ impl Explainer {
         let part: Document = whole.without(&others.collect::<Vec<_>>());
         let asked = part.reread(std::slice::from_ref(goal)).ok()?;
         let checked = self.reasoner.about(&part).prove(asked).ok()?;
-        let is_proved = checked.findings().any(|it| it.statement == Statement::Entailed(GoalId(0)));
-        is_proved.then(|| Derivation::of(&checked).proof(GoalId(0)))
+        let is_proved = checked.findings().any(|it| it.statement == Statement::Entailed(0));
+        is_proved.then(|| Derivation::of(&checked).proof(0))
     }
 }
 

@@ -135,15 +135,15 @@ fn is_too_large(posed: &Posed, audit: &Audit, position: usize) -> bool {
     let premises: FxHashSet<GoalId> = written.chain(used).collect();
     match (posed.asked.document(), posed.asked.questions()) {
         (Document::Owl(ontology), Questions::El(asked)) => {
-            let texts = premises.iter().map(|&it| asked.goals[it].text.to_string());
+            let texts = premises.iter().map(|&it| asked.goals[it as usize].text.to_string());
             let cited = step.axioms.iter().map(|&it| ontology.axiom_in(it, Notation::Canonical));
             let texts: FxHashSet<String> = texts.chain(cited).collect();
-            let own = step.conclusion.map(|it| &*asked.goals[it].text);
+            let own = step.conclusion.map(|it| &*asked.goals[it as usize].text);
             let names = texts.iter().map(|it| &**it).chain(own).map(|it| it.matches('<').count());
             texts.len() > names.max().unwrap_or(0).max(2)
         }
         (Document::Datalog(program), Questions::Datalog(asked)) => {
-            let relation = step.conclusion.map(|it| asked.goals[it].atom.relation);
+            let relation = step.conclusion.map(|it| asked.goals[it as usize].atom.relation);
             let rules =
                 program.program().rules.iter().filter(|it| Some(it.head.relation) == relation);
             premises.len() > 1 + rules.map(|it| it.body.len()).max().unwrap_or(0)
@@ -258,7 +258,8 @@ fn idle_rules(posed: &Posed, is_used: &[bool], text: &str) -> usize {
     };
     let used = posed.linked.steps.iter().zip(is_used).filter(|it| *it.1);
     let goals = used.filter_map(|it| it.0.conclusion);
-    let mut concluded: Vec<_> = goals.map(|it| questions.goals[it].atom.relation).collect();
+    let mut concluded: Vec<_> =
+        goals.map(|it| questions.goals[it as usize].atom.relation).collect();
     let has_step = |line| posed.origins.iter().any(|it| it.line == line);
     let is_own = |&(line, text): &(usize, &str)| {
         text.contains(":-") && !has_step(line) && posed.skipped.binary_search(&line).is_err()

@@ -96,8 +96,8 @@ pub(super) fn refutation(
 /// A goal as a fact, if it is one.
 fn as_fact(questions: &Questions, goal: GoalId) -> Option<Fact> {
     match questions {
-        Questions::Datalog(it) => instance(&it.goals[goal].atom, &[]),
-        Questions::El(it) => match it.goals[goal].inclusions[..] {
+        Questions::Datalog(it) => instance(&it.goals[goal as usize].atom, &[]),
+        Questions::El(it) => match it.goals[goal as usize].inclusions[..] {
             [(sub, sup)] => Some(vec![sub.0, sup.0]),
             _ => None,
         },

@@ -91,7 +91,7 @@ fn prove(document: &Document, goals: &[&str], settings: &Settings) -> Result<Vec
             (Ok(&Statement::Undefined(goal)), _) => (goal, Settled::Undefined),
             _ => continue,
         };
-        found[goal] = settings.require_accepted(verified, position).map(|()| settled);
+        found[goal as usize] = settings.require_accepted(verified, position).map(|()| settled);
     }
     Ok(found)
 }

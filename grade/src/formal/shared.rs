@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::datalog::{RelationId, Value};
 use whycert_certs::el::ConceptId;
-use whycert_certs::{AxiomId, Evidence, GoalId, StepId};
+use whycert_certs::{AxiomId, Evidence, StepId};
 use whycert_engine::Modules;
 use whycert_engine::view::Taxonomy;
 use whycert_engine::view::{Derivation, Reason};
@@ -90,7 +90,7 @@ impl SharedTheory {
             }
             Asked::Owl(_, own) => {
                 let checked = settings.reasoner(document).prove(&[goal])?;
-                let proof = Derivation::of(&checked).proof(GoalId(0));
+                let proof = Derivation::of(&checked).proof(0);
                 let mut lines = Vec::new();
                 for node in &proof.nodes {
                     let axiom = match node.reason {
@@ -101,7 +101,7 @@ impl SharedTheory {
                     };
                     lines.extend(axiom.into_iter().chain([&node.conclusion]).cloned());
                 }
-                lines.push(own.goal_in(GoalId(0), Notation::Manchester));
+                lines.push(own.goal_in(0, Notation::Manchester));
                 let mut seen = FxHashSet::default();
                 lines.retain(|it| seen.insert(it.clone()));
                 lines

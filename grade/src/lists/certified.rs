@@ -20,7 +20,7 @@ impl Question<'_> {
     /// One set for the first goal, which is entailed, or the complete list.
     pub fn sets(self, kind: Kind, is_all: bool, settings: &Settings) -> Result<Lists<AxiomId>> {
         let wanted = if is_all { Wanted::UpTo(MAX_JUSTIFICATIONS) } else { Wanted::One };
-        let (request, groups) = (Request { wanted, ..Request::default() }, [vec![GoalId(0)]]);
+        let (request, groups) = (Request { wanted, ..Request::default() }, [vec![0]]);
         let verified = match self {
             Question::Core(theory, questions) => {
                 let search = if kind == Kind::Repairs { prover::repair } else { prover::justify };

@@ -9,7 +9,7 @@ mod sets;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 use whycert_audit::{Fault, SetVerdict};
-use whycert_certs::{AxiomId, GoalId};
+use whycert_certs::AxiomId;
 use whycert_prover::explain;
 
 use crate::problem::{Fact, Problem};
@@ -59,7 +59,7 @@ pub(crate) fn judge_set(
     } else {
         explain::Kind::Justifications
     };
-    let spare = match problem.question()?.examine(kind, GoalId(0), axioms, settings)? {
+    let spare = match problem.question()?.examine(kind, 0, axioms, settings)? {
         SetVerdict::Minimal => Vec::new(),
         SetVerdict::Spare(spare) => spare,
         SetVerdict::Insufficient(_) => return Ok(()),

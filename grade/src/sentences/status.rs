@@ -120,7 +120,7 @@ impl Claims {
 
     fn goal(&mut self, row: Row) -> GoalId {
         self.goals.push(rules::goal(row));
-        GoalId::from_index(self.goals.len() - 1)
+        self.goals.len() as GoalId - 1
     }
 
     /// Succeeds only if the kernel finds every claim to hold.

@@ -2,7 +2,7 @@
 
 use whycert_certs::datalog::Step::{Given, Rule};
 use whycert_certs::datalog::{Evidence, RuleId, Value};
-use whycert_certs::{AxiomId, Claim, GoalId, StepId};
+use whycert_certs::{AxiomId, Claim, StepId};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Culprit, Statement};
 
@@ -11,7 +11,7 @@ use crate::support::{Verdict, ids, rejected, verified};
 
 fn entailed(program: &Program) -> Verdict {
     let last = StepId::from_index(program.evidence.steps.len() - 1);
-    program.check(Claim::Entailed { goal: GoalId(0), steps: vec![last] })
+    program.check(Claim::Entailed { goal: 0, steps: vec![last] })
 }
 
 /// Axiom 0 is the rule, 1 and 2 are the `e` facts, and 3 is the `f` fact.
@@ -33,7 +33,7 @@ fn altered(alter: fn(&mut Evidence)) -> Verdict {
 #[test]
 fn a_derivation_is_replayed() {
     let mut program = grandparent("g 1 3");
-    assert_eq!(verified(entailed(&program)), Statement::Entailed(GoalId(0)));
+    assert_eq!(verified(entailed(&program)), Statement::Entailed(0));
     let (relation, row) = program.fact("e 2 3");
     assert_eq!(entailed(&program).unwrap().fact(StepId(1)), Some((relation, &row[..])));
     assert_eq!(entailed(&program).unwrap().fact(StepId(3)), None);
@@ -43,7 +43,7 @@ fn a_derivation_is_replayed() {
 fn a_relation_with_rules_has_its_given_rows_without_a_model() {
     let mut program = Program::new("p :- q. p.").asking("p");
     program.evidence.steps = vec![Given(AxiomId(1))];
-    assert_eq!(verified(entailed(&program)), Statement::Entailed(GoalId(0)));
+    assert_eq!(verified(entailed(&program)), Statement::Entailed(0));
 }
 
 #[test]
@@ -54,9 +54,8 @@ fn the_last_step_is_the_goal() {
     );
     rejected(entailed(&grandparent("e 1 3")), GoalNotReached);
     rejected(entailed(&grandparent("g 1 X")), GoalHasVariables);
-    let citing = |steps: &[u32]| {
-        grandparent("g 1 3").check(Claim::Entailed { goal: GoalId(0), steps: ids(steps) })
-    };
+    let citing =
+        |steps: &[u32]| grandparent("g 1 3").check(Claim::Entailed { goal: 0, steps: ids(steps) });
     rejected(citing(&[]), WrongLength);
     rejected(citing(&[2, 2]), WrongLength);
     rejected(citing(&[3]), NoSuchItem);

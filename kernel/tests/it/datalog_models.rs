@@ -1,7 +1,7 @@
 //! Models of programs: closed, supported, in least waves, and covering what they claim to.
 
+use whycert_certs::Claim;
 use whycert_certs::datalog::{Constant, FALSE, Model, RelationId, Rewrite, RuleId, TRUE, Value};
-use whycert_certs::{Claim, GoalId};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Culprit, Options, Statement};
 
@@ -10,7 +10,7 @@ use crate::support::{Verdict, rejected, verified};
 
 const PATHS: &str = "p X Y :- e X Y. p X Z :- p X Y, e Y Z. e 1 2. e 2 3. e 3 4. p 9 9.";
 const LEAST: &str = "p 9 9 @0, p 1 2 @1, p 2 3 @1, p 3 4 @1, p 1 3 @2, p 2 4 @2, p 1 4 @3";
-const NOT_ENTAILED: Claim = Claim::NotEntailed { goal: GoalId(0), model: 0 };
+const NOT_ENTAILED: Claim = Claim::NotEntailed { goal: 0, model: 0 };
 
 fn paths() -> Program {
     Program::new(PATHS).with_model(LEAST)
@@ -100,7 +100,7 @@ fn what_is_skipped_does_not_depend_on_the_size_of_a_relation() {
     program.model().demands.push(whole);
     let n = program.relation("n").index();
     program.program.relations[n].given = rows((0..17_000).map(|it| vec![Value(2 * it)]).collect());
-    assert!(program.asking("p").check(Claim::Answers { goal: GoalId(0) }).is_ok());
+    assert!(program.asking("p").check(Claim::Answers { goal: 0 }).is_ok());
 }
 
 #[test]
@@ -252,18 +252,18 @@ fn demanding(program: &str, model: &str, keys: &str) -> Program {
 fn a_model_answers_for_what_it_covers_and_no_more() {
     let from_two = demanding(PATHS, "p 9 9 @0, p 2 3 @1, p 2 4 @2", "2");
     let ask = |goal, claim| from_two.clone().asking(goal).check(claim);
-    assert_eq!(verified(ask("p 2 1", NOT_ENTAILED)), Statement::NotEntailed(GoalId(0)));
-    assert_eq!(verified(ask("e 2 1", NOT_ENTAILED)), Statement::NotEntailed(GoalId(0)));
+    assert_eq!(verified(ask("p 2 1", NOT_ENTAILED)), Statement::NotEntailed(0));
+    assert_eq!(verified(ask("e 2 1", NOT_ENTAILED)), Statement::NotEntailed(0));
     rejected(ask("p 2 4", NOT_ENTAILED), GoalNotRefuted);
     rejected(ask("e 2 3", NOT_ENTAILED), GoalNotRefuted);
     rejected(ask("p 1 2", NOT_ENTAILED), NotCovered);
     rejected(ask("p 2 X", NOT_ENTAILED), GoalHasVariables);
-    rejected(ask("p 2 1", Claim::NotEntailed { goal: GoalId(0), model: 1 }), NoSuchItem);
-    rejected(ask("p X 4", Claim::Answers { goal: GoalId(0) }), NotCovered);
+    rejected(ask("p 2 1", Claim::NotEntailed { goal: 0, model: 1 }), NoSuchItem);
+    rejected(ask("p X 4", Claim::Answers { goal: 0 }), NotCovered);
     rejected(from_two.check_model(), NotCovered);
     let certain = ["2 3", "2 4"].map(|row| paths().values(row)).into_iter().collect();
-    let answers = Statement::Answers { goal: GoalId(0), certain, undefined: Default::default() };
-    assert_eq!(verified(ask("p 2 X", Claim::Answers { goal: GoalId(0) })), answers);
+    let answers = Statement::Answers { goal: 0, certain, undefined: Default::default() };
+    assert_eq!(verified(ask("p 2 X", Claim::Answers { goal: 0 })), answers);
 }
 
 #[test]
@@ -304,8 +304,8 @@ fn a_stable_model_is_not_the_well_founded_one() {
     let choice = Program::new("p :- not q. q :- not p.").asking("p");
     let check = |model: &str, claim| choice.clone().with_model(model).check(claim);
     assert_eq!(
-        verified(check("p @1 0, q @1 0", Claim::Undefined { goal: GoalId(0) })),
-        Statement::Undefined(GoalId(0))
+        verified(check("p @1 0, q @1 0", Claim::Undefined { goal: 0 })),
+        Statement::Undefined(0)
     );
     rejected(check("p @1 0, q @1 0", NOT_ENTAILED), GoalNotRefuted);
     rejected(check("q @1", NOT_ENTAILED), MissingFact);
@@ -331,14 +331,14 @@ fn alternation_settles_a_game() {
     let ask = |model: &str, goal, claim| {
         game.clone().with_model(model).with_strata("w l s").asking(goal).check(claim)
     };
-    assert_eq!(verified(ask(&settled, "w 1", NOT_ENTAILED)), Statement::NotEntailed(GoalId(0)));
-    rejected(ask(&settled, "w 1", Claim::Undefined { goal: GoalId(0) }), GoalNotRefuted);
-    rejected(ask(&settled, "w 2", Claim::Undefined { goal: GoalId(0) }), GoalNotRefuted);
+    assert_eq!(verified(ask(&settled, "w 1", NOT_ENTAILED)), Statement::NotEntailed(0));
+    rejected(ask(&settled, "w 1", Claim::Undefined { goal: 0 }), GoalNotRefuted);
+    rejected(ask(&settled, "w 2", Claim::Undefined { goal: 0 }), GoalNotRefuted);
     let row = |row| [game.clone().values(row)].into_iter().collect();
-    let answers = Statement::Answers { goal: GoalId(0), certain: row("2"), undefined: row("4") };
-    assert_eq!(verified(ask(&settled, "w X", Claim::Answers { goal: GoalId(0) })), answers);
+    let answers = Statement::Answers { goal: 0, certain: row("2"), undefined: row("4") };
+    assert_eq!(verified(ask(&settled, "w X", Claim::Answers { goal: 0 })), answers);
     let all_open = "w 1 @1 0, w 2 @1 0, w 4 @1 0";
-    rejected(ask(all_open, "w 1", Claim::Undefined { goal: GoalId(0) }), MissingFact);
+    rejected(ask(all_open, "w 1", Claim::Undefined { goal: 0 }), MissingFact);
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! Random DL evidence. Whatever the kernel accepts must be true by the definitions.
 
 use fastrand::Rng;
-use whycert_certs::GoalId;
 use whycert_certs::dl::{
     Automaton, Concept, Edge, Evidence, Expression, Instance, Law, Literal, Model, Node, Part,
     Refutation, Role, Step, THING, Term, Witness,
@@ -116,7 +115,7 @@ fn an_accepted_graph_unravels_into_a_model_that_refutes_its_goal() {
         let ((mut case, all), mut model) = (random_case(rng), random_graph(rng));
         let (outside, node) = (all[rng.usize(7..all.len())], rng.u32(..model.names.len() as Node));
         case.ask(ANY, outside);
-        model.refutes.push(Refutation { goal: GoalId(0), inclusion: 0, node });
+        model.refutes.push(Refutation { goal: 0, inclusion: 0, node });
         if case.accepts_model(model.clone()).is_ok() {
             let (mut world, nodes) = unravel(&model);
             world.close(&case.0);

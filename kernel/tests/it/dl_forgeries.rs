@@ -6,7 +6,7 @@ use whycert_certs::dl::{
     Refutation, Role, Step, Term, Witness,
 };
 use whycert_certs::el::ConceptId;
-use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, StepId, el};
+use whycert_certs::{AxiomId, Claim, Coverage, Explanation, StepId, el};
 use whycert_kernel::{Cause, Statement};
 
 use crate::support::dl::*;
@@ -161,8 +161,7 @@ fn only_its_own_inclusion_proves_a_goal() {
     };
     let mut proves = |sub, sup| {
         case.ask(sub, sup);
-        case.check(Claim::Entailed { goal: GoalId(0), steps: vec![StepId(0)] }, evidence.clone())
-            .map(drop)
+        case.check(Claim::Entailed { goal: 0, steps: vec![StepId(0)] }, evidence.clone()).map(drop)
     };
     assert_eq!(
         [proves(A, B), proves(B, A), proves(A, !B)],
@@ -302,7 +301,7 @@ fn listed() -> (Case, Evidence) {
     let part = case.part(Part::Cover(vec![!A, B]));
     case.part(Part::Cover(vec![!CUSTOM]));
     case.ask(A, B);
-    let refutes = vec![Refutation { goal: GoalId(0), inclusion: 0, node: 0 }];
+    let refutes = vec![Refutation { goal: 0, inclusion: 0, node: 0 }];
     let models = vec![Model {
         axioms: Axioms::Without(vec![AxiomId(0)]),
         refutes,
@@ -314,7 +313,7 @@ fn listed() -> (Case, Evidence) {
         Evidence {
             steps,
             models,
-            proofs: vec![Proof { goal: GoalId(0), steps: vec![StepId(0)] }],
+            proofs: vec![Proof { goal: 0, steps: vec![StepId(0)] }],
             ..Evidence::default()
         },
     )
@@ -325,9 +324,7 @@ fn a_model_of_some_axioms_refutes_nothing_for_all() {
     let (case, evidence) = listed();
     let witnesses =
         vec![el::Witness::Open, el::Witness::Element(0, 0), el::Witness::Open, el::Witness::Open];
-    for claim in
-        [Claim::NotEntailed { goal: GoalId(0), model: 0 }, Claim::Classification { witnesses }]
-    {
+    for claim in [Claim::NotEntailed { goal: 0, model: 0 }, Claim::Classification { witnesses }] {
         assert_eq!(case.check(claim, evidence.clone()).err(), Some(Cause::IllFormedModel));
     }
 }
@@ -337,7 +334,7 @@ fn each_question_of_a_list_needs_its_proof_or_model() {
     let (case, evidence) = listed();
     let all = |blocker: u32| Coverage::All(blockers(&[blocker], &[&[blocker]]));
     let list = |set: &[u32], keep: &[u32], coverage| Explanation {
-        goals: vec![GoalId(0)],
+        goals: vec![0],
         keep: ids(keep),
         sets: [ids(set)].into_iter().collect(),
         coverage,
@@ -395,9 +392,8 @@ fn several_elements_refute_between_them_what_is_not_derived() {
 fn a_no_is_marked_if_an_axiom_is_partial_and_undecided_if_the_goal_is_inexact() {
     let (mut case, mut evidence) = listed();
     evidence.models[0].axioms = Axioms::ALL;
-    let check = |case: &Case| {
-        case.check(Claim::NotEntailed { goal: GoalId(0), model: 0 }, evidence.clone())
-    };
+    let check =
+        |case: &Case| case.check(Claim::NotEntailed { goal: 0, model: 0 }, evidence.clone());
     assert_eq!(check(&case).err(), Some(Cause::AxiomFails));
     case.0.partial = vec![AxiomId(0)];
     assert!(check(&case).unwrap().outcomes()[0].as_ref().unwrap().supported_part_only);

@@ -1,14 +1,14 @@
 //! Counter-models: each kind of part and concept, true in one model and false in another.
 
+use whycert_certs::Claim;
 use whycert_certs::el::{Model, PartId, RoleId};
-use whycert_certs::{Claim, GoalId};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Culprit, Statement};
 
 use crate::support::el::Ontology;
 use crate::support::{Verdict, ids, rejected, verified};
 
-const NOT_ENTAILED: Claim = Claim::NotEntailed { goal: GoalId(0), model: 0 };
+const NOT_ENTAILED: Claim = Claim::NotEntailed { goal: 0, model: 0 };
 
 fn consistent(axioms: &str, model: &str) -> Verdict {
     Ontology::new(axioms).asking("top < bot").with_model(model).check(NOT_ENTAILED)
@@ -18,11 +18,7 @@ fn consistent(axioms: &str, model: &str) -> Verdict {
 #[track_caller]
 fn separates(axioms: &str, models: &[&str], others: &[&str]) {
     for model in models {
-        assert_eq!(
-            verified(consistent(axioms, model)),
-            Statement::NotEntailed(GoalId(0)),
-            "{model}"
-        );
+        assert_eq!(verified(consistent(axioms, model)), Statement::NotEntailed(0), "{model}");
     }
     let last = Culprit::Part(PartId::from_index(axioms.matches(';').count()));
     for model in others {
@@ -125,16 +121,16 @@ fn keys() {
 #[test]
 fn the_goal_must_fail() {
     let refute = |goal, model| Ontology::new("").asking(goal).with_model(model).check(NOT_ENTAILED);
-    assert_eq!(verified(refute("A < B, B < A", "A B | B")), Statement::NotEntailed(GoalId(0)));
-    assert_eq!(verified(refute("B < A, A < B", "A B | B")), Statement::NotEntailed(GoalId(0)));
+    assert_eq!(verified(refute("A < B, B < A", "A B | B")), Statement::NotEntailed(0));
+    assert_eq!(verified(refute("B < A, A < B", "A B | B")), Statement::NotEntailed(0));
     rejected(refute("A < B", "A B | B"), GoalNotRefuted);
     rejected(refute("A < B", "C"), GoalNotRefuted);
     rejected(refute("", "A"), GoalNotRefuted);
     let ontology = Ontology::new("").asking("A < B").with_model("A B").with_model("A");
-    assert!(ontology.check(Claim::NotEntailed { goal: GoalId(0), model: 1 }).is_ok());
+    assert!(ontology.check(Claim::NotEntailed { goal: 0, model: 1 }).is_ok());
     rejected(ontology.check(NOT_ENTAILED), GoalNotRefuted);
-    rejected(ontology.check(Claim::NotEntailed { goal: GoalId(0), model: 2 }), NoSuchItem);
-    rejected(ontology.check(Claim::NotEntailed { goal: GoalId(1), model: 1 }), NoSuchItem);
+    rejected(ontology.check(Claim::NotEntailed { goal: 0, model: 2 }), NoSuchItem);
+    rejected(ontology.check(Claim::NotEntailed { goal: 1, model: 1 }), NoSuchItem);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use whycert_certs::{AxiomId, Claim, Coverage};
 use whycert_kernel::{Cause, Culprit, Extent, Limit, Statement};
 
 use crate::support::el::Ontology;
-use crate::support::{ids, list, rejected, sweep, undecided, verified};
+use crate::support::{list, rejected, sweep, undecided, verified};
 
 /// These are all the justifications of the goal.
 #[track_caller]
@@ -260,7 +260,7 @@ fn one_goal_does_not_suppose_the_class_of_another() {
         .asking("and A some s B < some r B");
     let claim = |goals: &[u32], sets: &[&[u32]]| {
         let mut list = list(sets, sweep());
-        list.goals = ids(goals);
+        list.goals = goals.to_vec();
         ontology.check(Claim::Justifications(list))
     };
     rejected(claim(&[0], &[&[0, 1]]), Cause::NotSufficient);

@@ -1,7 +1,7 @@
 //! Every rule of an EL derivation, accepted and rejected.
 
 use whycert_certs::el::{Concept, ConceptId, LITERAL, NOTHING, Part, PartId, RoleId, Step, THING};
-use whycert_certs::{Claim, GoalId, StepId};
+use whycert_certs::{Claim, StepId};
 use whycert_kernel::Cause::{self, *};
 use whycert_kernel::{Conclusion, Culprit, Statement};
 
@@ -64,7 +64,7 @@ fn apply(rule: &str, fields: &str) -> (Ontology, StepId) {
     (ontology, StepId(position))
 }
 
-const NO_INCLUSIONS: Claim = Claim::Entailed { goal: GoalId(0), steps: vec![] };
+const NO_INCLUSIONS: Claim = Claim::Entailed { goal: 0, steps: vec![] };
 
 #[track_caller]
 fn accepts(rule: &str, fields: &str, expected: &str) {
@@ -388,11 +388,11 @@ fn merged(goal: &str) -> Ontology {
 
 #[test]
 fn a_supposition_proves_goals_about_its_own_concept_only() {
-    let entailed = |step| Claim::Entailed { goal: GoalId(0), steps: vec![StepId(step)] };
-    assert_eq!(verified(merged("A < A").check(entailed(4))), Statement::Entailed(GoalId(0)));
+    let entailed = |step| Claim::Entailed { goal: 0, steps: vec![StepId(step)] };
+    assert_eq!(verified(merged("A < A").check(entailed(4))), Statement::Entailed(0));
     rejected(merged("a < A").check(entailed(3)), GoalNotReached);
     rejected(merged("B < A").check(entailed(9)), GoalNotReached);
-    assert_eq!(verified(merged("B < a").check(entailed(7))), Statement::Entailed(GoalId(0)));
+    assert_eq!(verified(merged("B < a").check(entailed(7))), Statement::Entailed(0));
 }
 
 #[test]
@@ -409,9 +409,8 @@ fn suppositions_do_not_mix() {
 #[test]
 fn every_inclusion_of_a_goal_needs_its_own_step() {
     let ontology = merged("A < a, B < a");
-    let entailed =
-        |steps: &[u32]| ontology.check(Claim::Entailed { goal: GoalId(0), steps: ids(steps) });
-    assert_eq!(verified(entailed(&[2, 7])), Statement::Entailed(GoalId(0)));
+    let entailed = |steps: &[u32]| ontology.check(Claim::Entailed { goal: 0, steps: ids(steps) });
+    assert_eq!(verified(entailed(&[2, 7])), Statement::Entailed(0));
     rejected(entailed(&[]), WrongLength);
     rejected(entailed(&[2]), WrongLength);
     rejected(entailed(&[2, 99]), NoSuchItem);

@@ -1,6 +1,6 @@
 //! Evidence about some axioms of a program, and plans for the bodies of aggregates.
 
-use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId};
+use whycert_certs::{AxiomId, Claim, Coverage, Explanation};
 use whycert_kernel::Cause::{BadPlan, NoSuchItem, NotAscending, NotCovered, NotSufficient};
 use whycert_kernel::Cause::{SpareAxiom, UnsupportedFact};
 use whycert_kernel::Statement;
@@ -36,8 +36,8 @@ fn a_justification_needs_a_model_of_its_own_axioms_alone() {
 fn an_excerpt_shows_nothing_about_the_rest_of_the_program() {
     let kept = Explanation { keep: vec![AxiomId(2)], ..list(&[&[0]], Coverage::Some) };
     for claim in [
-        Claim::NotEntailed { goal: GoalId(0), model: 0 },
-        Claim::Answers { goal: GoalId(0) },
+        Claim::NotEntailed { goal: 0, model: 0 },
+        Claim::Answers { goal: 0 },
         Claim::LeastModel,
         Claim::Justifications(list(&[], sweep())),
         Claim::Justifications(kept),

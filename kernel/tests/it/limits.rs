@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use whycert_certs::datalog::{self, MAX_STRING, RelationId, RuleId, Value};
 use whycert_certs::el::{ConceptId, Step};
-use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, StepId};
+use whycert_certs::{AxiomId, Claim, Coverage, Explanation, StepId};
 use whycert_kernel::{Failure, Limit, Options};
 
 use crate::support::datalog::{Program, rows};
@@ -65,10 +65,7 @@ fn what_grows_as_a_square_is_counted_before_it_is_built() {
     let mut ontology = Ontology::new("").asking("top < bot").with_model("A");
     ontology.goals = vec![ontology.goals[0].clone(); 30_000];
     ontology.evidence.models = vec![ontology.evidence.models[0].clone(); 30_000];
-    assert_eq!(
-        undecided(ontology.check(Claim::NotEntailed { goal: GoalId(0), model: 0 })),
-        Limit::Work
-    );
+    assert_eq!(undecided(ontology.check(Claim::NotEntailed { goal: 0, model: 0 })), Limit::Work);
 }
 
 #[test]
@@ -88,12 +85,7 @@ fn a_string_that_is_computed_again_is_stored_once() {
     let text = "x".repeat(500_000);
     let mut program = Program::new(&format!("p :- Concat '{text} '{text} $X."));
     program.evidence.steps = vec![datalog::Step::Rule(RuleId(0)); 700];
-    assert!(
-        program
-            .asking("p")
-            .check(Claim::Entailed { goal: GoalId(0), steps: vec![StepId(0)] })
-            .is_ok()
-    );
+    assert!(program.asking("p").check(Claim::Entailed { goal: 0, steps: vec![StepId(0)] }).is_ok());
 }
 
 #[test]
@@ -101,7 +93,7 @@ fn padding_buys_no_memory() {
     let members: String = (0..2000).map(|_| "A < A,").collect();
     let mut ontology = Ontology::new("").asking(&members);
     ontology.evidence.steps = vec![Step::Reflexivity(ConceptId(0)); 100_000];
-    let repeated = Explanation { goals: vec![GoalId(0); 10_000], ..list(&[&[]], Coverage::Some) };
+    let repeated = Explanation { goals: vec![0; 10_000], ..list(&[&[]], Coverage::Some) };
     assert_eq!(undecided(ontology.check(Claim::Justifications(repeated))), Limit::Work);
 }
 

@@ -1,6 +1,6 @@
 //! Justifications, repairs, and the evidence that a list is complete.
 
-use whycert_certs::{AxiomId, Blockers, Claim, Coverage, Explanation, GoalId};
+use whycert_certs::{AxiomId, Blockers, Claim, Coverage, Explanation};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Culprit, Extent, List, Statement};
 
@@ -40,7 +40,7 @@ fn extent(verdict: Verdict) -> Extent {
 #[test]
 fn a_justification_is_sufficient_and_minimal() {
     let sets = list(JUSTIFICATIONS, Coverage::Some).sets;
-    let expected = List { goals: vec![GoalId(0)], keep: vec![], sets, extent: Extent::Some };
+    let expected = List { goals: vec![0], keep: vec![], sets, extent: Extent::Some };
     assert_eq!(
         verified(justifications(JUSTIFICATIONS, Coverage::Some)),
         Statement::Justifications(expected)
@@ -70,7 +70,7 @@ fn sets_are_well_formed() {
     rejected(justifications(&[], Coverage::Some), NothingClaimed);
     rejected(justifications(&[], Coverage::Smallest(blockers(REPAIRS))), NothingClaimed);
     let altered = |goals: &[u32], keep: &[u32]| {
-        let (goals, keep) = (ids(goals), ids(keep));
+        let (goals, keep) = (goals.to_vec(), ids(keep));
         ontology().check(Claim::Repairs(Explanation {
             goals,
             keep,
@@ -86,7 +86,7 @@ fn sets_are_well_formed() {
 #[test]
 fn a_repair_ends_every_goal_and_spares_what_is_kept() {
     let repair = |keep: &[u32], sets| {
-        let list = Explanation { goals: ids(&[0, 1]), keep: ids(keep), ..list(sets, sweep()) };
+        let list = Explanation { goals: vec![0, 1], keep: ids(keep), ..list(sets, sweep()) };
         ontology().check(Claim::Repairs(list))
     };
     assert_eq!(extent(repair(&[1], &[&[0, 2, 3]])), Extent::All);

@@ -1,6 +1,6 @@
 //! Every way of finding rows gives exactly those that match.
 
-use whycert_certs::{Claim, GoalId, Lists};
+use whycert_certs::{Claim, Lists};
 use whycert_kernel::Cause::{MissingFact, UnsupportedFact};
 use whycert_kernel::Statement;
 
@@ -33,7 +33,7 @@ fn the_answers_are_the_rows_that_match_whichever_columns_are_bound() {
             (0..9 * 9 * 9).map(|n| [n / 81, n / 9 % 9, n % 9].map(|it| terms[it])).collect();
         program =
             goals.iter().fold(program, |it, goal| it.asking(&format!("r {}", goal.join(" "))));
-        let claims = GoalId::below(goals.len()).map(|goal| Claim::Answers { goal }).collect();
+        let claims = (0..goals.len() as u32).map(|goal| Claim::Answers { goal }).collect();
         let result = program.case(claims).check().unwrap();
         for (goal, outcome) in goals.iter().zip(result.outcomes()) {
             let fits = |row: &[&str; 3], at: usize| match goal[at] {

@@ -1,7 +1,7 @@
 //! Lists through negation: kept negations, supports, and repairs that add facts.
 
 use whycert_certs::datalog::{Aim, Changes, Evidence, Fate, RuleId, Step, Trial, Value};
-use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, StepId};
+use whycert_certs::{AxiomId, Claim, Coverage, Explanation, StepId};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Culprit, Extent, Limit, Statement};
 
@@ -40,7 +40,7 @@ fn all_three() -> Changes {
     Changes {
         list: list(&[&[0], &[1], &[4]], Coverage::All(blockers)),
         aim: Aim::Fail,
-        added: vec![GoalId(1)],
+        added: vec![1],
         trials,
     }
 }
@@ -86,9 +86,9 @@ fn a_trial_is_checked_against_the_changed_program() {
 
 #[test]
 fn only_distinct_input_facts_are_added() {
-    rejected(altered(|it| it.added = vec![GoalId(2)]), NotAnInput);
-    rejected(altered(|it| it.added = vec![GoalId(1), GoalId(1)]), RepeatedSet);
-    rejected(altered(|it| it.added = vec![GoalId(3)]), NoSuchItem);
+    rejected(altered(|it| it.added = vec![2]), NotAnInput);
+    rejected(altered(|it| it.added = vec![1, 1]), RepeatedSet);
+    rejected(altered(|it| it.added = vec![3]), NoSuchItem);
     rejected(altered(|it| it.list.keep = vec![AxiomId(4)]), NoSuchItem);
 }
 
@@ -115,7 +115,7 @@ fn a_repair_may_make_a_goal_hold() {
         Trial { changes: vec![AxiomId(3)], fates: vec![Fate::Entailed(StepId(1))], evidence },
     ];
     let check = |coverage| {
-        let list = Explanation { goals: vec![GoalId(2)], ..list(&[&[3]], coverage) };
+        let list = Explanation { goals: vec![2], ..list(&[&[3]], coverage) };
         access().check(Claim::Changes(Box::new(Changes {
             list,
             aim: Aim::Hold,

@@ -2,7 +2,7 @@
 
 use whycert_certs::datalog::{self, Literal, RelationId, Term, Value};
 use whycert_certs::el::{self, Axiom, Concept, ConceptId, Part, PartId, RoleId, Step, Witness};
-use whycert_certs::{AxiomId, Claim, Coverage, Explanation, GoalId, Questions, StepId, Theory};
+use whycert_certs::{AxiomId, Claim, Coverage, Explanation, Questions, StepId, Theory};
 use whycert_kernel::Cause::*;
 use whycert_kernel::{Checker, Failure, Limit, Options};
 
@@ -10,10 +10,10 @@ use crate::support::datalog::Program;
 use crate::support::el::Ontology;
 use crate::support::{Case, list, rejected, sweep, undecided};
 
-const NOT_ENTAILED: Claim = Claim::NotEntailed { goal: GoalId(1), model: 0 };
+const NOT_ENTAILED: Claim = Claim::NotEntailed { goal: 1, model: 0 };
 
 fn entailed() -> Claim {
-    Claim::Entailed { goal: GoalId(0), steps: vec![StepId(1)] }
+    Claim::Entailed { goal: 0, steps: vec![StepId(1)] }
 }
 
 fn ontology() -> Ontology {
@@ -57,7 +57,7 @@ fn the_logics_do_not_mix() {
 #[test]
 fn one_false_claim_rejects_the_certificate() {
     let verdict =
-        ontology().case(vec![entailed(), Claim::NotEntailed { goal: GoalId(0), model: 0 }]).check();
+        ontology().case(vec![entailed(), Claim::NotEntailed { goal: 0, model: 0 }]).check();
     assert!(matches!(verdict, Err(Failure::Rejected(it)) if it.claim == Some(1)));
 }
 

@@ -192,7 +192,7 @@ impl<'a> Evaluation<'a> {
 
     /// The row of a goal, unless it has variables.
     pub(super) fn ground(&self, goal: GoalId) -> Option<(RelationId, Vec<Value>)> {
-        let atom = &self.questions.goals[goal].atom;
+        let atom = &self.questions.goals[goal as usize].atom;
         let is_ground = body::variables(&atom.terms).next().is_none();
         let row = atom.terms.iter().filter_map(|&term| body::value(term, &[]));
         is_ground.then(|| (atom.relation, row.collect()))
@@ -213,7 +213,7 @@ impl<'a> Evaluation<'a> {
         let needs_model = claims.iter().any(|claim| match *claim {
             Claim::Entailed { .. } => false,
             Claim::NotEntailed { goal, .. } | Claim::Answers { goal } => {
-                self.dependencies.is_derived(self.questions.goals[goal].atom.relation)
+                self.dependencies.is_derived(self.questions.goals[goal as usize].atom.relation)
             }
             _ => true,
         });

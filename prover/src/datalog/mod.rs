@@ -114,7 +114,7 @@ pub(crate) fn without_rewrites(
     let (mut atoms, goals) = (Vec::new(), &questions.goals);
     for claim in &claims {
         atoms.extend(
-            claim.goals().iter().filter_map(|&it| Some(goals.get(it.index())?.atom.clone())),
+            claim.goals().iter().filter_map(|&it| Some(goals.get(it as usize)?.atom.clone())),
         );
         if let Claim::PartialModel { relations } = claim {
             let known = relations.iter().filter(|&&it| it.index() < program.relations.len());
@@ -125,7 +125,7 @@ pub(crate) fn without_rewrites(
         Evaluation::for_atoms(program, questions, &Vec::from_iter(&atoms), budget)?;
     for claim in &mut claims {
         if let Claim::Entailed { goal, steps } = claim
-            && goal.index() < goals.len()
+            && (*goal as usize) < goals.len()
             && let Claim::Entailed { steps: found, .. } = evaluation.claim(*goal)?
         {
             *steps = found;
@@ -143,7 +143,7 @@ pub fn prove_with_reasons(
     // The answers stand, whether or not there is time for the reasons.
     let by_goal = |goals: &[GoalId], found: Result<Vec<_>, Error>| {
         let mut reasons = vec![None; questions.goals.len()];
-        goals.iter().zip(found.unwrap_or_default()).for_each(|it| reasons[*it.0] = it.1);
+        goals.iter().zip(found.unwrap_or_default()).for_each(|it| reasons[*it.0 as usize] = it.1);
         reasons
     };
     let plainly = |plain: &Budget| {
@@ -170,7 +170,7 @@ fn failed_goals(program: &Program, questions: &Questions, proof: &Proof) -> Vec<
     };
     let failed = proof.claims.iter().filter_map(|claim| match *claim {
         Claim::NotEntailed { goal, .. } => Some(goal),
-        Claim::Answers { goal } if !has_answer(&questions.goals[goal].atom) => Some(goal),
+        Claim::Answers { goal } if !has_answer(&questions.goals[goal as usize].atom) => Some(goal),
         _ => None,
     });
     failed.collect()
@@ -182,7 +182,7 @@ fn settle<'a>(
     budget: &Budget,
 ) -> Result<(Evaluation<'a>, Vec<Claim>), Error> {
     let goals = choices::answerable(program, questions, &budget.guide);
-    let atoms: Vec<_> = goals.iter().map(|&it| &questions.goals[it].atom).collect();
+    let atoms: Vec<_> = goals.iter().map(|&it| &questions.goals[it as usize].atom).collect();
     let mut evaluation = Evaluation::for_atoms(program, questions, &atoms, budget)?;
     let claims = goals.into_iter().map(|goal| evaluation.claim(goal)).collect::<Result<_, _>>()?;
     Ok((evaluation, claims))

@@ -303,10 +303,10 @@ fn a_goal_needs_a_linear_part_of_the_closure() {
     for rules in [LEFT, RIGHT] {
         let document = classic(&(chain(20_000) + rules));
         let yes = ask(&document, &["path(0, 20000)"], &limited(50_000)).unwrap();
-        assert_eq!(yes.claims, [Claim::Entailed { goal: GoalId(0), steps: vec![StepId(39_999)] }]);
+        assert_eq!(yes.claims, [Claim::Entailed { goal: 0, steps: vec![StepId(39_999)] }]);
         assert_eq!(evidence(&yes).model, None);
         let no = ask(&document, &["path(9000, 8000)"], &limited(50_000)).unwrap();
-        assert_eq!(no.claims, [Claim::NotEntailed { goal: GoalId(0), model: 0 }]);
+        assert_eq!(no.claims, [Claim::NotEntailed { goal: 0, model: 0 }]);
     }
 }
 
@@ -314,7 +314,7 @@ fn a_goal_needs_a_linear_part_of_the_closure() {
 fn keys_that_come_late_leave_the_depths_least() {
     let document = classic(&(chain(8) + DOUBLING));
     let proof = ask(&document, &["path(0, X)"], &Budget::default()).unwrap();
-    assert_eq!(proof.claims, [Claim::Answers { goal: GoalId(0) }]);
+    assert_eq!(proof.claims, [Claim::Answers { goal: 0 }]);
     assert_eq!(facts_in(&document, &proof, "path").waves[..8], [1, 2, 3, 3, 4, 4, 4, 4]);
 }
 
@@ -362,13 +362,13 @@ fn the_tracer_lists_every_way_to_a_goal_and_no_other() {
     let document = classic(&(edges([(0, 1), (1, 2), (0, 2), (0, 3), (4, 2)]) + LEFT));
     let asked = document.ask(&["path(0, 2)", "path(2, 0)"]).unwrap();
     let tracer = Tracer::new(document.program(), asked.datalog(), &Budget::default()).unwrap();
-    let graph = tracer.inferences(&[GoalId(0)]).unwrap();
+    let graph = tracer.inferences(&[0]).unwrap();
     let mut used: Vec<_> =
         graph.steps.iter().filter_map(|it| it.axiom).map(|it| document.axiom_number(it)).collect();
     used.sort_unstable();
     assert_eq!(used, [1, 2, 3, 6, 6, 7]);
     assert_eq!(graph.steps[0].conclusion, Inferences::GOAL);
-    assert_eq!(tracer.inferences(&[GoalId(1)]).unwrap().steps, []);
+    assert_eq!(tracer.inferences(&[1]).unwrap().steps, []);
 }
 
 #[test]

@@ -24,7 +24,7 @@ mod unfolding;
 pub use trace::Tracer;
 
 use whycert_certs::el::{Core, Ontology, Questions, Witness};
-use whycert_certs::{Claim, Evidence, GoalId};
+use whycert_certs::{Claim, Evidence};
 
 use crate::{Budget, Error, Proof};
 use index::Index;
@@ -77,13 +77,13 @@ pub fn prove_if_sparse(
 
 fn prove_by(index: &Index, questions: &Questions, budget: &Budget) -> Result<Proof, Error> {
     let mut tasks = Vec::new();
-    for (id, goal) in GoalId::all().zip(&questions.goals) {
+    for (id, goal) in (0..).zip(&questions.goals) {
         let task = |&(subject, sup)| Task { subject, wanted: Some((sup, id)), proved_names: None };
         tasks.extend(goal.inclusions.iter().map(task));
     }
     let (outcomes, evidence) = solve(index, tasks, budget)?;
     let (mut claims, mut outcomes) = (Vec::new(), outcomes.into_iter());
-    for (goal, asked) in GoalId::all().zip(&questions.goals) {
+    for (goal, asked) in (0..).zip(&questions.goals) {
         let (mut steps, mut refutation) = (Vec::new(), None);
         for outcome in outcomes.by_ref().take(asked.inclusions.len()) {
             match outcome {

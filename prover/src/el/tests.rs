@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::Ordering;
 
 use whycert_certs::el::{self, Step, Witness};
-use whycert_certs::{AxiomId, Claim, Evidence, GoalId, Questions};
+use whycert_certs::{AxiomId, Claim, Evidence, Questions};
 use whycert_syntax::owl::{Document, Format};
 
 use super::index::Index;
@@ -77,7 +77,7 @@ fn justifications(axioms: &str, goals: &[&str]) -> Vec<Vec<u32>> {
     let document = read(axioms);
     let (ontology, questions) = (document.ontology(), ask(&document, goals));
     let tracer = Tracer::new(ontology, &questions, &Budget::default()).unwrap();
-    let graph = tracer.inferences(&Vec::from_iter(GoalId::below(goals.len())));
+    let graph = tracer.inferences(&Vec::from_iter(0..goals.len() as u32));
     let count = ontology.axioms.len() as u32;
     let mut minimal: Vec<u32> = Vec::new();
     for set in 0..1 << count {
@@ -177,8 +177,7 @@ fn a_long_path_is_traced_with_few_composed_links() {
     ] {
         let document = read(&format!("{path} {chains}"));
         let questions = ask(&document, &["Sub(:A0 Some(:t :A3000))"]);
-        let graph =
-            Tracer::new(document.ontology(), &questions, &budget).unwrap().inferences(&[GoalId(0)]);
+        let graph = Tracer::new(document.ontology(), &questions, &budget).unwrap().inferences(&[0]);
         let mut axioms = Vec::from_iter(graph.steps.iter().filter_map(|it| it.axiom));
         axioms.sort_unstable();
         axioms.dedup();
@@ -206,7 +205,7 @@ fn each_subset_entails_the_same_with_its_chains_unfolded() {
         let unfolded = el::Ontology { core, ..ontology.clone() };
         let asked = el::Questions { core: asked, ..questions.clone() };
         let [plain, unfolded] = [(ontology, &questions), (&unfolded, &asked)]
-            .map(|it| Tracer::new(it.0, it.1, &budget).unwrap().inferences(&[GoalId(0)]));
+            .map(|it| Tracer::new(it.0, it.1, &budget).unwrap().inferences(&[0]));
         entailed += usize::from(follows(&plain, |_| true));
         for absent in 0..32 {
             let is_present = |axiom| absent >> (document.axiom_number(axiom) - 1) & 1 == 0;

@@ -87,7 +87,7 @@ impl<'a> Tracer<'a> {
             found: Vec::new(),
         };
         for &goal in goals {
-            let inclusions = self.goals[goal].inclusions.iter();
+            let inclusions = self.goals[goal as usize].inclusions.iter();
             cone.infer(None, inclusions.map(|&(sub, sup)| Node::Inclusion(sub, sup)).collect());
         }
         while let Some(&node) = cone.nodes.get(cone.graph.facts as usize) {

@@ -133,7 +133,7 @@ impl Answers<'_> {
             Ok(Proof { mut claims, evidence }) => {
                 claims.retain_mut(|claim| match claim {
                     Claim::Entailed { goal, .. } | Claim::NotEntailed { goal, .. } => {
-                        *goal = open[*goal];
+                        *goal = open[*goal as usize];
                         true
                     }
                     _ => false,
@@ -180,7 +180,7 @@ fn restricted(theory: &Theory, axioms: &Axioms) -> Theory {
 /// The questions with just these goals.
 fn chosen(questions: &Questions, goals: &[GoalId]) -> Questions {
     fn pick<G: Clone>(all: &[G], goals: &[GoalId]) -> Vec<G> {
-        goals.iter().map(|&goal| all[goal].clone()).collect()
+        goals.iter().map(|&goal| all[goal as usize].clone()).collect()
     }
     match questions {
         Questions::Datalog(all) => Questions::Datalog(datalog::Questions {

@@ -108,7 +108,7 @@ impl Question<'_> {
         let count =
             list.sets.iter().take_while(|set| !self.search.smallest || set.len() == least).count();
         let texts = |goals: &mut dyn Iterator<Item = GoalId>| -> Vec<Text> {
-            goals.map(|goal| checked.verified.certificate().goals[goal].clone()).collect()
+            goals.map(|goal| checked.verified.certificate().goals[goal as usize].clone()).collect()
         };
         let (goals, axioms) =
             (texts(&mut list.goals.iter().copied()), checked.document().theory().axiom_count());

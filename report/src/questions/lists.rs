@@ -252,7 +252,7 @@ impl Search {
         run.conclude(&checked)?;
         run.answer_each(&reasoner, &checked, groups, |run, group, claim, position, finding| {
             let (texts, all) = (&checked.verified.certificate().goals, &list_of(finding).0.sets);
-            let goals = group.iter().map(|&goal| texts[goal].clone()).collect();
+            let goals = group.iter().map(|&goal| texts[goal as usize].clone()).collect();
             let least = all.iter().map(<[_]>::len).min();
             let is_shown = |set: &&[AxiomId]| !self.smallest || Some(set.len()) == least;
             let sets = all.iter().filter(is_shown).collect();

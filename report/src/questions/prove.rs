@@ -57,7 +57,7 @@ pub fn prove(
         let verdict = run.report.weigh(checked.verdict(position)).settled_if(is_entailed.is_some());
         let verdict = verdict.holds_if(is_entailed == Some(goals.is_some()));
         let found = checked.finding_text(finding);
-        let why_not = reasons.get(group[0].index()).and_then(Option::as_ref);
+        let why_not = reasons.get(group[0] as usize).and_then(Option::as_ref);
         let why_not = why_not.filter(|_| is_entailed == Some(false));
         let fields = run.fields(|| {
             let proof = match finding.statement {

@@ -91,11 +91,11 @@ impl<'a> Asked<'a> {
 
     /// The canonical text of a goal.
     pub fn goal_text(&self, goal: GoalId) -> &str {
-        &self.datalog().goals[goal].text
+        &self.datalog().goals[goal as usize].text
     }
 
     pub(crate) fn meaning(&self, goal: GoalId) -> Meaning {
-        let Atom { relation, terms } = &self.datalog().goals[goal].atom;
+        let Atom { relation, terms } = &self.datalog().goals[goal as usize].atom;
         let (printer, mut arguments) = (self.printer(&[]), Vec::new());
         let mut waiting: Vec<_> = terms.iter().rev().copied().collect();
         while let Some(term) = waiting.pop() {
@@ -124,12 +124,12 @@ impl<'a> Asked<'a> {
             matches!(value.meaning(), datalog::Meaning::Constant(at) if at >= known)
                 .then(|| self.printer(&[]).value(value))
         };
-        self.datalog().goals[goal].atom.terms.iter().filter_map(new).collect()
+        self.datalog().goals[goal as usize].atom.terms.iter().filter_map(new).collect()
     }
 
     /// What the goal calls each of its variables; `_` if nothing.
     pub fn variable_names(&self, goal: GoalId) -> &[Box<str>] {
-        &self.names[goal]
+        &self.names[goal as usize]
     }
 
     /// Prints what uses the constants of the program, of these goals and of some evidence.

@@ -151,7 +151,7 @@ impl Asked<'_> {
 
     pub(crate) fn meaning(&self, goal: GoalId) -> Meaning {
         let (terms, mut written) = (&self.tables.terms, Vec::new());
-        let mut waiting = vec![self.goals[goal]];
+        let mut waiting = vec![self.goals[goal as usize]];
         while let Some(term) = waiting.pop() {
             written.push((terms.op(term), terms.args(term).len(), terms.text(term).into()));
             waiting.extend(terms.args(term).iter().rev());
@@ -161,7 +161,7 @@ impl Asked<'_> {
 
     /// The goal in any notation.
     pub fn goal_in(&self, goal: GoalId, notation: Notation) -> String {
-        let (terms, goal) = (&self.tables.terms, self.goals[goal]);
+        let (terms, goal) = (&self.tables.terms, self.goals[goal as usize]);
         // A rule in Manchester syntax might not read back.
         let is_rule = terms.op(goal) == Op::DLSafeRule && notation == Notation::Manchester;
         print::text(

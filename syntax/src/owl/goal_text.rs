@@ -22,7 +22,7 @@ impl Asked<'_> {
             let read = read_typed(&text, &mut builder, resolve).ok()?;
             let (terms, roots) = canonicalise(builder.terms, &[read]);
             let copy = self.tables.terms.find_copy(&terms, roots[0])?;
-            (copy == self.goals[goal]).then_some(text)
+            (copy == self.goals[goal as usize]).then_some(text)
         };
         [(Notation::Manchester, known), (Notation::Functional, any), (Notation::Canonical, any)]
             .into_iter()
@@ -33,7 +33,7 @@ impl Asked<'_> {
     /// What the goal has in place of something that the ontology says more about, each with the
     /// reason: an `alt_id`, or an asserted number in another datatype.
     pub fn lookalikes(&self, goal: GoalId) -> Vec<(String, String)> {
-        let (terms, goal) = (&self.tables.terms, self.goals[goal]);
+        let (terms, goal) = (&self.tables.terms, self.goals[goal as usize]);
         let show =
             |terms, term| print::text(terms, &self.document.names, term, Notation::Manchester);
         let mut found = Vec::new();
@@ -74,7 +74,7 @@ impl Asked<'_> {
     /// the 18 in `>= 18`, names nothing and does not count.
     pub(crate) fn new_names(&self, goal: GoalId) -> Vec<String> {
         let (terms, known) = (&self.tables.terms, self.document.terms().ids());
-        let (mut waiting, mut new) = (vec![self.goals[goal]], Vec::new());
+        let (mut waiting, mut new) = (vec![self.goals[goal as usize]], Vec::new());
         while let Some(term) = waiting.pop() {
             match terms.op(term) {
                 _ if known.contains(&term) => {}

@@ -1,6 +1,6 @@
 //! Lists by evidence, against the verdict on every subset of the axioms.
 
-use whycert_certs::{AxiomId, GoalId};
+use whycert_certs::AxiomId;
 use whycert_kernel::{Extent, Statement, Verified};
 use whycert_prover::explain::{Kind, Request, Wanted};
 use whycert_syntax::{Asked, Document};
@@ -26,7 +26,7 @@ pub fn brute_force(document: &Document, goals: &[String]) -> Option<Table> {
 /// A verified list for the first goal, unless nothing was found.
 pub fn list(asked: &Asked, kind: Kind, request: &Request) -> Result<Option<Verified>, Fault> {
     certify(asked, |form, budget| {
-        Ok(whycert_prover::dl::explain(form, kind, &[vec![GoalId(0)]], request, budget)?.proof)
+        Ok(whycert_prover::dl::explain(form, kind, &[vec![0]], request, budget)?.proof)
     })
 }
 

@@ -104,7 +104,7 @@ pub fn decide(document: &Document, goals: &[String]) -> Result<Vec<Option<bool>>
         .filter(|it| !it.supported_part_only)
     {
         if let Statement::Entailed(goal) | Statement::NotEntailed(goal) = finding.statement {
-            answers[goal] = Some(finding.statement == Statement::Entailed(goal));
+            answers[goal as usize] = Some(finding.statement == Statement::Entailed(goal));
         }
     }
     Ok(answers)

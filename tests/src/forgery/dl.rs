@@ -6,7 +6,7 @@ use std::cell::OnceCell;
 use fastrand::Rng;
 use whycert_certs::dl::{Axioms, Concept, Expression, NOTHING, Ontology, Part};
 use whycert_certs::el::ConceptId;
-use whycert_certs::{Certificate, Evidence, GoalId};
+use whycert_certs::{Certificate, Evidence};
 use whycert_kernel::{Classification, Failure, List, Statement};
 use whycert_prover::explain::{Kind, Request, Wanted};
 use whycert_prover::{Budget, dl as prover};
@@ -75,7 +75,7 @@ fn certificates(asked: &Asked, form: &Ontology, rng: &mut Rng) -> Vec<Certificat
     let mut list = |kind| {
         let wanted = [Wanted::All, Wanted::All, Wanted::Smallest, Wanted::One][rng.usize(..4)];
         let request = Request { wanted, ..Request::default() };
-        prover::explain(form, kind, &[vec![GoalId(0)]], &request, &budget).map(|it| it.proof)
+        prover::explain(form, kind, &[vec![0]], &request, &budget).map(|it| it.proof)
     };
     let (justifications, repairs) = (list(Kind::Justifications), list(Kind::Repairs));
     let proofs =
@@ -177,8 +177,8 @@ impl<'a> Truth<'a> {
 
     fn holds(&self, statement: &Statement) -> Option<bool> {
         match statement {
-            Statement::Entailed(goal) => self.answers[*goal],
-            Statement::NotEntailed(goal) => self.answers[*goal].map(|it| !it),
+            Statement::Entailed(goal) => self.answers[*goal as usize],
+            Statement::NotEntailed(goal) => self.answers[*goal as usize].map(|it| !it),
             Statement::Classification(found) => self.is_classification(found),
             Statement::Justifications(list) => self.is_list(list, Table::justifications),
             Statement::Repairs(list) => self.is_list(list, Table::repairs),
@@ -199,7 +199,7 @@ impl<'a> Truth<'a> {
     }
 
     fn is_list(&self, list: &List, all: fn(&Table, Subset) -> Vec<Subset>) -> Option<bool> {
-        let goals = Vec::from_iter(list.goals.iter().map(|&it| self.goals[it].clone()));
+        let goals = Vec::from_iter(list.goals.iter().map(|&it| self.goals[it as usize].clone()));
         let table = self.tables[subset(&list.goals) as usize]
             .get_or_init(|| brute_force(self.document, &goals));
         Some(judge_list(list, &all(table.as_ref()?, subset(&list.keep))).is_ok())

@@ -6,13 +6,12 @@ use fastrand::Rng;
 use whycert_certs::datalog::{FALSE, Facts, Model, RelationId, TRUE, UNDEFINED, Value};
 use whycert_certs::el::{self, NOTHING, Part, THING};
 use whycert_certs::{
-    AxiomId, Blockers, Certificate, Claim, Coverage, Evidence, Explanation, GoalId, Lists, StepId,
-    Theory,
+    AxiomId, Blockers, Certificate, Claim, Coverage, Evidence, Explanation, Lists, StepId, Theory,
 };
 
 /// Replaces the claims by one that the evidence was not made for.
 pub fn claim_otherwise(certificate: &mut Certificate, rng: &mut Rng) -> Option<()> {
-    let goal = rng.choice(GoalId::below(certificate.goals.len())).unwrap_or_default();
+    let goal = rng.choice(0..certificate.goals.len() as u32).unwrap_or(0);
     let (steps, models) = match &certificate.evidence {
         Evidence::Datalog(it) => (it.steps.len(), 1),
         Evidence::El(it) => (it.steps.len(), it.models.len()),

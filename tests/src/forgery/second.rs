@@ -6,7 +6,7 @@ use std::process::Command;
 
 use fastrand::Rng;
 use whycert_certs::datalog::{Aim, RelationId};
-use whycert_certs::{AxiomId, Certificate, Export, GoalId, Questions, Theory, dl::Ontology};
+use whycert_certs::{AxiomId, Certificate, Export, Questions, Theory, dl::Ontology};
 use whycert_engine::{Reasoner, Settings};
 use whycert_kernel::{Failure, Finding, Statement, Verified};
 use whycert_prover::explain::{Kind, Request, Wanted};
@@ -177,7 +177,7 @@ fn attack_dl(seed: u64, trials: &mut Vec<Trial>) -> Result<(), Fault> {
     let list = |kind, wanted| {
         let request = Request { wanted, ..Request::default() };
         dl::certify(&asked, |form, budget| {
-            let groups = [vec![GoalId(0)], vec![GoalId(1)]];
+            let groups = [vec![0], vec![1]];
             Ok(prover::dl::explain(form, kind, &groups, &request, budget)?.proof)
         })
     };
@@ -221,7 +221,7 @@ fn attack_negation(seed: u64, trials: &mut Vec<Trial>) -> Result<(), Fault> {
         let asked = document.reread(goal).map_err(|it| it.to_string())?;
         let aim =
             if subject.truth(&goal[0]) == Some(Truth::Entailed) { Aim::Fail } else { Aim::Hold };
-        let changed = reasoner.change(&asked, &[vec![GoalId(0)]], Some(aim), request);
+        let changed = reasoner.change(&asked, &[vec![0]], Some(aim), request);
         honest.extend(changed.ok().and_then(|it| Some(it.checked?.to_store().into_owned())));
     }
     alter(&Vec::from_iter(&honest), &mut rng, |certificate, is_honest| {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use whycert_certs::{AxiomId, Evidence, GoalId, Lists, Questions, Theory};
+use whycert_certs::{AxiomId, Evidence, Lists, Questions, Theory};
 use whycert_kernel::{Checker, Extent, Options, Statement, Verified};
 use whycert_prover::explain::{Method, Request, Stats, Wanted};
 use whycert_prover::{self as prover, Budget, Explained, Proof};
@@ -97,7 +97,7 @@ fn the_facts_of_the_second_wave_have_proofs_of_two_rules() {
         let proof =
             prover::prove(document.theory(), asked.questions(), &Budget::default()).unwrap();
         let verified = verify(document.theory(), asked.questions(), proof);
-        assert_eq!(statement(&verified), &Statement::Entailed(GoalId(0)));
+        assert_eq!(statement(&verified), &Statement::Entailed(0));
         let Evidence::Datalog(evidence) = &verified.certificate().evidence else {
             panic!("not Datalog")
         };
@@ -115,7 +115,7 @@ fn a_grand_advisor_has_one_justification() {
     let found = prover::justify(
         document.theory(),
         asked.questions(),
-        &[vec![GoalId(0)]],
+        &[vec![0]],
         &request,
         &Budget::default(),
     );
@@ -129,16 +129,15 @@ fn a_grand_advisor_has_one_justification() {
 }
 
 type Explain =
-    fn(&Theory, &Questions, &[Vec<GoalId>], &Request, &Budget) -> Result<Explained, prover::Error>;
+    fn(&Theory, &Questions, &[Vec<u32>], &Request, &Budget) -> Result<Explained, prover::Error>;
 
 /// The verified sets by source numbers, and what finding them cost.
 fn explain(how: Explain, goal: &str, method: Method, wanted: Wanted) -> (Vec<Vec<u32>>, Stats) {
     let document = ontology();
     let asked = document.ask(&[goal]).unwrap();
     let request = Request { method, wanted, order: document.source_order(), ..Request::default() };
-    let found =
-        how(document.theory(), asked.questions(), &[vec![GoalId(0)]], &request, &Budget::default())
-            .unwrap();
+    let found = how(document.theory(), asked.questions(), &[vec![0]], &request, &Budget::default())
+        .unwrap();
     let verified = verify(document.theory(), asked.questions(), found.proof);
     let (sets, extent) = listed(&verified);
     assert!(wanted != Wanted::All || extent == Extent::All, "{goal}: {extent:?}");

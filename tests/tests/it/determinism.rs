@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use fastrand::Rng;
-use whycert_certs::{GoalId, Questions, Theory};
+use whycert_certs::{Questions, Theory};
 use whycert_kernel::{Checker, Options};
 use whycert_prover::explain::{Request, Wanted};
 use whycert_prover::{self as prover, Budget, Proof};
@@ -19,7 +19,7 @@ fn certificates(
     threads: usize,
 ) -> Vec<Vec<u8>> {
     let budget = &Budget::default();
-    let groups: Vec<_> = GoalId::below(goals.texts().len()).map(|goal| vec![goal]).collect();
+    let groups: Vec<_> = (0..goals.texts().len() as u32).map(|goal| vec![goal]).collect();
     let request = Request { wanted: Wanted::UpTo(5), ..Request::default() };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     let proofs = pool.install(|| {

@@ -48,13 +48,13 @@ fn the_dl_prover_agrees_with_the_el_prover() {
             decide(&document, &goals).unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
         for finding in verified.outcomes().iter().flatten().filter(|it| !it.supported_part_only) {
             if let Statement::Entailed(goal) | Statement::NotEntailed(goal) = finding.statement
-                && let Some(answer) = answers[goal]
+                && let Some(answer) = answers[goal as usize]
             {
                 assert_eq!(
                     answer,
                     finding.statement == Statement::Entailed(goal),
                     "seed {seed}: {}",
-                    goals[goal]
+                    goals[goal as usize]
                 );
                 compared += 1;
             }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use whycert_certs::GoalId;
 use whycert_certs::datalog::Aim;
 use whycert_engine::view::Edit;
 use whycert_engine::{Reasoner, Settings};
@@ -137,7 +136,7 @@ fn repairs_through_negation_are_those_of_brute_force() {
                     Request { wanted, ..Request::default() },
                 );
                 reasoner
-                    .change(&asked, &[vec![GoalId(0)]], Some(aim), request)
+                    .change(&asked, &[vec![0]], Some(aim), request)
                     .unwrap_or_else(|it| panic!("{it}\n{context}"))
             };
             let bit = |edit: &Edit| {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use whycert_certs::datalog::{Facts, Model, Program, RelationId, Rewrite, Rows, RuleId, Value};
-use whycert_certs::{Certificate, Claim, Evidence, GoalId};
+use whycert_certs::{Certificate, Claim, Evidence};
 use whycert_kernel::{Cause, Checker, Failure, Options, Statement};
 use whycert_prover::{Budget, Proof, datalog};
 use whycert_syntax::datalog::{Dialect, Document};
@@ -80,7 +80,7 @@ fn goals_need_few_facts_and_get_the_answers_of_the_plain_rules() {
             datalog::Evaluation::whole(document.program(), asked.datalog(), &Budget::default())
                 .unwrap();
         let found = check(&document, goals, prove(&document, goals, &linear())).unwrap();
-        for ((goal, own), statement) in GoalId::all().zip(&asked.datalog().goals).zip(found) {
+        for ((goal, own), statement) in (0..).zip(&asked.datalog().goals).zip(found) {
             match (whole.claim(goal).unwrap(), statement) {
                 (Claim::Answers { .. }, Statement::Answers { certain, .. }) => {
                     let holds = |row| whole.truth(own.atom.relation, row) == datalog::Truth::True;
@@ -110,7 +110,7 @@ fn an_export_has_a_plain_model_for_the_same_claims() {
     assert!(model_in(&mut plain).rewrites.is_empty());
     assert_eq!(check(&document, &goals, plain), check(&document, &goals, proof.clone()));
 
-    proof.claims = vec![Claim::NotEntailed { goal: GoalId(0), model: 0 }];
+    proof.claims = vec![Claim::NotEntailed { goal: 0, model: 0 }];
     assert_eq!(exported(proof.clone()).claims, proof.claims);
 }
 

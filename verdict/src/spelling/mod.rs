@@ -99,7 +99,7 @@ impl<'a> Columns<'a> {
 
     fn faults(&self, goal: GoalId) -> Vec<Fault> {
         let (program, printer) = (self.asked.document().program(), self.asked.printer(&[]));
-        let atom = &self.asked.datalog().goals[goal].atom;
+        let atom = &self.asked.datalog().goals[goal as usize].atom;
         let fault = |(column, term): (usize, &Term)| {
             let (value, kinds) = (term.value()?, self.kinds.of(atom.relation)[column]);
             // `symbol` is its position, if it is a string or name of the program.

@@ -233,7 +233,11 @@ impl Checked<'_> {
     fn goals_text(&self, goals: &[GoalId], separator: &str) -> String {
         let known = self.verified.certificate().goals.len();
         let text = |&goal: &GoalId| {
-            if goal.index() < known { self.asked.goal_text(goal) } else { format!("goal {goal}") }
+            if (goal as usize) < known {
+                self.asked.goal_text(goal)
+            } else {
+                format!("goal {goal}")
+            }
         };
         abridged(goals.iter().map(text), separator)
     }

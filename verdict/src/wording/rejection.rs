@@ -88,7 +88,7 @@ impl Blame {
         if let Some(claim) = rejection.claim {
             let goals = asked.goal_count();
             let goal =
-                list.and_then(|list| list.goals.first()).filter(|&&goal| goal.index() < goals);
+                list.and_then(|list| list.goals.first()).filter(|&&goal| (goal as usize) < goals);
             let about =
                 goal.map_or(String::new(), |&goal| format!(", about {}", asked.goal_text(goal)));
             rejected.message.insert_str(0, &format!("in claim {claim}{about}: "));

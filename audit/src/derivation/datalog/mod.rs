@@ -79,7 +79,7 @@ fn needing_a_model(program: &Program, questions: &Questions, linked: &Linked) ->
         needs_model[rule.head.relation] |=
             rule.body.iter().any(|it| matches!(it, Literal::Lacks(_) | Literal::Aggregate(_)));
     }
-    let all = linked.steps.iter().filter_map(|it| Some(&questions.goals[it.conclusion?]));
+    let all = linked.steps.iter().filter_map(|it| Some(&questions.goals[it.conclusion? as usize]));
     let goals = all.filter(|goal| needs_model[goal.atom.relation]).cloned().collect();
     Questions { constants: questions.constants.clone(), goals }
 }
@@ -111,7 +111,7 @@ impl<'a> Elaborator<'a> {
             budget.allows(0)?;
             let step = &steps[position];
             let Some(goal) = step.assertion() else { continue };
-            let fact = &self.facts[goal];
+            let fact = &self.facts[goal as usize];
             let found = if is_circular[position] { None } else { self.as_written(step, fact)? };
             let derived = match found {
                 Some(id) => {
@@ -136,7 +136,7 @@ impl<'a> Elaborator<'a> {
         let asked = conclusions.chain(written_out).chain(absences).chain(goals.iter().copied());
         let mut claims = Vec::new();
         for goal in sorted(asked.collect()) {
-            claims.push(match self.available(&self.facts[goal])? {
+            claims.push(match self.available(&self.facts[goal as usize])? {
                 Some(step) => Claim::Entailed { goal, steps: vec![step] },
                 None if covers_all => self.evaluation.claim(goal)?,
                 None => return Ok(None),
@@ -177,7 +177,7 @@ impl<'a> Elaborator<'a> {
     /// The positive premises that it names. None if one of them does not exist.
     fn premises(&self, step: &Step) -> Option<Vec<&'a Fact>> {
         let positive = step.premises.iter().filter(|it| !matches!(it, Premise::Absent(_)));
-        positive.map(|&it| Some(&self.facts[self.linked.statement(it)?])).collect()
+        positive.map(|&it| Some(&self.facts[self.linked.statement(it)? as usize])).collect()
     }
 
     fn as_written(&mut self, step: &Step, fact: &Fact) -> Result<Option<StepId>, Error> {
@@ -220,7 +220,8 @@ impl<'a> Elaborator<'a> {
         (_, row): &Fact,
         premises: &[&Fact],
     ) -> Result<Option<Vec<Value>>, Error> {
-        let absent: Vec<&Atom> = step.absences().map(|it| &self.questions.goals[it].atom).collect();
+        let absent: Vec<&Atom> =
+            step.absences().map(|it| &self.questions.goals[it as usize].atom).collect();
         let negates_all = |bindings: &[Value]| absent.iter().all(|it| negates(rule, bindings, it));
         let Elaborator { evaluation, instances, steps, stated_premises_only, .. } = self;
         if step.grounds != Grounds::Unstated {

@@ -49,7 +49,7 @@ pub(in crate::derivation) fn fits(
         verified,
         steps: &evidence.steps,
         premises: datalog_premises(program, evidence),
-        goals: facts.zip(GoalId::all()).collect(),
+        goals: facts.zip(0..).collect(),
         concluded: vec![None; rows.len()],
         rules,
     };
@@ -62,7 +62,7 @@ pub(in crate::derivation) fn fits(
             Matched::As(_) => {}
             Matched::No { cites_wrong_grounds } => fits[position] = Fit::No { cites_wrong_grounds },
         }
-        step.assertion().inspect(|&it| _ = replay.concluded[it].get_or_insert(position));
+        step.assertion().inspect(|&it| _ = replay.concluded[it as usize].get_or_insert(position));
     }
     fits
 }
@@ -80,7 +80,7 @@ impl Replay<'_> {
     fn uses(&self, claimed: &Step, id: StepId) -> Option<Vec<usize>> {
         let (linked, conclusion) = (&self.posed.linked, claimed.conclusion?);
         let is_stated = |&it: &Premise| match it {
-            Premise::Statement(goal) => self.posed.axioms[goal].is_some(),
+            Premise::Statement(goal) => self.posed.axioms[goal as usize].is_some(),
             other => other != Premise::Unknown,
         };
         let is_whole =
@@ -97,19 +97,22 @@ impl Replay<'_> {
         (claimed.axioms.is_empty() || claimed.axioms.contains(&rule.clause)).then_some(())?;
         let own = self.premises.of(id);
         if claimed.grounds == Grounds::Unstated {
-            let source =
-                |&premise: &StepId| match self.goal(premise).and_then(|it| self.concluded[it]) {
-                    Some(step) => Some(Some(step)),
-                    None => {
-                        (self.is_given(premise) && !self.rules.stated_premises_only).then_some(None)
-                    }
-                };
+            let source = |&premise: &StepId| match self
+                .goal(premise)
+                .and_then(|it| self.concluded[it as usize])
+            {
+                Some(step) => Some(Some(step)),
+                None => {
+                    (self.is_given(premise) && !self.rules.stated_premises_only).then_some(None)
+                }
+            };
             let sources: Option<Vec<_>> = own.iter().map(source).collect();
             return Some(sources?.into_iter().flatten().collect());
         }
         let own: Vec<GoalId> = own.iter().map(|&it| self.goal(it)).collect::<Option<_>>()?;
         let Questions::Datalog(questions) = self.posed.asked.questions() else { return None };
-        let is_folded = |goal: GoalId| aggregates(rule, questions.goals[goal].atom.relation);
+        let is_folded =
+            |goal: GoalId| aggregates(rule, questions.goals[goal as usize].atom.relation);
         let is_exact = own.iter().all(|it| named.contains(it))
             && named.iter().all(|it| own.contains(it) || is_folded(*it));
         is_exact.then(|| claimed.cited_steps().collect())

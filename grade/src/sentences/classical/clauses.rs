@@ -97,7 +97,7 @@ pub fn entailed(
             Ok(&Entailed(goal)) => {
                 found[goal] = Some(Some(derivation.proof(goal).axioms.len() as u32));
             }
-            Ok(&NotEntailed(goal)) => found[goal] = Some(None),
+            Ok(&NotEntailed(goal)) => found[goal as usize] = Some(None),
             _ => {}
         }
     }

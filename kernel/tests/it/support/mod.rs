@@ -7,8 +7,7 @@ pub mod el;
 use std::fmt::Debug;
 
 use whycert_certs::{
-    AxiomId, Blockers, Certificate, Claim, Coverage, Evidence, Explanation, GoalId, Id, Questions,
-    Theory,
+    AxiomId, Blockers, Certificate, Claim, Coverage, Evidence, Explanation, Id, Questions, Theory,
 };
 use whycert_kernel::{Cause, Checker, Culprit, Failure, Limit, Options, Statement, Verified};
 
@@ -84,7 +83,7 @@ pub fn blockers(order: &[u32], sets: &[&[u32]]) -> Blockers {
 /// A list about goal 0.
 pub fn list(sets: &[&[u32]], coverage: Coverage) -> Explanation {
     let sets = sets.iter().map(|set| ids(set)).collect();
-    Explanation { goals: vec![GoalId(0)], keep: vec![], sets, coverage }
+    Explanation { goals: vec![0], keep: vec![], sets, coverage }
 }
 
 /// A sweep that has every axiom of a small theory in its order.

@@ -165,13 +165,13 @@ pub(super) fn faults(program: &Program, dependencies: &Dependencies, goals: &[&A
 /// The goals that need no functor which cannot be called. If that leaves none, all of them: the
 /// evaluation may never come to the call, and otherwise it names the functor.
 pub(super) fn answerable(program: &Program, questions: &Questions, guide: &Guide) -> Vec<GoalId> {
-    let mut goals: Vec<_> = GoalId::below(questions.goals.len()).collect();
+    let mut goals: Vec<_> = (0..questions.goals.len() as GoalId).collect();
     let is_lacking = |choice: &&Choice| matches!(&choice.purpose, Purpose::Functor(it) if guide.obstacle(it).is_some());
     let lacking: Vec<_> = program.choices.iter().filter(is_lacking).map(|it| it.name).collect();
     if !lacking.is_empty() {
         let (dependencies, mut known) = (Dependencies::new(program), FxHashMap::default());
         let mut is_answerable = |goal: &GoalId| {
-            let relation = questions.goals[*goal].atom.relation;
+            let relation = questions.goals[*goal as usize].atom.relation;
             let needed = || needed_calls(program, &dependencies, [relation].into_iter());
             *known
                 .entry(relation)

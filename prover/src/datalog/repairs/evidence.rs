@@ -25,7 +25,7 @@ pub fn certify_repairs(
     let (mut claims, mut tracer) = (Vec::new(), None);
     for (Repairs { goals, aim, sets, coverage, .. }, added) in lists {
         let fact = |&goal: &GoalId| {
-            let pattern = Pattern::of(&questions.goals[goal].atom, &[]);
+            let pattern = Pattern::of(&questions.goals[goal as usize].atom, &[]);
             (pattern.relation, pattern.row().unwrap_or_default())
         };
         let facts = Vec::from_iter(added.iter().map(fact));

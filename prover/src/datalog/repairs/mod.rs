@@ -74,6 +74,6 @@ pub fn has_plain_repairs(program: &Program, relations: &[RelationId], keep: &[Ax
 
 /// Just these goals, with the constants of them all.
 fn only(questions: &Questions, goals: &[GoalId]) -> Questions {
-    let goals = goals.iter().map(|&goal| questions.goals[goal].clone());
+    let goals = goals.iter().map(|&goal| questions.goals[goal as usize].clone());
     Questions { constants: questions.constants.clone(), goals: goals.collect() }
 }

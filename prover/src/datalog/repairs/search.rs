@@ -173,7 +173,7 @@ impl<'a> Search<'a> {
 
     /// None unless the hitting sets are all repairs.
     fn hit_justifications(&mut self, tracer: Tracer) -> Result<Option<Coverage>, Error> {
-        let goals = Vec::from_iter(GoalId::below(self.goals.goals.len()));
+        let goals = Vec::from_iter((0..).take(self.goals.goals.len()));
         // Under a negation of a derived fact, the graph would be large and of no use.
         let is_under =
             self.program.under_negation(self.goals.goals.iter().map(|it| it.atom.relation));
@@ -281,7 +281,7 @@ impl<'a> Search<'a> {
         let aim = self.aim;
         let found = self.trial(&set, |changes, evaluation, unmet| {
             let Some(goal) = unmet else { return Ok(None) };
-            let fact = Pattern::of(&evaluation.questions.goals[goal].atom, &[]);
+            let fact = Pattern::of(&evaluation.questions.goals[goal as usize].atom, &[]);
             let goal = if aim == Aim::Hold { Move::Raise(fact) } else { Move::Lower(fact) };
             let (levers, are_all) = levers(evaluation, goal)?;
             let mut seen = FxHashSet::from_iter(set.iter().chain(&barred).copied());
@@ -339,7 +339,7 @@ impl<'a> Search<'a> {
 /// The first goal that is not as the aim wants it.
 fn unmet(evaluation: &Evaluation, aim: Aim) -> Option<GoalId> {
     let wanted = if aim == Aim::Hold { Truth::True } else { Truth::False };
-    GoalId::below(evaluation.questions.goals.len()).find(|&goal| {
+    (0..).take(evaluation.questions.goals.len()).find(|&goal| {
         evaluation
             .ground(goal)
             .is_some_and(|(relation, row)| evaluation.truth(relation, &row) != wanted)

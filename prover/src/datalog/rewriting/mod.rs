@@ -16,7 +16,7 @@ mod prejoin;
 mod restore;
 
 use whycert_certs::datalog::{Atom, Program, Questions, Rewrite, Rewritten};
-use whycert_certs::{Claim, Evidence, GoalId};
+use whycert_certs::{Claim, Evidence};
 
 pub(super) use choose::equivalences;
 
@@ -41,7 +41,7 @@ pub(super) fn answer_goals<T>(
     let goals = &Vec::from_iter(questions.goals.iter().map(|goal| &goal.atom))[..];
     let derives = goals.iter().any(|goal| body::variables(&goal.terms).next().is_none());
     let claims = |evaluation: &mut Evaluation| {
-        GoalId::below(goals.len()).map(|goal| evaluation.claim(goal)).collect()
+        (0..).take(goals.len()).map(|goal| evaluation.claim(goal)).collect()
     };
     Request { program, questions, goals, derives, is_model: false }
         .answer(budget, plainly, claims, adapt)

@@ -53,7 +53,7 @@ impl Evaluation<'_> {
 }
 
 pub(super) fn atoms<'a>(questions: &'a Questions, goals: &[GoalId]) -> Vec<&'a Atom> {
-    goals.iter().map(|&it| &questions.goals[it].atom).collect()
+    goals.iter().map(|&it| &questions.goals[it as usize].atom).collect()
 }
 
 fn limited(program: &Program, budget: &Budget, per_axiom: usize) -> Budget {

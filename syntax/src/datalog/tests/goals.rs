@@ -1,6 +1,5 @@
 //! Reading goals, and printing them so that they read back.
 
-use whycert_certs::GoalId;
 use whycert_certs::datalog::{Constant, Term};
 
 use super::parse;
@@ -11,13 +10,13 @@ fn goals_have_variables_and_new_constants() {
     let document = parse(Classic, "edge(a, b, c, d).");
     let asked =
         document.ask(&["?- edge( X,_,X , _ ).", "edge('a', z, \"a\", 5000000000)?"]).unwrap();
-    assert_eq!(asked.goal_text(GoalId(0)), "edge(X, _, X, _)");
-    assert_eq!(asked.goal_text(GoalId(1)), "edge(a, z, \"a\", 5000000000)");
+    assert_eq!(asked.goal_text(0), "edge(X, _, X, _)");
+    assert_eq!(asked.goal_text(1), "edge(a, z, \"a\", 5000000000)");
     assert_eq!(asked.datalog().goals[0].atom.terms, [0, 1, 0, 2].map(Term::Variable));
     let new =
         [Constant::Name("z".into()), Constant::String("a".into()), Constant::Number(5_000_000_000)];
     assert_eq!(asked.datalog().constants, new);
-    let again = document.ask(&[asked.goal_text(GoalId(0)), asked.goal_text(GoalId(1))]).unwrap();
+    let again = document.ask(&[asked.goal_text(0), asked.goal_text(1)]).unwrap();
     assert_eq!(again.questions(), asked.questions());
 }
 
@@ -56,7 +55,7 @@ fn any_constant_prints_harmlessly_and_reads_back() {
                 (0..random.usize(..4)).map(|_| pieces[random.usize(..pieces.len())]).collect();
             let asked =
                 document.ask(&[&format!("p({open}{}{close})", text.escape_unicode())]).unwrap();
-            let printed = asked.goal_text(GoalId(0));
+            let printed = asked.goal_text(0);
             assert!(!printed.contains(['\n', '\r', '\u{1b}', '\u{202e}']), "{printed:?}");
             assert_eq!(document.ask(&[printed]).unwrap().questions(), asked.questions());
         }

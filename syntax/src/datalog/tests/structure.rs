@@ -1,6 +1,6 @@
 //! Soufflé's components, subtypes and `inline`, and what a program does not need.
 
-use whycert_certs::{AxiomId, GoalId};
+use whycert_certs::AxiomId;
 
 use super::{axioms, parse};
 use crate::Reading;
@@ -34,7 +34,7 @@ fn an_instance_has_full_names_and_the_lines_of_its_component() {
     assert_eq!(document.axiom_place(AxiomId(0)).line, 4);
     assert_eq!(document.outputs()[0].file.to_str(), Some("a.r.csv"));
     assert_eq!(document.find_axiom(&document.axiom_text(AxiomId(0))), Ok(AxiomId(0)));
-    assert_eq!(document.ask(&["a.in.e(1)."]).unwrap().goal_text(GoalId(0)), "a.in.e(1)");
+    assert_eq!(document.ask(&["a.in.e(1)."]).unwrap().goal_text(0), "a.in.e(1)");
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Goals, and the documents made from another.
 
 use fastrand::Rng;
+use whycert_certs::AxiomId;
 use whycert_certs::el::{NOTHING, THING};
-use whycert_certs::{AxiomId, GoalId};
 
 use super::{document, questions, random};
 use crate::owl::Notation;
@@ -23,7 +23,7 @@ fn rolled(goals: &str) -> Vec<(String, bool)> {
     let asked = empty.ask_ontology(&document(goals));
     let again = empty.reread(&asked.questions().texts()).unwrap();
     assert_eq!(again.questions(), asked.questions());
-    let goals = GoalId::all().zip(&questions(&asked).goals);
+    let goals = (0..).zip(&questions(&asked).goals);
     goals.map(|(id, goal)| (asked.goal_in(id, Notation::Manchester), goal.exact)).collect()
 }
 

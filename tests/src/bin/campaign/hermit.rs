@@ -47,7 +47,7 @@ pub fn compare_ontology(seed: u64, answers: Answers, tally: &mut Tally) -> Resul
     let mut found = vec![None; hermit.len()];
     for statement in statements(&verified) {
         if let Statement::Entailed(goal) | Statement::NotEntailed(goal) = statement {
-            found[*goal] = Some(matches!(statement, Statement::Entailed(_)));
+            found[*goal as usize] = Some(matches!(statement, Statement::Entailed(_)));
         }
     }
     let mut worst = if own.total("undecided") == 0 && !found.contains(&None) {

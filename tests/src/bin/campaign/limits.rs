@@ -4,7 +4,7 @@
 use std::fs;
 
 use whycert_certs::datalog::{self, Constant, Demand, Facts, Model, RuleId, Step};
-use whycert_certs::{Certificate, Claim, Evidence, GoalId};
+use whycert_certs::{Certificate, Claim, Evidence};
 
 use crate::measure::{Measured, Result, Scratch};
 
@@ -26,7 +26,7 @@ pub fn run() -> Result<()> {
     )?;
     let pairs = numbers(20_000);
     let mut answers = honest(&pairs, "prove t n(X)")?;
-    answers.claims = vec![Claim::Answers { goal: GoalId(0) }; 500_000];
+    answers.claims = vec![Claim::Answers { goal: 0 }; 500_000];
     case("The same 20,000 answers, claimed 500,000 times", 3, &pairs, answers)?;
 
     let small = honest("p.", "prove t p")?;
