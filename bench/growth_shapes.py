@@ -100,6 +100,10 @@ SHAPES = {
     "rank": Shape(numbers, "o(x, c) :- e(x), c = count : { e(y), y < x }."),
     "rank among some": Shape(groups, "o(x, c) :- e(x, _), c = count : { e(y, g), g % 2 = 0, y < x }."),
     "running sum": Shape(groups, "o(x, s) :- e(x, _), s = sum g : { e(y, g), y <= x }."),
+    "running sum of a join": Shape(
+        groups, "p(g, g + 1) :- e(_, g). o(x, s) :- e(x, _), s = sum v : { e(y, g), p(g, v), y <= x }."
+    ),
+    "a later one that is marked": Shape(groups, "h(y) :- e(y, _), y < 5000. o(x) :- e(x, g), e(y, g), h(y), x < y."),
     "another in the group": Shape(groups, "o(x) :- e(x, g), e(y, g), x != y."),
     "not the greatest": Shape(groups, "o(x) :- e(x, g), e(y, g), x < y."),
     "another, of derived facts": Shape(chain, f"{DEPTHS} o(x) :- d(x, g), d(y, g), x != y."),

@@ -95,7 +95,7 @@ pub fn entailed(
         match outcome.as_ref().map(|it| &it.statement) {
             _ if !checked.verdict(position).is_verified() => {}
             Ok(&Entailed(goal)) => {
-                found[goal] = Some(Some(derivation.proof(goal).axioms.len() as u32));
+                found[goal as usize] = Some(Some(derivation.proof(goal).axioms.len() as u32));
             }
             Ok(&NotEntailed(goal)) => found[goal as usize] = Some(None),
             _ => {}
