@@ -19,8 +19,8 @@
 //! ```
 
 pub mod command;
-mod program;
+mod command_line;
 
-pub use program::{Program, VERSION};
+pub use command_line::{Program, VERSION};
 pub use whycert_console::*;
 pub use whycert_verdict::*;

@@ -10,11 +10,11 @@ pub mod document;
 pub mod evidence;
 pub mod format;
 mod host;
+mod no_answer_page;
 pub mod progress;
 pub mod questions;
-mod release;
 mod run;
-mod stand_in;
+mod taxonomy_files;
 
 pub use answer::Showing;
 pub use call::{Control, Reply, call};

@@ -19,8 +19,8 @@ use super::call::Caller;
 use crate::Showing;
 use crate::document::Page;
 use crate::host::Process;
+use crate::no_answer_page::StandIn;
 use crate::progress;
-use crate::stand_in::StandIn;
 
 /// The shared options that `whycert-check` lacks.
 #[derive(Debug, clap::Args)]

@@ -7,7 +7,7 @@ use whycert_certs::datalog::Term;
 use whycert_certs::{AxiomId, GoalId, Questions, Text, Theory};
 
 use crate::owl::{Format, Notation};
-use crate::{Error, Place, datalog, decode_text, foreign, owl, read_bytes, read_text};
+use crate::{Error, Place, datalog, decode_text, owl, read_bytes, read_text, unsupported_formats};
 
 /// The endings of programs. Some begin as ontologies do: Nemo's, with `@prefix`.
 const PROGRAM_ENDINGS: [&str; 5] = [".dl", ".rls", ".datalog", ".pl", ".lp"];
@@ -151,7 +151,7 @@ impl Document {
                 return Err(Place::file(path).error("this is no ontology, so it has no catalog"));
             }
             let text = decode_text(bytes, path)?;
-            let refusal = foreign::text(&text).map(|it| Place::file(path).error(it));
+            let refusal = unsupported_formats::text(&text).map(|it| Place::file(path).error(it));
             let program = datalog::Document::load_text(text, path, reading);
             return program.map(Document::Datalog).map_err(|error| refusal.unwrap_or(error));
         }
@@ -181,7 +181,8 @@ impl Document {
                 datalog::Document::parse_with(text, datalog::Dialect::of(name, text), name, reading)
                     .map(Document::Datalog)
                     .map_err(|error| {
-                        foreign::text(text).map_or(error, |it| Place::file(name).error(it))
+                        unsupported_formats::text(text)
+                            .map_or(error, |it| Place::file(name).error(it))
                     })
             }
         };

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
 
-use crate::{Error, Place, foreign};
+use crate::{Error, Place, unsupported_formats};
 
 /// The largest file that is read.
 pub const MAX_INPUT_BYTES: u64 = (1 << 32) - 1;
@@ -27,7 +27,8 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
             _ => cause.to_string(),
         })
     })?;
-    foreign::placeholder(&bytes).map_or(Ok(bytes), |refusal| Err(Place::file(path).error(refusal)))
+    unsupported_formats::placeholder(&bytes)
+        .map_or(Ok(bytes), |refusal| Err(Place::file(path).error(refusal)))
 }
 
 /// The text of a file, gzipped or not: UTF-8, or UTF-16 if a byte-order mark says so. Every line
@@ -42,7 +43,7 @@ pub fn decode_text(bytes: Vec<u8>, path: &Path) -> Result<String, Error> {
         encoding_rs::Encoding::for_bom(&bytes).unwrap_or((encoding_rs::UTF_8, 0));
     let text = if mark == 0 {
         String::from_utf8(bytes).map_err(|fault| {
-            if let Some(refusal) = foreign::binary(fault.as_bytes()) {
+            if let Some(refusal) = unsupported_formats::binary(fault.as_bytes()) {
                 return Place::file(path).error(refusal);
             }
             let valid =

@@ -19,12 +19,12 @@
 pub mod datalog;
 mod document;
 mod error;
-mod foreign;
 mod input;
 mod invisible;
 mod meaning;
 mod misspelling;
 pub mod owl;
+mod unsupported_formats;
 
 pub use document::{Asked, Document, Overflow, Reading, WordSize, entries};
 pub use error::{Error, Place, counted};

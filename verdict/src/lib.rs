@@ -4,9 +4,9 @@
 //! certificate may be about something else than its reader hopes, so ask [`Checked::proves`].
 
 mod checked;
-mod current;
 mod disjoint_sets;
 mod error;
+mod migration;
 mod model;
 mod requirement;
 mod root_causes;
@@ -16,9 +16,9 @@ mod verdict;
 mod wording;
 
 pub use checked::{Checked, Seconds, check, dl_form};
-pub use current::{Current, is_certificate, read_certificate};
 pub use disjoint_sets::DisjointSets;
 pub use error::{Error, Rejected, Result};
+pub use migration::{Current, is_certificate, read_certificate};
 pub use model::{Table, Tables};
 pub use requirement::{Findings, Proves, Requirement};
 pub use root_causes::RootCauses;

@@ -1,4 +1,5 @@
-//! The command line. A command is one module: its arguments, and a `run` that reports to a [`Run`].
+//! The command line. A command has its arguments, and a `run` that reports to a [`Run`]. Those that
+//! ask a question are all in `questions.rs`.
 
 mod convert;
 mod export;

@@ -1,8 +1,8 @@
 //! From a classification to the root causes of its faults, and to the likeliest repairs.
 
 mod causes;
-mod census;
 mod conflicts;
+mod repair_count;
 mod search;
 mod suspicion;
 

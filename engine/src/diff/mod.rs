@@ -4,7 +4,7 @@ mod difference;
 mod edges;
 mod edits;
 mod negation;
-mod price;
+mod repair_cost;
 
 pub use edits::edits;
 
@@ -189,7 +189,7 @@ fn loss(
     match (before.document(), goals.unwrap_or(&before.asked).questions()) {
         (Document::Owl(ontology), Questions::El(questions)) => {
             let asked = questions.goals.iter().flat_map(|goal| goal.inclusions.iter().copied());
-            let removed = price::stated_inclusions(ontology, repair);
+            let removed = repair_cost::stated_inclusions(ontology, repair);
             meant.extend(asked.chain(removed).map(|(sub, sup)| Entailment::Subsumption(sub, sup)));
         }
         (Document::Datalog(program), Questions::Datalog(questions)) => {

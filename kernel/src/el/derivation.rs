@@ -1,4 +1,4 @@
-//! The rules of a derivation, one function each. Every one is drawn on its variant of [`Step`].
+//! The rules of a derivation: a function for each that is more than a line. Every one is drawn on its variant of [`Step`].
 
 use whycert_certs::StepId;
 use whycert_certs::el::{

@@ -3,8 +3,8 @@
 
 use whycert_certs::el::{Concept, ConceptId, Part, RoleId};
 
-use super::saturation::Fact::{Edge, Is, Loop, Shares};
-use super::saturation::{Fact, Node, NodeId, Saturation, Seed};
+use super::oracle_saturation::Fact::{Edge, Is, Loop, Shares};
+use super::oracle_saturation::{Fact, Node, NodeId, Saturation, Seed};
 use crate::failure::Result;
 use crate::oracle::Condition::Always;
 use crate::oracle::{Condition, FactId};

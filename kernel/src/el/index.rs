@@ -3,7 +3,7 @@
 use whycert_certs::Lists;
 use whycert_certs::el::{Concept, ConceptId, Goal, Part, PartId, RoleId};
 
-use super::saturation::Map;
+use super::oracle_saturation::Map;
 use super::tables::Tables;
 use crate::failure::{Result, id};
 use crate::oracle::{Condition, reachable};

@@ -7,7 +7,7 @@ mod index;
 mod interpretation;
 mod model;
 mod oracle_rules;
-mod saturation;
+mod oracle_saturation;
 mod sets;
 mod tables;
 
@@ -24,7 +24,7 @@ use crate::oracle::{self, Cone, Grounds, Kind};
 use crate::verified::{Conclusions, Finding, Outcome, Statement};
 use crate::work::Work;
 use derivation::Derived;
-use saturation::Saturated;
+use oracle_saturation::Saturated;
 use tables::Tables;
 
 /// An ontology with its goals.
@@ -51,7 +51,7 @@ impl<'a> Problem<'a> {
     }
 
     pub fn saturation(&self, work: &Work) -> Result<&Saturated> {
-        let saturate = || saturation::saturate(&self.tables, self.goals, work);
+        let saturate = || oracle_saturation::saturate(&self.tables, self.goals, work);
         self.saturated.get_or_init(saturate).as_ref().map_err(Clone::clone)
     }
 

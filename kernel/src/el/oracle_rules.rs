@@ -3,8 +3,8 @@
 
 use whycert_certs::el::{Concept, ConceptId, NOTHING, RoleId, Sort, THING};
 
-use super::saturation::Fact::{Chained, Edge, Entered, Is, Loop, Shares};
-use super::saturation::{Agenda, Fact, NodeId, Saturation, Seed};
+use super::oracle_saturation::Fact::{Chained, Edge, Entered, Is, Loop, Shares};
+use super::oracle_saturation::{Agenda, Fact, NodeId, Saturation, Seed};
 use crate::failure::Result;
 use crate::oracle::Condition::{Always, Doubtful};
 use crate::oracle::{Condition, FactId};

@@ -11,7 +11,7 @@ use whycert_verdict::{Citation, Error, Result, Taxonomy, counted};
 
 use crate::document::{Block, Body};
 use crate::format::Format;
-use crate::release::{Release, Syntax};
+use crate::taxonomy_files::{Release, Syntax};
 use crate::{Run, evidence};
 
 /// What is wanted besides the subsumptions.

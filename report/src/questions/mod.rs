@@ -1,24 +1,24 @@
 //! One function for each question that a user can ask about a theory. Each asks the engine, settles
 //! the verdict, writes the files that were asked for, and gives its answers to the [`Run`].
 
-mod changes;
 mod classify;
 mod debug;
 mod diff;
 mod goals;
 mod hints;
-mod lists;
+mod justify_repair;
 mod model;
 mod output_folder;
 mod prove;
 mod repairing;
 mod show;
+mod through_negation;
 
 pub use classify::{Classifying, classify};
 pub use debug::debug;
 pub use diff::diff;
 pub use goals::Goals;
-pub use lists::{Make, RepairOptions, Search, SearchMethod, justify, repair};
+pub use justify_repair::{Make, RepairOptions, Search, SearchMethod, justify, repair};
 pub use model::{Extent, model};
 pub use prove::prove;
 pub use repairing::Repairing;

@@ -8,7 +8,6 @@ use hashbrown::{HashMap, HashSet};
 use whycert_certs::datalog::{Arithmetic, Program, Relation, RelationId, Rows, Value};
 use whycert_certs::{AxiomId, Theory};
 
-use super::absent::{Absent, check_dead};
 use super::accidents::{Heading, Loner};
 use super::ast::Clause;
 use super::canonical::{Placement, Written};
@@ -20,6 +19,7 @@ use super::fault::{Allowance, Fault, fault};
 use super::imports::Files;
 use super::inline::inlined;
 use super::lower::{Lowered, Names, lower, makes_floats};
+use super::omitted_relations::{Absent, check_dead};
 use super::parser::{Directives, Dropped, Host, Parser};
 use super::preprocess::{macro_slips, preprocess};
 use super::signature::{Shape, Signature};

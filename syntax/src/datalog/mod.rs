@@ -4,7 +4,6 @@
 //! into rules, and `assemble` joins them with the rows of fact files into a [`Document`], in
 //! `canonical` order.
 
-mod absent;
 mod accidents;
 mod assemble;
 mod ast;
@@ -12,6 +11,7 @@ mod canonical;
 mod cells;
 mod choices;
 mod constants;
+mod damaged_facts;
 mod dialect;
 mod document;
 mod doubts;
@@ -26,10 +26,10 @@ pub mod kinds;
 mod lexer;
 mod literals;
 mod lower;
-mod needs;
+mod needed_relations;
 mod nemo_functions;
 mod nested;
-mod no_table;
+mod omitted_relations;
 mod output;
 mod parser;
 mod preprocess;

@@ -2,8 +2,8 @@
 
 use whycert_certs::GoalId;
 
-use super::asked::read_typed;
 use super::canonical::canonicalise;
+use super::goals::read_typed;
 use super::literal::Value;
 use super::names::Resolver;
 use super::print::{self, Notation};

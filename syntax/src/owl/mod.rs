@@ -4,7 +4,6 @@
 //! them to the kernel's core form, and goals take the same way.
 
 mod anonymous;
-mod asked;
 mod builder;
 mod canonical;
 mod derived;
@@ -13,6 +12,7 @@ mod document;
 mod formats;
 pub mod functional;
 mod goal_text;
+mod goals;
 mod imports;
 mod labels;
 mod literal;
@@ -30,12 +30,12 @@ mod tests;
 pub mod vocabulary;
 mod weaken;
 
-pub use asked::Asked;
 pub use builder::{Builder, FileId, Source};
 pub use derived::Restriction;
 pub use dl::{Dl, Logic};
 pub use document::Document;
 pub use formats::{DEFAULT_BASE, Format, manchester_tokens, plain_rdf_xml, read_source};
+pub use goals::Asked;
 pub use op::{Kind, Op, Rest};
 pub use print::Notation;
 pub use properties::Property;

@@ -2,9 +2,9 @@
 
 use whycert_certs::{AxiomId, Text};
 
-use super::asked::read_canonical;
 use super::canonical::canonicalise;
 use super::document::Mention;
+use super::goals::read_canonical;
 use super::vocabulary::{LITERAL, THING};
 use super::{Document, Kind, Op, TermId, Terms, functional};
 use crate::Error;

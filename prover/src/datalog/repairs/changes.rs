@@ -10,7 +10,7 @@ use whycert_certs::datalog::{
 };
 
 use super::Admits;
-use super::levers::Lever;
+use super::candidates::Lever;
 use crate::datalog::Evaluation;
 use crate::datalog::matcher::Pattern;
 

@@ -3,9 +3,9 @@
 //! [`find_repairs`] searches by evaluating changed programs. The caller poses the added facts as further
 //! goals, and [`certify_repairs`] then writes the evidence.
 
+mod candidates;
 mod changes;
 mod evidence;
-mod levers;
 mod search;
 
 pub use evidence::certify_repairs;

@@ -11,8 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::datalog::{Aim, ChangeId, Program, Questions, Value};
 use whycert_certs::{Blockers, Coverage, GoalId, Lists};
 
+use super::candidates::{Lever, Move, levers};
 use super::changes::Changes;
-use super::levers::{Lever, Move, levers};
 use super::{Admits, Repairs};
 use crate::datalog::grounding::Grounding;
 use crate::datalog::matcher::Pattern;

@@ -3,7 +3,7 @@
 use whycert_certs::AxiomId;
 use whycert_certs::datalog::{Constant, Value};
 
-use super::odds::{Cost, Odds};
+use super::likelihood::{Cost, Odds};
 use crate::datalog::derivation;
 use crate::datalog::matcher::{Matcher, Pattern};
 

@@ -5,9 +5,9 @@
 //! `widening` derives the facts that the search needs and the goals did not.
 
 mod closures;
+mod likelihood;
 mod locality;
 mod lookalike;
-mod odds;
 mod search;
 mod widening;
 
@@ -22,7 +22,7 @@ use whycert_certs::datalog::{Atom, Constant, RuleId, Term, Value};
 use super::Evaluation;
 use super::matcher::{Bindings, Matcher, Pattern};
 use crate::Error;
-use odds::{Cost, Odds};
+use likelihood::{Cost, Odds};
 use search::Search;
 
 /// The rows and literals that the goals of one run may look at between them, and each at least.

@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use whycert_certs::datalog::{Atom, Literal, Purpose, RuleId};
 
-use super::odds::{Cost, Odds};
+use super::likelihood::{Cost, Odds};
 use super::{End, MARGIN, MOST_CAUSES, Node, Subject, Via, lookalike};
 use crate::Error;
 use crate::datalog::matcher::{Bindings, Matcher, Pattern, cell, unified};

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use whycert_certs::GoalId;
 use whycert_certs::datalog::{Atom, Program, Questions, RelationId, Term};
 
-use super::odds::Odds;
+use super::likelihood::Odds;
 use super::{WhyNot, afresh, explain_each, has_answer};
 use crate::datalog::matcher::{Matcher, Pattern};
 use crate::datalog::{Evaluation, demand};

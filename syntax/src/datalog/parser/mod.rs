@@ -2,10 +2,10 @@
 
 mod body;
 mod choices;
+mod clingo_prolog;
 mod components;
 mod declarations;
 mod expression;
-mod host;
 mod nemo;
 mod souffle;
 
@@ -24,7 +24,7 @@ use super::lexer::{Lexer, Token};
 use super::quoting::unescape;
 use super::records::Layout;
 use super::signature::Signature;
-pub(super) use host::Host;
+pub(super) use clingo_prolog::Host;
 
 /// The deepest that expressions, parentheses and types nest.
 pub const MAX_NESTING: usize = 200;

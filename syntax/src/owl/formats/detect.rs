@@ -106,7 +106,7 @@ impl Format {
 fn xml_format(text: &str) -> Option<Format> {
     // Either reader reports a fault in the prolog.
     let Ok(Xml { root, .. }) = Xml::open(text, Path::new("")) else {
-        return crate::foreign::text(text).is_none().then_some(Format::RdfXml);
+        return crate::unsupported_formats::text(text).is_none().then_some(Format::RdfXml);
     };
     let is_named =
         root.attributes.iter().any(|it| it.0.ends_with(":about") || it.0.ends_with(":ID"));

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use super::detect::by_extension;
 use super::input::Input;
 use super::rdf::Graph;
-use super::{Format, doubts, iri, manchester, obo, owl_xml, xml};
+use super::{Format, ambiguities, iri, manchester, obo, owl_xml, xml};
 use crate::input::with_plain_line_ends;
 use crate::owl::{Builder, FileId, functional};
-use crate::{Error, Place, decode_text, foreign, read_bytes};
+use crate::{Error, Place, decode_text, read_bytes, unsupported_formats};
 
 /// An import closure as it is being read.
 pub struct Loader<'a> {
@@ -59,7 +59,7 @@ pub fn decode(bytes: Vec<u8>, path: &Path) -> Result<File<'static>, Error> {
     if text.trim().is_empty() {
         return Err(Place::file(path).error("this file is empty"));
     }
-    let format = match (Format::detect(&text), foreign::text(&text)) {
+    let format = match (Format::detect(&text), unsupported_formats::text(&text)) {
         (None | Some(Format::Turtle), Some(refusal)) => {
             return Err(Place::file(path).error(refusal));
         }
@@ -136,18 +136,18 @@ impl<'a> Loader<'a> {
             )?;
         }
         // RDF needs neither: there a triple has the meaning of each kind that its property has.
-        doubts::leave_out_annotations(&mut builder);
-        doubts::leave_out_property_puns(&mut builder);
+        ambiguities::leave_out_annotations(&mut builder);
+        ambiguities::leave_out_property_puns(&mut builder);
         if let Some(graph) = self.graph {
             graph.into_axioms(&mut builder)?;
         }
-        doubts::leave_out_class_puns(&mut builder);
-        doubts::leave_out_prefixed_names(&mut builder);
+        ambiguities::leave_out_class_puns(&mut builder);
+        ambiguities::leave_out_prefixed_names(&mut builder);
         builder.axioms.sort_by_key(|(_, source)| (source.file, source.line));
-        doubts::check_names(&builder, has_obo)?;
-        doubts::check_undeclared(&builder)?;
-        doubts::check_rivals(&builder, rivals)?;
-        doubts::check_line_ends(&builder, &self.with_returns)?;
+        ambiguities::check_names(&builder, has_obo)?;
+        ambiguities::check_undeclared(&builder)?;
+        ambiguities::check_rivals(&builder, rivals)?;
+        ambiguities::check_line_ends(&builder, &self.with_returns)?;
         Ok(builder)
     }
 }

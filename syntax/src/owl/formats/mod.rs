@@ -1,7 +1,7 @@
 //! Every format that ontologies come in, told apart by content.
 
+mod ambiguities;
 pub(super) mod detect;
-mod doubts;
 pub(super) mod input;
 pub(super) mod iri;
 pub(super) mod loader;

@@ -76,7 +76,10 @@ impl Folders {
             let Ok(file) = loader::read_file(path) else { return Header::default() };
             let head = head(&file, path).map(|text| Header::of(File { text, ..file }, path));
             // The triples of a header can be anywhere.
-            let is_rdf = matches!(file.format, Format::RdfXml | Format::Turtle);
+            let is_rdf = match file.format {
+                Format::RdfXml | Format::Turtle => true,
+                Format::Functional | Format::OwlXml | Format::Manchester | Format::Obo => false,
+            };
             head.filter(|it| !is_rdf || !it.iris.is_empty())
                 .unwrap_or_else(|| Header::of(file, path))
         })

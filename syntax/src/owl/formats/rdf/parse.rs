@@ -15,7 +15,7 @@ use crate::owl::formats::iri::{self, UNDECLARED_PREFIX};
 use crate::owl::formats::xml::Xml;
 use crate::owl::vocabulary::{LABEL, OWL, PREFERRED_LABEL, STANDARD_PREFIXES};
 use crate::owl::{Builder, Op, Source};
-use crate::{Error, Place, foreign};
+use crate::{Error, Place, unsupported_formats};
 
 /// With prefixes and bases written out, a file's IRIs may be this many times its size, or
 /// [`ALWAYS_WRITTEN_OUT`] bytes if that is more.
@@ -53,7 +53,10 @@ impl Graph {
         let syntax_error = |cause: TurtleSyntaxError| {
             let start = cause.location().start;
             let (line, column) = (start.line as usize + 1, start.column as usize + 1);
-            let foreign = input.text.get(start.offset as usize..).and_then(foreign::beyond_turtle);
+            let foreign = input
+                .text
+                .get(start.offset as usize..)
+                .and_then(unsupported_formats::beyond_turtle);
             let message = foreign.unwrap_or_else(|| one_line(cause.message()));
             Place { file: input.path.into(), line, column }.error(message)
         };

@@ -13,7 +13,7 @@ use whycert_prover::explain::{Request, Wanted};
 use whycert_syntax::Asked;
 use whycert_verdict::{Checked, Error, Result};
 
-use super::lists::RepairOptions;
+use super::justify_repair::RepairOptions;
 use super::{Repairing, Search};
 use crate::document::Body;
 use crate::{Run, evidence};

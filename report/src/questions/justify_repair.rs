@@ -17,7 +17,7 @@ use whycert_prover::explain::{Kind, Method, Request, Stats, Wanted};
 use whycert_syntax::{Asked, Document};
 use whycert_verdict::{Citation, Error, Result, Verdict};
 
-use super::{Goals, Repairing, changes};
+use super::{Goals, Repairing, through_negation};
 use crate::Run;
 use crate::document::{Body, DEFAULT_LIMIT};
 use crate::evidence::{self, list_of};
@@ -124,7 +124,8 @@ pub fn repair(
     };
     let options = &RepairOptions { each: groups.len() > 1, ..*options };
     if options.make == Some(Make::Hold) || !whycert_engine::has_plain_repairs(&asked, &keep) {
-        return changes::Question { search, repairing, options }.run(run, &asked, &groups, keep);
+        return through_negation::Question { search, repairing, options }
+            .run(run, &asked, &groups, keep);
     }
     let may_turn =
         options.make.is_none() && !options.each && matches!(document, Document::Datalog(_));
@@ -132,7 +133,7 @@ pub fn repair(
         extras.applied = repairing.apply(run, found.reasoner, &found.goals, &found.sets)?;
         if may_turn && found.sets.first().is_some_and(|it| it.is_empty()) {
             let aside = found.reasoner.within(TIME_ASIDE, FACTS_ASIDE);
-            extras.to_hold = changes::to_hold(&aside, &found.goals, &keep)?;
+            extras.to_hold = through_negation::to_hold(&aside, &found.goals, &keep)?;
         }
         options.compare(run, found.reasoner, |reasoner, count| {
             let repairs = found.sets.iter().copied().take(count).filter(|it| !it.is_empty());
