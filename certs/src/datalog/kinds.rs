@@ -1,6 +1,7 @@
 //! Which literals can lack a value.
 
-use super::{Constant, Function, Literal, RelationId, Term, Test, Value};
+use super::Function::{self, Add, BitAnd, BitOr, BitXor, Divide, Multiply, Remainder, Subtract};
+use super::{Constant, Literal, Meaning, RelationId, Term, Test, Value};
 
 /// What sort of thing a value is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,8 +74,8 @@ pub trait Kinds {
     /// The kind that covers a whole column, if there is one.
     fn of_column(&self, relation: RelationId, column: usize) -> Option<Kind>;
 
-    /// True only if the literal has a value wherever the atoms of its body hold. A test also
-    /// relies on the sums and differences of the body, which must hold too.
+    /// True only if the literal has a value wherever the atoms of its body hold. It may also
+    /// rely on the body's arithmetic, which must hold too.
     fn is_total(&self, literal: &Literal, body: &[Literal]) -> bool {
         let kind = |term: Term| self.of_term(term, body);
         match *literal {
@@ -84,11 +85,21 @@ pub trait Kinds {
             Literal::Test(Test::Contains | Test::NotContains, a, b) => {
                 [a, b].iter().all(|&it| kind(it) == Some(Kind::String))
             }
-            Literal::Compute {
-                function: Function::Add | Function::Subtract,
-                ref arguments,
-                ..
-            } => arguments.len() == 2 && arguments.iter().all(|&it| kind(it) == Some(Kind::Small)),
+            Literal::Compute { function, ref arguments, .. }
+                if arguments.len() == 2 && literal.is_partial() =>
+            {
+                let is_small = |term| kind(term) == Some(Kind::Small);
+                let (a, b) = (arguments[0], arguments[1]);
+                match function {
+                    Add | Subtract | BitAnd | BitOr | BitXor => is_small(a) && is_small(b),
+                    // A quotient cannot vouch for a dividend, as it might be its own: `X = X / 2`.
+                    Divide | Remainder => {
+                        matches!(b.value().map(Value::meaning), Some(Meaning::Small(1..)))
+                            && (is_small(a) || is_result(a, &[Add, Subtract, Multiply], body))
+                    }
+                    _ => false,
+                }
+            }
             _ => !literal.is_partial(),
         }
     }
@@ -102,10 +113,56 @@ pub trait Kinds {
             let Literal::Holds(atom) = literal else { return None };
             self.of_column(atom.relation, atom.terms.iter().position(|&it| it == term)?)
         });
-        let is_sum = |literal: &Literal| {
-            use Function::{Add, Subtract};
-            matches!(*literal, Literal::Compute { function: Add | Subtract, result, .. } if result == term)
-        };
-        in_column.or_else(|| body.iter().any(is_sum).then_some(Kind::Number))
+        let of_integers = [Add, Subtract, Multiply, Divide, Remainder, BitAnd, BitOr, BitXor];
+        in_column.or_else(|| is_result(term, &of_integers, body).then_some(Kind::Number))
+    }
+}
+
+fn is_result(term: Term, of: &[Function], body: &[Literal]) -> bool {
+    body.iter().any(|it| {
+        matches!(it, Literal::Compute { function, result, .. } if *result == term && of.contains(function))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::datalog::Atom;
+
+    /// The first column has small integers, and the second any numbers.
+    struct Columns;
+
+    impl Kinds for Columns {
+        fn of_value(&self, _: Value) -> Kind {
+            Kind::Small
+        }
+
+        fn of_column(&self, _: RelationId, column: usize) -> Option<Kind> {
+            Some([Kind::Small, Kind::Number][column])
+        }
+    }
+
+    #[test]
+    fn a_division_is_total_only_of_an_integer_by_a_positive_constant() {
+        let [small, any, sum, result] = [0, 1, 2, 3].map(Term::Variable);
+        let number = |it| Term::Value(Value::small(it).unwrap());
+        let compute =
+            |function, a, b, result| Literal::Compute { function, arguments: vec![a, b], result };
+        for (dividend, divisor, result, is_total) in [
+            (small, number(7), result, true),
+            (sum, number(7), result, true),
+            (sum, number(0), result, false),
+            (sum, number(-1), result, false),
+            (sum, small, result, false),
+            (any, number(7), result, false),
+            (any, number(7), any, false),
+        ] {
+            let body = [
+                Literal::Holds(Atom { relation: RelationId(0), terms: vec![small, any] }),
+                compute(Add, small, small, sum),
+                compute(Divide, dividend, divisor, result),
+            ];
+            assert_eq!(Columns.is_total(&body[2], &body), is_total, "{body:?}");
+        }
     }
 }
