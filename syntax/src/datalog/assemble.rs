@@ -121,7 +121,7 @@ pub(super) fn assemble(
         it.import_by_name(folder, &signature)?;
     }
     if let Some((rules, allowance)) = again {
-        it.admit_floats(&rules, &mut signature, allowance).map_err(placed)?;
+        it.admit_floats(&rules, &mut signature, allowance)?;
     }
     it.given.resize_with(signature.shapes.len(), Given::default);
     for relation in directives.outputs.iter().filter_map(|it| signature.find(&it.relation)) {
@@ -289,7 +289,7 @@ impl<'a> Assembly<'a> {
         for (_, clause) in &clauses {
             check_dead(clause, &written_out, signature, &mut allowance).map_err(placed)?;
         }
-        self.add_rules(&clauses, signature, &mut allowance).map_err(placed)?;
+        self.add_rules(&clauses, signature, &mut allowance)?;
         if !absent.is_empty() {
             self.remove(&absent, signature);
             directives.inputs.retain(|input| !signature.is_absent(&input.relation));
@@ -303,10 +303,11 @@ impl<'a> Assembly<'a> {
         clauses: &[(u32, Clause)],
         signature: &Signature,
         allowance: &mut Allowance,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Error> {
         let mut axioms = HashMap::new();
         for (statement, clause) in clauses {
-            let rules = lower(clause, signature, &mut self.constants, allowance)?;
+            let rules = lower(clause, signature, &mut self.constants, allowance)
+                .map_err(|it| self.text.error(it))?;
             let content: Vec<_> =
                 rules.iter().map(|it| (it.rule.head.clone(), it.rule.body.clone())).collect();
             let new = AxiomId(self.program.clauses);
@@ -318,11 +319,16 @@ impl<'a> Assembly<'a> {
             self.subsumptions.extend(clause.is_subsumption.then_some(axiom));
             self.program.clauses += 1;
             self.statements.push(*statement);
-            for Lowered { mut rule, names, equates_floats } in rules {
-                if equates_floats {
-                    self.doubts
-                        .equating_floats
-                        .insert(signature.shape(rule.head.relation).name.clone());
+            for Lowered { mut rule, names, equates_floats, regrouping } in rules {
+                let head = &signature.shape(rule.head.relation).name;
+                self.doubts.equating_floats.extend(equates_floats.then(|| head.clone()));
+                if let Some(Fault { at, message }) = regrouping {
+                    self.doubts.raise(
+                        Weight::Refusal,
+                        (Word::Lenient, head),
+                        self.text.place(at),
+                        &message,
+                    )?;
                 }
                 rule.clause = axiom;
                 self.program.rules.push(rule);
@@ -338,7 +344,7 @@ impl<'a> Assembly<'a> {
         clauses: &[(u32, Clause)],
         signature: &mut Signature,
         mut allowance: Allowance,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Error> {
         signature.has_floats =
             self.constants.added.iter().any(|it| Key::from(it).float().is_some())
                 || self.program.rules.iter().any(|rule| makes_floats(&rule.body));

@@ -608,3 +608,20 @@ violation(x) :- banned(x).";
         folder.expect(status, "gate");
     }
 }
+
+#[test]
+fn a_witness_that_souffle_would_group_is_refused() {
+    let with = |year: &str| {
+        let start =
+            ".decl score(who: symbol, s: number, year: number) .decl top(who: symbol) .output top";
+        Folder::with(
+            "p.dl",
+            &format!(
+                "{start} score(\"ann\", 9, 1). top(w) :- m = max s : score(w, s, {year}), m > 0."
+            ),
+        )
+    };
+    assert_refused(&with("year"), "model p.dl", "for each `year` apart");
+    with("year").expect(0, "model p.dl --lenient");
+    with("_").expect(0, "model p.dl");
+}

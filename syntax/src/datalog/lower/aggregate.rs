@@ -160,6 +160,15 @@ impl<'a> Lowering<'a, '_> {
             }
             // A witness comes from a solution whose value is the least or greatest.
             visible.extend(witnesses);
+            let of_value =
+                Vec::from_iter(leaves(value).into_iter().filter_map(Expression::variable));
+            let is_other = |name: &&str| {
+                own.contains(name) && !visible.contains_key(name) && !of_value.contains(name)
+            };
+            let other = leaves_of(&it.body)
+                .into_iter()
+                .find_map(|it| Some((it.at, it.variable().filter(is_other)?)));
+            self.beside_witness = self.beside_witness.or(other);
             let mut copy = self.body(&it.body, visible, value)?;
             self.equate(&mut copy, result, &it.value)?;
             body.literals.extend(copy.literals);

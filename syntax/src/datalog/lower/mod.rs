@@ -33,6 +33,8 @@ pub(super) struct Lowered {
     pub names: Names,
     /// Whether it is Soufflé's, and its result may depend on how -0 or NaN is equated.
     pub equates_floats: bool,
+    /// If a `min` or `max` has a witness and another named variable, by which Soufflé would group it.
+    pub regrouping: Option<Fault>,
 }
 
 /// The rules of a clause, with `clause` left at 0.
@@ -114,6 +116,8 @@ struct Lowering<'a, 'x> {
     /// How many aggregates are open.
     depth: usize,
     has_float_equality: bool,
+    /// A variable of an aggregate with a witness that is neither one nor in its value, and its place.
+    beside_witness: Option<(usize, &'a str)>,
 }
 
 /// The body of a rule or of an aggregate, with its literals still in source order.
@@ -148,6 +152,7 @@ impl<'a, 'x> Lowering<'a, 'x> {
             bodies,
             depth: 0,
             has_float_equality: false,
+            beside_witness: None,
         }
     }
 
@@ -179,7 +184,18 @@ impl<'a, 'x> Lowering<'a, 'x> {
         }
         rule.each_id(&mut |_| {}, &mut |it| *it = values[it.0 as usize]);
         let names = self.renumber(&mut rule);
-        Ok(Lowered { rule, names, equates_floats: self.has_float_equality })
+        let regrouping = self.beside_witness.map(|(at, name)| {
+            let cause = format!(
+                "beside a witness, Soufflé takes the least or greatest for each `{name}` apart"
+            );
+            Fault {
+                at,
+                message: format!(
+                    "{cause}; write `_` for it, or put the body in a relation of its own"
+                ),
+            }
+        });
+        Ok(Lowered { rule, names, equates_floats: self.has_float_equality, regrouping })
     }
 
     /// Lowers the conditions, in a scope that also has the variables of `results`.

@@ -17,17 +17,8 @@ use crate::{Error, Place};
 /// With more undeclared names of one kind than this, an ontology does not declare all that it uses.
 const MAX_SLIPS: usize = 16;
 /// In RDF a triple by one of these is an axiom, even if it was written as an annotation.
-const AXIOM_WORDS: [&str; 9] = [
-    "subClassOf",
-    "equivalentClass",
-    "disjointWith",
-    "subPropertyOf",
-    "domain",
-    "range",
-    "sameAs",
-    "differentFrom",
-    "imports",
-];
+const AXIOM_WORDS: &str = "type subClassOf equivalentClass disjointWith complementOf subPropertyOf \
+    equivalentProperty propertyDisjointWith inverseOf domain range sameAs differentFrom imports";
 const COMMON_DATATYPES: [&str; 7] =
     ["string", "decimal", "float", "double", "date", "dateTime", "anyURI"];
 
@@ -107,18 +98,21 @@ pub fn check_undeclared(builder: &Builder) -> Result<(), Error> {
         return Ok(());
     }
     let (terms, is_declared) = (&builder.terms, builder.declarations());
-    let of_kind = |op| -> (Vec<_>, Vec<_>) {
-        let own = terms.ids().filter(|&it| terms.op(it) == op);
+    let of_kind = |ops: &[Op]| -> (Vec<_>, Vec<_>) {
+        let own = terms.ids().filter(|&it| ops.contains(&terms.op(it)));
         own.filter(|&it| is_declared[it as usize] || !is_reserved(terms.text(it)))
             .partition(|&it| is_declared[it as usize])
     };
     // The declared and the undeclared names of each kind that is mostly declared.
-    let mut kinds = Vec::from([Op::Class, Op::ObjectProperty, Op::DataProperty].map(of_kind));
+    let mut kinds = Vec::from(
+        [&[Op::Class][..], &[Op::ObjectProperty, Op::DataProperty], &[Op::Datatype]].map(of_kind),
+    );
     kinds.retain(|(declared, undeclared)| undeclared.len() <= MAX_SLIPS && !declared.is_empty());
     let declares_most = kinds.iter().any(|it| terms.op(it.0[0]) == Op::Class);
     let nearly = |name: TermId| {
         let (declared, _) = kinds.iter().find(|it| it.1.contains(&name))?;
-        let &meant = declared.iter().find(|&&it| is_slip_for(terms.text(name), terms.text(it)))?;
+        let mut others = declared.iter().filter(|&&it| terms.text(it) != terms.text(name));
+        let &meant = others.find(|&&it| is_slip_for(terms.text(name), terms.text(it)))?;
         // Whoever relates the two in an axiom knows that they differ.
         let has_both = |axiom| [name, meant].iter().all(|&it| has_leaf(builder, axiom, it));
         (!builder.axioms.iter().any(|it| has_both(it.0))).then(|| terms.text(meant).to_owned())
@@ -190,7 +184,7 @@ fn obo_id(iri: &str) -> Option<(String, &str)> {
 pub fn leave_out_annotations(builder: &mut Builder) {
     let mut annotating = std::mem::take(&mut builder.annotating);
     let is_logical = |iri: &String, _: &mut Source| {
-        standard_name(iri).is_some_and(|it| AXIOM_WORDS.contains(&it.1))
+        standard_name(iri).is_some_and(|it| AXIOM_WORDS.split(' ').any(|word| word == it.1))
     };
     for (iri, source) in BTreeMap::from_iter(annotating.extract_if(is_logical)) {
         builder.left_out(
@@ -199,7 +193,17 @@ pub fn leave_out_annotations(builder: &mut Builder) {
             source,
         );
     }
-    annotating.retain(|iri, _| !builder.annotation_properties.contains(iri) && !is_reserved(iri));
+    let is_in_axioms = |iri: &str| {
+        let leaves =
+            [Op::ObjectProperty, Op::DataProperty].map(|op| builder.terms.find_leaf(op, iri));
+        leaves
+            .into_iter()
+            .flatten()
+            .any(|leaf| builder.axioms.iter().any(|it| has_leaf(builder, it.0, leaf)))
+    };
+    annotating.retain(|iri, _| {
+        !builder.annotation_properties.contains(iri) && (!is_reserved(iri) || is_in_axioms(iri))
+    });
     for entity in if annotating.is_empty() { Vec::new() } else { builder.declared.clone() } {
         if matches!(builder.terms.op(entity), Op::ObjectProperty | Op::DataProperty)
             && let Some((iri, source)) = annotating.remove_entry(builder.terms.text(entity))

@@ -206,6 +206,9 @@ impl Reader<'_> {
         };
         let fault = match datatype.filter(|it| !is_plain(it)) {
             _ if !element.children.is_empty() => "a Literal holds text alone; write its < as &lt;",
+            _ if element.get("datatype").or(element.get("lang")).is_some() => {
+                "a Literal's attributes are datatypeIRI and xml:lang"
+            }
             Some(datatype) if datatype == STRING && !language.is_empty() => {
                 "an xsd:string has no language; remove xml:lang or datatypeIRI"
             }

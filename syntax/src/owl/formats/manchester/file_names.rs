@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::expressions::Scope;
-use super::lexer::{Lexer, starts_frame};
+use super::lexer::{Lexer, number_type, starts_frame};
 use crate::Error;
 use crate::owl::formats::input::{HASH_IN_NAME, Input, check_namespace};
 use crate::owl::formats::loader::no_ontology;
@@ -162,6 +162,12 @@ impl Scope for FileScope<'_> {
         {
             return Err(format!(
                 "expected a class, found the datatype {name:?}; a data range with `and` or `or` needs parentheses"
+            ));
+        }
+        let is_literal = number_type(name).is_some() || matches!(name, "true" | "false");
+        if op == Op::NamedIndividual && is_literal && !self.knows(op, &iri) {
+            return Err(format!(
+                "expected an individual, found the literal {name}; a data range with `and` or `or` needs parentheses"
             ));
         }
         Ok(self.builder.terms.leaf(op, &iri))

@@ -150,7 +150,11 @@ impl Mapper<'_> {
                 )
             }
             W::EquivalentProperty if annotation(subject) && annotation(object) => NOTHING,
-            W::Domain | W::Range if annotation(subject) => NOTHING,
+            // To the OWL API even `rdfs:label` is a logical property once it is called one.
+            W::Domain | W::Range if annotation(subject) => {
+                let is_called = |it: W| self.index.contains([subject, W::Type.node(), it.node()]);
+                nothing_if(!is_called(W::ObjectProperty) && !is_called(W::DatatypeProperty))
+            }
             W::SubPropertyOf => self.each([SubObjectPropertyOf, SubDataPropertyOf], &pair),
             W::EquivalentProperty => {
                 self.each([EquivalentObjectProperties, EquivalentDataProperties], &pair)
@@ -282,7 +286,9 @@ impl Mapper<'_> {
         let iri = self.graph.iri(predicate).ok_or(Fault::Malformed)?;
         if self.is(predicate, sorts::RESERVED) && !self.is(predicate, OBJECT | DATA | ANNOTATION) {
             // A facet counts with the data range that has it.
-            return nothing_if(is_facet(iri) && self.is(subject, sorts::REFERRED_TO));
+            let is_alone =
+                self.graph.term(subject).is_blank_node() && self.index.about(subject).len() == 1;
+            return nothing_if(is_facet(iri) && is_alone && self.is(subject, sorts::REFERRED_TO));
         }
         if self.is(predicate, sorts::IDLE)
             && let Some(meant) = self.lost_prefix(subject, iri, sort)

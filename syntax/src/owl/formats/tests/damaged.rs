@@ -337,6 +337,14 @@ fn an_undeclared_property_is_no_slip_for_a_declared_one() {
         assert_refused(functional(&format!("{declared} {slip}")), "may be a slip");
     }
     functional(&format!("{declared} TransitiveObjectProperty(:hasPart)")).unwrap();
+    assert_refused(
+        turtle(":height a owl:DatatypeProperty . :hieght a owl:FunctionalProperty ."),
+        "may be a slip",
+    );
+    assert_refused(
+        functional("Declaration(Datatype(:Small)) DataPropertyRange(:d :Samll)"),
+        "may be a slip",
+    );
 }
 
 #[test]
@@ -348,6 +356,7 @@ fn a_datatype_is_never_taken_for_a_class() {
     };
     assert_refused(with("Adult and Child"), "needs parentheses");
     assert_refused(with("integer or decimal"), "needs parentheses");
+    assert_refused(with("integer and not {0}"), "needs parentheses");
     assert_refused(with("(Adult and Child or xsd:string)"), "add parentheses");
     with("((Adult and Child) or xsd:string)").unwrap();
     assert_left_out(
@@ -377,4 +386,23 @@ fn an_annotation_that_another_tool_makes_logical_is_left_out() {
     };
     assert_left_out(with(""), "property_value");
     assert_means(&with("is_metadata_tag: true\n").unwrap(), "");
+}
+
+#[test]
+fn a_label_that_is_made_logical_is_left_out() {
+    assert_left_out(turtle("rdfs:label a owl:DatatypeProperty; rdfs:domain :A ."), "domain");
+    let with = |axiom: &str| {
+        functional(&format!(
+            "Declaration(DataProperty(rdfs:label)) AnnotationAssertion(rdfs:label :a \"x\") {axiom}"
+        ))
+    };
+    assert_left_out(with("DataPropertyDomain(rdfs:label :A)"), "in annotation axioms");
+    assert_means(&with("").unwrap(), "");
+}
+
+#[test]
+fn a_facet_outside_its_list_is_left_out() {
+    let range = "[ a rdfs:Datatype; owl:onDatatype xsd:integer;
+        owl:withRestrictions ([ xsd:minInclusive 0 ]); xsd:maxInclusive 120 ]";
+    assert_left_out(turtle(&format!(":height rdfs:range {range} .")), "maxInclusive");
 }
