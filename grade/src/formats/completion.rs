@@ -39,6 +39,13 @@ pub(super) fn text(value: Value) -> Result<String, &'static str> {
     }
 }
 
+/// What the user last says in a chat.
+pub(super) fn request(turns: Vec<Value>) -> Option<String> {
+    let mut turn = turns.into_iter().rfind(|it| speaker(it) == Some(Speaker::User))?;
+    let field = ["content", "value", "text"].into_iter().find(|it| turn.get(it).is_some())?;
+    text(turn[field].take()).ok()
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Speaker {
     Model,

@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 use super::copies::quotes;
 use super::records::Members;
 use super::{completion, from_json};
+use crate::answer::Answer;
 
 pub(super) const IDS: [&str; 5] = ["id", "task_id", "custom_id", "idx", "index"];
 const MODEL_ANSWERS: [&str; 4] = ["predicted_answer", "predicted_label", "prediction", "pred"];
@@ -22,6 +23,8 @@ const MODEL_TEXTS: [&str; 8] = [
     "choices",
     "messages",
 ];
+/// Data sets for fine-tuning keep their gold under these of [`MODEL_TEXTS`].
+const GOLD_TEXTS: [&str; 3] = ["output", "response", "messages"];
 /// The names that both data sets and models use.
 const SHARED_ANSWERS: [&str; 3] = ["solution", "answer", "label"];
 const SHARED_TEXTS: [&str; 6] =
@@ -71,7 +74,7 @@ pub(super) fn is_known(name: &str) -> bool {
 }
 
 /// Whether the record has a model's output beside a field that may be gold.
-pub(super) fn copies_gold(record: &Members) -> bool {
+fn copies_gold(record: &Members) -> bool {
     let has = |names: &[&str]| record.names().any(|it| names.contains(&it));
     (has(&MODEL_ANSWERS) || has(&MODEL_TEXTS)) && (has(&SHARED_ANSWERS) || has(&SHARED_TEXTS))
 }
@@ -91,13 +94,33 @@ pub(super) fn looks_like_id(name: &str) -> bool {
     words(name).last().is_some_and(|it| endings.contains(&&**it))
 }
 
-fn looks_like_output(name: &str) -> bool {
-    let has = |starts: &str| {
-        words(name).iter().any(|word| starts.split(' ').any(|it| word.starts_with(it)))
-    };
-    has("output resp generat completion pred reply reasoning rationale cot answer guess")
-        && !has("gold target expected reference true correct token config param format")
-        && !looks_like_id(name)
+/// Whether a word of a field's name starts with one of these.
+fn has_stem(name: &str, stems: &str) -> bool {
+    words(name).iter().any(|word| stems.split(' ').any(|it| word.starts_with(it)))
+}
+
+/// Whether a field's name says that it is an id, gold, or a setting of the run.
+fn is_bookkeeping(name: &str) -> bool {
+    has_stem(name, "gold target expected reference true truth correct token config param format")
+        || looks_like_id(name)
+}
+
+pub(super) fn looks_like_output(name: &str) -> bool {
+    has_stem(name, "output resp generat completion pred reply reasoning rationale cot answer guess")
+        && !is_bookkeeping(name)
+}
+
+/// Whether a field beside `text` could be what a model said, or what is left of its failure.
+fn could_be_prediction(name: &str, value: Value, text: &str) -> bool {
+    let is_label = |it: &Value| Answer::of_value(it, &[]).label().is_some();
+    match value {
+        Value::Number(_) => looks_like_output(name) && is_label(&value),
+        value => match completion::text(value) {
+            Ok(own) if !own.is_empty() && own.trim() == text.trim() => false,
+            Ok(own) => looks_like_output(name) || is_label(&own.into()),
+            Err(_) => looks_like_output(name),
+        },
+    }
 }
 
 /// Reads the records of one file.
@@ -107,27 +130,44 @@ pub(super) struct Reader<'a> {
     pub task_fields: &'a [String],
     /// Some record [`copies_gold`], so one with no output is a failure of the model.
     pub has_gold: bool,
-    /// Some record has a text under a name that only models use.
-    has_texts: bool,
-    /// The file's fields that are not known, and whose names suggest an output.
+    /// The file's fields that hold a model's text. The first is the output of every record.
+    texts: Vec<&'static str>,
+    /// The file's fields that are not known, and may be a model's.
     rivals: Vec<&'a str>,
 }
 
 impl<'a> Reader<'a> {
+    /// `names` are the fields of all the `records`.
     pub fn new(
         named: &'a Fields,
         task_fields: &'a [String],
         names: &[&'a str],
-        has_gold: bool,
+        records: &[&Members],
     ) -> Reader<'a> {
-        let is_rival = |it: &&str| !is_known(it) && looks_like_output(it);
-        let rivals = names.iter().copied().filter(is_rival).collect();
-        let is_text = |name: &&str| {
-            MODEL_TEXTS.contains(name)
-                && *name != "choices"
-                && !task_fields.iter().any(|it| it == name)
+        let is_tasks = |name: &str| task_fields.iter().any(|it| it == name);
+        let is_request =
+            |it| is_tasks(it) || has_stem(it, "prompt input instruction system question");
+        let is_rival = |&it: &&'a str| {
+            !is_known(it) && (looks_like_output(it) || !is_bookkeeping(it) && !is_request(it))
         };
-        Reader { named, task_fields, has_gold, has_texts: names.iter().any(is_text), rivals }
+        // A multiple-choice question has `choices` too.
+        let has_reply = |record: &&Members| {
+            record.at("choices.0").is_some_and(|it| it.is_object() && it.get("label").is_none())
+        };
+        let mut texts = Vec::from(MODEL_TEXTS);
+        texts.retain(|&it| {
+            names.contains(&it) && (it != "choices" || records.iter().any(has_reply))
+        });
+        let has_new_answer = match &named.answer {
+            Some(path) => !is_tasks(path),
+            None => MODEL_ANSWERS.iter().any(|it| names.contains(it) && !is_tasks(it)),
+        };
+        if has_new_answer || texts.iter().any(|it| !is_tasks(it)) {
+            texts.retain(|it| !is_tasks(it));
+        }
+        let rivals = names.iter().copied().filter(is_rival).collect();
+        let has_gold = records.iter().any(|it| copies_gold(it));
+        Reader { named, task_fields, has_gold, texts, rivals }
     }
 
     pub fn output(&self, record: &Members) -> Result<Output, RecordError> {
@@ -151,8 +191,7 @@ impl<'a> Reader<'a> {
                 may_be_gold: false,
             });
         }
-        let has_new_answer = answer.as_ref().is_some_and(|it| !self.is_tasks(it.0));
-        let (name, text) = self.model_text(record, has_new_answer)?.unzip();
+        let (name, text) = self.model_text(record)?.unzip();
         if answer.is_none() && text.is_none() {
             return self.shared_output(record);
         }
@@ -162,7 +201,8 @@ impl<'a> Reader<'a> {
             record.names().any(|it| SHARED_ANSWERS.contains(&it) && Some(it) != own);
         let answer = answer.map(|it| it.1).unwrap_or_default();
         // An output that is empty or left out is the model's failure. No other field stands in.
-        let has_failed = self.has_texts || answer.is_null() || answer == "";
+        let has_failed =
+            self.texts.iter().any(|it| !self.is_tasks(it)) || answer.is_null() || answer == "";
         let text = match (text, record.get("reasoning")) {
             (Some(text), _) => Some(text).filter(|it| !it.is_empty()),
             (_, Some(json)) if !self.is_tasks("reasoning") && !has_failed => {
@@ -182,14 +222,19 @@ impl<'a> Reader<'a> {
         let is_whole_text = |it: &str| it.trim().is_empty() || is_prose(it) && is_elsewhere(it);
         let doubtful = name.filter(|&name| match name {
             "predicted_reasoning" => false,
-            "output" | "messages" => is_beside_answer,
+            _ if GOLD_TEXTS.contains(&name) => is_beside_answer,
             _ => {
                 is_beside_answer && (answer.is_null() || answer.as_str().is_some_and(is_whole_text))
             }
         });
-        let is_rival = |rival: &&&str| {
-            let other = record.at(rival).and_then(|it| completion::text(it).ok());
-            other.is_some_and(|it| is_elsewhere(&it) && (text.is_some() || is_prose(&it)))
+        let may_be_gold = name.is_some_and(|it| GOLD_TEXTS.contains(&it));
+        let is_rival = |rival: &&&str| match record.get(rival).and_then(|it| value(it).ok()) {
+            Some(other) if may_be_gold => {
+                could_be_prediction(rival, other, text.as_deref().unwrap_or(""))
+            }
+            Some(other) if looks_like_output(rival) => completion::text(other)
+                .is_ok_and(|it| is_elsewhere(&it) && (text.is_some() || is_prose(&it))),
+            _ => false,
         };
         let is_settled = name == Some("predicted_reasoning") || self.named.answer.is_some();
         match self.rivals.iter().find(is_rival) {
@@ -211,35 +256,21 @@ impl<'a> Reader<'a> {
         self.task_fields.iter().any(|it| it == name)
     }
 
-    /// The text under a name that says that it is a model's.
-    fn model_text(
-        &self,
-        record: &Members,
-        has_new_answer: bool,
-    ) -> Result<Option<(&'static str, String)>, RecordError> {
-        let mut found = Vec::new();
-        for name in MODEL_TEXTS {
-            let Some(json) = record.get(name) else { continue };
-            let value = value(json)?;
-            // A multiple-choice question has `choices` too.
-            let is_reply = |it: &Value| it.is_object() && it.get("label").is_none();
-            if name != "choices" || is_reply(&value[0]) {
-                found.push((name, value));
-            }
-        }
-        if has_new_answer || found.iter().any(|it| !self.is_tasks(it.0)) {
-            found.retain(|it| !self.is_tasks(it.0));
-        } else if let Some((name, _)) = found.first()
-            && record.names().any(|it| !self.is_tasks(it) && !IDS.contains(&it))
+    /// The text under the file's name for an output. A record that leaves it out has an empty one.
+    fn model_text(&self, record: &Members) -> Result<Option<(&'static str, String)>, RecordError> {
+        let has_text = record.names().any(|it| MODEL_TEXTS.contains(&it));
+        let Some((&name, others)) = self.texts.split_first().filter(|_| has_text) else {
+            return Ok(None);
+        };
+        if self.is_tasks(name) && record.names().any(|it| !self.is_tasks(it) && !IDS.contains(&it))
         {
             return Err(unclear(name, "is a field of the tasks too"));
         }
-        let mut found = found.into_iter();
-        let Some((name, value)) = found.next() else { return Ok(None) };
-        let text = text_of(name, value)?;
+        let read = |name| text_of(name, record.get(name).map_or(Ok(Value::Null), value)?);
+        let text = read(name)?;
         // Beside another text, `messages` is the request.
-        for (other, value) in found.filter(|it| name != MODEL_TEXTS[0] && it.0 != "messages") {
-            if text_of(other, value)? != text {
+        for other in others.iter().filter(|&&it| name != MODEL_TEXTS[0] && it != "messages") {
+            if read(other)? != text {
                 return Err(unclear(name, &format!("and `{other}` hold different texts")));
             }
         }

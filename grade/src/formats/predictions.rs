@@ -9,7 +9,7 @@ use whycert_audit::require_distinct_keys;
 use whycert_syntax::{Error, Place};
 
 use super::completion::{self, after_prompt};
-use super::copies::{asks, quotes};
+use super::copies::{Goals, asks, quotes};
 use super::fields::{self, Fields, IDS, Output, Reader, RecordError};
 use super::records::{self, Members, Record};
 use super::{Entry, Predictions, Tasks, from_json, id_text};
@@ -69,8 +69,9 @@ pub(super) fn read(
     let positions = Positions::of(tasks);
     let id_field = id_field(&rows, &names, &positions, tasks, named)
         .map_err(|why| refuse(Place::file(file), &why))?;
-    let has_gold = rows.iter().any(|it| fields::copies_gold(&it.members));
-    let reader = Reader::new(named, &tasks.fields, &names, has_gold);
+    let members = Vec::from_iter(rows.iter().map(|it| &it.members));
+    let reader = Reader::new(named, &tasks.fields, &names, &members);
+    let goals = id_field.is_none().then(|| Goals::of(tasks.entries.iter().filter_map(Entry::read)));
     let read = |(position, row): (usize, &Row)| {
         let id = id_field.and_then(|it| row.id(it));
         let position = if id_field.is_some() {
@@ -81,7 +82,11 @@ pub(super) fn read(
         let task = position.and_then(|it| tasks.entries[it].read());
         let is_vouched = named.id.is_some() || named.by_position;
         let checked = task.filter(|_| !is_vouched);
-        let result = match checked.and_then(|task| foreign_field(row, task, id.is_none())) {
+        let foreign = |task| {
+            let other = || field_with_other_goal(row, task, goals.as_ref()?, named);
+            foreign_field(row, task, id.is_none()).or_else(other).map(str::escape_debug)
+        };
+        let result = match checked.and_then(foreign) {
             Some(field) => Err(RecordError::Ambiguous(format!(
                 "`{field}` is not that of the task that this record pairs with; if the pairing is \
                  right, say so with --id-field or --by-position"
@@ -201,6 +206,26 @@ fn foreign_field(row: &Row, task: &Task, is_by_position: bool) -> Option<&'stati
     };
     let copied = "goal question query theory context prompt input statement hypothesis";
     copied.split(' ').find(|field| row.string(field).is_some_and(|own| !fits(field, &own)))
+}
+
+/// A field of any name that asks about another task's goal. What a model said does not count.
+fn field_with_other_goal<'r>(
+    row: &'r Row,
+    task: &Task,
+    goals: &Goals,
+    named: &Fields,
+) -> Option<&'r str> {
+    row.members.names().find(|&name| {
+        let is_output = fields::is_known(name)
+            || fields::looks_like_output(name)
+            || [&named.text, &named.answer].iter().any(|it| it.as_deref() == Some(name));
+        let asked = match row.members.at(name) {
+            Some(Value::String(text)) if !is_output => Some(text),
+            Some(Value::Array(turns)) => completion::request(turns),
+            _ => None,
+        };
+        asked.is_some_and(|it| goals.has_other(&it, task))
+    })
 }
 
 fn prediction(row: &Row, reader: &Reader, task: Option<&Task>) -> Result<Prediction, RecordError> {
