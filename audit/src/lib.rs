@@ -37,8 +37,8 @@ pub use derivation::linked::{Grounds, Linked, Premise, Step};
 pub use derivation::written::{Origin, Posed, Unread, Written};
 pub use derivation::{Audit, JudgedGoal, JudgedStep, Rules};
 pub use read::{
-    Hierarchy, LATEX_SUBSUMPTIONS, Sort, Subsumption, Task, Trace, has, is_listing, is_neutral,
-    quantifier, read_answer, read_steps, require_distinct_keys,
+    Hierarchy, LATEX_SUBSUMPTIONS, Side, Sort, Subsumption, Task, Trace, has, is_listing,
+    is_neutral, quantifier, read_answer, read_steps, require_distinct_keys,
 };
 pub use sets::{ClaimedSet, SetVerdict, examine};
 

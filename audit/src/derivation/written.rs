@@ -46,6 +46,8 @@ pub struct Written<'a> {
     pub skipped: Vec<usize>,
     /// In the order of the lines.
     pub unread: Vec<Unread>,
+    /// Whether it would be read otherwise with the other [`Side`](crate::Side).
+    pub depends_on_side: bool,
     /// What it only asks about.
     pub(crate) asked: Vec<Statement>,
     statements: Vec<Statement>,
@@ -114,7 +116,19 @@ impl Statement {
 impl<'a> Written<'a> {
     pub(crate) fn new(document: &'a Document) -> Written<'a> {
         let (steps, origins, goals, skipped, unread, asked, statements, ids) = Default::default();
-        Written { document, steps, origins, goals, skipped, unread, asked, statements, ids }
+        let depends_on_side = false;
+        Written {
+            document,
+            steps,
+            origins,
+            goals,
+            skipped,
+            unread,
+            depends_on_side,
+            asked,
+            statements,
+            ids,
+        }
     }
 
     pub(crate) fn goal(&mut self, statement: Statement) -> GoalId {

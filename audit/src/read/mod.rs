@@ -12,7 +12,7 @@ pub use hierarchy::{Hierarchy, Subsumption};
 pub use json::require_distinct_keys;
 pub(crate) use plain::{Earlier, Listed, axioms_in_line, is_comment};
 pub use plain::{
-    LATEX_SUBSUMPTIONS, Sort, Task, has, is_listing, is_neutral, quantifier, read_answer,
+    LATEX_SUBSUMPTIONS, Side, Sort, Task, has, is_listing, is_neutral, quantifier, read_answer,
     read_steps,
 };
 

@@ -1,7 +1,7 @@
 //! A claimed proof in a theory's own notation: its faults, and how much of it the goal needs.
 
 use rustc_hash::FxHashSet;
-use whycert_audit::{Audit, Fault, Posed, Premise, Rules, SetVerdict, Task, Unread, Written};
+use whycert_audit::{Audit, Fault, Posed, Premise, Rules, SetVerdict, Side, Task, Unread, Written};
 use whycert_audit::{read_answer, read_steps};
 use whycert_certs::datalog::RelationId;
 use whycert_certs::{AxiomId, GoalId, Questions, Theory};
@@ -25,13 +25,36 @@ pub(super) fn follow(
     proved: Option<&str>,
     settings: &Settings,
 ) -> Result<Chain> {
-    let (document, proved) = (&shared.document, proved.as_slice());
     let (text, retracted) = layout::sentences_of(text);
-    let task = Task {
-        goals: goals.iter().flat_map(|it| read_steps(document, it).texts()).collect(),
-        is_open: proved.is_empty(),
+    let read = |cited_step| {
+        let goals = goals.iter().flat_map(|it| read_steps(&shared.document, it).texts()).collect();
+        let task = Task { goals, is_open: proved.is_none(), cited_step };
+        limited(read_answer(&shared.document, &text, task))
     };
-    let written = limited(read_answer(document, &text, task))?;
+    let check = |written| check(shared, (&text, written), goals, proved, settings);
+    let written = read(Side::Before)?;
+    let depends_on_side = written.depends_on_side;
+    let mut chain = check(written)?;
+    // Citations on lines of their own are right if all fit the step before, or all the step after.
+    if depends_on_side && !chain.errors.is_empty() {
+        let other = check(read(Side::After)?)?;
+        if other.errors.len() <= chain.errors.len() {
+            chain = other;
+        }
+    }
+    chain.unread += retracted;
+    Ok(chain)
+}
+
+/// Checks one reading of a text.
+fn check(
+    shared: &SharedTheory,
+    (text, written): (&str, Written),
+    goals: &[&str],
+    proved: Option<&str>,
+    settings: &Settings,
+) -> Result<Chain> {
+    let proved = proved.as_slice();
     let mentions = limited(written.mentions())?;
     let rules =
         Rules { stated_premises_only: true, ignore_unsupported: settings.ignore_unsupported };
@@ -56,7 +79,7 @@ pub(super) fn follow(
                 audit.steps[step].fault = Some(Fault::SkipsSteps);
             }
         }
-        chain = self::chain(&posed, audit, &text, settings.show_reading);
+        chain = self::chain(&posed, audit, text, settings.show_reading);
     }
     // Words that were not read may claim anything, but only about what they mention.
     let lines = Vec::from_iter(text.lines());
@@ -64,7 +87,7 @@ pub(super) fn follow(
     let is_claim = |&&Unread { line, is_formal, .. }: &&Unread| {
         is_formal
             || last.is_some_and(|it| it.line < line) && passes_judgement(lines[line - 1])
-            || shared.names.get_or_init(|| Names::of(document)).are_in(lines[line - 1])
+            || shared.names.get_or_init(|| Names::of(&shared.document)).are_in(lines[line - 1])
     };
     let misread = written.unread.iter().find(is_claim).map(|&Unread { line, .. }| Mistake {
         kind: Fault::Unreadable,
@@ -82,7 +105,6 @@ pub(super) fn follow(
     {
         bridge(&posed, audit, &mut chain, settings);
     }
-    chain.unread += retracted;
     if !proved.is_empty() {
         // A proof may ask for each fact that it uses.
         chain.idle_mentions = (mentions.steps.len() as u32).saturating_sub(chain.length.used_steps);

@@ -81,3 +81,34 @@ fn a_derived_fact_is_not_called_given_in_another_sentence() {
         ],
     );
 }
+
+#[test]
+fn loose_citations_all_fit_the_step_before_or_all_the_step_after() {
+    let under = |first, second| format!("researcher(erin).\n{first}\nperson(erin).\n{second}");
+    let over = |first, second| format!("{first}\nresearcher(erin).\n{second}\nperson(erin).");
+    let right = [
+        under("Rule applied: Rule 2", "Rule applied: Rule 3"),
+        under("Rule: 2", "Rule: 3"),
+        under("- Rule 2", "- Rule 3"),
+        under("Rule used: 2", "Rule used: 3"),
+        over("Using rule 2.", "Using rule 3."),
+        over("By rule 2.", "By rule 3."),
+        under("", "Rules used: 2, 3"),
+        under("", "We used rules 3 and 2."),
+        under("", "This follows from rules 2 and 3."),
+    ];
+    let wrong = [
+        under("Rule applied: Rule 3", "Rule applied: Rule 3"),
+        under("Rule: R1", "Rule: R1"),
+        over("Using rule 3.", "Using rule 2."),
+        under("", "Rules used: 1, 3"),
+        under("", "Rules used: 1, 2, 3"),
+        under("", "Rules used: 2, 3, 4"),
+        under("Source: given", ""),
+        under("Justification: given in the problem", ""),
+        under("This is stated in the problem.", ""),
+        under("This follows from rule 2. This is given.", ""),
+    ];
+    let [right, wrong] = [&right[..], &wrong].map(|it| Vec::from_iter(it.iter().map(|it| &**it)));
+    assert_full("academic.dl", "person(erin)", "student(erin).\nSource: given\n_", &right, &wrong);
+}

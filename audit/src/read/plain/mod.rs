@@ -26,6 +26,7 @@ mod wrapping;
 
 pub(crate) use lines::is_comment;
 pub(crate) use list::{Earlier, Listed, axioms_in_line};
+pub use loose::Side;
 pub use sorts::Sort;
 pub use text::LATEX_SUBSUMPTIONS;
 pub(super) use text::is_one_atom;
@@ -107,6 +108,8 @@ pub struct Task {
     pub goals: Vec<Text>,
     /// It may ask about statements that no step settles, as a refutation does.
     pub is_open: bool,
+    /// Which step a citation on a line of its own is of, where its words do not say.
+    pub cited_step: Side,
 }
 
 /// As [`read_steps`], for the answer to a task.
@@ -116,11 +119,11 @@ pub fn read_answer<'a>(document: &'a Document, text: &str, task: Task) -> Writte
 
 fn read<'a>(document: &'a Document, text: &str, task: Option<Task>) -> Written<'a> {
     let mut lines = lines::parse_all(document, text);
-    if task.is_some() {
-        loose::attach(document, &mut lines);
-    }
+    let depends_on_side =
+        task.as_ref().is_some_and(|it| loose::attach(document, &mut lines, it.cited_step));
     let (labels, open_label, entries, references, concluded, source_order) = Default::default();
-    let written = Written::new(document);
+    let mut written = Written::new(document);
+    written.depends_on_side = depends_on_side;
     let mut reader =
         Reader { written, labels, open_label, entries, references, concluded, task, source_order };
     for line in lines.iter().filter(|it| !it.sentence.is_goal) {

@@ -257,7 +257,7 @@ impl Prose {
                 _ => None,
             });
             let Some((letters, number)) = numbered(text).filter(|_| !before.is_empty()) else {
-                if !has("and , : ( [ # - – &", text) {
+                if !has("and , : ( [ # - – & used applied", text) {
                     noun = text.strip_suffix('s').unwrap_or(text);
                 }
                 continue;

@@ -7,7 +7,7 @@ use whycert_syntax::Document;
 
 use super::prose::{Prose, Reference};
 use super::text::Line;
-use super::vocabulary::{has, is_title};
+use super::vocabulary::{PLACES, has, is_title};
 use super::{Mention, Said};
 use crate::Grounds;
 use crate::derivation::written::Statement;
@@ -162,7 +162,10 @@ impl Sentence {
             .all(|at| is_title(&words[at]) || has("is are", &words[at]) && has_subject(at))
             && !(is_given && words.iter().any(|it| has("reason justification", it)));
         let is_read = !has_mentions && sentence.unread.is_empty();
-        sentence.calls_given = is_read && gaps[0].without_setting().calls_given(true, false)[0];
+        let names_place = |it: &String| it.to_lowercase().split(' ').all(|it| has(PLACES, it));
+        sentence.calls_given = !has_mentions
+            && sentence.unread.iter().all(names_place)
+            && gaps[0].without_setting().calls_given(true, false)[0];
         // As in "The program states:".
         let announces = matches!(&words[..], [.., verb, end]
             if end == ":" && has("given stated asserted states says contains", verb));

@@ -13,6 +13,8 @@ pub(super) const GIVEN: &str = "given fact facts asserted premise axiom assumpti
 /// Said of a statement, these too mean that the theory states it.
 pub(super) const SOURCES: &str = "database program ontology theory base initial contains listed \
     appears explicitly provided states says";
+/// Beside a word for what is given, these say where. Anywhere else they are not read.
+pub(super) const PLACES: &str = "source problem task context prompt knowledge";
 /// Besides signs, citations and the words for what is given, only these may join two conclusions.
 pub(super) const JOINING: &str = "and but also a an the is are in both holds hold true that we know \
     rule rules axioms clause step steps";
