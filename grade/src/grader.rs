@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use whycert_audit::Fault;
 use whycert_syntax::{Document, Reading};
 
-use crate::answer::{Answer, own_part};
+use crate::answer::{Answer, own_part, unchecked_closing};
 use crate::formal::{FormalProblem, SharedTheory};
 use crate::formats::after_prompt;
 use crate::problem::Problem;
@@ -225,7 +225,8 @@ impl Grader {
         }
         let weights = &self.settings.weights;
         let mut support = 0.0;
-        if let Some(chain) = decision.chain {
+        if let Some(mut chain) = decision.chain {
+            chain.unchecked += unchecked_closing(text, task, truth, |it| problem.has_name_in(it));
             support = weights.support(&chain);
             score.proof_valid = chain.support == Support::Proof;
             score.proof_bridged = score.proof_valid || chain.support == Support::Bridged;

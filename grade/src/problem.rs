@@ -86,6 +86,11 @@ pub(crate) trait Problem {
     /// Settles the goal, and checks a claimed proof of whichever side is true.
     fn decide(&mut self, proof: Option<&str>, settings: &Settings) -> Result<Decision>;
 
+    /// Whether a sentence has a name of a formal theory, whose text the task may not hold.
+    fn has_name_in(&self, _sentence: &str) -> bool {
+        false
+    }
+
     /// The theory, and the goal as the only question.
     fn question(&self) -> Result<Question<'_>>;
 

@@ -1,5 +1,6 @@
 //! The label that a prediction commits to.
 
+mod closing;
 mod revision;
 mod sentence;
 
@@ -10,6 +11,8 @@ use whycert_audit::{has, require_distinct_keys};
 
 use crate::denial::{clauses, is_denied, is_doubted, words};
 use crate::{Label, Language, Task};
+use closing::{AFFIRMING, DENYING};
+pub(crate) use closing::{commends_answer, unchecked_closing};
 use revision::{afterthought, goal_follows, is_about_goal, last_slot, last_word, slot};
 use sentence::{Cue, sentence};
 
@@ -62,22 +65,25 @@ impl Answer {
         Answer::search(text, &task.options, &|value| Answer::of_slot(value, task))
     }
 
-    /// What an answer that is no label amounts to: a digit, the goal or its denial. Anything else
-    /// agrees with no label.
+    /// What an answer that is no label amounts to: a digit, a word such as "valid", the goal or
+    /// its denial. Anything else agrees with no label.
     fn of_slot(value: &str, task: &Task) -> Answer {
         if let (Some(opposite), Language::English) = (&task.opposite, task.language) {
             return Answer::of_choice(value, [&task.goal, opposite]).or(Answer::Several);
         }
         let parts = |text: &str| -> (Vec<_>, Vec<_>) {
-            let own = words(text)
-                .into_iter()
-                .filter(|it| !has("text subclassof sqsubseteq is indeed so therefore thus", it));
+            const BESIDE: &str = "text subclassof sqsubseteq is indeed so therefore thus does hold \
+                holds follow follows from the program ontology";
+            let own = words(text).into_iter().filter(|it| !has(BESIDE, it));
             own.partition(|it| it == "not")
         };
         let ((denials, own), goal) = (parts(value), parts(task.wording().1));
         match &own[..] {
             [digit] if has("0 1", digit) && denials.is_empty() && !value.contains('-') => {
                 Answer::One((digit == "1").into())
+            }
+            [only] if denials.is_empty() && (has(AFFIRMING, only) || has(DENYING, only)) => {
+                Answer::One(has(AFFIRMING, only).into())
             }
             // "Erin is a person" for `person(erin)`
             [name, kind]
@@ -92,7 +98,7 @@ impl Answer {
         }
     }
 
-    /// Whether a text's last line gives an answer that is no label, and does not amount to `label`.
+    /// Whether a text ends with an answer that is no label, and does not amount to `label`.
     pub fn ends_in_other(text: &str, task: &Task, label: Label) -> bool {
         last_slot(text, &task.options)
             .is_some_and(|it| Answer::of_slot(it, task) != Answer::One(label))

@@ -2,6 +2,7 @@
 
 use whycert_audit::has;
 
+use super::closing::{REVERSING, is_idle};
 use super::sentence::{Cue, Word, pieces, sentence, word};
 use super::{Answer, own_part};
 use crate::Label;
@@ -20,7 +21,7 @@ pub(super) fn slot(sentence: &str) -> Option<&str> {
     let cue = pieces(sentence).filter(is_cue).last()?;
     let (lead, rest) = (&sentence[..end(cue) - cue.len()], &sentence[end(cue)..]);
     let clause = clauses(lead).pop().unwrap_or_default();
-    if lead.ends_with('/') || has_any("for of behind this", &clause) {
+    if lead.ends_with('/') || has_any("for of behind this if", &clause) {
         return None;
     }
     // "Answer (revised):", "the answer to the question is"
@@ -35,7 +36,7 @@ pub(super) fn slot(sentence: &str) -> Option<&str> {
         ["is", "would be", "should be", "must be"].iter().find_map(|it| rest.strip_prefix(it));
     let said = said.filter(|it| {
         let own = words(it);
-        let is_praise = has_any("correct right clear follows", &own);
+        let is_praise = has_any("correct right clear follows verified justified consistent", &own);
         it.starts_with([' ', ':']) && (is_final || own.len() <= 3) && !is_praise
     });
     let heading = (rest.is_empty() && clause.len() == usize::from(is_final)).then_some("");
@@ -45,10 +46,17 @@ pub(super) fn slot(sentence: &str) -> Option<&str> {
     Some(value).filter(|it| !it.is_empty() || !has_any("here", &clause))
 }
 
-/// The answer on a text's last line, if it has one that is no label.
+/// The answer that a text ends with, if that is no label. Markup and courtesies may follow it.
 pub(super) fn last_slot<'t>(text: &'t str, options: &[Label]) -> Option<&'t str> {
-    let last = own_part(text).trim_end().lines().next_back()?;
-    slot(last).filter(|it| !it.is_empty() && Answer::of_text(last, options) == Answer::None)
+    let has_label = |line: &str| Answer::of_text(line, options) != Answer::None;
+    let is_closing =
+        |it: &&str| is_idle(it) && !has_label(it) && slot(it).is_none_or(str::is_empty);
+    let lines = own_part(text).lines().rev().filter(|it| it.contains(char::is_alphanumeric));
+    let mut lines = lines.skip_while(is_closing);
+    let last = lines.next().filter(|it| !has_label(it))?;
+    // A longer line under "Answer:" may be the reasoning.
+    let mut is_under_cue = || words(last).len() <= 3 && lines.next().and_then(slot) == Some("");
+    slot(last).filter(|it| !it.is_empty()).or_else(|| is_under_cue().then_some(last))
 }
 
 /// Whether a sentence speaks of the goal itself. A statement that is spelt out, as after "the
@@ -73,6 +81,7 @@ pub(super) fn goal_follows(sentence: &str) -> Option<bool> {
     let subject = before.iter().rfind(|it| !is_link(it))?;
     let is_said = (holds || has("fails incorrect wrong invalid untrue", last))
         && word(subject.as_bytes()) == Word::Cue(Cue::Implicit)
+        && !has_any(REVERSING, before)
         && !is_doubted(&words(sentence))
         && !sentence.ends_with('?');
     is_said.then(|| holds != has_any("not cannot t no nothing never", before))
@@ -80,7 +89,11 @@ pub(super) fn goal_follows(sentence: &str) -> Option<bool> {
 
 /// The label that a sentence after the answer ends in, unless it is said of something else.
 pub(super) fn afterthought(text: &str, options: &[Label]) -> Answer {
-    let (_, tail) = text.rsplit_once(':').or(text.rsplit_once(',')).unwrap_or_default();
+    let (lead, tail) = text.rsplit_once(':').or(text.rsplit_once(',')).unwrap_or_default();
+    // "Contradictions found: no" answers a question of its own.
+    if text.contains(':') && words(lead).len() > 1 && has("yes no", &words(tail).concat()) {
+        return Answer::None;
+    }
     let (bare, cue) = sentence(tail, options);
     let clause = clauses(text).pop().unwrap_or_default();
     let said = match clause.split_last().map(|it| (word(it.0.as_bytes()), it.1)) {

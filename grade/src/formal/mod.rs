@@ -87,6 +87,10 @@ impl Problem for FormalProblem<'_> {
         }
     }
 
+    fn has_name_in(&self, sentence: &str) -> bool {
+        self.source.names.get_or_init(|| names::Names::of(&self.source.document)).are_in(sentence)
+    }
+
     fn fact(&mut self, text: &str) -> Option<Fact> {
         let text = text.trim_end_matches('.');
         if let Document::Owl(ontology) = &self.source.document

@@ -6,6 +6,7 @@ use whycert_certs::datalog::Constant;
 use whycert_syntax::Document;
 use whycert_syntax::owl::Notation;
 
+use crate::answer::commends_answer;
 use crate::denial::{has_any, words};
 
 /// The most words that are taken together for one name, as "grand advisor" is.
@@ -30,7 +31,9 @@ fn key(name: &str) -> String {
 /// Whether a sentence says something of the proof or the theory as a whole, besides its label.
 pub(super) fn passes_judgement(sentence: &str) -> bool {
     let all = words(sentence);
-    has_any(WHOLES, &all) && !all.iter().all(|it| is_neutral(it) || has(LABELS, it))
+    has_any(WHOLES, &all)
+        && !all.iter().all(|it| is_neutral(it) || has(LABELS, it))
+        && !commends_answer(sentence)
 }
 
 impl Names {

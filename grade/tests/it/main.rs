@@ -2,6 +2,7 @@
 
 mod citations;
 mod classical;
+mod closing;
 mod english;
 mod formats;
 mod generate;
