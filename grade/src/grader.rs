@@ -59,6 +59,18 @@ impl Default for Settings {
 /// A theory file, and the folder of its facts.
 type Files = (PathBuf, Option<PathBuf>);
 
+/// A theory file, unless it looks like an accident: a misspelt relation or a fact file that was not
+/// read would change the labels with no sign.
+fn undoubted(document: Document) -> Result<Document> {
+    match &document {
+        Document::Datalog(program) if program.has_doubts() => {
+            let warnings = program.warnings().iter().take(3).map(ToString::to_string);
+            Err(Outcome::BadTask.because(Vec::from_iter(warnings).join("; ")))
+        }
+        _ => Ok(document),
+    }
+}
+
 /// Grades, audits and generates tasks. It reads each theory file once, and may be shared among
 /// threads.
 #[derive(Default)]
@@ -133,7 +145,7 @@ impl Grader {
             return source.clone();
         }
         let reading = Reading { facts: key.1.clone(), ..Reading::lenient() };
-        let loaded = Document::load_with(file, &reading).map_err(Into::into);
+        let loaded = Document::load_with(file, &reading).map_err(Into::into).and_then(undoubted);
         sources().entry(key).or_insert(loaded.and_then(SharedTheory::new).map(Arc::new)).clone()
     }
 

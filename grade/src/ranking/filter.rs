@@ -80,6 +80,12 @@ fn facts(
             entry.insert(columns(candidates, key)?);
         }
     }
+    // A misspelt candidate would never be filtered out.
+    let mut is_constant = vec![by_relation.is_empty(); candidates.len()];
+    by_relation.values().flat_map(|it| it.values()).for_each(|&column| is_constant[column] = true);
+    if let Some((text, _)) = candidates.iter().zip(is_constant).find(|it| !it.1) {
+        return bad_task(format_args!("the candidate {text:?} is no constant of the program"));
+    }
     for (last, front) in closure.facts.keys().filter_map(|it| it.split_last()) {
         answers.get_mut(front).into_iter().for_each(|it| it.push(*last));
     }

@@ -198,3 +198,18 @@ fn an_audit_reads_every_gold_field() {
         assert_ne!(Grader::default().audit(&all).agrees(), Some(true), "{more}");
     }
 }
+
+#[test]
+fn a_theory_file_that_looks_like_an_accident_is_a_bad_task() {
+    let file = std::env::temp_dir().join(format!("whycert-accident-{}.lp", std::process::id()));
+    for (comment, expected) in
+        [("", Outcome::BadTask), ("% whycert: empty studnet", Outcome::Valid)]
+    {
+        std::fs::write(&file, format!("student(erin). person(X) :- studnet(X).\n{comment}"))
+            .unwrap();
+        let (theory_file, goal) = (Some(file.clone()), "person(erin)".into());
+        let task = whycert_grade::Task { theory_file, goal, ..Default::default() };
+        assert_eq!(crate::grade(&task, "Answer: false").outcome, expected);
+    }
+    std::fs::remove_file(file).unwrap();
+}

@@ -166,3 +166,12 @@ fn an_item_that_timed_out_is_left_out() {
             && summary.outcomes[&Outcome::Undecided] == 1
     );
 }
+
+#[test]
+fn a_candidate_must_be_a_constant_of_the_program() {
+    let task = r#"{"kind": "rank", "theory": "e(a, b). e(d, d).", "goal": "e(a, d)"}"#;
+    let tasks = whycert_grade::Tasks::parse(task, None, "tasks".as_ref()).unwrap();
+    let is_read =
+        |first: &str| Grader::default().ranker(&tasks, &[first.into(), "d".into()]).is_ok();
+    assert!(is_read("b") && !is_read("B") && !is_read("bb"));
+}
