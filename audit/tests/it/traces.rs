@@ -108,6 +108,16 @@ fn nemo_steps_come_in_any_order_and_must_name_their_rule() {
 }
 
 #[test]
+fn a_leaf_may_follow_by_a_rule_with_no_positive_atom() {
+    let document = program("blocked(b). ok(a) :- not blocked(a). ok(b) :- not blocked(b).", "p.lp");
+    for (name, is_valid) in [("a", true), ("b", false)] {
+        let label = json!({ "symbol": "ok", "terms": [{ "constant": name }] });
+        let file = json!({ "trees": [{ "node": { "label": label, "children": [] } }] });
+        assert_eq!(faults(&run(&document, &file.to_string())) == [None], is_valid);
+    }
+}
+
+#[test]
 fn certifying_datalog_is_judged_by_the_users_program_in_each_format() {
     let atom = |symbol, last| json!({ "symbol": symbol, "terms": [{ "constant": "a" }, { "constant": last }] });
     for (last, expected) in [("b", [None, None]), ("z", [Some(InventedPremise), Some(False)])] {
