@@ -92,10 +92,14 @@ pub trait Kinds {
                 let (a, b) = (arguments[0], arguments[1]);
                 match function {
                     Add | Subtract | BitAnd | BitOr | BitXor => is_small(a) && is_small(b),
-                    // A quotient cannot vouch for a dividend, as it might be its own: `X = X / 2`.
+                    // Only what binds the dividend vouches for it, unlike the sum in `X = X / 2 + 1`.
                     Divide | Remainder => {
                         matches!(b.value().map(Value::meaning), Some(Meaning::Small(1..)))
-                            && (is_small(a) || is_result(a, &[Add, Subtract, Multiply], body))
+                            && (is_small(a)
+                                || body
+                                    .iter()
+                                    .find(|it| it.outer_terms().any(|it| it == a))
+                                    .is_some_and(|it| is_result(a, it)))
                     }
                     _ => false,
                 }
@@ -113,15 +117,15 @@ pub trait Kinds {
             let Literal::Holds(atom) = literal else { return None };
             self.of_column(atom.relation, atom.terms.iter().position(|&it| it == term)?)
         });
-        let of_integers = [Add, Subtract, Multiply, Divide, Remainder, BitAnd, BitOr, BitXor];
-        in_column.or_else(|| is_result(term, &of_integers, body).then_some(Kind::Number))
+        in_column.or_else(|| body.iter().any(|it| is_result(term, it)).then_some(Kind::Number))
     }
 }
 
-fn is_result(term: Term, of: &[Function], body: &[Literal]) -> bool {
-    body.iter().any(|it| {
-        matches!(it, Literal::Compute { function, result, .. } if *result == term && of.contains(function))
-    })
+/// Whether the literal makes the term a signed integer that fits, from other terms.
+fn is_result(term: Term, literal: &Literal) -> bool {
+    matches!(literal, Literal::Compute {
+        function: Add | Subtract | Multiply | Divide | Remainder | BitAnd | BitOr | BitXor, arguments, result,
+    } if *result == term && !arguments.contains(&term))
 }
 
 #[cfg(test)]
@@ -161,6 +165,7 @@ mod tests {
                 Literal::Holds(Atom { relation: RelationId(0), terms: vec![small, any] }),
                 compute(Add, small, small, sum),
                 compute(Divide, dividend, divisor, result),
+                compute(Add, result, small, any),
             ];
             assert_eq!(Columns.is_total(&body[2], &body), is_total, "{body:?}");
         }
