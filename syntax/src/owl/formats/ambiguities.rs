@@ -10,6 +10,7 @@ use super::iri::{self, DEFAULT_BASE, UNDECLARED_PREFIX};
 use super::rdf::{is_prefixed_name, is_reserved, is_unknown_to_owl, logical_word};
 use crate::invisible::is_invisible;
 use crate::misspelling::{is_inner_typo, is_typo};
+use crate::owl::functional::write;
 use crate::owl::vocabulary::{OBO, XSD, is_built_in, standard_name};
 use crate::owl::{Builder, FileId, Op, Source, TermId, literal};
 use crate::{Error, Place};
@@ -98,15 +99,18 @@ pub fn check_undeclared(builder: &Builder) -> Result<(), Error> {
         return Ok(());
     }
     let (terms, is_declared) = (&builder.terms, builder.declarations());
-    let of_kind = |ops: &[Op]| -> (Vec<_>, Vec<_>) {
-        let own = terms.ids().filter(|&it| ops.contains(&terms.op(it)));
-        own.filter(|&it| is_declared[it as usize] || !is_reserved(terms.text(it)))
-            .partition(|&it| is_declared[it as usize])
+    // Of each kind: the declared names that one might be meant as, and its undeclared names.
+    let of_kind = |op: Op| {
+        let is_property = |op| matches!(op, Op::ObjectProperty | Op::DataProperty);
+        let is_like =
+            |it: TermId| terms.op(it) == op || is_property(op) && is_property(terms.op(it));
+        let is_new = |it: TermId| !is_declared[it as usize] && !is_reserved(terms.text(it));
+        let declared =
+            Vec::from_iter(terms.ids().filter(|&it| is_like(it) && is_declared[it as usize]));
+        (declared, Vec::from_iter(terms.ids().filter(|&it| terms.op(it) == op && is_new(it))))
     };
-    // The declared and the undeclared names of each kind that is mostly declared.
-    let mut kinds = Vec::from(
-        [&[Op::Class][..], &[Op::ObjectProperty, Op::DataProperty], &[Op::Datatype]].map(of_kind),
-    );
+    let mut kinds =
+        Vec::from([Op::Class, Op::ObjectProperty, Op::DataProperty, Op::Datatype].map(of_kind));
     kinds.retain(|(declared, undeclared)| undeclared.len() <= MAX_SLIPS && !declared.is_empty());
     let declares_most = kinds.iter().any(|it| terms.op(it.0[0]) == Op::Class);
     let nearly = |name: TermId| {
@@ -238,6 +242,19 @@ fn leave_out_puns(builder: &mut Builder, [kind, other]: [Op; 2], fault: &str) {
     let puns = own.filter_map(|it| Some([it, terms.find_leaf(other, terms.text(it))?]));
     let puns = puns.filter(|pair| !pair.iter().all(|&it| is_declared[it as usize]));
     leave_out_uses(builder, puns.flatten().collect(), fault);
+}
+
+/// OWL has no disjointness of one class. To the OWL API it makes the class empty.
+pub fn leave_out_lone_disjoints(builder: &mut Builder) {
+    let terms = &builder.terms;
+    let lone = builder
+        .axioms
+        .iter()
+        .filter(|it| terms.op(it.0) == Op::DisjointClasses && terms.args(it.0).len() == 1);
+    for (axiom, source) in Vec::from_iter(lone.cloned()) {
+        let text = format!("{} has only one class", write(&builder.terms, axiom));
+        builder.left_out(Op::Unmapped, &text, Source { span: 0..0, ..source });
+    }
 }
 
 /// `<owl:Nothing>` is an IRI of its own. So is `<ex:A>`, which matters if `ex:A` is used too.

@@ -142,6 +142,7 @@ impl<'a> Loader<'a> {
             graph.into_axioms(&mut builder)?;
         }
         ambiguities::leave_out_class_puns(&mut builder);
+        ambiguities::leave_out_lone_disjoints(&mut builder);
         ambiguities::leave_out_prefixed_names(&mut builder);
         builder.axioms.sort_by_key(|(_, source)| (source.file, source.line));
         ambiguities::check_names(&builder, has_obo)?;

@@ -206,7 +206,11 @@ impl Reader<'_> {
         };
         let fault = match datatype.filter(|it| !is_plain(it)) {
             _ if !element.children.is_empty() => "a Literal holds text alone; write its < as &lt;",
-            _ if element.get("datatype").or(element.get("lang")).is_some() => {
+            _ if element
+                .attributes
+                .iter()
+                .any(|it| it.0 != "datatypeIRI" && !it.0.starts_with("xml")) =>
+            {
                 "a Literal's attributes are datatypeIRI and xml:lang"
             }
             Some(datatype) if datatype == STRING && !language.is_empty() => {

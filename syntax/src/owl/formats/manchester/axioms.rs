@@ -9,6 +9,9 @@ use crate::owl::functional::unescape;
 use crate::owl::names::Resolver;
 use crate::owl::{Kind, Op, TermId, Terms};
 
+/// Takes an annotation's property, and its text and language if it has them.
+type Found<'f, S> = dyn FnMut(&mut S, &str, Option<(&str, &str)>) + 'f;
+
 struct Goal<'a> {
     terms: &'a mut Terms,
     resolve: Resolver<'a>,
@@ -203,7 +206,9 @@ impl<'a, S: Scope> Parser<'a, S> {
             }
             "DisjointUnionOf" => args.extend(self.list(K::Class, ",")?),
             "HasKey" => {
-                while args.len() == 1 || self.lexer.eat(",") || self.lexer.at_name() {
+                // Without a comma, a name on another line is more likely a keyword with no colon.
+                let goes_on = |it: Lexer| it.at_name() && !it.starts_line() && !is_verb(it.token);
+                while args.len() == 1 || self.lexer.eat(",") || goes_on(self.lexer) {
                     args.push(self.term(K::AnyRole)?);
                 }
             }
@@ -215,27 +220,25 @@ impl<'a, S: Scope> Parser<'a, S> {
     /// Passes over the annotations of an axiom or an annotation, if it has any.
     pub fn skip_annotations(&mut self) -> Result<(), Error> {
         if self.lexer.eat("Annotations:") {
-            self.nested(|it| it.annotations(&mut |_, _, _, _| ()))?;
+            self.nested(|it| it.annotations(&mut |_, _, _| ()))?;
         }
         Ok(())
     }
 
     /// Reads a list of annotations, and reports the property, text and language of each string.
-    pub fn annotations(
-        &mut self,
-        found: &mut dyn FnMut(&mut S, &str, &str, &str),
-    ) -> Result<(), Error> {
+    pub fn annotations(&mut self, found: &mut Found<S>) -> Result<(), Error> {
         loop {
             self.skip_annotations()?;
             let property = self.skip_name("an annotation property")?;
             if self.lexer.token.starts_with('"') {
                 let (text, language) = self.string()?;
-                found(&mut self.scope, property, &text, language);
+                found(&mut self.scope, property, Some((&text, language)));
                 if self.lexer.eat("^^") {
                     self.skip_name("a datatype")?;
                 }
             } else {
                 self.skip_name("the value of an annotation")?;
+                found(&mut self.scope, property, None);
             }
             if !self.lexer.eat(",") {
                 return Ok(());

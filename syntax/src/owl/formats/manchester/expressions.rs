@@ -196,12 +196,27 @@ impl<'a, S: Scope> Parser<'a, S> {
     fn restriction(&mut self) -> Result<TermId, Error> {
         let (op, mut args, filler) = self.restriction_start()?;
         let filler = match filler {
-            Some(kind @ (Kind::Class | Kind::Range)) => self.operand(kind),
+            Some(Kind::Range) => self.data_filler(),
+            Some(Kind::Class) => self.operand(Kind::Class),
             Some(kind) => self.term(kind),
             None => return self.make(op, &args),
         };
         args.push(filler?);
         self.make(op, &args)
+    }
+
+    /// To the OWL API a set after `and` or `or` belongs to the data range, and to the W3C it does not.
+    fn data_filler(&mut self) -> Result<TermId, Error> {
+        let (range, mut next) = (self.operand(Kind::Range)?, self.lexer);
+        if S::IS_FILE && (next.eat("and") || next.eat("or")) {
+            while next.eat("not") {}
+            if next.is("{") {
+                return Err(self.error(
+                    "this may go on with the data range or the class; it needs parentheses",
+                ));
+            }
+        }
+        Ok(range)
     }
 
     /// The constructor of a restriction, its arguments before the filler, and the filler's kind.
@@ -213,7 +228,9 @@ impl<'a, S: Scope> Parser<'a, S> {
         }
         let mut args = vec![property];
         let ops = match &*self.lexer.advance().to_ascii_lowercase() {
-            "some" if self.lexer.token == "Self" && self.lexer.eat("Self") => [ObjectHasSelf; 2],
+            "some" if (S::IS_FILE || self.lexer.token == "Self") && self.lexer.eat("Self") => {
+                [ObjectHasSelf; 2]
+            }
             "self" => [ObjectHasSelf; 2],
             "some" => [ObjectSomeValuesFrom, DataSomeValuesFrom],
             "only" => [ObjectAllValuesFrom, DataAllValuesFrom],

@@ -166,9 +166,7 @@ impl Scope for FileScope<'_> {
         }
         let is_literal = number_type(name).is_some() || matches!(name, "true" | "false");
         if op == Op::NamedIndividual && is_literal && !self.knows(op, &iri) {
-            return Err(format!(
-                "expected an individual, found the literal {name}; a data range with `and` or `or` needs parentheses"
-            ));
+            return Err(format!("expected an individual, found the literal {name}"));
         }
         Ok(self.builder.terms.leaf(op, &iri))
     }

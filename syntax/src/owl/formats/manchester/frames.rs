@@ -40,7 +40,7 @@ impl<'a> Parser<'a, FileScope<'a>> {
             "ObjectProperty:" => Kind::Role,
             "DataProperty:" => Kind::DataRole,
             "Individual:" => Kind::Individual,
-            "Annotations:" => return self.annotations(&mut |_, _, _, _| ()),
+            "Annotations:" => return self.annotations(&mut |_, _, _| ()),
             "Import:" => {
                 self.lexer.advance();
                 return Ok(());
@@ -74,12 +74,13 @@ impl<'a> Parser<'a, FileScope<'a>> {
         loop {
             if self.lexer.eat("Annotations:") {
                 let iri = self.scope.terms().text(subject).to_owned();
-                self.annotations(&mut |scope, property, text, language| {
-                    if let Some(property) =
-                        scope.header.iri(property).ok().filter(|it| is_label(it))
-                    {
+                let source = input.source(self.lexer.start..self.lexer.start);
+                self.annotations(&mut |scope, property, value| {
+                    let Ok(property) = scope.header.iri(property) else { return };
+                    if let Some((text, language)) = value.filter(|_| is_label(&property)) {
                         scope.builder.label(&property, &iri, text, language);
                     }
+                    scope.builder.annotating.entry(property).or_insert_with(|| source.clone());
                 })?;
             } else if is_verb(self.lexer.token) {
                 self.section(subject, input)?;
@@ -95,7 +96,7 @@ impl<'a> Parser<'a, FileScope<'a>> {
         self.skip_name("an annotation property")?;
         loop {
             if self.lexer.eat("Annotations:") {
-                self.annotations(&mut |_, _, _, _| ())?;
+                self.annotations(&mut |_, _, _| ())?;
             } else if ["SubPropertyOf:", "SuperPropertyOf:", "Domain:", "Range:"]
                 .iter()
                 .any(|it| self.lexer.eat(it))

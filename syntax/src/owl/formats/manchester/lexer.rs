@@ -138,6 +138,10 @@ impl<'a> Lexer<'a> {
         word.strip_suffix('=').unwrap_or(word).strip_suffix(':')
     }
 
+    pub fn starts_line(&self) -> bool {
+        self.text[self.previous_end..self.start].contains('\n')
+    }
+
     /// Whether the token has the form of a name.
     pub fn at_name(&self) -> bool {
         match self.token.as_bytes() {

@@ -6,6 +6,7 @@ use super::expressions::{Mapper, first_fit, is_facet};
 use super::graph::{Fault, Graph, Index, NodeId, Triple};
 use super::sorts::{self, ANNOTATION, DATA, OBJECT};
 use super::words::{SWRL, Word, logical_word};
+use crate::owl::vocabulary::LITERAL;
 use crate::owl::{Builder, Kind, Op, Source, TermId};
 use crate::{Error, Place};
 
@@ -153,7 +154,11 @@ impl Mapper<'_> {
             // To the OWL API even `rdfs:label` is a logical property once it is called one.
             W::Domain | W::Range if annotation(subject) => {
                 let is_called = |it: W| self.index.contains([subject, W::Type.node(), it.node()]);
-                nothing_if(!is_called(W::ObjectProperty) && !is_called(W::DatatypeProperty))
+                let says_nothing = word == W::Range && self.graph.iri(object) == Some(LITERAL);
+                nothing_if(
+                    says_nothing
+                        || !is_called(W::ObjectProperty) && !is_called(W::DatatypeProperty),
+                )
             }
             W::SubPropertyOf => self.each([SubObjectPropertyOf, SubDataPropertyOf], &pair),
             W::EquivalentProperty => {

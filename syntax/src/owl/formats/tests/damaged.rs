@@ -406,3 +406,30 @@ fn a_facet_outside_its_list_is_left_out() {
         owl:withRestrictions ([ xsd:minInclusive 0 ]); xsd:maxInclusive 120 ]";
     assert_left_out(turtle(&format!(":height rdfs:range {range} .")), "maxInclusive");
 }
+
+#[test]
+fn manchester_passes_over_no_keyword_and_no_annotation_that_is_logical() {
+    let keyed = manchester("DataProperty: d Class: A HasKey: d\nSubClassOf owl:Nothing").unwrap();
+    assert_means(&keyed, "HasKey(:A () (:d)) SubClassOf(:A owl:Nothing)");
+    manchester("DataProperty: d Class: A HasKey: d\nImport <urn:p>").unwrap_err();
+    assert_means(
+        &manchester("Class: A SubClassOf: r some self").unwrap(),
+        "SubClassOf(:A ObjectHasSelf(:r))",
+    );
+    assert_left_out(
+        manchester("ObjectProperty: r Individual: a Annotations: r a"),
+        "in annotation axioms",
+    );
+    assert_refused(
+        manchester("Class: A SubClassOf: d some xsd:boolean and not {TRUE}"),
+        "parentheses",
+    );
+    assert_refused(manchester("ObjectProperty: r Individual: a Facts: r 5"), "found the literal");
+}
+
+#[test]
+fn one_class_is_no_disjointness() {
+    assert_left_out(manchester("DisjointClasses: A"), "only one class");
+    assert_left_out(functional("DisjointClasses(:A)"), "only one class");
+    assert_left_out(turtle("[] a owl:AllDisjointClasses; owl:members (:A) ."), "only one class");
+}
