@@ -6,7 +6,7 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashSet;
 use whycert_audit::{has, is_neutral};
 
-use super::sentence::{Cue, Word, pieces, word};
+use super::sentence::{Cue, Word, may_have_label, pieces, word};
 use super::{Answer, DEFAULT_OPTIONS};
 use crate::denial::{has_any, words};
 use crate::{Label, Task};
@@ -35,6 +35,9 @@ pub(crate) fn unchecked_closing(
     label: Label,
     has_name: impl Fn(&str) -> bool,
 ) -> u32 {
+    if !may_have_label(text) {
+        return 0;
+    }
     let sentences = text.lines().flat_map(|it| it.split_inclusive(". "));
     let sentences = Vec::from_iter(sentences.flat_map(|it| it.split_inclusive(['!', '?'])));
     let gives_label = |it: &&str| Answer::of_text(it, &task.options) == Answer::One(label);

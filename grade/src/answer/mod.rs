@@ -14,7 +14,7 @@ use crate::{Label, Language, Task};
 use closing::{AFFIRMING, DENYING};
 pub(crate) use closing::{commends_answer, unchecked_closing};
 use revision::{afterthought, goal_follows, is_about_goal, last_slot, last_word, slot};
-use sentence::{Cue, sentence};
+use sentence::{Cue, may_have_label, sentence};
 
 const DEFAULT_OPTIONS: [Label; 3] = [Label::True, Label::False, Label::Unknown];
 
@@ -181,6 +181,9 @@ impl Answer {
         let text = respelt(own_part(text));
         if text.find('{').is_some_and(|at| require_distinct_keys(&text[at..]).is_err()) {
             return Answer::Several;
+        }
+        if !may_have_label(&text) {
+            return Answer::None;
         }
         let mut lines = text.lines().rev().filter(|it| !it.trim().is_empty()).peekable();
         let (mut implicit, mut bare, mut follows_listed) = (Answer::None, Answer::None, false);

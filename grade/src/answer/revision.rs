@@ -48,6 +48,7 @@ pub(super) fn slot(sentence: &str) -> Option<&str> {
 
 /// The answer that a text ends with, if that is no label. Markup and courtesies may follow it.
 pub(super) fn last_slot<'t>(text: &'t str, options: &[Label]) -> Option<&'t str> {
+    pieces(text).find(|it| matches!(word(it), Word::Option | Word::Cue(Cue::Explicit)))?;
     let has_label = |line: &str| Answer::of_text(line, options) != Answer::None;
     let is_closing =
         |it: &&str| is_idle(it) && !has_label(it) && slot(it).is_none_or(str::is_empty);

@@ -87,6 +87,12 @@ pub(super) fn pieces(text: &str) -> impl Iterator<Item = &[u8]> {
     text.as_bytes().split(|it| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty())
 }
 
+/// If not, no sentence of the text gives an answer. Most reasoning is passed over in this way.
+pub(super) fn may_have_label(text: &str) -> bool {
+    use Word::{Determine, Label, Letter, Wrong, YesOrNo};
+    pieces(text).any(|it| matches!(word(it), Label(_) | Letter(_) | YesOrNo(_) | Determine | Wrong))
+}
+
 /// Whether a sentence with "option" in it chooses one, or says nothing but which.
 fn chooses(text: &str) -> bool {
     const CHOOSING: &str = "correct right best final appropriate answer my choose chosen pick select go \

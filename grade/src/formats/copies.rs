@@ -75,7 +75,10 @@ impl Goals {
 /// Whether a text asks about the task's goal, apart from any copy of the theory in it. So does a
 /// copy with no further word of the task, since PrOntoQA calls its theory the question.
 pub(super) fn asks(text: &str, (theory, goal): (&str, &str), task: &Task) -> bool {
-    let (text, theory, goal) = (key(text), key(theory), key(goal));
+    let (text, goal) = (key(text), key(goal));
+    // A key has every letter, so a short question holds no theory.
+    let may_fit = theory.bytes().filter(u8::is_ascii_alphabetic).count() <= text.len();
+    let theory = key(if may_fit { theory } else { "" });
     let has_theory = theory != " " && text.contains(&theory);
     let rest = if has_theory { text.replacen(&theory, " ", 1) } else { text };
     let (rest, goal) = (content(&rest, task), content(&goal, task));
