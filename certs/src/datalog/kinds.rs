@@ -92,14 +92,9 @@ pub trait Kinds {
                 let (a, b) = (arguments[0], arguments[1]);
                 match function {
                     Add | Subtract | BitAnd | BitOr | BitXor => is_small(a) && is_small(b),
-                    // Only what binds the dividend vouches for it, unlike the sum in `X = X / 2 + 1`.
                     Divide | Remainder => {
                         matches!(b.value().map(Value::meaning), Some(Meaning::Small(1..)))
-                            && (is_small(a)
-                                || body
-                                    .iter()
-                                    .find(|it| it.outer_terms().any(|it| it == a))
-                                    .is_some_and(|it| is_result(a, it)))
+                            && (is_small(a) || is_computed_integer(a, body))
                     }
                     _ => false,
                 }
@@ -117,15 +112,16 @@ pub trait Kinds {
             let Literal::Holds(atom) = literal else { return None };
             self.of_column(atom.relation, atom.terms.iter().position(|&it| it == term)?)
         });
-        in_column.or_else(|| body.iter().any(|it| is_result(term, it)).then_some(Kind::Number))
+        in_column.or_else(|| is_computed_integer(term, body).then_some(Kind::Number))
     }
 }
 
-/// Whether the literal makes the term a signed integer that fits, from other terms.
-fn is_result(term: Term, literal: &Literal) -> bool {
-    matches!(literal, Literal::Compute {
-        function: Add | Subtract | Multiply | Divide | Remainder | BitAnd | BitOr | BitXor, arguments, result,
-    } if *result == term && !arguments.contains(&term))
+/// Whether signed arithmetic binds the term. What only tests it, as in `X = X / 2 + 1`, shows nothing.
+fn is_computed_integer(term: Term, body: &[Literal]) -> bool {
+    let first = body.iter().find(|it| it.outer_terms().any(|it| it == term));
+    matches!(first, Some(Literal::Compute {
+        function: Add | Subtract | Multiply | Divide | Remainder | BitAnd | BitOr | BitXor, arguments, ..
+    }) if !arguments.contains(&term))
 }
 
 #[cfg(test)]

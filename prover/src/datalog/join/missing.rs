@@ -51,9 +51,11 @@ pub fn find_missing(
 /// none unless what computes them does, and following that up spares a look at every pair.
 fn culprits(store: &Store, body: &[Literal], suspect: u32) -> Vec<u32> {
     let computing = |term: Term| {
-        body.iter().position(|literal| match *literal {
+        let first = body.iter().position(|it| it.outer_terms().any(|it| it == term));
+        first.filter(|&it| match body[it] {
             Literal::Compute { function, ref arguments, result } if result == term => {
-                function.gives_number() || body::is_call(literal) && store.is_ordinal(arguments[0])
+                function.gives_number()
+                    || body::is_call(&body[it]) && store.is_ordinal(arguments[0])
             }
             _ => false,
         })
