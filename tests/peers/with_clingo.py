@@ -93,7 +93,11 @@ def value(term: clingo.Symbol) -> Value:
 
 def run(case: Case, folder: Path) -> Rows:
     messages: list[str] = []
-    control = clingo.Control(["2"], logger=lambda _, message: messages.append(message))
+    # A message that quotes half a character aborts the process, so such a program gets none.
+    limit = 20 if case.program.isascii() else 0
+    control = clingo.Control(
+        ["2"], logger=lambda _, message: messages.append(message), message_limit=limit
+    )
     with control.backend() as backend:
         for name, rows in case.files.items():
             for row in filter(str.strip, re.split("\r?\n", "".join(row for _, row in rows))):
