@@ -625,3 +625,10 @@ fn a_witness_that_souffle_would_group_is_refused() {
     with("year").expect(0, "model p.dl --lenient");
     with("_").expect(0, "model p.dl");
 }
+
+#[test]
+fn a_test_of_evenness_names_the_row_that_is_no_number() {
+    for rule in ["o(X) :- p(X), X = X / 2 * 2.", "o(X) :- p(X), X < 5, X = X / 2 * 2."] {
+        assert_refused(&Folder::with("p.dl", &format!("p(a). p(3). {rule}")), "model p.dl", "p(a)");
+    }
+}

@@ -204,13 +204,13 @@ impl Reader<'_> {
             Some("langString") => !language.is_empty(),
             local => local == Some("PlainLiteral"),
         };
+        let is_allowed = |name: &str| {
+            matches!(name, "datatypeIRI" | "xml:lang" | "xml:base" | "xml:space")
+                || name.starts_with("xmlns")
+        };
         let fault = match datatype.filter(|it| !is_plain(it)) {
             _ if !element.children.is_empty() => "a Literal holds text alone; write its < as &lt;",
-            _ if element
-                .attributes
-                .iter()
-                .any(|it| it.0 != "datatypeIRI" && !it.0.starts_with("xml")) =>
-            {
+            _ if !element.attributes.iter().all(|it| is_allowed(&it.0)) => {
                 "a Literal's attributes are datatypeIRI and xml:lang"
             }
             Some(datatype) if datatype == STRING && !language.is_empty() => {

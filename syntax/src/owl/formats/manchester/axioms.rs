@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::expressions::{Parser, Scope, properties};
-use super::lexer::{CLASS_VERBS, Lexer, is_verb};
+use super::lexer::{CLASS_VERBS, Lexer, is_verb, starts_frame};
 use crate::Error;
 use crate::owl::functional::unescape;
 use crate::owl::names::Resolver;
@@ -209,6 +209,12 @@ impl<'a, S: Scope> Parser<'a, S> {
                 // Without a comma, a name on another line is more likely a keyword with no colon.
                 let goes_on = |it: Lexer| it.at_name() && !it.starts_line() && !is_verb(it.token);
                 while args.len() == 1 || self.lexer.eat(",") || goes_on(self.lexer) {
+                    let token = self.lexer.token;
+                    if starts_frame(&format!("{token}:"))
+                        || CLASS_VERBS.iter().any(|it| self.lexer.is(it))
+                    {
+                        return Err(self.expected("a property, or a keyword with a colon"));
+                    }
                     args.push(self.term(K::AnyRole)?);
                 }
             }

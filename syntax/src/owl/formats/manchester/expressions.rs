@@ -18,6 +18,10 @@ pub trait Scope {
     fn entity(&mut self, name: &str, kinds: &[Op]) -> Result<TermId, String>;
     fn anonymous(&mut self, label: &str) -> TermId;
     fn is_datatype(&self, name: &str) -> bool;
+    /// Whether a file has a class of this name.
+    fn is_class(&self, _name: &str) -> bool {
+        false
+    }
 }
 
 pub struct Parser<'a, S> {
@@ -228,6 +232,9 @@ impl<'a, S: Scope> Parser<'a, S> {
         }
         let mut args = vec![property];
         let ops = match &*self.lexer.advance().to_ascii_lowercase() {
+            "some" if self.lexer.is("Self") && self.scope.is_class(self.lexer.token) => {
+                return Err(self.error("this may be the keyword or the class; write `r Self`, or put : before the class"));
+            }
             "some" if (S::IS_FILE || self.lexer.token == "Self") && self.lexer.eat("Self") => {
                 [ObjectHasSelf; 2]
             }

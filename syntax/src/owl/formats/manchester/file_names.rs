@@ -164,7 +164,8 @@ impl Scope for FileScope<'_> {
                 "expected a class, found the datatype {name:?}; a data range with `and` or `or` needs parentheses"
             ));
         }
-        let is_literal = number_type(name).is_some() || matches!(name, "true" | "false");
+        let is_literal = number_type(name).is_some()
+            || ["true", "false"].iter().any(|it| name.eq_ignore_ascii_case(it));
         if op == Op::NamedIndividual && is_literal && !self.knows(op, &iri) {
             return Err(format!("expected an individual, found the literal {name}"));
         }
@@ -173,6 +174,10 @@ impl Scope for FileScope<'_> {
 
     fn anonymous(&mut self, label: &str) -> TermId {
         self.builder.anonymous(self.file, label)
+    }
+
+    fn is_class(&self, name: &str) -> bool {
+        self.header.iri(name).is_ok_and(|iri| self.knows(Op::Class, &iri))
     }
 
     fn is_datatype(&self, name: &str) -> bool {

@@ -412,6 +412,18 @@ fn manchester_passes_over_no_keyword_and_no_annotation_that_is_logical() {
     let keyed = manchester("DataProperty: d Class: A HasKey: d\nSubClassOf owl:Nothing").unwrap();
     assert_means(&keyed, "HasKey(:A () (:d)) SubClassOf(:A owl:Nothing)");
     manchester("DataProperty: d Class: A HasKey: d\nImport <urn:p>").unwrap_err();
+    assert_refused(
+        manchester("DataProperty: d Class: A HasKey: d Import <urn:p>"),
+        "a keyword with a colon",
+    );
+    assert_refused(
+        manchester("Class: self Class: A SubClassOf: r some self"),
+        "the keyword or the class",
+    );
+    assert_refused(
+        manchester("Class: A SubClassOf: d some xsd:boolean and ({FALSE})"),
+        "found the literal",
+    );
     assert_means(
         &manchester("Class: A SubClassOf: r some self").unwrap(),
         "SubClassOf(:A ObjectHasSelf(:r))",
