@@ -226,12 +226,16 @@ pub fn leave_out_property_puns(builder: &mut Builder) {
     leave_out_puns(builder, kinds, "is both an object and a data property");
 }
 
-/// A class may be a property too, but that is mostly a slip, as in `:A rdfs:subPropertyOf :B`. It may
-/// not be a datatype.
+/// A class may be a property too. But RDF leaves the kind to be guessed, and there that is mostly a
+/// slip, as in `:A rdfs:subPropertyOf :B`.
 pub fn leave_out_class_puns(builder: &mut Builder) {
     for property in [Op::ObjectProperty, Op::DataProperty] {
         leave_out_puns(builder, [property, Op::Class], "is both a class and a property");
     }
+}
+
+/// OWL 2 DL forbids that one IRI is a class and a datatype.
+pub fn leave_out_datatype_puns(builder: &mut Builder) {
     leave_out_puns(builder, [Op::Datatype, Op::Class], "is both a class and a datatype");
 }
 

@@ -140,8 +140,9 @@ impl<'a> Loader<'a> {
         ambiguities::leave_out_property_puns(&mut builder);
         if let Some(graph) = self.graph {
             graph.into_axioms(&mut builder)?;
+            ambiguities::leave_out_class_puns(&mut builder);
         }
-        ambiguities::leave_out_class_puns(&mut builder);
+        ambiguities::leave_out_datatype_puns(&mut builder);
         ambiguities::leave_out_lone_disjoints(&mut builder);
         ambiguities::leave_out_prefixed_names(&mut builder);
         builder.axioms.sort_by_key(|(_, source)| (source.file, source.line));

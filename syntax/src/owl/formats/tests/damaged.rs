@@ -312,10 +312,7 @@ fn a_class_in_the_place_of_a_property_is_left_out_and_so_is_the_reverse() {
         assert_left_out(turtle(&format!("{declared} {slip}")), "both a class and");
     }
     let meant = turtle(&format!("{declared} :r a owl:Class; rdfs:subClassOf :A; rdfs:domain :B ."));
-    assert_eq!(
-        super::axioms(&meant.unwrap()),
-        ["ObjectPropertyDomain(<urn:x#r> <urn:x#B>)", "SubClassOf(<urn:x#r> <urn:x#A>)"]
-    );
+    assert_means(&meant.unwrap(), "SubClassOf(:r :A) ObjectPropertyDomain(:r :B)");
 }
 
 #[test]
