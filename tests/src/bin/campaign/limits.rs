@@ -15,7 +15,9 @@ const FLOOD: usize = 32 << 20;
 pub fn run() -> Result<()> {
     println!("| Certificate | Status | Seconds | MB |\n{}|", "|---".repeat(4));
     let numbers = |count: usize| (0..count).map(|it| format!("n({it}).")).collect::<String>();
-    let product = "p :- n(A), n(B), n(C), n(D), n(E), n(F), A + B + C + D + E + F < 0.";
+    // Every variable is used to the end, and no interval shows that the squares are never negative.
+    let product = "p :- n(A), n(B), n(C), n(D), n(E), n(F),
+        X = (A - F) * (B - E) * (C - D), Y = (A - B) * (C - E) * (D - F), X * X + Y * Y = -1.";
     let (few, many) = (numbers(1) + product, numbers(100) + product);
     let other = honest(&many, "prove t n(0)")?.theory;
     case(
@@ -70,7 +72,9 @@ fn case(name: &str, expected: i32, theory: &str, certificate: Certificate) -> Re
     certificate.write_binary(&mut bytes)?;
     fs::write(scratch.path("t"), theory)?;
     fs::write(scratch.path("c.cert"), bytes)?;
-    let Measured { status, seconds, megabytes, said } = scratch.run("whycert-check t c.cert")?;
+    // The default budget under the run's `ulimit` would end some cases before they are judged.
+    let Measured { status, seconds, megabytes, said } =
+        scratch.run("whycert-check t c.cert --memory 1500MB")?;
     println!("| {name} | {status} | {seconds:.1} | {megabytes:.0} |");
     if status == expected { Ok(()) } else { Err(format!("{said:.300}").into()) }
 }
